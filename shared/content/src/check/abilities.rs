@@ -1,0 +1,60 @@
+//! Checks of the ability table.
+
+use std::collections::HashSet;
+
+use super::Checker;
+use crate::property::Referent;
+use crate::{AbilityKind, Column, Problem, Subject, fold};
+
+impl Checker<'_> {
+    pub(super) fn check_abilities(&mut self) {
+        let table = self.content.abilities();
+        let mut names = HashSet::new();
+        for (row, ability) in table.rows.iter().enumerate() {
+            let subject = Subject::Ability(row);
+            if ability.name().is_empty() {
+                self.report(
+                    Problem::error,
+                    &subject,
+                    Column::Name.header(),
+                    "it needs a Name".to_owned(),
+                );
+            } else if !names.insert(fold(ability.name())) {
+                self.report(
+                    Problem::error,
+                    &subject,
+                    Column::Name.header(),
+                    "another ability has this Name".to_owned(),
+                );
+            }
+            for column in Column::ALL {
+                if let Err(cause) = column.normalise(ability.cell(column)) {
+                    self.report(
+                        Problem::error,
+                        &subject,
+                        column.header(),
+                        format!("{}: {cause}", column.header()),
+                    );
+                }
+            }
+            for frame in ability.frames().frames() {
+                self.check_reference(&subject, "Frames", Referent::Image, frame);
+            }
+            let (opens, lock) = (Column::Opens.header(), ability.cell(Column::Opens));
+            if !lock.is_empty() {
+                self.check_reference(&subject, opens, Referent::Ability, lock);
+                if table
+                    .get(lock)
+                    .is_some_and(|lock| lock.kind() != AbilityKind::Lock)
+                {
+                    self.report(
+                        Problem::error,
+                        &subject,
+                        opens,
+                        format!("{opens} names \"{lock}\", which is not a lock"),
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Finds what is wrong with a game. A broken game still opens, plays and saves.
+
+mod abilities;
+mod actors;
+
+use std::collections::HashSet;
+
+use crate::property::{Properties, Referent, actor, game, tile};
+use crate::{Content, Problem, Resolver, Subject, file::layout, fold};
+
+/// The problems of `content`, without line numbers. [`Stored::problems`](crate::Stored::problems) adds them.
+pub fn check(content: &Content) -> Vec<Problem> {
+    let mut checker = Checker::new(content);
+    checker.problems.extend(
+        content
+            .kept_files()
+            .filter_map(|(_, kept)| kept.problem.clone()),
+    );
+    for (subject, properties) in content.records() {
+        checker.check_record(&subject, properties);
+    }
+    checker.check_party();
+    checker.check_tiles();
+    checker.check_actors();
+    checker.check_abilities();
+    checker.problems
+}
+
+struct Checker<'a> {
+    content: &'a Content,
+    resolver: Resolver<'a>,
+    /// The folded names of what has no index of its own.
+    names: HashSet<(Referent, String)>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(content: &'a Content) -> Self {
+        let mut names = HashSet::new();
+        let mut add = |referent, name: &str| names.insert((referent, fold(name).into_owned()));
+        for (_, own) in content.actors() {
+            add(Referent::Actor, own.unique_name());
+            if own.get(&actor::GRANTER) {
+                add(Referent::Granter, own.unique_name());
+            }
+        }
+        content
+            .abilities()
+            .rows
+            .iter()
+            .for_each(|ability| _ = add(Referent::Ability, ability.name()));
+        content
+            .tracks()
+            .for_each(|(track, _)| _ = add(Referent::Track, track));
+        content
+            .conditions()
+            .type_names()
+            .into_iter()
+            .for_each(|name| _ = add(Referent::Type, name));
+        Self {
+            content,
+            resolver: Resolver::new(content),
+            names,
+            problems: Vec::new(),
+        }
+    }
+
+    fn report(
+        &mut self,
+        make: fn(Subject, String) -> Problem,
+        subject: &Subject,
+        property: &str,
+        message: String,
+    ) {
+        let message = format!("{}: {message}", self.content.describe(subject));
+        self.problems
+            .push(make(subject.clone(), message).in_property(property));
+    }
+
+    fn check_record(&mut self, subject: &Subject, properties: &Properties) {
+        for (name, _) in properties.iter() {
+            if let Some(cause) = properties.fault(name) {
+                self.report(Problem::error, subject, name, format!("{name}: {cause}"));
+            }
+        }
+        for (property, referent, name) in properties.references() {
+            self.check_reference(subject, property, referent, &name);
+        }
+    }
+
+    fn check_reference(
+        &mut self,
+        subject: &Subject,
+        property: &str,
+        referent: Referent,
+        name: &str,
+    ) {
+        let is_named = |referent| self.names.contains(&(referent, fold(name).into_owned()));
+        // What may be in a file that could not be read is not reported missing: that file's problem is the cause.
+        let (exists, file, noun) = match referent {
+            Referent::Image => (
+                self.content.images().contains(name),
+                layout::image(name),
+                "image",
+            ),
+            Referent::Tile => (
+                self.content.tile_name(name).is_some() || self.is_unreadable(&layout::tiles()),
+                layout::image(name),
+                "tile",
+            ),
+            Referent::Map => (self.content.maps().contains(name), layout::map(name), "map"),
+            Referent::Actor => (is_named(referent), layout::actors(), "actor"),
+            Referent::Granter => (is_named(referent), layout::actors(), "Granter"),
+            Referent::Ability => (is_named(referent), layout::abilities(), "ability"),
+            Referent::Type => (is_named(referent), layout::conditions(), "Type"),
+            Referent::Track => (is_named(referent), layout::settings(), "track in sounds/"),
+        };
+        if exists || referent != Referent::Track && self.is_unreadable(&file) {
+            return;
+        }
+        let message = if referent == Referent::Granter && is_named(Referent::Actor) {
+            format!("{property} names \"{name}\", which is not a Granter")
+        } else {
+            format!("{property} names \"{name}\", and there is no such {noun}")
+        };
+        let is_harmless = matches!(referent, Referent::Track | Referent::Type);
+        self.report(
+            if is_harmless {
+                Problem::warning
+            } else {
+                Problem::error
+            },
+            subject,
+            property,
+            message,
+        );
+    }
+
+    fn is_unreadable(&self, path: &crate::GamePath) -> bool {
+        self.content.kept_file(path).is_some()
+    }
+
+    fn check_party(&mut self) {
+        let content = self.content;
+        if content.settings().get(&game::PARTY).is_empty()
+            && !self.is_unreadable(&layout::settings())
+        {
+            let message = "the Party is empty, so there is nobody to play".to_owned();
+            self.report(
+                Problem::warning,
+                &Subject::Settings,
+                game::PARTY.name,
+                message,
+            );
+        }
+        if let Some(key) = content.leader().filter(|key| {
+            content
+                .actor(*key)
+                .is_some_and(|leader| leader.place().is_none())
+        }) {
+            let message =
+                "it leads the party but stands on no map, so play cannot start".to_owned();
+            self.report(
+                Problem::error,
+                &Subject::Actor(key),
+                actor::MAP.name,
+                message,
+            );
+        }
+    }
+
+    fn check_tiles(&mut self) {
+        let content = self.content;
+        for (name, _) in content.tile_entries().iter() {
+            let has_frames = !self
+                .resolver
+                .tile_traits(name)
+                .get(&tile::FRAMES)
+                .is_empty();
+            if !has_frames
+                && !content.images().contains(name)
+                && !self.is_unreadable(&layout::image(name))
+            {
+                let message =
+                    "it has no Frames and no image of its name, so it shows nothing".to_owned();
+                self.report(
+                    Problem::warning,
+                    &Subject::Tile(name.clone()),
+                    tile::FRAMES.name,
+                    message,
+                );
+            }
+        }
+        for (name, map) in content.maps().iter() {
+            // The legend only grows, so an entry that no cell uses may well outlive its tile.
+            let legend = map.legend().iter().enumerate();
+            let mut missing: HashSet<_> = legend
+                .filter(|(_, tile)| content.tile_name(tile).is_none())
+                .map(|(index, _)| index)
+                .collect();
+            let mut cells = map
+                .layers()
+                .iter()
+                .flat_map(|layer| layer.cells().filled_cells());
+            while !missing.is_empty()
+                && let Some((_, cell)) = cells.next()
+            {
+                if let Some(index) = cell.legend_index().filter(|index| missing.remove(index)) {
+                    self.check_reference(
+                        &Subject::Map(name.clone()),
+                        "Legend",
+                        Referent::Tile,
+                        &map.legend()[index],
+                    );
+                }
+            }
+        }
+    }
+}
+
+impl Content {
+    /// Everything that has properties.
+    pub(crate) fn records(&self) -> Vec<(Subject, &Properties)> {
+        let mut records = vec![(Subject::Settings, self.settings())];
+        records.extend(
+            self.conditions()
+                .groups()
+                .map(|(name, values)| (Subject::Conditions(name.to_owned()), values)),
+        );
+        records.extend(
+            self.conditions()
+                .types
+                .iter()
+                .map(|(name, values)| (Subject::Type(name.clone()), values)),
+        );
+        records.extend(
+            self.tile_entries()
+                .iter()
+                .map(|(name, values)| (Subject::Tile(name.clone()), values.as_ref())),
+        );
+        records.extend(
+            self.actors()
+                .map(|(key, values)| (Subject::Actor(key), values)),
+        );
+        for (name, map) in self.maps().iter() {
+            records.push((Subject::Map(name.clone()), &map.properties));
+            let layers = map.layers().iter().enumerate();
+            records
+                .extend(layers.map(|(index, layer)| {
+                    (Subject::Layer(name.clone(), index), &layer.properties)
+                }));
+        }
+        records
+    }
+
+    /// What a message calls the subject.
+    pub fn describe(&self, subject: &Subject) -> String {
+        let or_unnamed = |name: Option<&str>, noun: &str| match name {
+            Some(name) if !name.is_empty() => name.to_owned(),
+            _ => format!("An unnamed {noun}"),
+        };
+        match subject {
+            Subject::File(path) => path.to_string(),
+            Subject::Settings => "The game".to_owned(),
+            Subject::Conditions(group) => format!("The conditions of {group}"),
+            Subject::Type(name) => format!("The Type {name}"),
+            Subject::Actor(key) => {
+                or_unnamed(self.actor(*key).map(Properties::unique_name), "actor")
+            }
+            Subject::Tile(name) => format!("The tile {name}"),
+            Subject::Ability(row) => or_unnamed(
+                self.abilities()
+                    .rows
+                    .get(*row)
+                    .map(|ability| ability.name()),
+                "ability",
+            ),
+            Subject::Map(name) => format!("The map {name}"),
+            Subject::Layer(name, index) => {
+                let layer = self
+                    .maps()
+                    .get(name)
+                    .and_then(|map| map.layers().get(*index));
+                format!(
+                    "The layer {} of {name}",
+                    layer.map_or("", |layer| layer.name())
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Which file of a game folder holds what.
+
+use crate::GamePath;
+
+const SOUND_EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
+
+pub(crate) fn settings() -> GamePath {
+    GamePath::new("game.json")
+}
+
+pub(crate) fn conditions() -> GamePath {
+    GamePath::new("conditions.json")
+}
+
+pub(crate) fn tiles() -> GamePath {
+    GamePath::new("tiles.json")
+}
+
+pub(crate) fn actors() -> GamePath {
+    GamePath::new("actor.json")
+}
+
+pub(crate) fn abilities() -> GamePath {
+    GamePath::new("abilities.csv")
+}
+
+pub(crate) fn image(name: &str) -> GamePath {
+    GamePath::new(&format!("tiles/{name}.csv"))
+}
+
+pub(crate) fn map(name: &str) -> GamePath {
+    GamePath::new(&format!("maps/{name}/map.json"))
+}
+
+pub(crate) fn layer(map: &str, layer: &str) -> GamePath {
+    GamePath::new(&format!("maps/{map}/{layer}.csv"))
+}
+
+pub(crate) fn image_name(path: &GamePath) -> Option<&str> {
+    stem(path, "tiles", &["csv"])
+}
+
+pub(crate) fn track_name(path: &GamePath) -> Option<&str> {
+    stem(path, "sounds", &SOUND_EXTENSIONS)
+}
+
+pub(crate) fn playtest_name(path: &GamePath) -> Option<&str> {
+    stem(path, "playtests", &["play"])
+}
+
+/// The map whose folder holds `path`, and the rest of the path.
+pub(crate) fn in_map_folder(path: &GamePath) -> Option<(&str, &str)> {
+    let (folder, rest) = path.as_str().split_once('/')?;
+    rest.split_once('/')
+        .filter(|_| folder.eq_ignore_ascii_case("maps"))
+}
+
+/// The map that `path` is the `map.json` of.
+pub(crate) fn map_name(path: &GamePath) -> Option<&str> {
+    in_map_folder(path)
+        .filter(|(_, file)| file.eq_ignore_ascii_case("map.json"))
+        .map(|(name, _)| name)
+}
+
+fn stem<'a>(path: &'a GamePath, folder: &str, extensions: &[&str]) -> Option<&'a str> {
+    let (parent, file) = path.as_str().rsplit_once('/')?;
+    let (stem, extension) = file.rsplit_once('.')?;
+    let known = extensions
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension));
+    (known && parent.eq_ignore_ascii_case(folder)).then_some(stem)
+}

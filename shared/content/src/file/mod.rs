@@ -1,0 +1,78 @@
+//! The files of a game folder: bytes in, bytes out.
+
+mod abilities;
+mod files;
+mod image;
+pub(crate) mod json;
+pub(crate) mod layout;
+mod locate;
+mod map;
+mod read;
+mod records;
+mod table;
+mod text;
+mod write;
+
+pub use files::{Changes, FileData, Files, GamePath};
+pub use image::{read_image, write_image};
+pub use json::parse_json;
+pub use read::{OpenError, Stored};
+pub use text::decode_text;
+
+use crate::{Problem, Subject};
+
+/// Why a file cannot be read.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    line: Option<usize>,
+    cause: String,
+}
+
+impl Fault {
+    fn new(cause: impl Into<String>) -> Self {
+        Self {
+            line: Some(1),
+            cause: cause.into(),
+        }
+    }
+
+    fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self {
+            line: Some(line),
+            cause: cause.into(),
+        }
+    }
+
+    fn into_problem(self, path: &GamePath) -> Problem {
+        Problem {
+            line: self.line,
+            ..Problem::error(Subject::File(path.clone()), self.cause)
+        }
+    }
+}
+
+/// What readers notice in files that they can read.
+#[derive(Default)]
+struct Notes {
+    warnings: Vec<Problem>,
+    /// What the file being read holds that writing it would drop.
+    unwritable: Option<&'static str>,
+}
+
+/// A user's text in quotes, short enough for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let start: String = text
+        .chars()
+        .take(LONGEST)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    format!(
+        "\"{start}{}\"",
+        if text.chars().nth(LONGEST).is_some() {
+            "…"
+        } else {
+            ""
+        }
+    )
+}

@@ -1,0 +1,221 @@
+//! The one CSV reader and writer, for files as spreadsheets and people save them.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+use std::io::Read;
+
+use super::Fault;
+use super::text::{self, TextStyle, line_at};
+
+/// A decoded CSV file.
+pub(super) struct Table<'a> {
+    pub(super) text: Cow<'a, str>,
+    /// Where the rows start, after any `sep=` line.
+    start: usize,
+    pub(super) style: TableStyle,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TableStyle {
+    text: TextStyle,
+    pub(super) separator: char,
+    has_separator_line: bool,
+    is_new: bool,
+}
+
+pub(super) struct Row<'a> {
+    record: &'a csv::StringRecord,
+    /// Where it starts in [`Table::text`].
+    pub(super) offset: usize,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn decode(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let (text, text_style) = text::decode(bytes)?;
+        let first_line = text.split_inclusive('\n').next().unwrap_or_default();
+        let declared = match first_line.trim_start_matches('"').as_bytes() {
+            [
+                b's' | b'S',
+                b'e' | b'E',
+                b'p' | b'P',
+                b'=',
+                separator @ (b',' | b';' | b'\t' | b'|'),
+                ..,
+            ] => Some(char::from(*separator)),
+            _ => None,
+        };
+        let start = declared.map_or(0, |_| first_line.len());
+        let separator = declared.unwrap_or_else(|| guess_separator(&text));
+        let style = TableStyle {
+            text: text_style,
+            separator,
+            has_separator_line: declared.is_some(),
+            is_new: false,
+        };
+        Ok(Self { text, start, style })
+    }
+
+    /// Calls `visit` with each row that is not an empty line.
+    pub(super) fn for_each_row(
+        &self,
+        mut visit: impl FnMut(Row<'_>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        // The csv crate lets an open quote run to the end. Text holds no NUL, so if one that follows it does
+        // not come out as a row of its own, a quote has swallowed it.
+        let input = self.text.as_bytes()[self.start..].chain(b"\n\0".as_slice());
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.style.separator as u8)
+            .from_reader(input);
+        let mut record = csv::StringRecord::new();
+        while reader
+            .read_record(&mut record)
+            .map_err(|error| Fault::new(error.to_string()))?
+        {
+            let start = self.start
+                + record
+                    .position()
+                    .map_or(0, |position| position.byte() as usize);
+            let line_ends = self
+                .text
+                .bytes()
+                .skip(start)
+                .take_while(|byte| b"\r\n".contains(byte))
+                .count();
+            let row = Row {
+                record: &record,
+                offset: start + line_ends,
+            };
+            match record.as_slice() {
+                "\0" => break,
+                cells if cells.ends_with('\0') => {
+                    return Err(self.fault(&row, "a double quote is opened here and never closed"));
+                }
+                cells
+                    if record.len() == 1
+                        && cells.trim().is_empty()
+                        && !self.text[row.offset..].starts_with('"') => {}
+                _ => visit(row)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn fault(&self, row: &Row<'_>, cause: impl Into<String>) -> Fault {
+        Fault::at(line_at(&self.text, row.offset), cause)
+    }
+}
+
+impl<'a> Row<'a> {
+    /// Without stray spaces.
+    pub(super) fn cells(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.record.iter().map(str::trim)
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+}
+
+/// The separator that the most of the first lines use, outside quotes.
+fn guess_separator(text: &str) -> char {
+    const SAMPLE_LINES: usize = 20;
+    let score = |separator: &char| {
+        let (mut lines, mut total, mut in_quotes) = (0, 0, false);
+        for line in text.lines().take(SAMPLE_LINES) {
+            let outside = |character: &char| {
+                in_quotes ^= *character == '"';
+                !in_quotes && character == separator
+            };
+            let count = line.trim_start_matches(' ').chars().filter(outside).count();
+            lines += usize::from(count > 0);
+            total += count;
+        }
+        (lines, total)
+    };
+    // At a tie, the last wins.
+    ['|', '\t', ';', ',']
+        .into_iter()
+        .max_by_key(score)
+        .unwrap_or(',')
+}
+
+impl TableStyle {
+    /// The style of the `old` file, or that of new files.
+    pub(super) fn of(old: Option<&[u8]>) -> Self {
+        let new = Self {
+            text: TextStyle::default(),
+            separator: ',',
+            has_separator_line: false,
+            is_new: true,
+        };
+        old.and_then(|bytes| Table::decode(bytes).ok())
+            .map_or(new, |table| table.style)
+    }
+}
+
+/// The marks behind which a spreadsheet shows a cell as text, and does not run it as a formula.
+const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+
+/// A text cell as it was before [`Writer::text`] wrote it.
+pub(super) fn unescape(cell: &str) -> String {
+    cell.strip_prefix('\'')
+        .unwrap_or(cell)
+        .replace("\r\n", "\n")
+}
+
+pub(super) struct Writer {
+    style: TableStyle,
+    output: String,
+    is_row_start: bool,
+}
+
+impl Writer {
+    pub(super) fn new(style: TableStyle) -> Self {
+        let mut output = String::new();
+        if style.has_separator_line {
+            output = format!("sep={}{}", style.separator, style.text.line_end);
+        }
+        Self {
+            style,
+            output,
+            is_row_start: true,
+        }
+    }
+
+    /// A cell that needs no quotes, such as a colour.
+    pub(super) fn plain(&mut self, cell: impl Display) {
+        if !std::mem::take(&mut self.is_row_start) {
+            self.output.push(self.style.separator);
+        }
+        // Writing to a string cannot fail.
+        let _ = write!(self.output, "{cell}");
+    }
+
+    pub(super) fn text(&mut self, cell: &str) {
+        let mark = if cell.starts_with(FORMULA_STARTS) {
+            "'"
+        } else {
+            ""
+        };
+        // Other separators are quoted too, so that the file's own is always the one that reading guesses.
+        let is_plain = !cell.contains(['"', '\n', '\r', '\t', ';', '|', self.style.separator]);
+        if is_plain {
+            self.plain(format_args!("{mark}{cell}"));
+        } else {
+            self.plain(format_args!("\"{mark}{}\"", cell.replace('"', "\"\"")));
+        }
+    }
+
+    pub(super) fn end_row(&mut self) {
+        self.output.push_str(self.style.text.line_end);
+        self.is_row_start = true;
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        // Excel reads UTF-8 only behind a mark.
+        self.style.text.has_mark |= self.style.is_new && !self.output.is_ascii();
+        self.style.text.encode(self.output)
+    }
+}

@@ -1,0 +1,36 @@
+//! What a game is: images, maps, actors, abilities and conditions; their files, edits and checks.
+//!
+//! [`Stored::read`] turns [`Files`] into [`Content`]. A [`Document`] changes content by [`Edit`]s and
+//! keeps their history, and [`Stored::write`] turns it back into files. Nothing here touches a disk,
+//! a window or a GPU.
+
+mod amount;
+mod check;
+mod dump;
+mod edit;
+mod file;
+pub mod limits;
+mod model;
+mod name;
+mod position;
+mod problem;
+pub mod property;
+mod raster;
+
+pub use amount::{Amount, Decimal, NumberError};
+pub use check::check;
+pub use dump::dump;
+pub use edit::{Document, Edit, EditError, Revision, Transaction};
+pub use file::{
+    Changes, FileData, Files, GamePath, OpenError, Stored, decode_text, parse_json, read_image,
+    write_image,
+};
+pub use model::{
+    Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,
+    Content, Flips, Grid, Image, Kept, Layer, Map, Portal, Stack, Stamp, StatToken, conditions,
+};
+pub use name::{Name, NameError, NameMap, fold, numbered, same_name};
+pub use position::{Area, Direction, Position, Size};
+pub use problem::{Problem, Severity, Subject};
+pub use property::{Properties, Resolver, Source, Traits, Value};
+pub use raster::{Raster, Region, Surface, Transform, shape};

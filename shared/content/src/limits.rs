@@ -1,0 +1,17 @@
+//! The limits of the format. Input past them is refused by name, before memory is allocated for it.
+
+/// The newest `Format` of `game.json` that this release reads, and the one that it writes.
+pub const FORMAT: i32 = 1;
+pub const MAP_SIDE: u32 = 4096;
+pub const LAYERS: usize = 64;
+pub const IMAGE_SIDE: u32 = 256;
+pub const GAME_CELLS: u64 = 1 << 27;
+pub const IMAGES: usize = 20_000;
+pub const GAME_PIXELS: u64 = 1 << 26;
+pub const ACTORS: usize = 100_000;
+pub const FILE_BYTES: u64 = 256 << 20;
+/// How deep JSON, expressions and Granters may nest.
+pub const NESTING: usize = 64;
+pub const PICTURE_PIXELS: u64 = 1 << 28;
+pub const INVENTORY_SLOTS: usize = 15;
+pub const NAME_CHARACTERS: usize = 64;

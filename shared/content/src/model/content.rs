@@ -1,0 +1,185 @@
+//! A whole game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::image_stem;
+use crate::file::layout;
+use crate::property::{self, Properties};
+use crate::{
+    AbilityTable, Conditions, FileData, GamePath, Image, Map, Name, NameMap, Problem, same_name,
+};
+
+/// A snapshot of a game. Its parts are shared, so a clone costs next to nothing, and a part that has the same
+/// address as before has not changed. Only an [`Edit`](crate::Edit) changes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Content {
+    pub(crate) settings: Arc<Properties>,
+    pub(crate) conditions: Arc<Conditions>,
+    pub(crate) images: Arc<NameMap<Arc<Image>>>,
+    pub(crate) tiles: Arc<NameMap<Arc<Properties>>>,
+    pub(crate) maps: Arc<NameMap<Arc<Map>>>,
+    pub(crate) actors: Arc<Actors>,
+    pub(crate) abilities: Arc<AbilityTable>,
+    pub(crate) kept: Arc<BTreeMap<GamePath, Kept>>,
+}
+
+/// Tells actors apart while a game is open, through renames, moves and undo. It is never stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ActorKey(pub(crate) u32);
+
+/// A file that is carried byte for byte: a sound, a playtest, an unknown file, or one that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kept {
+    pub data: FileData,
+    /// Why it could not be read, if it should have been.
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actors {
+    pub(crate) by_key: IndexMap<ActorKey, Arc<Properties>>,
+    /// Never goes down, so that no key is given out twice.
+    pub(crate) next_key: u32,
+}
+
+impl PartialEq for Actors {
+    fn eq(&self, other: &Self) -> bool {
+        self.by_key.values().eq(other.by_key.values())
+    }
+}
+
+impl Eq for Actors {}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self {
+            settings: Arc::new(Properties::new(property::game::ALL)),
+            conditions: Arc::default(),
+            images: Arc::default(),
+            tiles: Arc::default(),
+            maps: Arc::default(),
+            actors: Arc::default(),
+            abilities: Arc::default(),
+            kept: Arc::default(),
+        }
+    }
+}
+
+impl Content {
+    /// `game.json`, with the properties of [`property::game`].
+    pub fn settings(&self) -> &Properties {
+        &self.settings
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        &self.conditions
+    }
+
+    pub fn images(&self) -> &NameMap<Arc<Image>> {
+        &self.images
+    }
+
+    /// Finds an image by its name, with or without `.csv`.
+    pub fn image(&self, reference: &str) -> Option<&Arc<Image>> {
+        self.images.get(image_stem(reference))
+    }
+
+    /// The entries of `tiles.json`. An image needs none to be a tile.
+    pub fn tile_entries(&self) -> &NameMap<Arc<Properties>> {
+        &self.tiles
+    }
+
+    /// The name of a tile as the game spells it, if there is such a tile.
+    pub fn tile_name(&self, name: &str) -> Option<&Name> {
+        let image = self.images.entry(name).map(|(name, _)| name);
+        image.or_else(|| self.tiles.entry(name).map(|(name, _)| name))
+    }
+
+    /// Every tile, in alphabetical order: the images, and the entries that are no image.
+    pub fn tile_names(&self) -> Vec<&Name> {
+        let entries = self
+            .tiles
+            .names()
+            .filter(|name| !self.images.contains(name));
+        let mut names: Vec<_> = self.images.names().chain(entries).collect();
+        names.sort_by_cached_key(|name| crate::fold(name));
+        names
+    }
+
+    pub fn maps(&self) -> &NameMap<Arc<Map>> {
+        &self.maps
+    }
+
+    /// The side of a cell of `map`, in pixels.
+    pub fn tile_size(&self, map: &Map) -> u32 {
+        let own = map.properties.own(&property::map::TILE_SIZE);
+        own.unwrap_or_else(|| self.settings.get(&property::game::TILE_SIZE))
+            .unsigned_abs()
+    }
+
+    /// In the order of `actor.json`, each with the properties that it sets itself.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = (ActorKey, &Properties)> {
+        self.actors
+            .by_key
+            .iter()
+            .map(|(key, actor)| (*key, actor.as_ref()))
+    }
+
+    pub fn actor(&self, key: ActorKey) -> Option<&Properties> {
+        self.actors.by_key.get(&key).map(Arc::as_ref)
+    }
+
+    pub fn actor_named(&self, name: &str) -> Option<ActorKey> {
+        self.actors()
+            .find(|(_, actor)| same_name(actor.unique_name(), name))
+            .map(|(key, _)| key)
+    }
+
+    /// The first member of the party, where play starts.
+    pub fn leader(&self) -> Option<ActorKey> {
+        self.actor_named(self.settings.get(&property::game::PARTY).first()?)
+    }
+
+    pub fn abilities(&self) -> &AbilityTable {
+        &self.abilities
+    }
+
+    pub fn kept_files(&self) -> impl Iterator<Item = (&GamePath, &Kept)> {
+        self.kept.iter()
+    }
+
+    /// The kept file at `path`, however that is spelled.
+    pub fn kept_file(&self, path: &GamePath) -> Option<(&GamePath, &Kept)> {
+        path.find_in(&self.kept)
+    }
+
+    /// The sound files, each with its track name.
+    pub fn tracks(&self) -> impl Iterator<Item = (&str, &GamePath)> {
+        self.kept
+            .keys()
+            .filter_map(|path| Some((layout::track_name(path)?, path)))
+    }
+
+    /// The scripts in `playtests/`, each with its name.
+    pub fn playtests(&self) -> impl Iterator<Item = (&str, &GamePath, &FileData)> {
+        self.kept
+            .iter()
+            .filter_map(|(path, kept)| Some((layout::playtest_name(path)?, path, &kept.data)))
+    }
+
+    /// Whether every actor and tile certainly has the traits that it has in `other`. It compares addresses,
+    /// so a cache can ask on every frame.
+    pub fn shares_traits_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.actors, &other.actors)
+            && Arc::ptr_eq(&self.tiles, &other.tiles)
+            && Arc::ptr_eq(&self.conditions, &other.conditions)
+    }
+
+    /// Like [`Self::shares_traits_with`], for the images.
+    pub fn shares_images_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.images, &other.images)
+    }
+}

@@ -1,0 +1,209 @@
+//! A layer's cells, in shared chunks: a copy is cheap, and an edit copies only the chunks that it touches.
+
+use std::sync::Arc;
+
+use crate::{Area, Position, Size, Surface, Transform};
+
+const SIDE: usize = 64;
+type Chunk = [Cell; SIDE * SIDE];
+static EMPTY_CHUNK: Chunk = [Cell::EMPTY; SIDE * SIDE];
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    size: Size,
+    chunks: Vec<Option<Arc<Chunk>>>,
+}
+
+/// A position in the map's legend with its flips, or nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell(u32);
+
+/// Applied to a tile's image in this order: diagonal, horizontal, vertical.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flips {
+    pub diagonal: bool,
+    pub horizontal: bool,
+    pub vertical: bool,
+}
+
+impl Cell {
+    pub const EMPTY: Self = Self(0);
+
+    /// `legend_index` counts from 0.
+    pub fn new(legend_index: usize, flips: Flips) -> Self {
+        let flips = u32::from(flips.diagonal)
+            | u32::from(flips.horizontal) << 1
+            | u32::from(flips.vertical) << 2;
+        Self((legend_index as u32 + 1) << 3 | flips)
+    }
+
+    pub fn legend_index(self) -> Option<usize> {
+        (self.0 as usize >> 3).checked_sub(1)
+    }
+
+    pub fn flips(self) -> Flips {
+        Flips {
+            diagonal: self.0 & 1 != 0,
+            horizontal: self.0 & 2 != 0,
+            vertical: self.0 & 4 != 0,
+        }
+    }
+
+    /// For shaders: the legend position counted from 1, above three bits for `v`, `h` and `d`.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// This cell with its picture flipped or turned.
+    pub fn transformed(self, transform: Transform) -> Self {
+        self.legend_index()
+            .map_or(self, |index| Self::new(index, self.flips().then(transform)))
+    }
+}
+
+impl Flips {
+    pub fn then(self, transform: Transform) -> Self {
+        let Self {
+            diagonal,
+            horizontal,
+            vertical,
+        } = self;
+        match transform {
+            Transform::FlipHorizontally => Self {
+                horizontal: !horizontal,
+                ..self
+            },
+            Transform::FlipVertically => Self {
+                vertical: !vertical,
+                ..self
+            },
+            Transform::Turn => Self {
+                diagonal: !diagonal,
+                horizontal: !vertical,
+                vertical: horizontal,
+            },
+            Transform::Roll(_) => self,
+        }
+    }
+}
+
+impl Grid {
+    /// How many cells a row of a chunk has.
+    pub const CHUNK_SIDE: usize = SIDE;
+
+    pub fn new(size: Size) -> Self {
+        let count = (size.width as usize).div_ceil(SIDE) * (size.height as usize).div_ceil(SIDE);
+        Self {
+            size,
+            chunks: vec![None; count],
+        }
+    }
+
+    /// The chunks that are not shared with `older`, a grid of the same size, each with its cells in rows of
+    /// [`Self::CHUNK_SIDE`]. Against an empty grid, these are the chunks that hold anything.
+    pub fn chunks_changed_since<'a>(
+        &'a self,
+        older: &'a Self,
+    ) -> impl Iterator<Item = (Area, &'a [Cell])> {
+        let pairs = self.chunks.iter().zip(&older.chunks).enumerate();
+        let changed = pairs.filter(|(_, (new, old))| {
+            new.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr)
+        });
+        changed.map(|(index, _)| (self.chunk_area(index), self.chunk(index).as_slice()))
+    }
+
+    /// Every cell that holds a tile, chunk by chunk.
+    pub fn filled_cells(&self) -> impl Iterator<Item = (Position, Cell)> {
+        let used = (0..self.chunks.len()).filter(|index| self.chunks[*index].is_some());
+        let positions = used.flat_map(|index| self.chunk_area(index).positions());
+        positions
+            .map(|at| (at, self.get(at)))
+            .filter(|(_, cell)| *cell != Cell::EMPTY)
+    }
+
+    fn chunk(&self, index: usize) -> &Chunk {
+        self.chunks[index].as_deref().unwrap_or(&EMPTY_CHUNK)
+    }
+
+    fn chunks_across(&self) -> usize {
+        (self.size.width as usize).div_ceil(SIDE)
+    }
+
+    fn chunk_area(&self, index: usize) -> Area {
+        let (column, row) = (index % self.chunks_across(), index / self.chunks_across());
+        let origin = Position::new((column * SIDE) as i32, (row * SIDE) as i32);
+        Area::new(origin, Size::new(SIDE as u32, SIDE as u32)).intersection(self.size.area())
+    }
+
+    /// The chunk of a position, and the cell in it.
+    fn locate(&self, at: Position) -> Option<(usize, usize)> {
+        let (x, y) = (at.x as usize, at.y as usize);
+        let indices = || {
+            (
+                y / SIDE * self.chunks_across() + x / SIDE,
+                y % SIDE * SIDE + x % SIDE,
+            )
+        };
+        self.size.contains(at).then(indices)
+    }
+}
+
+impl Surface for Grid {
+    type Value = Cell;
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn get(&self, at: Position) -> Cell {
+        self.locate(at)
+            .map_or(Cell::EMPTY, |(chunk, cell)| self.chunk(chunk)[cell])
+    }
+
+    fn set(&mut self, at: Position, value: Cell) {
+        if let Some((chunk, cell)) = self.locate(at)
+            && self.chunk(chunk)[cell] != value
+        {
+            Arc::make_mut(self.chunks[chunk].get_or_insert_with(|| Arc::new(EMPTY_CHUNK)))[cell] =
+                value;
+        }
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |index| {
+            std::ptr::eq(self.chunk(index), other.chunk(index))
+                || self.chunk(index) == other.chunk(index)
+        };
+        self.size == other.size && (0..self.chunks.len()).all(same)
+    }
+}
+
+impl Eq for Grid {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_copies_only_its_chunk() {
+        let mut grid = Grid::new(Size::new(130, 70));
+        let cell = Cell::new(4, Flips::default());
+        grid.set(Position::new(1, 1), cell);
+        let before = grid.clone();
+        grid.set(Position::new(129, 69), cell);
+        grid.set(Position::new(130, 0), cell);
+        let changed: Vec<_> = grid
+            .chunks_changed_since(&before)
+            .map(|(area, _)| area)
+            .collect();
+        assert_eq!(
+            changed,
+            [Area::new(Position::new(128, 64), Size::new(2, 6))]
+        );
+        assert_eq!(before.get(Position::new(129, 69)), Cell::EMPTY);
+        grid.set(Position::new(129, 69), Cell::EMPTY);
+        assert_eq!(grid, before);
+    }
+}

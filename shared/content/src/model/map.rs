@@ -1,0 +1,103 @@
+//! Maps and their layers.
+
+use std::sync::Arc;
+
+use crate::property::{self, Properties};
+use crate::{Cell, Flips, Grid, Name, Size, same_name};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map {
+    pub(crate) size: Size,
+    /// The tile names that cells refer to, without `.csv`. It only grows, so that diffs stay small.
+    pub(crate) legend: Arc<Vec<String>>,
+    pub(crate) layers: Vec<Layer>,
+    /// Those of [`property::map`], and unknown keys.
+    pub properties: Properties,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layer {
+    pub(crate) name: Name,
+    pub(crate) cells: Arc<Grid>,
+    /// Those of [`property::layer`], and unknown keys.
+    pub properties: Properties,
+}
+
+impl Map {
+    /// A map with no layer.
+    pub(crate) fn new(size: Size) -> Self {
+        Self {
+            size,
+            legend: Arc::default(),
+            layers: Vec::new(),
+            properties: Properties::new(property::map::ALL),
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn legend(&self) -> &Arc<Vec<String>> {
+        &self.legend
+    }
+
+    /// In the order of the file, which breaks ties of `ZIndex`.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub fn layer_index(&self, name: &str) -> Option<usize> {
+        self.layers
+            .iter()
+            .position(|layer| same_name(&layer.name, name))
+    }
+
+    /// Layer indices in drawing order, the lowest first.
+    pub fn layer_order(&self) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.layers.len()).collect();
+        order.sort_by_key(|index| self.layers[*index].z_index());
+        order
+    }
+
+    /// The name of a cell's tile.
+    pub fn tile(&self, cell: Cell) -> Option<&str> {
+        Some(self.legend.get(cell.legend_index()?)?)
+    }
+
+    /// The cell that shows `tile`, which joins the legend if it is new there.
+    pub fn cell_for(&mut self, tile: &str, flips: Flips) -> Cell {
+        let known = self.legend.iter().position(|name| same_name(name, tile));
+        let index = known.unwrap_or_else(|| {
+            Arc::make_mut(&mut self.legend).push(tile.to_owned());
+            self.legend.len() - 1
+        });
+        Cell::new(index, flips)
+    }
+
+    pub(crate) fn cell_count(&self) -> u64 {
+        self.size.count() * self.layers.len() as u64
+    }
+}
+
+impl Layer {
+    pub(crate) fn new(name: Name, size: Size) -> Self {
+        Self {
+            name,
+            cells: Arc::new(Grid::new(size)),
+            properties: Properties::new(property::layer::ALL),
+        }
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub fn cells(&self) -> &Arc<Grid> {
+        &self.cells
+    }
+
+    pub fn z_index(&self) -> i32 {
+        self.properties.get(&property::layer::Z_INDEX)
+    }
+}

@@ -1,0 +1,64 @@
+//! The parts of a game in memory, apart from how they are written in files.
+
+mod ability;
+mod animation;
+mod battle_stats;
+pub mod conditions;
+mod content;
+mod grid;
+mod image;
+mod map;
+mod stamp;
+
+pub use ability::{Ability, AbilityKind, AbilityTable, Column};
+pub use animation::Animation;
+pub(crate) use animation::image_stem;
+pub use battle_stats::StatToken;
+pub use conditions::Conditions;
+pub(crate) use content::Actors;
+pub use content::{ActorKey, Content, Kept};
+pub use grid::{Cell, Flips, Grid};
+pub use image::{Color, Image};
+pub use map::{Layer, Map};
+pub use stamp::Stamp;
+
+use crate::{Amount, Position};
+
+/// Keys that this release does not know, kept so that they are written back.
+pub(crate) type Unknown = serde_json::Map<String, serde_json::Value>;
+
+/// One slot of an inventory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stack {
+    pub name: String,
+    pub amount: Amount,
+    pub(crate) unknown: Unknown,
+}
+
+impl Stack {
+    pub fn new(name: impl Into<String>, amount: Amount) -> Self {
+        Self {
+            name: name.into(),
+            amount,
+            unknown: Unknown::new(),
+        }
+    }
+}
+
+/// Where stepping on an actor leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Portal {
+    pub map: String,
+    pub position: Position,
+    pub(crate) unknown: Unknown,
+}
+
+impl Portal {
+    pub fn new(map: impl Into<String>, position: Position) -> Self {
+        Self {
+            map: map.into(),
+            position,
+            unknown: Unknown::new(),
+        }
+    }
+}

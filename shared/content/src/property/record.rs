@@ -1,0 +1,228 @@
+//! The properties that one actor, tile, layer or group sets itself.
+
+use std::borrow::Cow;
+
+use serde_json::Value as Json;
+
+use super::kind::Reader;
+use super::{FromValue, Key, Kind, Property, Referent, Value, actor};
+use crate::model::Unknown;
+use crate::name::same_key;
+use crate::{Animation, Position};
+
+/// Values by name, in the order of their file. Names outside the table are custom properties.
+#[derive(Clone, Debug)]
+pub struct Properties {
+    table: &'static [Property],
+    entries: Vec<(Cow<'static, str>, Value)>,
+}
+
+impl Properties {
+    pub const fn new(table: &'static [Property]) -> Self {
+        Self {
+            table,
+            entries: Vec::new(),
+        }
+    }
+
+    pub fn table(&self) -> &'static [Property] {
+        self.table
+    }
+
+    /// The row of the table that `name` means, however it is spelled.
+    pub fn row(&self, name: &str) -> Option<&'static Property> {
+        let exact = self.table.iter().find(|row| row.name == name);
+        exact.or_else(|| self.table.iter().find(|row| same_key(row.name, name)))
+    }
+
+    /// What is set here, else the default.
+    pub fn get<T: FromValue>(&self, key: &Key<T>) -> T {
+        self.own(key).unwrap_or_else(|| key.default())
+    }
+
+    /// What is set here, if it suits the property.
+    pub fn own<T: FromValue>(&self, key: &Key<T>) -> Option<T> {
+        T::from_value(self.value(key.name)?)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.position(name).map(|index| &self.entries[index].1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.entries
+            .iter()
+            .map(|(name, value)| (name.as_ref(), value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// A new property takes its place in the table's order; custom ones go last.
+    pub fn set(&mut self, name: &str, value: Value) {
+        let name = self.spelling(name);
+        if let Some(index) = self.position(&name) {
+            self.entries[index].1 = value;
+            return;
+        }
+        let rank = |name: &str| {
+            self.table
+                .iter()
+                .position(|row| row.name == name)
+                .unwrap_or(usize::MAX)
+        };
+        let index = self
+            .entries
+            .iter()
+            .rposition(|(other, _)| rank(other) <= rank(&name))
+            .map_or(0, |index| index + 1);
+        self.entries.insert(index, (name, value));
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        self.position(name)
+            .map(|index| self.entries.remove(index).1)
+    }
+
+    /// An actor's `Unique Name`; empty if it has none.
+    pub fn unique_name(&self) -> &str {
+        self.text(actor::UNIQUE_NAME.name).unwrap_or_default()
+    }
+
+    /// The map and the cell where an actor stands.
+    pub fn place(&self) -> Option<(&str, Position)> {
+        let map = self.text(actor::MAP.name).filter(|map| !map.is_empty())?;
+        Some((map, Position::new(self.get(&actor::X), self.get(&actor::Y))))
+    }
+
+    pub fn set_place(&mut self, map: &str, at: Position) {
+        self.set(actor::MAP.name, Value::Text(map.to_owned()));
+        self.set(actor::X.name, Value::Integer(at.x));
+        self.set(actor::Y.name, Value::Integer(at.y));
+    }
+
+    /// Why the value of that name does not suit its property, if it does not.
+    pub fn fault(&self, name: &str) -> Option<String> {
+        match self.value(name)? {
+            Value::Raw(json) if !json.is_null() => {
+                Reader::default().value(self.row(name)?.kind, json).err()
+            }
+            _ => None,
+        }
+    }
+
+    /// Everything that these properties name, each with the property that names it.
+    pub(crate) fn references(&self) -> Vec<(&'static str, Referent, String)> {
+        let mut found = Vec::new();
+        self.clone().visit_references(|property, referent, name| {
+            found.push((property, referent, name.clone()))
+        });
+        found
+    }
+
+    pub(crate) fn visit_references(
+        &mut self,
+        mut visit: impl FnMut(&'static str, Referent, &mut String),
+    ) {
+        for (name, value) in &mut self.entries {
+            let Some(row) = self.table.iter().find(|row| row.name == name) else {
+                continue;
+            };
+            let mut visit = |referent, name: &mut String| visit(row.name, referent, name);
+            let mut frames = |animation: &mut Animation| {
+                animation
+                    .0
+                    .iter_mut()
+                    .for_each(|name| visit(Referent::Image, name))
+            };
+            match (row.kind, value) {
+                (_, Value::Animation(animation)) => frames(animation),
+                (_, Value::Animations(states)) => states
+                    .iter_mut()
+                    .for_each(|(_, animation)| frames(animation)),
+                (Kind::Reference(referent), Value::Text(name)) if !name.is_empty() => {
+                    visit(referent, name)
+                }
+                (Kind::References(referent), Value::Names(names)) => {
+                    names.iter_mut().for_each(|name| visit(referent, name))
+                }
+                (_, Value::Inventory(stacks)) => stacks
+                    .iter_mut()
+                    .for_each(|stack| visit(Referent::Ability, &mut stack.name)),
+                (_, Value::Portal(portal)) => visit(Referent::Map, &mut portal.map),
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads a JSON object. `rounded` hears of each property with a number that had too many places.
+    /// Fails with a key that stands twice in two spellings.
+    pub(crate) fn from_json(
+        table: &'static [Property],
+        object: Unknown,
+        mut rounded: impl FnMut(&str, String),
+    ) -> Result<Self, String> {
+        let mut properties = Self::new(table);
+        for (key, json) in object {
+            let row = properties.row(&key);
+            if row.is_some_and(|row| properties.value(row.name).is_some()) {
+                return Err(key);
+            }
+            let mut reader = Reader::default();
+            let value = row
+                .and_then(|row| reader.value(row.kind, &json).ok())
+                .unwrap_or(Value::Raw(json));
+            let name = row.map_or(Cow::Owned(key), |row| row.name.into());
+            for (written, value) in reader.rounded {
+                rounded(
+                    &name,
+                    format!("{name}: {written} has more than six places, and is read as {value}"),
+                );
+            }
+            properties.entries.push((name, value));
+        }
+        Ok(properties)
+    }
+
+    pub(crate) fn to_json(&self) -> Unknown {
+        let json = |name: &str, value: &Value| match value {
+            Value::Names(names) if name == actor::RECEIVER.name && names.len() == 1 => {
+                names[0].as_str().into()
+            }
+            _ => value.to_json(),
+        };
+        self.iter()
+            .map(|(name, value)| -> (String, Json) { (name.to_owned(), json(name, value)) })
+            .collect()
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        match self.value(name)? {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn spelling(&self, name: &str) -> Cow<'static, str> {
+        self.row(name)
+            .map_or_else(|| name.to_owned().into(), |row| row.name.into())
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.entries.iter().position(|(known, _)| known == name)
+    }
+}
+
+/// The order of the entries does not matter.
+impl PartialEq for Properties {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+            || (self.entries.len() == other.entries.len()
+                && self
+                    .iter()
+                    .all(|(name, value)| other.value(name) == Some(value)))
+    }
+}
+
+impl Eq for Properties {}

@@ -1,0 +1,249 @@
+//! Inheritance. A value comes from the first of: the actor or tile itself, its Granters (the last listed first,
+//! each with its own Granters), its Type, the default.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::{FromValue, Key, Properties, Value, actor, tile};
+use crate::{Animation, Area, Content, Size, Subject, fold, limits};
+
+/// Finds Granters by name. Make one for many look-ups.
+pub struct Resolver<'a> {
+    content: &'a Content,
+    granters: HashMap<Cow<'a, str>, &'a Properties>,
+}
+
+/// The effective properties of one actor, tile or Type.
+pub struct Traits<'a> {
+    own: &'a Properties,
+    inherited: Vec<(Source<'a>, &'a Properties)>,
+    /// Granters that lead back to one of themselves, with that one at both ends.
+    pub(crate) cycle: Option<Vec<&'a str>>,
+    pub(crate) too_deep: bool,
+}
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source<'a> {
+    Own,
+    Granter(&'a str),
+    Type(&'a str),
+    Default,
+}
+
+/// What drawing and walking need to know of a tile.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileTraits {
+    pub frames: Animation,
+    pub blocking: bool,
+    /// `None` where it is drawn at its layer's.
+    pub z_index: Option<i32>,
+}
+
+static NO_TILE_ENTRY: Properties = Properties::new(tile::ALL);
+
+impl<'a> Resolver<'a> {
+    pub fn new(content: &'a Content) -> Self {
+        let mut granters = HashMap::new();
+        for (_, granter) in content
+            .actors()
+            .filter(|(_, actor)| actor.get(&actor::GRANTER))
+        {
+            granters
+                .entry(fold(granter.unique_name()))
+                .or_insert(granter);
+        }
+        Self { content, granters }
+    }
+
+    pub fn traits(&self, own: &'a Properties) -> Traits<'a> {
+        let mut traits = Traits {
+            own,
+            inherited: Vec::new(),
+            cycle: None,
+            too_deep: false,
+        };
+        self.add_granters(&mut traits, &mut vec![own]);
+        if let Some(name) = traits.get_set(&actor::TYPE) {
+            let layers = self.content.conditions().type_layers(&name);
+            traits
+                .inherited
+                .extend(layers.map(|(name, properties)| (Source::Type(name), properties)));
+        }
+        traits
+    }
+
+    /// What a Type gives: `own`, which is what the game says of it, over what is built in.
+    pub fn type_traits(&self, name: &str, own: &'a Properties) -> Traits<'a> {
+        let built_in = crate::Conditions::built_in_type(name)
+            .map(|(_, properties)| (Source::Default, properties));
+        Traits {
+            own,
+            inherited: built_in.into_iter().collect(),
+            cycle: None,
+            too_deep: false,
+        }
+    }
+
+    /// The traits of anything that has properties.
+    pub fn traits_of(&self, subject: &Subject) -> Option<Traits<'a>> {
+        let own = self.content.properties(subject)?;
+        Some(if let Subject::Type(name) = subject {
+            self.type_traits(name, own)
+        } else {
+            self.traits(own)
+        })
+    }
+
+    /// The traits of the tile of that name, whether or not it has an entry.
+    pub fn tile_traits(&self, name: &str) -> Traits<'a> {
+        self.traits(
+            self.content
+                .tile_entries()
+                .get(name)
+                .map_or(&NO_TILE_ENTRY, |entry| entry),
+        )
+    }
+
+    pub fn tile(&self, name: &str) -> TileTraits {
+        let traits = self.tile_traits(name);
+        let frames = Some(traits.get(&tile::FRAMES)).filter(|frames| !frames.is_empty());
+        TileTraits {
+            frames: frames.unwrap_or_else(|| Animation::new([name])),
+            blocking: traits.get(&actor::BLOCKING),
+            z_index: traits.get_set(&actor::Z_INDEX),
+        }
+    }
+
+    /// Adds the Granters of the last of `path`, which leads from the receiver to it.
+    fn add_granters(&self, traits: &mut Traits<'a>, path: &mut Vec<&'a Properties>) {
+        let Some(Value::Names(names)) = path
+            .last()
+            .and_then(|last| last.value(actor::RECEIVER.name))
+        else {
+            return;
+        };
+        for granter in names
+            .iter()
+            .rev()
+            .filter_map(|name| self.granters.get(fold(name).as_ref()).copied())
+        {
+            if let Some(start) = path.iter().position(|seen| std::ptr::eq(*seen, granter)) {
+                let names = path[start..]
+                    .iter()
+                    .chain([&granter])
+                    .map(|actor| actor.unique_name());
+                traits.cycle.get_or_insert_with(|| names.collect());
+            } else if path.len() > limits::NESTING {
+                traits.too_deep = true;
+            } else if !traits
+                .inherited
+                .iter()
+                .any(|(_, seen)| std::ptr::eq(*seen, granter))
+            {
+                traits
+                    .inherited
+                    .push((Source::Granter(granter.unique_name()), granter));
+                path.push(granter);
+                self.add_granters(traits, path);
+                path.pop();
+            }
+        }
+    }
+}
+
+impl<'a> Traits<'a> {
+    pub fn own(&self) -> &'a Properties {
+        self.own
+    }
+
+    pub fn get<T: FromValue>(&self, key: &Key<T>) -> T {
+        self.get_set(key).unwrap_or_else(|| key.default())
+    }
+
+    /// The value, unless it is the default for want of any other.
+    pub fn get_set<T: FromValue>(&self, key: &Key<T>) -> Option<T> {
+        self.layers(key.name)
+            .find_map(|(_, value)| T::from_value(value))
+    }
+
+    /// The effective value of any property, custom ones too, and where it comes from.
+    pub fn lookup(&self, name: &str) -> (Option<Value>, Source<'a>) {
+        let row = self
+            .own
+            .row(name)
+            .or_else(|| actor::ALL.iter().find(|row| row.name == name));
+        let is_rules = name == actor::RULES.name;
+        let usable = |value: &Value| match value {
+            Value::Raw(json) if is_rules => json.is_array(),
+            Value::Raw(_) => row.is_none(),
+            _ => true,
+        };
+        let mut layers = self
+            .layers(name)
+            .filter(|(_, value)| usable(value))
+            .peekable();
+        match layers.peek().copied() {
+            Some((source, _)) if is_rules => {
+                let lists = layers.filter_map(|(_, value)| value.to_json().as_array().cloned());
+                (Some(Value::Raw(lists.flatten().collect())), source)
+            }
+            Some((source, value)) => (Some(value.clone()), source),
+            None if name == actor::ID.name => (
+                Some(Value::Text(self.own.unique_name().to_owned())),
+                Source::Default,
+            ),
+            None => (
+                row.and_then(|row| row.kind.default_value()),
+                Source::Default,
+            ),
+        }
+    }
+
+    /// The properties outside the table that it sets or is granted.
+    pub fn custom_names(&self) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        for properties in std::iter::once(self.own)
+            .chain(self.inherited.iter().map(|(_, properties)| *properties))
+        {
+            for (name, _) in properties.iter() {
+                if properties.row(name).is_none()
+                    && self.own.row(name).is_none()
+                    && !names.contains(&name)
+                {
+                    names.push(name);
+                }
+            }
+        }
+        names
+    }
+
+    /// How many cells an actor covers.
+    pub fn size(&self) -> Size {
+        Size::new(
+            self.get(&actor::WIDTH).unsigned_abs(),
+            self.get(&actor::HEIGHT).unsigned_abs(),
+        )
+    }
+
+    /// The map that an actor stands on, and the cells that it covers.
+    pub fn footprint(&self) -> Option<(&'a str, Area)> {
+        self.own
+            .place()
+            .map(|(map, at)| (map, Area::new(at, self.size())))
+    }
+
+    pub fn is_door(&self) -> bool {
+        crate::same_name(&self.get(&actor::TYPE), crate::conditions::DOOR)
+    }
+
+    fn layers(&self, name: &str) -> impl Iterator<Item = (Source<'a>, &'a Value)> {
+        let inherited = if self.inherited.is_empty() || !actor::is_granted(name) {
+            &[]
+        } else {
+            self.inherited.as_slice()
+        };
+        let all = std::iter::once((Source::Own, self.own)).chain(inherited.iter().copied());
+        all.filter_map(move |(source, properties)| Some((source, properties.value(name)?)))
+    }
+}

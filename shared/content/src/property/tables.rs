@@ -1,0 +1,158 @@
+//! The property tables of actors, tiles, the game, maps and layers.
+
+pub mod actor {
+    use crate::property::{Key, Kind, Property, Referent, table};
+    use crate::{Amount, Animation, Portal, Position, Stack, limits};
+
+    const SIDE: i32 = limits::MAP_SIDE as i32;
+    const COORDINATE: Kind = Kind::integer(0, -1_000_000, 1_000_000);
+
+    table! {
+        group "Identity" {
+            UNIQUE_NAME: String = "Unique Name", Kind::Text, "What references call it. A rename in the editor rewrites them all.";
+            ID: String = "Id", Kind::Text, "What player saves know it by. It defaults to the name, and a rename keeps it.";
+            TYPE: String = "Type", Kind::Reference(Referent::Type), "Takes defaults from that entry of Types in the conditions.";
+            GRANTER: bool = "Granter", Kind::Flag(false), "Makes this a reusable set of traits that others can receive.";
+            RECEIVER: Vec<String> = "Receiver", Kind::References(Referent::Granter), "The Granters whose traits it takes. The last listed wins.";
+        }
+        group "Place" {
+            MAP: String = "Map", Kind::Reference(Referent::Map), "The map that it stands on. Granters and party followers need none.";
+            X: i32 = "X", COORDINATE, "Its column, counted from 0 at the left.";
+            Y: i32 = "Y", COORDINATE, "Its row, counted from 0 at the top.";
+            FACING: String = "Facing", Kind::Choice(&["down", "up", "left", "right"]), "Where it looks when play starts.";
+            WIDTH: i32 = "Width", Kind::integer(1, 1, SIDE), "How many columns it covers.", unit "cells";
+            HEIGHT: i32 = "Height", Kind::integer(1, 1, SIDE), "How many rows it covers.", unit "cells";
+        }
+        group "Look" {
+            SPRITE: Animation = "Sprite", Kind::Animation, "Its animation.";
+            OPEN_SPRITE: Animation = "Open Sprite", Kind::Animation, "Its animation once it is open.";
+            ANIMATIONS: Vec<(String, Animation)> = "Animations", Kind::Animations, "More animations by state and direction, such as \"walk left\". Each falls back to Sprite.";
+            HIDDEN: bool = "Hidden", Kind::Flag(false), "It is not drawn, and still acts.";
+            Z_INDEX: i32 = "ZIndex", COORDINATE, "Orders drawing and clicks, on one scale with layers. Higher is in front.";
+        }
+        group "Behaviour" {
+            BLOCKING: bool = "Blocking", Kind::Flag(false), "Nobody can walk through it.";
+            PICKUP: bool = "Pickup", Kind::Flag(false), "Stepping on it takes its inventory and removes it, if all of it fits.";
+            GOAL: bool = "Goal", Kind::Flag(false), "Stepping on it or interacting with it wins the game.";
+            PORTAL: Option<Portal> = "Portal", Kind::Portal, "Stepping on it leads to this map and cell.";
+        }
+        group "Inventory" {
+            INVENTORY: Vec<Stack> = "Inventory", Kind::Inventory, "Up to 15 slots of items and abilities. An actor that holds a lock is locked.";
+            ESS: Amount = "Ess", Kind::amount(0), "Its money. The party's purse is its leader's.";
+        }
+        group "Trade" {
+            TRADE: bool = "Trade", Kind::Flag(false), "It is a shop: things go both ways.";
+            PURGE: bool = "Purge", Kind::Flag(false), "It is a free container. With Purge alone, things only come out.";
+        }
+        group "Battle" {
+            HOSTILE: bool = "Hostile", Kind::Flag(false), "It is an enemy.";
+            HP: Amount = "HP", Kind::amount(10), "Its hit points.";
+            ATTACK: Amount = "Attack", Kind::amount(1), "Its strength in battle.";
+            DEFENSE: Amount = "Defense", Kind::amount(0), "Its protection in battle.";
+            SPEED: Amount = "Speed", Kind::amount(1), "Its place in the order of turns. Higher goes first.";
+        }
+        group "Movement" {
+            MOVEMENT: String = "Movement", Kind::Choice(&["still", "wander", "patrol", "chase", "flee"]), "How it moves by itself.";
+            PATH: Vec<Position> = "Path", Kind::Path, "The cells of its patrol, in order.";
+            SIGHT: i32 = "Sight", Kind::integer(5, 0, SIDE), "How far it sees.", unit "cells";
+            PUSHABLE: bool = "Pushable", Kind::Flag(false), "It can be pushed.";
+        }
+        group "Sound and light" {
+            BGM: String = "BGM", Kind::Reference(Referent::Track), "The track that plays near it.";
+            LOOP: bool = "Loop", Kind::Flag(true), "The track starts again when it ends.";
+            CROSSFADE: bool = "Crossfade", Kind::Flag(true), "The track fades into the next one.";
+            BGM_RADIUS: Amount = "BGM Radius", Kind::amount(0), "How far the track carries. With none it covers the map.", unit "cells";
+            LIGHT: Amount = "Light", Kind::Radius { when_on: Amount::whole(4) }, "How far it lights a dark map.", unit "cells";
+        }
+        group "Rules" {
+            RULES: serde_json::Value = "Rules", Kind::Rules, "What it does on events. Its own rules, its Granters' and its Type's add up.";
+        }
+    }
+
+    /// Whether a Granter or a Type passes the property of this name on.
+    pub fn is_granted(name: &str) -> bool {
+        ![
+            UNIQUE_NAME.name,
+            ID.name,
+            GRANTER.name,
+            RECEIVER.name,
+            MAP.name,
+            X.name,
+            Y.name,
+        ]
+        .contains(&name)
+    }
+}
+
+pub mod tile {
+    use super::actor;
+    use crate::Animation;
+    use crate::property::{Key, Kind, Property};
+
+    pub const FRAMES: Key<Animation> = Key::new(Property {
+        name: "Frames",
+        group: "Look",
+        kind: Kind::Animation,
+        help: "The images that it shows. Without any, it shows the image of its own name.",
+        unit: "",
+    });
+
+    pub const ALL: &[Property] = &[
+        FRAMES.row(),
+        Property {
+            help: "Draws it at this height instead of its layer's.",
+            ..actor::Z_INDEX.row()
+        },
+        actor::BLOCKING.row(),
+        Property {
+            group: "Behaviour",
+            ..actor::RECEIVER.row()
+        },
+        actor::BGM.row(),
+        actor::LOOP.row(),
+        actor::CROSSFADE.row(),
+        actor::BGM_RADIUS.row(),
+        actor::LIGHT.row(),
+        actor::RULES.row(),
+    ];
+}
+
+pub mod game {
+    use crate::limits;
+    use crate::property::{Key, Kind, Property, Referent, table};
+
+    table! {
+        group "Game" {
+            FORMAT: i32 = "Format", Kind::integer(limits::FORMAT, 1, i32::MAX), "The version of the file format.";
+            TITLE: String = "Title", Kind::Text, "What players see the game called.";
+            TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell.", unit "pixels";
+            PARTY: Vec<String> = "Party", Kind::References(Referent::Actor), "The actors that the player leads. Play starts where the first one stands.";
+        }
+    }
+}
+
+pub mod map {
+    use crate::limits;
+    use crate::property::{Key, Kind, Property, table};
+
+    table! {
+        group "Map" {
+            TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell on this map, if it is not the game's.", unit "pixels";
+        }
+    }
+}
+
+pub mod layer {
+    use crate::Decimal;
+    use crate::property::{Key, Kind, Property, table};
+
+    table! {
+        group "Layer" {
+            Z_INDEX: i32 = "ZIndex", Kind::integer(0, -1_000_000, 1_000_000), "Orders drawing, on one scale with actors. At a tie the actor is in front.";
+            OPACITY: Decimal = "Opacity", Kind::decimal(1000, 0, 1000), "From 0, unseen, to 1, solid.";
+            HIDDEN: bool = "Hidden", Kind::Flag(false), "It is not drawn. Its tiles still block.";
+            OFFSET: [Decimal; 2] = "Offset", Kind::Pair(Decimal::ZERO), "Draws it this far right and down.", unit "pixels";
+            PARALLAX: [Decimal; 2] = "Parallax", Kind::Pair(Decimal::ONE), "How fast it scrolls in play: 1 with the map, 0 not at all.";
+        }
+    }
+}
