@@ -1,0 +1,47 @@
+//! What a player can do. Keys, buttons, clicks and scripts all reach the game in this form.
+
+use dungeon_content::{Direction, Position};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub enum Action {
+    Move(Direction),
+    Confirm,
+    Cancel,
+    Pause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Press(Action),
+    Release(Action),
+    /// Auto-walk to a cell of the current map. Next to a blocking actor, the walk ends by interacting with it.
+    WalkTo(Position),
+}
+
+impl Action {
+    pub const ALL: [Self; 7] = [
+        Self::Move(Direction::Up),
+        Self::Move(Direction::Down),
+        Self::Move(Direction::Left),
+        Self::Move(Direction::Right),
+        Self::Confirm,
+        Self::Cancel,
+        Self::Pause,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Move(direction) => direction.name(),
+            Self::Confirm => "confirm",
+            Self::Cancel => "cancel",
+            Self::Pause => "pause",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|action| action.name().eq_ignore_ascii_case(name))
+    }
+}

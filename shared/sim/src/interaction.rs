@@ -1,0 +1,160 @@
+//! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
+
+use dungeon_content::{AbilityKind, Amount, Area, Column, same_name};
+
+use crate::world::ActorIndex;
+use crate::{Event, Game, Mode, Slot};
+
+impl Game {
+    /// Interacts with the frontmost actor in `area` that answers.
+    pub(crate) fn interact_with(&mut self, area: Area) {
+        for actor in self.actors_in(area) {
+            if self.interact(actor) {
+                break;
+            }
+        }
+    }
+
+    fn interact(&mut self, actor: ActorIndex) -> bool {
+        let role = self.world.role(actor);
+        if self.is_locked(actor) {
+            if !self.turn_key(actor) {
+                self.events.push(Event::Locked {
+                    actor: self.world.role(actor).name.clone(),
+                });
+            }
+        } else if role.is_door && !self.actor(actor).is_open {
+            self.open(actor);
+        } else if role.is_goal {
+            self.win();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn locks(&self, actor: ActorIndex) -> impl Iterator<Item = &Slot> {
+        let is_lock = |slot: &&Slot| {
+            self.world
+                .ability(&slot.name)
+                .is_some_and(|ability| ability.kind() == AbilityKind::Lock)
+        };
+        self.actor(actor).inventory.iter().filter(is_lock)
+    }
+
+    fn is_locked(&self, actor: ActorIndex) -> bool {
+        self.locks(actor).next().is_some()
+    }
+
+    /// Turns the party's first fitting key in the actor's first lock that has one.
+    fn turn_key(&mut self, actor: ActorIndex) -> bool {
+        let world = self.world.clone();
+        let fitting = self.locks(actor).find_map(|lock| {
+            let mut carried = self
+                .party_slots()
+                .filter_map(|slot| world.ability(&slot.name));
+            let key = carried.find(|key| {
+                key.kind() == AbilityKind::Key && same_name(key.cell(Column::Opens), &lock.name)
+            })?;
+            Some((lock.name.clone(), key))
+        });
+        let Some((lock, key)) = fitting else {
+            return false;
+        };
+
+        let (strength, held) = (
+            self.amount_held(&[actor], &lock),
+            self.amount_held(&world.party, key.name()),
+        );
+        let (cost, fall) = match strength
+            .times_rounding_up(key.depletion())
+            .filter(|cost| *cost <= held)
+        {
+            Some(cost) => (cost, strength),
+            None => (
+                held,
+                held.over_rounding_up(key.depletion())
+                    .unwrap_or(Amount::MAX),
+            ),
+        };
+        self.spend(&world.party, key.name(), cost);
+        self.spend(&[actor], &lock, fall);
+        let lock_left = strength.saturating_sub(fall);
+        self.events.push(Event::KeyTurned {
+            actor: world.role(actor).name.clone(),
+            key: key.name().to_owned(),
+            lock_left,
+        });
+        if !self.is_locked(actor) {
+            self.open(actor);
+        }
+        true
+    }
+
+    fn open(&mut self, actor: ActorIndex) {
+        self.actor_mut(actor).is_open = true;
+        self.events.push(Event::Opened {
+            actor: self.world.role(actor).name.clone(),
+        });
+    }
+
+    fn win(&mut self) {
+        self.state.mode = Mode::Won;
+        self.events.push(Event::Won);
+    }
+
+    /// The end of a step. A portal's landing cell counts as stepped on too, except by another portal, so that
+    /// two that face each other do not throw the leader to and fro.
+    pub(crate) fn arrive(&mut self) {
+        if let Some((map, at)) = self
+            .step_on_actors()
+            .and_then(|portal| self.world.role(portal).portal)
+        {
+            self.place_leader(map, at);
+            self.state.controls.route.clear();
+            self.events.push(Event::EnteredMap {
+                map: self.map().0.to_string(),
+            });
+            self.step_on_actors();
+        }
+    }
+
+    /// Takes the Pickups and wins at a Goal under the leader. Gives the portal there, if play goes on.
+    fn step_on_actors(&mut self) -> Option<ActorIndex> {
+        let mut underfoot = self.actors_in(self.area(self.leader()));
+        underfoot.retain(|actor| !self.is_locked(*actor));
+        for actor in &underfoot {
+            if self.world.role(*actor).is_pickup {
+                self.pick_up(*actor);
+            }
+        }
+        if underfoot
+            .iter()
+            .any(|actor| self.world.role(*actor).is_goal)
+        {
+            self.win();
+            return None;
+        }
+        underfoot
+            .into_iter()
+            .find(|actor| self.world.role(*actor).portal.is_some())
+    }
+
+    fn pick_up(&mut self, actor: ActorIndex) {
+        let (world, goods) = (self.world.clone(), self.actor(actor).inventory.clone());
+        if !self.receive(&world.party, &goods) {
+            self.events.push(Event::NoRoom {
+                actor: world.role(actor).name.clone(),
+            });
+            return;
+        }
+        self.events
+            .extend(goods.into_iter().map(|slot| Event::Found {
+                item: slot.name.to_string(),
+                amount: slot.amount,
+            }));
+        let pickup = self.actor_mut(actor);
+        (pickup.map, pickup.is_removed) = (None, true);
+        pickup.inventory.clear();
+    }
+}
