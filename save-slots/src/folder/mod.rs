@@ -1,0 +1,146 @@
+//! A game folder on disk. Every reader and writer takes its lock and first finishes any interrupted save.
+
+pub(crate) mod disk;
+mod journal;
+
+use std::fs::{self, DirEntry};
+use std::path::Path;
+use std::time::SystemTime;
+
+use dungeon_content::{Changes, FileData, Files, GamePath, OpenError, Stored, limits};
+
+use crate::error::During;
+use crate::{IfExists, StoreError};
+
+const SETTINGS_FILE: &str = "game.json";
+
+pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
+    let _lock = open(folder)?;
+    // Checked first, so that naming a large folder by mistake does not load all of it.
+    if !holds_game(folder) {
+        return Err(StoreError::Open {
+            place: folder.display().to_string(),
+            cause: OpenError::NotAGame,
+        });
+    }
+    load(folder)
+}
+
+pub(crate) fn update(folder: &Path, changes: &Changes) -> Result<(), StoreError> {
+    let _lock = open(folder)?;
+    if !holds_game(folder) {
+        return Err(StoreError::Open {
+            place: folder.display().to_string(),
+            cause: OpenError::NotAGame,
+        });
+    }
+    journal::save(folder, changes)
+}
+
+/// Makes `folder` hold exactly `files`, and any dot files that it had.
+pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result<(), StoreError> {
+    disk::create_folders(folder)?;
+    let _lock = open(folder)?;
+    let place = || folder.display().to_string();
+    if is_vacant(folder) {
+        return journal::save(folder, &Changes::between(&Files::new(), files));
+    } else if !holds_game(folder) {
+        return Err(StoreError::NotEmpty(folder.to_owned()));
+    } else if if_exists == IfExists::Refuse {
+        return Err(StoreError::Exists(place()));
+    }
+    let old = load(folder)?;
+    Stored::check_format(&old).map_err(|cause| StoreError::Open {
+        place: place(),
+        cause,
+    })?;
+    journal::save(folder, &Changes::between(&old, files))
+}
+
+/// Whether there is a game here, or will be once its first save is rolled forward.
+pub(crate) fn holds_game(folder: &Path) -> bool {
+    let is_settings = |entry: DirEntry| entry.file_name().eq_ignore_ascii_case(SETTINGS_FILE);
+    folder.join(SETTINGS_FILE).exists()
+        || journal::is_committed(folder)
+        || visible_entries(folder).is_ok_and(|entries| entries.into_iter().any(is_settings))
+}
+
+/// Whether there is nothing here but dot files.
+pub(crate) fn is_vacant(folder: &Path) -> bool {
+    !journal::is_committed(folder)
+        && (!folder.exists() || visible_entries(folder).is_ok_and(|entries| entries.is_empty()))
+}
+
+/// When a file of the game last changed.
+pub(crate) fn last_change(folder: &Path) -> SystemTime {
+    let times = walk(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(|(_, entry)| entry.metadata().ok()?.modified().ok());
+    times.max().unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+fn open(folder: &Path) -> Result<disk::Lock, StoreError> {
+    let lock = disk::lock(folder)?;
+    journal::recover(folder)?;
+    Ok(lock)
+}
+
+fn load(folder: &Path) -> Result<Files, StoreError> {
+    let data = |path: &GamePath, entry: &DirEntry| {
+        load_file(path, entry).unwrap_or_else(|reason| FileData::Unread(reason.into()))
+    };
+    Ok(walk(folder)?
+        .into_iter()
+        .map(|(path, entry)| (path.clone(), data(&path, &entry)))
+        .collect())
+}
+
+fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
+    let metadata = entry.metadata().map_err(|error| error.to_string())?;
+    if !path.is_safe() || entry.file_name().to_str().is_none() {
+        Err("its name cannot be used on every platform; rename it".to_owned())
+    } else if metadata.is_symlink() {
+        Err(
+            "it is a symbolic link, and those are not followed; put the file itself here"
+                .to_owned(),
+        )
+    } else if !metadata.is_file() {
+        Err("it is not a plain file, or it is nested too deep".to_owned())
+    } else if metadata.len() > limits::FILE_BYTES {
+        Err(format!(
+            "it has {} bytes, and {} MiB is the most",
+            metadata.len(),
+            limits::FILE_BYTES >> 20
+        ))
+    } else {
+        fs::read(entry.path())
+            .map(FileData::from)
+            .map_err(|error| format!("it could not be read: {error}"))
+    }
+}
+
+/// Everything below `folder` that is not a folder, a dot file or inside a dot folder.
+fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
+    let (mut found, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
+    while let Some((prefix, folder)) = pending.pop() {
+        for entry in visible_entries(&folder).during("list", &folder)? {
+            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && path.matches('/').count() < limits::NESTING
+            {
+                pending.push((format!("{path}/"), entry.path()));
+            } else {
+                found.push((GamePath::new(&path), entry));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn visible_entries(folder: &Path) -> std::io::Result<Vec<DirEntry>> {
+    let is_dot_file = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    fs::read_dir(folder)?
+        .filter(|entry| !entry.as_ref().is_ok_and(is_dot_file))
+        .collect()
+}
