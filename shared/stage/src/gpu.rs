@@ -1,0 +1,128 @@
+//! The graphics device, and scenes shown inside an egui window.
+
+use egui::emath::GuiRounding;
+use egui::{Color32, Painter, Rect, TextureId, pos2};
+use egui_wgpu::RenderState;
+
+use crate::render::{Renderer, Scene, Target};
+
+/// Colours are blended as they are stored, in sRGB, as image editors and Tiled blend them.
+const VIEW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const DRIVER_ADVICE: &str = "Install a graphics driver. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one that needs no graphics card.";
+
+pub struct Gpu {
+    pub(crate) state: RenderState,
+    renderer: Renderer,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("there is no graphics adapter ({0}). {DRIVER_ADVICE}")]
+    NoAdapter(String),
+    #[error(
+        "the picture would be {width}×{height} pixels, and {} in all is the most; use a smaller scale",
+        dungeon_content::limits::PICTURE_PIXELS
+    )]
+    TooLarge { width: u64, height: u64 },
+    #[error("there is no map named \"{0}\"")]
+    NoSuchMap(String),
+    #[error("the graphics adapter failed: {0}")]
+    Failed(String),
+}
+
+/// What to tell someone whose window did not open.
+pub fn explain_window_failure(cause: &dyn std::fmt::Display) -> String {
+    format!(
+        "could not open a window: {cause}\nA window needs a display (X11 or Wayland on Linux) and a graphics adapter. {DRIVER_ADVICE}"
+    )
+}
+
+impl Gpu {
+    /// Shares the device of an eframe window.
+    pub fn new(state: &RenderState) -> Self {
+        Self {
+            renderer: Renderer::new(&state.device, &state.queue, VIEW_FORMAT),
+            state: state.clone(),
+        }
+    }
+
+    /// A device with no window.
+    pub fn headless() -> Result<Self, GpuError> {
+        let setup = egui_wgpu::WgpuSetup::CreateNew(
+            egui_wgpu::WgpuSetupCreateNew::without_display_handle(),
+        );
+        let instance = pollster::block_on(setup.new_instance());
+        let configuration = egui_wgpu::WgpuConfiguration {
+            wgpu_setup: setup,
+            ..Default::default()
+        };
+        let state = pollster::block_on(RenderState::create(
+            &configuration,
+            &instance,
+            None,
+            egui_wgpu::RendererOptions::PREDICTABLE,
+        ));
+        Ok(Self::new(
+            &state.map_err(|error| GpuError::NoAdapter(error.to_string()))?,
+        ))
+    }
+}
+
+/// A place in a window where a scene is shown. It is drawn again only when something in it changes.
+#[derive(Default)]
+pub struct View {
+    shown: Option<Shown>,
+}
+
+struct Shown {
+    target: Target,
+    texture: TextureId,
+    state: RenderState,
+}
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        self.state.renderer.write().free_texture(&self.texture);
+    }
+}
+
+impl View {
+    /// Paints `scene` over whatever is in `rect`. Its camera's zoom counts physical pixels.
+    pub fn paint(&mut self, gpu: &mut Gpu, painter: &Painter, rect: Rect, scene: &Scene<'_>) {
+        let rect = rect.round_to_pixels(painter.pixels_per_point());
+        let largest = gpu.state.device.limits().max_texture_dimension_2d;
+        let size = [rect.width(), rect.height()]
+            .map(|side| ((side * painter.pixels_per_point()).round() as u32).clamp(1, largest));
+        let state = &gpu.state;
+        let shown = self.shown.get_or_insert_with(|| {
+            let target = gpu.renderer.target(size);
+            let texture = state.renderer.write().register_native_texture(
+                &state.device,
+                &target.view,
+                wgpu::FilterMode::Nearest,
+            );
+            Shown {
+                target,
+                texture,
+                state: state.clone(),
+            }
+        });
+        if shown.target.size() != size {
+            shown.target = gpu.renderer.target(size);
+            let mut textures = state.renderer.write();
+            textures.update_egui_texture_from_wgpu_texture(
+                &state.device,
+                &shown.target.view,
+                wgpu::FilterMode::Nearest,
+                shown.texture,
+            );
+        }
+        gpu.renderer.draw(&mut shown.target, scene);
+        painter.image(
+            shown.texture,
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
+}
