@@ -1,0 +1,318 @@
+//! The bar at the top, with the menus, the slot, Play and the user; and the status bar.
+
+use dungeon_content::{Name, same_name};
+use egui::{
+    Align, Button, Frame, Label, Layout, Margin, MenuBar, Panel, Popup, Rect, Response, RichText,
+    ScrollArea, Ui, UiBuilder, vec2,
+};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
+
+use super::Editor;
+use super::launch::Account;
+use crate::command::{Command, MENUS};
+use crate::dialogs::Prompt;
+use crate::requests::{Status, Workbench};
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::{heading_ui, primary_button};
+
+const TRANSPORT_WIDTH: f32 = 34.0 * GRID;
+
+/// What the bars say during one frame.
+pub(super) struct Bars {
+    game_name: String,
+    slot: Option<Name>,
+    is_read_only: bool,
+    is_unsaved: bool,
+    is_saving: bool,
+    is_playing: bool,
+    saved_at: Option<String>,
+}
+
+impl Editor {
+    pub(super) fn bars(&self) -> Bars {
+        Bars {
+            game_name: self.game_name(),
+            slot: self.slot().cloned(),
+            is_read_only: self.game.location.is_read_only(),
+            is_unsaved: self.is_unsaved(),
+            is_saving: self.is_unsaved() && !self.jobs.is_idle(),
+            is_playing: self.playing.is_some(),
+            saved_at: self.game.saved_at.clone(),
+        }
+    }
+}
+
+impl Bars {
+    pub(super) fn title(&self) -> String {
+        format!(
+            "{}{} – Dungeon",
+            self.game_name,
+            if self.is_unsaved { " •" } else { "" }
+        )
+    }
+
+    pub(super) fn top_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
+        let frame = Frame::new()
+            .fill(tokens(ui).frame)
+            .inner_margin(Margin::symmetric(2 * GRID as i8, 2 * GRID as i8));
+        Panel::top("top bar")
+            .frame(frame)
+            .show_separator_line(false)
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    let bar = ui.max_rect();
+                    let menus = ui.scope_builder(
+                        UiBuilder::new().max_rect(bar.with_max_x(bar.left() + GRID)),
+                        |ui| menus_ui(ui, bench, account),
+                    );
+                    ui.advance_cursor_after_rect(menus.response.rect);
+                    ui.separator();
+                    self.slot_ui(ui, bench, account);
+
+                    let left = (bar.center().x - TRANSPORT_WIDTH / 2.0)
+                        .max(ui.cursor().left() + 2.0 * GRID);
+                    let transport = Rect::from_min_size(
+                        egui::pos2(left, bar.top()),
+                        vec2(TRANSPORT_WIDTH, bar.height()),
+                    );
+                    ui.scope_builder(UiBuilder::new().max_rect(transport), |ui| {
+                        self.transport_ui(ui, bench)
+                    });
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        self.user_ui(ui, bench, account)
+                    });
+                });
+            });
+    }
+
+    fn slot_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
+        let icon = if self.is_read_only {
+            ICON_LOCK
+        } else {
+            ICON_FOLDER
+        };
+        let response = ui
+            .add_enabled_ui(!self.is_playing, |ui| {
+                drop_down(ui, bench, icon, &self.game_name, "Slot")
+            })
+            .inner;
+        Popup::menu(&response.on_hover_text("Your save slots"))
+            .width(56.0 * GRID)
+            .show(|ui| {
+                heading_ui(ui, &format!("Slots of {}", account.store.user()));
+                let chosen = choices_ui(ui, ICON_FOLDER, &account.slots, self.slot.as_ref());
+                chosen
+                    .into_iter()
+                    .for_each(|slot| bench.run(|editor| editor.switch_slot(slot)));
+                ui.separator();
+                MENUS[0].sections[0]
+                    .iter()
+                    .for_each(|entry| bench.command_item_ui(ui, entry.command));
+            });
+
+        let (tokens, is_unsaved) = (tokens(ui), self.is_unsaved);
+        let (icon, color) = if is_unsaved {
+            (ICON_FIBER_MANUAL_RECORD, tokens.accent)
+        } else {
+            (ICON_CHECK, tokens.quiet)
+        };
+        let save = Button::new((icon.rich_text().size(theme::BODY_SIZE).color(color), "Save"))
+            .frame_when_inactive(is_unsaved);
+        bench.command_ui(ui, Command::Save, |ui| ui.add(save).accessible_name("Save"));
+    }
+
+    fn transport_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let (icon, label) = if self.is_playing {
+            (ICON_STOP, "Stop")
+        } else {
+            (ICON_PLAY_ARROW, "Play")
+        };
+        bench.command_ui(ui, Command::Play, |ui| {
+            primary_button(ui, Some(icon), label).accessible_name(format!("{label} the game"))
+        });
+        bench.command_icon_ui(ui, Command::Freeze);
+        bench.command_icon_ui(ui, Command::StepTick);
+    }
+
+    fn user_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
+        if account.store.may_publish() {
+            let entry = Command::Publish.entry();
+            bench.command_ui(ui, Command::Publish, |ui| {
+                crate::widgets::labelled_button(ui, entry.icon, entry.label)
+            });
+        }
+        let user = account.store.user();
+        let response = ui
+            .add_enabled_ui(!self.is_playing, |ui| {
+                drop_down(ui, bench, ICON_PERSON, user, "User")
+            })
+            .inner;
+        Popup::menu(&response.on_hover_text("Whose slots are shown"))
+            .width(44.0 * GRID)
+            .show(|ui| {
+                heading_ui(ui, "Switch to");
+                let chosen = choices_ui(ui, ICON_PERSON, &account.users, Some(user));
+                chosen
+                    .into_iter()
+                    .for_each(|user| bench.run(|editor| editor.switch_user(user)));
+                ui.separator();
+                if menu_item(ui, ICON_PERSON_ADD, "Another user…", false) {
+                    bench.open(Prompt::for_name(
+                        "Switch user",
+                        "Switch",
+                        "",
+                        Vec::new(),
+                        Editor::switch_user,
+                    ));
+                }
+            });
+    }
+
+    pub(super) fn status_ui(&self, ui: &mut Ui, status: &Status) {
+        let tokens = tokens(ui);
+        let state = match &self.saved_at {
+            _ if self.is_saving => "saving…".to_owned(),
+            _ if self.is_read_only => "read-only: Save makes a slot of it".to_owned(),
+            _ if self.is_unsaved => "unsaved changes".to_owned(),
+            Some(time) => format!("saved {time}"),
+            None => "saved".to_owned(),
+        };
+        let hint = match self.is_playing {
+            true => format!(
+                "Playing {}. Arrows, WASD or a click walk, Enter interacts, F5 stops.",
+                self.game_name
+            ),
+            false => status.hint.clone(),
+        };
+        let small = |text: &str, color| {
+            RichText::new(text)
+                .size(theme::SMALL_SIZE + 1.0)
+                .color(color)
+        };
+        let frame = Frame::new()
+            .fill(tokens.frame)
+            .inner_margin(Margin::symmetric(3 * GRID as i8, 0));
+        Panel::bottom("status bar")
+            .frame(frame)
+            .show_separator_line(false)
+            .exact_size(theme::ROW_HEIGHT)
+            .show(ui, |ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.label(small(
+                        &state,
+                        if self.is_unsaved {
+                            tokens.accent_text
+                        } else {
+                            tokens.quiet
+                        },
+                    ));
+                    if !status.place.is_empty() {
+                        ui.label(small(&format!("{}  · ", status.place), tokens.quiet));
+                    }
+                    ui.add_space(4.0 * GRID);
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(Label::new(small(&hint, tokens.quiet)).truncate())
+                    });
+                });
+            });
+    }
+}
+
+fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
+    MenuBar::new().ui(ui, |ui| {
+        (
+            ui.spacing_mut().button_padding.x,
+            ui.spacing_mut().item_spacing.x,
+        ) = (2.0 * GRID, 0.0);
+        for menu in MENUS {
+            ui.menu_button(menu.title, |ui| {
+                ui.set_min_width(56.0 * GRID);
+                let is_offered =
+                    |command| command != Command::Publish || account.store.may_publish();
+                let sections = menu
+                    .sections
+                    .iter()
+                    .filter(|section| section.iter().all(|entry| is_offered(entry.command)));
+                for (index, section) in sections.enumerate() {
+                    (index > 0).then(|| ui.separator());
+                    section
+                        .iter()
+                        .for_each(|entry| bench.command_item_ui(ui, entry.command));
+                }
+            });
+        }
+    });
+}
+
+fn drop_down(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    icon: MaterialIcon,
+    text: &str,
+    label: &str,
+) -> Response {
+    const LONGEST: usize = 22;
+    let quiet = |icon: MaterialIcon| {
+        icon.rich_text()
+            .size(theme::ICON_SIZE - 1.0)
+            .color(tokens(ui).quiet)
+    };
+    let shown: String = text
+        .chars()
+        .take(LONGEST)
+        .chain(text.chars().nth(LONGEST).map(|_| '…'))
+        .collect();
+    let response = ui
+        .add(Button::new((
+            quiet(icon),
+            shown,
+            quiet(ICON_ARROW_DROP_DOWN),
+        )))
+        .accessible_name(label);
+    if response.clicked() {
+        bench.run(Editor::refresh_lists);
+    }
+    response
+}
+
+/// Gives the name that was clicked, unless it is the current one.
+fn choices_ui(
+    ui: &mut Ui,
+    icon: MaterialIcon,
+    names: &[Name],
+    current: Option<&Name>,
+) -> Option<Name> {
+    let mut chosen = None;
+    ScrollArea::vertical()
+        .max_height(70.0 * GRID)
+        .show(ui, |ui| {
+            for name in names {
+                let is_current = current.is_some_and(|current| same_name(current, name));
+                if menu_item(
+                    ui,
+                    if is_current { ICON_CHECK } else { icon },
+                    name,
+                    is_current,
+                ) && !is_current
+                {
+                    chosen = Some(name.clone());
+                }
+            }
+        });
+    chosen
+}
+
+fn menu_item(ui: &mut Ui, icon: MaterialIcon, label: &str, is_selected: bool) -> bool {
+    let icon = icon
+        .rich_text()
+        .size(theme::ICON_SIZE - 1.0)
+        .color(tokens(ui).quiet);
+    ui.add(
+        Button::new((icon, label))
+            .gap(2.0 * GRID)
+            .selected(is_selected),
+    )
+    .accessible_name(label)
+    .clicked()
+}

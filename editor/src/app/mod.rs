@@ -1,0 +1,350 @@
+//! The editor's window: what one frame does, and the one place where requests are applied.
+
+mod bars;
+mod commands;
+mod dock;
+mod jobs;
+mod launch;
+mod play;
+mod preferences;
+mod reveal;
+mod slots;
+
+use dungeon_content::{Content, Document, EditError, Position, Problem, Stored};
+use dungeon_sim::Game;
+use dungeon_slots::Location;
+use dungeon_stage::{Gpu, Textures};
+use egui::{CentralPanel, Frame, ViewportCommand};
+
+pub(crate) use commands::Commands;
+pub(crate) use dock::Pane;
+pub use launch::Launch;
+pub(crate) use launch::open_window;
+
+use crate::command::Command;
+use crate::dialogs::Dialogs;
+use crate::panels::Panels;
+use crate::requests::{Request, Status, Workbench};
+use crate::selection::Selection;
+use crate::theme::{self, tokens};
+use crate::widgets::{Toasts, Typing};
+use jobs::Jobs;
+use launch::Account;
+use play::Playing;
+use preferences::Preferences;
+
+pub struct Editor {
+    account: Account,
+    game: OpenGame,
+    selection: Selection,
+    panels: Panels,
+    preferences: Preferences,
+    playing: Option<Playing>,
+    dialogs: Dialogs,
+    toasts: Toasts,
+    typing: Typing,
+    status: Status,
+    /// Whatever waits for the disk, in order.
+    jobs: Jobs,
+    checks: Jobs,
+    textures: Textures,
+    gpu: Gpu,
+    context: egui::Context,
+    title: String,
+    may_close: bool,
+}
+
+struct OpenGame {
+    location: Location,
+    /// As it was last read or saved.
+    stored: std::sync::Arc<Stored>,
+    document: Document,
+    problems: Vec<Problem>,
+    /// The document's change count when the last check started.
+    checked: Option<u64>,
+    /// The time of day of the last save.
+    saved_at: Option<String>,
+}
+
+impl OpenGame {
+    fn new(location: Location, stored: Stored) -> Self {
+        Self {
+            location,
+            document: Document::new(stored.content().clone()),
+            stored: stored.into(),
+            problems: Vec::new(),
+            checked: None,
+            saved_at: None,
+        }
+    }
+}
+
+impl Editor {
+    /// Fails if the window has no wgpu device.
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        launch: Launch,
+    ) -> Result<Self, &'static str> {
+        let context = creation.egui_ctx.clone();
+        theme::install(&context);
+        let Launch {
+            account,
+            preferences,
+            location,
+            stored,
+            notice,
+        } = launch;
+        let mut editor = Self {
+            account,
+            selection: Selection::starting(stored.content()),
+            game: OpenGame::new(location, stored),
+            panels: Panels::default(),
+            preferences,
+            playing: None,
+            dialogs: Dialogs::default(),
+            toasts: Toasts::default(),
+            typing: Typing::default(),
+            status: Status::default(),
+            jobs: Jobs::new(&context),
+            checks: Jobs::new(&context),
+            textures: Textures::default(),
+            gpu: Gpu::new(
+                creation
+                    .wgpu_render_state
+                    .as_ref()
+                    .ok_or("the window has no wgpu device")?,
+            ),
+            context,
+            title: String::new(),
+            may_close: false,
+        };
+        editor.apply_theme();
+        editor.remember_slot();
+        notice
+            .into_iter()
+            .for_each(|notice| editor.toasts.refusal(notice));
+        Ok(editor)
+    }
+
+    /// The document as it is now, saved or not.
+    pub fn content(&self) -> &Content {
+        self.game.document.content()
+    }
+
+    pub fn location(&self) -> &Location {
+        &self.game.location
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.game.document.is_unsaved() || self.typing.field().is_some()
+    }
+
+    /// The labels of the undo steps that are done, the oldest first.
+    pub fn undo_steps(&self) -> Vec<&str> {
+        self.game
+            .document
+            .steps()
+            .take(self.game.document.position())
+            .collect()
+    }
+
+    /// Whether a save, a load or a check is still running.
+    pub fn is_working(&self) -> bool {
+        !self.jobs.is_idle() || !self.checks.is_idle()
+    }
+
+    /// The game, during Play.
+    pub fn running_game(&self) -> Option<&Game> {
+        self.playing.as_ref().map(|playing| playing.stage.game())
+    }
+
+    /// Where in the window a cell of the map, or a pixel of the image, was last drawn on the active canvas.
+    pub fn canvas_rect(&self, at: Position) -> Option<egui::Rect> {
+        self.panels.canvas(self.selection.canvas).rect_of(at)
+    }
+
+    fn frame_ui(&mut self, ui: &mut egui::Ui) {
+        self.finish_jobs();
+        self.intercept_close();
+        let mut requests = Vec::new();
+        self.take_keys(&mut requests);
+        self.selection.canvas = self
+            .preferences
+            .layout
+            .only_canvas()
+            .unwrap_or(self.selection.canvas);
+
+        let (commands, bars) = (self.commands(), self.bars());
+        let previous_status = std::mem::take(&mut self.status);
+        let mut bench = Workbench {
+            content: self.game.document.content(),
+            change_count: self.game.document.change_count(),
+            problems: &self.game.problems,
+            commands: &commands,
+            selection: &mut self.selection,
+            typing: &mut self.typing,
+            textures: &mut self.textures,
+            gpu: &mut self.gpu,
+            requests: &mut requests,
+            status: &mut self.status,
+        };
+        bars.top_ui(ui, &mut bench, &self.account);
+        bars.status_ui(ui, &previous_status);
+        let stage = self.playing.as_mut().map(|playing| &mut playing.stage);
+        CentralPanel::default()
+            .frame(Frame::new().fill(tokens(ui).frame))
+            .show(ui, |ui| {
+                self.preferences
+                    .layout
+                    .ui(ui, &mut self.panels, &mut bench, stage);
+            });
+        if !self.jobs.block_ui(ui) {
+            self.dialogs.show(ui, &mut bench);
+        }
+        if self.status != previous_status {
+            ui.request_repaint();
+        }
+
+        self.apply_all(requests);
+        self.toasts.show(ui);
+        self.check_in_background();
+        self.store_preferences();
+        self.update_title(&bars.title());
+    }
+
+    fn finish_jobs(&mut self) {
+        while let Some(then) = self
+            .jobs
+            .next_finished()
+            .or_else(|| self.checks.next_finished())
+        {
+            then(self);
+        }
+    }
+
+    fn apply_all(&mut self, requests: Vec<Request>) {
+        // What was typed comes first, so that it counts for whatever was asked next.
+        let has_left_field = self
+            .typing
+            .field()
+            .is_some_and(|field| !self.context.memory(|memory| memory.has_focus(field)));
+        let typed = if has_left_field || !requests.is_empty() {
+            self.typing.finish()
+        } else {
+            None
+        };
+        let is_refused = typed.is_some_and(|typed| !self.apply(typed));
+        for request in requests {
+            // Saving or playing without the value that was just refused would be a surprise.
+            if !(is_refused && matches!(request, Request::Command(_))) {
+                self.apply(request);
+            }
+        }
+        if self.game.document.is_in_gesture()
+            && !self.context.input(|input| input.pointer.any_down())
+        {
+            self.end_drag();
+        }
+    }
+
+    /// Says whether it was carried out.
+    pub(crate) fn apply(&mut self, request: Request) -> bool {
+        self.context.request_repaint();
+        let result = self.try_apply(request);
+        self.selection.repair(self.game.document.content());
+        result.map_err(|error| self.toasts.refusal(error)).is_ok()
+    }
+
+    fn try_apply(&mut self, request: Request) -> Result<(), EditError> {
+        // An edit that is refused leaves the selection as it was, too.
+        let mut selection = self.selection.clone();
+        match request {
+            Request::Edit { label, change } => {
+                self.end_drag();
+                self.game
+                    .document
+                    .edit(&label, |transaction| change(transaction, &mut selection))?;
+                self.selection = selection;
+            }
+            Request::Gesture {
+                label,
+                restarts,
+                change,
+            } => {
+                if restarts {
+                    self.game.document.cancel_gesture();
+                }
+                self.game
+                    .document
+                    .extend_gesture(label, |transaction| change(transaction, &mut selection))?;
+                self.selection = selection;
+            }
+            Request::FinishGesture => self.game.document.finish_gesture(),
+            Request::CancelGesture => self.game.document.cancel_gesture(),
+            Request::Command(command) => self.run_command(command),
+            Request::Dialog(dialog) => self.dialogs.open(dialog),
+            Request::Show(pane) => self.preferences.layout.show(pane),
+            Request::Reveal(subject) => self.reveal(subject),
+            Request::Run(then) => then(self),
+        }
+        Ok(())
+    }
+
+    /// Ends the drag in progress where it stands, as one undo step.
+    fn end_drag(&mut self) {
+        self.panels.drop_drags();
+        self.game.document.finish_gesture();
+    }
+
+    fn check_in_background(&mut self) {
+        let count = Some(self.game.document.change_count());
+        if self.game.checked == count
+            || self.game.document.is_in_gesture()
+            || !self.checks.is_idle()
+        {
+            return;
+        }
+        self.game.checked = count;
+        let (stored, content) = (self.game.stored.clone(), self.content().clone());
+        self.checks.start(
+            None,
+            move || stored.problems(&content),
+            |editor, problems| editor.game.problems = problems,
+        );
+    }
+
+    fn intercept_close(&mut self) {
+        let is_asked = self
+            .context
+            .input(|input| input.viewport().close_requested());
+        if is_asked && !self.may_close && (self.is_unsaved() || !self.jobs.is_idle()) {
+            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.apply_all(vec![Request::Command(Command::Quit)]);
+        }
+    }
+
+    fn update_title(&mut self, title: &str) {
+        if self.title != title {
+            title.clone_into(&mut self.title);
+            self.context
+                .send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
+        self.frame_ui(ui);
+    }
+
+    /// Runs while the window is minimised too, when a request to close it must still be caught.
+    fn logic(&mut self, context: &egui::Context, _frame: &mut eframe::Frame) {
+        let is_asked_unseen = context.input(|input| {
+            input.viewport().close_requested() && input.viewport().visible() == Some(false)
+        });
+        if is_asked_unseen && self.is_unsaved() && !self.may_close {
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.intercept_close();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What the editor remembers between runs, in `editor.json` in the home. Losing it loses no work, so a file
+//! that cannot be read or written is passed over.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use dungeon_content::{Name, fold};
+use dungeon_slots::{Home, Location};
+use serde::{Deserialize, Serialize};
+
+use super::Editor;
+use super::dock::Layout;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(super) struct Preferences {
+    pub(super) is_light: bool,
+    pub(super) shows_grid: bool,
+    /// By folded user name.
+    last_slots: BTreeMap<String, String>,
+    pub(super) layout: Layout,
+    #[serde(skip)]
+    pub(super) has_changed: bool,
+}
+
+fn path(home: &Home) -> PathBuf {
+    home.path().join("editor.json")
+}
+
+impl Preferences {
+    pub(super) fn load(home: &Home) -> Self {
+        let mut preferences: Self = std::fs::read(path(home))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default();
+        if !preferences.layout.is_complete() {
+            preferences.layout = Layout::default();
+        }
+        preferences
+    }
+
+    pub(super) fn last_slot(&self, user: &Name) -> Option<Name> {
+        Name::new(self.last_slots.get(fold(user).as_ref())?).ok()
+    }
+}
+
+impl Editor {
+    pub(super) fn apply_theme(&self) {
+        self.context.set_theme(if self.preferences.is_light {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
+    }
+
+    pub(super) fn remember_slot(&mut self) {
+        if let Location::Slot(slot) = &self.game.location {
+            self.preferences.last_slots.insert(
+                fold(self.account.store.user()).into_owned(),
+                slot.to_string(),
+            );
+            self.preferences.has_changed = true;
+        }
+    }
+
+    pub(super) fn store_preferences(&mut self) {
+        if self.playing.is_some() || self.context.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        if (std::mem::take(&mut self.preferences.has_changed)
+            | self.preferences.layout.take_change())
+            && let Ok(bytes) = serde_json::to_vec(&self.preferences)
+        {
+            let path = path(&self.account.home);
+            self.checks
+                .start(None, move || drop(std::fs::write(path, bytes)), |_, ()| {});
+        }
+    }
+}

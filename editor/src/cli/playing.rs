@@ -1,0 +1,64 @@
+//! The commands that play with no window.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use dungeon_content::{Content, GamePath};
+use dungeon_sim::{Capture, Game, Script, ScriptError, run_playtests};
+use dungeon_stage::Gpu;
+
+use super::pictures::{read_file, write_png};
+use super::{exit_code, print, print_json};
+
+pub(super) fn run(content: &Content, path: &Path, seed: Option<u64>) -> Result<()> {
+    let in_script = |error: ScriptError| anyhow!("{}: {error}", path.display());
+    let script = Script::read(&GamePath::new(&path.to_string_lossy()), &read_file(path)?)
+        .map_err(in_script)?;
+    let mut game = Game::new(content, seed.unwrap_or(script.seed()))?;
+    let mut gpu = None;
+    let outcome = script.run(&mut game, &mut |capture, game| {
+        carry_out(capture, game, &mut gpu).map_err(|error| format!("{error:#}"))
+    });
+    print_json(&game.report())?;
+    outcome.map_err(in_script)
+}
+
+fn carry_out(capture: &Capture, game: &Game, gpu: &mut Option<Gpu>) -> Result<()> {
+    match capture {
+        Capture::Dump(file) => {
+            std::fs::write(file, serde_json::to_string_pretty(&game.report())? + "\n")
+                .with_context(|| format!("could not write {file}"))
+        }
+        Capture::Screenshot(file) => {
+            let gpu = match gpu {
+                Some(gpu) => gpu,
+                None => gpu.insert(Gpu::headless()?),
+            };
+            write_png(file.as_ref(), &dungeon_stage::screenshot(gpu, game)?)
+        }
+    }
+}
+
+pub(super) fn test(content: &Content) -> Result<ExitCode> {
+    let results = run_playtests(content);
+    for result in &results {
+        print(match &result.outcome {
+            Ok(ticks) => format!("ok      {} ({ticks} ticks)\n", result.name),
+            Err(error) => format!("FAILED  {}: {}: {error}\n", result.name, result.file),
+        })?;
+    }
+    let failed = results
+        .iter()
+        .filter(|result| result.outcome.is_err())
+        .count();
+    if results.is_empty() {
+        eprintln!("The game has no playtests; they are the .play files in its playtests folder");
+    } else {
+        eprintln!(
+            "Playtests: {} passed and {failed} failed",
+            results.len() - failed
+        );
+    }
+    Ok(exit_code(failed == 0))
+}

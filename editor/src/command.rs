@@ -1,0 +1,285 @@
+//! The one table of commands, behind the menus, the buttons, the shortcuts and the manual's key list.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
+
+use crate::canvas::Tool;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    NewSlot,
+    Save,
+    SaveAs,
+    DuplicateSlot,
+    RenameSlot,
+    DeleteSlot,
+    Publish,
+    Quit,
+    Undo,
+    Redo,
+    Delete,
+    Cancel,
+    FlipHorizontally,
+    FlipVertically,
+    RollLeft,
+    RollRight,
+    RollUp,
+    RollDown,
+    NewMap,
+    NewLayer,
+    NewTile,
+    NewActor,
+    GameSettings,
+    Use(Tool),
+    ZoomIn,
+    ZoomOut,
+    ZoomToFit,
+    ToggleGrid,
+    ToggleTheme,
+    ResetLayout,
+    Play,
+    Freeze,
+    StepTick,
+    Shortcuts,
+}
+
+pub(crate) struct Entry {
+    pub(crate) command: Command,
+    pub(crate) label: &'static str,
+    pub(crate) icon: MaterialIcon,
+    /// The first is the one that is shown.
+    pub(crate) keys: &'static [KeyboardShortcut],
+}
+
+/// A menu, in sections.
+pub(crate) struct Menu {
+    pub(crate) title: &'static str,
+    pub(crate) sections: &'static [&'static [Entry]],
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+macro_rules! section {
+    ($($command:expr, $label:literal, $icon:ident $(, $modifiers:ident + $key:ident)*;)*) => {
+        &[$(Entry { command: $command, label: $label, icon: $icon, keys: &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] }),*]
+    };
+}
+
+use Command::*;
+
+pub(crate) const MENUS: &[Menu] = &[
+    Menu {
+        title: "File",
+        sections: &[
+            section! {
+                NewSlot, "New slot…", ICON_ADD, CTRL + N;
+                Save, "Save", ICON_SAVE, CTRL + S;
+                SaveAs, "Save as…", ICON_SAVE_AS, CTRL_SHIFT + S;
+                DuplicateSlot, "Duplicate slot…", ICON_CONTENT_COPY;
+                RenameSlot, "Rename slot…", ICON_EDIT;
+                DeleteSlot, "Delete slot…", ICON_DELETE;
+            },
+            section! { Publish, "Publish…", ICON_PUBLISH; },
+            section! { Quit, "Quit", ICON_LOGOUT, CTRL + Q; },
+        ],
+    },
+    Menu {
+        title: "Edit",
+        sections: &[
+            section! {
+                Undo, "Undo", ICON_UNDO, CTRL + Z;
+                Redo, "Redo", ICON_REDO, CTRL + Y, CTRL_SHIFT + Z;
+            },
+            section! {
+                Delete, "Delete", ICON_DELETE, NONE + Delete, NONE + Backspace;
+                Cancel, "Cancel or deselect", ICON_DESELECT, NONE + Escape;
+            },
+            section! {
+                FlipHorizontally, "Flip horizontally", ICON_SWAP_HORIZ, SHIFT + H;
+                FlipVertically, "Flip vertically", ICON_SWAP_VERT, SHIFT + V;
+                RollLeft, "Roll left", ICON_KEYBOARD_DOUBLE_ARROW_LEFT, ALT + ArrowLeft;
+                RollRight, "Roll right", ICON_KEYBOARD_DOUBLE_ARROW_RIGHT, ALT + ArrowRight;
+                RollUp, "Roll up", ICON_KEYBOARD_DOUBLE_ARROW_UP, ALT + ArrowUp;
+                RollDown, "Roll down", ICON_KEYBOARD_DOUBLE_ARROW_DOWN, ALT + ArrowDown;
+            },
+            section! {
+                NewMap, "New map…", ICON_ADD;
+                NewLayer, "New layer…", ICON_ADD;
+                NewTile, "New tile…", ICON_ADD;
+                NewActor, "New actor", ICON_PERSON_ADD;
+                GameSettings, "Game settings", ICON_SETTINGS;
+            },
+        ],
+    },
+    Menu {
+        title: "Tools",
+        sections: &[section! {
+            Use(Tool::Brush), "Brush", ICON_BRUSH, NONE + B;
+            Use(Tool::Eraser), "Eraser", ICON_INK_ERASER, NONE + E;
+            Use(Tool::Fill), "Fill", ICON_FORMAT_COLOR_FILL, NONE + F, NONE + G;
+            Use(Tool::Picker), "Picker", ICON_COLORIZE, NONE + I;
+            Use(Tool::Actors), "Actor tool", ICON_DIRECTIONS_WALK, NONE + A;
+        }],
+    },
+    Menu {
+        title: "View",
+        sections: &[
+            section! {
+                ZoomIn, "Zoom in", ICON_ZOOM_IN, CTRL + Equals, CTRL + Plus;
+                ZoomOut, "Zoom out", ICON_ZOOM_OUT, CTRL + Minus;
+                ZoomToFit, "Zoom to fit", ICON_FIT_SCREEN, CTRL + Num0;
+            },
+            section! { ToggleGrid, "Grid", ICON_GRID_4X4, CTRL + G; },
+            section! {
+                ToggleTheme, "Light theme", ICON_LIGHT_MODE;
+                ResetLayout, "Reset the layout", ICON_DASHBOARD;
+            },
+        ],
+    },
+    Menu {
+        title: "Play",
+        sections: &[section! {
+            Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5;
+            Freeze, "Pause", ICON_PAUSE, NONE + F9;
+            StepTick, "One tick", ICON_SKIP_NEXT, NONE + F10;
+        }],
+    },
+    Menu {
+        title: "Help",
+        sections: &[section! { Shortcuts, "Keys and mouse", ICON_KEYBOARD, NONE + F1; }],
+    },
+];
+
+impl Menu {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &'static Entry> + use<> {
+        self.sections.iter().copied().flatten()
+    }
+}
+
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(Menu::entries)
+}
+
+impl Command {
+    pub(crate) fn entry(self) -> &'static Entry {
+        entries()
+            .find(|entry| entry.command == self)
+            .expect("every command has an entry, as a test shows")
+    }
+
+    /// The command that a key press means. Modifiers must match exactly, so Ctrl+Shift+S is never Ctrl+S.
+    pub(crate) fn for_key(key: Key, mut modifiers: Modifiers) -> Option<Self> {
+        // On most layouts, Plus takes Shift.
+        modifiers.shift &= key != Key::Plus;
+        let matches = |shortcut: &KeyboardShortcut| {
+            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+        };
+        entries()
+            .find(|entry| entry.keys.iter().any(matches))
+            .map(|entry| entry.command)
+    }
+
+    /// Whether its shortcut works while a text field has the keyboard.
+    pub(crate) fn works_while_typing(self) -> bool {
+        matches!(self, NewSlot | Save | SaveAs | Quit | Play | Shortcuts)
+    }
+
+    /// Whether holding its key repeats it.
+    pub(crate) fn repeats(self) -> bool {
+        matches!(
+            self,
+            Undo | Redo | RollLeft | RollRight | RollUp | RollDown | ZoomIn | ZoomOut | StepTick
+        )
+    }
+}
+
+impl Entry {
+    /// The label without the dots that promise a dialog.
+    pub(crate) fn name(&self) -> &'static str {
+        self.label.trim_end_matches('…')
+    }
+
+    pub(crate) fn shortcut(&self) -> String {
+        self.keys
+            .first()
+            .map(|keys| key_text(keys, cfg!(target_os = "macos")))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn all_shortcuts(&self, is_mac: bool) -> String {
+        self.keys
+            .iter()
+            .map(|keys| key_text(keys, is_mac))
+            .collect::<Vec<_>>()
+            .join(" or ")
+    }
+}
+
+fn key_text(keys: &KeyboardShortcut, is_mac: bool) -> String {
+    keys.format(&egui::ModifierNames::NAMES, is_mac)
+}
+
+/// The manual's list of keys, as a Markdown table.
+pub fn shortcut_table() -> String {
+    let rows = MENUS
+        .iter()
+        .flat_map(|menu| menu.entries().map(move |entry| (menu.title, entry)))
+        .filter(|(_, entry)| !entry.keys.is_empty());
+    let rows = rows.map(|(menu, entry)| {
+        format!(
+            "| {menu} | {} | {} |\n",
+            entry.name(),
+            entry.all_shortcuts(false)
+        )
+    });
+    format!(
+        "| Menu | Command | Keys |\n|---|---|---|\n{}",
+        rows.collect::<String>()
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shortcut_means_its_own_command() {
+        for entry in entries() {
+            assert_eq!(entry.command.entry().label, entry.label, "listed twice");
+            for keys in entry.keys {
+                assert_eq!(
+                    Command::for_key(keys.logical_key, keys.modifiers),
+                    Some(entry.command)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_entry() {
+        let source = include_str!("command.rs");
+        let variants = source
+            .split("enum Command {")
+            .nth(1)
+            .and_then(|rest| rest.split('}').next())
+            .unwrap();
+        let listed: Vec<_> = entries()
+            .map(|entry| format!("{:?}", entry.command))
+            .collect();
+        let plain = variants
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty() && !name.contains('('));
+        for name in plain
+            .map(str::to_owned)
+            .chain(Tool::ALL.map(|tool| format!("{:?}", Use(tool))))
+        {
+            assert!(listed.contains(&name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,361 @@
+//! Pickers: a reference is chosen from what exists, never typed.
+
+use dungeon_content::property::{Referent, actor};
+use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
+use egui::{Align, Layout, Response, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{ICON_CATEGORY, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF};
+
+use super::{Dialog, buttons_ui, takes_enter};
+use crate::requests::Workbench;
+use crate::theme::{self, GRID};
+use crate::widgets::{
+    CELL_SIZE, GalleryCell, Lead, ListRow, empty_ui, gallery_ui, matches_search, paint_animation,
+    primary_button, search_ui,
+};
+
+type Choose<T> = Box<dyn FnOnce(T, &mut Workbench<'_>)>;
+
+/// A search field that starts with the keyboard.
+#[derive(Default)]
+struct Search {
+    text: String,
+    has_started: bool,
+}
+
+impl Search {
+    fn ui(&mut self, ui: &mut Ui) -> Response {
+        let response = search_ui(ui, &mut self.text, "Search", f32::INFINITY);
+        if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_started, true) {
+            response.request_focus();
+        }
+        response
+    }
+}
+
+fn list_room(ui: &Ui, wanted: f32) -> Vec2 {
+    vec2(
+        ui.available_width(),
+        wanted
+            .min(ui.content_rect().height() - 55.0 * GRID)
+            .max(CELL_SIZE.y),
+    )
+}
+
+/// Chooses an animation. Empty comes first.
+pub(crate) struct SpriteGallery {
+    current: Animation,
+    search: Search,
+    shows_frames: bool,
+    /// Frames put together with Ctrl+click.
+    sequence: Vec<String>,
+    choose: Option<Choose<Animation>>,
+}
+
+impl SpriteGallery {
+    pub(crate) fn new(
+        current: Animation,
+        choose: impl FnOnce(Animation, &mut Workbench<'_>) + 'static,
+    ) -> Self {
+        Self {
+            current,
+            search: Search::default(),
+            shows_frames: false,
+            sequence: Vec::new(),
+            choose: Some(Box::new(choose)),
+        }
+    }
+
+    fn sequence_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) -> Option<Animation> {
+        buttons_ui(ui, |ui| {
+            let is_chosen =
+                !self.sequence.is_empty() && primary_button(ui, None, "Use these frames").clicked();
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if self.sequence.is_empty() {
+                    ui.weak("Click to choose. Ctrl+click puts frames together.");
+                }
+                ui.spacing_mut().item_spacing.x = 0.0;
+                self.sequence.retain(|frame| {
+                    let (rect, response) =
+                        ui.allocate_exact_size(Vec2::splat(8.0 * GRID), Sense::click());
+                    paint_animation(ui, bench, &Animation::new([frame]), rect);
+                    !response
+                        .accessible_name(format!("Remove {frame}"))
+                        .on_hover_text(format!("Remove {frame}"))
+                        .clicked()
+                });
+            });
+            is_chosen.then(|| Animation::new(&self.sequence))
+        })
+    }
+}
+
+impl Dialog for SpriteGallery {
+    fn title(&self) -> &str {
+        "Sprite Gallery"
+    }
+
+    fn width(&self) -> f32 {
+        9.0 * CELL_SIZE.x + 3.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let is_first_frame = !self.search.has_started;
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(&mut self.shows_frames, "Single frames")
+                    .on_hover_text("List torch_1, torch_2, … apart, not as the animation torch");
+                ui.add_space(2.0 * GRID);
+                self.search.ui(ui);
+            });
+        });
+        let images = bench
+            .content
+            .images()
+            .names()
+            .map(|name| Animation::new([name.as_str()]));
+        let mut animations = if self.shows_frames {
+            images.collect()
+        } else {
+            bench.content.animations()
+        };
+        animations.retain(|animation| matches_search(animation.label(), &self.search.text));
+        let mut chosen = animations
+            .first()
+            .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
+            .cloned();
+        animations.insert(0, Animation::EMPTY);
+
+        ui.allocate_ui(list_room(ui, 4.5 * CELL_SIZE.y), |ui| {
+            gallery_ui(
+                ui,
+                animations.len(),
+                is_first_frame.then_some(0),
+                |ui, index| {
+                    let animation = &animations[index];
+                    let cell = GalleryCell {
+                        animation,
+                        label: animation.label(),
+                        is_selected: *animation == self.current,
+                    };
+                    match (
+                        cell.ui(ui, bench).clicked(),
+                        ui.input(|input| input.modifiers.command),
+                    ) {
+                        (true, true) => self.sequence.extend_from_slice(animation.frames()),
+                        (true, false) => chosen = Some(animation.clone()),
+                        _ => {}
+                    }
+                },
+            );
+        });
+        if let Some((animation, choose)) = self
+            .sequence_ui(ui, bench)
+            .or(chosen)
+            .and_then(|animation| Some((animation, self.choose.take()?)))
+        {
+            choose(animation, bench);
+            ui.close();
+        }
+    }
+}
+
+/// Chooses one ability, actor, Granter, tile, map, track or Type by name.
+pub(crate) struct Picker {
+    title: &'static str,
+    /// What to do if there is nothing to choose.
+    advice: &'static str,
+    choices: Vec<Choice>,
+    current: String,
+    search: Search,
+    choose: Option<Choose<String>>,
+}
+
+struct Choice {
+    name: String,
+    detail: String,
+    picture: Result<Animation, MaterialIcon>,
+}
+
+impl Picker {
+    pub(crate) fn new(
+        content: &Content,
+        referent: Referent,
+        current: &str,
+        choose: impl FnOnce(String, &mut Workbench<'_>) + 'static,
+    ) -> Self {
+        let (title, advice) = match referent {
+            Referent::Ability => ("Abilities Gallery", "The game has no abilities yet."),
+            Referent::Actor => ("Choose an actor", "Place an actor on a map first."),
+            Referent::Granter => ("Choose a Granter", "Tick Granter on an actor to make one."),
+            Referent::Image | Referent::Tile => ("Choose a tile", "Draw a tile first."),
+            Referent::Map => ("Choose a map", "Make a map first."),
+            Referent::Track => ("Choose a track", "The game has no sounds yet."),
+            Referent::Type => ("Choose a Type", ""),
+        };
+        Self {
+            title,
+            advice,
+            choices: choices(content, referent),
+            current: current.to_owned(),
+            search: Search::default(),
+            choose: Some(Box::new(choose)),
+        }
+    }
+
+    /// Leaves out the names for which `is_offered` says no.
+    pub(crate) fn only(mut self, is_offered: impl Fn(&str) -> bool) -> Self {
+        self.choices.retain(|choice| is_offered(&choice.name));
+        self
+    }
+}
+
+fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
+    let resolver = Resolver::new(content);
+    let choice = |name: &str, detail: String, picture| Choice {
+        name: name.to_owned(),
+        detail,
+        picture,
+    };
+    let actor = |own: &Properties| {
+        choice(
+            own.unique_name(),
+            own.get(&actor::MAP),
+            Ok(resolver.traits(own).get(&actor::SPRITE)),
+        )
+    };
+    let actors = content.actors().map(|(_, own)| own);
+    let mut choices: Vec<_> = match referent {
+        Referent::Ability => {
+            let detail =
+                |ability: &dungeon_content::Ability| match ability.cell(Column::Description) {
+                    "" => ability.kind().name().to_owned(),
+                    description => format!("{description}  ·  {}", ability.kind().name()),
+                };
+            content
+                .abilities()
+                .rows
+                .iter()
+                .map(|ability| {
+                    choice(
+                        ability.name(),
+                        detail(ability),
+                        Ok(ability.frames().clone()),
+                    )
+                })
+                .collect()
+        }
+        Referent::Actor => actors
+            .filter(|own| !own.get(&actor::GRANTER))
+            .map(actor)
+            .collect(),
+        Referent::Granter => actors
+            .filter(|own| own.get(&actor::GRANTER))
+            .map(actor)
+            .collect(),
+        Referent::Image | Referent::Tile => content
+            .tile_names()
+            .into_iter()
+            .map(|name| choice(name, String::new(), Ok(resolver.tile(name).frames)))
+            .collect(),
+        Referent::Map => content
+            .maps()
+            .iter()
+            .map(|(name, map)| choice(name, map.size().to_string(), Err(ICON_MAP)))
+            .collect(),
+        Referent::Track => content
+            .tracks()
+            .map(|(name, path)| choice(name, path.to_string(), Err(ICON_MUSIC_NOTE)))
+            .collect(),
+        Referent::Type => content
+            .conditions()
+            .type_names()
+            .into_iter()
+            .map(|name| choice(name, String::new(), Err(ICON_CATEGORY)))
+            .collect(),
+    };
+    choices.retain(|choice| !choice.name.is_empty());
+    choices
+}
+
+impl Dialog for Picker {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn width(&self) -> f32 {
+        120.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.search.ui(ui);
+        let shown: Vec<_> = self
+            .choices
+            .iter()
+            .filter(|choice| {
+                matches_search(
+                    &format!("{} {}", choice.name, choice.detail),
+                    &self.search.text,
+                )
+            })
+            .collect();
+        let exact = shown
+            .iter()
+            .find(|choice| same_name(&choice.name, self.search.text.trim()));
+        let mut chosen = exact
+            .or(shown.first())
+            .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
+            .map(|choice| choice.name.clone());
+        let room = list_room(
+            ui,
+            self.choices.len().clamp(5, 14) as f32 * theme::ROW_HEIGHT,
+        );
+        ui.allocate_ui(room, |ui| {
+            ui.set_min_size(room);
+            if shown.is_empty() {
+                return empty_ui(
+                    ui,
+                    ICON_SEARCH_OFF,
+                    if self.choices.is_empty() {
+                        self.advice
+                    } else {
+                        "Nothing matches."
+                    },
+                    |_| {},
+                );
+            }
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                theme::ROW_HEIGHT,
+                shown.len(),
+                |ui, rows| {
+                    for choice in &shown[rows] {
+                        let lead = choice
+                            .picture
+                            .as_ref()
+                            .map_or_else(|icon| Lead::Icon(*icon), Lead::Sprite);
+                        let row = ListRow {
+                            lead,
+                            label: &choice.name,
+                            detail: &choice.detail,
+                            is_selected: same_name(&choice.name, &self.current),
+                        };
+                        if row.ui(ui, bench).clicked() {
+                            chosen = Some(choice.name.clone());
+                        }
+                    }
+                },
+            );
+        });
+        if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() {
+            ui.close();
+        }
+        if let Some((name, choose)) = chosen.and_then(|name| Some((name, self.choose.take()?))) {
+            choose(name, bench);
+        }
+    }
+}

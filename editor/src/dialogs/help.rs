@@ -1,0 +1,79 @@
+//! The list of keys and mouse gestures.
+
+use egui::{Grid, ScrollArea, Ui};
+
+use super::{Dialog, buttons_ui};
+use crate::command::MENUS;
+use crate::requests::Workbench;
+use crate::theme::GRID;
+use crate::widgets::{heading_ui, primary_button};
+
+const CANVAS: &[(&str, &str)] = &[
+    ("Pan", "Middle drag, or Space and drag"),
+    ("Zoom at the pointer", "Wheel"),
+    ("Pick a tile or a colour", "Right click or Alt+click"),
+    ("Pick a stamp", "Right drag"),
+    ("Draw a line from the last point", "Shift+click"),
+];
+const GAME: &[(&str, &str)] = &[
+    ("Walk", "Arrows, WASD or a click"),
+    ("Interact", "Enter or Space"),
+    ("Pause card", "Esc or P"),
+];
+
+pub(crate) struct Shortcuts;
+
+impl Dialog for Shortcuts {
+    fn title(&self) -> &str {
+        "Keys and mouse"
+    }
+
+    fn width(&self) -> f32 {
+        200.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _bench: &mut Workbench<'_>) {
+        let fixed = |rows: &[(&'static str, &str)]| {
+            rows.iter()
+                .map(|(what, keys)| (*what, (*keys).to_owned()))
+                .collect::<Vec<_>>()
+        };
+        let mut sections = vec![("On a canvas", fixed(CANVAS)), ("In the game", fixed(GAME))];
+        for menu in MENUS {
+            let bound = menu.entries().filter(|entry| !entry.keys.is_empty());
+            sections.push((
+                menu.title,
+                bound
+                    .map(|entry| (entry.name(), entry.all_shortcuts(cfg!(target_os = "macos"))))
+                    .collect(),
+            ));
+        }
+        ScrollArea::vertical()
+            .max_height(ui.content_rect().height() - 50.0 * GRID)
+            .show(ui, |ui| {
+                ui.columns_const(|columns: &mut [Ui; 2]| {
+                    for (title, rows) in sections {
+                        let shorter = usize::from(
+                            columns[1].min_rect().height() < columns[0].min_rect().height(),
+                        );
+                        let ui = &mut columns[shorter];
+                        heading_ui(ui, title);
+                        Grid::new(title)
+                            .min_col_width(46.0 * GRID)
+                            .min_row_height(4.0 * GRID)
+                            .spacing([GRID, GRID / 2.0])
+                            .show(ui, |ui| {
+                                for (what, keys) in rows {
+                                    ui.label(what);
+                                    ui.weak(keys);
+                                    ui.end_row();
+                                }
+                            });
+                    }
+                });
+            });
+        if buttons_ui(ui, |ui| primary_button(ui, None, "Close").clicked()) {
+            ui.close();
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    dungeon_editor::run_command_line()
+}

@@ -1,0 +1,161 @@
+//! The actors by map, with the Granters apart.
+
+use std::collections::BTreeMap;
+
+use dungeon_content::property::actor;
+use dungeon_content::{ActorKey, Animation, Content, Resolver, Subject, fold};
+use egui::Ui;
+use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
+
+use super::rows_ui;
+use crate::canvas::Tool;
+use crate::requests::{Request, Workbench};
+use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, matches_search, search_ui};
+
+#[derive(Default)]
+pub(super) struct ActorList {
+    search: String,
+    rows: Vec<Row>,
+    /// What the rows were listed from: the content, the search and the map that comes first.
+    source: Option<(Content, String, String)>,
+}
+
+enum Row {
+    Heading(String),
+    Actor {
+        key: ActorKey,
+        sprite: Animation,
+        is_granter: bool,
+    },
+}
+
+impl ActorList {
+    pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let content = bench.content;
+        if content.actors().len() == 0 {
+            return empty_ui(
+                ui,
+                ICON_PERSON,
+                "Double-click the map with the actor tool to place an actor.",
+                |_| {},
+            );
+        }
+        search_ui(ui, &mut self.search, "Search actors", f32::INFINITY);
+        let map = bench.selection.map.as_deref().unwrap_or_default();
+        if !self.source.as_ref().is_some_and(|(known, search, first)| {
+            known.shares_traits_with(content) && *search == self.search && first == map
+        }) {
+            (self.rows, self.source) = (
+                rows(content, &self.search, map),
+                Some((content.clone(), self.search.clone(), map.to_owned())),
+            );
+        }
+        rows_ui(ui, self.rows.len(), |ui, index| match &self.rows[index] {
+            Row::Heading(text) => heading_ui(ui, text),
+            Row::Actor {
+                key,
+                sprite,
+                is_granter,
+            } => {
+                let lead = if sprite.is_empty() {
+                    Lead::Icon(if *is_granter {
+                        ICON_AUTO_AWESOME
+                    } else {
+                        ICON_PERSON
+                    })
+                } else {
+                    Lead::Sprite(sprite)
+                };
+                let label = content.describe(&Subject::Actor(*key));
+                if (ListRow {
+                    lead,
+                    label: &label,
+                    detail: "",
+                    is_selected: bench.selection.actors.contains(key),
+                })
+                .ui(ui, bench)
+                .clicked()
+                {
+                    self.click(ui, index, *key, bench);
+                }
+            }
+        });
+    }
+
+    /// Ctrl+click adds one actor to the selection, and Shift+click a range.
+    fn click(&self, ui: &Ui, index: usize, key: ActorKey, bench: &mut Workbench<'_>) {
+        let key_of = |row: &Row| {
+            if let Row::Actor { key, .. } = row {
+                Some(*key)
+            } else {
+                None
+            }
+        };
+        let (modifiers, first) = (
+            ui.input(|input| input.modifiers),
+            bench.selection.actors.first().copied(),
+        );
+        match self
+            .rows
+            .iter()
+            .position(|row| first.is_some() && key_of(row) == first)
+            .filter(|_| modifiers.shift)
+        {
+            Some(start) => {
+                let range = self.rows[start.min(index)..=start.max(index)]
+                    .iter()
+                    .filter_map(key_of);
+                bench.selection.actors = first
+                    .into_iter()
+                    .chain(range.filter(|key| Some(*key) != first))
+                    .collect();
+            }
+            None if modifiers.command => bench.selection.choose_actor(key, true),
+            None => bench.requests.push(Request::Reveal(Subject::Actor(key))),
+        }
+        bench.selection.tool = Tool::Actors;
+    }
+}
+
+fn rows(content: &Content, search: &str, first_map: &str) -> Vec<Row> {
+    let resolver = Resolver::new(content);
+    let mut groups = BTreeMap::<_, (String, Vec<Row>)>::new();
+    for (key, own) in content.actors() {
+        let (traits, is_granter) = (resolver.traits(own), own.get(&actor::GRANTER));
+        let (rank, heading) = match own.place() {
+            _ if is_granter => (1, "Granters"),
+            Some((map, _)) => (
+                if dungeon_content::same_name(map, first_map) {
+                    0
+                } else {
+                    2
+                },
+                map,
+            ),
+            None => (3, "On no map"),
+        };
+        if search.is_empty()
+            || matches_search(
+                &format!(
+                    "{} {} {heading}",
+                    own.unique_name(),
+                    traits.get(&actor::TYPE)
+                ),
+                search,
+            )
+        {
+            let group = groups
+                .entry((rank, fold(heading)))
+                .or_insert_with(|| (heading.to_owned(), Vec::new()));
+            group.1.push(Row::Actor {
+                key,
+                sprite: traits.get(&actor::SPRITE),
+                is_granter,
+            });
+        }
+    }
+    groups
+        .into_values()
+        .flat_map(|(heading, rows)| std::iter::once(Row::Heading(heading)).chain(rows))
+        .collect()
+}

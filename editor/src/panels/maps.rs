@@ -1,0 +1,48 @@
+//! The list of maps.
+
+use dungeon_content::{Content, Size, Subject, limits, numbered};
+use egui::Ui;
+use egui_material_icons::icons::ICON_MAP;
+
+use super::rows_ui;
+use crate::dialogs::Prompt;
+use crate::requests::{Request, Workbench};
+use crate::widgets::{Lead, ListRow, empty_ui};
+
+const NEW_MAP_SIZE: Size = Size::new(24, 16);
+
+pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    let maps: Vec<_> = bench.content.maps().iter().collect();
+    if maps.is_empty() {
+        return empty_ui(ui, ICON_MAP, "Press + to make a map.", |_| {});
+    }
+    rows_ui(ui, maps.len(), |ui, index| {
+        let (name, map) = maps[index];
+        let row = ListRow {
+            lead: Lead::Icon(ICON_MAP),
+            label: name,
+            detail: &map.size().to_string(),
+            is_selected: bench.selection.map.as_ref() == Some(name),
+        };
+        if row.ui(ui, bench).clicked() {
+            bench
+                .requests
+                .push(Request::Reveal(Subject::Map(name.clone())));
+        }
+    });
+}
+
+pub(crate) fn new_map_prompt(content: &Content) -> Prompt {
+    let prompt = Prompt::for_edit(
+        "New map",
+        "Create",
+        &numbered("Room", |name| content.maps().contains(name)),
+        |entered, transaction, selection| {
+            let name = entered.name()?;
+            transaction.add_map(&name, entered.size)?;
+            selection.show_map(transaction.content(), &name);
+            Ok(())
+        },
+    );
+    prompt.with_size(NEW_MAP_SIZE, "cells", limits::MAP_SIDE)
+}

@@ -1,0 +1,93 @@
+//! The panels of the dock, and what each remembers while a game is open.
+
+mod actors;
+mod layers;
+mod maps;
+mod problems;
+mod tiles;
+
+use egui::Ui;
+
+pub(crate) use layers::new_layer_prompt;
+pub(crate) use maps::new_map_prompt;
+pub(crate) use tiles::new_tile_prompt;
+
+use crate::app::Pane;
+use crate::canvas::{MapCanvas, PixelCanvas, Viewport};
+use crate::command::Command;
+use crate::requests::Workbench;
+use crate::selection::CanvasKind;
+
+#[derive(Default)]
+pub(crate) struct Panels {
+    pub(crate) map: MapCanvas,
+    pixels: PixelCanvas,
+    actors: actors::ActorList,
+    tiles: tiles::TileGallery,
+}
+
+impl Panels {
+    pub(crate) fn ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        match pane {
+            Pane::Maps => maps::ui(ui, bench),
+            Pane::Layers => layers::ui(ui, bench),
+            Pane::Actors => self.actors.ui(ui, bench),
+            Pane::Map => self.map.ui(ui, bench),
+            Pane::Tile => self.pixels.ui(ui, bench),
+            Pane::Tiles => self.tiles.ui(ui, bench),
+            Pane::Problems => problems::ui(ui, bench),
+            Pane::Properties => crate::sheet::ui(ui, bench),
+        }
+    }
+
+    /// The pane's own controls, at the right end of its tab bar.
+    pub(crate) fn tab_bar_ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        match pane {
+            Pane::Maps => bench.command_icon_ui(ui, Command::NewMap),
+            Pane::Layers => bench.command_icon_ui(ui, Command::NewLayer),
+            Pane::Actors => bench.command_icon_ui(ui, Command::NewActor),
+            Pane::Tiles => self.tiles.tab_bar_ui(ui, bench),
+            Pane::Properties => bench.command_icon_ui(ui, Command::GameSettings),
+            Pane::Map | Pane::Tile | Pane::Problems => {}
+        }
+    }
+
+    pub(crate) fn canvas(&self, kind: CanvasKind) -> &Viewport {
+        if kind == CanvasKind::Map {
+            &self.map.viewport
+        } else {
+            &self.pixels.viewport
+        }
+    }
+
+    pub(crate) fn canvas_mut(&mut self, kind: CanvasKind) -> &mut Viewport {
+        if kind == CanvasKind::Map {
+            &mut self.map.viewport
+        } else {
+            &mut self.pixels.viewport
+        }
+    }
+
+    pub(crate) fn is_dragging(&self) -> bool {
+        self.map.is_dragging() || self.pixels.is_dragging()
+    }
+
+    /// Makes the tools ignore the rest of the drag in progress.
+    pub(crate) fn drop_drags(&mut self) {
+        self.map.drop_drag();
+        self.pixels.drop_drag();
+    }
+}
+
+/// A scrolling list of `count` rows, of which only those in view are made.
+fn rows_ui(ui: &mut Ui, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        crate::theme::ROW_HEIGHT,
+        count,
+        |ui, rows| {
+            rows.for_each(|index| _ = ui.push_id(index, |ui| row_ui(ui, index)));
+        },
+    );
+}

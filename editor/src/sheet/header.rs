@@ -1,0 +1,119 @@
+//! The top of the Properties panel: what is being edited.
+
+use dungeon_content::property::actor;
+use dungeon_content::{Resolver, Subject};
+use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
+use egui_material_icons::icons::*;
+
+use crate::app::Pane;
+use crate::command::Command;
+use crate::requests::{Request, Workbench};
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::{counted, icon_button, paint_animation, paint_chequers};
+
+pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
+    let (content, subject) = (bench.content, &subjects[0]);
+    let resolver = Resolver::new(content);
+    let (title, kind, picture) = match subject {
+        _ if subjects.len() > 1 => (
+            counted(subjects.len(), "actor"),
+            "Changes apply to all".to_owned(),
+            Err(ICON_GROUP),
+        ),
+        Subject::Actor(key) => {
+            let Some(own) = content.actor(*key) else {
+                return;
+            };
+            let kind = match own.place() {
+                _ if own.get(&actor::GRANTER) => "Granter".to_owned(),
+                Some((map, at)) => format!("Actor on {map} at {at}"),
+                None => "Actor on no map".to_owned(),
+            };
+            (
+                content.describe(subject),
+                kind,
+                Ok(resolver.traits(own).get(&actor::SPRITE)),
+            )
+        }
+        Subject::Tile(name) => (
+            name.to_string(),
+            "Tile".to_owned(),
+            Ok(resolver.tile(name).frames),
+        ),
+        Subject::Map(name) => (name.to_string(), "Map".to_owned(), Err(ICON_MAP)),
+        Subject::Layer(name, index) => {
+            let layer = content
+                .maps()
+                .get(name)
+                .and_then(|map| map.layers().get(*index));
+            (
+                layer
+                    .map(|layer| layer.name().to_string())
+                    .unwrap_or_default(),
+                format!("Layer of {name}"),
+                Err(ICON_LAYERS),
+            )
+        }
+        Subject::Type(name) => (name.clone(), "Type".to_owned(), Err(ICON_CATEGORY)),
+        Subject::Conditions(group) => (group.clone(), "Conditions".to_owned(), Err(ICON_TUNE)),
+        Subject::Settings | Subject::Ability(_) | Subject::File(_) => (
+            "The game".to_owned(),
+            "Select an actor or a tile to see its own".to_owned(),
+            Err(ICON_CASTLE),
+        ),
+    };
+
+    ui.horizontal(|ui| {
+        ui.add_space(GRID);
+        let (rect, _) = ui.allocate_exact_size(Vec2::new(10.0 * GRID, 12.0 * GRID), Sense::hover());
+        let rect = egui::Rect::from_center_size(rect.center(), Vec2::splat(10.0 * GRID));
+        match picture {
+            Ok(animation) => {
+                paint_chequers(ui.painter(), rect, GRID * 1.25);
+                paint_animation(ui, bench, &animation, rect);
+            }
+            Err(icon) => {
+                ui.painter()
+                    .rect_filled(rect, theme::RADIUS, tokens(ui).raised);
+                ui.painter().text(
+                    rect.center(),
+                    Align2::CENTER_CENTER,
+                    icon.codepoint,
+                    FontId::new(6.0 * GRID, icon.font_family()),
+                    tokens(ui).quiet,
+                );
+            }
+        }
+        ui.add_space(GRID);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            match subject {
+                Subject::Actor(_) => bench.command_icon_ui(ui, Command::Delete),
+                Subject::Tile(_) => bench.requests.extend(
+                    icon_button(ui, ICON_DRAW, "Edit its pixels", false)
+                        .clicked()
+                        .then_some(Request::Show(Pane::Tile)),
+                ),
+                _ => {}
+            }
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.add_space(1.5 * GRID);
+                ui.add(
+                    Label::new(
+                        RichText::new(title.replace('\n', " "))
+                            .font(dungeon_stage::bold(theme::HEADING_SIZE - 1.0)),
+                    )
+                    .truncate(),
+                );
+                ui.add(
+                    Label::new(
+                        RichText::new(kind)
+                            .size(theme::SMALL_SIZE)
+                            .color(tokens(ui).quiet),
+                    )
+                    .truncate(),
+                );
+            });
+        });
+    });
+}

@@ -1,0 +1,297 @@
+//! The property sheet, generated from the property tables. It edits every selected subject at once.
+
+mod header;
+mod inventory;
+mod lists;
+mod values;
+
+use std::rc::Rc;
+
+use dungeon_content::property::{Kind, Property, actor, game};
+use dungeon_content::{EditError, Resolver, Source, Subject, Traits, Transaction, Value};
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_ARROW_RIGHT, ICON_UNDO};
+
+use crate::requests::Workbench;
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::icon_button;
+
+const LABEL_WIDTH: f32 = 23.0 * GRID;
+/// These lead the sheet, and are open even while nothing in them is set.
+const FIRST_GROUPS: [&str; 8] = [
+    "Game",
+    "Map",
+    "Layer",
+    "Identity",
+    "Behaviour",
+    "Look",
+    "Inventory",
+    "Place",
+];
+
+/// One property of the subjects, as the sheet shows it.
+struct Row<'a> {
+    property: Property,
+    /// Of the first subject.
+    value: Option<Value>,
+    source: Source<'a>,
+    /// Whether the subjects differ in it.
+    is_mixed: bool,
+    /// Whether any subject sets it itself.
+    is_set: bool,
+    setter: Setter,
+}
+
+/// Sets one property on every subject.
+#[derive(Clone)]
+struct Setter {
+    subjects: Rc<[Subject]>,
+    name: Rc<str>,
+}
+
+impl Setter {
+    fn apply(
+        &self,
+        transaction: &mut Transaction<'_>,
+        value: Option<Value>,
+    ) -> Result<(), EditError> {
+        self.subjects
+            .iter()
+            .try_for_each(|subject| transaction.set_or_inherit(subject, &self.name, value.clone()))
+    }
+
+    fn set(&self, bench: &mut Workbench<'_>, value: Value) {
+        let setter = self.clone();
+        bench.edit(format!("Set {}", self.name), move |transaction, _| {
+            setter.apply(transaction, Some(value))
+        });
+    }
+
+    fn revert(&self, bench: &mut Workbench<'_>) {
+        let setter = self.clone();
+        bench.edit(format!("Revert {}", self.name), move |transaction, _| {
+            setter.apply(transaction, None)
+        });
+    }
+}
+
+impl Row<'_> {
+    fn is_inherited(&self) -> bool {
+        self.source != Source::Own
+    }
+}
+
+pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    let subjects = bench.selection.subjects();
+    header::ui(ui, bench, &subjects);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - GRID);
+        properties_ui(ui, bench, &subjects);
+    });
+}
+
+/// Every property of subjects of one kind, in groups.
+pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
+    let (content, shared) = (bench.content, Rc::<[Subject]>::from(subjects));
+    let resolver = Resolver::new(content);
+    let traits: Vec<_> = subjects
+        .iter()
+        .filter_map(|subject| resolver.traits_of(subject))
+        .collect();
+    let Some(first) = traits.first() else { return };
+    let is_shown = |property: &&Property| match &subjects[0] {
+        Subject::Settings => property.name != game::FORMAT.name,
+        Subject::Type(_) => actor::is_granted(property.name) && property.name != actor::TYPE.name,
+        _ => {
+            subjects.len() == 1
+                || ![actor::UNIQUE_NAME.name, actor::ID.name].contains(&property.name)
+        }
+    };
+    let mut table: Vec<_> = first.own().table().iter().filter(is_shown).collect();
+    table.sort_by_key(|property| {
+        FIRST_GROUPS
+            .iter()
+            .position(|group| *group == property.group)
+            .unwrap_or(usize::MAX)
+    });
+    for group in table.chunk_by(|a, b| a.group == b.group) {
+        let is_used = group
+            .iter()
+            .any(|property| first.lookup(property.name).1 != Source::Default);
+        let starts_open =
+            is_used || FIRST_GROUPS.contains(&group[0].group) || group.len() == table.len();
+        group_ui(ui, group[0].group, starts_open, |ui| {
+            // The subject is part of each field's id, so that what is being typed never moves to another.
+            ui.push_id(&subjects[0], |ui| {
+                group.iter().for_each(|property| {
+                    row_ui(ui, bench, &row(**property, &traits, &shared), first)
+                })
+            });
+        });
+    }
+}
+
+fn row<'a>(property: Property, traits: &[Traits<'a>], subjects: &Rc<[Subject]>) -> Row<'a> {
+    let (value, source) = traits[0].lookup(property.name);
+    Row {
+        is_mixed: traits[1..]
+            .iter()
+            .any(|other| other.lookup(property.name).0 != value),
+        is_set: traits
+            .iter()
+            .any(|traits| traits.own().value(property.name).is_some()),
+        setter: Setter {
+            subjects: subjects.clone(),
+            name: property.name.into(),
+        },
+        property,
+        value,
+        source,
+    }
+}
+
+/// A heading that folds what is below it. Until it is clicked, it follows `starts_open`.
+fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
+    let id = ui.make_persistent_id(title);
+    let mut state = CollapsingState::load_with_default_open(ui, id, starts_open);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(ui.available_width(), theme::ROW_HEIGHT),
+        Sense::click(),
+    );
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(
+            egui::Role::Button,
+            ui.is_enabled(),
+            format!("{title} group"),
+        )
+    });
+    if response.clicked() {
+        state.toggle(ui);
+        state.store(ui);
+    }
+    let (tokens, icon) = (
+        tokens(ui),
+        if state.is_open() {
+            ICON_ARROW_DROP_DOWN
+        } else {
+            ICON_ARROW_RIGHT
+        },
+    );
+    let color = if response.hovered() || response.has_focus() {
+        tokens.text
+    } else {
+        tokens.quiet
+    };
+    ui.painter().hline(
+        rect.x_range(),
+        rect.top(),
+        egui::Stroke::new(1.0, tokens.line),
+    );
+    ui.painter().text(
+        rect.left_center(),
+        egui::Align2::LEFT_CENTER,
+        icon.codepoint,
+        egui::FontId::new(theme::ICON_SIZE, icon.font_family()),
+        color,
+    );
+    ui.painter().text(
+        rect.left_center() + vec2(5.0 * GRID, GRID / 4.0),
+        egui::Align2::LEFT_CENTER,
+        title,
+        dungeon_stage::bold(theme::SMALL_SIZE + 1.0),
+        color,
+    );
+    if state.is_open() {
+        ui.push_id(title, add);
+        ui.add_space(GRID / 2.0);
+    }
+}
+
+fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<'_>) {
+    let (tokens, name) = (tokens(ui), row.property.name);
+    let is_wide = row.property.kind == Kind::Inventory;
+    let origin = match row.source {
+        _ if row.is_mixed => Some("differs".to_owned()),
+        Source::Granter(source) | Source::Type(source) => Some(format!("from {source}")),
+        Source::Own | Source::Default => None,
+    };
+    let note = |ui: &mut Ui, text: &str, color| {
+        ui.add(Label::new(RichText::new(text).size(theme::SMALL_SIZE).color(color)).wrap())
+    };
+    ui.push_id(name, |ui| {
+        ui.horizontal_top(|ui| {
+            label_ui(ui, row);
+            let width = (ui.available_width() - theme::ROW_HEIGHT - GRID).max(4.0 * GRID);
+            ui.allocate_ui_with_layout(
+                vec2(width, theme::ROW_HEIGHT),
+                Layout::top_down(Align::Min),
+                |ui| {
+                    ui.set_width(width);
+                    ui.spacing_mut().item_spacing.y = GRID / 2.0;
+                    let is_inline = is_wide || matches!(row.property.kind, Kind::Flag(_));
+                    if is_inline {
+                        ui.horizontal(|ui| {
+                            (!is_wide).then(|| values::ui(ui, bench, row));
+                            origin
+                                .iter()
+                                .for_each(|origin| _ = note(ui, origin, tokens.quiet));
+                        });
+                    } else {
+                        values::ui(ui, bench, row);
+                        origin
+                            .iter()
+                            .for_each(|origin| _ = note(ui, origin, tokens.quiet));
+                    }
+                    first
+                        .own()
+                        .fault(name)
+                        .iter()
+                        .for_each(|cause| _ = note(ui, cause, tokens.danger));
+                },
+            );
+            let is_required =
+                [actor::UNIQUE_NAME.name, actor::X.name, actor::Y.name].contains(&name);
+            if row.is_set
+                && !is_required
+                && icon_button(ui, ICON_UNDO, &format!("Revert {name}"), false).clicked()
+            {
+                row.setter.revert(bench);
+            }
+        });
+        is_wide.then(|| values::ui(ui, bench, row));
+    });
+}
+
+/// A value that the subject sets itself has a bright label, with a mark beside it.
+fn label_ui(ui: &mut Ui, row: &Row<'_>) {
+    let tokens = tokens(ui);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(
+            LABEL_WIDTH.max(ui.available_width() * 0.3),
+            theme::ROW_HEIGHT,
+        ),
+        Sense::hover(),
+    );
+    if row.is_set {
+        let mark = egui::Rect::from_center_size(
+            rect.left_center() + vec2(1.0, 0.0),
+            vec2(2.0, 3.0 * GRID),
+        );
+        ui.painter().rect_filled(mark, 1.0, tokens.accent);
+    }
+    let color = if row.is_set {
+        tokens.text
+    } else {
+        tokens.quiet
+    };
+    let at = rect.left_center() + vec2(2.0 * GRID, 0.0);
+    ui.painter_at(rect).text(
+        at,
+        egui::Align2::LEFT_CENTER,
+        row.property.name,
+        egui::FontId::proportional(theme::BODY_SIZE - 0.5),
+        color,
+    );
+    response.on_hover_text(row.property.help);
+}

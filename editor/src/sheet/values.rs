@@ -1,0 +1,324 @@
+//! The control for each kind of value.
+
+use dungeon_content::property::{Kind, Referent, actor};
+use dungeon_content::{Animation, Decimal, Position, Subject, Value};
+use egui::{Checkbox, Popup, Response, RichText, Ui};
+use egui_material_icons::icons::ICON_ARROW_DROP_DOWN;
+
+use super::{Row, inventory, lists};
+use crate::dialogs::{Picker, SpriteGallery};
+use crate::requests::Workbench;
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::{Field, paint_animation};
+
+pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
+    let (name, setter) = (row.property.name, row.setter.clone());
+    match (row.property.kind, &row.value) {
+        (_, Some(Value::Flag(value))) => {
+            let mut value = *value && !row.is_mixed;
+            ui.multiply_opacity(if row.is_inherited() && value {
+                0.7
+            } else {
+                1.0
+            });
+            if ui
+                .add(Checkbox::without_text(&mut value).indeterminate(row.is_mixed))
+                .accessible_name(name)
+                .on_hover_text(row.property.help)
+                .changed()
+            {
+                setter.set(bench, Value::Flag(value));
+            }
+        }
+        (Kind::Choice(choices), Some(Value::Text(current))) => {
+            choice_ui(ui, bench, row, choices, current)
+        }
+        (Kind::Reference(referent), value) => {
+            let current = if let Some(Value::Text(current)) = value {
+                current.as_str()
+            } else {
+                ""
+            };
+            if reference_button(ui, bench, name, current, None, row.is_inherited()).clicked() {
+                bench.open(Picker::new(
+                    bench.content,
+                    referent,
+                    current,
+                    move |chosen, bench| setter.set(bench, Value::Text(chosen)),
+                ));
+            }
+        }
+        (Kind::References(referent), Some(Value::Names(names))) => {
+            lists::names_ui(ui, bench, row, referent, names)
+        }
+        (_, Some(Value::Animation(animation))) => {
+            animation_ui(
+                ui,
+                bench,
+                name,
+                None,
+                animation,
+                row.is_inherited(),
+                move |chosen, bench| setter.set(bench, Value::Animation(chosen)),
+            );
+        }
+        (_, Some(Value::Animations(states))) => lists::animations_ui(ui, bench, row, states),
+        (_, Some(Value::Inventory(stacks))) => inventory::ui(ui, bench, row, stacks),
+        (_, Some(Value::Path(points))) => lists::path_ui(ui, bench, row, points),
+        (_, Some(Value::Pair(pair))) => {
+            pair_ui(ui, bench, row, name, *pair, |pair| Ok(Value::Pair(pair)))
+        }
+        (Kind::Portal, _) => portal_ui(ui, bench, row),
+        (Kind::Rules, value) => {
+            let count = value
+                .as_ref()
+                .and_then(|rules| rules.to_json().as_array().map(Vec::len))
+                .unwrap_or(0);
+            ui.horizontal(|ui| {
+                ui.weak(format!(
+                    "{}, kept from actor.json",
+                    crate::widgets::counted(count, "rule")
+                ))
+            });
+        }
+        _ => text_ui(ui, bench, row),
+    }
+}
+
+fn text_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
+    let (property, setter) = (row.property, row.setter.clone());
+    let text = match &row.value {
+        Some(Value::Text(text)) if !row.is_mixed => text.clone(),
+        Some(other) if !row.is_mixed => other.to_json().to_string(),
+        _ => String::new(),
+    };
+    ui.horizontal(|ui| {
+        let field = Field::new(property.name, &text)
+            .prose(property.kind == Kind::Text)
+            .dimmed(row.is_inherited());
+        field
+            .width(if property.kind == Kind::Text {
+                f32::INFINITY
+            } else {
+                20.0 * GRID
+            })
+            .ui(ui, bench, move |text, transaction, _| {
+                match &setter.subjects[..] {
+                    [Subject::Actor(key)] if property.name == actor::UNIQUE_NAME.name => {
+                        transaction.rename_actor(*key, text)
+                    }
+                    _ if text.trim().is_empty() => setter.apply(transaction, None),
+                    _ => setter.apply(transaction, Some(property.kind.parse(text)?)),
+                }
+            });
+        if !property.unit.is_empty() {
+            ui.add(
+                egui::Label::new(RichText::new(property.unit).size(theme::SMALL_SIZE).weak())
+                    .truncate(),
+            );
+        }
+    });
+}
+
+fn choice_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    row: &Row<'_>,
+    choices: &[&str],
+    current: &str,
+) {
+    if let Some(choice) = drop_down_ui(
+        ui,
+        bench,
+        row.property.name,
+        current,
+        choices,
+        row.is_inherited(),
+    ) {
+        row.setter.set(bench, Value::Text(choice.to_owned()));
+    }
+}
+
+/// Gives the choice that was clicked.
+pub(crate) fn drop_down_ui<'a>(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    label: &str,
+    current: &str,
+    choices: &[&'a str],
+    is_dimmed: bool,
+) -> Option<&'a str> {
+    let button = reference_button(ui, bench, label, current, None, is_dimmed);
+    let list = |ui: &mut Ui| {
+        let clicked = choices.iter().copied().filter(|choice| {
+            ui.selectable_label(
+                *choice == current,
+                if choice.is_empty() { "None" } else { choice },
+            )
+            .clicked()
+        });
+        clicked.collect::<Vec<_>>().pop()
+    };
+    Popup::menu(&button)
+        .width(button.rect.width())
+        .show(list)?
+        .inner
+}
+
+/// A button as wide as the room left, which shows what is referred to and opens its picker.
+pub(super) fn reference_button(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    label: &str,
+    text: &str,
+    sprite: Option<&Animation>,
+    is_dimmed: bool,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(
+        egui::vec2(ui.available_width(), theme::ROW_HEIGHT),
+        egui::Sense::click(),
+    );
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label));
+    let (tokens, painter) = (tokens(ui), ui.painter_at(rect));
+    painter.rect_filled(
+        rect,
+        theme::RADIUS,
+        ui.style().interact(&response).weak_bg_fill,
+    );
+    let (rest, arrow) = rect.split_left_right_at_x(rect.right() - 5.0 * GRID);
+    let (picture, rest) = rest.split_left_right_at_x(
+        rect.left()
+            + if sprite.is_some() {
+                7.0 * GRID
+            } else {
+                2.0 * GRID
+            },
+    );
+    sprite
+        .iter()
+        .for_each(|sprite| paint_animation(ui, bench, sprite, picture.shrink(GRID / 2.0)));
+    let color = if is_dimmed || text.is_empty() {
+        tokens.quiet
+    } else {
+        tokens.text
+    };
+    let mut job = egui::text::LayoutJob::simple_singleline(
+        if text.is_empty() { "None" } else { text }.to_owned(),
+        egui::FontId::proportional(theme::BODY_SIZE),
+        color,
+    );
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rest.width());
+    let galley = painter.layout_job(job);
+    painter.galley(
+        rest.left_center() - egui::vec2(0.0, galley.size().y / 2.0),
+        galley,
+        color,
+    );
+    let font = egui::FontId::new(theme::ICON_SIZE, ICON_ARROW_DROP_DOWN.font_family());
+    painter.text(
+        arrow.left_center(),
+        egui::Align2::LEFT_CENTER,
+        ICON_ARROW_DROP_DOWN.codepoint,
+        font,
+        tokens.quiet,
+    );
+    response
+}
+
+pub(super) fn animation_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    label: &str,
+    caption: Option<&str>,
+    animation: &Animation,
+    is_dimmed: bool,
+    choose: impl FnOnce(Animation, &mut Workbench<'_>) + 'static,
+) {
+    if reference_button(
+        ui,
+        bench,
+        label,
+        caption.unwrap_or(animation.label()),
+        Some(animation),
+        is_dimmed || animation.is_empty(),
+    )
+    .clicked()
+    {
+        bench.open(SpriteGallery::new(animation.clone(), choose));
+    }
+}
+
+/// Two fields, for X and Y. `value` makes the property's value of the pair that results.
+pub(super) fn pair_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    row: &Row<'_>,
+    label: &str,
+    pair: [Decimal; 2],
+    value: impl Fn([Decimal; 2]) -> Result<Value, String> + Clone + 'static,
+) {
+    ui.horizontal(|ui| {
+        let width = ((ui.available_width() - GRID) / 2.0).min(20.0 * GRID);
+        for (index, axis) in ["X", "Y"].into_iter().enumerate() {
+            let (setter, value, label, text) = (
+                row.setter.clone(),
+                value.clone(),
+                format!("{label} {axis}"),
+                pair[index].to_string(),
+            );
+            let field = Field::new(&label, &text)
+                .hint(axis)
+                .width(width)
+                .dimmed(row.is_inherited());
+            field.ui(ui, bench, move |text, transaction, _| {
+                let mut pair = pair;
+                pair[index] = text.parse().map_err(|error| format!("{error}"))?;
+                setter.apply(transaction, Some(value(pair)?))
+            });
+        }
+    });
+}
+
+pub(super) fn cell_from_pair([x, y]: [Decimal; 2]) -> Result<Position, String> {
+    Ok(Position::new(
+        x.to_whole().ok_or("a column is a whole number")?,
+        y.to_whole().ok_or("a row is a whole number")?,
+    ))
+}
+
+fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
+    let portal = if let Some(Value::Portal(portal)) = &row.value {
+        Some(portal.clone())
+    } else {
+        None
+    };
+    let map = portal.as_ref().map_or("", |portal| &portal.map);
+    if reference_button(ui, bench, row.property.name, map, None, row.is_inherited()).clicked() {
+        let (setter, old) = (row.setter.clone(), portal.clone());
+        bench.open(Picker::new(
+            bench.content,
+            Referent::Map,
+            map,
+            move |map, bench| {
+                let mut portal =
+                    old.unwrap_or_else(|| dungeon_content::Portal::new("", Position::ZERO));
+                portal.map = map;
+                setter.set(bench, Value::Portal(portal));
+            },
+        ));
+    }
+    if let Some(portal) = portal {
+        pair_ui(
+            ui,
+            bench,
+            row,
+            row.property.name,
+            [portal.position.x.into(), portal.position.y.into()],
+            move |pair| {
+                let mut portal = portal.clone();
+                portal.position = cell_from_pair(pair)?;
+                Ok(Value::Portal(portal))
+            },
+        );
+    }
+}

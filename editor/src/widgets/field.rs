@@ -1,0 +1,174 @@
+//! Text fields that edit the document. What is being typed is held in one place, so that it still counts
+//! when Play or Save is pressed, or when its field disappears.
+
+use dungeon_content::{EditError, Transaction};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Id, Key, KeyboardShortcut, Margin, Modifiers, Response, TextEdit, Ui};
+use egui_material_icons::icons::ICON_SEARCH;
+
+use crate::requests::{Request, Workbench};
+use crate::selection::Selection;
+use crate::theme::{self, tokens};
+
+const TEXT_MARGIN: Margin = Margin::symmetric(6, 3);
+
+type Commit = Box<dyn FnOnce(&str, &mut Transaction<'_>, &mut Selection) -> Result<(), EditError>>;
+
+#[derive(Default)]
+pub(crate) struct Typing(Option<Draft>);
+
+struct Draft {
+    id: Id,
+    label: String,
+    text: String,
+    commit: Commit,
+}
+
+impl Typing {
+    /// The field that holds text which is not in the document yet.
+    pub(crate) fn field(&self) -> Option<Id> {
+        self.0.as_ref().map(|draft| draft.id)
+    }
+
+    /// The edit that puts that text into the document.
+    pub(crate) fn finish(&mut self) -> Option<Request> {
+        let Draft {
+            label,
+            text,
+            commit,
+            ..
+        } = self.0.take()?;
+        let step = format!("Set {label}");
+        let change = move |transaction: &mut Transaction<'_>, selection: &mut Selection| {
+            commit(&text, transaction, selection)
+                .map_err(|error| format!("{label} is unchanged: {error}").into())
+        };
+        Some(Request::Edit {
+            label: step,
+            change: Box::new(change),
+        })
+    }
+}
+
+pub(crate) struct Field<'a> {
+    label: &'a str,
+    text: &'a str,
+    hint: &'a str,
+    width: f32,
+    is_prose: bool,
+    is_dimmed: bool,
+}
+
+impl<'a> Field<'a> {
+    /// `label` names it for screen readers, messages and the undo list. It must be unique in its `Ui`.
+    pub(crate) fn new(label: &'a str, text: &'a str) -> Self {
+        Self {
+            label,
+            text,
+            hint: "",
+            width: f32::INFINITY,
+            is_prose: false,
+            is_dimmed: false,
+        }
+    }
+
+    pub(crate) fn hint(self, hint: &'a str) -> Self {
+        Self { hint, ..self }
+    }
+
+    pub(crate) fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Free text: it wraps, and Shift+Enter breaks a line.
+    pub(crate) fn prose(self, is_prose: bool) -> Self {
+        Self { is_prose, ..self }
+    }
+
+    pub(crate) fn dimmed(self, is_dimmed: bool) -> Self {
+        Self { is_dimmed, ..self }
+    }
+
+    /// Enter or leaving the field commits the text, as one undo step. Esc drops it.
+    pub(crate) fn ui(
+        self,
+        ui: &mut Ui,
+        bench: &mut Workbench<'_>,
+        commit: impl FnOnce(&str, &mut Transaction<'_>, &mut Selection) -> Result<(), EditError>
+        + 'static,
+    ) -> Response {
+        let id = ui.make_persistent_id(self.label);
+        let draft = bench.typing.0.as_ref().filter(|draft| draft.id == id);
+        let color = if self.is_dimmed && draft.is_none() {
+            tokens(ui).quiet
+        } else {
+            tokens(ui).text
+        };
+        let mut text = draft.map_or(self.text, |draft| &draft.text).to_owned();
+        let edit = if self.is_prose {
+            TextEdit::multiline(&mut text)
+                .desired_rows(1)
+                .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
+        } else {
+            TextEdit::singleline(&mut text)
+        };
+        let edit = edit
+            .id(id)
+            .hint_text(self.hint.to_owned())
+            .text_color(color)
+            .margin(TEXT_MARGIN);
+        let response = ui
+            .add(edit.desired_width(self.width.min(ui.available_width())))
+            .accessible_name(self.label);
+
+        if response.gained_focus() && !self.is_prose {
+            select_all(ui, id, &text);
+        }
+        if response.changed() {
+            if bench.typing.field().is_some_and(|other| other != id) {
+                bench.requests.extend(bench.typing.finish());
+            }
+            let is_new = text != self.text;
+            bench.typing.0 = is_new.then(|| Draft {
+                id,
+                label: self.label.to_owned(),
+                text,
+                commit: Box::new(commit),
+            });
+        }
+        if response.has_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift)
+        {
+            response.surrender_focus();
+        }
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            bench.typing.0.take_if(|draft| draft.id == id);
+        }
+        response
+    }
+}
+
+/// Selects all the text of a field, so that typing replaces it.
+pub(crate) fn select_all(context: &egui::Context, id: Id, text: &str) {
+    let mut state = TextEdit::load_state(context, id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(text.chars().count()),
+    )));
+    state.store(context, id);
+}
+
+/// A field that filters a list.
+pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {
+    let icon = ICON_SEARCH
+        .rich_text()
+        .size(theme::ICON_SIZE - 2.0)
+        .color(tokens(ui).quiet);
+    let edit = TextEdit::singleline(text)
+        .id_salt(label)
+        .prefix(icon)
+        .hint_text(label.to_owned())
+        .margin(TEXT_MARGIN);
+    ui.add(edit.desired_width(width.min(ui.available_width())))
+        .accessible_name(label)
+}

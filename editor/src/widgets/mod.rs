@@ -1,0 +1,20 @@
+//! The small parts that panels and dialogs are made of.
+
+mod art;
+mod buttons;
+mod field;
+mod list;
+mod toasts;
+
+pub(crate) use art::{
+    CELL_SIZE, GalleryCell, animation_frame, gallery_ui, paint_animation, paint_chequers,
+};
+pub(crate) use buttons::{icon_button, labelled_button, primary_button};
+pub(crate) use field::{Field, Typing, search_ui, select_all};
+pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, matches_search};
+pub(crate) use toasts::Toasts;
+
+/// `1 map`, `3 maps`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
