@@ -172,10 +172,7 @@ impl Editor {
             (ZoomOut, _) => self.panels.canvas_mut(self.selection.canvas).zoom_by(-1),
             (ZoomToFit, _) => self.panels.canvas_mut(self.selection.canvas).fit(),
             (ToggleGrid, _) => self.preferences.shows_grid ^= true,
-            (ToggleTheme, _) => {
-                self.preferences.is_light ^= true;
-                self.apply_theme();
-            }
+            (ToggleTheme, _) => self.preferences.is_light ^= true,
             (ResetLayout, _) => self.preferences.layout = Layout::default(),
             (Play, _) if self.playing.is_some() => self.stop_playing(),
             (Play, _) => self.start_playing(),

@@ -118,7 +118,6 @@ impl Editor {
             title: String::new(),
             may_close: false,
         };
-        editor.apply_theme();
         editor.remember_slot();
         notice
             .into_iter()
@@ -164,6 +163,7 @@ impl Editor {
     }
 
     fn frame_ui(&mut self, ui: &mut egui::Ui) {
+        self.apply_theme();
         self.finish_jobs();
         self.intercept_close();
         let mut requests = Vec::new();

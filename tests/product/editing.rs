@@ -1,0 +1,203 @@
+//! Edits, their inverses and the history.
+
+use dungeon_content::*;
+use dungeon_tests::*;
+use proptest::prelude::*;
+
+/// One of every kind of edit, with its choices taken from `a`, `b` and `text`. Many are refused, which must
+/// change nothing.
+fn any_edit(
+    transaction: &mut Transaction<'_>,
+    kind: u8,
+    a: usize,
+    b: usize,
+    text: &str,
+) -> Result<(), EditError> {
+    fn nth<T>(all: impl Iterator<Item = T>, index: usize) -> Result<T, EditError> {
+        let mut all: Vec<_> = all.collect();
+        let index = index
+            .checked_rem(all.len())
+            .ok_or_else(|| EditError::Missing(String::new()))?;
+        Ok(all.swap_remove(index))
+    }
+    let content = transaction.content().clone();
+    let (map, image) = (
+        || nth(content.maps().names(), a),
+        || nth(content.images().names(), a),
+    );
+    let actor = || nth(content.actors().map(|(key, _)| key), a);
+    let (point, new_name) = (at(a as i32 % 12 - 1, b as i32 % 7 - 1), || Name::new(text));
+    let size = Size::new(a as u32 % 12, b as u32 % 80);
+    match kind {
+        0 => transaction.paint(
+            map()?,
+            b % 2,
+            Some((image()?, Flips::default().then(Transform::Turn))),
+            shape::line(at(1, 1), point),
+        ),
+        1 => transaction.paint(map()?, 0, None, [point]),
+        2 => transaction.add_map(&new_name()?, size),
+        3 => transaction.add_layer(map()?, &new_name()?).map(drop),
+        4 => transaction.add_image(&new_name()?, Image::filled(size, Color::TRANSPARENT)),
+        5 => transaction.change_image(image()?, |image| {
+            image.set(point, Color([a as u8, 0, 9, b as u8]))
+        }),
+        6 => transaction.change_image(image()?, |image| {
+            *image = image.transformed(Transform::Turn)
+        }),
+        7 => transaction
+            .add_actor(content.actor(actor()?).unwrap().clone())
+            .map(drop),
+        8 => transaction.remove_actor(actor()?),
+        9 => transaction.rename_actor(actor()?, text),
+        10 => transaction.set_or_inherit(
+            &Subject::Actor(actor()?),
+            "Blocking",
+            Some(Value::Flag(b.is_multiple_of(2))),
+        ),
+        11 => transaction.set_property(
+            &Subject::Actor(actor()?),
+            "Ess",
+            Some(Value::Amount(
+                format!("{a}.00000{}", b % 10).parse().unwrap(),
+            )),
+        ),
+        12 => transaction.set_property(
+            &Subject::Tile(image()?.clone()),
+            "Receiver",
+            b.is_multiple_of(2)
+                .then(|| Value::Names(vec!["Solid".into()])),
+        ),
+        13 => transaction.set_property(&Subject::Settings, "Title", Some(Value::Text(text.into()))),
+        14 => transaction.set_property(
+            &Subject::Conditions("Movement".into()),
+            "Step Ticks",
+            Some(Value::Integer(1 + a as i32 % 9)),
+        ),
+        15 => transaction.set_property(
+            &Subject::Layer(map()?.clone(), 0),
+            "ZIndex",
+            Some(Value::Integer(point.x)),
+        ),
+        _ => transaction.change_abilities(|table| {
+            Ok(std::sync::Arc::make_mut(nth(table.rows.iter_mut(), a)?)
+                .set_cell(Column::ALL[1 + b % 9], text)?)
+        }),
+    }
+}
+const EDIT_KINDS: u8 = 17;
+
+#[test]
+fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {
+    let texts = [
+        "Crypt",
+        "crypt",
+        "hall",
+        "HALL",
+        "wall",
+        "Solid",
+        "Potion",
+        "é",
+        "big key",
+        "2.5",
+        "key",
+        "=a\\f\"b,c",
+        "two\nlines",
+        "a;b",
+        "",
+    ];
+    let edit = (
+        0..EDIT_KINDS,
+        0..200_usize,
+        0..200_usize,
+        prop::sample::select(texts.to_vec()),
+        prop::bool::weighted(0.2),
+    );
+    let start = two_rooms();
+    let check = |edits: Vec<(u8, usize, usize, &str, bool)>| {
+        let (mut document, mut stored) = (Document::new(start.content().clone()), start.clone());
+        let mut states = vec![start.content().clone()];
+        for (kind, a, b, text, saves) in edits {
+            let _ = document.edit("", |transaction| any_edit(transaction, kind, a, b, text));
+            if document.position() == states.len() {
+                states.push(document.content().clone());
+            }
+            prop_assert_eq!(
+                document.content(),
+                states.last().unwrap(),
+                "a refused or empty edit changed the document"
+            );
+            if saves {
+                stored = stored.write(document.content());
+            }
+        }
+        let reopened = Stored::read(stored.write(document.content()).files().clone()).unwrap();
+        prop_assert_eq!(reopened.content(), document.content());
+        for position in (0..states.len()).rev().chain(0..states.len()) {
+            document.go_to(position);
+            prop_assert_eq!(document.content(), &states[position]);
+            prop_assert_eq!(document.is_unsaved(), position > 0);
+        }
+        Ok(())
+    };
+    property_runner(300)
+        .run(&prop::collection::vec(edit, 1..40), check)
+        .unwrap();
+}
+
+fn paint(tile: &'static str, x: i32) -> impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError> {
+    move |transaction| transaction.paint("hall", 0, Some((tile, Flips::default())), [at(x, 1)])
+}
+
+#[test]
+fn a_gesture_is_one_step_and_one_that_ends_where_it_began_is_none() {
+    let mut document = Document::new(two_rooms().content().clone());
+    for (tile, x) in [("wall", 1), ("floor", 1)] {
+        document
+            .extend_gesture("There and back", paint(tile, x))
+            .unwrap();
+    }
+    document.finish_gesture();
+    document
+        .extend_gesture("Cancelled", paint("key", 2))
+        .unwrap();
+    document.cancel_gesture();
+    assert_eq!(
+        (document.steps().len(), document.content()),
+        (0, two_rooms().content())
+    );
+
+    (1..4).for_each(|x| document.extend_gesture("Paint", paint("wall", x)).unwrap());
+    document.finish_gesture();
+    assert_eq!(document.steps().collect::<Vec<_>>(), ["Paint"]);
+    document.undo();
+    assert_eq!(document.content(), two_rooms().content());
+}
+
+#[test]
+fn a_transaction_that_fails_half_way_changes_nothing() {
+    let mut document = Document::new(two_rooms().content().clone());
+    let result = document.edit("", |transaction| {
+        paint("wall", 1)(transaction).and_then(|()| transaction.add_map(&name("HALL"), Size::ONE))
+    });
+    assert_eq!(
+        result.unwrap_err().to_string(),
+        "there is already a map named \"HALL\""
+    );
+    assert_eq!(document.content(), two_rooms().content());
+}
+
+#[test]
+fn unsaved_follows_the_history_and_not_the_count_of_steps() {
+    let mut document = Document::new(two_rooms().content().clone());
+    document.edit("", paint("wall", 1)).unwrap();
+    let being_saved = document.revision();
+    document.edit("", paint("wall", 2)).unwrap();
+    document.mark_saved(being_saved);
+    assert!(document.is_unsaved(), "an edit made during the save");
+    document.undo();
+    assert!(!document.is_unsaved());
+    document.undo();
+    document.edit("", paint("wall", 3)).unwrap();
+    assert!(document.is_unsaved(), "another step at the saved position");
+}

@@ -1,0 +1,113 @@
+//! The property sheet and its pickers.
+
+use dungeon_content::property::{Kind, actor};
+use dungeon_tests::*;
+use egui::{Key, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+use serde_json::json;
+
+use crate::dumped_actor;
+
+#[test]
+fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.click_through(&["Trade group", "Movement group", "Sound and light group"]);
+    for property in actor::ALL {
+        let label = match property.kind {
+            Kind::References(_) | Kind::Animations | Kind::Path => {
+                format!("Add to {}", property.name)
+            }
+            Kind::Inventory => "Slot 15: empty".to_owned(),
+            Kind::Rules => "Rules group".to_owned(),
+            _ => property.name.to_owned(),
+        };
+        let roles: Vec<_> = editor
+            .harness
+            .query_all_by_label(&label)
+            .map(|node| node.accesskit_node().role())
+            .collect();
+        assert!(
+            roles.len() == 1
+                && (roles[0] == Role::CheckBox) == matches!(property.kind, Kind::Flag(_)),
+            "{label}: {roles:?}"
+        );
+    }
+}
+
+#[test]
+fn an_inherited_value_names_its_source_and_an_override_reverts() {
+    let mut editor = Driver::editing(&two_rooms());
+    assert!(editor.click("Iron Door").has("from Door") && !editor.has("Revert Blocking"));
+    assert_eq!(
+        dumped_actor(editor.click("Blocking").content(), "Iron Door")["Blocking"],
+        false
+    );
+    assert_eq!(
+        editor.click("Revert Blocking").content(),
+        two_rooms().content()
+    );
+    assert!(editor.click("wall").has("from Solid"));
+}
+
+#[test]
+fn inventory_slots_are_filled_from_the_abilities_gallery() {
+    let mut editor = Driver::editing(&two_rooms());
+    assert!(editor.click("Slot 9: empty").has("Abilities Gallery"));
+    editor
+        .click("Potion")
+        .enter("Amount", "0.25")
+        .click_through(&["Slot 1: Slash", "Ability in the slot", "Iron Key"]);
+    assert_eq!(
+        dumped_actor(editor.saved().content(), "Hero")["Inventory"],
+        json!([{"Name": "Iron Key", "Amount": 1}, {"Name": "Potion", "Amount": 0.25}])
+    );
+    assert!(editor.click("Empty the slot").has("Slot 1: Potion"));
+}
+
+#[test]
+fn the_sprite_gallery_starts_with_empty_and_offers_numbered_images_together() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.click("Sprite");
+    let (empty, next) = (editor.node("Empty").rect(), editor.node("chest").rect());
+    assert!(empty.top() == next.top() && empty.right() <= next.left());
+    assert_eq!(
+        dumped_actor(editor.click("potion").content(), "Hero")["Sprite"],
+        json!(["potion_1.csv", "potion_2.csv"])
+    );
+    assert_eq!(
+        dumped_actor(editor.click_through(&["Sprite", "Empty"]).content(), "Hero")["Sprite"],
+        json!([])
+    );
+}
+
+#[test]
+fn what_is_typed_goes_to_the_actor_that_it_was_typed_for_and_esc_drops_it() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .type_into("Ess", "5")
+        .click("Old Chest")
+        .type_into("Ess", "6")
+        .key(Key::Escape);
+    assert_eq!(
+        ["Hero", "Old Chest"].map(|name| dumped_actor(editor.content(), name)["Ess"].clone()),
+        [5, 0]
+    );
+}
+
+#[test]
+fn renaming_an_actor_rewrites_references_and_keeps_its_id() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .enter("Unique Name", "Mira")
+        .click("Solid")
+        .enter("Unique Name", "mira");
+    assert!(editor.says("there is already an actor named \"mira\""));
+    let saved = editor.enter("Unique Name", "Stone").saved();
+    assert_eq!(
+        (
+            crate::problems(&saved).len(),
+            &dumped_actor(saved.content(), "Mira")["Id"]
+        ),
+        (0, &json!("Hero"))
+    );
+}

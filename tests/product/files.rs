@@ -1,0 +1,438 @@
+//! Reading and writing a game folder.
+
+use dungeon_content::*;
+use dungeon_slots::Sample;
+use dungeon_tests::*;
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::{dumped_actor, problems};
+
+/// The game after one edit and a save.
+fn edited(
+    game: &Stored,
+    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
+) -> Stored {
+    let mut document = Document::new(game.content().clone());
+    document.edit("", change).unwrap();
+    game.write(document.content())
+}
+
+fn set_hero_hp(transaction: &mut Transaction<'_>) -> Result<(), EditError> {
+    let hero = Subject::Actor(transaction.content().leader().unwrap());
+    transaction.set_property(&hero, "HP", Some(Value::Amount(Amount::whole(7))))
+}
+
+fn describe_first_ability(
+    text: &'static str,
+) -> impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError> {
+    move |transaction| {
+        transaction.change_abilities(|table| {
+            Ok(std::sync::Arc::make_mut(&mut table.rows[0]).set_cell(Column::Description, text)?)
+        })
+    }
+}
+
+fn as_saved() -> Vec<(&'static str, Vec<u8>)> {
+    let stand_ins = [
+        ("abilities.csv", "abilities.semicolons-cp1252.csv"),
+        ("abilities.csv", "abilities.tabs-utf16.csv"),
+        ("abilities.csv", "abilities.title-and-blank-rows.csv"),
+        ("actor.json", "actor.typed-by-hand.json"),
+        ("tiles/wall.csv", "wall.loose-colours.csv"),
+    ];
+    stand_ins
+        .map(|(path, file)| (path, std::fs::read(fixture("as-saved").join(file)).unwrap()))
+        .into()
+}
+
+#[test]
+fn files_as_people_save_them_read_the_same_and_are_not_touched_by_a_save() {
+    for change in as_saved() {
+        let game = two_rooms_with(std::slice::from_ref(&change));
+        assert_eq!(game.content(), two_rooms().content(), "{}", change.0);
+        assert_eq!(problems(&game), [""; 0]);
+        assert_eq!(game.write(game.content()).files(), game.files());
+    }
+}
+
+#[test]
+fn the_samples_are_clean_and_survive_being_rewritten() {
+    for sample in Sample::all() {
+        let game = Stored::read(sample.files()).unwrap();
+        assert!(
+            !game.problems(game.content()).iter().any(Problem::is_error),
+            "{sample}: {:?}",
+            problems(&game)
+        );
+        assert_eq!(
+            Stored::read(game.rewritten()).unwrap().content(),
+            game.content(),
+            "{sample}"
+        );
+    }
+}
+
+#[test]
+fn a_save_writes_only_the_files_that_changed() {
+    let game = two_rooms();
+    let saved = edited(&game, |transaction| {
+        transaction.paint(
+            "hall",
+            0,
+            Some((
+                "wall",
+                Flips {
+                    diagonal: true,
+                    horizontal: false,
+                    vertical: true,
+                },
+            )),
+            [at(2, 1)],
+        )
+    });
+    let changes = Changes::between(game.files(), saved.files());
+    assert_eq!(
+        changes
+            .written
+            .iter()
+            .map(|(path, _)| path.as_str())
+            .collect::<Vec<_>>(),
+        ["maps/hall/ground.csv"]
+    );
+    assert!(text_of(saved.files(), "maps/hall/ground.csv").contains("\r\n2,1,2dv,1,2,1,1,1,2\r\n"));
+}
+
+#[test]
+fn an_edited_file_keeps_its_separator_line_ends_and_encoding() {
+    let semicolons = edited(
+        &two_rooms_with(&as_saved()[..1]),
+        describe_first_ability("Été"),
+    );
+    let bytes = semicolons.files()[&GamePath::new("abilities.csv")]
+        .bytes()
+        .unwrap();
+    assert!(
+        bytes.windows(6).any(|window| window == b";\xC9t\xE9;;")
+            && text_of(semicolons.files(), "abilities.csv").contains(";12;0,25;5;")
+    );
+
+    let beyond = edited(
+        &two_rooms_with(&as_saved()[..1]),
+        describe_first_ability("剣"),
+    );
+    assert!(text_of(beyond.files(), "abilities.csv").starts_with("\u{feff}Name;Kind"));
+    let wide = edited(
+        &two_rooms_with(&as_saved()[1..2]),
+        describe_first_ability("剣"),
+    );
+    assert!(
+        wide.files()[&GamePath::new("abilities.csv")]
+            .bytes()
+            .unwrap()
+            .starts_with(b"\xFF\xFEN\0a\0m\0e\0\t\0")
+    );
+
+    let unix = text_of(two_rooms().files(), "actor.json").replace("\r\n", "\n");
+    let saved = edited(&two_rooms_with(&[("actor.json", &unix)]), set_hero_hp);
+    assert_eq!(
+        text_of(saved.files(), "actor.json"),
+        unix.replace("\"HP\": 10", "\"HP\": 7")
+    );
+}
+
+#[test]
+fn unknown_keys_columns_and_files_survive_an_edit() {
+    let game = two_rooms_with(&[
+        (
+            "actor.json",
+            r#"[{"Unique Name": "Hero", "Mood": {"big": 123456789012345678901234567890}, "Inventory": [{"Name": "Slash", "Amount": 1, "Note": "old"}]}]"#,
+        ),
+        ("abilities.csv", "Rarity,name\r\nrare,Slash\r\n"),
+        (
+            "maps/hall/map.json",
+            r#"{"Width": 9, "Height": 5, "Weather": "wet", "Legend": ["floor", "wall"], "Layers": [{"Name": "ground", "Tint": 3}]}"#,
+        ),
+        ("notes/plan.txt", "keep me"),
+    ]);
+    let saved = edited(&game, |transaction| {
+        set_hero_hp(transaction)?;
+        describe_first_ability("cut")(transaction)?;
+        transaction.paint("hall", 0, Some(("door", Flips::default())), [at(0, 0)])
+    });
+    for (path, words) in [
+        ("actor.json", "123456789012345678901234567890"),
+        ("actor.json", "\"Note\": \"old\""),
+        (
+            "abilities.csv",
+            "Frame 4,Rarity\r\nSlash,,cut,,,,,,,,,,,,rare\r\n",
+        ),
+        ("maps/hall/map.json", "\"Weather\": \"wet\""),
+        ("maps/hall/map.json", "\"Tint\": 3"),
+        ("notes/plan.txt", "keep me"),
+    ] {
+        assert!(
+            text_of(saved.files(), path).contains(words),
+            "{path} lost {words}"
+        );
+    }
+}
+
+#[test]
+fn a_save_that_would_drop_comments_or_a_title_says_so_first() {
+    let game = two_rooms_with(&as_saved()[2..4]);
+    assert_eq!(game.losses(game.content()), []);
+    assert_eq!(
+        game.losses(edited(&game, set_hero_hp).content()),
+        [(GamePath::new("actor.json"), "comments")]
+    );
+    assert_eq!(
+        game.losses(edited(&game, describe_first_ability("x")).content()),
+        [(GamePath::new("abilities.csv"), "title row")]
+    );
+}
+
+#[test]
+fn text_that_a_spreadsheet_would_run_is_written_as_text() {
+    for text in [
+        "=1+1",
+        "+x",
+        "-x",
+        "@x",
+        "'x",
+        "a\\f\"b,c",
+        "two\nlines",
+        "0f",
+    ] {
+        let saved = edited(&two_rooms(), describe_first_ability(text));
+        assert_eq!(
+            Stored::read(saved.files().clone())
+                .unwrap()
+                .content()
+                .abilities()
+                .rows[0]
+                .cell(Column::Description),
+            text
+        );
+    }
+    assert!(
+        text_of(
+            edited(&two_rooms(), describe_first_ability("=1+1")).files(),
+            "abilities.csv"
+        )
+        .contains("Slash,ability,'=1+1,")
+    );
+}
+
+#[test]
+fn both_sprite_forms_give_frames_and_are_written_in_step() {
+    let table = "Name,Battle Stats,Frame 1,Frame 2,Frame 3,Frame 4\n\
+        Token,\"heal:2 sprite:a.csv,b\"\nColumns,sprite:old.csv,a,b.csv\nLong,\"sprite:a,b,c,d,e\",a,b,c,d\nPlain,odd,a\n";
+    let saved = edited(
+        &two_rooms_with(&[("abilities.csv", table)]),
+        describe_first_ability("x"),
+    );
+    let frames: Vec<_> = saved
+        .content()
+        .abilities()
+        .rows
+        .iter()
+        .map(|ability| ability.frames().frames().concat())
+        .collect();
+    assert_eq!(frames, ["ab", "ab", "abcde", "a"]);
+    let written = text_of(saved.files(), "abilities.csv");
+    for ending in [
+        "\"heal:2 sprite:a.csv,b.csv\",a.csv,b.csv,,\n",
+        ",\"sprite:a.csv,b.csv\",a.csv,b.csv,,\n",
+        "d.csv,e.csv\",a.csv,b.csv,c.csv,d.csv\n",
+        ",odd,a.csv,,,\n",
+    ] {
+        assert!(written.contains(ending), "{ending} is not in {written}");
+    }
+    let by_position = two_rooms_with(&[("abilities.csv", "Potion,item,,12,0.25,,,,,,potion_1")]);
+    assert_eq!(
+        dump(by_position.content())["abilities"][0]["Frames"],
+        json!(["potion_1.csv"])
+    );
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_line_and_cause_and_survives_a_save() {
+    let (deep, wide) = (
+        "[".repeat(70) + &"]".repeat(70),
+        ".,".repeat(300) + "#FFFFFF",
+    );
+    for (path, text, expected) in [
+        (
+            "actor.json",
+            "[\n{\"Unique Name\": \"Hero\"},\n{\"X\": }\n]",
+            "actor.json:3: error: not valid JSON at column 7",
+        ),
+        (
+            "actor.json",
+            "[\n{\"X\": 1,\n\"x\": 2}]",
+            "actor.json:3: error: \"x\" is set twice",
+        ),
+        ("actor.json", "", "actor.json:1: error: the file is empty"),
+        (
+            "actor.json",
+            &deep,
+            "actor.json:1: error: this is nested more than 64 deep",
+        ),
+        (
+            "conditions.json",
+            "{\n\"Types\": []}",
+            "conditions.json:2: error: Types must be in { }",
+        ),
+        (
+            "tiles.json",
+            "\0\0\0",
+            "tiles.json:1: error: this is binary data",
+        ),
+        (
+            "tiles/key.csv",
+            ".,.\r\n\r\n.,#12345G\r\n",
+            "tiles/key.csv:3: error: column 2: \"#12345G\" is not a colour",
+        ),
+        (
+            "tiles/key.csv",
+            &wide,
+            "tiles/key.csv:1: error: an image has 256×256 pixels at most",
+        ),
+        (
+            "tiles/a.b.csv",
+            "#FFFFFF",
+            "tiles/a.b.csv:1: error: rename this file",
+        ),
+        (
+            "abilities.csv",
+            "Name,Description\nSlash,\"cut off\nPotion",
+            "abilities.csv:2: error: a double quote is opened here and never closed",
+        ),
+        (
+            "abilities.csv",
+            "Name,Value\nGem,\"1,250\"",
+            "abilities.csv:2: error: Value: 1,250 could be 1250 or a fraction",
+        ),
+        (
+            "maps/hall/ground.csv",
+            "1,1\n1,3\n",
+            "maps/hall/ground.csv:2: error: column 2: 3 is past the end of the Legend",
+        ),
+        (
+            "maps/hall/map.json",
+            "{\n\"Width\": 9,\n\"Height\": 4097}",
+            "maps/hall/map.json:3: error: Height must be from 1 to 4096",
+        ),
+    ] {
+        let game = two_rooms_with(&[(path, text)]);
+        let found = problems(&game);
+        assert!(
+            found.iter().any(|problem| problem.starts_with(expected)),
+            "{expected} is not among {found:#?}"
+        );
+        let saved = edited(&game, |transaction| {
+            transaction.change_image("floor", |image| image.set(at(0, 0), Color::TRANSPARENT))
+        });
+        assert_eq!(text_of(saved.files(), path), text);
+        assert_eq!(text_of(&saved.rewritten(), path), text);
+        assert_eq!(saved.files().len(), game.files().len());
+    }
+}
+
+#[test]
+fn an_edit_that_would_land_in_a_bad_file_waits_until_that_is_set_aside() {
+    let game = two_rooms_with(&[("maps/hall/ground.csv", "1,?")]);
+    let path = GamePath::new("maps/hall/ground.csv");
+    let paint = |transaction: &mut Transaction<'_>| {
+        transaction.paint("hall", 0, Some(("wall", Flips::default())), [at(0, 0)])
+    };
+    let mut document = Document::new(game.content().clone());
+    assert_eq!(
+        document.edit("", paint),
+        Err(EditError::Unreadable(path.clone()))
+    );
+    assert!(!document.is_unsaved());
+
+    document
+        .edit("", |transaction| transaction.set_aside(&path))
+        .unwrap();
+    document.edit("", paint).unwrap();
+    let saved = Stored::read(game.write(document.content()).files().clone()).unwrap();
+    assert_eq!(
+        text_of(saved.files(), "set-aside/maps/hall/ground.csv"),
+        "1,?"
+    );
+    assert_eq!(
+        (
+            cell(saved.content(), "hall", "ground", 0, 0).as_str(),
+            problems(&saved).len()
+        ),
+        ("wall", 0)
+    );
+}
+
+#[test]
+fn a_value_that_does_not_suit_is_reported_on_its_line_and_kept() {
+    let actors = "[{\n\"Unique Name\": \"Hero\", \"Map\": \"HALL\",\n\"X\": \"1\", \"y\": 1.0, \"hidden\": \"yes\",\n\"Speed\": \"fast\",\n\"Ess\": 0.12345678,\n\"Sprite\": \"sprite:hero.csv,nobody\"\n}]";
+    let game = two_rooms_with(&[("actor.json", actors), ("tiles.json", "{}")]);
+    assert_eq!(
+        problems(&game),
+        [
+            "actor.json:4: error: Hero: Speed: \"fast\" is not a number; write it like 12 or 0.25",
+            "actor.json:6: error: Hero: Sprite names \"nobody\", and there is no such image",
+            "actor.json:5: warning: Ess: 0.12345678 has more than six places, and is read as 0.123457",
+        ]
+    );
+    let hero = dumped_actor(game.content(), "Hero");
+    assert_eq!(
+        json!([hero["X"], hero["Y"], hero["Hidden"], hero["Speed"]]),
+        json!([1, 1, true, 1])
+    );
+    assert!(
+        text_of(edited(&game, set_hero_hp).files(), "actor.json").contains("\"Speed\": \"fast\"")
+    );
+}
+
+#[test]
+fn two_spellings_of_one_file_are_both_kept_and_neither_is_guessed_at() {
+    let game = two_rooms_with(&[("tiles/Key.csv", "#FFFFFF")]);
+    assert!(problems(&game)[0].contains("tiles/Key.csv and tiles/key.csv are the same name"));
+    assert_eq!(edited(&game, set_hero_hp).files().len(), game.files().len());
+}
+
+#[test]
+fn no_damage_to_any_file_makes_reading_or_saving_panic_or_lose_it() {
+    let files = two_rooms().files().clone();
+    let damage = (
+        0..files.len(),
+        any::<prop::sample::Index>(),
+        0..4_usize,
+        prop::collection::vec(
+            prop::sample::select(b"\"\n,;.-9e{}[]:\\'#\xC3\xFF".to_vec()),
+            0..4,
+        ),
+    );
+    let check = |(file, place, removed, inserted): (usize, prop::sample::Index, usize, Vec<u8>)| {
+        let (path, data) = files.iter().nth(file).unwrap();
+        let mut bytes = data.bytes().unwrap().to_vec();
+        let start = place.index(bytes.len());
+        bytes.splice(start..bytes.len().min(start + removed), inserted);
+        let mut damaged = files.clone();
+        damaged.insert(path.clone(), bytes.into());
+        if let Ok(game) = Stored::read(damaged.clone()) {
+            let _ = (
+                problems(&game),
+                dump(game.content()),
+                dungeon_sim::run_playtests(game.content()),
+            );
+            prop_assert_eq!(game.write(game.content()).files().clone(), damaged.clone());
+            prop_assert_eq!(
+                Stored::read(game.rewritten()).unwrap().files().len() >= damaged.len(),
+                true
+            );
+        }
+        Ok(())
+    };
+    property_runner(1500).run(&damage, check).unwrap();
+}

@@ -1,0 +1,36 @@
+//! Whole-product tests. They are one binary, since each binary links everything.
+
+mod command_line;
+mod editing;
+mod editor;
+mod files;
+mod inheritance;
+mod manual;
+mod pictures;
+mod rules;
+mod slots;
+#[cfg(target_os = "linux")]
+mod windows;
+
+use dungeon_content::{Content, dump};
+use serde_json::Value;
+
+/// An actor's effective properties, as `dungeon dump` gives them.
+fn dumped_actor(content: &Content, name: &str) -> Value {
+    let dump = dump(content);
+    let actor = dump["actors"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|actor| actor["Unique Name"] == name);
+    actor
+        .unwrap_or_else(|| panic!("there is no actor {name}"))
+        .clone()
+}
+
+fn problems(game: &dungeon_content::Stored) -> Vec<String> {
+    game.problems(game.content())
+        .iter()
+        .map(ToString::to_string)
+        .collect()
+}

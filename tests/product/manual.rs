@@ -1,0 +1,95 @@
+//! The manual's reference is made from the tables in the code. `UPDATE_DOCS=1 ./dev test manual` rewrites it.
+
+use std::path::Path;
+
+use dungeon_content::conditions;
+use dungeon_content::property::{self, Kind, Property, Referent};
+
+fn takes(kind: Kind) -> String {
+    let noun = |referent: Referent| match referent {
+        Referent::Granter | Referent::Type => format!("{referent:?}"),
+        _ => format!("{referent:?}").to_lowercase(),
+    };
+    match kind {
+        Kind::Flag(_) => "true or false".into(),
+        Kind::Integer { max: i32::MAX, .. } => "a whole number".into(),
+        Kind::Integer { min, max, .. } => format!("{min} to {max}"),
+        Kind::Amount(_) => "an amount".into(),
+        Kind::Radius { when_on } => format!("an amount; true is {when_on}"),
+        Kind::Decimal { min, max, .. } => format!("{min} to {max}, with fractions"),
+        Kind::Pair(_) => "`{\"X\", \"Y\"}`, or one number for both".into(),
+        Kind::Text => "text".into(),
+        Kind::Choice(choices) => choices.join(", "),
+        Kind::Reference(referent) => format!("a {}'s name", noun(referent)),
+        Kind::References(referent) => format!("one {}'s name, or a list", noun(referent)),
+        Kind::Animation => "a list of images".into(),
+        Kind::Animations => "lists of images, by state".into(),
+        Kind::Inventory => "a list of `{\"Name\", \"Amount\"}`".into(),
+        Kind::Portal => "`{\"Map\", \"X\", \"Y\"}`".into(),
+        Kind::Path => "a list of `{\"X\", \"Y\"}`".into(),
+        Kind::Rules => "a list".into(),
+    }
+}
+
+fn table(heading: &str, properties: &[Property]) -> String {
+    let row = |property: &Property| {
+        let default = property
+            .kind
+            .default_value()
+            .map(|value| value.to_json())
+            .filter(|json| !json.is_array() && !json.is_object());
+        let default = default
+            .map(|json| json.to_string().replace('"', ""))
+            .unwrap_or_default();
+        let unit = if property.unit.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", property.unit)
+        };
+        format!(
+            "| `{}` | {}{unit} | {default} | {} |\n",
+            property.name,
+            takes(property.kind),
+            property.help
+        )
+    };
+    format!(
+        "\n{heading}\n\n| Property | Takes | Default | Meaning |\n|---|---|---|---|\n{}",
+        properties.iter().map(row).collect::<String>()
+    )
+}
+
+#[test]
+fn the_reference_matches_the_tables_in_the_code() {
+    let mut page = "# Reference\n\nEvery property, condition and key. This page is generated from the tables in the code: \
+        `UPDATE_DOCS=1 ./dev test manual` rewrites it.\n\n## Actors (`actor.json`)\n"
+        .to_owned();
+    page.extend(
+        property::actor::ALL
+            .chunk_by(|a, b| a.group == b.group)
+            .map(|group| table(&format!("### {}", group[0].group), group)),
+    );
+    page += &table("## Tiles (`tiles.json`)", property::tile::ALL);
+    page += &table("## The game (`game.json`)", property::game::ALL);
+    page += &table("## Maps (`map.json`)", property::map::ALL);
+    page += &table("## Layers (`map.json`)", property::layer::ALL);
+    page += "\n## Conditions (`conditions.json`)\n";
+    page.extend(
+        conditions::GROUPS
+            .iter()
+            .map(|group| table(&format!("### {}", group[0].group), group)),
+    );
+    page += &format!(
+        "\n## Keys of the editor\n\nOn macOS, Cmd stands for Ctrl.\n\n{}",
+        dungeon_editor::shortcut_table()
+    );
+
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/reference.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page,
+        "docs/reference.md is out of date: run UPDATE_DOCS=1 ./dev test manual"
+    );
+}

@@ -1,0 +1,133 @@
+//! The real binaries in real windows, on an X server of the test's own.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use dungeon_tests::*;
+
+/// Ended when it is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+struct Screen {
+    display: String,
+    _server: Process,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1440x900x24"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let (mut server, mut number) = (
+            Process(server.expect("Xvfb is needed; ./dev test installs it")),
+            String::new(),
+        );
+        BufReader::new(server.0.stdout.take().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        Self {
+            display: format!(":{}", number.trim()),
+            _server: server,
+        }
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        String::from_utf8(
+            self.command("xdotool")
+                .args(arguments.split(' '))
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap()
+    }
+
+    /// Starts a program, and gives its window the keyboard.
+    fn open(&self, sandbox: &Sandbox, program: &str, arguments: &[&str], title: &str) -> Process {
+        let mut process = Process(
+            self.command(binary(program))
+                .current_dir(sandbox.path(""))
+                .args(["--home", "home"])
+                .args(arguments)
+                .spawn()
+                .unwrap(),
+        );
+        eventually("the window opens", || {
+            assert_eq!(process.0.try_wait().unwrap(), None, "{program} has ended");
+            !self
+                .xdotool(&format!(
+                    "search --onlyvisible --name {title} windowfocus getwindowname"
+                ))
+                .is_empty()
+        });
+        process
+    }
+}
+
+/// The bound only keeps a failure from hanging.
+fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let has_happened = (0..1200).any(|_| {
+        has_happened() || {
+            std::thread::sleep(Duration::from_millis(100));
+            false
+        }
+    });
+    assert!(has_happened, "gave up waiting until {what}");
+}
+
+#[test]
+fn the_editor_takes_real_keys_and_saves_and_quits() {
+    let (sandbox, screen) = (Sandbox::with_game(&two_rooms()), Screen::new());
+    let mut editor = screen.open(&sandbox, "dungeon", &["edit", "game"], "game.*Dungeon");
+    // The leader starts selected.
+    eventually("the hero is deleted and saved", || {
+        screen.xdotool("key Delete ctrl+s");
+        !sandbox.read("game/actor.json").contains("\"Hero\"")
+    });
+    screen.xdotool("key ctrl+q");
+    eventually("the editor quits", || {
+        editor.0.try_wait().unwrap().is_some()
+    });
+    assert!(editor.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_player_opens_the_official_release() {
+    let (sandbox, screen) = (Sandbox::default(), Screen::new());
+    let _player = screen.open(&sandbox, "dungeon-player", &[], "Catacombs");
+    assert_eq!(
+        screen.xdotool("getwindowfocus getwindowname").trim(),
+        "Catacombs"
+    );
+}
+
+#[test]
+fn with_no_display_the_message_says_what_is_needed() {
+    let sandbox = Sandbox::default();
+    let output = Command::new(binary("dungeon"))
+        .arg("--home")
+        .arg(sandbox.path("home"))
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("A window needs a display"));
+}

@@ -1,0 +1,79 @@
+//! Games in memory.
+
+use std::path::{Path, PathBuf};
+
+use dungeon_content::{Content, FileData, Files, GamePath, Name, Position, Stored, Surface};
+use dungeon_slots::{Home, LocalStore, Location};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+pub fn name(text: &str) -> Name {
+    Name::new(text).unwrap()
+}
+
+pub fn at(x: i32, y: i32) -> Position {
+    Position::new(x, y)
+}
+
+pub fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fixtures")
+        .join(path)
+}
+
+pub fn files_of(folder: &Path) -> Files {
+    let unused = LocalStore::new(Home::new(Some(folder.join("no home"))), name("nobody"));
+    Location::Folder(folder.to_owned())
+        .open(&unused)
+        .unwrap()
+        .files()
+        .clone()
+}
+
+/// One map, `hall`: the Hero at 1, 1, a key at 1, 3, a chest at 3, 3, a locked door at 4, 2 and the Goal at 7, 2.
+pub fn two_rooms() -> Stored {
+    two_rooms_with::<&str>(&[])
+}
+
+/// With some files added or replaced.
+pub fn two_rooms_with<T: AsRef<[u8]>>(changes: &[(&str, T)]) -> Stored {
+    let mut files = files_of(&fixture("two-rooms"));
+    files.extend(
+        changes
+            .iter()
+            .map(|(path, bytes)| (GamePath::new(path), FileData::from(bytes.as_ref().to_vec()))),
+    );
+    Stored::read(files).unwrap()
+}
+
+pub fn text_of(files: &Files, path: &str) -> String {
+    String::from_utf8_lossy(
+        files
+            .get(&GamePath::new(path))
+            .unwrap_or_else(|| panic!("there is no {path}"))
+            .bytes()
+            .unwrap(),
+    )
+    .into_owned()
+}
+
+/// The name of the tile in a cell, or `.`.
+pub fn cell(content: &Content, map: &str, layer: &str, x: i32, y: i32) -> String {
+    let map = content.maps().get(map).unwrap();
+    map.tile(
+        map.layers()[map.layer_index(layer).unwrap()]
+            .cells()
+            .get(at(x, y)),
+    )
+    .unwrap_or(".")
+    .to_owned()
+}
+
+/// Runs the same cases every time.
+pub fn property_runner(cases: u32) -> TestRunner {
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}

@@ -1,0 +1,11 @@
+//! What the whole-product tests share: games in memory and on disk, the real binaries, and a driver for the editor.
+
+mod driver;
+mod games;
+mod sandbox;
+
+pub use driver::Driver;
+pub use games::{
+    at, cell, files_of, fixture, name, property_runner, text_of, two_rooms, two_rooms_with,
+};
+pub use sandbox::{Outcome, Sandbox, binary};
