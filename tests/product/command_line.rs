@@ -161,20 +161,24 @@ fn copy_keeps_every_byte_and_replaces_only_a_game_and_only_when_forced() {
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let sandbox = Sandbox::default();
-    sandbox.write("game/game.json", "{\"Format\": 2}");
-    for command in [
-        "check game",
-        "edit game",
-        "copy game other",
-        "copy sample:catacombs game --force",
-    ] {
-        sandbox.dungeon(command).refused(1, "Format 2");
+    for settings in ["{\"Format\": 2}", "{\"Format\": 2, ~ a newer syntax"] {
+        sandbox.write("game/game.json", settings);
+        for command in [
+            "check game",
+            "edit game",
+            "copy game other",
+            "copy sample:catacombs game --force",
+        ] {
+            sandbox.dungeon(command).refused(1, "Format 2");
+        }
+        assert_eq!(
+            (
+                sandbox.read("game/game.json").as_str(),
+                std::fs::read_dir(sandbox.path("game")).unwrap().count()
+            ),
+            (settings, 1)
+        );
     }
-    assert_eq!(files_of_count(&sandbox), 1);
-}
-
-fn files_of_count(sandbox: &Sandbox) -> usize {
-    std::fs::read_dir(sandbox.path("game")).unwrap().count()
 }
 
 #[test]

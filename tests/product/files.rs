@@ -258,6 +258,7 @@ fn both_sprite_forms_give_frames_and_are_written_in_step() {
 
 #[test]
 fn a_bad_file_is_named_with_its_line_and_cause_and_survives_a_save() {
+    let crowd = format!("[{}{{}}]", "{},".repeat(100_001));
     let (deep, wide) = (
         "[".repeat(70) + &"]".repeat(70),
         ".,".repeat(300) + "#FFFFFF",
@@ -272,6 +273,16 @@ fn a_bad_file_is_named_with_its_line_and_cause_and_survives_a_save() {
             "actor.json",
             "[\n{\"X\": 1,\n\"x\": 2}]",
             "actor.json:3: error: \"x\" is set twice",
+        ),
+        (
+            "actor.json",
+            &crowd,
+            "actor.json:1: error: a file has 100000 actors",
+        ),
+        (
+            "abilities.csv",
+            "Name,Battle Stats,Frame 1\nPotion,sprite:a,b,",
+            "abilities.csv:2: error: this row has 4 cells and the header 3",
         ),
         ("actor.json", "", "actor.json:1: error: the file is empty"),
         (
@@ -435,4 +446,41 @@ fn no_damage_to_any_file_makes_reading_or_saving_panic_or_lose_it() {
         Ok(())
     };
     property_runner(1500).run(&damage, check).unwrap();
+}
+
+#[test]
+fn empty_cells_titles_and_separators_never_shift_what_a_file_means() {
+    let image = |text: &str| {
+        let game = two_rooms_with(&[("tiles/key.csv", text)]);
+        (
+            game.content().image("key").unwrap().size().to_string(),
+            problems(&game).len(),
+        )
+    };
+    assert_eq!(image("#FFFFFF,.,.\n,,\n.,.,\n"), ("3×3".into(), 0));
+    assert_eq!(image("#FFFFFF,.\n.,.\n,\n"), ("2×2".into(), 1));
+
+    let layer = two_rooms_with(&[(
+        "maps/hall/ground.csv",
+        "Ground floor,,\n,,\n.,.\n.,2\n.,.\n.,.\n.,.\n",
+    )]);
+    assert_eq!(cell(layer.content(), "hall", "ground", 1, 1), "wall");
+
+    for (text, expected) in [
+        ("Name\nSlash\nSalt; fine", "Slash|Salt; fine"),
+        ("Slash,ability,a;b;c;d", "Slash"),
+        ("Slash,ability\nTag,item,Name", "Slash|Tag"),
+    ] {
+        let game = two_rooms_with(&[("abilities.csv", text)]);
+        assert_eq!(
+            game.content()
+                .abilities()
+                .rows
+                .iter()
+                .map(|ability| ability.name())
+                .collect::<Vec<_>>()
+                .join("|"),
+            expected
+        );
+    }
 }

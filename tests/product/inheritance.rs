@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{dumped_actor, problems};
 
 fn game(actors: Value) -> Stored {
-    let types = json!({"Types": {"door": {"ZIndex": 7}, "Beast": {"HP": 1, "Attack": 1, "Defense": 1, "Speed": 9, "Rules": ["type"]}}});
+    let types = json!({"Types": {"door": {"ZIndex": 7}, "Rock": {"Receiver": "Solid"}, "Beast": {"HP": 1, "Attack": 1, "Defense": 1, "Speed": 9, "Rules": ["type"]}}});
     let tiles = json!({"floor": {"Receiver": "Solid"}});
     two_rooms_with(&[
         ("actor.json", format!("{actors:#}")),
@@ -49,6 +49,7 @@ fn a_value_comes_from_the_actor_then_the_last_granter_then_the_type() {
 fn built_in_types_can_be_adjusted_and_overridden() {
     let game = game(json!([
         {"Unique Name": "Gate", "Type": "Door"},
+        {"Unique Name": "Boulder", "Type": "Rock"},
         {"Unique Name": "Box", "Type": "Chest", "Blocking": false},
         {"Unique Name": "Solid", "Granter": true, "Blocking": true},
     ]));
@@ -66,6 +67,7 @@ fn built_in_types_can_be_adjusted_and_overridden() {
         ]),
         json!([true, 7, true, true, false])
     );
+    assert_eq!(dumped_actor(game.content(), "Boulder")["Blocking"], true);
     assert!(Resolver::new(game.content()).tile("floor").blocking);
 }
 

@@ -213,3 +213,35 @@ fn a_link_is_reported_and_neither_followed_nor_removed() {
         .succeeded();
     assert!(sandbox.path("game/tiles/link.csv").is_symlink());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_a_files_permissions_and_a_copy_keeps_odd_names() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with_game(&two_rooms_with(&[
+        ("notes 10:30.txt", "kept"),
+        ("tiles.json", "{ }"),
+    ]));
+    std::fs::set_permissions(
+        sandbox.path("game/tiles.json"),
+        PermissionsExt::from_mode(0o640),
+    )
+    .unwrap();
+    sandbox
+        .dungeon("copy game game --force --rewrite")
+        .succeeded();
+    assert_eq!(
+        (
+            sandbox.read("game/tiles.json").as_str(),
+            sandbox
+                .path("game/tiles.json")
+                .metadata()
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777
+        ),
+        ("{}\r\n", 0o640)
+    );
+    assert_eq!(sandbox.read("game/notes 10:30.txt"), "kept");
+}

@@ -112,17 +112,26 @@ impl Editor {
 
     fn warn_of_losses(&mut self, other_slot: Option<(Name, IfExists)>, then: Option<Then>) {
         self.jobs.when_idle(move |editor| {
-            let losses = editor.game.stored.losses(editor.content());
-            if losses.is_empty() {
+            let losses = editor
+                .game
+                .stored
+                .losses(editor.content())
+                .into_iter()
+                .map(|(path, what)| format!("{path} loses its {what}"));
+            let unread = editor
+                .content()
+                .kept_files()
+                .filter(|_| other_slot.is_some());
+            let unread = unread.filter_map(|(path, kept)| {
+                Some(format!("{path} is left out: {}", kept.data.bytes().err()?))
+            });
+            let lines: Vec<_> = losses.chain(unread).collect();
+            if lines.is_empty() {
                 return editor.save(other_slot, then);
             }
-            let lines = losses
-                .into_iter()
-                .map(|(path, what)| format!("{path} loses its {what}"))
-                .collect();
             let question = Ask::new(
-                "Saving drops some notes",
-                "These files hold text that the editor cannot write back.",
+                "Saving leaves something out",
+                "The editor cannot write these back.",
             )
             .listing(lines);
             editor.ask(question.destructive("Save anyway", |editor| {
@@ -148,40 +157,54 @@ impl Editor {
         let (target, if_exists) = (location.clone(), other_slot.map(|(_, if_exists)| if_exists));
         let work = move || {
             let (new, store) = (old.write(&content), account.store.as_ref());
-            match if_exists {
-                Some(if_exists) => target
-                    .write(store, new.files(), if_exists)
-                    .map(|()| (new, account.listed().ok())),
+            let result = match if_exists {
+                Some(if_exists) => {
+                    let mut files = new.files().clone();
+                    files.retain(|_, data| data.bytes().is_ok());
+                    target
+                        .write(store, &files, if_exists)
+                        .map(|()| account.listed().ok())
+                }
                 None => target
                     .update(store, &Changes::between(old.files(), new.files()))
-                    .map(|()| (new, None)),
-            }
+                    .map(|()| None),
+            };
+            (new, result)
         };
-        self.jobs.start(blocking, work, move |editor, result| {
-            match (result, location) {
-                (Ok((stored, account)), location) => {
-                    editor.game.document.mark_saved(revision);
-                    (
-                        editor.game.location,
-                        editor.game.stored,
-                        editor.game.checked,
-                    ) = (location, stored.into(), None);
-                    editor.game.saved_at = Some(chrono::Local::now().format("%H:%M").to_string());
-                    account
-                        .into_iter()
-                        .for_each(|account| editor.account = account);
-                    editor.remember_slot();
-                    then.into_iter().for_each(|then| then(editor));
+        self.jobs
+            .start(blocking, work, move |editor, (stored, result)| {
+                match (result, location) {
+                    (Ok(account), location) => {
+                        editor.game.document.mark_saved(revision);
+                        (
+                            editor.game.location,
+                            editor.game.stored,
+                            editor.game.checked,
+                        ) = (location, stored.into(), None);
+                        editor.game.saved_at =
+                            Some(chrono::Local::now().format("%H:%M").to_string());
+                        account
+                            .into_iter()
+                            .for_each(|account| editor.account = account);
+                        editor.remember_slot();
+                        then.into_iter().for_each(|then| then(editor));
+                    }
+                    // Made by another program since the slots were listed.
+                    (Err(StoreError::Exists(_)), Location::Slot(slot)) => {
+                        editor.ask_to_replace(slot, then)
+                    }
+                    (Err(error), location) => {
+                        // It will be rolled forward, so the next save must start from it, even after an undo.
+                        if matches!(error, StoreError::Unfinished(_))
+                            && location == editor.game.location
+                        {
+                            editor.game.stored = stored.into();
+                            editor.game.document.mark_unsaved();
+                        }
+                        editor.ask(Ask::failure("The game was not saved", &error, STILL_HERE));
+                    }
                 }
-                // Made by another program since the slots were listed.
-                (Err(StoreError::Exists(_)), Location::Slot(slot)) => {
-                    editor.ask_to_replace(slot, then)
-                }
-                (Err(error), _) => {
-                    editor.ask(Ask::failure("The game was not saved", &error, STILL_HERE))
-                }
-            }
-        });
+            });
     }
 
     /// Replaces the open game by the one that `load` gives.

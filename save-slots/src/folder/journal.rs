@@ -14,6 +14,7 @@ use crate::error::During;
 
 /// Exists only during a save, or after one was interrupted.
 const STAGING: &str = ".dungeon-save";
+const PROBE: &str = ".dungeon-probe";
 const RECORD: &str = "journal.json";
 
 /// What a committed save does. The new bytes of the file written at index `n` are in the staging file `n`.
@@ -81,8 +82,21 @@ fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
             place: path.to_string(),
             cause: format!("it cannot be copied, because {reason}"),
         };
-        disk::write_synced(&staged(folder, index), data.bytes().map_err(unread)?)
-            .during("write", &folder.join(path.as_str()))?;
+        let (staged, target) = (staged(folder, index), folder.join(path.as_str()));
+        disk::write_synced(&staged, data.bytes().map_err(unread)?).during("write", &target)?;
+        if let Some(old) = fs::symlink_metadata(&target)
+            .ok()
+            .filter(|old| cfg!(unix) && old.is_file())
+        {
+            fs::set_permissions(&staged, old.permissions()).during("write", &target)?;
+        }
+    }
+    // A folder that refuses changes must stop the save now: after the commit there is no way back.
+    for parent in parents(folder, &record.written).union(&parents(folder, &record.removed)) {
+        let probe = parent.join(PROBE);
+        fs::File::create(&probe)
+            .and_then(|_| fs::remove_file(&probe))
+            .during("write in", parent)?;
     }
     disk::sync_folder(&folder.join(STAGING))?;
     Ok(record)
@@ -177,8 +191,8 @@ impl Record {
     }
 }
 
-/// Syncs the nearest folder that exists above each path, once.
-fn sync_parents(folder: &Path, paths: &[String]) -> Result<(), StoreError> {
+/// The nearest folder that exists above each path.
+fn parents(folder: &Path, paths: &[String]) -> BTreeSet<PathBuf> {
     let parent = |path: &String| {
         folder
             .join(path)
@@ -187,10 +201,11 @@ fn sync_parents(folder: &Path, paths: &[String]) -> Result<(), StoreError> {
             .find(|parent| parent.is_dir())
             .map(Path::to_owned)
     };
-    paths
-        .iter()
-        .filter_map(parent)
-        .collect::<BTreeSet<_>>()
+    paths.iter().filter_map(parent).collect()
+}
+
+fn sync_parents(folder: &Path, paths: &[String]) -> Result<(), StoreError> {
+    parents(folder, paths)
         .iter()
         .try_for_each(|parent| disk::sync_folder(parent))
 }

@@ -99,7 +99,7 @@ fn load(folder: &Path) -> Result<Files, StoreError> {
 fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
     let metadata = entry.metadata().map_err(|error| error.to_string())?;
     if !path.is_safe() || entry.file_name().to_str().is_none() {
-        Err("its name cannot be used on every platform; rename it".to_owned())
+        Err("its name is not valid text; rename it".to_owned())
     } else if metadata.is_symlink() {
         Err(
             "it is a symbolic link, and those are not followed; put the file itself here"

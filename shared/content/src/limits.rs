@@ -10,6 +10,8 @@ pub const IMAGES: usize = 20_000;
 pub const GAME_PIXELS: u64 = 1 << 26;
 pub const ACTORS: usize = 100_000;
 pub const FILE_BYTES: u64 = 256 << 20;
+/// In one JSON file.
+pub const JSON_VALUES: usize = 1 << 22;
 /// How deep JSON, expressions and Granters may nest.
 pub const NESTING: usize = 64;
 pub const PICTURE_PIXELS: u64 = 1 << 28;

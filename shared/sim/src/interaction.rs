@@ -6,9 +6,13 @@ use crate::world::ActorIndex;
 use crate::{Event, Game, Mode, Slot};
 
 impl Game {
-    /// Interacts with the frontmost actor in `area` that answers.
+    /// Interacts with the frontmost actor in `area` that answers. Nothing is reached past one that blocks.
     pub(crate) fn interact_with(&mut self, area: Area) {
-        for actor in self.actors_in(area) {
+        let mut actors = self.actors_in(area);
+        if actors.iter().any(|actor| self.blocks(*actor)) {
+            actors.retain(|actor| self.blocks(*actor));
+        }
+        for actor in actors {
             if self.interact(actor) {
                 break;
             }

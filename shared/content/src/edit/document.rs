@@ -189,6 +189,11 @@ impl Document {
         self.saved = revision;
     }
 
+    /// Notes that no point of the history is known to be on disk.
+    pub fn mark_unsaved(&mut self) {
+        self.saved = Revision::fresh();
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.revision() != self.saved || self.is_in_gesture()
     }

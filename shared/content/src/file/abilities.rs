@@ -15,6 +15,8 @@ const HEADER_SEARCH_ROWS: usize = 10;
 
 struct TextRow {
     line: usize,
+    /// Counting the empty cells at its end, which `cells` leaves out.
+    width: usize,
     cells: Vec<String>,
 }
 
@@ -29,9 +31,14 @@ fn standard_position(header: &str) -> Option<usize> {
     standard_headers().position(|standard| same_key(standard, header))
 }
 
+/// A header or a Kind.
+fn is_keyword(cell: &str) -> bool {
+    standard_position(cell).is_some() || Column::Kind.choices().contains(&cell)
+}
+
 /// The table, and the line of each of its rows.
 pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec<usize>), Fault> {
-    let file = Table::decode(bytes)?;
+    let file = Table::decode(bytes, is_keyword)?;
     let lines = Lines::new(&file.text);
     let mut rows = Vec::new();
     file.for_each_row(|row| {
@@ -39,6 +46,7 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         rows.extend((!cells.is_empty()).then(|| TextRow {
             line: lines.at(row.offset),
+            width: row.cells().count(),
             cells,
         }));
         Ok(())
@@ -50,14 +58,17 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec
             .filter(|cell| standard_position(cell).is_some())
             .count()
     };
-    let is_header = |row: &TextRow| {
-        known(row) >= 2
-            || row
-                .cells
-                .iter()
-                .any(|cell| same_key(cell, Column::Name.header()))
+    let names_name = |row: &TextRow| {
+        row.cells
+            .iter()
+            .any(|cell| same_key(cell, Column::Name.header()))
     };
-    let header = rows.iter().take(HEADER_SEARCH_ROWS).position(is_header);
+    // One word proves little, so with only Name known, nothing but a title may stand above it.
+    let is_header = |index: &usize| {
+        known(&rows[*index]) >= 2
+            || names_name(&rows[*index]) && rows[..*index].iter().all(|row| row.cells.len() == 1)
+    };
+    let header = (0..rows.len().min(HEADER_SEARCH_ROWS)).find(is_header);
     if header.is_some_and(|index| index > 0) {
         notes.unwritable = Some("title row");
     }
@@ -84,10 +95,26 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec
                 .warnings
                 .push(Problem::warning(Subject::Ability(index), message))
         };
-        table.rows.push(Arc::new(
-            ability(cells, file.style.separator, rounded)
-                .map_err(|cause| Fault::at(row.line, cause))?,
-        ));
+        let ability = ability(cells, file.style.separator, rounded)
+            .map_err(|cause| Fault::at(row.line, cause))?;
+        if let Some(header) = header.as_ref().filter(|header| row.width > header.width) {
+            let cause = format!(
+                "this row has {} cells and the header {}; put a cell that holds {:?} in double quotes",
+                row.width, header.width, file.style.separator
+            );
+            // Half of a `sprite:` list has slid into Frame 1, and saving would drop the other half.
+            if ability
+                .stat("sprite")
+                .is_some_and(|token| Animation::parse(&token) != ability.frames)
+            {
+                return Err(Fault::at(row.line, cause));
+            } else if row.cells.len() > header.width {
+                notes
+                    .warnings
+                    .push(Problem::warning(Subject::Ability(index), cause));
+            }
+        }
+        table.rows.push(Arc::new(ability));
     }
     Ok((table, rows.iter().map(|row| row.line).collect()))
 }
@@ -101,6 +128,7 @@ fn column_targets(
 ) -> Result<Vec<Option<usize>>, Fault> {
     let by_position = TextRow {
         line: 1,
+        width: STANDARD_COLUMNS,
         cells: standard_headers().map(str::to_owned).collect(),
     };
     let header = header.unwrap_or(&by_position);
@@ -142,9 +170,12 @@ fn ability(
     mut rounded: impl FnMut(String),
 ) -> Result<Ability, String> {
     let mut ability = Ability::default();
-    for (index, cell) in cells.split_off(STANDARD_COLUMNS).iter().enumerate() {
-        ability.set_further_cell(index, cell);
-    }
+    ability.further_cells = cells.split_off(STANDARD_COLUMNS);
+    while ability
+        .further_cells
+        .pop_if(|cell| cell.is_empty())
+        .is_some()
+    {}
     let mut frames = Animation::new(cells.split_off(Column::ALL.len()));
     for (column, mut cell) in Column::ALL.into_iter().zip(cells) {
         if column.is_number() {
@@ -203,7 +234,7 @@ fn with_decimal_point(cell: &str, separator: char) -> Result<String, String> {
 }
 
 pub(super) fn write(table: &AbilityTable, old: Option<&[u8]>) -> Vec<u8> {
-    let style = TableStyle::of(old);
+    let style = TableStyle::of(old, is_keyword);
     let mut writer = Writer::new(style);
     standard_headers().for_each(|header| writer.text(header));
     table

@@ -45,11 +45,15 @@ impl GamePath {
         &self.text
     }
 
-    /// Whether it stays inside its folder on every platform, and names no dot file.
+    /// Whether it stays inside its folder on this platform, and names no dot file.
     pub fn is_safe(&self) -> bool {
-        let is_plain = |part: &str| {
-            !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':', '\0'])
+        let forbidden: &[char] = if cfg!(windows) {
+            &['\\', ':', '\0']
+        } else {
+            &['\0']
         };
+        let is_plain =
+            |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(forbidden);
         self.text.split('/').all(is_plain)
     }
 

@@ -2,16 +2,24 @@
 
 use super::table::{Row, Table, TableStyle, Writer};
 use super::{Fault, Notes};
-use crate::{Color, GamePath, Image, Problem, Size, Surface, limits};
+use crate::{Color, GamePath, Image, Problem, Size, Subject, Surface, limits};
 
-/// Reads an image file. `path` names it in the problem.
-pub fn read_image(path: &GamePath, bytes: &[u8]) -> Result<Image, Box<Problem>> {
-    read(bytes, &mut Notes::default()).map_err(|fault| fault.into_problem(path).into())
+/// Reads an image file, with what reading noticed. `path` names it in those problems.
+pub fn read_image(path: &GamePath, bytes: &[u8]) -> Result<(Image, Vec<Problem>), Box<Problem>> {
+    let mut notes = Notes::default();
+    let image = read(path, bytes, &mut notes).map_err(|fault| fault.into_problem(path))?;
+    let dropped = notes.unwritable.map(|what| {
+        Problem::warning(
+            Subject::File(path.clone()),
+            format!("its {what} is not written back"),
+        )
+    });
+    Ok((image, notes.warnings.into_iter().chain(dropped).collect()))
 }
 
 /// An image file, with the separator, line ends and encoding of the `old` one.
 pub fn write_image(image: &Image, old: Option<&[u8]>) -> Vec<u8> {
-    let mut writer = Writer::new(TableStyle::of(old));
+    let mut writer = Writer::new(TableStyle::of(old, is_colour));
     for row in image.values().chunks(image.size().width.max(1) as usize) {
         row.iter().for_each(|color| writer.plain(color));
         writer.end_row();
@@ -19,79 +27,72 @@ pub fn write_image(image: &Image, old: Option<&[u8]>) -> Vec<u8> {
     writer.finish()
 }
 
-pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Image, Fault> {
+pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<Image, Fault> {
     const SIDE: usize = limits::IMAGE_SIDE as usize;
-    let table = Table::decode(bytes)?;
-    let mut rows: Vec<Vec<Color>> = Vec::new();
-    // Rows and columns of nothing but empty cells, which a spreadsheet leaves round a table.
-    let (mut blank_rows, mut used_width, mut writes_dots) = (Vec::new(), 0, false);
+    let too_large = format!("an image has {SIDE}×{SIDE} pixels at most");
+    let table = Table::decode(bytes, is_colour)?;
+    // Each with whether all of its cells are empty.
+    let mut rows: Vec<(Vec<Color>, bool)> = Vec::new();
+    let mut used = Size::default();
     table.for_each_row(|row| {
-        if rows.len() == blank_rows.len() && is_title(&row, |cell| cell.parse::<Color>().is_ok()) {
+        if used.height == 0 && is_title(&row, |cell| cell.parse::<Color>().is_ok()) {
             notes.unwritable = Some("title row");
             rows.clear();
-            blank_rows.clear();
             return Ok(());
         }
-        if row.is_blank() {
-            blank_rows.push(rows.len());
-        }
-        let used = row
+        let width = row
             .cells()
             .enumerate()
             .filter(|(_, cell)| !cell.is_empty())
             .last()
             .map_or(0, |(index, _)| index + 1);
-        if used > SIDE
-            || rows.len() - blank_rows.len().min(rows.len()) >= SIDE && used > 0
-            || rows.len() >= 2 * SIDE
-        {
-            return Err(table.fault(&row, format!("an image has {SIDE}×{SIDE} pixels at most")));
+        used = Size::new(
+            used.width.max(width as u32),
+            used.height + u32::from(width > 0),
+        );
+        if width > SIDE || used.height as usize > SIDE || rows.len() >= 2 * SIDE {
+            return Err(table.fault(&row, &too_large));
         }
-        used_width = used_width.max(used);
-        writes_dots |= row.cells().any(|cell| cell == ".");
         let pixel = |(column, cell): (usize, &str)| {
             cell.parse()
                 .map_err(|cause| table.fault(&row, format!("column {}: {cause}", column + 1)))
         };
-        rows.push(
+        rows.push((
             row.cells()
                 .take(SIDE)
                 .enumerate()
                 .map(pixel)
                 .collect::<Result<_, _>>()?,
-        );
+            width == 0,
+        ));
         Ok(())
     })?;
 
-    let full = Size::new(
-        rows.iter().map(Vec::len).max().unwrap_or(0) as u32,
+    // An empty cell is a transparent pixel. But a spreadsheet also leaves empty rows and columns round a table, and
+    // where the image is square only without them, that is what they are taken for.
+    let mut size = Size::new(
+        rows.iter().map(|(row, _)| row.len()).max().unwrap_or(0) as u32,
         rows.len() as u32,
     );
-    let used = Size::new(used_width as u32, (rows.len() - blank_rows.len()) as u32);
-    // Where empty cells are the file's only way to say transparent, they are part of the picture, unless it
-    // is square just without them.
-    let size = if writes_dots || used.width == used.height && full.width != full.height {
-        used
-    } else {
-        full
-    };
-    if size == used {
-        blank_rows
-            .into_iter()
-            .rev()
-            .for_each(|index| drop(rows.remove(index)));
+    if used.count() > 0 && used.width == used.height && size.width != size.height {
+        let message = format!(
+            "its empty rows and columns are left out, which makes it {used}; write . to keep them"
+        );
+        notes
+            .warnings
+            .push(Problem::warning(Subject::File(path.clone()), message).at_line(1));
+        rows.retain(|(_, is_blank)| !is_blank);
+        size = used;
     }
     if size.count() == 0 {
         return Err(Fault::new("the file has no pixels"));
     }
     if size.height > limits::IMAGE_SIDE {
-        return Err(Fault::at(
-            SIDE + 1,
-            format!("an image has {SIDE}×{SIDE} pixels at most"),
-        ));
+        return Err(Fault::at(SIDE + 1, too_large));
     }
     Ok(Image::from_fn(size, |at| {
         rows[at.y as usize]
+            .0
             .get(at.x as usize)
             .copied()
             .unwrap_or_default()
@@ -108,4 +109,8 @@ pub(super) fn is_title(row: &Row<'_>, is_value: impl Fn(&str) -> bool) -> bool {
         .next()
         .is_some_and(|cell| is_words(cell) && !is_mistyped_colour(cell))
         && filled.all(|cell| !is_value(cell) && cell.contains(' '))
+}
+
+fn is_colour(cell: &str) -> bool {
+    !cell.is_empty() && cell.parse::<Color>().is_ok()
 }

@@ -100,6 +100,7 @@ impl Reading<'_, '_> {
 
 impl<'a> Source<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, Fault> {
+        require_countable(text)?;
         let collect = CollectOptions {
             comments: CommentCollectionStrategy::Separate,
             tokens: false,
@@ -194,6 +195,34 @@ impl<'a> Source<'a> {
             }
         })
     }
+}
+
+/// Refuses a file with too many values before a tree is built of them, which takes far more memory than its text.
+fn require_countable(text: &str) -> Result<(), Fault> {
+    let (mut depth, mut entries, mut values, mut in_string, mut is_escaped) =
+        (0_i64, 1, 0, false, false);
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'\n' => in_string = false,
+            b'"' if !is_escaped => in_string = !in_string,
+            _ if in_string => {}
+            b'{' | b'[' => (depth, values) = (depth + 1, values + 1),
+            b'}' | b']' => depth -= 1,
+            b',' => (entries, values) = (entries + usize::from(depth == 1), values + 1),
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+        // One more than the limit, for a trailing comma.
+        if entries > limits::ACTORS + 1 || values > limits::JSON_VALUES {
+            let cause = format!(
+                "a file has {} actors or other entries, and {} values in all, at most",
+                limits::ACTORS,
+                limits::JSON_VALUES
+            );
+            return Err(Fault::at(line_at(text, offset), cause));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn repeated_key(key: &str) -> String {

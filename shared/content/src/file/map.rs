@@ -160,13 +160,13 @@ pub(super) fn read_cells(
     map: &Map,
     notes: &mut Notes,
 ) -> Result<Grid, Fault> {
-    let table = Table::decode(bytes)?;
+    let table = Table::decode(bytes, is_cell)?;
     // A row of empty cells is a row of the map, unless the map has no room for those rows.
     let (grid, rows) =
         cells(&table, map, false, notes).or_else(|_| cells(&table, map, true, notes))?;
     if rows < map.size.height {
         let message = format!(
-            "the file has {rows} of the map's {} rows; the rest are read as empty",
+            "the file has {rows} of the map's {} rows (an empty line is not one); the rest are read as empty",
             map.size.height
         );
         let last_line = line_at(table.text.trim_end(), usize::MAX);
@@ -188,10 +188,14 @@ fn cells(
     table.for_each_row(|row| {
         if !has_started && is_title(&row, |text| cell(text).is_some()) {
             notes.unwritable = Some("title row");
+            y = 0;
             return Ok(());
         }
         if row.is_blank() && (skips_blank_rows || y >= map.size.height as i32) {
             return Ok(());
+        }
+        if !skips_blank_rows && y >= map.size.height as i32 {
+            return Err(table.fault(&row, "the map has no room for this row"));
         }
         has_started |= !row.is_blank();
         for (x, text) in row.cells().enumerate() {
@@ -227,6 +231,10 @@ fn cells(
     Ok((grid, y.unsigned_abs()))
 }
 
+fn is_cell(text: &str) -> bool {
+    !text.is_empty() && cell(text).is_some()
+}
+
 fn cell(text: &str) -> Option<Cell> {
     const LONGEST_NUMBER: usize = 8;
     if text.is_empty() || text == "." {
@@ -258,7 +266,7 @@ fn cell(text: &str) -> Option<Cell> {
 }
 
 pub(super) fn write_cells(grid: &Grid, old: Option<&[u8]>) -> Vec<u8> {
-    let mut writer = Writer::new(TableStyle::of(old));
+    let mut writer = Writer::new(TableStyle::of(old, is_cell));
     for y in 0..grid.size().height as i32 {
         (0..grid.size().width as i32)
             .for_each(|x| writer.plain(CellText(grid.get(Position::new(x, y)))));

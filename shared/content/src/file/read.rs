@@ -84,20 +84,36 @@ impl Stored {
         let (path, data) = layout::settings()
             .find_in(files)
             .ok_or(OpenError::NotAGame)?;
-        let settings = data
-            .bytes()
-            .ok()
-            .and_then(|bytes| super::parse_json(path, bytes).ok());
-        let format = settings
-            .and_then(|mut json| super::json::take_key(json.as_object_mut()?, game::FORMAT.name));
-        match format.map(|format| format.to_string().trim_matches('"').to_owned()) {
+        let Ok(bytes) = data.bytes() else {
+            return Ok(());
+        };
+        let format = match super::parse_json(path, bytes) {
+            Ok(mut json) => json
+                .as_object_mut()
+                .and_then(|object| super::json::take_key(object, game::FORMAT.name))
+                .map(|format| format.to_string()),
+            // A newer game may well be one that this release cannot parse.
+            Err(_) => super::decode_text(path, bytes).ok().and_then(|text| {
+                Some(
+                    text.to_lowercase()
+                        .split_once("format\"")?
+                        .1
+                        .split([',', '}', '\n'])
+                        .next()?
+                        .to_owned(),
+                )
+            }),
+        };
+        match format
+            .as_deref()
+            .map(|format| format.trim_matches([':', '"', ' ', '\t', '\r']))
+        {
             Some(format)
                 if format
-                    .trim()
                     .parse::<f64>()
                     .is_ok_and(|number| number > f64::from(limits::FORMAT)) =>
             {
-                Err(OpenError::NewerFormat(format))
+                Err(OpenError::NewerFormat(format.to_owned()))
             }
             _ => Ok(()),
         }
@@ -196,7 +212,7 @@ impl Reader {
                         limits::IMAGES
                     )));
                 }
-                let image = image::read(bytes, notes)?;
+                let image = image::read(path, bytes, notes)?;
                 if pixels + image.size().count() > limits::GAME_PIXELS {
                     return Err(Fault::new(format!(
                         "with this image the game has more than {} pixels",

@@ -30,7 +30,8 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn decode(bytes: &'a [u8]) -> Result<Self, Fault> {
+    /// `is_expected` knows cells that such a file has, which helps to tell its separator.
+    pub(super) fn decode(bytes: &'a [u8], is_expected: fn(&str) -> bool) -> Result<Self, Fault> {
         let (text, text_style) = text::decode(bytes)?;
         let first_line = text.split_inclusive('\n').next().unwrap_or_default();
         let declared = match first_line.trim_start_matches('"').as_bytes() {
@@ -45,7 +46,7 @@ impl<'a> Table<'a> {
             _ => None,
         };
         let start = declared.map_or(0, |_| first_line.len());
-        let separator = declared.unwrap_or_else(|| guess_separator(&text));
+        let separator = declared.unwrap_or_else(|| guess_separator(&text, is_expected));
         let style = TableStyle {
             text: text_style,
             separator,
@@ -118,39 +119,50 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The separator that the most of the first lines use, outside quotes.
-fn guess_separator(text: &str) -> char {
+/// The separator that gives the most expected cells in the first lines, or else that most of them use outside quotes.
+fn guess_separator(text: &str, is_expected: fn(&str) -> bool) -> char {
     const SAMPLE_LINES: usize = 20;
+    const SEPARATORS: [char; 4] = ['|', '\t', ';', ','];
+    let is_expected = |cell: &str| is_expected(cell.trim().trim_matches('"'));
+    if text
+        .lines()
+        .next()
+        .is_some_and(|header| header.trim().eq_ignore_ascii_case("name"))
+    {
+        return ',';
+    }
     let score = |separator: &char| {
-        let (mut lines, mut total, mut in_quotes) = (0, 0, false);
+        let (mut expected, mut lines, mut total, mut in_quotes) = (0, 0, 0, false);
         for line in text.lines().take(SAMPLE_LINES) {
             let outside = |character: &char| {
                 in_quotes ^= *character == '"';
                 !in_quotes && character == separator
             };
-            let count = line.trim_start_matches(' ').chars().filter(outside).count();
-            lines += usize::from(count > 0);
-            total += count;
+            let count = line.chars().filter(outside).count();
+            if count > 0 {
+                expected += line
+                    .split(*separator)
+                    .filter(|cell| is_expected(cell))
+                    .count();
+                (lines, total) = (lines + 1, total + count);
+            }
         }
-        (lines, total)
+        (expected, lines, total)
     };
     // At a tie, the last wins.
-    ['|', '\t', ';', ',']
-        .into_iter()
-        .max_by_key(score)
-        .unwrap_or(',')
+    SEPARATORS.into_iter().max_by_key(score).unwrap_or(',')
 }
 
 impl TableStyle {
     /// The style of the `old` file, or that of new files.
-    pub(super) fn of(old: Option<&[u8]>) -> Self {
+    pub(super) fn of(old: Option<&[u8]>, is_expected: fn(&str) -> bool) -> Self {
         let new = Self {
             text: TextStyle::default(),
             separator: ',',
             has_separator_line: false,
             is_new: true,
         };
-        old.and_then(|bytes| Table::decode(bytes).ok())
+        old.and_then(|bytes| Table::decode(bytes, is_expected).ok())
             .map_or(new, |table| table.style)
     }
 }

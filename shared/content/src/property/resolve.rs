@@ -65,10 +65,10 @@ impl<'a> Resolver<'a> {
         };
         self.add_granters(&mut traits, &mut vec![own]);
         if let Some(name) = traits.get_set(&actor::TYPE) {
-            let layers = self.content.conditions().type_layers(&name);
-            traits
-                .inherited
-                .extend(layers.map(|(name, properties)| (Source::Type(name), properties)));
+            for (name, properties) in self.content.conditions().type_layers(&name) {
+                traits.inherited.push((Source::Type(name), properties));
+                self.add_granters(&mut traits, &mut vec![properties]);
+            }
         }
         traits
     }
