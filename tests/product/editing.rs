@@ -49,7 +49,9 @@ fn any_edit(
             .add_actor(content.actor(actor()?).unwrap().clone())
             .map(drop),
         8 => transaction.remove_actor(actor()?),
-        9 => transaction.rename_actor(actor()?, text),
+        9 => transaction
+            .rename(&Subject::Actor(actor()?), text)
+            .map(drop),
         10 => transaction.set_or_inherit(
             &Subject::Actor(actor()?),
             "Blocking",

@@ -27,6 +27,7 @@ fn takes(kind: Kind) -> String {
         Kind::Inventory => "a list of `{\"Name\", \"Amount\"}`".into(),
         Kind::Portal => "`{\"Map\", \"X\", \"Y\"}`".into(),
         Kind::Path => "a list of `{\"X\", \"Y\"}`".into(),
+        Kind::Joins => "any of n, ne, e, se, s, sw, w, nw".into(),
         Kind::Rules => "a list".into(),
     }
 }

@@ -1,7 +1,7 @@
 //! The control for each kind of value.
 
 use dungeon_content::property::{Kind, Referent, actor};
-use dungeon_content::{Animation, Decimal, Position, Subject, Value};
+use dungeon_content::{Animation, Decimal, Position, Value};
 use egui::{Checkbox, Popup, Response, RichText, Ui};
 use egui_material_icons::icons::ICON_ARROW_DROP_DOWN;
 
@@ -104,8 +104,8 @@ fn text_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             })
             .ui(ui, bench, move |text, transaction, _| {
                 match &setter.subjects[..] {
-                    [Subject::Actor(key)] if property.name == actor::UNIQUE_NAME.name => {
-                        transaction.rename_actor(*key, text)
+                    [subject] if property.name == actor::UNIQUE_NAME.name => {
+                        transaction.rename(subject, text).map(drop)
                     }
                     _ if text.trim().is_empty() => setter.apply(transaction, None),
                     _ => setter.apply(transaction, Some(property.kind.parse(text)?)),

@@ -16,21 +16,24 @@ mod position;
 mod problem;
 pub mod property;
 mod raster;
+mod references;
 
 pub use amount::{Amount, Decimal, NumberError};
 pub use check::check;
 pub use dump::dump;
-pub use edit::{Document, Edit, EditError, Revision, Transaction};
+pub use edit::{Clip, Document, Edit, EditError, MapPart, Revision, Transaction};
 pub use file::{
     Changes, FileData, Files, GamePath, OpenError, Stored, decode_text, parse_json, read_image,
     write_image,
 };
 pub use model::{
     Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,
-    Content, Flips, Grid, Image, Kept, Layer, Map, Portal, Stack, Stamp, StatToken, conditions,
+    Content, Flips, Grid, Image, Joins, Kept, Layer, Map, Portal, Stack, Stamp, StatToken, Terrain,
+    conditions,
 };
 pub use name::{Name, NameError, NameMap, fold, numbered, same_name};
 pub use position::{Area, Direction, Position, Size};
 pub use problem::{Problem, Severity, Subject};
 pub use property::{Properties, Resolver, Source, Traits, Value};
-pub use raster::{Raster, Region, Surface, Transform, shape};
+pub use raster::{Raster, Rearrangement, Region, Surface, Transform, shape};
+pub use references::Use;

@@ -40,6 +40,16 @@ impl Position {
         Self { x, y }
     }
 
+    /// A number that looks random, and is always the same for one position and `seed`.
+    pub fn scrambled(self, seed: u64) -> u64 {
+        // The finaliser of SplitMix64.
+        let mixed = (u64::from(self.x as u32) << 32 | u64::from(self.y as u32))
+            .wrapping_add(seed.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    }
+
     pub fn step(self, direction: Direction) -> Self {
         self + direction.offset()
     }

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod actors;
+mod design;
 
 use std::collections::HashSet;
 
@@ -23,6 +24,7 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_tiles();
     checker.check_actors();
     checker.check_abilities();
+    checker.check_design();
     checker.problems
 }
 

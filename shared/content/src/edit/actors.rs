@@ -1,25 +1,69 @@
 //! Edits of the list of actors.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Edit, EditError, Transaction};
 use crate::property::{Properties, Referent, actor};
-use crate::{ActorKey, Content, Subject, Value, fold, same_name};
+use crate::{ActorKey, Position, Size, Subject, Value, fold, numbered, same_name};
 
 impl Transaction<'_> {
     /// Adds an actor, with a number after its name if another actor has that name or Id.
-    pub fn add_actor(&mut self, mut properties: Properties) -> Result<ActorKey, EditError> {
-        let name = self.content().free_actor_name(properties.unique_name());
-        properties.set(actor::UNIQUE_NAME.name, Value::Text(name));
-        properties.remove(actor::ID.name);
-        let key = ActorKey(self.content().actors.next_key);
-        self.apply(Edit::Actor {
-            key,
-            index: usize::MAX,
-            properties: Some(Arc::new(properties)),
-        })?;
-        Ok(key)
+    pub fn add_actor(&mut self, properties: Properties) -> Result<ActorKey, EditError> {
+        Ok(self.add_actors(vec![properties])?[0])
+    }
+
+    /// Like [`Self::add_actor`] for each. References among them follow their new names.
+    pub(super) fn add_actors(
+        &mut self,
+        mut actors: Vec<Properties>,
+    ) -> Result<Vec<ActorKey>, EditError> {
+        let names = self
+            .content()
+            .actors()
+            .flat_map(|(_, own)| [Some(own.unique_name().to_owned()), own.own(&actor::ID)]);
+        let mut taken: HashSet<_> = names
+            .flatten()
+            .map(|name| fold(&name).into_owned())
+            .collect();
+        let mut renamed = HashMap::new();
+        for own in &mut actors {
+            let old = own.unique_name().trim().to_owned();
+            let name = numbered(if old.is_empty() { "Actor" } else { &old }, |name| {
+                taken.contains(fold(name).as_ref())
+            });
+            taken.insert(fold(&name).into_owned());
+            // An actor that was cut keeps its Id; a copy is somebody new.
+            if name != old
+                || own
+                    .own(&actor::ID)
+                    .is_some_and(|id| !taken.insert(fold(&id).into_owned()))
+            {
+                own.remove(actor::ID.name);
+            }
+            renamed
+                .entry(fold(&old).into_owned())
+                .or_insert_with(|| name.clone());
+            own.set(actor::UNIQUE_NAME.name, Value::Text(name));
+        }
+        let mut add = |mut own: Properties| {
+            own.visit_references(|_, referent, name| {
+                if let Some(new) = renamed
+                    .get(fold(name).as_ref())
+                    .filter(|_| matches!(referent, Referent::Actor | Referent::Granter))
+                {
+                    name.clone_from(new);
+                }
+            });
+            let key = ActorKey(self.content().actors.next_key);
+            self.apply(Edit::Actor {
+                key,
+                index: usize::MAX,
+                properties: Some(Arc::new(own)),
+            })
+            .map(|()| key)
+        };
+        actors.into_iter().map(&mut add).collect()
     }
 
     pub fn remove_actor(&mut self, key: ActorKey) -> Result<(), EditError> {
@@ -30,92 +74,107 @@ impl Transaction<'_> {
         })
     }
 
-    /// Renames an actor and every reference to it. Its Id stays what it was.
-    pub fn rename_actor(&mut self, key: ActorKey, name: &str) -> Result<(), EditError> {
-        let name = name.trim();
+    /// Moves everything that can be granted from an actor into a new Granter, which the actor then receives.
+    pub fn make_granter(&mut self, key: ActorKey, name: &str) -> Result<ActorKey, EditError> {
+        let subject = Subject::Actor(key);
+        if name.trim().is_empty() {
+            return Err(crate::NameError::Empty.into());
+        }
+        self.require_free(&subject, name)?;
         let own = self
             .content()
             .actor(key)
+            .cloned()
             .ok_or_else(|| EditError::Missing("The actor".to_owned()))?;
-        let old = own.unique_name().to_owned();
-        if name.is_empty() {
-            return Err("an actor needs a name".to_owned().into());
+        let (mut granter, mut rest) = (Properties::new(actor::ALL), own.clone());
+        for (property, value) in own.iter().filter(|(property, _)| {
+            actor::is_granted(property) || *property == actor::RECEIVER.name
+        }) {
+            granter.set(property, value.clone());
+            rest.remove(property);
         }
-        if self
-            .content()
-            .actors()
-            .any(|(other, actor)| other != key && same_name(actor.unique_name(), name))
-        {
-            return Err(EditError::Taken {
-                noun: "an actor",
-                name: name.to_owned(),
-            });
-        }
-        if old == name {
-            return Ok(());
-        }
-        // Of two actors with one name, references mean the first.
-        let is_referent = self.content().actor_named(&old) == Some(key) && !old.is_empty();
-        self.change_properties(&Subject::Actor(key), |own| {
-            own.set(actor::UNIQUE_NAME.name, Value::Text(name.to_owned()));
-            match own.own(&actor::ID) {
-                Some(id) if id == name => _ = own.remove(actor::ID.name),
-                None if is_referent => own.set(actor::ID.name, Value::Text(old.clone())),
-                _ => {}
-            }
-        })?;
-        if is_referent {
-            self.rewrite_references(&[Referent::Actor, Referent::Granter], &old, name)?;
-        }
-        Ok(())
+        granter.set(actor::UNIQUE_NAME.name, Value::Text(name.to_owned()));
+        granter.set(actor::GRANTER.name, Value::Flag(true));
+        let granter = self.add_actor(granter)?;
+        rest.set(
+            actor::RECEIVER.name,
+            Value::Names(
+                self.content()
+                    .name_of(&Subject::Actor(granter))
+                    .into_iter()
+                    .collect(),
+            ),
+        );
+        self.change_properties(&subject, |own| *own = rest)
+            .map(|()| granter)
     }
 
-    fn rewrite_references(
+    /// The actor's Id stays what it was, if it `had_id`: one with no name, or the second of a name, had none.
+    pub(super) fn set_actor_name(
         &mut self,
-        referents: &[Referent],
-        old: &str,
-        new: &str,
+        key: ActorKey,
+        name: &str,
+        had_id: bool,
     ) -> Result<(), EditError> {
-        let matches = |referent, name: &str| referents.contains(&referent) && same_name(name, old);
-        let records = self.content().records().into_iter();
-        let users = records.filter(|(_, record)| {
-            record
-                .references()
-                .iter()
-                .any(|(_, referent, name)| matches(*referent, name))
-        });
-        for subject in users.map(|(subject, _)| subject).collect::<Vec<_>>() {
-            self.change_properties(&subject, |record| {
-                record.visit_references(|_, referent, name| {
-                    if matches(referent, name) {
-                        new.clone_into(name);
-                    }
-                });
-            })?;
+        self.change_properties(&Subject::Actor(key), |own| {
+            match own.own(&actor::ID) {
+                Some(id) if id == name => _ = own.remove(actor::ID.name),
+                None if had_id => {
+                    own.set(actor::ID.name, Value::Text(own.unique_name().to_owned()))
+                }
+                _ => {}
+            }
+            own.set(actor::UNIQUE_NAME.name, Value::Text(name.to_owned()));
+        })
+    }
+
+    /// Moves the landing cell of every portal that leads to `map`.
+    pub(super) fn move_portal_targets(
+        &mut self,
+        map: &str,
+        destination: impl Fn(Position) -> Position,
+    ) -> Result<(), EditError> {
+        let content = self.content().clone();
+        for (subject, record) in content.records() {
+            if let Some(mut portal) = record
+                .get(&actor::PORTAL)
+                .filter(|portal| same_name(&portal.map, map))
+            {
+                portal.position = destination(portal.position);
+                self.set_property(&subject, actor::PORTAL.name, Some(Value::Portal(portal)))?;
+            }
         }
         Ok(())
     }
 }
 
-impl Content {
-    /// `wanted`, or that with the lowest number that makes it no actor's name or Id.
-    fn free_actor_name(&self, wanted: &str) -> String {
-        let ids = self
-            .actors()
-            .filter_map(|(_, own)| own.own(&actor::ID))
-            .map(|id| fold(&id).into_owned().into());
-        let taken: HashSet<_> = self
-            .actors()
-            .map(|(_, own)| fold(own.unique_name()))
-            .chain(ids)
-            .collect();
-        crate::name::numbered(
-            if wanted.trim().is_empty() {
-                "Actor"
-            } else {
-                wanted.trim()
-            },
-            |name| taken.contains(&fold(name)),
-        )
+impl Properties {
+    /// Puts an actor on a cell, and each point of its own patrol path where `destination` says.
+    pub fn move_with_path(
+        &mut self,
+        map: &str,
+        at: Position,
+        destination: impl Fn(Position) -> Position,
+    ) {
+        self.set_place(map, at);
+        if let Some(path) = self.own(&actor::PATH) {
+            self.set(
+                actor::PATH.name,
+                Value::Path(path.into_iter().map(destination).collect()),
+            );
+        }
+    }
+
+    /// Sets an actor's Width and Height.
+    pub fn set_size(&mut self, size: Size) {
+        self.set(actor::WIDTH.name, Value::Integer(size.width as i32));
+        self.set(actor::HEIGHT.name, Value::Integer(size.height as i32));
+    }
+
+    pub(super) fn without_place(mut self) -> Self {
+        [actor::MAP.name, actor::X.name, actor::Y.name]
+            .into_iter()
+            .for_each(|name| _ = self.remove(name));
+        self
     }
 }

@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use super::guard::require_size;
 use super::{Edit, EditError, Transaction};
-use crate::property::layer;
-use crate::{Cell, Flips, Layer, Map, Name, Position, Size, Surface, Value, limits};
+use crate::file::layout;
+use crate::property::{Referent, actor, game, layer};
+use crate::{
+    Area, Cell, Flips, GamePath, Grid, Layer, Map, Name, Position, Properties, Size, Subject,
+    Surface, Value, limits, same_name,
+};
 
 /// Below actors, whose ZIndex is 0 by default, with room for more layers in between.
 const FIRST_LAYER_Z_INDEX: i32 = -10;
@@ -14,12 +18,7 @@ impl Transaction<'_> {
     /// Adds a map with one empty layer, `ground`.
     pub fn add_map(&mut self, name: &Name, size: Size) -> Result<(), EditError> {
         require_size(size, limits::MAP_SIDE, "a map")?;
-        if self.content().maps().contains(name) {
-            return Err(EditError::Taken {
-                noun: "a map",
-                name: name.to_string(),
-            });
-        }
+        self.require_free(&Subject::Map(name.clone()), name)?;
         self.apply(Edit::Map(name.clone(), Some(Arc::new(Map::new(size)))))?;
         self.add_layer(name, &Name::new("ground")?).map(drop)
     }
@@ -67,7 +66,7 @@ impl Transaction<'_> {
         &mut self,
         map: &str,
         layer: usize,
-        change: impl FnOnce(&mut Map, &mut crate::Grid) -> T,
+        change: impl FnOnce(&mut Map, &mut Grid) -> T,
     ) -> Result<T, EditError> {
         let mut new = self.map(map)?.clone();
         let old = new
@@ -76,13 +75,183 @@ impl Transaction<'_> {
             .ok_or_else(|| EditError::Missing("The layer".to_owned()))?
             .cells
             .clone();
-        let mut cells = crate::Grid::clone(&old);
+        let mut cells = Grid::clone(&old);
         let value = change(&mut new, &mut cells);
         if cells != *old && cells.size() == old.size() {
             new.layers[layer].cells = Arc::new(cells);
             self.change_map(map, |map| *map = new)?;
         }
         Ok(value)
+    }
+
+    /// Refuses a layer that is hidden or locked.
+    pub fn require_paintable(&self, map: &str, layer: usize) -> Result<(), EditError> {
+        let layer = self
+            .map(map)?
+            .layers
+            .get(layer)
+            .ok_or_else(|| "this map has no layer to paint on; add one".to_owned())?;
+        layer.obstacle().map_or(Ok(()), |obstacle| {
+            Err(format!("the layer {} is {obstacle} to change it", layer.name).into())
+        })
+    }
+
+    /// Gives a layer the place `rank` in the drawing order, counted from the lowest. The values of ZIndex stay where
+    /// they are in that order. Gives the layer's new index.
+    pub fn reorder_layer(
+        &mut self,
+        map: &str,
+        index: usize,
+        rank: usize,
+    ) -> Result<usize, EditError> {
+        self.change_map(map, |map| {
+            let mut order = map.layer_order();
+            let (z_indices, rank): (Vec<_>, _) = (
+                order
+                    .iter()
+                    .map(|index| map.layers[*index].z_index())
+                    .collect(),
+                rank.min(order.len().saturating_sub(1)),
+            );
+            let Some(old_rank) = order
+                .iter()
+                .position(|other| *other == index)
+                .filter(|old_rank| *old_rank != rank)
+            else {
+                return index;
+            };
+            order.remove(old_rank);
+            order.insert(rank, index);
+            map.layers = order
+                .into_iter()
+                .map(|index| map.layers[index].clone())
+                .collect();
+            for (layer, z_index) in map
+                .layers
+                .iter_mut()
+                .zip(z_indices)
+                .filter(|(layer, z_index)| layer.z_index() != *z_index)
+            {
+                layer
+                    .properties
+                    .set(layer::Z_INDEX.name, Value::Integer(z_index));
+            }
+            rank
+        })
+    }
+
+    /// Makes a map `area` of what it was. Actors, their paths and portals keep their place in it. An actor that is
+    /// cut off is kept, on no map.
+    pub fn resize_map(&mut self, name: &Name, area: Area) -> Result<(), EditError> {
+        require_size(area.size, limits::MAP_SIDE, "a map")?;
+        self.change_map(name, |map| {
+            map.size = area.size;
+            for layer in &mut map.layers {
+                let mut cells = Grid::new(area.size);
+                layer
+                    .cells
+                    .filled_cells()
+                    .for_each(|(at, cell)| cells.set(at - area.origin, cell));
+                layer.cells = Arc::new(cells);
+            }
+        })?;
+        for (key, at) in self.content().actors_on(name) {
+            self.change_properties(&Subject::Actor(key), |own| {
+                own.move_with_path(own.get(&actor::MAP).as_str(), at - area.origin, |point| {
+                    point - area.origin
+                });
+                if !area.contains(at) {
+                    *own = own.clone().without_place();
+                }
+            })?;
+        }
+        self.move_portal_targets(name, |at| at - area.origin)
+    }
+
+    /// Other files in its folder go along.
+    pub(super) fn move_map(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
+        let map = self.map_entry(old)?.1.clone();
+        self.apply(Edit::Map(old.clone(), None))?;
+        let content = self.content().clone();
+        for (path, _) in content.kept_files() {
+            if let Some((_, file)) =
+                layout::in_map_folder(path).filter(|(folder, _)| same_name(folder, old))
+            {
+                self.move_file(path, &GamePath::new(&format!("maps/{new}/{file}")))?;
+            }
+        }
+        self.apply(Edit::Map(new.clone(), Some(map)))
+            .map(|()| Subject::Map(new.clone()))
+    }
+
+    /// With copies of its actors, the party apart. Portals within it stay within the copy.
+    pub(super) fn copy_map(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
+        let content = self.content().clone();
+        for layer in &self.map(old)?.layers {
+            content
+                .kept_file(&layout::layer(old, &layer.name))
+                .map_or(Ok(()), |(path, _)| Err(EditError::Unreadable(path.clone())))?;
+        }
+        self.apply(Edit::Map(new.clone(), Some(self.map_entry(old)?.1.clone())))?;
+        let party = content.settings().get(&game::PARTY);
+        let actors = content
+            .actors_on(old)
+            .into_iter()
+            .filter_map(|(key, _)| content.actor(key).cloned());
+        let mut copies: Vec<_> = actors
+            .filter(|own| {
+                !party
+                    .iter()
+                    .any(|member| same_name(member, own.unique_name()))
+            })
+            .collect();
+        for copy in &mut copies {
+            copy.visit_references(|_, referent, name| {
+                if referent == Referent::Map && same_name(name, old) {
+                    *name = new.to_string();
+                }
+            });
+        }
+        self.add_actors(copies).map(|_| Subject::Map(new.clone()))
+    }
+
+    pub(super) fn copy_layer(
+        &mut self,
+        map: &Name,
+        index: usize,
+        name: Name,
+    ) -> Result<Subject, EditError> {
+        self.change_map(map, |map| {
+            map.layers.insert(
+                index + 1,
+                Layer {
+                    name,
+                    ..map.layers[index].clone()
+                },
+            )
+        })?;
+        Ok(Subject::Layer(map.clone(), index + 1))
+    }
+
+    /// Its actors go too, except for Granters and the party, which are kept on no map.
+    pub(super) fn remove_map(&mut self, name: &Name) -> Result<(), EditError> {
+        let party = self.content().settings().get(&game::PARTY);
+        for (key, _) in self.content().actors_on(name) {
+            let is_kept = |own: &Properties| {
+                own.get(&actor::GRANTER)
+                    || party
+                        .iter()
+                        .any(|member| same_name(member, own.unique_name()))
+            };
+            if self.content().actor(key).is_some_and(is_kept) {
+                self.change_properties(&Subject::Actor(key), |own| {
+                    *own = own.clone().without_place()
+                })?;
+            } else {
+                self.remove_actor(key)?;
+            }
+        }
+        self.apply(Edit::Map(name.clone(), None))
     }
 
     pub(super) fn map(&self, name: &str) -> Result<&Map, EditError> {

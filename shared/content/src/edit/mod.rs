@@ -1,14 +1,19 @@
 //! Changing a game. An [`Edit`] swaps one part for another and gives back its own inverse; a [`Transaction`]
 //! builds what a user does out of edits; a [`Document`] keeps the history.
 
+mod abilities;
 mod actors;
+mod clip;
 mod document;
 mod guard;
 mod maps;
+mod subjects;
+mod tiles;
 mod transaction;
 
 use std::sync::Arc;
 
+pub use clip::{Clip, MapPart};
 pub use document::{Document, Revision};
 pub use transaction::Transaction;
 

@@ -6,7 +6,7 @@ use super::document::reverse;
 use super::{Edit, EditError};
 use crate::file::layout;
 use crate::property::{self, Properties};
-use crate::{AbilityTable, Content, GamePath, Image, Kept, Name, Subject, Value, same_name};
+use crate::{Content, GamePath, Kept, Subject, Value, same_name};
 
 /// Dropping it takes back everything that it did. A [`Document`](super::Document) commits it.
 pub struct Transaction<'a> {
@@ -135,46 +135,6 @@ impl<'a> Transaction<'a> {
             }
             Subject::File(_) | Subject::Ability(_) => Ok(()),
         }
-    }
-
-    pub fn change_abilities<T>(
-        &mut self,
-        change: impl FnOnce(&mut AbilityTable) -> Result<T, EditError>,
-    ) -> Result<T, EditError> {
-        let mut table = self.content.abilities().clone();
-        let value = change(&mut table)?;
-        if table != *self.content.abilities() {
-            self.apply(Edit::Abilities(Arc::new(table)))?;
-        }
-        Ok(value)
-    }
-
-    pub fn add_image(&mut self, name: &Name, image: Image) -> Result<(), EditError> {
-        if self.content.images.contains(name) {
-            return Err(EditError::Taken {
-                noun: "an image",
-                name: name.to_string(),
-            });
-        }
-        self.apply(Edit::Image(name.clone(), Some(Arc::new(image))))
-    }
-
-    pub fn change_image<T>(
-        &mut self,
-        name: &str,
-        change: impl FnOnce(&mut Image) -> T,
-    ) -> Result<T, EditError> {
-        let (name, old) = self
-            .content
-            .images
-            .entry(name)
-            .ok_or_else(|| EditError::Missing(format!("The image {name}")))?;
-        let (name, mut image) = (name.clone(), Image::clone(old));
-        let value = change(&mut image);
-        if image != **old {
-            self.apply(Edit::Image(name, Some(Arc::new(image))))?;
-        }
-        Ok(value)
     }
 
     /// Moves a file that could not be read into `set-aside/`, so that what it stood for can be edited afresh.

@@ -36,8 +36,45 @@ fn is_keyword(cell: &str) -> bool {
     standard_position(cell).is_some() || Column::Kind.choices().contains(&cell)
 }
 
-/// The table, and the line of each of its rows.
-pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec<usize>), Fault> {
+/// A table that has been read, with what its text held.
+pub(crate) struct Rows {
+    pub(crate) table: AbilityTable,
+    /// Of each row.
+    pub(crate) lines: Vec<usize>,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) has_frames: bool,
+}
+
+/// Reads rows from the clipboard, or says why not.
+pub(crate) fn read_pasted(text: &str) -> Result<Rows, String> {
+    // A spreadsheet parts cells with tabs, whatever is in them.
+    let separator = if text.contains('\t') { "sep=\t\n" } else { "" };
+    let shift = usize::from(!separator.is_empty());
+    let refusal = |fault: Fault| {
+        format!(
+            "pasted line {}: {}",
+            fault.line.unwrap_or(1).saturating_sub(shift).max(1),
+            fault.cause
+        )
+    };
+    let mut rows = read(
+        format!("{separator}{text}").as_bytes(),
+        &mut Notes::default(),
+    )
+    .map_err(refusal)?;
+    rows.lines.iter_mut().for_each(|line| *line -= shift);
+    if rows.lines.is_empty() {
+        Err("the clipboard holds no rows".to_owned())
+    } else {
+        Ok(rows)
+    }
+}
+
+pub(crate) fn write_for_clipboard(table: &AbilityTable) -> String {
+    String::from_utf8_lossy(&write(table, Some(b"Name\tKind\n"))).into_owned()
+}
+
+pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Rows, Fault> {
     let file = Table::decode(bytes, is_keyword)?;
     let lines = Lines::new(&file.text);
     let mut rows = Vec::new();
@@ -116,7 +153,25 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<(AbilityTable, Vec
         }
         table.rows.push(Arc::new(ability));
     }
-    Ok((table, rows.iter().map(|row| row.line).collect()))
+    let given = &targets[..if header.is_some() {
+        targets.len()
+    } else {
+        rows.iter()
+            .map(|row| row.width)
+            .max()
+            .unwrap_or(0)
+            .min(targets.len())
+    }];
+    let columns = Column::ALL
+        .into_iter()
+        .filter(|column| given.contains(&Some(*column as usize)))
+        .collect();
+    Ok(Rows {
+        table,
+        lines: rows.iter().map(|row| row.line).collect(),
+        columns,
+        has_frames: given.contains(&Some(Column::ALL.len())),
+    })
 }
 
 /// For each column of the file, its place in a standard row. A column with no header and no cell has none.

@@ -27,7 +27,7 @@ impl Stored {
         let (path, data) = unplaced.peek()?.file.find_in(&self.files)?;
         let bytes = data.bytes().ok()?;
         if let Subject::Ability(_) = unplaced.peek()?.subject {
-            let (_, lines) = abilities::read(bytes, &mut Notes::default()).ok()?;
+            let lines = abilities::read(bytes, &mut Notes::default()).ok()?.lines;
             for problem in unplaced {
                 let Subject::Ability(row) = problem.subject else {
                     continue;

@@ -1,12 +1,13 @@
 //! The files of a game folder: bytes in, bytes out.
 
-mod abilities;
+pub(crate) mod abilities;
 mod files;
 mod image;
 pub(crate) mod json;
 pub(crate) mod layout;
 mod locate;
 mod map;
+pub(crate) mod playtest;
 mod read;
 mod records;
 mod table;

@@ -52,7 +52,7 @@ impl Stored {
         reader.read_into(
             &mut content.abilities,
             &layout::abilities(),
-            |bytes, notes| Ok(abilities::read(bytes, notes)?.0),
+            |bytes, notes| Ok(abilities::read(bytes, notes)?.table),
         );
         reader.read_images(&files, &mut content);
         reader.read_maps(&files, &mut content);

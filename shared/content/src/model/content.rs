@@ -132,6 +132,17 @@ impl Content {
         self.actors.by_key.get(&key).map(Arc::as_ref)
     }
 
+    /// The actors that stand on a map, each with its cell.
+    pub fn actors_on(&self, map: &str) -> Vec<(ActorKey, crate::Position)> {
+        let places = self
+            .actors()
+            .filter_map(|(key, own)| Some((key, own.place()?)));
+        places
+            .filter(|(_, (name, _))| same_name(name, map))
+            .map(|(key, (_, at))| (key, at))
+            .collect()
+    }
+
     pub fn actor_named(&self, name: &str) -> Option<ActorKey> {
         self.actors()
             .find(|(_, actor)| same_name(actor.unique_name(), name))

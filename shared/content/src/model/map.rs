@@ -97,6 +97,17 @@ impl Layer {
         &self.cells
     }
 
+    /// Why tools leave it alone, if they do.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        let (is_hidden, is_locked) = (
+            self.properties.get(&property::layer::HIDDEN),
+            self.properties.get(&property::layer::LOCKED),
+        );
+        is_locked
+            .then_some("locked; unlock it")
+            .or(is_hidden.then_some("hidden; show it"))
+    }
+
     pub fn z_index(&self) -> i32 {
         self.properties.get(&property::layer::Z_INDEX)
     }

@@ -9,6 +9,7 @@ mod grid;
 mod image;
 mod map;
 mod stamp;
+mod terrain;
 
 pub use ability::{Ability, AbilityKind, AbilityTable, Column};
 pub use animation::Animation;
@@ -21,6 +22,7 @@ pub use grid::{Cell, Flips, Grid};
 pub use image::{Color, Image};
 pub use map::{Layer, Map};
 pub use stamp::Stamp;
+pub use terrain::{Joins, Terrain};
 
 use crate::{Amount, Position};
 

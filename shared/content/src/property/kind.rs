@@ -39,6 +39,8 @@ pub enum Kind {
     Inventory,
     Portal,
     Path,
+    /// Compass points, such as `n e se s`.
+    Joins,
     Rules,
 }
 
@@ -90,14 +92,19 @@ impl Kind {
             Self::Inventory => Value::Inventory(Vec::new()),
             Self::Path => Value::Path(Vec::new()),
             Self::Rules => Value::Raw(Json::Array(Vec::new())),
-            Self::Text | Self::Reference(_) | Self::Portal => return None,
+            Self::Text | Self::Reference(_) | Self::Portal | Self::Joins => return None,
         })
     }
 
-    /// Reads what was typed into a field, or says why it does not suit.
+    /// Reads what was typed into a field, or says why it does not suit. An amount may be a fraction, such as `1/4`.
     pub fn parse(self, text: &str) -> Result<Value, String> {
         let mut reader = Reader::default();
-        let value = reader.value(self, &Json::from(text))?;
+        let quotient = text
+            .split_once('/')
+            .filter(|_| matches!(self, Self::Amount(_)))
+            .map(|(a, b)| exact_quotient(a, b))
+            .transpose()?;
+        let value = reader.value(self, &quotient.map_or_else(|| Json::from(text), Json::from))?;
         match reader.rounded.first() {
             Some((written, _)) => Err(format!("{written} has more than six decimal places")),
             None => Ok(value),
@@ -176,6 +183,7 @@ impl Reader {
                 };
                 Value::Path(list(json)?.iter().map(point).collect::<Result<_, _>>()?)
             }
+            Kind::Joins => Value::Text(text(json)?.parse::<crate::Joins>()?.to_string()),
             Kind::Rules => list(json).map(|_| Value::Raw(json.clone()))?,
         })
     }
@@ -248,6 +256,18 @@ impl Reader {
         };
         slots.iter().map(stack).collect()
     }
+}
+
+fn exact_quotient(dividend: &str, divisor: &str) -> Result<Amount, String> {
+    let [dividend, divisor] =
+        [dividend, divisor].map(|text| text.parse::<Amount>().map_err(|error| error.to_string()));
+    let (dividend, divisor) = (dividend?, divisor?);
+    let quotient = dividend
+        .over_rounding_up(divisor)
+        .filter(|quotient| quotient.times_rounding_up(divisor) == Some(dividend));
+    quotient.ok_or_else(|| {
+        format!("{dividend}/{divisor} cannot be written exactly with six decimal places")
+    })
 }
 
 fn within<T: PartialOrd + std::fmt::Display>(value: T, min: T, max: T) -> Result<T, String> {

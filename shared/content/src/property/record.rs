@@ -156,6 +156,18 @@ impl Properties {
         }
     }
 
+    pub(crate) fn visit_animations(&mut self, visit: impl Fn(&mut Animation)) {
+        for (_, value) in &mut self.entries {
+            match value {
+                Value::Animation(animation) => visit(animation),
+                Value::Animations(states) => states
+                    .iter_mut()
+                    .for_each(|(_, animation)| visit(animation)),
+                _ => {}
+            }
+        }
+    }
+
     /// Reads a JSON object. `rounded` hears of each property with a number that had too many places.
     /// Fails with a key that stands twice in two spellings.
     pub(crate) fn from_json(

@@ -97,6 +97,22 @@ pub mod tile {
         unit: "",
     });
 
+    pub const TERRAIN: Key<String> = Key::new(Property {
+        name: "Terrain",
+        group: "Terrain",
+        kind: Kind::Text,
+        help: "The terrain brush that paints with it.",
+        unit: "",
+    });
+
+    pub const JOINS: Key<String> = Key::new(Property {
+        name: "Joins",
+        group: "Terrain",
+        kind: Kind::Joins,
+        help: "The neighbours into which its picture continues. Without any Joins, it is the middle of its terrain.",
+        unit: "",
+    });
+
     pub const ALL: &[Property] = &[
         FRAMES.row(),
         Property {
@@ -114,6 +130,8 @@ pub mod tile {
         actor::BGM_RADIUS.row(),
         actor::LIGHT.row(),
         actor::RULES.row(),
+        TERRAIN.row(),
+        JOINS.row(),
     ];
 }
 
@@ -151,6 +169,7 @@ pub mod layer {
             Z_INDEX: i32 = "ZIndex", Kind::integer(0, -1_000_000, 1_000_000), "Orders drawing, on one scale with actors. At a tie the actor is in front.";
             OPACITY: Decimal = "Opacity", Kind::decimal(1000, 0, 1000), "From 0, unseen, to 1, solid.";
             HIDDEN: bool = "Hidden", Kind::Flag(false), "It is not drawn. Its tiles still block.";
+            LOCKED: bool = "Locked", Kind::Flag(false), "The editor's tools leave it alone.";
             OFFSET: [Decimal; 2] = "Offset", Kind::Pair(Decimal::ZERO), "Draws it this far right and down.", unit "pixels";
             PARALLAX: [Decimal; 2] = "Parallax", Kind::Pair(Decimal::ONE), "How fast it scrolls in play: 1 with the map, 0 not at all.";
         }

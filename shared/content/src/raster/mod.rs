@@ -1,11 +1,13 @@
 //! Rectangles of values, and the drawing that images and map layers have in common.
 
+mod rearrangement;
 mod region;
 pub mod shape;
 
+pub use rearrangement::Rearrangement;
 pub use region::Region;
 
-use crate::{Area, Position, Size};
+use crate::{Area, Direction, Position, Size};
 
 /// A small, dense rectangle of values: an image, a stamp or a mask.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,6 +48,16 @@ impl Transform {
         } else {
             size
         }
+    }
+
+    /// Where something that faced `direction` faces afterwards.
+    pub fn direction(self, direction: Direction) -> Direction {
+        let (size, middle) = (Size::new(3, 3), Position::new(1, 1));
+        let turned = self.position(middle.step(direction), size) - self.position(middle, size);
+        Direction::ALL
+            .into_iter()
+            .find(|other| other.offset() == turned)
+            .unwrap_or(direction)
     }
 
     /// Where the value at `at`, in a rectangle of `size`, goes.

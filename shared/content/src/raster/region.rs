@@ -27,6 +27,27 @@ impl Region {
         .trimmed()
     }
 
+    /// Those of `positions` that lie `within`.
+    pub fn from_positions(within: Area, positions: impl Iterator<Item = Position>) -> Self {
+        let mut mask = Raster::filled(within.size, false);
+        positions.for_each(|at| mask.set(at - within.origin, true));
+        Self {
+            origin: within.origin,
+            mask,
+        }
+        .trimmed()
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::from_fn(self.bounds().union(other.bounds()), |at| {
+            self.contains(at) || other.contains(at)
+        })
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        Self::from_fn(self.bounds(), |at| self.contains(at) && !other.contains(at))
+    }
+
     /// What has the value at `start` and is joined to it, four ways.
     pub fn flood(surface: &impl Surface, start: Position) -> Self {
         let (size, target) = (surface.size(), surface.get(start));

@@ -1,6 +1,6 @@
 //! The positions that drawn shapes cover.
 
-use crate::Position;
+use crate::{Area, Position};
 
 /// From `from` to `to`, both included, with no gap.
 pub fn line(from: Position, to: Position) -> impl Iterator<Item = Position> {
@@ -12,6 +12,39 @@ pub fn line(from: Position, to: Position) -> impl Iterator<Item = Position> {
         };
         from + Position::new(along(span.x), along(span.y))
     })
+}
+
+/// Whether `at` is in the rectangle, or without `is_filled` on its edge.
+pub fn in_rectangle(area: Area, is_filled: bool, at: Position) -> bool {
+    filled_or_edge(|at| area.contains(at), is_filled, at)
+}
+
+/// Like [`in_rectangle`], for the ellipse that touches the rectangle's four sides.
+pub fn in_ellipse(area: Area, is_filled: bool, at: Position) -> bool {
+    let (width, height) = (i128::from(area.size.width), i128::from(area.size.height));
+    let is_inside = |at: Position| {
+        // Twice the distance from the middle of the rectangle to the middle of the cell.
+        let (x, y) = (
+            2 * i128::from(at.x - area.origin.x) + 1 - width,
+            2 * i128::from(at.y - area.origin.y) + 1 - height,
+        );
+        let is_on_axis = x.abs() <= 1 || y.abs() <= 1;
+        // A little smaller than the true ellipse, which makes small circles round.
+        let (across, down) = (4 * width - 1, 4 * height - 1);
+        area.contains(at)
+            && (is_on_axis
+                || 16 * (x * x * down * down + y * y * across * across)
+                    <= across * across * down * down)
+    };
+    filled_or_edge(is_inside, is_filled, at)
+}
+
+fn filled_or_edge(is_inside: impl Fn(Position) -> bool, is_filled: bool, at: Position) -> bool {
+    is_inside(at)
+        && (is_filled
+            || crate::Direction::ALL
+                .into_iter()
+                .any(|direction| !is_inside(at.step(direction))))
 }
 
 #[cfg(test)]

@@ -1,0 +1,194 @@
+//! Warnings of what loads and plays, but is seldom meant.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Checker;
+use crate::property::{Traits, actor};
+use crate::{AbilityKind, Area, Column, Position, Problem, Subject, Surface, fold};
+
+impl Checker<'_> {
+    pub(super) fn check_design(&mut self) {
+        let content = self.content;
+        let actors: Vec<_> = content
+            .actors()
+            .map(|(key, own)| (Subject::Actor(key), self.resolver.traits(own)))
+            .collect();
+        self.check_walls(&actors);
+        self.check_doors(&actors);
+        self.check_locks(&actors);
+    }
+
+    fn check_walls(&mut self, actors: &[(Subject, Traits<'_>)]) {
+        let content = self.content;
+        let blocking = |map: &crate::Map| {
+            map.legend()
+                .iter()
+                .map(|tile| self.resolver.tile(tile).blocking)
+                .collect::<Vec<_>>()
+        };
+        let maps: HashMap<_, _> = content
+            .maps()
+            .iter()
+            .map(|(name, map)| (fold(name), (map, blocking(map))))
+            .collect();
+        let is_wall = |map: &str, at: Position| {
+            maps.get(fold(map).as_ref()).is_some_and(|(map, blocking)| {
+                map.layers().iter().any(|layer| {
+                    layer
+                        .cells()
+                        .get(at)
+                        .legend_index()
+                        .is_some_and(|index| blocking[index])
+                })
+            })
+        };
+        for (subject, traits) in actors {
+            let portal = traits.get(&actor::PORTAL);
+            let is_stepped_on = portal.is_some() || traits.get(&actor::PICKUP);
+            // A hidden region for music or the camera may lie anywhere.
+            let matters = is_stepped_on
+                || traits.get(&actor::GOAL)
+                || !traits.get(&actor::HIDDEN) && !traits.get(&actor::SPRITE).is_empty();
+            let is_leader = || {
+                content
+                    .leader()
+                    .is_some_and(|key| *subject == Subject::Actor(key))
+            };
+            let is_buried =
+                |(map, area): &(&str, Area)| area.positions().all(|at| is_wall(map, at));
+            if let Some((map, area)) = traits
+                .footprint()
+                .filter(is_buried)
+                .filter(|_| matters || is_leader())
+            {
+                self.report(
+                    Problem::warning,
+                    subject,
+                    actor::X.name,
+                    format!("it stands in a wall, at {} on {map}", area.origin),
+                );
+            }
+            if let Some(portal) = portal.filter(|portal| {
+                traits.footprint().is_some() && is_wall(&portal.map, portal.position)
+            }) {
+                self.report(
+                    Problem::warning,
+                    subject,
+                    actor::PORTAL.name,
+                    format!(
+                        "its Portal lands in a wall, at {} on {}",
+                        portal.position, portal.map
+                    ),
+                );
+            }
+            if is_stepped_on
+                && traits.get(&actor::BLOCKING)
+                && !traits.is_door()
+                && traits.footprint().is_some()
+            {
+                self.report(
+                    Problem::warning,
+                    subject,
+                    actor::BLOCKING.name,
+                    "it acts when stepped on, but it is Blocking, so nobody can".to_owned(),
+                );
+            }
+        }
+    }
+
+    fn check_doors(&mut self, actors: &[(Subject, Traits<'_>)]) {
+        let leader = self.content.leader().map(Subject::Actor);
+        // The frontmost actor of each map, and under `None` the leader, who goes to all of them.
+        let mut fronts = HashMap::new();
+        for (subject, traits) in actors
+            .iter()
+            .filter(|(_, traits)| !traits.is_door() && !traits.get(&actor::HIDDEN))
+        {
+            let Some((map, _)) = traits.footprint() else {
+                continue;
+            };
+            let front = (traits.get(&actor::Z_INDEX), traits.own().unique_name());
+            let known = fronts
+                .entry((Some(subject) != leader.as_ref()).then(|| fold(map)))
+                .or_insert(front);
+            *known = front.max(*known);
+        }
+        for (subject, traits) in actors.iter().filter(|(_, traits)| traits.is_door()) {
+            let (Some((map, _)), own) = (traits.footprint(), traits.get(&actor::Z_INDEX)) else {
+                continue;
+            };
+            if let Some((z_index, name)) = fronts
+                .get(&Some(fold(map)))
+                .max(fronts.get(&None))
+                .filter(|(z_index, _)| *z_index > own)
+            {
+                self.report(
+                    Problem::warning,
+                    subject,
+                    actor::Z_INDEX.name,
+                    format!(
+                        "this door has ZIndex {own}, so it sorts below {name}, which has {z_index}"
+                    ),
+                );
+            }
+        }
+    }
+
+    fn check_locks(&mut self, actors: &[(Subject, Traits<'_>)]) {
+        let table = self.content.abilities();
+        let inventories: Vec<_> = actors
+            .iter()
+            .map(|(_, traits)| traits.get(&actor::INVENTORY))
+            .collect();
+        let held: HashSet<_> = inventories
+            .iter()
+            .flatten()
+            .filter(|stack| !stack.amount.is_zero())
+            .map(|stack| fold(&stack.name))
+            .collect();
+        // A rule may give the key or open the lock.
+        let rules = actors
+            .iter()
+            .filter_map(|(_, traits)| traits.own().value(actor::RULES.name))
+            .map(|rules| rules.to_json().to_string());
+        let rules = fold(&rules.collect::<String>()).into_owned();
+        let is_to_be_had =
+            |key: &str| held.contains(&fold(key)) || rules.contains(fold(key).as_ref());
+        let mut has_key: HashMap<_, _> = table
+            .rows
+            .iter()
+            .filter(|lock| lock.kind() == AbilityKind::Lock)
+            .map(|lock| (fold(lock.name()), None))
+            .collect();
+        for key in table
+            .rows
+            .iter()
+            .filter(|key| key.kind() == AbilityKind::Key)
+        {
+            if let Some(known) = has_key.get_mut(&fold(key.cell(Column::Opens))) {
+                *known = Some((is_to_be_had(key.name()), key.name())).max(*known);
+            }
+        }
+        for ((subject, traits), inventory) in actors
+            .iter()
+            .zip(&inventories)
+            .filter(|((_, traits), _)| traits.footprint().is_some())
+        {
+            for stack in inventory.iter().filter(|_| {
+                rules.is_empty() || !rules.contains(fold(traits.own().unique_name()).as_ref())
+            }) {
+                let cause = match has_key.get(&fold(&stack.name)) {
+                    Some(None) => "no key opens that".to_owned(),
+                    Some(Some((false, key))) => format!("nobody holds its key, {key}"),
+                    _ => continue,
+                };
+                self.report(
+                    Problem::warning,
+                    subject,
+                    actor::INVENTORY.name,
+                    format!("it is locked by {}, and {cause}", stack.name),
+                );
+            }
+        }
+    }
+}

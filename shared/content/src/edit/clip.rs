@@ -1,0 +1,373 @@
+//! Copying, clearing, pasting and rearranging a part of a map, actors included.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Edit, EditError, Transaction};
+use crate::property::{Referent, actor, layer};
+use crate::{
+    ActorKey, Area, Cell, Content, Direction, Name, Position, Properties, Rearrangement, Region,
+    Resolver, Size, Stamp, Subject, Surface, Transform, Value, fold, same_name,
+};
+
+/// Which cells and actors of a map an edit is about.
+#[derive(Clone, Debug)]
+pub struct MapPart {
+    pub map: Name,
+    pub region: Region,
+    pub layers: Vec<usize>,
+    pub actors: Vec<ActorKey>,
+}
+
+/// A copy of a [`MapPart`]. It can be pasted into another game, since it holds on to the one that it came from.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    source: Content,
+    part: MapPart,
+    /// For each of the part's layers, over its region's bounds.
+    stamps: Vec<Stamp>,
+}
+
+impl MapPart {
+    /// The region on one layer.
+    pub fn of_layer(map: &Name, region: Region, layer: usize) -> Self {
+        Self {
+            map: map.clone(),
+            region,
+            layers: vec![layer],
+            actors: Vec::new(),
+        }
+    }
+
+    /// The region on every layer that is shown and not locked, with the actors that stand in it.
+    pub fn of_everything(content: &Content, map: &Name, region: Region) -> Self {
+        let layers = content
+            .maps()
+            .get(map)
+            .map_or(&[][..], |map| map.layers())
+            .iter()
+            .enumerate();
+        let layers = layers
+            .filter(|(_, layer)| layer.obstacle().is_none())
+            .map(|(index, _)| index)
+            .collect();
+        let stands_in = |own: &Properties| {
+            own.place()
+                .is_some_and(|(name, at)| same_name(name, map) && region.contains(at))
+        };
+        let actors = content
+            .actors()
+            .filter(|(_, own)| stands_in(own))
+            .map(|(key, _)| key)
+            .collect();
+        Self {
+            map: map.clone(),
+            region,
+            layers,
+            actors,
+        }
+    }
+
+    /// Only these actors, with the rectangle that holds those of them that stand on `map`.
+    pub fn of_actors(content: &Content, map: &Name, actors: Vec<ActorKey>) -> Self {
+        let resolver = Resolver::new(content);
+        let footprints = actors
+            .iter()
+            .filter_map(|key| resolver.traits(content.actor(*key)?).footprint());
+        let bounds = footprints
+            .filter(|(name, _)| same_name(name, map))
+            .fold(Area::default(), |bounds, (_, area)| bounds.union(area));
+        let on_map = content
+            .maps()
+            .get(map)
+            .map(|map| map.size().area())
+            .unwrap_or_default();
+        Self {
+            map: map.clone(),
+            region: Region::rectangle(bounds.intersection(on_map)),
+            layers: Vec::new(),
+            actors,
+        }
+    }
+}
+
+impl Clip {
+    pub fn copy(content: &Content, part: MapPart) -> Self {
+        let (bounds, map) = (part.region.bounds(), content.maps().get(&part.map));
+        let stamp = |index: &usize| {
+            Stamp::from_fn(bounds.size, |at| {
+                let cell = map?
+                    .layers()
+                    .get(*index)
+                    .filter(|_| part.region.contains(at + bounds.origin))?
+                    .cells()
+                    .get(at + bounds.origin);
+                Some((map?.tile(cell)?, cell.flips()))
+            })
+        };
+        Self {
+            source: content.clone(),
+            stamps: part.layers.iter().map(stamp).collect(),
+            part,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.part.region.bounds().size
+    }
+
+    pub fn has_cells(&self) -> bool {
+        !self.stamps.is_empty()
+    }
+}
+
+impl Transaction<'_> {
+    /// Empties the part's cells and deletes its actors.
+    pub fn clear(&mut self, part: &MapPart) -> Result<(), EditError> {
+        part.layers
+            .iter()
+            .try_for_each(|layer| self.paint(&part.map, *layer, None, part.region.positions()))?;
+        part.actors
+            .iter()
+            .try_for_each(|key| self.remove_actor(*key))
+    }
+
+    /// Rearranges the part's cells and actors. Patrol paths go with their actors, and where the actors go too,
+    /// portals that lead into the region follow it.
+    pub fn rearrange(&mut self, part: &MapPart, how: &Rearrangement) -> Result<(), EditError> {
+        for layer in &part.layers {
+            self.change_cells(&part.map, *layer, |_, cells| {
+                how.apply(cells, |cell| {
+                    how.transform()
+                        .map_or(cell, |transform| cell.transformed(transform))
+                })
+            })?;
+        }
+        let content = self.content().clone();
+        let resolver = Resolver::new(&content);
+        for (key, traits) in part
+            .actors
+            .iter()
+            .filter_map(|key| Some((*key, resolver.traits(content.actor(*key)?))))
+        {
+            let Some((_, area)) = traits
+                .footprint()
+                .filter(|(map, _)| same_name(map, &part.map))
+            else {
+                continue;
+            };
+            let is_roll = matches!(how.transform(), Some(Transform::Roll(_)));
+            let moved = if is_roll {
+                Area::new(how.destination(area.origin), area.size)
+            } else {
+                Area::between(how.destination(area.origin), how.destination(area.last()))
+            };
+            let facing = traits
+                .own()
+                .own(&actor::FACING)
+                .and_then(|facing| Direction::named(&facing));
+            self.change_properties(&Subject::Actor(key), |own| {
+                own.move_with_path(&part.map, moved.origin, |point| how.destination(point));
+                if moved.size != area.size {
+                    own.set_size(moved.size);
+                }
+                if let Some((facing, transform)) = facing.zip(how.transform()) {
+                    own.set(
+                        actor::FACING.name,
+                        Value::Text(transform.direction(facing).name().to_owned()),
+                    );
+                }
+            })?;
+        }
+        if part.layers.len() > 1 || !part.layers.is_empty() && !part.actors.is_empty() {
+            self.move_portal_targets(&part.map, |at| {
+                if how.region().contains(at) {
+                    how.destination(at)
+                } else {
+                    at
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Pastes with the clip's top left at `at`, and gives the new actors. A clip of one layer goes to `layer`, and
+    /// one of several to the layers of the same names, which are added if need be. Whatever the clip needs and this
+    /// game lacks comes along: tiles, images, Granters, Types, abilities and tracks.
+    pub fn paste(
+        &mut self,
+        clip: &Clip,
+        map: &Name,
+        layer: usize,
+        at: Position,
+    ) -> Result<Vec<ActorKey>, EditError> {
+        let source_layers = clip
+            .source
+            .maps()
+            .get(&clip.part.map)
+            .map_or(&[][..], |map| map.layers());
+        let mut wanted: Vec<_> = clip
+            .stamps
+            .iter()
+            .flat_map(Stamp::tiles)
+            .map(|tile| (Referent::Tile, tile.clone()))
+            .collect();
+        for (index, stamp) in clip
+            .part
+            .layers
+            .iter()
+            .zip(&clip.stamps)
+            .filter(|(_, stamp)| !stamp.tiles().is_empty())
+        {
+            let source = &source_layers[*index];
+            let target = match self.map(map)?.layer_index(source.name()) {
+                _ if clip.stamps.len() == 1 => layer,
+                Some(index) => index,
+                None => {
+                    let index = self.add_layer(map, source.name())?;
+                    self.set_property(
+                        &Subject::Layer(map.clone(), index),
+                        layer::Z_INDEX.name,
+                        Some(Value::Integer(source.z_index())),
+                    )?;
+                    index
+                }
+            };
+            self.require_paintable(map, target)?;
+            self.change_cells(map, target, |map, cells| {
+                let pattern = stamp.cells_for(map);
+                let filled = pattern
+                    .size()
+                    .area()
+                    .positions()
+                    .filter(|within| pattern.get(*within) != Cell::EMPTY);
+                filled.for_each(|within| cells.set(within + at, pattern.get(within)));
+            })?;
+        }
+
+        let (by, size) = (at - clip.part.region.bounds().origin, self.map(map)?.size());
+        let mut copies = Vec::new();
+        for own in clip
+            .part
+            .actors
+            .iter()
+            .filter_map(|key| clip.source.actor(*key))
+        {
+            let mut copy = own.clone();
+            if let Some((_, from)) = own
+                .place()
+                .filter(|(name, _)| same_name(name, &clip.part.map))
+            {
+                if !size.contains(from + by) {
+                    return Err(format!("{} would land outside the map", own.unique_name()).into());
+                }
+                copy.move_with_path(map, from + by, |point| point + by);
+            }
+            let leads_inside = |portal: &crate::Portal| {
+                same_name(&portal.map, &clip.part.map) && clip.part.region.contains(portal.position)
+            };
+            if let Some(mut portal) = own.get(&actor::PORTAL).filter(leads_inside) {
+                (portal.map, portal.position) = (map.to_string(), portal.position + by);
+                copy.set(actor::PORTAL.name, Value::Portal(portal));
+            }
+            copies.push(copy);
+        }
+        let keys = self.add_actors(copies)?;
+        for own in keys.iter().filter_map(|key| self.content().actor(*key)) {
+            wanted.extend(
+                own.references()
+                    .into_iter()
+                    .map(|(_, referent, name)| (referent, name)),
+            );
+        }
+        self.bring_along(&clip.source, wanted).map(|()| keys)
+    }
+
+    /// Copies from `source` whatever is `wanted` and missing here, and whatever that needs in turn.
+    fn bring_along(
+        &mut self,
+        source: &Content,
+        mut wanted: Vec<(Referent, String)>,
+    ) -> Result<(), EditError> {
+        let mut seen = HashSet::new();
+        while let Some((referent, name)) = wanted.pop() {
+            if !seen.insert((referent, fold(&name).into_owned())) {
+                continue;
+            }
+            let here = self.content().clone();
+            let mut brought = None;
+            match referent {
+                Referent::Tile if here.tile_name(&name).is_none() => {
+                    wanted.push((Referent::Image, name.clone()));
+                    if let Some((name, entry)) = source.tiles.entry(&name) {
+                        brought = self
+                            .apply(Edit::Tile(name.clone(), Some(entry.clone())))
+                            .map(|()| Some(entry.as_ref()))?;
+                    }
+                }
+                Referent::Image if !here.images.contains(&name) => {
+                    source.images.entry(&name).map_or(Ok(()), |(name, image)| {
+                        self.apply(Edit::Image(name.clone(), Some(image.clone())))
+                    })?;
+                }
+                Referent::Granter if here.actor_named(&name).is_none() => {
+                    brought = source.actor_named(&name).and_then(|key| source.actor(key));
+                    self.add_actors(
+                        brought
+                            .map(|granter| granter.clone().without_place())
+                            .into_iter()
+                            .collect(),
+                    )?;
+                }
+                Referent::Type if here.conditions().type_layers(&name).next().is_none() => {
+                    brought = source
+                        .conditions()
+                        .type_layers(&name)
+                        .next()
+                        .map(|(_, properties)| properties);
+                    brought
+                        .map(|properties| self.add_type(&name, properties.clone()))
+                        .transpose()?;
+                }
+                Referent::Ability if here.abilities().get(&name).is_none() => {
+                    let Some(ability) = source.abilities().get(&name) else {
+                        continue;
+                    };
+                    wanted.extend(
+                        ability
+                            .frames()
+                            .frames()
+                            .iter()
+                            .map(|frame| (Referent::Image, frame.clone())),
+                    );
+                    wanted.push((
+                        Referent::Ability,
+                        ability.cell(crate::Column::Opens).to_owned(),
+                    ));
+                    let copy = crate::Ability {
+                        further_cells: Vec::new(),
+                        ..ability.clone()
+                    };
+                    self.change_abilities(|table| Ok(table.rows.push(Arc::new(copy))))?;
+                }
+                Referent::Track if !here.tracks().any(|(track, _)| same_name(track, &name)) => {
+                    let path = source
+                        .tracks()
+                        .find(|(track, _)| same_name(track, &name))
+                        .map(|(_, path)| path);
+                    path.map_or(Ok(()), |path| {
+                        self.apply(Edit::File(path.clone(), Some(source.kept[path].clone())))
+                    })?;
+                }
+                _ => {}
+            }
+            wanted.extend(
+                brought
+                    .into_iter()
+                    .flat_map(Properties::references)
+                    .map(|(_, referent, name)| (referent, name)),
+            );
+        }
+        Ok(())
+    }
+}

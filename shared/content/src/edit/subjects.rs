@@ -1,0 +1,307 @@
+//! Renaming, duplicating and deleting anything that has a name. A rename rewrites every reference.
+
+use std::sync::Arc;
+
+use super::{Edit, EditError, Transaction};
+use crate::file::{layout, playtest};
+use crate::property::{Referent, actor};
+use crate::references::Target;
+use crate::{
+    Animation, Column, Conditions, FileData, GamePath, Kept, Name, Properties, Subject, numbered,
+    same_name,
+};
+
+impl Transaction<'_> {
+    /// Gives the subject as it is known afterwards. A change of case alone is a rename like any other.
+    pub fn rename(&mut self, subject: &Subject, new: &str) -> Result<Subject, EditError> {
+        let new = new.trim();
+        let old = self.name(subject)?;
+        if old == new {
+            return Ok(subject.clone());
+        } else if new.is_empty() {
+            return Err(crate::NameError::Empty.into());
+        } else if new.contains('\n')
+            && self
+                .content()
+                .uses(subject)
+                .iter()
+                .any(|found| matches!(found.subject, Subject::File(_)))
+        {
+            return Err("a playtest uses this name, so it must stay on one line"
+                .to_owned()
+                .into());
+        }
+        if !same_name(&old, new) {
+            self.require_free(subject, new)?;
+        }
+        let target = self.content().target(subject);
+        let renamed = match subject {
+            Subject::Actor(key) => self
+                .set_actor_name(*key, new, target.is_some())
+                .map(|()| subject.clone())?,
+            Subject::Ability(row) => self
+                .change_ability(*row, |ability| Ok(ability.set_cell(Column::Name, new)?))
+                .map(|()| subject.clone())?,
+            Subject::Tile(old) => self.move_tile(old, &Name::new(new)?)?,
+            Subject::Map(old) => self.move_map(old, &Name::new(new)?)?,
+            Subject::Layer(map, index) => Name::new(new)
+                .map(|name| self.change_map(map, |map| map.layers[*index].name = name))?
+                .map(|()| subject.clone())?,
+            Subject::Type(_) => self
+                .change_own_type(&old, |types, index| new.clone_into(&mut types[index].0))
+                .map(|()| Subject::Type(new.to_owned()))?,
+            Subject::File(path) => {
+                let moved = track_path(&Name::new(new)?, path.as_str());
+                self.move_file(path, &moved)
+                    .map(|()| Subject::File(moved))?
+            }
+            Subject::Settings | Subject::Conditions(_) => subject.clone(),
+        };
+        target
+            .map_or(Ok(()), |target| self.rewrite_references(&target, new))
+            .map(|()| renamed)
+    }
+
+    /// Gives the copy, which has the subject's name with a number after it.
+    pub fn duplicate(&mut self, subject: &Subject) -> Result<Subject, EditError> {
+        let name = numbered(&self.name(subject)?, |name| {
+            self.require_free(subject, name).is_err()
+        });
+        let content = self.content().clone();
+        let own = || {
+            content
+                .properties(subject)
+                .cloned()
+                .ok_or_else(|| EditError::Missing(content.describe(subject)))
+        };
+        match subject {
+            Subject::Actor(_) => self.add_actor(own()?).map(Subject::Actor),
+            Subject::Ability(row) => self.change_abilities(|table| {
+                let mut copy = crate::Ability::clone(&table.rows[*row]);
+                copy.set_cell(Column::Name, &name)?;
+                table.rows.insert(row + 1, Arc::new(copy));
+                Ok(Subject::Ability(row + 1))
+            }),
+            Subject::Tile(tile) => self.copy_tile(tile, &Name::new(&name)?),
+            Subject::Map(map) => self.copy_map(map, &Name::new(&name)?),
+            Subject::Layer(map, index) => self.copy_layer(map, *index, Name::new(&name)?),
+            Subject::Type(original) => {
+                let mut properties = Properties::new(actor::ALL);
+                let layers: Vec<_> = content.conditions().type_layers(original).collect();
+                layers
+                    .into_iter()
+                    .rev()
+                    .flat_map(|(_, layer)| layer.iter())
+                    .for_each(|(key, value)| properties.set(key, value.clone()));
+                self.add_type(&name, properties)
+            }
+            _ => Err(format!("{} cannot be duplicated", content.describe(subject)).into()),
+        }
+    }
+
+    /// A map takes its actors along. A tile is erased from every map, and leaves every animation. Other references
+    /// stay, and are listed as problems.
+    pub fn remove(&mut self, subject: &Subject) -> Result<(), EditError> {
+        let name = self.name(subject)?;
+        match subject {
+            Subject::Actor(key) => self.remove_actor(*key),
+            Subject::Ability(row) => {
+                self.change_abilities(|table| Ok(drop(table.rows.remove(*row))))
+            }
+            Subject::Tile(tile) => self.remove_tile(tile),
+            Subject::Map(map) => self.remove_map(map),
+            Subject::Layer(map, index) => {
+                self.change_map(map, |map| drop(map.layers.remove(*index)))
+            }
+            Subject::Type(_) => {
+                self.change_own_type(&name, |types, index| drop(types.remove(index)))
+            }
+            Subject::File(path) => self.apply(Edit::File(path.clone(), None)),
+            Subject::Settings | Subject::Conditions(_) => Ok(()),
+        }
+    }
+
+    pub fn add_type(&mut self, name: &str, properties: Properties) -> Result<Subject, EditError> {
+        let subject = Subject::Type(Name::new(name)?.to_string());
+        self.require_free(&subject, name)?;
+        let mut conditions = self.content().conditions().clone();
+        conditions.types.push((name.to_owned(), properties));
+        self.apply(Edit::Conditions(Arc::new(conditions)))
+            .map(|()| subject)
+    }
+
+    /// Adds a sound file, named after `file_name`, with a number if there is such a track already.
+    pub fn add_track(&mut self, file_name: &str, data: FileData) -> Result<Subject, EditError> {
+        let path = GamePath::new(&format!("sounds/{file_name}"));
+        let stem = layout::track_name(&path)
+            .ok_or_else(|| format!("{file_name} is not an .mp3, .ogg or .wav file"))?;
+        let name = numbered(&Name::nearest(stem), |name| {
+            self.require_free(&Subject::File(path.clone()), name)
+                .is_err()
+        });
+        let path = track_path(&Name::new(&name)?, file_name);
+        self.apply(Edit::File(
+            path.clone(),
+            Some(Kept {
+                data,
+                problem: None,
+            }),
+        ))
+        .map(|()| Subject::File(path))
+    }
+
+    fn name(&self, subject: &Subject) -> Result<String, EditError> {
+        self.content()
+            .name_of(subject)
+            .ok_or_else(|| EditError::Missing(self.content().describe(subject)))
+    }
+
+    /// Refuses a name that something of the subject's kind has.
+    pub(super) fn require_free(&self, subject: &Subject, name: &str) -> Result<(), EditError> {
+        let content = self.content();
+        let (is_taken, noun) = match subject {
+            Subject::Actor(_) => (content.actor_named(name).is_some(), "an actor"),
+            Subject::Ability(_) => (content.abilities().index_of(name).is_some(), "an ability"),
+            Subject::Tile(_) => (content.tile_name(name).is_some(), "a tile"),
+            Subject::Map(_) => (content.maps().contains(name), "a map"),
+            Subject::Layer(map, _) => (self.map(map)?.layer_index(name).is_some(), "a layer"),
+            Subject::Type(_) => (
+                content.conditions().type_layers(name).next().is_some(),
+                "a Type",
+            ),
+            Subject::File(_) => (
+                content.tracks().any(|(track, _)| same_name(track, name)),
+                "a track",
+            ),
+            Subject::Settings | Subject::Conditions(_) => (false, ""),
+        };
+        if is_taken {
+            Err(EditError::Taken {
+                noun,
+                name: name.to_owned(),
+            })
+        } else {
+            Ok(())
+        }
+    }
+
+    fn change_own_type(
+        &mut self,
+        name: &str,
+        change: impl FnOnce(&mut Vec<(String, Properties)>, usize),
+    ) -> Result<(), EditError> {
+        let mut conditions = self.content().conditions().clone();
+        let index = conditions
+            .types
+            .iter()
+            .position(|(known, _)| same_name(known, name))
+            .filter(|_| !Conditions::is_built_in_type(name));
+        change(
+            &mut conditions.types,
+            index.ok_or_else(|| format!("{name} is built in, so it can only be adjusted"))?,
+        );
+        self.apply(Edit::Conditions(Arc::new(conditions)))
+    }
+
+    pub(super) fn move_file(&mut self, from: &GamePath, to: &GamePath) -> Result<(), EditError> {
+        let kept = self
+            .content()
+            .kept
+            .get(from)
+            .cloned()
+            .ok_or_else(|| EditError::Missing(from.to_string()))?;
+        if kept.problem.is_some() {
+            return Err(EditError::Unreadable(from.clone()));
+        }
+        self.apply(Edit::File(from.clone(), None))?;
+        match self.content().kept_file(to) {
+            Some((other, _)) => Err(EditError::InTheWay(other.clone())),
+            None => self.apply(Edit::File(to.clone(), Some(kept))),
+        }
+    }
+
+    pub(super) fn rewrite_references(
+        &mut self,
+        target: &Target,
+        new: &str,
+    ) -> Result<(), EditError> {
+        let rewrite = |referent, name: &mut String| {
+            if target.matches(referent, name) {
+                new.clone_into(name);
+            }
+        };
+        let content = self.content().clone();
+        // References in a file that could not be read would be left behind.
+        let holders = [
+            layout::settings(),
+            layout::conditions(),
+            layout::tiles(),
+            layout::actors(),
+            layout::abilities(),
+        ];
+        if let Some((path, _)) = holders.iter().find_map(|path| content.kept_file(path)) {
+            return Err(EditError::Unreadable(path.clone()));
+        }
+        for found in content.uses_of(target) {
+            match &found.subject {
+                Subject::Layer(..) if found.cell.is_some() => {}
+                Subject::Ability(row) => self.change_ability(*row, |ability| {
+                    let (mut frames, mut opens) = (
+                        ability.frames().0.clone(),
+                        ability.cell(Column::Opens).to_owned(),
+                    );
+                    frames
+                        .iter_mut()
+                        .for_each(|frame| rewrite(Referent::Image, frame));
+                    rewrite(Referent::Ability, &mut opens);
+                    ability.set_frames(Animation::new(frames));
+                    Ok(ability.set_cell(Column::Opens, &opens)?)
+                })?,
+                Subject::File(path) => {
+                    let bytes = content.kept[path].data.bytes().ok().and_then(|bytes| {
+                        playtest::rewrite(
+                            bytes,
+                            |referent, name| target.matches(referent, name),
+                            new,
+                        )
+                    });
+                    bytes.map_or(Ok(()), |bytes| {
+                        self.apply(Edit::File(
+                            path.clone(),
+                            Some(Kept {
+                                data: bytes.into(),
+                                problem: None,
+                            }),
+                        ))
+                    })?;
+                }
+                subject => self.change_properties(subject, |record| {
+                    record.visit_references(|_, referent, name| rewrite(referent, name))
+                })?,
+            }
+        }
+        for (name, _) in content.maps().iter().filter(|(_, map)| {
+            map.legend()
+                .iter()
+                .any(|tile| target.matches(Referent::Tile, tile))
+        }) {
+            self.change_map(name, |map| {
+                Arc::make_mut(&mut map.legend)
+                    .iter_mut()
+                    .for_each(|tile| rewrite(Referent::Tile, tile))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The path of the track `name`, with the extension of `file`.
+fn track_path(name: &Name, file: &str) -> GamePath {
+    GamePath::new(&format!(
+        "sounds/{name}.{}",
+        file.rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+    ))
+}

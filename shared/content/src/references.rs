@@ -1,0 +1,162 @@
+//! Who refers to what: for Find uses, for renames, and for the question before a delete.
+
+use std::collections::BTreeSet;
+
+use crate::file::{layout, playtest};
+use crate::property::Referent;
+use crate::{Column, Content, Position, Subject, same_name};
+
+/// One thing that refers to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub subject: Subject,
+    /// The property or column that holds the reference, or what else says where it is.
+    pub detail: String,
+    /// For a layer, the first cell that uses it.
+    pub cell: Option<Position>,
+}
+
+/// Tells the references that mean one thing from all others.
+pub(crate) struct Target {
+    referents: &'static [Referent],
+    pub(crate) name: String,
+}
+
+impl Target {
+    pub(crate) fn new(referents: &'static [Referent], name: &str) -> Self {
+        Self {
+            referents,
+            name: name.to_owned(),
+        }
+    }
+
+    pub(crate) fn matches(&self, referent: Referent, name: &str) -> bool {
+        self.referents.contains(&referent) && same_name(name, &self.name)
+    }
+}
+
+impl Content {
+    /// The name by which the subject is known, if it is something that can be renamed.
+    pub fn name_of(&self, subject: &Subject) -> Option<String> {
+        Some(match subject {
+            Subject::Actor(key) => self.actor(*key)?.unique_name().to_owned(),
+            Subject::Ability(row) => self.abilities().rows.get(*row)?.name().to_owned(),
+            Subject::Tile(name) => self.tile_name(name)?.to_string(),
+            Subject::Map(name) => self.maps().entry(name)?.0.to_string(),
+            Subject::Layer(map, index) => self
+                .maps()
+                .get(map)?
+                .layers()
+                .get(*index)?
+                .name()
+                .to_string(),
+            Subject::Type(name) => self.properties(subject).map(|_| name.clone())?,
+            Subject::File(path) => layout::track_name(path)
+                .filter(|_| self.kept_file(path).is_some())?
+                .to_owned(),
+            Subject::Settings | Subject::Conditions(_) => return None,
+        })
+    }
+
+    /// What references to the subject look like. Of two things with one name, they mean the first.
+    pub(crate) fn target(&self, subject: &Subject) -> Option<Target> {
+        let name = self.name_of(subject).filter(|name| !name.is_empty())?;
+        let referents: &[Referent] = match subject {
+            Subject::Actor(key) if self.actor_named(&name) == Some(*key) => {
+                &[Referent::Actor, Referent::Granter]
+            }
+            Subject::Ability(row) if self.abilities().index_of(&name) == Some(*row) => {
+                &[Referent::Ability]
+            }
+            Subject::Tile(_) => &[Referent::Tile, Referent::Image],
+            Subject::Map(_) => &[Referent::Map],
+            Subject::Type(_) => &[Referent::Type],
+            Subject::File(_) => &[Referent::Track],
+            _ => return None,
+        };
+        Some(Target { referents, name })
+    }
+
+    /// Everything else that refers to the subject.
+    pub fn uses(&self, subject: &Subject) -> Vec<Use> {
+        let mut uses = self
+            .target(subject)
+            .map(|target| self.uses_of(&target))
+            .unwrap_or_default();
+        uses.retain(|found| found.subject != *subject);
+        uses
+    }
+
+    pub(crate) fn uses_of(&self, target: &Target) -> Vec<Use> {
+        let mut uses = Vec::new();
+        let mut add = |subject: &Subject, detail: &str| {
+            uses.push(Use {
+                subject: subject.clone(),
+                detail: detail.to_owned(),
+                cell: None,
+            })
+        };
+        for (subject, record) in self.records() {
+            let matching = record
+                .references()
+                .into_iter()
+                .filter(|(_, referent, name)| target.matches(*referent, name));
+            matching
+                .map(|(property, ..)| property)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .for_each(|property| add(&subject, property));
+        }
+        for (row, ability) in self.abilities().rows.iter().enumerate() {
+            if ability
+                .frames()
+                .frames()
+                .iter()
+                .any(|frame| target.matches(Referent::Image, frame))
+            {
+                add(&Subject::Ability(row), "Frames");
+            }
+            if target.matches(Referent::Ability, ability.cell(Column::Opens)) {
+                add(&Subject::Ability(row), Column::Opens.header());
+            }
+        }
+        for (_, path, data) in self.playtests() {
+            if data.bytes().is_ok_and(|bytes| {
+                playtest::references(bytes)
+                    .iter()
+                    .any(|(referent, name)| target.matches(*referent, name))
+            }) {
+                add(&Subject::File(path.clone()), "playtest");
+            }
+        }
+        for (name, map) in self.maps().iter().filter(|(_, map)| {
+            map.legend()
+                .iter()
+                .any(|tile| target.matches(Referent::Tile, tile))
+        }) {
+            let is_target: Vec<_> = map
+                .legend()
+                .iter()
+                .map(|tile| target.matches(Referent::Tile, tile))
+                .collect();
+            for (index, layer) in map.layers().iter().enumerate() {
+                let mut cells = layer
+                    .cells()
+                    .filled_cells()
+                    .filter(|(_, cell)| cell.legend_index().is_some_and(|index| is_target[index]));
+                if let Some((first, _)) = cells.next() {
+                    let detail = match cells.count() {
+                        0 => format!("the cell at {first}"),
+                        more => format!("{} cells", more + 1),
+                    };
+                    uses.push(Use {
+                        subject: Subject::Layer(name.clone(), index),
+                        detail,
+                        cell: Some(first),
+                    });
+                }
+            }
+        }
+        uses
+    }
+}
