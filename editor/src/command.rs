@@ -221,7 +221,16 @@ impl Entry {
 }
 
 fn key_text(keys: &KeyboardShortcut, is_mac: bool) -> String {
-    keys.format(&egui::ModifierNames::NAMES, is_mac)
+    let words = [
+        ("Equals", "="),
+        ("Minus", "-"),
+        ("Plus", "+"),
+        ("Escape", "Esc"),
+    ];
+    words.into_iter().fold(
+        keys.format(&egui::ModifierNames::NAMES, is_mac),
+        |text, (word, sign)| text.replace(word, sign),
+    )
 }
 
 /// The manual's list of keys, as a Markdown table.

@@ -73,10 +73,10 @@ const DARK: Tokens = Tokens {
 };
 
 const LIGHT: Tokens = Tokens {
-    frame: rgb(0xDFE3EB),
+    frame: rgb(0xD3D8E3),
     panel: rgb(0xF4F5F9),
-    raised: rgb(0xE2E6EE),
-    hovered: rgb(0xD0D6E2),
+    raised: rgb(0xE6E9F0),
+    hovered: rgb(0xC5CCDB),
     sunken: rgb(0xFFFFFF),
     line: rgb(0xC8CEDB),
     text: rgb(0x1E2533),
@@ -87,7 +87,7 @@ const LIGHT: Tokens = Tokens {
     selected: rgb(0xFAE3BA),
     danger: rgb(0xBE3521),
     good: rgb(0x1B7A46),
-    canvas: rgb(0xC4CAD6),
+    canvas: rgb(0xB9C0CE),
     chequers: [rgb(0xD5D9E2), rgb(0xE8EBF0)],
 };
 

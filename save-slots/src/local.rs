@@ -23,6 +23,15 @@ struct Saves {
     _lock: disk::Lock,
 }
 
+impl Saves {
+    /// A free path in `trash`, beside `saves`, from where a slot can be moved back.
+    fn place_in_trash(&self, slot: &Name) -> Result<PathBuf, StoreError> {
+        let trash = self.folder.with_file_name("trash");
+        disk::create_folders(&trash)?;
+        Ok(trash.join(numbered(slot, |name| trash.join(name).exists())))
+    }
+}
+
 impl LocalStore {
     pub fn new(home: Home, user: Name) -> Self {
         Self {
@@ -117,12 +126,19 @@ impl Store for LocalStore {
         if_exists: IfExists,
     ) -> Result<(), StoreError> {
         let saves = self.lock_saves()?;
-        folder::write(
-            &disk::child(&saves.folder, slot)?.join(ASSETS),
-            files,
-            if_exists,
-        )
-        .map_err(|error| match error {
+        let assets = disk::child(&saves.folder, slot)?.join(ASSETS);
+        if if_exists == IfExists::Replace && folder::holds_game(&assets) {
+            let mut old = folder::read(&assets)?;
+            old.retain(|_, data| data.bytes().is_ok());
+            if old != *files && Stored::check_format(&old).is_ok() {
+                folder::write(
+                    &saves.place_in_trash(slot)?.join(ASSETS),
+                    &old,
+                    IfExists::Refuse,
+                )?;
+            }
+        }
+        folder::write(&assets, files, if_exists).map_err(|error| match error {
             StoreError::Exists(_) => StoreError::Exists(Location::Slot(slot.clone()).to_string()),
             other => other,
         })
@@ -139,16 +155,11 @@ impl Store for LocalStore {
         disk::sync_folder(&saves.folder)
     }
 
-    /// Moves the slot into `trash`, beside `saves`, from where it can be moved back.
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
         let (saves, path) = self.existing(slot)?;
-        let trash = saves.folder.with_file_name("trash");
-        disk::create_folders(&trash)?;
-        disk::rename(
-            &path,
-            &trash.join(numbered(slot, |name| trash.join(name).exists())),
-        )?;
-        disk::sync_folder(&trash)?;
+        let place = saves.place_in_trash(slot)?;
+        disk::rename(&path, &place)?;
+        place.parent().map_or(Ok(()), disk::sync_folder)?;
         disk::sync_folder(&saves.folder)
     }
 

@@ -24,7 +24,7 @@ pub trait Store: Send + Sync {
     /// Saves changes to a slot that exists.
     fn update_slot(&self, slot: &Name, changes: &Changes) -> Result<(), StoreError>;
 
-    /// Makes a slot hold exactly `files`.
+    /// Makes a slot hold exactly `files`. A game that is replaced or deleted is kept in the trash.
     fn write_slot(&self, slot: &Name, files: &Files, if_exists: IfExists)
     -> Result<(), StoreError>;
 

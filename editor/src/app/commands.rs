@@ -136,10 +136,10 @@ impl Editor {
             (NewSlot, _) => self.prompt_new_slot(),
             (Save, _) => self.save_then(None),
             (SaveAs, _) => self.prompt_save_as(None),
-            (DuplicateSlot, _) => self.prompt_duplicate_slot(),
+            (DuplicateSlot, Some(slot)) => self.prompt_duplicate_slot(&slot),
             (RenameSlot, Some(slot)) => self.prompt_rename_slot(slot),
             (DeleteSlot, Some(slot)) => self.prompt_delete_slot(slot),
-            (RenameSlot | DeleteSlot, None) => {}
+            (DuplicateSlot | RenameSlot | DeleteSlot, None) => {}
             (Publish, _) => self.prompt_publish(),
             (Quit, _) => self.ask_to_save("quitting", |editor| {
                 editor.may_close = true;

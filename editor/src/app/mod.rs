@@ -205,7 +205,11 @@ impl Editor {
             ui.request_repaint();
         }
 
+        let had_dialog = self.dialogs.is_any_open();
         self.apply_all(requests);
+        if self.dialogs.is_any_open() && !had_dialog {
+            self.toasts.clear();
+        }
         self.toasts.show(ui);
         self.check_in_background();
         self.store_preferences();

@@ -1,6 +1,6 @@
 //! Play: the stage in the map's place, on a snapshot of the document.
 
-use dungeon_sim::Game;
+use dungeon_sim::{Game, StartError};
 use dungeon_stage::Stage;
 
 use super::Editor;
@@ -27,9 +27,15 @@ impl Editor {
             }
             Err(error) => {
                 let failure = Ask::failure("The game cannot start", &error, "");
-                self.ask(failure.answer("Show the Party", |editor| {
-                    editor.run_command(Command::GameSettings)
-                }));
+                self.ask(match error {
+                    StartError::NoParty | StartError::NoLeader(_) => failure
+                        .answer("Show the Party", |editor| {
+                            editor.run_command(Command::GameSettings)
+                        }),
+                    _ => failure.answer("Show the problems", |editor| {
+                        editor.preferences.layout.show(Pane::Problems)
+                    }),
+                });
             }
         }
     }

@@ -80,7 +80,7 @@ impl Editor {
         let suggestion = self.free_slot_name(self.slot().map_or("draft", |slot| slot));
         let prompt = Prompt::for_name(
             "Save as",
-            "Save to this slot",
+            "Save slot",
             &suggestion,
             Vec::new(),
             |editor, name| match editor
@@ -95,14 +95,16 @@ impl Editor {
                 Some(slot) => editor.ask_to_replace(slot, then),
             },
         );
-        self.dialogs.open(Box::new(prompt));
+        self.dialogs.open(Box::new(
+            prompt.suggesting("Or over one of your slots", self.account.slots.clone()),
+        ));
     }
 
     fn ask_to_replace(&mut self, slot: Name, then: Option<Then>) {
         let question = Ask::new(
             format!("Replace {slot}?"),
             format!(
-                "There is already a slot named {slot}. Everything in it will be replaced by this game."
+                "There is already a slot named {slot}. This game replaces it, and what it holds now goes to the trash folder beside your saves."
             ),
         );
         self.ask(question.destructive("Replace", |editor| {
@@ -312,19 +314,37 @@ impl Editor {
         );
     }
 
-    pub(super) fn prompt_duplicate_slot(&mut self) {
-        self.ask_to_save("duplicating it", |editor| {
-            let (name, source) = (editor.game_name(), editor.game.location.clone());
-            let (suggestion, taken) = (editor.free_slot_name(&name), editor.account.slots.clone());
-            let prompt = Prompt::for_name(
-                format!("Duplicate {name}"),
-                "Duplicate",
-                &suggestion,
-                taken,
-                |editor, slot| editor.create_slot(slot, source),
-            );
-            editor.dialogs.open(Box::new(prompt));
-        });
+    /// The copy has the game as it is in the window, which stays open and as unsaved as it was.
+    pub(super) fn prompt_duplicate_slot(&mut self, slot: &Name) {
+        let prompt = Prompt::for_name(
+            format!("Duplicate {slot}"),
+            "Duplicate",
+            &self.free_slot_name(slot),
+            self.account.slots.clone(),
+            |editor, copy| {
+                let (stored, content, store) = (
+                    editor.game.stored.clone(),
+                    editor.content().clone(),
+                    editor.account.store.clone(),
+                );
+                let done = format!("Made the slot {copy}");
+                let work = move || {
+                    store.write_slot(&copy, stored.write(&content).files(), IfExists::Refuse)
+                };
+                editor
+                    .jobs
+                    .start(Some("Duplicating…"), work, |editor, result| {
+                        editor.refresh_lists();
+                        match result {
+                            Ok(()) => editor.toasts.notice(done),
+                            Err(error) => {
+                                editor.ask(Ask::failure("The slot was not made", &error, ""))
+                            }
+                        }
+                    });
+            },
+        );
+        self.dialogs.open(Box::new(prompt));
     }
 
     pub(super) fn prompt_rename_slot(&mut self, slot: Name) {

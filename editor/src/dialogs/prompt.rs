@@ -5,12 +5,14 @@ use std::rc::Rc;
 use dungeon_content::{EditError, Name, Size, Transaction};
 use egui::{DragValue, Margin, TextEdit, Ui};
 
+use egui_material_icons::icons::ICON_FOLDER;
+
 use super::{Dialog, confirm_ui, objection_ui};
 use crate::Editor;
 use crate::app::Pane;
 use crate::requests::{Request, Workbench};
 use crate::selection::Selection;
-use crate::widgets::select_all;
+use crate::widgets::{Lead, ListRow, select_all};
 
 /// What has been entered.
 #[derive(Clone)]
@@ -28,6 +30,8 @@ pub(crate) struct Prompt {
     name: NameInput,
     /// With its unit and its longest side.
     size: Option<(Size, &'static str, u32)>,
+    /// Names to choose instead of typing one, under a caption.
+    suggestions: Option<(&'static str, Vec<Name>)>,
     check: Check,
     accept: Option<Accept>,
 }
@@ -94,6 +98,7 @@ impl Prompt {
             button,
             name: NameInput::new(text),
             size: None,
+            suggestions: None,
             check,
             accept: Some(accept),
         }
@@ -118,8 +123,16 @@ impl Prompt {
             button,
             name: NameInput::new(text),
             size: None,
+            suggestions: None,
             check,
             accept: Some(accept),
+        }
+    }
+
+    pub(crate) fn suggesting(self, caption: &'static str, names: Vec<Name>) -> Self {
+        Self {
+            suggestions: (!names.is_empty()).then_some((caption, names)),
+            ..self
         }
     }
 
@@ -175,6 +188,28 @@ impl Dialog for Prompt {
         self.name.ui(ui);
         if let Some((size, unit, longest_side)) = &mut self.size {
             size_ui(ui, size, unit, *longest_side);
+        }
+        if let Some((caption, names)) = &self.suggestions {
+            ui.weak(*caption);
+            egui::ScrollArea::vertical()
+                .max_height(5.0 * crate::theme::ROW_HEIGHT)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    for name in names {
+                        let is_selected = dungeon_content::same_name(name, &self.name.text);
+                        if (ListRow {
+                            lead: Lead::Icon(ICON_FOLDER),
+                            label: name,
+                            detail: "",
+                            is_selected,
+                        })
+                        .ui(ui, bench)
+                        .clicked()
+                        {
+                            self.name.text = name.to_string();
+                        }
+                    }
+                });
         }
         let entered = Entered {
             text: self.name.text.trim().to_owned(),

@@ -11,6 +11,8 @@ use crate::requests::Workbench;
 use crate::theme::{GRID, tokens};
 use crate::widgets::{Lead, ListRow};
 
+const MOST_NOTES: usize = 4;
+
 pub(crate) struct NewSlot {
     name: NameInput,
     source: Location,
@@ -121,6 +123,27 @@ impl Dialog for Publish {
                 ui.radio_value(&mut self.release, release, release.name());
                 ui.weak(detail);
             });
+        }
+        let layers = bench
+            .content
+            .maps()
+            .iter()
+            .flat_map(|(name, map)| map.layers().iter().map(move |layer| (name, layer)));
+        for (name, layer) in layers
+            .filter(|(_, layer)| {
+                layer
+                    .properties
+                    .get(&dungeon_content::property::layer::HIDDEN)
+            })
+            .take(MOST_NOTES)
+        {
+            ui.colored_label(
+                tokens(ui).accent_text,
+                format!(
+                    "The layer {} of {name} is hidden, so players will not see it.",
+                    layer.name()
+                ),
+            );
         }
         if self.is_unsaved {
             ui.separator();

@@ -33,12 +33,15 @@ impl ActorList {
     pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let content = bench.content;
         if content.actors().len() == 0 {
-            return empty_ui(
-                ui,
-                ICON_PERSON,
-                "Double-click the map with the actor tool to place an actor.",
-                |_| {},
-            );
+            let is_unreadable = content
+                .kept_file(&dungeon_content::GamePath::new("actor.json"))
+                .is_some();
+            let text = if is_unreadable {
+                "actor.json could not be read. See Problems."
+            } else {
+                "Press + and click the map to place an actor."
+            };
+            return empty_ui(ui, ICON_PERSON, text, |_| {});
         }
         search_ui(ui, &mut self.search, "Search actors", f32::INFINITY);
         let map = bench.selection.map.as_deref().unwrap_or_default();

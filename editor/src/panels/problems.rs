@@ -1,13 +1,16 @@
 //! What is wrong with the game. A click goes to the cause.
 
 use dungeon_content::{Problem, Subject};
-use egui::{Align, Layout, Ui};
+use egui::text::LayoutJob;
+use egui::{Align, Atom, Button, FontId, Layout, ScrollArea, TextFormat, Ui};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_WARNING};
 
-use super::rows_ui;
 use crate::requests::{Request, Workbench};
-use crate::theme::{self, tokens};
-use crate::widgets::{Lead, ListRow, empty_ui};
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::empty_ui;
+
+/// Rows wrap, so each is laid out on every frame.
+const MOST_LISTED: usize = 200;
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let problems = bench.problems;
@@ -19,15 +22,26 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             |_| {},
         );
     }
-    rows_ui(ui, problems.len(), |ui, index| {
-        let row = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
-        ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-            problem_ui(ui, bench, &problems[index])
-        });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, problem) in problems.iter().enumerate().take(MOST_LISTED) {
+            ui.push_id(index, |ui| {
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    problem_ui(ui, bench, problem)
+                })
+            });
+        }
+        if problems.len() > MOST_LISTED {
+            ui.weak(format!(
+                "{} more are listed as these are mended.",
+                problems.len() - MOST_LISTED
+            ));
+        }
     });
 }
 
 fn problem_ui(ui: &mut Ui, bench: &mut Workbench<'_>, problem: &Problem) {
+    ui.add_space(2.0 * GRID);
     if let Subject::File(path) = &problem.subject
         && bench.content.kept_file(path).is_some()
     {
@@ -52,20 +66,37 @@ fn problem_ui(ui: &mut Ui, bench: &mut Workbench<'_>, problem: &Problem) {
             bench.run(crate::Editor::reload);
         }
     }
-    let lead = if problem.is_error() {
-        Lead::TintedIcon(ICON_ERROR, tokens(ui).danger)
+    let (icon, color) = if problem.is_error() {
+        (ICON_ERROR, tokens(ui).danger)
     } else {
-        Lead::TintedIcon(ICON_WARNING, tokens(ui).accent_text)
+        (ICON_WARNING, tokens(ui).accent_text)
     };
-    if (ListRow {
-        lead,
-        label: &problem.message,
-        detail: &problem.place(),
-        is_selected: false,
-    })
-    .ui(ui, bench)
-    .clicked()
-    {
+    let mut text = LayoutJob::default();
+    text.append(
+        &problem.message,
+        0.0,
+        TextFormat::simple(FontId::proportional(theme::BODY_SIZE), tokens(ui).text),
+    );
+    text.append(
+        &format!("   {}", problem.place()),
+        0.0,
+        TextFormat::simple(
+            FontId::proportional(theme::BODY_SIZE - 1.0),
+            tokens(ui).quiet,
+        ),
+    );
+    let row = Button::new((
+        icon.rich_text().size(theme::ICON_SIZE - 1.0).color(color),
+        text,
+        Atom::grow(),
+    ))
+    .gap(2.0 * GRID)
+    .frame_when_inactive(false)
+    .wrap();
+    let response = ui
+        .vertical(|ui| ui.add(row.min_size(egui::vec2(ui.available_width(), theme::ROW_HEIGHT))))
+        .inner;
+    if response.accessible_name(&problem.message).clicked() {
         bench
             .requests
             .push(Request::Reveal(problem.subject.clone()));

@@ -44,6 +44,11 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: 
     ui.data_mut(|data| data.insert_temp(id, selected));
     if selected < stacks.len() {
         ui.push_id(selected, |ui| stack_ui(ui, bench, row, stacks, selected));
+    } else {
+        ui.horizontal(|ui| {
+            ui.add_space(2.0 * GRID);
+            ui.weak("Click a slot to fill the next free one.");
+        });
     }
 }
 

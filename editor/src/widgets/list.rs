@@ -3,8 +3,7 @@
 use dungeon_content::{Animation, fold};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Rect, Response, RichText, Role, Sense, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Align2, FontId, Rect, Response, RichText, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use egui_material_icons::MaterialIcon;
 
@@ -24,7 +23,6 @@ pub(crate) struct ListRow<'a> {
 pub(crate) enum Lead<'a> {
     None,
     Icon(MaterialIcon),
-    TintedIcon(MaterialIcon, Color32),
     Sprite(&'a Animation),
 }
 
@@ -81,7 +79,6 @@ impl ListRow<'_> {
                     tokens.quiet
                 },
             ),
-            Lead::TintedIcon(glyph, tint) => icon(glyph, tint),
             Lead::Sprite(animation) => paint_animation(ui, bench, animation, lead),
         }
         let left = if matches!(self.lead, Lead::None) {

@@ -28,6 +28,10 @@ impl Toasts {
         self.add(crate::dialogs::sentence(&cause), true);
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
     fn add(&mut self, text: String, is_refusal: bool) {
         self.0.retain(|toast| toast.text != text);
         self.0.push(Toast {
@@ -48,7 +52,7 @@ impl Toasts {
         let area = Area::new(Id::unique("toasts"))
             .order(Order::Tooltip)
             .interactable(false);
-        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -10.0 * GRID))
+        area.anchor(Align2::CENTER_TOP, vec2(0.0, 28.0 * GRID))
             .show(context, |ui| {
                 ui.set_max_width(140.0 * GRID);
                 for toast in &mut self.0 {

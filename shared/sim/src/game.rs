@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use dungeon_content::property::{actor, game};
 use dungeon_content::{
-    ActorKey, Amount, Animation, Area, Content, Direction, Map, Name, Position, Resolver, Traits,
+    ActorKey, Amount, Animation, Area, Content, Direction, Map, Name, Position, Resolver, Size,
+    Traits,
 };
 
 use crate::state::{Actor, Controls, State};
@@ -31,6 +32,15 @@ pub enum StartError {
         "the Party's leader, \"{0}\", stands on no map; place that actor where play should start"
     )]
     NotPlaced(String),
+    #[error("the Party's leader, \"{leader}\", stands at {at}, outside {map}, which is {size}")]
+    Outside {
+        leader: String,
+        at: Position,
+        map: Name,
+        size: Size,
+    },
+    #[error("{0}")]
+    Unreadable(String),
 }
 
 /// An actor as it is to be drawn.
@@ -57,26 +67,25 @@ impl Game {
             .map(|(_, own)| starting_state(&world, &resolver.traits(own)))
             .collect();
 
-        let name = content
-            .settings()
-            .get(&game::PARTY)
-            .into_iter()
-            .next()
-            .ok_or(StartError::NoParty)?;
-        let leader = world
-            .actor_named(&name)
-            .ok_or_else(|| StartError::NoLeader(name.clone()))?;
-        let is_on = |map: &MapIndex| {
-            world
-                .terrain(*map)
-                .map
-                .size()
-                .contains(actors[leader.0].position)
-        };
-        let map = actors[leader.0]
-            .map
-            .filter(is_on)
-            .ok_or(StartError::NotPlaced(name))?;
+        let map = starting_place(&world, &actors).map_err(|error| {
+            // A file that could not be read is then the likelier cause.
+            let essential = |path: &str| {
+                ["game.json", "actor.json", "map.json"]
+                    .iter()
+                    .any(|file| path.to_lowercase().ends_with(file))
+            };
+            let mut unreadable = content
+                .kept_files()
+                .filter(|(path, _)| essential(path.as_str()))
+                .filter_map(|(_, kept)| kept.problem.as_ref());
+            unreadable.next().map_or(error, |problem| {
+                StartError::Unreadable(format!(
+                    "{} could not be read: {}",
+                    problem.place(),
+                    problem.message
+                ))
+            })
+        })?;
         for follower in &world.party[1..] {
             actors[follower.0].map = None;
         }
@@ -258,6 +267,33 @@ impl Game {
         let controls = &self.state.controls;
         self.state.mode == Mode::World && !(controls.held.is_empty() && controls.route.is_empty())
     }
+}
+
+fn starting_place(world: &World, actors: &[Actor]) -> Result<MapIndex, StartError> {
+    let name = world
+        .content
+        .settings()
+        .get(&game::PARTY)
+        .into_iter()
+        .next()
+        .ok_or(StartError::NoParty)?;
+    let leader = &actors[world
+        .actor_named(&name)
+        .ok_or_else(|| StartError::NoLeader(name.clone()))?
+        .0];
+    let map = leader
+        .map
+        .ok_or_else(|| StartError::NotPlaced(name.clone()))?;
+    let (terrain, at) = (world.terrain(map), leader.position);
+    if !terrain.map.size().contains(at) {
+        return Err(StartError::Outside {
+            leader: name,
+            at,
+            map: terrain.name.clone(),
+            size: terrain.map.size(),
+        });
+    }
+    Ok(map)
 }
 
 fn starting_state(world: &World, traits: &Traits<'_>) -> Actor {

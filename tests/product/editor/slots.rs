@@ -106,6 +106,14 @@ fn save_as_makes_a_slot_and_replaces_one_only_after_asking() {
     );
     save_as(&mut editor, "other");
     editor.click("Replace");
+    assert_eq!(
+        files_of(
+            &editor
+                .sandbox
+                .path("home/local-private/users/guest/Dungeon/trash/other/assets")
+        ),
+        Sample::EMPTY.files()
+    );
     save_as(&mut editor, "third");
     assert_eq!(
         ["slot:draft", "slot:other", "slot:third"].map(|slot| saved_cell(&editor, slot)),
@@ -128,17 +136,15 @@ fn slots_are_duplicated_renamed_and_deleted() {
             .type_into("Name", "a/b")
             .says("A name cannot hold '/'")
     );
-    editor.enter("Name", "Keep").click_through(&[
-        "Slot",
-        "Duplicate slot…",
-        "Save changes",
-        "Duplicate",
-    ]);
+    editor
+        .enter("Name", "Keep")
+        .click_through(&["Slot", "Duplicate slot…", "Duplicate"]);
+    assert!(editor.editor().is_unsaved() && saved_cell(&editor, "slot:keep") == "floor");
     assert_eq!(slots(&editor), ["Keep", "Keep 2", "other"]);
     assert_eq!(saved_cell(&editor, "slot:keep 2"), "wall");
     editor.click_through(&["Slot", "Delete slot…", "Delete slot"]);
-    assert_eq!(slots(&editor), ["Keep", "other"]);
-    assert_ne!(editor.editor().location().to_string(), "slot:Keep 2");
+    assert_eq!(slots(&editor), ["Keep 2", "other"]);
+    assert_ne!(editor.editor().location().to_string(), "slot:Keep");
 }
 
 #[test]

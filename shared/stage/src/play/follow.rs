@@ -31,7 +31,12 @@ impl Follow {
         let bounds = rect_from_area(map.size().area(), content.tile_size(map));
         let fewest_pixels =
             content.conditions().get(&camera::CELLS_IN_VIEW) as f32 * content.tile_size(map) as f32;
-        let fit = view_pixels.min_elem().max(1.0) / fewest_pixels;
+        // A map that is smaller than that fills the view.
+        let fit = (view_pixels.min_elem().max(1.0) / fewest_pixels).max(
+            (view_pixels / bounds.size())
+                .min_elem()
+                .min(view_pixels.min_elem() * 2.0 / fewest_pixels),
+        );
         let zoom = if fit >= 1.0 { fit.floor() } else { fit };
 
         let (centre, half) = (
