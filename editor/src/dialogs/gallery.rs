@@ -26,7 +26,10 @@ struct Search {
 impl Search {
     fn ui(&mut self, ui: &mut Ui) -> Response {
         let response = search_ui(ui, &mut self.text, "Search", f32::INFINITY);
-        if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_started, true) {
+        self.has_started |= ui.memory(|memory| {
+            memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)
+        });
+        if !self.has_started {
             response.request_focus();
         }
         response

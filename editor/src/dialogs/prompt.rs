@@ -58,7 +58,11 @@ impl NameInput {
         let response = ui
             .add(edit.desired_width(f32::INFINITY))
             .accessible_name("Name");
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
+        // Asked until it holds: a dialog's first frames only measure it, and take no focus.
+        self.is_new &= !ui.memory(|memory| {
+            memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)
+        });
+        if self.is_new && !response.changed() {
             response.request_focus();
             select_all(ui, response.id, &self.text);
         }

@@ -15,7 +15,8 @@ fn a_slot_is_made_edited_played_saved_and_published() {
     let mut editor = Driver::first_start("guest");
     editor
         .click_through(&["Slot", "New slot…"])
-        .enter("Name", "mine");
+        .type_text("mine")
+        .key(Key::Enter);
     assert_eq!(editor.editor().location().to_string(), "slot:mine");
 
     let edit = |editor: &mut Driver| {
