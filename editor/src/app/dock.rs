@@ -169,13 +169,13 @@ impl Behavior<Pane> for Dock<'_, '_> {
             nw: 0,
             ..CornerRadius::same(theme::RADIUS)
         };
-        ui.painter()
-            .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
         ui.shrink_clip_rect(ui.max_rect());
         if let Some(stage) = self.stage.as_mut().filter(|_| *pane == Pane::Map) {
             stage.ui(ui, self.bench.gpu);
             return UiResponse::None;
         }
+        ui.painter()
+            .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
         let margin = if matches!(pane, Pane::Map | Pane::Tile) {
             0.0
         } else {

@@ -14,7 +14,7 @@ use dungeon_content::{Content, Document, EditError, Position, Problem, Stored};
 use dungeon_sim::Game;
 use dungeon_slots::Location;
 use dungeon_stage::{Gpu, Textures};
-use egui::{CentralPanel, Frame, ViewportCommand};
+use egui::{CentralPanel, ViewportCommand};
 
 pub(crate) use commands::Commands;
 pub(crate) use dock::Pane;
@@ -191,13 +191,11 @@ impl Editor {
         bars.top_ui(ui, &mut bench, &self.account);
         bars.status_ui(ui, &previous_status);
         let stage = self.playing.as_mut().map(|playing| &mut playing.stage);
-        CentralPanel::default()
-            .frame(Frame::new().fill(tokens(ui).frame))
-            .show(ui, |ui| {
-                self.preferences
-                    .layout
-                    .ui(ui, &mut self.panels, &mut bench, stage);
-            });
+        CentralPanel::no_frame().show(ui, |ui| {
+            self.preferences
+                .layout
+                .ui(ui, &mut self.panels, &mut bench, stage);
+        });
         if !self.jobs.block_ui(ui) {
             self.dialogs.show(ui, &mut bench);
         }
@@ -339,6 +337,11 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         self.frame_ui(ui);
+    }
+
+    /// The gaps between panels. Clearing to it is far cheaper than painting it, on a software adapter.
+    fn clear_color(&self, _visuals: &egui::Visuals) -> [f32; 4] {
+        tokens(&self.context).frame.to_normalized_gamma_f32()
     }
 
     /// Runs while the window is minimised too, when a request to close it must still be caught.

@@ -1,5 +1,5 @@
-//! The one renderer. Cells live in integer textures and images in an atlas, and a shader looks up each pixel of
-//! the view, so a frame costs what is on screen, whatever the size of the map.
+//! The one renderer. Cells live in integer textures and images in an atlas, and the shaders look up only the
+//! cells in view, so a frame costs what is on screen, whatever the size of the map.
 
 mod atlas;
 mod map_cache;
@@ -14,7 +14,7 @@ use wgpu::util::DeviceExt;
 
 use atlas::{Atlas, Placement};
 use map_cache::MapCache;
-use quads::{Drawn, Quad};
+use quads::{Drawn, Quad, Shading};
 pub(crate) use scene::rect_from_area;
 pub use scene::{Camera, PlacedActor, Scene, Sprite};
 
@@ -26,8 +26,9 @@ pub(crate) struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
-    layer_pipeline: wgpu::RenderPipeline,
-    sprite_pipeline: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    /// Each is made when it is first needed.
+    pipelines: HashMap<Shading, wgpu::RenderPipeline>,
     atlas: Atlas,
     maps: HashMap<Name, MapCache>,
     /// Goes up whenever `maps` is emptied.
@@ -53,44 +54,12 @@ impl Renderer {
         queue: &wgpu::Queue,
         format: wgpu::TextureFormat,
     ) -> Self {
-        let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let pipeline = |fragment| {
-            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(fragment),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: None,
-                    buffers: &[Some(Quad::LAYOUT)],
-                    compilation_options: Default::default(),
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(fragment),
-                    targets: &[Some(wgpu::ColorTargetState {
-                        format,
-                        blend,
-                        write_mask: wgpu::ColorWrites::ALL,
-                    })],
-                    compilation_options: Default::default(),
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
         Self {
             device: device.clone(),
             queue: queue.clone(),
             format,
-            layer_pipeline: pipeline("layer_color"),
-            sprite_pipeline: pipeline("sprite_color"),
+            module: device.create_shader_module(wgpu::include_wgsl!("scene.wgsl")),
+            pipelines: HashMap::new(),
             atlas: Atlas::new(device),
             maps: HashMap::new(),
             evictions: 0,
@@ -153,7 +122,7 @@ impl Renderer {
         }
     }
 
-    fn submit(&self, target: &Target) {
+    fn submit(&mut self, target: &Target) {
         let Some((map, drawn)) = target
             .shown
             .as_ref()
@@ -161,7 +130,7 @@ impl Renderer {
         else {
             return;
         };
-        let quads: Vec<Quad> = drawn.iter().map(|(quad, _)| *quad).collect();
+        let quads: Vec<Quad> = drawn.iter().map(|drawn| drawn.quad).collect();
         let contents = bytemuck::cast_slice(&quads);
         let buffer = self
             .device
@@ -174,19 +143,30 @@ impl Renderer {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = clearing_pass(&mut encoder, &target.view);
         let mut first = 0;
-        for run in drawn.chunk_by(|a, b| a.1 == b.1) {
-            let (pipeline, views) = match run[0].1 {
-                Some(layer) => (
-                    &self.layer_pipeline,
-                    vec![&self.atlas.view, &map.legend.view, &map.layers[layer].view],
-                ),
-                None => (&self.sprite_pipeline, vec![&self.atlas.view]),
+        for run in drawn.chunk_by(|a, b| a.layer.is_none() && b.layer.is_none()) {
+            let Drawn {
+                shading,
+                layer,
+                rectangles,
+                ..
+            } = run[0];
+            let pipeline = self
+                .pipelines
+                .entry(shading)
+                .or_insert_with(|| pipeline(&self.device, &self.module, self.format, shading));
+            let atlas = (shading != Shading::MeanColors).then_some(&self.atlas.view);
+            let views = [
+                atlas,
+                layer.map(|_| &map.legend.view),
+                layer.map(|layer| &map.layers[layer].view),
+            ];
+            let entry = |(binding, view): (u32, Option<_>)| {
+                Some(wgpu::BindGroupEntry {
+                    binding,
+                    resource: wgpu::BindingResource::TextureView(view?),
+                })
             };
-            let entry = |(binding, view)| wgpu::BindGroupEntry {
-                binding,
-                resource: wgpu::BindingResource::TextureView(view),
-            };
-            let entries: Vec<_> = (0..).zip(views).map(entry).collect();
+            let entries: Vec<_> = (0..).zip(views).filter_map(entry).collect();
             let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &pipeline.get_bind_group_layout(0),
@@ -195,12 +175,56 @@ impl Renderer {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &group, &[]);
             pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
-            pass.draw(0..4, 0..run.len() as u32);
+            pass.draw(0..6 * rectangles, 0..run.len() as u32);
             first += run.len();
         }
         drop(pass);
         self.queue.submit([encoder.finish()]);
     }
+}
+
+fn pipeline(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+    shading: Shading,
+) -> wgpu::RenderPipeline {
+    let vertex = if matches!(shading, Shading::Cells { .. }) {
+        "cell_quads"
+    } else {
+        "whole_quad"
+    };
+    let fragment = match shading {
+        Shading::Sprite { is_exact: true } | Shading::Cells { is_exact: true } => "exact_color",
+        Shading::Sprite { .. } | Shading::Cells { .. } => "even_color",
+        Shading::MeanColors => "mean_color",
+    };
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(vertex),
+            buffers: &[Some(Quad::LAYOUT)],
+            compilation_options: Default::default(),
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })],
+            compilation_options: Default::default(),
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 pub(crate) fn clearing_pass(

@@ -1,27 +1,31 @@
 //! Turns a scene into the rectangles to draw, back to front.
 
 use dungeon_content::property::layer;
-use dungeon_content::{Decimal, Layer, Surface};
+use dungeon_content::{Area, Decimal, Layer, Position, Surface};
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::atlas::Placement;
 use super::map_cache::Legend;
-use super::scene::{Scene, Sprite, rect_from_area};
+use super::scene::{Camera, Scene, Sprite, rect_from_area};
 
 /// How much of its opacity a layer keeps outside the spotlight.
 const DIMMED: f32 = 0.3;
+
+/// A cell that is narrower than this, in pixels of the screen, shows only its tile's mean colour.
+const SMALLEST_DETAILED_CELL: f32 = 5.0;
 
 /// The shader's `Quad`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Quad {
-    /// Left, top, right and bottom, in clip space.
+    /// Left, top, right and bottom, in the target's pixels.
     bounds: [f32; 4],
-    /// The layer's or the image's pixel at the top left of the target, and how many of its pixels one of the
-    /// target's spans, across and down.
+    /// The pixel at the top left of the target, counted from the image's corner or the first cell's; and how many
+    /// such pixels one of the target's spans, across and down.
     source: [f32; 4],
-    /// A sprite's placement; or a layer's tile size, band and reach.
+    /// A sprite's placement; or a layer's tile size, band, first cell (`x | y << 16`) and count of columns.
     what: [u32; 4],
+    view: [f32; 2],
     opacity: f32,
 }
 
@@ -29,12 +33,27 @@ impl Quad {
     pub(super) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x4, 3 => Float32],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x4, 3 => Float32x2, 4 => Float32],
     };
 }
 
-/// A quad, with the index of its layer if it is not a sprite.
-pub(super) type Drawn = (Quad, Option<usize>);
+/// Which shaders draw a quad.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shading {
+    Sprite { is_exact: bool },
+    Cells { is_exact: bool },
+    MeanColors,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Drawn {
+    pub(super) quad: Quad,
+    pub(super) shading: Shading,
+    /// Unless it is a sprite.
+    pub(super) layer: Option<usize>,
+    /// How many rectangles the vertex shader makes of it.
+    pub(super) rectangles: u32,
+}
 
 /// `placements` has one for each of the scene's sprites.
 pub(super) fn quads(
@@ -44,44 +63,83 @@ pub(super) fn quads(
     view: Vec2,
 ) -> Vec<Drawn> {
     let camera = scene.camera;
-    let quad = |rect: Rect, source_size: Vec2, what, opacity| {
+    // `origin` is where the source's pixels are counted from, and `scale` how many of them one of the map's spans.
+    let quad = |rect: Rect, origin: Pos2, scale: Vec2, what, opacity| {
         let on_view = Rect::from_min_max(
             camera.view_from_map(rect.min).to_pos2(),
             camera.view_from_map(rect.max).to_pos2(),
         );
         let seen = on_view.intersect(Rect::from_min_size(Pos2::ZERO, view));
-        let (min, max) = (
-            seen.min.to_vec2() / view * 2.0,
-            seen.max.to_vec2() / view * 2.0,
+        let (corner, step) = ((camera.corner - origin) * scale, scale / camera.zoom);
+        let (bounds, source) = (
+            [seen.min.x, seen.min.y, seen.max.x, seen.max.y],
+            [corner.x, corner.y, step.x, step.y],
         );
-        let scale = source_size / rect.size();
-        let (corner, step) = ((camera.corner - rect.min) * scale, scale / camera.zoom);
-        let bounds = [min.x - 1.0, 1.0 - min.y, max.x - 1.0, 1.0 - max.y];
         (seen.is_positive() && opacity > 0.0).then_some(Quad {
             bounds,
-            source: [corner.x, corner.y, step.x, step.y],
+            source,
             what,
+            view: view.into(),
             opacity,
         })
     };
+    let is_exact = camera.zoom.fract() == 0.0;
 
     let tile_size = scene.content.tile_size(scene.map);
-    let reach = legend.longest_side.div_ceil(tile_size);
+    let is_far = camera.zoom < 1.0 && camera.zoom * (tile_size as f32) < SMALLEST_DETAILED_CELL;
+    // An image that is larger than its cell reaches over the cells above it and to its right.
+    let reach = legend.longest_side.div_ceil(tile_size) as i32 - 1;
     // Sorted by ZIndex, then with layers before sprites, then by a sprite's feet.
     let mut ordered = Vec::new();
     for index in scene.map.layer_order() {
         let layer = &scene.map.layers()[index];
-        let rect =
-            rect_from_area(scene.map.size().area(), tile_size).translate(offset(scene, layer));
+        let shift = offset(scene, layer);
+        let cell_at = |pixels: Vec2| {
+            Camera {
+                corner: camera.corner - shift,
+                ..camera
+            }
+            .cell_from_view(pixels, tile_size)
+        };
+        let in_view = Area::between(
+            cell_at(Vec2::ZERO) - Position::new(reach, 0),
+            cell_at(view) + Position::new(0, reach),
+        );
+        let (cells, rect) = (
+            in_view.intersection(scene.map.size().area()),
+            rect_from_area(scene.map.size().area(), tile_size).translate(shift),
+        );
+        let (shading, rectangles) = if is_far {
+            (Shading::MeanColors, 1)
+        } else {
+            (Shading::Cells { is_exact }, cells.size.count() as u32)
+        };
         let bands = std::iter::once(layer.z_index()).chain(legend.z_indices.iter().copied());
         for (band, z_index) in (0..).zip(bands) {
+            let what = [
+                tile_size,
+                band,
+                (cells.origin.x | cells.origin.y << 16) as u32,
+                cells.size.width,
+            ];
             let drawn = quad(
                 rect,
-                rect.size(),
-                [tile_size, band, reach, 0],
+                rect_from_area(cells, tile_size).min + shift,
+                Vec2::splat(1.0),
+                what,
                 opacity(scene, index),
             );
-            ordered.extend(drawn.map(|quad| ((z_index, i32::MIN), (quad, Some(index)))));
+            ordered.extend(drawn.map(|quad| {
+                (
+                    (z_index, i32::MIN),
+                    Drawn {
+                        quad,
+                        shading,
+                        layer: Some(index),
+                        rectangles,
+                    },
+                )
+            }));
         }
     }
     for (
@@ -94,11 +152,14 @@ pub(super) fn quads(
         placement,
     ) in scene.sprites.iter().zip(placements)
     {
-        let size = vec2(image.size().width as f32, image.size().height as f32);
-        ordered.extend(
-            quad(*rect, size, *placement, *opacity)
-                .map(|quad| ((*z_index, rect.bottom() as i32), (quad, None))),
-        );
+        let scale = vec2(image.size().width as f32, image.size().height as f32) / rect.size();
+        let drawn = quad(*rect, rect.min, scale, *placement, *opacity).map(|quad| Drawn {
+            quad,
+            shading: Shading::Sprite { is_exact },
+            layer: None,
+            rectangles: 1,
+        });
+        ordered.extend(drawn.map(|drawn| ((*z_index, rect.bottom() as i32), drawn)));
     }
     ordered.sort_by_key(|(order, _)| *order);
     ordered.into_iter().map(|(_, drawn)| drawn).collect()
