@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use crate::canvas::Tool;
+use crate::canvas::{Overlay, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -18,8 +18,15 @@ pub(crate) enum Command {
     Quit,
     Undo,
     Redo,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    SelectAll,
     Delete,
     Cancel,
+    Palette,
+    Turn,
     FlipHorizontally,
     FlipVertically,
     RollLeft,
@@ -30,12 +37,28 @@ pub(crate) enum Command {
     NewLayer,
     NewTile,
     NewActor,
+    NewAbility,
+    NewTerrain,
+    NewType,
+    AddSound,
     GameSettings,
+    Rename,
+    DuplicateSubject,
+    DeleteSubject,
+    FindUses,
+    ResizeSubject,
+    MakeGranter,
+    ReplaceTile,
+    ReassignImage,
+    RaiseLayer,
+    LowerLayer,
+    ToggleScatter,
+    Reload,
     Use(Tool),
     ZoomIn,
     ZoomOut,
     ZoomToFit,
-    ToggleGrid,
+    Toggle(Overlay),
     ToggleTheme,
     ResetLayout,
     Play,
@@ -72,6 +95,20 @@ macro_rules! section {
 
 use Command::*;
 
+/// What can be done to the thing that the Properties panel shows. Its context menu lists those that apply.
+pub(crate) const OF_SUBJECT: &[Entry] = section! {
+    Rename, "Rename…", ICON_EDIT, NONE + F2;
+    DuplicateSubject, "Make a copy", ICON_LIBRARY_ADD;
+    FindUses, "Find uses…", ICON_MANAGE_SEARCH, SHIFT + F12;
+    ResizeSubject, "Resize…", ICON_ASPECT_RATIO;
+    MakeGranter, "Make a Granter from this…", ICON_AUTO_AWESOME;
+    ReassignImage, "Reassign its image…", ICON_IMAGE;
+    ReplaceTile, "Replace it on every map…", ICON_FIND_REPLACE;
+    RaiseLayer, "Move the layer up", ICON_ARROW_UPWARD;
+    LowerLayer, "Move the layer down", ICON_ARROW_DOWNWARD;
+    DeleteSubject, "Delete from the game", ICON_DELETE;
+};
+
 pub(crate) const MENUS: &[Menu] = &[
     Menu {
         title: "File",
@@ -84,6 +121,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 RenameSlot, "Rename slot…", ICON_EDIT;
                 DeleteSlot, "Delete slot…", ICON_DELETE;
             },
+            section! { Reload, "Reload from disk", ICON_REFRESH; },
             section! { Publish, "Publish…", ICON_PUBLISH; },
             section! { Quit, "Quit", ICON_LOGOUT, CTRL + Q; },
         ],
@@ -96,35 +134,61 @@ pub(crate) const MENUS: &[Menu] = &[
                 Redo, "Redo", ICON_REDO, CTRL + Y, CTRL_SHIFT + Z;
             },
             section! {
+                Cut, "Cut", ICON_CONTENT_CUT, CTRL + X;
+                Copy, "Copy", ICON_CONTENT_COPY, CTRL + C;
+                Paste, "Paste", ICON_CONTENT_PASTE, CTRL + V;
+                Duplicate, "Duplicate", ICON_LIBRARY_ADD, CTRL + D;
+                SelectAll, "Select all", ICON_SELECT_ALL, CTRL + A;
                 Delete, "Delete", ICON_DELETE, NONE + Delete, NONE + Backspace;
                 Cancel, "Cancel or deselect", ICON_DESELECT, NONE + Escape;
             },
             section! {
                 FlipHorizontally, "Flip horizontally", ICON_SWAP_HORIZ, SHIFT + H;
                 FlipVertically, "Flip vertically", ICON_SWAP_VERT, SHIFT + V;
+                Turn, "Turn", ICON_ROTATE_90_DEGREES_CW, NONE + Z;
                 RollLeft, "Roll left", ICON_KEYBOARD_DOUBLE_ARROW_LEFT, ALT + ArrowLeft;
                 RollRight, "Roll right", ICON_KEYBOARD_DOUBLE_ARROW_RIGHT, ALT + ArrowRight;
                 RollUp, "Roll up", ICON_KEYBOARD_DOUBLE_ARROW_UP, ALT + ArrowUp;
                 RollDown, "Roll down", ICON_KEYBOARD_DOUBLE_ARROW_DOWN, ALT + ArrowDown;
             },
+            section! { Palette, "Find anything…", ICON_SEARCH, CTRL + K, CTRL_SHIFT + P; },
+        ],
+    },
+    Menu {
+        title: "Game",
+        sections: &[
             section! {
                 NewMap, "New map…", ICON_ADD;
                 NewLayer, "New layer…", ICON_ADD;
                 NewTile, "New tile…", ICON_ADD;
+                NewTerrain, "New terrain…", ICON_ADD;
                 NewActor, "New actor", ICON_PERSON_ADD;
+                NewAbility, "New ability", ICON_ADD;
+                NewType, "New Type…", ICON_ADD;
+                AddSound, "Add a sound…", ICON_ADD;
                 GameSettings, "Game settings", ICON_SETTINGS;
             },
+            OF_SUBJECT,
         ],
     },
     Menu {
         title: "Tools",
-        sections: &[section! {
-            Use(Tool::Brush), "Brush", ICON_BRUSH, NONE + B;
-            Use(Tool::Eraser), "Eraser", ICON_INK_ERASER, NONE + E;
-            Use(Tool::Fill), "Fill", ICON_FORMAT_COLOR_FILL, NONE + F, NONE + G;
-            Use(Tool::Picker), "Picker", ICON_COLORIZE, NONE + I;
-            Use(Tool::Actors), "Actor tool", ICON_DIRECTIONS_WALK, NONE + A;
-        }],
+        sections: &[
+            section! {
+                Use(Tool::Actors), "Actor tool", ICON_DIRECTIONS_WALK, NONE + A;
+                Use(Tool::Brush), "Brush", ICON_BRUSH, NONE + B;
+                Use(Tool::Eraser), "Eraser", ICON_INK_ERASER, NONE + E;
+                Use(Tool::Fill), "Fill", ICON_FORMAT_COLOR_FILL, NONE + F, NONE + G;
+                Use(Tool::Replace), "Replace", ICON_FIND_REPLACE, NONE + R;
+                Use(Tool::Line), "Line", ICON_PEN_SIZE_2, NONE + L;
+                Use(Tool::Rectangle), "Rectangle", ICON_CROP_SQUARE, NONE + U;
+                Use(Tool::Ellipse), "Ellipse", ICON_RADIO_BUTTON_UNCHECKED, NONE + O;
+                Use(Tool::Select), "Select", ICON_SELECT, NONE + M;
+                Use(Tool::Wand), "Wand", ICON_AUTO_FIX_HIGH, NONE + W;
+                Use(Tool::Picker), "Picker", ICON_COLORIZE, NONE + I;
+            },
+            section! { ToggleScatter, "Scatter at random", ICON_CASINO, NONE + D; },
+        ],
     },
     Menu {
         title: "View",
@@ -134,7 +198,16 @@ pub(crate) const MENUS: &[Menu] = &[
                 ZoomOut, "Zoom out", ICON_ZOOM_OUT, CTRL + Minus;
                 ZoomToFit, "Zoom to fit", ICON_FIT_SCREEN, CTRL + Num0;
             },
-            section! { ToggleGrid, "Grid", ICON_GRID_4X4, CTRL + G; },
+            section! {
+                Toggle(Overlay::Grid), "Grid", ICON_GRID_4X4, CTRL + G;
+                Toggle(Overlay::Blocking), "What blocks", ICON_BLOCK, CTRL + B;
+                Toggle(Overlay::HiddenActors), "Hidden actors", ICON_VISIBILITY_OFF;
+                Toggle(Overlay::MusicRanges), "BGM ranges", ICON_MUSIC_NOTE;
+                Toggle(Overlay::Paths), "Patrol paths", ICON_ROUTE;
+                Toggle(Overlay::PortalLinks), "Portal links", ICON_DOOR_OPEN;
+                Toggle(Overlay::DimmedLayers), "Dim the other layers", ICON_CONTRAST, NONE + H;
+                Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
+            },
             section! {
                 ToggleTheme, "Light theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
@@ -186,7 +259,10 @@ impl Command {
 
     /// Whether its shortcut works while a text field has the keyboard.
     pub(crate) fn works_while_typing(self) -> bool {
-        matches!(self, NewSlot | Save | SaveAs | Quit | Play | Shortcuts)
+        matches!(
+            self,
+            NewSlot | Save | SaveAs | Quit | Play | Shortcuts | Palette
+        )
     }
 
     /// Whether holding its key repeats it.
@@ -284,10 +360,13 @@ mod tests {
             .split(',')
             .map(str::trim)
             .filter(|name| !name.is_empty() && !name.contains('('));
-        for name in plain
-            .map(str::to_owned)
-            .chain(Tool::ALL.map(|tool| format!("{:?}", Use(tool))))
-        {
+        for name in plain.map(str::to_owned).chain(
+            Tool::ALL
+                .map(Use)
+                .into_iter()
+                .chain(Overlay::ALL.map(Toggle))
+                .map(|command| format!("{command:?}")),
+        ) {
             assert!(listed.contains(&name), "{name}");
         }
     }

@@ -1,10 +1,11 @@
 //! What panels are given, and how they ask for changes.
 
 use dungeon_content::{Content, Document, EditError, Problem, Subject, Transaction};
-use dungeon_stage::{Gpu, Textures};
+use dungeon_stage::{Gpu, Speaker, Textures};
 
 use crate::Editor;
 use crate::app::{Commands, Pane};
+use crate::canvas::Overlay;
 use crate::command::Command;
 use crate::dialogs::Dialog;
 use crate::selection::Selection;
@@ -35,19 +36,22 @@ pub(crate) enum Request {
     Show(Pane),
     /// Select this, and bring it into view.
     Reveal(Subject),
+    /// Say why something cannot be done.
+    Refuse(String),
     Run(Then),
 }
 
 /// Everything that a panel or a dialog may read or ask for during one frame.
 pub(crate) struct Workbench<'a> {
     pub(crate) content: &'a Content,
-    /// Goes up whenever `content` may have changed.
-    pub(crate) change_count: u64,
+    /// The one that `content` is of.
+    pub(crate) document: &'a Document,
     pub(crate) problems: &'a [Problem],
     pub(crate) commands: &'a Commands,
     pub(crate) selection: &'a mut Selection,
     pub(crate) typing: &'a mut Typing,
     pub(crate) textures: &'a mut Textures,
+    pub(crate) speaker: &'a mut Speaker,
     pub(crate) gpu: &'a mut Gpu,
     pub(crate) requests: &'a mut Vec<Request>,
     pub(crate) status: &'a mut Status,
@@ -83,6 +87,14 @@ impl Workbench<'_> {
             restarts,
             change: Box::new(change),
         });
+    }
+
+    pub(crate) fn refuse(&mut self, cause: String) {
+        self.requests.push(Request::Refuse(cause));
+    }
+
+    pub(crate) fn shows(&self, overlay: Overlay) -> bool {
+        self.commands.is_on(Command::Toggle(overlay))
     }
 
     pub(crate) fn open(&mut self, dialog: impl Dialog + 'static) {

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use dungeon_content::{ActorKey, Color, Content, Map, Name, Resolver, Stamp, Subject};
+use dungeon_content::{
+    ActorKey, Color, Content, Joins, Map, Name, Region, Resolver, Stamp, Subject, Surface,
+};
 
-use crate::canvas::Tool;
+use crate::canvas::{Copied, Tool};
 
 #[derive(Clone)]
 pub(crate) struct Selection {
@@ -18,16 +20,53 @@ pub(crate) struct Selection {
     /// What the Properties panel shows while no actor is selected. `None` is the game's settings.
     pub(crate) inspected: Option<Subject>,
     pub(crate) tool: Tool,
+    pub(crate) options: ToolOptions,
     pub(crate) stamp: Rc<Stamp>,
+    /// The terrain that is painted instead of the stamp.
+    pub(crate) terrain: Option<String>,
     pub(crate) color: Color,
     /// The canvas that commands such as flip and zoom apply to.
     pub(crate) canvas: CanvasKind,
+    /// The selected cells and the selected pixels. Neither is ever empty.
+    regions: [Option<Rc<Region>>; 2],
+    pub(crate) errand: Option<Errand>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CanvasKind {
     Map,
     Image,
+}
+
+#[derive(Clone)]
+pub(crate) struct ToolOptions {
+    pub(crate) fills_shapes: bool,
+    pub(crate) scatters: bool,
+    pub(crate) scatter_percent: u8,
+    /// Whether a selection on the map is of all layers and of the actors, or of one layer.
+    pub(crate) selects_everything: bool,
+    /// Left to right, and top to bottom.
+    pub(crate) mirrors: [bool; 2],
+}
+
+/// What the next click is being waited for. Esc gives it up.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Errand {
+    PlaceActor,
+    PortalTarget(Rc<[Subject]>),
+    PathPoints(Rc<[Subject]>),
+    Paste(Copied),
+    /// A picture from the gallery, for this shape of this terrain.
+    TerrainTile(String, Joins),
+}
+
+impl Errand {
+    pub(crate) fn is_for_actors(&self) -> bool {
+        matches!(
+            self,
+            Self::PlaceActor | Self::PortalTarget(_) | Self::PathPoints(_)
+        )
+    }
 }
 
 impl Selection {
@@ -44,9 +83,19 @@ impl Selection {
             image: None,
             inspected: None,
             tool: Tool::Actors,
+            options: ToolOptions {
+                fills_shapes: true,
+                scatters: false,
+                scatter_percent: 40,
+                selects_everything: true,
+                mirrors: [false; 2],
+            },
             stamp: Rc::default(),
+            terrain: None,
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
+            regions: [None, None],
+            errand: None,
         };
         selection.repair(content);
         let first_in_legend = selection
@@ -67,6 +116,39 @@ impl Selection {
             .map(|(name, map)| (name, map.as_ref()))
     }
 
+    pub(crate) fn region(&self, canvas: CanvasKind) -> Option<&Rc<Region>> {
+        self.regions[canvas as usize].as_ref()
+    }
+
+    /// An empty region selects nothing.
+    pub(crate) fn set_region(&mut self, canvas: CanvasKind, region: Region) {
+        self.regions[canvas as usize] = (!region.is_empty()).then(|| Rc::new(region));
+    }
+
+    /// Goes back to the place that `earlier` was at, and keeps the tool and the brush. `with_regions` is for undoing:
+    /// a step that is redone may have moved them.
+    pub(crate) fn return_to(&mut self, earlier: &Self, with_regions: bool) {
+        let Self {
+            map,
+            layer,
+            actors,
+            tile,
+            image,
+            inspected,
+            regions,
+            ..
+        } = earlier.clone();
+        (
+            self.map,
+            self.layer,
+            self.actors,
+            self.tile,
+            self.image,
+            self.inspected,
+        ) = (map, layer, actors, tile, image, inspected);
+        self.regions = if with_regions { regions } else { [None, None] };
+    }
+
     /// What the Properties panel shows.
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         if self.actors.is_empty() {
@@ -75,9 +157,35 @@ impl Selection {
         self.actors.iter().copied().map(Subject::Actor).collect()
     }
 
+    pub(crate) fn is_inspecting(&self, subject: &Subject) -> bool {
+        self.actors.is_empty() && self.inspected.as_ref() == Some(subject)
+    }
+
     pub(crate) fn inspect(&mut self, subject: Subject) {
         self.actors.clear();
         self.inspected = Some(subject);
+    }
+
+    /// Makes the subject the one that is worked on, with its map and layer if it has them.
+    pub(crate) fn select(&mut self, content: &Content, subject: Subject) {
+        match &subject {
+            Subject::Actor(key) => {
+                content
+                    .actor(*key)
+                    .and_then(|own| own.place())
+                    .into_iter()
+                    .for_each(|(map, _)| self.show_map(content, map));
+                return self.actors = vec![*key];
+            }
+            Subject::Tile(name) => return self.choose_tile(content, name),
+            Subject::Map(name) => self.show_map(content, name),
+            Subject::Layer(name, index) => {
+                self.show_map(content, name);
+                self.layer = *index;
+            }
+            _ => {}
+        }
+        self.inspect(subject);
     }
 
     /// Stays on the layer of the same name, if the map has one.
@@ -88,18 +196,23 @@ impl Selection {
         if self.map.as_ref() != Some(name) {
             let old_layer = self
                 .map(content)
-                .and_then(|(_, map)| map.layers().get(self.layer));
-            self.layer = old_layer
-                .and_then(|layer| map.layer_index(layer.name()))
-                .unwrap_or(0);
+                .map(|(_, map)| map.layers().get(self.layer));
+            self.layer = old_layer.map_or(self.layer, |layer| {
+                layer
+                    .and_then(|layer| map.layer_index(layer.name()))
+                    .unwrap_or(0)
+            });
             self.map = Some(name.clone());
             self.actors.clear();
+            self.set_region(CanvasKind::Map, Region::default());
+            self.errand
+                .take_if(|errand| matches!(errand, Errand::PathPoints(_)));
         }
     }
 
     /// Makes the tile the brush, and loads its image into the pixel editor.
     pub(crate) fn choose_tile(&mut self, content: &Content, name: &Name) {
-        self.stamp = Rc::new(Stamp::single(name));
+        (self.stamp, self.terrain) = (Rc::new(Stamp::single(name)), None);
         self.show_tile(content, name);
     }
 
@@ -111,6 +224,14 @@ impl Selection {
         self.image = images.find_map(|image| Some(content.images().entry(image)?.0.clone()));
         self.tile = Some(name.clone());
         self.inspect(Subject::Tile(name.clone()));
+    }
+
+    /// Changes to the brush, unless the tool in use paints already.
+    pub(crate) fn take_up_brush(&mut self) {
+        if !self.tool.paints() {
+            self.tool = Tool::Brush;
+        }
+        self.errand = None;
     }
 
     /// Selects an actor, or with `toggles` adds it to the selection or takes it out.
@@ -139,12 +260,27 @@ impl Selection {
             .as_ref()
             .and_then(|name| content.tile_name(name))
             .cloned();
-        self.image = self
-            .image
-            .as_ref()
-            .and_then(|name| Some(content.images().entry(name)?.0.clone()));
-        self.inspected
-            .take_if(|subject| content.properties(subject).is_none());
+        // Undoing a new frame goes back to the tile's first.
+        let of_tile = self.tile.as_ref().filter(|_| {
+            self.image
+                .as_ref()
+                .is_none_or(|image| !content.images().contains(image))
+        });
+        let image = of_tile
+            .and_then(|tile| {
+                Resolver::new(content)
+                    .tile(tile)
+                    .frames
+                    .frame(0)
+                    .map(str::to_owned)
+            })
+            .or_else(|| Some(self.image.as_ref()?.to_string()));
+        self.image = image.and_then(|name| Some(content.images().entry(&name)?.0.clone()));
+        self.inspected.take_if(|subject| {
+            content.properties(subject).is_none() && content.name_of(subject).is_none()
+        });
+        self.terrain
+            .take_if(|terrain| content.terrain(terrain).is_none());
         if self
             .stamp
             .tiles()
@@ -157,6 +293,17 @@ impl Selection {
                     .map(|tile| Stamp::single(tile))
                     .unwrap_or_default(),
             );
+        }
+        let sizes = [
+            self.map(content).map(|(_, map)| map.size()),
+            self.image
+                .as_ref()
+                .and_then(|name| content.images().get(name))
+                .map(|image| image.size()),
+        ];
+        for (region, size) in self.regions.iter_mut().zip(sizes) {
+            region
+                .take_if(|region| !size.is_some_and(|size| size.contains(region.bounds().last())));
         }
     }
 }

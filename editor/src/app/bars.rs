@@ -252,17 +252,12 @@ fn drop_down(
     text: &str,
     label: &str,
 ) -> Response {
-    const LONGEST: usize = 22;
     let quiet = |icon: MaterialIcon| {
         icon.rich_text()
             .size(theme::ICON_SIZE - 1.0)
             .color(tokens(ui).quiet)
     };
-    let shown: String = text
-        .chars()
-        .take(LONGEST)
-        .chain(text.chars().nth(LONGEST).map(|_| '…'))
-        .collect();
+    let shown = crate::widgets::shortened(text, 22);
     let response = ui
         .add(Button::new((
             quiet(icon),

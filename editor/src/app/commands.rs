@@ -1,19 +1,17 @@
 //! When each command applies, what its key does, and what it does.
 
-use std::rc::Rc;
-
-use dungeon_content::{Position, Subject, Transform};
+use dungeon_content::{Subject, Transform};
 use egui::{Event, Popup, ViewportCommand};
 
 use super::Editor;
 use super::dock::{Layout, Pane};
-use crate::canvas::Tool;
+use super::editing::Focus;
+use crate::canvas::{Tool, Viewport};
 use crate::command::{self, Command};
-use crate::dialogs::Shortcuts;
-use crate::panels::{new_layer_prompt, new_map_prompt, new_tile_prompt};
+use crate::dialogs;
+use crate::panels;
 use crate::requests::Request;
-use crate::selection::CanvasKind;
-use crate::widgets::counted;
+use crate::selection::{CanvasKind, Errand};
 
 /// The state of every command during one frame.
 pub(crate) struct Commands {
@@ -34,16 +32,16 @@ impl Commands {
 
 impl Editor {
     pub(super) fn commands(&self) -> Commands {
-        let all = command::entries().map(|entry| entry.command);
+        let (all, focus) = (command::entries().map(|entry| entry.command), self.focus());
         let (mut enabled, mut on) = (Vec::new(), Vec::new());
         for command in all {
-            enabled.extend(self.is_enabled(command).then_some(command));
+            enabled.extend(self.is_enabled(command, &focus).then_some(command));
             on.extend(self.is_on(command).then_some(command));
         }
         Commands { enabled, on }
     }
 
-    fn is_enabled(&self, command: Command) -> bool {
+    fn is_enabled(&self, command: Command, focus: &Focus) -> bool {
         use Command::*;
         let (document, selection) = (&self.game.document, &self.selection);
         match command {
@@ -54,13 +52,34 @@ impl Editor {
             DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
             Undo => document.position() > 0 || document.is_in_gesture(),
             Redo => document.position() < document.steps().len(),
-            Delete => !selection.actors.is_empty() && selection.canvas == CanvasKind::Map,
+            Cut | Copy => matches!(
+                focus,
+                Focus::Region(_) | Focus::Image | Focus::Actors | Focus::Abilities(Some(_))
+            ),
+            Paste => self.clipboard.is_some() || matches!(focus, Focus::Abilities(_)),
+            Duplicate => {
+                matches!(focus, Focus::Region(_)) || self.applies_to_subject(DuplicateSubject)
+            }
+            Delete => {
+                matches!(focus, Focus::Region(_) | Focus::Abilities(Some(_)))
+                    || !selection.actors.is_empty() && matches!(focus, Focus::Actors | Focus::Map)
+            }
+            SelectAll => !matches!(focus, Focus::Abilities(_) | Focus::Nothing),
             NewLayer | NewActor => selection.map.is_some(),
-            FlipHorizontally | FlipVertically | RollLeft | RollRight | RollUp | RollDown => {
-                match selection.canvas {
-                    CanvasKind::Map => !selection.stamp.tiles().is_empty(),
-                    CanvasKind::Image => selection.image.is_some(),
+            FlipHorizontally | FlipVertically | Turn | RollLeft | RollRight | RollUp | RollDown => {
+                match focus {
+                    _ if selection.errand.is_some() => false,
+                    _ if self.transforms_brush() => {
+                        selection.terrain.is_none() && !selection.stamp.tiles().is_empty()
+                    }
+                    _ => matches!(focus, Focus::Region(_) | Focus::Image | Focus::Actors),
                 }
+            }
+            _ if command::OF_SUBJECT
+                .iter()
+                .any(|entry| entry.command == command) =>
+            {
+                self.applies_to_subject(command)
             }
             _ => true,
         }
@@ -69,7 +88,10 @@ impl Editor {
     fn is_on(&self, command: Command) -> bool {
         match command {
             Command::Use(tool) => self.selection.tool.on(self.selection.canvas) == tool,
-            Command::ToggleGrid => self.preferences.shows_grid,
+            Command::Toggle(overlay) => {
+                overlay.is_on_at_first() != self.preferences.switched_overlays.contains(&overlay)
+            }
+            Command::ToggleScatter => self.selection.options.scatters,
             Command::ToggleTheme => self.preferences.is_light,
             Command::Freeze => self
                 .playing
@@ -93,6 +115,11 @@ impl Editor {
         }
         let is_typing = self.context.text_edit_focused() || self.typing.field().is_some();
         let mut take = |event: &Event| {
+            // The window turns the clipboard's keys into these.
+            if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {
+                requests.push(request);
+                return true;
+            }
             let &Event::Key {
                 key,
                 pressed: true,
@@ -119,19 +146,19 @@ impl Editor {
 
     pub(super) fn run_command(&mut self, command: Command) {
         use Command::*;
-        if !self.is_enabled(command) {
+        if !self.is_enabled(command, &self.focus()) {
             return;
         }
         // In mid-drag, Undo and Esc take the drag back. Anything but a change of view ends it where it stands.
         let is_dragging = self.panels.is_dragging() || self.game.document.is_in_gesture();
         if is_dragging && matches!(command, Undo | Cancel) {
             self.panels.drop_drags();
-            return self.game.document.cancel_gesture();
-        } else if !matches!(command, ZoomIn | ZoomOut | ZoomToFit | ToggleGrid) {
+            return self.cancel_gesture();
+        } else if !matches!(command, ZoomIn | ZoomOut | ZoomToFit | Toggle(_)) {
             self.end_drag();
         }
 
-        let roll = |x, y| Transform::Roll(Position::new(x, y));
+        let content = self.content().clone();
         match (command, self.slot().cloned()) {
             (NewSlot, _) => self.prompt_new_slot(),
             (Save, _) => self.save_then(None),
@@ -145,33 +172,67 @@ impl Editor {
                 editor.may_close = true;
                 editor.context.send_viewport_cmd(ViewportCommand::Close);
             }),
-            (Undo, _) => self.game.document.undo(),
-            (Redo, _) => self.game.document.redo(),
-            (Delete, _) => self.delete_actors(),
+            (Reload, _) => self.reload(),
+            (Undo, _) => self.travel(self.game.document.position().saturating_sub(1)),
+            (Redo, _) => self.travel(self.game.document.position() + 1),
+            (Cut, _) => self.cut(),
+            (Copy, _) => self.copy(),
+            (Paste, _) => self.paste(None),
+            (Duplicate, _) => self.duplicate(),
+            (SelectAll, _) => self.select_all(),
+            (Delete, _) => self.delete(),
             (Cancel, _) => self.cancel(),
+            (Palette, _) => {
+                let commands = self.commands();
+                self.dialogs
+                    .open(Box::new(dialogs::Palette::new(&content, |command| {
+                        commands.is_enabled(command)
+                    })));
+            }
             (FlipHorizontally, _) => self.transform(command, Transform::FlipHorizontally),
             (FlipVertically, _) => self.transform(command, Transform::FlipVertically),
-            (RollLeft, _) => self.transform(command, roll(-1, 0)),
-            (RollRight, _) => self.transform(command, roll(1, 0)),
-            (RollUp, _) => self.transform(command, roll(0, -1)),
-            (RollDown, _) => self.transform(command, roll(0, 1)),
+            (Turn, _) => self.transform(command, Transform::Turn),
+            (RollLeft, _) => self.roll(command, -1, 0),
+            (RollRight, _) => self.roll(command, 1, 0),
+            (RollUp, _) => self.roll(command, 0, -1),
+            (RollDown, _) => self.roll(command, 0, 1),
             (NewMap, _) => self
                 .dialogs
-                .open(Box::new(new_map_prompt(self.game.document.content()))),
-            (NewLayer, _) => self.dialogs.open(Box::new(new_layer_prompt())),
+                .open(Box::new(panels::new_map_prompt(&content))),
+            (NewLayer, _) => self.dialogs.open(Box::new(panels::new_layer_prompt())),
             (NewTile, _) => self
                 .dialogs
-                .open(Box::new(new_tile_prompt(self.game.document.content()))),
+                .open(Box::new(panels::new_tile_prompt(&content))),
+            (NewTerrain, _) => self.dialogs.open(Box::new(panels::new_terrain_prompt())),
+            (NewType, _) => self.dialogs.open(Box::new(panels::new_type_prompt())),
+            (AddSound, _) => self.dialogs.open(Box::<dialogs::AddSound>::default()),
             (NewActor, _) => {
                 self.use_tool(Tool::Actors);
-                self.panels.map.start_placing();
+                self.selection.errand = Some(Errand::PlaceActor);
             }
-            (GameSettings, _) => self.reveal(Subject::Settings),
+            (NewAbility, _) => {
+                self.edit("New ability", |transaction, selection| {
+                    transaction
+                        .add_ability()
+                        .map(|row| selection.inspect(Subject::Ability(row)))
+                });
+                self.preferences.layout.show(Pane::Abilities);
+            }
+            (GameSettings, _) => self.reveal(Subject::Settings, None),
+            (
+                Rename | DuplicateSubject | DeleteSubject | FindUses | ResizeSubject | MakeGranter
+                | ReplaceTile | ReassignImage | RaiseLayer | LowerLayer,
+                _,
+            ) => self.run_on_subject(command),
             (Use(tool), _) => self.use_tool(tool),
-            (ZoomIn, _) => self.panels.canvas_mut(self.selection.canvas).zoom_by(1),
-            (ZoomOut, _) => self.panels.canvas_mut(self.selection.canvas).zoom_by(-1),
-            (ZoomToFit, _) => self.panels.canvas_mut(self.selection.canvas).fit(),
-            (ToggleGrid, _) => self.preferences.shows_grid ^= true,
+            (ToggleScatter, _) => self.selection.options.scatters ^= true,
+            (ZoomIn, _) => self.viewport().zoom_by(1),
+            (ZoomOut, _) => self.viewport().zoom_by(-1),
+            (ZoomToFit, _) => self.viewport().fit(),
+            (Toggle(overlay), _) => {
+                let switched = &mut self.preferences.switched_overlays;
+                _ = switched.remove(&overlay) || switched.insert(overlay);
+            }
             (ToggleTheme, _) => self.preferences.is_light ^= true,
             (ResetLayout, _) => self.preferences.layout = Layout::default(),
             (Play, _) if self.playing.is_some() => self.stop_playing(),
@@ -182,51 +243,40 @@ impl Editor {
                     (command == StepTick).then(|| stage.tick());
                 }
             }
-            (Command::Shortcuts, _) => self.dialogs.open(Box::new(self::Shortcuts)),
+            (Shortcuts, _) => self.dialogs.open(Box::new(dialogs::Shortcuts)),
         }
-        self.preferences.has_changed |= matches!(command, ToggleGrid | ToggleTheme | ResetLayout);
+        self.preferences.has_changed |= matches!(command, Toggle(_) | ToggleTheme | ResetLayout);
     }
 
     fn use_tool(&mut self, tool: Tool) {
-        self.selection.tool = tool;
-        if tool.on(CanvasKind::Image) != tool {
-            self.preferences.layout.show(Pane::Map);
+        (self.selection.tool, self.selection.errand) = (tool, None);
+        let layout = &mut self.preferences.layout;
+        if tool.on(CanvasKind::Image) != tool || !layout.is_shown(Pane::Tile) {
+            layout.show(Pane::Map);
         }
     }
 
-    fn cancel(&mut self) {
-        if !self.panels.map.stop_placing() {
-            self.selection.actors.clear();
-        }
+    fn viewport(&mut self) -> &mut Viewport {
+        let is_world =
+            matches!(self.focus(), Focus::Nothing) && self.preferences.layout.is_shown(Pane::World);
+        self.panels
+            .viewport_mut((!is_world).then_some(self.selection.canvas))
     }
+}
 
-    fn delete_actors(&mut self) {
-        let actors = self.selection.actors.clone();
-        let label = format!("Delete {}", counted(actors.len(), "actor"));
-        self.apply(Request::Edit {
-            label,
-            change: Box::new(move |transaction, _| {
-                actors
-                    .into_iter()
-                    .try_for_each(|key| transaction.remove_actor(key))
-            }),
-        });
-    }
-
-    /// Flips or rolls the image in the pixel editor, or the brush on the map.
-    fn transform(&mut self, command: Command, transform: Transform) {
-        match (self.selection.canvas, self.selection.image.clone()) {
-            (CanvasKind::Image, Some(image)) => {
-                let label = command.entry().name().to_owned();
-                self.apply(Request::Edit {
-                    label,
-                    change: Box::new(move |transaction, _| {
-                        transaction
-                            .change_image(&image, |image| *image = image.transformed(transform))
-                    }),
-                });
-            }
-            _ => self.selection.stamp = Rc::new(self.selection.stamp.transformed(transform)),
+fn clipboard_request(event: &Event) -> Option<Request> {
+    match event {
+        Event::Cut => Some(Request::Command(Command::Cut)),
+        Event::Copy => Some(Request::Command(Command::Copy)),
+        Event::Paste(text) => {
+            let text = text.clone();
+            Some(Request::Run(Box::new(|editor| {
+                if editor.is_enabled(Command::Paste, &editor.focus()) {
+                    editor.end_drag();
+                    editor.paste(Some(text));
+                }
+            })))
         }
+        _ => None,
     }
 }

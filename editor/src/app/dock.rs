@@ -23,8 +23,14 @@ pub(crate) enum Pane {
     Actors,
     Map,
     Tile,
+    Terrains,
+    Abilities,
+    Conditions,
+    World,
     Tiles,
+    Sounds,
     Problems,
+    Undo,
     Properties,
 }
 
@@ -33,16 +39,29 @@ const COLUMNS: [(f32, &[(f32, &[Pane])]); 3] = [
     (
         0.165,
         &[
-            (0.22, &[Pane::Maps]),
+            (0.24, &[Pane::Maps]),
             (0.28, &[Pane::Layers]),
-            (0.5, &[Pane::Actors]),
+            (0.48, &[Pane::Actors]),
         ],
     ),
     (
         0.6,
         &[
-            (0.69, &[Pane::Map, Pane::Tile]),
-            (0.31, &[Pane::Tiles, Pane::Problems]),
+            (
+                0.69,
+                &[
+                    Pane::Map,
+                    Pane::Tile,
+                    Pane::Terrains,
+                    Pane::Abilities,
+                    Pane::Conditions,
+                    Pane::World,
+                ],
+            ),
+            (
+                0.31,
+                &[Pane::Tiles, Pane::Sounds, Pane::Problems, Pane::Undo],
+            ),
         ],
     ),
     (0.235, &[(1.0, &[Pane::Properties])]),
@@ -176,7 +195,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
         }
         ui.painter()
             .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
-        let margin = if matches!(pane, Pane::Map | Pane::Tile) {
+        let margin = if matches!(pane, Pane::Map | Pane::Tile | Pane::World) {
             0.0
         } else {
             GRID

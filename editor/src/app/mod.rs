@@ -3,17 +3,19 @@
 mod bars;
 mod commands;
 mod dock;
+mod editing;
 mod jobs;
 mod launch;
 mod play;
 mod preferences;
 mod reveal;
 mod slots;
+mod subjects;
 
-use dungeon_content::{Content, Document, EditError, Position, Problem, Stored};
+use dungeon_content::{Content, Document, EditError, Position, Problem, Revision, Stored};
 use dungeon_sim::Game;
 use dungeon_slots::Location;
-use dungeon_stage::{Gpu, Textures};
+use dungeon_stage::{Gpu, Speaker, Textures};
 use egui::{CentralPanel, ViewportCommand};
 
 pub(crate) use commands::Commands;
@@ -21,6 +23,7 @@ pub(crate) use dock::Pane;
 pub use launch::Launch;
 pub(crate) use launch::open_window;
 
+use crate::canvas::Copied;
 use crate::command::Command;
 use crate::dialogs::Dialogs;
 use crate::panels::Panels;
@@ -47,6 +50,9 @@ pub struct Editor {
     /// Whatever waits for the disk, in order.
     jobs: Jobs,
     checks: Jobs,
+    /// It outlives a change of slot, so that things can be pasted into another.
+    clipboard: Option<Copied>,
+    speaker: Speaker,
     textures: Textures,
     gpu: Gpu,
     context: egui::Context,
@@ -59,6 +65,8 @@ struct OpenGame {
     /// As it was last read or saved.
     stored: std::sync::Arc<Stored>,
     document: Document,
+    /// What was selected when the step after each revision was made, which is where undoing it goes back to.
+    before_edits: std::collections::HashMap<Revision, Selection>,
     problems: Vec<Problem>,
     /// The document's change count when the last check started.
     checked: Option<u64>,
@@ -72,6 +80,7 @@ impl OpenGame {
             location,
             document: Document::new(stored.content().clone()),
             stored: stored.into(),
+            before_edits: Default::default(),
             problems: Vec::new(),
             checked: None,
             saved_at: None,
@@ -107,6 +116,8 @@ impl Editor {
             status: Status::default(),
             jobs: Jobs::new(&context),
             checks: Jobs::new(&context),
+            clipboard: None,
+            speaker: Speaker::default(),
             textures: Textures::default(),
             gpu: Gpu::new(
                 creation
@@ -178,7 +189,8 @@ impl Editor {
         let previous_status = std::mem::take(&mut self.status);
         let mut bench = Workbench {
             content: self.game.document.content(),
-            change_count: self.game.document.change_count(),
+            document: &self.game.document,
+            speaker: &mut self.speaker,
             problems: &self.game.problems,
             commands: &commands,
             selection: &mut self.selection,
@@ -208,6 +220,7 @@ impl Editor {
         if self.dialogs.is_any_open() && !had_dialog {
             self.toasts.clear();
         }
+        self.take_dropped_files();
         self.toasts.show(ui);
         self.check_in_background();
         self.store_preferences();
@@ -264,6 +277,9 @@ impl Editor {
             Request::Edit { label, change } => {
                 self.end_drag();
                 self.game
+                    .before_edits
+                    .insert(self.game.document.revision(), selection.clone());
+                self.game
                     .document
                     .edit(&label, |transaction| change(transaction, &mut selection))?;
                 self.selection = selection;
@@ -273,7 +289,11 @@ impl Editor {
                 restarts,
                 change,
             } => {
-                if restarts {
+                if !self.game.document.is_in_gesture() {
+                    self.game
+                        .before_edits
+                        .insert(self.game.document.revision(), selection.clone());
+                } else if restarts {
                     self.game.document.cancel_gesture();
                 }
                 self.game
@@ -282,14 +302,39 @@ impl Editor {
                 self.selection = selection;
             }
             Request::FinishGesture => self.game.document.finish_gesture(),
-            Request::CancelGesture => self.game.document.cancel_gesture(),
+            Request::CancelGesture => self.cancel_gesture(),
             Request::Command(command) => self.run_command(command),
             Request::Dialog(dialog) => self.dialogs.open(dialog),
             Request::Show(pane) => self.preferences.layout.show(pane),
-            Request::Reveal(subject) => self.reveal(subject),
+            Request::Reveal(subject) => self.reveal(subject, None),
+            Request::Refuse(cause) => return Err(cause.into()),
             Request::Run(then) => then(self),
         }
         Ok(())
+    }
+
+    fn cancel_gesture(&mut self) {
+        if let Some(earlier) = self
+            .game
+            .before_edits
+            .get(&self.game.document.revision())
+            .filter(|_| self.game.document.is_in_gesture())
+        {
+            self.selection.return_to(earlier, true);
+        }
+        self.game.document.cancel_gesture();
+    }
+
+    fn take_dropped_files(&mut self) {
+        for file in self
+            .context
+            .input(|input| input.raw.dropped_files.clone())
+            .into_iter()
+            .filter(|_| self.playing.is_none())
+            .collect::<Vec<_>>()
+        {
+            self.add_sound(file.path().to_owned());
+        }
     }
 
     /// Ends the drag in progress where it stands, as one undo step.

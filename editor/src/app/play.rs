@@ -22,6 +22,7 @@ impl Editor {
                     stage: Stage::new(game),
                     layout: self.preferences.layout.clone(),
                 });
+                self.speaker.stop();
                 self.preferences.layout.show(Pane::Map);
                 self.context.memory_mut(egui::Memory::stop_text_input);
             }

@@ -1,7 +1,7 @@
 //! What the editor remembers between runs, in `editor.json` in the home. Losing it loses no work, so a file
 //! that cannot be read or written is passed over.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use dungeon_content::{Name, fold};
@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Editor;
 use super::dock::Layout;
+use crate::canvas::Overlay;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(super) struct Preferences {
     pub(super) is_light: bool,
-    pub(super) shows_grid: bool,
+    /// The overlays that are not as they are at first.
+    pub(super) switched_overlays: BTreeSet<Overlay>,
     /// By folded user name.
     last_slots: BTreeMap<String, String>,
     pub(super) layout: Layout,

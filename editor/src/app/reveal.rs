@@ -1,44 +1,40 @@
-//! Goes to a part of the game: the cause of a problem, or a row of a list.
+//! Goes to a part of the game: the cause of a problem, a use, or a row of a list.
 
-use dungeon_content::Subject;
+use dungeon_content::{Position, Subject};
 
 use super::{Editor, Pane};
+use crate::canvas::Tool;
 
 impl Editor {
-    pub(super) fn reveal(&mut self, subject: Subject) {
+    pub(crate) fn reveal(&mut self, subject: Subject, cell: Option<Position>) {
         let content = self.game.document.content();
-        let layout = &mut self.preferences.layout;
-        match &subject {
-            Subject::Actor(key) => {
-                if let Some((map, at)) = content.actor(*key).and_then(|own| own.place()) {
-                    self.selection.show_map(content, map);
-                    self.panels.map.bring_into_view(at);
-                    layout.show(Pane::Map);
-                }
-                self.selection.actors = vec![*key];
-            }
-            Subject::Tile(name) => {
-                self.selection.choose_tile(content, name);
-                layout.show(Pane::Tiles);
-            }
-            Subject::Map(name) | Subject::Layer(name, _) => {
-                self.selection.show_map(content, name);
-                if let Subject::Layer(_, index) = subject {
-                    self.selection.layer = index;
-                }
-                self.selection.inspect(subject);
-                layout.show(Pane::Map);
-            }
-            Subject::Settings | Subject::Conditions(_) | Subject::Type(_) => {
-                self.selection.inspect(subject)
-            }
-            Subject::Ability(_) | Subject::File(_) => {
+        let standing = content
+            .properties(&subject)
+            .and_then(|own| own.place())
+            .map(|(_, at)| at);
+        let pane = match &subject {
+            Subject::Actor(_) => standing.map(|_| Pane::Map),
+            Subject::Map(_) | Subject::Layer(..) => Some(Pane::Map),
+            Subject::Tile(_) => Some(Pane::Tiles),
+            Subject::Ability(_) => Some(Pane::Abilities),
+            Subject::Conditions(_) | Subject::Type(_) => Some(Pane::Conditions),
+            Subject::Settings => None,
+            Subject::File(_) if content.name_of(&subject).is_some() => Some(Pane::Sounds),
+            Subject::File(path) => {
                 return self.toasts.notice(format!(
-                    "Mend {} in a text editor or a spreadsheet.",
-                    subject.file()
+                    "{path} is a file that the editor does not open; use a text editor."
                 ));
             }
+        };
+        if let Subject::Actor(_) = subject {
+            self.selection.tool = Tool::Actors;
         }
-        layout.show(Pane::Properties);
+        self.selection.select(content, subject);
+        cell.or(standing)
+            .into_iter()
+            .for_each(|at| self.panels.map.bring_into_view(at));
+        pane.into_iter()
+            .chain([Pane::Properties])
+            .for_each(|pane| self.preferences.layout.show(pane));
     }
 }

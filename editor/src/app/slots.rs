@@ -225,6 +225,7 @@ impl Editor {
             move |editor, result: Result<_, StoreError>| match result {
                 Ok(((location, stored, notice), account)) => {
                     editor.stop_playing();
+                    editor.speaker.stop();
                     (editor.account, editor.selection, editor.panels) = (
                         account,
                         Selection::starting(stored.content()),

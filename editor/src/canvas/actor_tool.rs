@@ -1,20 +1,27 @@
-//! The tool that places, selects and moves actors.
+//! The tool that places, selects, moves and resizes actors, and drags their paths and portals.
+
+use std::collections::HashSet;
 
 use dungeon_content::property::{actor, game};
 use dungeon_content::{
-    ActorKey, Area, EditError, Name, Position, Properties, Size, Subject, Transaction, Value,
+    ActorKey, Area, EditError, Name, Portal, Position, Properties, Resolver, Size, Subject,
+    Transaction, Value, same_name,
 };
 use dungeon_stage::PlacedActor;
+use egui::{Color32, Pos2};
 
-use super::viewport::Pointer;
+use super::facts::Facts;
+use super::viewport::{Pointer, Projection};
 use crate::requests::{Request, Workbench};
-use crate::selection::Selection;
+use crate::selection::{Errand, Selection};
+use crate::theme::{GRID, overlay};
+
+/// How near a handle the pointer must be, in points.
+const GRIP: f32 = 1.5 * GRID;
 
 #[derive(Default)]
 pub(super) struct ActorTool {
     drag: Option<Drag>,
-    /// Whether the next click places a new actor.
-    pub(super) is_placing: bool,
 }
 
 enum Drag {
@@ -31,21 +38,92 @@ enum Drag {
         to: Position,
         kept: Vec<ActorKey>,
     },
+    Handle {
+        key: ActorKey,
+        handle: Handle,
+        last: Option<Position>,
+    },
+}
+
+/// A part of the one selected actor that can be dragged.
+#[derive(Clone, Copy)]
+pub(super) enum Handle {
+    Corner,
+    PathPoint(usize),
+    PortalTarget,
 }
 
 /// The map that the tool works on.
 pub(super) struct Ground<'a> {
-    pub(super) name: &'a Name,
-    pub(super) size: Size,
-    /// In drawing order.
-    pub(super) actors: &'a [PlacedActor],
+    pub(super) facts: &'a Facts,
+    pub(super) projection: &'a Projection,
+    pub(super) shows_hidden: bool,
 }
 
 impl Ground<'_> {
-    /// The actor that a click means: the one in front, though a region yields to what stands in it.
+    fn actors(&self) -> impl Iterator<Item = &PlacedActor> {
+        self.facts
+            .actors
+            .iter()
+            .filter(|actor| self.shows_hidden || !actor.is_hidden)
+    }
+
+    /// The actor that a click means: the one in front, though a hidden region yields to what stands in it.
     pub(super) fn actor_at(&self, at: Position) -> Option<&PlacedActor> {
-        let here = self.actors.iter().filter(|actor| actor.area.contains(at));
-        here.max_by_key(|actor| !(actor.is_hidden && actor.area.size != Size::ONE))
+        self.actors()
+            .filter(|actor| actor.area.contains(at))
+            .max_by_key(|actor| !(actor.is_hidden && actor.area.size != Size::ONE))
+    }
+
+    /// Each with where it is on the screen, and its colour.
+    pub(super) fn handles(&self, selection: &Selection) -> Vec<(Handle, Pos2, Color32)> {
+        let Some((actor, role)) = self
+            .facts
+            .cast()
+            .find(|(actor, _)| selection.actors == [actor.key])
+        else {
+            return Vec::new();
+        };
+        // Beside the middle of a cell that the actor is on, so that the actor can still be dragged by its middle.
+        let on_cell = |at: Position| {
+            let cell = self.projection.screen_from_cell(at);
+            if actor.area.contains(at) {
+                cell.min
+            } else {
+                cell.center()
+            }
+        };
+        let points = role
+            .path
+            .iter()
+            .enumerate()
+            .map(|(index, at)| (Handle::PathPoint(index), on_cell(*at), overlay::PATH));
+        let portal = role
+            .portal
+            .iter()
+            .filter(|portal| same_name(&portal.map, &self.facts.map));
+        let corner = (
+            Handle::Corner,
+            self.projection.screen_from_area(actor.area).max,
+            overlay::ACCENT,
+        );
+        points
+            .chain(portal.map(|portal| {
+                (
+                    Handle::PortalTarget,
+                    on_cell(portal.position),
+                    overlay::LINK,
+                )
+            }))
+            .chain([corner])
+            .collect()
+    }
+
+    pub(super) fn handle_at(&self, selection: &Selection, point: Pos2) -> Option<Handle> {
+        self.handles(selection)
+            .into_iter()
+            .find(|(_, at, _)| (*at - point).abs().max_elem() <= GRIP)
+            .map(|(handle, ..)| handle)
     }
 }
 
@@ -58,11 +136,18 @@ impl ActorTool {
         self.drag = None;
     }
 
-    pub(super) fn hint(&self) -> &'static str {
-        if self.is_placing {
-            "Click a cell to place the new actor. Esc cancels."
-        } else {
-            "Actors: click to select, drag to move, double-click to place a new one. Shift+click adds to the selection, and Delete removes."
+    pub(super) fn hint(selection: &Selection) -> &'static str {
+        match selection.errand {
+            Some(Errand::PlaceActor) => "Click a cell to place the new actor. Esc cancels.",
+            Some(Errand::PortalTarget(_)) => {
+                "Click the cell that the portal leads to, on this map or on one that you choose in Maps. Esc cancels."
+            }
+            Some(Errand::PathPoints(_)) => {
+                "Click cells to add them to the path. Esc or the right button ends."
+            }
+            _ => {
+                "Actors: click to select, drag to move, double-click to place one. Shift+click selects more. Drag the corner to make a region."
+            }
         }
     }
 
@@ -80,46 +165,83 @@ impl ActorTool {
         ground: &Ground<'_>,
         bench: &mut Workbench<'_>,
     ) {
+        let (map, size) = (ground.facts.map.clone(), ground.projection.size);
         match (pointer, &mut self.drag) {
             (Pointer::Press { .. }, Some(_)) => {
                 self.drag = None;
                 bench.requests.push(Request::CancelGesture);
             }
-            (Pointer::Press { at, .. }, None) if self.is_placing => self.place(at, ground, bench),
-            (Pointer::Press { at, modifiers, .. }, None) => {
-                self.drag = press(
-                    at,
-                    modifiers.shift || modifiers.command,
-                    ground,
-                    bench.selection,
-                )
+            (
+                Pointer::Press {
+                    is_secondary: true, ..
+                },
+                None,
+            ) => bench.selection.errand = None,
+            (Pointer::Press { at, .. }, None) if bench.selection.errand.is_some() => {
+                _ = size.contains(at).then(|| run_errand(map, at, bench))
             }
             (
-                Pointer::Move { at },
+                Pointer::Press {
+                    at,
+                    point,
+                    modifiers,
+                    ..
+                },
+                None,
+            ) => {
+                self.drag = match (
+                    ground.handle_at(bench.selection, point),
+                    bench.selection.actors.first(),
+                ) {
+                    (Some(handle), Some(key)) => Some(Drag::Handle {
+                        key: *key,
+                        handle,
+                        last: None,
+                    }),
+                    _ => press(
+                        at,
+                        modifiers.shift || modifiers.command,
+                        ground,
+                        bench.selection,
+                    ),
+                };
+            }
+            (
+                Pointer::Move { at, .. },
                 Some(Drag::Move {
                     from, to, actors, ..
                 }),
             ) if at != *to => {
                 *to = at;
-                let (map, actors, by) = (
-                    ground.name.clone(),
-                    actors.clone(),
-                    held_inside(at - *from, actors, ground.size),
-                );
+                let (actors, by) = (actors.clone(), held_inside(at - *from, actors, size));
                 bench.gesture("Move actors", true, move |transaction, _| {
                     let mut move_one = |(key, area): (ActorKey, Area)| {
                         transaction.change_properties(&Subject::Actor(key), |own| {
-                            own.set_place(&map, area.origin + by)
+                            own.move_with_path(&map, area.origin + by, |point| point + by)
                         })
                     };
                     actors.into_iter().try_for_each(&mut move_one)
                 });
             }
-            (Pointer::Move { at }, Some(Drag::Box { from, to, kept })) => {
+            (Pointer::Move { at, .. }, Some(Drag::Handle { key, handle, last }))
+                if Some(at) != *last =>
+            {
+                let (subject, handle, end) = (Subject::Actor(*key), *handle, size.area().last());
+                *last = Some(at);
+                let at = Position::new(at.x.clamp(0, end.x), at.y.clamp(0, end.y));
+                let label = match handle {
+                    Handle::Corner => "Resize an actor",
+                    Handle::PathPoint(_) => "Move a path's point",
+                    Handle::PortalTarget => "Move a portal's target",
+                };
+                bench.gesture(label, true, move |transaction, _| {
+                    drag_handle(transaction, &subject, handle, &map, at)
+                });
+            }
+            (Pointer::Move { at, .. }, Some(Drag::Box { from, to, kept })) => {
                 *to = at;
                 let covered = ground
-                    .actors
-                    .iter()
+                    .actors()
                     .filter(|actor| !actor.area.intersection(Area::between(*from, at)).is_empty());
                 bench.selection.actors = kept
                     .iter()
@@ -145,16 +267,6 @@ impl ActorTool {
             _ => {}
         }
     }
-
-    pub(super) fn place(&mut self, at: Position, ground: &Ground<'_>, bench: &mut Workbench<'_>) {
-        if ground.size.contains(at) {
-            self.is_placing = false;
-            let map = ground.name.clone();
-            bench.edit("Place an actor", move |transaction, selection| {
-                place(transaction, selection, &map, at)
-            });
-        }
-    }
 }
 
 fn press(
@@ -165,7 +277,7 @@ fn press(
 ) -> Option<Drag> {
     let Some(pressed) = ground.actor_at(at).map(|actor| actor.key) else {
         if !extends {
-            selection.inspect(Subject::Map(ground.name.clone()));
+            selection.inspect(Subject::Map(ground.facts.map.clone()));
         }
         return Some(Drag::Box {
             from: at,
@@ -176,8 +288,9 @@ fn press(
     if extends || !selection.actors.contains(&pressed) {
         selection.choose_actor(pressed, extends);
     }
-    let selected: std::collections::HashSet<_> = selection.actors.iter().collect();
+    let selected: HashSet<_> = selection.actors.iter().collect();
     let actors = ground
+        .facts
         .actors
         .iter()
         .filter(|actor| selected.contains(&actor.key))
@@ -200,32 +313,140 @@ fn held_inside(by: Position, actors: &[(ActorKey, Area)], size: Size) -> Positio
     Position::new(by.x.min(most.x).max(least.x), by.y.min(most.y).max(least.y))
 }
 
-/// The first actor of a game that has no party becomes its leader, so that Play works at once.
-fn place(
+fn drag_handle(
     transaction: &mut Transaction<'_>,
-    selection: &mut Selection,
-    map: &str,
+    subject: &Subject,
+    handle: Handle,
+    map: &Name,
     at: Position,
 ) -> Result<(), EditError> {
-    let is_first = transaction
-        .content()
-        .settings()
-        .get(&game::PARTY)
-        .is_empty()
-        && transaction.content().actors().len() == 0;
-    let mut properties = Properties::new(actor::ALL);
-    properties.set(
-        actor::UNIQUE_NAME.name,
-        Value::Text(if is_first { "Hero" } else { "Actor" }.to_owned()),
-    );
-    properties.set_place(map, at);
-    if is_first {
-        transaction.set_property(
-            &Subject::Settings,
-            game::PARTY.name,
-            Some(Value::Names(vec![properties.unique_name().to_owned()])),
-        )?;
+    let content = transaction.content().clone();
+    let Some(traits) = Resolver::new(&content).traits_of(subject) else {
+        return Ok(());
+    };
+    match handle {
+        Handle::Corner => {
+            let origin = traits.own().place().map_or(at, |(_, origin)| origin);
+            let size = Area::between(
+                origin,
+                Position::new(at.x.max(origin.x), at.y.max(origin.y)),
+            )
+            .size;
+            if size == traits.size() {
+                Ok(())
+            } else {
+                transaction.change_properties(subject, |own| own.set_size(size))
+            }
+        }
+        Handle::PathPoint(index) => {
+            let mut path = traits.get(&actor::PATH);
+            path.get_mut(index)
+                .into_iter()
+                .for_each(|point| *point = at);
+            transaction.set_property(subject, actor::PATH.name, Some(Value::Path(path)))
+        }
+        Handle::PortalTarget => {
+            let mut portal = traits
+                .get(&actor::PORTAL)
+                .unwrap_or_else(|| Portal::new("", at));
+            (portal.map, portal.position) = (map.to_string(), at);
+            transaction.set_property(subject, actor::PORTAL.name, Some(Value::Portal(portal)))
+        }
     }
-    selection.actors = vec![transaction.add_actor(properties)?];
-    Ok(())
+}
+
+/// Does what a click on the map was being waited for.
+fn run_errand(map: Name, at: Position, bench: &mut Workbench<'_>) {
+    match bench.selection.errand.take() {
+        Some(Errand::PortalTarget(subjects)) => {
+            let (portals, back) = (subjects.clone(), subjects[0].clone());
+            bench.edit("Set Portal", move |transaction, _| {
+                portals.iter().try_for_each(|subject| {
+                    drag_handle(transaction, subject, Handle::PortalTarget, &map, at)
+                })
+            });
+            bench.requests.push(Request::Reveal(back));
+        }
+        Some(Errand::PathPoints(subjects)) => {
+            bench.selection.errand = Some(Errand::PathPoints(subjects.clone()));
+            bench.edit("Add to Path", move |transaction, _| {
+                let mut path = Resolver::new(transaction.content())
+                    .traits_of(&subjects[0])
+                    .map(|traits| traits.get(&actor::PATH))
+                    .unwrap_or_default();
+                path.push(at);
+                subjects.iter().try_for_each(|subject| {
+                    transaction.set_property(
+                        subject,
+                        actor::PATH.name,
+                        Some(Value::Path(path.clone())),
+                    )
+                })
+            });
+        }
+        _ => place(map, at, bench),
+    }
+}
+
+/// The first actor of a game that has no party becomes its leader, so that Play works at once.
+pub(super) fn place(map: Name, at: Position, bench: &mut Workbench<'_>) {
+    bench.edit("Place an actor", move |transaction, selection| {
+        let is_first = transaction
+            .content()
+            .settings()
+            .get(&game::PARTY)
+            .is_empty()
+            && transaction.content().actors().len() == 0;
+        let properties = newcomer(if is_first { "Hero" } else { "Actor" }, &map, at);
+        if is_first {
+            transaction.set_property(
+                &Subject::Settings,
+                game::PARTY.name,
+                Some(Value::Names(vec![properties.unique_name().to_owned()])),
+            )?;
+        }
+        selection.actors = vec![transaction.add_actor(properties)?];
+        Ok(())
+    });
+}
+
+/// An actor that was dragged from the list: a Granter places a new Receiver, and any other comes here itself.
+pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Workbench<'_>) {
+    let Some(own) = bench.content.actor(key).cloned() else {
+        return;
+    };
+    let is_granter = own.get(&actor::GRANTER);
+    bench.edit(
+        if is_granter {
+            "Place a Receiver"
+        } else {
+            "Move actors"
+        },
+        move |transaction, selection| {
+            let placed = if is_granter {
+                let mut receiver = newcomer(own.unique_name(), &map, at);
+                receiver.set(
+                    actor::RECEIVER.name,
+                    Value::Names(vec![own.unique_name().to_owned()]),
+                );
+                transaction.add_actor(receiver)?
+            } else {
+                let by = at - own.place().map_or(at, |(_, from)| from);
+                transaction
+                    .change_properties(&Subject::Actor(key), |own| {
+                        own.move_with_path(&map, at, |point| point + by)
+                    })
+                    .map(|()| key)?
+            };
+            (selection.actors, selection.tool) = (vec![placed], super::Tool::Actors);
+            Ok(())
+        },
+    );
+}
+
+fn newcomer(name: &str, map: &str, at: Position) -> Properties {
+    let mut properties = Properties::new(actor::ALL);
+    properties.set(actor::UNIQUE_NAME.name, Value::Text(name.to_owned()));
+    properties.set_place(map, at);
+    properties
 }

@@ -2,19 +2,22 @@
 
 use std::rc::Rc;
 
-use dungeon_content::{Area, Content, Position, Size, Stamp, Surface};
+use dungeon_content::property::layer;
+use dungeon_content::{Area, Content, Position, Region, Size, Stamp, Surface};
 
 use super::Tool;
 use super::mark::{Figure, Ink, Mark, Target};
 use super::viewport::Pointer;
 use crate::requests::{Request, Workbench};
-use crate::selection::Selection;
+use crate::selection::{Errand, Selection};
 
 #[derive(Default)]
 pub(super) struct Drawing {
     drag: Option<Drag>,
     /// Where the last stroke ended, for Shift+click.
     last_point: Option<Position>,
+    /// Seeds the scatter, so that each stroke falls differently and its preview is true.
+    strokes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -24,12 +27,24 @@ enum Drag {
         anchor: Position,
         last: Position,
     },
-    /// A fill, which ends with the click.
+    /// A line, a rectangle or an ellipse, drawn afresh at each move.
+    Shape {
+        from: Position,
+        to: Position,
+    },
+    /// A fill or a paste, which ends with the click.
     Held,
     Pick {
         from: Position,
         to: Position,
     },
+}
+
+/// The tool, and what it is used on.
+pub(super) struct Hand<'a> {
+    pub(super) tool: Tool,
+    pub(super) target: &'a Target,
+    pub(super) size: Size,
 }
 
 impl Drawing {
@@ -41,8 +56,11 @@ impl Drawing {
         self.drag = None;
     }
 
-    pub(super) fn hint(tool: Tool, target: &Target) -> &'static str {
-        match (tool, target) {
+    pub(super) fn hint(hand: &Hand<'_>, selection: &Selection) -> &'static str {
+        match (hand.tool, hand.target) {
+            _ if matches!(selection.errand, Some(Errand::Paste(_))) => {
+                "Click to paste here. Esc or the right button cancels."
+            }
             (Tool::Brush, Target::Layer(..)) => {
                 "Brush: drag to paint. Shift+click draws a line. Right click picks a tile, and a right drag a stamp."
             }
@@ -51,55 +69,57 @@ impl Drawing {
             }
             (Tool::Eraser, _) => "Eraser: drag to erase. Shift+click erases a line.",
             (Tool::Fill, _) => "Fill: click to fill everything alike that is joined to it.",
+            (Tool::Replace, Target::Layer(..)) => {
+                "Replace: click a tile to paint over it everywhere on this layer."
+            }
+            (Tool::Replace, Target::Image(_)) => {
+                "Replace: click a colour to draw over it everywhere in this image."
+            }
+            (Tool::Line, _) => "Line: drag from end to end. Shift keeps it straight or diagonal.",
+            (Tool::Rectangle, _) => "Rectangle: drag from corner to corner. Shift makes a square.",
+            (Tool::Ellipse, _) => "Ellipse: drag from corner to corner. Shift makes a circle.",
             (_, Target::Layer(..)) => "Picker: click a tile, or drag over several to make a stamp.",
             (_, Target::Image(_)) => "Picker: click a pixel to take its colour.",
         }
     }
 
-    /// What a press at `at` would do, where that can be shown beforehand.
+    /// What a press at `at` would do, where that is quick to show beforehand.
     pub(super) fn preview(
         &self,
-        tool: Tool,
-        target: &Target,
+        hand: &Hand<'_>,
         selection: &Selection,
         at: Position,
         holds_shift: bool,
     ) -> Option<Mark> {
-        let from = self.last_point.filter(|_| holds_shift).unwrap_or(at);
-        (self.drag.is_none() && tool == Tool::Brush)
-            .then(|| mark(tool, target, selection, from, Figure::Line(from, at)))
+        let from = self
+            .last_point
+            .filter(|_| holds_shift && hand.tool == Tool::Brush)
+            .unwrap_or(at);
+        let draws_at_once = matches!(hand.tool, Tool::Brush | Tool::Line)
+            || matches!(selection.errand, Some(Errand::Paste(_)));
+        (self.drag.is_none() && draws_at_once)
+            .then(|| self.mark(hand, selection, from, Figure::Line(from, at)))
     }
 
     /// The cells to outline while the pointer is at `at`.
-    pub(super) fn cursor(
-        &self,
-        tool: Tool,
-        target: &Target,
-        selection: &Selection,
-        at: Position,
-    ) -> Area {
-        match self.drag {
-            Some(Drag::Pick { from, to }) => Area::between(from, to),
-            _ if tool == Tool::Brush => {
-                Area::new(at, ink(tool, target, selection).size()).union(Area::new(at, Size::ONE))
-            }
+    pub(super) fn cursor(&self, hand: &Hand<'_>, selection: &Selection, at: Position) -> Area {
+        match (self.drag, self.preview(hand, selection, at, false)) {
+            (Some(Drag::Pick { from, to }), _) => Area::between(from, to),
+            (_, Some(mark)) => Area::new(mark.anchor, mark.ink.size()),
             _ => Area::new(at, Size::ONE),
         }
     }
 
-    pub(super) fn handle(
-        &mut self,
-        pointer: Pointer,
-        tool: Tool,
-        target: &Target,
-        bench: &mut Workbench<'_>,
-    ) {
-        let mut draw = |anchor, figure| {
-            let mark = mark(tool, target, bench.selection, anchor, figure);
-            bench.gesture(label(tool, target), false, move |transaction, _| {
-                mark.apply(transaction)
-            });
-        };
+    /// The size of the shape or the stamp that is being dragged out.
+    pub(super) fn measure(&self) -> Option<Size> {
+        if let Some(Drag::Shape { from, to } | Drag::Pick { from, to }) = self.drag {
+            Some(Area::between(from, to).size)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn handle(&mut self, pointer: Pointer, hand: &Hand<'_>, bench: &mut Workbench<'_>) {
         match (pointer, self.drag) {
             // The other button cancels.
             (Pointer::Press { .. }, Some(_)) => {
@@ -108,36 +128,72 @@ impl Drawing {
             }
             (
                 Pointer::Press {
+                    at, is_secondary, ..
+                },
+                None,
+            ) if matches!(bench.selection.errand, Some(Errand::Paste(_))) => {
+                (!is_secondary).then(|| self.paste(hand, at, bench));
+                bench.selection.errand = None;
+            }
+            (
+                Pointer::Press {
                     at,
                     is_secondary,
                     modifiers,
+                    ..
                 },
                 None,
             ) => {
-                self.drag = Some(if is_secondary || modifiers.alt || tool == Tool::Picker {
-                    Drag::Pick { from: at, to: at }
-                } else if tool == Tool::Fill {
-                    draw(at, Figure::Flood(at));
-                    Drag::Held
-                } else {
-                    let anchor = self.last_point.filter(|_| modifiers.shift).unwrap_or(at);
-                    draw(anchor, Figure::Line(anchor, at));
-                    Drag::Stroke { anchor, last: at }
+                self.drag = Some(match hand.tool {
+                    _ if is_secondary || modifiers.alt || hand.tool == Tool::Picker => {
+                        Drag::Pick { from: at, to: at }
+                    }
+                    Tool::Fill | Tool::Replace => {
+                        self.draw(
+                            hand,
+                            at,
+                            if hand.tool == Tool::Fill {
+                                Figure::Flood(at)
+                            } else {
+                                Figure::Alike(at)
+                            },
+                            bench,
+                        );
+                        Drag::Held
+                    }
+                    Tool::Line | Tool::Rectangle | Tool::Ellipse => self.shape(hand, at, at, bench),
+                    _ => {
+                        let anchor = self.last_point.filter(|_| modifiers.shift).unwrap_or(at);
+                        self.draw(hand, anchor, Figure::Line(anchor, at), bench);
+                        Drag::Stroke { anchor, last: at }
+                    }
                 });
             }
-            (Pointer::Move { at }, Some(Drag::Stroke { anchor, last })) if at != last => {
-                draw(anchor, Figure::Line(last, at));
+            (Pointer::Move { at, .. }, Some(Drag::Stroke { anchor, last })) if at != last => {
+                self.draw(hand, anchor, Figure::Line(last, at), bench);
                 self.drag = Some(Drag::Stroke { anchor, last: at });
             }
-            (Pointer::Move { at }, Some(Drag::Pick { from, .. })) => {
+            (Pointer::Move { at, holds_shift }, Some(Drag::Shape { from, to })) => {
+                let at = if holds_shift {
+                    constrained(from, at, hand.tool)
+                } else {
+                    at
+                };
+                if at != to {
+                    self.drag = Some(self.shape(hand, from, at, bench));
+                }
+            }
+            (Pointer::Move { at, .. }, Some(Drag::Pick { from, .. })) => {
                 self.drag = Some(Drag::Pick { from, to: at })
             }
             (Pointer::Release, Some(drag)) => {
-                self.drag = None;
+                (self.drag, self.strokes) = (None, self.strokes + 1);
                 match drag {
-                    Drag::Stroke { last, .. } => self.last_point = Some(last),
+                    Drag::Stroke { last, .. } | Drag::Shape { to: last, .. } => {
+                        self.last_point = Some(last)
+                    }
                     Drag::Pick { from, to } => {
-                        pick(bench.content, bench.selection, target, from, to)
+                        pick(bench.content, bench.selection, hand.target, from, to)
                     }
                     Drag::Held => {}
                 }
@@ -146,38 +202,126 @@ impl Drawing {
             _ => {}
         }
     }
-}
 
-fn label(tool: Tool, target: &Target) -> &'static str {
-    match (tool, target) {
-        (Tool::Eraser, _) => "Erase",
-        (Tool::Fill, _) => "Fill",
-        (_, Target::Layer(..)) => "Paint",
-        (_, Target::Image(_)) => "Draw",
+    fn shape(
+        &self,
+        hand: &Hand<'_>,
+        from: Position,
+        to: Position,
+        bench: &mut Workbench<'_>,
+    ) -> Drag {
+        let (area, is_filled) = (
+            Area::between(from, to),
+            bench.selection.options.fills_shapes,
+        );
+        let (anchor, figure) = match hand.tool {
+            Tool::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
+            Tool::Ellipse => (area.origin, Figure::Ellipse { area, is_filled }),
+            _ => (from, Figure::Line(from, to)),
+        };
+        self.draw(hand, anchor, figure, bench);
+        Drag::Shape { from, to }
+    }
+
+    fn draw(&self, hand: &Hand<'_>, anchor: Position, figure: Figure, bench: &mut Workbench<'_>) {
+        let (label, restarts) = match (hand.tool, hand.target) {
+            (Tool::Eraser, _) => ("Erase", false),
+            (Tool::Brush, Target::Layer(..)) => ("Paint", false),
+            (Tool::Brush, Target::Image(_)) => ("Draw", false),
+            (tool, _) => (crate::command::Command::Use(tool).entry().label, true),
+        };
+        let mark = self.mark(hand, bench.selection, anchor, figure);
+        bench.gesture(label, restarts, move |transaction, _| {
+            mark.apply(transaction).map(drop)
+        });
+    }
+
+    /// Leaves what was pasted selected, ready to be moved or flipped.
+    fn paste(&self, hand: &Hand<'_>, at: Position, bench: &mut Workbench<'_>) {
+        let (mark, bounds) = (
+            self.mark(hand, bench.selection, at, Figure::Line(at, at)),
+            hand.size.area(),
+        );
+        bench.edit("Paste", move |transaction, selection| {
+            selection.actors = mark.apply(transaction)?;
+            let has_cells =
+                !matches!(&mark.ink, Ink::Copied(super::Copied::Map(clip)) if !clip.has_cells());
+            let pasted =
+                Region::rectangle(Area::new(mark.anchor, mark.ink.size()).intersection(bounds));
+            selection.set_region(
+                mark.target.canvas(),
+                if has_cells { pasted } else { Region::default() },
+            );
+            selection.tool = if has_cells {
+                Tool::Select
+            } else {
+                Tool::Actors
+            };
+            Ok(())
+        });
+    }
+
+    fn mark(
+        &self,
+        hand: &Hand<'_>,
+        selection: &Selection,
+        mut anchor: Position,
+        figure: Figure,
+    ) -> Mark {
+        let (options, is_image) = (&selection.options, matches!(hand.target, Target::Image(_)));
+        let ink = match (&selection.errand, &selection.terrain) {
+            (Some(Errand::Paste(copied)), _) => Ink::Copied(copied.clone()),
+            (_, Some(name)) if !is_image => Ink::Terrain {
+                name: name.clone(),
+                erases: hand.tool == Tool::Eraser,
+            },
+            _ if hand.tool == Tool::Eraser => Ink::Nothing,
+            _ if is_image => Ink::Color(selection.color),
+            _ if options.scatters => Ink::Scatter {
+                stamp: selection.stamp.clone(),
+                percent: options.scatter_percent,
+                seed: self.strokes,
+            },
+            _ => Ink::Stamp(selection.stamp.clone()),
+        };
+        if let Ink::Copied(_) = ink {
+            // Held inside where it fits, so that nothing is cut off.
+            let room = hand.size.area().last() - ink.size().area().last();
+            anchor = Position::new(anchor.x.min(room.x).max(0), anchor.y.min(room.y).max(0));
+        }
+        let (within, mirrors) = (
+            selection.region(hand.target.canvas()).cloned(),
+            if is_image {
+                options.mirrors
+            } else {
+                [false; 2]
+            },
+        );
+        Mark {
+            target: hand.target.clone(),
+            ink,
+            anchor,
+            figure,
+            within,
+            mirrors,
+        }
     }
 }
 
-fn ink(tool: Tool, target: &Target, selection: &Selection) -> Ink {
-    match target {
-        _ if tool == Tool::Eraser => Ink::Nothing,
-        Target::Layer(..) => Ink::Stamp(selection.stamp.clone()),
-        Target::Image(_) => Ink::Color(selection.color),
-    }
-}
-
-fn mark(
-    tool: Tool,
-    target: &Target,
-    selection: &Selection,
-    anchor: Position,
-    figure: Figure,
-) -> Mark {
-    Mark {
-        target: target.clone(),
-        ink: ink(tool, target, selection),
-        anchor,
-        figure,
-    }
+/// The nearest end that makes a square, or for a line one that is straight or diagonal.
+fn constrained(from: Position, to: Position, tool: Tool) -> Position {
+    let span = to - from;
+    let side = span.x.abs().max(span.y.abs());
+    let along = |length: i32| {
+        if tool == Tool::Line && 2 * length.abs() < side {
+            0
+        } else if length < 0 {
+            -side
+        } else {
+            side
+        }
+    };
+    from + Position::new(along(span.x), along(span.y))
 }
 
 /// Takes a colour or a stamp. Where the current layer has nothing, it looks at the others, from the top.
@@ -204,17 +348,11 @@ fn pick(
                 return;
             };
             let area = Area::between(from, to).intersection(map.size().area());
-            let is_shown = |index: &usize| {
-                !map.layers()[*index]
-                    .properties
-                    .get(&dungeon_content::property::layer::HIDDEN)
-            };
+            let is_shown = |index: &usize| !map.layers()[*index].properties.get(&layer::HIDDEN);
             let layers = std::iter::once(*current)
                 .chain(map.layer_order().into_iter().rev().filter(is_shown));
-            let Some((layer, stamp)) = layers
-                .map(|layer| (layer, Stamp::cut_from(map, layer, area)))
-                .find(|(_, stamp)| !stamp.tiles().is_empty())
-            else {
+            let mut stamps = layers.map(|layer| (layer, Stamp::cut_from(map, layer, area)));
+            let Some((layer, stamp)) = stamps.find(|(_, stamp)| !stamp.tiles().is_empty()) else {
                 return;
             };
             if let Some(tile) = stamp
@@ -224,10 +362,8 @@ fn pick(
             {
                 selection.show_tile(content, tile);
             }
-            (selection.layer, selection.stamp) = (layer, Rc::new(stamp));
+            (selection.layer, selection.stamp, selection.terrain) = (layer, Rc::new(stamp), None);
         }
     }
-    if matches!(selection.tool, Tool::Picker | Tool::Eraser | Tool::Actors) {
-        selection.tool = Tool::Brush;
-    }
+    selection.take_up_brush();
 }

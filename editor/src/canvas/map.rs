@@ -1,26 +1,28 @@
 //! The map canvas.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use dungeon_content::{Content, Map, Name, Position, Resolver, Size};
+use dungeon_content::{ActorKey, Area, Content, Map, Name, Position, limits};
 use dungeon_stage::{PlacedActor, Scene, Sprite, View};
-use egui::{CursorIcon, Painter, Response, Sense, Ui, Vec2};
-use egui_material_icons::icons::{ICON_ADD, ICON_LAYERS, ICON_MAP};
+use egui::{Align2, CursorIcon, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 
-use super::actor_tool::{ActorTool, Ground};
-use super::drawing::Drawing;
+use super::actor_tool::{self, ActorTool, Ground, Handle};
+use super::drawing::Hand;
+use super::facts::Facts;
 use super::mark::{Mark, Target};
-use super::overlays::{paint_grid, paint_outline, paint_tag, paint_unseen_actors};
+use super::overlays::{self, paint_handle, paint_outline, paint_tag};
 use super::viewport::{Pointer, Projection, Viewport};
-use super::{Tool, options_ui, surface_ui, tools_ui};
+use super::{Overlay, Thumbnail, Tool, Tools, options, surface_ui, tools_ui};
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::CanvasKind;
-use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{animation_frame, empty_ui, paint_animation, paint_chequers, primary_button};
+use crate::selection::{CanvasKind, Errand};
+use crate::theme::{GRID, overlay, tokens};
+use crate::widgets::{animation_frame, empty_ui, paint_chequers, primary_button};
 
 /// How solid a Hidden actor's sprite is in the editor.
 const GHOST_OPACITY: f32 = 0.45;
+const MINIMAP_ROOM: egui::Vec2 = vec2(40.0 * GRID, 28.0 * GRID);
 
 #[derive(Default)]
 pub(crate) struct MapCanvas {
@@ -30,39 +32,30 @@ pub(crate) struct MapCanvas {
     other_viewports: HashMap<Name, Viewport>,
     wanted_in_view: Option<Position>,
     view: View,
-    drawing: Drawing,
+    minimap: Thumbnail,
+    tools: Tools,
     actor_tool: ActorTool,
     facts: Option<Facts>,
-    /// The content with the brush's next touch on it, as of a change count.
-    preview: Option<(Mark, u64, Content)>,
+    preview: Option<Preview>,
 }
 
-/// What is worked out from the content only when that changes.
-struct Facts {
+/// The content with the next click's mark on it.
+struct Preview {
+    mark: Mark,
+    change_count: u64,
     content: Content,
-    map: Name,
-    legend_length: usize,
-    actors: Vec<PlacedActor>,
-    has_animated_tiles: bool,
+    /// Only if the mark changes them.
+    actors: Option<Vec<PlacedActor>>,
 }
 
 impl MapCanvas {
     pub(crate) fn is_dragging(&self) -> bool {
-        self.drawing.is_dragging() || self.actor_tool.is_dragging()
+        self.tools.is_dragging() || self.actor_tool.is_dragging()
     }
 
     pub(crate) fn drop_drag(&mut self) {
-        self.drawing.drop_drag();
+        self.tools.drop_drag();
         self.actor_tool.drop_drag();
-    }
-
-    pub(crate) fn start_placing(&mut self) {
-        self.actor_tool.is_placing = true;
-    }
-
-    /// Says whether an actor was waiting to be placed.
-    pub(crate) fn stop_placing(&mut self) -> bool {
-        std::mem::take(&mut self.actor_tool.is_placing)
     }
 
     pub(crate) fn bring_into_view(&mut self, at: Position) {
@@ -79,9 +72,7 @@ impl MapCanvas {
             });
         };
         self.switch_to(name);
-        let room = options_ui(ui, bench, |ui, bench| {
-            brush_options_ui(ui, bench, name, map)
-        });
+        let room = options::map_ui(ui, bench, name, map);
         let rect = tools_ui(ui, bench, room, CanvasKind::Map);
         let response = surface_ui(ui, rect, "Map canvas");
         let (projection, pointers) =
@@ -90,24 +81,20 @@ impl MapCanvas {
         let hovered = response
             .hover_pos()
             .map(|point| projection.cell_from_screen(point));
-        if hovered.is_some() {
-            bench.selection.canvas = CanvasKind::Map;
-        }
 
-        let facts = self
-            .facts
-            .take()
-            .filter(|facts| facts.hold_for(content, name, map))
-            .unwrap_or_else(|| Facts::new(content, name, map));
-        let (ground, target) = (
-            Ground {
-                name,
-                size: map.size(),
-                actors: &facts.actors,
-            },
-            Target::Layer(name.clone(), bench.selection.layer),
-        );
-        self.use_tools(pointers, &response, hovered, &ground, &target, bench);
+        let facts = Facts::of(self.facts.take(), content, name, map);
+        let ground = Ground {
+            facts: &facts,
+            projection: &projection,
+            shows_hidden: bench.shows(Overlay::HiddenActors),
+        };
+        let target = Target::Layer(name.clone(), bench.selection.layer);
+        let hand = Hand {
+            tool: bench.selection.tool,
+            target: &target,
+            size: map.size(),
+        };
+        self.use_tools(pointers, &response, &ground, &hand, bench);
 
         let painter = ui.painter_at(projection.rect);
         paint_chequers(
@@ -118,25 +105,16 @@ impl MapCanvas {
         self.update_preview(
             ui,
             hovered.filter(|at| map.size().contains(*at)),
-            &target,
+            &hand,
             bench,
         );
-        self.paint_scene(&painter, &projection, &facts, bench);
-        if bench.commands.is_on(Command::ToggleGrid) {
-            paint_grid(&painter, &projection);
-        }
-        paint_unseen_actors(&painter, &projection, content, &facts.actors);
-        self.paint_cursor(&painter, &projection, hovered, &ground, &target, bench);
-
-        if bench.selection.canvas == CanvasKind::Map {
-            let tool = bench.selection.tool;
-            bench.status.hint = if tool == Tool::Actors {
-                self.actor_tool.hint()
-            } else {
-                Drawing::hint(tool, &target)
-            }
-            .to_owned();
-            bench.status.place = projection.describe(hovered);
+        let frame = self.paint_scene(&painter, &projection, &facts, bench);
+        paint_overlays(&painter, &projection, map, &facts, bench);
+        self.tools
+            .paint(&painter, &projection, hovered, &hand, bench);
+        self.paint_actor_tool(&painter, &response, &ground, bench);
+        if bench.shows(Overlay::Minimap) && projection.visible().size != map.size() {
+            self.minimap_ui(ui, &projection, name, frame, bench);
         }
         self.facts = Some(facts);
     }
@@ -150,7 +128,7 @@ impl MapCanvas {
             );
             self.other_viewports
                 .extend(self.shown.replace(name.clone()).map(|name| (name, old)));
-            self.drawing = Drawing::default();
+            self.tools = Tools::default();
         }
         if let Some(at) = self.wanted_in_view.take() {
             self.viewport.bring_into_view(at);
@@ -161,27 +139,37 @@ impl MapCanvas {
         &mut self,
         pointers: Vec<Pointer>,
         response: &Response,
-        hovered: Option<Position>,
         ground: &Ground<'_>,
-        target: &Target,
+        hand: &Hand<'_>,
         bench: &mut Workbench<'_>,
     ) {
-        let tool = bench.selection.tool;
-        self.actor_tool.is_placing &= tool == Tool::Actors;
+        let had_errand = bench.selection.errand.is_some();
         for pointer in pointers {
-            let picks = matches!(pointer, Pointer::Press { is_secondary, modifiers, .. } if is_secondary || modifiers.alt);
-            if self.actor_tool.is_dragging()
-                || tool == Tool::Actors && !picks && !self.drawing.is_dragging()
-            {
+            let is_for_actors = match &bench.selection.errand {
+                Some(errand) => errand.is_for_actors(),
+                None => hand.tool == Tool::Actors && !pointer.picks(),
+            };
+            if self.actor_tool.is_dragging() || is_for_actors && !self.tools.is_dragging() {
                 self.actor_tool.handle(pointer, ground, bench);
             } else {
-                self.drawing.handle(pointer, tool, target, bench);
+                self.tools.handle(pointer, hand, bench);
             }
         }
-        if let Some(at) = hovered.filter(|at| {
-            tool == Tool::Actors && response.double_clicked() && ground.actor_at(*at).is_none()
-        }) {
-            self.actor_tool.place(at, ground, bench);
+        let cell = response
+            .ctx
+            .pointer_latest_pos()
+            .map(|point| ground.projection.cell_from_screen(point));
+        let Some(at) = cell.filter(|at| hand.size.contains(*at)) else {
+            return;
+        };
+        if let Some(key) = response.dnd_release_payload::<ActorKey>() {
+            actor_tool::drop_actor(*key, ground.facts.map.clone(), at, bench);
+        } else if hand.tool == Tool::Actors
+            && response.double_clicked()
+            && !had_errand
+            && ground.actor_at(at).is_none()
+        {
+            actor_tool::place(ground.facts.map.clone(), at, bench);
         }
     }
 
@@ -189,53 +177,80 @@ impl MapCanvas {
         &mut self,
         ui: &Ui,
         hovered: Option<Position>,
-        target: &Target,
+        hand: &Hand<'_>,
         bench: &Workbench<'_>,
     ) {
-        let holds_shift = ui.input(|input| input.modifiers.shift);
+        let hovered = hovered.filter(|_| {
+            bench
+                .selection
+                .errand
+                .as_ref()
+                .is_none_or(|errand| !errand.is_for_actors())
+        });
         let mark = hovered.and_then(|at| {
-            self.drawing.preview(
-                bench.selection.tool,
-                target,
+            self.tools.drawing.preview(
+                hand,
                 bench.selection,
                 at,
-                holds_shift,
+                ui.input(|input| input.modifiers.shift),
             )
         });
+        let change_count = bench.document.change_count();
         self.preview = mark.and_then(|mark| match self.preview.take() {
-            Some(known) if known.0 == mark && known.1 == bench.change_count => Some(known),
-            _ => bench
-                .rehearse(|transaction, _| mark.apply(transaction))
-                .ok()
-                .map(|content| (mark, bench.change_count, content)),
+            Some(known) if known.mark == mark && known.change_count == change_count => Some(known),
+            _ => {
+                let content = bench
+                    .rehearse(|transaction, _| mark.apply(transaction).map(drop))
+                    .ok()?;
+                let actors = self
+                    .shown
+                    .as_ref()
+                    .filter(|_| !content.shares_traits_with(bench.content))
+                    .map(|map| PlacedActor::all_on(&content, map));
+                Some(Preview {
+                    mark,
+                    change_count,
+                    content,
+                    actors,
+                })
+            }
         });
     }
 
+    /// Gives the frame that animations are at.
     fn paint_scene(
         &mut self,
         painter: &Painter,
         projection: &Projection,
         facts: &Facts,
         bench: &mut Workbench<'_>,
-    ) {
+    ) -> u64 {
         let content = self
             .preview
             .as_ref()
-            .map_or(bench.content, |(.., content)| content);
+            .map_or(bench.content, |preview| &preview.content);
         let Some(map) = content.maps().get(&facts.map) else {
-            return;
+            return 0;
         };
         // A sprite can be much larger than its cell, so actors just out of view are drawn too.
-        let margin = dungeon_content::limits::IMAGE_SIDE.div_ceil(projection.cell_side) as i32;
-        let visible = projection.visible();
-        let near = dungeon_content::Area::between(
+        let (margin, visible) = (
+            limits::IMAGE_SIDE.div_ceil(projection.cell_side) as i32,
+            projection.visible(),
+        );
+        let near = Area::between(
             visible.origin - Position::new(margin, 0),
             visible.last() + Position::new(margin, margin),
         );
-        let actors = facts
-            .actors
-            .iter()
-            .filter(|actor| !actor.area.intersection(near).is_empty());
+        let (actors, shows_hidden) = (
+            self.preview
+                .as_ref()
+                .and_then(|preview| preview.actors.as_ref())
+                .unwrap_or(&facts.actors),
+            bench.shows(Overlay::HiddenActors),
+        );
+        let actors = actors.iter().filter(|actor| {
+            (shows_hidden || !actor.is_hidden) && !actor.area.intersection(near).is_empty()
+        });
 
         let mut scene = Scene::new(content, &facts.map, map, projection.camera);
         if facts.has_animated_tiles
@@ -253,114 +268,169 @@ impl MapCanvas {
             })
         };
         scene.sprites = actors.filter_map(sprite).collect();
+        scene.spotlight = bench
+            .shows(Overlay::DimmedLayers)
+            .then_some(bench.selection.layer);
         self.view.paint(bench.gpu, painter, projection.rect, &scene);
+        scene.frame
     }
 
-    fn paint_cursor(
+    fn paint_actor_tool(
         &self,
         painter: &Painter,
-        projection: &Projection,
-        hovered: Option<Position>,
+        response: &Response,
         ground: &Ground<'_>,
-        target: &Target,
-        bench: &Workbench<'_>,
+        bench: &mut Workbench<'_>,
     ) {
-        let (selection, content) = (&*bench.selection, bench.content);
-        let name_of =
-            |actor: &PlacedActor| content.actor(actor.key).map_or("", |own| own.unique_name());
-        let selected: std::collections::HashSet<_> = selection.actors.iter().collect();
-        for actor in ground
-            .actors
-            .iter()
-            .filter(|actor| selected.contains(&actor.key))
+        let (selection, projection) = (&*bench.selection, ground.projection);
+        let selected: HashSet<_> = selection.actors.iter().collect();
+        for (actor, role) in ground
+            .facts
+            .cast()
+            .filter(|(actor, _)| selected.contains(&actor.key))
         {
             paint_outline(
                 painter,
                 projection.screen_from_area(actor.area),
                 overlay::ACCENT,
             );
+            overlays::paint_path(painter, projection, actor.area.origin, &role.path);
         }
-        if let Some(area) = self.actor_tool.selection_box() {
-            paint_outline(painter, projection.screen_from_area(area), overlay::LIGHT);
-        }
-        let Some(at) =
-            hovered.filter(|at| projection.size.contains(*at) || self.drawing.is_dragging())
-        else {
-            return;
-        };
-        if selection.tool != Tool::Actors || self.drawing.is_dragging() {
-            paint_outline(
-                painter,
-                projection.screen_from_area(self.drawing.cursor(
-                    selection.tool,
-                    target,
-                    selection,
-                    at,
-                )),
-                overlay::LIGHT,
-            );
-        } else if self.actor_tool.is_placing {
+        let pointer = painter
+            .ctx()
+            .pointer_hover_pos()
+            .filter(|_| response.contains_pointer());
+        let cell = pointer
+            .map(|point| projection.cell_from_screen(point))
+            .filter(|at| projection.size.contains(*at));
+        let has_errand = selection.errand.as_ref().is_some_and(Errand::is_for_actors);
+        if let Some(at) =
+            cell.filter(|_| has_errand || response.dnd_hover_payload::<ActorKey>().is_some())
+        {
             paint_outline(painter, projection.screen_from_cell(at), overlay::ACCENT);
-            painter.ctx().set_cursor_icon(CursorIcon::Copy);
-        } else if let Some(actor) = ground.actor_at(at) {
-            paint_tag(
-                painter,
-                projection.screen_from_area(actor.area),
-                name_of(actor),
-                overlay::LIGHT,
-            );
+            painter.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
+        if !has_errand && (selection.tool != Tool::Actors || selection.errand.is_some()) {
+            return;
+        }
+        self.actor_tool
+            .selection_box()
+            .into_iter()
+            .for_each(|area| {
+                paint_outline(painter, projection.screen_from_area(area), overlay::LIGHT)
+            });
+        ground
+            .handles(selection)
+            .into_iter()
+            .for_each(|(_, at, color)| paint_handle(painter, at, color));
+        match (
+            pointer.and_then(|point| ground.handle_at(selection, point)),
+            cell.and_then(|at| ground.actor_at(at)),
+        ) {
+            _ if has_errand || !response.hovered() => {}
+            (Some(Handle::Corner), _) => painter.ctx().set_cursor_icon(CursorIcon::ResizeNwSe),
+            (Some(_), _) => painter.ctx().set_cursor_icon(CursorIcon::Move),
+            (None, Some(actor)) => {
+                let name = bench
+                    .content
+                    .actor(actor.key)
+                    .map_or("", |own| own.unique_name());
+                paint_tag(
+                    painter,
+                    projection.screen_from_area(actor.area),
+                    name,
+                    overlay::LIGHT,
+                );
+            }
+            (None, None) => {}
+        }
+        if selection.canvas == CanvasKind::Map {
+            bench.status.hint = ActorTool::hint(selection).to_owned();
+        }
+    }
+
+    /// A click or a drag on it moves the view.
+    fn minimap_ui(
+        &mut self,
+        ui: &Ui,
+        projection: &Projection,
+        name: &Name,
+        frame: u64,
+        bench: &mut Workbench<'_>,
+    ) {
+        let size = Thumbnail::fit(
+            projection.size,
+            Rect::from_min_size(
+                egui::Pos2::ZERO,
+                MINIMAP_ROOM.min(projection.rect.size() / 3.0),
+            ),
+        )
+        .size();
+        let rect = Align2::RIGHT_BOTTOM
+            .anchor_size(projection.rect.max - vec2(2.0 * GRID, 2.0 * GRID), size);
+        let response = ui.interact(
+            rect,
+            ui.make_persistent_id("minimap"),
+            Sense::CLICK | Sense::DRAG,
+        );
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Canvas, ui.is_enabled(), "Minimap view")
+        });
+        let whole = projection.screen_from_area(projection.size.area());
+        if let Some(point) = response.interact_pointer_pos() {
+            let extent = vec2(projection.size.width as f32, projection.size.height as f32)
+                * projection.cell_side as f32;
+            self.viewport
+                .centre_on(((point - rect.min) / rect.size() * extent).to_pos2());
+            ui.request_repaint();
+        }
+        ui.painter().rect_stroke(
+            rect,
+            2.0,
+            Stroke::new(3.0, tokens(ui).panel),
+            StrokeKind::Outside,
+        );
+        let painter = ui.painter_at(rect);
+        self.minimap.paint(&painter, bench, name, rect, frame);
+        let seen = egui::emath::RectTransform::from_to(whole, rect)
+            .transform_rect(projection.rect)
+            .intersect(rect);
+        painter.rect_stroke(
+            seen,
+            0.0,
+            Stroke::new(1.5, overlay::ACCENT),
+            StrokeKind::Inside,
+        );
     }
 }
 
-impl Facts {
-    fn new(content: &Content, name: &Name, map: &Map) -> Self {
-        let resolver = Resolver::new(content);
-        Self {
-            content: content.clone(),
-            map: name.clone(),
-            legend_length: map.legend().len(),
-            actors: PlacedActor::all_on(content, name),
-            has_animated_tiles: map
-                .legend()
-                .iter()
-                .any(|tile| resolver.tile(tile).frames.frames().len() > 1),
+fn paint_overlays(
+    painter: &Painter,
+    projection: &Projection,
+    map: &Map,
+    facts: &Facts,
+    bench: &Workbench<'_>,
+) {
+    overlays::paint_broken_tiles(painter, projection, map, facts);
+    for overlay in Overlay::ALL
+        .into_iter()
+        .filter(|overlay| bench.shows(*overlay))
+    {
+        match overlay {
+            Overlay::Grid => overlays::paint_grid(painter, projection),
+            Overlay::Blocking => overlays::paint_blocking(painter, projection, map, facts),
+            Overlay::MusicRanges => overlays::paint_music(painter, projection, map, facts),
+            Overlay::Paths => facts.cast().for_each(|(actor, role)| {
+                overlays::paint_path(painter, projection, actor.area.origin, &role.path)
+            }),
+            Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, facts),
+            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
         }
     }
-
-    fn hold_for(&self, content: &Content, name: &Name, map: &Map) -> bool {
-        self.content.shares_traits_with(content)
-            && self.map == *name
-            && self.legend_length == map.legend().len()
-    }
-}
-
-/// Says what is being painted on, and with what.
-fn brush_options_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &Map) {
-    ui.label(egui::RichText::new(name.as_str()).font(dungeon_stage::bold(theme::BODY_SIZE)));
-    ui.weak(map.size().to_string());
-    if let Some(layer) = map.layers().get(bench.selection.layer) {
-        ui.separator();
-        ui.label(ICON_LAYERS.rich_text().color(tokens(ui).quiet));
-        ui.label(format!("on {}", layer.name()));
-    }
-    let stamp = bench.selection.stamp.clone();
-    let Some(tile) = stamp.tiles().first() else {
-        return;
-    };
-    ui.separator();
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(5.0 * GRID), Sense::hover());
-    paint_animation(
-        ui,
-        bench,
-        &Resolver::new(bench.content).tile(tile).frames,
-        rect,
+    overlays::paint_unseen_actors(
+        painter,
+        projection,
+        facts,
+        bench.shows(Overlay::HiddenActors),
     );
-    ui.label(if stamp.size() == Size::ONE {
-        format!("with {tile}")
-    } else {
-        format!("with a {} stamp", stamp.size())
-    });
-    bench.command_icon_ui(ui, Command::FlipHorizontally);
-    bench.command_icon_ui(ui, Command::FlipVertically);
 }

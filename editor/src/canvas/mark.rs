@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use dungeon_content::property::layer;
 use dungeon_content::{
-    Area, Cell, Color, EditError, Name, Position, Region, Size, Stamp, Surface, Transaction, shape,
+    ActorKey, Area, Cell, Clip, Color, EditError, Image, Name, Position, Region, Size, Stamp,
+    Surface, Transaction, shape,
 };
 
 #[derive(Clone, PartialEq)]
@@ -14,11 +14,15 @@ pub(super) struct Mark {
     /// Where the stamp's top left cell lies. The stamp repeats from there, so strokes and fills tile.
     pub(super) anchor: Position,
     pub(super) figure: Figure,
+    /// The selection, outside which nothing is drawn.
+    pub(super) within: Option<Rc<Region>>,
+    /// Whether it is also drawn mirrored left to right, and top to bottom.
+    pub(super) mirrors: [bool; 2],
 }
 
 /// What is drawn on.
 #[derive(Clone, PartialEq)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Layer(Name, usize),
     Image(Name),
 }
@@ -28,102 +32,213 @@ pub(super) enum Ink {
     Nothing,
     Color(Color),
     Stamp(Rc<Stamp>),
+    /// One of the stamp's tiles by chance, in this many cells of a hundred.
+    Scatter {
+        stamp: Rc<Stamp>,
+        percent: u8,
+        seed: u64,
+    },
+    Terrain {
+        name: String,
+        erases: bool,
+    },
+    Copied(Copied),
+}
+
+/// What the clipboard holds.
+#[derive(Clone)]
+pub(crate) enum Copied {
+    Map(Rc<Clip>),
+    Pixels(Rc<Image>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Figure {
     /// The brush, moved along a straight line.
     Line(Position, Position),
+    Rectangle {
+        area: Area,
+        is_filled: bool,
+    },
+    Ellipse {
+        area: Area,
+        is_filled: bool,
+    },
+    /// What is alike and joined to this.
     Flood(Position),
+    /// What is alike, joined or not.
+    Alike(Position),
+}
+
+impl PartialEq for Copied {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
+            (Self::Pixels(a), Self::Pixels(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
 }
 
 impl Ink {
     /// How much one touch of the brush covers.
     pub(super) fn size(&self) -> Size {
-        if let Self::Stamp(stamp) = self {
-            stamp.size()
-        } else {
-            Size::ONE
+        match self {
+            Self::Stamp(stamp) if !stamp.tiles().is_empty() => stamp.size(),
+            Self::Copied(Copied::Map(clip)) if clip.size().count() > 0 => clip.size(),
+            Self::Copied(Copied::Pixels(image)) => image.size(),
+            _ => Size::ONE,
         }
     }
 }
 
 impl Mark {
-    pub(super) fn apply(&self, transaction: &mut Transaction<'_>) -> Result<(), EditError> {
+    /// Gives the actors that it pasted.
+    pub(super) fn apply(
+        &self,
+        transaction: &mut Transaction<'_>,
+    ) -> Result<Vec<ActorKey>, EditError> {
         match (&self.target, &self.ink) {
+            (Target::Layer(map, layer), Ink::Copied(Copied::Map(clip))) => {
+                return transaction.paste(clip, map, *layer, self.anchor);
+            }
+            (Target::Layer(map, layer), _) => self.paint(transaction, map, *layer)?,
+            (Target::Image(name), Ink::Copied(Copied::Pixels(pixels))) => transaction
+                .change_image(name, |image| {
+                    let filled = pixels
+                        .size()
+                        .area()
+                        .positions()
+                        .filter(|at| pixels.get(*at) != Color::TRANSPARENT);
+                    filled.for_each(|at| image.set(at + self.anchor, pixels.get(at)));
+                })?,
             (Target::Image(name), ink) => {
                 let color = if let Ink::Color(color) = ink {
                     *color
                 } else {
                     Color::TRANSPARENT
                 };
-                transaction.change_image(name, |image| self.draw(image, |_| Some(color)))
+                transaction.change_image(name, |image| self.draw(image, |_| Some(color)))?;
             }
-            (Target::Layer(name, index), ink) => {
-                let layer = transaction
+        }
+        Ok(Vec::new())
+    }
+
+    fn paint(
+        &self,
+        transaction: &mut Transaction<'_>,
+        map: &Name,
+        layer: usize,
+    ) -> Result<(), EditError> {
+        transaction.require_paintable(map, layer)?;
+        match &self.ink {
+            Ink::Stamp(stamp) | Ink::Scatter { stamp, .. } if stamp.tiles().is_empty() => Err(
+                "there is no tile to paint with; choose one in the Tiles panel"
+                    .to_owned()
+                    .into(),
+            ),
+            Ink::Stamp(stamp) => transaction.change_cells(map, layer, |map, cells| {
+                let (pattern, size) = (stamp.cells_for(map), stamp.size());
+                let tiled = |at: Position| {
+                    Position::new(
+                        at.x.rem_euclid(size.width as i32),
+                        at.y.rem_euclid(size.height as i32),
+                    )
+                };
+                self.draw(cells, |at| {
+                    Some(pattern.get(tiled(at - self.anchor))).filter(|cell| *cell != Cell::EMPTY)
+                });
+            }),
+            Ink::Scatter {
+                stamp,
+                percent,
+                seed,
+            } => transaction.change_cells(map, layer, |map, cells| {
+                let choices: Vec<_> = stamp
+                    .cells_for(map)
+                    .values()
+                    .iter()
+                    .copied()
+                    .filter(|cell| *cell != Cell::EMPTY)
+                    .collect();
+                self.draw(cells, |at| {
+                    let chance = at.scrambled(*seed);
+                    (chance % 100 < u64::from(*percent))
+                        .then(|| choices[(chance / 100) as usize % choices.len()])
+                });
+            }),
+            Ink::Terrain { name, erases } => {
+                let cells = transaction
                     .content()
                     .maps()
-                    .get(name)
-                    .and_then(|map| map.layers().get(*index));
-                match layer {
-                    None => {
-                        return Err("this map has no layer to paint on; add one"
-                            .to_owned()
-                            .into());
-                    }
-                    Some(layer) if layer.properties.get(&layer::HIDDEN) => {
-                        return Err(format!(
-                            "the layer {} is hidden; show it to paint on it",
-                            layer.name()
-                        )
-                        .into());
-                    }
-                    Some(_) => {}
-                }
-                match ink {
-                    Ink::Stamp(stamp) if stamp.tiles().is_empty() => Err(
-                        "there is no tile to paint with; choose one in the Tiles panel"
-                            .to_owned()
-                            .into(),
-                    ),
-                    Ink::Stamp(stamp) => transaction.change_cells(name, *index, |map, cells| {
-                        let (pattern, size) = (stamp.cells_for(map), stamp.size());
-                        let tiled = |at: Position| {
-                            Position::new(
-                                at.x.rem_euclid(size.width as i32),
-                                at.y.rem_euclid(size.height as i32),
-                            )
-                        };
-                        self.draw(cells, |at| {
-                            Some(pattern.get(tiled(at - self.anchor)))
-                                .filter(|cell| *cell != Cell::EMPTY)
-                        });
-                    }),
-                    _ => transaction.change_cells(name, *index, |_, cells| {
-                        self.draw(cells, |_| Some(Cell::EMPTY))
-                    }),
-                }
+                    .get(map)
+                    .map(|map| map.layers()[layer].cells().clone());
+                let positions: Vec<_> = cells
+                    .iter()
+                    .flat_map(|cells| self.cover(cells.as_ref()).positions().collect::<Vec<_>>())
+                    .collect();
+                transaction.paint_terrain(map, layer, name, *erases, &positions)
             }
+            _ => transaction.change_cells(map, layer, |_, cells| {
+                self.draw(cells, |_| Some(Cell::EMPTY))
+            }),
         }
     }
 
     /// Where `ink` gives nothing, the surface stays as it is.
     fn draw<S: Surface>(&self, surface: &mut S, ink: impl Fn(Position) -> Option<S::Value>) {
-        let put =
-            |surface: &mut S, at| ink(at).into_iter().for_each(|value| surface.set(at, value));
-        match self.figure {
+        for at in self.cover(surface).positions() {
+            ink(at).into_iter().for_each(|value| surface.set(at, value));
+        }
+    }
+
+    /// The positions that it draws on.
+    fn cover(&self, surface: &impl Surface) -> Region {
+        let (bounds, brush) = (surface.size().area(), self.ink.size());
+        let mut region = match self.figure {
             Figure::Line(from, to) => {
-                let bounds = surface.size().area();
-                let touches = shape::line(from, to).flat_map(|at| {
-                    Area::new(at, self.ink.size())
-                        .intersection(bounds)
-                        .positions()
-                });
-                touches.for_each(|at| put(surface, at));
+                let touches = shape::line(from, to)
+                    .flat_map(|at| Area::new(at, brush).intersection(bounds).positions());
+                Region::from_positions(
+                    Area::new(from, brush)
+                        .union(Area::new(to, brush))
+                        .intersection(bounds),
+                    touches,
+                )
             }
-            Figure::Flood(start) => Region::flood(surface, start)
-                .positions()
-                .for_each(|at| put(surface, at)),
+            Figure::Rectangle { area, is_filled } => {
+                Region::from_fn(area.intersection(bounds), |at| {
+                    shape::in_rectangle(area, is_filled, at)
+                })
+            }
+            Figure::Ellipse { area, is_filled } => {
+                Region::from_fn(area.intersection(bounds), |at| {
+                    shape::in_ellipse(area, is_filled, at)
+                })
+            }
+            Figure::Flood(start) => Region::flood(surface, start),
+            Figure::Alike(start) => Region::from_fn(bounds, |at| {
+                bounds.contains(start) && surface.get(at) == surface.get(start)
+            }),
+        };
+        let flips = [
+            dungeon_content::Transform::FlipHorizontally,
+            dungeon_content::Transform::FlipVertically,
+        ];
+        for (flip, _) in flips
+            .into_iter()
+            .zip(self.mirrors)
+            .filter(|(_, is_on)| *is_on)
+        {
+            region = Region::from_fn(bounds, |at| {
+                region.contains(at) || region.contains(flip.position(at, bounds.size))
+            });
+        }
+        match &self.within {
+            Some(selection) => Region::from_fn(region.bounds(), |at| {
+                region.contains(at) && selection.contains(at)
+            }),
+            None => region,
         }
     }
 }

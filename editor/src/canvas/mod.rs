@@ -2,39 +2,78 @@
 
 mod actor_tool;
 mod drawing;
+mod facts;
 mod map;
 mod mark;
+mod options;
 mod overlays;
+mod pixel_panels;
 mod pixels;
+mod selecting;
+mod thumbnail;
 mod viewport;
 
-use egui::{Align, Frame, Layout, Margin, Rect, Sense, Ui, UiBuilder, vec2};
+use dungeon_content::Position;
+use egui::{Align, Layout, Painter, Rect, Sense, Ui, UiBuilder, vec2};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use map::MapCanvas;
+pub(crate) use mark::Copied;
+pub(crate) use overlays::{paint_arrow, paint_outline};
 pub(crate) use pixels::PixelCanvas;
+pub(crate) use selecting::Selected;
+pub(crate) use thumbnail::Thumbnail;
 pub(crate) use viewport::Viewport;
 
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::CanvasKind;
-use crate::theme::{self, GRID, tokens};
+use crate::selection::{CanvasKind, Errand};
+use crate::theme::{self, GRID, overlay, tokens};
+use drawing::{Drawing, Hand};
+use selecting::Selecting;
+use viewport::{Pointer, Projection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     Brush,
     Eraser,
     Fill,
+    Replace,
+    Line,
+    Rectangle,
+    Ellipse,
+    Select,
+    Wand,
     Picker,
     Actors,
 }
 
+/// What can be shown over the map, or switched off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Overlay {
+    Grid,
+    Blocking,
+    HiddenActors,
+    MusicRanges,
+    Paths,
+    PortalLinks,
+    DimmedLayers,
+    Minimap,
+}
+
 impl Tool {
-    pub(crate) const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 11] = [
+        Self::Actors,
         Self::Brush,
         Self::Eraser,
         Self::Fill,
+        Self::Replace,
+        Self::Line,
+        Self::Rectangle,
+        Self::Ellipse,
+        Self::Select,
+        Self::Wand,
         Self::Picker,
-        Self::Actors,
     ];
 
     /// The tool that acts on a canvas while this one is chosen: pixels have no actors.
@@ -43,6 +82,120 @@ impl Tool {
             Self::Brush
         } else {
             self
+        }
+    }
+
+    pub(crate) fn selects(self) -> bool {
+        matches!(self, Self::Select | Self::Wand)
+    }
+
+    /// Whether it puts down the chosen tile or colour.
+    pub(crate) fn paints(self) -> bool {
+        !self.selects() && !matches!(self, Self::Eraser | Self::Picker | Self::Actors)
+    }
+}
+
+impl Overlay {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Grid,
+        Self::Blocking,
+        Self::HiddenActors,
+        Self::MusicRanges,
+        Self::Paths,
+        Self::PortalLinks,
+        Self::DimmedLayers,
+        Self::Minimap,
+    ];
+
+    pub(crate) fn is_on_at_first(self) -> bool {
+        matches!(
+            self,
+            Self::HiddenActors | Self::Paths | Self::PortalLinks | Self::Minimap
+        )
+    }
+}
+
+/// The tools that both canvases have.
+#[derive(Default)]
+struct Tools {
+    drawing: Drawing,
+    selecting: Selecting,
+}
+
+impl Tools {
+    fn is_dragging(&self) -> bool {
+        self.drawing.is_dragging() || self.selecting.is_dragging()
+    }
+
+    fn drop_drag(&mut self) {
+        self.drawing.drop_drag();
+        self.selecting.drop_drag();
+    }
+
+    fn handle(&mut self, pointer: Pointer, hand: &Hand<'_>, bench: &mut Workbench<'_>) {
+        let selects = hand.tool.selects()
+            && !pointer.picks()
+            && !self.drawing.is_dragging()
+            && !matches!(bench.selection.errand, Some(Errand::Paste(_)));
+        if self.selecting.is_dragging() || selects {
+            self.selecting.handle(pointer, hand, bench);
+        } else {
+            self.drawing.handle(pointer, hand, bench);
+        }
+    }
+
+    /// Paints the selection and the tool's outline, and fills in the status bar.
+    fn paint(
+        &self,
+        painter: &Painter,
+        projection: &Projection,
+        hovered: Option<Position>,
+        hand: &Hand<'_>,
+        bench: &mut Workbench<'_>,
+    ) {
+        let (canvas, selection) = (hand.target.canvas(), &*bench.selection);
+        let (region, is_pasting) = (
+            selection.region(canvas),
+            matches!(selection.errand, Some(Errand::Paste(_))),
+        );
+        region
+            .iter()
+            .for_each(|region| overlays::paint_region(painter, projection, region));
+        match hovered.filter(|at| projection.size.contains(*at) || self.drawing.is_dragging()) {
+            Some(at)
+                if hand.tool.selects()
+                    && !is_pasting
+                    && region.is_some_and(|region| region.contains(at)) =>
+            {
+                painter.ctx().set_cursor_icon(egui::CursorIcon::Move)
+            }
+            Some(at) if hand.tool != Tool::Actors || is_pasting || self.drawing.is_dragging() => {
+                paint_outline(
+                    painter,
+                    projection.screen_from_area(self.drawing.cursor(hand, selection, at)),
+                    overlay::LIGHT,
+                );
+            }
+            _ => {}
+        }
+        if selection.canvas == canvas {
+            let measure = self
+                .drawing
+                .measure()
+                .or(region.map(|region| region.bounds().size));
+            bench.status.hint = if hand.tool.selects() && !is_pasting {
+                Selecting::hint(hand.tool)
+            } else {
+                Drawing::hint(hand, selection)
+            }
+            .to_owned();
+            bench.status.place = format!(
+                "{}{}",
+                measure
+                    .map(|size| format!("{size}  ·  "))
+                    .unwrap_or_default(),
+                projection.describe(hovered)
+            );
         }
     }
 }
@@ -75,36 +228,8 @@ fn tools_ui(ui: &mut Ui, bench: &mut Workbench<'_>, room: Rect, canvas: CanvasKi
     rest
 }
 
-/// The row of options at the top of a canvas's panel. Gives the room below it.
-fn options_ui(
-    ui: &mut Ui,
-    bench: &mut Workbench<'_>,
-    add: impl FnOnce(&mut Ui, &mut Workbench<'_>),
-) -> Rect {
-    Frame::new()
-        .inner_margin(Margin::symmetric(2 * GRID as i8, GRID as i8))
-        .show(ui, |ui| {
-            ui.allocate_ui_with_layout(
-                vec2(ui.available_width(), theme::ROW_HEIGHT),
-                Layout::right_to_left(Align::Center),
-                |ui| {
-                    [Command::ZoomToFit, Command::ToggleGrid]
-                        .into_iter()
-                        .for_each(|command| bench.command_icon_ui(ui, command));
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        ui.shrink_clip_rect(ui.max_rect().expand2(vec2(0.0, GRID)));
-                        add(ui, bench);
-                    });
-                },
-            );
-        });
-    let room = ui.available_rect_before_wrap();
-    room.with_min_y(room.top() - ui.spacing().item_spacing.y)
-        .intersect(ui.clip_rect())
-}
-
 /// The response of the area that is drawn on, with its background painted.
-fn surface_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
+pub(crate) fn surface_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
     let response = ui.interact(
         rect,
         ui.make_persistent_id(label),

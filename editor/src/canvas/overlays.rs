@@ -1,16 +1,22 @@
-//! Marks over the artwork: the grid, outlines, and actors that would not be seen otherwise.
+//! Marks over the artwork: the grid, outlines, the selection, and what a map does that cannot be seen.
 
-use dungeon_content::property::actor;
-use dungeon_content::{Content, Position, Resolver};
-use dungeon_stage::PlacedActor;
-use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
-use egui_material_icons::icons::{ICON_DOOR_OPEN, ICON_FLAG, ICON_PERSON, ICON_VISIBILITY_OFF};
+use dungeon_content::{Area, Direction, Map, Position, Region, Surface, same_name};
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, emath::Rot2,
+    vec2,
+};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
 
+use super::facts::{Facts, Role};
 use super::viewport::Projection;
 use crate::theme::{self, GRID, overlay};
 
 /// Cells smaller than this, in points, would be all grid.
 const SMALLEST_GRID_CELL: f32 = 6.0;
+/// Below this there are too many cells in view to mark one by one.
+const SMALLEST_MARKED_CELL: f32 = 3.0;
+const MOST_TILE_RANGES: usize = 64;
 
 pub(super) fn paint_grid(painter: &Painter, projection: &Projection) {
     let visible = projection.visible();
@@ -38,7 +44,7 @@ pub(super) fn paint_grid(painter: &Painter, projection: &Projection) {
 }
 
 /// An outline that shows on any artwork.
-pub(super) fn paint_outline(painter: &Painter, rect: Rect, color: Color32) {
+pub(crate) fn paint_outline(painter: &Painter, rect: Rect, color: Color32) {
     painter.rect_stroke(
         rect,
         1.0,
@@ -51,6 +57,22 @@ pub(super) fn paint_outline(painter: &Painter, rect: Rect, color: Color32) {
         Stroke::new(1.5, color),
         StrokeKind::Outside,
     );
+}
+
+pub(crate) fn paint_arrow(painter: &Painter, from: Pos2, to: Pos2, color: Color32) {
+    let back = (from - to).normalized() * 2.5 * GRID;
+    painter.line_segment([from, to], Stroke::new(4.0, overlay::SHADE));
+    painter.line_segment([from, to + back / 2.0], Stroke::new(2.0, color));
+    let head = vec![
+        to,
+        to + Rot2::from_angle(0.45) * back,
+        to + Rot2::from_angle(-0.45) * back,
+    ];
+    painter.add(Shape::convex_polygon(
+        head,
+        color,
+        Stroke::new(1.0, overlay::SHADE),
+    ));
 }
 
 /// A name on a plate above `rect`.
@@ -68,65 +90,276 @@ pub(super) fn paint_tag(painter: &Painter, rect: Rect, text: &str, color: Color3
     painter.galley(plate.center() - galley.size() / 2.0, galley, color);
 }
 
-/// Marks each actor in view that is Hidden or has no picture, with an icon for what it does.
+/// Something that can be dragged.
+pub(super) fn paint_handle(painter: &Painter, at: Pos2, color: Color32) {
+    painter.rect(
+        Rect::from_center_size(at, Vec2::splat(2.0 * GRID)),
+        2.0,
+        color,
+        Stroke::new(1.5, overlay::SHADE),
+        StrokeKind::Outside,
+    );
+}
+
+/// Tints the cells in view that are `marked`, a run at a time.
+fn paint_cells(
+    painter: &Painter,
+    projection: &Projection,
+    color: Color32,
+    marked: impl Fn(Position) -> bool,
+) {
+    let visible = projection.visible();
+    let mut mesh = egui::Mesh::default();
+    for y in (visible.origin.y..=visible.last().y)
+        .filter(|_| projection.cell_points() >= SMALLEST_MARKED_CELL)
+    {
+        let mut start = None;
+        for x in visible.origin.x..=visible.last().x + 1 {
+            if x <= visible.last().x && marked(Position::new(x, y)) {
+                start.get_or_insert(x);
+            } else if let Some(start) = start.take() {
+                mesh.add_colored_rect(
+                    projection.screen_from_area(Area::between(
+                        Position::new(start, y),
+                        Position::new(x - 1, y),
+                    )),
+                    color,
+                );
+            }
+        }
+    }
+    painter.add(mesh);
+}
+
+pub(super) fn paint_region(painter: &Painter, projection: &Projection, region: &Region) {
+    if projection.cell_points() < SMALLEST_MARKED_CELL {
+        return paint_outline(
+            painter,
+            projection.screen_from_area(region.bounds()),
+            overlay::LINK,
+        );
+    }
+    paint_cells(
+        painter,
+        projection,
+        overlay::LINK.gamma_multiply(0.1),
+        |at| region.contains(at),
+    );
+    let mut edges = Vec::new();
+    for at in projection
+        .visible()
+        .intersection(region.bounds())
+        .positions()
+        .filter(|at| region.contains(*at))
+    {
+        for direction in Direction::ALL
+            .into_iter()
+            .filter(|direction| !region.contains(at.step(*direction)))
+        {
+            let (cell, next) = (
+                projection.screen_from_cell(at),
+                projection.screen_from_cell(at.step(direction)),
+            );
+            edges.push([cell.min.max(next.min), cell.max.min(next.max)]);
+        }
+    }
+    for stroke in [
+        Stroke::new(3.0, overlay::SHADE),
+        Stroke::new(1.5, overlay::LINK),
+    ] {
+        painter.extend(edges.iter().map(|edge| Shape::line_segment(*edge, stroke)));
+    }
+}
+
+/// Whether any layer has a tile at `at` with such a role.
+fn has_tile(map: &Map, facts: &Facts, at: Position, is_wanted: impl Fn(&Role) -> bool) -> bool {
+    map.layers().iter().any(|layer| {
+        layer
+            .cells()
+            .get(at)
+            .legend_index()
+            .and_then(|index| facts.tiles.get(index))
+            .is_some_and(&is_wanted)
+    })
+}
+
+/// Cells whose tile has no picture would look empty.
+pub(super) fn paint_broken_tiles(
+    painter: &Painter,
+    projection: &Projection,
+    map: &Map,
+    facts: &Facts,
+) {
+    if facts.tiles.iter().any(|tile| !tile.has_picture) {
+        paint_cells(painter, projection, overlay::BROKEN, |at| {
+            has_tile(map, facts, at, |tile| !tile.has_picture)
+        });
+    }
+}
+
+pub(super) fn paint_blocking(painter: &Painter, projection: &Projection, map: &Map, facts: &Facts) {
+    paint_cells(painter, projection, overlay::BLOCKED, |at| {
+        has_tile(map, facts, at, |tile| tile.is_blocking)
+    });
+    for (actor, _) in facts.cast().filter(|(_, role)| role.is_blocking) {
+        painter.rect_filled(
+            projection.screen_from_area(actor.area),
+            0.0,
+            overlay::ACCENT.gamma_multiply(0.45),
+        );
+    }
+}
+
+fn paint_badge(painter: &Painter, cell: Rect, share: f32, icon: MaterialIcon, color: Color32) {
+    // Whole sizes, or zooming would fill the font's texture with every size in between.
+    let side = (cell.width() * share).min(8.0 * GRID).round();
+    if side >= 2.0 * GRID {
+        let badge = Rect::from_min_size(cell.min, Vec2::splat(side));
+        painter.rect_filled(badge, 2.0, overlay::SHADE);
+        painter.text(
+            badge.center(),
+            Align2::CENTER_CENTER,
+            icon.codepoint,
+            FontId::new(side, icon.font_family()),
+            color,
+        );
+    }
+}
+
+/// Marks each actor in view that has no picture or, with `shows_hidden`, is Hidden, with an icon for what it does.
 pub(super) fn paint_unseen_actors(
     painter: &Painter,
     projection: &Projection,
-    content: &Content,
-    actors: &[PlacedActor],
+    facts: &Facts,
+    shows_hidden: bool,
 ) {
-    let (visible, resolver) = (
-        projection.visible(),
-        std::cell::LazyCell::new(|| Resolver::new(content)),
-    );
-    for placed in actors
-        .iter()
-        .filter(|actor| !actor.area.intersection(visible).is_empty())
-    {
-        let has_picture = placed
-            .animation
-            .frame(0)
-            .is_some_and(|frame| content.image(frame).is_some());
-        let Some(own) = content
-            .actor(placed.key)
-            .filter(|_| placed.is_hidden || !has_picture)
-        else {
-            continue;
-        };
-        let traits = resolver.traits(own);
+    let visible = projection.visible();
+    let unseen = facts.cast().filter(|(actor, role)| {
+        if actor.is_hidden {
+            shows_hidden
+        } else {
+            !role.has_picture
+        }
+    });
+    for (actor, role) in unseen.filter(|(actor, _)| !actor.area.intersection(visible).is_empty()) {
         let (icon, color) = match () {
-            () if traits.get(&actor::GOAL) => (ICON_FLAG, overlay::ACCENT),
-            () if traits.get(&actor::PORTAL).is_some() => (ICON_DOOR_OPEN, overlay::LINK),
-            () if placed.is_hidden => (ICON_VISIBILITY_OFF, overlay::LIGHT),
+            () if role.is_goal => (ICON_FLAG, overlay::ACCENT),
+            () if role.portal.is_some() => (ICON_DOOR_OPEN, overlay::LINK),
+            () if role.music.is_some() => (ICON_MUSIC_NOTE, overlay::MUSIC),
+            () if actor.is_hidden => (ICON_VISIBILITY_OFF, overlay::LIGHT),
             () => (ICON_PERSON, overlay::LIGHT),
         };
-        let rect = projection.screen_from_area(placed.area);
         painter.rect(
-            rect,
+            projection.screen_from_area(actor.area),
             2.0,
             color.gamma_multiply(0.08),
             Stroke::new(1.0, color.gamma_multiply(0.7)),
             StrokeKind::Inside,
         );
-        let cell = projection.screen_from_cell(placed.area.origin);
-        // Whole sizes, or zooming would fill the font's texture with every size in between.
-        let side = (cell.width() * if placed.is_hidden { 0.5 } else { 0.8 })
-            .min(8.0 * GRID)
-            .round();
-        if side >= 2.0 * GRID {
-            let badge = if placed.is_hidden {
-                Rect::from_min_size(cell.min, egui::Vec2::splat(side))
-            } else {
-                cell
-            };
-            painter.rect_filled(badge, 2.0, overlay::SHADE);
-            painter.text(
-                badge.center(),
-                Align2::CENTER_CENTER,
-                icon.codepoint,
-                FontId::new(side, icon.font_family()),
-                color,
+        paint_badge(
+            painter,
+            projection.screen_from_cell(actor.area.origin),
+            if actor.is_hidden { 0.5 } else { 1.0 },
+            icon,
+            color,
+        );
+    }
+}
+
+pub(super) fn paint_music(painter: &Painter, projection: &Projection, map: &Map, facts: &Facts) {
+    let mut sources: Vec<_> = facts
+        .cast()
+        .filter_map(|(actor, role)| Some((actor.area, role.music.as_ref()?)))
+        .collect();
+    if facts.tiles.iter().any(|tile| tile.music.is_some())
+        && projection.cell_points() >= SMALLEST_MARKED_CELL
+    {
+        let cells = map.layers().iter().flat_map(|layer| {
+            projection
+                .visible()
+                .positions()
+                .map(|at| (at, layer.cells().get(at)))
+        });
+        let playing = cells.filter_map(|(at, cell)| {
+            Some((
+                Area::between(at, at),
+                facts.tiles.get(cell.legend_index()?)?.music.as_ref()?,
+            ))
+        });
+        sources.extend(playing.take(MOST_TILE_RANGES));
+    }
+    for (area, (track, radius)) in sources {
+        let (rect, stroke) = (
+            projection.screen_from_area(area),
+            Stroke::new(1.5, overlay::MUSIC),
+        );
+        if *radius > 0.0 {
+            let reach = radius * projection.cell_points();
+            painter.circle(
+                rect.center(),
+                reach,
+                overlay::MUSIC.gamma_multiply(0.1),
+                stroke,
+            );
+            paint_tag(painter, rect, track, overlay::MUSIC);
+        } else {
+            painter.rect_stroke(
+                projection.screen_from_area(map.size().area()),
+                0.0,
+                stroke,
+                StrokeKind::Inside,
+            );
+            paint_tag(
+                painter,
+                rect,
+                &format!("{track}, everywhere"),
+                overlay::MUSIC,
             );
         }
+    }
+}
+
+pub(super) fn paint_path(
+    painter: &Painter,
+    projection: &Projection,
+    start: Position,
+    path: &[Position],
+) {
+    let points: Vec<_> = std::iter::once(&start)
+        .chain(path)
+        .map(|at| projection.screen_from_cell(*at).center())
+        .collect();
+    points
+        .windows(2)
+        .filter(|leg| leg[0] != leg[1])
+        .for_each(|leg| paint_arrow(painter, leg[0], leg[1], overlay::PATH));
+}
+
+pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, facts: &Facts) {
+    let has_room_for_tags = projection.cell_points() >= 3.0 * GRID;
+    for (actor, portal) in facts
+        .cast()
+        .filter_map(|(actor, role)| Some((actor, role.portal.as_ref()?)))
+    {
+        let rect = projection.screen_from_area(actor.area);
+        if same_name(&portal.map, &facts.map) {
+            paint_arrow(
+                painter,
+                rect.center(),
+                projection.screen_from_cell(portal.position).center(),
+                overlay::LINK,
+            );
+        } else if has_room_for_tags && painter.clip_rect().intersects(rect) {
+            paint_tag(painter, rect, &format!("to {}", portal.map), overlay::LINK);
+        }
+    }
+    for (at, _) in &facts.arrivals {
+        paint_badge(
+            painter,
+            projection.screen_from_cell(*at),
+            0.5,
+            ICON_LOGIN,
+            overlay::LINK,
+        );
     }
 }

@@ -1,40 +1,42 @@
 //! The pixel editor.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dungeon_content::{Color, Image, Name, Surface};
-use egui::{Color32, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2};
+use dungeon_content::{Image, Name, Size, Surface};
+use egui::{Color32, Painter, Rect, Stroke, Ui, UiBuilder, pos2, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_DRAW};
 
-use super::drawing::Drawing;
+use super::drawing::Hand;
 use super::mark::Target;
-use super::overlays::{paint_grid, paint_outline};
+use super::overlays::paint_grid;
+use super::pixel_panels::{FRAMES_HEIGHT, PixelPanels};
 use super::viewport::Viewport;
-use super::{Tool, options_ui, surface_ui, tools_ui};
+use super::{Overlay, Tools, options, surface_ui, tools_ui};
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::CanvasKind;
-use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{Field, empty_ui, heading_ui, paint_chequers, primary_button};
+use crate::selection::{CanvasKind, Errand};
+use crate::theme::{GRID, overlay};
+use crate::widgets::{empty_ui, paint_chequers, primary_button};
 
 const SIDE_WIDTH: f32 = 42.0 * GRID;
-const SWATCH_SIDE: f32 = 4.5 * GRID;
+const ONION_OPACITY: f32 = 0.35;
 
 #[derive(Default)]
 pub(crate) struct PixelCanvas {
     pub(crate) viewport: Viewport,
-    drawing: Drawing,
-    shown: Option<(Name, dungeon_content::Size)>,
+    tools: Tools,
+    panels: PixelPanels,
+    /// Of the image that the view was last fitted to.
+    size: Size,
 }
 
 impl PixelCanvas {
     pub(crate) fn is_dragging(&self) -> bool {
-        self.drawing.is_dragging()
+        self.tools.is_dragging()
     }
 
     pub(crate) fn drop_drag(&mut self) {
-        self.drawing.drop_drag();
+        self.tools.drop_drag();
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -56,52 +58,82 @@ impl PixelCanvas {
                 },
             );
         };
-        if self
-            .shown
-            .replace((name.clone(), image.size()))
-            .is_none_or(|(_, size)| size != image.size())
-        {
+        if std::mem::replace(&mut self.size, image.size()) != image.size() {
             self.viewport.fit();
         }
-        let room = options_ui(ui, bench, |ui, bench| {
-            image_options_ui(ui, bench, name, image)
-        });
+        let frames = content.frames_around(name, bench.selection.tile.as_deref());
+        let room = options::image_ui(ui, bench, name, image);
         let (room, side) = room.split_left_right_at_x(room.right() - SIDE_WIDTH);
+        let rest = tools_ui(ui, bench, room, CanvasKind::Image);
+        let (rect, strip) = rest.split_top_bottom_at_y(rest.bottom() - FRAMES_HEIGHT);
         ui.scope_builder(
-            UiBuilder::new().max_rect(side.shrink2(egui::vec2(2.0 * GRID, 0.0))),
-            |ui| colors_ui(ui, bench, image),
+            UiBuilder::new().max_rect(side.shrink2(vec2(2.0 * GRID, 0.0))),
+            |ui| self.panels.side_ui(ui, bench, name, &frames),
         );
-        let rect = tools_ui(ui, bench, room, CanvasKind::Image);
+        ui.scope_builder(
+            UiBuilder::new().max_rect(strip.shrink2(vec2(0.0, GRID))),
+            |ui| self.panels.frames_ui(ui, bench, name, &frames),
+        );
+
+        let before = frames
+            .frames()
+            .iter()
+            .position(|frame| dungeon_content::same_name(frame, name))
+            .filter(|_| frames.frames().len() > 1);
+        let before = before.and_then(|index| {
+            content.image(frames.frame((index + frames.frames().len() - 1) as u64)?)
+        });
+        self.canvas_ui(
+            ui,
+            rect,
+            bench,
+            (name, image),
+            before.filter(|_| self.panels.has_onion_skin),
+        );
+    }
+
+    /// `onion` is the frame to show faintly.
+    fn canvas_ui(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        bench: &mut Workbench<'_>,
+        (name, image): (&Name, &Arc<Image>),
+        onion: Option<&Arc<Image>>,
+    ) {
         let response = surface_ui(ui, rect, "Pixel canvas");
         let (projection, pointers) = self.viewport.interact(ui, &response, image.size(), 1);
         let hovered = response
             .hover_pos()
             .map(|point| projection.cell_from_screen(point));
+        // What was waiting for a click on the map does not take one here.
         if hovered.is_some() {
-            bench.selection.canvas = CanvasKind::Image;
+            bench
+                .selection
+                .errand
+                .take_if(|errand| matches!(errand, Errand::Paste(super::Copied::Map(_))));
         }
-
-        let (tool, target) = (
-            bench.selection.tool.on(CanvasKind::Image),
-            Target::Image(name.clone()),
-        );
+        let target = Target::Image(name.clone());
+        let hand = Hand {
+            tool: bench.selection.tool.on(CanvasKind::Image),
+            target: &target,
+            size: image.size(),
+        };
         pointers
             .into_iter()
-            .for_each(|pointer| self.drawing.handle(pointer, tool, &target, bench));
+            .for_each(|pointer| self.tools.handle(pointer, &hand, bench));
 
-        let hovered = hovered.filter(|at| image.size().contains(*at));
-        let mark = hovered.and_then(|at| {
-            self.drawing.preview(
-                tool,
-                &target,
-                bench.selection,
-                at,
-                ui.input(|input| input.modifiers.shift),
-            )
-        });
+        let holds_shift = ui.input(|input| input.modifiers.shift);
+        let mark = hovered
+            .filter(|at| image.size().contains(*at))
+            .and_then(|at| {
+                self.tools
+                    .drawing
+                    .preview(&hand, bench.selection, at, holds_shift)
+            });
         let preview = mark.and_then(|mark| {
             bench
-                .rehearse(|transaction, _| mark.apply(transaction))
+                .rehearse(|transaction, _| mark.apply(transaction).map(drop))
                 .ok()
         });
         let shown = preview
@@ -113,108 +145,29 @@ impl PixelCanvas {
             projection.screen_from_area(image.size().area()),
         );
         paint_chequers(&painter, bounds, (projection.cell_points() / 2.0).max(GRID));
-        painter.image(
-            bench.textures.get(ui, shown),
-            bounds,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        if bench.commands.is_on(Command::ToggleGrid) {
+        for (image, opacity) in [(shown, 1.0)]
+            .into_iter()
+            .chain(onion.map(|onion| (onion, ONION_OPACITY)))
+        {
+            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+            painter.image(
+                bench.textures.get(ui, image),
+                projection.screen_from_area(image.size().area()),
+                whole,
+                Color32::WHITE.gamma_multiply(opacity),
+            );
+        }
+        if bench.shows(Overlay::Grid) {
             paint_grid(&painter, &projection);
         }
-        if let Some(at) = hovered {
-            paint_outline(&painter, projection.screen_from_cell(at), overlay::LIGHT);
-        }
-        if bench.selection.canvas == CanvasKind::Image {
-            (bench.status.hint, bench.status.place) = (
-                Drawing::hint(tool, &target).to_owned(),
-                projection.describe(hovered),
-            );
-        }
+        paint_mirrors(&painter, bounds, bench.selection.options.mirrors);
+        self.tools
+            .paint(&painter, &projection, hovered, &hand, bench);
     }
 }
 
-fn image_options_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, image: &Image) {
-    use Command::*;
-    ui.label(egui::RichText::new(name.as_str()).font(dungeon_stage::bold(theme::BODY_SIZE)));
-    ui.weak(image.size().to_string());
-    if ui.ui_contains_pointer() || ui.rect_contains_pointer(ui.max_rect()) {
-        bench.selection.canvas = CanvasKind::Image;
-    }
-    for group in [
-        &[FlipHorizontally, FlipVertically][..],
-        &[RollLeft, RollRight, RollUp, RollDown],
-    ] {
-        ui.separator();
-        group
-            .iter()
-            .for_each(|command| bench.command_icon_ui(ui, *command));
-    }
-}
-
-fn colors_ui(ui: &mut Ui, bench: &mut Workbench<'_>, image: &Arc<Image>) {
-    let before = bench.selection.color;
-    ui.horizontal(|ui| {
-        ui.name_inputs("Colour mixer", |ui| {
-            ui.color_edit_button_srgba_unmultiplied(&mut bench.selection.color.0)
-                .on_hover_text("Mix a colour")
-        });
-        Field::new("Colour", &before.to_string()).ui(ui, bench, |text, _, selection| {
-            selection.color = text.parse()?;
-            Ok(())
-        });
-    });
-    heading_ui(ui, "In this image");
-    let colors: BTreeSet<_> = image
-        .values()
-        .iter()
-        .copied()
-        .filter(|color| color.0[3] > 0)
-        .collect();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        swatches_ui(ui, bench, colors.into_iter().take(256))
-    });
-    if bench.selection.color != before
-        && matches!(bench.selection.tool, Tool::Eraser | Tool::Picker)
-    {
-        bench.selection.tool = Tool::Brush;
-    }
-}
-
-fn swatches_ui(ui: &mut Ui, bench: &mut Workbench<'_>, colors: impl Iterator<Item = Color>) {
-    ui.spacing_mut().interact_size = Vec2::splat(SWATCH_SIDE);
-    ui.spacing_mut().item_spacing = Vec2::ZERO;
-    ui.horizontal_wrapped(|ui| {
-        for color in colors {
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH_SIDE), Sense::click());
-            let (is_chosen, [red, green, blue, alpha]) = (color == bench.selection.color, color.0);
-            response.widget_info(|| {
-                egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, color)
-            });
-            paint_chequers(ui.painter(), rect.shrink(1.0), GRID);
-            ui.painter().rect_filled(
-                rect.shrink(1.0),
-                0.0,
-                Color32::from_rgba_unmultiplied(red, green, blue, alpha),
-            );
-            if is_chosen || response.hovered() {
-                ui.painter().rect_stroke(
-                    rect,
-                    2.0,
-                    Stroke::new(
-                        2.0,
-                        if is_chosen {
-                            tokens(ui).text
-                        } else {
-                            tokens(ui).quiet
-                        },
-                    ),
-                    StrokeKind::Inside,
-                );
-            }
-            if response.on_hover_text(color.to_string()).clicked() {
-                bench.selection.color = color;
-            }
-        }
-    });
+fn paint_mirrors(painter: &Painter, bounds: Rect, [across, down]: [bool; 2]) {
+    let stroke = Stroke::new(1.0, overlay::ACCENT);
+    across.then(|| painter.vline(bounds.center().x, bounds.y_range(), stroke));
+    down.then(|| painter.hline(bounds.x_range(), bounds.center().y, stroke));
 }

@@ -65,13 +65,22 @@ pub(crate) struct Projection {
 pub(crate) enum Pointer {
     Press {
         at: Position,
+        point: Pos2,
         is_secondary: bool,
         modifiers: Modifiers,
     },
     Move {
         at: Position,
+        holds_shift: bool,
     },
     Release,
+}
+
+impl Pointer {
+    /// Whether it is a press that picks, whatever the tool.
+    pub(crate) fn picks(self) -> bool {
+        matches!(self, Self::Press { is_secondary, modifiers, .. } if is_secondary || modifiers.alt)
+    }
 }
 
 impl Projection {
@@ -210,6 +219,7 @@ impl Viewport {
                     PointerButton::Primary | PointerButton::Secondary => {
                         pointers.push(Pointer::Press {
                             at: shown.cell_from_screen(pos),
+                            point: pos,
                             is_secondary: button == PointerButton::Secondary,
                             modifiers,
                         });
@@ -226,6 +236,7 @@ impl Viewport {
                 }
                 Event::PointerMoved(pos) if !self.is_panning => pointers.push(Pointer::Move {
                     at: shown.cell_from_screen(pos),
+                    holds_shift: ui.input(|input| input.modifiers.shift),
                 }),
                 Event::WindowFocused(false) => pointers.push(Pointer::Release),
                 Event::MouseWheel { unit, delta, .. } if is_over => {

@@ -14,6 +14,8 @@ use clap::{Args, Parser, Subcommand};
 use dungeon_content::{Name, Stored};
 use dungeon_slots::{Home, LocalStore, Location, Release, Store};
 
+pub(crate) use pictures::read_file;
+
 const GAME_HELP: &str = "A folder, slot:NAME, public:RELEASE or sample:NAME";
 const EXAMPLES: &str = "Examples:
   dungeon                                     open the editor

@@ -1,5 +1,7 @@
 //! Pickers: a reference is chosen from what exists, never typed.
 
+use std::collections::HashMap;
+
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
 use egui::{Align, Layout, Response, ScrollArea, Sense, Ui, Vec2, vec2};
@@ -7,6 +9,7 @@ use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{ICON_CATEGORY, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF};
 
 use super::{Dialog, buttons_ui, takes_enter};
+use crate::canvas::Thumbnail;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID};
 use crate::widgets::{
@@ -18,13 +21,13 @@ type Choose<T> = Box<dyn FnOnce(T, &mut Workbench<'_>)>;
 
 /// A search field that starts with the keyboard.
 #[derive(Default)]
-struct Search {
-    text: String,
+pub(super) struct Search {
+    pub(super) text: String,
     has_started: bool,
 }
 
 impl Search {
-    fn ui(&mut self, ui: &mut Ui) -> Response {
+    pub(super) fn ui(&mut self, ui: &mut Ui) -> Response {
         let response = search_ui(ui, &mut self.text, "Search", f32::INFINITY);
         self.has_started |= ui.memory(|memory| {
             memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)
@@ -66,6 +69,13 @@ impl SpriteGallery {
             shows_frames: false,
             sequence: Vec::new(),
             choose: Some(Box::new(choose)),
+        }
+    }
+
+    pub(crate) fn of_single_frames(self) -> Self {
+        Self {
+            shows_frames: true,
+            ..self
         }
     }
 
@@ -174,6 +184,10 @@ pub(crate) struct Picker {
     choices: Vec<Choice>,
     current: String,
     search: Search,
+    referent: Referent,
+    /// Whether it offers to choose nothing, which is the empty name.
+    offers_none: bool,
+    thumbnails: HashMap<String, Thumbnail>,
     choose: Option<Choose<String>>,
 }
 
@@ -191,12 +205,15 @@ impl Picker {
         choose: impl FnOnce(String, &mut Workbench<'_>) + 'static,
     ) -> Self {
         let (title, advice) = match referent {
-            Referent::Ability => ("Abilities Gallery", "The game has no abilities yet."),
+            Referent::Ability => (
+                "Abilities Gallery",
+                "Add an ability in the Abilities panel first.",
+            ),
             Referent::Actor => ("Choose an actor", "Place an actor on a map first."),
             Referent::Granter => ("Choose a Granter", "Tick Granter on an actor to make one."),
             Referent::Image | Referent::Tile => ("Choose a tile", "Draw a tile first."),
             Referent::Map => ("Choose a map", "Make a map first."),
-            Referent::Track => ("Choose a track", "The game has no sounds yet."),
+            Referent::Track => ("Choose a track", "Add a sound in the Sounds panel first."),
             Referent::Type => ("Choose a Type", ""),
         };
         Self {
@@ -204,9 +221,23 @@ impl Picker {
             advice,
             choices: choices(content, referent),
             current: current.to_owned(),
+            referent,
+            offers_none: false,
+            thumbnails: HashMap::new(),
             search: Search::default(),
             choose: Some(Box::new(choose)),
         }
+    }
+
+    pub(crate) fn or_none(self) -> Self {
+        Self {
+            offers_none: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn advising(self, advice: &'static str) -> Self {
+        Self { advice, ..self }
     }
 
     /// Leaves out the names for which `is_offered` says no.
@@ -312,10 +343,16 @@ impl Dialog for Picker {
             .or(shown.first())
             .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
             .map(|choice| choice.name.clone());
-        let room = list_room(
-            ui,
-            self.choices.len().clamp(5, 14) as f32 * theme::ROW_HEIGHT,
+        let is_gallery = matches!(
+            self.referent,
+            Referent::Tile | Referent::Image | Referent::Map
         );
+        let height = if is_gallery {
+            self.choices.len().div_ceil(6).clamp(2, 4) as f32 * CELL_SIZE.y
+        } else {
+            self.choices.len().clamp(5, 14) as f32 * theme::ROW_HEIGHT
+        };
+        let room = list_room(ui, height);
         ui.allocate_ui(room, |ui| {
             ui.set_min_size(room);
             if shown.is_empty() {
@@ -330,35 +367,98 @@ impl Dialog for Picker {
                     |_| {},
                 );
             }
+            let mut choice_ui = |ui: &mut Ui, choice: &Choice| {
+                let is_selected = same_name(&choice.name, &self.current);
+                let response = match (self.referent, &choice.picture) {
+                    (Referent::Map, _) => map_ui(
+                        ui,
+                        bench,
+                        self.thumbnails.entry(choice.name.clone()).or_default(),
+                        &choice.name,
+                        is_selected,
+                    ),
+                    (_, Ok(animation)) if is_gallery => GalleryCell {
+                        animation,
+                        label: &choice.name,
+                        is_selected,
+                    }
+                    .ui(ui, bench),
+                    (_, picture) => {
+                        let lead = picture
+                            .as_ref()
+                            .map_or_else(|icon| Lead::Icon(*icon), Lead::Sprite);
+                        let row = |ui: &mut Ui| {
+                            (self.referent == Referent::Track).then(|| {
+                                crate::panels::listen_ui(
+                                    ui,
+                                    bench,
+                                    &choice.name,
+                                    &dungeon_content::GamePath::new(&choice.detail),
+                                )
+                            });
+                            ListRow {
+                                lead,
+                                label: &choice.name,
+                                detail: &choice.detail,
+                                is_selected,
+                            }
+                            .ui(ui, bench)
+                        };
+                        ui.horizontal(row).inner
+                    }
+                };
+                chosen = response
+                    .clicked()
+                    .then(|| choice.name.clone())
+                    .or(chosen.take());
+            };
+            if is_gallery {
+                return gallery_ui(ui, shown.len(), None, |ui, index| {
+                    choice_ui(ui, shown[index])
+                });
+            }
             ui.spacing_mut().item_spacing.y = 0.0;
             ScrollArea::vertical().auto_shrink(false).show_rows(
                 ui,
                 theme::ROW_HEIGHT,
                 shown.len(),
-                |ui, rows| {
-                    for choice in &shown[rows] {
-                        let lead = choice
-                            .picture
-                            .as_ref()
-                            .map_or_else(|icon| Lead::Icon(*icon), Lead::Sprite);
-                        let row = ListRow {
-                            lead,
-                            label: &choice.name,
-                            detail: &choice.detail,
-                            is_selected: same_name(&choice.name, &self.current),
-                        };
-                        if row.ui(ui, bench).clicked() {
-                            chosen = Some(choice.name.clone());
-                        }
-                    }
-                },
+                |ui, rows| shown[rows].iter().for_each(|choice| choice_ui(ui, choice)),
             );
         });
-        if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() {
+        let (is_cancelled, is_none) = buttons_ui(ui, |ui| {
+            (
+                ui.button("Cancel").clicked(),
+                self.offers_none && ui.button("Choose none").clicked(),
+            )
+        });
+        let chosen = chosen.or(is_none.then(String::new));
+        if is_cancelled || chosen.is_some() {
+            (self.referent == Referent::Track).then(|| bench.speaker.stop());
             ui.close();
         }
         if let Some((name, choose)) = chosen.and_then(|name| Some((name, self.choose.take()?))) {
             choose(name, bench);
         }
     }
+}
+
+/// A map's thumbnail with its name below.
+fn map_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    thumbnail: &mut Thumbnail,
+    name: &str,
+    is_selected: bool,
+) -> Response {
+    let (response, picture) = GalleryCell::frame_ui(ui, name, is_selected);
+    if let Some(map) = bench.content.maps().get(name) {
+        thumbnail.paint(
+            ui.painter(),
+            bench,
+            name,
+            Thumbnail::fit(map.size(), picture.expand2(vec2(2.5 * GRID, 0.0))),
+            0,
+        );
+    }
+    response
 }

@@ -13,6 +13,8 @@ const CANVAS: &[(&str, &str)] = &[
     ("Zoom at the pointer", "Wheel"),
     ("Pick a tile or a colour", "Right click or Alt+click"),
     ("Pick a stamp", "Right drag"),
+    ("Add a tile to the stamp", "Ctrl+click in Tiles"),
+    ("Add to a selection, take from it", "Shift, Ctrl"),
     ("Draw a line from the last point", "Shift+click"),
 ];
 const GAME: &[(&str, &str)] = &[

@@ -3,17 +3,25 @@
 mod ask;
 mod gallery;
 mod help;
+mod palette;
 mod prompt;
+mod resize;
 mod slots;
+mod sound;
+mod uses;
 
 use egui::{Align, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use ask::Ask;
 pub(crate) use gallery::{Picker, SpriteGallery};
 pub(crate) use help::Shortcuts;
+pub(crate) use palette::Palette;
 use prompt::NameInput;
 pub(crate) use prompt::Prompt;
+pub(crate) use resize::Resize;
 pub(crate) use slots::{NewSlot, Publish};
+pub(crate) use sound::AddSound;
+pub(crate) use uses::Uses;
 
 use crate::requests::Workbench;
 use crate::theme::{GRID, tokens};

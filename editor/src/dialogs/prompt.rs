@@ -15,7 +15,7 @@ use crate::selection::Selection;
 use crate::widgets::{Lead, ListRow, select_all};
 
 /// What has been entered.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Entered {
     pub(crate) text: String,
     pub(crate) size: Size,
@@ -33,18 +33,26 @@ pub(crate) struct Prompt {
     /// Names to choose instead of typing one, under a caption.
     suggestions: Option<(&'static str, Vec<Name>)>,
     check: Check,
+    /// Of the last check, which may be too slow for every frame.
+    verdict: Option<(Entered, Result<(), String>)>,
     accept: Option<Accept>,
 }
 
 /// A field that starts with the keyboard, and with its text selected.
 pub(crate) struct NameInput {
+    label: &'static str,
     pub(crate) text: String,
     is_new: bool,
 }
 
 impl NameInput {
     pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self::labelled("Name", text)
+    }
+
+    pub(crate) fn labelled(label: &'static str, text: impl Into<String>) -> Self {
         Self {
+            label,
             text: text.into(),
             is_new: true,
         }
@@ -52,12 +60,12 @@ impl NameInput {
 
     pub(crate) fn ui(&mut self, ui: &mut Ui) {
         let edit = TextEdit::singleline(&mut self.text)
-            .hint_text("Name")
+            .hint_text(self.label)
             .margin(Margin::symmetric(8, 5))
             .return_key(None);
         let response = ui
             .add(edit.desired_width(f32::INFINITY))
-            .accessible_name("Name");
+            .accessible_name(self.label);
         // Asked until it holds: a dialog's first frames only measure it, and take no focus.
         self.is_new &= !ui.memory(|memory| {
             memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)
@@ -103,6 +111,7 @@ impl Prompt {
             name: NameInput::new(text),
             size: None,
             suggestions: None,
+            verdict: None,
             check,
             accept: Some(accept),
         }
@@ -128,6 +137,7 @@ impl Prompt {
             name: NameInput::new(text),
             size: None,
             suggestions: None,
+            verdict: None,
             check,
             accept: Some(accept),
         }
@@ -219,7 +229,12 @@ impl Dialog for Prompt {
             text: self.name.text.trim().to_owned(),
             size: self.size.map(|(size, ..)| size).unwrap_or_default(),
         };
-        let verdict = (self.check)(&entered, bench);
+        self.verdict.take_if(|(checked, _)| *checked != entered);
+        let verdict = self
+            .verdict
+            .get_or_insert_with(|| (entered.clone(), (self.check)(&entered, bench)))
+            .1
+            .clone();
         if let Some(cause) = verdict.as_ref().err().filter(|_| !entered.text.is_empty()) {
             objection_ui(ui, cause);
         }

@@ -70,15 +70,17 @@ impl ActorList {
                     Lead::Sprite(sprite)
                 };
                 let label = content.describe(&Subject::Actor(*key));
-                if (ListRow {
+                let detail = if *is_granter { "drag to place" } else { "" };
+                let response = ListRow {
                     lead,
                     label: &label,
-                    detail: "",
+                    detail,
                     is_selected: bench.selection.actors.contains(key),
-                })
-                .ui(ui, bench)
-                .clicked()
-                {
+                }
+                .ui(ui, bench);
+                bench.subject_menu(&response, &Subject::Actor(*key));
+                response.dnd_set_drag_payload(*key);
+                if response.clicked() {
                     self.click(ui, index, *key, bench);
                 }
             }

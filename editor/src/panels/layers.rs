@@ -1,14 +1,19 @@
 //! The layers of the map that is shown, the topmost first.
 
-use dungeon_content::property::layer;
-use dungeon_content::{EditError, Subject, Value};
-use egui::Ui;
-use egui_material_icons::icons::{ICON_LAYERS, ICON_VISIBILITY, ICON_VISIBILITY_OFF};
+use dungeon_content::property::{Key, layer};
+use dungeon_content::{Decimal, EditError, Layer, Name, Subject, Value};
+use egui::{Align, Layout, Slider, Stroke, Ui};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
 
 use super::rows_ui;
 use crate::dialogs::Prompt;
-use crate::requests::Workbench;
+use crate::requests::{Request, Workbench};
+use crate::theme::{GRID, ROW_HEIGHT, tokens};
 use crate::widgets::{Lead, ListRow, empty_ui, icon_button};
+
+/// The index of the layer that is being dragged.
+struct DraggedLayer(usize);
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let Some((name, map)) = bench
@@ -28,39 +33,125 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         );
     };
     let order = map.layer_order();
-    rows_ui(ui, order.len(), |ui, row| {
-        let index = order[order.len() - 1 - row];
-        let (layer, subject) = (&map.layers()[index], Subject::Layer(name.clone(), index));
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            let is_hidden = layer.properties.get(&layer::HIDDEN);
-            let (icon, label) = if is_hidden {
-                (ICON_VISIBILITY_OFF, format!("Show {}", layer.name()))
-            } else {
-                (ICON_VISIBILITY, format!("Hide {}", layer.name()))
-            };
-            if icon_button(ui, icon, &label, false).clicked() {
-                let subject = subject.clone();
-                bench.edit(label, move |transaction, _| {
-                    transaction.set_property(
-                        &subject,
-                        layer::HIDDEN.name,
-                        (!is_hidden).then_some(Value::Flag(true)),
+    ui.with_layout(Layout::bottom_up(Align::Min), |ui| {
+        let current = bench.selection.layer.min(order.len() - 1);
+        opacity_ui(
+            ui,
+            bench,
+            Subject::Layer(name.clone(), current),
+            &map.layers()[current],
+        );
+        ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            rows_ui(ui, order.len(), |ui, row| {
+                let rank = order.len() - 1 - row;
+                ui.horizontal(|ui| {
+                    layer_ui(
+                        ui,
+                        bench,
+                        name,
+                        order[rank],
+                        rank,
+                        &map.layers()[order[rank]],
                     )
                 });
-            }
-            let row = ListRow {
-                lead: Lead::None,
-                label: layer.name(),
-                detail: &format!("z {}", layer.z_index()),
-                is_selected: bench.selection.layer == index,
-            };
-            if row.ui(ui, bench).clicked() {
-                bench.selection.layer = index;
-                bench.selection.inspect(subject);
-            }
+            });
         });
     });
+}
+
+fn layer_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    map: &Name,
+    index: usize,
+    rank: usize,
+    layer: &Layer,
+) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let subject = Subject::Layer(map.clone(), index);
+    let mut switch_ui = |key: &'static Key<bool>, states: [(MaterialIcon, &str); 2]| {
+        let is_on = layer.properties.get(key);
+        let (icon, verb) = states[usize::from(is_on)];
+        let (label, subject) = (format!("{verb} {}", layer.name()), subject.clone());
+        if icon_button(ui, icon, &label, is_on).clicked() {
+            bench.edit(label, move |transaction, _| {
+                transaction.set_or_inherit(&subject, key.name, Some(Value::Flag(!is_on)))
+            });
+        }
+    };
+    switch_ui(
+        &layer::HIDDEN,
+        [(ICON_VISIBILITY, "Hide"), (ICON_VISIBILITY_OFF, "Show")],
+    );
+    switch_ui(
+        &layer::LOCKED,
+        [(ICON_LOCK_OPEN_RIGHT, "Lock"), (ICON_LOCK, "Unlock")],
+    );
+    let row = ListRow {
+        lead: Lead::None,
+        label: layer.name(),
+        detail: &format!("z {}", layer.z_index()),
+        is_selected: bench.selection.layer == index,
+    };
+    let response = row.ui(ui, bench);
+    if response.clicked() {
+        bench.selection.select(bench.content, subject.clone());
+    }
+    bench.subject_menu(&response, &subject);
+    response.dnd_set_drag_payload(DraggedLayer(index));
+    if response
+        .dnd_hover_payload::<DraggedLayer>()
+        .is_some_and(|dragged| dragged.0 != index)
+    {
+        ui.painter().rect_stroke(
+            response.rect,
+            crate::theme::RADIUS,
+            Stroke::new(1.5, tokens(ui).accent),
+            egui::StrokeKind::Inside,
+        );
+    }
+    bench.requests.extend(
+        response
+            .dnd_release_payload::<DraggedLayer>()
+            .map(|dragged| reorder_layer(map.clone(), dragged.0, rank)),
+    );
+}
+
+fn opacity_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: Subject, layer: &Layer) {
+    ui.allocate_ui_with_layout(
+        egui::vec2(ui.available_width(), ROW_HEIGHT),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            let mut percent =
+                (layer.properties.get(&layer::OPACITY).to_f32() * 100.0).round() as i32;
+            ui.add_space(GRID);
+            ui.label(ICON_OPACITY.rich_text().color(tokens(ui).quiet));
+            ui.spacing_mut().slider_width = (ui.available_width() - 11.0 * GRID).max(4.0 * GRID);
+            let slider = ui
+                .add(Slider::new(&mut percent, 0..=100).show_value(false))
+                .accessible_name("Layer opacity")
+                .on_hover_text("The layer's opacity, in the game too");
+            ui.weak(format!("{percent}%"));
+            if slider.changed() {
+                let opacity =
+                    (percent < 100).then(|| Value::Decimal(Decimal::thousandths(10 * percent)));
+                bench.gesture("Set Opacity", false, move |transaction, _| {
+                    transaction.set_property(&subject, layer::OPACITY.name, opacity)
+                });
+            }
+        },
+    );
+}
+
+pub(crate) fn reorder_layer(map: Name, index: usize, rank: usize) -> Request {
+    Request::Edit {
+        label: "Reorder layers".to_owned(),
+        change: Box::new(move |transaction, selection| {
+            let index = transaction.reorder_layer(&map, index, rank)?;
+            selection.select(transaction.content(), Subject::Layer(map, index));
+            Ok(())
+        }),
+    }
 }
 
 pub(crate) fn new_layer_prompt() -> Prompt {

@@ -24,7 +24,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             detail: &map.size().to_string(),
             is_selected: bench.selection.map.as_ref() == Some(name),
         };
-        if row.ui(ui, bench).clicked() {
+        let response = row.ui(ui, bench);
+        bench.subject_menu(&response, &Subject::Map(name.clone()));
+        if response.clicked() {
             bench
                 .requests
                 .push(Request::Reveal(Subject::Map(name.clone())));
@@ -44,5 +46,7 @@ pub(crate) fn new_map_prompt(content: &Content) -> Prompt {
             Ok(())
         },
     );
-    prompt.with_size(NEW_MAP_SIZE, "cells", limits::MAP_SIDE)
+    prompt
+        .with_size(NEW_MAP_SIZE, "cells", limits::MAP_SIDE)
+        .then_show(crate::app::Pane::Map)
 }

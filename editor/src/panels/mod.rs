@@ -1,19 +1,28 @@
 //! The panels of the dock, and what each remembers while a game is open.
 
+mod abilities;
 mod actors;
+mod conditions;
+mod history;
 mod layers;
 mod maps;
 mod problems;
+mod sounds;
+mod terrains;
 mod tiles;
+mod world;
 
 use egui::Ui;
 
-pub(crate) use layers::new_layer_prompt;
+pub(crate) use conditions::new_type_prompt;
+pub(crate) use layers::{new_layer_prompt, reorder_layer};
 pub(crate) use maps::new_map_prompt;
+pub(crate) use sounds::listen_ui;
+pub(crate) use terrains::new_terrain_prompt;
 pub(crate) use tiles::new_tile_prompt;
 
 use crate::app::Pane;
-use crate::canvas::{MapCanvas, PixelCanvas, Viewport};
+use crate::canvas::{MapCanvas, Overlay, PixelCanvas, Viewport};
 use crate::command::Command;
 use crate::requests::Workbench;
 use crate::selection::CanvasKind;
@@ -24,6 +33,8 @@ pub(crate) struct Panels {
     pixels: PixelCanvas,
     actors: actors::ActorList,
     tiles: tiles::TileGallery,
+    abilities: abilities::AbilityList,
+    world: world::WorldView,
 }
 
 impl Panels {
@@ -35,6 +46,12 @@ impl Panels {
             Pane::Map => self.map.ui(ui, bench),
             Pane::Tile => self.pixels.ui(ui, bench),
             Pane::Tiles => self.tiles.ui(ui, bench),
+            Pane::Terrains => terrains::ui(ui, bench),
+            Pane::Abilities => self.abilities.ui(ui, bench),
+            Pane::Conditions => conditions::ui(ui, bench),
+            Pane::World => self.world.ui(ui, bench),
+            Pane::Sounds => sounds::ui(ui, bench),
+            Pane::Undo => history::ui(ui, bench),
             Pane::Problems => problems::ui(ui, bench),
             Pane::Properties => crate::sheet::ui(ui, bench),
         }
@@ -44,11 +61,14 @@ impl Panels {
     pub(crate) fn tab_bar_ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
         match pane {
             Pane::Maps => bench.command_icon_ui(ui, Command::NewMap),
-            Pane::Layers => bench.command_icon_ui(ui, Command::NewLayer),
+            Pane::Layers => [Command::NewLayer, Command::Toggle(Overlay::DimmedLayers)]
+                .into_iter()
+                .for_each(|command| bench.command_icon_ui(ui, command)),
+            Pane::Sounds => bench.command_icon_ui(ui, Command::AddSound),
             Pane::Actors => bench.command_icon_ui(ui, Command::NewActor),
             Pane::Tiles => self.tiles.tab_bar_ui(ui, bench),
             Pane::Properties => bench.command_icon_ui(ui, Command::GameSettings),
-            Pane::Map | Pane::Tile | Pane::Problems => {}
+            _ => {}
         }
     }
 
@@ -60,11 +80,12 @@ impl Panels {
         }
     }
 
-    pub(crate) fn canvas_mut(&mut self, kind: CanvasKind) -> &mut Viewport {
-        if kind == CanvasKind::Map {
-            &mut self.map.viewport
-        } else {
-            &mut self.pixels.viewport
+    /// `None` is the world view.
+    pub(crate) fn viewport_mut(&mut self, canvas: Option<CanvasKind>) -> &mut Viewport {
+        match canvas {
+            Some(CanvasKind::Map) => &mut self.map.viewport,
+            Some(CanvasKind::Image) => &mut self.pixels.viewport,
+            None => &mut self.world.viewport,
         }
     }
 

@@ -1,27 +1,37 @@
-//! The gallery of tiles: every image of `tiles/`, and every animated tile.
+//! The gallery of tiles: the terrains, every image of `tiles/`, and every animated tile.
+
+use std::rc::Rc;
 
 use dungeon_content::property::game;
-use dungeon_content::{Animation, Color, Content, Image, Name, Resolver, Size, limits};
-use egui::Ui;
+use dungeon_content::{
+    Animation, Color, Content, Image, Joins, Name, Resolver, Size, Stamp, Subject, limits,
+};
+use egui::{Response, Ui};
 use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF};
 
 use crate::app::Pane;
-use crate::canvas::Tool;
 use crate::command::Command;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
+use crate::selection::Errand;
 use crate::theme::GRID;
 use crate::widgets::{GalleryCell, empty_ui, gallery_ui, matches_search, search_ui};
 
 #[derive(Default)]
 pub(super) struct TileGallery {
     search: String,
+    /// Each with its name, and the picture of a lone cell of it.
+    terrains: Vec<(String, Animation)>,
     tiles: Vec<(Name, Animation)>,
-    /// What the tiles were listed from: the content and the search.
+    /// What they were listed from: the content and the search.
     source: Option<(Content, String)>,
-    /// The chosen tile as of the last frame. When something else chooses another, the gallery scrolls to it.
-    chosen: Option<Name>,
+    /// The chosen tile and the width, as of the last frame. When something else changes either, the gallery
+    /// scrolls to that tile.
+    chosen: (Option<Name>, egui::Vec2),
 }
+
+/// The tile that is being dragged from the gallery.
+pub(super) struct DraggedTile(pub(super) Name);
 
 impl TileGallery {
     pub(super) fn tab_bar_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -30,16 +40,70 @@ impl TileGallery {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        let content = bench.content;
+        let has_new_search = self
+            .source
+            .as_ref()
+            .is_some_and(|(_, search)| *search != self.search);
+        self.list(bench.content);
+        if self.tiles.is_empty() && self.terrains.is_empty() {
+            let (icon, text) = if self.search.is_empty() {
+                (ICON_GRID_VIEW, "Press + to draw a tile.")
+            } else {
+                (ICON_SEARCH_OFF, "No tile has such a name.")
+            };
+            return empty_ui(ui, icon, text, |_| {});
+        }
+        let (first, size) = (self.terrains.len(), ui.available_size());
+        let position = || {
+            self.tiles
+                .iter()
+                .position(|(name, _)| Some(name) == bench.selection.tile.as_ref())
+                .map(|index| first + index)
+        };
+        let reveal = if has_new_search {
+            Some(0)
+        } else {
+            (self.chosen != (bench.selection.tile.clone(), size))
+                .then(position)
+                .flatten()
+        };
+        gallery_ui(
+            ui,
+            first + self.tiles.len(),
+            reveal,
+            |ui, index| match index.checked_sub(first) {
+                Some(index) => tile_ui(ui, bench, &self.tiles[index].0, &self.tiles[index].1),
+                None => {
+                    let (name, animation) = &self.terrains[index];
+                    let cell = GalleryCell {
+                        animation,
+                        label: &format!("{name} terrain"),
+                        is_selected: bench.selection.terrain.as_ref() == Some(name),
+                    };
+                    let response = cell
+                        .ui(ui, bench)
+                        .on_hover_text("Paints edges and corners to fit their neighbours");
+                    if response.clicked() {
+                        bench.selection.terrain = Some(name.clone());
+                        bench.selection.take_up_brush();
+                    }
+                    bench.requests.extend(
+                        response
+                            .double_clicked()
+                            .then_some(Request::Show(Pane::Terrains)),
+                    );
+                }
+            },
+        );
+        self.chosen = (bench.selection.tile.clone(), size);
+    }
+
+    fn list(&mut self, content: &Content) {
         let is_current = |(known, search): &(Content, String)| {
             known.shares_traits_with(content)
                 && known.shares_images_with(content)
                 && *search == self.search
         };
-        let has_new_search = self
-            .source
-            .as_ref()
-            .is_none_or(|(_, search)| *search != self.search);
         if !self.source.as_ref().is_some_and(is_current) {
             let resolver = Resolver::new(content);
             let names = content
@@ -49,54 +113,69 @@ impl TileGallery {
             self.tiles = names
                 .map(|name| (name.clone(), resolver.tile(name).frames))
                 .collect();
+            let terrains = content.terrains().into_iter().filter(|terrain| {
+                matches_search(&format!("{} terrain", terrain.name), &self.search)
+            });
+            self.terrains = terrains
+                .filter_map(|terrain| {
+                    Some((
+                        terrain.name.clone(),
+                        resolver
+                            .tile(terrain.nearest(Joins::default()).first()?)
+                            .frames,
+                    ))
+                })
+                .collect();
             self.source = Some((content.clone(), self.search.clone()));
         }
-        if self.tiles.is_empty() {
-            let (icon, text) = if self.search.is_empty() {
-                (ICON_GRID_VIEW, "Press + to draw a tile.")
-            } else {
-                (ICON_SEARCH_OFF, "No tile has such a name.")
-            };
-            return empty_ui(ui, icon, text, |_| {});
-        }
-
-        let position = || {
-            self.tiles
-                .iter()
-                .position(|(name, _)| Some(name) == bench.selection.tile.as_ref())
-        };
-        let reveal = if has_new_search {
-            position().or(Some(0))
-        } else {
-            (self.chosen != bench.selection.tile)
-                .then(position)
-                .flatten()
-        };
-        gallery_ui(ui, self.tiles.len(), reveal, |ui, index| {
-            let (name, animation) = &self.tiles[index];
-            let response = GalleryCell {
-                animation,
-                label: name,
-                is_selected: bench.selection.tile.as_ref() == Some(name),
-            }
-            .ui(ui, bench);
-            if response.clicked() {
-                bench.selection.choose_tile(content, name);
-                if matches!(
-                    bench.selection.tool,
-                    Tool::Actors | Tool::Eraser | Tool::Picker
-                ) {
-                    bench.selection.tool = Tool::Brush;
-                }
-            }
-            bench.requests.extend(
-                response
-                    .double_clicked()
-                    .then_some(Request::Show(Pane::Tile)),
-            );
-        });
-        self.chosen.clone_from(&bench.selection.tile);
     }
+}
+
+fn tile_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, animation: &Animation) {
+    let selection = &*bench.selection;
+    let is_in_stamp = selection
+        .stamp
+        .tiles()
+        .iter()
+        .any(|tile| dungeon_content::same_name(tile, name));
+    let response = GalleryCell {
+        animation,
+        label: name,
+        is_selected: selection.terrain.is_none() && is_in_stamp,
+    }
+    .ui(ui, bench);
+    bench.subject_menu(&response, &Subject::Tile(name.clone()));
+    response.dnd_set_drag_payload(DraggedTile(name.clone()));
+    if response.clicked() {
+        click(&response, bench, name);
+    }
+}
+
+fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
+    let modifiers = response.ctx.input(|input| input.modifiers);
+    if let Some(Errand::TerrainTile(terrain, joins)) = bench.selection.errand.clone() {
+        return super::terrains::assign(bench, terrain, joins, name.clone(), modifiers.shift);
+    }
+    let old = bench.selection.stamp.clone();
+    bench.selection.choose_tile(bench.content, name);
+    // Ctrl+click adds to the right of the stamp, which also gives the scatter its choices.
+    if modifiers.command && !old.tiles().is_empty() {
+        let (width, size) = (
+            old.size().width,
+            Size::new(old.size().width + 1, old.size().height),
+        );
+        bench.selection.stamp = Rc::new(Stamp::from_fn(size, |at| {
+            if at.x == width as i32 && at.y == 0 {
+                Some((name, Default::default()))
+            } else {
+                old.get(at)
+            }
+        }));
+    }
+    bench.selection.take_up_brush();
+    bench.requests.extend(
+        (response.double_clicked() && !modifiers.command).then_some(Request::Show(Pane::Tile)),
+    );
 }
 
 pub(crate) fn new_tile_prompt(content: &Content) -> Prompt {
@@ -109,7 +188,7 @@ pub(crate) fn new_tile_prompt(content: &Content) -> Prompt {
             let name = entered.name()?;
             transaction.add_image(&name, Image::filled(entered.size, Color::TRANSPARENT))?;
             selection.choose_tile(transaction.content(), &name);
-            selection.tool = Tool::Brush;
+            selection.take_up_brush();
             Ok(())
         },
     );

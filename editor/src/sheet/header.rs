@@ -6,7 +6,6 @@ use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
 use egui_material_icons::icons::*;
 
 use crate::app::Pane;
-use crate::command::Command;
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{counted, icon_button, paint_animation, paint_chequers};
@@ -56,9 +55,24 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
         }
         Subject::Type(name) => (name.clone(), "Type".to_owned(), Err(ICON_CATEGORY)),
         Subject::Conditions(group) => (group.clone(), "Conditions".to_owned(), Err(ICON_TUNE)),
-        Subject::Settings | Subject::Ability(_) | Subject::File(_) => (
+        Subject::Ability(row) => {
+            let Some(ability) = content.abilities().rows.get(*row) else {
+                return;
+            };
+            (
+                content.describe(subject),
+                format!("Of the kind {}", ability.kind().name()),
+                Ok(ability.frames().clone()),
+            )
+        }
+        Subject::File(path) => (
+            content.name_of(subject).unwrap_or_default(),
+            format!("Track, in {path}"),
+            Err(ICON_MUSIC_NOTE),
+        ),
+        Subject::Settings => (
             "The game".to_owned(),
-            "Select an actor or a tile to see its own".to_owned(),
+            "Select something to see its properties".to_owned(),
             Err(ICON_CASTLE),
         ),
     };
@@ -86,14 +100,16 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
         }
         ui.add_space(GRID);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            match subject {
-                Subject::Actor(_) => bench.command_icon_ui(ui, Command::Delete),
-                Subject::Tile(_) => bench.requests.extend(
+            if !matches!(subject, Subject::Settings | Subject::Conditions(_)) {
+                egui::Popup::menu(&icon_button(ui, ICON_MORE_VERT, "Actions", false))
+                    .show(|ui| bench.subject_items_ui(ui));
+            }
+            if let Subject::Tile(_) = subject {
+                bench.requests.extend(
                     icon_button(ui, ICON_DRAW, "Edit its pixels", false)
                         .clicked()
                         .then_some(Request::Show(Pane::Tile)),
-                ),
-                _ => {}
+                );
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;

@@ -17,6 +17,24 @@ use crate::widgets::{Field, icon_button, paint_animation};
 
 const COLUMNS: usize = 5;
 
+/// The index of the slot that is being dragged.
+struct DraggedSlot(usize);
+
+/// The button beside the label, which fills the next free slot.
+pub(super) fn add_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
+    let Some(Value::Inventory(stacks)) = &row.value else {
+        return;
+    };
+    match super::lists::add_button(ui, row.name).clicked() {
+        true if stacks.len() < limits::INVENTORY_SLOTS => pick(bench, row, stacks, stacks.len()),
+        true => bench.refuse(format!(
+            "an inventory has {} slots, and all are in use; empty one first",
+            limits::INVENTORY_SLOTS
+        )),
+        false => {}
+    }
+}
+
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: &[Stack]) {
     let id = ui.make_persistent_id("selected slot");
     let mut selected = ui.data(|data| data.get_temp::<usize>(id)).unwrap_or(0);
@@ -34,7 +52,19 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: 
             + vec2(2.0 * GRID, 0.0)
             + vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32) * size;
         let rect = Rect::from_min_size(corner, size - Vec2::splat(GRID));
-        if slot_ui(ui, bench, rect, index, stacks.get(index), index == selected).clicked() {
+        let response = slot_ui(ui, bench, rect, index, stacks.get(index), index == selected);
+        (index < stacks.len()).then(|| response.dnd_set_drag_payload(DraggedSlot(index)));
+        if let Some(from) = response
+            .dnd_release_payload::<DraggedSlot>()
+            .map(|dragged| dragged.0)
+            .filter(|from| *from < stacks.len())
+        {
+            let mut list = stacks.to_vec();
+            let moved = list.remove(from);
+            selected = index.min(list.len());
+            list.insert(selected, moved);
+            row.setter.set(bench, Value::Inventory(list));
+        } else if response.clicked() {
             selected = index.min(stacks.len());
             if index >= stacks.len() {
                 pick(bench, row, stacks, stacks.len());
@@ -76,7 +106,10 @@ fn slot_ui(
         stack.map_or("empty", |stack| &stack.name)
     );
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &label));
-    let (tokens, is_hot) = (tokens(ui), response.hovered() || response.has_focus());
+    let (tokens, is_hot) = (
+        tokens(ui),
+        response.contains_pointer() || response.has_focus(),
+    );
     let outline = if is_selected && stack.is_some() {
         tokens.accent
     } else if is_hot {

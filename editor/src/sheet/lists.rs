@@ -6,9 +6,10 @@ use egui::{Align, Button, Layout, Popup, Response, Ui, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 
 use super::Row;
-use super::values::{animation_ui, cell_from_pair, pair_ui, reference_button};
+use super::values::{animation_ui, cell_from_pair, errand_ui, pair_ui, reference_button};
 use crate::dialogs::{Picker, SpriteGallery};
 use crate::requests::Workbench;
+use crate::selection::Errand;
 use crate::theme::{self, tokens};
 use crate::widgets::icon_button;
 
@@ -31,7 +32,7 @@ fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) ->
     .inner
 }
 
-fn add_button(ui: &mut Ui, what: &str) -> Response {
+pub(super) fn add_button(ui: &mut Ui, what: &str) -> Response {
     let quiet = tokens(ui).quiet;
     let button = Button::new((
         ICON_ADD
@@ -80,7 +81,7 @@ pub(super) fn names_ui(
             if reference_button(
                 ui,
                 bench,
-                &format!("{} {}", row.property.name, index + 1),
+                &format!("{} {}", row.name, index + 1),
                 name,
                 None,
                 false,
@@ -95,7 +96,7 @@ pub(super) fn names_ui(
                 .set(bench, Value::Names(with(names, index, None)));
         }
     }
-    if add_button(ui, row.property.name).clicked() {
+    if add_button(ui, row.name).clicked() {
         pick(bench, names.len());
     }
 }
@@ -124,7 +125,7 @@ pub(super) fn animations_ui(
         } else {
             format!("Show all {}", states.len())
         };
-        is_unfolded ^= reference_button(ui, bench, row.property.name, &text, None, true).clicked();
+        is_unfolded ^= reference_button(ui, bench, row.name, &text, None, true).clicked();
         ui.data_mut(|data| data.insert_temp(id, is_unfolded));
         if !is_unfolded {
             return;
@@ -146,7 +147,7 @@ pub(super) fn animations_ui(
                 .set(bench, Value::Animations(with(states, index, None)));
         }
     }
-    Popup::menu(&add_button(ui, row.property.name)).show(|ui| {
+    Popup::menu(&add_button(ui, row.name)).show(|ui| {
         let in_directions = |state: &'static str| {
             std::iter::once(state.to_owned())
                 .chain(Direction::ALL.map(|direction| format!("{state} {}", direction.name())))
@@ -184,18 +185,10 @@ pub(super) fn path_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, poi
                 .set(bench, Value::Path(with(points, index, None)));
         }
     }
-    if add_button(ui, row.property.name).clicked() {
-        let standing = bench
-            .content
-            .properties(&row.setter.subjects[0])
-            .and_then(|own| own.place())
-            .map(|(_, at)| at);
-        let next = points
-            .last()
-            .map(|last| last.step(Direction::Right))
-            .or(standing)
-            .unwrap_or_default();
-        row.setter
-            .set(bench, Value::Path(with(points, points.len(), Some(next))));
-    }
+    errand_ui(
+        ui,
+        bench,
+        "Add on the map",
+        Errand::PathPoints(row.setter.subjects.clone()),
+    );
 }

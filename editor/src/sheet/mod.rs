@@ -1,5 +1,7 @@
 //! The property sheet, generated from the property tables. It edits every selected subject at once.
 
+pub(crate) mod ability;
+mod custom;
 mod header;
 mod inventory;
 mod lists;
@@ -7,7 +9,7 @@ mod values;
 
 use std::rc::Rc;
 
-use dungeon_content::property::{Kind, Property, actor, game};
+use dungeon_content::property::{Kind, Property, actor, game, tile};
 use dungeon_content::{EditError, Resolver, Source, Subject, Traits, Transaction, Value};
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
@@ -32,7 +34,9 @@ const FIRST_GROUPS: [&str; 8] = [
 
 /// One property of the subjects, as the sheet shows it.
 struct Row<'a> {
-    property: Property,
+    name: &'a str,
+    /// `None` for a custom one.
+    property: Option<&'static Property>,
     /// Of the first subject.
     value: Option<Value>,
     source: Source<'a>,
@@ -87,7 +91,10 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     header::ui(ui, bench, &subjects);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width() - GRID);
-        properties_ui(ui, bench, &subjects);
+        match &subjects[0] {
+            Subject::Ability(row) => ability::ui(ui, bench, *row),
+            _ => properties_ui(ui, bench, &subjects),
+        }
     });
 }
 
@@ -103,6 +110,8 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
     let is_shown = |property: &&Property| match &subjects[0] {
         Subject::Settings => property.name != game::FORMAT.name,
         Subject::Type(_) => actor::is_granted(property.name) && property.name != actor::TYPE.name,
+        // The Terrains panel sets these, by pictures.
+        Subject::Tile(_) => property.group != tile::TERRAIN.group,
         _ => {
             subjects.len() == 1
                 || ![actor::UNIQUE_NAME.name, actor::ID.name].contains(&property.name)
@@ -125,34 +134,53 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
                 group.iter().for_each(|property| {
-                    row_ui(ui, bench, &row(**property, &traits, &shared), first)
+                    row_ui(ui, bench, &row(property.name, &traits, &shared), first)
                 })
             });
         });
     }
+    if !is_form(&subjects[0]) {
+        let mut names: Vec<_> = traits.iter().flat_map(Traits::custom_names).collect();
+        names.sort_unstable();
+        names.dedup();
+        group_ui(ui, "Custom", true, |ui| {
+            ui.push_id(&subjects[0], |ui| {
+                names
+                    .iter()
+                    .for_each(|name| row_ui(ui, bench, &row(name, &traits, &shared), first))
+            });
+            custom::add_ui(ui, bench, &shared);
+        });
+    }
 }
 
-fn row<'a>(property: Property, traits: &[Traits<'a>], subjects: &Rc<[Subject]>) -> Row<'a> {
-    let (value, source) = traits[0].lookup(property.name);
+/// Whether each of its values is shown with its description and its range.
+fn is_form(subject: &Subject) -> bool {
+    matches!(subject, Subject::Settings | Subject::Conditions(_))
+}
+
+fn row<'a>(name: &'a str, traits: &[Traits<'a>], subjects: &Rc<[Subject]>) -> Row<'a> {
+    let (value, source) = traits[0].lookup(name);
     Row {
         is_mixed: traits[1..]
             .iter()
-            .any(|other| other.lookup(property.name).0 != value),
+            .any(|other| other.lookup(name).0 != value),
         is_set: traits
             .iter()
-            .any(|traits| traits.own().value(property.name).is_some()),
+            .any(|traits| traits.own().value(name).is_some()),
         setter: Setter {
             subjects: subjects.clone(),
-            name: property.name.into(),
+            name: name.into(),
         },
-        property,
+        name,
+        property: traits[0].own().row(name),
         value,
         source,
     }
 }
 
 /// A heading that folds what is below it. Until it is clicked, it follows `starts_open`.
-fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
+pub(crate) fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
     let id = ui.make_persistent_id(title);
     let mut state = CollapsingState::load_with_default_open(ui, id, starts_open);
     let (rect, response) = ui.allocate_exact_size(
@@ -209,49 +237,63 @@ fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut U
 }
 
 fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<'_>) {
-    let (tokens, name) = (tokens(ui), row.property.name);
-    let is_wide = row.property.kind == Kind::Inventory;
+    let (tokens, name, kind) = (
+        tokens(ui),
+        row.name,
+        row.property.map(|property| property.kind),
+    );
     let origin = match row.source {
         _ if row.is_mixed => Some("differs".to_owned()),
         Source::Granter(source) | Source::Type(source) => Some(format!("from {source}")),
         Source::Own | Source::Default => None,
     };
     let note = |ui: &mut Ui, text: &str, color| {
-        ui.add(Label::new(RichText::new(text).size(theme::SMALL_SIZE).color(color)).wrap())
+        _ = ui.add(Label::new(RichText::new(text).size(theme::SMALL_SIZE).color(color)).wrap())
     };
+    let help = row
+        .property
+        .map_or("A property of your own.", |property| property.help);
     ui.push_id(name, |ui| {
         ui.horizontal_top(|ui| {
-            label_ui(ui, row);
-            let width = (ui.available_width() - theme::ROW_HEIGHT - GRID).max(4.0 * GRID);
-            ui.allocate_ui_with_layout(
-                vec2(width, theme::ROW_HEIGHT),
-                Layout::top_down(Align::Min),
-                |ui| {
-                    ui.set_width(width);
-                    ui.spacing_mut().item_spacing.y = GRID / 2.0;
-                    let is_inline = is_wide || matches!(row.property.kind, Kind::Flag(_));
-                    if is_inline {
-                        ui.horizontal(|ui| {
-                            (!is_wide).then(|| values::ui(ui, bench, row));
-                            origin
-                                .iter()
-                                .for_each(|origin| _ = note(ui, origin, tokens.quiet));
-                        });
-                    } else {
-                        values::ui(ui, bench, row);
+            let room = vec2(
+                (ui.available_width() - theme::ROW_HEIGHT - GRID).max(4.0 * GRID),
+                theme::ROW_HEIGHT,
+            );
+            ui.allocate_ui(room, |ui| {
+                ui.set_width(room.x);
+                labelled_ui(ui, name, help, row.is_set, |ui| {
+                    let mut control = |ui: &mut Ui| {
+                        if kind == Some(Kind::Inventory) {
+                            inventory::add_ui(ui, bench, row)
+                        } else {
+                            values::ui(ui, bench, row)
+                        }
                         origin
                             .iter()
-                            .for_each(|origin| _ = note(ui, origin, tokens.quiet));
+                            .for_each(|origin| note(ui, origin, tokens.quiet));
+                    };
+                    if matches!(kind, Some(Kind::Flag(_) | Kind::Inventory)) {
+                        drop(ui.horizontal(control))
+                    } else {
+                        control(ui)
+                    }
+                    if is_form(&row.setter.subjects[0]) {
+                        note(
+                            ui,
+                            &format!("{help}{}", kind.map(range).unwrap_or_default()),
+                            tokens.quiet,
+                        );
                     }
                     first
                         .own()
                         .fault(name)
                         .iter()
-                        .for_each(|cause| _ = note(ui, cause, tokens.danger));
-                },
-            );
-            let is_required =
-                [actor::UNIQUE_NAME.name, actor::X.name, actor::Y.name].contains(&name);
+                        .for_each(|cause| note(ui, cause, tokens.danger));
+                });
+            });
+            let is_required = [actor::UNIQUE_NAME.name, actor::X.name, actor::Y.name]
+                .contains(&name)
+                && row.property.is_some();
             if row.is_set
                 && !is_required
                 && icon_button(ui, ICON_UNDO, &format!("Revert {name}"), false).clicked()
@@ -259,39 +301,52 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                 row.setter.revert(bench);
             }
         });
-        is_wide.then(|| values::ui(ui, bench, row));
+        (kind == Some(Kind::Inventory)).then(|| values::ui(ui, bench, row));
     });
 }
 
-/// A value that the subject sets itself has a bright label, with a mark beside it.
-fn label_ui(ui: &mut Ui, row: &Row<'_>) {
-    let tokens = tokens(ui);
-    let (rect, response) = ui.allocate_exact_size(
-        vec2(
-            LABEL_WIDTH.max(ui.available_width() * 0.3),
-            theme::ROW_HEIGHT,
-        ),
-        Sense::hover(),
-    );
-    if row.is_set {
-        let mark = egui::Rect::from_center_size(
-            rect.left_center() + vec2(1.0, 0.0),
-            vec2(2.0, 3.0 * GRID),
-        );
-        ui.painter().rect_filled(mark, 1.0, tokens.accent);
+fn range(kind: Kind) -> String {
+    match kind {
+        Kind::Integer { default, min, max } => {
+            format!(" From {min} to {max}; {default} by default.")
+        }
+        Kind::Decimal { default, min, max } => {
+            format!(" From {min} to {max}; {default} by default.")
+        }
+        Kind::Amount(default) => format!(" From 0; {default} by default."),
+        _ => String::new(),
     }
-    let color = if row.is_set {
-        tokens.text
-    } else {
-        tokens.quiet
-    };
-    let at = rect.left_center() + vec2(2.0 * GRID, 0.0);
-    ui.painter_at(rect).text(
-        at,
-        egui::Align2::LEFT_CENTER,
-        row.property.name,
-        egui::FontId::proportional(theme::BODY_SIZE - 0.5),
-        color,
-    );
-    response.on_hover_text(row.property.help);
+}
+
+/// A label with what `add` adds to its right. A value that the subject sets itself has a bright label, with a mark.
+fn labelled_ui(ui: &mut Ui, name: &str, help: &str, is_set: bool, add: impl FnOnce(&mut Ui)) {
+    let tokens = tokens(ui);
+    ui.horizontal_top(|ui| {
+        let width = (ui.available_width() * 0.3).clamp(LABEL_WIDTH, 2.0 * LABEL_WIDTH);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(width, theme::ROW_HEIGHT), Sense::hover());
+        if is_set {
+            let mark = egui::Rect::from_center_size(
+                rect.left_center() + vec2(1.0, 0.0),
+                vec2(2.0, 3.0 * GRID),
+            );
+            ui.painter().rect_filled(mark, 1.0, tokens.accent);
+        }
+        let (at, font) = (
+            rect.left_center() + vec2(2.0 * GRID, 0.0),
+            egui::FontId::proportional(theme::BODY_SIZE - 0.5),
+        );
+        ui.painter_at(rect).text(
+            at,
+            egui::Align2::LEFT_CENTER,
+            name,
+            font,
+            if is_set { tokens.text } else { tokens.quiet },
+        );
+        response.on_hover_text(format!("{name}: {help}"));
+        ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            ui.spacing_mut().item_spacing.y = GRID / 2.0;
+            add(ui);
+        });
+    });
 }

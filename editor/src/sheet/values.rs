@@ -1,19 +1,24 @@
 //! The control for each kind of value.
 
-use dungeon_content::property::{Kind, Referent, actor};
+use dungeon_content::property::{Kind, Property, Referent, actor};
 use dungeon_content::{Animation, Decimal, Position, Value};
 use egui::{Checkbox, Popup, Response, RichText, Ui};
-use egui_material_icons::icons::ICON_ARROW_DROP_DOWN;
+use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_MY_LOCATION};
 
 use super::{Row, inventory, lists};
+use crate::app::Pane;
 use crate::dialogs::{Picker, SpriteGallery};
-use crate::requests::Workbench;
+use crate::requests::{Request, Workbench};
+use crate::selection::Errand;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{Field, paint_animation};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
-    let (name, setter) = (row.property.name, row.setter.clone());
-    match (row.property.kind, &row.value) {
+    let (name, setter) = (row.name, row.setter.clone());
+    let Some(property) = row.property else {
+        return super::custom::ui(ui, bench, row);
+    };
+    match (property.kind, &row.value) {
         (_, Some(Value::Flag(value))) => {
             let mut value = *value && !row.is_mixed;
             ui.multiply_opacity(if row.is_inherited() && value {
@@ -24,7 +29,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             if ui
                 .add(Checkbox::without_text(&mut value).indeterminate(row.is_mixed))
                 .accessible_name(name)
-                .on_hover_text(row.property.help)
+                .on_hover_text(property.help)
                 .changed()
             {
                 setter.set(bench, Value::Flag(value));
@@ -81,12 +86,12 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
                 ))
             });
         }
-        _ => text_ui(ui, bench, row),
+        _ => text_ui(ui, bench, row, property),
     }
 }
 
-fn text_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
-    let (property, setter) = (row.property, row.setter.clone());
+fn text_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, property: &'static Property) {
+    let setter = row.setter.clone();
     let text = match &row.value {
         Some(Value::Text(text)) if !row.is_mixed => text.clone(),
         Some(other) if !row.is_mixed => other.to_json().to_string(),
@@ -127,20 +132,13 @@ fn choice_ui(
     choices: &[&str],
     current: &str,
 ) {
-    if let Some(choice) = drop_down_ui(
-        ui,
-        bench,
-        row.property.name,
-        current,
-        choices,
-        row.is_inherited(),
-    ) {
+    if let Some(choice) = drop_down_ui(ui, bench, row.name, current, choices, row.is_inherited()) {
         row.setter.set(bench, Value::Text(choice.to_owned()));
     }
 }
 
 /// Gives the choice that was clicked.
-pub(crate) fn drop_down_ui<'a>(
+pub(super) fn drop_down_ui<'a>(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     label: &str,
@@ -293,7 +291,7 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
         None
     };
     let map = portal.as_ref().map_or("", |portal| &portal.map);
-    if reference_button(ui, bench, row.property.name, map, None, row.is_inherited()).clicked() {
+    if reference_button(ui, bench, row.name, map, None, row.is_inherited()).clicked() {
         let (setter, old) = (row.setter.clone(), portal.clone());
         bench.open(Picker::new(
             bench.content,
@@ -307,12 +305,18 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             },
         ));
     }
+    errand_ui(
+        ui,
+        bench,
+        "Pick on the map",
+        Errand::PortalTarget(row.setter.subjects.clone()),
+    );
     if let Some(portal) = portal {
         pair_ui(
             ui,
             bench,
             row,
-            row.property.name,
+            row.name,
             [portal.position.x.into(), portal.position.y.into()],
             move |pair| {
                 let mut portal = portal.clone();
@@ -320,5 +324,19 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
                 Ok(Value::Portal(portal))
             },
         );
+    }
+}
+
+/// A button that makes the next click on the map do something, or stops that.
+pub(super) fn errand_ui(ui: &mut Ui, bench: &mut Workbench<'_>, label: &str, errand: Errand) {
+    let is_waiting = bench.selection.errand.as_ref() == Some(&errand);
+    let button = egui::Button::new((
+        ICON_MY_LOCATION.rich_text().size(theme::BODY_SIZE + 1.0),
+        label,
+    ))
+    .selected(is_waiting);
+    if ui.add(button).accessible_name(label).clicked() {
+        bench.selection.errand = (!is_waiting).then_some(errand);
+        bench.requests.push(Request::Show(Pane::Map));
     }
 }

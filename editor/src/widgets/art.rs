@@ -101,12 +101,20 @@ pub(crate) struct GalleryCell<'a> {
 
 impl GalleryCell<'_> {
     pub(crate) fn ui(self, ui: &mut Ui, bench: &mut Workbench<'_>) -> Response {
-        let (rect, response) = ui.allocate_exact_size(CELL_SIZE, Sense::click());
+        let (response, picture) = Self::frame_ui(ui, self.label, self.is_selected);
+        paint_chequers(ui.painter(), picture, PICTURE_SIDE / 8.0);
+        paint_animation(ui, bench, self.animation, picture);
+        response
+    }
+
+    /// The cell without its picture. Gives the room for that.
+    pub(crate) fn frame_ui(ui: &mut Ui, label: &str, is_selected: bool) -> (Response, Rect) {
+        let (rect, response) = ui.allocate_exact_size(CELL_SIZE, Sense::click_and_drag());
         response.widget_info(|| {
-            WidgetInfo::selected(Role::Button, ui.is_enabled(), self.is_selected, self.label)
+            WidgetInfo::selected(Role::Button, ui.is_enabled(), is_selected, label)
         });
         let (tokens, painter) = (tokens(ui), ui.painter());
-        if self.is_selected {
+        if is_selected {
             painter.rect(
                 rect,
                 theme::RADIUS,
@@ -121,16 +129,13 @@ impl GalleryCell<'_> {
             rect.center_top() + vec2(-PICTURE_SIDE / 2.0, GRID),
             Vec2::splat(PICTURE_SIDE),
         );
-        paint_chequers(painter, picture, PICTURE_SIDE / 8.0);
-        paint_animation(ui, bench, self.animation, picture);
-
-        let color = if self.is_selected {
+        let color = if is_selected {
             tokens.accent_text
         } else {
             tokens.quiet
         };
         let mut job = LayoutJob::simple_singleline(
-            self.label.to_owned(),
+            label.to_owned(),
             FontId::proportional(theme::SMALL_SIZE),
             color,
         );
@@ -150,11 +155,14 @@ impl GalleryCell<'_> {
             galley,
             color,
         );
-        if is_cut {
-            response.on_hover_text(self.label)
-        } else {
-            response
-        }
+        (
+            if is_cut {
+                response.on_hover_text(label)
+            } else {
+                response
+            },
+            picture,
+        )
     }
 }
 

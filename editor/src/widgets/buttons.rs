@@ -1,9 +1,10 @@
 //! Buttons. Each has an accessible label, and those of commands show their shortcut in a tooltip.
 
+use dungeon_content::Subject;
 use egui::{Button, Response, RichText, Ui, Vec2};
 use egui_material_icons::MaterialIcon;
 
-use crate::command::Command;
+use crate::command::{Command, OF_SUBJECT};
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, tokens};
 
@@ -99,6 +100,25 @@ impl Workbench<'_> {
         });
     }
 
+    /// Gives a row or a picture the menu of what can be done to its subject, which a right click selects.
+    pub(crate) fn subject_menu(&mut self, response: &Response, subject: &Subject) {
+        if response.secondary_clicked() && !self.selection.subjects().contains(subject) {
+            self.selection.select(self.content, subject.clone());
+        }
+        response.context_menu(|ui| self.subject_items_ui(ui));
+    }
+
+    pub(crate) fn subject_items_ui(&mut self, ui: &mut Ui) {
+        ui.set_min_width(56.0 * theme::GRID);
+        for entry in OF_SUBJECT
+            .iter()
+            .filter(|entry| self.commands.is_enabled(entry.command))
+            .collect::<Vec<_>>()
+        {
+            self.command_item_ui(ui, entry.command);
+        }
+    }
+
     /// A row of a menu.
     pub(crate) fn command_item_ui(&mut self, ui: &mut Ui, command: Command) {
         let (entry, tokens) = (command.entry(), tokens(ui));
@@ -122,7 +142,7 @@ impl Workbench<'_> {
             .clicked()
         {
             self.requests.push(Request::Command(command));
-            ui.close();
+            (!matches!(command, Command::Toggle(_))).then(|| ui.close());
         }
     }
 }

@@ -57,6 +57,7 @@ pub(crate) struct Field<'a> {
     width: f32,
     is_prose: bool,
     is_dimmed: bool,
+    is_wrong: bool,
 }
 
 impl<'a> Field<'a> {
@@ -69,6 +70,7 @@ impl<'a> Field<'a> {
             width: f32::INFINITY,
             is_prose: false,
             is_dimmed: false,
+            is_wrong: false,
         }
     }
 
@@ -89,6 +91,10 @@ impl<'a> Field<'a> {
         Self { is_dimmed, ..self }
     }
 
+    pub(crate) fn is_wrong(self, is_wrong: bool) -> Self {
+        Self { is_wrong, ..self }
+    }
+
     /// Enter or leaving the field commits the text, as one undo step. Esc drops it.
     pub(crate) fn ui(
         self,
@@ -99,13 +105,17 @@ impl<'a> Field<'a> {
     ) -> Response {
         let id = ui.make_persistent_id(self.label);
         let draft = bench.typing.0.as_ref().filter(|draft| draft.id == id);
-        let color = if self.is_dimmed && draft.is_none() {
-            tokens(ui).quiet
-        } else {
-            tokens(ui).text
+        let color = match draft {
+            None if self.is_wrong => tokens(ui).danger,
+            None if self.is_dimmed => tokens(ui).quiet,
+            _ => tokens(ui).text,
         };
         let mut text = draft.map_or(self.text, |draft| &draft.text).to_owned();
-        let edit = if self.is_prose {
+        // A field of one line would turn line breaks into spaces.
+        let is_pasting_lines = |event: &egui::Event| matches!(event, egui::Event::Paste(pasted) if pasted.trim().contains('\n'));
+        let takes_lines = ui.memory(|memory| memory.has_focus(id))
+            && (text.contains('\n') || ui.input(|input| input.events.iter().any(is_pasting_lines)));
+        let edit = if self.is_prose || takes_lines {
             TextEdit::multiline(&mut text)
                 .desired_rows(1)
                 .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))

@@ -1,11 +1,12 @@
 //! Rows, headings and the words for an empty panel.
 
-use dungeon_content::{Animation, fold};
+use dungeon_content::{Animation, Subject, fold};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, FontId, Rect, Response, RichText, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::*;
 
 use super::paint_animation;
 use crate::requests::Workbench;
@@ -171,5 +172,22 @@ pub(crate) fn matches_search(text: &str, search: &str) -> bool {
         fold(search)
             .split_whitespace()
             .all(|word| text.contains(word))
+    }
+}
+
+pub(crate) fn subject_icon(subject: &Subject) -> MaterialIcon {
+    match subject {
+        Subject::Actor(_) => ICON_PERSON,
+        Subject::Ability(_) => ICON_SWORDS,
+        Subject::Tile(_) => ICON_GRID_VIEW,
+        Subject::Map(_) => ICON_MAP,
+        Subject::Layer(..) => ICON_LAYERS,
+        Subject::Type(_) => ICON_CATEGORY,
+        Subject::Conditions(_) => ICON_TUNE,
+        Subject::Settings => ICON_CASTLE,
+        Subject::File(path) if path.as_str().to_lowercase().starts_with("sounds/") => {
+            ICON_MUSIC_NOTE
+        }
+        Subject::File(_) => ICON_DESCRIPTION,
     }
 }

@@ -11,10 +11,18 @@ pub(crate) use art::{
 };
 pub(crate) use buttons::{icon_button, labelled_button, primary_button};
 pub(crate) use field::{Field, Typing, search_ui, select_all};
-pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, matches_search};
+pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, matches_search, subject_icon};
 pub(crate) use toasts::Toasts;
 
 /// `1 map`, `3 maps`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text`, cut to `longest` characters if need be.
+pub(crate) fn shortened(text: &str, longest: usize) -> String {
+    text.chars()
+        .take(longest)
+        .chain(text.chars().nth(longest).map(|_| '…'))
+        .collect()
 }

@@ -1,10 +1,10 @@
 //! Who refers to what: for Find uses, for renames, and for the question before a delete.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::file::{layout, playtest};
 use crate::property::Referent;
-use crate::{Column, Content, Position, Subject, same_name};
+use crate::{Column, Content, Position, Subject, fold, same_name};
 
 /// One thing that refers to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,12 +79,43 @@ impl Content {
 
     /// Everything else that refers to the subject.
     pub fn uses(&self, subject: &Subject) -> Vec<Use> {
-        let mut uses = self
-            .target(subject)
-            .map(|target| self.uses_of(&target))
-            .unwrap_or_default();
-        uses.retain(|found| found.subject != *subject);
-        uses
+        self.uses_of_all(std::slice::from_ref(subject))
+    }
+
+    /// What refers to any of the subjects, apart from themselves.
+    pub fn uses_of_all(&self, subjects: &[Subject]) -> Vec<Use> {
+        // Most actors are named by nothing, and asking after each of thousands would take a pass over the game each.
+        let named: HashSet<_> = self
+            .records()
+            .into_iter()
+            .flat_map(|(_, record)| record.references())
+            .map(|(.., name)| fold(&name).into_owned())
+            .collect();
+        let scripts = self
+            .playtests()
+            .filter_map(|(.., data)| data.bytes().ok())
+            .flat_map(|bytes| playtest::references(bytes));
+        let named: HashSet<_> = named
+            .into_iter()
+            .chain(scripts.map(|(_, name)| fold(&name).into_owned()))
+            .collect();
+        let may_be_used = |subject: &&Subject| {
+            !matches!(subject, Subject::Actor(_))
+                || self
+                    .name_of(subject)
+                    .is_some_and(|name| named.contains(fold(&name).as_ref()))
+        };
+        let (targets, own) = (
+            subjects
+                .iter()
+                .filter(may_be_used)
+                .filter_map(|subject| self.target(subject)),
+            subjects.iter().collect::<HashSet<_>>(),
+        );
+        targets
+            .flat_map(|target| self.uses_of(&target))
+            .filter(|found| !own.contains(&found.subject))
+            .collect()
     }
 
     pub(crate) fn uses_of(&self, target: &Target) -> Vec<Use> {

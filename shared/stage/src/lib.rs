@@ -4,6 +4,7 @@
 //! draw a [`Scene`] with the same renderer. Whatever is only felt, such as easing, lives here and not in the
 //! simulation, so that tuning it breaks no playtest.
 
+mod audio;
 mod fonts;
 mod gpu;
 mod picture;
@@ -11,6 +12,7 @@ mod play;
 mod render;
 mod textures;
 
+pub use audio::{SoundError, Speaker};
 pub use fonts::{bold, install_fonts};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use picture::{Picture, render_map, screenshot};

@@ -17,7 +17,7 @@ pub struct Document {
 }
 
 /// Names one point of one document's history.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Revision(u64);
 
 struct Step {

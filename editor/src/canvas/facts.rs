@@ -1,0 +1,114 @@
+//! What the map canvas works out from the content only when that changes.
+
+use std::sync::Arc;
+
+use dungeon_content::property::{Traits, actor};
+use dungeon_content::{Content, Decimal, Map, Name, Portal, Position, Resolver};
+use dungeon_stage::PlacedActor;
+
+pub(super) struct Facts {
+    content: Content,
+    legend: Arc<Vec<String>>,
+    pub(super) map: Name,
+    /// In drawing order.
+    pub(super) actors: Vec<PlacedActor>,
+    /// For each of `actors`.
+    pub(super) roles: Vec<Role>,
+    /// For each entry of the legend.
+    pub(super) tiles: Vec<Role>,
+    /// The cells of this map that portals on other maps lead to, with those maps.
+    pub(super) arrivals: Vec<(Position, String)>,
+    pub(super) has_animated_tiles: bool,
+}
+
+/// What overlays show of an actor or a tile.
+pub(super) struct Role {
+    pub(super) has_picture: bool,
+    pub(super) is_blocking: bool,
+    pub(super) is_goal: bool,
+    pub(super) portal: Option<Portal>,
+    pub(super) path: Vec<Position>,
+    /// The track, and its radius in cells, which is 0 for the whole map.
+    pub(super) music: Option<(String, f32)>,
+}
+
+impl Facts {
+    /// `known`, if it still holds.
+    pub(super) fn of(known: Option<Self>, content: &Content, name: &Name, map: &Map) -> Self {
+        let holds = |facts: &Self| {
+            facts.content.shares_traits_with(content)
+                && facts.content.shares_images_with(content)
+                && facts.map == *name
+                && Arc::ptr_eq(&facts.legend, map.legend())
+        };
+        known
+            .filter(holds)
+            .unwrap_or_else(|| Self::new(content, name, map))
+    }
+
+    fn new(content: &Content, name: &Name, map: &Map) -> Self {
+        let resolver = Resolver::new(content);
+        let role = |traits: Traits<'_>, frames: &dungeon_content::Animation| Role {
+            has_picture: frames
+                .frame(0)
+                .is_some_and(|frame| content.image(frame).is_some()),
+            is_blocking: traits.get(&actor::BLOCKING),
+            is_goal: traits.get(&actor::GOAL),
+            portal: traits.get(&actor::PORTAL),
+            path: traits.get(&actor::PATH),
+            music: traits
+                .get_set(&actor::BGM)
+                .filter(|track| !track.is_empty())
+                .map(|track| {
+                    (
+                        track,
+                        Decimal::from(traits.get(&actor::BGM_RADIUS)).to_f32(),
+                    )
+                }),
+        };
+        let arrival = |(_, own): (_, &dungeon_content::Properties)| {
+            let (from, _) = own
+                .place()
+                .filter(|(from, _)| !dungeon_content::same_name(from, name))?;
+            let portal = resolver
+                .traits(own)
+                .get(&actor::PORTAL)
+                .filter(|portal| dungeon_content::same_name(&portal.map, name))?;
+            Some((portal.position, from.to_owned()))
+        };
+        let (actors, frames): (_, Vec<_>) = (
+            PlacedActor::all_on(content, name),
+            map.legend()
+                .iter()
+                .map(|tile| resolver.tile(tile).frames)
+                .collect(),
+        );
+        Self {
+            content: content.clone(),
+            legend: map.legend().clone(),
+            map: name.clone(),
+            roles: actors
+                .iter()
+                .filter_map(|placed| {
+                    Some(role(
+                        resolver.traits(content.actor(placed.key)?),
+                        &placed.animation,
+                    ))
+                })
+                .collect(),
+            tiles: map
+                .legend()
+                .iter()
+                .zip(&frames)
+                .map(|(tile, frames)| role(resolver.tile_traits(tile), frames))
+                .collect(),
+            arrivals: content.actors().filter_map(arrival).collect(),
+            has_animated_tiles: frames.iter().any(|frames| frames.frames().len() > 1),
+            actors,
+        }
+    }
+
+    pub(super) fn cast(&self) -> impl Iterator<Item = (&PlacedActor, &Role)> {
+        self.actors.iter().zip(&self.roles)
+    }
+}

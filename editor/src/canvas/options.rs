@@ -1,0 +1,201 @@
+//! The row above a canvas: what is being drawn on, with what, and the options of the tool in use.
+
+use dungeon_content::{Animation, Image, Joins, Map, Name, Resolver, Size, Surface};
+use egui::{
+    Align, DragValue, Frame, Layout, Margin, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui,
+    Vec2, vec2,
+};
+use egui_material_icons::icons::*;
+
+use super::{Overlay, Tool};
+use crate::command::Command::{self, *};
+use crate::requests::Workbench;
+use crate::selection::CanvasKind;
+use crate::theme::{self, GRID, tokens};
+use crate::widgets::{icon_button, paint_animation};
+
+/// Gives the room below the row.
+fn row_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    canvas: CanvasKind,
+    title: (&str, Size),
+    add: impl FnOnce(&mut Ui, &mut Workbench<'_>),
+) -> Rect {
+    if ui.rect_contains_pointer(ui.max_rect()) {
+        bench.selection.canvas = canvas;
+    }
+    Frame::new()
+        .inner_margin(Margin::symmetric(2 * GRID as i8, GRID as i8))
+        .show(ui, |ui| {
+            ui.allocate_ui_with_layout(
+                vec2(ui.available_width(), theme::ROW_HEIGHT),
+                Layout::right_to_left(Align::Center),
+                |ui| {
+                    commands_ui(ui, bench, &[ZoomToFit, Toggle(Overlay::Grid)]);
+                    if canvas == CanvasKind::Map {
+                        let menu =
+                            Popup::menu(&icon_button(ui, ICON_VISIBILITY, "Overlays", false))
+                                .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+                        menu.show(|ui| {
+                            Overlay::ALL
+                                .into_iter()
+                                .for_each(|overlay| bench.command_item_ui(ui, Toggle(overlay)))
+                        });
+                    }
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.shrink_clip_rect(ui.max_rect().expand2(vec2(0.0, GRID)));
+                        ui.label(
+                            RichText::new(crate::widgets::shortened(title.0, 18))
+                                .font(dungeon_stage::bold(theme::BODY_SIZE)),
+                        );
+                        ui.weak(title.1.to_string());
+                        add(ui, bench);
+                    });
+                },
+            );
+        });
+    let room = ui.available_rect_before_wrap();
+    room.with_min_y(room.top() - ui.spacing().item_spacing.y)
+        .intersect(ui.clip_rect())
+}
+
+fn commands_ui(ui: &mut Ui, bench: &mut Workbench<'_>, commands: &[Command]) {
+    commands
+        .iter()
+        .for_each(|command| bench.command_icon_ui(ui, *command));
+}
+
+fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    if matches!(bench.selection.tool, Tool::Rectangle | Tool::Ellipse) {
+        ui.separator();
+        ui.checkbox(&mut bench.selection.options.fills_shapes, "Filled");
+    }
+}
+
+pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &Map) -> Rect {
+    row_ui(
+        ui,
+        bench,
+        CanvasKind::Map,
+        (name, map.size()),
+        |ui, bench| {
+            if let Some(layer) = map.layers().get(bench.selection.layer) {
+                ui.separator();
+                ui.label(ICON_LAYERS.rich_text().color(tokens(ui).quiet));
+                ui.label(format!(
+                    "on {}",
+                    crate::widgets::shortened(layer.name(), 14)
+                ));
+            }
+            if bench.selection.tool.paints() {
+                ui.separator();
+                brush_ui(ui, bench);
+                filled_ui(ui, bench);
+            } else if bench.selection.tool.selects() {
+                ui.separator();
+                let help = "Move, copy and delete every layer that is shown and not locked, and the actors too";
+                ui.checkbox(
+                    &mut bench.selection.options.selects_everything,
+                    "All layers",
+                )
+                .on_hover_text(help);
+                ui.separator();
+                commands_ui(
+                    ui,
+                    bench,
+                    &[
+                        FlipHorizontally,
+                        FlipVertically,
+                        Turn,
+                        RollLeft,
+                        RollRight,
+                        RollUp,
+                        RollDown,
+                    ],
+                );
+            }
+        },
+    )
+}
+
+fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    let (stamp, resolver) = (bench.selection.stamp.clone(), Resolver::new(bench.content));
+    let terrain = bench
+        .selection
+        .terrain
+        .as_ref()
+        .and_then(|name| bench.content.terrain(name));
+    let (tile, text) = match (&terrain, stamp.tiles().first()) {
+        (Some(terrain), _) => (
+            terrain
+                .nearest(Joins::default())
+                .first()
+                .map(|tile| tile.as_str()),
+            format!("the terrain {}", terrain.name),
+        ),
+        (None, Some(tile)) if stamp.size() == Size::ONE => (Some(tile.as_str()), tile.clone()),
+        (None, Some(tile)) => (Some(tile.as_str()), format!("a {} stamp", stamp.size())),
+        (None, None) => (None, "no tile yet".to_owned()),
+    };
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(5.0 * GRID), Sense::hover());
+    paint_animation(
+        ui,
+        bench,
+        &tile.map_or(Animation::EMPTY, |tile| resolver.tile(tile).frames),
+        rect,
+    );
+    ui.label(format!("with {}", crate::widgets::shortened(&text, 20)));
+    if terrain.is_none() {
+        commands_ui(
+            ui,
+            bench,
+            &[FlipHorizontally, FlipVertically, Turn, ToggleScatter],
+        );
+        if bench.selection.options.scatters {
+            let density = DragValue::new(&mut bench.selection.options.scatter_percent)
+                .range(1..=100)
+                .suffix("%");
+            ui.add(density)
+                .accessible_name("Scatter density")
+                .on_hover_text("How many of the cells get a tile");
+        }
+    }
+}
+
+pub(super) fn image_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, image: &Image) -> Rect {
+    row_ui(
+        ui,
+        bench,
+        CanvasKind::Image,
+        (name, image.size()),
+        |ui, bench| {
+            for group in [
+                &[FlipHorizontally, FlipVertically, Turn][..],
+                &[RollLeft, RollRight, RollUp, RollDown],
+            ] {
+                ui.separator();
+                commands_ui(ui, bench, group);
+            }
+            if icon_button(ui, ICON_ASPECT_RATIO, "Resize the image", false).clicked() {
+                bench.open(crate::dialogs::Resize::image(
+                    bench.content,
+                    name,
+                    bench.selection.tile.as_deref(),
+                ));
+            }
+            ui.separator();
+            let mirrors = [
+                (ICON_BORDER_VERTICAL, "Mirror left and right"),
+                (ICON_BORDER_HORIZONTAL, "Mirror top and bottom"),
+            ];
+            for ((icon, label), is_on) in mirrors
+                .into_iter()
+                .zip(&mut bench.selection.options.mirrors)
+            {
+                *is_on ^= icon_button(ui, icon, label, *is_on).clicked();
+            }
+            filled_ui(ui, bench);
+        },
+    )
+}

@@ -1,0 +1,63 @@
+//! A whole map in a small space: the minimap, the world view and the map picker.
+
+use dungeon_content::{Content, Name, Size};
+use dungeon_stage::{Camera, PlacedActor, Scene, View};
+use egui::{Painter, Rect, vec2};
+
+use crate::requests::Workbench;
+use crate::theme::tokens;
+
+#[derive(Default)]
+pub(crate) struct Thumbnail {
+    view: View,
+    /// With the content and the map that they were found in.
+    actors: Option<(Content, Name, Vec<PlacedActor>)>,
+}
+
+impl Thumbnail {
+    /// The largest rectangle of a map's shape in the middle of `room`.
+    pub(crate) fn fit(size: Size, room: Rect) -> Rect {
+        let size = vec2(size.width as f32, size.height as f32);
+        Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
+    }
+
+    /// Paints the map over `rect`, which has its shape and may reach out of view. `frame` is the canvas's, where
+    /// both show one map, since they share what is on the device.
+    pub(crate) fn paint(
+        &mut self,
+        painter: &Painter,
+        bench: &mut Workbench<'_>,
+        name: &str,
+        rect: Rect,
+        frame: u64,
+    ) {
+        let (content, seen) = (bench.content, rect.intersect(painter.clip_rect()));
+        let Some((name, map)) = content.maps().entry(name).filter(|_| seen.is_positive()) else {
+            return;
+        };
+        self.actors
+            .take_if(|(known, map, _)| !known.shares_traits_with(content) || map != name);
+        let (.., actors) = self.actors.get_or_insert_with(|| {
+            (
+                content.clone(),
+                name.clone(),
+                PlacedActor::all_on(content, name),
+            )
+        });
+        let tile_size = content.tile_size(map);
+        let points_per_pixel = rect.width() / (map.size().width * tile_size) as f32;
+        let camera = Camera {
+            corner: ((seen.min - rect.min) / points_per_pixel).to_pos2(),
+            zoom: points_per_pixel * painter.pixels_per_point(),
+        };
+        let mut scene = Scene::new(content, name, map, camera);
+        scene.frame = frame;
+        scene.sprites = actors
+            .iter()
+            .filter(|actor| !actor.is_hidden)
+            .filter_map(|actor| actor.sprite(content, tile_size, frame))
+            .collect();
+        painter.rect_filled(seen, 0.0, tokens(painter.ctx()).chequers[0]);
+        self.view.paint(bench.gpu, painter, seen, &scene);
+    }
+}

@@ -1,0 +1,71 @@
+//! The forms of the game's settings, of every condition, and of the Types.
+
+use dungeon_content::property::actor;
+use dungeon_content::{Conditions, Properties, Subject};
+use egui::{ScrollArea, Ui};
+use egui_material_icons::icons::ICON_CATEGORY;
+
+use crate::app::Pane;
+use crate::command::Command;
+use crate::dialogs::Prompt;
+use crate::requests::Workbench;
+use crate::sheet::{group_ui, properties_ui};
+use crate::theme::GRID;
+use crate::widgets::{Lead, ListRow, labelled_button};
+
+pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    let conditions = bench.content.conditions();
+    bench.status.hint = "Conditions: every number that the game can be tuned by. The arrow beside a value resets it.".to_owned();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - GRID);
+        let groups = conditions
+            .groups()
+            .map(|(name, _)| Subject::Conditions(name.to_owned()));
+        std::iter::once(Subject::Settings)
+            .chain(groups)
+            .for_each(|subject| properties_ui(ui, bench, &[subject]));
+        group_ui(ui, "Types", true, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for name in conditions.type_names() {
+                let subject = Subject::Type(name.to_owned());
+                let detail = if Conditions::is_built_in_type(name) {
+                    "built in"
+                } else {
+                    ""
+                };
+                let response = ListRow {
+                    lead: Lead::Icon(ICON_CATEGORY),
+                    label: name,
+                    detail,
+                    is_selected: bench.selection.is_inspecting(&subject),
+                }
+                .ui(ui, bench);
+                bench.subject_menu(&response, &subject);
+                bench.requests.extend(
+                    response
+                        .clicked()
+                        .then_some(crate::requests::Request::Reveal(subject)),
+                );
+            }
+            ui.add_space(GRID);
+            let entry = Command::NewType.entry();
+            bench.command_ui(ui, Command::NewType, |ui| {
+                labelled_button(ui, entry.icon, entry.label)
+            });
+        });
+    });
+}
+
+pub(crate) fn new_type_prompt() -> Prompt {
+    let prompt = Prompt::for_edit(
+        "New Type",
+        "Create",
+        "",
+        |entered, transaction, selection| {
+            transaction
+                .add_type(&entered.text, Properties::new(actor::ALL))
+                .map(|subject| selection.inspect(subject))
+        },
+    );
+    prompt.then_show(Pane::Properties)
+}
