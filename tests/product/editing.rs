@@ -28,6 +28,27 @@ fn any_edit(
     let actor = || nth(content.actors().map(|(key, _)| key), a);
     let (point, new_name) = (at(a as i32 % 12 - 1, b as i32 % 7 - 1), || Name::new(text));
     let size = Size::new(a as u32 % 12, b as u32 % 80);
+    let part = || {
+        map().map(|map| {
+            MapPart::of_everything(
+                &content,
+                map,
+                Region::rectangle(Area::between(at(1, 1), point)),
+            )
+        })
+    };
+    let subject = || match b % 7 {
+        0 => actor().map(Subject::Actor),
+        1 => nth(0..content.abilities().rows.len(), a).map(Subject::Ability),
+        2 => nth(content.tile_names().into_iter(), a)
+            .cloned()
+            .map(Subject::Tile),
+        3 => map().cloned().map(Subject::Map),
+        4 => map().map(|map| Subject::Layer(map.clone(), a % 2)),
+        5 => nth(content.conditions().type_names().into_iter(), a)
+            .map(|name| Subject::Type(name.to_owned())),
+        _ => nth(content.tracks(), a).map(|(_, path)| Subject::File(path.clone())),
+    };
     match kind {
         0 => transaction.paint(
             map()?,
@@ -81,13 +102,56 @@ fn any_edit(
             "ZIndex",
             Some(Value::Integer(point.x)),
         ),
+        16..=18 => transaction.rename(&subject()?, text).map(drop),
+        19 => transaction.duplicate(&subject()?).map(drop),
+        20 => transaction.remove(&subject()?),
+        21 => transaction.resize_map(map()?, Area::new(point, size)),
+        22 => transaction.resize_image(image()?, Area::new(point, size)),
+        23 => transaction.reorder_layer(map()?, b % 3, a % 3).map(drop),
+        24 => transaction.replace_tile(image()?, Some(nth(content.images().names(), b)?)),
+        25 => transaction
+            .add_frame(&content.frames_around(image()?, None))
+            .map(drop),
+        26 => transaction.set_terrain(image()?, Some(("Moss", nth(Joins::every(), b)?))),
+        27 => transaction.paint_terrain(map()?, 0, "Moss", b.is_multiple_of(4), &[point, at(2, 2)]),
+        28 => transaction.make_granter(actor()?, text).map(drop),
+        29 => transaction
+            .paste(
+                &Clip::copy(&content, part()?),
+                nth(content.maps().names(), b)?,
+                0,
+                at(1, 0),
+            )
+            .map(drop),
+        30 => transaction.clear(&part()?),
+        31 => {
+            let transform = [
+                Transform::Turn,
+                Transform::FlipHorizontally,
+                Transform::Roll(at(1, 0)),
+            ][b % 3];
+            transaction.rearrange(
+                &part()?,
+                &Rearrangement::transforming(part()?.region, transform),
+            )
+        }
+        32 => transaction
+            .add_type(text, Properties::new(property::actor::ALL))
+            .map(drop),
+        33 => transaction
+            .add_track(&format!("{text}.ogg"), vec![a as u8].into())
+            .map(drop),
+        34 => transaction
+            .paste_abilities(&format!("Name\tRarity\n{text}\t{a}"))
+            .map(drop),
+        35 => transaction.add_ability().map(drop),
         _ => transaction.change_abilities(|table| {
             Ok(std::sync::Arc::make_mut(nth(table.rows.iter_mut(), a)?)
                 .set_cell(Column::ALL[1 + b % 9], text)?)
         }),
     }
 }
-const EDIT_KINDS: u8 = 17;
+const EDIT_KINDS: u8 = 37;
 
 #[test]
 fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {
@@ -116,10 +180,11 @@ fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {
         prop::bool::weighted(0.2),
     );
     let start = two_rooms();
-    let check = |edits: Vec<(u8, usize, usize, &str, bool)>| {
+    let run = |edits: Vec<(u8, usize, usize, &str, bool)>| {
         let (mut document, mut stored) = (Document::new(start.content().clone()), start.clone());
         let mut states = vec![start.content().clone()];
         for (kind, a, b, text, saves) in edits {
+            let before = document.content().clone();
             let _ = document.edit("", |transaction| any_edit(transaction, kind, a, b, text));
             if document.position() == states.len() {
                 states.push(document.content().clone());
@@ -129,6 +194,18 @@ fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {
                 states.last().unwrap(),
                 "a refused or empty edit changed the document"
             );
+            if (16..=18).contains(&kind) {
+                let errors = |content: &Content| {
+                    check(content)
+                        .iter()
+                        .filter(|problem| problem.is_error())
+                        .count()
+                };
+                prop_assert!(
+                    errors(document.content()) <= errors(&before),
+                    "a rename broke a reference"
+                );
+            }
             if saves {
                 stored = stored.write(document.content());
             }
@@ -142,8 +219,8 @@ fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {
         }
         Ok(())
     };
-    property_runner(300)
-        .run(&prop::collection::vec(edit, 1..40), check)
+    property_runner(600)
+        .run(&prop::collection::vec(edit, 1..40), run)
         .unwrap();
 }
 
@@ -202,4 +279,74 @@ fn unsaved_follows_the_history_and_not_the_count_of_steps() {
     document.undo();
     document.edit("", paint("wall", 3)).unwrap();
     assert!(document.is_unsaved(), "another step at the saved position");
+}
+
+#[test]
+fn terrain_does_not_depend_on_the_order_of_painting() {
+    let starter = Stored::read(dungeon_slots::Sample::STARTER.files()).unwrap();
+    let mut blank = Document::new(starter.content().clone());
+    let water = |transaction: &mut Transaction<'_>| {
+        transaction.add_map(&name("m"), Size::new(7, 7))?;
+        [
+            ("water", Joins::ALL),
+            ("lily", Joins::ALL),
+            ("water_edge_n", "e se s sw w".parse().unwrap()),
+        ]
+        .into_iter()
+        .try_for_each(|(tile, joins)| transaction.set_terrain(&name(tile), Some(("Water", joins))))
+    };
+    blank.edit("", water).unwrap();
+    assert_eq!(Joins::every().count(), 47);
+    assert!(Joins::every().all(|joins| {
+        starter
+            .content()
+            .terrain("Rock")
+            .unwrap()
+            .tiles
+            .iter()
+            .any(|(_, own)| *own == joins)
+    }));
+
+    // 0 is Rock, 1 is Water and 2 erases.
+    let painted = |strokes: &[(i32, i32, u8)]| {
+        let mut document = Document::new(blank.content().clone());
+        for (x, y, what) in strokes {
+            document
+                .edit("", |transaction| {
+                    transaction.paint_terrain(
+                        "m",
+                        0,
+                        if *what == 0 { "Rock" } else { "Water" },
+                        *what == 2,
+                        &[at(*x, *y)],
+                    )
+                })
+                .unwrap();
+        }
+        Size::new(7, 7)
+            .area()
+            .positions()
+            .map(|at| cell(document.content(), "m", "ground", at.x, at.y))
+            .collect::<Vec<_>>()
+    };
+    let run = |strokes: Vec<(i32, i32, u8)>| {
+        let last: std::collections::BTreeMap<_, _> = strokes
+            .iter()
+            .map(|(x, y, what)| ((*x, *y), *what))
+            .collect();
+        prop_assert_eq!(
+            painted(&strokes),
+            painted(
+                &last
+                    .into_iter()
+                    .rev()
+                    .map(|((x, y), what)| (x, y, what))
+                    .collect::<Vec<_>>()
+            )
+        );
+        Ok(())
+    };
+    property_runner(25)
+        .run(&prop::collection::vec((0..7, 0..7, 0..3_u8), 1..70), run)
+        .unwrap();
 }

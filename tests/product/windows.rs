@@ -96,10 +96,10 @@ fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
 fn the_editor_takes_real_keys_and_saves_and_quits() {
     let (sandbox, screen) = (Sandbox::with_game(&two_rooms()), Screen::new());
     let mut editor = screen.open(&sandbox, "dungeon", &["edit", "game"], "game.*Dungeon");
-    // The leader starts selected.
-    eventually("the hero is deleted and saved", || {
-        screen.xdotool("key Delete ctrl+s");
-        !sandbox.read("game/actor.json").contains("\"Hero\"")
+    // The leader starts selected, and Alt with an arrow nudges it.
+    eventually("the hero is moved and saved", || {
+        screen.xdotool("key alt+Down ctrl+s");
+        sandbox.read("game/actor.json") != text_of(two_rooms().files(), "actor.json")
     });
     screen.xdotool("key ctrl+q");
     eventually("the editor quits", || {

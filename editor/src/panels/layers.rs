@@ -73,7 +73,12 @@ fn layer_ui(
         let is_on = layer.properties.get(key);
         let (icon, verb) = states[usize::from(is_on)];
         let (label, subject) = (format!("{verb} {}", layer.name()), subject.clone());
-        if icon_button(ui, icon, &label, is_on).clicked() {
+        let quiet = |ui: &mut Ui| {
+            ui.visuals_mut().widgets.inactive.fg_stroke.color =
+                tokens(ui).quiet.gamma_multiply(0.7);
+            icon_button(ui, icon, &label, is_on)
+        };
+        if ui.scope(quiet).inner.clicked() {
             bench.edit(label, move |transaction, _| {
                 transaction.set_or_inherit(&subject, key.name, Some(Value::Flag(!is_on)))
             });

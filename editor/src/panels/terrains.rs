@@ -156,7 +156,9 @@ fn block_ui(
     width: usize,
     shapes: &[Joins],
 ) {
-    let size = vec2(width as f32, shapes.len().div_ceil(width) as f32) * SLOT_SIDE;
+    // Only pictures that fit together touch.
+    let pitch = SLOT_SIDE + if shapes.len() > 9 { GRID } else { 0.0 };
+    let size = vec2(width as f32, shapes.len().div_ceil(width) as f32) * pitch;
     ui.vertical(|ui| {
         ui.set_width(size.x + 4.0 * GRID);
         heading_ui(ui, caption);
@@ -164,7 +166,7 @@ fn block_ui(
         for (index, joins) in shapes.iter().enumerate() {
             let corner = block.min
                 + vec2(GRID, 0.0)
-                + vec2((index % width) as f32, (index / width) as f32) * SLOT_SIDE;
+                + vec2((index % width) as f32, (index / width) as f32) * pitch;
             slot_ui(
                 ui,
                 bench,

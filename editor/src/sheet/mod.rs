@@ -89,13 +89,16 @@ impl Row<'_> {
 pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - GRID);
-        match &subjects[0] {
-            Subject::Ability(row) => ability::ui(ui, bench, *row),
-            _ => properties_ui(ui, bench, &subjects),
-        }
-    });
+    ScrollArea::vertical()
+        .id_salt(std::mem::discriminant(&subjects[0]))
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            ui.set_max_width(ui.available_width() - GRID);
+            match &subjects[0] {
+                Subject::Ability(row) => ability::ui(ui, bench, *row),
+                _ => properties_ui(ui, bench, &subjects),
+            }
+        });
 }
 
 /// Every property of subjects of one kind, in groups.

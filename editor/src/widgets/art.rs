@@ -176,6 +176,9 @@ pub(crate) fn gallery_ui(
 ) {
     ui.spacing_mut().item_spacing = Vec2::ZERO;
     let columns = (((ui.available_width() - 2.0 * GRID) / CELL_SIZE.x) as usize).max(1);
+    let gap = ((ui.available_width() - 2.0 * GRID) / columns as f32 - CELL_SIZE.x)
+        .max(0.0)
+        .floor();
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
         CELL_SIZE.y,
@@ -188,6 +191,7 @@ pub(crate) fn gallery_ui(
             }
             for row in rows {
                 ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = gap;
                     (row * columns..count.min((row + 1) * columns))
                         .for_each(|index| _ = ui.push_id(index, |ui| cell_ui(ui, index)))
                 });

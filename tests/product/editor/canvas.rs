@@ -128,7 +128,7 @@ fn actors_are_placed_moved_and_deleted() {
             "Place an actor",
             "Place an actor",
             "Move actors",
-            "Delete 1 actor"
+            "Delete Actor 2"
         ]
     );
 }

@@ -1,9 +1,13 @@
 //! The real editor, driven through egui_kittest.
 
 mod canvas;
+mod finding;
+mod map_tools;
 mod play;
 mod sheet;
 mod slots;
+mod tables;
+mod tiles;
 
 use dungeon_content::{Transform, dump};
 use dungeon_slots::Sample;

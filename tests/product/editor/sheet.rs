@@ -14,7 +14,8 @@ fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
     editor.click_through(&["Trade group", "Movement group", "Sound and light group"]);
     for property in actor::ALL {
         let label = match property.kind {
-            Kind::References(_) | Kind::Animations | Kind::Path => {
+            Kind::Path => "Add on the map".to_owned(),
+            Kind::References(_) | Kind::Animations => {
                 format!("Add to {}", property.name)
             }
             Kind::Inventory => "Slot 15: empty".to_owned(),
@@ -109,5 +110,80 @@ fn renaming_an_actor_rewrites_references_and_keeps_its_id() {
             &dumped_actor(saved.content(), "Mira")["Id"]
         ),
         (0, &json!("Hero"))
+    );
+}
+
+#[test]
+fn many_actors_are_edited_at_once() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .click("Dropped Key")
+        .holding(egui::Modifiers::SHIFT, |editor| editor.click("Iron Door"));
+    assert!(editor.has("3 actors") && editor.has("differs") && !editor.has("Unique Name"));
+    editor.enter("Ess", "1/8").click("Hidden");
+    for name in ["Dropped Key", "Old Chest", "Iron Door"] {
+        let actor = dumped_actor(editor.content(), name);
+        assert_eq!(json!([actor["Ess"], actor["Hidden"]]), json!([0.125, true]));
+    }
+    assert!(
+        editor
+            .enter("Ess", "1/3")
+            .says("1/3 cannot be written exactly")
+            && editor.editor().undo_steps().len() == 2
+    );
+    assert!(
+        !editor.type_into("Search actors", "chest").has("Iron Door") && editor.has("Old Chest")
+    );
+}
+
+#[test]
+fn a_granter_is_made_from_an_actor_and_dragged_onto_the_map() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .click("Old Chest")
+        .click_through(&["Add to Custom", "Number"])
+        .enter("Name", "Weight")
+        .enter("Weight", "2.50");
+    let before = dumped_actor(editor.content(), "Old Chest");
+    editor
+        .click_through(&["Actions", "Make a Granter from this…"])
+        .enter("Name", "Coffer");
+    let from = editor.locate("Coffer");
+    editor.drag_between(from, editor.point(6, 3));
+    assert!(editor.has("Actor on hall at 6, 3") && editor.has("from Coffer"));
+    for name in ["Old Chest", "Coffer 2"] {
+        let actor = dumped_actor(editor.content(), name);
+        assert!(
+            ["Sprite", "Inventory", "Trade", "Weight"]
+                .iter()
+                .all(|key| actor[key] == before[key])
+                && actor["Receiver"] == json!(["Coffer"]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn inventory_slots_reorder_by_drag_and_a_sixteenth_is_refused_with_a_reason() {
+    let stacks: Vec<_> = (1..=15)
+        .map(|amount| json!({"Name": "Potion", "Amount": amount}))
+        .collect();
+    let actors =
+        json!([{"Unique Name": "Hero", "Map": "hall", "X": 1, "Y": 1, "Inventory": stacks}]);
+    let mut editor = Driver::editing(&two_rooms_with(&[("actor.json", actors.to_string())]));
+    let (to, from) = (
+        editor.locate("Slot 7: Potion"),
+        editor.node("Slot 1: Potion").rect().center(),
+    );
+    editor.drag_between(from, to).enter("Amount", "0.000002");
+    let inventory = dumped_actor(editor.saved().content(), "Hero")["Inventory"].clone();
+    assert_eq!(
+        [0, 6, 7].map(|slot| inventory[slot]["Amount"].to_string()),
+        ["2", "0.000002", "8"]
+    );
+    assert!(
+        editor
+            .click("Add to Inventory")
+            .says("An inventory has 15 slots, and all are in use")
     );
 }

@@ -206,7 +206,10 @@ fn a_read_only_game_is_saved_as_a_slot() {
         "joy",
         Some("public:alpha".parse().unwrap()),
     );
-    editor.key(Key::Delete).ctrl(Key::S).enter("Name", "mine");
+    editor
+        .enter("Unique Name", "Mira")
+        .ctrl(Key::S)
+        .enter("Name", "mine");
     assert!(
         editor
             .sandbox

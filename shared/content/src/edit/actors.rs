@@ -47,11 +47,12 @@ impl Transaction<'_> {
             own.set(actor::UNIQUE_NAME.name, Value::Text(name));
         }
         let mut add = |mut own: Properties| {
+            // A Receiver that was named after its Granter still means the Granter.
+            let own_name = own.unique_name().to_owned();
             own.visit_references(|_, referent, name| {
-                if let Some(new) = renamed
-                    .get(fold(name).as_ref())
-                    .filter(|_| matches!(referent, Referent::Actor | Referent::Granter))
-                {
+                if let Some(new) = renamed.get(fold(name).as_ref()).filter(|new| {
+                    **new != own_name && matches!(referent, Referent::Actor | Referent::Granter)
+                }) {
                     name.clone_from(new);
                 }
             });
