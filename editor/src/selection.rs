@@ -6,7 +6,7 @@ use dungeon_content::{
     ActorKey, Color, Content, Joins, Map, Name, Region, Resolver, Stamp, Subject, Surface,
 };
 
-use crate::canvas::{Copied, Tool};
+use crate::canvas::{Afloat, Copied, Tool};
 
 #[derive(Clone)]
 pub(crate) struct Selection {
@@ -29,6 +29,7 @@ pub(crate) struct Selection {
     pub(crate) canvas: CanvasKind,
     /// The selected cells and the selected pixels. Neither is ever empty.
     regions: [Option<Rc<Region>>; 2],
+    pub(crate) afloat: Option<Rc<Afloat>>,
     pub(crate) errand: Option<Errand>,
 }
 
@@ -95,6 +96,7 @@ impl Selection {
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
             regions: [None, None],
+            afloat: None,
             errand: None,
         };
         selection.repair(content);
@@ -122,6 +124,7 @@ impl Selection {
 
     /// An empty region selects nothing.
     pub(crate) fn set_region(&mut self, canvas: CanvasKind, region: Region) {
+        self.afloat = None;
         self.regions[canvas as usize] = (!region.is_empty()).then(|| Rc::new(region));
     }
 
@@ -146,6 +149,7 @@ impl Selection {
             self.image,
             self.inspected,
         ) = (map, layer, actors, tile, image, inspected);
+        self.afloat.clone_from(&earlier.afloat);
         self.regions = if with_regions { regions } else { [None, None] };
     }
 

@@ -113,7 +113,7 @@ fn any_edit(
             .add_frame(&content.frames_around(image()?, None))
             .map(drop),
         26 => transaction.set_terrain(image()?, Some(("Moss", nth(Joins::every(), b)?))),
-        27 => transaction.paint_terrain(map()?, 0, "Moss", b.is_multiple_of(4), &[point, at(2, 2)]),
+        27 => transaction.paint_terrain(map()?, 0, "Moss", &[point, at(2, 2)]),
         28 => transaction.make_granter(actor()?, text).map(drop),
         29 => transaction
             .paste(
@@ -130,7 +130,7 @@ fn any_edit(
                 Transform::FlipHorizontally,
                 Transform::Roll(at(1, 0)),
             ][b % 3];
-            transaction.rearrange(
+            transaction.rearrange_actors(
                 &part()?,
                 &Rearrangement::transforming(part()?.region, transform),
             )
@@ -307,21 +307,28 @@ fn terrain_does_not_depend_on_the_order_of_painting() {
             .any(|(_, own)| *own == joins)
     }));
 
-    // 0 is Rock, 1 is Water and 2 erases.
+    // 0 is Rock, 1 is Water, 2 erases and 3 is a plain tile.
     let painted = |strokes: &[(i32, i32, u8)]| {
         let mut document = Document::new(blank.content().clone());
         for (x, y, what) in strokes {
-            document
-                .edit("", |transaction| {
-                    transaction.paint_terrain(
+            let before = document.content().clone();
+            let stroke = |transaction: &mut Transaction<'_>| match what {
+                0 | 1 => transaction.paint_terrain(
+                    "m",
+                    0,
+                    ["Rock", "Water"][*what as usize],
+                    &[at(*x, *y)],
+                ),
+                _ => transaction
+                    .paint(
                         "m",
                         0,
-                        if *what == 0 { "Rock" } else { "Water" },
-                        *what == 2,
-                        &[at(*x, *y)],
+                        (*what == 3).then_some(("floor", Flips::default())),
+                        [at(*x, *y)],
                     )
-                })
-                .unwrap();
+                    .and_then(|()| transaction.mend_terrains("m", &before, false)),
+            };
+            document.edit("", stroke).unwrap();
         }
         Size::new(7, 7)
             .area()
@@ -347,6 +354,6 @@ fn terrain_does_not_depend_on_the_order_of_painting() {
         Ok(())
     };
     property_runner(25)
-        .run(&prop::collection::vec((0..7, 0..7, 0..3_u8), 1..70), run)
+        .run(&prop::collection::vec((0..7, 0..7, 0..4_u8), 1..70), run)
         .unwrap();
 }

@@ -34,8 +34,11 @@ pub(crate) enum Pane {
     Properties,
 }
 
-/// The default layout: columns of tab groups, each with its share of the room.
-const COLUMNS: [(f32, &[(f32, &[Pane])]); 3] = [
+/// A share of the room, and what is in it.
+type Share<T> = (f32, &'static [T]);
+
+/// The default layout: columns of tab groups.
+const COLUMNS: [Share<Share<Pane>>; 3] = [
     (
         0.165,
         &[

@@ -74,9 +74,10 @@ impl Editor {
                 Some(Selected::Pixels(
                     name.clone(),
                     Region::rectangle(content.images().get(&name)?.size().area()),
+                    None,
                 ))
             }),
-            Focus::Actors => Some(Selected::Cells(MapPart::of_actors(
+            Focus::Actors => Some(Selected::of_part(MapPart::of_actors(
                 content,
                 selection.map.as_ref()?,
                 selection.actors.clone(),
@@ -87,8 +88,8 @@ impl Editor {
 
     fn copied(&self) -> Option<Copied> {
         Some(match self.selected()? {
-            Selected::Cells(part) => Copied::Map(Rc::new(Clip::copy(self.content(), part))),
-            Selected::Pixels(name, region) => {
+            Selected::Cells(part, _) => Copied::Map(Rc::new(Clip::copy(self.content(), part))),
+            Selected::Pixels(name, region, _) => {
                 let (image, bounds) = (self.content().images().get(&name)?, region.bounds());
                 let pixel = |at| {
                     if region.contains(at + bounds.origin) {
@@ -125,11 +126,7 @@ impl Editor {
     pub(super) fn cut(&mut self) {
         self.copy();
         match (self.focus(), self.selected()) {
-            (Focus::Abilities(Some(row)), _) => {
-                _ = self.edit("Cut", move |transaction, _| {
-                    transaction.remove(&Subject::Ability(row))
-                })
-            }
+            (Focus::Abilities(Some(_)), _) => self.delete_subjects(),
             (_, Some(selected)) => {
                 _ = self.edit("Cut", move |transaction, _| selected.clear(transaction))
             }
@@ -189,7 +186,7 @@ impl Editor {
     pub(super) fn delete(&mut self) {
         match (self.focus(), self.selected()) {
             (Focus::Region(_), Some(selected)) => {
-                let actors = if let Selected::Cells(part) = &selected {
+                let actors = if let Selected::Cells(part, _) = &selected {
                     part.actors.iter().copied().map(Subject::Actor).collect()
                 } else {
                     Vec::new()
@@ -252,7 +249,7 @@ impl Editor {
             _ if self.transforms_brush() => {
                 self.selection.stamp = Rc::new(self.selection.stamp.transformed(transform))
             }
-            (Focus::Image, Some(Selected::Pixels(name, _))) => {
+            (Focus::Image, Some(Selected::Pixels(name, ..))) => {
                 self.edit(label, move |transaction, _| {
                     transaction.change_image(&name, |image| *image = image.transformed(transform))
                 });
@@ -272,9 +269,7 @@ impl Editor {
                     ),
                 };
                 self.edit(label, move |transaction, selection| {
-                    let after = selected.rearrange(transaction, how)?;
-                    is_region.then(|| selection.set_region(canvas, after));
-                    Ok(())
+                    selected.rearrange(transaction, how, selection, is_region.then_some(canvas))
                 });
             }
             _ => {}

@@ -28,7 +28,7 @@ use crate::command::Command;
 use crate::dialogs::Dialogs;
 use crate::panels::Panels;
 use crate::requests::{Request, Status, Workbench};
-use crate::selection::Selection;
+use crate::selection::{Errand, Selection};
 use crate::theme::{self, tokens};
 use crate::widgets::{Toasts, Typing};
 use jobs::Jobs;
@@ -177,8 +177,13 @@ impl Editor {
         self.apply_theme();
         self.finish_jobs();
         self.intercept_close();
-        let mut requests = Vec::new();
-        self.take_keys(&mut requests);
+        let (mut requests, mut from_keys) = (Vec::new(), Vec::new());
+        self.take_keys(&mut from_keys);
+        if !self.preferences.layout.is_shown(Pane::Terrains) {
+            self.selection
+                .errand
+                .take_if(|errand| matches!(errand, Errand::TerrainTile(..)));
+        }
         self.selection.canvas = self
             .preferences
             .layout
@@ -215,6 +220,8 @@ impl Editor {
             ui.request_repaint();
         }
 
+        // After the panels', so that a key never lands between two parts of one drag.
+        requests.append(&mut from_keys);
         let had_dialog = self.dialogs.is_any_open();
         self.apply_all(requests);
         if self.dialogs.is_any_open() && !had_dialog {
@@ -239,10 +246,21 @@ impl Editor {
 
     fn apply_all(&mut self, requests: Vec<Request>) {
         // What was typed comes first, so that it counts for whatever was asked next.
-        let has_left_field = self
-            .typing
-            .field()
-            .is_some_and(|field| !self.context.memory(|memory| memory.has_focus(field)));
+        // A press elsewhere counts as leaving, so that the click that follows already sees the new value.
+        let pressed_at = self.context.input(|input| {
+            input
+                .pointer
+                .press_origin()
+                .filter(|_| input.pointer.any_pressed())
+        });
+        let is_pressed_outside = |field| {
+            pressed_at
+                .zip(self.context.read_response(field))
+                .is_some_and(|(at, field)| !field.rect.contains(at))
+        };
+        let has_left_field = self.typing.field().is_some_and(|field| {
+            is_pressed_outside(field) || !self.context.memory(|memory| memory.has_focus(field))
+        });
         let typed = if has_left_field || !requests.is_empty() {
             self.typing.finish()
         } else {
@@ -321,6 +339,7 @@ impl Editor {
             .filter(|_| self.game.document.is_in_gesture())
         {
             self.selection.return_to(earlier, true);
+            self.context.stop_dragging();
         }
         self.game.document.cancel_gesture();
     }
@@ -339,6 +358,10 @@ impl Editor {
 
     /// Ends the drag in progress where it stands, as one undo step.
     fn end_drag(&mut self) {
+        self.game
+            .document
+            .is_in_gesture()
+            .then(|| self.context.stop_dragging());
         self.panels.drop_drags();
         self.game.document.finish_gesture();
     }

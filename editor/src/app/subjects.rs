@@ -233,6 +233,28 @@ impl Editor {
         }
     }
 
+    /// A frame that is also a tile of its own, on a map or with properties, is not deleted without asking.
+    pub(crate) fn delete_frame(&mut self, frame: dungeon_content::Name, neighbour: String) {
+        let subject = Subject::Tile(frame.clone());
+        let is_tile = self.content().tile_entries().contains(&frame)
+            || self
+                .content()
+                .uses(&subject)
+                .iter()
+                .any(|found| found.cell.is_some());
+        let asked = if is_tile {
+            vec![subject.clone()]
+        } else {
+            Vec::new()
+        };
+        self.ask_to_delete(frame.to_string(), &asked, move |editor| {
+            editor.edit("Delete a frame", move |transaction, selection| {
+                selection.image = dungeon_content::Name::new(&neighbour).ok();
+                transaction.remove(&subject)
+            });
+        });
+    }
+
     /// Reads a sound file and adds it as a track.
     pub(crate) fn add_sound(&mut self, path: std::path::PathBuf) {
         let name = path

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use dungeon_content::property::layer;
-use dungeon_content::{Area, Content, Position, Region, Size, Stamp, Surface};
+use dungeon_content::{Area, Content, Document, Position, Region, Size, Stamp, Surface};
 
-use super::Tool;
 use super::mark::{Figure, Ink, Mark, Target};
 use super::viewport::Pointer;
+use super::{Selected, Tool};
 use crate::requests::{Request, Workbench};
 use crate::selection::{Errand, Selection};
 
@@ -243,15 +243,38 @@ impl Drawing {
             hand.size.area(),
         );
         bench.edit("Paste", move |transaction, selection| {
+            let before = transaction.content().clone();
             selection.actors = mark.apply(transaction)?;
-            let has_cells =
-                !matches!(&mark.ink, Ink::Copied(super::Copied::Map(clip)) if !clip.has_cells());
-            let pasted =
-                Region::rectangle(Area::new(mark.anchor, mark.ink.size()).intersection(bounds));
+            let (has_cells, pasted) = match &mark.ink {
+                Ink::Copied(super::Copied::Map(clip)) => {
+                    // So that a nudge moves what was pasted, and not the floor under it.
+                    selection.options.selects_everything =
+                        clip.layer_count() != 1 || !selection.actors.is_empty();
+                    (
+                        clip.layer_count() > 0,
+                        clip.region_at(mark.anchor, bounds.size),
+                    )
+                }
+                ink => (
+                    true,
+                    Region::rectangle(Area::new(mark.anchor, ink.size()).intersection(bounds)),
+                ),
+            };
             selection.set_region(
                 mark.target.canvas(),
                 if has_cells { pasted } else { Region::default() },
             );
+            if let Some(selected) =
+                Selected::on(mark.target.canvas(), transaction.content(), selection)
+            {
+                let mut alone = Document::new(transaction.content().clone());
+                alone.edit("", |transaction| {
+                    selected
+                        .clear(transaction)
+                        .and_then(|()| mark.apply(transaction))
+                })?;
+                selected.float_paste(&before, alone.content(), transaction.content(), selection);
+            }
             selection.tool = if has_cells {
                 Tool::Select
             } else {
@@ -271,10 +294,7 @@ impl Drawing {
         let (options, is_image) = (&selection.options, matches!(hand.target, Target::Image(_)));
         let ink = match (&selection.errand, &selection.terrain) {
             (Some(Errand::Paste(copied)), _) => Ink::Copied(copied.clone()),
-            (_, Some(name)) if !is_image => Ink::Terrain {
-                name: name.clone(),
-                erases: hand.tool == Tool::Eraser,
-            },
+            (_, Some(name)) if !is_image && hand.tool != Tool::Eraser => Ink::Terrain(name.clone()),
             _ if hand.tool == Tool::Eraser => Ink::Nothing,
             _ if is_image => Ink::Color(selection.color),
             _ if options.scatters => Ink::Scatter {

@@ -35,6 +35,8 @@ pub(crate) struct MapCanvas {
     minimap: Thumbnail,
     tools: Tools,
     actor_tool: ActorTool,
+    /// Whether the last right click was on an actor, and so opens its menu instead of picking a tile.
+    has_actor_menu: bool,
     facts: Option<Facts>,
     preview: Option<Preview>,
 }
@@ -147,7 +149,17 @@ impl MapCanvas {
         for pointer in pointers {
             let is_for_actors = match &bench.selection.errand {
                 Some(errand) => errand.is_for_actors(),
-                None => hand.tool == Tool::Actors && !pointer.picks(),
+                None if hand.tool == Tool::Actors && pointed_actor(pointer, ground).is_some() => {
+                    bench.selection.actors = pointed_actor(pointer, ground)
+                        .filter(|key| !bench.selection.actors.contains(key))
+                        .map_or(bench.selection.actors.clone(), |key| vec![key]);
+                    self.has_actor_menu = !self.actor_tool.is_dragging();
+                    true
+                }
+                None => {
+                    self.has_actor_menu &= !matches!(pointer, Pointer::Press { .. });
+                    hand.tool == Tool::Actors && !pointer.picks()
+                }
             };
             if self.actor_tool.is_dragging() || is_for_actors && !self.tools.is_dragging() {
                 self.actor_tool.handle(pointer, ground, bench);
@@ -155,6 +167,8 @@ impl MapCanvas {
                 self.tools.handle(pointer, hand, bench);
             }
         }
+        self.has_actor_menu
+            .then(|| response.context_menu(|ui| bench.subject_items_ui(ui)));
         let cell = response
             .ctx
             .pointer_latest_pos()
@@ -402,6 +416,19 @@ impl MapCanvas {
             StrokeKind::Inside,
         );
     }
+}
+
+/// The actor under a press of the right button.
+fn pointed_actor(pointer: Pointer, ground: &Ground<'_>) -> Option<ActorKey> {
+    let Pointer::Press {
+        at,
+        is_secondary: true,
+        ..
+    } = pointer
+    else {
+        return None;
+    };
+    ground.actor_at(at).map(|actor| actor.key)
 }
 
 fn paint_overlays(

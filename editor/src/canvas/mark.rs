@@ -38,10 +38,7 @@ pub(super) enum Ink {
         percent: u8,
         seed: u64,
     },
-    Terrain {
-        name: String,
-        erases: bool,
-    },
+    Terrain(String),
     Copied(Copied),
 }
 
@@ -99,10 +96,24 @@ impl Mark {
         transaction: &mut Transaction<'_>,
     ) -> Result<Vec<ActorKey>, EditError> {
         match (&self.target, &self.ink) {
-            (Target::Layer(map, layer), Ink::Copied(Copied::Map(clip))) => {
-                return transaction.paste(clip, map, *layer, self.anchor);
+            (Target::Layer(map, layer), ink) => {
+                let (before, clip) = (
+                    transaction.content().clone(),
+                    if let Ink::Copied(Copied::Map(clip)) = ink {
+                        Some(clip)
+                    } else {
+                        None
+                    },
+                );
+                let pasted = match clip {
+                    Some(clip) => transaction.paste(clip, map, *layer, self.anchor)?,
+                    None => self.paint(transaction, map, *layer).map(|()| Vec::new())?,
+                };
+                // A terrain's tile that was chosen by hand stays as it was put.
+                return transaction
+                    .mend_terrains(map, &before, clip.is_some())
+                    .map(|()| pasted);
             }
-            (Target::Layer(map, layer), _) => self.paint(transaction, map, *layer)?,
             (Target::Image(name), Ink::Copied(Copied::Pixels(pixels))) => transaction
                 .change_image(name, |image| {
                     let filled = pixels
@@ -131,12 +142,33 @@ impl Mark {
         layer: usize,
     ) -> Result<(), EditError> {
         transaction.require_paintable(map, layer)?;
+        // To a fill, all the tiles of one terrain are alike.
+        if let Figure::Flood(start) = self.figure {
+            let flooded = transaction.content().flood(map, layer, start);
+            let within = self.within.as_ref().map_or_else(
+                || flooded.clone(),
+                |selection| flooded.without(&flooded.without(selection)),
+            );
+            let figure = Figure::Rectangle {
+                area: within.bounds(),
+                is_filled: true,
+            };
+            return Self {
+                figure,
+                within: Some(Rc::new(within)),
+                ..self.clone()
+            }
+            .paint(transaction, map, layer);
+        }
         match &self.ink {
             Ink::Stamp(stamp) | Ink::Scatter { stamp, .. } if stamp.tiles().is_empty() => Err(
                 "there is no tile to paint with; choose one in the Tiles panel"
                     .to_owned()
                     .into(),
             ),
+            Ink::Copied(_) => Err("the clipboard holds pixels; paste them in the Tile panel"
+                .to_owned()
+                .into()),
             Ink::Stamp(stamp) => transaction.change_cells(map, layer, |map, cells| {
                 let (pattern, size) = (stamp.cells_for(map), stamp.size());
                 let tiled = |at: Position| {
@@ -167,7 +199,7 @@ impl Mark {
                         .then(|| choices[(chance / 100) as usize % choices.len()])
                 });
             }),
-            Ink::Terrain { name, erases } => {
+            Ink::Terrain(name) => {
                 let cells = transaction
                     .content()
                     .maps()
@@ -177,7 +209,7 @@ impl Mark {
                     .iter()
                     .flat_map(|cells| self.cover(cells.as_ref()).positions().collect::<Vec<_>>())
                     .collect();
-                transaction.paint_terrain(map, layer, name, *erases, &positions)
+                transaction.paint_terrain(map, layer, name, &positions)
             }
             _ => transaction.change_cells(map, layer, |_, cells| {
                 self.draw(cells, |_| Some(Cell::EMPTY))

@@ -9,6 +9,7 @@ mod options;
 mod overlays;
 mod pixel_panels;
 mod pixels;
+mod selected;
 mod selecting;
 mod thumbnail;
 mod viewport;
@@ -21,7 +22,7 @@ pub(crate) use map::MapCanvas;
 pub(crate) use mark::Copied;
 pub(crate) use overlays::{paint_arrow, paint_outline};
 pub(crate) use pixels::PixelCanvas;
-pub(crate) use selecting::Selected;
+pub(crate) use selected::{Afloat, Selected};
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use viewport::Viewport;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use dungeon_content::{
-    Animation, Color, Content, Name, Position, Resolver, Size, Subject, Surface, same_name,
+    Animation, Color, Content, Name, Position, Resolver, Size, Surface, same_name,
 };
 use dungeon_stage::PlacedActor;
 use egui::ecolor::HsvaGamma;
@@ -184,10 +184,7 @@ impl PixelPanels {
                         name.clone(),
                         list[if current == 0 { 1 } else { current - 1 }].clone(),
                     );
-                    bench.edit("Delete a frame", move |transaction, selection| {
-                        selection.image = Name::new(&neighbour).ok();
-                        transaction.remove(&Subject::Tile(name))
-                    });
+                    bench.run(move |editor| editor.delete_frame(name, neighbour));
                 }
                 for (icon, label, other) in [
                     (ICON_ARROW_FORWARD, "Move this frame later", current + 1),

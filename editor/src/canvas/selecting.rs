@@ -2,17 +2,15 @@
 
 use std::rc::Rc;
 
-use dungeon_content::{
-    Area, Content, EditError, MapPart, Position, Rearrangement, Region, Surface, Transaction,
-};
+use dungeon_content::{Area, Content, Position, Rearrangement, Region};
 use egui::Modifiers;
 
-use super::Tool;
 use super::drawing::Hand;
 use super::mark::Target;
 use super::viewport::Pointer;
+use super::{Selected, Tool};
 use crate::requests::{Request, Workbench};
-use crate::selection::{CanvasKind, Selection};
+use crate::selection::CanvasKind;
 
 #[derive(Default)]
 pub(super) struct Selecting {
@@ -34,12 +32,6 @@ enum Drag {
     },
 }
 
-/// What a command or a drag applies to.
-pub(crate) enum Selected {
-    Cells(MapPart),
-    Pixels(dungeon_content::Name, Region),
-}
-
 impl Target {
     pub(crate) fn canvas(&self) -> CanvasKind {
         if let Self::Layer(..) = self {
@@ -47,81 +39,6 @@ impl Target {
         } else {
             CanvasKind::Image
         }
-    }
-}
-
-impl Selected {
-    /// The region that is selected on a canvas. On a map it is of one layer, or of all and of the actors too.
-    pub(crate) fn on(canvas: CanvasKind, content: &Content, selection: &Selection) -> Option<Self> {
-        let region = Region::clone(selection.region(canvas)?);
-        Some(match canvas {
-            CanvasKind::Image => Self::Pixels(selection.image.clone()?, region),
-            CanvasKind::Map if selection.options.selects_everything => Self::Cells(
-                MapPart::of_everything(content, selection.map.as_ref()?, region),
-            ),
-            CanvasKind::Map => Self::Cells(MapPart::of_layer(
-                selection.map.as_ref()?,
-                region,
-                selection.layer,
-            )),
-        })
-    }
-
-    pub(crate) fn region(&self) -> &Region {
-        match self {
-            Self::Cells(part) => &part.region,
-            Self::Pixels(_, region) => region,
-        }
-    }
-
-    pub(crate) fn clear(&self, transaction: &mut Transaction<'_>) -> Result<(), EditError> {
-        match self {
-            Self::Cells(part) => part
-                .layers
-                .iter()
-                .try_for_each(|layer| transaction.require_paintable(&part.map, *layer))
-                .and_then(|()| transaction.clear(part)),
-            Self::Pixels(name, region) => transaction.change_image(name, |image| {
-                region
-                    .positions()
-                    .for_each(|at| image.set(at, Default::default()))
-            }),
-        }
-    }
-
-    /// Gives the region where it ends up. Cells are kept on the map; pixels may be pushed off the image by a move.
-    pub(crate) fn rearrange(
-        &self,
-        transaction: &mut Transaction<'_>,
-        how: Rearrangement,
-    ) -> Result<Region, EditError> {
-        let content = transaction.content();
-        let size = match self {
-            Self::Cells(part) => content.maps().get(&part.map).map(|map| map.size()),
-            Self::Pixels(name, _) => content.images().get(name).map(|image| image.size()),
-        };
-        let (size, may_leave) = (
-            size.unwrap_or_default(),
-            matches!(self, Self::Pixels(..)) && how.transform().is_none(),
-        );
-        let how = if may_leave {
-            how
-        } else {
-            how.held_inside(size)
-                .ok_or_else(|| format!("the selection would not fit in {size} once it is turned"))?
-        };
-        match self {
-            Self::Cells(part) => {
-                part.layers
-                    .iter()
-                    .try_for_each(|layer| transaction.require_paintable(&part.map, *layer))?;
-                transaction.rearrange(part, &how)?;
-            }
-            Self::Pixels(name, _) => {
-                transaction.change_image(name, |image| how.apply(image, |color| color))?
-            }
-        }
-        Ok(how.region_after(size))
     }
 }
 
@@ -199,12 +116,8 @@ impl Selecting {
                 *to = at;
                 let (selected, by) = (selected.clone(), at - *from);
                 bench.gesture("Move the selection", true, move |transaction, selection| {
-                    let moved = selected.rearrange(
-                        transaction,
-                        Rearrangement::moving(selected.region().clone(), by),
-                    )?;
-                    selection.set_region(canvas, moved);
-                    Ok(())
+                    let how = Rearrangement::moving(selected.region().clone(), by);
+                    Selected::clone(&selected).rearrange(transaction, how, selection, Some(canvas))
                 });
             }
             (Pointer::Release, Some(drag)) => {
@@ -244,11 +157,7 @@ fn combined(before: Option<&Region>, new: Region, modifiers: Modifiers) -> Regio
 
 fn flood(content: &Content, target: &Target, at: Position) -> Region {
     let flooded = match target {
-        Target::Layer(map, layer) => content
-            .maps()
-            .get(map)
-            .and_then(|map| map.layers().get(*layer))
-            .map(|layer| Region::flood(layer.cells().as_ref(), at)),
+        Target::Layer(map, layer) => Some(content.flood(map, *layer, at)),
         Target::Image(name) => content
             .images()
             .get(name)

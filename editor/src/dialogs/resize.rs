@@ -1,5 +1,6 @@
 //! Resizes a map or an image about an anchor, and says beforehand what would be cut off.
 
+use dungeon_content::property::actor;
 use dungeon_content::{Area, Color, Content, Name, Position, Size, Subject, Surface, limits};
 use egui::Ui;
 use egui_material_icons::icons::*;
@@ -137,7 +138,37 @@ impl Resize {
                         crate::widgets::shortened(&actors.join(", "), 200)
                     )
                 });
-                cut_off(tiles, "tile").into_iter().chain(actors).collect()
+                let resolver = dungeon_content::Resolver::new(content);
+                let points = |(_, own): (_, &dungeon_content::Properties)| {
+                    let (traits, is_here) = (resolver.traits(own), |map: &str| {
+                        dungeon_content::same_name(map, name)
+                    });
+                    let landing = traits
+                        .get(&actor::PORTAL)
+                        .filter(|portal| is_here(&portal.map))
+                        .map(|portal| portal.position);
+                    let path = if own.place().is_some_and(|(map, _)| is_here(map)) {
+                        traits.get(&actor::PATH)
+                    } else {
+                        Vec::new()
+                    };
+                    landing
+                        .into_iter()
+                        .chain(path)
+                        .filter(|at| !area.contains(*at))
+                        .count()
+                };
+                [
+                    cut_off(tiles, "tile"),
+                    actors,
+                    cut_off(
+                        content.actors().map(points).sum(),
+                        "portal landing or path point",
+                    ),
+                ]
+                .into_iter()
+                .flatten()
+                .collect()
             }
         }
     }

@@ -13,14 +13,16 @@ use crate::widgets::{empty_ui, matches_search, primary_button, search_ui};
 
 const ROW_HEIGHT: f32 = theme::ROW_HEIGHT + GRID;
 
+/// A column, with whether it runs downwards. `None` is the order of the file.
+type Sort = Option<(Column, bool)>;
+
 #[derive(Default)]
 pub(super) struct AbilityList {
     filter: String,
-    /// With whether it runs downwards.
-    sort: Option<(Column, bool)>,
+    sort: Sort,
     rows: Vec<usize>,
     /// What the rows were listed from: the document's change count, the filter and the sort.
-    source: Option<(u64, String, Option<(Column, bool)>)>,
+    source: Option<(u64, String, Sort)>,
     /// The selected row as of the last frame. When something else selects another, the table scrolls to it.
     selected: Option<usize>,
 }

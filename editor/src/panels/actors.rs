@@ -16,8 +16,8 @@ use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, matches_search, search
 pub(super) struct ActorList {
     search: String,
     rows: Vec<Row>,
-    /// What the rows were listed from: the content, the search and the map that comes first.
-    source: Option<(Content, String, String)>,
+    /// What the rows were listed from: the content and the search.
+    source: Option<(Content, String)>,
 }
 
 enum Row {
@@ -44,13 +44,12 @@ impl ActorList {
             return empty_ui(ui, ICON_PERSON, text, |_| {});
         }
         search_ui(ui, &mut self.search, "Search actors", f32::INFINITY);
-        let map = bench.selection.map.as_deref().unwrap_or_default();
-        if !self.source.as_ref().is_some_and(|(known, search, first)| {
-            known.shares_traits_with(content) && *search == self.search && first == map
+        if !self.source.as_ref().is_some_and(|(known, search)| {
+            known.shares_traits_with(content) && *search == self.search
         }) {
             (self.rows, self.source) = (
-                rows(content, &self.search, map),
-                Some((content.clone(), self.search.clone(), map.to_owned())),
+                rows(content, &self.search),
+                Some((content.clone(), self.search.clone())),
             );
         }
         rows_ui(ui, self.rows.len(), |ui, index| match &self.rows[index] {
@@ -70,11 +69,10 @@ impl ActorList {
                     Lead::Sprite(sprite)
                 };
                 let label = content.describe(&Subject::Actor(*key));
-                let detail = if *is_granter { "drag to place" } else { "" };
                 let response = ListRow {
                     lead,
                     label: &label,
-                    detail,
+                    detail: "",
                     is_selected: bench.selection.actors.contains(key),
                 }
                 .ui(ui, bench);
@@ -122,21 +120,14 @@ impl ActorList {
     }
 }
 
-fn rows(content: &Content, search: &str, first_map: &str) -> Vec<Row> {
+fn rows(content: &Content, search: &str) -> Vec<Row> {
     let resolver = Resolver::new(content);
     let mut groups = BTreeMap::<_, (String, Vec<Row>)>::new();
     for (key, own) in content.actors() {
         let (traits, is_granter) = (resolver.traits(own), own.get(&actor::GRANTER));
         let (rank, heading) = match own.place() {
-            _ if is_granter => (1, "Granters"),
-            Some((map, _)) => (
-                if dungeon_content::same_name(map, first_map) {
-                    0
-                } else {
-                    2
-                },
-                map,
-            ),
+            _ if is_granter => (2, "Granters: drag one onto the map"),
+            Some((map, _)) => (1, map),
             None => (3, "On no map"),
         };
         if search.is_empty()

@@ -169,7 +169,8 @@ pub(crate) fn new_layer_prompt() -> Prompt {
                 .map
                 .clone()
                 .ok_or_else(|| EditError::Missing("The map".to_owned()))?;
-            selection.layer = transaction.add_layer(&map, &entered.name()?)?;
+            let index = transaction.add_layer(&map, &entered.name()?)?;
+            selection.select(transaction.content(), Subject::Layer(map, index));
             Ok(())
         },
     )

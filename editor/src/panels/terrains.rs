@@ -71,6 +71,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
                 tiles: Vec::new(),
             }),
     );
+    terrains.sort_by(|a, b| a.name.cmp(&b.name));
     let wanted = waiting.or(bench.selection.terrain.clone());
     let Some(terrain) = terrains
         .iter()
@@ -220,7 +221,7 @@ fn slot_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joi
                 ui.painter().rect_filled(
                     Rect::from_min_max(corner(0), corner(1)).intersect(rect.shrink(1.0)),
                     0.0,
-                    tokens.hovered,
+                    tokens.quiet.gamma_multiply(0.45),
                 );
             }
         }

@@ -7,7 +7,7 @@ use dungeon_content::{
     Animation, Color, Content, Image, Joins, Name, Resolver, Size, Stamp, Subject, limits,
 };
 use egui::{Response, Ui};
-use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF};
+use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF, ICON_UNFOLD_LESS};
 
 use crate::app::Pane;
 use crate::command::Command;
@@ -15,11 +15,12 @@ use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
 use crate::selection::Errand;
 use crate::theme::GRID;
-use crate::widgets::{GalleryCell, empty_ui, gallery_ui, matches_search, search_ui};
+use crate::widgets::{GalleryCell, empty_ui, gallery_ui, icon_button, matches_search, search_ui};
 
 #[derive(Default)]
 pub(super) struct TileGallery {
     search: String,
+    folds_frames: bool,
     /// Each with its name, and the picture of a lone cell of it.
     terrains: Vec<(String, Animation)>,
     tiles: Vec<(Name, Animation)>,
@@ -36,6 +37,16 @@ pub(super) struct DraggedTile(pub(super) Name);
 impl TileGallery {
     pub(super) fn tab_bar_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         bench.command_icon_ui(ui, Command::NewTile);
+        if icon_button(
+            ui,
+            ICON_UNFOLD_LESS,
+            "Fold the frames of animations away",
+            self.folds_frames,
+        )
+        .clicked()
+        {
+            (self.folds_frames, self.source) = (!self.folds_frames, None);
+        }
         search_ui(ui, &mut self.search, "Search tiles", 40.0 * GRID);
     }
 
@@ -53,7 +64,16 @@ impl TileGallery {
             };
             return empty_ui(ui, icon, text, |_| {});
         }
-        let (first, size) = (self.terrains.len(), ui.available_size());
+        // While a terrain is being set up, its arrival must not shift the pictures under the pointer.
+        let is_setting_up = matches!(bench.selection.errand, Some(Errand::TerrainTile(..)));
+        let (first, size) = (
+            if is_setting_up {
+                0
+            } else {
+                self.terrains.len()
+            },
+            ui.available_size(),
+        );
         let position = || {
             self.tiles
                 .iter()
@@ -110,6 +130,11 @@ impl TileGallery {
                 .tile_names()
                 .into_iter()
                 .filter(|name| matches_search(name, &self.search));
+            let is_folded = |name: &Name| {
+                Animation::split_frame_name(name)
+                    .is_some_and(|(stem, number)| number > 1 || content.tile_name(stem).is_some())
+            };
+            let names = names.filter(|name| !(self.folds_frames && is_folded(name)));
             self.tiles = names
                 .map(|name| (name.clone(), resolver.tile(name).frames))
                 .collect();

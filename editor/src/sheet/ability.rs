@@ -150,7 +150,7 @@ pub(crate) fn cell_ui(
             let field = Field::new(label, text)
                 .hint(&hint)
                 .prose(has_room && column == Column::Description)
-                .is_wrong(column.normalise(text).is_err());
+                .marked_wrong(column.normalise(text).is_err());
             field.ui(ui, bench, move |text, transaction, _| match column {
                 Column::Name => transaction.rename(&Subject::Ability(row), text).map(drop),
                 _ => transaction.change_ability(row, |ability| Ok(ability.set_cell(column, text)?)),
@@ -171,13 +171,17 @@ pub(crate) fn further_cell_ui(
         bench.content.abilities().rows[row].further_cell(index),
     )
     .ui(ui, bench, move |text, transaction, _| {
-        transaction.change_ability(row, |ability| Ok(ability.set_further_cell(index, text)))
+        transaction.change_ability(row, |ability| {
+            ability.set_further_cell(index, text);
+            Ok(())
+        })
     });
 }
 
 fn set_frames(bench: &mut Workbench<'_>, row: usize, frames: Animation) {
     change(bench, "Frames", row, |ability| {
-        Ok(ability.set_frames(frames))
+        ability.set_frames(frames);
+        Ok(())
     });
 }
 
@@ -273,14 +277,12 @@ fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abilit
                         } else {
                             text.trim().to_owned()
                         };
-                        if text.contains('"') {
-                            return Err("a token cannot hold a double quote".to_owned().into());
-                        }
                         transaction.change_ability(row, |ability| {
-                            Ok(ability.set_stat(
+                            ability.set_stat(
                                 &name,
                                 Some(text.as_str()).filter(|text| !text.is_empty()),
-                            ))
+                            );
+                            Ok(())
                         })
                     });
                     if !is_number
@@ -288,7 +290,8 @@ fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abilit
                     {
                         let key = key.to_owned();
                         change(bench, "Battle Stats", row, move |ability| {
-                            Ok(ability.set_stat(&key, None))
+                            ability.set_stat(&key, None);
+                            Ok(())
                         });
                     }
                 });
@@ -312,7 +315,10 @@ fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abilit
                             .into())
                     }
                     Some(_) => Err(format!("it has {key} already").into()),
-                    None => Ok(ability.set_stat(key, Some("1"))),
+                    None => {
+                        ability.set_stat(key, Some("1"));
+                        Ok(())
+                    }
                 })
             },
         ));

@@ -70,11 +70,11 @@ pub(super) fn names_ui(
         let picker = Picker::new(content, referent, current, move |name, bench| {
             setter.set(bench, Value::Names(with(&list, index, Some(name))))
         });
-        bench.open(picker.only(|name| {
-            same_name(name, current)
-                || !names.iter().any(|listed| same_name(listed, name))
-                    && !(referent == Referent::Granter && is_subject(name))
-        }));
+        let is_barred = |name: &str| {
+            names.iter().any(|listed| same_name(listed, name))
+                || referent == Referent::Granter && is_subject(name)
+        };
+        bench.open(picker.only(|name| same_name(name, current) || !is_barred(name)));
     };
     for (index, name) in names.iter().enumerate() {
         let button = |ui: &mut Ui| {

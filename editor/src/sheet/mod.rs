@@ -266,10 +266,30 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                 ui.set_width(room.x);
                 labelled_ui(ui, name, help, row.is_set, |ui| {
                     let mut control = |ui: &mut Ui| {
-                        if kind == Some(Kind::Inventory) {
-                            inventory::add_ui(ui, bench, row)
-                        } else {
-                            values::ui(ui, bench, row)
+                        match kind {
+                            // Changing one entry would give every subject the rest of the first one's list.
+                            Some(
+                                Kind::Inventory
+                                | Kind::References(_)
+                                | Kind::Animations
+                                | Kind::Path
+                                | Kind::Portal
+                                | Kind::Pair(_),
+                            ) if row.is_mixed => {
+                                let first = bench.content.describe(&row.setter.subjects[0]);
+                                if ui
+                                    .add(egui::Button::new("Make alike"))
+                                    .on_hover_text(format!("Give them all the {name} of {first}"))
+                                    .clicked()
+                                {
+                                    match row.value.clone() {
+                                        Some(value) => row.setter.set(bench, value),
+                                        None => row.setter.revert(bench),
+                                    }
+                                }
+                            }
+                            Some(Kind::Inventory) => inventory::add_ui(ui, bench, row),
+                            _ => values::ui(ui, bench, row),
                         }
                         origin
                             .iter()
@@ -304,7 +324,7 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                 row.setter.revert(bench);
             }
         });
-        (kind == Some(Kind::Inventory)).then(|| values::ui(ui, bench, row));
+        (kind == Some(Kind::Inventory) && !row.is_mixed).then(|| values::ui(ui, bench, row));
     });
 }
 

@@ -13,6 +13,8 @@ use crate::selection::Errand;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{Field, paint_animation};
 
+const MIXED: &str = "Mixed";
+
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     let (name, setter) = (row.name, row.setter.clone());
     let Some(property) = row.property else {
@@ -44,7 +46,16 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             } else {
                 ""
             };
-            if reference_button(ui, bench, name, current, None, row.is_inherited()).clicked() {
+            if reference_button(
+                ui,
+                bench,
+                name,
+                if row.is_mixed { MIXED } else { current },
+                None,
+                row.is_inherited(),
+            )
+            .clicked()
+            {
                 bench.open(Picker::new(
                     bench.content,
                     referent,
@@ -61,7 +72,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
                 ui,
                 bench,
                 name,
-                None,
+                row.is_mixed.then_some(MIXED),
                 animation,
                 row.is_inherited(),
                 move |chosen, bench| setter.set(bench, Value::Animation(chosen)),
@@ -132,7 +143,14 @@ fn choice_ui(
     choices: &[&str],
     current: &str,
 ) {
-    if let Some(choice) = drop_down_ui(ui, bench, row.name, current, choices, row.is_inherited()) {
+    if let Some(choice) = drop_down_ui(
+        ui,
+        bench,
+        row.name,
+        if row.is_mixed { MIXED } else { current },
+        choices,
+        row.is_inherited(),
+    ) {
         row.setter.set(bench, Value::Text(choice.to_owned()));
     }
 }
@@ -256,7 +274,7 @@ pub(super) fn pair_ui(
     value: impl Fn([Decimal; 2]) -> Result<Value, String> + Clone + 'static,
 ) {
     ui.horizontal(|ui| {
-        let width = ((ui.available_width() - GRID) / 2.0).min(20.0 * GRID);
+        let width = ((ui.available_width() - 9.0 * GRID) / 2.0).min(20.0 * GRID);
         for (index, axis) in ["X", "Y"].into_iter().enumerate() {
             let (setter, value, label, text) = (
                 row.setter.clone(),
@@ -264,6 +282,7 @@ pub(super) fn pair_ui(
                 format!("{label} {axis}"),
                 pair[index].to_string(),
             );
+            ui.weak(axis);
             let field = Field::new(&label, &text)
                 .hint(axis)
                 .width(width)

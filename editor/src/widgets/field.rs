@@ -91,7 +91,7 @@ impl<'a> Field<'a> {
         Self { is_dimmed, ..self }
     }
 
-    pub(crate) fn is_wrong(self, is_wrong: bool) -> Self {
+    pub(crate) fn marked_wrong(self, is_wrong: bool) -> Self {
         Self { is_wrong, ..self }
     }
 

@@ -86,7 +86,24 @@ fn scatter_mixes_the_stamps_tiles_at_its_density() {
 #[test]
 fn whatever_interrupts_a_drag_leaves_one_step_or_none() {
     type Interruption = fn(&mut Driver) -> &mut Driver;
-    let interruptions: [(Interruption, usize); 5] = [
+    fn moving_with(editor: &mut Driver, key: Key) -> &mut Driver {
+        let (moved, modifiers) = (Event::PointerMoved(editor.point(5, 3)), Modifiers::NONE);
+        editor.harness.input_mut().events.extend([
+            moved,
+            Event::Key {
+                key,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers,
+            },
+        ]);
+        editor.settle().harness.key_up(key);
+        editor.settle()
+    }
+    let interruptions: [(Interruption, usize); 7] = [
+        (|editor| moving_with(editor, Key::Escape), 0),
+        (|editor| moving_with(editor, Key::E), 1),
         (|editor| editor.ctrl(Key::Z), 0),
         (|editor| editor.key(Key::Escape), 0),
         (
@@ -226,7 +243,7 @@ fn pasted_actors_get_new_names_and_references_among_them_follow() {
             cell(editor.content(), "Room", "ground", 0, 0),
             cell(editor.content(), "hall", "ground", 5, 2)
         ),
-        ("wall".into(), ".".into())
+        ("wall".into(), "floor".into())
     );
 }
 
@@ -505,4 +522,24 @@ fn undo_goes_back_to_the_map_that_it_changes() {
             .maps()
             .get("Ossuary")
     );
+}
+
+#[test]
+fn what_was_pasted_or_moved_floats_until_something_else_is_selected() {
+    let mut editor = Driver::editing(&two_rooms());
+    paste(editor.key(Key::M).drag(&[(0, 0), (1, 0)]).send(Event::Copy))
+        .click_cell(5, 2)
+        .drag(&[(5, 2), (5, 1)])
+        .key(Key::Z)
+        .drag(&[(5, 1), (2, 1)]);
+    assert_eq!(
+        rows(&editor, "ground")[1..4],
+        ["wfwfwfffw", "wfwfffffw", "wfffwfffw"]
+    );
+    editor
+        .key(Key::Escape)
+        .drag(&[(2, 1), (2, 2)])
+        .drag(&[(2, 1), (6, 1)])
+        .drag(&[(6, 1), (5, 1)]);
+    assert_eq!(rows(&editor, "ground")[1..3], ["wf.fwwffw", "wf.ffwffw"]);
 }

@@ -187,3 +187,21 @@ fn inventory_slots_reorder_by_drag_and_a_sixteenth_is_refused_with_a_reason() {
             .says("An inventory has 15 slots, and all are in use")
     );
 }
+
+#[test]
+fn a_typed_amount_outlives_the_next_click_and_differing_lists_are_not_overwritten() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .type_into("Amount", "1/4")
+        .click_through(&["Slot 2: empty", "Potion"]);
+    assert_eq!(
+        dumped_actor(editor.content(), "Hero")["Inventory"][0]["Amount"],
+        0.25
+    );
+    editor.holding(egui::Modifiers::COMMAND, |editor| editor.click("Old Chest"));
+    assert!(!editor.has("Add to Inventory"));
+    assert_eq!(
+        dumped_actor(editor.click("Make alike").content(), "Old Chest")["Inventory"][0]["Name"],
+        "Slash"
+    );
+}

@@ -144,6 +144,9 @@ fn awkward_text_survives_every_kind_of_text_field() {
             .click("Abilities panel")
             .enter("Description of Slash", text)
             .click("Sprite of Potion")
+            .click("Add to Battle Stats")
+            .enter("Name", "say")
+            .enter("say", text)
             .enter("Description", text)
             .enter("Name", text);
         let saved = editor.saved();
@@ -167,7 +170,13 @@ fn awkward_text_survives_every_kind_of_text_field() {
             ],
             [text; 3]
         );
-        assert_eq!(problems(&saved), [""; 0]);
+        assert_eq!(
+            (
+                problems(&saved).len(),
+                rows[1].stat("say").unwrap().as_str()
+            ),
+            (0, text)
+        );
     }
 }
 

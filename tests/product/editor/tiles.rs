@@ -231,3 +231,24 @@ fn a_tile_is_renamed_copied_reassigned_replaced_and_deleted() {
         ("s...s...s", 0)
     );
 }
+
+#[test]
+fn pixels_do_not_paste_onto_a_map_and_a_copied_tile_has_frames_of_its_own() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .click_through(&["wall", "Tile panel"])
+        .send(Event::Copy)
+        .send(Event::Paste("x".into()))
+        .click("Map panel")
+        .click_cell(0, 0);
+    assert!(editor.says("The clipboard holds pixels") && !editor.editor().is_unsaved());
+    editor
+        .click_through(&["Tile panel", "Add a frame", "Actions", "Make a copy"])
+        .key(Key::B)
+        .enter("Colour", "#FF0000")
+        .click_cell(0, 0);
+    assert_eq!(
+        ["wall_1", "wall 2_1"].map(|frame| pixels(&editor, frame)[0].remove(0)),
+        ['o', 'r']
+    );
+}

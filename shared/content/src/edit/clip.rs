@@ -116,8 +116,18 @@ impl Clip {
         self.part.region.bounds().size
     }
 
-    pub fn has_cells(&self) -> bool {
-        !self.stamps.is_empty()
+    /// 0 for actors alone.
+    pub fn layer_count(&self) -> usize {
+        self.stamps.len()
+    }
+
+    /// Its shape, once it is pasted at `at` on a map of `size`.
+    pub fn region_at(&self, at: Position, size: Size) -> Region {
+        Rearrangement::moving(
+            self.part.region.clone(),
+            at - self.part.region.bounds().origin,
+        )
+        .region_after(size)
     }
 }
 
@@ -132,17 +142,13 @@ impl Transaction<'_> {
             .try_for_each(|key| self.remove_actor(*key))
     }
 
-    /// Rearranges the part's cells and actors. Patrol paths go with their actors, and where the actors go too,
-    /// portals that lead into the region follow it.
-    pub fn rearrange(&mut self, part: &MapPart, how: &Rearrangement) -> Result<(), EditError> {
-        for layer in &part.layers {
-            self.change_cells(&part.map, *layer, |_, cells| {
-                how.apply(cells, |cell| {
-                    how.transform()
-                        .map_or(cell, |transform| cell.transformed(transform))
-                })
-            })?;
-        }
+    /// Rearranges the part's actors, with their patrol paths. Where its cells go too, portals that lead into the region
+    /// follow it.
+    pub fn rearrange_actors(
+        &mut self,
+        part: &MapPart,
+        how: &Rearrangement,
+    ) -> Result<(), EditError> {
         let content = self.content().clone();
         let resolver = Resolver::new(&content);
         for (key, traits) in part
@@ -348,7 +354,10 @@ impl Transaction<'_> {
                         further_cells: Vec::new(),
                         ..ability.clone()
                     };
-                    self.change_abilities(|table| Ok(table.rows.push(Arc::new(copy))))?;
+                    self.change_abilities(|table| {
+                        table.rows.push(Arc::new(copy));
+                        Ok(())
+                    })?;
                 }
                 Referent::Track if !here.tracks().any(|(track, _)| same_name(track, &name)) => {
                     let path = source

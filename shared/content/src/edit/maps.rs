@@ -23,6 +23,22 @@ impl Transaction<'_> {
         self.add_layer(name, &Name::new("ground")?).map(drop)
     }
 
+    /// Gives a map the layers of another, empty, in place of its own.
+    pub fn take_layers_of(&mut self, name: &str, other: &str) -> Result<(), EditError> {
+        let model = self.map(other)?.clone();
+        self.change_map(name, |map| {
+            let empty = |index: usize| {
+                let mut layer = Layer::new(model.layers[index].name.clone(), map.size);
+                layer.properties.set(
+                    layer::Z_INDEX.name,
+                    Value::Integer(model.layers[index].z_index()),
+                );
+                layer
+            };
+            map.layers = model.layer_order().into_iter().map(empty).collect();
+        })
+    }
+
     /// Adds an empty layer above the others that are below actors, and gives its index.
     pub fn add_layer(&mut self, map: &str, name: &Name) -> Result<usize, EditError> {
         if self.map(map)?.layer_index(name).is_some() {
@@ -155,8 +171,17 @@ impl Transaction<'_> {
                 layer.cells = Arc::new(cells);
             }
         })?;
-        for (key, at) in self.content().actors_on(name) {
+        let content = self.content().clone();
+        let resolver = crate::Resolver::new(&content);
+        for (key, at) in content.actors_on(name) {
+            // A path that it inherits is shared with other maps, so the actor takes a copy to move.
+            let path = content
+                .actor(key)
+                .and_then(|own| resolver.traits(own).get_set(&actor::PATH))
+                .filter(|_| area.origin != Position::ZERO);
             self.change_properties(&Subject::Actor(key), |own| {
+                path.into_iter()
+                    .for_each(|path| own.set(actor::PATH.name, Value::Path(path)));
                 own.move_with_path(own.get(&actor::MAP).as_str(), at - area.origin, |point| {
                     point - area.origin
                 });

@@ -105,9 +105,9 @@ impl Transaction<'_> {
         let name = self.name(subject)?;
         match subject {
             Subject::Actor(key) => self.remove_actor(*key),
-            Subject::Ability(row) => {
-                self.change_abilities(|table| Ok(drop(table.rows.remove(*row))))
-            }
+            Subject::Ability(row) => self
+                .change_abilities(|table| Ok(table.rows.remove(*row)))
+                .map(drop),
             Subject::Tile(tile) => self.remove_tile(tile),
             Subject::Map(map) => self.remove_map(map),
             Subject::Layer(map, index) => {

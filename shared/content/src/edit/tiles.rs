@@ -83,16 +83,18 @@ impl Transaction<'_> {
             .map(|number| format!("{stem}_{number}"))
             .filter(|name| content.tile_name(name).is_none());
         let mut next_name = || Name::new(&free.next().unwrap_or_default());
+        if frames.0.len() == 1
+            && Resolver::new(&content).tile(last).frames == Animation::new([last.as_str()])
+        {
+            self.set_property(
+                &Subject::Tile(last.clone()),
+                tile::FRAMES.name,
+                Some(Value::Animation(old.clone())),
+            )?;
+        }
         if split.is_none() && frames.0.len() == 1 {
             let first = next_name()?;
             old = Animation::new([first.as_str()]);
-            if Resolver::new(&content).tile(last).frames == Animation::new([last.as_str()]) {
-                self.set_property(
-                    &Subject::Tile(last.clone()),
-                    tile::FRAMES.name,
-                    Some(Value::Animation(old.clone())),
-                )?;
-            }
             self.apply(Edit::Image(last.clone(), None))?;
             self.apply(Edit::Image(first.clone(), Some(image.clone())))?;
             self.rewrite_references(&Target::new(&[Referent::Image], last), &first)?;
@@ -105,9 +107,9 @@ impl Transaction<'_> {
                 && animation.0.iter().zip(&old.0).all(|(a, b)| same_name(a, b))
         };
         self.change_animations(&old.0[0], |animation| {
-            is_old(animation)
-                .then(|| animation.clone_from(&new))
-                .unwrap_or_default()
+            if is_old(animation) {
+                animation.clone_from(&new);
+            }
         })?;
         Ok(new)
     }
@@ -131,30 +133,64 @@ impl Transaction<'_> {
         )
     }
 
-    /// Makes cells part of a terrain, or with `erases` empties them, and chooses their tiles and their
-    /// neighbours' afresh. Past the edge of the map, every terrain goes on.
+    /// Makes cells part of a terrain, and chooses their tiles and their neighbours' afresh. Past the edge of the map,
+    /// every terrain goes on.
     pub fn paint_terrain(
         &mut self,
         map: &str,
         layer: usize,
         terrain: &str,
-        erases: bool,
         positions: &[Position],
     ) -> Result<(), EditError> {
         let terrains = self.content().terrains();
         let painted = terrains
             .iter()
-            .position(|known| same_name(&known.name, terrain))
+            .find(|known| same_name(&known.name, terrain))
             .ok_or_else(|| format!("the terrain {terrain} has no tiles yet"))?;
         self.change_cells(map, layer, |map, cells| {
-            paint_terrain(
-                &terrains,
-                (!erases).then_some(painted),
-                positions,
-                map,
-                cells,
-            );
+            let member = map.cell_for(&painted.tiles[0].0, Default::default());
+            positions.iter().for_each(|at| cells.set(*at, member));
+            fit_terrains(&terrains, map, cells, positions, true);
         })
+    }
+
+    /// Chooses afresh the terrain tiles round every cell of a map that has joined or left a terrain since `before`,
+    /// and with `includes_those` in those cells too.
+    pub fn mend_terrains(
+        &mut self,
+        name: &str,
+        before: &Content,
+        includes_those: bool,
+    ) -> Result<(), EditError> {
+        let (terrains, now) = (self.content().terrains(), self.map(name)?.clone());
+        let Some(old) = before
+            .maps()
+            .get(name)
+            .filter(|old| !terrains.is_empty() && old.size() == now.size())
+        else {
+            return Ok(());
+        };
+        let (members, nothing) = (members(&terrains, &now), Grid::new(now.size()));
+        let terrain_of = |cell: Cell| cell.legend_index().and_then(|index| *members.get(index)?);
+        for (index, layer) in now.layers().iter().enumerate() {
+            let old = old
+                .layer_index(layer.name())
+                .map_or(&nothing, |index| old.layers()[index].cells());
+            let touched = layer
+                .cells()
+                .chunks_changed_since(old)
+                .flat_map(|(area, _)| area.positions());
+            let is_new = |at: &Position| {
+                let (new, old) = (layer.cells().get(*at), old.get(*at));
+                terrain_of(new) != terrain_of(old)
+                    || includes_those && new != old && terrain_of(new).is_some()
+            };
+            let changed: Vec<_> = touched.filter(is_new).collect();
+            self.change_cells(name, index, |map, cells| {
+                fit_terrains(&terrains, map, cells, &changed, includes_those)
+            })?;
+        }
+        Ok(())
     }
 
     pub(super) fn move_tile(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
@@ -162,6 +198,22 @@ impl Transaction<'_> {
             self.content().images.get(old).cloned(),
             self.content().tiles.get(old).cloned(),
         );
+        // Frames that are named after the tile follow it.
+        for frame in entry.iter().flat_map(|entry| entry.get(&tile::FRAMES).0) {
+            let renamed = Animation::split_frame_name(&frame)
+                .filter(|(stem, _)| same_name(stem, old))
+                .map(|(_, number)| format!("{new}_{number}"));
+            if let Some((frame, renamed)) = self
+                .content()
+                .images
+                .entry(&frame)
+                .map(|(frame, _)| frame.clone())
+                .zip(renamed)
+            {
+                self.rename(&Subject::Tile(frame), &renamed)?;
+            }
+        }
+        let entry = self.content().tiles.get(old).cloned();
         self.put_tile(
             old,
             image.as_ref().map(|_| None),
@@ -171,13 +223,31 @@ impl Transaction<'_> {
             .map(|()| Subject::Tile(new.clone()))
     }
 
+    /// The copy has frames of its own, so that drawing on it leaves the original alone, and is of no terrain.
     pub(super) fn copy_tile(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
-        let (image, entry) = (
-            self.content().images.get(old).cloned(),
-            self.content().tiles.get(old).cloned(),
-        );
-        self.put_tile(new, image.map(Some), entry.map(Some))
-            .map(|()| Subject::Tile(new.clone()))
+        let (content, copy) = (self.content().clone(), Subject::Tile(new.clone()));
+        self.put_tile(
+            new,
+            content.images.get(old).cloned().map(Some),
+            content.tiles.get(old).cloned().map(Some),
+        )?;
+        self.set_terrain(new, None)?;
+        let frames = content
+            .tiles
+            .get(old)
+            .and_then(|entry| entry.own(&tile::FRAMES))
+            .unwrap_or_default();
+        let mut names = Vec::new();
+        for (number, image) in (1..).zip(frames.0.iter().filter_map(|frame| content.image(frame))) {
+            names.push(format!("{new}_{number}"));
+            self.add_image(&Name::new(&names[names.len() - 1])?, Image::clone(image))?;
+        }
+        self.set_property(
+            &copy,
+            tile::FRAMES.name,
+            (!names.is_empty()).then(|| Value::Animation(Animation::new(names))),
+        )
+        .map(|()| copy)
     }
 
     pub(super) fn remove_tile(&mut self, name: &Name) -> Result<(), EditError> {
@@ -234,55 +304,53 @@ impl Transaction<'_> {
     }
 }
 
-/// `painted` is an index of `terrains`.
-fn paint_terrain(
-    terrains: &[Terrain],
-    painted: Option<usize>,
-    positions: &[Position],
-    map: &mut crate::Map,
-    cells: &mut Grid,
-) {
-    let (size, before, mut chosen) = (
-        cells.size(),
-        cells.clone(),
-        std::collections::HashMap::new(),
-    );
-    let members: Vec<_> = map
-        .legend()
+/// For each entry of the legend, an index of `terrains`.
+fn members(terrains: &[Terrain], map: &crate::Map) -> Vec<Option<usize>> {
+    map.legend()
         .iter()
         .map(|tile| terrains.iter().position(|terrain| terrain.contains(tile)))
-        .collect();
-    let bounds = positions.iter().fold(Area::default(), |bounds, at| {
-        bounds.union(Area::between(*at, *at))
+        .collect()
+}
+
+/// Gives the terrain cells next to `changed`, and with `includes_those` in it, the tiles that fit their neighbours.
+fn fit_terrains(
+    terrains: &[Terrain],
+    map: &mut crate::Map,
+    cells: &mut Grid,
+    changed: &[Position],
+    includes_those: bool,
+) {
+    let (size, before, members, mut chosen) = (
+        cells.size(),
+        cells.clone(),
+        members(terrains, map),
+        std::collections::HashMap::new(),
+    );
+    let bounds = changed.iter().fold(Area::default(), |bounds, at| {
+        bounds.union(Area::between(
+            *at - Position::new(1, 1),
+            *at + Position::new(1, 1),
+        ))
     });
-    let stroke =
-        crate::Region::from_positions(bounds.intersection(size.area()), positions.iter().copied());
-    let terrain_at = |at| {
-        if stroke.contains(at) {
-            painted
+    let (bounds, terrain_at) = (bounds.intersection(size.area()), |at| {
+        before
+            .get(at)
+            .legend_index()
+            .and_then(|index| members[index])
+    });
+    let changed = crate::Region::from_positions(bounds, changed.iter().copied());
+    let is_touched = |at: &Position| {
+        if changed.contains(*at) {
+            includes_those
         } else {
-            before
-                .get(at)
-                .legend_index()
-                .and_then(|index| members[index])
+            Joins::offsets().any(|offset| changed.contains(*at + offset))
         }
     };
-    let around = Area::between(
-        stroke.bounds().origin - Position::new(1, 1),
-        stroke.bounds().last() + Position::new(1, 1),
-    );
-    let is_touched = |at: &Position| {
-        stroke.contains(*at) || Joins::offsets().any(|offset| stroke.contains(*at + offset))
-    };
-    for at in around
-        .intersection(size.area())
+    for (at, own) in bounds
         .positions()
         .filter(is_touched)
+        .filter_map(|at| Some((at, terrain_at(at)?)))
     {
-        let Some(own) = terrain_at(at) else {
-            stroke.contains(at).then(|| cells.set(at, Cell::EMPTY));
-            continue;
-        };
         let joins = Joins::from_fn(|offset| {
             !size.contains(at + offset) || terrain_at(at + offset) == Some(own)
         });

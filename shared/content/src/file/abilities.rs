@@ -224,8 +224,10 @@ fn ability(
     separator: char,
     mut rounded: impl FnMut(String),
 ) -> Result<Ability, String> {
-    let mut ability = Ability::default();
-    ability.further_cells = cells.split_off(STANDARD_COLUMNS);
+    let mut ability = Ability {
+        further_cells: cells.split_off(STANDARD_COLUMNS),
+        ..Ability::default()
+    };
     while ability
         .further_cells
         .pop_if(|cell| cell.is_empty())

@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StatToken {
     pub key: String,
-    /// Without its double quotes. Empty for a token with no colon.
+    /// Without its double quotes, inside which `""` is one. Empty for a token with no colon.
     pub value: String,
     span: Range<usize>,
 }
@@ -33,7 +33,14 @@ pub(super) fn tokens(text: &str) -> Vec<StatToken> {
         } else if let Some(start) = start.take() {
             let token = text[start..index].trim_end();
             let (key, value) = token.split_once(':').unwrap_or((token, ""));
-            let value = value.trim().replace('"', "");
+            let quoted = value
+                .trim()
+                .strip_prefix('"')
+                .and_then(|rest| rest.strip_suffix('"'));
+            let value = quoted.map_or_else(
+                || value.trim().replace('"', ""),
+                |inner| inner.replace("\"\"", "\""),
+            );
             tokens.push(StatToken {
                 key: key.to_owned(),
                 value,
@@ -54,7 +61,7 @@ pub(super) fn with_token(text: &str, key: &str, value: Option<&str>) -> String {
         .find(|token| token.key.eq_ignore_ascii_case(key));
     let new = value.map(|value| StatToken {
         key: key.to_owned(),
-        value: value.replace('"', ""),
+        value: value.to_owned(),
         span: 0..0,
     });
     match (old, new) {
@@ -77,11 +84,17 @@ pub(super) fn with_token(text: &str, key: &str, value: Option<&str>) -> String {
 
 impl fmt::Display for StatToken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let needs_quotes = self.value.contains(is_gap)
+        let needs_quotes = self.value.contains('"')
+            || self.value.contains(is_gap)
             || self.value.ends_with([',', ':'])
             || self.value.is_empty();
         let quote = if needs_quotes { "\"" } else { "" };
-        write!(f, "{}:{quote}{}{quote}", self.key, self.value)
+        write!(
+            f,
+            "{}:{quote}{}{quote}",
+            self.key,
+            self.value.replace('"', "\"\"")
+        )
     }
 }
 

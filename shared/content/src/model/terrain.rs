@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::property::tile;
-use crate::{Content, Name, Position, same_name};
+use crate::{Content, Name, Position, Region, Surface, same_name};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
@@ -164,6 +164,34 @@ impl Content {
             }
         }
         terrains
+    }
+
+    /// The cells of a layer that are joined to `start` and have its tile, however flipped, or a tile of its terrain.
+    pub fn flood(&self, map: &str, layer: usize, start: Position) -> Region {
+        let Some((map, layer)) = self
+            .maps()
+            .get(map)
+            .and_then(|map| Some((map, map.layers().get(layer)?)))
+        else {
+            return Region::default();
+        };
+        let (cells, terrains) = (layer.cells(), self.terrains());
+        let own = map.tile(cells.get(start));
+        let terrain = own.and_then(|own| terrains.iter().find(|terrain| terrain.contains(own)));
+        let alike: Vec<_> = map
+            .legend()
+            .iter()
+            .map(|tile| {
+                own.is_some_and(|own| same_name(own, tile))
+                    || terrain.is_some_and(|terrain| terrain.contains(tile))
+            })
+            .collect();
+        Region::flood_where(cells.size(), start, |at| {
+            cells
+                .get(at)
+                .legend_index()
+                .map_or(own.is_none(), |index| alike[index])
+        })
     }
 
     pub fn terrain(&self, name: &str) -> Option<Terrain> {

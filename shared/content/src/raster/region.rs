@@ -1,7 +1,7 @@
 //! Sets of positions of any shape: what a fill covers, and what is selected.
 
 use super::{Raster, Surface};
-use crate::{Area, Position};
+use crate::{Area, Position, Size};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Region {
@@ -50,11 +50,17 @@ impl Region {
 
     /// What has the value at `start` and is joined to it, four ways.
     pub fn flood(surface: &impl Surface, start: Position) -> Self {
-        let (size, target) = (surface.size(), surface.get(start));
+        let target = surface.get(start);
+        Self::flood_where(surface.size(), start, |at| surface.get(at) == target)
+    }
+
+    pub(crate) fn flood_where(
+        size: Size,
+        start: Position,
+        is_alike: impl Fn(Position) -> bool,
+    ) -> Self {
         let mut mask = Raster::filled(size, false);
-        let is_new = |mask: &Raster<bool>, at| {
-            size.contains(at) && !mask.get(at) && surface.get(at) == target
-        };
+        let is_new = |mask: &Raster<bool>, at| size.contains(at) && !mask.get(at) && is_alike(at);
         let mut seeds = vec![start];
         while let Some(Position { mut x, y }) = seeds.pop() {
             if !is_new(&mask, Position::new(x, y)) {
@@ -136,7 +142,6 @@ impl Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Size;
 
     #[test]
     fn a_flood_goes_round_walls_and_not_through_corners() {
