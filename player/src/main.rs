@@ -9,12 +9,12 @@ use dungeon_content::Name;
 use dungeon_content::property::game;
 use dungeon_sim::Game;
 use dungeon_slots::{Home, LocalStore, Location};
-use dungeon_stage::{Gpu, Stage};
+use dungeon_stage::{Gpu, Profile, Stage};
 use eframe::egui;
 
 /// Plays a Dungeon game.
 ///
-/// Arrows, WASD or a click walk. Enter or Space interacts. Esc pauses.
+/// Arrows, WASD or a click walk. Enter or Space interacts. Tab shows the party. Esc pauses.
 #[derive(Parser)]
 #[command(
     version,
@@ -41,6 +41,9 @@ impl eframe::App for Player {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         self.stage.take_keys(ui.ctx(), true);
         self.stage.ui(ui, &mut self.gpu);
+        if self.stage.has_quit() {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+        }
     }
 }
 
@@ -54,11 +57,36 @@ fn main() -> ExitCode {
     }
 }
 
+/// By where the game is and not by what it holds, so that a save is still found after a publish.
+fn profile_name(game: &Location) -> String {
+    match game {
+        Location::Folder(folder) => {
+            let folder = folder.canonicalize().unwrap_or_else(|_| folder.clone());
+            format!(
+                "folder-{}",
+                &blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex()[..16]
+            )
+        }
+        named => dungeon_content::fold(&named.to_string()).replace(':', "-"),
+    }
+}
+
 fn play(arguments: Arguments) -> anyhow::Result<()> {
-    let store = LocalStore::new(
+    let (home, user) = (
         Home::new(arguments.home),
         arguments.user.unwrap_or_else(Home::login_name),
     );
+    let profile = Profile::open(
+        home.path()
+            .join("players")
+            .join(dungeon_content::fold(&user).as_ref())
+            .join(profile_name(&arguments.game)),
+    );
+    profile
+        .troubles()
+        .iter()
+        .for_each(|trouble| eprintln!("{trouble}"));
+    let store = LocalStore::new(home, user);
     let stored = arguments.game.open(&store)?;
     for problem in stored
         .problems(stored.content())
@@ -67,8 +95,10 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
     {
         eprintln!("{problem}");
     }
-    let game = Game::new(stored.content(), 0)
+    let mut game = Game::new(stored.content(), 0)
         .with_context(|| format!("{} cannot be played", arguments.game))?;
+
+    game.show_title();
 
     let title = stored
         .content()
@@ -88,7 +118,7 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
                 .ok_or("the window has no wgpu device")?,
         );
         Ok(Box::new(Player {
-            stage: Stage::new(game),
+            stage: Stage::new(game).with_profile(profile),
             gpu,
         }))
     });

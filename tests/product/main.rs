@@ -1,5 +1,6 @@
 //! Whole-product tests. They are one binary, since each binary links everything.
 
+mod battle;
 mod command_line;
 mod editing;
 mod editor;
@@ -9,8 +10,12 @@ mod manual;
 mod pictures;
 mod rules;
 mod slots;
+mod sound;
+mod stage;
+mod trade;
 #[cfg(target_os = "linux")]
 mod windows;
+mod world;
 
 use dungeon_content::{Content, dump};
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! The rules of play, each as a script.
 
 use dungeon_content::{Direction, Stored};
-use dungeon_sim::{Action, Game, Input, Script};
+use dungeon_sim::{Action, Game, Input};
 use dungeon_tests::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -29,19 +29,6 @@ fn hall(others: Value) -> Stored {
         ("maps/cellar/map.json", cellar.to_string()),
         ("maps/cellar/unseen.csv", ".,.,1".into()),
     ])
-}
-
-/// Steps are parted by `;`.
-fn play(game: &Stored, steps: &str) -> Result<Game, String> {
-    let script: Script = steps
-        .replace(';', "\n")
-        .parse()
-        .map_err(|error| format!("{error}"))?;
-    let mut game = Game::new(game.content(), script.seed()).unwrap();
-    script
-        .run(&mut game, &mut |_, _| Ok(()))
-        .map(|()| game)
-        .map_err(|error| error.to_string())
 }
 
 #[track_caller]

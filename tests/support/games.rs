@@ -77,3 +77,46 @@ pub fn property_runner(cases: u32) -> TestRunner {
     };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
+
+/// The map of `two_rooms` with these actors, which stand on it if they have an `X`, and these abilities. The party is
+/// the Hero, and the Mate if there is one.
+pub fn cast(actors: serde_json::Value, abilities: &str, more: &[(&str, Vec<u8>)]) -> Stored {
+    let mut actors = actors.as_array().unwrap().clone();
+    actors
+        .iter_mut()
+        .filter(|actor| actor.get("X").is_some())
+        .for_each(|actor| actor["Map"] = "hall".into());
+    actors.push(serde_json::json!({"Unique Name": "Solid", "Granter": true, "Blocking": true}));
+    let party: Vec<_> = ["Hero", "Mate"]
+        .into_iter()
+        .filter(|member| actors.iter().any(|actor| actor["Unique Name"] == *member))
+        .collect();
+    let files = [
+        (
+            "game.json",
+            serde_json::json!({"Format": 1, "Party": party}).to_string(),
+        ),
+        ("actor.json", serde_json::json!(actors).to_string()),
+        ("abilities.csv", abilities.to_owned()),
+    ];
+    two_rooms_with(
+        &files
+            .map(|(path, text)| (path, text.into_bytes()))
+            .into_iter()
+            .chain(more.iter().cloned())
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// Runs a script whose steps are parted by `;`.
+pub fn play(game: &Stored, steps: &str) -> Result<dungeon_sim::Game, String> {
+    let script: dungeon_sim::Script = steps
+        .replace(';', "\n")
+        .parse()
+        .map_err(|error| format!("{error}"))?;
+    let mut game = dungeon_sim::Game::new(game.content(), script.seed()).unwrap();
+    script
+        .run(&mut game, &mut |_, _| Ok(()))
+        .map(|()| game)
+        .map_err(|error| error.to_string())
+}

@@ -6,6 +6,7 @@ mod sandbox;
 
 pub use driver::Driver;
 pub use games::{
-    at, cell, files_of, fixture, name, property_runner, text_of, two_rooms, two_rooms_with,
+    at, cast, cell, files_of, fixture, name, play, property_runner, text_of, two_rooms,
+    two_rooms_with,
 };
 pub use sandbox::{Outcome, Sandbox, binary};

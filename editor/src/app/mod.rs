@@ -177,6 +177,13 @@ impl Editor {
         self.apply_theme();
         self.finish_jobs();
         self.intercept_close();
+        if self
+            .playing
+            .as_ref()
+            .is_some_and(|playing| playing.stage.has_quit())
+        {
+            self.stop_playing();
+        }
         let (mut requests, mut from_keys) = (Vec::new(), Vec::new());
         self.take_keys(&mut from_keys);
         if !self.preferences.layout.is_shown(Pane::Terrains) {

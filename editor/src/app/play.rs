@@ -44,6 +44,10 @@ impl Editor {
     pub(super) fn stop_playing(&mut self) {
         if let Some(playing) = self.playing.take() {
             self.preferences.layout = playing.layout;
+            if playing.stage.is_full_screen() {
+                self.context
+                    .send_viewport_cmd(egui::ViewportCommand::Fullscreen(false));
+            }
         }
     }
 }

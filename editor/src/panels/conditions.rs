@@ -1,4 +1,4 @@
-//! The forms of the game's settings, of every condition, and of the Types.
+//! The forms of the game's settings, of every condition, of the input and of the Types.
 
 use dungeon_content::property::actor;
 use dungeon_content::{Conditions, Properties, Subject};
@@ -24,6 +24,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         std::iter::once(Subject::Settings)
             .chain(groups)
             .for_each(|subject| properties_ui(ui, bench, &[subject]));
+        group_ui(ui, "Input", true, |ui| {
+            ScrollArea::horizontal().show(ui, |ui| super::input::ui(ui, bench));
+        });
         group_ui(ui, "Types", true, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for name in conditions.type_names() {

@@ -4,6 +4,7 @@ mod abilities;
 mod actors;
 mod conditions;
 mod history;
+mod input;
 mod layers;
 mod maps;
 mod problems;

@@ -66,6 +66,12 @@ impl Amount {
         Self::ratio_rounding_up(self.0, rate.0, UNIT)
     }
 
+    /// The product rounded down, as proceeds are; `None` past a billion.
+    pub fn times_rounding_down(self, rate: Self) -> Option<Self> {
+        Decimal::from_millionths(i128::from(self.0) * i128::from(rate.0) / i128::from(UNIT))
+            .map(|decimal| Self(decimal.0))
+    }
+
     /// The quotient rounded up; `None` past a billion, or for a divisor of 0.
     pub fn over_rounding_up(self, divisor: Self) -> Option<Self> {
         Self::ratio_rounding_up(self.0, UNIT, divisor.0)
@@ -219,6 +225,15 @@ impl From<Amount> for serde_json::Value {
 impl serde::Serialize for Decimal {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serde_json::Value::from(*self).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Amount {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_json::Number::deserialize(deserializer)?
+            .to_string()
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 

@@ -9,6 +9,7 @@ pub enum Action {
     Confirm,
     Cancel,
     Pause,
+    Party,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +18,14 @@ pub enum Input {
     Release(Action),
     /// Auto-walk to a cell of the current map. Next to a blocking actor, the walk ends by interacting with it.
     WalkTo(Position),
+    /// Put the cursor on this row of the open panel.
+    Point(usize),
+    /// Put it there, and confirm.
+    Choose(usize),
 }
 
 impl Action {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Move(Direction::Up),
         Self::Move(Direction::Down),
         Self::Move(Direction::Left),
@@ -28,6 +33,7 @@ impl Action {
         Self::Confirm,
         Self::Cancel,
         Self::Pause,
+        Self::Party,
     ];
 
     pub fn name(self) -> &'static str {
@@ -36,6 +42,7 @@ impl Action {
             Self::Confirm => "confirm",
             Self::Cancel => "cancel",
             Self::Pause => "pause",
+            Self::Party => "party",
         }
     }
 

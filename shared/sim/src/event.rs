@@ -1,20 +1,20 @@
-//! What a tick brought about, for the stage to show.
+//! What a tick brought about, for the stage to show and sound.
 
 use dungeon_content::{Amount, Position};
 
+use crate::{ActorId, Setting};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// The leader started a step.
+    Stepped,
+    Bumped,
+    Pushed,
+    /// The leader walked into this actor or pressed confirm at it, and it answered.
+    Met(ActorId),
     Found {
         item: String,
         amount: Amount,
-    },
-    /// The party has no room for all that this Pickup holds.
-    NoRoom {
-        actor: String,
-    },
-    /// The party has no key that fits.
-    Locked {
-        actor: String,
     },
     /// A key was turned. `lock_left` is how much of that lock still holds.
     KeyTurned {
@@ -22,15 +22,52 @@ pub enum Event {
         key: String,
         lock_left: Amount,
     },
-    Opened {
-        actor: String,
-    },
-    EnteredMap {
-        map: String,
-    },
+    Opened(ActorId),
+    EnteredMap,
     /// An auto-walk found no way to this cell.
     NoWay {
         target: Position,
     },
+    /// Nothing changed, for this reason.
+    Refused(String),
+    CursorMoved,
+    Chose,
+    WentBack,
+    /// Goods changed hands, for this much Ess.
+    Traded(Amount),
+    Equipped,
+    BattleStarted,
+    Acted {
+        actor: ActorId,
+        action: String,
+    },
+    /// `share` is how many hundredths of its full hit points it lost.
+    Hurt {
+        actor: ActorId,
+        amount: Amount,
+        share: u32,
+    },
+    Healed {
+        actor: ActorId,
+        amount: Amount,
+    },
+    /// It was stunned, poisoned or cured, or lost its turn.
+    Afflicted {
+        actor: ActorId,
+        what: &'static str,
+    },
+    Defeated(ActorId),
+    Victory {
+        ess: Amount,
+    },
+    Fled,
     Won,
+    Lost,
+    /// [`Game::last_save`](crate::Game::last_save) is new.
+    Saved,
+    /// The game went to its start, or to a save.
+    Restarted,
+    /// The settings are the host's, so it is asked to change one: up, down, or with 0 round to the next value.
+    Adjusted(Setting, i8),
+    Quit,
 }

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use dungeon_content::property::{actor, game};
-use dungeon_content::{
-    ActorKey, Amount, Animation, Area, Content, Direction, Map, Name, Position, Resolver, Size,
-    Traits,
-};
+use dungeon_content::property::{Key, game};
+use dungeon_content::{Amount, Area, Content, Map, Name, Position, Size};
 
 use crate::state::{Actor, Controls, State};
-use crate::world::{ActorIndex, MapIndex, World};
-use crate::{Action, Event, Input, Mode, Slot};
+use crate::world::{MapIndex, Role, World};
+use crate::{Action, ActorId, Event, Input, Mode, Save, Screen};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -19,6 +16,8 @@ pub const TICKS_PER_SECOND: u32 = 60;
 pub struct Game {
     pub(crate) world: Arc<World>,
     pub(crate) state: State,
+    pub(crate) start: Arc<State>,
+    pub(crate) last_save: Option<Arc<Save>>,
     pub(crate) events: Vec<Event>,
 }
 
@@ -43,30 +42,10 @@ pub enum StartError {
     Unreadable(String),
 }
 
-/// An actor as it is to be drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct ActorView<'a> {
-    pub key: ActorKey,
-    /// During a step, the cells that it is stepping into.
-    pub area: Area,
-    pub facing: Direction,
-    /// During a step, how many of its ticks are done, and how many it has.
-    pub step: Option<(u32, u32)>,
-    pub is_walking: bool,
-    pub animation: &'a Animation,
-    pub z_index: i32,
-}
-
 impl Game {
     /// Starts in the world, where the party's leader stands. `content` is shared, not copied.
     pub fn new(content: &Content, seed: u64) -> Result<Self, StartError> {
-        let resolver = Resolver::new(content);
-        let world = World::new(content, &resolver);
-        let mut actors: Vec<_> = content
-            .actors()
-            .map(|(_, own)| starting_state(&world, &resolver.traits(own)))
-            .collect();
-
+        let (world, actors) = World::new(content);
         let map = starting_place(&world, &actors).map_err(|error| {
             // A file that could not be read is then the likelier cause.
             let essential = |path: &str| {
@@ -86,23 +65,34 @@ impl Game {
                 ))
             })
         })?;
-        for follower in &world.party[1..] {
-            actors[follower.0].map = None;
-        }
         let state = State {
             seed,
+            rolls: 0,
             tick: 0,
-            mode: Mode::World,
+            ticks_played: 0,
             map,
             actors,
             flags: Default::default(),
             controls: Controls::default(),
+            pages: Vec::new(),
+            battle: None,
         };
-        Ok(Self {
+        let mut game = Self {
             world: Arc::new(world),
+            start: Arc::new(state.clone()),
             state,
+            last_save: None,
             events: Vec::new(),
-        })
+        };
+        game.place_party(map, game.position());
+        game.start = Arc::new(game.state.clone());
+        Ok(game)
+    }
+
+    /// Puts the title card up, as a player first sees the game.
+    pub fn show_title(&mut self) {
+        self.state.pages.clear();
+        self.open_page(Screen::Title);
     }
 
     /// Advances by a sixtieth of a second, and says what happened.
@@ -111,36 +101,47 @@ impl Game {
         for input in inputs {
             self.take_input(*input);
         }
-        if self.state.mode == Mode::World {
-            self.move_leader();
+        match self.mode() {
+            Mode::World => {
+                self.move_leader();
+                self.move_actors();
+            }
+            Mode::Battle => self.advance_battle(),
+            _ => {}
         }
         self.state.tick += 1;
+        self.state.ticks_played += u64::from(matches!(
+            self.mode(),
+            Mode::World | Mode::Party | Mode::Shop | Mode::Battle
+        ));
         &self.events
     }
 
     fn take_input(&mut self, input: Input) {
-        let controls = &mut self.state.controls;
+        let (mode, controls) = (self.mode(), &mut self.state.controls);
         if let Input::Press(Action::Move(direction)) | Input::Release(Action::Move(direction)) =
             input
         {
             controls.held.retain(|held| *held != direction);
-            controls
-                .held
-                .extend(matches!(input, Input::Press(_)).then_some(direction));
+            // What is pressed in a panel must not walk the party off once that closes.
+            controls.held.extend(
+                (matches!(input, Input::Press(_)) && mode == Mode::World).then_some(direction),
+            );
         }
-        match (self.state.mode, input) {
+        match (mode, input) {
             (Mode::World, Input::Press(Action::Pause | Action::Cancel)) => {
-                self.state.mode = Mode::Paused
+                self.open_page(Screen::Pause)
             }
+            (Mode::World, Input::Press(Action::Party)) => self.open_page(Screen::Party),
             (Mode::World, Input::Press(action)) => {
-                controls.route.clear();
-                controls.buffered = Some((action, 0));
+                (controls.walk, controls.buffered) = (None, Some((action, 0)))
             }
             (Mode::World, Input::WalkTo(target)) => self.start_walk(target),
-            (Mode::Paused, Input::Press(Action::Pause | Action::Cancel | Action::Confirm)) => {
-                self.state.mode = Mode::World
+            (Mode::World, _) => {}
+            (Mode::Battle, Input::Press(Action::Confirm)) if self.state.pages.is_empty() => {
+                self.hurry_battle()
             }
-            _ => {}
+            _ => self.take_panel_input(input),
         }
     }
 
@@ -152,8 +153,21 @@ impl Game {
         self.state.tick
     }
 
+    /// The ticks that count for a finish: those spent on cards do not.
+    pub fn ticks_played(&self) -> u64 {
+        self.state.ticks_played
+    }
+
     pub fn mode(&self) -> Mode {
-        self.state.mode
+        let underneath = if self.state.battle.is_some() {
+            Mode::Battle
+        } else {
+            Mode::World
+        };
+        self.state
+            .pages
+            .last()
+            .map_or(underneath, |page| page.screen.mode())
     }
 
     /// The map that the leader is on.
@@ -166,23 +180,9 @@ impl Game {
         self.actor(self.leader()).position
     }
 
-    pub fn leader_view(&self) -> ActorView<'_> {
-        self.view(self.leader())
-    }
-
-    /// The actors that can be seen on the leader's map.
-    pub fn visible_actors(&self) -> impl Iterator<Item = ActorView<'_>> {
-        self.actors_here()
-            .filter(|actor| !self.world.role(*actor).is_hidden)
-            .map(|actor| self.view(actor))
-    }
-
-    /// The slots of every member of the party, the leader's first.
-    pub fn party_slots(&self) -> impl Iterator<Item = &Slot> {
-        self.world
-            .party
-            .iter()
-            .flat_map(|member| &self.actor(*member).inventory)
+    /// The leader first.
+    pub fn party(&self) -> &[ActorId] {
+        &self.world.party
     }
 
     /// The party's Ess.
@@ -190,82 +190,89 @@ impl Game {
         self.actor(self.leader()).ess
     }
 
-    /// Whether a step, a bump or an auto-walk is under way.
+    /// Whether a step, an auto-walk or somebody else's turn is under way.
     pub fn is_busy(&self) -> bool {
-        let is_moving =
-            self.actor(self.leader()).motion.is_some() || !self.state.controls.route.is_empty();
-        self.state.mode == Mode::World && is_moving
+        match self.mode() {
+            Mode::World => {
+                self.actor(self.leader()).motion.is_some() || self.state.controls.walk.is_some()
+            }
+            Mode::Battle => self.state.pages.is_empty(),
+            _ => false,
+        }
     }
 
-    pub(crate) fn leader(&self) -> ActorIndex {
+    pub(crate) fn leader(&self) -> ActorId {
         self.world.party[0]
     }
 
-    pub(crate) fn actor(&self, actor: ActorIndex) -> &Actor {
+    pub(crate) fn actor(&self, actor: ActorId) -> &Actor {
         &self.state.actors[actor.0]
     }
 
-    pub(crate) fn actor_mut(&mut self, actor: ActorIndex) -> &mut Actor {
+    pub(crate) fn actor_mut(&mut self, actor: ActorId) -> &mut Actor {
         &mut self.state.actors[actor.0]
     }
 
-    pub(crate) fn area(&self, actor: ActorIndex) -> Area {
-        Area::new(self.actor(actor).position, self.world.role(actor).size)
+    pub(crate) fn role(&self, actor: ActorId) -> &Role {
+        self.world
+            .actors
+            .get(actor.0)
+            .unwrap_or(&self.world.body_bag)
     }
 
-    pub(crate) fn actors_here(&self) -> impl Iterator<Item = ActorIndex> {
+    /// Its Unique Name, or for one made in play its Type with a number.
+    pub(crate) fn name(&self, actor: ActorId) -> String {
+        let made = actor.0.checked_sub(self.world.actors.len());
+        made.map_or_else(
+            || self.role(actor).name.clone(),
+            |number| format!("{}~{}", self.role(actor).name, number + 1),
+        )
+    }
+
+    pub(crate) fn area(&self, actor: ActorId) -> Area {
+        Area::new(self.actor(actor).position, self.role(actor).size)
+    }
+
+    pub(crate) fn actors_here(&self) -> impl Iterator<Item = ActorId> {
         let here = self
             .state
             .actors
             .iter()
             .enumerate()
             .filter(|(_, actor)| actor.map == Some(self.state.map));
-        here.map(|(index, _)| ActorIndex(index))
+        here.map(|(index, _)| ActorId(index))
     }
 
-    pub(crate) fn place_leader(&mut self, map: MapIndex, at: Position) {
+    /// A condition that counts ticks, cells or turns.
+    pub(crate) fn count(&self, key: &Key<i32>) -> u32 {
+        self.content().conditions().get(key).unsigned_abs()
+    }
+
+    /// A number below `bound`, by the seed.
+    pub(crate) fn roll(&mut self, bound: usize) -> usize {
+        self.state.rolls = self.state.rolls.wrapping_add(1);
+        (Position::new(self.state.rolls as i32, 0).scrambled(self.state.seed) % bound.max(1) as u64)
+            as usize
+    }
+
+    pub(crate) fn place_party(&mut self, map: MapIndex, at: Position) {
         self.state.map = map;
-        let leader = self.actor_mut(self.leader());
-        (leader.map, leader.position) = (Some(map), at);
-    }
-
-    fn view(&self, index: ActorIndex) -> ActorView<'_> {
-        let (role, actor) = (self.world.role(index), self.actor(index));
-        let step = actor
-            .motion
-            .filter(|motion| motion.is_step)
-            .map(|motion| (motion.ticks_done, motion.ticks));
-        // A held direction starts the next step on the tick after one ends, which must not show as a halt.
-        let goes_on = index == self.leader() && actor.motion.is_none() && self.is_steered();
-        let is_walking = step.is_some() || goes_on;
-        let by_state = || {
-            Animation::for_state(
-                &role.animations,
-                if is_walking { "walk" } else { "idle" },
-                actor.facing.name(),
-            )
-        };
-        let open = Some(&role.open_sprite).filter(|frames| actor.is_open && !frames.is_empty());
-        let is_open_doorway = actor.is_open && role.is_door;
-        static NOTHING: Animation = Animation::EMPTY;
-        let animation = open
-            .or(is_open_doorway.then_some(&NOTHING))
-            .or_else(by_state)
-            .unwrap_or(&role.sprite);
-        ActorView {
-            key: role.key,
-            area: self.area(index),
-            facing: actor.facing,
-            step,
-            is_walking,
-            animation,
-            z_index: role.z_index,
+        for member in self.world.clone().party.iter() {
+            let member = self.actor_mut(*member);
+            (member.map, member.position, member.motion) = (Some(map), at, None);
         }
     }
 
-    fn is_steered(&self) -> bool {
-        let controls = &self.state.controls;
-        self.state.mode == Mode::World && !(controls.held.is_empty() && controls.route.is_empty())
+    pub(crate) fn remove(&mut self, actor: ActorId) {
+        let actor = self.actor_mut(actor);
+        (actor.map, actor.is_removed, actor.motion) = (None, true, None);
+        actor.inventory.clear();
+    }
+
+    /// Back to how it started, with the same seed.
+    pub(crate) fn restart(&mut self) {
+        self.state = State::clone(&self.start);
+        self.events.push(Event::Restarted);
     }
 }
 
@@ -294,28 +301,4 @@ fn starting_place(world: &World, actors: &[Actor]) -> Result<MapIndex, StartErro
         });
     }
     Ok(map)
-}
-
-fn starting_state(world: &World, traits: &Traits<'_>) -> Actor {
-    let place = traits.own().place();
-    let stacks = traits
-        .get(&actor::INVENTORY)
-        .into_iter()
-        .filter(|stack| !stack.amount.is_zero());
-    Actor {
-        map: place.and_then(|(map, _)| world.map_named(map)),
-        position: place.map(|(_, at)| at).unwrap_or_default(),
-        facing: Direction::named(&traits.get(&actor::FACING)).unwrap_or_default(),
-        motion: None,
-        hp: traits.get(&actor::HP),
-        ess: traits.get(&actor::ESS),
-        is_open: false,
-        is_removed: false,
-        inventory: stacks
-            .map(|stack| Slot {
-                name: world.item_name(&stack.name),
-                amount: stack.amount,
-            })
-            .collect(),
-    }
 }

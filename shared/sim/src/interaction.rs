@@ -2,33 +2,36 @@
 
 use dungeon_content::{AbilityKind, Amount, Area, Column, same_name};
 
-use crate::world::ActorIndex;
-use crate::{Event, Game, Mode, Slot};
+use crate::{ActorId, Event, Game, Screen, Slot};
 
 impl Game {
-    /// Interacts with the frontmost actor in `area` that answers. Nothing is reached past one that blocks.
-    pub(crate) fn interact_with(&mut self, area: Area) {
+    /// Interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is reached past
+    /// one that blocks.
+    pub(crate) fn interact_with(&mut self, area: Area) -> bool {
         let mut actors = self.actors_in(area);
         if actors.iter().any(|actor| self.blocks(*actor)) {
             actors.retain(|actor| self.blocks(*actor));
         }
-        for actor in actors {
-            if self.interact(actor) {
-                break;
-            }
-        }
+        actors.into_iter().any(|actor| self.interact(actor))
     }
 
-    fn interact(&mut self, actor: ActorIndex) -> bool {
-        let role = self.world.role(actor);
+    fn interact(&mut self, actor: ActorId) -> bool {
+        let role = self.role(actor);
         if self.is_locked(actor) {
             if !self.turn_key(actor) {
-                self.events.push(Event::Locked {
-                    actor: self.world.role(actor).name.clone(),
-                });
+                self.events
+                    .push(Event::Refused(format!("{} is locked", self.name(actor))));
             }
+        } else if role.is_hostile {
+            self.start_battle(actor);
         } else if role.is_door && !self.actor(actor).is_open {
             self.open(actor);
+        } else if role.trades || role.is_free {
+            if role.is_free && !role.is_body_bag && !self.actor(actor).is_open {
+                self.open(actor);
+            }
+            self.events.push(Event::Met(actor));
+            self.open_page(Screen::Shop(actor));
         } else if role.is_goal {
             self.win();
         } else {
@@ -37,7 +40,7 @@ impl Game {
         true
     }
 
-    fn locks(&self, actor: ActorIndex) -> impl Iterator<Item = &Slot> {
+    fn locks(&self, actor: ActorId) -> impl Iterator<Item = &Slot> {
         let is_lock = |slot: &&Slot| {
             self.world
                 .ability(&slot.name)
@@ -46,12 +49,12 @@ impl Game {
         self.actor(actor).inventory.iter().filter(is_lock)
     }
 
-    fn is_locked(&self, actor: ActorIndex) -> bool {
+    pub(crate) fn is_locked(&self, actor: ActorId) -> bool {
         self.locks(actor).next().is_some()
     }
 
     /// Turns the party's first fitting key in the actor's first lock that has one.
-    fn turn_key(&mut self, actor: ActorIndex) -> bool {
+    fn turn_key(&mut self, actor: ActorId) -> bool {
         let world = self.world.clone();
         let fitting = self.locks(actor).find_map(|lock| {
             let mut carried = self
@@ -85,7 +88,7 @@ impl Game {
         self.spend(&[actor], &lock, fall);
         let lock_left = strength.saturating_sub(fall);
         self.events.push(Event::KeyTurned {
-            actor: world.role(actor).name.clone(),
+            actor: self.name(actor),
             key: key.name().to_owned(),
             lock_left,
         });
@@ -95,15 +98,13 @@ impl Game {
         true
     }
 
-    fn open(&mut self, actor: ActorIndex) {
+    fn open(&mut self, actor: ActorId) {
         self.actor_mut(actor).is_open = true;
-        self.events.push(Event::Opened {
-            actor: self.world.role(actor).name.clone(),
-        });
+        self.events.push(Event::Opened(actor));
     }
 
     fn win(&mut self) {
-        self.state.mode = Mode::Won;
+        self.open_page(Screen::Won);
         self.events.push(Event::Won);
     }
 
@@ -112,53 +113,37 @@ impl Game {
     pub(crate) fn arrive(&mut self) {
         if let Some((map, at)) = self
             .step_on_actors()
-            .and_then(|portal| self.world.role(portal).portal)
+            .and_then(|portal| self.role(portal).portal)
         {
-            self.place_leader(map, at);
-            self.state.controls.route.clear();
-            self.events.push(Event::EnteredMap {
-                map: self.map().0.to_string(),
-            });
+            self.place_party(map, at);
+            self.state.controls.walk = None;
+            self.events.push(Event::EnteredMap);
             self.step_on_actors();
         }
     }
 
     /// Takes the Pickups and wins at a Goal under the leader. Gives the portal there, if play goes on.
-    fn step_on_actors(&mut self) -> Option<ActorIndex> {
+    fn step_on_actors(&mut self) -> Option<ActorId> {
         let mut underfoot = self.actors_in(self.area(self.leader()));
         underfoot.retain(|actor| !self.is_locked(*actor));
         for actor in &underfoot {
-            if self.world.role(*actor).is_pickup {
+            if self.role(*actor).is_pickup {
                 self.pick_up(*actor);
             }
         }
-        if underfoot
-            .iter()
-            .any(|actor| self.world.role(*actor).is_goal)
-        {
+        if underfoot.iter().any(|actor| self.role(*actor).is_goal) {
             self.win();
             return None;
         }
         underfoot
             .into_iter()
-            .find(|actor| self.world.role(*actor).portal.is_some())
+            .find(|actor| self.role(*actor).portal.is_some())
     }
 
-    fn pick_up(&mut self, actor: ActorIndex) {
-        let (world, goods) = (self.world.clone(), self.actor(actor).inventory.clone());
-        if !self.receive(&world.party, &goods) {
-            self.events.push(Event::NoRoom {
-                actor: world.role(actor).name.clone(),
-            });
-            return;
+    fn pick_up(&mut self, actor: ActorId) {
+        match self.take_all(actor) {
+            Ok(()) => self.remove(actor),
+            Err(reason) => self.events.push(Event::Refused(reason)),
         }
-        self.events
-            .extend(goods.into_iter().map(|slot| Event::Found {
-                item: slot.name.to_string(),
-                amount: slot.amount,
-            }));
-        let pickup = self.actor_mut(actor);
-        (pickup.map, pickup.is_removed) = (None, true);
-        pickup.inventory.clear();
     }
 }

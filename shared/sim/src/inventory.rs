@@ -2,23 +2,50 @@
 
 use std::sync::Arc;
 
-use dungeon_content::{Amount, limits, same_name};
-use serde::Serialize;
+use dungeon_content::conditions::shop;
+use dungeon_content::{AbilityKind, Amount, Position, limits, same_name};
+use serde::{Deserialize, Serialize};
 
-use crate::Game;
-use crate::world::ActorIndex;
+use crate::state::{Actor, Live};
+use crate::{ActorId, Event, Game};
 
 /// One slot of an inventory. Its amount is never 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Slot {
     pub name: Arc<str>,
     pub amount: Amount,
+    #[serde(
+        default,
+        rename = "Equipped",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_equipped: bool,
+}
+
+/// One unit of a slot, or what is left of it, going between a shop and the party.
+#[derive(Clone, Debug)]
+pub(crate) struct Deal {
+    shop: ActorId,
+    holder: ActorId,
+    slot: usize,
+    amount: Amount,
+    pub(crate) price: Amount,
+}
+
+impl Slot {
+    pub(crate) fn new(name: Arc<str>, amount: Amount) -> Self {
+        Self {
+            name,
+            amount,
+            is_equipped: false,
+        }
+    }
 }
 
 impl Game {
     /// How much of an item these actors hold between them.
-    pub(crate) fn amount_held(&self, holders: &[ActorIndex], item: &str) -> Amount {
+    pub(crate) fn amount_held(&self, holders: &[ActorId], item: &str) -> Amount {
         let slots = holders
             .iter()
             .flat_map(|holder| &self.actor(*holder).inventory);
@@ -30,12 +57,12 @@ impl Game {
     /// Puts all of `goods` into these actors' inventories, matching slots first and then empty ones, or, if any
     /// of it does not fit, changes nothing.
     #[must_use]
-    pub(crate) fn receive(&mut self, receivers: &[ActorIndex], goods: &[Slot]) -> bool {
+    pub(crate) fn receive(&mut self, receivers: &[ActorId], goods: &[Slot]) -> bool {
         let mut bags: Vec<_> = receivers
             .iter()
             .map(|receiver| self.actor(*receiver).inventory.clone())
             .collect();
-        for Slot { name, amount } in goods {
+        for Slot { name, amount, .. } in goods {
             let (limit, mut left) = (self.world.stack_limit(name), *amount);
             for slot in bags
                 .iter_mut()
@@ -55,10 +82,7 @@ impl Game {
                 let Some(bag) = bag.filter(|_| !limit.is_zero()) else {
                     return false;
                 };
-                bag.push(Slot {
-                    name: name.clone(),
-                    amount: left.min(limit),
-                });
+                bag.push(Slot::new(name.clone(), left.min(limit)));
                 left = left.saturating_sub(limit);
             }
         }
@@ -68,8 +92,134 @@ impl Game {
         true
     }
 
+    /// Moves `amount` out of a slot, all or nothing.
+    pub(crate) fn transfer(
+        &mut self,
+        from: ActorId,
+        index: usize,
+        amount: Amount,
+        to: &[ActorId],
+    ) -> Result<(), String> {
+        let Some(slot) = self.actor(from).inventory.get(index).cloned() else {
+            return Ok(());
+        };
+        if !self.receive(to, &[Slot::new(slot.name.clone(), amount.min(slot.amount))]) {
+            return Err(format!("No room for {}", slot.name));
+        }
+        let bag = &mut self.actor_mut(from).inventory;
+        bag[index].amount = slot.amount.saturating_sub(amount);
+        bag.retain(|slot| !slot.amount.is_zero());
+        Ok(())
+    }
+
+    pub(crate) fn pay(&mut self, from: ActorId, to: ActorId, ess: Amount) {
+        self.actor_mut(from).ess = self.actor(from).ess.saturating_sub(ess);
+        self.actor_mut(to).ess = self.actor(to).ess.saturating_add(ess);
+    }
+
+    /// What an actor knows cannot be given, dropped or sold.
+    pub(crate) fn is_tradable(&self, item: &str) -> bool {
+        self.world
+            .ability(item)
+            .is_none_or(|ability| ability.kind() != AbilityKind::Ability)
+    }
+
+    pub(crate) fn deal(&self, shop: ActorId, holder: ActorId, slot: usize) -> Deal {
+        let held = &self.actor(holder).inventory[slot];
+        let (amount, value) = (
+            held.amount.min(Amount::ONE),
+            self.world
+                .ability(&held.name)
+                .filter(|_| !self.role(shop).is_free)
+                .map(|ability| ability.value())
+                .unwrap_or_default(),
+        );
+        let rate = |key| Amount::try_from(self.content().conditions().get(key)).unwrap_or_default();
+        let price = if holder == shop {
+            value
+                .times_rounding_up(rate(&shop::BUY_RATE))
+                .and_then(|each| each.times_rounding_up(amount))
+        } else {
+            value
+                .times_rounding_down(rate(&shop::SELL_RATE))
+                .and_then(|each| each.times_rounding_down(amount))
+        };
+        Deal {
+            shop,
+            holder,
+            slot,
+            amount,
+            price: price.unwrap_or(Amount::MAX),
+        }
+    }
+
+    /// A shop pays out of its own Ess, so none is ever made or lost.
+    pub(crate) fn trade(
+        &mut self,
+        &Deal {
+            shop,
+            holder,
+            slot,
+            amount,
+            price,
+        }: &Deal,
+    ) -> Result<(), String> {
+        let (buyer, seller, to) = if holder == shop {
+            (self.leader(), shop, self.party().to_vec())
+        } else {
+            (shop, self.leader(), vec![shop])
+        };
+        let (item, purse) = (
+            self.actor(holder).inventory[slot].name.clone(),
+            self.actor(buyer).ess,
+        );
+        if purse < price {
+            return Err(format!(
+                "{item} costs {price} Ess, and {} has {purse} Ess",
+                self.name(buyer)
+            ));
+        } else if self.actor(seller).ess.checked_add(price).is_none() {
+            return Err(format!("{} cannot carry any more Ess", self.name(seller)));
+        }
+        self.transfer(holder, slot, amount, &to)?;
+        self.pay(buyer, seller, price);
+        self.events.push(Event::Traded(price));
+        Ok(())
+    }
+
+    /// Empties a container into the party's bags, if all of it fits.
+    pub(crate) fn take_all(&mut self, container: ActorId) -> Result<(), String> {
+        let (world, goods) = (self.world.clone(), self.actor(container).inventory.clone());
+        if !self.receive(&world.party, &goods) {
+            return Err(format!("No room for {}", self.name(container)));
+        }
+        self.actor_mut(container).inventory.clear();
+        self.events
+            .extend(goods.into_iter().map(|slot| Event::Found {
+                item: slot.name.to_string(),
+                amount: slot.amount,
+            }));
+        Ok(())
+    }
+
+    pub(crate) fn make_body_bag(&mut self, position: Position) -> ActorId {
+        self.state.actors.push(Actor {
+            map: Some(self.state.map),
+            position,
+            live: Live::default(),
+        });
+        ActorId(self.state.actors.len() - 1)
+    }
+
+    /// What the whole party carries, the leader's first.
+    pub fn party_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.party()
+            .iter()
+            .flat_map(|member| &self.actor(*member).inventory)
+    }
+
     /// Takes `amount` of an item from these actors, or what they have. Empty stacks vanish.
-    pub(crate) fn spend(&mut self, holders: &[ActorIndex], item: &str, mut amount: Amount) {
+    pub(crate) fn spend(&mut self, holders: &[ActorId], item: &str, mut amount: Amount) {
         for holder in holders {
             let bag = &mut self.actor_mut(*holder).inventory;
             for slot in bag.iter_mut().filter(|slot| same_name(&slot.name, item)) {

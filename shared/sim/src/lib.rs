@@ -4,20 +4,31 @@
 //! float and no iteration in hash order. The editor's Play, `dungeon-player` and `dungeon run` all run this.
 
 mod action;
+mod actors;
+mod battle;
 mod event;
 mod expression;
 mod game;
 mod interaction;
 mod inventory;
 mod movement;
+mod panel;
 mod report;
+mod save;
 mod script;
 mod state;
+mod view;
+mod walk;
 mod world;
 
 pub use action::{Action, Input};
+pub use battle::Fighter;
 pub use event::Event;
-pub use game::{ActorView, Game, StartError, TICKS_PER_SECOND};
+pub use game::{Game, StartError, TICKS_PER_SECOND};
 pub use inventory::Slot;
+pub use panel::{Menu, Row, Screen, Setting};
+pub use save::{Save, SaveError};
 pub use script::{Capture, PlaytestResult, Script, ScriptError, run_playtests};
 pub use state::Mode;
+pub use view::{ActorView, Stats};
+pub use world::ActorId;

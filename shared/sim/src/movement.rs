@@ -1,13 +1,10 @@
-//! Steps on the grid, four ways, by hand or by auto-walk.
+//! The party's steps on the grid, four ways, and what stands in their way.
 
-use std::collections::HashSet;
-
-use dungeon_content::{Area, Direction, Position};
-use pathfinding::directed::astar::astar;
+use dungeon_content::conditions::movement;
+use dungeon_content::{Area, Direction};
 
 use crate::state::Motion;
-use crate::world::ActorIndex;
-use crate::{Action, Event, Game};
+use crate::{Action, ActorId, Event, Game};
 
 impl Game {
     /// One tick of the leader: a press is answered on the tick on which it arrives, if the leader is free.
@@ -20,162 +17,142 @@ impl Game {
                 .take_if(|motion| !motion.is_step);
         }
         if self.actor(leader).motion.is_none() {
-            let controls = &mut self.state.controls;
-            let pressed = controls.buffered.take().map(|(action, _)| action);
-            let steered = || {
-                controls
-                    .route
-                    .pop()
-                    .or(controls.held.last().copied())
+            let pressed = self
+                .state
+                .controls
+                .buffered
+                .take()
+                .map(|(action, _)| action);
+            match pressed.or_else(|| {
+                self.next_walk_step()
+                    .or(self.state.controls.held.last().copied())
                     .map(Action::Move)
-            };
-            match pressed.or_else(steered) {
+            }) {
                 Some(Action::Move(direction)) => self.attempt_step(direction),
                 Some(Action::Confirm) => {
-                    self.interact_with(self.area_ahead(self.actor(leader).facing))
+                    _ = self.interact_with(self.ahead(leader, self.actor(leader).facing))
+                        || self.interact_with(self.area(leader))
                 }
                 _ => {}
             }
         }
 
-        let window = self.world.buffer_ticks;
+        let window = self.count(&movement::BUFFER_TICKS);
         let buffered = &mut self.state.controls.buffered;
         *buffered = buffered
             .filter(|(_, age)| *age < window)
             .map(|(action, age)| (action, age + 1));
-        let motion = &mut self.actor_mut(leader).motion;
-        let advance = |motion: &mut Motion| {
-            motion.ticks_done += 1;
-            motion.ticks_done >= motion.ticks
-        };
-        if motion.take_if(advance).is_some_and(|ended| ended.is_step) {
+        if self.actor_mut(leader).advance() {
             self.arrive();
         }
     }
 
-    fn area_ahead(&self, direction: Direction) -> Area {
-        let area = self.area(self.leader());
+    pub(crate) fn ahead(&self, actor: ActorId, direction: Direction) -> Area {
+        let area = self.area(actor);
         Area::new(area.origin.step(direction), area.size)
     }
 
-    fn attempt_step(&mut self, direction: Direction) {
-        let ahead = self.area_ahead(direction);
-        let blocker = self
-            .actors_in(ahead)
-            .into_iter()
-            .any(|actor| self.blocks(actor));
-        let is_step = !blocker && !self.is_walled(ahead);
-        let ticks = if is_step {
-            self.world.step_ticks
-        } else {
-            self.world.bump_ticks
-        };
-        let leader = self.actor_mut(self.leader());
-        (leader.facing, leader.motion) = (
+    pub(crate) fn start_step(&mut self, actor: ActorId, direction: Direction, ticks: u32) {
+        let actor = self.actor_mut(actor);
+        (actor.position, actor.facing, actor.motion) = (
+            actor.position.step(direction),
             direction,
             Some(Motion {
-                is_step,
+                is_step: true,
                 ticks_done: 0,
                 ticks,
             }),
         );
-        if is_step {
-            leader.position = ahead.origin;
+    }
+
+    fn attempt_step(&mut self, direction: Direction) {
+        let (leader, ticks) = (self.leader(), self.count(&movement::STEP_TICKS));
+        let ahead = self.ahead(leader, direction);
+        let blockers: Vec<_> = self
+            .actors_in(ahead)
+            .into_iter()
+            .filter(|actor| self.blocks(*actor))
+            .collect();
+        let gives_way = |actor: &ActorId| {
+            let role = self.role(*actor);
+            role.is_pushable
+                && !role.is_hostile
+                && !self.is_locked(*actor)
+                && self.is_free_for(*actor, self.ahead(*actor, direction))
+        };
+        if self.is_walled(ahead) || !blockers.iter().all(gives_way) {
+            let bump = Motion {
+                is_step: false,
+                ticks_done: 0,
+                ticks: self.count(&movement::BUMP_TICKS),
+            };
+            (self.actor_mut(leader).facing, self.state.controls.walk) = (direction, None);
+            self.actor_mut(leader).motion = Some(bump);
+            if blockers.is_empty() || !self.interact_with(ahead) {
+                self.events.push(Event::Bumped);
+            }
             return;
         }
-        self.state.controls.route.clear();
-        if blocker {
-            self.interact_with(ahead);
+        blockers
+            .iter()
+            .for_each(|block| self.start_step(*block, direction, ticks));
+        self.events.push(if blockers.is_empty() {
+            Event::Stepped
+        } else {
+            Event::Pushed
+        });
+        // Each follower steps to where the one before it stood.
+        let (world, mut vacated) = (self.world.clone(), self.position());
+        self.start_step(leader, direction, ticks);
+        for follower in &world.party[1..] {
+            let from = self.actor(*follower).position;
+            Direction::ALL
+                .into_iter()
+                .find(|direction| from.step(*direction) == vacated)
+                .into_iter()
+                .for_each(|direction| self.start_step(*follower, direction, ticks));
+            vacated = from;
         }
     }
 
-    fn is_walled(&self, area: Area) -> bool {
+    pub(crate) fn is_walled(&self, area: Area) -> bool {
         let terrain = self.world.terrain(self.state.map);
         area.positions().any(|at| terrain.blocks(at))
     }
 
-    pub(crate) fn blocks(&self, actor: ActorIndex) -> bool {
-        let role = self.world.role(actor);
-        role.is_blocking && !(role.is_door && self.actor(actor).is_open)
+    /// An enemy and a pushable actor block whether or not they are Blocking.
+    pub(crate) fn blocks(&self, actor: ActorId) -> bool {
+        let role = self.role(actor);
+        role.is_hostile
+            || role.is_pushable
+            || role.is_blocking && !(role.is_door && self.actor(actor).is_open)
     }
 
-    /// The other actors that overlap `area`, in the order of clicks: the one drawn in front comes first.
-    pub(crate) fn actors_in(&self, area: Area) -> Vec<ActorIndex> {
-        let overlaps = |actor: &ActorIndex| {
-            *actor != self.leader() && !self.area(*actor).intersection(area).is_empty()
+    /// Whether an actor that is not of the party may go there. Portals and Goals are kept clear.
+    pub(crate) fn is_free_for(&self, actor: ActorId, area: Area) -> bool {
+        let is_in_the_way = |other: ActorId| {
+            other != actor
+                && (self.blocks(other)
+                    || self.role(other).movement.is_some()
+                    || self.role(other).portal.is_some()
+                    || self.role(other).is_goal)
+        };
+        !self.is_walled(area) && !self.actors_in(area).into_iter().any(is_in_the_way)
+    }
+
+    /// The actors outside the party that overlap `area`, in the order of clicks: the one drawn in front comes first.
+    pub(crate) fn actors_in(&self, area: Area) -> Vec<ActorId> {
+        let overlaps = |actor: &ActorId| {
+            !self.area(*actor).intersection(area).is_empty() && !self.party().contains(actor)
         };
         let mut actors: Vec<_> = self.actors_here().filter(overlaps).collect();
         actors.sort_by_key(|actor| {
             std::cmp::Reverse((
-                self.world.role(*actor).z_index,
+                self.role(*actor).z_index,
                 self.area(*actor).last().y,
                 actor.0,
             ))
         });
         actors
-    }
-
-    pub(crate) fn start_walk(&mut self, target: Position) {
-        let route = self.route_to(target);
-        if route.is_none() {
-            self.events.push(Event::NoWay { target });
-        }
-        self.state.controls.buffered = None;
-        self.state.controls.route = route.unwrap_or_default();
-    }
-
-    /// The steps to `target`, the first one last. On the way it avoids portals and Goals, which would end it.
-    fn route_to(&self, target: Position) -> Option<Vec<Direction>> {
-        let size = self.area(self.leader()).size;
-        let at_target = self.actors_in(Area::new(target, size));
-        let destinations: Vec<_> = at_target
-            .iter()
-            .filter(|actor| self.blocks(**actor))
-            .map(|actor| self.area(*actor))
-            .collect();
-        let touches_destination = |at| {
-            destinations
-                .iter()
-                .any(|area| !area.intersection(Area::new(at, size)).is_empty())
-        };
-        if destinations.is_empty() && self.is_walled(Area::new(target, size)) {
-            return None;
-        }
-
-        let is_obstacle = |actor: &ActorIndex| {
-            let role = self.world.role(*actor);
-            *actor != self.leader()
-                && !at_target.contains(actor)
-                && (self.blocks(*actor) || role.is_goal || role.portal.is_some())
-        };
-        let bounds = self.world.terrain(self.state.map).map.size().area();
-        let obstacles = self
-            .actors_here()
-            .filter(is_obstacle)
-            .flat_map(|actor| self.area(actor).intersection(bounds).positions());
-        let obstacles: HashSet<_> = obstacles.collect();
-        let is_free = |at| {
-            !self.is_walled(Area::new(at, size))
-                && !Area::new(at, size)
-                    .positions()
-                    .any(|cell| obstacles.contains(&cell))
-        };
-
-        let neighbours = |at: &Position| {
-            let next = Direction::ALL.map(|direction| at.step(direction));
-            next.into_iter()
-                .filter(|next| touches_destination(*next) || is_free(*next))
-                .map(|next| (next, 1))
-        };
-        let distance = |at: &Position| at.x.abs_diff(target.x) + at.y.abs_diff(target.y);
-        let (path, _) = astar(&self.position(), neighbours, distance, |at| {
-            *at == target || touches_destination(*at)
-        })?;
-        let direction = |pair: &[Position]| {
-            Direction::ALL
-                .into_iter()
-                .find(|direction| pair[0].step(*direction) == pair[1])
-        };
-        path.windows(2).rev().map(direction).collect()
     }
 }

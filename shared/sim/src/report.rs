@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Game, Mode};
+use crate::{ActorId, Game, Mode};
 
 impl Game {
     /// Equal for two runs exactly when their states are.
@@ -13,17 +13,17 @@ impl Game {
         hasher.finalize().to_hex()[..32].to_owned()
     }
 
-    /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, and the `actors` that have not been removed.
+    /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, the `actors` that have not been removed, and the open `menu`.
     pub fn report(&self) -> Json {
         let mut actors = serde_json::Map::new();
-        for (role, actor) in self
-            .world
+        for (index, actor) in self
+            .state
             .actors
             .iter()
-            .zip(&self.state.actors)
+            .enumerate()
             .filter(|(_, actor)| !actor.is_removed)
         {
-            actors.entry(&role.name).or_insert_with(|| {
+            actors.entry(self.name(ActorId(index))).or_insert_with(|| {
                 json!({
                     "Map": actor.map.map(|map| self.world.terrain(map).name.as_str()),
                     "X": actor.map.map(|_| actor.position.x),
@@ -46,6 +46,7 @@ impl Game {
             "hash": self.hash(),
             "flags": self.state.flags.values().map(|(name, value)| (name.clone(), json!(value))).collect::<Json>(),
             "actors": actors,
+            "menu": self.menu().map(|menu| json!({"rows": menu.rows, "cursor": menu.cursor})),
         })
     }
 }

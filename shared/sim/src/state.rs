@@ -3,42 +3,71 @@
 use std::collections::BTreeMap;
 
 use dungeon_content::{Amount, Direction, Position};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::Action;
+use crate::battle::Battle;
 use crate::expression::Datum;
-use crate::inventory::Slot;
+use crate::panel::Page;
 use crate::world::MapIndex;
+use crate::{Action, ActorId, Slot};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct State {
     pub(crate) seed: u64,
+    /// How many random numbers have been drawn.
+    pub(crate) rolls: u32,
     pub(crate) tick: u64,
-    pub(crate) mode: Mode,
+    /// The ticks spent in the world, in panels and in battle, and not on cards.
+    pub(crate) ticks_played: u64,
     /// The map that the leader is on.
     pub(crate) map: MapIndex,
+    /// Those of the content, then the Body Bags made in play.
     pub(crate) actors: Vec<Actor>,
     /// By folded name, with the spelling that first set it.
     pub(crate) flags: BTreeMap<String, (String, Datum)>,
     pub(crate) controls: Controls,
+    /// The panels and cards that are open, the topmost last.
+    pub(crate) pages: Vec<Page>,
+    pub(crate) battle: Option<Battle>,
 }
 
+/// What has the player's input. It follows from the topmost page, and [`Screen`](crate::Screen) says how each
+/// leads to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
+    Title,
+    Help,
+    Settings,
     World,
     Paused,
+    Party,
+    Shop,
+    Battle,
     Won,
+    Lost,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
-    /// `None` for Granters, followers and whatever has been removed.
+    /// `None` for Granters and for whatever has been removed.
     pub(crate) map: Option<MapIndex>,
     /// During a step, the cell that it is stepping into.
     pub(crate) position: Position,
+    #[serde(flatten)]
+    pub(crate) live: Live,
+}
+
+/// What a player's save holds of an actor beside its place, each field only if it differs from the content's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Live {
     pub(crate) facing: Direction,
     pub(crate) motion: Option<Motion>,
+    /// Ticks before it next moves by itself.
+    pub(crate) rest: u32,
+    /// The point of its path that it is going to.
+    pub(crate) waypoint: usize,
     pub(crate) hp: Amount,
     pub(crate) ess: Amount,
     pub(crate) is_open: bool,
@@ -47,7 +76,8 @@ pub(crate) struct Actor {
 }
 
 /// A step, or the pause after walking into something.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
 pub(crate) struct Motion {
     pub(crate) is_step: bool,
     pub(crate) ticks_done: u32,
@@ -60,6 +90,44 @@ pub(crate) struct Controls {
     pub(crate) held: Vec<Direction>,
     /// A press that has not been acted on, with its age in ticks.
     pub(crate) buffered: Option<(Action, u32)>,
-    /// What is left of an auto-walk, the next step last.
+    pub(crate) walk: Option<Walk>,
+}
+
+/// An auto-walk.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Walk {
+    pub(crate) target: Position,
+    /// The actor that it is after, wherever that moves.
+    pub(crate) quarry: Option<ActorId>,
+    /// The next step last.
     pub(crate) route: Vec<Direction>,
+    /// Ticks spent waiting for a moving actor to clear the way.
+    pub(crate) waited: u32,
+}
+
+impl std::ops::Deref for Actor {
+    type Target = Live;
+
+    fn deref(&self) -> &Live {
+        &self.live
+    }
+}
+
+impl std::ops::DerefMut for Actor {
+    fn deref_mut(&mut self) -> &mut Live {
+        &mut self.live
+    }
+}
+
+impl Live {
+    /// Advances its step or its bump by a tick, and says whether a step has just ended.
+    pub(crate) fn advance(&mut self) -> bool {
+        let has_ended = |motion: &mut Motion| {
+            motion.ticks_done = motion.ticks_done.saturating_add(1);
+            motion.ticks_done >= motion.ticks
+        };
+        self.motion
+            .take_if(has_ended)
+            .is_some_and(|ended| ended.is_step)
+    }
 }

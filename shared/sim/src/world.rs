@@ -3,33 +3,43 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_content::conditions::movement;
-use dungeon_content::property::{actor, game};
+use dungeon_content::conditions::BODY_BAG;
+use dungeon_content::property::{Properties, actor, game};
 use dungeon_content::{
-    Ability, ActorKey, Amount, Animation, Content, Map, Name, Position, Resolver, Size, Surface,
-    Traits, fold,
+    Ability, ActorKey, Amount, Animation, Content, Direction, Map, Name, Position, Resolver, Size,
+    Surface, Traits, fold, same_name,
 };
 use serde::Serialize;
+
+use crate::state::{Actor, Live};
+use crate::{Slot, Stats};
 
 pub(crate) struct World {
     pub(crate) content: Content,
     maps: Vec<Terrain>,
     pub(crate) actors: Vec<Role>,
-    pub(crate) party: Vec<ActorIndex>,
-    pub(crate) step_ticks: u32,
-    pub(crate) bump_ticks: u32,
-    pub(crate) buffer_ticks: u32,
+    pub(crate) party: Vec<ActorId>,
+    /// The role of every actor that is made in play.
+    pub(crate) body_bag: Role,
     map_indices: HashMap<String, MapIndex>,
-    actor_indices: HashMap<String, ActorIndex>,
+    actor_indices: HashMap<String, ActorId>,
     ability_rows: HashMap<String, usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct MapIndex(usize);
 
-/// A position in [`World::actors`], and in the state's actors.
+/// One actor of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct ActorIndex(pub(crate) usize);
+pub struct ActorId(pub(crate) usize);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Movement {
+    Wander,
+    Patrol,
+    Chase,
+    Flee,
+}
 
 pub(crate) struct Terrain {
     pub(crate) name: Name,
@@ -40,7 +50,9 @@ pub(crate) struct Terrain {
 
 /// The traits of an actor that play does not change.
 pub(crate) struct Role {
-    pub(crate) key: ActorKey,
+    pub(crate) key: Option<ActorKey>,
+    pub(crate) id: String,
+    pub(crate) stats: Stats,
     pub(crate) name: String,
     pub(crate) size: Size,
     pub(crate) is_blocking: bool,
@@ -48,6 +60,14 @@ pub(crate) struct Role {
     pub(crate) is_door: bool,
     pub(crate) is_pickup: bool,
     pub(crate) is_goal: bool,
+    pub(crate) is_hostile: bool,
+    pub(crate) is_pushable: bool,
+    pub(crate) is_body_bag: bool,
+    pub(crate) is_free: bool,
+    pub(crate) trades: bool,
+    pub(crate) movement: Option<Movement>,
+    pub(crate) path: Vec<Position>,
+    pub(crate) sight: u32,
     pub(crate) portal: Option<(MapIndex, Position)>,
     pub(crate) z_index: i32,
     pub(crate) sprite: Animation,
@@ -56,7 +76,9 @@ pub(crate) struct Role {
 }
 
 impl World {
-    pub(crate) fn new(content: &Content, resolver: &Resolver<'_>) -> Self {
+    /// With how each actor starts.
+    pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
+        let (resolver, nothing) = (Resolver::new(content), Properties::new(actor::ALL));
         let terrain = |(name, map): (&Name, &Arc<Map>)| Terrain {
             name: name.clone(),
             map: map.clone(),
@@ -66,20 +88,20 @@ impl World {
                 .map(|tile| resolver.tile(tile).blocking)
                 .collect(),
         };
-        let ticks = |key| i32::unsigned_abs(content.conditions().get(key));
+        let body_bag = Role {
+            name: BODY_BAG.to_owned(),
+            is_body_bag: true,
+            is_free: true,
+            ..Role::new(&resolver.type_traits(BODY_BAG, &nothing))
+        };
         let mut world = Self {
             content: content.clone(),
             maps: content.maps().iter().map(terrain).collect(),
             actors: Vec::new(),
             party: Vec::new(),
-            step_ticks: ticks(&movement::STEP_TICKS),
-            bump_ticks: ticks(&movement::BUMP_TICKS),
-            buffer_ticks: ticks(&movement::BUFFER_TICKS),
+            body_bag,
             map_indices: index(content.maps().names().map(Name::as_str), MapIndex),
-            actor_indices: index(
-                content.actors().map(|(_, own)| own.unique_name()),
-                ActorIndex,
-            ),
+            actor_indices: index(content.actors().map(|(_, own)| own.unique_name()), ActorId),
             ability_rows: index(
                 content
                     .abilities()
@@ -89,53 +111,62 @@ impl World {
                 |row| row,
             ),
         };
-        world.actors = content
+        let (roles, actors) = content
             .actors()
-            .map(|(key, own)| world.role_of(key, &resolver.traits(own)))
-            .collect();
+            .map(|(key, own)| world.cast(key, &resolver.traits(own)))
+            .unzip();
+        world.actors = roles;
         for name in content.settings().get(&game::PARTY) {
             let member = world
                 .actor_named(&name)
                 .filter(|member| !world.party.contains(member));
             world.party.extend(member);
         }
-        world
+        (world, actors)
     }
 
-    fn role_of(&self, key: ActorKey, traits: &Traits<'_>) -> Role {
+    fn cast(&self, key: ActorKey, traits: &Traits<'_>) -> (Role, Actor) {
         let portal = traits
             .get(&actor::PORTAL)
             .and_then(|portal| Some((self.map_named(&portal.map)?, portal.position)));
-        Role {
-            key,
-            name: traits.own().unique_name().to_owned(),
-            size: traits.size(),
-            is_blocking: traits.get(&actor::BLOCKING),
-            is_hidden: traits.get(&actor::HIDDEN),
-            is_door: traits.is_door(),
-            is_pickup: traits.get(&actor::PICKUP),
-            is_goal: traits.get(&actor::GOAL),
+        let role = Role {
+            key: Some(key),
             portal: portal.filter(|(map, at)| self.terrain(*map).map.size().contains(*at)),
-            z_index: traits.get(&actor::Z_INDEX),
-            sprite: traits.get(&actor::SPRITE),
-            open_sprite: traits.get(&actor::OPEN_SPRITE),
-            animations: traits.get(&actor::ANIMATIONS),
-        }
+            ..Role::new(traits)
+        };
+        let stacks = traits
+            .get(&actor::INVENTORY)
+            .into_iter()
+            .filter(|stack| !stack.amount.is_zero());
+        let live = Live {
+            facing: Direction::named(&traits.get(&actor::FACING)).unwrap_or_default(),
+            hp: role.stats.hp,
+            ess: traits.get(&actor::ESS),
+            inventory: stacks
+                .map(|stack| Slot::new(self.item_name(&stack.name), stack.amount))
+                .collect(),
+            ..Live::default()
+        };
+        let place = traits.own().place();
+        (
+            role,
+            Actor {
+                map: place.and_then(|(map, _)| self.map_named(map)),
+                position: place.map(|(_, at)| at).unwrap_or_default(),
+                live,
+            },
+        )
     }
 
     pub(crate) fn terrain(&self, map: MapIndex) -> &Terrain {
         &self.maps[map.0]
     }
 
-    pub(crate) fn role(&self, actor: ActorIndex) -> &Role {
-        &self.actors[actor.0]
-    }
-
     pub(crate) fn map_named(&self, name: &str) -> Option<MapIndex> {
         self.map_indices.get(fold(name).as_ref()).copied()
     }
 
-    pub(crate) fn actor_named(&self, name: &str) -> Option<ActorIndex> {
+    pub(crate) fn actor_named(&self, name: &str) -> Option<ActorId> {
         self.actor_indices.get(fold(name).as_ref()).copied()
     }
 
@@ -153,6 +184,54 @@ impl World {
         self.ability(item)
             .and_then(Ability::stack)
             .unwrap_or(Amount::MAX)
+    }
+}
+
+impl Role {
+    fn new(traits: &Traits<'_>) -> Self {
+        let (name, hp) = (
+            traits.own().unique_name().to_owned(),
+            traits.get(&actor::HP),
+        );
+        Self {
+            key: None,
+            id: Some(traits.get(&actor::ID))
+                .filter(|id| !id.is_empty())
+                .unwrap_or_else(|| name.clone()),
+            name,
+            stats: Stats {
+                hp,
+                full_hp: hp,
+                attack: traits.get(&actor::ATTACK),
+                defense: traits.get(&actor::DEFENSE),
+                speed: traits.get(&actor::SPEED),
+            },
+            size: traits.size(),
+            is_blocking: traits.get(&actor::BLOCKING),
+            is_hidden: traits.get(&actor::HIDDEN),
+            is_door: traits.is_door(),
+            is_pickup: traits.get(&actor::PICKUP),
+            is_goal: traits.get(&actor::GOAL),
+            is_hostile: traits.get(&actor::HOSTILE),
+            is_pushable: traits.get(&actor::PUSHABLE),
+            is_body_bag: same_name(&traits.get(&actor::TYPE), BODY_BAG),
+            is_free: traits.get(&actor::PURGE),
+            trades: traits.get(&actor::TRADE),
+            movement: match traits.get(&actor::MOVEMENT).as_str() {
+                "wander" => Some(Movement::Wander),
+                "patrol" => Some(Movement::Patrol),
+                "chase" => Some(Movement::Chase),
+                "flee" => Some(Movement::Flee),
+                _ => None,
+            },
+            path: traits.get(&actor::PATH),
+            sight: traits.get(&actor::SIGHT).unsigned_abs(),
+            portal: None,
+            z_index: traits.get(&actor::Z_INDEX),
+            sprite: traits.get(&actor::SPRITE),
+            open_sprite: traits.get(&actor::OPEN_SPRITE),
+            animations: traits.get(&actor::ANIMATIONS),
+        }
     }
 }
 

@@ -7,15 +7,20 @@
 mod audio;
 mod fonts;
 mod gpu;
+mod hud;
+mod input;
 mod picture;
 mod play;
+mod profile;
 mod render;
 mod textures;
 
-pub use audio::{SoundError, Speaker};
+pub use audio::{Bgm, Channel, Mixer, SoundError, Speaker};
 pub use fonts::{bold, install_fonts};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
+pub use input::{GamepadChange, GamepadEvent};
 pub use picture::{Picture, render_map, screenshot};
 pub use play::Stage;
+pub use profile::Profile;
 pub use render::{Camera, PlacedActor, Scene, Sprite};
 pub use textures::{Textures, paint_image};

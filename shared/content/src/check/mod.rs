@@ -20,6 +20,7 @@ pub fn check(content: &Content) -> Vec<Problem> {
     for (subject, properties) in content.records() {
         checker.check_record(&subject, properties);
     }
+    checker.problems.extend(content.aliases().1);
     checker.check_party();
     checker.check_tiles();
     checker.check_actors();

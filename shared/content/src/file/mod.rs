@@ -3,6 +3,7 @@
 pub(crate) mod abilities;
 mod files;
 mod image;
+mod input;
 pub(crate) mod json;
 pub(crate) mod layout;
 mod locate;
@@ -16,6 +17,7 @@ mod write;
 
 pub use files::{Changes, FileData, Files, GamePath};
 pub use image::{read_image, write_image};
+pub use input::{Alias, Control};
 pub use json::parse_json;
 pub use read::{OpenError, Stored};
 pub use text::decode_text;

@@ -49,6 +49,7 @@ fn mentions(line: &str) -> Vec<(Referent, String, Range<usize>)> {
         let before = |count| word(index.checked_sub(count));
         match (before(2).as_str(), before(1).as_str()) {
             (_, "start") if index == 1 && tokens.len() > 2 => Some(Referent::Map),
+            (_, "walk-to") if index == 1 && tokens.len() == 2 => Some(Referent::Actor),
             (_, "give" | "use" | "choose") if index == 1 => Some(Referent::Ability),
             _ if !tokens[index].is_quoted => None,
             ("has" | "amount", "(") => Some(Referent::Ability),
@@ -59,12 +60,18 @@ fn mentions(line: &str) -> Vec<(Referent, String, Range<usize>)> {
                 .then_some(Referent::Map),
         }
     };
-    tokens
+    // A row that is chosen may also be a battle's target.
+    let target = tokens
+        .get(1)
+        .filter(|_| word(Some(0)) == "choose")
+        .map(|token| (Referent::Actor, token));
+    let named = tokens
         .iter()
         .enumerate()
-        .filter_map(|(index, token)| {
-            Some((referent(index)?, token.text.clone(), token.span.clone()))
-        })
+        .filter_map(|(index, token)| Some((referent(index)?, token)));
+    named
+        .chain(target)
+        .map(|(referent, token)| (referent, token.text.clone(), token.span.clone()))
         .collect()
 }
 

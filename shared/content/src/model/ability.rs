@@ -242,6 +242,13 @@ impl Ability {
             .map(|token| token.value)
     }
 
+    /// 0 unless that token holds an amount.
+    pub fn amount_stat(&self, key: &str) -> Amount {
+        self.stat(key)
+            .and_then(|value| value.parse().ok())
+            .unwrap_or_default()
+    }
+
     /// Sets or removes one token of Battle Stats, leaving the others as they were typed.
     pub fn set_stat(&mut self, key: &str, value: Option<&str>) {
         self.cells[Column::BattleStats as usize] =

@@ -16,7 +16,19 @@ pub struct Conditions {
     pub(crate) unknown: Unknown,
 }
 
-pub const GROUPS: &[&[Property]] = &[movement::ALL, animation::ALL, camera::ALL, hud::ALL];
+pub const GROUPS: &[&[Property]] = &[
+    movement::ALL,
+    input::ALL,
+    battle::ALL,
+    shop::ALL,
+    animation::ALL,
+    camera::ALL,
+    hud::ALL,
+    feel::ALL,
+    light::ALL,
+    audio::ALL,
+    sounds::ALL,
+];
 
 pub mod movement {
     use super::{Key, Kind, Property, table};
@@ -26,6 +38,12 @@ pub mod movement {
             STEP_TICKS: i32 = "Step Ticks", Kind::integer(9, 1, 120), "How long a step from one cell to the next takes.", unit "ticks";
             BUMP_TICKS: i32 = "Bump Ticks", Kind::integer(12, 1, 120), "The pause after walking into something, before a held direction tries again.", unit "ticks";
             BUFFER_TICKS: i32 = "Buffer Ticks", Kind::integer(6, 0, 60), "How early a press may come and still count when the step ends.", unit "ticks";
+            ACTOR_STEP_TICKS: i32 = "Actor Step Ticks", Kind::integer(14, 1, 120), "How long a step takes an actor that moves by itself.", unit "ticks";
+            WANDER_TICKS: i32 = "Wander Ticks", Kind::integer(70, 1, 3600), "The mean time between a wanderer's steps.", unit "ticks";
+            WANDER_RADIUS: i32 = "Wander Radius", Kind::integer(3, 0, 4096), "How far a wanderer strays from where it started.", unit "cells";
+            DETOUR: i32 = "Detour", Kind::integer(6, 0, 64), "How far out of its way a chaser or a patrol goes round an obstacle.", unit "cells";
+            PATIENCE: i32 = "Patience", Kind::integer(180, 0, 3600), "How long an auto-walk waits for a moving actor to clear the only way.", unit "ticks";
+            GRACE_TICKS: i32 = "Grace Ticks", Kind::integer(150, 0, 3600), "How long enemies stand still after the party has fled from them.", unit "ticks";
         }
     }
 }
@@ -37,6 +55,7 @@ pub mod animation {
         group "Animation" {
             IDLE_RATE: i32 = "Idle Rate", Kind::integer(5, 1, 60), "The speed of tiles, items and actors that stand still.", unit "frames/s";
             WALK_RATE: i32 = "Walk Rate", Kind::integer(10, 1, 60), "The speed of walk animations.", unit "frames/s";
+            ATTACK_RATE: i32 = "Attack Rate", Kind::integer(15, 1, 60), "The speed of attack and hurt animations.", unit "frames/s";
         }
     }
 }
@@ -49,6 +68,8 @@ pub mod camera {
             CELLS_IN_VIEW: i32 = "Cells In View", Kind::integer(11, 3, 200), "The fewest cells that the short side of the view shows. The zoom is a whole number.", unit "cells";
             DEAD_ZONE: Decimal = "Dead Zone", Kind::decimal(1000, 0, 20_000), "How far the leader may stray from the centre before the camera follows.", unit "cells";
             SMOOTHING: Decimal = "Smoothing", Kind::decimal(150, 0, 5000), "How long the camera takes to catch up.", unit "s";
+            LOOK_AHEAD: Decimal = "Look Ahead", Kind::decimal(500, 0, 20_000), "How far in front of a walking leader the camera aims.", unit "cells";
+            ROOM_SCROLL: Decimal = "Room Scroll", Kind::decimal(450, 0, 5000), "How long the camera takes from one Camera Zone to the next.", unit "s";
             FADE: Decimal = "Fade", Kind::decimal(300, 0, 5000), "How long a map takes to fade in after a portal.", unit "s";
         }
     }
@@ -65,6 +86,142 @@ pub mod hud {
     }
 }
 
+pub mod input {
+    use super::{Decimal, Key, Kind, Property, table};
+
+    table! {
+        group "Controls" {
+            STICK_THRESHOLD: Decimal = "Stick Threshold", Kind::decimal(500, 100, 950), "How far a stick must tilt to count as a press.";
+            REPEAT_DELAY: i32 = "Repeat Delay", Kind::integer(18, 1, 600), "How long a direction is held in a panel before it repeats.", unit "ticks";
+            REPEAT_TICKS: i32 = "Repeat Ticks", Kind::integer(5, 1, 600), "The time between its repeats.", unit "ticks";
+        }
+    }
+}
+
+pub mod battle {
+    use super::{Key, Kind, Property, table};
+    use crate::Amount;
+
+    table! {
+        group "Battle" {
+            JOIN_RADIUS: i32 = "Join Radius", Kind::integer(3, 0, 64), "Enemies this near to the leader join a fight.", unit "cells";
+            MOST_ENEMIES: i32 = "Most Enemies", Kind::integer(4, 1, 8), "How many enemies one fight takes.";
+            TURN_TICKS: i32 = "Turn Ticks", Kind::integer(40, 0, 600), "The pause after a turn. Confirm cuts it short.", unit "ticks";
+            FLEE_CHANCE: i32 = "Flee Chance", Kind::integer(75, 0, 100), "How often fleeing works.", unit "%";
+            LEAST_DAMAGE: Amount = "Least Damage", Kind::amount(1), "What a blow does, however strong the Defense.";
+            POISON_DAMAGE: Amount = "Poison Damage", Kind::amount(1), "What poison does at the start of its victim's turn.";
+            REVIVE_HP: Amount = "Revive HP", Kind::amount(1), "The hit points with which a fallen member gets up after a fight.";
+        }
+    }
+}
+
+pub mod shop {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    table! {
+        group "Shop" {
+            BUY_RATE: Decimal = "Buy Rate", Kind::decimal(1000, 0, 1_000_000), "What the party pays, times an item's Value.";
+            SELL_RATE: Decimal = "Sell Rate", Kind::decimal(500, 0, 1_000_000), "What a shop pays, times an item's Value.";
+        }
+    }
+}
+
+pub mod feel {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    table! {
+        group "Feel" {
+            LIGHT_STOP: i32 = "Light Stop", Kind::integer(3, 0, 60), "How long the picture holds on a light blow.", unit "ticks";
+            MEDIUM_STOP: i32 = "Medium Stop", Kind::integer(5, 0, 60), "How long it holds on a medium blow.", unit "ticks";
+            HEAVY_STOP: i32 = "Heavy Stop", Kind::integer(10, 0, 60), "How long it holds on a heavy blow.", unit "ticks";
+            FINAL_STOP: i32 = "Final Stop", Kind::integer(16, 0, 60), "How long it holds on a blow that defeats.", unit "ticks";
+            STOP_GAP: i32 = "Stop Gap", Kind::integer(10, 0, 600), "The least time between two holds.", unit "ticks";
+            MEDIUM_BLOW: i32 = "Medium Blow", Kind::integer(15, 0, 100), "The share of full hit points from which a blow is medium.", unit "%";
+            HEAVY_BLOW: i32 = "Heavy Blow", Kind::integer(35, 0, 100), "The share from which it is heavy.", unit "%";
+            LIGHT_TRAUMA: Decimal = "Light Trauma", Kind::decimal(150, 0, 1000), "The shake of a light blow, which is squared.";
+            MEDIUM_TRAUMA: Decimal = "Medium Trauma", Kind::decimal(300, 0, 1000), "The shake of a medium blow.";
+            HEAVY_TRAUMA: Decimal = "Heavy Trauma", Kind::decimal(600, 0, 1000), "The shake of a heavy or final blow.";
+            TRAUMA_DECAY: Decimal = "Trauma Decay", Kind::decimal(1500, 0, 60_000), "How fast a shake dies down.", unit "a second";
+            SHAKE: Decimal = "Shake", Kind::decimal(60, 0, 1000), "The greatest shake, as a share of the view's short side.";
+            REDUCED_MOTION: Decimal = "Reduced Motion", Kind::decimal(300, 0, 1000), "What is left of shake and squash with reduced motion on.";
+            FLASH: Decimal = "Flash", Kind::decimal(100, 0, 5000), "How long whoever is hit shows white.", unit "s";
+            SQUASH: Decimal = "Squash", Kind::decimal(200, 0, 900), "How much wider and lower whoever is hit becomes.";
+            SQUASH_TIME: Decimal = "Squash Time", Kind::decimal(150, 0, 5000), "How long that lasts.", unit "s";
+            LUNGE_TIME: Decimal = "Lunge Time", Kind::decimal(350, 0, 5000), "How long an attack or a hurt animation shows.", unit "s";
+            TEXT_TIME: Decimal = "Text Time", Kind::decimal(800, 0, 10_000), "How long floating text and particles last.", unit "s";
+            MOST_TEXTS: i32 = "Most Texts", Kind::integer(8, 0, 64), "How many floating texts show at once.";
+            PARTICLES: i32 = "Particles", Kind::integer(10, 0, 100), "How many sparks a blow or a find throws.";
+            SHADOW: Decimal = "Shadow", Kind::decimal(350, 0, 1000), "How dark the shadow under a living actor is.";
+        }
+    }
+}
+
+pub mod light {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    table! {
+        group "Light" {
+            PARTY_LIGHT: Decimal = "Party Light", Kind::decimal(4000, 0, 100_000), "How far the leader sees on a dark map with no Light of its own.", unit "cells";
+            FLICKER: Decimal = "Flicker", Kind::decimal(60, 0, 1000), "By what share of its reach a light wavers.";
+        }
+    }
+}
+
+pub mod audio {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    table! {
+        group "Audio" {
+            CROSSFADE_TIME: Decimal = "Crossfade Time", Kind::decimal(1200, 0, 30_000), "How long one track takes to fade into the next.", unit "s";
+            DUCKING: Decimal = "Ducking", Kind::decimal(400, 0, 1000), "What is left of music and ambient sound under a voice or a fanfare.";
+            DUCK_TIME: Decimal = "Duck Time", Kind::decimal(150, 0, 5000), "How long they take to duck and to come back.", unit "s";
+        }
+    }
+}
+
+pub mod sounds {
+    use super::{Key, Kind, Property, table};
+    use crate::property::Referent;
+
+    const TRACK: Kind = Kind::Reference(Referent::Track);
+
+    table! {
+        group "Sounds" {
+            STEP: String = "Step", TRACK, "The track for a step.";
+            BUMP: String = "Bump", TRACK, "The track for walking into something.";
+            PUSH: String = "Push", TRACK, "The track for pushing.";
+            PICKUP: String = "Pickup", TRACK, "The track for finding something.";
+            DOOR: String = "Door", TRACK, "The track for opening.";
+            UNLOCK: String = "Unlock", TRACK, "The track for turning a key.";
+            PORTAL: String = "Portal", TRACK, "The track for a portal.";
+            MOVE: String = "Move", TRACK, "The track for moving the cursor.";
+            CHOOSE: String = "Choose", TRACK, "The track for choosing a row.";
+            BACK: String = "Back", TRACK, "The track for going back.";
+            REFUSE: String = "Refuse", TRACK, "The track for a refusal.";
+            TRADE: String = "Trade", TRACK, "The track for a trade.";
+            EQUIP: String = "Equip", TRACK, "The track for equipping.";
+            BATTLE: String = "Battle", TRACK, "The track for the start of a battle.";
+            HIT: String = "Hit", TRACK, "The track for a blow.";
+            HEAL: String = "Heal", TRACK, "The track for healing.";
+            AILMENT: String = "Ailment", TRACK, "The track for stun and poison.";
+            DEFEAT: String = "Defeat", TRACK, "The track for a defeat.";
+            VICTORY: String = "Victory", TRACK, "The track for a battle won.";
+            FLEE: String = "Flee", TRACK, "The track for fleeing.";
+            WIN: String = "Win", TRACK, "The track for winning the game.";
+            LOSE: String = "Lose", TRACK, "The track for losing it.";
+            TITLE_MUSIC: String = "Title Music", TRACK, "The track for the title card.";
+            BATTLE_MUSIC: String = "Battle Music", TRACK, "The track for battles, unless an enemy has a Battle BGM.";
+        }
+    }
+}
+
+/// The Type of what the defeated leave, and of what the party drops.
+pub const BODY_BAG: &str = "Body Bag";
+
 /// The Type whose actors open when they are walked into, and then no longer block.
 pub const DOOR: &str = "Door";
 
@@ -80,7 +237,7 @@ static BUILT_IN_TYPES: LazyLock<[(&str, Properties); 3]> = LazyLock::new(|| {
     let mut door = with(&[&BLOCKING]);
     door.set(Z_INDEX.name, Value::Integer(1));
     [
-        ("Body Bag", with(&[&PURGE])),
+        (BODY_BAG, with(&[&PURGE])),
         ("Chest", with(&[&TRADE, &PURGE, &BLOCKING])),
         (DOOR, door),
     ]

@@ -35,6 +35,7 @@ pub mod actor {
             PICKUP: bool = "Pickup", Kind::Flag(false), "Stepping on it takes its inventory and removes it, if all of it fits.";
             GOAL: bool = "Goal", Kind::Flag(false), "Stepping on it or interacting with it wins the game.";
             PORTAL: Option<Portal> = "Portal", Kind::Portal, "Stepping on it leads to this map and cell.";
+            CAMERA_ZONE: bool = "Camera Zone", Kind::Flag(false), "While the leader is in its cells, the camera stays inside them.";
         }
         group "Inventory" {
             INVENTORY: Vec<Stack> = "Inventory", Kind::Inventory, "Up to 15 slots of items and abilities. An actor that holds a lock is locked.";
@@ -62,6 +63,9 @@ pub mod actor {
             LOOP: bool = "Loop", Kind::Flag(true), "The track starts again when it ends.";
             CROSSFADE: bool = "Crossfade", Kind::Flag(true), "The track fades into the next one.";
             BGM_RADIUS: Amount = "BGM Radius", Kind::amount(0), "How far the track carries. With none it covers the map.", unit "cells";
+            CHANNEL: String = "Channel", Kind::Choice(&["music", "ambient"]), "Where its BGM plays. One music track and one ambient track play together.";
+            BATTLE_BGM: String = "Battle BGM", Kind::Reference(Referent::Track), "The music of a battle with it.";
+            VOICE: String = "Voice", Kind::Reference(Referent::Track), "What it says when the party meets it.";
             LIGHT: Amount = "Light", Kind::Radius { when_on: Amount::whole(4) }, "How far it lights a dark map.", unit "cells";
         }
         group "Rules" {
@@ -128,6 +132,7 @@ pub mod tile {
         actor::LOOP.row(),
         actor::CROSSFADE.row(),
         actor::BGM_RADIUS.row(),
+        actor::CHANNEL.row(),
         actor::LIGHT.row(),
         actor::RULES.row(),
         TERRAIN.row(),
@@ -150,12 +155,13 @@ pub mod game {
 }
 
 pub mod map {
-    use crate::limits;
     use crate::property::{Key, Kind, Property, table};
+    use crate::{Decimal, limits};
 
     table! {
         group "Map" {
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell on this map, if it is not the game's.", unit "pixels";
+            DARKNESS: Decimal = "Darkness", Kind::decimal(0, 0, 1000), "How dark it is in play away from lights, from 0, daylight, to 1, black.";
         }
     }
 }

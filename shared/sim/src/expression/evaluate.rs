@@ -3,7 +3,7 @@
 use dungeon_content::{Amount, Decimal, fold, same_name};
 
 use super::{Datum, Expression, Function, Operator};
-use crate::world::ActorIndex;
+use crate::ActorId;
 use crate::{Game, Mode};
 
 impl Expression {
@@ -60,6 +60,7 @@ impl Game {
             "y" => Datum::Number(self.position().y.into()),
             "map" => Datum::Text(self.map().0.to_string()),
             "ess" => Datum::Number(self.purse().into()),
+            "mode" => Datum::Text(format!("{:?}", self.mode()).to_lowercase()),
             "won" => (self.mode() == Mode::Won).into(),
             _ => return None,
         })
@@ -88,7 +89,7 @@ impl Function {
                 self.name()
             )),
         };
-        let actor = |index| -> Result<ActorIndex, String> {
+        let actor = |index| -> Result<ActorId, String> {
             let name = name(index)?;
             game.world
                 .actor_named(name)

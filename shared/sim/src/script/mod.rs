@@ -18,10 +18,14 @@ pub struct Script {
 #[derive(Clone, Debug)]
 enum Step {
     Start(String, Position),
+    StartAtTitle,
     Give(String, Amount),
     Set(String, Expression),
     Move(Direction, u32),
     WalkTo(Position),
+    WalkToActor(String),
+    Choose(String),
+    Use(String),
     Press(Action),
     Hold(Action),
     Release(Action),

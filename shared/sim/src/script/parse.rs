@@ -8,8 +8,7 @@ use super::{Capture, Script, ScriptError, Step};
 use crate::Action;
 use crate::expression::string_literal;
 
-const STEPS: &str =
-    "seed, start, give, set, move, walk-to, press, hold, release, wait, expect, dump or screenshot";
+const STEPS: &str = "seed, start, give, set, move, walk-to, press, hold, release, choose, use, wait, expect, dump or screenshot";
 /// An hour of play, so that a slip of the finger cannot hang a check.
 const MOST_TICKS: u32 = 216_000;
 const MOST_MOVES: u32 = 10_000;
@@ -39,7 +38,10 @@ impl Script {
         }
         let verb = words.next("a step")?.to_ascii_lowercase();
         let is_playing = self.steps.last().is_some_and(|(_, step)| {
-            !matches!(step, Step::Start(..) | Step::Give(..) | Step::Set(..))
+            !matches!(
+                step,
+                Step::Start(..) | Step::StartAtTitle | Step::Give(..) | Step::Set(..)
+            )
         });
         if is_playing && ["seed", "start", "give", "set"].contains(&verb.as_str()) {
             return Err(format!(
@@ -50,6 +52,10 @@ impl Script {
             "seed" => {
                 self.seed = Some(words.parse("a whole number")?);
                 return words.end();
+            }
+            "start" if words.0.eq_ignore_ascii_case("title") => {
+                words.rest();
+                Step::StartAtTitle
             }
             "start" => Step::Start(words.next("a map")?, words.position()?),
             "give" => Step::Give(
@@ -66,6 +72,9 @@ impl Script {
                     at_most(words.parse_or(1, "a number of steps")?, MOST_MOVES)?,
                 )
             }
+            "choose" => Step::Choose(words.next("a row")?),
+            "use" => Step::Use(words.next("an item")?),
+            "walk-to" if words.0.starts_with('"') => Step::WalkToActor(words.next("an actor")?),
             "walk-to" => Step::WalkTo(words.position()?),
             "press" => Step::Press(words.action()?),
             "hold" => Step::Hold(words.action()?),

@@ -1,9 +1,12 @@
 //! Carries out a script's steps.
 
-use dungeon_content::fold;
+use dungeon_content::{Direction, Position, fold, same_name};
 
 use super::{Capture, Script, ScriptError, Step};
-use crate::{Action, Event, Game, Input, Mode, Slot};
+use crate::{Action, ActorId, Event, Game, Input, Mode, Slot};
+
+/// Ten minutes: a walk after an actor that keeps ahead, or a battle in which the party never gets a turn, must end.
+const LONGEST_WAIT: u32 = 36_000;
 
 type CaptureHandler<'a> = dyn FnMut(&Capture, &Game) -> Result<(), String> + 'a;
 
@@ -44,19 +47,16 @@ impl Runner<'_> {
                 if world.terrain(map).blocks(*at) {
                     return Err(format!("{at} is in a wall of {name}, or off it"));
                 }
-                self.game.place_leader(map, *at);
+                self.game.place_party(map, *at);
             }
             Step::Give(item, amount) => {
                 let ability = world
                     .ability(item)
                     .ok_or_else(|| format!("there is no ability named \"{item}\""))?;
-                if !self.game.receive(
-                    &world.party,
-                    &[Slot {
-                        name: ability.name().into(),
-                        amount: *amount,
-                    }],
-                ) {
+                if !self
+                    .game
+                    .receive(&world.party, &[Slot::new(ability.name().into(), *amount)])
+                {
                     return Err(format!("the party has no room for {amount} {item}"));
                 }
             }
@@ -72,30 +72,28 @@ impl Runner<'_> {
             }
             Step::Move(direction, count) => {
                 for _ in 0..*count {
-                    self.settle();
+                    self.settle()?;
                     self.press(Action::Move(*direction));
-                    self.settle();
+                    self.finish_walking()?;
                 }
             }
-            Step::WalkTo(target) => {
-                self.settle();
-                if self.game.mode() != Mode::World {
-                    return Err("nobody can walk now: the game is paused or over".to_owned());
-                }
-                let from = self.game.position();
-                self.queued.push(Input::WalkTo(*target));
-                if self
-                    .tick()
-                    .iter()
-                    .any(|event| matches!(event, Event::NoWay { .. }))
-                {
-                    return Err(format!(
-                        "there is no way from {from} to {target} on {}",
+            Step::StartAtTitle => self.game.show_title(),
+            Step::WalkTo(target) => self.walk(*target, None)?,
+            Step::WalkToActor(name) => {
+                let actor = self
+                    .game
+                    .actors_here()
+                    .find(|actor| same_name(&self.game.name(*actor), name));
+                let actor = actor.ok_or_else(|| {
+                    format!(
+                        "there is no actor named \"{name}\" on {}",
                         self.game.map().0
-                    ));
-                }
-                self.settle();
+                    )
+                })?;
+                self.walk(self.game.actor(actor).position, Some(actor))?;
             }
+            Step::Choose(label) => self.choose(label)?,
+            Step::Use(item) => self.use_item(item)?,
             Step::Press(action) => self.press(*action),
             Step::Hold(action) => self.queued.push(Input::Press(*action)),
             Step::Release(action) => self.queued.push(Input::Release(*action)),
@@ -125,10 +123,119 @@ impl Runner<'_> {
         self.tick();
     }
 
-    /// Waits for the step in progress. It ends even while a direction is held, since the next starts a tick later.
-    fn settle(&mut self) {
-        while self.game.is_busy() {
+    fn need_world(&mut self) -> Result<(), String> {
+        self.settle()?;
+        match self.game.mode() {
+            Mode::World => Ok(()),
+            Mode::Battle => Err("the party is in a battle".to_owned()),
+            Mode::Party | Mode::Shop => Err("a panel is open; press cancel first".to_owned()),
+            _ => Err("nobody can walk now: the game is paused or over".to_owned()),
+        }
+    }
+
+    /// A battle ends it early, and is no failure.
+    fn walk(&mut self, target: Position, quarry: Option<ActorId>) -> Result<(), String> {
+        self.need_world()?;
+        let no_way = format!(
+            "there is no way from {} to {target} on {}",
+            self.game.position(),
+            self.game.map().0
+        );
+        self.game.events.clear();
+        match quarry {
+            Some(_) => self.game.start_walk_after(target, quarry),
+            None => self.queued.push(Input::WalkTo(target)),
+        }
+        for tick in 0..LONGEST_WAIT {
+            if self
+                .game
+                .events
+                .iter()
+                .any(|event| matches!(event, Event::NoWay { .. }))
+            {
+                break;
+            } else if tick > 0 && !self.is_walking() {
+                return Ok(());
+            }
             self.tick();
         }
+        Err(no_way)
+    }
+
+    /// Moves the cursor as a player would. Of two rows with one label, that in the cursor's column is meant.
+    fn choose(&mut self, label: &str) -> Result<(), String> {
+        self.settle()?;
+        let menu = self
+            .game
+            .menu()
+            .ok_or_else(|| format!("no panel is open to choose \"{label}\" in"))?;
+        let named = menu
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| same_name(&row.label, label));
+        let Some((wanted, row)) =
+            named.min_by_key(|(_, row)| row.column != menu.rows[menu.cursor].column)
+        else {
+            let labels: Vec<_> = menu.rows.iter().map(|row| row.label.as_str()).collect();
+            return Err(format!(
+                "the panel has no row \"{label}\"; it has {}",
+                labels.join(", ")
+            ));
+        };
+        while let Some(now) = self.game.menu().filter(|now| now.cursor != wanted) {
+            self.press(Action::Move(
+                match now.rows[now.cursor].column.cmp(&row.column) {
+                    std::cmp::Ordering::Less => Direction::Right,
+                    std::cmp::Ordering::Greater => Direction::Left,
+                    std::cmp::Ordering::Equal => Direction::Down,
+                },
+            ));
+        }
+        self.press(Action::Confirm);
+        // So that the next step sees the enemies' answer, and the end of the battle.
+        self.settle()
+    }
+
+    /// On the first member that it can help. One that is refused changes nothing, as for a player.
+    fn use_item(&mut self, item: &str) -> Result<(), String> {
+        self.need_world()?;
+        self.press(Action::Party);
+        self.choose(item)?;
+        self.queued.push(Input::Choose(0));
+        self.tick();
+        if let Some(menu) = self
+            .game
+            .menu()
+            .filter(|menu| menu.rows[menu.cursor].actor.is_some())
+        {
+            self.choose(&menu.rows[menu.cursor].label)?;
+        }
+        self.press(Action::Party);
+        Ok(())
+    }
+
+    fn is_walking(&self) -> bool {
+        self.game.mode() == Mode::World && self.game.is_busy()
+    }
+
+    fn finish_walking(&mut self) -> Result<(), String> {
+        self.wait_while(Self::is_walking)
+    }
+
+    /// Waits for the step in progress, or for the party's turn. A step ends even while a direction is held, since
+    /// the next starts a tick later.
+    fn settle(&mut self) -> Result<(), String> {
+        self.wait_while(|runner| runner.game.is_busy())
+    }
+
+    fn wait_while(&mut self, goes_on: impl Fn(&Self) -> bool) -> Result<(), String> {
+        for _ in 0..LONGEST_WAIT {
+            if !goes_on(self) {
+                return Ok(());
+            }
+            self.tick();
+        }
+        Err("the party has had no turn for ten minutes".to_owned())
     }
 }

@@ -1,29 +1,81 @@
-//! The camera of a running game: it follows the leader, and stays inside the map.
+//! The camera of a running game: it follows the leader, and stays inside its Camera Zone or else the map.
 
+use dungeon_content::Area;
 use dungeon_content::conditions::camera;
 use dungeon_sim::{Game, TICKS_PER_SECOND};
-use egui::{Pos2, Rect, Vec2, pos2};
+use egui::emath::easing;
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::leader_rect;
+use super::Surroundings;
+use super::world::drawn_rect;
 use crate::Camera;
 use crate::render::rect_from_area;
 
-/// Starts on the leader.
-#[derive(Default)]
 pub(super) struct Follow {
-    centre: Option<Pos2>,
+    centre: Pos2,
+    /// What it stays inside, and what it did before that.
+    zones: [Area; 2],
+    /// How far it has scrolled from the earlier zone, from 0 to 1.
+    scrolled: f32,
+}
+
+fn zone(game: &Game, around: &Surroundings) -> Area {
+    let map = game.map().1.size().area();
+    around.zone(game).map_or(map, |zone| zone.intersection(map))
 }
 
 impl Follow {
-    pub(super) fn tick(&mut self, game: &Game) {
-        let (content, leader) = (game.content(), leader_rect(game).center());
-        let slack = content.conditions().get(&camera::DEAD_ZONE).to_f32()
-            * content.tile_size(game.map().1) as f32;
-        let centre = self.centre.unwrap_or(leader);
-        let wanted = Rect::from_center_size(leader, Vec2::splat(2.0 * slack)).clamp(centre);
-        let ticks_to_catch_up =
-            content.conditions().get(&camera::SMOOTHING).to_f32() * TICKS_PER_SECOND as f32;
-        self.centre = Some(centre.lerp(wanted, 1.0 - (-1.0 / ticks_to_catch_up).exp()));
+    /// Starts on the leader.
+    pub(super) fn new(game: &Game, around: &Surroundings) -> Self {
+        let centre = drawn_rect(
+            &game.view(game.party()[0]),
+            game.content().tile_size(game.map().1),
+        )
+        .center();
+        Self {
+            centre,
+            zones: [zone(game, around); 2],
+            scrolled: 1.0,
+        }
+    }
+
+    pub(super) fn tick(&mut self, game: &Game, around: &Surroundings) {
+        let (leader, tile_size) = (
+            game.view(game.party()[0]),
+            game.content().tile_size(game.map().1),
+        );
+        let value = |key| {
+            game.content()
+                .conditions()
+                .get::<dungeon_content::Decimal>(key)
+                .to_f32()
+        };
+        let (facing, ahead) = (
+            leader.facing.offset(),
+            if leader.is_walking {
+                value(&camera::LOOK_AHEAD)
+            } else {
+                0.0
+            },
+        );
+        let aim = drawn_rect(&leader, tile_size).center()
+            + vec2(facing.x as f32, facing.y as f32) * ahead * tile_size as f32;
+        let wanted = Rect::from_center_size(
+            aim,
+            Vec2::splat(2.0 * value(&camera::DEAD_ZONE) * tile_size as f32),
+        )
+        .clamp(self.centre);
+        self.centre = self.centre.lerp(
+            wanted,
+            1.0 - (-1.0 / (value(&camera::SMOOTHING) * TICKS_PER_SECOND as f32)).exp(),
+        );
+        let zone = zone(game, around);
+        if zone != self.zones[0] {
+            (self.zones, self.scrolled) = ([zone, self.zones[0]], 0.0);
+        }
+        self.scrolled = (self.scrolled
+            + 1.0 / (value(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32))
+            .min(1.0);
     }
 
     pub(super) fn camera(&self, game: &Game, view_pixels: Vec2) -> Camera {
@@ -39,22 +91,25 @@ impl Follow {
         );
         let zoom = if fit >= 1.0 { fit.floor() } else { fit };
 
-        let (centre, half) = (
-            self.centre.unwrap_or_else(|| leader_rect(game).center()),
-            view_pixels / zoom / 2.0,
-        );
-        let inside = |at: f32, half: f32, length: f32| {
-            if length <= 2.0 * half {
-                length / 2.0
+        let half = view_pixels / zoom / 2.0;
+        let inside = |at: f32, half: f32, span: egui::Rangef| {
+            if span.span() <= 2.0 * half {
+                span.center()
             } else {
-                at.clamp(half, length - half)
+                at.max(span.min + half).min(span.max - half)
             }
         };
+        let [now, before] = self
+            .zones
+            .map(|zone| rect_from_area(zone, content.tile_size(map)))
+            .map(|zone| {
+                pos2(
+                    inside(self.centre.x, half.x, zone.x_range()),
+                    inside(self.centre.y, half.y, zone.y_range()),
+                )
+            });
         Camera::centred(
-            pos2(
-                inside(centre.x, half.x, bounds.width()),
-                inside(centre.y, half.y, bounds.height()),
-            ),
+            before.lerp(now, easing::cubic_in_out(self.scrolled)),
             zoom,
             view_pixels,
         )

@@ -1,53 +1,80 @@
-//! The game loop: elapsed time becomes ticks, and the game's state becomes a picture.
+//! The game loop: elapsed time becomes ticks, and the game's state becomes a picture and sound.
 
+mod feel;
 mod follow;
-mod hud;
-mod keyboard;
+mod light;
+mod surroundings;
+mod world;
 
-use dungeon_content::conditions::animation;
-use dungeon_sim::{Action, ActorView, Event, Game, Input, Mode, TICKS_PER_SECOND};
+use dungeon_sim::{Action, Event, Game, Input, Mode, TICKS_PER_SECOND};
 use egui::emath::GuiRounding;
-use egui::{Color32, Rect, Role, Sense, Vec2, WidgetInfo, vec2};
+use egui::{Role, Sense, WidgetInfo};
 
-use crate::render::rect_from_area;
-use crate::{Gpu, Scene, Sprite, View};
+use crate::audio::cues;
+use crate::hud::{Hud, NIGHT, Shown};
+use crate::input::Controls;
+use crate::profile::Finish;
+use crate::{GamepadEvent, Gpu, Mixer, Profile, View};
+pub(crate) use feel::Feel;
 use follow::Follow;
-use hud::Hud;
-use keyboard::Keyboard;
+pub(crate) use surroundings::Surroundings;
+pub(crate) use world::Sight;
 
 /// After a stall the game loses time rather than racing to catch up.
 const MOST_TICKS_A_FRAME: u32 = 5;
-const NIGHT: Color32 = Color32::from_rgb(0x0E, 0x0C, 0x1A);
 
 /// A running game in a window.
 pub struct Stage {
     game: Game,
-    /// For playing again.
-    start: Game,
-    keyboard: Keyboard,
-    /// What arrived since the last tick.
-    inputs: Vec<Input>,
+    profile: Profile,
+    controls: Controls,
     /// Elapsed time that has not become a tick yet, in ticks.
     owed: f32,
     is_frozen: bool,
+    has_quit: bool,
+    /// What the window was last asked for.
+    is_full_screen: bool,
+    around: Surroundings,
     follow: Follow,
+    feel: Feel,
     hud: Hud,
+    mixer: Mixer,
     view: View,
 }
 
 impl Stage {
+    /// Its saves, settings and rankings last only as long as it does.
     pub fn new(game: Game) -> Self {
+        let mut around = Surroundings::default();
+        around.follow(&game);
         Self {
-            start: game.clone(),
+            controls: Controls::new(game.content()),
+            follow: Follow::new(&game, &around),
             game,
-            keyboard: Keyboard::default(),
-            inputs: Vec::new(),
+            profile: Profile::default(),
             owed: 0.0,
             is_frozen: false,
-            follow: Follow::default(),
+            has_quit: false,
+            is_full_screen: false,
+            around,
+            feel: Feel::default(),
             hud: Hud::default(),
+            mixer: Mixer::default(),
             view: View::default(),
         }
+    }
+
+    pub fn with_profile(mut self, mut profile: Profile) -> Self {
+        profile
+            .save
+            .take()
+            .into_iter()
+            .for_each(|save| self.game.offer_save(save));
+        Self { profile, ..self }
+    }
+
+    pub fn with_mixer(self, mixer: Mixer) -> Self {
+        Self { mixer, ..self }
     }
 
     /// A frozen stage with nothing left to fade in.
@@ -62,6 +89,10 @@ impl Stage {
         &self.game
     }
 
+    pub fn mixer_mut(&mut self) -> &mut Mixer {
+        &mut self.mixer
+    }
+
     /// Whether the host has stopped time. The game's own pause card is [`Mode::Paused`].
     pub fn is_frozen(&self) -> bool {
         self.is_frozen
@@ -71,29 +102,92 @@ impl Stage {
         self.is_frozen = is_frozen;
     }
 
+    /// Whether the player has chosen Quit, so that the host should close it.
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// Whether the player's setting has made the window fill the screen.
+    pub fn is_full_screen(&self) -> bool {
+        self.is_full_screen
+    }
+
+    /// What hints call the control of an action, on the device last used.
+    pub fn hint(&self, action: Action) -> Option<&str> {
+        self.controls
+            .hint(action, self.profile.settings.button_labels)
+    }
+
     /// Call at the start of each frame, before any widget. While the game has the keyboard, its keys reach
-    /// nothing else. When it loses the keyboard, or the window loses focus, every held key is let go.
+    /// nothing else, and gamepads reach it. When it loses the keyboard, or the window loses focus, all is let go.
     pub fn take_keys(&mut self, context: &egui::Context, has_keyboard: bool) {
-        self.keyboard.take(context, has_keyboard, &mut self.inputs);
+        self.controls.take(context, has_keyboard);
+    }
+
+    /// For a gamepad that is not the machine's own: [`Self::take_keys`] reads those.
+    pub fn take_gamepad(&mut self, event: &GamepadEvent) {
+        self.controls.take_gamepad(event);
     }
 
     /// Advances by one tick, frozen or not.
     pub fn tick(&mut self) {
-        let mut inputs = std::mem::take(&mut self.inputs);
-        if self.game.mode() == Mode::Won && inputs.contains(&Input::Press(Action::Confirm)) {
-            (self.game, self.follow, self.hud) =
-                (self.start.clone(), Follow::default(), Hud::default());
-            inputs.clear();
-        }
-        let events = self.game.tick(&inputs).to_vec();
+        let inputs = self.controls.next_tick(&self.game);
+        let mut events = self.game.tick(&inputs).to_vec();
+        events.retain(|event| self.carry_out(event));
+        let (game, settings) = (&self.game, &self.profile.settings);
         if events
             .iter()
-            .any(|event| matches!(event, Event::EnteredMap { .. }))
+            .any(|event| matches!(event, Event::EnteredMap | Event::Restarted))
         {
-            self.follow = Follow::default();
+            self.around = Surroundings::default();
+            self.around.follow(game);
+            self.follow = Follow::new(game, &self.around);
         }
-        self.follow.tick(&self.game);
-        self.hud.tick(&self.game, &events);
+        self.around.follow(game);
+        self.follow.tick(game, &self.around);
+        self.feel.tick(game, &events, settings.reduced_motion);
+
+        let (gains, mut cues): (_, Vec<_>) = (
+            settings.gains(),
+            events
+                .iter()
+                .filter_map(|event| cues::of_event(game, &self.around, event))
+                .collect(),
+        );
+        // Several of one sound on one tick would only be louder.
+        cues.dedup();
+        cues.into_iter().for_each(|(track, channel, ducks)| {
+            self.mixer
+                .play(game.content(), &track, gains[channel as usize], ducks)
+        });
+        self.mixer.advance(
+            game.content(),
+            &cues::background(game, &self.around),
+            gains,
+            1.0 / TICKS_PER_SECOND as f32,
+        );
+        self.hud
+            .tick(game, &self.feel, &events, &mut self.profile.troubles);
+    }
+
+    /// Does what an event asks of the host, and says whether it stands.
+    fn carry_out(&mut self, event: &Event) -> bool {
+        match event {
+            Event::Saved => {
+                return self
+                    .game
+                    .last_save()
+                    .is_some_and(|save| self.profile.keep_save(save));
+            }
+            Event::Adjusted(setting, by) => self.profile.adjust(*setting, *by),
+            Event::Won => self.profile.add_finish(Finish {
+                ticks: self.game.ticks_played(),
+                ess: self.game.purse().shown(),
+            }),
+            Event::Quit => self.has_quit = true,
+            _ => {}
+        }
+        true
     }
 
     /// Runs the ticks that are due, and fills the room that `ui` has left with the game.
@@ -101,22 +195,14 @@ impl Stage {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let rect = rect.round_to_pixels(ui.pixels_per_point());
-        let view_pixels = rect.size() * ui.pixels_per_point();
-        let tile_size = self.game.content().tile_size(self.game.map().1);
         if let Some(pointer) = response
             .interact_pointer_pos()
             .filter(|_| response.clicked())
         {
-            let cell = self
-                .follow
-                .camera(&self.game, view_pixels)
-                .cell_from_view((pointer - rect.min) * ui.pixels_per_point(), tile_size);
-            let click = if self.game.mode() == Mode::World {
-                Input::WalkTo(cell)
-            } else {
-                Input::Press(Action::Confirm)
-            };
-            self.inputs.push(click);
+            self.click(&self.sight(rect, ui.pixels_per_point()), pointer);
+        }
+        if response.secondary_clicked() {
+            self.controls.inputs.push(Input::Press(Action::Cancel));
         }
 
         if !self.is_frozen && ui.current_pass_index() == 0 {
@@ -129,54 +215,55 @@ impl Stage {
             }
             ui.request_repaint();
         }
+        if std::mem::replace(&mut self.is_full_screen, self.profile.settings.full_screen)
+            != self.is_full_screen
+        {
+            ui.ctx()
+                .send_viewport_cmd(egui::ViewportCommand::Fullscreen(self.is_full_screen));
+        }
 
-        let painter = ui.painter_at(rect);
+        let (painter, sight) = (ui.painter_at(rect), self.sight(rect, ui.pixels_per_point()));
         painter.rect_filled(rect, 0.0, NIGHT);
-        let scene = scene(&self.game, &self.follow, view_pixels);
-        self.view.paint(gpu, &painter, rect, &scene);
-        self.hud.paint(&painter, rect, &self.game);
+        self.view.paint(
+            gpu,
+            &painter,
+            rect,
+            &world::scene(&self.game, &self.feel, sight.camera),
+        );
+        light::darkness(&self.game, &self.around, &sight, self.feel.seconds())
+            .into_iter()
+            .for_each(|mesh| _ = painter.add(mesh));
+        let shown = Shown {
+            game: &self.game,
+            feel: &self.feel,
+            profile: &self.profile,
+            sight: &sight,
+        };
+        self.hud.ui(ui, shown, &mut self.controls);
     }
-}
 
-fn scene<'a>(game: &'a Game, follow: &Follow, view_pixels: Vec2) -> Scene<'a> {
-    let (content, (name, map)) = (game.content(), game.map());
-    let mut scene = Scene::new(content, name, map, follow.camera(game, view_pixels));
-    let tile_size = content.tile_size(map);
-    let walk_frame = frame_at(game, &animation::WALK_RATE);
-    (scene.frame, scene.has_parallax) = (frame_at(game, &animation::IDLE_RATE), true);
-    let sprite = |actor: ActorView<'a>| {
-        let image = content.image(actor.animation.frame(if actor.is_walking {
-            walk_frame
-        } else {
-            scene.frame
-        })?)?;
-        let mut sprite = Sprite::of_actor(image, actor.area, tile_size, actor.z_index);
-        // On whole pixels of the screen, so that it stays crisp in mid-step.
-        sprite.rect = sprite
-            .rect
-            .translate((lag(&actor, tile_size) * scene.camera.zoom).round() / scene.camera.zoom);
-        Some(sprite)
-    };
-    scene.sprites = game.visible_actors().filter_map(sprite).collect();
-    scene
-}
+    fn sight(&self, rect: egui::Rect, pixels_per_point: f32) -> Sight {
+        let (pixels, tile_size) = (
+            rect.size() * pixels_per_point,
+            self.game.content().tile_size(self.game.map().1),
+        );
+        let mut camera = self.follow.camera(&self.game, pixels);
+        camera.corner += (self.feel.shake(&self.game) * pixels.min_elem()).round() / camera.zoom;
+        Sight {
+            rect,
+            camera,
+            pixels_per_point,
+            tile_size,
+        }
+    }
 
-fn frame_at(game: &Game, rate: &dungeon_content::property::Key<i32>) -> u64 {
-    game.ticks() * u64::from(game.content().conditions().get(rate).unsigned_abs())
-        / u64::from(TICKS_PER_SECOND)
-}
-
-/// How far an actor in mid-step is behind the cell that it is stepping into, in the map's pixels.
-fn lag(actor: &ActorView<'_>, tile_size: u32) -> Vec2 {
-    let left = actor
-        .step
-        .map_or(0.0, |(done, ticks)| 1.0 - done as f32 / ticks as f32);
-    let ahead = actor.facing.offset();
-    vec2(ahead.x as f32, ahead.y as f32) * -left * tile_size as f32
-}
-
-/// Where the leader is drawn, in the map's pixels.
-fn leader_rect(game: &Game) -> Rect {
-    let (leader, tile_size) = (game.leader_view(), game.content().tile_size(game.map().1));
-    rect_from_area(leader.area, tile_size).translate(lag(&leader, tile_size))
+    /// A click on no control: it walks, hurries a battle, or closes a panel.
+    fn click(&mut self, sight: &Sight, pointer: egui::Pos2) {
+        self.controls.inputs.extend(match self.game.mode() {
+            Mode::World => Some(Input::WalkTo(sight.cell_at(pointer))),
+            Mode::Battle if self.game.is_busy() => Some(Input::Press(Action::Confirm)),
+            Mode::Battle | Mode::Party | Mode::Shop => Some(Input::Press(Action::Cancel)),
+            _ => None,
+        });
+    }
 }

@@ -1,4 +1,4 @@
-//! Sound output. With no sound card, or without the `audio` feature, everything else goes on in silence.
+//! Listening to one track in the editor.
 
 use dungeon_content::FileData;
 

@@ -1,0 +1,133 @@
+//! Actors that move by themselves. Only those on the leader's map do, and only while the world has the input.
+
+use dungeon_content::conditions::movement;
+use dungeon_content::{Area, Direction, Position, shape};
+
+use crate::walk::route;
+use crate::world::Movement;
+use crate::{ActorId, Game, Mode};
+
+impl Game {
+    pub(crate) fn move_actors(&mut self) {
+        let moving = |actor: &ActorId| {
+            *actor != self.leader()
+                && (self.role(*actor).movement.is_some() || self.actor(*actor).motion.is_some())
+        };
+        for actor in self.actors_here().filter(moving).collect::<Vec<_>>() {
+            if self.mode() != Mode::World {
+                return;
+            }
+            let live = self.actor_mut(actor);
+            live.rest = live.rest.saturating_sub(1);
+            if let (None, 0, Some(movement)) = (live.motion, live.rest, self.role(actor).movement)
+                && !self.party().contains(&actor)
+            {
+                self.decide(actor, movement);
+            }
+            self.actor_mut(actor).advance();
+        }
+    }
+
+    fn decide(&mut self, actor: ActorId, movement: Movement) {
+        let direction = match movement {
+            Movement::Wander => self.wander(actor),
+            Movement::Patrol => self.patrol(actor),
+            Movement::Chase if self.sees_leader(actor) => self.step_towards(actor, self.position()),
+            // Out of sight, a chaser keeps to its path if it has one.
+            Movement::Chase => self.patrol(actor),
+            Movement::Flee if self.sees_leader(actor) => {
+                let away = |direction: &Direction| {
+                    self.ahead(actor, *direction)
+                        .origin
+                        .distance(self.position())
+                        > self.actor(actor).position.distance(self.position())
+                };
+                Direction::ALL
+                    .into_iter()
+                    .filter(away)
+                    .find(|direction| self.is_free_for(actor, self.ahead(actor, *direction)))
+            }
+            Movement::Flee => None,
+        };
+        let (ticks, pause) = (
+            self.count(&movement::ACTOR_STEP_TICKS),
+            self.count(&movement::BUMP_TICKS),
+        );
+        match direction.map(|direction| (direction, self.ahead(actor, direction))) {
+            Some((direction, ahead))
+                if !ahead.intersection(self.area(self.leader())).is_empty() =>
+            {
+                (self.actor_mut(actor).facing, self.actor_mut(actor).rest) = (direction, pause);
+                self.role(actor)
+                    .is_hostile
+                    .then(|| self.start_battle(actor));
+            }
+            Some((direction, ahead)) if self.is_free_for(actor, ahead) => {
+                self.start_step(actor, direction, ticks)
+            }
+            _ => self.actor_mut(actor).rest = self.actor(actor).rest.max(pause),
+        }
+    }
+
+    fn wander(&mut self, actor: ActorId) -> Option<Direction> {
+        let pause = self.count(&movement::WANDER_TICKS);
+        self.actor_mut(actor).rest = pause / 2 + self.roll(pause as usize) as u32;
+        let (direction, home) = (
+            Direction::ALL[self.roll(Direction::ALL.len())],
+            self.start.actors[actor.0].position,
+        );
+        let (now, then) = (
+            self.actor(actor).position.distance(home),
+            self.ahead(actor, direction).origin.distance(home),
+        );
+        (then <= self.count(&movement::WANDER_RADIUS) || then < now).then_some(direction)
+    }
+
+    fn patrol(&mut self, actor: ActorId) -> Option<Direction> {
+        let (world, at) = (self.world.clone(), self.actor(actor).position);
+        let path = &world.actors.get(actor.0)?.path;
+        let waypoint = &mut self.actor_mut(actor).waypoint;
+        *waypoint = waypoint.checked_rem(path.len())?;
+        if path[*waypoint] == at {
+            *waypoint = (*waypoint + 1) % path.len();
+        }
+        let target = path[*waypoint];
+        self.step_towards(actor, target)
+    }
+
+    /// It looks for a way only so far round the two ends, so that a closed door cannot make it search the whole map.
+    fn step_towards(&self, actor: ActorId, target: Position) -> Option<Direction> {
+        let (area, detour) = (self.area(actor), self.count(&movement::DETOUR) as i32);
+        let between = Area::between(area.origin, target);
+        let within = Area::between(
+            between.origin - Position::new(detour, detour),
+            between.last() + Position::new(detour, detour),
+        );
+        let reaches = |at| {
+            if target == self.position() {
+                Area::new(at, area.size).contains(target)
+            } else {
+                at == target
+            }
+        };
+        route(
+            area.origin,
+            target,
+            |at| within.contains(at) && self.is_free_for(actor, Area::new(at, area.size)),
+            reaches,
+        )?
+        .pop()
+    }
+
+    fn sees_leader(&self, actor: ActorId) -> bool {
+        let (from, to) = (self.actor(actor).position, self.position());
+        let is_shut = |at| {
+            self.actors_in(Area::between(at, at))
+                .into_iter()
+                .any(|other| self.role(other).is_door && self.blocks(other))
+        };
+        from.distance(to) <= self.role(actor).sight
+            && shape::line(from, to)
+                .all(|at| !self.is_walled(Area::between(at, at)) && !is_shut(at))
+    }
+}

@@ -1,0 +1,236 @@
+//! What an attack, an ability or an item does, in a battle or out of one.
+
+use dungeon_content::conditions::battle;
+use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal};
+
+use super::Move;
+use crate::{ActorId, Event, Game};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    User,
+    Ally,
+    Enemy,
+    AllEnemies,
+}
+
+const HARMS: [&str; 3] = ["damage", "stun", "poison"];
+
+impl Game {
+    fn ability_of(&self, chosen: &Move) -> Option<&Ability> {
+        self.world.ability(chosen.as_ref()?)
+    }
+
+    /// Without a Target, what harms is for an enemy and anything else for an ally.
+    pub(crate) fn aim(&self, chosen: &Move) -> Aim {
+        let Some(ability) = self.ability_of(chosen) else {
+            return Aim::Enemy;
+        };
+        match ability.cell(Column::Target) {
+            _ if ability.kind() == AbilityKind::Equipment => Aim::User,
+            "self" => Aim::User,
+            "all enemies" | "burst" => Aim::AllEnemies,
+            "enemy" | "line" => Aim::Enemy,
+            "" if HARMS.iter().any(|stat| ability.stat(stat).is_some()) => Aim::Enemy,
+            _ => Aim::Ally,
+        }
+    }
+
+    /// Whether using it does anything at all.
+    pub(crate) fn has_effect(&self, item: &str) -> bool {
+        let acts = |ability: &Ability| {
+            HARMS
+                .iter()
+                .chain(&["heal", "cure"])
+                .any(|stat| ability.stat(stat).is_some())
+        };
+        self.world
+            .ability(item)
+            .is_some_and(|ability| ability.kind() == AbilityKind::Equipment || acts(ability))
+    }
+
+    /// Whom it may be used on.
+    pub(crate) fn targets(&self, user: ActorId, chosen: &Move) -> Vec<ActorId> {
+        let is_enemy = !self.party().contains(&user);
+        match self.aim(chosen) {
+            Aim::User => vec![user],
+            // A fallen member can be healed back to their feet.
+            Aim::Ally if !is_enemy => self.party().to_vec(),
+            Aim::Ally => self.standing(true),
+            Aim::Enemy | Aim::AllEnemies => self.standing(!is_enemy),
+        }
+    }
+
+    fn payer(&self, user: ActorId) -> ActorId {
+        if self.party().contains(&user) {
+            self.leader()
+        } else {
+            user
+        }
+    }
+
+    /// Why it cannot be used now, at all or on `target`.
+    pub(crate) fn why_not(
+        &self,
+        user: ActorId,
+        chosen: &Move,
+        target: Option<ActorId>,
+    ) -> Option<String> {
+        let ability = self.ability_of(chosen)?;
+        let (name, cost, purse) = (
+            ability.name(),
+            ability.amount_stat("cost"),
+            self.actor(self.payer(user)).ess,
+        );
+        let is_ill = |target| {
+            self.fighters()
+                .iter()
+                .any(|fighter| fighter.id == target && fighter.stun + fighter.poison > 0)
+        };
+        let helps = |target: ActorId| {
+            ability.stat("heal").is_some() && self.actor(target).hp < self.stats(target).full_hp
+                || ability.stat("cure").is_some() && is_ill(target)
+        };
+        let only_helps = ability.kind() != AbilityKind::Equipment
+            && HARMS.iter().all(|stat| ability.stat(stat).is_none());
+        if !self.has_effect(name) {
+            Some(format!("{name} cannot be used"))
+        } else if self.targets(user, chosen).is_empty() {
+            Some(format!("{name} is for battles"))
+        } else if cost > purse {
+            Some(format!("{name} costs {cost} Ess, and there is {purse} Ess"))
+        } else {
+            target
+                .filter(|target| only_helps && !helps(*target))
+                .map(|target| format!("{} does not need {name}", self.name(target)))
+        }
+    }
+
+    /// Carries a move out, which [`Self::why_not`] has allowed. In a battle it takes the turn.
+    pub(crate) fn perform(&mut self, user: ActorId, chosen: &Move, target: ActorId) {
+        let (world, targets) = (
+            self.world.clone(),
+            if self.aim(chosen) == Aim::AllEnemies {
+                self.targets(user, chosen)
+            } else {
+                vec![target]
+            },
+        );
+        let ability = chosen.as_ref().and_then(|name| world.ability(name));
+        self.events.push(Event::Acted {
+            actor: user,
+            action: ability.map_or("Attack", Ability::name).to_owned(),
+        });
+        if let Some(ability) = ability {
+            let payer = self.actor_mut(self.payer(user));
+            payer.ess = payer.ess.saturating_sub(ability.amount_stat("cost"));
+            if ability.kind() == AbilityKind::Equipment {
+                self.toggle_equipment(user, ability.name());
+                return self.end_turn();
+            }
+            self.spend(&[user], ability.name(), ability.depletion());
+        }
+        targets
+            .into_iter()
+            .for_each(|target| self.affect(user, ability, target));
+        self.end_turn();
+    }
+
+    fn affect(&mut self, user: ActorId, ability: Option<&Ability>, target: ActorId) {
+        let stat = |key| {
+            ability
+                .filter(|ability| ability.stat(key).is_some())
+                .map(|ability| ability.amount_stat(key))
+        };
+        if let Some(bonus) = ability.map_or(Some(Amount::ZERO), |_| stat("damage")) {
+            let damage = self
+                .stats(user)
+                .attack
+                .saturating_add(bonus)
+                .saturating_sub(self.stats(target).defense);
+            self.hurt(
+                target,
+                damage.max(self.content().conditions().get(&battle::LEAST_DAMAGE)),
+            );
+        }
+        if let Some(heal) = stat("heal") {
+            let amount = heal.min(
+                self.stats(target)
+                    .full_hp
+                    .saturating_sub(self.actor(target).hp),
+            );
+            self.actor_mut(target).hp = self.actor(target).hp.saturating_add(amount);
+            self.events.push(Event::Healed {
+                actor: target,
+                amount,
+            });
+        }
+        let is_standing = !self.actor(target).hp.is_zero();
+        let Some(fighter) = self.fighter_mut(target).filter(|_| is_standing) else {
+            return;
+        };
+        let turns = |key| {
+            stat(key)
+                .map(|turns| turns.shown() as u32)
+                .filter(|turns| *turns > 0)
+        };
+        let cure = stat("cure")
+            .map(|_| (fighter.stun, fighter.poison) = (0, 0))
+            .map(|()| "is cured");
+        let stun = turns("stun")
+            .map(|turns| fighter.stun = fighter.stun.max(turns))
+            .map(|()| "is stunned");
+        let poison = turns("poison")
+            .map(|turns| fighter.poison = fighter.poison.max(turns))
+            .map(|()| "is poisoned");
+        self.events
+            .extend(
+                [cure, stun, poison]
+                    .into_iter()
+                    .flatten()
+                    .map(|what| Event::Afflicted {
+                        actor: target,
+                        what,
+                    }),
+            );
+    }
+
+    pub(super) fn hurt(&mut self, actor: ActorId, amount: Amount) {
+        let (left, full) = (
+            self.actor(actor).hp.saturating_sub(amount),
+            Decimal::from(self.stats(actor).full_hp).millionths(),
+        );
+        self.actor_mut(actor).hp = left;
+        self.events.push(Event::Hurt {
+            actor,
+            amount,
+            share: (Decimal::from(amount).millionths() * 100 / full.max(1)).min(100) as u32,
+        });
+        self.events
+            .extend(left.is_zero().then_some(Event::Defeated(actor)));
+    }
+
+    /// An actor wears one thing for each `slot:` token.
+    fn toggle_equipment(&mut self, actor: ActorId, item: &str) {
+        let world = self.world.clone();
+        let place = |name: &str| {
+            world
+                .ability(name)
+                .and_then(|ability| ability.stat("slot"))
+                .unwrap_or_default()
+                .to_lowercase()
+        };
+        let bag = &mut self.actor_mut(actor).inventory;
+        let is_worn = bag
+            .iter()
+            .any(|slot| *slot.name == *item && slot.is_equipped);
+        bag.iter_mut()
+            .filter(|slot| place(&slot.name) == place(item))
+            .for_each(|slot| slot.is_equipped = false);
+        bag.iter_mut()
+            .find(|slot| *slot.name == *item)
+            .into_iter()
+            .for_each(|slot| slot.is_equipped = !is_worn);
+        self.events.push(Event::Equipped);
+    }
+}

@@ -1,0 +1,125 @@
+//! What choosing a row does.
+
+use dungeon_content::fold;
+
+use super::{Choice, Row, Screen};
+use crate::battle::Aim;
+use crate::{ActorId, Event, Game};
+
+impl Game {
+    pub(super) fn choose(&mut self, row: &Row) {
+        let done = row
+            .refusal
+            .clone()
+            .map_or_else(|| self.carry_out(row.choice.clone()), Err);
+        // First, so that the sound of the choice comes before that of what it did.
+        self.events
+            .insert(0, done.map_or_else(Event::Refused, |()| Event::Chose));
+    }
+
+    fn carry_out(&mut self, choice: Choice) -> Result<(), String> {
+        match choice {
+            Choice::Open(screen) => self.open_page(screen),
+            Choice::Back => self.go_back(),
+            Choice::NewGame => self.restart(),
+            Choice::Continue => self
+                .last_save
+                .clone()
+                .into_iter()
+                .for_each(|save| self.load(&save)),
+            Choice::Save => {
+                self.state.pages.clear();
+                self.last_save = Some(self.save().into());
+                self.events.push(Event::Saved);
+            }
+            Choice::ToTitle => {
+                self.restart();
+                self.show_title();
+            }
+            Choice::Quit => self.events.push(Event::Quit),
+            Choice::Adjust(setting) => self.events.push(Event::Adjusted(setting, 0)),
+            Choice::Aim(user, item) => match (self.aim(&item), self.targets(user, &item).first()) {
+                (Aim::User | Aim::AllEnemies, Some(target)) => {
+                    return self.carry_out(Choice::Perform(user, item, *target));
+                }
+                _ => self.open_page(Screen::Targets {
+                    user,
+                    item,
+                    is_in_battle: self.state.battle.is_some(),
+                }),
+            },
+            Choice::Perform(user, item, target) => {
+                self.perform(user, &item, target);
+                self.state.pages.truncate(1);
+            }
+            Choice::Flee => self.try_to_flee(),
+            Choice::Give { from, slot, to } => self.hand_over(from, slot, to)?,
+            Choice::Drop(from, slot) => {
+                let has_room = |bag: &ActorId| {
+                    self.role(*bag).is_body_bag
+                        && self.actor(*bag).inventory.len()
+                            < dungeon_content::limits::INVENTORY_SLOTS
+                };
+                let underfoot = self
+                    .actors_in(self.area(self.leader()))
+                    .into_iter()
+                    .find(has_room);
+                let bag = underfoot.unwrap_or_else(|| self.make_body_bag(self.position()));
+                self.hand_over(from, slot, bag)?;
+            }
+            Choice::Sort(member) => {
+                let world = self.world.clone();
+                self.actor_mut(member).inventory.sort_by_cached_key(|slot| {
+                    (
+                        world
+                            .ability(&slot.name)
+                            .map(|ability| ability.kind().name()),
+                        fold(&slot.name).into_owned(),
+                    )
+                });
+            }
+            Choice::Trade(deal) => {
+                let (before, was_at) = (
+                    self.menu(),
+                    self.state.pages.last().map_or(0, |page| page.cursor),
+                );
+                self.trade(&deal)?;
+                // The rows above it may have changed, and the cursor stays in its column.
+                if let Some((before, after)) = before.zip(self.menu()) {
+                    let in_column = |rows: &[Row]| {
+                        (0..rows.len())
+                            .filter(|row| rows[*row].column == before.rows[before.cursor].column)
+                            .collect::<Vec<_>>()
+                    };
+                    let (place, rows) = (
+                        in_column(&before.rows)
+                            .iter()
+                            .position(|row| *row == was_at)
+                            .unwrap_or(0),
+                        in_column(&after.rows),
+                    );
+                    self.state.pages.last_mut().into_iter().for_each(|page| {
+                        page.cursor = rows.get(place).or(rows.last()).copied().unwrap_or(0)
+                    });
+                }
+            }
+            Choice::TakeAll(container) => {
+                self.take_all(container)?;
+                self.go_back();
+            }
+        }
+        Ok(())
+    }
+
+    fn hand_over(&mut self, from: ActorId, slot: usize, to: ActorId) -> Result<(), String> {
+        let amount = self
+            .actor(from)
+            .inventory
+            .get(slot)
+            .map(|slot| slot.amount)
+            .unwrap_or_default();
+        self.transfer(from, slot, amount, &[to])?;
+        self.state.pages.truncate(1);
+        Ok(())
+    }
+}

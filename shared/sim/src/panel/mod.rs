@@ -1,0 +1,255 @@
+//! Panels and cards. All have one focus model: rows in columns, a cursor, confirm and cancel. The rows are worked out
+//! from the state whenever they are needed, so the one that is chosen is always the one that is shown.
+
+mod choose;
+mod rows;
+
+use std::sync::Arc;
+
+use dungeon_content::Direction;
+use serde::Serialize;
+
+use crate::battle::Move;
+use crate::{Action, ActorId, Event, Game, Input, Mode};
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Page {
+    pub(crate) screen: Screen,
+    cursor: usize,
+}
+
+/// The states of the game apart from the world and a battle's waiting.
+///
+/// ```text
+/// Title ─> Help, Settings, or the world      the world ─> Pause, Party, Shop, a battle, Won
+/// Pause ─> Help, Settings, Title             Party ─> Item ─> Targets or Recipients
+/// a battle ─> Actions ─> Targets; Lost       Won, Lost ─> the world, Title
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum Screen {
+    Title,
+    Help,
+    Settings,
+    Pause,
+    Won,
+    Lost,
+    Party,
+    /// What to do with a member's slot.
+    Item(ActorId, usize),
+    /// Whom to give that slot to.
+    Recipients(ActorId, usize),
+    /// A shop, a chest or a Body Bag.
+    Shop(ActorId),
+    /// What to do with a turn.
+    Actions,
+    /// Whom an actor uses an item or an ability on, or with `None` attacks.
+    Targets {
+        user: ActorId,
+        item: Option<Arc<str>>,
+        is_in_battle: bool,
+    },
+}
+
+/// What the settings card changes. The values are the host's, and no part of the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Music,
+    Ambient,
+    Effects,
+    Voice,
+    ReducedMotion,
+    FullScreen,
+    ButtonLabels,
+}
+
+#[derive(Clone, Debug)]
+pub struct Menu {
+    pub screen: Screen,
+    pub rows: Vec<Row>,
+    pub cursor: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    pub label: String,
+    /// A count, a price or a cost.
+    pub detail: String,
+    /// The ability that it lists.
+    #[serde(skip)]
+    pub item: Option<Arc<str>>,
+    /// The actor that it stands for.
+    #[serde(skip)]
+    pub actor: Option<ActorId>,
+    #[serde(skip)]
+    pub setting: Option<Setting>,
+    pub column: usize,
+    /// Why choosing it would change nothing.
+    pub refusal: Option<String>,
+    #[serde(skip)]
+    choice: Choice,
+}
+
+#[derive(Clone, Debug)]
+enum Choice {
+    Open(Screen),
+    Back,
+    NewGame,
+    Continue,
+    Save,
+    ToTitle,
+    Quit,
+    Adjust(Setting),
+    /// Goes on to choose a target, where there is a choice.
+    Aim(ActorId, Move),
+    Perform(ActorId, Move, ActorId),
+    Flee,
+    Give {
+        from: ActorId,
+        slot: usize,
+        to: ActorId,
+    },
+    Drop(ActorId, usize),
+    Sort(ActorId),
+    Trade(crate::inventory::Deal),
+    TakeAll(ActorId),
+}
+
+impl Screen {
+    pub(crate) fn mode(&self) -> Mode {
+        match self {
+            Self::Title => Mode::Title,
+            Self::Help => Mode::Help,
+            Self::Settings => Mode::Settings,
+            Self::Pause => Mode::Paused,
+            Self::Won => Mode::Won,
+            Self::Lost => Mode::Lost,
+            Self::Actions
+            | Self::Targets {
+                is_in_battle: true, ..
+            } => Mode::Battle,
+            Self::Party | Self::Item(..) | Self::Recipients(..) | Self::Targets { .. } => {
+                Mode::Party
+            }
+            Self::Shop(_) => Mode::Shop,
+        }
+    }
+}
+
+impl Game {
+    /// The panels and cards that are open, the topmost last. That one has the input.
+    pub fn menus(&self) -> Vec<Menu> {
+        self.state
+            .pages
+            .iter()
+            .map(|page| self.menu_of(page))
+            .collect()
+    }
+
+    pub(crate) fn menu(&self) -> Option<Menu> {
+        self.state.pages.last().map(|page| self.menu_of(page))
+    }
+
+    fn menu_of(&self, page: &Page) -> Menu {
+        let rows = self.rows(&page.screen);
+        Menu {
+            screen: page.screen.clone(),
+            cursor: page.cursor.min(rows.len().saturating_sub(1)),
+            rows,
+        }
+    }
+
+    pub(crate) fn open_page(&mut self, screen: Screen) {
+        let cursor = self
+            .rows(&screen)
+            .iter()
+            .position(|row| row.refusal.is_none())
+            .unwrap_or(0);
+        self.state.pages.push(Page { screen, cursor });
+        self.state.controls = Default::default();
+    }
+
+    fn move_cursor(&mut self, to: usize) {
+        if self
+            .state
+            .pages
+            .last_mut()
+            .is_some_and(|page| std::mem::replace(&mut page.cursor, to) != to)
+        {
+            self.events.push(Event::CursorMoved);
+        }
+    }
+
+    pub(crate) fn take_panel_input(&mut self, input: Input) {
+        let Some(menu) = self.menu().filter(|menu| !menu.rows.is_empty()) else {
+            return;
+        };
+        match (input, menu.rows[menu.cursor].setting) {
+            (
+                Input::Press(Action::Move(direction @ (Direction::Left | Direction::Right))),
+                Some(setting),
+            ) => {
+                self.events
+                    .push(Event::Adjusted(setting, direction.offset().x as i8));
+            }
+            (Input::Press(Action::Move(direction)), _) => {
+                self.move_cursor(menu.neighbour(direction))
+            }
+            (Input::Press(Action::Confirm), _) => self.choose(&menu.rows[menu.cursor]),
+            (Input::Press(Action::Cancel), _) => self.go_back(),
+            (Input::Press(Action::Pause), _) if menu.screen == Screen::Pause => self.go_back(),
+            (Input::Press(Action::Party), _) if menu.screen.mode() == Mode::Party => {
+                self.state.pages.clear()
+            }
+            (Input::Point(row), _) if row < menu.rows.len() => self.move_cursor(row),
+            (Input::Choose(row), _) if row < menu.rows.len() => {
+                self.move_cursor(row);
+                self.choose(&menu.rows[row]);
+            }
+            _ => {}
+        }
+    }
+
+    fn go_back(&mut self) {
+        let can_close = |page: &mut Page| {
+            !matches!(
+                page.screen,
+                Screen::Title | Screen::Won | Screen::Lost | Screen::Actions
+            )
+        };
+        let Some(page) = self.state.pages.pop_if(can_close) else {
+            return;
+        };
+        self.events.push(Event::WentBack);
+        // A Body Bag that has been emptied is gone.
+        if let Screen::Shop(bag) = page.screen
+            && self.role(bag).is_body_bag
+            && self.actor(bag).inventory.is_empty()
+        {
+            self.remove(bag);
+        }
+    }
+}
+
+impl Menu {
+    /// Up and down wrap round in a column. Left and right go to the next column, at the same height.
+    pub(crate) fn neighbour(&self, direction: Direction) -> usize {
+        let in_column = |column: usize| {
+            (0..self.rows.len())
+                .filter(|row| self.rows[*row].column == column)
+                .collect::<Vec<_>>()
+        };
+        let column = self.rows[self.cursor].column;
+        let own = in_column(column);
+        let place = own.iter().position(|row| *row == self.cursor).unwrap_or(0);
+        let columns = self.rows.iter().map(|row| row.column);
+        let other = match direction {
+            Direction::Up => return own[(place + own.len() - 1) % own.len()],
+            Direction::Down => return own[(place + 1) % own.len()],
+            Direction::Left => columns.filter(|other| *other < column).max(),
+            Direction::Right => columns.filter(|other| *other > column).min(),
+        };
+        other
+            .map(in_column)
+            .map_or(self.cursor, |rows| rows[place.min(rows.len() - 1)])
+    }
+}

@@ -1,0 +1,145 @@
+//! Auto-walk. It goes round whatever moves into its way, and waits only while there is no way round.
+
+use std::collections::HashSet;
+
+use dungeon_content::conditions::movement;
+use dungeon_content::{Area, Direction, Position};
+use pathfinding::directed::astar::astar;
+
+use crate::state::Walk;
+use crate::{ActorId, Event, Game};
+
+impl Game {
+    /// A click on an actor that blocks or moves means that actor, wherever it goes.
+    pub(crate) fn start_walk(&mut self, target: Position) {
+        let quarry = self
+            .actors_in(Area::between(target, target))
+            .into_iter()
+            .find(|actor| self.blocks(*actor));
+        self.start_walk_after(target, quarry);
+    }
+
+    pub(crate) fn start_walk_after(&mut self, target: Position, quarry: Option<ActorId>) {
+        let walk = Walk {
+            target,
+            quarry,
+            route: Vec::new(),
+            waited: 0,
+        };
+        let has_way = self.plan(&walk, false).is_some();
+        self.events
+            .extend((!has_way).then_some(Event::NoWay { target }));
+        (self.state.controls.buffered, self.state.controls.walk) = (None, has_way.then_some(walk));
+    }
+
+    /// `None` while it waits, and once it has ended.
+    pub(crate) fn next_walk_step(&mut self) -> Option<Direction> {
+        let mut walk = self.state.controls.walk.take().filter(|walk| {
+            walk.quarry
+                .is_none_or(|quarry| self.actor(quarry).map == Some(self.state.map))
+        })?;
+        let is_obstructed = |direction: &Direction| {
+            self.actors_in(self.ahead(self.leader(), *direction))
+                .into_iter()
+                .any(|actor| self.blocks(actor) && Some(actor) != walk.quarry)
+        };
+        let has_moved = walk.quarry.is_some_and(|quarry| {
+            std::mem::replace(&mut walk.target, self.actor(quarry).position)
+                != self.actor(quarry).position
+        });
+        if has_moved || walk.route.last().is_none_or(is_obstructed) {
+            match self.plan(&walk, true) {
+                Some(route) => walk.route = route,
+                None if walk.waited < self.count(&movement::PATIENCE) => {
+                    self.state.controls.walk = Some(Walk {
+                        waited: walk.waited + 1,
+                        route: Vec::new(),
+                        ..walk
+                    });
+                    return None;
+                }
+                None => {
+                    self.events.push(Event::NoWay {
+                        target: walk.target,
+                    });
+                    return None;
+                }
+            }
+        }
+        let step = walk.route.pop();
+        self.state.controls.walk = (!walk.route.is_empty()).then_some(walk);
+        step
+    }
+
+    /// The steps of a walk, the first one last. On the way it avoids portals and Goals, which would end it.
+    fn plan(&self, walk: &Walk, minds_movers: bool) -> Option<Vec<Direction>> {
+        let size = self.area(self.leader()).size;
+        let (solid, target) = (
+            walk.quarry.filter(|quarry| self.blocks(*quarry)),
+            walk.quarry
+                .map_or(walk.target, |quarry| self.actor(quarry).position),
+        );
+        let touches_quarry = |at| {
+            solid.is_some_and(|quarry| {
+                !self
+                    .area(quarry)
+                    .intersection(Area::new(at, size))
+                    .is_empty()
+            })
+        };
+        if solid.is_none() && self.is_walled(Area::new(target, size)) {
+            return None;
+        }
+        let is_obstacle = |actor: &ActorId| {
+            let (role, is_at_target) = (self.role(*actor), self.area(*actor).contains(target));
+            let blocks = self.blocks(*actor) && (minds_movers || role.movement.is_none());
+            !self.party().contains(actor)
+                && Some(*actor) != solid
+                && (blocks || !is_at_target && (role.is_goal || role.portal.is_some()))
+        };
+        let bounds = self.map().1.size().area();
+        let obstacles: HashSet<_> = self
+            .actors_here()
+            .filter(is_obstacle)
+            .flat_map(|actor| self.area(actor).intersection(bounds).positions())
+            .collect();
+        let is_free = |at| {
+            touches_quarry(at)
+                || !self.is_walled(Area::new(at, size))
+                    && !Area::new(at, size)
+                        .positions()
+                        .any(|cell| obstacles.contains(&cell))
+        };
+        route(self.position(), target, is_free, |at| {
+            at == target || touches_quarry(at)
+        })
+    }
+}
+
+/// The shortest steps from `from` to a cell that `is_end`, the first one last.
+pub(crate) fn route(
+    from: Position,
+    towards: Position,
+    is_free: impl Fn(Position) -> bool,
+    is_end: impl Fn(Position) -> bool,
+) -> Option<Vec<Direction>> {
+    let neighbours = |at: &Position| {
+        Direction::ALL
+            .map(|direction| at.step(direction))
+            .into_iter()
+            .filter(|next| is_free(*next))
+            .map(|next| (next, 1))
+    };
+    let (path, _) = astar(
+        &from,
+        neighbours,
+        |at| at.distance(towards),
+        |at| is_end(*at),
+    )?;
+    let direction = |pair: &[Position]| {
+        Direction::ALL
+            .into_iter()
+            .find(|direction| pair[0].step(*direction) == pair[1])
+    };
+    path.windows(2).rev().map(direction).collect()
+}

@@ -1,0 +1,84 @@
+//! Which tracks the game's state and events call for.
+
+use dungeon_content::conditions::sounds;
+use dungeon_sim::{Event, Game, Mode, Screen};
+
+use super::{Bgm, Channel};
+use crate::play::Surroundings;
+
+/// A track, its channel, and whether it ducks the background.
+pub(crate) fn of_event(
+    game: &Game,
+    around: &Surroundings,
+    event: &Event,
+) -> Option<(String, Channel, bool)> {
+    let key = match event {
+        Event::Met(actor) => {
+            return Some((
+                around.aura(game.view(*actor).key)?.voice.clone(),
+                Channel::Voice,
+                true,
+            ));
+        }
+        Event::Stepped => &sounds::STEP,
+        Event::Bumped => &sounds::BUMP,
+        Event::Pushed => &sounds::PUSH,
+        Event::Found { .. } => &sounds::PICKUP,
+        Event::KeyTurned { .. } => &sounds::UNLOCK,
+        Event::Opened(_) => &sounds::DOOR,
+        Event::EnteredMap => &sounds::PORTAL,
+        Event::NoWay { .. } | Event::Refused(_) => &sounds::REFUSE,
+        Event::CursorMoved | Event::Adjusted(..) => &sounds::MOVE,
+        Event::Chose => &sounds::CHOOSE,
+        Event::WentBack => &sounds::BACK,
+        Event::Traded(price) if price.is_zero() => &sounds::PICKUP,
+        Event::Traded(_) => &sounds::TRADE,
+        Event::Equipped => &sounds::EQUIP,
+        Event::BattleStarted => &sounds::BATTLE,
+        Event::Hurt { .. } => &sounds::HIT,
+        Event::Healed { .. } => &sounds::HEAL,
+        Event::Afflicted { .. } => &sounds::AILMENT,
+        Event::Defeated(_) => &sounds::DEFEAT,
+        Event::Victory { .. } => &sounds::VICTORY,
+        Event::Fled => &sounds::FLEE,
+        Event::Won => &sounds::WIN,
+        Event::Lost => &sounds::LOSE,
+        Event::Acted { .. } | Event::Saved | Event::Restarted | Event::Quit => return None,
+    };
+    Some((
+        game.content().conditions().get(key),
+        Channel::Effects,
+        matches!(event, Event::Victory { .. }),
+    ))
+}
+
+pub(crate) fn background(game: &Game, around: &Surroundings) -> Vec<Bgm> {
+    let conditions = game.content().conditions();
+    let enemies = game.fighters().iter().filter(|fighter| fighter.is_enemy);
+    let mut own_tracks = enemies
+        .filter_map(|enemy| around.aura(game.view(enemy.id).key))
+        .map(|aura| aura.battle_bgm.clone());
+    let track = match game.mode() {
+        Mode::Won | Mode::Lost => return Vec::new(),
+        Mode::Battle => own_tracks
+            .find(|track| !track.is_empty())
+            .unwrap_or_else(|| conditions.get(&sounds::BATTLE_MUSIC)),
+        Mode::Title | Mode::Help | Mode::Settings if game.menus()[0].screen == Screen::Title => {
+            conditions.get(&sounds::TITLE_MUSIC)
+        }
+        _ => String::new(),
+    };
+    if track.is_empty() {
+        [Channel::Music, Channel::Ambient]
+            .into_iter()
+            .filter_map(|channel| around.nearest_bgm(game, channel))
+            .collect()
+    } else {
+        vec![Bgm {
+            track,
+            channel: Channel::Music,
+            loops: true,
+            crossfades: true,
+        }]
+    }
+}

@@ -1,0 +1,151 @@
+//! Four channels, crossfades and ducking.
+
+use std::collections::HashMap;
+use std::thread::JoinHandle;
+
+use dungeon_content::conditions::audio;
+use dungeon_content::{Content, FileData, same_name};
+
+use super::output::{Output, Sound, Voice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Music,
+    Ambient,
+    Effects,
+    Voice,
+}
+
+/// A track that plays in the background.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bgm {
+    pub track: String,
+    pub channel: Channel,
+    pub loops: bool,
+    pub crossfades: bool,
+}
+
+/// A track that is missing or cannot be decoded is silent. The default one plays on the sound card.
+#[derive(Default)]
+pub struct Mixer {
+    output: Output,
+    backgrounds: Vec<Background>,
+    /// Each with whether it ducks the background.
+    sounding: Vec<(Voice, bool)>,
+    effects: HashMap<String, Option<Sound>>,
+    /// From 0 to 1.
+    ducked: f32,
+}
+
+struct Background {
+    bgm: Bgm,
+    /// A long track would hold up a frame.
+    decoding: Option<JoinHandle<Option<Sound>>>,
+    voice: Option<Voice>,
+    /// From 0, silent, to 1.
+    fade: f32,
+}
+
+fn file<'a>(content: &'a Content, track: &str) -> Option<&'a FileData> {
+    let (_, path) = content.tracks().find(|(name, _)| same_name(name, track))?;
+    Some(&content.kept_file(path)?.1.data)
+}
+
+impl Mixer {
+    /// One that makes no sound, and gives its samples to [`Self::render`].
+    pub fn offline(sample_rate: u32) -> Self {
+        Self {
+            output: Output::samples(sample_rate),
+            ..Self::default()
+        }
+    }
+
+    /// The next samples of an offline mixer, left and right in turn.
+    pub fn render(&mut self, stereo: &mut [f32]) {
+        self.output.render(stereo);
+    }
+
+    /// Plays a track once, at `gain`.
+    pub fn play(&mut self, content: &Content, track: &str, gain: f32, ducks: bool) {
+        let Some(file) = file(content, track).filter(|_| self.output.is_audible()) else {
+            return;
+        };
+        let sound = self
+            .effects
+            .entry(track.to_owned())
+            .or_insert_with(|| Sound::decode(file));
+        self.sounding.extend(
+            sound
+                .as_ref()
+                .and_then(|sound| self.output.play(sound, false, gain))
+                .map(|voice| (voice, ducks)),
+        );
+    }
+
+    /// Fades towards the `wanted` tracks, and away from all others. `gains` are by [`Channel`].
+    pub fn advance(&mut self, content: &Content, wanted: &[Bgm], gains: [f32; 4], seconds: f32) {
+        let value = |key| {
+            content
+                .conditions()
+                .get::<dungeon_content::Decimal>(key)
+                .to_f32()
+        };
+        let towards = |now: f32, is_up: bool, span: f32| {
+            (now + if is_up { seconds } else { -seconds } / span.max(f32::EPSILON)).clamp(0.0, 1.0)
+        };
+        let is_same = |a: &Bgm, b: &Bgm| a.channel == b.channel && same_name(&a.track, &b.track);
+        for bgm in wanted {
+            if !self
+                .backgrounds
+                .iter()
+                .any(|playing| is_same(&playing.bgm, bgm))
+            {
+                let file = file(content, &bgm.track)
+                    .filter(|_| self.output.is_audible())
+                    .cloned();
+                let decoding = file.map(|file| std::thread::spawn(move || Sound::decode(&file)));
+                self.backgrounds.push(Background {
+                    bgm: bgm.clone(),
+                    decoding,
+                    voice: None,
+                    fade: 0.0,
+                });
+            }
+        }
+        self.sounding.retain(|(voice, _)| !voice.is_over());
+        self.ducked = towards(
+            self.ducked,
+            self.sounding.iter().any(|(_, ducks)| *ducks),
+            value(&audio::DUCK_TIME),
+        );
+        let duck = 1.0 - self.ducked * (1.0 - value(&audio::DUCKING));
+        self.backgrounds.retain_mut(|playing| {
+            if let Some(decoding) = playing
+                .decoding
+                .take_if(|decoding| decoding.is_finished() || !self.output.is_live())
+            {
+                playing.voice = decoding
+                    .join()
+                    .ok()
+                    .flatten()
+                    .and_then(|sound| self.output.play(&sound, playing.bgm.loops, 0.0));
+            }
+            let is_wanted = wanted.iter().any(|bgm| is_same(&playing.bgm, bgm));
+            let span = if playing.bgm.crossfades {
+                value(&audio::CROSSFADE_TIME)
+            } else {
+                0.0
+            };
+            playing.fade = towards(playing.fade, is_wanted && playing.decoding.is_none(), span);
+            // The squares of two such gains add up to one, so a crossfade does not dip.
+            let gain = (playing.fade * std::f32::consts::FRAC_PI_2).sin()
+                * gains[playing.bgm.channel as usize]
+                * duck;
+            playing
+                .voice
+                .iter_mut()
+                .for_each(|voice| voice.set_gain(gain, seconds));
+            is_wanted || playing.fade > 0.0
+        });
+    }
+}

@@ -1,0 +1,254 @@
+//! Battle Mode: the enemies above, the party below, and the menu of whoever's turn it is.
+
+use dungeon_content::conditions::{animation, feel};
+use dungeon_content::{Animation, Surface};
+use dungeon_sim::{ActorId, Fighter, Menu, Screen};
+use egui::emath::{GuiRounding, easing};
+use egui::{Align, Color32, Id, Rect, Shape, Stroke, Vec2, pos2, vec2};
+
+use super::ink::{AMBER, CREAM, DIM, Ink, QUIET, RAISED, VIOLET, take_bottom, take_left, take_top};
+
+/// With no alpha, this tint adds an image to what is there.
+const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
+
+impl Ink<'_> {
+    pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
+        self.veil(0.86 * entrance);
+        let (unit, mut field) = (self.unit, self.centred(vec2(46.0, 40.0)));
+        let desk_height = (field.height() * 0.4).min(13.0 * unit);
+        let mut desk = take_bottom(&mut field, desk_height);
+        field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
+        field.min.y += 2.0 * unit;
+        field.max.y -= unit / 2.0;
+        // Side by side where there is the width for it, and otherwise the enemies above the party.
+        let (fighters, is_wide) = (self.game.fighters(), field.width() > 2.0 * field.height());
+        let friends = fighters.iter().filter(|fighter| !fighter.is_enemy).count();
+        let mut places = Vec::new();
+        for is_enemy in [false, true] {
+            let side: Vec<_> = fighters
+                .iter()
+                .filter(|fighter| fighter.is_enemy == is_enemy)
+                .collect();
+            let split = field.left()
+                + field.width() * (friends as f32 / fighters.len() as f32).clamp(0.35, 0.5);
+            let (ours, theirs) = if is_wide {
+                field.split_left_right_at_x(split)
+            } else {
+                (
+                    field.with_min_y(field.center().y),
+                    field.with_max_y(field.center().y),
+                )
+            };
+            let room = if is_enemy { theirs } else { ours };
+            let width = (room.width() / side.len() as f32)
+                .min(if side.len() == 1 { 14.0 } else { 9.0 } * unit);
+            let slide = (1.0 - easing::cubic_out(entrance))
+                * self.feel.motion()
+                * unit
+                * if is_enemy { 8.0 } else { -8.0 };
+            let mut line = room
+                .with_min_x(room.center().x - width * side.len() as f32 / 2.0)
+                .translate(vec2(slide, 0.0));
+            places.extend(side.into_iter().map(|fighter| {
+                (
+                    fighter.id,
+                    self.fighter(take_left(&mut line, width), fighter, menu),
+                )
+            }));
+        }
+        self.bursts(|actor| {
+            places
+                .iter()
+                .find(|(id, _)| *id == actor)
+                .map(|(_, place)| *place)
+        });
+
+        let Some(menu) = menu else { return };
+        desk = Rect::from_center_size(
+            desk.center(),
+            vec2(desk.width().min(34.0 * unit), desk.height()),
+        );
+        self.panel(desk);
+        let mut rest = desk.shrink(unit / 2.0);
+        let list = take_left(&mut rest, desk.width() * 0.52);
+        self.column(list, menu, 0, 1.6, true);
+        let name = self
+            .game
+            .acting()
+            .map_or("", |actor| self.game.view(actor).name);
+        let heading = match &menu.screen {
+            Screen::Targets { item, .. } => {
+                format!("{}: on whom?", item.as_deref().unwrap_or("Attack"))
+            }
+            _ => format!("{name}'s turn"),
+        };
+        rest.min.x += unit / 2.0;
+        self.text(
+            take_top(&mut rest, 1.6 * unit).shrink2(vec2(unit / 2.0, 0.0)),
+            Align::Min,
+            &heading,
+            self.bold(1.05),
+            AMBER,
+        );
+        menu.rows
+            .get(menu.cursor)
+            .into_iter()
+            .for_each(|row| self.about(take_top(&mut rest, 5.2 * unit), row));
+    }
+
+    /// Gives where its picture went.
+    fn fighter(&mut self, mut rect: Rect, fighter: &Fighter, menu: Option<&Menu>) -> Rect {
+        let (unit, id) = (self.unit, fighter.id);
+        let (stats, whole) = (self.game.stats(id), rect);
+        let mut label = take_bottom(&mut rect, 4.0 * unit).shrink2(vec2(unit / 2.0, 0.0));
+        let floor = rect.center_bottom() - vec2(0.0, unit / 2.0);
+        let is_acting = self.game.acting() == Some(id);
+        self.painter.add(Shape::ellipse_filled(
+            floor,
+            vec2(rect.width() * 0.4, unit * 0.6),
+            if is_acting {
+                AMBER.gamma_multiply(0.35)
+            } else {
+                RAISED
+            },
+        ));
+        let picture = self.figure(rect.with_max_y(floor.y), id, fighter.is_enemy);
+
+        let color = if stats.hp.is_zero() {
+            DIM
+        } else if is_acting {
+            AMBER
+        } else {
+            CREAM
+        };
+        label.min.y += unit / 3.0;
+        self.text(
+            take_top(&mut label, 1.5 * unit),
+            Align::Center,
+            self.game.view(id).name,
+            self.bold(0.9),
+            color,
+        );
+        self.health_bar(take_top(&mut label, 0.4 * unit), id);
+        let ailments = [(fighter.stun, "stun"), (fighter.poison, "poison")]
+            .into_iter()
+            .filter(|(turns, _)| *turns > 0 && !stats.hp.is_zero());
+        let ailments: String = ailments
+            .map(|(turns, name)| format!("  {name} {turns}"))
+            .collect();
+        let line = format!("{}/{}{ailments}", stats.hp.shown(), stats.full_hp.shown());
+        self.text(
+            take_top(&mut label, 1.4 * unit),
+            Align::Center,
+            &line,
+            self.font(0.85),
+            if ailments.is_empty() { QUIET } else { VIOLET },
+        );
+
+        if let Some((menu, index)) = menu.and_then(|menu| {
+            Some((
+                menu,
+                menu.rows.iter().position(|row| row.actor == Some(id))?,
+            ))
+        }) {
+            self.offer(whole, Id::unique(("fighter", index)), menu, index);
+            if index == menu.cursor {
+                let tip = picture.center_top()
+                    - vec2(0.0, (0.3 + 0.15 * (self.feel.seconds() * 6.0).sin()) * unit);
+                self.painter.add(Shape::convex_polygon(
+                    vec![
+                        tip,
+                        tip + vec2(-0.6, -0.8) * unit,
+                        tip + vec2(0.6, -0.8) * unit,
+                    ],
+                    AMBER,
+                    Stroke::NONE,
+                ));
+            }
+        }
+        picture
+    }
+
+    /// It stands on the bottom of `room`, lunges when it acts, and flashes and squashes when it is hit.
+    fn figure(&mut self, room: Rect, id: ActorId, is_enemy: bool) -> Rect {
+        let (game, actor) = (self.game, self.game.view(id));
+        let lunge = self
+            .feel
+            .last_actor
+            .filter(|(other, _)| *other == id)
+            .map_or(1.0, |(_, since)| {
+                self.feel.progress(game, since, &feel::LUNGE_TIME)
+            });
+        let (state, rate) = match (
+            self.feel.since_hurt(game, id, &feel::LUNGE_TIME) < 1.0,
+            lunge < 1.0,
+        ) {
+            (true, _) => ("hurt", &animation::ATTACK_RATE),
+            (_, true) => ("attack", &animation::ATTACK_RATE),
+            _ => ("idle", &animation::IDLE_RATE),
+        };
+        let by_state = |state| {
+            Animation::for_state(
+                actor.animations,
+                state,
+                if is_enemy { "left" } else { "right" },
+            )
+        };
+        let frames = by_state(state)
+            .or_else(|| by_state("idle"))
+            .unwrap_or(actor.animation);
+        let Some(image) = frames
+            .frame(self.feel.frame(game, rate))
+            .and_then(|frame| game.content().image(frame))
+        else {
+            return room;
+        };
+        let (pixels, per_point) = (
+            vec2(image.size().width as f32, image.size().height as f32),
+            self.painter.pixels_per_point(),
+        );
+        let scale = ((room.size() / pixels)
+            .min_elem()
+            .min(5.6 * self.unit / game.content().tile_size(game.map().1) as f32)
+            * per_point)
+            .floor()
+            .max(1.0)
+            / per_point;
+        let size: Vec2 = pixels * scale * self.feel.squash(game, id);
+        let forward = (1.0 - easing::cubic_in_out(lunge))
+            * self.feel.motion()
+            * self.unit
+            * if is_enemy { -2.0 } else { 2.0 };
+        let rect = Rect::from_min_size(
+            pos2(
+                room.center().x - size.x / 2.0 + forward,
+                room.bottom() - size.y,
+            )
+            .round_to_pixels(per_point),
+            size,
+        );
+
+        let (texture, whole) = (
+            self.textures.get(self.painter.ctx(), image),
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+        );
+        let fallen = if game.stats(id).hp.is_zero() {
+            self.feel.since_hurt(game, id, &feel::LUNGE_TIME)
+        } else {
+            0.0
+        };
+        self.painter.image(
+            texture,
+            rect,
+            whole,
+            Color32::WHITE.gamma_multiply(1.0 - 0.85 * fallen),
+        );
+        let flashes = if self.feel.since_hurt(game, id, &feel::FLASH) < 1.0 {
+            6
+        } else {
+            0
+        };
+        (0..flashes).for_each(|_| _ = self.painter.image(texture, rect, whole, ADD));
+        rect
+    }
+}

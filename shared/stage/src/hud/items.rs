@@ -1,0 +1,199 @@
+//! The HUD's items, which stay live above every panel: the purse, the Overlay and the Rankings.
+
+use dungeon_content::Direction;
+use dungeon_sim::{Action, Mode};
+use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, vec2};
+
+use super::ink::{AMBER, CREAM, Ink, PANEL, QUIET, RIM, clock, take_left, take_top};
+use crate::input::Device;
+
+#[derive(Default)]
+pub(super) struct Items {
+    pub(super) shows_overlay: bool,
+    shows_rankings: bool,
+    /// The first touch brings the Overlay up, since there is no other way to the panels.
+    has_been_touched: bool,
+}
+
+impl Items {
+    pub(super) fn ui(&mut self, ink: &mut Ink<'_>, is_playing: bool) {
+        let (unit, game) = (ink.unit, ink.game);
+        if ink.controls.device == Device::Touch
+            && !std::mem::replace(&mut self.has_been_touched, true)
+        {
+            self.shows_overlay = true;
+        }
+        let mut corner = ink.view.right_top() + vec2(-0.7, 0.6) * unit;
+        for (label, is_on) in [
+            ("Rankings", &mut self.shows_rankings),
+            ("Overlay", &mut self.shows_overlay),
+        ] {
+            let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(5.4, 1.85) * unit);
+            *is_on ^= ink.button(rect, label, label, *is_on).clicked();
+            corner.x -= 5.8 * unit;
+        }
+        if is_playing {
+            let purse = ink.plate(
+                ink.view.min + vec2(0.7, 0.6) * unit,
+                Align2::LEFT_TOP,
+                &format!("{} Ess", game.purse()),
+                AMBER,
+            );
+            ink.plate(
+                purse.right_top() + vec2(0.4 * unit, 0.0),
+                Align2::LEFT_TOP,
+                game.map().0,
+                CREAM,
+            );
+        }
+        if game.mode() == Mode::World {
+            let mut list = Rect::from_min_size(
+                ink.view.min + vec2(0.7, 2.9) * unit,
+                vec2(6.5 * unit, f32::INFINITY),
+            );
+            for member in game.party().iter().take(6) {
+                let mut line = take_top(&mut list, 1.7 * unit);
+                ink.sprite(take_left(&mut line, 1.9 * unit), ink.portrait(*member));
+                ink.health_bar(line.shrink2(vec2(0.0, 0.62 * unit)), *member);
+            }
+        }
+        if self.shows_rankings {
+            ink.rankings();
+        }
+        ink.overlay(self.shows_overlay);
+    }
+}
+
+impl Ink<'_> {
+    /// The one feedback of the HUD: it sinks while pressed, and glows while it is on.
+    fn button(&self, rect: Rect, name: &str, face: &str, is_on: bool) -> Response {
+        let response = self.control(rect, Id::unique(("item", name)), name);
+        let is_pressed = response.is_pointer_button_down_on();
+        let (sunk, glow) = (
+            self.ui.animate_bool(response.id.with("sunk"), is_pressed),
+            self.ui
+                .animate_bool(response.id.with("glow"), is_on || is_pressed),
+        );
+        let (rect, rounding) = (rect.shrink(sunk * self.unit / 8.0), self.unit * 0.7);
+        self.painter.rect_stroke(
+            rect,
+            rounding,
+            Stroke::new(self.unit / 4.0, AMBER.gamma_multiply(0.3 * glow)),
+            StrokeKind::Outside,
+        );
+        let rim = RIM.lerp_to_gamma(
+            AMBER,
+            if response.hovered() {
+                glow.max(0.4)
+            } else {
+                glow
+            },
+        );
+        self.painter.rect(
+            rect,
+            rounding,
+            PANEL.gamma_multiply(0.85),
+            Stroke::new((self.unit / 14.0).max(1.0), rim),
+            StrokeKind::Inside,
+        );
+        self.text(
+            rect,
+            Align::Center,
+            face,
+            self.font(0.85),
+            CREAM.lerp_to_gamma(AMBER, glow),
+        );
+        response
+    }
+
+    /// An on-screen pad, which glows with the presses of every device.
+    fn overlay(&mut self, is_shown: bool) {
+        let (unit, y) = (self.unit, self.view.bottom() - 6.6 * self.unit);
+        let (left, right) = (
+            egui::pos2(self.view.left() + 5.4 * unit, y),
+            egui::pos2(self.view.right() - 5.4 * unit, y),
+        );
+        let way =
+            |direction: Direction| vec2(direction.offset().x as f32, direction.offset().y as f32);
+        for action in Action::ALL {
+            let (at, face) = match action {
+                Action::Move(direction) => (left + way(direction) * 3.1 * unit, ""),
+                Action::Confirm => (right + way(Direction::Down) * 3.1 * unit, "OK"),
+                Action::Cancel => (right + way(Direction::Right) * 3.1 * unit, "Back"),
+                Action::Party => (right + way(Direction::Up) * 3.1 * unit, "Party"),
+                Action::Pause => (right + way(Direction::Left) * 3.1 * unit, "Pause"),
+            };
+            let rect = Rect::from_center_size(at, Vec2::splat(3.0 * unit));
+            let response = is_shown.then(|| {
+                self.button(
+                    rect,
+                    &format!("Pad {}", action.name()),
+                    face,
+                    self.controls.is_down(action),
+                )
+            });
+            // A tap that begins and ends within one frame is down for that frame.
+            self.controls.set_from_overlay(
+                action,
+                response.is_some_and(|response| {
+                    response.is_pointer_button_down_on() || response.clicked()
+                }),
+            );
+            if let (true, Action::Move(direction)) = (is_shown, action) {
+                let ahead = way(direction) * 0.5 * unit;
+                self.painter.add(Shape::convex_polygon(
+                    vec![
+                        at + ahead,
+                        at - ahead * 0.6 - ahead.rot90(),
+                        at - ahead * 0.6 + ahead.rot90(),
+                    ],
+                    CREAM,
+                    Stroke::NONE,
+                ));
+            }
+        }
+    }
+
+    fn rankings(&self) {
+        let (unit, finishes) = (self.unit, &self.profile.finishes);
+        let rect = Align2::RIGHT_TOP.anchor_size(
+            self.view.right_top() + vec2(-0.7, 2.9) * unit,
+            vec2(13.0, 3.0 + 1.5 * finishes.len().max(1) as f32) * unit,
+        );
+        self.panel(rect);
+        let mut rest = rect.shrink2(vec2(unit, unit / 2.0));
+        self.text(
+            take_top(&mut rest, 2.0 * unit),
+            Align::Min,
+            "Best finishes",
+            self.bold(1.05),
+            AMBER,
+        );
+        if finishes.is_empty() {
+            self.text(
+                rest,
+                Align::Min,
+                "Win to set a time",
+                self.font(0.95),
+                QUIET,
+            );
+        }
+        for (place, finish) in (1..).zip(finishes) {
+            let line = take_top(&mut rest, 1.5 * unit);
+            self.text(
+                line,
+                Align::Min,
+                &format!("{place}.   {}", clock(finish.ticks)),
+                self.font(1.0),
+                CREAM,
+            );
+            self.text(
+                line,
+                Align::Max,
+                &format!("{} Ess", finish.ess),
+                self.font(0.9),
+                QUIET,
+            );
+        }
+    }
+}

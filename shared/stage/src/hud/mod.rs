@@ -1,0 +1,169 @@
+//! What is drawn over the world: panels, cards, battles, messages, and the HUD's items above them all.
+
+mod battle;
+mod cards;
+mod ink;
+mod items;
+mod panels;
+mod rows;
+
+use dungeon_content::conditions::{camera, hud};
+use dungeon_sim::{Action, Event, Game, Mode, Screen};
+use egui::{Align2, Ui, vec2};
+
+use crate::input::Controls;
+use crate::play::{Feel, Sight};
+use crate::{Profile, Textures};
+pub(crate) use ink::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
+use ink::{CREAM, Ink};
+
+const MOST_MESSAGES: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Hud {
+    /// Each with when it was last said.
+    messages: Vec<(String, u64)>,
+    /// Files that could not be read or written. They stay until the player has been through a card.
+    troubles: Vec<String>,
+    entered_map: Option<u64>,
+    entered_mode: Option<(Mode, u64)>,
+    items: items::Items,
+    textures: Textures,
+}
+
+/// What the HUD shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) feel: &'a Feel,
+    pub(crate) profile: &'a Profile,
+    pub(crate) sight: &'a Sight,
+}
+
+fn message(game: &Game, event: &Event) -> Option<String> {
+    let name = |actor: &_| game.view(*actor).name;
+    Some(match event {
+        Event::Found { item, amount } if amount.shown() > 1 => {
+            format!("Found {item} ×{}", amount.shown())
+        }
+        Event::Found { item, .. } => format!("Found {item}"),
+        Event::KeyTurned {
+            actor,
+            key,
+            lock_left,
+        } if lock_left.is_zero() => format!("{key} turns in {actor}"),
+        Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
+        Event::NoWay { .. } => "There is no way there".to_owned(),
+        Event::Refused(reason) => reason.clone(),
+        Event::Acted { actor, action } if action == "Attack" => format!("{} attacks", name(actor)),
+        Event::Acted { actor, action } => format!("{} uses {action}", name(actor)),
+        Event::Defeated(actor) => format!("{} falls", name(actor)),
+        Event::Victory { .. } => "The fight is won".to_owned(),
+        Event::Fled => "The party gets away".to_owned(),
+        Event::Saved => "Saved".to_owned(),
+        _ => return None,
+    })
+}
+
+impl Hud {
+    pub(crate) fn tick(
+        &mut self,
+        game: &Game,
+        feel: &Feel,
+        events: &[Event],
+        troubles: &mut Vec<String>,
+    ) {
+        if self
+            .entered_mode
+            .is_none_or(|(mode, _)| mode != game.mode())
+        {
+            self.entered_mode = Some((game.mode(), feel.now));
+            self.messages.clear();
+            self.troubles.clear();
+        }
+        self.troubles.append(troubles);
+        self.troubles.dedup();
+        for event in events {
+            if let Some(text) = message(game, event) {
+                self.messages.retain(|(other, _)| *other != text);
+                self.messages.push((text, feel.now));
+            } else if let Event::EnteredMap | Event::Restarted = event {
+                self.entered_map = Some(feel.now);
+            }
+        }
+        self.messages
+            .retain(|(_, since)| feel.progress(game, *since, &hud::MESSAGE_TIME) < 1.0);
+        self.messages.drain(
+            ..self
+                .messages
+                .len()
+                .saturating_sub(if game.mode() == Mode::World {
+                    MOST_MESSAGES
+                } else {
+                    1
+                }),
+        );
+    }
+
+    pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls) {
+        let Shown {
+            game, feel, sight, ..
+        } = shown;
+        let since =
+            |start: Option<u64>, span| start.map_or(1.0, |start| feel.progress(game, start, span));
+        let entrance = since(self.entered_mode.map(|(_, since)| since), &hud::CARD_FADE);
+        let mut ink = Ink::new(
+            ui,
+            shown,
+            controls,
+            &mut self.textures,
+            self.items.shows_overlay,
+        );
+        ink.veil(1.0 - since(self.entered_map, &camera::FADE));
+        let menus = game.menus();
+        match (game.mode(), menus.last()) {
+            (Mode::Battle, menu) => ink.battle(menu, entrance),
+            (Mode::Party, _) => ink.party_panel(&menus, entrance),
+            (Mode::Shop, Some(menu)) => ink.shop_panel(menu, entrance),
+            (_, Some(menu)) => ink.card(menu, entrance),
+            (_, None) => ink.bursts(|actor| Some(sight.place_of(&game.view(actor)))),
+        }
+        ink.hints(match menus.last().map(|menu| &menu.screen) {
+            None if game.mode() == Mode::World => &[
+                (Action::Confirm, "Interact"),
+                (Action::Party, "Party"),
+                (Action::Cancel, "Pause"),
+            ],
+            None => &[(Action::Confirm, "Hurry")],
+            Some(Screen::Title | Screen::Won | Screen::Lost | Screen::Actions) => {
+                &[(Action::Confirm, "Choose")]
+            }
+            Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
+        });
+
+        let mut top = ink.view.center_top() + vec2(0.0, ink.unit * 3.2);
+        let fading = self.messages.iter().map(|(text, start)| {
+            (
+                text,
+                CREAM,
+                ((1.0 - since(Some(*start), &hud::MESSAGE_TIME)) * 6.0).min(1.0),
+            )
+        });
+        for (text, color, opacity) in self
+            .troubles
+            .iter()
+            .map(|text| (text, CORAL, 1.0))
+            .chain(fading)
+        {
+            ink.painter.set_opacity(opacity);
+            top.y = ink.plate(top, Align2::CENTER_TOP, text, color).bottom() + ink.unit / 4.0;
+        }
+        ink.painter.set_opacity(1.0);
+        self.items.ui(
+            &mut ink,
+            menus
+                .first()
+                .is_none_or(|menu| menu.screen != Screen::Title),
+        );
+    }
+}

@@ -1,0 +1,201 @@
+//! The Party Panel, and the panel of shops, chests and Body Bags.
+
+use dungeon_content::{Animation, limits};
+use dungeon_sim::{ActorId, Menu, Screen};
+use egui::{Align, Rect, vec2};
+
+use super::ink::{AMBER, CREAM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
+
+/// The width of a column, in units.
+const COLUMN: f32 = 15.0;
+const ROW: f32 = 1.6;
+
+impl<'a> Ink<'a> {
+    /// An actor as it looks from the front.
+    pub(super) fn portrait(&self, actor: ActorId) -> &'a Animation {
+        let actor = self.game.view(actor);
+        Animation::for_state(actor.animations, "idle", "down").unwrap_or(actor.animation)
+    }
+
+    /// Opens a panel, and gives the room inside it above the line about `menu`'s row.
+    fn open_panel(&mut self, units: egui::Vec2, menu: &Menu, entrance: f32) -> Rect {
+        self.veil(0.55 * entrance);
+        self.painter.set_opacity((entrance * 2.0).min(1.0));
+        let rect = self.centred(units);
+        self.panel(rect);
+        let mut rest = rect.shrink(self.unit / 2.0);
+        menu.rows
+            .get(menu.cursor)
+            .into_iter()
+            .for_each(|row| self.about(take_bottom(&mut rest, 2.5 * self.unit), row));
+        rest
+    }
+
+    /// `menus` are the members' slots, then any that was opened over them.
+    pub(super) fn party_panel(&mut self, menus: &[Menu], entrance: f32) {
+        let (Some(slots), Some(top)) = (menus.first(), menus.last()) else {
+            return;
+        };
+        let (unit, party) = (self.unit, self.game.party());
+        let across = party
+            .len()
+            .min((self.room.width() / unit / (COLUMN - 1.0)) as usize)
+            .max(1);
+        let is_refused = top
+            .rows
+            .get(top.cursor)
+            .is_some_and(|row| row.refusal.is_some());
+        let slot_count = (limits::INVENTORY_SLOTS + 1) as f32;
+        let mut rest = self.open_panel(
+            vec2((COLUMN + 3.0) * across as f32 + 1.0, slot_count * ROW + 7.3),
+            if is_refused { top } else { slots },
+            entrance,
+        );
+        let (width, first) = (
+            rest.width() / across as f32,
+            slots.rows.get(slots.cursor).map_or(0, |row| row.column) / across * across,
+        );
+        let mut places = Vec::new();
+        for (column, member) in party.iter().enumerate().skip(first).take(across) {
+            let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));
+            places.push((
+                *member,
+                self.member(take_top(&mut rect, 3.8 * unit), *member),
+            ));
+            let (height, rows): (_, Vec<_>) = (
+                rect.height() / slot_count,
+                (0..slots.rows.len())
+                    .filter(|row| slots.rows[*row].column == column)
+                    .collect(),
+            );
+            let Some((sort, held)) = rows.split_last() else {
+                continue;
+            };
+            self.row(
+                take_bottom(&mut rect, height),
+                slots,
+                *sort,
+                menus.len() == 1,
+            );
+            for slot in 0..limits::INVENTORY_SLOTS {
+                let place = take_top(&mut rect, height);
+                self.painter.rect_filled(
+                    place.shrink(unit / 16.0),
+                    unit / 4.0,
+                    RAISED.gamma_multiply(0.35),
+                );
+                held.get(slot)
+                    .into_iter()
+                    .for_each(|index| self.row(place, slots, *index, menus.len() == 1));
+            }
+        }
+        if menus.len() > 1 {
+            let item = slots.rows.get(slots.cursor).map_or("", |row| &row.label);
+            let heading = match top.screen {
+                Screen::Recipients(..) => format!("Give {item} to"),
+                Screen::Targets { .. } => format!("Use {item} on"),
+                _ => item.to_owned(),
+            };
+            let rect = self.centred(vec2(COLUMN, 3.2 + top.rows.len() as f32 * 1.8));
+            self.painter
+                .rect_filled(rect.expand(unit / 4.0), unit / 2.0, super::NIGHT);
+            self.panel(rect);
+            let mut rest = rect.shrink(unit / 2.0);
+            self.text(
+                take_top(&mut rest, 2.2 * unit),
+                Align::Center,
+                &heading,
+                self.bold(1.05),
+                AMBER,
+            );
+            self.column(rest, top, 0, 1.8, true);
+        }
+        self.bursts(|actor| {
+            places
+                .iter()
+                .find(|(member, _)| *member == actor)
+                .map(|(_, place)| *place)
+        });
+        self.painter.set_opacity(1.0);
+    }
+
+    /// Gives where the portrait went.
+    fn member(&mut self, mut rect: Rect, member: ActorId) -> Rect {
+        let (unit, stats) = (self.unit, self.game.stats(member));
+        let portrait = take_left(&mut rect, 3.4 * unit);
+        self.sprite(portrait.shrink(unit / 5.0), self.portrait(member));
+        let line = take_top(&mut rect, 1.6 * unit);
+        let hp = self.text(
+            line,
+            Align::Max,
+            &format!("{}/{} HP", stats.hp.shown(), stats.full_hp.shown()),
+            self.font(0.9),
+            CREAM,
+        );
+        self.text(
+            line.with_max_x(hp.left()),
+            Align::Min,
+            self.game.view(member).name,
+            self.bold(1.1),
+            AMBER,
+        );
+        self.health_bar(take_top(&mut rect, 0.4 * unit), member);
+        let line = format!(
+            "Attack {}   Defense {}   Speed {}",
+            stats.attack, stats.defense, stats.speed
+        );
+        self.text(
+            take_top(&mut rect, 1.5 * unit),
+            Align::Min,
+            &line,
+            self.font(0.8),
+            QUIET,
+        );
+        portrait
+    }
+
+    pub(super) fn shop_panel(&mut self, menu: &Menu, entrance: f32) {
+        let Screen::Shop(shop) = menu.screen else {
+            return;
+        };
+        let (unit, keeper) = (self.unit, self.game.view(shop));
+        let count = |column| menu.rows.iter().filter(|row| row.column == column).count();
+        let (across, rows) = (
+            if count(1) > 0 { 2 } else { 1 },
+            count(0).max(count(1)).max(5),
+        );
+        let mut rest = self.open_panel(
+            vec2(
+                (COLUMN + 4.0) * across as f32 + 1.0,
+                rows as f32 * ROW + 6.6,
+            ),
+            menu,
+            entrance,
+        );
+        let width = rest.width() / across as f32;
+        let sides = [
+            (keeper.name, shop, keeper.ess),
+            ("The party", self.game.party()[0], self.game.purse()),
+        ];
+        for (column, (name, actor, ess)) in sides.into_iter().enumerate().take(across) {
+            let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));
+            let mut head = take_top(&mut rect, 3.0 * unit).shrink2(vec2(unit / 2.0, unit / 5.0));
+            self.sprite(take_left(&mut head, 2.6 * unit), self.portrait(actor));
+            let purse = if keeper.is_free {
+                String::new()
+            } else {
+                format!("{ess} Ess")
+            };
+            let purse = self.text(head, Align::Max, &purse, self.font(1.0), AMBER);
+            self.text(
+                head.with_max_x(purse.left()),
+                Align::Min,
+                name,
+                self.bold(1.15),
+                CREAM,
+            );
+            self.column(rect, menu, column, ROW, true);
+        }
+        self.painter.set_opacity(1.0);
+    }
+}

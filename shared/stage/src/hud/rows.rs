@@ -1,0 +1,161 @@
+//! The rows of a menu, which every panel and card shows in the same way.
+
+use dungeon_content::Column;
+use dungeon_sim::{Input, Menu, Row};
+use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
+
+use super::ink::{AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
+
+/// Stands for a listed ability that has no animation, and for nothing else.
+const GREY_BOX: Color32 = Color32::from_gray(0x80);
+
+impl Ink<'_> {
+    /// One column, in rows that are `height` units high. What does not fit is on further pages. Only a menu that
+    /// `is_live` takes the pointer.
+    pub(super) fn column(
+        &mut self,
+        mut rect: Rect,
+        menu: &Menu,
+        column: usize,
+        height: f32,
+        is_live: bool,
+    ) {
+        let (rows, height): (Vec<_>, _) = (
+            (0..menu.rows.len())
+                .filter(|row| menu.rows[*row].column == column)
+                .collect(),
+            height * self.unit,
+        );
+        let fitting = (rect.height() / height + 0.01) as usize;
+        let a_page = if rows.len() <= fitting {
+            fitting
+        } else {
+            fitting.saturating_sub(1)
+        }
+        .max(1);
+        let (page, pages) = (
+            rows.iter().position(|row| *row == menu.cursor).unwrap_or(0) / a_page,
+            rows.len().div_ceil(a_page),
+        );
+        if pages > 1 {
+            let place = take_bottom(&mut rect, height);
+            self.text(
+                place,
+                Align::Center,
+                &format!("More  ·  {} of {pages}", page + 1),
+                self.font(0.85),
+                QUIET,
+            );
+            if is_live
+                && self
+                    .control(place, Id::unique(("more", column)), "More")
+                    .clicked()
+            {
+                self.controls
+                    .inputs
+                    .push(Input::Point(rows[(page + 1) % pages * a_page]));
+            }
+        }
+        for index in rows.into_iter().skip(page * a_page).take(a_page) {
+            self.row(take_top(&mut rect, height), menu, index, is_live);
+        }
+    }
+
+    /// Makes `rect` stand for a row of the open menu.
+    pub(super) fn offer(&mut self, rect: Rect, id: Id, menu: &Menu, index: usize) {
+        let response = self.control(rect, id, &menu.rows[index].label);
+        // Only a pointer that moves takes the cursor, or one at rest would fight the keys.
+        if response.clicked() {
+            self.controls.inputs.push(Input::Choose(index));
+        } else if response.hovered()
+            && index != menu.cursor
+            && self
+                .ui
+                .input(|input| input.pointer.delta() != egui::Vec2::ZERO)
+        {
+            self.controls.inputs.push(Input::Point(index));
+        }
+    }
+
+    pub(super) fn row(&mut self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
+        let (row, unit) = (&menu.rows[index], self.unit);
+        if is_live {
+            self.offer(rect, Id::unique(("row", index)), menu, index);
+        }
+        if index == menu.cursor {
+            self.painter.rect(
+                rect,
+                unit / 4.0,
+                RAISED,
+                Stroke::new((unit / 14.0).max(1.0), if is_live { AMBER } else { DIM }),
+                StrokeKind::Inside,
+            );
+        }
+        let mut rest = rect.shrink2(vec2(unit / 2.0, 0.0));
+        if let Some(item) = &row.item {
+            let icon = take_left(&mut rest, rect.height());
+            if !self
+                .game
+                .content()
+                .abilities()
+                .get(item)
+                .is_some_and(|ability| self.sprite(icon, ability.frames()))
+            {
+                self.painter
+                    .rect_filled(icon.shrink(rect.height() / 5.0), 1.0, GREY_BOX);
+            }
+            rest.min.x += unit / 4.0;
+        }
+        let detail = row.setting.map_or_else(
+            || row.detail.clone(),
+            |setting| format!("‹  {}  ›", self.profile.settings.shown(setting)),
+        );
+        let detail_color = if detail.ends_with("Ess") || row.setting.is_some() {
+            AMBER
+        } else {
+            QUIET
+        };
+        let detail = self.text(rest, Align::Max, &detail, self.font(0.9), detail_color);
+        let color = if row.refusal.is_some() { DIM } else { CREAM };
+        self.text(
+            rest.with_max_x(detail.left() - unit / 3.0),
+            Align::Min,
+            &row.label,
+            self.font(1.0),
+            color,
+        );
+    }
+
+    /// Why the row cannot be chosen, or else what its ability is and does.
+    pub(super) fn about(&self, rect: Rect, row: &Row) {
+        let described = row
+            .item
+            .as_ref()
+            .and_then(|item| self.game.content().abilities().get(item))
+            .map(|ability| {
+                let stats = [
+                    "damage", "heal", "stun", "poison", "attack", "defense", "speed",
+                ]
+                .into_iter()
+                .filter_map(|stat| Some(format!("{stat} {}", ability.stat(stat)?)));
+                std::iter::once(ability.cell(Column::Description).to_owned())
+                    .chain(stats)
+                    .filter(|part| !part.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("  ·  ")
+            });
+        let (text, color) = row
+            .refusal
+            .clone()
+            .map_or((described.unwrap_or_default(), QUIET), |reason| {
+                (reason, CORAL)
+            });
+        self.text(
+            rect.shrink2(vec2(self.unit / 2.0, 0.0)),
+            Align::Min,
+            &text,
+            self.font(0.9),
+            color,
+        );
+    }
+}

@@ -1,0 +1,74 @@
+//! What to call an action's control, on the device in use.
+
+use dungeon_content::Control;
+use dungeon_sim::Action;
+use serde::{Deserialize, Serialize};
+
+use super::Controls;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Device {
+    Keyboard,
+    Touch,
+    Gamepad(Labels),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Labels {
+    Xbox,
+    Nintendo,
+    PlayStation,
+}
+
+impl Labels {
+    pub(super) fn of_vendor(vendor: Option<u16>) -> Self {
+        match vendor {
+            Some(0x057E) => Self::Nintendo,
+            Some(0x054C) => Self::PlayStation,
+            _ => Self::Xbox,
+        }
+    }
+
+    fn of(self, button: &str) -> &str {
+        let all = match button {
+            "South" => ["A", "B", "Cross"],
+            "East" => ["B", "A", "Circle"],
+            "West" => ["X", "Y", "Square"],
+            "North" => ["Y", "X", "Triangle"],
+            "Start" => ["Menu", "+", "Options"],
+            "Select" => ["View", "−", "Share"],
+            "LeftTrigger" => ["LB", "L", "L1"],
+            "RightTrigger" => ["RB", "R", "R1"],
+            "LeftTrigger2" => ["LT", "ZL", "L2"],
+            "RightTrigger2" => ["RT", "ZR", "R2"],
+            "LeftThumb" => ["LS", "LS", "L3"],
+            "RightThumb" => ["RS", "RS", "R3"],
+            "DPadUp" | "DPadDown" | "DPadLeft" | "DPadRight" => ["D-pad"; 3],
+            other => [other; 3],
+        };
+        all[self as usize]
+    }
+}
+
+impl Controls {
+    /// `None` if nothing on that device does it. `chosen` is the player's setting, which wins over the pad's maker.
+    pub(crate) fn hint(&self, action: Action, chosen: Option<Labels>) -> Option<&str> {
+        let first = |control| {
+            self.aliases
+                .iter()
+                .find(|alias| alias.control == control && alias.action == action.name())
+                .map(|alias| alias.name.as_str())
+        };
+        match self.device {
+            Device::Keyboard => {
+                first(Control::Key).map(|key| if key == "Escape" { "Esc" } else { key })
+            }
+            Device::Touch => {
+                Some("Tap").filter(|_| matches!(action, Action::Confirm | Action::Move(_)))
+            }
+            Device::Gamepad(own) => first(Control::Button)
+                .map(|button| chosen.unwrap_or(own).of(button))
+                .or(first(Control::Axis).map(|_| "Stick")),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Keys, gamepads and the on-screen pad become the game's actions, through the game's aliases.
+
+mod gamepad;
+mod hints;
+
+use dungeon_content::conditions::input;
+use dungeon_content::{Alias, Content, Control};
+use dungeon_sim::{Action, Game, Input, Mode};
+use egui::{Event, FocusDirection};
+
+pub use gamepad::{GamepadChange, GamepadEvent};
+pub(crate) use hints::{Device, Labels};
+
+/// What holds an action down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Holder {
+    Key(egui::Key),
+    Gamepad(usize, String),
+    Overlay,
+}
+
+pub(crate) struct Controls {
+    aliases: Vec<Alias>,
+    stick_threshold: f32,
+    held: Vec<(Holder, Action)>,
+    /// Since the last press.
+    ticks_held: u32,
+    /// What arrived since the last tick.
+    pub(crate) inputs: Vec<Input>,
+    /// The one last used.
+    pub(crate) device: Device,
+    gamepads: gamepad::Gamepads,
+}
+
+impl Controls {
+    pub(crate) fn new(content: &Content) -> Self {
+        Self {
+            aliases: content.aliases().0,
+            stick_threshold: content.conditions().get(&input::STICK_THRESHOLD).to_f32(),
+            held: Vec::new(),
+            ticks_held: 0,
+            inputs: Vec::new(),
+            device: Device::Keyboard,
+            gamepads: gamepad::Gamepads::default(),
+        }
+    }
+
+    pub(crate) fn take(&mut self, context: &egui::Context, has_keyboard: bool) {
+        if has_keyboard {
+            // Otherwise the arrows and Tab would walk the focus onto a button, and Space would press it.
+            context.memory_mut(|memory| {
+                memory.move_focus(FocusDirection::None);
+                memory.stop_text_input();
+            });
+            context.input_mut(|input| input.events.retain(|event| !self.take_event(event)));
+        }
+        let events = self.gamepads.poll();
+        if has_keyboard && context.input(|input| input.focused) {
+            events.iter().for_each(|event| self.take_gamepad(event));
+        } else {
+            self.release(|_| true);
+        }
+    }
+
+    /// The inputs of the next tick. In a panel, a held direction repeats.
+    pub(crate) fn next_tick(&mut self, game: &Game) -> Vec<Input> {
+        let count = |key| game.content().conditions().get::<i32>(key).unsigned_abs();
+        self.ticks_held = if game.mode() == Mode::World {
+            0
+        } else {
+            self.ticks_held.saturating_add(1)
+        };
+        let is_due = self
+            .ticks_held
+            .checked_sub(count(&input::REPEAT_DELAY))
+            .is_some_and(|late| late > 0 && late % count(&input::REPEAT_TICKS).max(1) == 0);
+        if let (true, Some((_, action @ Action::Move(_)))) = (is_due, self.held.last()) {
+            self.inputs.push(Input::Press(*action));
+        }
+        std::mem::take(&mut self.inputs)
+    }
+
+    pub(crate) fn is_down(&self, action: Action) -> bool {
+        self.held.iter().any(|(_, held)| *held == action)
+    }
+
+    pub(crate) fn set_from_overlay(&mut self, action: Action, is_down: bool) {
+        self.set(Holder::Overlay, action, is_down);
+    }
+
+    fn action_of(&self, control: Control, is_named: impl Fn(&str) -> bool) -> Option<Action> {
+        Action::named(
+            self.aliases
+                .iter()
+                .find(|alias| alias.control == control && is_named(&alias.name))?
+                .action,
+        )
+    }
+
+    /// An action is let go when the last thing that holds it is.
+    fn set(&mut self, holder: Holder, action: Action, is_down: bool) {
+        let place = self
+            .held
+            .iter()
+            .position(|(other, held)| *other == holder && *held == action);
+        match (place, is_down) {
+            (None, true) => {
+                self.held.push((holder, action));
+                self.inputs.push(Input::Press(action));
+                self.ticks_held = 0;
+            }
+            (Some(place), false) => {
+                self.held.remove(place);
+                self.inputs
+                    .extend((!self.is_down(action)).then_some(Input::Release(action)));
+            }
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, is_meant: impl Fn(&Holder) -> bool) {
+        for (holder, action) in self
+            .held
+            .clone()
+            .into_iter()
+            .filter(|(holder, _)| is_meant(holder))
+        {
+            self.set(holder, action, false);
+        }
+    }
+
+    /// Says whether the event was the game's.
+    fn take_event(&mut self, event: &Event) -> bool {
+        let &Event::Key {
+            key,
+            physical_key,
+            pressed,
+            repeat,
+            modifiers,
+        } = event
+        else {
+            match event {
+                Event::WindowFocused(false) => self.release(|_| true),
+                Event::Touch { .. } => self.device = Device::Touch,
+                _ => {}
+            }
+            return matches!(event, Event::Text(_));
+        };
+        // By position, so that WASD is the same four keys on every layout.
+        let key = physical_key.unwrap_or(key);
+        let Some(action) =
+            self.action_of(Control::Key, |name| egui::Key::from_name(name) == Some(key))
+        else {
+            return false;
+        };
+        if pressed && (modifiers.command || modifiers.ctrl || modifiers.alt) {
+            return false;
+        }
+        // A direction that was already down when play started counts from its first repeat.
+        if !repeat || matches!(action, Action::Move(_)) {
+            self.set(Holder::Key(key), action, pressed);
+        }
+        self.device = Device::Keyboard;
+        true
+    }
+}

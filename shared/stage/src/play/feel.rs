@@ -1,0 +1,181 @@
+//! Hit stop, shake, flash, squash, floating text and sparks. They run on a clock of their own, which a hit stop
+//! holds while the rules go on.
+
+use dungeon_content::Decimal;
+use dungeon_content::conditions::feel;
+use dungeon_content::property::Key;
+use dungeon_sim::{ActorId, Event, Game, TICKS_PER_SECOND};
+use egui::emath::easing;
+use egui::{Color32, Vec2, vec2};
+
+use crate::hud::{AMBER, CORAL, GREEN, VIOLET};
+
+#[derive(Default)]
+pub(crate) struct Feel {
+    pub(crate) now: u64,
+    /// Ticks of hit stop left.
+    stop: u32,
+    last_stop: Option<u64>,
+    trauma: f32,
+    /// 1, or less with reduced motion.
+    motion: f32,
+    hurt: Vec<(ActorId, u64)>,
+    pub(crate) last_actor: Option<(ActorId, u64)>,
+    pub(crate) bursts: Vec<Burst>,
+}
+
+/// Text that rises from an actor, with sparks.
+pub(crate) struct Burst {
+    pub(crate) actor: ActorId,
+    pub(crate) text: String,
+    pub(crate) color: Color32,
+    pub(crate) since: u64,
+}
+
+fn value(game: &Game, key: &Key<Decimal>) -> f32 {
+    game.content().conditions().get(key).to_f32()
+}
+
+fn count(game: &Game, key: &Key<i32>) -> u32 {
+    game.content().conditions().get(key).unsigned_abs()
+}
+
+impl Feel {
+    pub(super) fn tick(&mut self, game: &Game, events: &[Event], has_reduced_motion: bool) {
+        self.motion = if has_reduced_motion {
+            value(game, &feel::REDUCED_MOTION)
+        } else {
+            1.0
+        };
+        if self.stop > 0 {
+            self.stop -= 1;
+        } else {
+            self.now += 1;
+            self.trauma =
+                (self.trauma - value(game, &feel::TRAUMA_DECAY) / TICKS_PER_SECOND as f32).max(0.0);
+        }
+        let leader = game.party()[0];
+        for event in events {
+            let (actor, text, color) = match event {
+                Event::Hurt {
+                    actor,
+                    amount,
+                    share,
+                } => {
+                    self.strike(game, *actor, *share);
+                    (
+                        *actor,
+                        amount.shown().to_string(),
+                        if game.party().contains(actor) {
+                            CORAL
+                        } else {
+                            Color32::WHITE
+                        },
+                    )
+                }
+                Event::Healed { actor, amount } => (*actor, format!("+{}", amount.shown()), GREEN),
+                Event::Afflicted { actor, what } => {
+                    (*actor, what.trim_start_matches("is ").to_owned(), VIOLET)
+                }
+                Event::Victory { ess } if !ess.is_zero() => (leader, format!("+{ess} Ess"), AMBER),
+                Event::Found { .. } => (leader, String::new(), AMBER),
+                Event::Opened(actor) => (*actor, String::new(), AMBER),
+                Event::Acted { actor, .. } => {
+                    self.last_actor = Some((*actor, self.now));
+                    continue;
+                }
+                Event::Restarted | Event::EnteredMap => {
+                    self.bursts.clear();
+                    continue;
+                }
+                _ => continue,
+            };
+            self.bursts.push(Burst {
+                actor,
+                text,
+                color,
+                since: self.now,
+            });
+        }
+        let over = self
+            .bursts
+            .iter()
+            .take_while(|burst| self.progress(game, burst.since, &feel::TEXT_TIME) >= 1.0)
+            .count();
+        self.bursts.drain(
+            ..over.max(
+                self.bursts
+                    .len()
+                    .saturating_sub(count(game, &feel::MOST_TEXTS) as usize),
+            ),
+        );
+    }
+
+    fn strike(&mut self, game: &Game, actor: ActorId, share: u32) {
+        let (stop, trauma) = match share {
+            _ if game.stats(actor).hp.is_zero() => (&feel::FINAL_STOP, &feel::HEAVY_TRAUMA),
+            _ if share >= count(game, &feel::HEAVY_BLOW) => {
+                (&feel::HEAVY_STOP, &feel::HEAVY_TRAUMA)
+            }
+            _ if share >= count(game, &feel::MEDIUM_BLOW) => {
+                (&feel::MEDIUM_STOP, &feel::MEDIUM_TRAUMA)
+            }
+            _ => (&feel::LIGHT_STOP, &feel::LIGHT_TRAUMA),
+        };
+        if self
+            .last_stop
+            .is_none_or(|last| self.now - last >= u64::from(count(game, &feel::STOP_GAP)))
+        {
+            (self.stop, self.last_stop) = (count(game, stop), Some(self.now));
+        }
+        self.trauma = (self.trauma + value(game, trauma)).min(1.0);
+        self.hurt.retain(|(other, _)| *other != actor);
+        self.hurt.push((actor, self.now));
+    }
+
+    /// How far along, from 0 to 1, a span of time from the conditions is that started at `since`.
+    pub(crate) fn progress(&self, game: &Game, since: u64, span: &Key<Decimal>) -> f32 {
+        let ticks = value(game, span) * TICKS_PER_SECOND as f32;
+        if ticks > 0.0 {
+            (self.now.saturating_sub(since) as f32 / ticks).min(1.0)
+        } else {
+            1.0
+        }
+    }
+
+    pub(crate) fn seconds(&self) -> f32 {
+        self.now as f32 / TICKS_PER_SECOND as f32
+    }
+
+    pub(crate) fn frame(&self, game: &Game, rate: &Key<i32>) -> u64 {
+        self.now * u64::from(count(game, rate)) / u64::from(TICKS_PER_SECOND)
+    }
+
+    pub(crate) fn motion(&self) -> f32 {
+        self.motion
+    }
+
+    /// As a share of the view's short side.
+    pub(crate) fn shake(&self, game: &Game) -> Vec2 {
+        vec2((self.seconds() * 97.0).sin(), (self.seconds() * 71.0).cos())
+            * self.trauma.powi(2)
+            * value(game, &feel::SHAKE)
+            * self.motion
+    }
+
+    /// How far along that span is since the actor was last hit. 1 if it never was.
+    pub(crate) fn since_hurt(&self, game: &Game, actor: ActorId, span: &Key<Decimal>) -> f32 {
+        self.hurt
+            .iter()
+            .find(|(other, _)| *other == actor)
+            .map_or(1.0, |(_, since)| self.progress(game, *since, span))
+    }
+
+    /// What to scale an actor by. It eases back with overshoot.
+    pub(crate) fn squash(&self, game: &Game, actor: ActorId) -> Vec2 {
+        let amount = (1.0 - easing::back_out(self.since_hurt(game, actor, &feel::SQUASH_TIME)))
+            * value(game, &feel::SQUASH)
+            * self.motion;
+        vec2(1.0 + amount, 1.0 - amount)
+    }
+}

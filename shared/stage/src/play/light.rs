@@ -1,0 +1,101 @@
+//! Darkness, and the lights that thin it: one mesh over the world, shaded at its corners.
+
+use dungeon_content::Area;
+use dungeon_content::conditions::light;
+use dungeon_content::property::map;
+use dungeon_sim::Game;
+use egui::{Color32, Mesh, Pos2, pos2, vec2};
+
+use super::Surroundings;
+use super::world::{Sight, drawn_rect};
+use crate::hud::NIGHT;
+
+/// How many squares of the mesh span the view's short side.
+const FINENESS: f32 = 30.0;
+/// What a light adds at its heart. With no alpha, it brightens.
+const GLOW: Color32 = Color32::from_rgba_premultiplied(30, 17, 2, 0);
+
+pub(super) fn darkness(
+    game: &Game,
+    around: &Surroundings,
+    sight: &Sight,
+    seconds: f32,
+) -> Option<Mesh> {
+    let darkness = Some(game.map().1.properties.get(&map::DARKNESS).to_f32())
+        .filter(|darkness| *darkness > 0.0)?;
+    let (conditions, view) = (game.content().conditions(), sight.rect);
+    let cell_of = |point: Pos2| sight.map_from_window(point) / sight.tile_size as f32;
+    let tiles = around.lit_tiles(
+        game,
+        Area::between(sight.cell_at(view.min), sight.cell_at(view.max)),
+    );
+    let tiles = tiles.into_iter().map(|(at, radius)| {
+        (
+            pos2(at.x as f32 + 0.5, at.y as f32 + 0.5),
+            radius,
+            (at.x * 7 + at.y * 13) as f32,
+        )
+    });
+    let actors =
+        game.actors_in_view()
+            .enumerate()
+            .filter_map(|(index, actor)| {
+                let own = around
+                    .aura(actor.key)
+                    .map(|aura| aura.light)
+                    .filter(|radius| *radius > 0.0);
+                let radius = own.or((actor.id == game.party()[0])
+                    .then(|| conditions.get(&light::PARTY_LIGHT).to_f32()))?;
+                Some((
+                    drawn_rect(&actor, sight.tile_size).center() / sight.tile_size as f32,
+                    radius,
+                    index as f32,
+                ))
+            });
+    let (flicker, seen) = (
+        conditions.get(&light::FLICKER).to_f32(),
+        egui::Rect::from_min_max(cell_of(view.min), cell_of(view.max)),
+    );
+    let wavering = |(at, radius, phase): (Pos2, f32, f32)| {
+        (
+            at,
+            radius
+                * (1.0
+                    + flicker
+                        * (0.6 * (seconds * 7.0 + phase).sin()
+                            + 0.4 * (seconds * 17.0 + phase * 2.3).sin())),
+        )
+    };
+    let lights: Vec<_> = tiles
+        .chain(actors)
+        .map(wavering)
+        .filter(|(at, radius)| seen.distance_to_pos(*at) < *radius)
+        .collect();
+
+    let step = (view.size().min_elem() / FINENESS).max(4.0);
+    let (columns, rows) = (
+        (view.width() / step) as u32 + 2,
+        (view.height() / step) as u32 + 2,
+    );
+    let mut mesh = Mesh::default();
+    for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+        let point = view.min + vec2(column as f32, row as f32) * step;
+        let cell = cell_of(point);
+        let unlit: f32 = lights
+            .iter()
+            .map(|(at, radius)| {
+                egui::emath::easing::cubic_in_out((at.distance(cell) / radius).min(1.0).powf(1.3))
+            })
+            .product();
+        mesh.colored_vertex(
+            point,
+            NIGHT.gamma_multiply(darkness * unlit) + GLOW.gamma_multiply(darkness * (1.0 - unlit)),
+        );
+        if row > 0 && column > 0 {
+            let last = row * columns + column;
+            mesh.add_triangle(last, last - 1, last - columns);
+            mesh.add_triangle(last - 1, last - columns - 1, last - columns);
+        }
+    }
+    Some(mesh)
+}

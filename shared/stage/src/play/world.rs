@@ -1,0 +1,110 @@
+//! The world as a scene: the map, the actors in mid-step, and their shadows.
+
+use std::sync::{Arc, LazyLock};
+
+use dungeon_content::conditions::{animation, feel};
+use dungeon_content::{Color, Image, Position, Size, Surface};
+use dungeon_sim::{ActorView, Game};
+use egui::{Pos2, Rect, vec2};
+
+use super::Feel;
+use crate::render::rect_from_area;
+use crate::{Camera, Scene, Sprite};
+
+/// Where the map is in the window.
+pub(crate) struct Sight {
+    pub(crate) rect: Rect,
+    pub(super) camera: Camera,
+    pub(super) pixels_per_point: f32,
+    pub(super) tile_size: u32,
+}
+
+static SHADOW: LazyLock<Arc<Image>> = LazyLock::new(|| {
+    let mut image = Image::filled(Size::new(12, 4), Color([0; 4]));
+    let is_corner = |at: &Position| at.y % 3 == 0 && !(2..10).contains(&at.x);
+    image
+        .size()
+        .area()
+        .positions()
+        .filter(|at| !is_corner(at))
+        .for_each(|at| image.set(at, Color([0, 0, 0, 255])));
+    Arc::new(image)
+});
+
+impl Sight {
+    pub(super) fn map_from_window(&self, point: Pos2) -> Pos2 {
+        self.camera
+            .map_from_view((point - self.rect.min) * self.pixels_per_point)
+    }
+
+    pub(super) fn cell_at(&self, point: Pos2) -> Position {
+        self.camera.cell_from_view(
+            (point - self.rect.min) * self.pixels_per_point,
+            self.tile_size,
+        )
+    }
+
+    pub(crate) fn place_of(&self, actor: &ActorView<'_>) -> Rect {
+        let (rect, point) = (drawn_rect(actor, self.tile_size), |at| {
+            self.rect.min + self.camera.view_from_map(at) / self.pixels_per_point
+        });
+        Rect::from_min_max(point(rect.min), point(rect.max))
+    }
+}
+
+pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a> {
+    let (content, (name, map)) = (game.content(), game.map());
+    let (mut scene, tile_size) = (
+        Scene::new(content, name, map, camera),
+        content.tile_size(map),
+    );
+    (scene.frame, scene.has_parallax) = (feel.frame(game, &animation::IDLE_RATE), true);
+    let (walk_frame, shade) = (
+        feel.frame(game, &animation::WALK_RATE),
+        content.conditions().get(&feel::SHADOW).to_f32(),
+    );
+    for actor in game.actors_in_view().filter(|actor| !actor.is_hidden) {
+        let Some(image) = actor
+            .animation
+            .frame(if actor.is_walking {
+                walk_frame
+            } else {
+                scene.frame
+            })
+            .and_then(|frame| content.image(frame))
+        else {
+            continue;
+        };
+        let mut sprite = Sprite::of_actor(image, actor.area, tile_size, actor.z_index);
+        // On whole pixels of the screen, so that it stays crisp in mid-step.
+        let lag = drawn_rect(&actor, tile_size).min - rect_from_area(actor.area, tile_size).min;
+        sprite.rect = sprite
+            .rect
+            .translate((lag * camera.zoom).round() / camera.zoom);
+        if actor.is_alive {
+            let size = vec2(0.75, 0.25) * sprite.rect.width();
+            let rect =
+                Rect::from_center_size(sprite.rect.center_bottom() - vec2(0.0, size.y / 4.0), size);
+            scene.sprites.push(Sprite {
+                image: &SHADOW,
+                rect,
+                z_index: actor.z_index.saturating_sub(1),
+                opacity: shade,
+            });
+        }
+        scene.sprites.push(sprite);
+    }
+    scene
+}
+
+/// In the map's pixels. In mid-step, that is behind the cells that it is stepping into.
+pub(super) fn drawn_rect(actor: &ActorView<'_>, tile_size: u32) -> Rect {
+    let (left, ahead) = (
+        actor
+            .step
+            .map_or(0.0, |(done, ticks)| 1.0 - done as f32 / ticks.max(1) as f32),
+        actor.facing.offset(),
+    );
+    rect_from_area(actor.area, tile_size)
+        .translate(vec2(ahead.x as f32, ahead.y as f32) * -left * tile_size as f32)
+}

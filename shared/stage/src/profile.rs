@@ -1,0 +1,226 @@
+//! What is kept of one player of one game: a save, settings and best finishes.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use dungeon_sim::{Save, Setting};
+use serde::{Deserialize, Serialize};
+
+use crate::input::Labels;
+
+const SAVE: &str = "save.json";
+const SETTINGS: &str = "settings.json";
+const RANKINGS: &str = "rankings.json";
+const MOST_FINISHES: usize = 10;
+const FULL_VOLUME: u8 = 10;
+
+/// The default one has no folder, and forgets everything when it is dropped.
+#[derive(Default)]
+pub struct Profile {
+    folder: Option<PathBuf>,
+    /// Files that are moved aside before they are written.
+    unreadable: Vec<&'static str>,
+    pub(crate) save: Option<Save>,
+    pub(crate) settings: Settings,
+    /// The fastest first.
+    pub(crate) finishes: Vec<Finish>,
+    /// What the player has yet to be told.
+    pub(crate) troubles: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(crate) struct Settings {
+    /// Music, ambient, effects and voice, in tenths.
+    volumes: [u8; 4],
+    pub(crate) reduced_motion: bool,
+    pub(crate) full_screen: bool,
+    pub(crate) button_labels: Option<Labels>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Finish {
+    pub(crate) ticks: u64,
+    pub(crate) ess: u64,
+}
+
+impl Profile {
+    /// Reads what the folder has. It is not made until there is something to keep.
+    pub fn open(folder: PathBuf) -> Self {
+        let mut profile = Self {
+            folder: Some(folder),
+            ..Self::default()
+        };
+        let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
+        profile.save = profile.read(SAVE, |bytes| {
+            Save::from_bytes(bytes).map_err(|error| error.to_string())
+        });
+        profile.settings = profile
+            .read(SETTINGS, |bytes| {
+                serde_json::from_slice(bytes).map_err(damaged)
+            })
+            .unwrap_or_default();
+        profile.finishes = profile
+            .read(RANKINGS, |bytes| {
+                serde_json::from_slice(bytes).map_err(damaged)
+            })
+            .unwrap_or_default();
+        profile
+    }
+
+    /// What could not be read, each with its cause.
+    pub fn troubles(&self) -> &[String] {
+        &self.troubles
+    }
+
+    fn read<T>(
+        &mut self,
+        name: &'static str,
+        parse: impl Fn(&[u8]) -> Result<T, String>,
+    ) -> Option<T> {
+        let path = self.folder.as_ref()?.join(name);
+        let read = match std::fs::read(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return None,
+            read => read
+                .map_err(|error| error.to_string())
+                .and_then(|bytes| parse(&bytes)),
+        };
+        if let Err(cause) = &read {
+            self.troubles.push(format!(
+                "{} cannot be loaded: {cause}. The file is kept.",
+                path.display()
+            ));
+            self.unreadable.push(name);
+        }
+        read.ok()
+    }
+
+    /// Says whether it worked.
+    fn write(&mut self, name: &'static str, bytes: &[u8]) -> bool {
+        let Some(folder) = &self.folder else {
+            return true;
+        };
+        match replace(folder, name, bytes, self.unreadable.contains(&name)) {
+            Ok(()) => self.unreadable.retain(|other| *other != name),
+            Err(error) => {
+                self.troubles.push(format!(
+                    "{} could not be written: {error}",
+                    folder.join(name).display()
+                ));
+                return false;
+            }
+        }
+        true
+    }
+
+    pub(crate) fn keep_save(&mut self, save: &Save) -> bool {
+        self.write(SAVE, &save.to_bytes())
+    }
+
+    pub(crate) fn add_finish(&mut self, finish: Finish) {
+        self.finishes.push(finish);
+        self.finishes
+            .sort_by_key(|finish| (finish.ticks, std::cmp::Reverse(finish.ess)));
+        self.finishes.truncate(MOST_FINISHES);
+        self.write(
+            RANKINGS,
+            &serde_json::to_vec_pretty(&self.finishes).unwrap_or_default(),
+        );
+    }
+
+    /// `by` is as in [`dungeon_sim::Event::Adjusted`].
+    pub(crate) fn adjust(&mut self, setting: Setting, by: i8) {
+        const LABELS: [Option<Labels>; 4] = [
+            None,
+            Some(Labels::Xbox),
+            Some(Labels::Nintendo),
+            Some(Labels::PlayStation),
+        ];
+        let settings = &mut self.settings;
+        match (setting, channel_of(setting)) {
+            (_, Some(channel)) => {
+                let volume = settings.volumes[channel].min(FULL_VOLUME);
+                settings.volumes[channel] = if by == 0 {
+                    (volume + 1) % (FULL_VOLUME + 1)
+                } else {
+                    volume.saturating_add_signed(by).min(FULL_VOLUME)
+                };
+            }
+            (Setting::ReducedMotion, _) => settings.reduced_motion ^= true,
+            (Setting::FullScreen, _) => settings.full_screen ^= true,
+            _ => {
+                let now = LABELS
+                    .iter()
+                    .position(|labels| *labels == settings.button_labels)
+                    .unwrap_or(0);
+                settings.button_labels =
+                    LABELS[(now + if by < 0 { LABELS.len() - 1 } else { 1 }) % LABELS.len()];
+            }
+        }
+        self.write(
+            SETTINGS,
+            &serde_json::to_vec_pretty(&self.settings).unwrap_or_default(),
+        );
+    }
+}
+
+/// The old file stays whole until the new one is on the disk.
+fn replace(folder: &Path, name: &str, bytes: &[u8], keeps_old: bool) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    let mut places = (1..).map(|number| folder.join(format!("{name}.kept-{number}")));
+    if let Some(aside) = places
+        .find(|path| !path.exists())
+        .filter(|_| keeps_old && folder.join(name).exists())
+    {
+        std::fs::rename(folder.join(name), aside)?;
+    }
+    file.persist(folder.join(name))
+        .map(drop)
+        .map_err(|error| error.error)
+}
+
+fn channel_of(setting: Setting) -> Option<usize> {
+    [
+        Setting::Music,
+        Setting::Ambient,
+        Setting::Effects,
+        Setting::Voice,
+    ]
+    .iter()
+    .position(|channel| *channel == setting)
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            volumes: [7, 7, 8, 10],
+            reduced_motion: false,
+            full_screen: false,
+            button_labels: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Amplitudes by [`Channel`](crate::Channel). They are squared, so that the steps sound even.
+    pub(crate) fn gains(&self) -> [f32; 4] {
+        self.volumes
+            .map(|volume| (f32::from(volume.min(FULL_VOLUME)) / f32::from(FULL_VOLUME)).powi(2))
+    }
+
+    pub(crate) fn shown(&self, setting: Setting) -> String {
+        let switch = |is_on| if is_on { "On" } else { "Off" }.to_owned();
+        match (setting, channel_of(setting)) {
+            (_, Some(channel)) => format!("{}%", self.volumes[channel].min(FULL_VOLUME) * 10),
+            (Setting::ReducedMotion, _) => switch(self.reduced_motion),
+            (Setting::FullScreen, _) => switch(self.full_screen),
+            _ => self
+                .button_labels
+                .map_or_else(|| "As the pad".to_owned(), |labels| format!("{labels:?}")),
+        }
+    }
+}

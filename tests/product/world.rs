@@ -1,0 +1,144 @@
+//! Actors that move, pushing, auto-walk among them, and player saves.
+
+use dungeon_sim::{Action, Game, Input, Save, SaveError};
+use dungeon_tests::*;
+use serde_json::{Value, json};
+
+/// The Hero stands at 1, 1.
+fn hall(others: Value) -> dungeon_content::Stored {
+    let hero = json!({"Unique Name": "Hero", "X": 1, "Y": 1});
+    cast(
+        [hero]
+            .iter()
+            .chain(others.as_array().unwrap())
+            .cloned()
+            .collect(),
+        "Name\nGem\n",
+        &[],
+    )
+}
+
+fn place(game: &Game, actor: &str) -> (i64, i64) {
+    let actor = &game.report()["actors"][actor];
+    (actor["X"].as_i64().unwrap(), actor["Y"].as_i64().unwrap())
+}
+
+#[test]
+fn a_pushable_actor_goes_as_far_as_the_wall() {
+    let game = play(
+        &hall(json!([{"Unique Name": "Crate", "X": 2, "Y": 1, "Pushable": true}])),
+        "move right 3; expect x == 2",
+    )
+    .unwrap();
+    assert_eq!(place(&game, "Crate"), (3, 1));
+}
+
+#[test]
+fn a_chaser_comes_only_on_sight_and_a_coward_keeps_away() {
+    let game = hall(
+        json!([{"Unique Name": "Hound", "X": 5, "Y": 1, "Hostile": true, "Movement": "chase"}]),
+    );
+    play(
+        &game,
+        r#"wait 200; expect mode == "world"; walk-to 4 2; wait 60; expect mode == "battle""#,
+    )
+    .unwrap();
+    let game = play(
+        &hall(json!([{"Unique Name": "Mouse", "X": 2, "Y": 2, "Movement": "flee", "Sight": 3}])),
+        "wait 200",
+    )
+    .unwrap();
+    assert_eq!(place(&game, "Mouse"), (3, 3));
+}
+
+#[test]
+fn auto_walk_gets_through_a_gap_that_a_patrol_and_a_wanderer_keep_crossing() {
+    let game = hall(json!([
+        {"Unique Name": "Guard", "X": 3, "Y": 2, "Blocking": true, "Movement": "patrol", "Path": [{"X": 3, "Y": 1}, {"X": 3, "Y": 3}]},
+        {"Unique Name": "Stray", "X": 6, "Y": 1, "Blocking": true, "Movement": "wander"},
+    ]));
+    for seed in 0..20 {
+        let steps = format!(
+            "seed {seed}; wait {}; walk-to 7 2; walk-to 1 3; expect x == 1 and y == 3",
+            seed * 3
+        );
+        assert_eq!(
+            play(&game, &steps).unwrap().hash(),
+            play(&game, &steps).unwrap().hash()
+        );
+    }
+}
+
+#[test]
+fn a_follower_steps_where_the_leader_stood() {
+    assert_eq!(
+        place(
+            &play(
+                &hall(json!([{"Unique Name": "Mate"}])),
+                "move right 2; move down"
+            )
+            .unwrap(),
+            "Mate"
+        ),
+        (3, 1)
+    );
+}
+
+#[test]
+fn a_save_loads_by_id_in_a_game_that_has_changed_since() {
+    let gem = |name: &str, id: &str, x: i32| json!({"Unique Name": name, "Id": id, "X": x, "Y": 1, "Pickup": true, "Inventory": [{"Name": "Gem", "Amount": 0.3}]});
+    let old = hall(json!([
+        gem("Near", "a", 2),
+        gem("Cut", "b", 3),
+        gem("Far", "c", 5)
+    ]));
+    let bytes = play(
+        &old,
+        "set fed 2.5; move right 2; move down; press pause; choose Save",
+    )
+    .unwrap()
+    .last_save()
+    .unwrap()
+    .to_bytes();
+
+    let mut game = Game::new(
+        hall(json!([
+            gem("New", "d", 7),
+            gem("Far", "c", 6),
+            gem("Renamed", "a", 2)
+        ]))
+        .content(),
+        0,
+    )
+    .unwrap();
+    game.offer_save(Save::from_bytes(&bytes).unwrap());
+    game.show_title();
+    game.tick(&[Input::Press(Action::Confirm)]);
+    let state = game.report();
+    assert_eq!(
+        [
+            place(&game, "Hero"),
+            place(&game, "Far"),
+            place(&game, "New")
+        ],
+        [(3, 2), (6, 1), (7, 1)]
+    );
+    assert_eq!(
+        json!([
+            state["actors"]["Renamed"],
+            state["actors"]["Hero"]["Inventory"][0]["Amount"],
+            state["flags"]["fed"]
+        ])
+        .to_string(),
+        "[null,0.6,2.5]"
+    );
+
+    assert!((0..bytes.len()).step_by(7).all(|length| matches!(
+        Save::from_bytes(&bytes[..length]),
+        Err(SaveError::Damaged(_))
+    )));
+    assert_eq!(
+        Save::from_bytes(br#"{"Version": 2}"#),
+        Err(SaveError::Newer)
+    );
+}
