@@ -146,3 +146,19 @@ fn the_party_panel_gives_drops_and_sorts() {
         (vec!["Bash", "Bolt", "Quake", "Axe", "Tonic"], vec!["Dart"])
     );
 }
+
+#[test]
+fn the_starter_game_is_won_by_its_playtest_with_one_hash() {
+    let game = Stored::read(files_of(&fixture("../../assets/catacombs"))).unwrap();
+    let script = text_of(game.files(), "playtests/win.play").replace(';', ",");
+    let [first, second] = [(); 2].map(|()| play(&game, &script).unwrap());
+    assert_eq!(
+        (first.mode(), first.hash()),
+        (dungeon_sim::Mode::Won, second.hash())
+    );
+    assert!(!script.lines().any(|line| {
+        ["give ", "set ", "start \""]
+            .iter()
+            .any(|cheat| line.starts_with(cheat))
+    }));
+}

@@ -142,3 +142,18 @@ fn a_save_loads_by_id_in_a_game_that_has_changed_since() {
         Err(SaveError::Newer)
     );
 }
+
+#[test]
+fn a_click_on_a_body_bag_walks_there_and_opens_it() {
+    let mut game = play(
+        &hall(json!([{"Unique Name": "Bag", "X": 3, "Y": 2, "Type": "Body Bag"}])),
+        "",
+    )
+    .unwrap();
+    game.tick(&[Input::Visit(at(3, 2))]);
+    (0..40).for_each(|_| _ = game.tick(&[]));
+    assert_eq!(
+        (game.position(), game.mode()),
+        (at(3, 2), dungeon_sim::Mode::Shop)
+    );
+}

@@ -24,9 +24,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         std::iter::once(Subject::Settings)
             .chain(groups)
             .for_each(|subject| properties_ui(ui, bench, &[subject]));
-        group_ui(ui, "Input", true, |ui| {
-            ScrollArea::horizontal().show(ui, |ui| super::input::ui(ui, bench));
-        });
+        group_ui(ui, "Input", true, |ui| super::input::ui(ui, bench));
         group_ui(ui, "Types", true, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for name in conditions.type_names() {

@@ -12,7 +12,8 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let (aliases, _) = bench.content.aliases();
     Grid::new("input")
         .striped(true)
-        .spacing([4.0 * GRID, GRID])
+        .spacing([2.0 * GRID, GRID])
+        .max_col_width(ui.available_width() * 0.28)
         .show(ui, |ui| {
             ui.weak("Action");
             Control::ALL
@@ -22,7 +23,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             for action in Alias::ACTIONS {
                 ui.label(*action);
                 for control in Control::ALL {
-                    ui.horizontal(|ui| cell_ui(ui, bench, &aliases, control, action));
+                    ui.horizontal_wrapped(|ui| cell_ui(ui, bench, &aliases, control, action));
                 }
                 ui.end_row();
             }

@@ -18,6 +18,8 @@ pub enum Input {
     Release(Action),
     /// Auto-walk to a cell of the current map. Next to a blocking actor, the walk ends by interacting with it.
     WalkTo(Position),
+    /// Auto-walk there, and then interact with what is underfoot, such as a Body Bag. It is what a click does.
+    Visit(Position),
     /// Put the cursor on this row of the open panel.
     Point(usize),
     /// Put it there, and confirm.

@@ -137,6 +137,10 @@ impl Game {
                 (controls.walk, controls.buffered) = (None, Some((action, 0)))
             }
             (Mode::World, Input::WalkTo(target)) => self.start_walk(target),
+            (Mode::World, Input::Visit(target)) => {
+                self.start_walk(target);
+                self.state.controls.visit = Some(target);
+            }
             (Mode::World, _) => {}
             (Mode::Battle, Input::Press(Action::Confirm)) if self.state.pages.is_empty() => {
                 self.hurry_battle()

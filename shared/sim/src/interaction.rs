@@ -116,7 +116,7 @@ impl Game {
             .and_then(|portal| self.role(portal).portal)
         {
             self.place_party(map, at);
-            self.state.controls.walk = None;
+            (self.state.controls.walk, self.state.controls.visit) = (None, None);
             self.events.push(Event::EnteredMap);
             self.step_on_actors();
         }

@@ -33,6 +33,11 @@ impl Game {
                     _ = self.interact_with(self.ahead(leader, self.actor(leader).facing))
                         || self.interact_with(self.area(leader))
                 }
+                _ if self.state.controls.walk.is_none()
+                    && self.state.controls.visit.take() == Some(self.position()) =>
+                {
+                    _ = self.interact_with(self.area(leader))
+                }
                 _ => {}
             }
         }

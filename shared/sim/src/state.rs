@@ -91,6 +91,8 @@ pub(crate) struct Controls {
     /// A press that has not been acted on, with its age in ticks.
     pub(crate) buffered: Option<(Action, u32)>,
     pub(crate) walk: Option<Walk>,
+    /// Where to interact, if the auto-walk ends there.
+    pub(crate) visit: Option<Position>,
 }
 
 /// An auto-walk.

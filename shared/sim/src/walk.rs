@@ -26,6 +26,7 @@ impl Game {
             route: Vec::new(),
             waited: 0,
         };
+        self.state.controls.visit = None;
         let has_way = self.plan(&walk, false).is_some();
         self.events
             .extend((!has_way).then_some(Event::NoWay { target }));

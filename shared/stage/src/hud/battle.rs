@@ -13,7 +13,7 @@ const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 
 impl Ink<'_> {
     pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
-        self.veil(0.86 * entrance);
+        self.veil(0.9 * entrance);
         let (unit, mut field) = (self.unit, self.centred(vec2(46.0, 40.0)));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
         let mut desk = take_bottom(&mut field, desk_height);
@@ -41,7 +41,7 @@ impl Ink<'_> {
             };
             let room = if is_enemy { theirs } else { ours };
             let width = (room.width() / side.len() as f32)
-                .min(if side.len() == 1 { 14.0 } else { 9.0 } * unit);
+                .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))
                 * self.feel.motion()
                 * unit

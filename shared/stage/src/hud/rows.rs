@@ -99,7 +99,7 @@ impl Ink<'_> {
                 .content()
                 .abilities()
                 .get(item)
-                .is_some_and(|ability| self.sprite(icon, ability.frames()))
+                .is_some_and(|ability| self.sprite(icon.expand(unit / 6.0), ability.frames()))
             {
                 self.painter
                     .rect_filled(icon.shrink(rect.height() / 5.0), 1.0, GREY_BOX);

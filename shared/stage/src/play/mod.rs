@@ -260,7 +260,7 @@ impl Stage {
     /// A click on no control: it walks, hurries a battle, or closes a panel.
     fn click(&mut self, sight: &Sight, pointer: egui::Pos2) {
         self.controls.inputs.extend(match self.game.mode() {
-            Mode::World => Some(Input::WalkTo(sight.cell_at(pointer))),
+            Mode::World => Some(Input::Visit(sight.cell_at(pointer))),
             Mode::Battle if self.game.is_busy() => Some(Input::Press(Action::Confirm)),
             Mode::Battle | Mode::Party | Mode::Shop => Some(Input::Press(Action::Cancel)),
             _ => None,

@@ -20,16 +20,44 @@ pub(crate) struct Sight {
 }
 
 static SHADOW: LazyLock<Arc<Image>> = LazyLock::new(|| {
-    let mut image = Image::filled(Size::new(12, 4), Color([0; 4]));
-    let is_corner = |at: &Position| at.y % 3 == 0 && !(2..10).contains(&at.x);
-    image
-        .size()
-        .area()
-        .positions()
-        .filter(|at| !is_corner(at))
-        .for_each(|at| image.set(at, Color([0, 0, 0, 255])));
-    Arc::new(image)
+    drawing(&[
+        "..########..",
+        "############",
+        "############",
+        "..########..",
+    ])
 });
+
+/// What is dropped must be seen, even in a game whose Body Bag Type has no Sprite.
+static BAG: LazyLock<Arc<Image>> = LazyLock::new(|| {
+    drawing(&[
+        "..######..",
+        "..#oooo#..",
+        "...#++#...",
+        "..#oooo#..",
+        ".#o+oooo#.",
+        "#o+oooooo#",
+        "#oooooooo#",
+        ".########.",
+        "..........",
+    ])
+});
+
+fn drawing(rows: &[&str]) -> Arc<Image> {
+    let mut image = Image::filled(
+        Size::new(rows[0].len() as u32, rows.len() as u32),
+        Color([0; 4]),
+    );
+    for at in image.size().area().positions() {
+        match rows[at.y as usize].as_bytes()[at.x as usize] {
+            b'#' => image.set(at, Color([0x08, 0x06, 0x10, 255])),
+            b'o' => image.set(at, Color([0xA8, 0x72, 0x48, 255])),
+            b'+' => image.set(at, Color([0xFF, 0xC4, 0x5E, 255])),
+            _ => {}
+        }
+    }
+    Arc::new(image)
+}
 
 impl Sight {
     pub(super) fn map_from_window(&self, point: Pos2) -> Pos2 {
@@ -72,6 +100,7 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
                 scene.frame
             })
             .and_then(|frame| content.image(frame))
+            .or(actor.key.is_none().then_some(&*BAG))
         else {
             continue;
         };
