@@ -111,11 +111,16 @@ fn a_lost_fight_leads_to_a_card_and_the_last_save() {
 }
 
 #[test]
-fn an_item_heals_by_the_sip_and_is_not_wasted_on_the_healthy() {
+fn an_item_heals_by_the_sip_and_spare_items_keeps_it_from_the_healthy() {
+    play(
+        &arena(json!({}), &[], json!({"Battle": {"Spare Items": true}})),
+        r#"use Tonic; expect amount("Tonic") == 1 and mode == "world""#,
+    )
+    .unwrap();
     check(
         json!({"HP": 4}),
         &[],
-        r#"use Tonic; expect amount("Tonic") == 1 and mode == "world"; move right; choose Attack; choose Rat; choose Attack; choose Rat; use Tonic; expect hp("Hero") == 19 and amount("Tonic") == 0.75; use Tonic; expect hp("Hero") == 20"#,
+        r#"use Tonic; expect amount("Tonic") == 0.75; move right; choose Attack; choose Rat; choose Attack; choose Rat; use Tonic; expect hp("Hero") == 19 and amount("Tonic") == 0.5; use Tonic; expect hp("Hero") == 20"#,
     );
 }
 
@@ -161,4 +166,52 @@ fn the_starter_game_is_won_by_its_playtest_with_one_hash() {
             .iter()
             .any(|cheat| line.starts_with(cheat))
     }));
+}
+
+#[test]
+fn nobody_joins_through_a_wall_and_defeating_a_goal_wins() {
+    let behind = [json!({"Unique Name": "Behind", "X": 5, "Y": 1, "Hostile": true, "HP": 3})];
+    check(
+        json!({"HP": 3, "Goal": true}),
+        &behind,
+        r#"start hall 3 1; move left; choose Quake; expect won and hp("Behind") == 3"#,
+    );
+}
+
+#[test]
+fn a_battle_can_be_paused_but_not_saved() {
+    let game = play(
+        &arena(json!({}), &[], json!({})),
+        r#"move right; wait 60; press pause; choose Save; press cancel; choose Attack; choose Rat; expect hp("Rat") == 8"#,
+    );
+    assert_eq!(game.unwrap().last_save(), None);
+}
+
+#[test]
+fn a_body_bag_takes_the_games_own_type() {
+    let game = arena(
+        json!({"HP": 1}),
+        &[],
+        json!({"Types": {"Body Bag": {"Pickup": true, "Movement": "wander"}}}),
+    );
+    play(
+        &game,
+        r#"move right; choose Quake; wait 200; move right; expect amount("Gem") == 1.5"#,
+    )
+    .unwrap();
+}
+
+#[test]
+fn a_battle_stat_that_is_no_amount_is_reported() {
+    let game = cast(
+        json!([{"Unique Name": "Hero", "X": 1, "Y": 1}]),
+        "Name,Battle Stats\nTonic,heal:lots cure\n",
+        &[],
+    );
+    assert!(
+        super::problems(&game)
+            .iter()
+            .any(|problem| problem.starts_with("abilities.csv:2: warning")
+                && problem.contains("heal counts as 0"))
+    );
 }

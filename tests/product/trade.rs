@@ -99,6 +99,8 @@ fn no_transfer_makes_or_loses_any_amount_or_ess() {
                 Some(_) if choice % 9 == 0 && game.mode() == Mode::Party => {
                     Input::Press(Action::Cancel)
                 }
+                // Using an item is no transfer.
+                Some(menu) if menu.rows[choice % menu.rows.len()].label == "Use" => continue,
                 Some(menu) => Input::Choose(choice % menu.rows.len()),
             };
             game.tick(&[input]);
@@ -114,4 +116,14 @@ fn no_transfer_makes_or_loses_any_amount_or_ess() {
     });
     run.unwrap();
     assert!(changed.get() > 36, "only {} cases traded", changed.get());
+}
+
+#[test]
+fn a_shop_that_sets_no_ess_can_always_pay() {
+    let actors = json!([{"Unique Name": "Hero", "X": 1, "Y": 1, "Inventory": slots(&[("Gem", 1.0)])}, {"Unique Name": "Shop", "X": 2, "Y": 1, "Trade": true, "Blocking": true}]);
+    play(
+        &cast(actors, ABILITIES, &[]),
+        "move right; choose Gem; expect ess == 6",
+    )
+    .unwrap();
 }

@@ -157,3 +157,31 @@ fn a_click_on_a_body_bag_walks_there_and_opens_it() {
         (at(3, 2), dungeon_sim::Mode::Shop)
     );
 }
+
+#[test]
+fn a_friend_that_corners_the_party_changes_places_with_it() {
+    let game = hall(
+        json!([{"Unique Name": "Post", "X": 1, "Y": 2, "Blocking": true}, {"Unique Name": "Dog", "X": 3, "Y": 1, "Blocking": true, "Movement": "chase"}]),
+    );
+    play(&game, "wait 60; move right; expect x == 2").unwrap();
+}
+
+#[test]
+fn a_patrol_passes_over_a_point_in_a_wall() {
+    let game = hall(
+        json!([{"Unique Name": "Guard", "X": 5, "Y": 1, "Movement": "patrol", "Path": [{"X": 4, "Y": 1}, {"X": 7, "Y": 3}]}]),
+    );
+    assert_eq!(place(&play(&game, "wait 200").unwrap(), "Guard"), (7, 3));
+}
+
+#[test]
+fn a_crate_buries_no_pickup_and_a_pickups_ess_is_taken() {
+    let game = hall(
+        json!([{"Unique Name": "Crate", "X": 2, "Y": 1, "Pushable": true}, {"Unique Name": "Coins", "X": 3, "Y": 1, "Pickup": true, "Ess": 5}]),
+    );
+    play(
+        &game,
+        "move right; expect x == 1; walk-to 3 1; expect ess == 5",
+    )
+    .unwrap();
+}

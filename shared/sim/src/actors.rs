@@ -58,9 +58,9 @@ impl Game {
                 if !ahead.intersection(self.area(self.leader())).is_empty() =>
             {
                 (self.actor_mut(actor).facing, self.actor_mut(actor).rest) = (direction, pause);
-                self.role(actor)
-                    .is_hostile
-                    .then(|| self.start_battle(actor));
+                if self.role(actor).is_hostile && !self.is_locked(actor) {
+                    self.start_battle(actor);
+                }
             }
             Some((direction, ahead)) if self.is_free_for(actor, ahead) => {
                 self.start_step(actor, direction, ticks)
@@ -92,7 +92,10 @@ impl Game {
             *waypoint = (*waypoint + 1) % path.len();
         }
         let target = path[*waypoint];
-        self.step_towards(actor, target)
+        let step = self.step_towards(actor, target);
+        // A point that cannot be reached is passed over.
+        self.actor_mut(actor).waypoint += usize::from(step.is_none());
+        step
     }
 
     /// It looks for a way only so far round the two ends, so that a closed door cannot make it search the whole map.
@@ -110,24 +113,35 @@ impl Game {
                 at == target
             }
         };
+        // Only what is after the leader walks at it. The rest go round.
+        let minds_leader = !self.role(actor).is_hostile && target != self.position();
+        let is_clear = |at| !(minds_leader && Area::new(at, area.size).contains(self.position()));
         route(
             area.origin,
             target,
-            |at| within.contains(at) && self.is_free_for(actor, Area::new(at, area.size)),
+            |at| {
+                within.contains(at)
+                    && is_clear(at)
+                    && self.is_free_for(actor, Area::new(at, area.size))
+            },
             reaches,
         )?
         .pop()
     }
 
     fn sees_leader(&self, actor: ActorId) -> bool {
+        self.actor(actor).position.distance(self.position()) <= self.role(actor).sight
+            && self.is_in_sight(actor)
+    }
+
+    /// Whether no wall and no shut Door is between it and the leader.
+    pub(crate) fn is_in_sight(&self, actor: ActorId) -> bool {
         let (from, to) = (self.actor(actor).position, self.position());
         let is_shut = |at| {
             self.actors_in(Area::between(at, at))
                 .into_iter()
                 .any(|other| self.role(other).is_door && self.blocks(other))
         };
-        from.distance(to) <= self.role(actor).sight
-            && shape::line(from, to)
-                .all(|at| !self.is_walled(Area::between(at, at)) && !is_shut(at))
+        shape::line(from, to).all(|at| !self.is_walled(Area::between(at, at)) && !is_shut(at))
     }
 }

@@ -16,6 +16,7 @@ pub enum Event {
         item: String,
         amount: Amount,
     },
+    FoundEss(Amount),
     /// A key was turned. `lock_left` is how much of that lock still holds.
     KeyTurned {
         actor: String,

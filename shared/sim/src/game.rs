@@ -132,6 +132,7 @@ impl Game {
             (Mode::World, Input::Press(Action::Pause | Action::Cancel)) => {
                 self.open_page(Screen::Pause)
             }
+            (Mode::Battle, Input::Press(Action::Pause)) => self.open_page(Screen::Pause),
             (Mode::World, Input::Press(Action::Party)) => self.open_page(Screen::Party),
             (Mode::World, Input::Press(action)) => {
                 (controls.walk, controls.buffered) = (None, Some((action, 0)))

@@ -30,6 +30,9 @@ impl Game {
             if role.is_free && !role.is_body_bag && !self.actor(actor).is_open {
                 self.open(actor);
             }
+            if self.role(actor).is_free {
+                self.find_ess(actor);
+            }
             self.events.push(Event::Met(actor));
             self.open_page(Screen::Shop(actor));
         } else if role.is_goal {
@@ -103,7 +106,7 @@ impl Game {
         self.events.push(Event::Opened(actor));
     }
 
-    fn win(&mut self) {
+    pub(crate) fn win(&mut self) {
         self.open_page(Screen::Won);
         self.events.push(Event::Won);
     }
@@ -142,7 +145,10 @@ impl Game {
 
     fn pick_up(&mut self, actor: ActorId) {
         match self.take_all(actor) {
-            Ok(()) => self.remove(actor),
+            Ok(()) => {
+                self.find_ess(actor);
+                self.remove(actor);
+            }
             Err(reason) => self.events.push(Event::Refused(reason)),
         }
     }

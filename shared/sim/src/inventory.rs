@@ -117,6 +117,22 @@ impl Game {
         self.actor_mut(to).ess = self.actor(to).ess.saturating_add(ess);
     }
 
+    /// Moves an actor's Ess to the party's purse, as much as that holds, and gives how much.
+    pub(crate) fn take_ess(&mut self, from: ActorId) -> Amount {
+        let ess = self
+            .actor(from)
+            .ess
+            .min(Amount::MAX.saturating_sub(self.purse()));
+        self.pay(from, self.leader(), ess);
+        ess
+    }
+
+    pub(crate) fn find_ess(&mut self, container: ActorId) {
+        let ess = self.take_ess(container);
+        self.events
+            .extend((!ess.is_zero()).then_some(Event::FoundEss(ess)));
+    }
+
     /// What an actor knows cannot be given, dropped or sold.
     pub(crate) fn is_tradable(&self, item: &str) -> bool {
         self.world
@@ -153,7 +169,7 @@ impl Game {
         }
     }
 
-    /// A shop pays out of its own Ess, so none is ever made or lost.
+    /// A shop that has a purse pays out of it, so no Ess is made or lost.
     pub(crate) fn trade(
         &mut self,
         &Deal {
@@ -173,7 +189,7 @@ impl Game {
             self.actor(holder).inventory[slot].name.clone(),
             self.actor(buyer).ess,
         );
-        if purse < price {
+        if purse < price && (buyer != shop || self.role(shop).has_purse) {
             return Err(format!(
                 "{item} costs {price} Ess, and {} has {purse} Ess",
                 self.name(buyer)

@@ -1,7 +1,7 @@
 //! The party's steps on the grid, four ways, and what stands in their way.
 
 use dungeon_content::conditions::movement;
-use dungeon_content::{Area, Direction};
+use dungeon_content::{Area, Direction, Position};
 
 use crate::state::Motion;
 use crate::{Action, ActorId, Event, Game};
@@ -73,6 +73,7 @@ impl Game {
     fn attempt_step(&mut self, direction: Direction) {
         let (leader, ticks) = (self.leader(), self.count(&movement::STEP_TICKS));
         let ahead = self.ahead(leader, direction);
+        self.change_places_if_cornered(direction, ticks);
         let blockers: Vec<_> = self
             .actors_in(ahead)
             .into_iter()
@@ -84,6 +85,10 @@ impl Game {
                 && !role.is_hostile
                 && !self.is_locked(*actor)
                 && self.is_free_for(*actor, self.ahead(*actor, direction))
+                && !self
+                    .actors_in(self.ahead(*actor, direction))
+                    .into_iter()
+                    .any(|loot| self.role(loot).is_pickup || self.role(loot).is_body_bag)
         };
         if self.is_walled(ahead) || !blockers.iter().all(gives_way) {
             let bump = Motion {
@@ -117,6 +122,35 @@ impl Game {
                 .into_iter()
                 .for_each(|direction| self.start_step(*follower, direction, ticks));
             vacated = from;
+        }
+    }
+
+    /// So that a friend that moves can never shut the party in.
+    fn change_places_if_cornered(&mut self, direction: Direction, ticks: u32) {
+        let leader = self.leader();
+        let is_shut = |way| {
+            self.is_walled(self.ahead(leader, way))
+                || self
+                    .actors_in(self.ahead(leader, way))
+                    .into_iter()
+                    .any(|actor| self.blocks(actor))
+        };
+        let is_friend = |actor: &ActorId| {
+            self.role(*actor).movement.is_some()
+                && !self.role(*actor).is_hostile
+                && self.area(*actor) == self.ahead(leader, direction)
+        };
+        let friend = self
+            .actors_in(self.ahead(leader, direction))
+            .into_iter()
+            .find(is_friend)
+            .filter(|_| Direction::ALL.into_iter().all(is_shut));
+        if let Some((friend, back)) = friend.zip(
+            Direction::ALL
+                .into_iter()
+                .find(|back| back.offset() + direction.offset() == Position::ZERO),
+        ) {
+            self.start_step(friend, back, ticks);
         }
     }
 

@@ -203,6 +203,10 @@ impl Game {
         let leader = self.actor(self.leader());
         let (map, at) = (leader.map.unwrap_or(self.state.map), leader.position);
         self.state.map = map;
+        // What lay in a place that is gone is left at the party's feet.
+        let bags = self.state.actors[world.actors.len()..].iter_mut();
+        bags.filter(|bag| bag.map.is_none() && !bag.is_removed)
+            .for_each(|bag| (bag.map, bag.position) = (Some(map), at));
         let is_near = |(place, member): (usize, &ActorId)| {
             self.actor(*member).map == Some(map)
                 && self.actor(*member).position.distance(at) as usize <= place

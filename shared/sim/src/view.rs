@@ -20,8 +20,8 @@ pub struct ActorView<'a> {
     pub is_hidden: bool,
     /// Whether it is one of the party, an enemy, or anything else that moves by itself.
     pub is_alive: bool,
-    /// Whether its things are taken without paying.
-    pub is_free: bool,
+    /// Whether, as a shop, it pays out of its own Ess.
+    pub has_purse: bool,
     pub animation: &'a Animation,
     pub animations: &'a [(String, Animation)],
     pub z_index: i32,
@@ -85,7 +85,7 @@ impl Game {
             step,
             is_walking,
             is_hidden: role.is_hidden,
-            is_free: role.is_free,
+            has_purse: role.has_purse && !role.is_free,
             is_alive: role.is_hostile || role.movement.is_some() || self.party().contains(&id),
             animation: open
                 .or((actor.is_open && role.is_door).then_some(&NOTHING))

@@ -50,7 +50,7 @@ impl Game {
         });
         if has_moved || walk.route.last().is_none_or(is_obstructed) {
             match self.plan(&walk, true) {
-                Some(route) => walk.route = route,
+                Some(route) => (walk.route, walk.waited) = (route, 0),
                 None if walk.waited < self.count(&movement::PATIENCE) => {
                     self.state.controls.walk = Some(Walk {
                         waited: walk.waited + 1,

@@ -65,6 +65,8 @@ pub(crate) struct Role {
     pub(crate) is_body_bag: bool,
     pub(crate) is_free: bool,
     pub(crate) trades: bool,
+    /// A shop that sets no Ess can pay for anything.
+    pub(crate) has_purse: bool,
     pub(crate) movement: Option<Movement>,
     pub(crate) path: Vec<Position>,
     pub(crate) sight: u32,
@@ -88,11 +90,19 @@ impl World {
                 .map(|tile| resolver.tile(tile).blocking)
                 .collect(),
         };
+        let own = content
+            .conditions()
+            .types
+            .iter()
+            .find(|(name, _)| same_name(name, BODY_BAG))
+            .map_or(&nothing, |(_, own)| own);
         let body_bag = Role {
+            movement: None,
+            is_hostile: false,
             name: BODY_BAG.to_owned(),
             is_body_bag: true,
             is_free: true,
-            ..Role::new(&resolver.type_traits(BODY_BAG, &nothing))
+            ..Role::new(&resolver.type_traits(BODY_BAG, own))
         };
         let mut world = Self {
             content: content.clone(),
@@ -217,6 +227,7 @@ impl Role {
             is_body_bag: same_name(&traits.get(&actor::TYPE), BODY_BAG),
             is_free: traits.get(&actor::PURGE),
             trades: traits.get(&actor::TRADE),
+            has_purse: traits.get_set(&actor::ESS).is_some(),
             movement: match traits.get(&actor::MOVEMENT).as_str() {
                 "wander" => Some(Movement::Wander),
                 "patrol" => Some(Movement::Patrol),

@@ -4,7 +4,12 @@ use std::collections::HashSet;
 
 use super::Checker;
 use crate::property::Referent;
-use crate::{AbilityKind, Column, Problem, Subject, fold};
+use crate::{AbilityKind, Amount, Column, Problem, Subject, fold};
+
+/// The tokens that play reads as amounts.
+const AMOUNT_STATS: [&str; 8] = [
+    "damage", "heal", "cost", "stun", "poison", "attack", "defense", "speed",
+];
 
 impl Checker<'_> {
     pub(super) fn check_abilities(&mut self) {
@@ -34,6 +39,17 @@ impl Checker<'_> {
                         &subject,
                         column.header(),
                         format!("{}: {cause}", column.header()),
+                    );
+                }
+            }
+            for stat in AMOUNT_STATS {
+                if let Some(Err(cause)) = ability.stat(stat).map(|value| value.parse::<Amount>()) {
+                    let column = Column::BattleStats.header();
+                    self.report(
+                        Problem::warning,
+                        &subject,
+                        column,
+                        format!("{column}: {stat} counts as 0, since {cause}"),
                     );
                 }
             }

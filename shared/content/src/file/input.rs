@@ -135,11 +135,43 @@ impl Content {
                 }
             }
         }
+        let warning = |cause| Problem::warning(Subject::File(path()), cause);
+        problems.extend(object.keys().map(|key| {
+            warning(format!(
+                "{} is not Keys, Buttons or Axes, so it does nothing",
+                quoted(key)
+            ))
+        }));
+        let has_key = |action: &str| {
+            aliases
+                .iter()
+                .any(|alias| alias.control == Control::Key && alias.action == action)
+        };
+        let keyless: Vec<_> = Alias::ACTIONS
+            .iter()
+            .copied()
+            .filter(|action| !has_key(action))
+            .collect();
+        problems.extend(
+            (!keyless.is_empty()).then(|| warning(format!("no key does {}", keyless.join(", ")))),
+        );
         (aliases, problems)
     }
 }
 
 fn read_alias(control: Control, name: &str, action: &Json) -> Result<Alias, String> {
+    let spellings = [
+        ("Esc", "Escape"),
+        ("Return", "Enter"),
+        ("ArrowUp", "Up"),
+        ("ArrowDown", "Down"),
+        ("ArrowLeft", "Left"),
+        ("ArrowRight", "Right"),
+    ];
+    let name = spellings
+        .iter()
+        .find(|(other, _)| same_name(other, name.trim()))
+        .map_or(name.trim(), |(_, usual)| usual);
     let known = control.names().find(|known| same_name(known, name));
     let known = known.ok_or_else(|| {
         format!(
@@ -151,7 +183,7 @@ fn read_alias(control: Control, name: &str, action: &Json) -> Result<Alias, Stri
     let found = Alias::ACTIONS.iter().find(|known| {
         action
             .as_str()
-            .is_some_and(|action| same_name(known, action))
+            .is_some_and(|action| same_name(known, action.trim()))
     });
     let action = found.ok_or_else(|| {
         format!(
@@ -200,7 +232,13 @@ impl Transaction<'_> {
                 control.group()
             )
         })?;
-        entries.retain(|other, _| !same_name(other, name));
+        entries.retain(|other, action| {
+            !same_name(
+                &read_alias(control, other, action)
+                    .map_or_else(|_| other.clone(), |alias| alias.name),
+                name,
+            )
+        });
         entries.extend(action.map(|action| (name.to_owned(), action.into())));
         let old = content.kept_file(&path());
         let bytes = json::write(

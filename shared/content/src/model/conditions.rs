@@ -108,6 +108,7 @@ pub mod battle {
             MOST_ENEMIES: i32 = "Most Enemies", Kind::integer(4, 1, 8), "How many enemies one fight takes.";
             TURN_TICKS: i32 = "Turn Ticks", Kind::integer(40, 0, 600), "The pause after a turn. Confirm cuts it short.", unit "ticks";
             FLEE_CHANCE: i32 = "Flee Chance", Kind::integer(75, 0, 100), "How often fleeing works.", unit "%";
+            SPARE_ITEMS: bool = "Spare Items", Kind::Flag(false), "The party cannot use what would do nothing, such as a potion at full health.";
             LEAST_DAMAGE: Amount = "Least Damage", Kind::amount(1), "What a blow does, however strong the Defense.";
             POISON_DAMAGE: Amount = "Poison Damage", Kind::amount(1), "What poison does at the start of its victim's turn.";
             REVIVE_HP: Amount = "Revive HP", Kind::amount(1), "The hit points with which a fallen member gets up after a fight.";

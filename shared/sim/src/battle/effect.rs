@@ -32,6 +32,7 @@ impl Game {
             "all enemies" | "burst" => Aim::AllEnemies,
             "enemy" | "line" => Aim::Enemy,
             "" if HARMS.iter().any(|stat| ability.stat(stat).is_some()) => Aim::Enemy,
+            "" if !self.has_effect(ability.name()) => Aim::User,
             _ => Aim::Ally,
         }
     }
@@ -93,7 +94,9 @@ impl Game {
         };
         let only_helps = ability.kind() != AbilityKind::Equipment
             && HARMS.iter().all(|stat| ability.stat(stat).is_none());
-        if !self.has_effect(name) {
+        let is_thrifty =
+            !self.party().contains(&user) || self.content().conditions().get(&battle::SPARE_ITEMS);
+        if !self.has_effect(name) && (is_thrifty || ability.kind() != AbilityKind::Item) {
             Some(format!("{name} cannot be used"))
         } else if self.targets(user, chosen).is_empty() {
             Some(format!("{name} is for battles"))
@@ -101,7 +104,7 @@ impl Game {
             Some(format!("{name} costs {cost} Ess, and there is {purse} Ess"))
         } else {
             target
-                .filter(|target| only_helps && !helps(*target))
+                .filter(|target| is_thrifty && only_helps && !helps(*target))
                 .map(|target| format!("{} does not need {name}", self.name(target)))
         }
     }
@@ -148,10 +151,22 @@ impl Game {
                 .attack
                 .saturating_add(bonus)
                 .saturating_sub(self.stats(target).defense);
-            self.hurt(
-                target,
-                damage.max(self.content().conditions().get(&battle::LEAST_DAMAGE)),
-            );
+            let conditions = self.content().conditions();
+            let is_friend = self.party().contains(&user) == self.party().contains(&target);
+            let damage = if is_friend {
+                bonus
+            } else {
+                damage.max(conditions.get(&battle::LEAST_DAMAGE))
+            };
+            // Outside a battle nobody falls.
+            let most = if self.state.battle.is_some() {
+                Amount::MAX
+            } else {
+                self.actor(target)
+                    .hp
+                    .saturating_sub(conditions.get(&battle::REVIVE_HP))
+            };
+            self.hurt(target, damage.min(most));
         }
         if let Some(heal) = stat("heal") {
             let amount = heal.min(

@@ -65,6 +65,7 @@ impl Game {
                 && !self.party().contains(actor)
                 && !self.is_locked(*actor)
                 && gap(*actor) <= self.count(&battle::JOIN_RADIUS)
+                && self.is_in_sight(*actor)
         };
         let mut enemies: Vec<_> = self
             .actors_here()
@@ -257,6 +258,9 @@ impl Game {
             Amount::ZERO,
             self.content().conditions().get(&battle::REVIVE_HP),
         );
+        let has_won = battle.fighters.iter().any(|fighter| {
+            fighter.is_enemy && self.role(fighter.id).is_goal && self.actor(fighter.id).hp.is_zero()
+        });
         for Fighter { id, is_enemy, .. } in battle.fighters {
             match (is_enemy, self.actor(id).hp.is_zero()) {
                 (true, true) => ess = ess.saturating_add(self.leave_body_bag(id)),
@@ -267,18 +271,17 @@ impl Game {
         }
         self.events
             .extend(enemies_left.is_empty().then_some(Event::Victory { ess }));
+        if has_won {
+            self.win();
+        }
     }
 
     /// Replaces a defeated enemy by a Body Bag with its things, and gives the Ess that went to the purse.
     fn leave_body_bag(&mut self, enemy: ActorId) -> Amount {
-        let (leader, mut loot) = (self.leader(), self.actor(enemy).inventory.clone());
+        let mut loot = self.actor(enemy).inventory.clone();
         loot.retain(|slot| self.is_tradable(&slot.name));
         loot.iter_mut().for_each(|slot| slot.is_equipped = false);
-        let ess = self
-            .actor(enemy)
-            .ess
-            .min(Amount::MAX.saturating_sub(self.purse()));
-        self.pay(enemy, leader, ess);
+        let ess = self.take_ess(enemy);
         let bag = self.make_body_bag(self.actor(enemy).position);
         self.actor_mut(bag).inventory = loot;
         self.remove(enemy);

@@ -23,7 +23,7 @@ pub(crate) struct Page {
 /// ```text
 /// Title ─> Help, Settings, or the world      the world ─> Pause, Party, Shop, a battle, Won
 /// Pause ─> Help, Settings, Title             Party ─> Item ─> Targets or Recipients
-/// a battle ─> Actions ─> Targets; Lost       Won, Lost ─> the world, Title
+/// a battle ─> Actions ─> Targets; Pause, Lost   Won, Lost ─> the world, Title
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Screen {

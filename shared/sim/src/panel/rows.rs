@@ -86,7 +86,12 @@ impl Game {
                 .collect(),
             Screen::Pause => vec![
                 back("Resume"),
-                Row::new("Save", Choice::Save),
+                Row::new("Save", Choice::Save).unless(
+                    self.state
+                        .battle
+                        .is_some()
+                        .then(|| "There is no saving in a battle".to_owned()),
+                ),
                 open("How to play", Screen::Help),
                 open("Settings", Screen::Settings),
                 to_title,

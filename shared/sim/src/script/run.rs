@@ -197,7 +197,7 @@ impl Runner<'_> {
         self.settle()
     }
 
-    /// On the first member that it can help. One that is refused changes nothing, as for a player.
+    /// On the first member who is hurt, or else the first. One that is refused changes nothing, as for a player.
     fn use_item(&mut self, item: &str) -> Result<(), String> {
         self.need_world()?;
         self.press(Action::Party);
@@ -209,7 +209,21 @@ impl Runner<'_> {
             .menu()
             .filter(|menu| menu.rows[menu.cursor].actor.is_some())
         {
-            self.choose(&menu.rows[menu.cursor].label)?;
+            let is_hurt = |row: &&crate::Row| {
+                row.refusal.is_none()
+                    && row
+                        .actor
+                        .map(|actor| self.game.stats(actor))
+                        .is_some_and(|stats| stats.hp < stats.full_hp)
+            };
+            self.choose(
+                &menu
+                    .rows
+                    .iter()
+                    .find(is_hurt)
+                    .unwrap_or(&menu.rows[menu.cursor])
+                    .label,
+            )?;
         }
         self.press(Action::Party);
         Ok(())

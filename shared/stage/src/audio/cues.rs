@@ -32,7 +32,7 @@ pub(crate) fn of_event(
         Event::Chose => &sounds::CHOOSE,
         Event::WentBack => &sounds::BACK,
         Event::Traded(price) if price.is_zero() => &sounds::PICKUP,
-        Event::Traded(_) => &sounds::TRADE,
+        Event::Traded(_) | Event::FoundEss(_) => &sounds::TRADE,
         Event::Equipped => &sounds::EQUIP,
         Event::BattleStarted => &sounds::BATTLE,
         Event::Hurt { .. } => &sounds::HIT,
@@ -60,7 +60,7 @@ pub(crate) fn background(game: &Game, around: &Surroundings) -> Vec<Bgm> {
         .map(|aura| aura.battle_bgm.clone());
     let track = match game.mode() {
         Mode::Won | Mode::Lost => return Vec::new(),
-        Mode::Battle => own_tracks
+        _ if !game.fighters().is_empty() => own_tracks
             .find(|track| !track.is_empty())
             .unwrap_or_else(|| conditions.get(&sounds::BATTLE_MUSIC)),
         Mode::Title | Mode::Help | Mode::Settings if game.menus()[0].screen == Screen::Title => {

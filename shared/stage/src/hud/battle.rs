@@ -13,7 +13,7 @@ const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 
 impl Ink<'_> {
     pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
-        self.veil(0.9 * entrance);
+        self.veil(0.94 * entrance);
         let (unit, mut field) = (self.unit, self.centred(vec2(46.0, 40.0)));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
         let mut desk = take_bottom(&mut field, desk_height);
@@ -64,10 +64,8 @@ impl Ink<'_> {
         });
 
         let Some(menu) = menu else { return };
-        desk = Rect::from_center_size(
-            desk.center(),
-            vec2(desk.width().min(34.0 * unit), desk.height()),
-        );
+        let size = (vec2(34.0, 1.0 + 1.6 * menu.rows.len().max(4) as f32) * unit).min(desk.size());
+        desk = egui::Align2::CENTER_TOP.anchor_size(desk.center_top(), size);
         self.panel(desk);
         let mut rest = desk.shrink(unit / 2.0);
         let list = take_left(&mut rest, desk.width() * 0.52);
@@ -93,7 +91,7 @@ impl Ink<'_> {
         menu.rows
             .get(menu.cursor)
             .into_iter()
-            .for_each(|row| self.about(take_top(&mut rest, 5.2 * unit), row));
+            .for_each(|row| self.about(take_top(&mut rest, 4.0 * unit), row));
     }
 
     /// Gives where its picture went.

@@ -53,8 +53,10 @@ impl Items {
             );
             for member in game.party().iter().take(6) {
                 let mut line = take_top(&mut list, 1.7 * unit);
+                ink.painter
+                    .rect_filled(line.shrink2(vec2(0.0, unit / 16.0)), unit / 3.0, PANEL);
                 ink.sprite(take_left(&mut line, 1.9 * unit), ink.portrait(*member));
-                ink.health_bar(line.shrink2(vec2(0.0, 0.62 * unit)), *member);
+                ink.health_bar(line.shrink2(vec2(0.3, 0.62) * unit), *member);
             }
         }
         if self.shows_rankings {

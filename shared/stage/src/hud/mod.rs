@@ -53,6 +53,7 @@ fn message(game: &Game, event: &Event) -> Option<String> {
             lock_left,
         } if lock_left.is_zero() => format!("{key} turns in {actor}"),
         Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
+        Event::FoundEss(ess) => format!("Found {ess} Ess"),
         Event::NoWay { .. } => "There is no way there".to_owned(),
         Event::Refused(reason) => reason.clone(),
         Event::Acted { actor, action } if action == "Attack" => format!("{} attacks", name(actor)),

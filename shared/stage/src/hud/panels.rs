@@ -181,7 +181,7 @@ impl<'a> Ink<'a> {
             let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));
             let mut head = take_top(&mut rect, 3.0 * unit).shrink2(vec2(unit / 2.0, unit / 5.0));
             self.sprite(take_left(&mut head, 2.6 * unit), self.portrait(actor));
-            let purse = if keeper.is_free {
+            let purse = if column == 0 && !keeper.has_purse {
                 String::new()
             } else {
                 format!("{ess} Ess")

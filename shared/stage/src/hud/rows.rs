@@ -105,6 +105,8 @@ impl Ink<'_> {
                     .rect_filled(icon.shrink(rect.height() / 5.0), 1.0, GREY_BOX);
             }
             rest.min.x += unit / 4.0;
+        } else if menu.rows.iter().any(|other| other.item.is_some()) {
+            rest.min.x += rect.height() + unit / 4.0;
         }
         let detail = row.setting.map_or_else(
             || row.detail.clone(),

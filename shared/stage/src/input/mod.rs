@@ -23,8 +23,8 @@ pub(crate) struct Controls {
     aliases: Vec<Alias>,
     stick_threshold: f32,
     held: Vec<(Holder, Action)>,
-    /// Since the last press.
-    ticks_held: u32,
+    /// Since the last press, if that was in a panel.
+    ticks_held: Option<u32>,
     /// What arrived since the last tick.
     pub(crate) inputs: Vec<Input>,
     /// The one last used.
@@ -38,7 +38,7 @@ impl Controls {
             aliases: content.aliases().0,
             stick_threshold: content.conditions().get(&input::STICK_THRESHOLD).to_f32(),
             held: Vec::new(),
-            ticks_held: 0,
+            ticks_held: None,
             inputs: Vec::new(),
             device: Device::Keyboard,
             gamepads: gamepad::Gamepads::default(),
@@ -65,14 +65,13 @@ impl Controls {
     /// The inputs of the next tick. In a panel, a held direction repeats.
     pub(crate) fn next_tick(&mut self, game: &Game) -> Vec<Input> {
         let count = |key| game.content().conditions().get::<i32>(key).unsigned_abs();
-        self.ticks_held = if game.mode() == Mode::World {
-            0
-        } else {
-            self.ticks_held.saturating_add(1)
-        };
+        self.ticks_held = self
+            .ticks_held
+            .filter(|_| game.mode() != Mode::World)
+            .map(|ticks| ticks.saturating_add(1));
         let is_due = self
             .ticks_held
-            .checked_sub(count(&input::REPEAT_DELAY))
+            .and_then(|ticks| ticks.checked_sub(count(&input::REPEAT_DELAY)))
             .is_some_and(|late| late > 0 && late % count(&input::REPEAT_TICKS).max(1) == 0);
         if let (true, Some((_, action @ Action::Move(_)))) = (is_due, self.held.last()) {
             self.inputs.push(Input::Press(*action));
@@ -107,7 +106,7 @@ impl Controls {
             (None, true) => {
                 self.held.push((holder, action));
                 self.inputs.push(Input::Press(action));
-                self.ticks_held = 0;
+                self.ticks_held = Some(0);
             }
             (Some(place), false) => {
                 self.held.remove(place);

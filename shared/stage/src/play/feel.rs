@@ -77,7 +77,9 @@ impl Feel {
                 Event::Afflicted { actor, what } => {
                     (*actor, what.trim_start_matches("is ").to_owned(), VIOLET)
                 }
-                Event::Victory { ess } if !ess.is_zero() => (leader, format!("+{ess} Ess"), AMBER),
+                Event::Victory { ess } | Event::FoundEss(ess) if !ess.is_zero() => {
+                    (leader, format!("+{ess} Ess"), AMBER)
+                }
                 Event::Found { .. } => (leader, String::new(), AMBER),
                 Event::Opened(actor) => (*actor, String::new(), AMBER),
                 Event::Acted { actor, .. } => {

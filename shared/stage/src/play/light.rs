@@ -13,7 +13,7 @@ use crate::hud::NIGHT;
 /// How many squares of the mesh span the view's short side.
 const FINENESS: f32 = 30.0;
 /// What a light adds at its heart. With no alpha, it brightens.
-const GLOW: Color32 = Color32::from_rgba_premultiplied(30, 17, 2, 0);
+const GLOW: Color32 = Color32::from_rgba_premultiplied(16, 7, 0, 0);
 
 pub(super) fn darkness(
     game: &Game,
