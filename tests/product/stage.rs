@@ -122,7 +122,7 @@ fn a_damaged_save_is_reported_and_kept_and_a_new_one_continues() {
 fn an_alias_from_the_editors_form_is_saved_and_plays() {
     let mut editor = Driver::editing(&two_rooms());
     editor
-        .click("Conditions panel")
+        .click_through(&["Conditions panel", "Input group"])
         .click("Add to the Keys of right")
         .click("Backspace");
     assert!(text_of(editor.saved().files(), "input.json").contains("\"Backspace\": \"right\""));

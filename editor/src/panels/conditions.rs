@@ -18,13 +18,11 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     bench.status.hint = "Conditions: every number that the game can be tuned by. The arrow beside a value resets it.".to_owned();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width() - GRID);
-        let groups = conditions
-            .groups()
-            .map(|(name, _)| Subject::Conditions(name.to_owned()));
-        std::iter::once(Subject::Settings)
-            .chain(groups)
-            .for_each(|subject| properties_ui(ui, bench, &[subject]));
-        group_ui(ui, "Input", true, |ui| super::input::ui(ui, bench));
+        properties_ui(ui, bench, &[Subject::Settings]);
+        group_ui(ui, "Input", false, |ui| super::input::ui(ui, bench));
+        for (name, _) in conditions.groups() {
+            properties_ui(ui, bench, &[Subject::Conditions(name.to_owned())]);
+        }
         group_ui(ui, "Types", true, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for name in conditions.type_names() {

@@ -131,8 +131,9 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
         let is_used = group
             .iter()
             .any(|property| first.lookup(property.name).1 != Source::Default);
-        let starts_open =
-            is_used || FIRST_GROUPS.contains(&group[0].group) || group.len() == table.len();
+        let starts_open = is_used
+            || FIRST_GROUPS.contains(&group[0].group)
+            || group.len() == table.len() && !is_later_condition(group[0].group);
         group_ui(ui, group[0].group, starts_open, |ui| {
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
@@ -155,6 +156,13 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
             custom::add_ui(ui, bench, &shared);
         });
     }
+}
+
+/// The form of the conditions is long, so only its first group, and those that the game changes, start open.
+fn is_later_condition(group: &str) -> bool {
+    dungeon_content::conditions::GROUPS[1..]
+        .iter()
+        .any(|later| later[0].group == group)
 }
 
 /// Whether each of its values is shown with its description and its range.
