@@ -142,5 +142,16 @@ fn the_huds_items_stay_live_above_a_panel_and_rows_take_clicks() {
         mode(editor.click("Pad pause").click("How to play")),
         Mode::Help
     );
+    assert!(
+        editor
+            .click_through(&[
+                "Press cancel",
+                "Settings",
+                "Less Voices",
+                "Press cancel",
+                "Resume"
+            ])
+            .has("Press party")
+    );
     assert_eq!(editor.hero(), (1, 1));
 }

@@ -48,7 +48,7 @@ fn a_shop_sells_a_unit_or_what_is_left_and_buys_at_its_rate() {
     let game = market(&[("Dust", 1.0)], 20, &[("Gem", 1.25)], false);
     play(&game, r#"move right; choose Gem; expect ess == 8; choose Gem; expect ess == 5 and amount("Gem", "Hero") == 1.25; choose Dust; expect ess == 5.166666"#).unwrap();
     let rows = &play(&game, "move right").unwrap().menus()[0].rows;
-    assert_eq!(rows[0].detail, "×2   12 Ess");
+    assert_eq!(rows[0].detail, "×2  ·  12 Ess");
 }
 
 #[test]

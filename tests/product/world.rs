@@ -111,8 +111,8 @@ fn a_save_loads_by_id_in_a_game_that_has_changed_since() {
         0,
     )
     .unwrap();
-    game.offer_save(Save::from_bytes(&bytes).unwrap());
     game.show_title();
+    game.offer_save(Save::from_bytes(&bytes).unwrap());
     game.tick(&[Input::Press(Action::Confirm)]);
     let state = game.report();
     assert_eq!(
@@ -184,4 +184,41 @@ fn a_crate_buries_no_pickup_and_a_pickups_ess_is_taken() {
         "move right; expect x == 1; walk-to 3 1; expect ess == 5",
     )
     .unwrap();
+}
+
+#[test]
+fn any_input_leaves_the_starter_game_playable_and_its_saves_loadable() {
+    use proptest::prelude::*;
+    let starter =
+        dungeon_content::Stored::read(files_of(&fixture("../../assets/catacombs"))).unwrap();
+    let input = prop_oneof![
+        prop::sample::select(Action::ALL.to_vec()).prop_map(Input::Press),
+        prop::sample::select(Action::ALL.to_vec()).prop_map(Input::Release),
+        (0..8usize).prop_map(Input::Choose),
+        (-1..28, -1..18).prop_map(|(x, y)| Input::Visit(at(x, y))),
+    ];
+    let starts = ["", r#"walk-to "Merchant""#, r#"walk-to "Skeleton 1""#]
+        .map(|steps| play(&starter, steps).unwrap());
+    let run = property_runner(24).run(
+        &(0..starts.len(), prop::collection::vec((input, 0..40), 200)),
+        |(start, inputs)| {
+            let mut game = starts[start].clone();
+            for (input, wait) in inputs {
+                game.tick(&[input]);
+                (0..wait).for_each(|_| _ = game.tick(&[]));
+                prop_assert!(
+                    game.menus()
+                        .iter()
+                        .all(|menu| menu.cursor < menu.rows.len())
+                );
+                prop_assert!(game.map().1.size().contains(game.position()));
+            }
+            prop_assert!(
+                game.last_save()
+                    .is_none_or(|save| Save::from_bytes(&save.to_bytes()).as_ref() == Ok(save))
+            );
+            Ok(())
+        },
+    );
+    run.unwrap();
 }

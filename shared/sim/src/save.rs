@@ -93,6 +93,10 @@ impl Game {
     /// Gives Continue a save from an earlier run.
     pub fn offer_save(&mut self, save: Save) {
         self.last_save = Some(Arc::new(save));
+        // So that the cursor is on Continue.
+        if self.mode() == crate::Mode::Title {
+            self.show_title();
+        }
     }
 
     pub(crate) fn save(&self) -> Save {

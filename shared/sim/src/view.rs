@@ -20,6 +20,10 @@ pub struct ActorView<'a> {
     pub is_hidden: bool,
     /// Whether it is one of the party, an enemy, or anything else that moves by itself.
     pub is_alive: bool,
+    /// Whether things go both ways in its panel.
+    pub trades: bool,
+    /// Whether its things are taken without paying.
+    pub is_free: bool,
     /// Whether, as a shop, it pays out of its own Ess.
     pub has_purse: bool,
     pub animation: &'a Animation,
@@ -85,6 +89,8 @@ impl Game {
             step,
             is_walking,
             is_hidden: role.is_hidden,
+            trades: role.trades,
+            is_free: role.is_free,
             has_purse: role.has_purse && !role.is_free,
             is_alive: role.is_hostile || role.movement.is_some() || self.party().contains(&id),
             animation: open

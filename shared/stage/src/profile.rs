@@ -220,7 +220,7 @@ impl Settings {
             (Setting::FullScreen, _) => switch(self.full_screen),
             _ => self
                 .button_labels
-                .map_or_else(|| "As the pad".to_owned(), |labels| format!("{labels:?}")),
+                .map_or_else(|| "Automatic".to_owned(), |labels| format!("{labels:?}")),
         }
     }
 }

@@ -52,6 +52,26 @@ impl Game {
         self.state.battle.as_ref()?.acting
     }
 
+    /// Who acts after that, in order, until it is that actor's turn again.
+    pub fn next_turns(&self) -> Vec<ActorId> {
+        let waiting = self
+            .state
+            .battle
+            .iter()
+            .flat_map(|battle| battle.waiting.iter().rev().copied());
+        waiting
+            .chain(self.by_speed())
+            .take_while(|actor| Some(*actor) != self.acting())
+            .filter(|actor| !self.actor(*actor).hp.is_zero())
+            .collect()
+    }
+
+    fn by_speed(&self) -> Vec<ActorId> {
+        let mut order: Vec<_> = self.fighters().iter().map(|fighter| fighter.id).collect();
+        order.sort_by_key(|actor| std::cmp::Reverse(self.stats(*actor).speed));
+        order
+    }
+
     pub(crate) fn start_battle(&mut self, first: ActorId) {
         let gap = |actor: ActorId| {
             self.area(actor)
@@ -146,8 +166,7 @@ impl Game {
     }
 
     fn start_turn(&mut self) {
-        let mut order: Vec<_> = self.fighters().iter().map(|fighter| fighter.id).collect();
-        order.sort_by_key(|actor| std::cmp::Reverse(self.stats(*actor).speed));
+        let order = self.by_speed();
         let Some(battle) = &mut self.state.battle else {
             return;
         };

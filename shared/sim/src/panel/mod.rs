@@ -162,7 +162,7 @@ impl Game {
         let cursor = self
             .rows(&screen)
             .iter()
-            .position(|row| row.refusal.is_none())
+            .position(|row| row.refusal.is_none() || matches!(screen, Screen::Item(..)))
             .unwrap_or(0);
         self.state.pages.push(Page { screen, cursor });
         self.state.controls = Default::default();

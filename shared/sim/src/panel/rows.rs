@@ -42,8 +42,8 @@ impl Row {
             self
         } else {
             Self {
-                detail: format!("{}   {ess} Ess", self.detail)
-                    .trim_start()
+                detail: format!("{}  ·  {ess} Ess", self.detail)
+                    .trim_start_matches([' ', '·'])
                     .to_owned(),
                 ..self
             }

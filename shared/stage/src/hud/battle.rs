@@ -13,7 +13,7 @@ const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 
 impl Ink<'_> {
     pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
-        self.veil(0.94 * entrance);
+        self.veil(0.98 * entrance);
         let (unit, mut field) = (self.unit, self.centred(vec2(46.0, 40.0)));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
         let mut desk = take_bottom(&mut field, desk_height);
@@ -91,7 +91,20 @@ impl Ink<'_> {
         menu.rows
             .get(menu.cursor)
             .into_iter()
-            .for_each(|row| self.about(take_top(&mut rest, 4.0 * unit), row));
+            .for_each(|row| self.about(take_top(&mut rest, 2.6 * unit), row));
+        let order: Vec<_> = self
+            .game
+            .next_turns()
+            .into_iter()
+            .map(|actor| self.game.view(actor).name)
+            .collect();
+        self.text(
+            take_bottom(&mut rest, 1.4 * unit).shrink2(vec2(unit / 2.0, 0.0)),
+            Align::Min,
+            &format!("Next: {}", order.join(", ")),
+            self.font(0.8),
+            DIM,
+        );
     }
 
     /// Gives where its picture went.

@@ -197,39 +197,54 @@ impl<'a> Ink<'a> {
         );
     }
 
-    /// Along the bottom edge, for the device in use.
-    pub(super) fn hints(&self, hints: &[(Action, &str)]) {
-        let mut job = egui::text::LayoutJob::default();
-        for (control, what) in hints.iter().filter_map(|(action, what)| {
-            Some((
+    /// Along the bottom edge, for the device in use. A click on one does it.
+    pub(super) fn hints(&mut self, hints: &[(Action, &str)]) {
+        let layout = |(action, what): &(Action, &str)| {
+            let (mut job, control) = (
+                egui::text::LayoutJob::default(),
                 self.controls
-                    .hint(*action, self.profile.settings.button_labels)?,
-                what,
-            ))
-        }) {
+                    .hint(*action, self.profile.settings.button_labels),
+            );
             job.append(
-                control,
-                if job.is_empty() { 0.0 } else { self.unit },
+                control.unwrap_or_default(),
+                0.0,
                 egui::TextFormat::simple(self.bold(0.85), AMBER),
             );
             job.append(
                 what,
-                self.unit / 3.0,
+                control.map_or(0.0, |_| self.unit / 3.0),
                 egui::TextFormat::simple(self.font(0.85), QUIET),
             );
-        }
-        let galley = self.painter.layout_job(job);
-        let rect = Align2::CENTER_BOTTOM.anchor_size(
-            self.view.center_bottom() - vec2(0.0, self.unit / 2.0),
-            galley.size(),
+            (*action, self.painter.layout_job(job))
+        };
+        let (galleys, padding): (Vec<_>, _) = (
+            hints.iter().map(layout).collect(),
+            vec2(0.7, 0.25) * self.unit,
         );
-        if !galley.is_empty() {
-            self.painter.rect_filled(
-                rect.expand2(vec2(0.6, 0.15) * self.unit),
-                self.unit,
-                NIGHT.gamma_multiply(0.8),
+        let width: f32 = galleys
+            .iter()
+            .map(|(_, galley)| galley.size().x + 2.5 * padding.x)
+            .sum();
+        let mut corner = self.view.center_bottom() - vec2(width / 2.0, self.unit / 4.0);
+        for (action, galley) in galleys {
+            let rect = Align2::LEFT_BOTTOM.anchor_size(corner, galley.size() + 2.0 * padding);
+            let response = self.control(
+                rect,
+                Id::unique(("hint", action.name())),
+                &format!("Press {}", action.name()),
             );
-            self.painter.galley(rect.min, galley, QUIET);
+            self.controls.inputs.extend(
+                response
+                    .clicked()
+                    .then_some(dungeon_sim::Input::Press(action)),
+            );
+            self.painter.rect_filled(
+                rect,
+                self.unit,
+                if response.hovered() { RAISED } else { PANEL },
+            );
+            self.painter.galley(rect.min + padding, galley, QUIET);
+            corner.x += rect.width() + padding.x / 2.0;
         }
     }
 

@@ -102,7 +102,7 @@ impl Ink<'_> {
             rect,
             Align::Center,
             face,
-            self.font(0.85),
+            self.font(0.8),
             CREAM.lerp_to_gamma(AMBER, glow),
         );
         response

@@ -62,23 +62,32 @@ impl<'a> Ink<'a> {
                 *member,
                 self.member(take_top(&mut rect, 3.8 * unit), *member),
             ));
-            let (height, rows): (_, Vec<_>) = (
-                rect.height() / slot_count,
-                (0..slots.rows.len())
-                    .filter(|row| slots.rows[*row].column == column)
-                    .collect(),
-            );
+            let rows: Vec<_> = (0..slots.rows.len())
+                .filter(|row| slots.rows[*row].column == column)
+                .collect();
             let Some((sort, held)) = rows.split_last() else {
                 continue;
             };
             self.row(
-                take_bottom(&mut rect, height),
+                take_bottom(&mut rect, ROW * unit),
                 slots,
                 *sort,
                 menus.len() == 1,
             );
+            // Empty slots give way, so that those in use are large enough to touch.
+            let empty = limits::INVENTORY_SLOTS.saturating_sub(held.len()) as f32;
+            let full_height =
+                ((rect.height() - empty * unit / 2.0) / held.len().max(1) as f32).min(1.9 * unit);
+            let empty_height = (rect.height() - full_height * held.len() as f32) / empty.max(1.0);
             for slot in 0..limits::INVENTORY_SLOTS {
-                let place = take_top(&mut rect, height);
+                let place = take_top(
+                    &mut rect,
+                    if slot < held.len() {
+                        full_height
+                    } else {
+                        empty_height
+                    },
+                );
                 self.painter.rect_filled(
                     place.shrink(unit / 16.0),
                     unit / 4.0,
@@ -159,15 +168,17 @@ impl<'a> Ink<'a> {
             return;
         };
         let (unit, keeper) = (self.unit, self.game.view(shop));
-        let count = |column| menu.rows.iter().filter(|row| row.column == column).count();
-        let (across, rows) = (
-            if count(1) > 0 { 2 } else { 1 },
-            count(0).max(count(1)).max(5),
-        );
+        // A size that no trade changes, so that nothing moves under the pointer.
+        let (across, rows) = if keeper.trades { (2, 11) } else { (1, 7) };
+        let verbs = if keeper.is_free {
+            ["Take", "Put away"]
+        } else {
+            ["Buy", "Sell"]
+        };
         let mut rest = self.open_panel(
             vec2(
                 (COLUMN + 4.0) * across as f32 + 1.0,
-                rows as f32 * ROW + 6.6,
+                rows as f32 * ROW + 6.7,
             ),
             menu,
             entrance,
@@ -187,13 +198,15 @@ impl<'a> Ink<'a> {
                 format!("{ess} Ess")
             };
             let purse = self.text(head, Align::Max, &purse, self.font(1.0), AMBER);
+            head.max.x = purse.left();
             self.text(
-                head.with_max_x(purse.left()),
+                take_top(&mut head, 1.5 * unit),
                 Align::Min,
                 name,
-                self.bold(1.15),
+                self.bold(1.1),
                 CREAM,
             );
+            self.text(head, Align::Min, verbs[column], self.font(0.8), QUIET);
             self.column(rect, menu, column, ROW, true);
         }
         self.painter.set_opacity(1.0);

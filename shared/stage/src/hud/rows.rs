@@ -1,7 +1,7 @@
 //! The rows of a menu, which every panel and card shows in the same way.
 
-use dungeon_content::Column;
-use dungeon_sim::{Input, Menu, Row};
+use dungeon_content::{Column, Direction};
+use dungeon_sim::{Action, Input, Menu, Row};
 use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
 
 use super::ink::{AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
@@ -79,9 +79,6 @@ impl Ink<'_> {
 
     pub(super) fn row(&mut self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
         let (row, unit) = (&menu.rows[index], self.unit);
-        if is_live {
-            self.offer(rect, Id::unique(("row", index)), menu, index);
-        }
         if index == menu.cursor {
             self.painter.rect(
                 rect,
@@ -99,7 +96,7 @@ impl Ink<'_> {
                 .content()
                 .abilities()
                 .get(item)
-                .is_some_and(|ability| self.sprite(icon.expand(unit / 6.0), ability.frames()))
+                .is_some_and(|ability| self.sprite(icon, ability.frames()))
             {
                 self.painter
                     .rect_filled(icon.shrink(rect.height() / 5.0), 1.0, GREY_BOX);
@@ -118,6 +115,31 @@ impl Ink<'_> {
             QUIET
         };
         let detail = self.text(rest, Align::Max, &detail, self.font(0.9), detail_color);
+        if is_live {
+            self.offer(rect, Id::unique(("row", index)), menu, index);
+        }
+        if is_live && row.setting.is_some() {
+            let (less, more) =
+                Rect::from_x_y_ranges(detail.left() - unit..=rect.right(), rect.y_range())
+                    .split_left_right_at_x(detail.center().x);
+            for (place, direction, word) in [
+                (less, Direction::Left, "Less"),
+                (more, Direction::Right, "More"),
+            ] {
+                if self
+                    .control(
+                        place,
+                        Id::unique((word, index)),
+                        &format!("{word} {}", row.label),
+                    )
+                    .clicked()
+                {
+                    self.controls
+                        .inputs
+                        .extend([Input::Point(index), Input::Press(Action::Move(direction))]);
+                }
+            }
+        }
         let color = if row.refusal.is_some() { DIM } else { CREAM };
         self.text(
             rest.with_max_x(detail.left() - unit / 3.0),
@@ -135,11 +157,18 @@ impl Ink<'_> {
             .as_ref()
             .and_then(|item| self.game.content().abilities().get(item))
             .map(|ability| {
-                let stats = [
-                    "damage", "heal", "stun", "poison", "attack", "defense", "speed",
-                ]
-                .into_iter()
-                .filter_map(|stat| Some(format!("{stat} {}", ability.stat(stat)?)));
+                let phrases = [
+                    ("damage", "+# damage"),
+                    ("heal", "+# HP"),
+                    ("stun", "stuns for #"),
+                    ("poison", "poisons for #"),
+                    ("attack", "+# Attack"),
+                    ("defense", "+# Defense"),
+                    ("speed", "+# Speed"),
+                ];
+                let stats = phrases
+                    .into_iter()
+                    .filter_map(|(stat, phrase)| Some(phrase.replace('#', &ability.stat(stat)?)));
                 std::iter::once(ability.cell(Column::Description).to_owned())
                     .chain(stats)
                     .filter(|part| !part.is_empty())
