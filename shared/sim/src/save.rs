@@ -59,6 +59,11 @@ impl Save {
             return Err(SaveError::Newer);
         }
         let save: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        if save.tick.max(save.ticks_played) > u64::MAX / 2 {
+            return Err(SaveError::Damaged(
+                "its count of ticks is too large".to_owned(),
+            ));
+        }
         // Checked now, so that loading cannot fail half way.
         save.actors
             .values()

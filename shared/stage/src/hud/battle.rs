@@ -6,7 +6,9 @@ use dungeon_sim::{ActorId, Fighter, Menu, Screen};
 use egui::emath::{GuiRounding, easing};
 use egui::{Align, Color32, Id, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
-use super::ink::{AMBER, CREAM, DIM, Ink, QUIET, RAISED, VIOLET, take_bottom, take_left, take_top};
+use super::ink::{
+    AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, RIM, VIOLET, take_bottom, take_left, take_top,
+};
 
 /// With no alpha, this tint adds an image to what is there.
 const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
@@ -14,7 +16,7 @@ const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 impl Ink<'_> {
     pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
         self.veil(0.98 * entrance);
-        let (unit, mut field) = (self.unit, self.centred(vec2(46.0, 40.0)));
+        let (unit, mut field) = (self.unit, self.centred(vec2(52.0, 44.0)));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
         let mut desk = take_bottom(&mut field, desk_height);
         field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
@@ -32,7 +34,10 @@ impl Ink<'_> {
             let split = field.left()
                 + field.width() * (friends as f32 / fighters.len() as f32).clamp(0.35, 0.5);
             let (ours, theirs) = if is_wide {
-                field.split_left_right_at_x(split)
+                (
+                    field.with_max_x(split - 2.0 * unit),
+                    field.with_min_x(split + 2.0 * unit),
+                )
             } else {
                 (
                     field.with_min_y(field.center().y),
@@ -40,6 +45,12 @@ impl Ink<'_> {
                 )
             };
             let room = if is_enemy { theirs } else { ours };
+            self.painter.rect_filled(
+                room.shrink2(vec2(0.0, unit / 4.0)),
+                unit,
+                if is_enemy { CORAL } else { RIM }
+                    .gamma_multiply(if is_enemy { 0.06 } else { 0.16 } * entrance),
+            );
             let width = (room.width() / side.len() as f32)
                 .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))
