@@ -105,6 +105,10 @@ impl Prompt {
                 change(&entered, transaction, selection)
             })
         });
+        Self::new(title, button, text, check, accept)
+    }
+
+    fn new(title: String, button: &'static str, text: &str, check: Check, accept: Accept) -> Self {
         Self {
             title,
             button,
@@ -131,16 +135,7 @@ impl Prompt {
                 bench.run(|editor| then(editor, name));
             }
         });
-        Self {
-            title: title.into(),
-            button,
-            name: NameInput::new(text),
-            size: None,
-            suggestions: None,
-            verdict: None,
-            check,
-            accept: Some(accept),
-        }
+        Self::new(title.into(), button, text, check, accept)
     }
 
     pub(crate) fn suggesting(self, caption: &'static str, names: Vec<Name>) -> Self {

@@ -206,7 +206,7 @@ impl Game {
         }
     }
 
-    pub(crate) fn leader(&self) -> ActorId {
+    pub fn leader(&self) -> ActorId {
         self.world.party[0]
     }
 
@@ -248,9 +248,8 @@ impl Game {
         here.map(|(index, _)| ActorId(index))
     }
 
-    /// A condition that counts ticks, cells or turns.
     pub(crate) fn count(&self, key: &Key<i32>) -> u32 {
-        self.content().conditions().get(key).unsigned_abs()
+        self.content().conditions().count(key)
     }
 
     /// A number below `bound`, by the seed.

@@ -10,7 +10,7 @@ use crate::state::Walk;
 use crate::{ActorId, Event, Game};
 
 impl Game {
-    /// A click on an actor that blocks or moves means that actor, wherever it goes.
+    /// A click on an actor that blocks means that actor, wherever it goes.
     pub(crate) fn start_walk(&mut self, target: Position) {
         let quarry = self
             .actors_in(Area::between(target, target))

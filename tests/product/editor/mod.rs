@@ -3,6 +3,7 @@
 mod canvas;
 mod finding;
 mod map_tools;
+mod maps;
 mod play;
 mod sheet;
 mod slots;

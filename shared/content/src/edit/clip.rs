@@ -359,14 +359,10 @@ impl Transaction<'_> {
                         Ok(())
                     })?;
                 }
-                Referent::Track if !here.tracks().any(|(track, _)| same_name(track, &name)) => {
-                    let path = source
-                        .tracks()
-                        .find(|(track, _)| same_name(track, &name))
-                        .map(|(_, path)| path);
-                    path.map_or(Ok(()), |path| {
-                        self.apply(Edit::File(path.clone(), Some(source.kept[path].clone())))
-                    })?;
+                Referent::Track if here.track(&name).is_none() => {
+                    if let Some((path, kept)) = source.track(&name) {
+                        self.apply(Edit::File(path.clone(), Some(kept.clone())))?;
+                    }
                 }
                 _ => {}
             }

@@ -169,10 +169,7 @@ impl Transaction<'_> {
                 content.conditions().type_layers(name).next().is_some(),
                 "a Type",
             ),
-            Subject::File(_) => (
-                content.tracks().any(|(track, _)| same_name(track, name)),
-                "a track",
-            ),
+            Subject::File(_) => (content.track(name).is_some(), "a track"),
             Subject::Settings | Subject::Conditions(_) => (false, ""),
         };
         if is_taken {

@@ -174,6 +174,13 @@ impl Content {
             .filter_map(|path| Some((layout::track_name(path)?, path)))
     }
 
+    /// The sound file of the track with this name.
+    pub fn track(&self, name: &str) -> Option<(&GamePath, &Kept)> {
+        self.kept.iter().find(|(path, _)| {
+            layout::track_name(path).is_some_and(|track| crate::same_name(track, name))
+        })
+    }
+
     /// The scripts in `playtests/`, each with its name.
     pub fn playtests(&self) -> impl Iterator<Item = (&str, &GamePath, &FileData)> {
         self.kept

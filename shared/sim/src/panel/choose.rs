@@ -79,25 +79,17 @@ impl Game {
                 });
             }
             Choice::Trade(deal) => {
-                let (before, was_at) = (
-                    self.menu(),
-                    self.state.pages.last().map_or(0, |page| page.cursor),
-                );
+                let before = self.menu();
                 self.trade(&deal)?;
                 // The rows above it may have changed, and the cursor stays in its column.
                 if let Some((before, after)) = before.zip(self.menu()) {
-                    let in_column = |rows: &[Row]| {
-                        (0..rows.len())
-                            .filter(|row| rows[*row].column == before.rows[before.cursor].column)
-                            .collect::<Vec<_>>()
-                    };
-                    let (place, rows) = (
-                        in_column(&before.rows)
-                            .iter()
-                            .position(|row| *row == was_at)
-                            .unwrap_or(0),
-                        in_column(&after.rows),
-                    );
+                    let column = before.rows[before.cursor].column;
+                    let place = before
+                        .column(column)
+                        .iter()
+                        .position(|row| *row == before.cursor)
+                        .unwrap_or(0);
+                    let rows = after.column(column);
                     self.state.pages.last_mut().into_iter().for_each(|page| {
                         page.cursor = rows.get(place).or(rows.last()).copied().unwrap_or(0)
                     });

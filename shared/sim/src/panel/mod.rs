@@ -231,15 +231,17 @@ impl Game {
 }
 
 impl Menu {
+    /// The indices of the rows in a column, from the top.
+    pub fn column(&self, column: usize) -> Vec<usize> {
+        (0..self.rows.len())
+            .filter(|row| self.rows[*row].column == column)
+            .collect()
+    }
+
     /// Up and down wrap round in a column. Left and right go to the next column, at the same height.
     pub(crate) fn neighbour(&self, direction: Direction) -> usize {
-        let in_column = |column: usize| {
-            (0..self.rows.len())
-                .filter(|row| self.rows[*row].column == column)
-                .collect::<Vec<_>>()
-        };
         let column = self.rows[self.cursor].column;
-        let own = in_column(column);
+        let own = self.column(column);
         let place = own.iter().position(|row| *row == self.cursor).unwrap_or(0);
         let columns = self.rows.iter().map(|row| row.column);
         let other = match direction {
@@ -249,7 +251,7 @@ impl Menu {
             Direction::Right => columns.filter(|other| *other > column).min(),
         };
         other
-            .map(in_column)
+            .map(|other| self.column(other))
             .map_or(self.cursor, |rows| rows[place.min(rows.len() - 1)])
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::thread::JoinHandle;
 
 use dungeon_content::conditions::audio;
-use dungeon_content::{Content, FileData, same_name};
+use dungeon_content::{Content, same_name};
 
 use super::output::{Output, Sound, Voice};
 
@@ -46,11 +46,6 @@ struct Background {
     fade: f32,
 }
 
-fn file<'a>(content: &'a Content, track: &str) -> Option<&'a FileData> {
-    let (_, path) = content.tracks().find(|(name, _)| same_name(name, track))?;
-    Some(&content.kept_file(path)?.1.data)
-}
-
 impl Mixer {
     /// One that makes no sound, and gives its samples to [`Self::render`].
     pub fn offline(sample_rate: u32) -> Self {
@@ -67,13 +62,13 @@ impl Mixer {
 
     /// Plays a track once, at `gain`.
     pub fn play(&mut self, content: &Content, track: &str, gain: f32, ducks: bool) {
-        let Some(file) = file(content, track).filter(|_| self.output.is_audible()) else {
+        let Some((_, file)) = content.track(track).filter(|_| self.output.is_audible()) else {
             return;
         };
         let sound = self
             .effects
             .entry(track.to_owned())
-            .or_insert_with(|| Sound::decode(file));
+            .or_insert_with(|| Sound::decode(&file.data));
         self.sounding.extend(
             sound
                 .as_ref()
@@ -84,12 +79,7 @@ impl Mixer {
 
     /// Fades towards the `wanted` tracks, and away from all others. `gains` are by [`Channel`].
     pub fn advance(&mut self, content: &Content, wanted: &[Bgm], gains: [f32; 4], seconds: f32) {
-        let value = |key| {
-            content
-                .conditions()
-                .get::<dungeon_content::Decimal>(key)
-                .to_f32()
-        };
+        let conditions = content.conditions();
         let towards = |now: f32, is_up: bool, span: f32| {
             (now + if is_up { seconds } else { -seconds } / span.max(f32::EPSILON)).clamp(0.0, 1.0)
         };
@@ -100,9 +90,10 @@ impl Mixer {
                 .iter()
                 .any(|playing| is_same(&playing.bgm, bgm))
             {
-                let file = file(content, &bgm.track)
+                let file = content
+                    .track(&bgm.track)
                     .filter(|_| self.output.is_audible())
-                    .cloned();
+                    .map(|(_, file)| file.data.clone());
                 let decoding = file.map(|file| std::thread::spawn(move || Sound::decode(&file)));
                 self.backgrounds.push(Background {
                     bgm: bgm.clone(),
@@ -116,9 +107,9 @@ impl Mixer {
         self.ducked = towards(
             self.ducked,
             self.sounding.iter().any(|(_, ducks)| *ducks),
-            value(&audio::DUCK_TIME),
+            conditions.float(&audio::DUCK_TIME),
         );
-        let duck = 1.0 - self.ducked * (1.0 - value(&audio::DUCKING));
+        let duck = 1.0 - self.ducked * (1.0 - conditions.float(&audio::DUCKING));
         self.backgrounds.retain_mut(|playing| {
             if let Some(decoding) = playing
                 .decoding
@@ -132,7 +123,7 @@ impl Mixer {
             }
             let is_wanted = wanted.iter().any(|bgm| is_same(&playing.bgm, bgm));
             let span = if playing.bgm.crossfades {
-                value(&audio::CROSSFADE_TIME)
+                conditions.float(&audio::CROSSFADE_TIME)
             } else {
                 0.0
             };

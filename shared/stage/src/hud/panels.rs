@@ -62,9 +62,7 @@ impl<'a> Ink<'a> {
                 *member,
                 self.member(take_top(&mut rect, 3.8 * unit), *member),
             ));
-            let rows: Vec<_> = (0..slots.rows.len())
-                .filter(|row| slots.rows[*row].column == column)
-                .collect();
+            let rows = slots.column(column);
             let Some((sort, held)) = rows.split_last() else {
                 continue;
             };
@@ -186,7 +184,7 @@ impl<'a> Ink<'a> {
         let width = rest.width() / across as f32;
         let sides = [
             (keeper.name, shop, keeper.ess),
-            ("The party", self.game.party()[0], self.game.purse()),
+            ("The party", self.game.leader(), self.game.purse()),
         ];
         for (column, (name, actor, ess)) in sides.into_iter().enumerate().take(across) {
             let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));

@@ -20,12 +20,7 @@ impl Ink<'_> {
         height: f32,
         is_live: bool,
     ) {
-        let (rows, height): (Vec<_>, _) = (
-            (0..menu.rows.len())
-                .filter(|row| menu.rows[*row].column == column)
-                .collect(),
-            height * self.unit,
-        );
+        let (rows, height) = (menu.column(column), height * self.unit);
         let fitting = (rect.height() / height + 0.01) as usize;
         let a_page = if rows.len() <= fitting {
             fitting

@@ -36,7 +36,7 @@ impl Controls {
     pub(crate) fn new(content: &Content) -> Self {
         Self {
             aliases: content.aliases().0,
-            stick_threshold: content.conditions().get(&input::STICK_THRESHOLD).to_f32(),
+            stick_threshold: content.conditions().float(&input::STICK_THRESHOLD),
             held: Vec::new(),
             ticks_held: None,
             inputs: Vec::new(),
@@ -64,15 +64,17 @@ impl Controls {
 
     /// The inputs of the next tick. In a panel, a held direction repeats.
     pub(crate) fn next_tick(&mut self, game: &Game) -> Vec<Input> {
-        let count = |key| game.content().conditions().get::<i32>(key).unsigned_abs();
+        let conditions = game.content().conditions();
         self.ticks_held = self
             .ticks_held
             .filter(|_| game.mode() != Mode::World)
             .map(|ticks| ticks.saturating_add(1));
         let is_due = self
             .ticks_held
-            .and_then(|ticks| ticks.checked_sub(count(&input::REPEAT_DELAY)))
-            .is_some_and(|late| late > 0 && late % count(&input::REPEAT_TICKS).max(1) == 0);
+            .and_then(|ticks| ticks.checked_sub(conditions.count(&input::REPEAT_DELAY)))
+            .is_some_and(|late| {
+                late > 0 && late % conditions.count(&input::REPEAT_TICKS).max(1) == 0
+            });
         if let (true, Some((_, action @ Action::Move(_)))) = (is_due, self.held.last()) {
             self.inputs.push(Input::Press(*action));
         }

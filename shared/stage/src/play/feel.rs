@@ -32,18 +32,10 @@ pub(crate) struct Burst {
     pub(crate) since: u64,
 }
 
-fn value(game: &Game, key: &Key<Decimal>) -> f32 {
-    game.content().conditions().get(key).to_f32()
-}
-
-fn count(game: &Game, key: &Key<i32>) -> u32 {
-    game.content().conditions().get(key).unsigned_abs()
-}
-
 impl Feel {
     pub(super) fn tick(&mut self, game: &Game, events: &[Event], has_reduced_motion: bool) {
         self.motion = if has_reduced_motion {
-            value(game, &feel::REDUCED_MOTION)
+            game.content().conditions().float(&feel::REDUCED_MOTION)
         } else {
             1.0
         };
@@ -51,10 +43,11 @@ impl Feel {
             self.stop -= 1;
         } else {
             self.now += 1;
-            self.trauma =
-                (self.trauma - value(game, &feel::TRAUMA_DECAY) / TICKS_PER_SECOND as f32).max(0.0);
+            self.trauma = (self.trauma
+                - game.content().conditions().float(&feel::TRAUMA_DECAY) / TICKS_PER_SECOND as f32)
+                .max(0.0);
         }
-        let leader = game.party()[0];
+        let leader = game.leader();
         for event in events {
             let (actor, text, color) = match event {
                 Event::Hurt {
@@ -108,7 +101,7 @@ impl Feel {
             ..over.max(
                 self.bursts
                     .len()
-                    .saturating_sub(count(game, &feel::MOST_TEXTS) as usize),
+                    .saturating_sub(game.content().conditions().count(&feel::MOST_TEXTS) as usize),
             ),
         );
     }
@@ -116,28 +109,27 @@ impl Feel {
     fn strike(&mut self, game: &Game, actor: ActorId, share: u32) {
         let (stop, trauma) = match share {
             _ if game.stats(actor).hp.is_zero() => (&feel::FINAL_STOP, &feel::HEAVY_TRAUMA),
-            _ if share >= count(game, &feel::HEAVY_BLOW) => {
+            _ if share >= game.content().conditions().count(&feel::HEAVY_BLOW) => {
                 (&feel::HEAVY_STOP, &feel::HEAVY_TRAUMA)
             }
-            _ if share >= count(game, &feel::MEDIUM_BLOW) => {
+            _ if share >= game.content().conditions().count(&feel::MEDIUM_BLOW) => {
                 (&feel::MEDIUM_STOP, &feel::MEDIUM_TRAUMA)
             }
             _ => (&feel::LIGHT_STOP, &feel::LIGHT_TRAUMA),
         };
-        if self
-            .last_stop
-            .is_none_or(|last| self.now - last >= u64::from(count(game, &feel::STOP_GAP)))
-        {
-            (self.stop, self.last_stop) = (count(game, stop), Some(self.now));
+        if self.last_stop.is_none_or(|last| {
+            self.now - last >= u64::from(game.content().conditions().count(&feel::STOP_GAP))
+        }) {
+            (self.stop, self.last_stop) = (game.content().conditions().count(stop), Some(self.now));
         }
-        self.trauma = (self.trauma + value(game, trauma)).min(1.0);
+        self.trauma = (self.trauma + game.content().conditions().float(trauma)).min(1.0);
         self.hurt.retain(|(other, _)| *other != actor);
         self.hurt.push((actor, self.now));
     }
 
     /// How far along, from 0 to 1, a span of time from the conditions is that started at `since`.
     pub(crate) fn progress(&self, game: &Game, since: u64, span: &Key<Decimal>) -> f32 {
-        let ticks = value(game, span) * TICKS_PER_SECOND as f32;
+        let ticks = game.content().conditions().float(span) * TICKS_PER_SECOND as f32;
         if ticks > 0.0 {
             (self.now.saturating_sub(since) as f32 / ticks).min(1.0)
         } else {
@@ -150,7 +142,7 @@ impl Feel {
     }
 
     pub(crate) fn frame(&self, game: &Game, rate: &Key<i32>) -> u64 {
-        self.now * u64::from(count(game, rate)) / u64::from(TICKS_PER_SECOND)
+        self.now * u64::from(game.content().conditions().count(rate)) / u64::from(TICKS_PER_SECOND)
     }
 
     pub(crate) fn motion(&self) -> f32 {
@@ -161,7 +153,7 @@ impl Feel {
     pub(crate) fn shake(&self, game: &Game) -> Vec2 {
         vec2((self.seconds() * 97.0).sin(), (self.seconds() * 71.0).cos())
             * self.trauma.powi(2)
-            * value(game, &feel::SHAKE)
+            * game.content().conditions().float(&feel::SHAKE)
             * self.motion
     }
 
@@ -176,7 +168,7 @@ impl Feel {
     /// What to scale an actor by. It eases back with overshoot.
     pub(crate) fn squash(&self, game: &Game, actor: ActorId) -> Vec2 {
         let amount = (1.0 - easing::back_out(self.since_hurt(game, actor, &feel::SQUASH_TIME)))
-            * value(game, &feel::SQUASH)
+            * game.content().conditions().float(&feel::SQUASH)
             * self.motion;
         vec2(1.0 + amount, 1.0 - amount)
     }

@@ -28,7 +28,7 @@ impl Follow {
     /// Starts on the leader.
     pub(super) fn new(game: &Game, around: &Surroundings) -> Self {
         let centre = drawn_rect(
-            &game.view(game.party()[0]),
+            &game.view(game.leader()),
             game.content().tile_size(game.map().1),
         )
         .center();
@@ -41,19 +41,14 @@ impl Follow {
 
     pub(super) fn tick(&mut self, game: &Game, around: &Surroundings) {
         let (leader, tile_size) = (
-            game.view(game.party()[0]),
+            game.view(game.leader()),
             game.content().tile_size(game.map().1),
         );
-        let value = |key| {
-            game.content()
-                .conditions()
-                .get::<dungeon_content::Decimal>(key)
-                .to_f32()
-        };
+        let conditions = game.content().conditions();
         let (facing, ahead) = (
             leader.facing.offset(),
             if leader.is_walking {
-                value(&camera::LOOK_AHEAD)
+                conditions.float(&camera::LOOK_AHEAD)
             } else {
                 0.0
             },
@@ -62,19 +57,19 @@ impl Follow {
             + vec2(facing.x as f32, facing.y as f32) * ahead * tile_size as f32;
         let wanted = Rect::from_center_size(
             aim,
-            Vec2::splat(2.0 * value(&camera::DEAD_ZONE) * tile_size as f32),
+            Vec2::splat(2.0 * conditions.float(&camera::DEAD_ZONE) * tile_size as f32),
         )
         .clamp(self.centre);
         self.centre = self.centre.lerp(
             wanted,
-            1.0 - (-1.0 / (value(&camera::SMOOTHING) * TICKS_PER_SECOND as f32)).exp(),
+            1.0 - (-1.0 / (conditions.float(&camera::SMOOTHING) * TICKS_PER_SECOND as f32)).exp(),
         );
         let zone = zone(game, around);
         if zone != self.zones[0] {
             (self.zones, self.scrolled) = ([zone, self.zones[0]], 0.0);
         }
         self.scrolled = (self.scrolled
-            + 1.0 / (value(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32))
+            + 1.0 / (conditions.float(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32))
             .min(1.0);
     }
 

@@ -36,24 +36,24 @@ pub(super) fn darkness(
             (at.x * 7 + at.y * 13) as f32,
         )
     });
-    let actors =
-        game.actors_in_view()
-            .enumerate()
-            .filter_map(|(index, actor)| {
-                let own = around
-                    .aura(actor.key)
-                    .map(|aura| aura.light)
-                    .filter(|radius| *radius > 0.0);
-                let radius = own.or((actor.id == game.party()[0])
-                    .then(|| conditions.get(&light::PARTY_LIGHT).to_f32()))?;
-                Some((
-                    drawn_rect(&actor, sight.tile_size).center() / sight.tile_size as f32,
-                    radius,
-                    index as f32,
-                ))
-            });
+    let actors = game
+        .actors_in_view()
+        .enumerate()
+        .filter_map(|(index, actor)| {
+            let own = around
+                .aura(actor.key)
+                .map(|aura| aura.light)
+                .filter(|radius| *radius > 0.0);
+            let radius =
+                own.or((actor.id == game.leader()).then(|| conditions.float(&light::PARTY_LIGHT)))?;
+            Some((
+                drawn_rect(&actor, sight.tile_size).center() / sight.tile_size as f32,
+                radius,
+                index as f32,
+            ))
+        });
     let (flicker, seen) = (
-        conditions.get(&light::FLICKER).to_f32(),
+        conditions.float(&light::FLICKER),
         egui::Rect::from_min_max(cell_of(view.min), cell_of(view.max)),
     );
     let wavering = |(at, radius, phase): (Pos2, f32, f32)| {

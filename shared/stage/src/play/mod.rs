@@ -45,8 +45,7 @@ pub struct Stage {
 impl Stage {
     /// Its saves, settings and rankings last only as long as it does.
     pub fn new(game: Game) -> Self {
-        let mut around = Surroundings::default();
-        around.follow(&game);
+        let around = Surroundings::new(&game);
         Self {
             controls: Controls::new(game.content()),
             follow: Follow::new(&game, &around),
@@ -139,8 +138,7 @@ impl Stage {
             .iter()
             .any(|event| matches!(event, Event::EnteredMap | Event::Restarted))
         {
-            self.around = Surroundings::default();
-            self.around.follow(game);
+            self.around = Surroundings::new(game);
             self.follow = Follow::new(game, &self.around);
         }
         self.around.follow(game);

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Area, Decimal, Name, Position, Resolver, Surface, Traits};
+use dungeon_content::{ActorKey, Area, Decimal, Position, Resolver, Surface, Traits};
 use dungeon_sim::Game;
 
 use crate::{Bgm, Channel};
 
-#[derive(Default)]
 pub(crate) struct Surroundings {
-    map: Option<Name>,
     actors: HashMap<ActorKey, Aura>,
     /// For each entry of the legend.
     tiles: Vec<Aura>,
@@ -63,27 +61,30 @@ impl Aura {
 }
 
 impl Surroundings {
-    /// Catches up with the map that the leader is on, and the cell.
-    pub(super) fn follow(&mut self, game: &Game) {
-        let (content, (name, map), at) = (game.content(), game.map(), game.position());
-        if self.map.as_ref() != Some(name) {
-            let resolver = Resolver::new(content);
-            let aura = |key| Some((key, Aura::new(&resolver.traits(content.actor(key)?))));
-            let tiles = map
+    /// Of the map that the leader is on.
+    pub(super) fn new(game: &Game) -> Self {
+        let (content, resolver) = (game.content(), Resolver::new(game.content()));
+        let aura = |key| Some((key, Aura::new(&resolver.traits(content.actor(key)?))));
+        Self {
+            actors: game
+                .actors_in_view()
+                .filter_map(|actor| aura(actor.key?))
+                .collect(),
+            tiles: game
+                .map()
+                .1
                 .legend()
                 .iter()
                 .map(|tile| Aura::new(&resolver.tile_traits(tile)))
-                .collect();
-            *self = Self {
-                map: Some(name.clone()),
-                actors: game
-                    .actors_in_view()
-                    .filter_map(|actor| aura(actor.key?))
-                    .collect(),
-                tiles,
-                ..Self::default()
-            };
+                .collect(),
+            heard: [None; 2],
+            heard_at: None,
         }
+    }
+
+    /// Catches up with the cell that the leader is on.
+    pub(super) fn follow(&mut self, game: &Game) {
+        let at = game.position();
         if self.heard_at.replace(at) != Some(at) {
             self.heard =
                 [Channel::Music, Channel::Ambient].map(|channel| self.nearest_tile(game, channel));

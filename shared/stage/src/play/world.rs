@@ -89,7 +89,7 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
     (scene.frame, scene.has_parallax) = (feel.frame(game, &animation::IDLE_RATE), true);
     let (walk_frame, shade) = (
         feel.frame(game, &animation::WALK_RATE),
-        content.conditions().get(&feel::SHADOW).to_f32(),
+        content.conditions().float(&feel::SHADOW),
     );
     for actor in game.actors_in_view().filter(|actor| !actor.is_hidden) {
         let Some(image) = actor

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::Unknown;
 use crate::property::{self, FromValue, Key, Properties, Value};
-use crate::same_name;
+use crate::{Decimal, same_name};
 pub use groups::*;
 
 /// What a game sets in `conditions.json`. Whatever it leaves out has its default.
@@ -58,6 +58,16 @@ impl Conditions {
     pub fn get<T: FromValue>(&self, key: &Key<T>) -> T {
         let group = self.groups().find(|(name, _)| *name == key.group);
         group.map_or_else(|| key.default(), |(_, values)| values.get(key))
+    }
+
+    /// A condition that counts ticks, cells or turns.
+    pub fn count(&self, key: &Key<i32>) -> u32 {
+        self.get(key).unsigned_abs()
+    }
+
+    /// For what is only seen or heard: rules never use floats.
+    pub fn float(&self, key: &Key<Decimal>) -> f32 {
+        self.get(key).to_f32()
     }
 
     /// Each group's name, with the values that the game sets in it.
