@@ -6,6 +6,7 @@
 
 mod amount;
 mod check;
+pub mod diff;
 mod dump;
 mod edit;
 mod file;
@@ -24,7 +25,7 @@ pub use dump::dump;
 pub use edit::{Clip, Document, Edit, EditError, MapPart, Revision, Transaction};
 pub use file::{
     Alias, Changes, Control, FileData, Files, GamePath, OpenError, Stored, decode_text, parse_json,
-    read_image, write_image,
+    read_image, read_rows, write_image,
 };
 pub use model::{
     Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,

@@ -17,3 +17,6 @@ pub const NESTING: usize = 64;
 pub const PICTURE_PIXELS: u64 = 1 << 28;
 pub const INVENTORY_SLOTS: usize = 15;
 pub const NAME_CHARACTERS: usize = 64;
+/// Of a path inside a game folder, and of each of its parts.
+pub const PATH_BYTES: usize = 1024;
+pub const FILE_NAME_BYTES: usize = 255;

@@ -85,7 +85,7 @@ impl Edit {
             Self::Tile(..) => vec![layout::tiles()],
             Self::Actor { .. } => vec![layout::actors()],
             Self::Image(name, _) => vec![layout::image(name)],
-            Self::File(..) => Vec::new(),
+            Self::File(..) | Self::Everything(_) => Vec::new(),
             Self::Map(name, new) => {
                 let (old, new) = (content.maps.get(name).map(AsRef::as_ref), new.as_deref());
                 let is_in = |layer: &Layer, map: Option<&Map>| {

@@ -39,6 +39,8 @@ pub enum Edit {
         properties: Option<Arc<Properties>>,
     },
     File(GamePath, Option<Kept>),
+    /// The whole game, as when it is read again from its files.
+    Everything(Content),
 }
 
 /// Why an edit was refused. Nothing has changed.
@@ -72,6 +74,7 @@ impl Edit {
     fn apply(self, content: &mut Content) -> Self {
         use std::mem::replace;
         match self {
+            Self::Everything(other) => Self::Everything(replace(content, other)),
             Self::Settings(settings) => Self::Settings(replace(&mut content.settings, settings)),
             Self::Conditions(conditions) => {
                 Self::Conditions(replace(&mut content.conditions, conditions))

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use crate::fold;
+use super::layout;
+use crate::{fold, limits};
 
 /// Every file of a game folder, dot files apart.
 pub type Files = BTreeMap<GamePath, FileData>;
@@ -57,6 +58,27 @@ impl GamePath {
         self.text.split('/').all(is_plain)
     }
 
+    /// Whether it is safe, is not read as another path on any platform, and is short enough for any disk.
+    pub fn is_portable(&self) -> bool {
+        let parts = || self.text.split('/');
+        self.is_safe()
+            && !self.text.contains(|c: char| c == '\\' || c.is_control())
+            && self.text.as_bytes().get(1) != Some(&b':')
+            && self.text.len() <= limits::PATH_BYTES
+            && parts().count() <= limits::NESTING
+            && parts().all(|part| part.len() <= limits::FILE_NAME_BYTES)
+    }
+
+    /// The `map.json` of the map whose folder holds this file.
+    pub fn map_file(&self) -> Option<Self> {
+        layout::in_map_folder(self).map(|(map, _)| layout::map(map))
+    }
+
+    /// Whether the two differ only in case or normal form.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.folded == other.folded
+    }
+
     pub(crate) fn folded(&self) -> &str {
         &self.folded
     }
@@ -91,6 +113,20 @@ impl fmt::Display for GamePath {
 impl serde::Serialize for GamePath {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for GamePath {
+    /// Refuses a path that is not [portable](GamePath::is_portable): whoever sent it is not trusted.
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let path = Self::new(&String::deserialize(deserializer)?);
+        if path.is_portable() {
+            return Ok(path);
+        }
+        Err(serde::de::Error::custom(format!(
+            "{} is not a path that a game folder can hold",
+            super::quoted(path.as_str())
+        )))
     }
 }
 

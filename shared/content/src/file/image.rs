@@ -111,6 +111,6 @@ pub(super) fn is_title(row: &Row<'_>, is_value: impl Fn(&str) -> bool) -> bool {
         && filled.all(|cell| !is_value(cell) && cell.contains(' '))
 }
 
-fn is_colour(cell: &str) -> bool {
+pub(super) fn is_colour(cell: &str) -> bool {
     !cell.is_empty() && cell.parse::<Color>().is_ok()
 }

@@ -6,6 +6,27 @@ use std::io::Read;
 
 use super::Fault;
 use super::text::{self, TextStyle, line_at};
+use crate::{GamePath, Problem, limits};
+
+/// Any CSV file as rows of text. `path` names it in the problem.
+pub fn read_rows(path: &GamePath, bytes: &[u8]) -> Result<Vec<Vec<String>>, Box<Problem>> {
+    let (mut rows, mut cells) = (Vec::new(), 0);
+    let read = |table: Table<'_>| {
+        table.for_each_row(|row| {
+            cells += row.record.len();
+            if cells > limits::JSON_VALUES {
+                let most = limits::JSON_VALUES;
+                return Err(table.fault(&row, format!("it has more than {most} cells")));
+            }
+            rows.push(row.cells().map(unescape).collect());
+            Ok(())
+        })
+    };
+    Table::decode(bytes, super::image::is_colour)
+        .and_then(read)
+        .map_err(|fault| fault.into_problem(path))?;
+    Ok(rows)
+}
 
 /// A decoded CSV file.
 pub(super) struct Table<'a> {
