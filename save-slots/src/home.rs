@@ -6,10 +6,12 @@ use dungeon_content::{GamePath, Name, parse_json, same_name};
 
 use crate::error::During;
 use crate::folder::{self, disk};
+use crate::history::{History, Shelf};
 use crate::{IfExists, Release, Sample, StoreError};
 
 const SETTINGS_FILE: &str = "home.json";
 const FIRST_SETTINGS: &str = "{\r\n\t\"Publishers\": [\r\n\t\t\"admin\",\r\n\t\t\"joy\"\r\n\t],\r\n\t\"Flavor\": \"local\"\r\n}\r\n";
+const PUBLIC: &str = "public";
 const PROJECT: &str = "Dungeon";
 
 /// Where a home is. Nothing is read or created until it is used, so work on plain folders needs none.
@@ -23,6 +25,8 @@ pub(crate) struct OpenHome {
     root: PathBuf,
     flavor: Name,
     pub(crate) publishers: Vec<String>,
+    /// Whether a server also serves the gamepad folders of `public`.
+    pub(crate) has_ge_paths: bool,
 }
 
 impl Home {
@@ -126,7 +130,12 @@ impl Home {
             .map_err(|_| "Publishers must be a list of names, like [\"admin\", \"joy\"]")?;
         let flavor = Name::new(setting("Flavor").as_str().unwrap_or_default())
             .map_err(|cause| format!("Flavor: {cause}"))?;
+        let has_ge_paths = match setting("ge_paths") {
+            serde_json::Value::Null => false,
+            value => value.as_bool().ok_or("ge_paths must be true or false")?,
+        };
         Ok(OpenHome {
+            has_ge_paths,
             root: self.root.clone(),
             flavor,
             publishers,
@@ -135,15 +144,30 @@ impl Home {
 }
 
 fn release_folder(root: &Path, release: Release) -> PathBuf {
-    root.join("public")
+    root.join(PUBLIC)
         .join(release.name())
         .join(PROJECT)
         .join("assets")
 }
 
 impl OpenHome {
-    pub(crate) fn release_folder(&self, release: Release) -> PathBuf {
-        release_folder(&self.root, release)
+    pub(crate) fn public_folder(&self) -> PathBuf {
+        self.root.join(PUBLIC)
+    }
+
+    pub(crate) fn release_folder(&self, release: Release) -> Result<PathBuf, StoreError> {
+        disk::without_links(&self.public_folder(), release_folder(&self.root, release))
+    }
+
+    pub(crate) fn shelf(&self, user: &Name) -> Shelf {
+        Shelf::Slots {
+            flavor: self.flavor.clone(),
+            user: user.clone(),
+        }
+    }
+
+    pub(crate) fn history(&self) -> Result<History, StoreError> {
+        History::open(&self.root)
     }
 
     pub(crate) fn is_publisher(&self, user: &str) -> bool {
@@ -152,9 +176,13 @@ impl OpenHome {
             .any(|publisher| same_name(publisher, user))
     }
 
-    /// The folder that holds a user's `saves` and `trash`.
-    pub(crate) fn user_folder(&self, user: &Name) -> Result<PathBuf, StoreError> {
-        Ok(disk::child(&self.users_folder(), user)?.join(PROJECT))
+    /// The folder of a user's slots. Their `trash` lies beside it.
+    pub(crate) fn saves_folder(&self, user: &Name) -> Result<PathBuf, StoreError> {
+        let users = self.users_folder();
+        disk::without_links(
+            &users,
+            disk::child(&users, user)?.join(PROJECT).join("saves"),
+        )
     }
 
     fn users_folder(&self) -> PathBuf {

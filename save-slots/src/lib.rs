@@ -1,18 +1,39 @@
-//! Where games live: the home folder with its private slots and public releases, plain folders, and the samples.
+//! Where games live: the home folder with its private slots and public releases, a team's server, plain folders,
+//! and the samples.
 //!
-//! A [`Store`] is one user's view of a home. A [`Location`] names any game. Every write is all or nothing.
+//! A [`Store`] is one user's view of a home, on this disk or on a server. A [`Location`] names any game. Every write
+//! is all or nothing, and every write to a home is a [`Version`].
 
+mod connection;
+mod edits;
 mod error;
 mod folder;
+mod history;
 mod home;
+mod ink;
 mod local;
 mod location;
+mod manifest;
+mod publishing;
+mod recovery;
+mod remote;
 mod sample;
+mod server;
 mod store;
+mod wire;
 
+pub use connection::Connection;
+pub use edits::{Edits, Side};
 pub use error::StoreError;
+pub use history::{Deed, Version, VersionNumber};
 pub use home::Home;
+pub use ink::{InkError, ink};
 pub use local::LocalStore;
 pub use location::Location;
+pub use manifest::{Hash, Manifest};
+pub use publishing::{Publication, Review, Reviewed, Verdict};
+pub use recovery::{Abandoned, Recovery};
+pub use remote::{ReleaseUrl, RemoteStore, ServerUrl, read_password};
 pub use sample::Sample;
-pub use store::{IfExists, Objections, Release, SlotInfo, Store};
+pub use server::run_server_command_line;
+pub use store::{IfExists, Place, Release, SlotInfo, Store};

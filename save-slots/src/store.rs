@@ -2,53 +2,84 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::SystemTime;
 
-use dungeon_content::{Changes, Files, Name, Problem, Stored};
-use dungeon_sim::{PlaytestResult, run_playtests};
+use chrono::{DateTime, Utc};
+use dungeon_content::{Files, Name};
+use serde::{Deserialize, Serialize};
 
-use crate::StoreError;
+use crate::{Edits, Hash, Home, Publication, ServerUrl, StoreError, Version, VersionNumber};
 
-/// One user's slots, and the public releases. Each call may wait for a disk, so none belongs on a UI thread.
+/// One user's slots, and the public releases. The first four calls are immediate. Each of the others may wait for a
+/// disk or a network, so none belongs on a UI thread.
 pub trait Store: Send + Sync {
-    fn user(&self) -> &Name;
+    /// The home on this machine. With a server, it holds only tokens, a cache and unsaved edits.
+    fn home(&self) -> &Home;
 
-    /// For deciding what to offer, and immediate. [`Self::publish`] decides for itself.
+    fn server(&self) -> Option<&ServerUrl>;
+
+    fn user(&self) -> Name;
+
+    /// For deciding what to offer, as of the last [`Self::slots`]. Publishing decides for itself.
     fn may_publish(&self) -> bool;
 
     /// In alphabetical order.
     fn slots(&self) -> Result<Vec<SlotInfo>, StoreError>;
 
-    fn read_slot(&self, slot: &Name) -> Result<Files, StoreError>;
+    /// The slots that are gone and still have a history, from which [`Self::restore_slot`] brings them back.
+    fn deleted_slots(&self) -> Result<Vec<SlotInfo>, StoreError>;
 
-    /// Saves changes to a slot that exists.
-    fn update_slot(&self, slot: &Name, changes: &Changes) -> Result<(), StoreError>;
+    fn read(&self, place: &Place) -> Result<Files, StoreError>;
 
-    /// Makes a slot hold exactly `files`. A game that is replaced or deleted is kept in the trash.
+    /// Changes whenever the files do, and costs far less than reading them.
+    fn stamp(&self, place: &Place) -> Result<Hash, StoreError>;
+
+    /// The newest first. That of a release is its publish log.
+    fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError>;
+
+    fn read_version(&self, place: &Place, version: VersionNumber) -> Result<Files, StoreError>;
+
+    /// Saves edits to a slot that exists, unless they [conflict](Edits::conflicts) with it.
+    fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError>;
+
+    /// Makes a slot hold exactly `files`. What it held stays in its history.
     fn write_slot(&self, slot: &Name, files: &Files, if_exists: IfExists)
     -> Result<(), StoreError>;
+
+    /// Adds a game to a slot's history, and leaves the slot as it is.
+    fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError>;
+
+    /// Makes a slot, deleted or not, hold one of its versions again, as a new version.
+    fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError>;
 
     fn rename_slot(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError>;
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError>;
 
-    fn read_release(&self, release: Release) -> Result<Files, StoreError>;
+    /// Gives the new entry of the release's log.
+    fn publish(&self, publication: &Publication) -> Result<Version, StoreError>;
 
-    /// Makes a release equal to the saved state of a slot. Errors and failing playtests stop it, unless
-    /// `allow_problems` accepts them: some levels are broken on purpose.
-    fn publish(
+    /// Makes a release hold the version `to` again, or else the game before its present one. Doing that again goes
+    /// further back.
+    fn roll_back(
         &self,
-        slot: &Name,
         release: Release,
-        allow_problems: bool,
-    ) -> Result<(), StoreError>;
+        to: Option<VersionNumber>,
+        note: &str,
+    ) -> Result<Version, StoreError>;
 }
 
+/// A game in a home.
 #[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    Slot(Name),
+    Release(Release),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SlotInfo {
     pub name: Name,
-    /// When a file of it last changed.
-    pub saved: SystemTime,
+    /// When a file of it last changed, or when it was deleted.
+    pub saved: DateTime<Utc>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,19 +88,31 @@ pub enum IfExists {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Release {
     /// Where work is tried out.
+    #[default]
     Alpha,
     /// What players get by default.
     Official,
 }
 
-/// What stands in the way of publishing a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Objections {
-    pub errors: Vec<Problem>,
-    pub failed_playtests: Vec<PlaytestResult>,
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Slot(slot) => write!(f, "slot:{slot}"),
+            Self::Release(release) => write!(f, "public:{release}"),
+        }
+    }
+}
+
+impl TryFrom<String> for Release {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
 }
 
 impl Release {
@@ -97,45 +140,5 @@ impl FromStr for Release {
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-impl Objections {
-    pub(crate) fn to(game: &Stored) -> Option<Self> {
-        let errors: Vec<_> = game
-            .problems(game.content())
-            .into_iter()
-            .filter(Problem::is_error)
-            .collect();
-        let failed_playtests: Vec<_> = run_playtests(game.content())
-            .into_iter()
-            .filter(|result| result.outcome.is_err())
-            .collect();
-        (!errors.is_empty() || !failed_playtests.is_empty()).then_some(Self {
-            errors,
-            failed_playtests,
-        })
-    }
-
-    /// One line for each.
-    pub fn lines(&self) -> Vec<String> {
-        let failure = |result: &PlaytestResult| {
-            let error = result.outcome.as_ref().err()?;
-            Some(format!(
-                "{}:{}: playtest fails: {}",
-                result.file, error.line, error.cause
-            ))
-        };
-        self.errors
-            .iter()
-            .map(Problem::to_string)
-            .chain(self.failed_playtests.iter().filter_map(failure))
-            .collect()
-    }
-}
-
-impl fmt::Display for Objections {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.lines().join("\n"))
     }
 }

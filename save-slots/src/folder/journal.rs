@@ -6,9 +6,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use dungeon_content::{Changes, GamePath};
+use dungeon_content::{Changes, GamePath, limits};
 
-use super::disk;
+use super::{Operation, disk};
 use crate::StoreError;
 use crate::error::During;
 
@@ -30,13 +30,16 @@ pub(super) fn save(folder: &Path, changes: &Changes) -> Result<(), StoreError> {
     if changes.is_empty() {
         return Ok(());
     }
-    if let Err(error) = stage(folder, changes).and_then(|record| commit(folder, &record)) {
-        // Best effort: the next `recover` clears whatever is left.
-        let _ = fs::remove_file(folder.join(STAGING).join(RECORD));
-        let _ = fs::remove_dir_all(folder.join(STAGING));
-        return Err(error);
+    let result = stage(folder, changes).and_then(|record| commit(folder, &record));
+    match result {
+        // A record that is in place may be durable, whatever the disk said, so the only safe way is forward.
+        Err(error) if !is_committed(folder) => {
+            // Best effort: the next `recover` clears whatever is left.
+            let _ = recover(folder);
+            Err(error)
+        }
+        _ => recover(folder).map_err(|cause| StoreError::Unfinished(cause.to_string())),
     }
-    recover(folder).map_err(|cause| StoreError::Unfinished(Box::new(cause)))
 }
 
 pub(super) fn is_committed(folder: &Path) -> bool {
@@ -46,6 +49,7 @@ pub(super) fn is_committed(folder: &Path) -> bool {
 /// Finishes a save that was committed, and discards one that was not.
 pub(super) fn recover(folder: &Path) -> Result<(), StoreError> {
     let (staging, path) = (folder.join(STAGING), folder.join(STAGING).join(RECORD));
+    let staging = disk::without_links(folder, staging)?;
     if !staging.is_dir() {
         return Ok(());
     }
@@ -58,12 +62,14 @@ pub(super) fn recover(folder: &Path) -> Result<(), StoreError> {
         let record: Record = serde_json::from_slice(&record)
             .map_err(|error| damaged(format!("the journal is damaged: {error}")))?;
         record.check(folder)?;
+        // Whoever wrote the record may have died before it was durable.
+        disk::sync_folder(&staging)?;
         record.roll_forward(folder)?;
         // Gone for good before the staging folder is used again, or it could commit the next save's files.
-        fs::remove_file(&path).during("remove", &path)?;
+        Operation::RemoveFile(&path).run().during("remove", &path)?;
         disk::sync_folder(&staging)?;
     }
-    fs::remove_dir_all(&staging).during("remove", &staging)
+    disk::remove_flat_folder(&staging)
 }
 
 fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
@@ -83,7 +89,9 @@ fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
             cause: format!("it cannot be copied, because {reason}"),
         };
         let (staged, target) = (staged(folder, index), folder.join(path.as_str()));
-        disk::write_synced(&staged, data.bytes().map_err(unread)?).during("write", &target)?;
+        Operation::Write(&staged, data.bytes().map_err(unread)?)
+            .run()
+            .during("write", &target)?;
         if let Some(old) = fs::symlink_metadata(&target)
             .ok()
             .filter(|old| cfg!(unix) && old.is_file())
@@ -91,11 +99,18 @@ fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
             fs::set_permissions(&staged, old.permissions()).during("write", &target)?;
         }
     }
+    // Apart from the writes, so that the disk can take them together.
+    for (index, path) in record.written.iter().enumerate() {
+        Operation::SyncFile(&staged(folder, index))
+            .run()
+            .during("write", &folder.join(path))?;
+    }
     // A folder that refuses changes must stop the save now: after the commit there is no way back.
     for parent in parents(folder, &record.written).union(&parents(folder, &record.removed)) {
         let probe = parent.join(PROBE);
-        fs::File::create(&probe)
-            .and_then(|_| fs::remove_file(&probe))
+        Operation::Write(&disk::without_links(parent, probe.clone())?, &[])
+            .run()
+            .and_then(|()| Operation::RemoveFile(&probe).run())
             .during("write in", parent)?;
     }
     disk::sync_folder(&folder.join(STAGING))?;
@@ -121,6 +136,7 @@ impl Record {
     /// Refuses a path that leads out of the folder, and, while that is still possible, one that no rename could fill.
     fn check(&self, folder: &Path) -> Result<(), StoreError> {
         let removed: BTreeSet<_> = self.removed.iter().map(|path| folder.join(path)).collect();
+        let written: BTreeSet<_> = self.written.iter().map(String::as_str).collect();
         let is_cleared = |target: &Path| removed.iter().any(|path| path.starts_with(target));
         for text in self.written.iter().chain(&self.removed) {
             let refuse = |cause: &str| {
@@ -129,8 +145,17 @@ impl Record {
                     cause: cause.to_owned(),
                 })
             };
-            if !GamePath::new(text).is_safe() {
+            let is_too_long = text
+                .split('/')
+                .any(|part| part.len() > limits::FILE_NAME_BYTES);
+            if is_too_long || !GamePath::new(text).is_safe() {
                 return refuse("a game folder cannot hold this path");
+            }
+            if text
+                .match_indices('/')
+                .any(|(end, _)| written.contains(&text[..end]) && written.contains(text.as_str()))
+            {
+                return refuse("its folder is to be a file too");
             }
             let target = folder.join(text);
             for parent in target
@@ -160,7 +185,7 @@ impl Record {
         // removing `Crypt.csv` again would remove the new `crypt.csv`.
         if (0..self.written.len()).all(|index| staged(folder, index).exists()) {
             for path in self.removed.iter().map(|path| folder.join(path)) {
-                match fs::remove_file(&path) {
+                match Operation::RemoveFile(&path).run() {
                     Err(error)
                         if !matches!(
                             error.kind(),
@@ -176,7 +201,7 @@ impl Record {
                     .ancestors()
                     .skip(1)
                     .take_while(|parent| *parent != folder)
-                    .try_for_each(fs::remove_dir);
+                    .try_for_each(|parent| Operation::RemoveFolder(parent).run());
             }
             sync_parents(folder, &self.removed)?;
         }
@@ -212,68 +237,8 @@ fn sync_parents(folder: &Path, paths: &[String]) -> Result<(), StoreError> {
 
 #[cfg(test)]
 mod tests {
-    use dungeon_content::{FileData, Files};
-
     use super::*;
-    use crate::{IfExists, folder};
-
-    fn files(entries: &[(&str, &'static str)]) -> Files {
-        entries
-            .iter()
-            .map(|(path, text)| (GamePath::new(path), FileData::from(text.as_bytes())))
-            .collect()
-    }
-
-    /// A folder with the old game, the old and the new files, and the record of the staged save between them.
-    fn staged_save() -> (tempfile::TempDir, Files, Files, Record) {
-        let old = files(&[
-            ("game.json", "{}"),
-            ("maps/Crypt/map.json", "old"),
-            ("notes", "a file"),
-        ]);
-        let new = files(&[
-            ("game.json", "{ }"),
-            ("maps/crypt/map.json", "new"),
-            ("notes/a.txt", "in a folder"),
-        ]);
-        let home = tempfile::tempdir().unwrap();
-        folder::write(home.path(), &old, IfExists::Refuse).unwrap();
-        let record = stage(home.path(), &Changes::between(&old, &new)).unwrap();
-        (home, old, new, record)
-    }
-
-    #[test]
-    fn a_save_that_stops_before_its_commit_leaves_the_old_game() {
-        let (home, old, ..) = staged_save();
-        assert_eq!(folder::read(home.path()).unwrap(), old);
-        assert!(!home.path().join(STAGING).exists());
-    }
-
-    #[test]
-    fn a_save_that_stops_anywhere_after_its_commit_opens_as_the_new_game() {
-        for operations in 0..=5 {
-            let (home, _, new, record) = staged_save();
-            commit(home.path(), &record).unwrap();
-            for path in record.removed.iter().take(operations) {
-                fs::remove_file(home.path().join(path)).unwrap();
-            }
-            for (index, path) in record
-                .written
-                .iter()
-                .enumerate()
-                .take(operations.saturating_sub(record.removed.len()))
-            {
-                fs::create_dir_all(home.path().join(path).parent().unwrap()).unwrap();
-                fs::rename(staged(home.path(), index), home.path().join(path)).unwrap();
-            }
-            assert_eq!(
-                folder::read(home.path()).unwrap(),
-                new,
-                "after {operations} operations"
-            );
-            assert!(!home.path().join(STAGING).exists());
-        }
-    }
+    use crate::folder;
 
     #[test]
     fn a_journal_cannot_lead_out_of_its_folder() {

@@ -1,60 +1,103 @@
 //! A game folder on disk. Every reader and writer takes its lock and first finishes any interrupted save.
 
 pub(crate) mod disk;
+#[cfg(test)]
+pub(crate) mod fake;
 mod journal;
+mod operation;
 
 use std::fs::{self, DirEntry};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use dungeon_content::{Changes, FileData, Files, GamePath, OpenError, Stored, limits};
 
+pub(crate) use operation::Operation;
+
 use crate::error::During;
-use crate::{IfExists, StoreError};
+use crate::{Hash, IfExists, StoreError};
 
 const SETTINGS_FILE: &str = "game.json";
 
+/// A folder that is locked, with what it holds.
+pub(crate) struct Held {
+    path: PathBuf,
+    /// Empty if it is vacant.
+    pub(crate) files: Files,
+    _lock: disk::Lock,
+}
+
+impl Held {
+    /// A folder with a game in it.
+    pub(crate) fn game(path: &Path) -> Result<Self, StoreError> {
+        let lock = open(path)?;
+        // Checked first, so that naming a large folder by mistake does not load all of it.
+        if !holds_game(path) {
+            return Err(StoreError::opening(&path.display())(OpenError::NotAGame));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            files: load(path)?,
+            _lock: lock,
+        })
+    }
+
+    /// A folder that a whole game may be written to. It is created if need be.
+    pub(crate) fn for_writing(path: &Path, if_exists: IfExists) -> Result<Self, StoreError> {
+        disk::create_folders(path)?;
+        let lock = open(path)?;
+        let files = if is_vacant(path) {
+            Files::new()
+        } else if !holds_game(path) {
+            return Err(StoreError::NotEmpty(path.to_owned()));
+        } else if if_exists == IfExists::Refuse {
+            return Err(StoreError::Exists(path.display().to_string()));
+        } else {
+            let files = load(path)?;
+            Stored::check_format(&files).map_err(StoreError::opening(&path.display()))?;
+            files
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            files,
+            _lock: lock,
+        })
+    }
+
+    /// Makes the folder hold exactly `files`, and any dot files that it had.
+    pub(crate) fn replace(&self, files: &Files) -> Result<(), StoreError> {
+        journal::save(&self.path, &Changes::between(&self.files, files))
+    }
+}
+
 pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
-    let _lock = open(folder)?;
-    // Checked first, so that naming a large folder by mistake does not load all of it.
-    if !holds_game(folder) {
-        return Err(StoreError::Open {
-            place: folder.display().to_string(),
-            cause: OpenError::NotAGame,
-        });
-    }
-    load(folder)
+    Ok(Held::game(folder)?.files)
 }
 
-pub(crate) fn update(folder: &Path, changes: &Changes) -> Result<(), StoreError> {
-    let _lock = open(folder)?;
-    if !holds_game(folder) {
-        return Err(StoreError::Open {
-            place: folder.display().to_string(),
-            cause: OpenError::NotAGame,
-        });
-    }
-    journal::save(folder, changes)
-}
-
-/// Makes `folder` hold exactly `files`, and any dot files that it had.
 pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result<(), StoreError> {
-    disk::create_folders(folder)?;
+    Held::for_writing(folder, if_exists)?.replace(files)
+}
+
+/// Of the names, sizes and times of the files.
+pub(crate) fn stamp(folder: &Path) -> Result<Hash, StoreError> {
     let _lock = open(folder)?;
-    let place = || folder.display().to_string();
-    if is_vacant(folder) {
-        return journal::save(folder, &Changes::between(&Files::new(), files));
-    } else if !holds_game(folder) {
-        return Err(StoreError::NotEmpty(folder.to_owned()));
-    } else if if_exists == IfExists::Refuse {
-        return Err(StoreError::Exists(place()));
-    }
-    let old = load(folder)?;
-    Stored::check_format(&old).map_err(|cause| StoreError::Open {
-        place: place(),
-        cause,
-    })?;
-    journal::save(folder, &Changes::between(&old, files))
+    let line = |(path, entry): (GamePath, DirEntry)| {
+        let facts = entry.metadata().ok().map(|metadata| {
+            // A program can set the time of a change back, but not the time at which it did that.
+            #[cfg(unix)]
+            let changed = {
+                use std::os::unix::fs::MetadataExt;
+                (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+            };
+            #[cfg(not(unix))]
+            let changed = metadata.created().ok();
+            (metadata.len(), metadata.modified().ok(), changed)
+        });
+        format!("{path} {facts:?}")
+    };
+    let mut lines: Vec<_> = walk(folder)?.into_iter().map(line).collect();
+    lines.sort_unstable();
+    Ok(Hash::of(lines.join("\n").as_bytes()))
 }
 
 /// Whether there is a game here, or will be once its first save is rolled forward.

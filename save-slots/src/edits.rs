@@ -1,0 +1,125 @@
+//! Changes to a game's files that remember what they replace, so that they never overwrite anyone else's unseen.
+
+use std::collections::BTreeSet;
+
+use dungeon_content::{Changes, Files, GamePath};
+
+use crate::{Hash, Manifest};
+
+/// Some files of a game, before and after a designer's work: those that changed, and the rest of their maps' folders.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Edits {
+    pub(crate) before: Manifest,
+    pub(crate) after: Manifest,
+    /// Those of `after`.
+    pub(crate) files: Files,
+}
+
+/// Whose file stands where both have changed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Mine,
+    Theirs,
+}
+
+impl Edits {
+    pub fn between(old: &Files, new: &Files) -> Self {
+        let changes = Changes::between(old, new);
+        let touched: BTreeSet<_> = changes
+            .written
+            .iter()
+            .map(|(path, _)| path)
+            .chain(&changes.removed)
+            .map(part_of)
+            .collect();
+        let in_scope = |files: &Files| {
+            let mut files = files.clone();
+            files.retain(|path, data| touched.contains(&part_of(path)) && data.bytes().is_ok());
+            files
+        };
+        let files = in_scope(new);
+        Self {
+            before: Manifest::of(&in_scope(old)),
+            after: Manifest::of(&files),
+            files,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.before == self.after
+    }
+
+    /// The files that they write or remove.
+    pub fn touched(&self) -> impl Iterator<Item = &GamePath> {
+        self.before.differences(&self.after)
+    }
+
+    /// The touched files that `current` has in a third state, neither as they were nor as the edits leave them.
+    pub fn conflicts(&self, current: &Files) -> Vec<GamePath> {
+        let is_third =
+            |path: &&GamePath| match current.get(path).map(|data| data.bytes()).transpose() {
+                Ok(bytes) => {
+                    let now = bytes.map(|bytes| Hash::of(bytes));
+                    ![&self.before, &self.after]
+                        .iter()
+                        .any(|side| side.0.get(path) == now.as_ref())
+                }
+                Err(_) => true,
+            };
+        // A new file may also meet one of theirs that is spelled otherwise.
+        let has_twin = |path: &&GamePath| {
+            !self.before.0.contains_key(path)
+                && path
+                    .find_in(current)
+                    .is_some_and(|(twin, _)| twin != *path && !self.before.0.contains_key(twin))
+        };
+        self.touched()
+            .filter(|path| is_third(path) || has_twin(path))
+            .cloned()
+            .collect()
+    }
+
+    /// `current` with the edits made in it.
+    ///
+    /// Cells mean nothing without their map's legend and size. So where a map has a conflict and either side has
+    /// changed its `map.json`, the winner's whole folder stands.
+    pub fn onto(&self, current: &Files, winner: Side) -> Files {
+        let conflicts = self.conflicts(current);
+        let is_reshaped = |map_file: &GamePath| {
+            let now = map_file
+                .find_in(current)
+                .and_then(|(_, data)| Some(Hash::of(data.bytes().ok()?)));
+            let [before, after] = [&self.before, &self.after]
+                .map(|side| map_file.find_in(&side.0).map(|(_, hash)| *hash));
+            before != after || before != now
+        };
+        let maps: Vec<_> = conflicts
+            .iter()
+            .filter_map(GamePath::map_file)
+            .filter(is_reshaped)
+            .collect();
+        let is_contested = |path: &GamePath| {
+            conflicts.iter().any(|other| other.is_same(path))
+                || maps.iter().any(|map| map.is_same(&part_of(path)))
+        };
+
+        let mut merged = current.clone();
+        for path in self.touched().filter(|path| !is_contested(path)) {
+            match self.files.get(path) {
+                Some(data) => merged.insert(path.clone(), data.clone()),
+                None => merged.remove(path),
+            };
+        }
+        if winner == Side::Mine {
+            merged.retain(|path, _| !is_contested(path));
+            let mine = self.files.iter().filter(|(path, _)| is_contested(path));
+            merged.extend(mine.map(|(path, data)| (path.clone(), data.clone())));
+        }
+        merged
+    }
+}
+
+/// The file that stands for a file and those that belong with it.
+fn part_of(path: &GamePath) -> GamePath {
+    path.map_file().unwrap_or_else(|| path.clone())
+}

@@ -1,0 +1,326 @@
+//! The versions of one game, kept in step with its folder.
+//!
+//! A save first records its version as pending, then writes the folder, and then confirms the version. So a file is
+//! never replaced before its bytes are in the history. After a crash, the folder decides: a pending version that it
+//! matches is confirmed, and any other is dropped.
+
+use dungeon_content::{Files, GamePath, Name, fold};
+use rusqlite::params;
+
+use super::summary::{is_read, summarise};
+use super::{Deed, History, Version, VersionNumber};
+use crate::folder::Held;
+use crate::{Edits, Hash, Manifest, Release, Side, StoreError};
+
+/// Games whose names are apart from all others'.
+pub(crate) enum Shelf {
+    Releases,
+    Slots {
+        flavor: Name,
+        user: Name,
+    },
+    /// Plain folders, named by a hash of their path.
+    Folders,
+}
+
+/// Whoever writes to it holds the lock of the game's folder.
+pub(crate) struct Line<'a> {
+    pub(super) history: &'a History,
+    pub(super) shelf: &'a Shelf,
+    pub(super) name: &'a str,
+}
+
+/// What the maker of a [`Version`] says of it.
+pub(crate) struct Entry {
+    pub(crate) user: Option<Name>,
+    pub(crate) action: Deed,
+    pub(crate) note: String,
+    pub(crate) slot: Option<Name>,
+    pub(crate) release: Option<Release>,
+    pub(crate) from: Option<VersionNumber>,
+}
+
+/// The `lines` row of a line, given its shelf and its folded name.
+const LINE: &str = "(SELECT id FROM lines WHERE shelf = ?1 AND folded = ?2)";
+
+impl Shelf {
+    pub(super) fn key(&self) -> String {
+        match self {
+            Self::Releases => "releases".to_owned(),
+            Self::Slots { flavor, user } => format!("slots/{}/{}", fold(flavor), fold(user)),
+            Self::Folders => "folders".to_owned(),
+        }
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(user: impl Into<Option<Name>>, action: Deed) -> Self {
+        Self {
+            user: user.into(),
+            action,
+            note: String::new(),
+            slot: None,
+            release: None,
+            from: None,
+        }
+    }
+}
+
+impl Line<'_> {
+    /// The newest first.
+    pub(crate) fn versions(&self) -> Result<Vec<Version>, StoreError> {
+        self.select("NOT is_pending ORDER BY number DESC")
+    }
+
+    /// The version that the folder was last seen to hold.
+    pub(crate) fn head(&self) -> Result<Option<Version>, StoreError> {
+        Ok(self
+            .select("NOT is_pending AND NOT is_aside ORDER BY number DESC LIMIT 1")?
+            .pop())
+    }
+
+    /// A version with this manifest.
+    pub(crate) fn find(&self, hash: Hash) -> Result<Option<Version>, StoreError> {
+        Ok(self
+            .select(&format!("NOT is_pending AND hash = x'{hash}' LIMIT 1"))?
+            .pop())
+    }
+
+    /// `None` if there is no such version.
+    pub(crate) fn manifest(&self, number: VersionNumber) -> Result<Option<Manifest>, StoreError> {
+        let Some(version) = self
+            .select(&format!("NOT is_pending AND number = {number}"))?
+            .pop()
+        else {
+            return Ok(None);
+        };
+        let manifest = self.manifest_at(number)?;
+        if manifest.hash() != version.hash {
+            return Err(self
+                .history
+                .database
+                .damaged(&format!("version {number} is not as it was stored")));
+        }
+        Ok(Some(manifest))
+    }
+
+    /// `place` names the game, should it have no such version.
+    pub(crate) fn files(
+        &self,
+        number: VersionNumber,
+        place: &dyn std::fmt::Display,
+    ) -> Result<Files, StoreError> {
+        let missing = || StoreError::NoSuchVersion {
+            place: place.to_string(),
+            version: number,
+        };
+        self.manifest(number)?
+            .ok_or_else(missing)?
+            .files(|_, hash| self.history.content(hash))
+    }
+
+    /// Brings the history up to what the folder holds, which may be nothing, and gives the [head](Self::head).
+    pub(crate) fn catch_up(&self, files: &Files) -> Result<Option<Version>, StoreError> {
+        let manifest = Manifest::of(files);
+        let hash = manifest.hash();
+        if let Some(pending) = self.select("is_pending")?.pop() {
+            self.settle(&pending, pending.hash == hash)?;
+        }
+        match self.head()? {
+            head if files.is_empty() => Ok(head),
+            Some(head) if head.hash == hash && head.action != Deed::Deleted => Ok(Some(head)),
+            _ => self
+                .add(files, &manifest, Entry::new(None, Deed::Found), false)
+                .map(Some),
+        }
+    }
+
+    /// Makes the folder hold `files`, as a new version.
+    pub(crate) fn write(
+        &self,
+        folder: &Held,
+        files: &Files,
+        entry: Entry,
+    ) -> Result<Version, StoreError> {
+        self.catch_up(&folder.files)?;
+        let version = self.add(files, &Manifest::of(files), entry, true)?;
+        let result = folder.replace(files);
+        // The save has happened or not, whatever becomes of this. The next `catch_up` tries again.
+        let _ = self.settle(
+            &version,
+            matches!(result, Ok(()) | Err(StoreError::Unfinished(_))),
+        );
+        result.map(|()| version)
+    }
+
+    /// Edits that change nothing, such as those of a save that is made twice, leave no version.
+    pub(crate) fn save(&self, folder: &Held, edits: &Edits, user: Name) -> Result<(), StoreError> {
+        let conflicts = edits.conflicts(&folder.files);
+        if !conflicts.is_empty() {
+            return Err(StoreError::Conflict(conflicts));
+        }
+        let files = edits.onto(&folder.files, Side::Mine);
+        if files != folder.files {
+            self.write(folder, &files, Entry::new(user, Deed::Saved))?;
+        }
+        Ok(())
+    }
+
+    /// Makes the folder hold one of its versions again. Files that could not be loaded are in no version, and stay.
+    pub(crate) fn restore(
+        &self,
+        folder: &Held,
+        mut files: Files,
+        entry: Entry,
+    ) -> Result<Version, StoreError> {
+        for (path, data) in folder
+            .files
+            .iter()
+            .filter(|(_, data)| data.bytes().is_err())
+        {
+            files.entry(path.clone()).or_insert_with(|| data.clone());
+        }
+        self.write(folder, &files, entry)
+    }
+
+    /// Adds a version, and writes nothing to the folder.
+    pub(crate) fn note(&self, files: &Files, entry: Entry) -> Result<Version, StoreError> {
+        self.add(files, &Manifest::of(files), entry, false)
+    }
+
+    fn select(&self, condition: &str) -> Result<Vec<Version>, StoreError> {
+        let query =
+            format!("SELECT facts, sequence FROM versions WHERE line = {LINE} AND {condition}");
+        let rows: Vec<(String, i64)> = self.history.database.read(|sql| {
+            sql.prepare(&query)?
+                .query_map(params![self.shelf.key(), fold(self.name)], |row| {
+                    row.try_into()
+                })?
+                .collect()
+        })?;
+        let version = |(facts, sequence): (String, i64)| match serde_json::from_str(&facts) {
+            Ok(version) => Ok(Version {
+                sequence,
+                ..version
+            }),
+            Err(error) => Err(self.history.database.damaged(&error.to_string())),
+        };
+        rows.into_iter().map(version).collect()
+    }
+
+    fn manifest_at(&self, number: VersionNumber) -> Result<Manifest, StoreError> {
+        // With `max`, SQLite takes the other columns from the row that has it.
+        let query = format!(
+            "SELECT path, hash, max(number) FROM files WHERE line = {LINE} AND number <= ?3 GROUP BY path"
+        );
+        let rows: Vec<(String, Option<Hash>)> = self.history.database.read(|sql| {
+            sql.prepare(&query)?
+                .query_map(
+                    params![self.shelf.key(), fold(self.name), number.0],
+                    |row| Ok((row.get(0)?, row.get(1)?)),
+                )?
+                .collect()
+        })?;
+        Ok(Manifest(
+            rows.into_iter()
+                .filter_map(|(path, hash)| Some((GamePath::new(&path), hash?)))
+                .collect(),
+        ))
+    }
+
+    fn add(
+        &self,
+        files: &Files,
+        manifest: &Manifest,
+        entry: Entry,
+        is_pending: bool,
+    ) -> Result<Version, StoreError> {
+        let last = self
+            .select("true ORDER BY number DESC LIMIT 1")?
+            .pop()
+            .map_or(VersionNumber(0), |last| last.version);
+        let earlier = self.manifest_at(last)?;
+        let mut fresh = manifest.clone();
+        fresh
+            .0
+            .retain(|path, hash| earlier.0.get(path) != Some(hash));
+        let packed = self.history.pack_new(fresh.contents(files))?;
+        let Entry {
+            user,
+            action,
+            note,
+            slot,
+            release,
+            from,
+        } = entry;
+        let mut version = Version {
+            version: VersionNumber(last.0 + 1),
+            time: chrono::SubsecRound::trunc_subsecs(chrono::Utc::now(), 0),
+            changes: self.changes_to(files, manifest)?,
+            hash: manifest.hash(),
+            sequence: 0,
+            user,
+            action,
+            note,
+            slot,
+            release,
+            from,
+        };
+        let facts = serde_json::json!(version).to_string();
+        version.sequence = self.history.database.write(|sql| {
+            let line: i64 = sql.query_row(
+                "INSERT INTO lines (shelf, folded, name) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET name = ?3 RETURNING id",
+                params![self.shelf.key(), fold(self.name), self.name],
+                |row| row.get(0),
+            )?;
+            let mut insert = sql.prepare("INSERT OR IGNORE INTO contents VALUES (?, ?)")?;
+            packed.iter().try_for_each(|(hash, bytes)| insert.execute(params![hash, bytes]).map(drop))?;
+            sql.execute(
+                "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                params![line, version.version.0, version.hash, is_pending, action == Deed::SetAside, facts],
+            )?;
+            let sequence = sql.last_insert_rowid();
+            let mut insert = sql.prepare("INSERT INTO files VALUES (?, ?, ?, ?)")?;
+            for path in earlier.differences(manifest) {
+                insert.execute(params![line, version.version.0, path.as_str(), manifest.0.get(path)])?;
+            }
+            Ok(sequence)
+        })?;
+        Ok(version)
+    }
+
+    fn changes_to(&self, files: &Files, manifest: &Manifest) -> Result<String, StoreError> {
+        let Some(head) = self.head()? else {
+            return Ok(format!(
+                "{} file{}",
+                files.len(),
+                if files.len() == 1 { "" } else { "s" }
+            ));
+        };
+        let old = self.manifest_at(head.version)?;
+        let changed: Vec<_> = old.differences(manifest).collect();
+        let mut sides = [Files::new(), Files::new()];
+        for path in changed.iter().copied().filter(|path| is_read(path)) {
+            // One damaged file in the history is no reason to refuse a save.
+            let before = old
+                .0
+                .get(path)
+                .and_then(|hash| self.history.content(*hash).ok());
+            sides[0].extend(
+                before.map(|bytes| (path.clone(), dungeon_content::FileData::Bytes(bytes))),
+            );
+            sides[1].extend(files.get(path).map(|data| (path.clone(), data.clone())));
+        }
+        Ok(summarise(&changed, sides))
+    }
+
+    fn settle(&self, pending: &Version, has_happened: bool) -> Result<(), StoreError> {
+        let statement = match has_happened {
+            true => "UPDATE versions SET is_pending = false WHERE sequence = ?",
+            false => "DELETE FROM versions WHERE sequence = ?",
+        };
+        self.history
+            .database
+            .write(|sql| sql.execute(statement, [pending.sequence]).map(drop))
+    }
+}

@@ -1,0 +1,162 @@
+//! Every version of every game of a home, in `history.sqlite`. A version lists only the files that differ from the
+//! one before, and each file's bytes are stored once, compressed, under their hash.
+
+pub(crate) mod database;
+mod line;
+mod summary;
+mod version;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use bytes::Bytes;
+use dungeon_content::{Name, fold, limits, numbered};
+use rusqlite::{OptionalExtension, params};
+
+pub(crate) use line::{Entry, Line, Shelf};
+pub use version::{Deed, Version, VersionNumber};
+
+use crate::manifest::Contents;
+use crate::{Hash, StoreError};
+use database::Database;
+
+const FILE: &str = "history.sqlite";
+const COMPRESSION_LEVEL: i32 = 3;
+const SCHEMAS: &[&str] = &["
+    CREATE TABLE contents (hash BLOB PRIMARY KEY, zstd BLOB NOT NULL);
+    CREATE TABLE lines (
+        id INTEGER PRIMARY KEY, shelf TEXT NOT NULL, folded TEXT NOT NULL, name TEXT NOT NULL,
+        UNIQUE (shelf, folded));
+    CREATE TABLE versions (
+        sequence INTEGER PRIMARY KEY AUTOINCREMENT, line INTEGER NOT NULL REFERENCES lines,
+        number INTEGER NOT NULL, hash BLOB NOT NULL, is_pending INTEGER NOT NULL, is_aside INTEGER NOT NULL,
+        facts TEXT NOT NULL, UNIQUE (line, number));
+    CREATE TABLE files (
+        line INTEGER NOT NULL, number INTEGER NOT NULL, path TEXT NOT NULL, hash BLOB REFERENCES contents,
+        PRIMARY KEY (line, number, path),
+        FOREIGN KEY (line, number) REFERENCES versions (line, number) ON DELETE CASCADE) WITHOUT ROWID;
+    CREATE INDEX files_by_hash ON files (hash);
+"];
+
+pub(crate) struct History {
+    database: Database,
+}
+
+impl History {
+    pub(crate) fn open(home: &Path) -> Result<Self, StoreError> {
+        Database::open(&home.join(FILE), SCHEMAS).map(|database| Self { database })
+    }
+
+    /// The versions of one game. It may have none yet.
+    pub(crate) fn line<'a>(&'a self, shelf: &'a Shelf, name: &'a str) -> Line<'a> {
+        Line {
+            history: self,
+            shelf,
+            name,
+        }
+    }
+
+    /// The games of a shelf that have a version.
+    pub(crate) fn names(&self, shelf: &Shelf) -> Result<Vec<Name>, StoreError> {
+        let names: Vec<String> = self.database.read(|sql| {
+            sql.prepare("SELECT name FROM lines WHERE shelf = ? AND id IN (SELECT line FROM versions WHERE NOT is_pending) ORDER BY folded")?
+                .query_map([shelf.key()], |row| row.get(0))?
+                .collect()
+        })?;
+        Ok(names
+            .iter()
+            .filter_map(|name| Name::new(name).ok())
+            .collect())
+    }
+
+    /// The history of a deleted slot that had the new name makes way, under a number.
+    pub(crate) fn rename(
+        &self,
+        shelf: &Shelf,
+        name: &Name,
+        new_name: &Name,
+        in_use: &[Name],
+    ) -> Result<(), StoreError> {
+        let known = self.names(shelf)?;
+        let stem: String = new_name.chars().take(limits::NAME_CHARACTERS - 8).collect();
+        let is_taken = |name: &str| {
+            known
+                .iter()
+                .chain(in_use)
+                .any(|other| fold(other) == fold(name))
+        };
+        let spare = numbered(&format!("{} 2", stem.trim_end()), is_taken);
+        self.database.write(|sql| {
+            let mut update = sql
+                .prepare("UPDATE lines SET name = ?, folded = ? WHERE shelf = ? AND folded = ?")?;
+            if fold(name) != fold(new_name) {
+                update.execute(params![spare, fold(&spare), shelf.key(), fold(new_name)])?;
+            }
+            update
+                .execute(params![
+                    new_name.as_str(),
+                    fold(new_name),
+                    shelf.key(),
+                    fold(name)
+                ])
+                .map(drop)
+        })
+    }
+
+    pub(crate) fn content(&self, hash: Hash) -> Result<Bytes, StoreError> {
+        let packed: Option<Vec<u8>> = self.database.read(|sql| {
+            sql.prepare_cached("SELECT zstd FROM contents WHERE hash = ?")?
+                .query_row([hash], |row| row.get(0))
+                .optional()
+        })?;
+        let bytes = packed.and_then(|packed| zstd::decode_all(packed.as_slice()).ok());
+        let sound = bytes.filter(|bytes| Hash::of(bytes) == hash);
+        sound.map(Bytes::from).ok_or_else(|| {
+            self.database
+                .damaged("a file in it is not as it was stored")
+        })
+    }
+
+    /// Those of `hashes` that are in a game of this shelf or in a release. Whether anyone else has some bytes is
+    /// not given away.
+    pub(crate) fn known_to(
+        &self,
+        shelf: &Shelf,
+        hashes: impl IntoIterator<Item = Hash>,
+    ) -> Result<BTreeSet<Hash>, StoreError> {
+        self.database.read(|sql| {
+            let mut query = sql.prepare(
+                "SELECT 1 FROM files JOIN lines ON id = line WHERE hash = ? AND shelf IN (?, ?)",
+            )?;
+            let mut known = BTreeSet::new();
+            for hash in hashes {
+                known.extend(
+                    query
+                        .exists(params![hash, shelf.key(), Shelf::Releases.key()])?
+                        .then_some(hash),
+                );
+            }
+            Ok(known)
+        })
+    }
+
+    /// Compresses those that are not stored yet. That is slow, so it is done before the transaction.
+    fn pack_new(&self, contents: Contents) -> Result<Vec<(Hash, Vec<u8>)>, StoreError> {
+        self.database.read(|sql| {
+            let mut query = sql.prepare("SELECT 1 FROM contents WHERE hash = ?")?;
+            let mut packed = Vec::new();
+            for (hash, bytes) in contents {
+                if !query.exists([hash])? {
+                    let bytes = zstd::bulk::compress(&bytes, COMPRESSION_LEVEL);
+                    packed.push((
+                        hash,
+                        bytes.map_err(|error| {
+                            rusqlite::Error::ToSqlConversionFailure(error.into())
+                        })?,
+                    ));
+                }
+            }
+            Ok(packed)
+        })
+    }
+}

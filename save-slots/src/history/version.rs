@@ -1,0 +1,127 @@
+//! One entry of a history: who, when and what.
+
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+use dungeon_content::Name;
+use serde::{Deserialize, Serialize};
+
+use crate::{Hash, Release};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    pub version: VersionNumber,
+    /// `None` for what Dungeon found on the disk.
+    pub user: Option<Name>,
+    pub time: DateTime<Utc>,
+    pub action: Deed,
+    /// What changed, in a few words.
+    pub changes: String,
+    pub note: String,
+    /// The slot that was published.
+    pub slot: Option<Name>,
+    /// The release that was promoted.
+    pub release: Option<Release>,
+    /// The version that was restored, or rolled back to.
+    pub from: Option<VersionNumber>,
+    /// Of the game's manifest.
+    pub hash: Hash,
+    /// Orders the versions of all games of a home, whatever its clock did.
+    pub sequence: i64,
+}
+
+/// Counts one game's versions from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct VersionNumber(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Deed {
+    /// The files were not as the last version left them, or there was none.
+    Found,
+    Created,
+    Saved,
+    /// By another whole game.
+    Replaced,
+    Restored,
+    /// Edits that the designer did not save. The game itself never was like this.
+    SetAside,
+    Deleted,
+    Published,
+    RolledBack,
+}
+
+impl Version {
+    /// What was done, such as `Published draft`.
+    pub fn deed(&self) -> String {
+        let from = self.from.map(|from| from.to_string()).unwrap_or_default();
+        match self.action {
+            Deed::Found if self.version == VersionNumber(1) => "As first seen".to_owned(),
+            Deed::Found => "Changed by another program".to_owned(),
+            Deed::Created | Deed::Saved | Deed::Replaced | Deed::Deleted => {
+                format!("{:?}", self.action)
+            }
+            Deed::Restored => format!("Restored version {from}"),
+            Deed::SetAside => "Unsaved edits, set aside".to_owned(),
+            Deed::RolledBack => format!("Rolled back to version {from}"),
+            Deed::Published => match (&self.slot, self.release) {
+                (Some(slot), _) => format!("Published {slot}"),
+                (_, release) => format!("Promoted {}", release.unwrap_or_default()),
+            },
+        }
+    }
+
+    /// The time on this machine's clock, to the minute.
+    pub fn local_time(&self) -> String {
+        self.time
+            .with_timezone(&chrono::Local)
+            .format("%Y-%m-%d %H:%M")
+            .to_string()
+    }
+
+    /// The version that its `changes` are counted from, in a history with the newest first.
+    pub fn previous<'a>(&self, history: &'a [Self]) -> Option<&'a Self> {
+        history
+            .iter()
+            .find(|other| other.version < self.version && other.action != Deed::SetAside)
+    }
+
+    /// What a rollback goes to: the last game that differs, before the present one first came.
+    pub fn rollback_target(history: &[Self]) -> Option<&Self> {
+        let origin = |version: &Self| {
+            let mut number = version.version;
+            for earlier in history
+                .iter()
+                .filter(|earlier| earlier.action == Deed::RolledBack)
+            {
+                if earlier.version == number {
+                    number = earlier.from?;
+                }
+            }
+            history.iter().find(|version| version.version == number)
+        };
+        let present = history.first()?;
+        let mut candidate = origin(present)?;
+        while candidate.hash == present.hash {
+            candidate = origin(candidate.previous(history)?)?;
+        }
+        Some(candidate)
+    }
+}
+
+impl fmt::Display for VersionNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::str::FromStr for VersionNumber {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse()
+            .map(Self)
+            .map_err(|_| "a version is a number, as the history lists it")
+    }
+}

@@ -1,0 +1,250 @@
+//! A home on this machine's disk. A server answers each request through one of these.
+
+#[cfg(test)]
+mod crash_tests;
+mod releases;
+mod saves;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dungeon_content::{Files, Name, Stored, fold, same_name};
+
+use crate::folder::{self, Held, disk};
+use crate::history::{Entry, History, Line, Shelf};
+use crate::home::OpenHome;
+use crate::{
+    Deed, Edits, Hash, Home, IfExists, Place, Publication, Release, ServerUrl, SlotInfo, Store,
+    StoreError, Version, VersionNumber,
+};
+use saves::{ASSETS, Saves};
+
+/// The user's name here is a guard against mistakes only: whoever owns the disk can write to it.
+pub struct LocalStore {
+    home: Home,
+    user: Name,
+    /// As of the last call that read the home's settings.
+    is_publisher: AtomicBool,
+}
+
+impl LocalStore {
+    pub fn new(home: Home, user: Name) -> Self {
+        Self {
+            home,
+            user,
+            is_publisher: AtomicBool::new(false),
+        }
+    }
+
+    pub(crate) fn open_home(&self) -> Result<OpenHome, StoreError> {
+        let home = self.home.open()?;
+        self.is_publisher
+            .store(home.is_publisher(&self.user), Ordering::Relaxed);
+        Ok(home)
+    }
+
+    fn saves(&self) -> Result<Saves, StoreError> {
+        Saves::lock(&self.open_home()?, &self.user)
+    }
+
+    /// The home's history, and the user's shelf in it.
+    pub(crate) fn own_shelf(&self) -> Result<(History, Shelf), StoreError> {
+        let home = self.open_home()?;
+        Ok((home.history()?, home.shelf(&self.user)))
+    }
+
+    /// Does `work` on the history of a game, once that has caught up with its folder. It is told the folder, unless
+    /// the game is a deleted slot.
+    pub(crate) fn with_line<T>(
+        &self,
+        place: &Place,
+        work: impl FnOnce(&Line<'_>, Option<&Held>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let home = self.open_home()?;
+        let history = home.history()?;
+        match place {
+            Place::Release(release) => {
+                let (folder, line) = (
+                    Held::game(&home.release_folder(*release)?)?,
+                    history.line(&Shelf::Releases, release.name()),
+                );
+                line.catch_up(&folder.files)?;
+                work(&line, Some(&folder))
+            }
+            Place::Slot(slot) => {
+                let (saves, shelf) = (Saves::lock(&home, &self.user)?, home.shelf(&self.user));
+                let folder = saves
+                    .find(slot)?
+                    .map(|path| Held::game(&path))
+                    .transpose()?;
+                let line = history.line(&shelf, slot);
+                let head = line.catch_up(
+                    folder
+                        .as_ref()
+                        .map_or(&Files::new(), |folder| &folder.files),
+                )?;
+                head.ok_or_else(|| saves.missing(slot))?;
+                work(&line, folder.as_ref())
+            }
+        }
+    }
+
+    fn entry(&self, action: Deed) -> Entry {
+        Entry::new(self.user.clone(), action)
+    }
+}
+
+impl Store for LocalStore {
+    fn home(&self) -> &Home {
+        &self.home
+    }
+
+    fn server(&self) -> Option<&ServerUrl> {
+        None
+    }
+
+    fn user(&self) -> Name {
+        self.user.clone()
+    }
+
+    fn may_publish(&self) -> bool {
+        self.is_publisher.load(Ordering::Relaxed)
+    }
+
+    fn slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
+        let saves = self.open_home()?.saves_folder(&self.user)?;
+        let info = |name: Name| {
+            let assets = saves.join(name.as_str()).join(ASSETS);
+            (!assets.is_symlink() && folder::holds_game(&assets)).then(|| SlotInfo {
+                saved: folder::last_change(&assets).into(),
+                name,
+            })
+        };
+        let mut slots: Vec<_> = disk::named_folders(&saves)?
+            .into_iter()
+            .filter_map(info)
+            .collect();
+        slots.sort_by_cached_key(|slot| fold(&slot.name).into_owned());
+        Ok(slots)
+    }
+
+    fn deleted_slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
+        let ((history, shelf), living) = (self.own_shelf()?, self.slots()?);
+        let mut deleted = Vec::new();
+        for name in history.names(&shelf)? {
+            if !living.iter().any(|slot| same_name(&slot.name, &name)) {
+                let head = history.line(&shelf, &name).head()?;
+                deleted.extend(head.map(|head| SlotInfo {
+                    name,
+                    saved: head.time,
+                }));
+            }
+        }
+        Ok(deleted)
+    }
+
+    fn read(&self, place: &Place) -> Result<Files, StoreError> {
+        match place {
+            Place::Slot(slot) => folder::read(&self.saves()?.existing(slot)?),
+            Place::Release(release) => folder::read(&self.open_home()?.release_folder(*release)?),
+        }
+    }
+
+    fn stamp(&self, place: &Place) -> Result<Hash, StoreError> {
+        match place {
+            Place::Slot(slot) => folder::stamp(&self.saves()?.existing(slot)?),
+            Place::Release(release) => folder::stamp(&self.open_home()?.release_folder(*release)?),
+        }
+    }
+
+    fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError> {
+        self.with_line(place, |line, _| line.versions())
+    }
+
+    fn read_version(&self, place: &Place, version: VersionNumber) -> Result<Files, StoreError> {
+        self.with_line(place, |line, _| line.files(version, place))
+    }
+
+    fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
+        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let folder = Held::game(&saves.existing(slot)?)?;
+        history.line(&shelf, slot).save(&folder, edits, self.user())
+    }
+
+    fn write_slot(
+        &self,
+        slot: &Name,
+        files: &Files,
+        if_exists: IfExists,
+    ) -> Result<(), StoreError> {
+        Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
+        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let folder = saves.for_writing(slot, if_exists)?;
+        if folder.files != *files {
+            let action = if folder.files.is_empty() {
+                Deed::Created
+            } else {
+                Deed::Replaced
+            };
+            history
+                .line(&shelf, slot)
+                .write(&folder, files, self.entry(action))?;
+        }
+        Ok(())
+    }
+
+    fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError> {
+        self.with_line(&Place::Slot(slot.clone()), |line, _| {
+            line.note(files, self.entry(Deed::SetAside)).map(drop)
+        })
+    }
+
+    fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
+        let files = self.read_version(&Place::Slot(slot.clone()), version)?;
+        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let entry = Entry {
+            from: Some(version),
+            ..self.entry(Deed::Restored)
+        };
+        history
+            .line(&shelf, slot)
+            .restore(&saves.for_writing(slot, IfExists::Replace)?, files, entry)
+            .map(drop)
+    }
+
+    fn rename_slot(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {
+        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        saves.rename(slot, new_name)?;
+        history
+            .rename(&shelf, slot, new_name, &saves.names()?)
+            .inspect_err(|_| {
+                // Should this fail too, the versions are still there, as those of a deleted slot.
+                let _ = saves.rename(new_name, slot);
+            })
+    }
+
+    fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
+        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let (folder, line) = (
+            Held::game(&saves.existing(slot)?)?,
+            history.line(&shelf, slot),
+        );
+        line.catch_up(&folder.files)?;
+        saves.move_to_trash(slot)?;
+        // The slot is gone and its last state is a version, whatever becomes of this.
+        let _ = line.note(&folder.files, self.entry(Deed::Deleted));
+        Ok(())
+    }
+
+    fn publish(&self, publication: &Publication) -> Result<Version, StoreError> {
+        releases::publish(self, publication)
+    }
+
+    fn roll_back(
+        &self,
+        release: Release,
+        to: Option<VersionNumber>,
+        note: &str,
+    ) -> Result<Version, StoreError> {
+        releases::roll_back(self, release, to, note)
+    }
+}

@@ -1,0 +1,124 @@
+//! The only two ways in which a release changes.
+
+use dungeon_content::Stored;
+
+use super::LocalStore;
+use crate::folder::Held;
+use crate::history::{Entry, Shelf};
+use crate::home::OpenHome;
+use crate::{
+    Deed, IfExists, Manifest, Place, Publication, Release, Store, StoreError, Verdict, Version,
+    VersionNumber,
+};
+
+impl LocalStore {
+    /// The home, if the user is one of its publishers.
+    pub(crate) fn as_publisher(&self) -> Result<OpenHome, StoreError> {
+        let home = self.open_home()?;
+        if home.is_publisher(&self.user) {
+            return Ok(home);
+        }
+        Err(StoreError::NotPublisher {
+            user: self.user(),
+            publishers: home.publishers,
+        })
+    }
+
+    fn log_entry(&self, action: Deed, note: &str) -> Result<Entry, StoreError> {
+        if note.chars().count() > Publication::LONGEST_NOTE {
+            return Err(StoreError::TooLarge(format!(
+                "a note has {} characters at most",
+                Publication::LONGEST_NOTE
+            )));
+        }
+        // One line of plain text, so that it cannot pose as another entry of the log, or steer a terminal.
+        let note = note.replace(char::is_control, " ").trim().to_owned();
+        Ok(Entry {
+            note,
+            ..self.entry(action)
+        })
+    }
+}
+
+pub(super) fn publish(
+    store: &LocalStore,
+    publication: &Publication,
+) -> Result<Version, StoreError> {
+    let home = store.as_publisher()?;
+    let Publication {
+        source, release, ..
+    } = publication;
+    let mut entry = store.log_entry(Deed::Published, &publication.note)?;
+    match source {
+        Place::Slot(slot) => entry.slot = Some(slot.clone()),
+        Place::Release(other) if other != release => entry.release = Some(*other),
+        Place::Release(_) => {
+            return Err(StoreError::Refused(format!(
+                "{release} cannot be published to itself"
+            )));
+        }
+    }
+    let game = Stored::read(store.read(source)?).map_err(StoreError::opening(source))?;
+    if publication
+        .reviewed
+        .is_some_and(|reviewed| reviewed.source != Manifest::of(game.files()).hash())
+    {
+        return Err(StoreError::NotAsReviewed(source.to_string()));
+    }
+    if let Some(path) = game.files().keys().find(|path| !path.is_portable()) {
+        let cause = "a server could not send it under this name; rename it".to_owned();
+        return Err(StoreError::BadFile {
+            place: path.to_string(),
+            cause,
+        });
+    }
+    if !publication.allow_problems {
+        let objections = Verdict::on(&game).objections();
+        if !objections.is_empty() {
+            return Err(StoreError::Objections(objections));
+        }
+    }
+
+    let folder = Held::for_writing(&home.release_folder(*release)?, IfExists::Replace)?;
+    if publication
+        .reviewed
+        .is_some_and(|reviewed| reviewed.release != Manifest::of(&folder.files).hash())
+    {
+        return Err(StoreError::NotAsReviewed(
+            Place::Release(*release).to_string(),
+        ));
+    }
+    home.history()?
+        .line(&Shelf::Releases, release.name())
+        .write(&folder, game.files(), entry)
+}
+
+pub(super) fn roll_back(
+    store: &LocalStore,
+    release: Release,
+    to: Option<VersionNumber>,
+    note: &str,
+) -> Result<Version, StoreError> {
+    let home = store.as_publisher()?;
+    let history = home.history()?;
+    let line = history.line(&Shelf::Releases, release.name());
+    let folder = Held::for_writing(&home.release_folder(release)?, IfExists::Replace)?;
+    line.catch_up(&folder.files)?;
+    let earlier = Version::rollback_target(&line.versions()?).map(|version| version.version);
+    let target = to.or(earlier).ok_or(StoreError::NothingEarlier(release))?;
+    // Going back to a chosen version is a step of its own, which the next rollback takes back.
+    let action = if to.is_some() {
+        Deed::Restored
+    } else {
+        Deed::RolledBack
+    };
+    let entry = Entry {
+        from: Some(target),
+        ..store.log_entry(action, note)?
+    };
+    line.restore(
+        &folder,
+        line.files(target, &Place::Release(release))?,
+        entry,
+    )
+}

@@ -1,0 +1,98 @@
+//! A user's `saves` folder.
+
+use std::path::PathBuf;
+
+use dungeon_content::{Name, numbered, same_name};
+
+use crate::folder::{self, Held, disk};
+use crate::home::OpenHome;
+use crate::{IfExists, Place, StoreError};
+
+pub(super) const ASSETS: &str = "assets";
+
+/// It is locked, so that no slot is renamed or deleted while another is being written.
+pub(super) struct Saves {
+    folder: PathBuf,
+    user: Name,
+    /// `None` while the user has no folder. Looking for a slot does not make one.
+    lock: std::cell::OnceCell<disk::Lock>,
+}
+
+impl Saves {
+    pub(super) fn lock(home: &OpenHome, user: &Name) -> Result<Self, StoreError> {
+        let folder = home.saves_folder(user)?;
+        let lock = if folder.exists() {
+            disk::lock(&folder)?.into()
+        } else {
+            Default::default()
+        };
+        Ok(Self {
+            folder,
+            user: user.clone(),
+            lock,
+        })
+    }
+
+    pub(super) fn names(&self) -> Result<Vec<Name>, StoreError> {
+        disk::named_folders(&self.folder)
+    }
+
+    pub(super) fn missing(&self, slot: &Name) -> StoreError {
+        StoreError::NoSuchSlot {
+            user: self.user.clone(),
+            slot: slot.clone(),
+        }
+    }
+
+    fn assets(&self, slot: &Name) -> Result<PathBuf, StoreError> {
+        disk::without_links(&self.folder, disk::child(&self.folder, slot)?.join(ASSETS))
+    }
+
+    /// The game folder of a slot.
+    pub(super) fn find(&self, slot: &Name) -> Result<Option<PathBuf>, StoreError> {
+        Ok(Some(self.assets(slot)?)
+            .filter(|path| self.lock.get().is_some() && folder::holds_game(path)))
+    }
+
+    pub(super) fn existing(&self, slot: &Name) -> Result<PathBuf, StoreError> {
+        self.find(slot)?.ok_or_else(|| self.missing(slot))
+    }
+
+    pub(super) fn for_writing(&self, slot: &Name, if_exists: IfExists) -> Result<Held, StoreError> {
+        if self.lock.get().is_none() {
+            disk::create_folders(&self.folder)?;
+            let _ = self.lock.set(disk::lock(&self.folder)?);
+        }
+        Held::for_writing(&self.assets(slot)?, if_exists).map_err(|error| match error {
+            StoreError::Exists(_) => exists(slot),
+            other => other,
+        })
+    }
+
+    pub(super) fn rename(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {
+        self.existing(slot)?;
+        if !same_name(slot, new_name) && disk::child(&self.folder, new_name)?.exists() {
+            return Err(exists(new_name));
+        }
+        disk::rename(
+            &disk::child(&self.folder, slot)?,
+            &self.folder.join(new_name.as_str()),
+        )?;
+        disk::sync_folder(&self.folder)
+    }
+
+    /// The folder is kept whole, since it may hold what no version does, such as a `.git`.
+    pub(super) fn move_to_trash(&self, slot: &Name) -> Result<(), StoreError> {
+        let trash = self.folder.with_file_name("trash");
+        let trash = disk::without_links(self.folder.parent().unwrap_or(&trash), trash.clone())?;
+        disk::create_folders(&trash)?;
+        let place = trash.join(numbered(slot, |name| trash.join(name).exists()));
+        disk::rename(&disk::child(&self.folder, slot)?, &place)?;
+        disk::sync_folder(&trash)?;
+        disk::sync_folder(&self.folder)
+    }
+}
+
+fn exists(slot: &Name) -> StoreError {
+    StoreError::Exists(Place::Slot(slot.clone()).to_string())
+}

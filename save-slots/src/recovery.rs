@@ -1,0 +1,221 @@
+//! Unsaved edits, kept in the home's `recovery` folder and never in the game's own.
+//!
+//! Each editor has one file there, and holds the lock of another beside it. The system lets go of a lock when its
+//! program dies, so edits whose lock is free were abandoned.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use chrono::{DateTime, Utc};
+use dungeon_content::fold;
+use serde::{Deserialize, Serialize};
+
+use crate::error::During;
+use crate::folder::disk;
+use crate::wire::{LARGEST_GAME, bundle};
+use crate::{Edits, Hash, Location, Manifest, Store, StoreError};
+
+const FORMAT: u32 = 1;
+const EXTENSION: &str = "edits";
+
+/// One editor's place for its unsaved edits. Dropping it leaves them to be found.
+#[derive(Default)]
+pub struct Recovery {
+    claim: Option<Claim>,
+}
+
+/// What an editor had not saved when it died. While this lives, no other editor offers it.
+pub struct Abandoned {
+    pub location: Location,
+    pub time: DateTime<Utc>,
+    pub edits: Edits,
+    claim: Claim,
+}
+
+struct Claim {
+    path: PathBuf,
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    format: u32,
+    game: String,
+    time: DateTime<Utc>,
+    before: Manifest,
+    after: Manifest,
+}
+
+/// One for each user of each home.
+fn folder(store: &dyn Store) -> PathBuf {
+    let server = store
+        .server()
+        .map(|server| format!("@{}", Hash::of(server.to_string().as_bytes()).short()));
+    store.home().path().join("recovery").join(format!(
+        "{}{}",
+        fold(&store.user()),
+        server.unwrap_or_default()
+    ))
+}
+
+impl Claim {
+    /// `None` if a living editor has it.
+    fn new(path: PathBuf) -> Result<Option<Self>, StoreError> {
+        let lock_path = path.with_extension("lock");
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(&lock_path)
+            .during("create", &lock_path)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(Self { path, _lock: lock })),
+            Err(fs::TryLockError::WouldBlock) => Ok(None),
+            Err(fs::TryLockError::Error(cause)) => Err(cause).during("lock", &lock_path),
+        }
+    }
+
+    fn remove(self) {
+        // Edits that stay are offered once more, which loses nothing.
+        let _ = fs::remove_file(&self.path);
+        let _ = fs::remove_file(self.path.with_extension("lock"));
+    }
+}
+
+impl Recovery {
+    /// Replaces what was kept.
+    pub fn keep(
+        &mut self,
+        store: &dyn Store,
+        location: &Location,
+        edits: &Edits,
+    ) -> Result<(), StoreError> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let folder = folder(store);
+        if edits.is_empty() {
+            self.clear();
+            return Ok(());
+        }
+        disk::create_folders(&folder)?;
+        let moved = self
+            .claim
+            .take_if(|claim| claim.path.parent() != Some(&folder));
+        let time = Utc::now();
+        if self.claim.is_none() {
+            let name = format!(
+                "{}-{}-{}",
+                time.timestamp_millis(),
+                std::process::id(),
+                COUNT.fetch_add(1, Ordering::Relaxed)
+            );
+            self.claim = Claim::new(folder.join(name).with_extension(EXTENSION))?;
+        }
+        let claim = self.claim.as_ref().ok_or_else(|| {
+            StoreError::bad_file(&folder, "another editor has taken this one's file")
+        })?;
+        let game = match location {
+            Location::Folder(path) => std::path::absolute(path)
+                .during("find", path)?
+                .display()
+                .to_string(),
+            other => other.to_string(),
+        };
+        let head = Head {
+            format: FORMAT,
+            game,
+            time,
+            before: edits.before.clone(),
+            after: edits.after.clone(),
+        };
+        disk::replace_file(
+            &claim.path,
+            &bundle::pack(&head, edits.after.contents(&edits.files).values())?,
+        )?;
+        moved.into_iter().for_each(Claim::remove);
+        Ok(())
+    }
+
+    /// For when the edits are saved, or given up.
+    pub fn clear(&mut self) {
+        self.claim.take().into_iter().for_each(Claim::remove);
+    }
+}
+
+impl Abandoned {
+    /// Those of the store's user, the oldest first. A file that cannot be read is renamed, and reported once.
+    pub fn find(store: &dyn Store) -> Vec<Result<Self, StoreError>> {
+        let entries = fs::read_dir(folder(store)).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == EXTENSION)
+        });
+        paths.sort_unstable();
+        let claims = paths
+            .into_iter()
+            .filter_map(|path| Claim::new(path).transpose());
+        claims
+            .filter(|claim| claim.as_ref().map_or(true, |claim| claim.path.exists()))
+            .map(|claim| Self::read(claim?))
+            .collect()
+    }
+
+    fn read(claim: Claim) -> Result<Self, StoreError> {
+        let bytes = fs::read(&claim.path).during("read", &claim.path)?;
+        let parse = || -> Result<_, String> {
+            let (head, contents): (Head, _) =
+                bundle::unpack(&bytes, LARGEST_GAME).map_err(|error| error.to_string())?;
+            let files = head.after.files(|path, hash| {
+                contents
+                    .get(&hash)
+                    .cloned()
+                    .ok_or_else(|| format!("it lacks {path}"))
+            })?;
+            Ok((head.game.parse()?, head, files))
+        };
+        match parse() {
+            Ok((_, head, _)) if head.format > FORMAT => Err(StoreError::bad_file(
+                &claim.path,
+                "a newer Dungeon kept these edits; update Dungeon to recover them",
+            )),
+            Ok((
+                location,
+                Head {
+                    time,
+                    before,
+                    after,
+                    ..
+                },
+                files,
+            )) => Ok(Self {
+                location,
+                time,
+                edits: Edits {
+                    before,
+                    after,
+                    files,
+                },
+                claim,
+            }),
+            Err(cause) => Err(set_apart(&claim.path, &cause)),
+        }
+    }
+
+    pub fn discard(self) {
+        self.claim.remove();
+    }
+}
+
+fn set_apart(path: &Path, cause: &str) -> StoreError {
+    let apart = path.with_extension("damaged");
+    let place = if fs::rename(path, &apart).is_ok() {
+        &apart
+    } else {
+        path
+    };
+    StoreError::bad_file(
+        place,
+        format!("these unsaved edits cannot be read: {cause}"),
+    )
+}

@@ -1,0 +1,122 @@
+//! Requests to one server. Nothing that comes back is trusted, not even its length.
+
+use std::io::Read;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use reqwest::Method;
+use reqwest::blocking::{Client, RequestBuilder};
+use serde::de::DeserializeOwned;
+
+use crate::wire::{Failure, LONGEST_LISTING};
+use crate::{ServerUrl, StoreError};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(30);
+/// For what makes the server work: a save, or a publish with its playtests.
+pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
+
+pub(super) struct Link {
+    pub(super) server: ServerUrl,
+    client: OnceLock<Result<Client, String>>,
+}
+
+impl Link {
+    pub(super) fn new(server: ServerUrl) -> Self {
+        Self {
+            server,
+            client: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn request(
+        &self,
+        method: Method,
+        route: &str,
+    ) -> Result<RequestBuilder, StoreError> {
+        let client = self
+            .client
+            .get_or_init(|| self.build_client().map_err(|error| root_cause(&error)));
+        let client = client
+            .as_ref()
+            .map_err(|cause| self.unreachable(cause.clone()))?;
+        Ok(client.request(method, format!("{}{route}", self.server)))
+    }
+
+    fn build_client(&self) -> reqwest::Result<Client> {
+        // A redirect could carry a password, or a game, to somewhere that the user never named.
+        let mut builder = Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_PATIENCE)
+            .timeout(PATIENCE);
+        if !self.server.is_encrypted() {
+            // So that plain HTTP works on a machine with no certificates.
+            builder = builder.tls_certs_only([]);
+        }
+        if self.server.is_loopback() {
+            builder = builder.no_proxy();
+        }
+        builder.build()
+    }
+
+    /// The body of a success, which may have `largest` bytes.
+    pub(super) fn bytes(
+        &self,
+        request: RequestBuilder,
+        largest: u64,
+    ) -> Result<Vec<u8>, StoreError> {
+        let response = request
+            .send()
+            .map_err(|error| self.unreachable(root_cause(&error)))?;
+        let (status, mut body) = (response.status(), Vec::new());
+        let largest = if status.is_success() {
+            largest
+        } else {
+            LONGEST_LISTING
+        };
+        response
+            .take(largest + 1)
+            .read_to_end(&mut body)
+            .map_err(|error| self.unreachable(root_cause(&error)))?;
+        if body.len() as u64 > largest {
+            return Err(self.senseless(&format!("it has more than {} MiB", largest >> 20)));
+        }
+        if status.is_success() {
+            return Ok(body);
+        }
+        Err(match serde_json::from_slice::<Failure>(&body) {
+            Ok(failure) => failure.into(),
+            // A proxy answers so for a server that is down.
+            Err(_) if status.is_server_error() => {
+                self.unreachable(format!("the answer was {status}"))
+            }
+            Err(_) => self.senseless(&format!("it was {status}; check the address")),
+        })
+    }
+
+    pub(super) fn json<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<T, StoreError> {
+        serde_json::from_slice(&self.bytes(request, LONGEST_LISTING)?)
+            .map_err(|error| self.senseless(&error))
+    }
+
+    pub(super) fn senseless(&self, cause: &dyn std::fmt::Display) -> StoreError {
+        StoreError::Refused(format!(
+            "the answer of {} cannot be used: {cause}",
+            self.server
+        ))
+    }
+
+    fn unreachable(&self, cause: String) -> StoreError {
+        StoreError::Unreachable {
+            server: self.server.to_string(),
+            cause,
+        }
+    }
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

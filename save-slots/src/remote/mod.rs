@@ -1,0 +1,365 @@
+//! A home on a `dungeon-server`. Only contents that the other side lacks travel.
+
+mod cache;
+mod link;
+mod logins;
+mod public;
+mod url;
+
+use std::sync::{Mutex, PoisonError};
+
+use dungeon_content::{FileData, Files, Name};
+use reqwest::Method;
+use reqwest::blocking::RequestBuilder;
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+pub use logins::read_password;
+pub use url::{ReleaseUrl, ServerUrl};
+
+use crate::manifest::Contents;
+use crate::wire::{self, Hashes, Identity, LARGEST_GAME, Listing, SaveMode, bundle};
+use crate::{
+    Edits, Hash, Home, IfExists, Manifest, Place, Publication, Release, SlotInfo, Store,
+    StoreError, Version, VersionNumber,
+};
+use cache::Cache;
+use link::{LONG_PATIENCE, Link};
+
+pub struct RemoteStore {
+    home: Home,
+    link: Link,
+    token: Option<String>,
+    /// As the server last gave it.
+    identity: Mutex<Identity>,
+}
+
+impl RemoteStore {
+    /// With the token that is kept for `user`, or for whoever signed in last. Releases can be read without one.
+    pub fn new(home: Home, server: ServerUrl, user: Option<Name>) -> Self {
+        let login = logins::find(&home, &server, user.as_ref());
+        let user = login
+            .as_ref()
+            .map(|login| login.user.clone())
+            .or(user)
+            .unwrap_or_else(Home::login_name);
+        Self {
+            home,
+            link: Link::new(server),
+            token: login.map(|login| login.token),
+            identity: Mutex::new(Identity {
+                user,
+                publisher: false,
+            }),
+        }
+    }
+
+    pub fn with_token(self, token: String) -> Self {
+        Self {
+            token: Some(token),
+            ..self
+        }
+    }
+
+    /// Trades a password for a token, and keeps that in the home.
+    pub fn sign_in(
+        home: Home,
+        server: ServerUrl,
+        user: &Name,
+        password: &str,
+    ) -> Result<Self, StoreError> {
+        let link = Link::new(server.clone());
+        let credentials = wire::Credentials {
+            user: user.to_string(),
+            password: password.to_owned(),
+        };
+        let wire::Token { token, user } =
+            link.json(link.request(Method::POST, "/api/login")?.json(&credentials))?;
+        logins::set(&home, &server, &user, Some(token.clone()))?;
+        Ok(Self::new(home, server, Some(user)).with_token(token))
+    }
+
+    /// Revokes the token, and forgets it even if the server cannot be told.
+    pub fn sign_out(&self) -> Result<(), StoreError> {
+        let revoked = self.post::<IgnoredAny>("/api/logout", &());
+        logins::set(&self.home, &self.link.server, &self.user(), None)?;
+        match revoked {
+            Ok(_) | Err(StoreError::NotSignedIn(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn identity(&self) -> std::sync::MutexGuard<'_, Identity> {
+        self.identity.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, StoreError> {
+        let missing = || {
+            StoreError::NotSignedIn(format!(
+                "{} is not signed in to {}",
+                self.user(),
+                self.link.server
+            ))
+        };
+        Ok(self
+            .link
+            .request(method, route)?
+            .bearer_auth(self.token.as_ref().ok_or_else(missing)?))
+    }
+
+    fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, StoreError> {
+        self.link.json(self.request(Method::GET, route)?)
+    }
+
+    fn post<T: DeserializeOwned>(
+        &self,
+        route: &str,
+        body: &impl Serialize,
+    ) -> Result<T, StoreError> {
+        self.link.json(
+            self.request(Method::POST, route)?
+                .json(body)
+                .timeout(LONG_PATIENCE),
+        )
+    }
+
+    fn cache(&self) -> Cache {
+        Cache::new(&self.home, &self.link.server)
+    }
+
+    /// The game whose [`Listing`] is at `route`.
+    fn download(&self, route: &str) -> Result<Files, StoreError> {
+        let listing: Listing = self.get(route)?;
+        let mut contents = self.cache().find(&listing.files);
+        let hashes = listing
+            .files
+            .0
+            .values()
+            .copied()
+            .filter(|hash| !contents.contains_key(hash));
+        let wanted = Hashes {
+            hashes: hashes.collect(),
+        };
+        if !wanted.hashes.is_empty() {
+            let request = self
+                .request(Method::POST, "/api/contents")?
+                .json(&wanted)
+                .timeout(LONG_PATIENCE);
+            let (IgnoredAny, mut fetched) =
+                bundle::unpack(&self.link.bytes(request, LARGEST_GAME)?, LARGEST_GAME)?;
+            fetched.retain(|hash, _| wanted.hashes.contains(hash));
+            self.cache().keep(&fetched);
+            contents.extend(fetched);
+        }
+        let mut files = assemble(&self.link, &listing.files, &contents)?;
+        files.extend(
+            listing
+                .unread
+                .into_iter()
+                .map(|(path, reason)| (path, FileData::Unread(reason.into()))),
+        );
+        Ok(files)
+    }
+
+    /// One request carries the whole save, so one that is cut off leaves no trace on the server.
+    fn upload(
+        &self,
+        slot: &Name,
+        mode: SaveMode,
+        before: Manifest,
+        files: &Files,
+    ) -> Result<(), StoreError> {
+        for (path, data) in files {
+            let cause = match data.bytes() {
+                Err(reason) => format!("it cannot be copied, because {reason}"),
+                Ok(_) if !path.is_portable() => {
+                    "a game on a server cannot hold this path".to_owned()
+                }
+                Ok(_) => continue,
+            };
+            return Err(StoreError::BadFile {
+                place: path.to_string(),
+                cause,
+            });
+        }
+        let save = wire::Save {
+            mode,
+            before,
+            files: Manifest::of(files),
+        };
+        let mut contents = save.files.contents(files);
+        let bytes = contents.values().map(|bytes| bytes.len() as u64).sum();
+        let missing: Hashes = self.post(
+            "/api/missing",
+            &wire::Offer {
+                hashes: contents.keys().copied().collect(),
+                bytes,
+            },
+        )?;
+        contents.retain(|hash, _| missing.hashes.contains(hash));
+        let request = self
+            .request(Method::POST, &slot_route(slot, "/save"))?
+            .timeout(LONG_PATIENCE);
+        self.link
+            .json::<IgnoredAny>(request.body(bundle::pack(&save, contents.values())?))?;
+        self.cache().keep(&contents);
+        Ok(())
+    }
+}
+
+fn assemble(link: &Link, manifest: &Manifest, contents: &Contents) -> Result<Files, StoreError> {
+    let mut total = 0;
+    manifest.files(|path, hash| {
+        let bytes = contents
+            .get(&hash)
+            .ok_or_else(|| link.senseless(&format!("it lacks {path}")))?;
+        total += bytes.len() as u64;
+        bundle::check_size(manifest.0.len(), total, LARGEST_GAME).map(|()| bytes.clone())
+    })
+}
+
+fn slot_route(slot: &Name, rest: &str) -> String {
+    format!("/api/slots/{}{rest}", url::escape(slot))
+}
+
+fn route(place: &Place, rest: &str) -> String {
+    match place {
+        Place::Slot(slot) => slot_route(slot, rest),
+        Place::Release(release) => format!("/api/releases/{release}{rest}"),
+    }
+}
+
+impl Store for RemoteStore {
+    fn home(&self) -> &Home {
+        &self.home
+    }
+
+    fn server(&self) -> Option<&ServerUrl> {
+        Some(&self.link.server)
+    }
+
+    fn user(&self) -> Name {
+        self.identity().user.clone()
+    }
+
+    fn may_publish(&self) -> bool {
+        self.identity().publisher
+    }
+
+    fn slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
+        let identity = self.get("/api/me")?;
+        *self.identity() = identity;
+        self.get("/api/slots")
+    }
+
+    fn deleted_slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
+        self.get("/api/deleted-slots")
+    }
+
+    fn read(&self, place: &Place) -> Result<Files, StoreError> {
+        match place {
+            Place::Slot(_) => self.download(&route(place, "")),
+            Place::Release(release) => ReleaseUrl {
+                server: self.link.server.clone(),
+                release: *release,
+            }
+            .read(&self.home),
+        }
+    }
+
+    fn stamp(&self, place: &Place) -> Result<Hash, StoreError> {
+        self.get(&route(place, "/stamp"))
+    }
+
+    fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError> {
+        self.get(&route(place, "/history"))
+    }
+
+    fn read_version(&self, place: &Place, version: VersionNumber) -> Result<Files, StoreError> {
+        self.download(&route(place, &format!("/history/{version}")))
+    }
+
+    fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
+        self.upload(slot, SaveMode::Edit, edits.before.clone(), &edits.files)
+    }
+
+    fn write_slot(
+        &self,
+        slot: &Name,
+        files: &Files,
+        if_exists: IfExists,
+    ) -> Result<(), StoreError> {
+        let mode = if if_exists == IfExists::Replace {
+            SaveMode::Replace
+        } else {
+            SaveMode::Create
+        };
+        self.upload(slot, mode, Manifest::default(), files)
+    }
+
+    fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError> {
+        self.upload(slot, SaveMode::SetAside, Manifest::default(), files)
+    }
+
+    fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
+        self.post::<IgnoredAny>(&slot_route(slot, "/restore"), &wire::Restore { version })
+            .map(drop)
+    }
+
+    fn rename_slot(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {
+        self.post::<IgnoredAny>(
+            &slot_route(slot, "/rename"),
+            &wire::Rename {
+                name: new_name.clone(),
+            },
+        )
+        .map(drop)
+    }
+
+    fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
+        self.link
+            .json::<IgnoredAny>(self.request(Method::DELETE, &slot_route(slot, ""))?)
+            .map(drop)
+    }
+
+    fn publish(&self, publication: &Publication) -> Result<Version, StoreError> {
+        let Publication {
+            source,
+            release,
+            note,
+            allow_problems,
+            reviewed,
+        } = publication.clone();
+        let (slot, from) = match source {
+            Place::Slot(slot) => (Some(slot), None),
+            Place::Release(other) => (None, Some(other)),
+        };
+        self.post(
+            "/api/publish",
+            &wire::Publish {
+                slot,
+                from,
+                release,
+                note,
+                allow_problems,
+                reviewed,
+            },
+        )
+    }
+
+    fn roll_back(
+        &self,
+        release: Release,
+        to: Option<VersionNumber>,
+        note: &str,
+    ) -> Result<Version, StoreError> {
+        self.post(
+            "/api/rollback",
+            &wire::Rollback {
+                release,
+                to,
+                note: note.to_owned(),
+            },
+        )
+    }
+}

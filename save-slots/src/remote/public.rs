@@ -1,0 +1,93 @@
+//! Reading a release as anyone may: its manifest, and then each file that is not cached, pinned to that manifest so
+//! that a publish meanwhile cannot mix two games.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dungeon_content::{Files, GamePath, limits};
+use reqwest::Method;
+
+use super::cache::Cache;
+use super::link::Link;
+use super::url::escape;
+use crate::manifest::Contents;
+use crate::wire::{LARGEST_GAME, Listing, bundle};
+use crate::{Hash, Home, ReleaseUrl, StoreError};
+
+/// How many files are asked for at once.
+const LANES: usize = 6;
+
+impl ReleaseUrl {
+    pub(crate) fn read(&self, home: &Home) -> Result<Files, StoreError> {
+        let (link, cache) = (
+            Link::new(self.server.clone()),
+            Cache::new(home, &self.server),
+        );
+        let listing: Listing = link.json(link.request(Method::GET, &self.route())?)?;
+        bundle::check_size(listing.files.0.len(), 0, LARGEST_GAME)?;
+        let mut contents = cache.find(&listing.files);
+        let wanted = listing
+            .files
+            .0
+            .iter()
+            .filter(|(_, hash)| !contents.contains_key(hash));
+        let wanted: Vec<_> = wanted
+            .map(|(path, hash)| (*hash, path))
+            .collect::<BTreeMap<_, _>>()
+            .into_iter()
+            .collect();
+
+        let total = AtomicU64::new(0);
+        let fetch = |(hash, path): &(Hash, &GamePath)| {
+            let parts: Vec<_> = path.as_str().split('/').map(escape).collect();
+            let route = format!(
+                "{}{}?raw&version={}",
+                self.route(),
+                parts.join("/"),
+                listing.hash
+            );
+            let bytes = link.bytes(link.request(Method::GET, &route)?, limits::FILE_BYTES)?;
+            bundle::check_size(
+                0,
+                total.fetch_add(bytes.len() as u64, Ordering::Relaxed),
+                LARGEST_GAME,
+            )?;
+            if Hash::of(&bytes) != *hash {
+                return Err(
+                    link.senseless(&format!("{path} is not the file that the manifest names"))
+                );
+            }
+            Ok((*hash, bytes.into()))
+        };
+        let lanes: Vec<Result<Contents, StoreError>> = std::thread::scope(|scope| {
+            let shares = wanted.chunks(wanted.len().div_ceil(LANES).max(1));
+            let lanes: Vec<_> = shares
+                .map(|share| scope.spawn(|| share.iter().map(fetch).collect()))
+                .collect();
+            lanes
+                .into_iter()
+                .filter_map(|lane| lane.join().ok())
+                .collect()
+        });
+        lanes
+            .iter()
+            .flatten()
+            .for_each(|fetched| cache.keep(fetched));
+        for lane in lanes {
+            contents.extend(lane?);
+        }
+        let files = super::assemble(&link, &listing.files, &contents)?;
+        cache.keep_release(self.release, &listing.files);
+        Ok(files)
+    }
+
+    /// As it was last read, if all of that is still in the cache.
+    pub(crate) fn cached(&self, home: &Home) -> Option<Files> {
+        let cache = Cache::new(home, &self.server);
+        let manifest = cache.release(self.release)?;
+        let contents = cache.find(&manifest);
+        manifest
+            .files(|_, hash| contents.get(&hash).cloned().ok_or(()))
+            .ok()
+    }
+}

@@ -1,0 +1,302 @@
+//! The routes of slots, histories and publishing. Each takes a [`Caller`].
+
+use std::collections::{BTreeSet, HashMap};
+
+use axum::body::Body;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use dungeon_content::{Files, Name};
+
+use super::Shared;
+use super::refusal::{Refusal, read_body, read_json};
+use super::sign_in::Caller;
+use crate::wire::{self, Hashes, LONGEST_LISTING, Listing, SaveMode, bundle};
+use crate::{
+    Edits, Hash, IfExists, LocalStore, Manifest, Place, Publication, Side, SlotInfo, Store,
+    StoreError, Version, VersionNumber,
+};
+
+/// Of a request that names a few things, and of one that lists hashes.
+const SMALL: u64 = 64 << 10;
+const LIST: u64 = 8 << 20;
+
+type Answer<T> = Result<Json<T>, Refusal>;
+
+pub(super) fn routes() -> Router<Shared> {
+    let mut routes = Router::new();
+    for game in ["/api/slots/{slot}", "/api/releases/{release}"] {
+        routes = routes
+            .route(&format!("{game}/stamp"), get(stamp))
+            .route(&format!("{game}/history"), get(history))
+            .route(&format!("{game}/history/{{version}}"), get(listing));
+    }
+    routes
+        .route("/api/slots", get(slots))
+        .route("/api/deleted-slots", get(deleted_slots))
+        .route("/api/slots/{slot}", get(listing).delete(delete))
+        .route("/api/slots/{slot}/save", post(save))
+        .route("/api/slots/{slot}/restore", post(restore))
+        .route("/api/slots/{slot}/rename", post(rename))
+        .route("/api/missing", post(missing))
+        .route("/api/contents", post(contents))
+        .route("/api/publish", post(publish))
+        .route("/api/rollback", post(rollback))
+}
+
+/// What the route names. No text becomes part of a path except as a [`Name`] or a release.
+struct Named {
+    place: Place,
+    version: Option<VersionNumber>,
+}
+
+impl FromRequestParts<Shared> for Named {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Shared) -> Result<Self, Refusal> {
+        let Path(names) = Path::<HashMap<String, String>>::from_request_parts(parts, server)
+            .await
+            .map_err(Refusal::bad_request)?;
+        let place = match names.get("release") {
+            Some(release) => Place::Release(
+                release
+                    .parse()
+                    .map_err(|cause| Refusal::new(StatusCode::NOT_FOUND, cause))?,
+            ),
+            None => Place::Slot(
+                Name::new(names.get("slot").map_or("", String::as_str))
+                    .map_err(Refusal::bad_request)?,
+            ),
+        };
+        let version = names
+            .get("version")
+            .map(|version| version.parse())
+            .transpose()
+            .map_err(Refusal::bad_request)?;
+        Ok(Self { place, version })
+    }
+}
+
+impl Named {
+    fn slot(&self) -> Result<&Name, StoreError> {
+        match &self.place {
+            Place::Slot(slot) => Ok(slot),
+            release => Err(StoreError::ReadOnly(release.to_string())),
+        }
+    }
+}
+
+async fn slots(caller: Caller) -> Answer<Vec<SlotInfo>> {
+    caller.answer(Store::slots).await
+}
+
+async fn deleted_slots(caller: Caller) -> Answer<Vec<SlotInfo>> {
+    caller.answer(Store::deleted_slots).await
+}
+
+async fn stamp(caller: Caller, named: Named) -> Answer<Hash> {
+    caller.answer(move |store| store.stamp(&named.place)).await
+}
+
+async fn history(caller: Caller, named: Named) -> Answer<Vec<Version>> {
+    caller
+        .answer(move |store| store.history(&named.place))
+        .await
+}
+
+/// What it lists is a version by then, so its contents can be fetched whatever is saved meanwhile.
+async fn listing(caller: Caller, named: Named) -> Answer<Listing> {
+    let list = move |store: &LocalStore| {
+        store.with_line(&named.place, |line, folder| match (named.version, folder) {
+            (Some(version), _) => {
+                let missing = || StoreError::NoSuchVersion {
+                    place: named.place.to_string(),
+                    version,
+                };
+                line.manifest(version)?
+                    .map(Listing::new)
+                    .ok_or_else(missing)
+            }
+            (None, Some(folder)) => {
+                let unread = folder.files.iter().filter(|(path, _)| path.is_portable());
+                let unread = unread.filter_map(|(path, data)| {
+                    Some((path.clone(), data.bytes().err()?.to_owned()))
+                });
+                Ok(Listing {
+                    unread: unread.collect(),
+                    ..Listing::new(Manifest::of(&folder.files))
+                })
+            }
+            (None, None) => Err(StoreError::NoSuchSlot {
+                user: store.user(),
+                slot: named.slot()?.clone(),
+            }),
+        })
+    };
+    caller.answer(list).await
+}
+
+async fn missing(caller: Caller, body: Body) -> Answer<Hashes> {
+    let offer: wire::Offer = read_json(body, LIST).await?;
+    bundle::check_size(
+        offer.hashes.len(),
+        offer.bytes,
+        caller.server.arguments.largest_game(),
+    )?;
+    let find = move |store: &LocalStore| {
+        let (history, shelf) = store.own_shelf()?;
+        Ok(Hashes {
+            hashes: &offer.hashes - &history.known_to(&shelf, offer.hashes.iter().copied())?,
+        })
+    };
+    caller.answer(find).await
+}
+
+async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
+    let Hashes { hashes } = read_json(body, LIST).await?;
+    let largest = caller.server.arguments.largest_game();
+    let pack = move |store: &LocalStore| {
+        let (history, shelf) = store.own_shelf()?;
+        if history.known_to(&shelf, hashes.iter().copied())? != hashes {
+            return Ok(None);
+        }
+        let (mut contents, mut total) = (Vec::new(), 0);
+        for hash in hashes {
+            let bytes = history.content(hash)?;
+            total += bytes.len() as u64;
+            bundle::check_size(contents.len(), total, largest)?;
+            contents.push(bytes);
+        }
+        bundle::pack(&(), &contents).map(Some)
+    };
+    let missing = || {
+        Refusal::new(
+            StatusCode::NOT_FOUND,
+            "one of those hashes is in none of your slots and in no release",
+        )
+    };
+    caller.answer(pack).await?.0.ok_or_else(missing)
+}
+
+async fn save(caller: Caller, named: Named, body: Body) -> Answer<()> {
+    let largest = caller.server.arguments.largest_game();
+    let packed = read_body(body, largest + LONGEST_LISTING).await?;
+    let save = move |store: &LocalStore| {
+        let (save, files) = unpack_save(store, &packed, largest)?;
+        let slot = named.slot()?;
+        match save.mode {
+            SaveMode::Create => store.write_slot(slot, &files, IfExists::Refuse),
+            SaveMode::Replace => store.write_slot(slot, &files, IfExists::Replace),
+            SaveMode::SetAside => store.set_aside(slot, &files),
+            SaveMode::Edit => {
+                let edits = Edits {
+                    before: save.before,
+                    after: save.files,
+                    files,
+                };
+                let game = edits.onto(&store.read(&named.place)?, Side::Mine);
+                let bytes = game
+                    .values()
+                    .flat_map(|data| data.bytes())
+                    .map(|bytes| bytes.len() as u64)
+                    .sum();
+                bundle::check_size(game.len(), bytes, largest)?;
+                store.save_slot(slot, &edits)
+            }
+        }
+    };
+    caller.answer(save).await
+}
+
+/// The files of a save: those that it brought, and those that the caller had here already.
+fn unpack_save(
+    store: &LocalStore,
+    packed: &[u8],
+    largest: u64,
+) -> Result<(wire::Save, Files), StoreError> {
+    let (save, mut contents): (wire::Save, _) = bundle::unpack(packed, largest)?;
+    let count = save.files.0.len().max(save.before.0.len());
+    bundle::check_size(count, 0, largest)?;
+    let (history, shelf) = store.own_shelf()?;
+    let absent: BTreeSet<_> = save
+        .files
+        .0
+        .values()
+        .copied()
+        .filter(|hash| !contents.contains_key(hash))
+        .collect();
+    let (known, mut total) = (history.known_to(&shelf, absent)?, 0);
+    let files = save.files.files(|path, hash| {
+        if known.contains(&hash) && !contents.contains_key(&hash) {
+            contents.insert(hash, history.content(hash)?);
+        }
+        let bytes = contents.get(&hash).ok_or_else(|| {
+            StoreError::Refused(format!("the save names {path}, and does not bring it"))
+        })?;
+        total += bytes.len() as u64;
+        bundle::check_size(count, total, largest).map(|()| bytes.clone())
+    })?;
+    Ok((save, files))
+}
+
+async fn restore(caller: Caller, named: Named, body: Body) -> Answer<()> {
+    let wire::Restore { version } = read_json(body, SMALL).await?;
+    caller
+        .answer(move |store| store.restore_slot(named.slot()?, version))
+        .await
+}
+
+async fn rename(caller: Caller, named: Named, body: Body) -> Answer<()> {
+    let wire::Rename { name } = read_json(body, SMALL).await?;
+    caller
+        .answer(move |store| store.rename_slot(named.slot()?, &name))
+        .await
+}
+
+async fn delete(caller: Caller, named: Named) -> Answer<()> {
+    caller
+        .answer(move |store| store.delete_slot(named.slot()?))
+        .await
+}
+
+async fn publish(caller: Caller, body: Body) -> Answer<Version> {
+    let caller = caller.publisher().await?;
+    let wire::Publish {
+        slot,
+        from,
+        release,
+        note,
+        allow_problems,
+        reviewed,
+    } = read_json(body, SMALL).await?;
+    let source = match (slot, from) {
+        (Some(slot), None) => Place::Slot(slot),
+        (None, Some(other)) => Place::Release(other),
+        _ => {
+            return Err(Refusal::bad_request(
+                "give either \"slot\", or \"from\" with the other release",
+            ));
+        }
+    };
+    caller
+        .answer(move |store| {
+            store.publish(&Publication {
+                source,
+                release,
+                note,
+                allow_problems,
+                reviewed,
+            })
+        })
+        .await
+}
+
+async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
+    let caller = caller.publisher().await?;
+    let wire::Rollback { release, to, note } = read_json(body, SMALL).await?;
+    caller
+        .answer(move |store| store.roll_back(release, to, &note))
+        .await
+}

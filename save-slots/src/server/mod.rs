@@ -1,0 +1,112 @@
+//! `dungeon-server`: a home, served to a team. Each request is answered through a [`LocalStore`] of the user whose
+//! token it carries, so it can reach no one else's slots.
+
+mod accounts;
+mod api;
+mod command_line;
+mod public;
+mod refusal;
+mod sign_in;
+mod throttle;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::Router;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::Response;
+
+pub use command_line::run_server_command_line;
+
+use crate::Home;
+use command_line::ServeArguments;
+use refusal::Refusal;
+
+/// How many requests may wait for the disk at once. The others queue.
+const WORKERS: usize = 32;
+
+struct Server {
+    home: Home,
+    arguments: ServeArguments,
+    /// Held during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only once.
+    throttle: tokio::sync::Mutex<throttle::Throttle>,
+    releases: public::Releases,
+}
+
+type Shared = Arc<Server>;
+
+impl Server {
+    /// Does work that waits for the disk.
+    async fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let server = self.clone();
+        let result = tokio::task::spawn_blocking(move || work(&server)).await;
+        let fault = |_| {
+            Refusal::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "a fault in the server stopped this request",
+            )
+        };
+        result
+            .map_err(fault)?
+            .map_err(|refusal| refusal.without_paths(self.home.path()))
+    }
+}
+
+fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
+    home.open()?.history()?;
+    if accounts::Accounts::open(&home)?.users()?.is_empty() {
+        eprintln!(
+            "Nobody can sign in yet: add a user with `dungeon-server user add NAME --password-stdin`"
+        );
+    }
+    let (address, is_behind_proxy) = (arguments.listen, arguments.behind_proxy);
+    let server = Arc::new(Server {
+        home,
+        arguments,
+        throttle: Default::default(),
+        releases: Default::default(),
+    });
+    let routes = Router::new()
+        .merge(sign_in::routes())
+        .merge(api::routes())
+        .merge(public::routes())
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+        .method_not_allowed_fallback(async || {
+            Refusal::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "this address does not take that method",
+            )
+        })
+        .layer(axum::middleware::map_response(guard))
+        .with_state(server.clone());
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(WORKERS)
+        .enable_all()
+        .build()?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::bind(address).await.with_context(|| format!("could not listen on {address}"))?;
+        if !address.ip().is_loopback() && !is_behind_proxy {
+            eprintln!("Warning: this is plain HTTP, so others on the network can read passwords. Put a TLS proxy in front of it.");
+        }
+        eprintln!("Serving {} at http://{}", server.home.path().display(), listener.local_addr()?);
+        // Any signal may end it at any moment, since every write is all or nothing.
+        Ok(axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>()).await?)
+    })
+}
+
+/// No answer is cached unless it says that it may be, and none is ever taken for a page.
+async fn guard(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers
+        .entry(header::CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
+    response
+}

@@ -1,0 +1,163 @@
+//! The public assets, which need no token. A release is served from its history and not from its folder, so a
+//! reader never meets half of a publish, and a path in a request never reaches the disk.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use dungeon_content::{GamePath, limits};
+
+use super::refusal::Refusal;
+use super::{Server, Shared};
+use crate::error::During;
+use crate::folder::{self, Held, disk};
+use crate::history::{History, Shelf};
+use crate::home::OpenHome;
+use crate::ink::{Assets, Query, decode_path};
+use crate::wire::Listing;
+use crate::{Hash, InkError, Manifest, Release};
+
+/// Served from `public` only with `"ge_paths": true`.
+const GE_ROOTS: [&str; 3] = ["Gamepad-Enforcer", "GE", "Gamepads"];
+
+/// What each release held when its folder last had this stamp.
+#[derive(Default)]
+pub(super) struct Releases(Mutex<HashMap<Release, (Hash, Arc<Listing>)>>);
+
+pub(super) fn routes() -> Router<Shared> {
+    Router::new().route("/public/{*path}", get(asset))
+}
+
+async fn asset(
+    State(server): State<Shared>,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Result<Response, Refusal> {
+    let query: Query = uri.query().unwrap_or_default().parse()?;
+    let is_pinned = query.version.is_some();
+    let (media_type, bytes) = server
+        .run(move |server| find(server, &uri.path()["/public/".len()..], &query))
+        .await?;
+    let tag = format!("\"{}\"", Hash::of(&bytes));
+    let known = headers
+        .get_all(header::IF_NONE_MATCH)
+        .iter()
+        .flat_map(|value| value.to_str())
+        .flat_map(|list| list.split(','));
+    let is_known = known
+        .map(str::trim)
+        .any(|known| known == "*" || known.trim_start_matches("W/") == tag);
+    let caching = if is_pinned {
+        "public, max-age=31536000, immutable"
+    } else {
+        "public, no-cache"
+    };
+    let shared = [
+        (header::ETAG, tag.as_str()),
+        (header::CACHE_CONTROL, caching),
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+    ];
+    Ok(match is_known {
+        true => (StatusCode::NOT_MODIFIED, shared).into_response(),
+        false => (shared, [(header::CONTENT_TYPE, media_type)], bytes).into_response(),
+    })
+}
+
+fn find(server: &Server, route: &str, query: &Query) -> Result<(&'static str, Bytes), Refusal> {
+    let (home, missing) = (server.home.open()?, || InkError::Missing(route.to_owned()));
+    let (root, rest) = route.split_once('/').ok_or_else(missing)?;
+    if home.has_ge_paths && GE_ROOTS.contains(&root) && query.version.is_none() {
+        return Ok(ge_asset(&home, &decode_path(route)?, query)?);
+    }
+    let release = root.parse::<Release>().map_err(|_| missing())?;
+    let rest = rest.strip_prefix("Dungeon/assets").ok_or_else(missing)?;
+    let history = home.history()?;
+    let listing = server
+        .releases
+        .listing(&home, &history, release, query.version)?;
+    if ["", "/"].contains(&rest) {
+        return Ok((
+            "application/json",
+            serde_json::json!(*listing).to_string().into(),
+        ));
+    }
+    let path = decode_path(rest.strip_prefix('/').ok_or_else(missing)?)?;
+    Ok(Assets {
+        files: &listing.files.0,
+        load: &|hash| Ok(history.content(*hash)?),
+    }
+    .convert(&path, query)?)
+}
+
+fn ge_asset(
+    home: &OpenHome,
+    path: &GamePath,
+    query: &Query,
+) -> Result<(&'static str, Bytes), InkError> {
+    let public = home.public_folder();
+    let is_served = |file: &std::path::PathBuf| {
+        file.metadata()
+            .is_ok_and(|facts| facts.is_file() && facts.len() <= limits::FILE_BYTES)
+    };
+    let file = disk::without_links(&public, public.join(path.as_str()))
+        .ok()
+        .filter(is_served);
+    let files = BTreeMap::from_iter(file.map(|file| (path.clone(), file)));
+    Assets {
+        files: &files,
+        load: &|file| Ok(std::fs::read(file).during("read", file)?.into()),
+    }
+    .convert(path, query)
+}
+
+impl Releases {
+    /// Of the publish with this hash, or of the present one.
+    fn listing(
+        &self,
+        home: &OpenHome,
+        history: &History,
+        release: Release,
+        pin: Option<Hash>,
+    ) -> Result<Arc<Listing>, Refusal> {
+        let seen = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (line, known) = (
+            history.line(&Shelf::Releases, release.name()),
+            seen().get(&release).cloned(),
+        );
+        if let Some((_, listing)) = known
+            .as_ref()
+            .filter(|(_, listing)| Some(listing.hash) == pin)
+        {
+            return Ok(listing.clone());
+        }
+        if let Some(version) = pin.map(|pin| line.find(pin)).transpose()?.flatten() {
+            return Ok(Arc::new(Listing::new(
+                line.manifest(version.version)?.unwrap_or_default(),
+            )));
+        }
+        let path = home.release_folder(release)?;
+        let (stamp, head) = (folder::stamp(&path)?, line.head()?.map(|head| head.hash));
+        let present = match known {
+            Some((known, listing)) if known == stamp && Some(listing.hash) == head => listing,
+            _ => {
+                let folder = Held::game(&path)?;
+                line.catch_up(&folder.files)?;
+                let listing = Arc::new(Listing::new(Manifest::of(&folder.files)));
+                seen().insert(release, (stamp, listing.clone()));
+                listing
+            }
+        };
+        match pin {
+            Some(pin) if pin != present.hash => Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                format!("{release} has never had the version {pin}"),
+            )),
+            _ => Ok(present),
+        }
+    }
+}

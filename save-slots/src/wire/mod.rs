@@ -1,0 +1,141 @@
+//! What the server and its clients say to each other.
+
+pub(crate) mod bundle;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dungeon_content::{GamePath, Name};
+use serde::{Deserialize, Serialize};
+
+use crate::{Hash, Manifest, Release, Reviewed, StoreError, VersionNumber};
+
+/// Of one game on a server.
+pub(crate) const MOST_FILES: usize = 50_000;
+/// Of a list of a game's files, as JSON.
+pub(crate) const LONGEST_LISTING: u64 = 64 << 20;
+/// No server takes a larger game, and no client reads one.
+pub(crate) const LARGEST_GAME: u64 = 4 << 30;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Credentials {
+    pub(crate) user: String,
+    pub(crate) password: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Token {
+    pub(crate) token: String,
+    /// As the server spells it.
+    pub(crate) user: Name,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub(crate) user: Name,
+    pub(crate) publisher: bool,
+}
+
+/// One state of a game.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) hash: Hash,
+    pub(crate) files: Manifest,
+    /// The files that the server could not load, and why.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) unread: BTreeMap<GamePath, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Hashes {
+    pub(crate) hashes: BTreeSet<Hash>,
+}
+
+/// Asks which contents a save must bring. `bytes` lets the server refuse one that is too large before it is sent.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub(crate) hashes: BTreeSet<Hash>,
+    pub(crate) bytes: u64,
+}
+
+/// The head of a save's bundle.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Save {
+    pub(crate) mode: SaveMode,
+    /// Only with [`SaveMode::Edit`].
+    #[serde(default)]
+    pub(crate) before: Manifest,
+    pub(crate) files: Manifest,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SaveMode {
+    Edit,
+    Create,
+    Replace,
+    SetAside,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Restore {
+    pub(crate) version: VersionNumber,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rename {
+    pub(crate) name: Name,
+}
+
+/// Of `slot`, or with `from`, of the other release.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Publish {
+    pub(crate) slot: Option<Name>,
+    pub(crate) from: Option<Release>,
+    #[serde(default)]
+    pub(crate) release: Release,
+    #[serde(default)]
+    pub(crate) note: String,
+    #[serde(default)]
+    pub(crate) allow_problems: bool,
+    pub(crate) reviewed: Option<Reviewed>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rollback {
+    #[serde(default)]
+    pub(crate) release: Release,
+    pub(crate) to: Option<VersionNumber>,
+    #[serde(default)]
+    pub(crate) note: String,
+}
+
+/// The body of every answer that is not a success.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub(crate) error: String,
+    /// A [`StoreError`]. It is kept as JSON, so that one from a newer server still leaves `error` readable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cause: Option<serde_json::Value>,
+}
+
+impl Listing {
+    /// Files that no client would take are left out.
+    pub(crate) fn new(mut files: Manifest) -> Self {
+        let hash = files.hash();
+        files.0.retain(|path, _| path.is_portable());
+        Self {
+            hash,
+            files,
+            unread: BTreeMap::new(),
+        }
+    }
+}
+
+impl From<Failure> for StoreError {
+    fn from(failure: Failure) -> Self {
+        let cause = failure
+            .cause
+            .and_then(|cause| serde_json::from_value(cause).ok());
+        cause.unwrap_or(Self::Refused(failure.error))
+    }
+}
