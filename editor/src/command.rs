@@ -1,5 +1,6 @@
 //! The one table of commands, behind the menus, the buttons, the shortcuts and the manual's key list.
 
+use dungeon_slots::Release;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
@@ -14,7 +15,13 @@ pub(crate) enum Command {
     DuplicateSlot,
     RenameSlot,
     DeleteSlot,
+    ShowHistory,
     Publish,
+    Promote,
+    RollBack(Release),
+    SignIn,
+    SignOut,
+    WorkLocally,
     Quit,
     Undo,
     Redo,
@@ -121,8 +128,21 @@ pub(crate) const MENUS: &[Menu] = &[
                 RenameSlot, "Rename slot…", ICON_EDIT;
                 DeleteSlot, "Delete slot…", ICON_DELETE;
             },
-            section! { Reload, "Reload from disk", ICON_REFRESH; },
-            section! { Publish, "Publish…", ICON_PUBLISH; },
+            section! {
+                ShowHistory, "History", ICON_HISTORY, CTRL_SHIFT + H;
+                Reload, "Reload as saved", ICON_REFRESH;
+            },
+            section! {
+                Publish, "Publish…", ICON_PUBLISH;
+                Promote, "Promote alpha to official…", ICON_UPGRADE;
+                RollBack(Release::Alpha), "Roll back alpha…", ICON_SETTINGS_BACKUP_RESTORE;
+                RollBack(Release::Official), "Roll back official…", ICON_SETTINGS_BACKUP_RESTORE;
+            },
+            section! {
+                SignIn, "Sign in to a server…", ICON_CLOUD;
+                SignOut, "Sign out", ICON_CLOUD_OFF;
+                WorkLocally, "Work on this computer", ICON_COMPUTER;
+            },
             section! { Quit, "Quit", ICON_LOGOUT, CTRL + Q; },
         ],
     },

@@ -7,6 +7,7 @@ mod canvas;
 mod cli;
 mod command;
 mod dialogs;
+mod loading;
 mod panels;
 mod requests;
 mod selection;

@@ -1,14 +1,12 @@
 //! `dungeon-player`: a thin window around the stage.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
-use dungeon_content::Name;
 use dungeon_content::property::game;
 use dungeon_sim::Game;
-use dungeon_slots::{Home, LocalStore, Location};
+use dungeon_slots::{Connection, Home, Location};
 use dungeon_stage::{Gpu, Profile, Stage};
 use eframe::egui;
 
@@ -18,18 +16,14 @@ use eframe::egui;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Examples:\n  dungeon-player\n  dungeon-player slot:draft\n  dungeon-player path/to/game"
+    after_help = "Examples:\n  dungeon-player\n  dungeon-player slot:draft\n  dungeon-player path/to/game\n  dungeon-player https://games.example.com/public/alpha"
 )]
 struct Arguments {
-    /// A folder, slot:NAME, public:RELEASE or sample:NAME
+    /// A folder, slot:NAME, public:RELEASE, sample:NAME or a release's URL
     #[arg(default_value = "public:official")]
     game: Location,
-    /// The folder of slots and releases [default: the platform's data folder]
-    #[arg(long, env = "DUNGEON_HOME", value_name = "DIR")]
-    home: Option<PathBuf>,
-    /// Whose slots to look in [default: the login name]
-    #[arg(long, env = "DUNGEON_USER", value_name = "NAME")]
-    user: Option<Name>,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 struct Player {
@@ -57,37 +51,24 @@ fn main() -> ExitCode {
     }
 }
 
-/// By where the game is and not by what it holds, so that a save is still found after a publish.
-fn profile_name(game: &Location) -> String {
-    match game {
-        Location::Folder(folder) => {
-            let folder = folder.canonicalize().unwrap_or_else(|_| folder.clone());
-            format!(
-                "folder-{}",
-                &blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex()[..16]
-            )
-        }
-        named => dungeon_content::fold(&named.to_string()).replace(':', "-"),
-    }
-}
-
 fn play(arguments: Arguments) -> anyhow::Result<()> {
-    let (home, user) = (
-        Home::new(arguments.home),
-        arguments.user.unwrap_or_else(Home::login_name),
-    );
-    let profile = Profile::open(
-        home.path()
-            .join("players")
-            .join(dungeon_content::fold(&user).as_ref())
-            .join(profile_name(&arguments.game)),
-    );
+    let store = arguments.connection.store();
+    let user = arguments.connection.user.unwrap_or_else(Home::login_name);
+    // By where the game is and not by what it holds, so that a save is still found after a publish.
+    let player = store
+        .home()
+        .path()
+        .join("players")
+        .join(dungeon_content::fold(&user).as_ref());
+    let profile = Profile::open(player.join(arguments.game.key(store.as_ref())));
     profile
         .troubles()
         .iter()
         .for_each(|trouble| eprintln!("{trouble}"));
-    let store = LocalStore::new(home, user);
-    let stored = arguments.game.open(&store)?;
+    let (stored, trouble) = arguments.game.open_or_cached(store.as_ref())?;
+    trouble
+        .iter()
+        .for_each(|trouble| eprintln!("{trouble}; playing the copy from the last visit"));
     for problem in stored
         .problems(stored.content())
         .iter()

@@ -2,16 +2,19 @@
 
 mod battle;
 mod command_line;
+mod diff;
 mod editing;
 mod editor;
 mod files;
 mod inheritance;
+mod ink;
 mod manual;
 mod pictures;
 mod rules;
-mod slots;
+mod server;
 mod sound;
 mod stage;
+mod store;
 mod trade;
 #[cfg(target_os = "linux")]
 mod windows;

@@ -119,6 +119,21 @@ fn the_player_opens_the_official_release() {
 }
 
 #[test]
+fn the_player_opens_a_release_by_its_url_also_once_the_server_is_gone() {
+    let (sandbox, served) = (Sandbox::default(), Sandbox::served(&[]));
+    let url = format!("{}/public/alpha", served.server().url());
+    for server in [Some(served), None] {
+        let screen = Screen::new();
+        let _player = screen.open(&sandbox, "dungeon-player", &[&url], "Catacombs");
+        assert!(
+            !sandbox.path("home/public").exists(),
+            "it played a local release"
+        );
+        drop(server);
+    }
+}
+
+#[test]
 fn with_no_display_the_message_says_what_is_needed() {
     let sandbox = Sandbox::default();
     let output = Command::new(binary("dungeon"))

@@ -2,7 +2,7 @@
 
 use dungeon_content::{Content, Stored};
 use dungeon_editor::{Editor, Launch};
-use dungeon_slots::Location;
+use dungeon_slots::{Connection, Location};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
@@ -29,7 +29,13 @@ impl Driver {
     }
 
     pub fn start(sandbox: Sandbox, user: &str, game: Option<Location>) -> Self {
-        let launch = Launch::prepare(sandbox.home(), name(user), game).unwrap();
+        let mut connection = Connection::default();
+        (connection.home, connection.user) = (Some(sandbox.path("home")), Some(name(user)));
+        Self::connect(sandbox, &connection, game)
+    }
+
+    pub fn connect(sandbox: Sandbox, connection: &Connection, game: Option<Location>) -> Self {
+        let launch = Launch::prepare(connection, game).unwrap();
         let builder = Harness::builder()
             .with_size([1440.0, 1000.0])
             .with_step_dt(1.0 / 60.0)
@@ -60,6 +66,22 @@ impl Driver {
         }
         self.harness.run_steps(2);
         self
+    }
+
+    /// Runs frames until something that another thread is to notice has happened.
+    #[track_caller]
+    pub fn wait_for(&mut self, has_happened: impl Fn(&Self) -> bool) -> &mut Self {
+        let start = std::time::Instant::now();
+        while !has_happened(self.settle()) {
+            assert!(start.elapsed().as_secs() < 120, "it never happened");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        self
+    }
+
+    /// Ends the editor with no goodbye, as a crash does.
+    pub fn abandon(self) -> Sandbox {
+        self.sandbox
     }
 
     pub fn has(&self, label: &str) -> bool {
@@ -138,7 +160,7 @@ impl Driver {
             .settle()
     }
 
-    fn pass_time(&mut self, seconds: f64) {
+    pub fn pass_time(&mut self, seconds: f64) {
         if self.editor().running_game().is_none() {
             self.harness.input_mut().time = Some(self.harness.ctx.time() + seconds);
             self.harness.step();

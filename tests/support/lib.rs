@@ -2,11 +2,15 @@
 
 mod driver;
 mod games;
+mod relay;
 mod sandbox;
+mod server;
 
 pub use driver::Driver;
 pub use games::{
     at, cast, cell, files_of, fixture, name, play, property_runner, text_of, two_rooms,
     two_rooms_with,
 };
+pub use relay::Relay;
 pub use sandbox::{Outcome, Sandbox, binary};
+pub use server::{PASSWORD, Server, on_both_stores};

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 use dungeon_content::{Files, Stored};
-use dungeon_slots::{Home, IfExists, LocalStore, Location};
+use dungeon_slots::{Home, IfExists, LocalStore, Location, RemoteStore, Store};
 
-use crate::name;
+use crate::{PASSWORD, Server, name};
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    /// It serves `home`. Its clients keep their tokens and caches in `client`.
+    server: Option<Server>,
+    folder: tempfile::TempDir,
+}
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -27,7 +31,10 @@ pub fn binary(name: &str) -> PathBuf {
 
 impl Default for Sandbox {
     fn default() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            server: None,
+            folder: tempfile::tempdir().unwrap(),
+        }
     }
 }
 
@@ -43,8 +50,44 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a server that was started with these flags.
+    pub fn served(flags: &[&str]) -> Self {
+        let mut sandbox = Self::default();
+        sandbox.server = Some(Server::start(&sandbox.path("home"), flags));
+        sandbox
+    }
+
+    pub fn server(&self) -> &Server {
+        self.server.as_ref().unwrap()
+    }
+
+    /// The store that `user` works with: the server's if there is one.
+    pub fn client(&self, user: &str) -> Box<dyn Store> {
+        match &self.server {
+            Some(server) => Box::new(self.sign_in(&server.url(), user)),
+            None => Box::new(self.store(user)),
+        }
+    }
+
+    /// Adds the user to the server if need be.
+    pub fn sign_in(&self, url: &str, user: &str) -> RemoteStore {
+        self.server().user(&format!("add {user} --password-stdin"));
+        RemoteStore::sign_in(
+            Home::new(Some(self.path("client"))),
+            url.parse().unwrap(),
+            &name(user),
+            PASSWORD,
+        )
+        .unwrap()
+    }
+
+    /// A file of one of `user`'s slots.
+    pub fn slot_file(user: &str, slot: &str, file: &str) -> String {
+        format!("home/local-private/users/{user}/Dungeon/saves/{slot}/assets/{file}")
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
+        self.folder.path().join(relative)
     }
 
     pub fn home(&self) -> Home {
@@ -64,7 +107,7 @@ impl Sandbox {
     /// Opens a game that is named as on the command line.
     pub fn open(&self, user: &str, game: &str) -> Stored {
         let location = match game.parse().unwrap() {
-            Location::Folder(path) => Location::Folder(self.0.path().join(path)),
+            Location::Folder(path) => Location::Folder(self.folder.path().join(path)),
             other => other,
         };
         location.open(&self.store(user)).unwrap()
@@ -79,24 +122,42 @@ impl Sandbox {
         std::fs::read_to_string(self.path(relative)).unwrap()
     }
 
-    /// Runs `dungeon` as `guest`, with the words of `arguments`.
-    pub fn dungeon(&self, arguments: &str) -> Outcome {
-        let mut command = assert_cmd::Command::new(binary("dungeon"));
+    /// `dungeon` as `guest`, with the words of `arguments`, on the server if there is one.
+    pub fn command(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(binary("dungeon"));
         command
-            .current_dir(self.0.path())
-            .env("DUNGEON_HOME", self.path("home"))
-            .env("DUNGEON_USER", "guest");
-        let output = command.args(arguments.split_whitespace()).output().unwrap();
+            .current_dir(self.folder.path())
+            .env("DUNGEON_USER", "guest")
+            .env_remove("DUNGEON_TOKEN");
+        match &self.server {
+            Some(server) => command
+                .env("DUNGEON_HOME", self.path("client"))
+                .env("DUNGEON_SERVER", server.url()),
+            None => command
+                .env("DUNGEON_HOME", self.path("home"))
+                .env_remove("DUNGEON_SERVER"),
+        };
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs [`Self::command`].
+    pub fn dungeon(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(arguments).into())
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut assert_cmd::Command) -> Self {
+        let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Outcome {
+        Self {
             status: output.status.code().unwrap(),
             stdout: text(&output.stdout),
             stderr: text(&output.stderr),
         }
     }
-}
 
-impl Outcome {
     #[track_caller]
     pub fn succeeded(self) -> Self {
         assert_eq!(self.status, 0, "{self:#?}");

@@ -142,15 +142,28 @@ impl Bars {
                 crate::widgets::labelled_button(ui, entry.icon, entry.label)
             });
         }
-        let user = account.store.user();
+        let (user, server) = (&account.store.user(), account.store.server());
+        let icon = if server.is_some() {
+            ICON_CLOUD
+        } else {
+            ICON_PERSON
+        };
         let response = ui
             .add_enabled_ui(!self.is_playing, |ui| {
-                drop_down(ui, bench, ICON_PERSON, user, "User")
+                drop_down(ui, bench, icon, user, "User")
             })
             .inner;
         Popup::menu(&response.on_hover_text("Whose slots are shown"))
-            .width(44.0 * GRID)
+            .width(56.0 * GRID)
             .show(|ui| {
+                if let Some(server) = server {
+                    ui.add(Label::new(RichText::new(format!("{user} on {server}")).weak()).wrap());
+                    ui.separator();
+                    for command in [Command::SignIn, Command::SignOut, Command::WorkLocally] {
+                        bench.command_item_ui(ui, command);
+                    }
+                    return;
+                }
                 heading_ui(ui, "Switch to");
                 let chosen = choices_ui(ui, ICON_PERSON, &account.users, Some(user));
                 chosen
@@ -166,6 +179,7 @@ impl Bars {
                         Editor::switch_user,
                     ));
                 }
+                bench.command_item_ui(ui, Command::SignIn);
             });
     }
 

@@ -1,6 +1,7 @@
 //! When each command applies, what its key does, and what it does.
 
 use dungeon_content::{Subject, Transform};
+use dungeon_slots::{Place, Publication, Release};
 use egui::{Event, Popup, ViewportCommand};
 
 use super::Editor;
@@ -48,7 +49,8 @@ impl Editor {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
             Freeze | StepTick => self.playing.is_some(),
             _ if self.playing.is_some() => false,
-            Publish => self.account.store.may_publish(),
+            Publish | Promote | RollBack(_) => self.account.store.may_publish(),
+            SignOut | WorkLocally => self.account.store.server().is_some(),
             DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
             Undo => document.position() > 0 || document.is_in_gesture(),
             Redo => document.position() < document.steps().len(),
@@ -168,6 +170,15 @@ impl Editor {
             (DeleteSlot, Some(slot)) => self.prompt_delete_slot(slot),
             (DuplicateSlot | RenameSlot | DeleteSlot, None) => {}
             (Publish, _) => self.prompt_publish(),
+            (Promote, _) => self.review(Publication::new(
+                Place::Release(Release::Alpha),
+                Release::Official,
+            )),
+            (RollBack(release), _) => self.prompt_roll_back(release, None),
+            (ShowHistory, _) => self.preferences.layout.show(Pane::History),
+            (SignIn, _) => self.prompt_sign_in(None),
+            (SignOut, _) => self.sign_out(),
+            (WorkLocally, _) => self.switch_user(dungeon_slots::Home::login_name()),
             (Quit, _) => self.ask_to_save("quitting", |editor| {
                 editor.may_close = true;
                 editor.context.send_viewport_cmd(ViewportCommand::Close);

@@ -30,6 +30,7 @@ pub(crate) enum Pane {
     Tiles,
     Sounds,
     Problems,
+    History,
     Undo,
     Properties,
 }
@@ -63,7 +64,13 @@ const COLUMNS: [Share<Share<Pane>>; 3] = [
             ),
             (
                 0.31,
-                &[Pane::Tiles, Pane::Sounds, Pane::Problems, Pane::Undo],
+                &[
+                    Pane::Tiles,
+                    Pane::Sounds,
+                    Pane::Problems,
+                    Pane::History,
+                    Pane::Undo,
+                ],
             ),
         ],
     ),

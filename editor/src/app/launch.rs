@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use dungeon_content::{Name, Stored, same_name};
-use dungeon_slots::{Home, IfExists, LocalStore, Location, Release, Sample, Store, StoreError};
+use dungeon_slots::{
+    Connection, Home, IfExists, LocalStore, Location, Place, Release, Sample, Store, StoreError,
+};
 
+use super::slots::open;
 use super::{Editor, Preferences};
 
 /// The slot that someone who has none starts in.
@@ -23,43 +26,65 @@ pub struct Launch {
 /// One user's view of the home.
 #[derive(Clone)]
 pub(super) struct Account {
-    pub(super) home: Home,
     pub(super) store: Arc<dyn Store>,
     pub(super) slots: Vec<Name>,
+    /// Of this machine's home. A server does not list its users.
     pub(super) users: Vec<Name>,
+    /// Whether the store has answered at all. A server does not until the user signs in.
+    pub(super) is_listed: bool,
 }
 
 impl Launch {
     /// Opens `game`, or else the user's last slot. A user with no slot gets one, copied from the alpha release.
-    pub fn prepare(home: Home, user: Name, game: Option<Location>) -> Result<Self, StoreError> {
-        let preferences = Preferences::load(&home);
-        let account = Account::new(home, user);
+    ///
+    /// Told nothing at all, it goes back to the server that was in use last. If a server wants a password or is out
+    /// of reach, the editor opens on the starter game and asks.
+    pub fn prepare(connection: &Connection, game: Option<Location>) -> Result<Self, StoreError> {
+        let (mut connection, preferences) = (
+            connection.clone(),
+            Preferences::load(&Home::new(connection.home.clone())),
+        );
+        if game.is_none() && connection.user.is_none() && preferences.is_on_server {
+            connection.server = connection
+                .server
+                .or_else(|| preferences.last_server.as_ref()?.parse().ok());
+        }
+        let account = Account::new(connection.store());
+        let is_in_store = game.as_ref().is_none_or(|game| game.place().is_some());
+        let (account, refusal) = match account.clone().listed() {
+            Err(error) if connection.server.is_some() => (account, Some(error.to_string())),
+            listed => (listed?, None),
+        };
+        let store = account.store.as_ref();
         let (location, stored, notice) = match game {
-            Some(location) => (
-                location.clone(),
-                location.open(account.store.as_ref())?,
-                None,
-            ),
-            None => account.open_usual(preferences.last_slot(account.store.user()), true)?,
+            _ if refusal.is_some() && is_in_store => {
+                open(&account, Location::Sample(Sample::STARTER))?
+            }
+            Some(location) => open(&account, location)?,
+            None => account.open_usual(preferences.last_slot(store), true)?,
         };
         Ok(Self {
-            account: account.listed()?,
+            account: account.clone().listed().unwrap_or(account),
             preferences,
             location,
             stored,
-            notice,
+            notice: refusal.or(notice),
         })
     }
 }
 
 impl Account {
-    pub(super) fn new(home: Home, user: Name) -> Self {
+    pub(super) fn new(store: Arc<dyn Store>) -> Self {
         Self {
-            store: Arc::new(LocalStore::new(home.clone(), user)),
-            home,
+            store,
             slots: Vec::new(),
             users: Vec::new(),
+            is_listed: false,
         }
+    }
+
+    pub(super) fn local(home: Home, user: Name) -> Self {
+        Self::new(Arc::new(LocalStore::new(home, user)))
     }
 
     /// With the slots and the users as they are now.
@@ -71,7 +96,12 @@ impl Account {
                 .into_iter()
                 .map(|slot| slot.name)
                 .collect(),
-            users: self.home.users()?,
+            users: if self.store.server().is_some() {
+                Vec::new()
+            } else {
+                self.store.home().users()?
+            },
+            is_listed: true,
             ..self
         })
     }
@@ -97,10 +127,12 @@ impl Account {
             .map(|slot| Location::Slot(slot.name))
             .collect();
         let mut notice = None;
-        if choices.is_empty() && may_create {
+        // Not for someone who has deleted all of theirs: the new slot would hide the old from Deleted slots.
+        if choices.is_empty() && may_create && store.deleted_slots().unwrap_or_default().is_empty()
+        {
             let first = Name::nearest(FIRST_SLOT);
             match store
-                .read_release(Release::Alpha)
+                .read(&Place::Release(Release::Alpha))
                 .and_then(|files| store.write_slot(&first, &files, IfExists::Refuse))
             {
                 Ok(()) => choices.push(Location::Slot(first)),

@@ -6,11 +6,17 @@ mod dock;
 mod editing;
 mod jobs;
 mod launch;
+mod outside;
 mod play;
 mod preferences;
+mod recovery;
 mod reveal;
+mod saving;
+mod sign_in;
 mod slots;
 mod subjects;
+mod versions;
+mod watcher;
 
 use dungeon_content::{Content, Document, EditError, Position, Problem, Revision, Stored};
 use dungeon_sim::Game;
@@ -22,6 +28,7 @@ pub(crate) use commands::Commands;
 pub(crate) use dock::Pane;
 pub use launch::Launch;
 pub(crate) use launch::open_window;
+pub(crate) use versions::{Open, describe};
 
 use crate::canvas::Copied;
 use crate::command::Command;
@@ -50,6 +57,10 @@ pub struct Editor {
     /// Whatever waits for the disk, in order.
     jobs: Jobs,
     checks: Jobs,
+    /// What panels and dialogs ask the store for.
+    loads: Jobs,
+    keeper: recovery::Keeper,
+    watcher: watcher::Watcher,
     /// It outlives a change of slot, so that things can be pasted into another.
     clipboard: Option<Copied>,
     speaker: Speaker,
@@ -64,6 +75,8 @@ struct OpenGame {
     location: Location,
     /// As it was last read or saved.
     stored: std::sync::Arc<Stored>,
+    /// Saves since then that got no answer, and so may have arrived.
+    unanswered: Vec<std::sync::Arc<Stored>>,
     document: Document,
     /// What was selected when the step after each revision was made, which is where undoing it goes back to.
     before_edits: std::collections::HashMap<Revision, Selection>,
@@ -80,6 +93,7 @@ impl OpenGame {
             location,
             document: Document::new(stored.content().clone()),
             stored: stored.into(),
+            unanswered: Vec::new(),
             before_edits: Default::default(),
             problems: Vec::new(),
             checked: None,
@@ -116,6 +130,9 @@ impl Editor {
             status: Status::default(),
             jobs: Jobs::new(&context),
             checks: Jobs::new(&context),
+            loads: Jobs::new(&context),
+            keeper: recovery::Keeper::new(&context),
+            watcher: watcher::Watcher::new(&context),
             clipboard: None,
             speaker: Speaker::default(),
             textures: Textures::default(),
@@ -130,9 +147,14 @@ impl Editor {
             may_close: false,
         };
         editor.remember_slot();
-        notice
-            .into_iter()
-            .for_each(|notice| editor.toasts.refusal(notice));
+        if editor.account.is_listed {
+            notice
+                .into_iter()
+                .for_each(|notice| editor.toasts.refusal(notice));
+            editor.offer_abandoned_edits();
+        } else {
+            editor.prompt_sign_in(notice);
+        }
         Ok(editor)
     }
 
@@ -160,7 +182,9 @@ impl Editor {
 
     /// Whether a save, a load or a check is still running.
     pub fn is_working(&self) -> bool {
-        !self.jobs.is_idle() || !self.checks.is_idle()
+        ![&self.jobs, &self.checks, &self.loads, &self.keeper.jobs]
+            .iter()
+            .all(|jobs| jobs.is_idle())
     }
 
     /// The game, during Play.
@@ -237,6 +261,8 @@ impl Editor {
         self.take_dropped_files();
         self.toasts.show(ui);
         self.check_in_background();
+        self.keep_edits_aside();
+        self.watch_files();
         self.store_preferences();
         self.update_title(&bars.title());
     }
@@ -246,6 +272,8 @@ impl Editor {
             .jobs
             .next_finished()
             .or_else(|| self.checks.next_finished())
+            .or_else(|| self.loads.next_finished())
+            .or_else(|| self.keeper.jobs.next_finished())
         {
             then(self);
         }
@@ -421,6 +449,7 @@ impl eframe::App for Editor {
 
     /// Runs while the window is minimised too, when a request to close it must still be caught.
     fn logic(&mut self, context: &egui::Context, _frame: &mut eframe::Frame) {
+        self.keep_edits_aside();
         let is_asked_unseen = context.input(|input| {
             input.viewport().close_requested() && input.viewport().visible() == Some(false)
         });

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use dungeon_content::{Name, fold};
-use dungeon_slots::{Home, Location};
+use dungeon_slots::{Home, Location, Store};
 use serde::{Deserialize, Serialize};
 
 use super::Editor;
@@ -18,7 +18,10 @@ pub(super) struct Preferences {
     pub(super) is_light: bool,
     /// The overlays that are not as they are at first.
     pub(super) switched_overlays: BTreeSet<Overlay>,
-    /// By folded user name.
+    pub(super) last_server: Option<String>,
+    /// Whether that server was still in use, rather than this machine's home.
+    pub(super) is_on_server: bool,
+    /// By [`account_key`].
     last_slots: BTreeMap<String, String>,
     pub(super) layout: Layout,
     #[serde(skip)]
@@ -27,6 +30,12 @@ pub(super) struct Preferences {
 
 fn path(home: &Home) -> PathBuf {
     home.path().join("editor.json")
+}
+
+/// Tells one user of one home from all others.
+pub(super) fn account_key(store: &dyn Store) -> String {
+    let server = store.server().map(|server| format!("@{server}"));
+    format!("{}{}", fold(&store.user()), server.unwrap_or_default())
 }
 
 impl Preferences {
@@ -41,8 +50,8 @@ impl Preferences {
         preferences
     }
 
-    pub(super) fn last_slot(&self, user: &Name) -> Option<Name> {
-        Name::new(self.last_slots.get(fold(user).as_ref())?).ok()
+    pub(super) fn last_slot(&self, store: &dyn Store) -> Option<Name> {
+        Name::new(self.last_slots.get(&account_key(store))?).ok()
     }
 }
 
@@ -56,12 +65,19 @@ impl Editor {
     }
 
     pub(super) fn remember_slot(&mut self) {
+        let (preferences, store) = (&mut self.preferences, self.account.store.as_ref());
+        if self.game.location.place().is_some() {
+            preferences.is_on_server = store.server().is_some();
+            preferences.last_server = store
+                .server()
+                .map(ToString::to_string)
+                .or(preferences.last_server.take());
+            preferences.has_changed = true;
+        }
         if let Location::Slot(slot) = &self.game.location {
-            self.preferences.last_slots.insert(
-                fold(self.account.store.user()).into_owned(),
-                slot.to_string(),
-            );
-            self.preferences.has_changed = true;
+            preferences
+                .last_slots
+                .insert(account_key(store), slot.to_string());
         }
     }
 
@@ -73,7 +89,7 @@ impl Editor {
             | self.preferences.layout.take_change())
             && let Ok(bytes) = serde_json::to_vec(&self.preferences)
         {
-            let path = path(&self.account.home);
+            let path = path(self.account.store.home());
             self.checks
                 .start(None, move || drop(std::fs::write(path, bytes)), |_, ()| {});
         }

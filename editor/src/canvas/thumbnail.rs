@@ -1,7 +1,7 @@
 //! A whole map in a small space: the minimap, the world view and the map picker.
 
 use dungeon_content::{Content, Name, Size};
-use dungeon_stage::{Camera, PlacedActor, Scene, View};
+use dungeon_stage::{Camera, Gpu, PlacedActor, Scene, View};
 use egui::{Painter, Rect, vec2};
 
 use crate::requests::Workbench;
@@ -31,7 +31,22 @@ impl Thumbnail {
         rect: Rect,
         frame: u64,
     ) {
-        let (content, seen) = (bench.content, rect.intersect(painter.clip_rect()));
+        if let Some((name, _)) = bench.content.maps().entry(name) {
+            self.paint_from(painter, bench.gpu, bench.content, (name, name), rect, frame);
+        }
+    }
+
+    /// Of any game. The device knows the map as `alias`.
+    pub(crate) fn paint_from(
+        &mut self,
+        painter: &Painter,
+        gpu: &mut Gpu,
+        content: &Content,
+        (name, alias): (&str, &Name),
+        rect: Rect,
+        frame: u64,
+    ) {
+        let seen = rect.intersect(painter.clip_rect());
         let Some((name, map)) = content.maps().entry(name).filter(|_| seen.is_positive()) else {
             return;
         };
@@ -50,7 +65,7 @@ impl Thumbnail {
             corner: ((seen.min - rect.min) / points_per_pixel).to_pos2(),
             zoom: points_per_pixel * painter.pixels_per_point(),
         };
-        let mut scene = Scene::new(content, name, map, camera);
+        let mut scene = Scene::new(content, alias, map, camera);
         scene.frame = frame;
         scene.sprites = actors
             .iter()
@@ -58,6 +73,6 @@ impl Thumbnail {
             .filter_map(|actor| actor.sprite(content, tile_size, frame))
             .collect();
         painter.rect_filled(seen, 0.0, tokens(painter.ctx()).chequers[0]);
-        self.view.paint(bench.gpu, painter, seen, &scene);
+        self.view.paint(gpu, painter, seen, &scene);
     }
 }

@@ -1,14 +1,13 @@
-//! The commands that check, copy, list and publish whole games.
+//! The commands that check, copy and compare whole games.
 
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use chrono::{DateTime, Local, SecondsFormat};
-use dungeon_content::{Name, Stored};
-use dungeon_slots::{IfExists, Location, Release, SlotInfo, Store, StoreError};
-use serde_json::json;
+use dungeon_content::Stored;
+use dungeon_content::diff::{self, Change};
+use dungeon_slots::{IfExists, Location, Store, StoreError};
 
-use super::{exit_code, open_reporting, print, print_json};
+use super::{exit_code, open_reporting, print, print_json, print_lines};
 use crate::widgets::counted;
 
 pub(super) fn check(game: &Stored, as_json: bool) -> Result<ExitCode> {
@@ -68,44 +67,54 @@ pub(super) fn copy(
     Ok(())
 }
 
-pub(super) fn list_slots(store: &dyn Store, as_json: bool) -> Result<()> {
-    let slots = store.slots()?;
+pub(super) fn diff(old: &Stored, new: &Stored, as_json: bool) -> Result<()> {
+    const MOST_CELLS: usize = 20;
+    let differences = diff::between(old, new);
     if as_json {
-        let entry = |slot: &SlotInfo| {
-            let saved =
-                DateTime::<Local>::from(slot.saved).to_rfc3339_opts(SecondsFormat::Secs, true);
-            json!({"name": slot.name.as_str(), "saved": saved})
-        };
-        return print_json(&slots.iter().map(entry).collect::<Vec<_>>());
+        return print_json(&differences);
     }
-    if slots.is_empty() {
-        eprintln!(
-            "{} has no slots yet; `dungeon copy public:alpha slot:draft` makes one",
-            store.user()
-        );
+    let mut lines = Vec::new();
+    for found in &differences {
+        let pixels = found
+            .pixels
+            .map(|count| format!(": {}", counted(count, "pixel")));
+        lines.push(format!(
+            "{} {} {}{}",
+            found.change,
+            found.topic,
+            found.name,
+            pixels.unwrap_or_default()
+        ));
+        for property in &found.properties {
+            let [before, after] = property
+                .texts()
+                .map(|text| text.unwrap_or_else(|| "(not set)".to_owned()));
+            lines.push(match found.change {
+                Change::Added => format!("  {}: {after}", property.name),
+                Change::Removed => format!("  {}: {before}", property.name),
+                Change::Changed => format!("  {}: {before} -> {after}", property.name),
+            });
+        }
+        for layer in &found.layers {
+            lines.push(format!(
+                "  layer {}: {}",
+                layer.layer,
+                counted(layer.count, "cell")
+            ));
+            let cells = layer.cells.iter().take(MOST_CELLS);
+            lines.extend(cells.map(|cell| {
+                format!(
+                    "    {}, {}: {} -> {}",
+                    cell.x, cell.y, cell.before, cell.after
+                )
+            }));
+            lines.extend(
+                (layer.count > MOST_CELLS)
+                    .then(|| format!("    and {} more", layer.count - MOST_CELLS)),
+            );
+        }
     }
-    print(
-        slots
-            .iter()
-            .map(|slot| format!("{}\n", slot.name))
-            .collect::<String>(),
-    )
-}
-
-pub(super) fn publish(
-    store: &dyn Store,
-    slot: &Name,
-    release: Release,
-    allow_problems: bool,
-) -> Result<()> {
-    store
-        .publish(slot, release, allow_problems)
-        .map_err(|error| match error {
-            StoreError::Objections(_) => {
-                anyhow!("{error}\nMend them, or add --allow-problems to publish it as it is")
-            }
-            error => error.into(),
-        })?;
-    eprintln!("Published {slot} to {release}");
+    print_lines(lines)?;
+    eprintln!("{}", counted(differences.len(), "difference"));
     Ok(())
 }

@@ -4,6 +4,8 @@
 mod games;
 mod pictures;
 mod playing;
+mod releases;
+mod slots;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,28 +14,26 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use dungeon_content::{Name, Stored};
-use dungeon_slots::{Home, LocalStore, Location, Release, Store};
+use dungeon_slots::{Connection, Location, Place, Release, Store, StoreError, VersionNumber};
 
 pub(crate) use pictures::read_file;
 
-const GAME_HELP: &str = "A folder, slot:NAME, public:RELEASE or sample:NAME";
+const GAME_HELP: &str = "A folder, slot:NAME, public:RELEASE, sample:NAME or a release's URL";
 const EXAMPLES: &str = "Examples:
   dungeon                                     open the editor
   dungeon copy sample:catacombs slot:draft    start a slot from the starter game
   dungeon check slot:draft                    list its problems
   dungeon test slot:draft                     run its playtests
-  dungeon --user joy publish draft            make it the alpha release";
+  dungeon --user joy publish draft            make it the alpha release
+  dungeon slots history draft                 list its versions
+  dungeon diff public:alpha slot:draft        see what publishing would change";
 
 /// An editor for tile-based dungeon games, with the game running inside it.
 #[derive(Parser)]
 #[command(name = "dungeon", version, after_help = EXAMPLES)]
 struct Arguments {
-    /// The folder of slots and releases [default: the platform's data folder]
-    #[arg(long, global = true, env = "DUNGEON_HOME", value_name = "DIR")]
-    home: Option<PathBuf>,
-    /// Whose slots to use [default: the login name]
-    #[arg(long, global = true, env = "DUNGEON_USER", value_name = "NAME")]
-    user: Option<Name>,
+    #[command(flatten)]
+    connection: Connection,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -91,9 +91,26 @@ enum Command {
     Render(RenderArguments),
     /// Flip and roll an image file, in that order
     Tile(TileArguments),
-    /// Work with your slots
-    #[command(subcommand)]
-    Slots(SlotsCommand),
+    /// Work with your slots and their versions
+    Slots {
+        #[command(subcommand)]
+        command: slots::SlotsCommand,
+        /// Print JSON
+        #[arg(long, global = true)]
+        json: bool,
+    },
+    /// List what changed from one game to another, by actor, ability, image and cell
+    Diff {
+        /// The old game; slot:NAME@VERSION and public:RELEASE@VERSION name a version
+        #[arg(value_parser = game_version)]
+        a: GameVersion,
+        /// The new game
+        #[arg(value_parser = game_version)]
+        b: GameVersion,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Make a release equal to a slot's saved state (publishers only)
     Publish {
         /// The slot's name
@@ -102,20 +119,70 @@ enum Command {
         /// alpha or official
         #[arg(long, default_value = "alpha")]
         release: Release,
-        /// Publish in spite of errors and failing playtests
-        #[arg(long)]
-        allow_problems: bool,
+        #[command(flatten)]
+        arguments: releases::PublishArguments,
     },
-}
-
-#[derive(Subcommand)]
-enum SlotsCommand {
-    /// List your slots
-    List {
+    /// Make the official release equal to alpha (publishers only)
+    Promote(releases::PublishArguments),
+    /// Put a release back to the game before its present one (publishers only)
+    Rollback {
+        /// alpha or official
+        #[arg(long, default_value = "alpha")]
+        release: Release,
+        /// Go to this version of the log instead
+        #[arg(long, value_name = "VERSION")]
+        to: Option<VersionNumber>,
+        /// A line for the log
+        #[arg(long, value_name = "TEXT")]
+        note: Option<String>,
+    },
+    /// List who published what to a release, the newest first
+    Log {
+        /// alpha or official
+        #[arg(long, default_value = "alpha")]
+        release: Release,
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
+    /// Convert an asset as the server does, to standard output
+    Ink {
+        #[arg(help = GAME_HELP)]
+        game: Location,
+        /// Such as 'tiles/water.csv?png&w=8&h=8'
+        request: String,
+    },
+    /// Sign in to --server as --user, and keep the token
+    Login {
+        /// Read the password from the first line of standard input
+        #[arg(long, required = true)]
+        password_stdin: bool,
+    },
+    /// Revoke the token that is kept for --server
+    Logout,
+}
+
+/// A game as it is, or as one of its versions has it.
+#[derive(Clone)]
+struct GameVersion(Location, Option<VersionNumber>);
+
+impl GameVersion {
+    fn open(&self, store: &dyn Store) -> Result<Stored, StoreError> {
+        self.1.map_or_else(
+            || self.0.open(store),
+            |version| self.0.open_version(store, version),
+        )
+    }
+}
+
+fn game_version(text: &str) -> Result<GameVersion, String> {
+    match text
+        .rsplit_once('@')
+        .filter(|_| text.starts_with("slot:") || text.starts_with("public:"))
+    {
+        Some((game, version)) => Ok(GameVersion(game.parse()?, Some(version.parse()?))),
+        None => Ok(GameVersion(text.parse()?, None)),
+    }
 }
 
 #[derive(Args)]
@@ -175,19 +242,21 @@ fn slot_name(text: &str) -> Result<Name, dungeon_content::NameError> {
 pub fn run_command_line() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
         eprintln!("dungeon: {error:#}");
+        if let Some(StoreError::NotSignedIn(_)) =
+            error.chain().next().and_then(|first| first.downcast_ref())
+        {
+            eprintln!("Sign in with `dungeon --server URL --user NAME login --password-stdin`");
+        }
         ExitCode::FAILURE
     })
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
-    let (home, user) = (
-        Home::new(arguments.home),
-        arguments.user.unwrap_or_else(Home::login_name),
-    );
-    let store = &LocalStore::new(home.clone(), user.clone());
+    let (connection, store) = (&arguments.connection, arguments.connection.store());
+    let store = store.as_ref();
     match arguments.command.unwrap_or(Command::Edit { game: None }) {
         Command::Edit { game } => {
-            crate::app::open_window(crate::Launch::prepare(home, user, game)?)?
+            crate::app::open_window(crate::Launch::prepare(connection, game)?)?
         }
         Command::Copy {
             from,
@@ -208,12 +277,26 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             &arguments,
         )?,
         Command::Tile(arguments) => pictures::tile(&arguments)?,
-        Command::Slots(SlotsCommand::List { json }) => games::list_slots(store, json)?,
+        Command::Slots { command, json } => slots::run(store, command, json)?,
+        Command::Diff { a, b, json } => games::diff(&a.open(store)?, &b.open(store)?, json)?,
         Command::Publish {
             slot,
             release,
-            allow_problems,
-        } => games::publish(store, &slot, release, allow_problems)?,
+            arguments,
+        } => releases::publish(store, Place::Slot(slot), release, arguments)?,
+        Command::Promote(arguments) => releases::publish(
+            store,
+            Place::Release(Release::Alpha),
+            Release::Official,
+            arguments,
+        )?,
+        Command::Rollback { release, to, note } => releases::roll_back(store, release, to, note)?,
+        Command::Log { release, json } => {
+            slots::print_versions(&store.history(&Place::Release(release))?, json)?
+        }
+        Command::Ink { game, request } => print(dungeon_slots::ink(&game.read(store)?, &request)?)?,
+        Command::Login { .. } => slots::login(connection)?,
+        Command::Logout => slots::logout(connection)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -234,6 +317,16 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// Each stays one line of plain text, whatever a game's names hold.
+fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
+    print(
+        lines
+            .into_iter()
+            .map(|line| line.replace(char::is_control, " ") + "\n")
+            .collect::<String>(),
+    )
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<()> {

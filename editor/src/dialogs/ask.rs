@@ -14,6 +14,9 @@ pub(crate) struct Ask {
     lines: Vec<String>,
     /// From the right. Without any, there is only a button to close it.
     answers: Vec<Answer>,
+    /// The button that gives none of them.
+    closing: &'static str,
+    has_default: bool,
 }
 
 struct Answer {
@@ -30,6 +33,8 @@ impl Ask {
             text: text.into(),
             lines: Vec::new(),
             answers: Vec::new(),
+            closing: "Cancel",
+            has_default: true,
         }
     }
 
@@ -41,6 +46,18 @@ impl Ask {
     /// A list below the text.
     pub(crate) fn listing(self, lines: Vec<String>) -> Self {
         Self { lines, ..self }
+    }
+
+    pub(crate) fn closing_with(self, closing: &'static str) -> Self {
+        Self { closing, ..self }
+    }
+
+    /// For a question that comes up by itself, perhaps while the designer is pressing Enter for something else.
+    pub(crate) fn without_default(self) -> Self {
+        Self {
+            has_default: false,
+            ..self
+        }
     }
 
     pub(crate) fn answer(mut self, label: &str, then: impl FnOnce(&mut Editor) + 'static) -> Self {
@@ -104,12 +121,13 @@ impl Dialog for Ask {
             let is_closed = if self.answers.is_empty() {
                 primary_button(ui, None, "Close").clicked() || takes_enter(ui)
             } else {
-                ui.button("Cancel").clicked()
+                ui.button(self.closing).clicked()
             };
-            let has_default = self
-                .answers
-                .first()
-                .is_some_and(|first| !first.is_destructive);
+            let has_default = self.has_default
+                && self
+                    .answers
+                    .first()
+                    .is_some_and(|first| !first.is_destructive);
             let chosen =
                 chosen.or_else(|| (has_default && !is_closed && takes_enter(ui)).then_some(0));
             bench

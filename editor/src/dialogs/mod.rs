@@ -1,11 +1,15 @@
 //! Questions and pickers that take over the window until they are answered. Esc closes any of them.
 
 mod ask;
+mod changes;
+mod compare;
 mod gallery;
 mod help;
 mod palette;
 mod prompt;
+mod publish;
 mod resize;
+mod sign_in;
 mod slots;
 mod sound;
 mod uses;
@@ -13,13 +17,16 @@ mod uses;
 use egui::{Align, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use ask::Ask;
+pub(crate) use compare::Compare;
 pub(crate) use gallery::{Picker, SpriteGallery};
 pub(crate) use help::Shortcuts;
 pub(crate) use palette::Palette;
 use prompt::NameInput;
 pub(crate) use prompt::Prompt;
+pub(crate) use publish::Publish;
 pub(crate) use resize::Resize;
-pub(crate) use slots::{NewSlot, Publish};
+pub(crate) use sign_in::SignIn;
+pub(crate) use slots::NewSlot;
 pub(crate) use sound::AddSound;
 pub(crate) use uses::Uses;
 
@@ -79,6 +86,20 @@ impl Dialogs {
     }
 }
 
+/// A sunken area of a fixed size.
+fn well_ui(ui: &mut Ui, size: egui::Vec2, add: impl FnOnce(&mut Ui)) {
+    let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
+    ui.painter()
+        .rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
+    let builder = egui::UiBuilder::new()
+        .max_rect(rect.shrink(2.0 * GRID))
+        .layout(Layout::top_down(Align::Min));
+    let mut inside = ui.new_child(builder.id_salt(ui.next_auto_id()));
+    inside.shrink_clip_rect(rect);
+    inside.spacing_mut().item_spacing.y = GRID;
+    add(&mut inside);
+}
+
 /// The row of buttons at the foot of a dialog, laid out from the right.
 fn buttons_ui<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(GRID);
@@ -121,7 +142,18 @@ fn objection_ui(ui: &mut Ui, cause: &dyn std::fmt::Display) {
 pub(crate) fn sentence(cause: &dyn std::fmt::Display) -> String {
     let mut text = cause.to_string();
     let first_word = text.split(' ').next().unwrap_or_default();
-    if ["a", "an", "the", "there", "could", "it", "this"].contains(&first_word) {
+    if [
+        "a",
+        "an",
+        "the",
+        "there",
+        "could",
+        "it",
+        "this",
+        "something",
+    ]
+    .contains(&first_word)
+    {
         text[..1].make_ascii_uppercase();
     }
     if text.ends_with(['.', '?', '!']) {

@@ -11,6 +11,7 @@ mod problems;
 mod sounds;
 mod terrains;
 mod tiles;
+mod undo;
 mod world;
 
 use egui::Ui;
@@ -36,6 +37,7 @@ pub(crate) struct Panels {
     tiles: tiles::TileGallery,
     abilities: abilities::AbilityList,
     world: world::WorldView,
+    pub(crate) history: history::HistoryList,
 }
 
 impl Panels {
@@ -52,7 +54,8 @@ impl Panels {
             Pane::Conditions => conditions::ui(ui, bench),
             Pane::World => self.world.ui(ui, bench),
             Pane::Sounds => sounds::ui(ui, bench),
-            Pane::Undo => history::ui(ui, bench),
+            Pane::History => self.history.ui(ui, bench),
+            Pane::Undo => undo::ui(ui, bench),
             Pane::Problems => problems::ui(ui, bench),
             Pane::Properties => crate::sheet::ui(ui, bench),
         }
@@ -102,7 +105,7 @@ impl Panels {
 }
 
 /// A scrolling list of `count` rows, of which only those in view are made.
-fn rows_ui(ui: &mut Ui, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
+pub(crate) fn rows_ui(ui: &mut Ui, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,

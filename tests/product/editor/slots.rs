@@ -1,11 +1,11 @@
 //! The slot drop-down, the user switcher, saving and quitting.
 
-use dungeon_slots::{Location, Sample, Store};
+use dungeon_slots::{Location, Sample, Store, VersionNumber};
 use dungeon_tests::*;
 use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 
 /// With `two_rooms` in `draft`, a blank game in `other`, and an unsaved wall at 2, 2.
-fn with_unsaved_wall() -> Driver {
+pub(super) fn with_unsaved_wall() -> Driver {
     let mut editor = Driver::editing(&two_rooms());
     editor.sandbox.put(
         &Location::Slot(name("other")),
@@ -16,7 +16,7 @@ fn with_unsaved_wall() -> Driver {
     editor
 }
 
-fn saved_cell(editor: &Driver, slot: &str) -> String {
+pub(super) fn saved_cell(editor: &Driver, slot: &str) -> String {
     cell(
         editor.sandbox.open("guest", slot).content(),
         "hall",
@@ -106,14 +106,11 @@ fn save_as_makes_a_slot_and_replaces_one_only_after_asking() {
     );
     save_as(&mut editor, "other");
     editor.click("Replace");
-    assert_eq!(
-        files_of(
-            &editor
-                .sandbox
-                .path("home/local-private/users/guest/Dungeon/trash/other/assets")
-        ),
-        Sample::EMPTY.files()
-    );
+    let replaced = editor
+        .sandbox
+        .store("guest")
+        .read_version(&crate::store::slot("other"), VersionNumber(1));
+    assert_eq!(replaced.unwrap(), Sample::EMPTY.files());
     save_as(&mut editor, "third");
     assert_eq!(
         ["slot:draft", "slot:other", "slot:third"].map(|slot| saved_cell(&editor, slot)),
@@ -171,32 +168,6 @@ fn a_failed_save_says_why_and_leaves_the_document_unsaved() {
         ),
         "wall"
     );
-}
-
-#[test]
-fn publishing_without_saving_promotes_the_saved_state_and_problems_stop_it() {
-    let sandbox = Sandbox::default();
-    sandbox.put(&Location::Slot(name("draft")), "admin", two_rooms().files());
-    let mut editor = Driver::start(sandbox, "admin", None);
-    editor.click("wall").click_cell(2, 2).click_through(&[
-        "Publish…",
-        "official",
-        "Save my changes first",
-        "Publish to official",
-    ]);
-    assert!(
-        editor.editor().is_unsaved()
-            && editor.sandbox.open("guest", "public:official").files() == two_rooms().files()
-    );
-
-    editor.click_through(&["Publish…", "Save and publish to alpha"]);
-    assert!(editor.says("playtests/win.play:7: playtest fails"));
-    assert_eq!(
-        editor.sandbox.open("guest", "public:alpha").files(),
-        &Sample::STARTER.files()
-    );
-    editor.click("Publish anyway");
-    assert_eq!(saved_cell(&editor, "public:alpha"), "wall");
 }
 
 #[test]

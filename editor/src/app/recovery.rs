@@ -1,0 +1,222 @@
+//! Keeping unsaved edits aside as the designer works, and offering them after a crash.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use dungeon_content::{Revision, Stored};
+use dungeon_slots::{Abandoned, Edits, Location, Recovery, Side, StoreError};
+
+use super::Editor;
+use super::jobs::Jobs;
+use super::outside::Merged;
+use crate::dialogs::Ask;
+
+/// From an edit until it is written. The promise is five, which leaves the disk the rest.
+const DELAY_SECONDS: f64 = 1.5;
+
+pub(super) struct Keeper {
+    /// Its own, so that neither a check nor a slow server holds it up.
+    pub(super) jobs: Jobs,
+    recovery: Arc<Mutex<Recovery>>,
+    /// What the kept edits are of. `None` while there are none.
+    kept: Option<State>,
+    /// When the document first differed from that.
+    since: Option<f64>,
+    has_warned: bool,
+    /// The user and the server whose abandoned edits were last looked for.
+    offered_to: Option<String>,
+}
+
+struct State {
+    location: Location,
+    stored: Arc<Stored>,
+    position: (Revision, u64),
+}
+
+impl Keeper {
+    pub(super) fn new(context: &egui::Context) -> Self {
+        Self {
+            jobs: Jobs::new(context),
+            recovery: Arc::default(),
+            kept: None,
+            since: None,
+            has_warned: false,
+            offered_to: None,
+        }
+    }
+
+    /// For when the edits are saved, or given up.
+    pub(super) fn clear(&mut self) {
+        self.since = None;
+        if self.kept.take().is_some() {
+            let recovery = self.recovery.clone();
+            self.jobs.start(
+                None,
+                move || {
+                    recovery
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .clear()
+                },
+                |_, ()| {},
+            );
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn keep_edits_aside(&mut self) {
+        let (game, keeper) = (&self.game, &mut self.keeper);
+        if !game.document.is_unsaved() || self.may_close {
+            return keeper.clear();
+        }
+        let is_kept = |kept: &State| {
+            kept.position == (game.document.revision(), game.document.change_count())
+                && Arc::ptr_eq(&kept.stored, &game.stored)
+                && kept.location == game.location
+        };
+        if keeper.kept.as_ref().is_some_and(is_kept) {
+            return;
+        }
+        let now = self.context.time();
+        let left = *keeper.since.get_or_insert(now) + DELAY_SECONDS - now;
+        // A window that is out of sight may get no more frames.
+        let is_in_sight = self
+            .context
+            .input(|input| input.focused && input.viewport().visible() != Some(false));
+        if left > 0.0 && is_in_sight {
+            self.context.request_repaint_after_secs(left as f32);
+        } else if keeper.jobs.is_idle() || !is_in_sight {
+            self.keep_edits_now(|_| {});
+        }
+    }
+
+    /// Does `then` if they were kept.
+    fn keep_edits_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
+        let (location, stored, content) = (
+            self.game.location.clone(),
+            self.game.stored.clone(),
+            self.content().clone(),
+        );
+        let position = (
+            self.game.document.revision(),
+            self.game.document.change_count(),
+        );
+        let (keeper, store) = (&mut self.keeper, self.account.store.clone());
+        (keeper.kept, keeper.since) = (
+            Some(State {
+                location: location.clone(),
+                stored: stored.clone(),
+                position,
+            }),
+            None,
+        );
+        let recovery = keeper.recovery.clone();
+        let work = move || {
+            let edits = Edits::between(stored.files(), stored.write(&content).files());
+            recovery
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .keep(store.as_ref(), &location, &edits)
+                .map(then)
+        };
+        keeper.jobs.start(None, work, |editor, result| {
+            let has_warned = std::mem::replace(&mut editor.keeper.has_warned, result.is_err());
+            if let (Err(error), false) = (result, has_warned) {
+                editor.toasts.refusal(format!(
+                    "Your unsaved edits would not outlast a crash: {error}"
+                ));
+            }
+        });
+    }
+
+    /// Once for each user that the editor turns to.
+    pub(super) fn offer_abandoned_edits(&mut self) {
+        let (store, key) = (
+            self.account.store.clone(),
+            Some(super::preferences::account_key(self.account.store.as_ref())),
+        );
+        if std::mem::replace(&mut self.keeper.offered_to, key.clone()) == key {
+            return;
+        }
+        self.jobs.start(
+            None,
+            move || Abandoned::find(store.as_ref()),
+            |editor, found| {
+                for abandoned in found {
+                    match abandoned {
+                        Ok(abandoned) => editor.offer(abandoned),
+                        Err(error) => {
+                            editor.ask(Ask::failure("Unsaved edits were not recovered", &error, ""))
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    fn offer(&mut self, abandoned: Abandoned) {
+        let time = abandoned
+            .time
+            .with_timezone(&chrono::Local)
+            .format("%H:%M on %Y-%m-%d");
+        let text = format!(
+            "Dungeon stopped at about {time} with unsaved edits to these files of {}. Recovering opens it with the edits, still unsaved.",
+            abandoned.location
+        );
+        let files = abandoned.edits.touched().map(ToString::to_string).collect();
+        let abandoned = std::rc::Rc::new(std::cell::Cell::new(Some(abandoned)));
+        let unwanted = abandoned.clone();
+        let recover = move |editor: &mut Self| {
+            editor.ask_to_save("recovering", move |editor| {
+                abandoned
+                    .take()
+                    .into_iter()
+                    .for_each(|edits| editor.recover(edits))
+            })
+        };
+        let question = Ask::new("Recover unsaved edits?", text)
+            .listing(files)
+            .answer("Recover", recover)
+            .destructive("Discard", move |editor| {
+                let unwanted = unwanted.take();
+                editor.jobs.start(
+                    None,
+                    move || unwanted.into_iter().for_each(Abandoned::discard),
+                    |_, ()| {},
+                );
+            });
+        self.ask(question.closing_with("Not now"));
+    }
+
+    fn recover(&mut self, abandoned: Abandoned) {
+        let (store, location, edits) = (
+            self.account.store.clone(),
+            abandoned.location.clone(),
+            abandoned.edits.clone(),
+        );
+        let work = move || {
+            let stored = location.open(store.as_ref())?;
+            Ok((
+                edits.conflicts(stored.files()),
+                Merged::new(stored.clone(), &edits, Side::Mine, &location)?,
+                stored,
+            ))
+        };
+        self.jobs.start(Some("Recovering…"), work, |editor, result: Result<_, StoreError>| match result {
+            Ok((conflicts, merged, stored)) => {
+                editor.show_game(abandoned.location.clone(), stored);
+                editor.adopt("Recover unsaved edits", merged);
+                // The old file goes only once this editor's own has the edits.
+                editor.keep_edits_now(|()| abandoned.discard());
+                if !conflicts.is_empty() {
+                    let text = "These files were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
+                    editor.ask(Ask::new("Recovered over newer changes", text).listing(conflicts.iter().map(ToString::to_string).collect()));
+                }
+            }
+            Err(error) => {
+                let advice = "They are kept, and are offered again at the next start. If the slot was deleted, first bring it back from History.";
+                editor.report("The edits were not recovered", &error, advice);
+            }
+        });
+    }
+}

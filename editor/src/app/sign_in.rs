@@ -1,0 +1,126 @@
+//! Moving between this machine's home and a server's.
+
+use std::sync::Arc;
+
+use dungeon_content::{Name, same_name};
+use dungeon_slots::{Home, RemoteStore, ServerUrl, StoreError};
+
+use super::Editor;
+use super::launch::Account;
+use crate::dialogs::{Ask, SignIn};
+use crate::requests::Then;
+
+impl Editor {
+    /// Says what failed, or asks for the password if that is all that it lacked.
+    pub(super) fn report(&mut self, title: &str, error: &StoreError, advice: &str) {
+        match error {
+            StoreError::NotSignedIn(_) if self.account.store.server().is_some() => {
+                self.prompt_sign_in_again(error, None)
+            }
+            _ => self.ask(Ask::failure(title, error, advice)),
+        }
+    }
+
+    pub(super) fn prompt_sign_in(&mut self, reason: Option<String>) {
+        let store = &self.account.store;
+        let server = store
+            .server()
+            .map(ToString::to_string)
+            .or(self.preferences.last_server.clone());
+        self.dialogs.open(Box::new(SignIn::new(
+            server.unwrap_or_default(),
+            &store.user(),
+            reason,
+            None,
+        )));
+    }
+
+    /// The open game stays as it is, and `then` is done, if the same user signs in.
+    pub(super) fn prompt_sign_in_again(&mut self, error: &StoreError, then: Option<Then>) {
+        let store = &self.account.store;
+        let server = store.server().map(ToString::to_string).unwrap_or_default();
+        let reason = format!(
+            "{} Your work is still in this window.",
+            crate::dialogs::sentence(error)
+        );
+        let then = then.unwrap_or_else(|| {
+            Box::new(|editor| {
+                editor
+                    .toasts
+                    .notice("Signed in. You can try that again now.")
+            })
+        });
+        self.dialogs.open(Box::new(SignIn::new(
+            server,
+            &store.user(),
+            Some(reason),
+            Some(then),
+        )));
+    }
+
+    pub(crate) fn sign_in(
+        &mut self,
+        server: ServerUrl,
+        user: Name,
+        password: String,
+        then: Option<Then>,
+    ) {
+        let (home, address, name) = (
+            self.account.store.home().clone(),
+            server.clone(),
+            user.clone(),
+        );
+        let work = move || {
+            Account::new(Arc::new(RemoteStore::sign_in(
+                home, address, &name, &password,
+            )?))
+            .listed()
+        };
+        self.jobs
+            .start(Some("Signing in…"), work, move |editor, result| {
+                let store = &editor.account.store;
+                let is_same = store.server() == Some(&server)
+                    && same_name(&store.user(), &user)
+                    && editor.account.is_listed;
+                match result {
+                    Ok(account) if is_same => {
+                        editor.account = account;
+                        editor.panels.history.refresh();
+                        then.into_iter().for_each(|then| then(editor));
+                    }
+                    Ok(account) => {
+                        editor.ask_to_save("switching user", |editor| editor.open_account(account))
+                    }
+                    Err(error) => editor.dialogs.open(Box::new(SignIn::new(
+                        server.to_string(),
+                        &user,
+                        Some(error.to_string()),
+                        then,
+                    ))),
+                }
+            });
+    }
+
+    pub(super) fn sign_out(&mut self) {
+        self.ask_to_save("signing out", |editor| {
+            let store = editor.account.store.clone();
+            let home = store.home().clone();
+            let work = move || {
+                store.server().map(|server| {
+                    RemoteStore::new(store.home().clone(), server.clone(), Some(store.user()))
+                        .sign_out()
+                })
+            };
+            editor
+                .jobs
+                .start(Some("Signing out…"), work, |editor, result| {
+                    editor.open_account(Account::local(home, Home::login_name()));
+                    if let Some(Err(error)) = result {
+                        editor.toasts.refusal(format!(
+                            "The token is forgotten here, but was not revoked: {error}"
+                        ));
+                    }
+                });
+        });
+    }
+}

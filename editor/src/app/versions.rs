@@ -1,0 +1,176 @@
+//! Restoring versions, publishing and rolling back.
+
+use dungeon_slots::{
+    Location, Place, Publication, Release, Store, StoreError, Version, VersionNumber,
+};
+
+use super::Editor;
+use super::outside::Merged;
+use crate::dialogs::{Ask, Publish};
+use crate::loading::Loading;
+
+impl Editor {
+    /// Fills `loading` in the background. `work` is told the store, and the open game with its unsaved edits.
+    pub(crate) fn load<T: Send + 'static>(
+        &mut self,
+        loading: Loading<T>,
+        work: impl FnOnce(&dyn Store, Open<'_>) -> Result<T, StoreError> + Send + 'static,
+    ) {
+        let (store, location) = (self.account.store.clone(), self.game.location.clone());
+        let (stored, content) = (self.game.stored.clone(), self.content().clone());
+        let work = move || {
+            work(
+                store.as_ref(),
+                Open {
+                    location: &location,
+                    edited: &|| stored.write(&content),
+                },
+            )
+        };
+        self.loads
+            .start(None, work, move |_, result| loading.finish(result));
+    }
+
+    /// A release is restored by a publisher, after a question. A deleted slot is brought back and opened.
+    pub(crate) fn restore(&mut self, location: Location, version: VersionNumber) {
+        if let Location::Public(release) = location {
+            return self.prompt_roll_back(release, Some(version));
+        }
+        self.ask_to_save("restoring", move |editor| {
+            let (account, place) = (editor.account.clone(), location.clone());
+            let work = move || {
+                place.restore(account.store.as_ref(), version)?;
+                Ok((place.open(account.store.as_ref())?, account.listed()?))
+            };
+            editor.jobs.start(
+                Some("Restoring…"),
+                work,
+                move |editor, result: Result<_, StoreError>| match result {
+                    Ok((stored, account)) => {
+                        editor.account = account;
+                        if location == editor.game.location {
+                            editor.adopt(
+                                &format!("Restore version {version}"),
+                                Merged::saved(stored),
+                            );
+                        } else {
+                            editor.show_game(location, stored);
+                        }
+                        editor.toasts.notice(format!(
+                            "Restored version {version} of {}",
+                            editor.game_name()
+                        ));
+                    }
+                    Err(error) => editor.report("The version was not restored", &error, ""),
+                },
+            );
+        });
+    }
+
+    pub(super) fn prompt_publish(&mut self) {
+        self.jobs.when_idle(|editor| match editor.slot() {
+            Some(slot) => {
+                editor.review(Publication::new(Place::Slot(slot.clone()), Release::Alpha))
+            }
+            None => {
+                let question = Ask::new(
+                    "Only a slot can be published",
+                    format!("Save {} as one of your slots first.", editor.game_name()),
+                );
+                editor.ask(question.answer("Save as…", |editor| {
+                    editor.prompt_save_as(Some(Box::new(Self::prompt_publish)))
+                }));
+            }
+        });
+    }
+
+    pub(super) fn review(&mut self, publication: Publication) {
+        let is_unsaved = self.is_unsaved() && matches!(publication.source, Place::Slot(_));
+        self.dialogs
+            .open(Box::new(Publish::new(publication, is_unsaved)));
+    }
+
+    pub(crate) fn publish(&mut self, publication: Publication) {
+        let (store, asked) = (self.account.store.clone(), publication.clone());
+        self.jobs.start(Some("Publishing…"), move || store.publish(&asked), move |editor, result| {
+            editor.panels.history.refresh();
+            match result {
+                Ok(version) => editor.toasts.notice(format!("{} to {}", version.deed(), publication.release)),
+                Err(error @ StoreError::NotAsReviewed(_)) => {
+                    let question = Ask::failure("Not published yet", &error, "Look at what would change now.");
+                    editor.ask(question.answer("Review again", |editor| editor.review(publication)));
+                }
+                Err(error @ StoreError::Unreachable { .. }) => {
+                    editor.report("The publish got no answer", &error, "It has happened whole or not at all. The release's History says which.");
+                }
+                Err(error) => editor.report("Nothing was published", &error, ""),
+            }
+        });
+    }
+
+    /// To the version `to`, or to the game before the present one.
+    pub(super) fn prompt_roll_back(&mut self, release: Release, to: Option<VersionNumber>) {
+        let store = self.account.store.clone();
+        let work = move || store.history(&Place::Release(release));
+        self.jobs.start(Some("Reading the log…"), work, move |editor, log| {
+            let describe = |log: Vec<Version>| {
+                let chosen = log.iter().find(|version| Some(version.version) == to);
+                let target = chosen.or_else(|| Version::rollback_target(&log));
+                let (present, target) = log.first().zip(target).ok_or(StoreError::NothingEarlier(release))?;
+                Ok(vec![format!("Now:  {}", describe(present)), format!("After:  {}", describe(target))])
+            };
+            match log.and_then(describe) {
+                Ok(lines) => {
+                    let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
+                    let question = Ask::new(format!("Roll back {release}?"), text).listing(lines);
+                    editor.ask(question.destructive("Roll back", move |editor| editor.roll_back(release, to)));
+                }
+                Err(error) => editor.report("Nothing was rolled back", &error, ""),
+            }
+        });
+    }
+
+    fn roll_back(&mut self, release: Release, to: Option<VersionNumber>) {
+        let store = self.account.store.clone();
+        self.jobs.start(
+            Some("Rolling back…"),
+            move || store.roll_back(release, to, ""),
+            move |editor, result| {
+                editor.panels.history.refresh();
+                match result {
+                    Ok(version) => editor
+                        .toasts
+                        .notice(format!("{} of {release}", version.deed())),
+                    Err(error) => editor.report("The rollback failed", &error, ""),
+                }
+            },
+        );
+    }
+}
+
+/// The game in the window, for work in the background.
+pub(crate) struct Open<'a> {
+    pub(crate) location: &'a Location,
+    /// As it would be saved now.
+    pub(crate) edited: &'a dyn Fn() -> dungeon_content::Stored,
+}
+
+/// `Version 3, 2026-03-01 14:02, joy: Published draft, “a note”`.
+pub(crate) fn describe(version: &Version) -> String {
+    let user = version
+        .user
+        .as_ref()
+        .map(|user| format!(", {user}"))
+        .unwrap_or_default();
+    let note = if version.note.is_empty() {
+        String::new()
+    } else {
+        format!(", “{}”", version.note)
+    };
+    format!(
+        "Version {}, {}{user}: {}{note}",
+        version.version,
+        version.local_time(),
+        version.deed()
+    )
+}

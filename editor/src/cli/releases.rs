@@ -1,0 +1,59 @@
+//! The commands that change a release.
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use dungeon_slots::{Place, Publication, Release, Store, StoreError, VersionNumber};
+
+#[derive(Args)]
+pub(super) struct PublishArguments {
+    /// Go on in spite of errors and failing playtests
+    #[arg(long)]
+    allow_problems: bool,
+    /// A line for the log
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+}
+
+pub(super) fn publish(
+    store: &dyn Store,
+    source: Place,
+    release: Release,
+    arguments: PublishArguments,
+) -> Result<()> {
+    let mut publication = Publication::new(source, release);
+    (publication.allow_problems, publication.note) =
+        (arguments.allow_problems, arguments.note.unwrap_or_default());
+    // Whatever keeps this from being known also stops the publish, which says so better.
+    let overtaken_by = publication.overtaken_by(store).unwrap_or_default();
+    let version = store.publish(&publication).map_err(|error| match error {
+        StoreError::Objections(_) => {
+            anyhow!("{error}\nMend them, or add --allow-problems to publish it as it is")
+        }
+        error => error.into(),
+    })?;
+    eprintln!(
+        "{} to {release}, as its version {}",
+        version.deed(),
+        version.version
+    );
+    if !overtaken_by.is_empty() {
+        eprintln!(
+            "Warning: someone else has published since this slot was made. `dungeon rollback --release {release}` brings their work back:"
+        );
+        overtaken_by
+            .iter()
+            .for_each(|version| eprintln!("  {}", crate::app::describe(version)));
+    }
+    Ok(())
+}
+
+pub(super) fn roll_back(
+    store: &dyn Store,
+    release: Release,
+    to: Option<VersionNumber>,
+    note: Option<String>,
+) -> Result<()> {
+    let version = store.roll_back(release, to, &note.unwrap_or_default())?;
+    eprintln!("{} of {release}", version.deed());
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Something that a panel or a dialog has asked the store for.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use dungeon_slots::{Store, StoreError};
+use egui::Ui;
+
+use crate::app::Open;
+use crate::dialogs::sentence;
+use crate::requests::Workbench;
+use crate::theme::tokens;
+
+pub(crate) struct Loading<T>(Rc<OnceCell<Result<T, StoreError>>>);
+
+impl<T: Send + 'static> Loading<T> {
+    pub(crate) fn start(
+        bench: &mut Workbench<'_>,
+        work: impl FnOnce(&dyn Store, Open<'_>) -> Result<T, StoreError> + Send + 'static,
+    ) -> Self {
+        let loading = Self(Rc::default());
+        let shared = Self(loading.0.clone());
+        bench.run(|editor| editor.load(shared, work));
+        loading
+    }
+
+    pub(crate) fn finish(self, result: Result<T, StoreError>) {
+        let _ = self.0.set(result);
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.0.get()?.as_ref().ok()
+    }
+
+    /// Gives it, or else shows why it is not here.
+    pub(crate) fn ui(&self, ui: &mut Ui, waiting: &str) -> Option<&T> {
+        match self.0.get() {
+            Some(Ok(_)) => {}
+            Some(Err(error)) => _ = ui.colored_label(tokens(ui).danger, sentence(error)),
+            None => {
+                ui.horizontal(|ui| {
+                    ui.spinner().accessible_name(waiting);
+                    ui.weak(waiting);
+                });
+            }
+        }
+        self.get()
+    }
+}

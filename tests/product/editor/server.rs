@@ -1,0 +1,114 @@
+//! The editor, signed in to a real server.
+
+use dungeon_slots::{Connection, Location};
+use dungeon_tests::*;
+use egui::Key;
+
+use super::slots::saved_cell;
+use crate::store::{deeds, slot};
+
+/// With nothing but the client's own home.
+fn start(sandbox: Sandbox, server: Option<&str>) -> Driver {
+    let mut connection = Connection::default();
+    (connection.home, connection.server) = (
+        Some(sandbox.path("client")),
+        server.map(|url| url.parse().unwrap()),
+    );
+    Driver::connect(sandbox, &connection, None)
+}
+
+/// With `two_rooms` in `draft`.
+fn served_to(user: &str) -> Sandbox {
+    let sandbox = Sandbox::served(&[]);
+    sandbox.put(&Location::Slot(name("draft")), user, two_rooms().files());
+    sandbox
+        .server()
+        .user(&format!("add {user} --password-stdin"))
+        .succeeded();
+    sandbox
+}
+
+#[test]
+fn a_publisher_signs_in_saves_publishes_and_is_remembered() {
+    let mut editor = start(served_to("joy"), None);
+    let url = editor.sandbox.server().url();
+    editor
+        .click_through(&["User", "Sign in to a server…"])
+        .type_into("Server", &url)
+        .type_into("Name", "joy");
+    assert!(
+        editor
+            .enter("Password", "wrong")
+            .says("The name or the password is wrong")
+    );
+    editor
+        .enter("Password", PASSWORD)
+        .enter("Ess", "31")
+        .click_through(&["Publish…", "Save and publish to alpha"]);
+    assert_eq!(
+        editor.sandbox.open("joy", "public:alpha").content(),
+        editor.content()
+    );
+    assert!(editor.click("History panel").says("actor Hero"));
+
+    let mut editor = start(editor.abandon(), None);
+    assert!(editor.content().maps().contains("hall"));
+    editor.click_through(&["User", "Sign out"]);
+    assert!(
+        !editor.content().maps().contains("hall")
+            && editor
+                .sandbox
+                .server()
+                .user("list")
+                .stdout
+                .ends_with("\t0\n")
+    );
+}
+
+#[test]
+fn work_outlasts_a_lost_connection_and_a_revoked_token() {
+    let sandbox = served_to("guest");
+    let relay = Relay::to(sandbox.server());
+    let mut editor = start(sandbox, Some(&relay.url));
+    editor
+        .type_into("Name", "guest")
+        .enter("Password", PASSWORD);
+    assert!(!editor.says("Publish"));
+
+    relay.break_at("/save", false);
+    editor.click("wall").click_cell(2, 2).ctrl(Key::S);
+    assert!(
+        editor.says("Could not reach")
+            && editor.editor().is_unsaved()
+            && saved_cell(&editor, "slot:draft") == "floor"
+    );
+    relay.mend();
+    assert!(
+        !editor.click("Try again").editor().is_unsaved()
+            && saved_cell(&editor, "slot:draft") == "wall"
+    );
+
+    // This one arrives, unknown to the editor, and is not then taken for someone else's.
+    relay.break_at("/save", true);
+    editor
+        .click_cell(2, 1)
+        .ctrl(Key::S)
+        .click("Close")
+        .click_cell(3, 1);
+    relay.mend();
+    assert_eq!(editor.saved().content(), editor.content());
+
+    editor.sandbox.server().user("revoke guest").succeeded();
+    editor
+        .click_cell(2, 3)
+        .ctrl(Key::S)
+        .enter("Password", PASSWORD);
+    assert_eq!(
+        editor.sandbox.open("guest", "slot:draft").content(),
+        editor.content()
+    );
+    assert_eq!(
+        deeds(&editor.sandbox.store("guest"), &slot("draft")),
+        ["Saved", "Saved", "Saved", "Saved", "Created"]
+    );
+}
