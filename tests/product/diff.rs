@@ -63,3 +63,23 @@ fn cells_are_compared_by_tile_and_a_change_of_spelling_is_still_listed() {
     );
     assert_eq!(diff(&[]), "");
 }
+
+#[test]
+fn of_a_long_list_only_what_differs_is_told() {
+    let actors = |amount: u32| {
+        let slots =
+            [1, amount, 1].map(|amount| serde_json::json!({"Name": "Potion", "Amount": amount}));
+        cast(
+            serde_json::json!([{"Unique Name": "Hero", "Inventory": slots}]),
+            "Name\nPotion",
+            &[],
+        )
+    };
+    let found = dungeon_content::diff::between(&actors(2), &actors(5));
+    let expected = [2, 5].map(|amount| {
+        Some(format!(
+            "(Name: Potion, Amount: {amount}), beside 2 unchanged"
+        ))
+    });
+    assert_eq!(found[0].properties[0].texts(), expected);
+}

@@ -295,9 +295,36 @@ impl Difference {
 }
 
 impl PropertyChange {
-    /// Before and after, for people.
+    /// Before and after, for people. Of a long list, such as an inventory, only the entries that differ are given.
     pub fn texts(&self) -> [Option<String>; 2] {
-        [&self.before, &self.after].map(|value| value.as_ref().map(|value| in_words(value, false)))
+        const SHORT: usize = 40;
+        let entries = |value: &Option<Json>| -> Vec<Json> {
+            match value {
+                Some(Json::Array(items)) => items.clone(),
+                Some(Json::Object(keys)) => keys
+                    .iter()
+                    .map(|(key, value)| json!({key: value}))
+                    .collect(),
+                _ => Vec::new(),
+            }
+        };
+        let sides = [&self.before, &self.after];
+        let [old, new] = sides.map(entries);
+        let start = old
+            .iter()
+            .zip(&new)
+            .take_while(|(old, new)| old == new)
+            .count();
+        let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+        let same = start + ends.take_while(|(old, new)| old == new).count();
+        let whole = sides.map(|value| value.as_ref().map(|value| in_words(value, false)));
+        if same == 0 || whole.iter().flatten().all(|text| text.len() <= SHORT) {
+            return whole;
+        }
+        [old, new].map(|list| {
+            let differing = in_words(&list[start..list.len() - (same - start)].into(), false);
+            Some(format!("{differing}, beside {same} unchanged"))
+        })
     }
 }
 
