@@ -24,8 +24,8 @@ pub use check::check;
 pub use dump::dump;
 pub use edit::{Clip, Document, Edit, EditError, MapPart, Revision, Transaction};
 pub use file::{
-    Alias, Changes, Control, FileData, Files, GamePath, OpenError, Stored, decode_text, parse_json,
-    read_image, read_rows, write_image,
+    Alias, Changes, Control, FileData, Files, GamePath, OpenError, Stored, csv_to_json,
+    decode_text, parse_json, read_image, write_image,
 };
 pub use model::{
     Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,

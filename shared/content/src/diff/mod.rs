@@ -1,6 +1,7 @@
 //! What changed between two games, by actor, ability, image and cell.
 
 mod cells;
+mod merge;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 pub use cells::{CellChange, LayerChange};
+pub use merge::merge;
 
 use crate::file::layout;
 use crate::model::Unknown;
@@ -101,7 +103,13 @@ pub fn between(old: &Stored, new: &Stored) -> Vec<Difference> {
         let pairs = paired(games.map(|game| records(game, topic)));
         found.extend(pairs.map(|(name, values)| Difference::new(topic, name, values)));
     }
-    found.retain(Difference::is_real);
+    // What a file that cannot be read holds is unknown, not gone.
+    let is_unknown = |found: &Difference| {
+        games
+            .iter()
+            .any(|game| game.kept_file(&found.file()).is_some())
+    };
+    found.retain(|found| found.is_real() && !is_unknown(found));
     let files = unexplained_files(old, new, &found);
     found.extend(files);
     found
@@ -237,11 +245,28 @@ fn unexplained_files(old: &Stored, new: &Stored, found: &[Difference]) -> Vec<Di
             Difference::new(
                 Topic::File,
                 path.to_string(),
-                sides.map(|data| data.map(|_| Unknown::new())),
+                [0, 1].map(|side| sides[side].map(|_| fault([old, new][side], path))),
             )
         })
     };
     paths.into_iter().filter_map(difference).collect()
+}
+
+fn fault(game: &Stored, path: &GamePath) -> Unknown {
+    let problem = game
+        .content()
+        .kept
+        .get(path)
+        .and_then(|kept| kept.problem.as_ref());
+    problem
+        .map(|problem| {
+            (
+                "Cannot be read".to_owned(),
+                json!(format!("{}: {}", problem.place(), problem.message)),
+            )
+        })
+        .into_iter()
+        .collect()
 }
 
 impl Difference {
@@ -303,7 +328,7 @@ impl PropertyChange {
                 Some(Json::Array(items)) => items.clone(),
                 Some(Json::Object(keys)) => keys
                     .iter()
-                    .map(|(key, value)| json!({key: value}))
+                    .map(|(key, value)| json!(format!("{key}: {}", in_words(value, false))))
                     .collect(),
                 _ => Vec::new(),
             }

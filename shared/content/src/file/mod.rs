@@ -20,7 +20,7 @@ pub use image::{read_image, write_image};
 pub use input::{Alias, Control};
 pub use json::parse_json;
 pub use read::{OpenError, Stored};
-pub use table::read_rows;
+pub use table::csv_to_json;
 pub use text::decode_text;
 
 use crate::{Problem, Subject};

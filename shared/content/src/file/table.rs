@@ -8,24 +8,35 @@ use super::Fault;
 use super::text::{self, TextStyle, line_at};
 use crate::{GamePath, Problem, limits};
 
-/// Any CSV file as rows of text. `path` names it in the problem.
-pub fn read_rows(path: &GamePath, bytes: &[u8]) -> Result<Vec<Vec<String>>, Box<Problem>> {
-    let (mut rows, mut cells) = (Vec::new(), 0);
+/// Any CSV file as JSON: a list of rows, each a list of texts. `path` names it in the problem.
+pub fn csv_to_json(path: &GamePath, bytes: &[u8]) -> Result<String, Box<Problem>> {
+    let mut json = String::from("[");
     let read = |table: Table<'_>| {
         table.for_each_row(|row| {
-            cells += row.record.len();
-            if cells > limits::JSON_VALUES {
-                let most = limits::JSON_VALUES;
-                return Err(table.fault(&row, format!("it has more than {most} cells")));
+            json += if json.len() > 1 { ",[" } else { "[" };
+            for (index, cell) in row.cells().enumerate() {
+                // Writing to a string cannot fail.
+                let _ = write!(
+                    json,
+                    "{}{}",
+                    if index > 0 { "," } else { "" },
+                    serde_json::Value::from(unescape(cell))
+                );
+                if json.len() as u64 > limits::FILE_BYTES {
+                    return Err(table.fault(
+                        &row,
+                        format!("as JSON it has more than {} MiB", limits::FILE_BYTES >> 20),
+                    ));
+                }
             }
-            rows.push(row.cells().map(unescape).collect());
+            json.push(']');
             Ok(())
         })
     };
     Table::decode(bytes, super::image::is_colour)
         .and_then(read)
         .map_err(|fault| fault.into_problem(path))?;
-    Ok(rows)
+    Ok(json + "]")
 }
 
 /// A decoded CSV file.
