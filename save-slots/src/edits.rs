@@ -79,6 +79,20 @@ impl Edits {
             .collect()
     }
 
+    /// Every file that choosing a side decides.
+    pub fn contested(&self, current: &Files) -> Vec<GamePath> {
+        let changes = Changes::between(
+            &self.onto(current, Side::Mine),
+            &self.onto(current, Side::Theirs),
+        );
+        changes
+            .written
+            .into_iter()
+            .map(|(path, _)| path)
+            .chain(changes.removed)
+            .collect()
+    }
+
     /// `current` with the edits made in it.
     ///
     /// Cells mean nothing without their map's legend and size. So where a map has a conflict and either side has

@@ -42,7 +42,7 @@ pub enum StoreError {
     ReadOnly(String),
     #[error("something else has changed {} since it was read", .0.iter().map(GamePath::as_str).collect::<Vec<_>>().join(", "))]
     Conflict(Vec<GamePath>),
-    #[error("{user} may not publish; the publishers are {}", publishers.join(", "))]
+    #[error("{user} may not publish; the Publishers in home.json are {}", if publishers.is_empty() { "nobody".to_owned() } else { publishers.join(", ") })]
     NotPublisher { user: Name, publishers: Vec<String> },
     /// The errors and the failing playtests, a line each.
     #[error("the game has problems:\n{}", .0.join("\n"))]

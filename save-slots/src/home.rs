@@ -79,7 +79,7 @@ impl Home {
         for publisher in home
             .publishers
             .iter()
-            .filter_map(|name| Name::new(name).ok())
+            .filter_map(|name| Name::new(name.trim()).ok())
         {
             if !users.iter().any(|user| same_name(user, &publisher)) {
                 users.push(publisher);
@@ -126,7 +126,7 @@ impl Home {
                 .map_or(&defaults[key], |(_, value)| value)
                 .clone()
         };
-        let publishers = serde_json::from_value(setting("Publishers"))
+        let publishers: Vec<String> = serde_json::from_value(setting("Publishers"))
             .map_err(|_| "Publishers must be a list of names, like [\"admin\", \"joy\"]")?;
         let flavor = Name::new(setting("Flavor").as_str().unwrap_or_default())
             .map_err(|cause| format!("Flavor: {cause}"))?;
@@ -173,7 +173,7 @@ impl OpenHome {
     pub(crate) fn is_publisher(&self, user: &str) -> bool {
         self.publishers
             .iter()
-            .any(|publisher| same_name(publisher, user))
+            .any(|publisher| same_name(publisher.trim(), user))
     }
 
     /// The folder of a user's slots. Their `trash` lies beside it.
@@ -186,8 +186,14 @@ impl OpenHome {
     }
 
     fn users_folder(&self) -> PathBuf {
+        let name = format!("{}-private", self.flavor);
+        let known = disk::named_folders(&self.root).unwrap_or_default();
+        let other_spelling = known
+            .iter()
+            .find(|known| same_name(known, &name))
+            .filter(|_| !self.root.join(&name).exists());
         self.root
-            .join(format!("{}-private", self.flavor))
+            .join(other_spelling.map_or(name.as_str(), Name::as_str))
             .join("users")
     }
 }

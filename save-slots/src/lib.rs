@@ -31,7 +31,7 @@ pub use ink::{InkError, ink};
 pub use local::LocalStore;
 pub use location::Location;
 pub use manifest::{Hash, Manifest};
-pub use publishing::{Publication, Review, Reviewed, Verdict};
+pub use publishing::{Publication, Review, Reviewed, Rollback, Verdict};
 pub use recovery::{Abandoned, Recovery};
 pub use remote::{ReleaseUrl, RemoteStore, ServerUrl, read_password};
 pub use sample::Sample;

@@ -51,6 +51,12 @@ impl Manifest {
         Hash::of(lines.as_bytes())
     }
 
+    /// Without the files that no client of a server would take.
+    pub(crate) fn portable(mut self) -> Self {
+        self.0.retain(|path, _| path.is_portable());
+        self
+    }
+
     /// The paths that `other` lacks, adds, or has other bytes at.
     pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a GamePath> {
         let added = other.0.keys().filter(|path| !self.0.contains_key(path));

@@ -5,7 +5,7 @@ use dungeon_content::{Files, Problem, Stored, same_name};
 use dungeon_sim::{PlaytestResult, run_playtests};
 use serde::{Deserialize, Serialize};
 
-use crate::{Deed, Hash, Manifest, Place, Release, Store, StoreError, Version};
+use crate::{Deed, Hash, Manifest, Place, Release, Store, StoreError, Version, VersionNumber};
 
 /// Makes a release equal to the saved state of a slot, or to the other release.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +19,29 @@ pub struct Publication {
     pub allow_problems: bool,
     /// Refuses it if either game is no longer the one that the publisher looked at.
     pub reviewed: Option<Reviewed>,
+}
+
+/// Makes a release hold the game before its present one again. Doing that once more goes further back.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Rollback {
+    pub release: Release,
+    /// Goes to this version instead.
+    pub to: Option<VersionNumber>,
+    /// For the log.
+    pub note: String,
+    /// Refuses it if the release is no longer at this version.
+    pub present: Option<VersionNumber>,
+}
+
+impl Rollback {
+    pub fn new(release: Release) -> Self {
+        Self {
+            release,
+            ..Self::default()
+        }
+    }
 }
 
 /// The hashes of two manifests.
@@ -72,7 +95,7 @@ impl Publication {
             overtaken_by: self.overtaken_by(store)?,
             reviewed: Reviewed {
                 source: Manifest::of(new.files()).hash(),
-                release: Manifest::of(old.files()).hash(),
+                release: Manifest::of(old.files()).portable().hash(),
             },
             games: [old, new],
         })
@@ -103,8 +126,18 @@ impl Publication {
                     .as_ref()
                     .is_some_and(|other| same_name(other, slot))
         };
-        let log = store.history(&Place::Release(self.release))?.into_iter();
-        let since = log.take_while(|version| version.sequence > made && !is_this(version));
+        let log = store.history(&Place::Release(self.release))?;
+        let is_undone = |version: &Version| {
+            log.iter().any(|later| {
+                later.version > version.version && later.from.is_some_and(|to| to < version.version)
+            })
+        };
+        let since = log
+            .iter()
+            .take_while(|version| {
+                version.sequence > made && (!is_this(version) || is_undone(version))
+            })
+            .cloned();
         Ok(since
             .filter(|version| version.user.is_some() && !is_mine(version))
             .collect())

@@ -7,7 +7,9 @@ use chrono::{DateTime, Utc};
 use dungeon_content::{Files, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::{Edits, Hash, Home, Publication, ServerUrl, StoreError, Version, VersionNumber};
+use crate::{
+    Edits, Hash, Home, Publication, Rollback, ServerUrl, StoreError, Version, VersionNumber,
+};
 
 /// One user's slots, and the public releases. The first four calls are immediate. Each of the others may wait for a
 /// disk or a network, so none belongs on a UI thread.
@@ -58,14 +60,8 @@ pub trait Store: Send + Sync {
     /// Gives the new entry of the release's log.
     fn publish(&self, publication: &Publication) -> Result<Version, StoreError>;
 
-    /// Makes a release hold the version `to` again, or else the game before its present one. Doing that again goes
-    /// further back.
-    fn roll_back(
-        &self,
-        release: Release,
-        to: Option<VersionNumber>,
-        note: &str,
-    ) -> Result<Version, StoreError>;
+    /// Gives the new entry of the release's log.
+    fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError>;
 }
 
 /// A game in a home.

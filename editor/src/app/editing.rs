@@ -281,7 +281,7 @@ impl Editor {
     }
 
     /// Goes to a point of the history, and back to where the last step that this undoes or redoes was made.
-    pub(crate) fn travel(&mut self, position: usize) {
+    pub(super) fn go_to(&mut self, position: usize) {
         let document = &mut self.game.document;
         let is_back = position < document.position();
         document.go_to(position - usize::from(!is_back && position > 0));

@@ -21,6 +21,8 @@ pub struct Launch {
     pub(super) stored: Stored,
     /// Why the game that is open is not the one that was expected.
     pub(super) notice: Option<String>,
+    /// Why the server gave no slots.
+    pub(super) refusal: Option<StoreError>,
 }
 
 /// One user's view of the home.
@@ -37,14 +39,14 @@ pub(super) struct Account {
 impl Launch {
     /// Opens `game`, or else the user's last slot. A user with no slot gets one, copied from the alpha release.
     ///
-    /// Told nothing at all, it goes back to the server that was in use last. If a server wants a password or is out
+    /// Given no game, it goes back to the server that the user worked on last. If a server wants a password or is out
     /// of reach, the editor opens on the starter game and asks.
     pub fn prepare(connection: &Connection, game: Option<Location>) -> Result<Self, StoreError> {
         let (mut connection, preferences) = (
             connection.clone(),
             Preferences::load(&Home::new(connection.home.clone())),
         );
-        if game.is_none() && connection.user.is_none() && preferences.is_on_server {
+        if game.is_none() && preferences.was_on_server(connection.user.as_ref()) {
             connection.server = connection
                 .server
                 .or_else(|| preferences.last_server.as_ref()?.parse().ok());
@@ -52,7 +54,7 @@ impl Launch {
         let account = Account::new(connection.store());
         let is_in_store = game.as_ref().is_none_or(|game| game.place().is_some());
         let (account, refusal) = match account.clone().listed() {
-            Err(error) if connection.server.is_some() => (account, Some(error.to_string())),
+            Err(error) if connection.server.is_some() => (account, Some(error)),
             listed => (listed?, None),
         };
         let store = account.store.as_ref();
@@ -68,7 +70,8 @@ impl Launch {
             preferences,
             location,
             stored,
-            notice: refusal.or(notice),
+            notice,
+            refusal,
         })
     }
 }

@@ -116,6 +116,7 @@ impl Editor {
             location,
             stored,
             notice,
+            refusal,
         } = launch;
         let mut editor = Self {
             account,
@@ -147,13 +148,12 @@ impl Editor {
             may_close: false,
         };
         editor.remember_slot();
-        if editor.account.is_listed {
-            notice
-                .into_iter()
-                .for_each(|notice| editor.toasts.refusal(notice));
-            editor.offer_abandoned_edits();
-        } else {
-            editor.prompt_sign_in(notice);
+        notice
+            .into_iter()
+            .for_each(|notice| editor.toasts.refusal(notice));
+        match refusal {
+            Some(error) => editor.explain_missing_server(&error),
+            None => editor.offer_abandoned_edits(true),
         }
         Ok(editor)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dungeon_content::diff::{self, Difference};
 use dungeon_content::{Content, Edit, Files, GamePath, Stored};
 use dungeon_slots::{Edits, Location, Side, StoreError};
 
@@ -10,7 +11,7 @@ use super::saving::loaded_files;
 use super::watcher::Watched;
 use crate::dialogs::Ask;
 use crate::requests::Then;
-use crate::widgets::counted;
+use crate::widgets::shortened;
 
 /// What a game's place holds, and what the document is to hold.
 pub(super) struct Merged {
@@ -26,7 +27,23 @@ struct Sides {
     edits: Edits,
     /// By the other side.
     changed: Vec<GamePath>,
+    /// The files that choosing a side decides.
+    contested: Vec<GamePath>,
+    /// If there are any: what the other side did, and both sides together if they changed different things.
+    their_changes: Vec<Difference>,
+    together: Option<Content>,
+    /// What the document rested on. If that is no longer so, these sides are of another game or time.
+    base: Arc<Stored>,
 }
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Side(Side),
+    Both,
+}
+
+const TAKE_IN: &str = "Take in outside changes";
+const MOST_LISTED: usize = 50;
 
 impl Merged {
     pub(super) fn saved(stored: Stored) -> Self {
@@ -80,16 +97,30 @@ impl Editor {
         self.end_drag();
         let (base, content) = (self.base(), self.content().clone());
         let (store, location) = (self.account.store.clone(), self.game.location.clone());
+        let rested_on = self.game.stored.clone();
         let work = move || {
             let theirs = location.open(store.as_ref())?;
             let base = base.against(theirs.files());
             let mine = base.write(&content);
+            let edits = Edits::between(base.files(), mine.files());
+            let contested = edits.contested(theirs.files());
+            let has_conflict = !contested.is_empty();
             Ok(Sides {
+                their_changes: if has_conflict {
+                    diff::between(base, &theirs)
+                } else {
+                    Vec::new()
+                },
+                together: has_conflict
+                    .then(|| diff::merge(base.content(), &content, theirs.content()))
+                    .flatten(),
+                base: rested_on,
+                contested,
                 changed: Edits::between(base.files(), theirs.files())
                     .touched()
                     .cloned()
                     .collect(),
-                edits: Edits::between(base.files(), mine.files()),
+                edits,
                 mine: loaded_files(&mine),
                 theirs,
             })
@@ -101,10 +132,16 @@ impl Editor {
                 Ok(sides) => editor.ask_of_conflicts(sides, then),
                 Err(error) => {
                     editor.refresh_lists();
-                    editor.report(
+                    let failure = Ask::failure(
                         "The game could not be read again",
                         &error,
-                        "This window still has all of it. Save as keeps it as a slot.",
+                        "This window still has all of it.",
+                    );
+                    editor.ask(
+                        failure
+                            .answer("Save as…", |editor| editor.prompt_save_as(None))
+                            .closing_with("Close")
+                            .without_default(),
                     );
                 }
             },
@@ -112,38 +149,68 @@ impl Editor {
     }
 
     fn ask_of_conflicts(&mut self, sides: Sides, then: Option<Then>) {
-        let conflicts = sides.edits.conflicts(sides.theirs.files());
-        if conflicts.is_empty() {
+        if sides.contested.is_empty() {
             return self.merge(sides, None, then);
         }
+        let files: Vec<_> = sides.contested.iter().map(GamePath::as_str).collect();
+        let can_merge = sides.together.is_some();
         let text = format!(
-            "Another program or editor has changed {} that you have unsaved edits in. Whichever side you choose for these, the other stays in History. Changes to other files are all kept.",
-            counted(conflicts.len(), "file")
+            "Another program or editor has changed what you have unsaved edits in. {} Choosing one side decides {}, and the other side stays in History.\n\nWhat they did:",
+            if can_merge {
+                "You changed different things, so both can be kept."
+            } else {
+                "The two cannot be put together."
+            },
+            shortened(&files.join(", "), 300)
         );
+        let lines = sides
+            .their_changes
+            .iter()
+            .take(MOST_LISTED)
+            .map(crate::dialogs::summary)
+            .collect();
         let choice = std::rc::Rc::new(std::cell::Cell::new(Some((sides, then))));
-        let choose = |side| {
+        let choose = |chosen| {
             let choice = choice.clone();
             move |editor: &mut Self| {
                 choice
                     .take()
                     .into_iter()
-                    .for_each(|(sides, then)| editor.merge(sides, Some(side), then))
+                    .for_each(|(sides, then)| editor.merge(sides, Some(chosen), then))
             }
         };
-        let question = Ask::new(format!("{} was changed elsewhere", self.game_name()), text)
-            .listing(conflicts.iter().map(GamePath::to_string).collect())
-            .answer("Keep mine", choose(Side::Mine))
-            .answer("Take theirs", choose(Side::Theirs));
+        let mut question =
+            Ask::new(format!("{} was changed elsewhere", self.game_name()), text).listing(lines);
+        if can_merge {
+            question = question.answer("Keep both", choose(Choice::Both));
+        }
+        let question = question
+            .answer("Keep mine", choose(Choice::Side(Side::Mine)))
+            .answer("Take theirs", choose(Choice::Side(Side::Theirs)));
         self.ask(question.closing_with("Decide later").without_default());
     }
 
-    fn merge(&mut self, sides: Sides, winner: Option<Side>, then: Option<Then>) {
+    fn merge(&mut self, sides: Sides, choice: Option<Choice>, then: Option<Then>) {
+        if !Arc::ptr_eq(&sides.base, &self.game.stored) {
+            return;
+        }
         let (store, location) = (self.account.store.clone(), self.game.location.clone());
-        let notice = match (winner, sides.changed.as_slice()) {
-            (Some(Side::Mine), _) => {
+        let is_new = |path: &GamePath| sides.changed.contains(path);
+        let broken = sides
+            .theirs
+            .content()
+            .kept_files()
+            .filter(|(path, _)| is_new(path))
+            .find_map(|(_, kept)| kept.problem.clone());
+        let broken = broken.filter(|_| !matches!(choice, Some(Choice::Side(Side::Mine))));
+        let notice = match (choice, sides.changed.as_slice()) {
+            (Some(Choice::Both), _) => {
+                Some("Put their changes together with your edits".to_owned())
+            }
+            (Some(Choice::Side(Side::Mine)), _) => {
                 Some("Kept your edits. Their version is in History.".to_owned())
             }
-            (Some(Side::Theirs), _) => {
+            (Some(Choice::Side(Side::Theirs)), _) => {
                 Some("Took their version. Your edits are set aside in History.".to_owned())
             }
             (None, []) => None,
@@ -154,26 +221,38 @@ impl Editor {
             )),
         };
         let work = move || {
-            match winner {
-                Some(Side::Theirs) => location.set_aside(store.as_ref(), &sides.mine)?,
+            let winner = match choice {
+                Some(Choice::Both) => {
+                    return Ok(Merged {
+                        stored: sides.theirs,
+                        content: sides.together,
+                    });
+                }
+                Some(Choice::Side(Side::Theirs)) => location
+                    .set_aside(store.as_ref(), &sides.mine)
+                    .map(|()| Side::Theirs)?,
                 // Listing the history records what the files hold now.
-                Some(Side::Mine) => drop(location.history(store.as_ref())?),
-                None => {}
-            }
-            Merged::new(
-                sides.theirs,
-                &sides.edits,
-                winner.unwrap_or(Side::Mine),
-                &location,
-            )
+                Some(Choice::Side(Side::Mine)) => {
+                    location.history(store.as_ref()).map(|_| Side::Mine)?
+                }
+                None => Side::Mine,
+            };
+            Merged::new(sides.theirs, &sides.edits, winner, &location)
         };
         self.jobs
             .start(Some("Reloading…"), work, |editor, merged| match merged {
                 Ok(merged) => {
-                    editor.adopt("Take in outside changes", merged);
+                    editor.adopt(TAKE_IN, merged);
                     notice
                         .into_iter()
                         .for_each(|notice| editor.toasts.notice(notice));
+                    broken.into_iter().for_each(|problem| {
+                        editor.toasts.refusal(format!(
+                            "{} cannot be read now: {}",
+                            problem.place(),
+                            problem.message
+                        ))
+                    });
                     then.into_iter().for_each(|then| then(editor));
                 }
                 Err(error) => editor.report(
@@ -182,6 +261,24 @@ impl Editor {
                     "Your edits are still in this window.",
                 ),
             });
+    }
+
+    /// Undoes or redoes until `position` steps are done, after a question if that takes back someone else's work.
+    pub(crate) fn travel(&mut self, position: usize) {
+        let document = &self.game.document;
+        if !document
+            .steps()
+            .take(document.position())
+            .skip(position)
+            .any(|label| label == TAKE_IN)
+        {
+            return self.go_to(position);
+        }
+        let text = "This step took in changes that were made elsewhere. If you undo it and save, those are replaced, and stay only in History.";
+        self.ask(
+            Ask::new("Undo someone else's changes?", text)
+                .destructive("Undo them", move |editor| editor.go_to(position)),
+        );
     }
 
     /// Puts another state of the open game in the document, as one undo step.

@@ -50,6 +50,17 @@ impl Preferences {
         preferences
     }
 
+    /// Whether the editor was last on a server, as this user if one is named.
+    pub(super) fn was_on_server(&self, user: Option<&Name>) -> bool {
+        let is_known = |user: &Name| {
+            self.last_server.as_ref().is_some_and(|server| {
+                self.last_slots
+                    .contains_key(&format!("{}@{server}", fold(user)))
+            })
+        };
+        self.is_on_server && user.is_none_or(is_known)
+    }
+
     pub(super) fn last_slot(&self, store: &dyn Store) -> Option<Name> {
         Name::new(self.last_slots.get(&account_key(store))?).ok()
     }

@@ -9,6 +9,7 @@ use super::Editor;
 use super::jobs::Jobs;
 use super::outside::Merged;
 use crate::dialogs::Ask;
+use crate::requests::Then;
 
 /// From an edit until it is written. The promise is five, which leaves the disk the rest.
 const DELAY_SECONDS: f64 = 1.5;
@@ -22,8 +23,6 @@ pub(super) struct Keeper {
     /// When the document first differed from that.
     since: Option<f64>,
     has_warned: bool,
-    /// The user and the server whose abandoned edits were last looked for.
-    offered_to: Option<String>,
 }
 
 struct State {
@@ -40,7 +39,6 @@ impl Keeper {
             kept: None,
             since: None,
             has_warned: false,
-            offered_to: None,
         }
     }
 
@@ -90,6 +88,35 @@ impl Editor {
         }
     }
 
+    /// Leaves the unsaved edits to be offered when this user next comes back, and then does `then`.
+    pub(super) fn keep_edits_for_later(&mut self, then: Then) {
+        let (location, stored, content) = (
+            self.game.location.clone(),
+            self.game.stored.clone(),
+            self.content().clone(),
+        );
+        let store = self.account.store.clone();
+        let work = move || {
+            Recovery::default().keep(
+                store.as_ref(),
+                &location,
+                &Edits::between(stored.files(), stored.write(&content).files()),
+            )
+        };
+        self.jobs.start(
+            Some("Keeping your edits…"),
+            work,
+            |editor, result| match result {
+                Ok(()) => then(editor),
+                Err(error) => editor.report(
+                    "The edits were not kept",
+                    &error,
+                    "They are still in this window.",
+                ),
+            },
+        );
+    }
+
     /// Does `then` if they were kept.
     fn keep_edits_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
         let (location, stored, content) = (
@@ -129,21 +156,18 @@ impl Editor {
         });
     }
 
-    /// Once for each user that the editor turns to.
-    pub(super) fn offer_abandoned_edits(&mut self) {
-        let (store, key) = (
-            self.account.store.clone(),
-            Some(super::preferences::account_key(self.account.store.as_ref())),
-        );
-        if std::mem::replace(&mut self.keeper.offered_to, key.clone()) == key {
-            return;
-        }
+    /// Those of the game that is open, and with `of_all_games` the user's others too.
+    pub(super) fn offer_abandoned_edits(&mut self, of_all_games: bool) {
+        let store = self.account.store.clone();
         self.jobs.start(
             None,
             move || Abandoned::find(store.as_ref()),
-            |editor, found| {
+            move |editor, found| {
                 for abandoned in found {
                     match abandoned {
+                        Ok(abandoned)
+                            if !of_all_games && abandoned.location != editor.game.location => {}
+
                         Ok(abandoned) => editor.offer(abandoned),
                         Err(error) => {
                             editor.ask(Ask::failure("Unsaved edits were not recovered", &error, ""))
@@ -160,8 +184,8 @@ impl Editor {
             .with_timezone(&chrono::Local)
             .format("%H:%M on %Y-%m-%d");
         let text = format!(
-            "Dungeon stopped at about {time} with unsaved edits to these files of {}. Recovering opens it with the edits, still unsaved.",
-            abandoned.location
+            "These files of {} had unsaved edits at {time}. Recovering opens it with the edits, still unsaved.",
+            super::slots::name_of(&abandoned.location)
         );
         let files = abandoned.edits.touched().map(ToString::to_string).collect();
         let abandoned = std::rc::Rc::new(std::cell::Cell::new(Some(abandoned)));
@@ -214,7 +238,7 @@ impl Editor {
                 }
             }
             Err(error) => {
-                let advice = "They are kept, and are offered again at the next start. If the slot was deleted, first bring it back from History.";
+                let advice = "They are kept, and are offered again when that game is opened. If the slot was deleted, bring it back from History.";
                 editor.report("The edits were not recovered", &error, advice);
             }
         });

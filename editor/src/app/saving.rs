@@ -22,12 +22,16 @@ pub(super) struct Base {
 impl Base {
     /// Given what the game's place holds now.
     pub(super) fn against(&self, current: &Files) -> &Stored {
+        let tried: Vec<_> = self
+            .unanswered
+            .iter()
+            .map(|save| Edits::between(self.stored.files(), save.files()))
+            .collect();
         let arrived = |save: &&Arc<Stored>| {
-            let edits = Edits::between(self.stored.files(), save.files());
-            !edits.is_empty()
-                && edits
-                    .touched()
-                    .all(|path| save.files().get(path) == current.get(path))
+            tried
+                .iter()
+                .flat_map(Edits::touched)
+                .all(|path| save.files().get(path) == current.get(path))
         };
         self.unanswered
             .iter()
@@ -63,13 +67,17 @@ impl Editor {
                     editor.game_name()
                 ),
             );
-            editor.ask(
-                question
-                    .answer("Save changes", |editor| {
-                        editor.save_then(Some(Box::new(after_saving)))
-                    })
-                    .destructive("Discard changes", then),
-            );
+            let mut question = question.answer("Save changes", |editor| {
+                editor.save_then(Some(Box::new(after_saving)))
+            });
+            // A server may be out of reach, and then saving is no way out.
+            if editor.account.store.server().is_some() {
+                let then = then.clone();
+                question = question.answer("Keep for later", |editor| {
+                    editor.keep_edits_for_later(Box::new(then))
+                });
+            }
+            editor.ask(question.destructive("Discard changes", then));
         });
     }
 
@@ -239,13 +247,21 @@ impl Editor {
         match error {
             StoreError::Conflict(_) => self.take_in_outside_changes(Some(again)),
             StoreError::NotSignedIn(_) => self.prompt_sign_in_again(&error, Some(again)),
-            _ => {
-                self.refresh_lists();
+            StoreError::Unreachable { .. } => {
+                let advice = "Your changes are still in this window, and are kept on this computer until they are saved. If you must stop, choose Keep for later when you quit.";
                 self.ask(
-                    Ask::failure(TITLE, &error, STILL_HERE)
+                    Ask::failure(TITLE, &error, advice)
                         .answer("Try again", again)
                         .closing_with("Close"),
                 );
+            }
+            _ => {
+                self.refresh_lists();
+                let mut failure = Ask::failure(TITLE, &error, STILL_HERE).closing_with("Close");
+                if !matches!(error, StoreError::NoSuchSlot { .. }) {
+                    failure = failure.answer("Try again", again);
+                }
+                self.ask(failure.answer("Save as…", |editor| editor.prompt_save_as(None)));
             }
         }
     }

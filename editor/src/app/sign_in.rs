@@ -21,6 +21,36 @@ impl Editor {
         }
     }
 
+    /// For a start at which the server gave no slots.
+    pub(super) fn explain_missing_server(&mut self, error: &StoreError) {
+        if let StoreError::NotSignedIn(cause) = error {
+            return self.prompt_sign_in(Some(cause.clone()));
+        }
+        let again = |editor: &mut Self| {
+            let account = editor.account.clone();
+            editor.jobs.start(
+                Some("Connecting…"),
+                move || account.listed(),
+                |editor, listed| match listed {
+                    Ok(account) => editor.open_account(account),
+                    Err(error) => editor.explain_missing_server(&error),
+                },
+            );
+        };
+        let failure = Ask::failure(
+            "The server is out of reach",
+            error,
+            "Your slots there, and any unsaved edits to them, are as you left them.",
+        );
+        self.ask(
+            failure
+                .answer("Try again", again)
+                .answer("Work on this computer", |editor| {
+                    editor.switch_user(Home::login_name())
+                }),
+        );
+    }
+
     pub(super) fn prompt_sign_in(&mut self, reason: Option<String>) {
         let store = &self.account.store;
         let server = store
@@ -89,7 +119,7 @@ impl Editor {
                         then.into_iter().for_each(|then| then(editor));
                     }
                     Ok(account) => {
-                        editor.ask_to_save("switching user", |editor| editor.open_account(account))
+                        editor.ask_to_save("leaving it", |editor| editor.open_account(account))
                     }
                     Err(error) => editor.dialogs.open(Box::new(SignIn::new(
                         server.to_string(),

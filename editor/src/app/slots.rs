@@ -24,15 +24,7 @@ impl Editor {
 
     /// What messages call the open game.
     pub(super) fn game_name(&self) -> String {
-        match &self.game.location {
-            Location::Slot(slot) => slot.to_string(),
-            Location::Folder(path) => path
-                .file_name()
-                .unwrap_or(path.as_os_str())
-                .to_string_lossy()
-                .into_owned(),
-            other => other.to_string(),
-        }
+        name_of(&self.game.location)
     }
 
     /// Whatever was open is given up.
@@ -59,9 +51,11 @@ impl Editor {
             work,
             move |editor, result: Result<_, StoreError>| match result {
                 Ok(((location, stored, notice), account)) => {
+                    let is_new_user = !editor.account.is_listed
+                        || !std::sync::Arc::ptr_eq(&editor.account.store, &account.store);
                     editor.account = account;
                     editor.show_game(location, stored);
-                    editor.offer_abandoned_edits();
+                    editor.offer_abandoned_edits(is_new_user);
                     notice
                         .into_iter()
                         .for_each(|notice| editor.toasts.refusal(notice));
@@ -95,7 +89,7 @@ impl Editor {
 
     /// To a user of this machine's home.
     pub(super) fn switch_user(&mut self, user: Name) {
-        self.ask_to_save("switching user", move |editor| {
+        self.ask_to_save("leaving it", move |editor| {
             editor.open_account(Account::local(editor.account.store.home().clone(), user));
         });
     }
@@ -246,4 +240,17 @@ pub(super) fn open(
     location
         .open(account.store.as_ref())
         .map(|stored| (location, stored, None))
+}
+
+/// What messages call a game.
+pub(super) fn name_of(location: &Location) -> String {
+    match location {
+        Location::Slot(slot) => slot.to_string(),
+        Location::Folder(path) => path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy()
+            .into_owned(),
+        other => other.to_string(),
+    }
 }

@@ -1,7 +1,7 @@
 //! Restoring versions, publishing and rolling back.
 
 use dungeon_slots::{
-    Location, Place, Publication, Release, Store, StoreError, Version, VersionNumber,
+    Location, Place, Publication, Release, Rollback, Store, StoreError, Version, VersionNumber,
 };
 
 use super::Editor;
@@ -55,6 +55,7 @@ impl Editor {
                             );
                         } else {
                             editor.show_game(location, stored);
+                            editor.offer_abandoned_edits(false);
                         }
                         editor.toasts.notice(format!(
                             "Restored version {version} of {}",
@@ -117,31 +118,37 @@ impl Editor {
                 let chosen = log.iter().find(|version| Some(version.version) == to);
                 let target = chosen.or_else(|| Version::rollback_target(&log));
                 let (present, target) = log.first().zip(target).ok_or(StoreError::NothingEarlier(release))?;
-                Ok(vec![format!("Now:  {}", describe(present)), format!("After:  {}", describe(target))])
+                let mut rollback = Rollback::new(release);
+ (rollback.to, rollback.present) = (to, Some(present.version));
+ Ok((rollback, vec![format!("Now:  {}", describe(present)), format!("After:  {}", describe(target))]))
             };
             match log.and_then(describe) {
-                Ok(lines) => {
+                Ok((rollback, lines)) => {
                     let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
                     let question = Ask::new(format!("Roll back {release}?"), text).listing(lines);
-                    editor.ask(question.destructive("Roll back", move |editor| editor.roll_back(release, to)));
+                    editor.ask(question.destructive("Roll back", move |editor| editor.roll_back(rollback)));
                 }
                 Err(error) => editor.report("Nothing was rolled back", &error, ""),
             }
         });
     }
 
-    fn roll_back(&mut self, release: Release, to: Option<VersionNumber>) {
-        let store = self.account.store.clone();
+    fn roll_back(&mut self, rollback: Rollback) {
+        let (store, release) = (self.account.store.clone(), rollback.release);
         self.jobs.start(
             Some("Rolling back…"),
-            move || store.roll_back(release, to, ""),
+            move || store.roll_back(&rollback),
             move |editor, result| {
                 editor.panels.history.refresh();
                 match result {
                     Ok(version) => editor
                         .toasts
                         .notice(format!("{} of {release}", version.deed())),
-                    Err(error) => editor.report("The rollback failed", &error, ""),
+                    Err(error) => editor.report(
+                        "The rollback was not confirmed",
+                        &error,
+                        "The release's History says where it stands now.",
+                    ),
                 }
             },
         );

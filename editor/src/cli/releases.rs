@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dungeon_slots::{Place, Publication, Release, Store, StoreError, VersionNumber};
+use dungeon_slots::{Place, Publication, Release, Rollback, Store, StoreError, VersionNumber};
 
 #[derive(Args)]
 pub(super) struct PublishArguments {
@@ -25,6 +25,14 @@ pub(super) fn publish(
         (arguments.allow_problems, arguments.note.unwrap_or_default());
     // Whatever keeps this from being known also stops the publish, which says so better.
     let overtaken_by = publication.overtaken_by(store).unwrap_or_default();
+    if !overtaken_by.is_empty() {
+        eprintln!(
+            "Warning: someone else has published since this slot was made. This replaces their work, which `dungeon rollback --release {release}` brings back:"
+        );
+        overtaken_by
+            .iter()
+            .for_each(|version| eprintln!("  {}", crate::app::describe(version)));
+    }
     let version = store.publish(&publication).map_err(|error| match error {
         StoreError::Objections(_) => {
             anyhow!("{error}\nMend them, or add --allow-problems to publish it as it is")
@@ -36,14 +44,6 @@ pub(super) fn publish(
         version.deed(),
         version.version
     );
-    if !overtaken_by.is_empty() {
-        eprintln!(
-            "Warning: someone else has published since this slot was made. `dungeon rollback --release {release}` brings their work back:"
-        );
-        overtaken_by
-            .iter()
-            .for_each(|version| eprintln!("  {}", crate::app::describe(version)));
-    }
     Ok(())
 }
 
@@ -53,7 +53,9 @@ pub(super) fn roll_back(
     to: Option<VersionNumber>,
     note: Option<String>,
 ) -> Result<()> {
-    let version = store.roll_back(release, to, &note.unwrap_or_default())?;
+    let mut rollback = Rollback::new(release);
+    (rollback.to, rollback.note) = (to, note.unwrap_or_default());
+    let version = store.roll_back(&rollback)?;
     eprintln!("{} of {release}", version.deed());
     Ok(())
 }

@@ -89,7 +89,11 @@ impl Dialog for Ask {
     }
 
     fn width(&self) -> f32 {
-        GRID * if self.lines.is_empty() { 110.0 } else { 140.0 }
+        GRID * if self.lines.is_empty() && self.answers.len() < 3 {
+            110.0
+        } else {
+            140.0
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {

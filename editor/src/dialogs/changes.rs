@@ -166,6 +166,8 @@ impl ChangesView {
         let focus = changed.map(|area| Area::between(area.origin - margin, area.last() + margin));
         let focus = focus
             .filter(|_| difference.properties.is_empty())
+            .map(|focus| focus.intersection(size.area()))
+            .filter(|focus| !focus.is_empty())
             .unwrap_or(size.area());
         let points = |size: Size| vec2(size.width as f32, size.height as f32);
         let corner = |at: Position| vec2(at.x as f32, at.y as f32);
@@ -244,10 +246,30 @@ fn headline(difference: &Difference) -> String {
     )
 }
 
+/// On one line, with the names of the properties that changed.
+pub(crate) fn summary(difference: &Difference) -> String {
+    let names: Vec<_> = difference
+        .properties
+        .iter()
+        .filter(|_| difference.change == Change::Changed)
+        .map(|property| property.name.as_str())
+        .collect();
+    format!(
+        "{}{}",
+        headline(difference),
+        if names.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", names.join(", "))
+        }
+    )
+}
+
 fn properties_ui(ui: &mut Ui, difference: &Difference) {
     let (tokens, width) = (tokens(ui), ui.available_width() - 8.0 * GRID);
     let row_ui = |ui: &mut Ui, cells: [RichText; 3]| {
         ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0 * GRID;
             for (share, text) in [0.22, 0.39, 0.39].into_iter().zip(cells) {
                 ui.allocate_ui_with_layout(
                     vec2(width * share, 0.0),

@@ -17,6 +17,7 @@ mod uses;
 use egui::{Align, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use ask::Ask;
+pub(crate) use changes::summary;
 pub(crate) use compare::Compare;
 pub(crate) use gallery::{Picker, SpriteGallery};
 pub(crate) use help::Shortcuts;

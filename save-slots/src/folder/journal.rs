@@ -1,16 +1,16 @@
 //! All-or-nothing saves. New files are staged and synced, one journal record commits them, and each is then
 //! renamed into place. The folder itself is never swapped, since it may hold a `.git`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use dungeon_content::{Changes, GamePath, limits};
+use dungeon_content::{Changes, Files, GamePath, limits};
 
 use super::{Operation, disk};
-use crate::StoreError;
 use crate::error::During;
+use crate::{Hash, StoreError};
 
 /// Exists only during a save, or after one was interrupted.
 const STAGING: &str = ".dungeon-save";
@@ -23,14 +23,18 @@ const RECORD: &str = "journal.json";
 struct Record {
     written: Vec<String>,
     removed: Vec<String>,
+    /// What each of those paths held, if anything. Whatever else is found there is another program's work.
+    #[serde(default)]
+    replaced: BTreeMap<String, Hash>,
 }
 
 /// The caller holds the folder's lock, and has called [`recover`].
-pub(super) fn save(folder: &Path, changes: &Changes) -> Result<(), StoreError> {
+pub(super) fn save(folder: &Path, old: &Files, new: &Files) -> Result<(), StoreError> {
+    let changes = &Changes::between(old, new);
     if changes.is_empty() {
         return Ok(());
     }
-    let result = stage(folder, changes).and_then(|record| commit(folder, &record));
+    let result = stage(folder, old, changes).and_then(|record| commit(folder, &record));
     match result {
         // A record that is in place may be durable, whatever the disk said, so the only safe way is forward.
         Err(error) if !is_committed(folder) => {
@@ -72,8 +76,26 @@ pub(super) fn recover(folder: &Path) -> Result<(), StoreError> {
     disk::remove_flat_folder(&staging)
 }
 
-fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
+fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreError> {
+    let touched = changes
+        .written
+        .iter()
+        .map(|(path, _)| path)
+        .chain(&changes.removed);
+    let hash = |(path, data): (&GamePath, &dungeon_content::FileData)| match data.bytes() {
+        Ok(bytes) => Ok((path.to_string(), Hash::of(bytes))),
+        Err(reason) => Err(StoreError::bad_file(
+            &folder.join(path.as_str()),
+            format!(
+                "this would destroy it, and no version could keep it, because {reason}. Move it away first"
+            ),
+        )),
+    };
     let record = Record {
+        replaced: touched
+            .filter_map(|path| old.get_key_value(path))
+            .map(hash)
+            .collect::<Result<_, _>>()?,
         written: changes
             .written
             .iter()
@@ -114,7 +136,18 @@ fn stage(folder: &Path, changes: &Changes) -> Result<Record, StoreError> {
             .during("write in", parent)?;
     }
     disk::sync_folder(&folder.join(STAGING))?;
-    Ok(record)
+    let is_changed =
+        |(path, _): &(&String, _)| record.is_foreign(folder, path) && folder.join(path).is_file();
+    match record
+        .replaced
+        .iter()
+        .filter(is_changed)
+        .map(|(path, _)| GamePath::new(path))
+        .collect::<Vec<_>>()
+    {
+        changed if changed.is_empty() => Ok(record),
+        changed => Err(StoreError::Conflict(changed)),
+    }
 }
 
 /// The only commit point of a save.
@@ -164,7 +197,7 @@ impl Record {
                 .take_while(|parent| *parent != folder)
             {
                 if fs::symlink_metadata(parent).is_ok_and(|metadata| !metadata.is_dir())
-                    && !removed.contains(parent)
+                    && (!removed.contains(parent) || parent.is_symlink())
                 {
                     return refuse("a file or a link stands where its folder should be");
                 }
@@ -179,12 +212,50 @@ impl Record {
         Ok(())
     }
 
+    /// Whether something is at `path` that the save did not mean to replace.
+    fn is_foreign(&self, folder: &Path, path: &str) -> bool {
+        let target = folder.join(path);
+        let is_known = |facts: &fs::Metadata| {
+            let bytes = (facts.is_file() && facts.len() <= limits::FILE_BYTES)
+                .then(|| fs::read(&target).ok())
+                .flatten();
+            bytes.is_some_and(|bytes| self.replaced.get(path) == Some(&Hash::of(&bytes)))
+        };
+        fs::symlink_metadata(&target).is_ok_and(|facts| !is_known(&facts))
+    }
+
+    /// After the commit there is no way back, so what another program has put at `path` since is moved beside it.
+    fn spare_foreign(&self, folder: &Path, path: &str) -> Result<(), StoreError> {
+        let target = folder.join(path);
+        if !self.is_foreign(folder, path)
+            || target.is_dir() && Operation::RemoveFolder(&target).run().is_ok()
+        {
+            return Ok(());
+        }
+        let stem: String = target
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .chars()
+            .take(limits::FILE_NAME_BYTES / 5)
+            .collect();
+        let mut spare = (1..).map(|number| target.with_file_name(format!("{stem}.kept-{number}")));
+        spare
+            .find(|spare| fs::symlink_metadata(spare).is_err())
+            .map_or(Ok(()), |spare| disk::rename(&target, &spare))?;
+        target.parent().map_or(Ok(()), disk::sync_folder)
+    }
+
     /// Safe to repeat after a crash at any point.
     fn roll_forward(&self, folder: &Path) -> Result<(), StoreError> {
         // Removals come first and are not repeated once a file is in place: where the disk ignores case,
         // removing `Crypt.csv` again would remove the new `crypt.csv`.
         if (0..self.written.len()).all(|index| staged(folder, index).exists()) {
-            for path in self.removed.iter().map(|path| folder.join(path)) {
+            for text in &self.removed {
+                let path = folder.join(text);
+                if !path.is_dir() {
+                    self.spare_foreign(folder, text)?;
+                }
                 match Operation::RemoveFile(&path).run() {
                     Err(error)
                         if !matches!(
@@ -209,6 +280,13 @@ impl Record {
             let (staged, target) = (staged(folder, index), folder.join(path));
             if staged.exists() {
                 target.parent().map_or(Ok(()), disk::create_folders)?;
+                self.spare_foreign(folder, path)?;
+                if staged.is_symlink() {
+                    return Err(StoreError::bad_file(
+                        &staged,
+                        "the journal is damaged: this is a link",
+                    ));
+                }
                 disk::rename(&staged, &target)?;
             }
         }
@@ -240,26 +318,77 @@ mod tests {
     use super::*;
     use crate::folder;
 
+    use dungeon_content::FileData;
+
+    fn files(entries: &[(&str, &'static str)]) -> Files {
+        entries
+            .iter()
+            .map(|(path, text)| (GamePath::new(path), FileData::from(text.as_bytes())))
+            .collect()
+    }
+
     #[test]
     fn a_journal_cannot_lead_out_of_its_folder() {
-        let outer = tempfile::tempdir().unwrap();
-        let game = outer.path().join("game");
-        fs::create_dir_all(game.join(STAGING)).unwrap();
-        fs::write(outer.path().join("precious"), "mine").unwrap();
-        commit(
-            &game,
-            &Record {
-                written: Vec::new(),
-                removed: vec!["../precious".to_owned()],
-            },
-        )
-        .unwrap();
+        for (written, removed) in [
+            (vec![], vec!["../precious"]),
+            (vec![], vec!["link/precious", "link"]),
+            (vec!["a", "link/precious"], vec!["link"]),
+        ] {
+            let outer = tempfile::tempdir().unwrap();
+            let (game, precious) = (outer.path().join("game"), outer.path().join("precious"));
+            fs::create_dir_all(game.join(STAGING)).unwrap();
+            fs::write(&precious, "mine")
+                .and(fs::write(staged(&game, 1), "theirs"))
+                .unwrap();
+            #[cfg(unix)]
+            std::os::unix::fs::symlink(outer.path(), game.join("link")).unwrap();
+            let [written, removed] =
+                [written, removed].map(|paths| paths.into_iter().map(str::to_owned).collect());
+            commit(
+                &game,
+                &Record {
+                    written,
+                    removed,
+                    replaced: BTreeMap::new(),
+                },
+            )
+            .unwrap();
+            assert!(folder::read(&game).is_err());
+            assert_eq!(fs::read_to_string(precious).unwrap(), "mine");
+        }
+    }
+
+    #[test]
+    fn what_another_program_writes_during_a_save_is_kept() {
+        let old = files(&[
+            ("game.json", "{}"),
+            ("gone.txt", "old"),
+            ("notes/a.txt", "old"),
+        ]);
+        let new = files(&[("game.json", "{ }"), ("notes", "a file now")]);
+        let game = tempfile::tempdir().unwrap();
+        let write = |path: &str| fs::write(game.path().join(path), "theirs").unwrap();
+        folder::write(game.path(), &old, crate::IfExists::Refuse).unwrap();
+        let record = stage(game.path(), &old, &Changes::between(&old, &new)).unwrap();
+        ["game.json", "gone.txt", "notes/.DS_Store"]
+            .into_iter()
+            .for_each(write);
         assert!(
-            folder::read(&game)
-                .unwrap_err()
-                .to_string()
-                .contains("cannot hold this path")
+            matches!(save(game.path(), &old, &new), Err(StoreError::Conflict(paths)) if paths.len() == 2)
         );
-        assert!(outer.path().join("precious").exists());
+
+        // Had it been committed just before, the save would go on, and their files would be put beside its own.
+        fs::create_dir(game.path().join(STAGING)).unwrap();
+        new.values().enumerate().for_each(|(index, data)| {
+            fs::write(staged(game.path(), index), data.bytes().unwrap()).unwrap()
+        });
+        commit(game.path(), &record).unwrap();
+        let mut expected = files(&[
+            ("game.json.kept-1", "theirs"),
+            ("gone.txt.kept-1", "theirs"),
+        ]);
+        expected.extend(new);
+        assert_eq!(folder::read(game.path()).unwrap(), expected);
+        assert!(game.path().join("notes.kept-1/.DS_Store").exists());
     }
 }

@@ -10,7 +10,7 @@ use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use dungeon_content::{Changes, FileData, Files, GamePath, OpenError, Stored, limits};
+use dungeon_content::{FileData, Files, GamePath, OpenError, Stored, limits};
 
 pub(crate) use operation::Operation;
 
@@ -64,9 +64,21 @@ impl Held {
         })
     }
 
+    /// A folder that a home has for a game, with whatever it holds. One that has lost its `game.json` can so be
+    /// recorded and restored.
+    pub(crate) fn owned(path: &Path) -> Result<Self, StoreError> {
+        disk::create_folders(path)?;
+        let lock = open(path)?;
+        Ok(Self {
+            path: path.to_owned(),
+            files: load(path)?,
+            _lock: lock,
+        })
+    }
+
     /// Makes the folder hold exactly `files`, and any dot files that it had.
     pub(crate) fn replace(&self, files: &Files) -> Result<(), StoreError> {
-        journal::save(&self.path, &Changes::between(&self.files, files))
+        journal::save(&self.path, &self.files, files)
     }
 }
 
@@ -182,7 +194,12 @@ fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
 }
 
 fn visible_entries(folder: &Path) -> std::io::Result<Vec<DirEntry>> {
-    let is_dot_file = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    // Excel keeps a file whose name starts with `~$` beside one that it has open.
+    let is_dot_file = |entry: &DirEntry| {
+        [b".".as_slice(), b"~$"]
+            .iter()
+            .any(|start| entry.file_name().as_encoded_bytes().starts_with(start))
+    };
     fs::read_dir(folder)?
         .filter(|entry| !entry.as_ref().is_ok_and(is_dot_file))
         .collect()

@@ -4,7 +4,7 @@
 //! never replaced before its bytes are in the history. After a crash, the folder decides: a pending version that it
 //! matches is confirmed, and any other is dropped.
 
-use dungeon_content::{Files, GamePath, Name, fold};
+use dungeon_content::{Files, GamePath, Name, OpenError, Stored, fold};
 use rusqlite::params;
 
 use super::summary::{is_read, summarise};
@@ -38,6 +38,7 @@ pub(crate) struct Entry {
     pub(crate) slot: Option<Name>,
     pub(crate) release: Option<Release>,
     pub(crate) from: Option<VersionNumber>,
+    pub(crate) accepted_problems: usize,
 }
 
 /// The `lines` row of a line, given its shelf and its folded name.
@@ -62,6 +63,7 @@ impl Entry {
             slot: None,
             release: None,
             from: None,
+            accepted_problems: 0,
         }
     }
 }
@@ -128,7 +130,7 @@ impl Line<'_> {
         }
         match self.head()? {
             head if files.is_empty() => Ok(head),
-            Some(head) if head.hash == hash && head.action != Deed::Deleted => Ok(Some(head)),
+            Some(head) if head.hash == hash => Ok(Some(head)),
             _ => self
                 .add(files, &manifest, Entry::new(None, Deed::Found), false)
                 .map(Some),
@@ -142,6 +144,12 @@ impl Line<'_> {
         files: &Files,
         entry: Entry,
     ) -> Result<Version, StoreError> {
+        for game in [&folder.files, files] {
+            match Stored::check_format(game) {
+                Err(OpenError::NotAGame) if std::ptr::eq(game, &folder.files) => {}
+                verdict => verdict.map_err(StoreError::opening(&self.name))?,
+            }
+        }
         self.catch_up(&folder.files)?;
         let version = self.add(files, &Manifest::of(files), entry, true)?;
         let result = folder.replace(files);
@@ -252,6 +260,7 @@ impl Line<'_> {
             slot,
             release,
             from,
+            accepted_problems,
         } = entry;
         let mut version = Version {
             version: VersionNumber(last.0 + 1),
@@ -265,6 +274,7 @@ impl Line<'_> {
             slot,
             release,
             from,
+            accepted_problems,
         };
         let facts = serde_json::json!(version).to_string();
         version.sequence = self.history.database.write(|sql| {

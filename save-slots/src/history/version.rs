@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Hash, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Version {
     pub version: VersionNumber,
     /// `None` for what Dungeon found on the disk.
@@ -24,6 +25,8 @@ pub struct Version {
     pub release: Option<Release>,
     /// The version that was restored, or rolled back to.
     pub from: Option<VersionNumber>,
+    /// How many errors and failing playtests the publisher accepted.
+    pub accepted_problems: usize,
     /// Of the game's manifest.
     pub hash: Hash,
     /// Orders the versions of all games of a home, whatever its clock did.
@@ -65,10 +68,18 @@ impl Version {
             Deed::Restored => format!("Restored version {from}"),
             Deed::SetAside => "Unsaved edits, set aside".to_owned(),
             Deed::RolledBack => format!("Rolled back to version {from}"),
-            Deed::Published => match (&self.slot, self.release) {
-                (Some(slot), _) => format!("Published {slot}"),
-                (_, release) => format!("Promoted {}", release.unwrap_or_default()),
-            },
+            Deed::Published => {
+                let (slot, release) = (self.slot.as_ref(), self.release.unwrap_or_default());
+                let deed = slot.map_or_else(
+                    || format!("Promoted {release}"),
+                    |slot| format!("Published {slot}"),
+                );
+                match self.accepted_problems {
+                    0 => deed,
+                    1 => format!("{deed} with 1 problem"),
+                    count => format!("{deed} with {count} problems"),
+                }
+            }
         }
     }
 

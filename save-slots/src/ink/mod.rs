@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use dungeon_content::{
-    Animation, Files, GamePath, Image, Stored, parse_json, read_image, read_rows, same_name,
+    Animation, Files, GamePath, Image, Stored, csv_to_json, parse_json, read_image, same_name,
 };
 use serde_json::Value as Json;
 
@@ -96,12 +96,9 @@ impl<T> Assets<'_, T> {
         // Nothing is ever served as a page or a script: the files are users'.
         let media_type = match extension.as_str() {
             "csv" if !query.is_raw => {
-                let rows = read_rows(path, &bytes)
+                let rows = csv_to_json(path, &bytes)
                     .map_err(|problem| unfit(format!("{problem}; ask for it with ?raw")))?;
-                return Ok((
-                    "application/json",
-                    serde_json::json!(rows).to_string().into(),
-                ));
+                return Ok(("application/json", rows.into()));
             }
             "csv" => "text/csv",
             "json" => "application/json",

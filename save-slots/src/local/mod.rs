@@ -13,7 +13,7 @@ use crate::folder::{self, Held, disk};
 use crate::history::{Entry, History, Line, Shelf};
 use crate::home::OpenHome;
 use crate::{
-    Deed, Edits, Hash, Home, IfExists, Place, Publication, Release, ServerUrl, SlotInfo, Store,
+    Deed, Edits, Hash, Home, IfExists, Place, Publication, Rollback, ServerUrl, SlotInfo, Store,
     StoreError, Version, VersionNumber,
 };
 use saves::{ASSETS, Saves};
@@ -64,7 +64,7 @@ impl LocalStore {
         match place {
             Place::Release(release) => {
                 let (folder, line) = (
-                    Held::game(&home.release_folder(*release)?)?,
+                    Held::owned(&home.release_folder(*release)?)?,
                     history.line(&Shelf::Releases, release.name()),
                 );
                 line.catch_up(&folder.files)?;
@@ -201,6 +201,13 @@ impl Store for LocalStore {
     fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
         let files = self.read_version(&Place::Slot(slot.clone()), version)?;
         let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        if let Some(head) = history
+            .line(&shelf, slot)
+            .head()?
+            .filter(|head| head.action == Deed::Deleted)
+        {
+            saves.take_from_trash(slot, head.hash)?;
+        }
         let entry = Entry {
             from: Some(version),
             ..self.entry(Deed::Restored)
@@ -239,12 +246,7 @@ impl Store for LocalStore {
         releases::publish(self, publication)
     }
 
-    fn roll_back(
-        &self,
-        release: Release,
-        to: Option<VersionNumber>,
-        note: &str,
-    ) -> Result<Version, StoreError> {
-        releases::roll_back(self, release, to, note)
+    fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError> {
+        releases::roll_back(self, rollback)
     }
 }

@@ -6,10 +6,7 @@ use super::LocalStore;
 use crate::folder::Held;
 use crate::history::{Entry, Shelf};
 use crate::home::OpenHome;
-use crate::{
-    Deed, IfExists, Manifest, Place, Publication, Release, Store, StoreError, Verdict, Version,
-    VersionNumber,
-};
+use crate::{Deed, Manifest, Place, Publication, Rollback, Store, StoreError, Verdict, Version};
 
 impl LocalStore {
     /// The home, if the user is one of its publishers.
@@ -59,12 +56,6 @@ pub(super) fn publish(
         }
     }
     let game = Stored::read(store.read(source)?).map_err(StoreError::opening(source))?;
-    if publication
-        .reviewed
-        .is_some_and(|reviewed| reviewed.source != Manifest::of(game.files()).hash())
-    {
-        return Err(StoreError::NotAsReviewed(source.to_string()));
-    }
     if let Some(path) = game.files().keys().find(|path| !path.is_portable()) {
         let cause = "a server could not send it under this name; rename it".to_owned();
         return Err(StoreError::BadFile {
@@ -72,17 +63,22 @@ pub(super) fn publish(
             cause,
         });
     }
-    if !publication.allow_problems {
-        let objections = Verdict::on(&game).objections();
-        if !objections.is_empty() {
-            return Err(StoreError::Objections(objections));
-        }
-    }
-
-    let folder = Held::for_writing(&home.release_folder(*release)?, IfExists::Replace)?;
     if publication
         .reviewed
-        .is_some_and(|reviewed| reviewed.release != Manifest::of(&folder.files).hash())
+        .is_some_and(|reviewed| reviewed.source != Manifest::of(game.files()).hash())
+    {
+        return Err(StoreError::NotAsReviewed(source.to_string()));
+    }
+    let objections = Verdict::on(&game).objections();
+    entry.accepted_problems = objections.len();
+    if !objections.is_empty() && !publication.allow_problems {
+        return Err(StoreError::Objections(objections));
+    }
+
+    let folder = Held::owned(&home.release_folder(*release)?)?;
+    if publication
+        .reviewed
+        .is_some_and(|reviewed| reviewed.release != Manifest::of(&folder.files).portable().hash())
     {
         return Err(StoreError::NotAsReviewed(
             Place::Release(*release).to_string(),
@@ -93,17 +89,23 @@ pub(super) fn publish(
         .write(&folder, game.files(), entry)
 }
 
-pub(super) fn roll_back(
-    store: &LocalStore,
-    release: Release,
-    to: Option<VersionNumber>,
-    note: &str,
-) -> Result<Version, StoreError> {
+pub(super) fn roll_back(store: &LocalStore, rollback: &Rollback) -> Result<Version, StoreError> {
+    let &Rollback {
+        release,
+        to,
+        ref note,
+        present,
+    } = rollback;
     let home = store.as_publisher()?;
     let history = home.history()?;
     let line = history.line(&Shelf::Releases, release.name());
-    let folder = Held::for_writing(&home.release_folder(release)?, IfExists::Replace)?;
-    line.catch_up(&folder.files)?;
+    let folder = Held::owned(&home.release_folder(release)?)?;
+    let head = line.catch_up(&folder.files)?.map(|head| head.version);
+    if present.is_some() && present != head {
+        return Err(StoreError::NotAsReviewed(
+            Place::Release(release).to_string(),
+        ));
+    }
     let earlier = Version::rollback_target(&line.versions()?).map(|version| version.version);
     let target = to.or(earlier).ok_or(StoreError::NothingEarlier(release))?;
     // Going back to a chosen version is a step of its own, which the next rollback takes back.

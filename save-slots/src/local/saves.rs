@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use dungeon_content::{Name, numbered, same_name};
+use dungeon_content::{Name, fold, numbered, same_name};
 
 use crate::folder::{self, Held, disk};
 use crate::home::OpenHome;
-use crate::{IfExists, Place, StoreError};
+use crate::{Hash, IfExists, Manifest, Place, StoreError};
 
 pub(super) const ASSETS: &str = "assets";
 
@@ -63,10 +63,38 @@ impl Saves {
             disk::create_folders(&self.folder)?;
             let _ = self.lock.set(disk::lock(&self.folder)?);
         }
-        Held::for_writing(&self.assets(slot)?, if_exists).map_err(|error| match error {
-            StoreError::Exists(_) => exists(slot),
-            other => other,
-        })
+        let folder = Held::owned(&self.assets(slot)?)?;
+        if if_exists == IfExists::Refuse && !folder.files.is_empty() {
+            return Err(exists(slot));
+        }
+        Ok(folder)
+    }
+
+    /// Brings back the folder that was deleted with this game in it, if that is still there, for its dot files.
+    pub(super) fn take_from_trash(&self, slot: &Name, game: Hash) -> Result<(), StoreError> {
+        let (trash, place) = (
+            self.folder.with_file_name("trash"),
+            disk::child(&self.folder, slot)?,
+        );
+        let holds_it = |path: &PathBuf| {
+            let assets = disk::without_links(&self.folder.with_file_name(""), path.join(ASSETS));
+            assets
+                .and_then(|assets| folder::read(&assets))
+                .is_ok_and(|files| Manifest::of(&files).hash() == game)
+        };
+        let names = disk::named_folders(&trash)?
+            .into_iter()
+            .filter(|name| fold(name).starts_with(fold(slot).as_ref()));
+        match names
+            .map(|name| trash.join(name.as_str()))
+            .filter(holds_it)
+            .max()
+        {
+            Some(path) if !place.exists() => {
+                disk::rename(&path, &place).and_then(|()| disk::sync_folder(&self.folder))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn rename(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {

@@ -118,5 +118,12 @@ impl Link {
 }
 
 fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
+    let cause = error.source().map_or_else(|| error.to_string(), root_cause);
+    let plain = cause.split(" (os error").next().unwrap_or_default();
+    match error.source().is_none() && plain.contains("certificate") {
+        true => format!(
+            "{plain}; if your team made the certificate, add it to this system's or name it in SSL_CERT_FILE"
+        ),
+        false => plain.to_owned(),
+    }
 }

@@ -20,7 +20,7 @@ pub use url::{ReleaseUrl, ServerUrl};
 use crate::manifest::Contents;
 use crate::wire::{self, Hashes, Identity, LARGEST_GAME, Listing, SaveMode, bundle};
 use crate::{
-    Edits, Hash, Home, IfExists, Manifest, Place, Publication, Release, SlotInfo, Store,
+    Edits, Hash, Home, IfExists, Manifest, Place, Publication, Rollback, SlotInfo, Store,
     StoreError, Version, VersionNumber,
 };
 use cache::Cache;
@@ -96,9 +96,9 @@ impl RemoteStore {
     fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, StoreError> {
         let missing = || {
             StoreError::NotSignedIn(format!(
-                "{} is not signed in to {}",
-                self.user(),
-                self.link.server
+                "there is no sign-in to {} for {}",
+                self.link.server,
+                self.user()
             ))
         };
         Ok(self
@@ -347,19 +347,7 @@ impl Store for RemoteStore {
         )
     }
 
-    fn roll_back(
-        &self,
-        release: Release,
-        to: Option<VersionNumber>,
-        note: &str,
-    ) -> Result<Version, StoreError> {
-        self.post(
-            "/api/rollback",
-            &wire::Rollback {
-                release,
-                to,
-                note: note.to_owned(),
-            },
-        )
+    fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError> {
+        self.post("/api/rollback", rollback)
     }
 }

@@ -8,15 +8,15 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use dungeon_content::{Files, Name};
+use dungeon_content::{Files, GamePath, Name};
 
 use super::Shared;
 use super::refusal::{Refusal, read_body, read_json};
 use super::sign_in::Caller;
 use crate::wire::{self, Hashes, LONGEST_LISTING, Listing, SaveMode, bundle};
 use crate::{
-    Edits, Hash, IfExists, LocalStore, Manifest, Place, Publication, Side, SlotInfo, Store,
-    StoreError, Version, VersionNumber,
+    Edits, Hash, IfExists, LocalStore, Manifest, Place, Publication, Release, Side, SlotInfo,
+    Store, StoreError, Version, VersionNumber,
 };
 
 /// Of a request that names a few things, and of one that lists hashes.
@@ -120,10 +120,21 @@ async fn listing(caller: Caller, named: Named) -> Answer<Listing> {
                     .ok_or_else(missing)
             }
             (None, Some(folder)) => {
-                let unread = folder.files.iter().filter(|(path, _)| path.is_portable());
-                let unread = unread.filter_map(|(path, data)| {
-                    Some((path.clone(), data.bytes().err()?.to_owned()))
-                });
+                // A file whose name cannot be sent is listed under one that can, so that no copy lacks it unseen.
+                let unread =
+                    folder
+                        .files
+                        .iter()
+                        .filter_map(|(path, data)| match path.is_portable() {
+                            true => Some((path.clone(), data.bytes().err()?.to_owned())),
+                            false => Some((
+                                GamePath::new(&Name::nearest(path.as_str())),
+                                format!(
+                                    "its name, {:?}, cannot be sent; rename it on the server",
+                                    path.as_str()
+                                ),
+                            )),
+                        });
                 Ok(Listing {
                     unread: unread.collect(),
                     ..Listing::new(Manifest::of(&folder.files))
@@ -182,6 +193,15 @@ async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
 
 async fn save(caller: Caller, named: Named, body: Body) -> Answer<()> {
     let largest = caller.server.arguments.largest_game();
+    let _room = caller
+        .server
+        .uploads
+        .wait_for(
+            axum::body::HttpBody::size_hint(&body)
+                .upper()
+                .unwrap_or(largest),
+        )
+        .await;
     let packed = read_body(body, largest + LONGEST_LISTING).await?;
     let save = move |store: &LocalStore| {
         let (save, files) = unpack_save(store, &packed, largest)?;
@@ -282,21 +302,37 @@ async fn publish(caller: Caller, body: Body) -> Answer<Version> {
     };
     caller
         .answer(move |store| {
-            store.publish(&Publication {
-                source,
-                release,
-                note,
-                allow_problems,
-                reviewed,
-            })
+            store
+                .publish(&Publication {
+                    source,
+                    release,
+                    note,
+                    allow_problems,
+                    reviewed,
+                })
+                .inspect(|version| log(release, version))
         })
         .await
 }
 
 async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
     let caller = caller.publisher().await?;
-    let wire::Rollback { release, to, note } = read_json(body, SMALL).await?;
+    let rollback = read_json(body, SMALL).await?;
     caller
-        .answer(move |store| store.roll_back(release, to, &note))
+        .answer(move |store| {
+            store
+                .roll_back(&rollback)
+                .inspect(|version| log(rollback.release, version))
+        })
         .await
+}
+
+fn log(release: Release, version: &Version) {
+    let user = version.user.as_deref().unwrap_or_default();
+    eprintln!(
+        "{} {user}: {}, as version {} of {release}",
+        version.local_time(),
+        version.deed(),
+        version.version
+    );
 }

@@ -6,6 +6,7 @@ mod api;
 mod command_line;
 mod public;
 mod refusal;
+mod room;
 mod sign_in;
 mod throttle;
 
@@ -32,6 +33,8 @@ struct Server {
     /// Held during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only once.
     throttle: tokio::sync::Mutex<throttle::Throttle>,
     releases: public::Releases,
+    uploads: room::Room,
+    downloads: room::Room,
 }
 
 type Shared = Arc<Server>;
@@ -69,6 +72,8 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
         arguments,
         throttle: Default::default(),
         releases: Default::default(),
+        uploads: Default::default(),
+        downloads: Default::default(),
     });
     let routes = Router::new()
         .merge(sign_in::routes())

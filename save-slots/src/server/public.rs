@@ -43,6 +43,13 @@ async fn asset(
     let (media_type, bytes) = server
         .run(move |server| find(server, &uri.path()["/public/".len()..], &query))
         .await?;
+    let busy = || {
+        Refusal::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "too many large files are on their way; try again soon",
+        )
+    };
+    let bytes = server.downloads.hold(bytes).ok_or_else(busy)?;
     let tag = format!("\"{}\"", Hash::of(&bytes));
     let known = headers
         .get_all(header::IF_NONE_MATCH)

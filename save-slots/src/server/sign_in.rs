@@ -104,6 +104,7 @@ async fn login(
             )?)
         };
         server.run(check).await?.map(Json).ok_or_else(|| {
+            eprintln!("A wrong name or password came from {address}");
             throttle.fail(key, address, Instant::now());
             StoreError::NotSignedIn("the name or the password is wrong".to_owned()).into()
         })

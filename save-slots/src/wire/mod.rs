@@ -100,15 +100,6 @@ pub(crate) struct Publish {
     pub(crate) reviewed: Option<Reviewed>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Rollback {
-    #[serde(default)]
-    pub(crate) release: Release,
-    pub(crate) to: Option<VersionNumber>,
-    #[serde(default)]
-    pub(crate) note: String,
-}
-
 /// The body of every answer that is not a success.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Failure {
@@ -119,13 +110,10 @@ pub(crate) struct Failure {
 }
 
 impl Listing {
-    /// Files that no client would take are left out.
-    pub(crate) fn new(mut files: Manifest) -> Self {
-        let hash = files.hash();
-        files.0.retain(|path, _| path.is_portable());
+    pub(crate) fn new(files: Manifest) -> Self {
         Self {
-            hash,
-            files,
+            hash: files.hash(),
+            files: files.portable(),
             unread: BTreeMap::new(),
         }
     }

@@ -148,6 +148,10 @@ fn a_file_with_no_unsaved_edits_reloads_and_other_edits_stay() {
     open_the_corner(&editor.sandbox);
     editor.wait_for(|editor| shown_cell(editor, 0, 0) == "floor");
     assert!(!editor.editor().is_unsaved());
+    assert!(
+        editor.ctrl(Key::Z).says("Undo someone else's changes?")
+            && shown_cell(&editor, 0, 0) == "floor"
+    );
 }
 
 #[test]
@@ -159,6 +163,7 @@ fn when_both_sides_changed_a_file_the_designer_chooses_and_the_other_is_kept() {
     for (answer, chosen, kept, version) in [
         ("Keep mine", mine, theirs, 2),
         ("Take theirs", theirs, mine, 3),
+        ("Keep both", ["floor", "wall"], theirs, 2),
     ] {
         let mut editor = with_unsaved_wall();
         open_the_corner(&editor.sandbox);

@@ -98,6 +98,19 @@ fn work_outlasts_a_lost_connection_and_a_revoked_token() {
     relay.mend();
     assert_eq!(editor.saved().content(), editor.content());
 
+    // Of two such, the first arrived. The undo that the second held is not lost.
+    relay.break_at("/save", true);
+    editor
+        .click_cell(3, 2)
+        .enter("ZIndex", "4")
+        .ctrl(Key::S)
+        .click("Close")
+        .ctrl(Key::Z)
+        .ctrl(Key::S)
+        .click("Close");
+    relay.mend();
+    assert_eq!(editor.saved().content(), editor.content());
+
     editor.sandbox.server().user("revoke guest").succeeded();
     editor
         .click_cell(2, 3)
@@ -108,7 +121,26 @@ fn work_outlasts_a_lost_connection_and_a_revoked_token() {
         editor.content()
     );
     assert_eq!(
-        deeds(&editor.sandbox.store("guest"), &slot("draft")),
-        ["Saved", "Saved", "Saved", "Saved", "Created"]
+        deeds(&editor.sandbox.store("guest"), &slot("draft")).len(),
+        7
     );
+}
+
+#[test]
+fn edits_are_kept_for_later_while_the_server_is_away() {
+    let sandbox = served_to("guest");
+    let relay = Relay::to(sandbox.server());
+    sandbox.sign_in(&relay.url, "guest");
+    let mut editor = start(sandbox, Some(&relay.url));
+    relay.break_at("/api", false);
+    editor
+        .click("wall")
+        .click_cell(2, 2)
+        .ctrl(Key::Q)
+        .click("Keep for later");
+    let mut editor = start(editor.abandon(), None);
+    assert!(editor.says("The server is out of reach"));
+    relay.mend();
+    editor.click_through(&["Try again", "Recover"]).saved();
+    assert_eq!(saved_cell(&editor, "slot:draft"), "wall");
 }

@@ -153,9 +153,20 @@ fn passwords_and_tokens_are_stored_hashed_and_guessing_is_slowed() {
 
 #[test]
 fn a_token_expires() {
-    let sandbox = Sandbox::served(&["--token-seconds", "0"]);
+    let sandbox = Sandbox::served(&["--token-seconds", "1000"]);
+    let (joy, accounts) = (
+        sandbox.client("joy"),
+        rusqlite::Connection::open(sandbox.path("home/accounts.sqlite")).unwrap(),
+    );
+    let age = |seconds: u32| {
+        accounts
+            .execute("UPDATE tokens SET expires = expires - ?", [seconds])
+            .map(|_| joy.slots())
+            .unwrap()
+    };
+    assert!(age(500).is_ok());
     assert_eq!(
-        sandbox.client("joy").slots().unwrap_err().to_string(),
+        age(500).unwrap_err().to_string(),
         "the sign-in has expired or was revoked"
     );
 }

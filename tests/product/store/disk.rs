@@ -45,6 +45,9 @@ fn a_link_is_reported_and_neither_followed_nor_removed() {
     sandbox
         .dungeon("copy game game --force --rewrite")
         .succeeded();
+    sandbox
+        .dungeon("copy sample:empty game --force")
+        .refused(1, "link.csv: this would destroy it");
     assert!(sandbox.path("game/tiles/link.csv").is_symlink());
 }
 

@@ -1,6 +1,6 @@
 //! Publishing, promoting and rolling back.
 
-use dungeon_slots::{Publication, Release, Sample, StoreError, VersionNumber};
+use dungeon_slots::{Publication, Release, Rollback, Sample, StoreError, VersionNumber};
 
 use super::*;
 
@@ -33,7 +33,9 @@ fn only_the_homes_publishers_may_publish_or_roll_back() {
         );
         publish("admin").and(publish("joy")).unwrap();
         assert!(matches!(
-            sandbox.client("guest").roll_back(Release::Alpha, None, ""),
+            sandbox
+                .client("guest")
+                .roll_back(&Rollback::new(Release::Alpha)),
             Err(StoreError::NotPublisher { .. })
         ));
         assert_eq!(
@@ -74,7 +76,10 @@ fn problems_stop_a_publish_unless_they_are_accepted() {
             );
             assert_eq!(store.read(&ALPHA).unwrap(), before);
             publication.allow_problems = true;
-            store.publish(&publication).unwrap();
+            assert_eq!(
+                store.publish(&publication).unwrap().deed(),
+                "Published broken with 1 problem"
+            );
             assert_eq!(store.read(&ALPHA).unwrap(), game_with(path, text));
         }
     });
@@ -120,6 +125,8 @@ fn a_review_warns_of_others_work_and_holds_the_publish_to_what_it_showed() {
                 .contains("admin: Published draft")
         );
         assert_eq!(overtaken("draft"), 0);
+        sandbox.dungeon("--user joy rollback").succeeded();
+        assert_eq!(overtaken("draft"), 1);
     });
 }
 
@@ -149,9 +156,13 @@ fn each_publish_is_logged_and_rollbacks_walk_back_through_them() {
                 [text, "third"]
             );
         }
-        store
-            .roll_back(Release::Alpha, Some(VersionNumber(5)), "")
-            .unwrap();
+        let mut rollback = Rollback::new(Release::Alpha);
+        (rollback.to, rollback.present) = (Some(VersionNumber(5)), Some(VersionNumber(7)));
+        store.roll_back(&rollback).unwrap();
+        assert!(matches!(
+            store.roll_back(&rollback),
+            Err(StoreError::NotAsReviewed(_))
+        ));
         assert_eq!(notes(Release::Alpha), "third");
         joy("rollback").succeeded();
         joy("rollback").succeeded();

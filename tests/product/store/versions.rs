@@ -95,6 +95,16 @@ fn a_deleted_slot_comes_back_even_after_another_has_taken_its_name() {
             .unwrap();
         assert_eq!(&store.read(&slot("one 2")).unwrap(), two_rooms().files());
         assert!(deleted().is_empty());
+
+        sandbox.write(&Sandbox::slot_file("guest", "one", ".git/HEAD"), "back");
+        store
+            .delete_slot(&name("one"))
+            .and_then(|()| store.restore_slot(&name("one"), VersionNumber(1)))
+            .unwrap();
+        assert_eq!(
+            sandbox.read(&Sandbox::slot_file("guest", "one", ".git/HEAD")),
+            "back"
+        );
     });
 }
 
@@ -148,6 +158,34 @@ fn the_commands_list_compare_restore_and_delete() {
                 .succeeded()
                 .stdout,
             ""
+        );
+    });
+}
+
+#[test]
+fn a_game_that_has_lost_its_settings_is_restored_and_one_of_a_newer_format_is_left_alone() {
+    on_both_stores(|sandbox| {
+        let (store, settings) = (
+            sandbox.client("joy"),
+            Sandbox::slot_file("joy", "one", "game.json"),
+        );
+        put(&*store, "one", two_rooms().files());
+        sandbox.dungeon("--user joy publish one").succeeded();
+        for file in [&settings, "home/public/alpha/Dungeon/assets/game.json"] {
+            std::fs::remove_file(sandbox.path(file)).unwrap();
+        }
+        store.restore_slot(&name("one"), VersionNumber(1)).unwrap();
+        sandbox.dungeon("--user joy rollback").succeeded();
+        for game in ["slot:one", "public:alpha"] {
+            assert_eq!(sandbox.open("joy", game).files(), two_rooms().files());
+        }
+        sandbox.write(&settings, r#"{"Format": 99}"#);
+        assert!(
+            store
+                .save_slot(&name("one"), &writing("a.txt", ""))
+                .unwrap_err()
+                .to_string()
+                .contains("Format 99")
         );
     });
 }
