@@ -125,6 +125,7 @@ fn conditions(content: &Content) -> Json {
         .groups()
         .map(|(name, values)| (name.to_owned(), with_defaults(values).into()))
         .collect();
+    object[property::actor::RULES.group] = conditions.rules().cloned().unwrap_or(json!([]));
     let type_values = |name: &str| -> Json {
         let layers: Vec<_> = conditions.type_layers(name).collect();
         layers

@@ -9,6 +9,7 @@ mod check;
 pub mod diff;
 mod dump;
 mod edit;
+pub mod expression;
 mod file;
 pub mod limits;
 mod model;
@@ -18,6 +19,7 @@ mod problem;
 pub mod property;
 mod raster;
 mod references;
+pub mod rules;
 
 pub use amount::{Amount, Decimal, NumberError};
 pub use check::check;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::file::{layout, playtest};
-use crate::property::Referent;
+use crate::property::{Referent, actor};
 use crate::{Column, Content, Position, Subject, fold, same_name};
 
 /// One thing that refers to another.
@@ -58,19 +58,70 @@ impl Content {
         })
     }
 
+    /// Everything that a reference of this kind could name.
+    pub fn names_of(&self, referent: Referent) -> Vec<String> {
+        let actors = |are_granters| {
+            self.actors()
+                .filter(move |(_, own)| own.get(&actor::GRANTER) == are_granters)
+                .map(|(_, own)| own.unique_name())
+        };
+        let names: Vec<&str> = match referent {
+            Referent::Actor | Referent::Speaker => actors(false).collect(),
+            Referent::Granter => actors(true).collect(),
+            Referent::Type => self.conditions().type_names(),
+            Referent::Template => actors(true).chain(self.conditions().type_names()).collect(),
+            Referent::Ability => self
+                .abilities()
+                .rows
+                .iter()
+                .map(|ability| ability.name())
+                .collect(),
+            Referent::Image | Referent::Tile => self
+                .tile_names()
+                .into_iter()
+                .map(crate::Name::as_str)
+                .collect(),
+            Referent::Map => self.maps().names().map(crate::Name::as_str).collect(),
+            Referent::Track => self.tracks().map(|(name, _)| name).collect(),
+            Referent::Flag => return self.flags().into_iter().map(|flag| flag.name).collect(),
+        };
+        names
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// What references to the subject look like. Of two things with one name, they mean the first.
     pub(crate) fn target(&self, subject: &Subject) -> Option<Target> {
         let name = self.name_of(subject).filter(|name| !name.is_empty())?;
         let referents: &[Referent] = match subject {
             Subject::Actor(key) if self.actor_named(&name) == Some(*key) => {
-                &[Referent::Actor, Referent::Granter]
+                match self.actor(*key)?.get(&actor::GRANTER) {
+                    true => &[
+                        Referent::Actor,
+                        Referent::Speaker,
+                        Referent::Granter,
+                        Referent::Template,
+                    ],
+                    false => &[Referent::Actor, Referent::Speaker, Referent::Granter],
+                }
             }
             Subject::Ability(row) if self.abilities().index_of(&name) == Some(*row) => {
                 &[Referent::Ability]
             }
             Subject::Tile(_) => &[Referent::Tile, Referent::Image],
             Subject::Map(_) => &[Referent::Map],
-            Subject::Type(_) => &[Referent::Type],
+            // Where a Granter has a Type's name, it is the one that actors are made from.
+            Subject::Type(_)
+                if self
+                    .names_of(Referent::Granter)
+                    .iter()
+                    .any(|granter| same_name(granter, &name)) =>
+            {
+                &[Referent::Type]
+            }
+            Subject::Type(_) => &[Referent::Type, Referent::Template],
             Subject::File(_) => &[Referent::Track],
             _ => return None,
         };

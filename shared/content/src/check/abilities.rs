@@ -7,8 +7,8 @@ use crate::property::Referent;
 use crate::{AbilityKind, Amount, Column, Problem, Subject, fold};
 
 /// The tokens that play reads as amounts.
-const AMOUNT_STATS: [&str; 8] = [
-    "damage", "heal", "cost", "stun", "poison", "attack", "defense", "speed",
+const AMOUNT_STATS: [&str; 10] = [
+    "range", "scare", "damage", "heal", "cost", "stun", "poison", "attack", "defense", "speed",
 ];
 
 impl Checker<'_> {

@@ -76,7 +76,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_inside(
+    pub(super) fn check_inside(
         &mut self,
         subject: &Subject,
         property: &str,

@@ -147,13 +147,17 @@ impl Checker<'_> {
             .map(|stack| fold(&stack.name))
             .collect();
         // A rule may give the key or open the lock.
-        let rules = actors
-            .iter()
-            .filter_map(|(_, traits)| traits.own().value(actor::RULES.name))
-            .map(|rules| rules.to_json().to_string());
-        let rules = fold(&rules.collect::<String>()).into_owned();
+        let in_rules = self
+            .content
+            .records()
+            .into_iter()
+            .flat_map(|(_, own)| own.references());
+        let in_rules: HashSet<_> = in_rules
+            .filter(|(property, ..)| *property == actor::RULES.name)
+            .map(|(.., name)| fold(&name).into_owned())
+            .collect();
         let is_to_be_had =
-            |key: &str| held.contains(&fold(key)) || rules.contains(fold(key).as_ref());
+            |key: &str| held.contains(&fold(key)) || in_rules.contains(fold(key).as_ref());
         let mut has_key: HashMap<_, _> = table
             .rows
             .iter()
@@ -175,7 +179,8 @@ impl Checker<'_> {
             .filter(|((_, traits), _)| traits.footprint().is_some())
         {
             for stack in inventory.iter().filter(|_| {
-                rules.is_empty() || !rules.contains(fold(traits.own().unique_name()).as_ref())
+                traits.rule_lists().next().is_none()
+                    && !in_rules.contains(fold(traits.own().unique_name()).as_ref())
             }) {
                 let cause = match has_key.get(&fold(&stack.name)) {
                     Some(None) => "no key opens that".to_owned(),

@@ -3,6 +3,7 @@
 mod abilities;
 mod actors;
 mod design;
+mod rules;
 
 use std::collections::HashSet;
 
@@ -26,6 +27,7 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_actors();
     checker.check_abilities();
     checker.check_design();
+    checker.check_flags();
     checker.problems
 }
 
@@ -87,14 +89,29 @@ impl<'a> Checker<'a> {
             }
         }
         for (property, referent, name) in properties.references() {
-            self.check_reference(subject, property, referent, &name);
+            if property != actor::RULES.name {
+                self.check_reference(subject, property, referent, &name);
+            }
         }
+        self.check_rules(subject, properties);
     }
 
     fn check_reference(
         &mut self,
         subject: &Subject,
         property: &str,
+        referent: Referent,
+        name: &str,
+    ) {
+        self.check_reference_at(subject, property, property, referent, name);
+    }
+
+    /// `place` is what the message calls where the reference stands.
+    fn check_reference_at(
+        &mut self,
+        subject: &Subject,
+        property: &str,
+        place: &str,
         referent: Referent,
         name: &str,
     ) {
@@ -116,15 +133,21 @@ impl<'a> Checker<'a> {
             Referent::Granter => (is_named(referent), layout::actors(), "Granter"),
             Referent::Ability => (is_named(referent), layout::abilities(), "ability"),
             Referent::Type => (is_named(referent), layout::conditions(), "Type"),
+            Referent::Template => (
+                is_named(Referent::Granter) || is_named(Referent::Type),
+                layout::actors(),
+                "Granter or Type",
+            ),
+            Referent::Speaker | Referent::Flag => return,
             Referent::Track => (is_named(referent), layout::settings(), "track in sounds/"),
         };
         if exists || referent != Referent::Track && self.is_unreadable(&file) {
             return;
         }
         let message = if referent == Referent::Granter && is_named(Referent::Actor) {
-            format!("{property} names \"{name}\", which is not a Granter")
+            format!("{place} names \"{name}\", which is not a Granter")
         } else {
-            format!("{property} names \"{name}\", and there is no such {noun}")
+            format!("{place} names \"{name}\", and there is no such {noun}")
         };
         let is_harmless = matches!(referent, Referent::Track | Referent::Type);
         self.report(
@@ -265,6 +288,9 @@ impl Content {
         match subject {
             Subject::File(path) => path.to_string(),
             Subject::Settings => "The game".to_owned(),
+            Subject::Conditions(group) if group == actor::RULES.group => {
+                "The game's rules".to_owned()
+            }
             Subject::Conditions(group) => format!("The conditions of {group}"),
             Subject::Type(name) => format!("The Type {name}"),
             Subject::Actor(key) => {

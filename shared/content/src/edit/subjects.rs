@@ -217,7 +217,7 @@ impl Transaction<'_> {
         }
     }
 
-    pub(super) fn rewrite_references(
+    pub(crate) fn rewrite_references(
         &mut self,
         target: &Target,
         new: &str,

@@ -23,7 +23,7 @@ pub struct Alias {
 
 impl Alias {
     pub const ACTIONS: &[&str] = &[
-        "up", "down", "left", "right", "confirm", "cancel", "party", "pause",
+        "up", "down", "left", "right", "confirm", "cancel", "party", "pause", "field1", "field2",
     ];
 }
 
@@ -58,10 +58,10 @@ impl Control {
     fn defaults(self) -> impl Iterator<Item = Alias> {
         let pairs = match self {
             Self::Key => {
-                "Up=up Down=down Left=left Right=right W=up S=down A=left D=right Enter=confirm Space=confirm Escape=cancel Tab=party I=party P=pause"
+                "Up=up Down=down Left=left Right=right W=up S=down A=left D=right Enter=confirm Space=confirm Escape=cancel Tab=party I=party P=pause J=field1 K=field2"
             }
             Self::Button => {
-                "DPadUp=up DPadDown=down DPadLeft=left DPadRight=right South=confirm East=cancel North=party Start=pause"
+                "DPadUp=up DPadDown=down DPadLeft=left DPadRight=right South=confirm East=cancel North=party Start=pause West=field1 RightTrigger=field2"
             }
             Self::Axis => "LeftStickY+=up LeftStickY-=down LeftStickX-=left LeftStickX+=right",
         };

@@ -42,7 +42,11 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
         for group in &mut conditions.groups {
             let (table, name) = (group.table(), group.table()[0].group);
             if let Some(json) = take_key(&mut object, name) {
-                let values = reading.object(&[Step::Key(name)], json, name)?;
+                // The game's rules are a group of one property, written without the group round it.
+                let values = match name == property::actor::RULES.group {
+                    true => Unknown::from_iter([(name.to_owned(), json)]),
+                    false => reading.object(&[Step::Key(name)], json, name)?,
+                };
                 *group = properties(
                     reading,
                     &[Step::Key(name)],
@@ -82,6 +86,7 @@ pub(super) fn conditions_to_json(conditions: &Conditions) -> Json {
     let mut object: Unknown = groups
         .map(|(name, values)| (name.to_owned(), values.to_json().into()))
         .collect();
+    unwrap_rules(&mut object);
     if !conditions.types.is_empty() {
         object.insert(
             "Types".to_owned(),
@@ -94,6 +99,13 @@ pub(super) fn conditions_to_json(conditions: &Conditions) -> Json {
     }
     object.extend(conditions.unknown.clone());
     object.into()
+}
+
+/// Puts the game's rules where `conditions.json` has them.
+fn unwrap_rules(groups: &mut Unknown) {
+    if let Some(group) = groups.get_mut(property::actor::RULES.group) {
+        *group = group[property::actor::RULES.name].take();
+    }
 }
 
 pub(super) fn read_tiles(

@@ -55,6 +55,11 @@ pub enum Referent {
     Map,
     Track,
     Type,
+    /// A Granter or a Type, from which an actor can be made.
+    Template,
+    /// An actor, or any other name to show above a line.
+    Speaker,
+    Flag,
 }
 
 impl Kind {
@@ -277,7 +282,7 @@ fn within<T: PartialOrd + std::fmt::Display>(value: T, min: T, max: T) -> Result
     Ok(value)
 }
 
-fn flag(json: &Json) -> Result<bool, String> {
+pub(crate) fn flag(json: &Json) -> Result<bool, String> {
     let word = text(json)
         .unwrap_or_else(|_| json.to_string())
         .trim()
@@ -289,7 +294,7 @@ fn flag(json: &Json) -> Result<bool, String> {
     }
 }
 
-fn text(json: &Json) -> Result<String, String> {
+pub(crate) fn text(json: &Json) -> Result<String, String> {
     match json {
         Json::String(text) => Ok(text.clone()),
         Json::Number(number) => Ok(number.to_string()),
@@ -297,7 +302,7 @@ fn text(json: &Json) -> Result<String, String> {
     }
 }
 
-fn list(json: &Json) -> Result<&[Json], String> {
+pub(crate) fn list(json: &Json) -> Result<&[Json], String> {
     json.as_array()
         .map(Vec::as_slice)
         .ok_or_else(|| format!("{} is not a list in [ ]", describe(json)))
@@ -318,7 +323,7 @@ fn names(json: &Json) -> Result<Vec<String>, String> {
         .collect()
 }
 
-fn animation(json: &Json) -> Result<Animation, String> {
+pub(crate) fn animation(json: &Json) -> Result<Animation, String> {
     match json {
         Json::String(list) => Ok(Animation::parse(list)),
         _ => names(json).map(Animation::new),

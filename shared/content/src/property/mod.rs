@@ -2,7 +2,7 @@
 //!
 //! A table here drives the reader, the checks, the editor's sheets and the manual's reference alike.
 
-mod kind;
+pub(crate) mod kind;
 mod record;
 mod resolve;
 mod tables;

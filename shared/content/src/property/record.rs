@@ -150,6 +150,9 @@ impl Properties {
                 (_, Value::Inventory(stacks)) => stacks
                     .iter_mut()
                     .for_each(|stack| visit(Referent::Ability, &mut stack.name)),
+                (Kind::Rules, Value::Raw(rules)) => {
+                    crate::rules::visit_references(rules, crate::rules::Level::Rules, &mut visit)
+                }
                 (_, Value::Portal(portal)) => visit(Referent::Map, &mut portal.map),
                 _ => {}
             }

@@ -200,6 +200,25 @@ impl<'a> Traits<'a> {
         }
     }
 
+    /// Its own list of rules, and then each that it inherits.
+    pub fn rule_lists(&self) -> impl Iterator<Item = (Source<'a>, &'a serde_json::Value)> {
+        self.layers(actor::RULES.name)
+            .filter_map(|(source, value)| match value {
+                Value::Raw(rules) if rules.is_array() => Some((source, rules)),
+                _ => None,
+            })
+    }
+
+    /// The Granters and the Type that it takes traits from.
+    pub fn templates(&self) -> impl Iterator<Item = &'a str> {
+        self.inherited
+            .iter()
+            .filter_map(|(source, _)| match source {
+                Source::Granter(name) | Source::Type(name) => Some(*name),
+                _ => None,
+            })
+    }
+
     /// The properties outside the table that it sets or is granted.
     pub fn custom_names(&self) -> Vec<&'a str> {
         let mut names = Vec::new();

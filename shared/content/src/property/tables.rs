@@ -27,6 +27,7 @@ pub mod actor {
             SPRITE: Animation = "Sprite", Kind::Animation, "Its animation.";
             OPEN_SPRITE: Animation = "Open Sprite", Kind::Animation, "Its animation once it is open.";
             ANIMATIONS: Vec<(String, Animation)> = "Animations", Kind::Animations, "More animations by state and direction, such as \"walk left\". Each falls back to Sprite.";
+            PORTRAIT: Animation = "Portrait", Kind::Animation, "Its picture in dialogue. Without one, its Sprite is shown.";
             HIDDEN: bool = "Hidden", Kind::Flag(false), "It is not drawn, and still acts.";
             Z_INDEX: i32 = "ZIndex", COORDINATE, "Orders drawing and clicks, on one scale with layers. Higher is in front.";
         }
@@ -56,7 +57,16 @@ pub mod actor {
             MOVEMENT: String = "Movement", Kind::Choice(&["still", "wander", "patrol", "chase", "flee"]), "How it moves by itself.";
             PATH: Vec<Position> = "Path", Kind::Path, "The cells of its patrol, in order.";
             SIGHT: i32 = "Sight", Kind::integer(5, 0, SIDE), "How far it sees.", unit "cells";
+            STEP_TICKS: i32 = "Step Ticks", Kind::integer(0, 0, 600), "How long each of its own steps takes. With 0, as long as the conditions say.", unit "ticks";
             PUSHABLE: bool = "Pushable", Kind::Flag(false), "It can be pushed.";
+        }
+        group "Puzzle" {
+            SEALED: bool = "Sealed", Kind::Flag(false), "It is a gate: it blocks until a rule opens it.";
+            LIGHTABLE: bool = "Lightable", Kind::Flag(false), "A field ability with the light token opens it. Its Light shines only while it is open.";
+            PULLABLE: bool = "Pullable", Kind::Flag(false), "A line pulls it, as it does anything Pushable and any Pickup.";
+            PLATE: bool = "Plate", Kind::Flag(false), "It is open while the party, or something Pushable or Pullable, stands on it.";
+            HEAVY: bool = "Heavy", Kind::Flag(false), "As a Plate, it does not go down under the party.";
+            IMMUNE: Vec<String> = "Immune", Kind::References(Referent::Ability), "The abilities that do nothing to it. Its hit rules still run.";
         }
         group "Sound and light" {
             BGM: String = "BGM", Kind::Reference(Referent::Track), "The track that plays near it.";
@@ -161,6 +171,7 @@ pub mod map {
     table! {
         group "Map" {
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell on this map, if it is not the game's.", unit "pixels";
+            FIREFLIES: i32 = "Fireflies", Kind::integer(0, 0, 100), "How many specks of light drift over each hundred cells in play.";
             DARKNESS: Decimal = "Darkness", Kind::decimal(0, 0, 1000), "How dark it is in play away from lights, from 0, daylight, to 1, black.";
         }
     }

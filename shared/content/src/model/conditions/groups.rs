@@ -7,6 +7,8 @@ pub const GROUPS: &[&[Property]] = &[
     movement::ALL,
     input::ALL,
     battle::ALL,
+    field::ALL,
+    story::ALL,
     shop::ALL,
     animation::ALL,
     camera::ALL,
@@ -15,6 +17,10 @@ pub const GROUPS: &[&[Property]] = &[
     light::ALL,
     audio::ALL,
     sounds::ALL,
+    &[Property {
+        help: "The rules of the whole game. An actor's or a tile's own come first.",
+        ..crate::property::actor::RULES.row()
+    }],
 ];
 
 pub mod movement {
@@ -99,6 +105,42 @@ pub mod battle {
             LEAST_DAMAGE: Amount = "Least Damage", Kind::amount(1), "What a blow does, however strong the Defense.";
             POISON_DAMAGE: Amount = "Poison Damage", Kind::amount(1), "What poison does at the start of its victim's turn.";
             REVIVE_HP: Amount = "Revive HP", Kind::amount(1), "The hit points with which a fallen member gets up after a fight.";
+        }
+    }
+}
+
+pub mod field {
+    use super::{Key, Kind, Property, table};
+    use crate::Amount;
+
+    table! {
+        group "Field" {
+            COMBAT: String = "Combat", Kind::Choice(&["battle", "field"]), "Whether enemies are fought in Battle Mode, or on the map in real time with burst and line abilities.";
+            BURST_RANGE: i32 = "Burst Range", Kind::integer(2, 1, 64), "How far a burst with no range token reaches.", unit "cells";
+            LINE_RANGE: i32 = "Line Range", Kind::integer(5, 1, 64), "How far a line with no range token reaches.", unit "cells";
+            STUN_TICKS: i32 = "Stun Ticks", Kind::integer(30, 1, 3600), "How long each turn of a stun lasts on the map.", unit "ticks";
+            PULL_TICKS: i32 = "Pull Ticks", Kind::integer(4, 1, 120), "How long something that is pulled takes over each cell.", unit "ticks";
+            IMMUNE_TICKS: i32 = "Immune Ticks", Kind::integer(90, 0, 3600), "How long the leader cannot be hurt after a touch.", unit "ticks";
+            RESPAWN: bool = "Respawn", Kind::Flag(true), "A leader who faints wakes up healed at the last checkpoint. Otherwise the game is lost.";
+            HEART_HP: Amount = "Heart HP", Kind::amount(1), "The hit points that one heart on the HUD stands for.";
+        }
+    }
+}
+
+pub mod story {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    table! {
+        group "Story" {
+            TEXT_SPEED: i32 = "Text Speed", Kind::integer(45, 0, 1000), "How fast dialogue is typed out. With 0 it shows at once.", unit "letters/s";
+            BUBBLE_TIME: Decimal = "Bubble Time", Kind::decimal(3000, 100, 60_000), "How long a speech bubble stays.", unit "s";
+            BANNER_TIME: Decimal = "Banner Time", Kind::decimal(2800, 100, 60_000), "How long a banner stays.", unit "s";
+            CAMERA_TICKS: i32 = "Camera Ticks", Kind::integer(50, 0, 3600), "How long a Camera action with no Ticks takes.", unit "ticks";
+            FADE_TICKS: i32 = "Fade Ticks", Kind::integer(30, 0, 3600), "How long a Fade with no Ticks takes, and fainting.", unit "ticks";
+            VOICE_TICKS: i32 = "Voice Ticks", Kind::integer(180, 0, 3600), "How long a Voice action with no Ticks waits.", unit "ticks";
+            MOST_STEPS: i32 = "Most Steps", Kind::integer(30_000, 100, 1_000_000), "How many actions and ticks of waiting rules may take with no answer from the player, before they are stopped as a loop.";
+            MOST_MADE: i32 = "Most Made", Kind::integer(500, 1, 100_000), "How many actors that were made in play there may be at once.";
         }
     }
 }
@@ -201,6 +243,13 @@ pub mod sounds {
             FLEE: String = "Flee", TRACK, "The track for fleeing.";
             WIN: String = "Win", TRACK, "The track for winning the game.";
             LOSE: String = "Lose", TRACK, "The track for losing it.";
+            BURST: String = "Burst", TRACK, "The track for a burst.";
+            LINE: String = "Line", TRACK, "The track for a line.";
+            LIGHT: String = "Light", TRACK, "The track for lighting something.";
+            PLATE: String = "Plate", TRACK, "The track for a plate going down or up.";
+            FAINT: String = "Faint", TRACK, "The track for fainting.";
+            OBJECTIVE: String = "Objective", TRACK, "The track for a new objective.";
+            LETTER: String = "Letter", TRACK, "The track for dialogue being typed out.";
             TITLE_MUSIC: String = "Title Music", TRACK, "The track for the title card.";
             BATTLE_MUSIC: String = "Battle Music", TRACK, "The track for battles, unless an enemy has a Battle BGM.";
         }

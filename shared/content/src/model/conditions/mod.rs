@@ -70,6 +70,14 @@ impl Conditions {
         self.get(key).to_f32()
     }
 
+    /// The game-wide rules, as they were written.
+    pub fn rules(&self) -> Option<&serde_json::Value> {
+        match self.groups.last()?.value(property::actor::RULES.name)? {
+            Value::Raw(rules) => Some(rules),
+            _ => None,
+        }
+    }
+
     /// Each group's name, with the values that the game sets in it.
     pub fn groups(&self) -> impl Iterator<Item = (&'static str, &Properties)> {
         GROUPS.iter().map(|group| group[0].group).zip(&self.groups)

@@ -1,0 +1,125 @@
+//! Checks of rules. Each problem says which rule, and which block of it.
+
+use serde_json::Value as Json;
+
+use super::Checker;
+use crate::property::actor::RULES;
+use crate::rules::{self, Address, Level, Spot, Takes, Verb, field, field_of};
+use crate::{Problem, Properties, Subject, Value};
+
+impl Checker<'_> {
+    pub(super) fn check_rules(&mut self, subject: &Subject, properties: &Properties) {
+        let Some(Value::Raw(list)) = properties
+            .value(RULES.name)
+            .filter(|_| properties.row(RULES.name).is_some())
+        else {
+            return;
+        };
+        for (address, json, verb) in rules::blocks(list) {
+            match verb {
+                Ok(verb) => self.check_block(subject, &address, json, verb),
+                Err(cause) => self.report(
+                    Problem::error,
+                    subject,
+                    RULES.name,
+                    format!("{address}: {cause}"),
+                ),
+            }
+        }
+        // Only the first rule that holds runs, so one with no If hides the later ones for the same event.
+        let read: Vec<_> = list
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|json| rules::read_block(json, Level::Rules))
+            .collect();
+        let mut catch_alls = Vec::<(usize, &rules::Block)>::new();
+        for (index, rule) in read
+            .iter()
+            .enumerate()
+            .filter_map(|(index, rule)| Some((index, rule.as_ref()?)))
+        {
+            let hides = |(_, earlier): &&(usize, &rules::Block)| {
+                earlier.trigger() == rule.trigger()
+                    && earlier.ticks(&field::EVERY) == rule.ticks(&field::EVERY)
+                    && earlier
+                        .name(&field::WITH)
+                        .is_none_or(|with| Some(with) == rule.name(&field::WITH))
+            };
+            if let Some((earlier, _)) = catch_alls.iter().find(hides) {
+                let message = format!(
+                    "rule {} never runs, since rule {} has no If and comes first",
+                    index + 1,
+                    earlier + 1
+                );
+                self.report(Problem::warning, subject, RULES.name, message);
+            } else if rule.expression(&field::IF).is_none() {
+                catch_alls.push((index, rule));
+            }
+        }
+    }
+
+    fn check_block(&mut self, subject: &Subject, address: &Address, json: &Json, verb: Verb) {
+        for fault in verb.faults(json) {
+            self.report(
+                Problem::error,
+                subject,
+                RULES.name,
+                format!("{address}: {}: {}", fault.field, fault.cause),
+            );
+        }
+        for key in verb.unknown_keys(json) {
+            self.report(
+                Problem::warning,
+                subject,
+                RULES.name,
+                format!(
+                    "{address}: {} takes no {}, so that does nothing",
+                    verb.name(),
+                    crate::file::quoted(key)
+                ),
+            );
+        }
+        for field in verb
+            .fields()
+            .iter()
+            .filter(|field| !matches!(field.takes, Takes::List(_)))
+        {
+            let (mut value, place) = (
+                field_of(json, field.name).cloned().unwrap_or_default(),
+                format!("{address}: {}", field.name),
+            );
+            field.takes.visit(&mut value, &mut |referent, name| {
+                self.check_reference_at(subject, RULES.name, &place, referent, name)
+            });
+            if let (Takes::Spot, Ok(Spot::Cell(Some(map), at))) = (field.takes, Spot::read(&value))
+            {
+                self.check_inside(
+                    subject,
+                    RULES.name,
+                    &format!("{place} is"),
+                    &map,
+                    crate::Area::between(at, at),
+                );
+            }
+        }
+    }
+
+    /// A misspelled flag is 0 for ever, and nothing else would say so.
+    pub(super) fn check_flags(&mut self) {
+        for flag in self
+            .content
+            .flags()
+            .into_iter()
+            .filter(|flag| flag.setters.is_empty())
+        {
+            for reader in &flag.readers {
+                let message = format!(
+                    "{} reads the flag {}, which no rule sets",
+                    reader.place, flag.name
+                );
+                self.report(Problem::warning, &reader.subject, RULES.name, message);
+            }
+        }
+    }
+}

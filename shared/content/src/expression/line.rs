@@ -1,0 +1,71 @@
+//! Text for players, in which `{expression}` shows a value.
+
+use std::ops::Range;
+
+use super::{Expression, Mention, mentions};
+
+/// Braces that hold no expression are just text, and `{{` is one brace.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line(pub Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Text(String),
+    Value(Expression),
+}
+
+/// Each expression, with its bytes inside the braces.
+fn values(text: &str) -> Vec<(Range<usize>, Expression)> {
+    let (mut found, mut start) = (Vec::new(), None);
+    let mut braces = text.match_indices(['{', '}']).peekable();
+    while let Some((index, brace)) = braces.next() {
+        if brace == "{" {
+            start = braces
+                .next_if(|next| *next == (index + 1, "{"))
+                .is_none()
+                .then_some(index + 1);
+        } else if let Some(start) = start.take() {
+            found.extend(
+                text[start..index]
+                    .parse()
+                    .ok()
+                    .map(|value| (start..index, value)),
+            );
+        }
+    }
+    found
+}
+
+impl Line {
+    pub(crate) fn new(text: &str) -> Self {
+        let plain = |span: Range<usize>| Piece::Text(text[span].replace("{{", "{"));
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (span, value) in values(text) {
+            pieces.extend([plain(done..span.start - 1), Piece::Value(value)]);
+            done = span.end + 1;
+        }
+        pieces.push(plain(done..text.len()));
+        Self(pieces)
+    }
+
+    pub(crate) fn mentions(text: &str) -> Vec<Mention> {
+        values(text)
+            .into_iter()
+            .flat_map(|(span, _)| {
+                mentions(&text[span.clone()])
+                    .into_iter()
+                    .map(move |found| found.after(span.start))
+            })
+            .collect()
+    }
+}
+
+impl Mention {
+    /// In a text that has this many bytes before the expression.
+    pub(crate) fn after(self, bytes: usize) -> Self {
+        Self {
+            span: self.span.start + bytes..self.span.end + bytes,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Expressions over the state of a run, such as `has("Iron Key") and x == 3`.
+
+mod line;
+mod names;
+mod parse;
+mod tokens;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Serialize;
+
+pub use line::{Line, Piece};
+pub(crate) use names::rewrite;
+pub use names::{Completion, Mention, complete, is_flag_name, mentions};
+pub use tokens::string_literal;
+
+use crate::Decimal;
+use crate::property::Referent;
+
+/// The names that stand for a value of the game, and so for no flag.
+pub const BUILT_IN_VALUES: [(&str, &str); 8] = [
+    ("ess", "The party's Ess"),
+    ("map", "The name of the leader's map"),
+    ("x", "The leader's column"),
+    ("y", "The leader's row"),
+    ("won", "Whether the game is won"),
+    (
+        "mode",
+        "What has the input, such as \"world\" or \"dialogue\"",
+    ),
+    ("self", "The name of the actor whose rule this is"),
+    ("leader", "The name of the party's leader"),
+];
+
+/// Why some text is no expression.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct Mistake {
+    pub cause: String,
+    /// The bytes of the text that are at fault.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expression {
+    Literal(Datum),
+    /// A flag, or a value of the game such as `x`.
+    Name(String),
+    Call(Function, Vec<Expression>),
+    Not(Box<Expression>),
+    /// Operators of one rank, from left to right. A list and not a tree, so that a long sum is not deep.
+    Chain(Box<Expression>, Vec<(Operator, Expression)>),
+}
+
+/// What an expression comes to. True is 1 and false is 0.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Datum {
+    Number(Decimal),
+    Text(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Has,
+    Amount,
+    Hp,
+    Open,
+    Present,
+    Count,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Function {
+    pub const ALL: [Self; 6] = [
+        Self::Has,
+        Self::Amount,
+        Self::Hp,
+        Self::Open,
+        Self::Present,
+        Self::Count,
+    ];
+
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn help(self) -> &'static str {
+        self.row().2
+    }
+
+    /// What each argument names. Only the first is required.
+    pub fn arguments(self) -> &'static [Referent] {
+        self.row().1
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|function| function.name().eq_ignore_ascii_case(name))
+    }
+
+    fn row(self) -> (&'static str, &'static [Referent], &'static str) {
+        use Referent::{Ability, Actor, Template};
+        match self {
+            Self::Has => (
+                "has",
+                &[Ability, Actor],
+                "Whether the party, or that actor, has any of an item",
+            ),
+            Self::Amount => (
+                "amount",
+                &[Ability, Actor],
+                "How much of an item the party, or that actor, has",
+            ),
+            Self::Hp => ("hp", &[Actor], "An actor's hit points"),
+            Self::Open => ("open", &[Actor], "Whether an actor is open, lit or pressed"),
+            Self::Present => (
+                "present",
+                &[Actor],
+                "Whether an actor is on a map, and not removed or defeated",
+            ),
+            Self::Count => (
+                "count",
+                &[Template],
+                "How many actors of a Granter or a Type are on the leader's map",
+            ),
+        }
+    }
+}
+
+impl From<Mistake> for String {
+    fn from(mistake: Mistake) -> Self {
+        mistake.cause
+    }
+}
+
+impl Datum {
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Number(number) => *number != Decimal::ZERO,
+            Self::Text(text) => !text.is_empty(),
+        }
+    }
+}
+
+impl From<bool> for Datum {
+    fn from(truth: bool) -> Self {
+        Self::Number(i32::from(truth).into())
+    }
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => write!(f, "\"{text}\""),
+        }
+    }
+}

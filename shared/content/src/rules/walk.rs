@@ -1,0 +1,92 @@
+//! Goes through every block of a list of rules, readable or not.
+
+use serde_json::Value as Json;
+
+use super::edit::field_mut;
+use super::{Address, LEADER, Level, ListAddress, NOBODY, SELF, Takes, Verb, field_of};
+use crate::Value;
+use crate::expression::{self, Line};
+use crate::property::{Referent, kind};
+
+/// Each before those inside it, with its verb or why it has none.
+pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<Verb, String>)> {
+    fn add<'a>(
+        list: &'a Json,
+        address: &ListAddress,
+        found: &mut Vec<(Address, &'a Json, Result<Verb, String>)>,
+    ) {
+        for (index, json) in list.as_array().into_iter().flatten().enumerate() {
+            let (address, verb) = (address.at(index), Verb::of(json, address.level()));
+            found.push((address.clone(), json, verb.clone()));
+            for field in verb
+                .iter()
+                .flat_map(|verb| verb.fields())
+                .filter(|field| matches!(field.takes, Takes::List(_)))
+            {
+                field_of(json, field.name)
+                    .into_iter()
+                    .for_each(|inner| add(inner, &address.inside(field), found));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    add(rules, &ListAddress::default(), &mut found);
+    found
+}
+
+/// Lets `visit` see and change every name in the blocks of a list.
+pub(crate) fn visit_references(
+    list: &mut Json,
+    level: Level,
+    visit: &mut dyn FnMut(Referent, &mut String),
+) {
+    for block in list.as_array_mut().into_iter().flatten() {
+        for field in Verb::of(block, level).iter().flat_map(|verb| verb.fields()) {
+            match (field.takes, field_mut(block, field.name)) {
+                (Takes::List(level), Some(inner)) => visit_references(inner, level, visit),
+                (takes, Some(json)) => takes.visit(json, visit),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Takes {
+    /// The names in one field that is no list.
+    pub(crate) fn visit(self, json: &mut Json, visit: &mut dyn FnMut(Referent, &mut String)) {
+        match (self, json) {
+            (Self::Line, Json::String(text)) => {
+                expression::rewrite(text, Line::mentions(text), visit)
+            }
+            (Self::Expression, Json::String(text)) => {
+                expression::rewrite(text, expression::mentions(text), visit)
+            }
+            (Self::Reference(referent), Json::String(text)) => {
+                let mut name = text.trim().to_owned();
+                let is_actor = matches!(referent, Referent::Actor | Referent::Speaker);
+                if !(name.is_empty()
+                    || is_actor
+                        && ([SELF, LEADER, NOBODY].contains(&name.as_str()) || name.contains('~')))
+                {
+                    visit(referent, &mut name);
+                    (name != text.trim()).then(|| *text = name);
+                }
+            }
+            (Self::Spot, json @ Json::String(_)) => {
+                Self::Reference(Referent::Actor).visit(json, visit)
+            }
+            (Self::Spot, json) => field_mut(json, "Map")
+                .into_iter()
+                .for_each(|map| Self::Reference(Referent::Map).visit(map, visit)),
+            (Self::Animation, json) => {
+                let old = kind::animation(json).unwrap_or_default();
+                let mut new = old.clone();
+                new.0
+                    .iter_mut()
+                    .for_each(|frame| visit(Referent::Image, frame));
+                (new != old).then(|| *json = Value::Animation(new).to_json());
+            }
+            _ => {}
+        }
+    }
+}
