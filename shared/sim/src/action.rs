@@ -10,6 +10,9 @@ pub enum Action {
     Cancel,
     Pause,
     Party,
+    /// The party's first field ability, and its second.
+    Field1,
+    Field2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub enum Input {
 }
 
 impl Action {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Move(Direction::Up),
         Self::Move(Direction::Down),
         Self::Move(Direction::Left),
@@ -36,6 +39,8 @@ impl Action {
         Self::Cancel,
         Self::Pause,
         Self::Party,
+        Self::Field1,
+        Self::Field2,
     ];
 
     pub fn name(self) -> &'static str {
@@ -45,6 +50,8 @@ impl Action {
             Self::Cancel => "cancel",
             Self::Pause => "pause",
             Self::Party => "party",
+            Self::Field1 => "field1",
+            Self::Field2 => "field2",
         }
     }
 

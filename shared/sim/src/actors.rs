@@ -11,7 +11,9 @@ impl Game {
     pub(crate) fn move_actors(&mut self) {
         let moving = |actor: &ActorId| {
             *actor != self.leader()
-                && (self.role(*actor).movement.is_some() || self.actor(*actor).motion.is_some())
+                && (self.role(*actor).movement.is_some()
+                    || self.actor(*actor).motion.is_some()
+                    || self.actor(*actor).pulled.is_some())
         };
         for actor in self.actors_here().filter(moving).collect::<Vec<_>>() {
             if self.mode() != Mode::World {
@@ -19,10 +21,18 @@ impl Game {
             }
             let live = self.actor_mut(actor);
             live.rest = live.rest.saturating_sub(1);
-            if let (None, 0, Some(movement)) = (live.motion, live.rest, self.role(actor).movement)
-                && !self.party().contains(&actor)
+            let (is_free, is_scared) = (
+                live.motion.is_none() && live.rest == 0 && live.stunned == 0,
+                live.scared > 0,
+            );
+            if live.pulled.is_some() {
+                self.slide(actor);
+            } else if let Some(movement) = self
+                .role(actor)
+                .movement
+                .filter(|_| is_free && !self.party().contains(&actor))
             {
-                self.decide(actor, movement);
+                self.decide(actor, if is_scared { Movement::Flee } else { movement });
             }
             self.actor_mut(actor).advance();
         }
@@ -35,7 +45,7 @@ impl Game {
             Movement::Chase if self.sees_leader(actor) => self.step_towards(actor, self.position()),
             // Out of sight, a chaser keeps to its path if it has one.
             Movement::Chase => self.patrol(actor),
-            Movement::Flee if self.sees_leader(actor) => {
+            Movement::Flee if self.actor(actor).scared > 0 || self.sees_leader(actor) => {
                 let away = |direction: &Direction| {
                     self.ahead(actor, *direction)
                         .origin
@@ -50,7 +60,9 @@ impl Game {
             Movement::Flee => None,
         };
         let (ticks, pause) = (
-            self.count(&movement::ACTOR_STEP_TICKS),
+            self.role(actor)
+                .step_ticks
+                .unwrap_or_else(|| self.count(&movement::ACTOR_STEP_TICKS)),
             self.count(&movement::BUMP_TICKS),
         );
         match direction.map(|direction| (direction, self.ahead(actor, direction))) {
@@ -59,7 +71,7 @@ impl Game {
             {
                 (self.actor_mut(actor).facing, self.actor_mut(actor).rest) = (direction, pause);
                 if self.role(actor).is_hostile && !self.is_locked(actor) {
-                    self.start_battle(actor);
+                    self.engage(actor);
                 }
             }
             Some((direction, ahead)) if self.is_free_for(actor, ahead) => {
@@ -74,7 +86,7 @@ impl Game {
         self.actor_mut(actor).rest = pause / 2 + self.roll(pause as usize) as u32;
         let (direction, home) = (
             Direction::ALL[self.roll(Direction::ALL.len())],
-            self.start.actors[actor.0].position,
+            self.home(actor),
         );
         let (now, then) = (
             self.actor(actor).position.distance(home),
@@ -84,8 +96,8 @@ impl Game {
     }
 
     fn patrol(&mut self, actor: ActorId) -> Option<Direction> {
-        let (world, at) = (self.world.clone(), self.actor(actor).position);
-        let path = &world.actors.get(actor.0)?.path;
+        let (role, at) = (self.actor(actor).role.clone(), self.actor(actor).position);
+        let path = &role.path;
         let waypoint = &mut self.actor_mut(actor).waypoint;
         *waypoint = waypoint.checked_rem(path.len())?;
         if path[*waypoint] == at {

@@ -16,7 +16,11 @@ pub(crate) struct Scope<'a> {
 
 impl Game {
     pub(crate) fn scope(&self, owner: Option<ActorId>) -> Scope<'_> {
-        Scope { game: self, owner, seen: None }
+        Scope {
+            game: self,
+            owner,
+            seen: None,
+        }
     }
 }
 
@@ -33,28 +37,40 @@ impl Scope<'_> {
     }
 
     pub(crate) fn evaluate(&mut self, expression: &Expression) -> Result<Datum, String> {
-        let (label, value) = match expression {
-            Expression::Literal(value) => return Ok(value.clone()),
-            Expression::Not(inner) => return Ok((!self.evaluate(inner)?.is_true()).into()),
-            Expression::Chain(first, rest) => {
-                return rest.iter().try_fold(self.evaluate(first)?, |left, (operator, right)| match operator {
-                    Operator::And if !left.is_true() => Ok(false.into()),
-                    Operator::Or if left.is_true() => Ok(true.into()),
-                    _ => apply(*operator, &left, &self.evaluate(right)?),
-                });
-            }
-            Expression::Name(name) => (name.clone(), self.value_named(name)?),
-            Expression::Call(function, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(|argument| self.evaluate(argument)).collect::<Result<_, _>>()?;
-                let listed: Vec<_> = arguments.iter().map(Datum::to_string).collect();
-                (format!("{}({})", function.name(), listed.join(", ")), call(*function, self.game, &arguments)?)
-            }
-        };
+        let (label, value) =
+            match expression {
+                Expression::Literal(value) => return Ok(value.clone()),
+                Expression::Not(inner) => return Ok((!self.evaluate(inner)?.is_true()).into()),
+                Expression::Chain(first, rest) => {
+                    return rest.iter().try_fold(
+                        self.evaluate(first)?,
+                        |left, (operator, right)| match operator {
+                            Operator::And if !left.is_true() => Ok(false.into()),
+                            Operator::Or if left.is_true() => Ok(true.into()),
+                            _ => apply(*operator, &left, &self.evaluate(right)?),
+                        },
+                    );
+                }
+                Expression::Name(name) => (name.clone(), self.value_named(name)?),
+                Expression::Call(function, arguments) => {
+                    let arguments: Vec<_> = arguments
+                        .iter()
+                        .map(|argument| self.evaluate(argument))
+                        .collect::<Result<_, _>>()?;
+                    let listed: Vec<_> = arguments.iter().map(Datum::to_string).collect();
+                    (
+                        format!("{}({})", function.name(), listed.join(", ")),
+                        call(*function, self.game, &arguments)?,
+                    )
+                }
+            };
         let Some(seen) = &mut self.seen else {
             return Ok(value);
         };
-        let is_truth =
-            matches!(expression, Expression::Call(Function::Has | Function::Open | Function::Present, _)) || label == "won";
+        let is_truth = matches!(
+            expression,
+            Expression::Call(Function::Has | Function::Open | Function::Present, _)
+        ) || label == "won";
         let note = format!(
             "{label} is {}",
             if is_truth {
@@ -81,7 +97,11 @@ impl Scope<'_> {
             "won" => (game.mode() == Mode::Won).into(),
             "self" => Datum::Text(game.name(self.owner.ok_or(NO_SELF)?)),
             "leader" => Datum::Text(game.name(game.leader())),
-            flag => game.state.flags.get(flag).map_or(false.into(), |(_, value)| value.clone()),
+            flag => game
+                .state
+                .flags
+                .get(flag)
+                .map_or(false.into(), |(_, value)| value.clone()),
         })
     }
 }
@@ -89,76 +109,81 @@ impl Scope<'_> {
 pub(crate) const NO_SELF: &str = "self is an actor, and this is no actor's rule";
 
 fn call(function: Function, game: &Game, arguments: &[Datum]) -> Result<Datum, String> {
-        let name = |index: usize| match &arguments[index] {
-            Datum::Text(name) => Ok(name.as_str()),
-            number => Err(format!(
-                "{} takes a name in double quotes, not {number}",
-                function.name()
-            )),
+    let name = |index: usize| match &arguments[index] {
+        Datum::Text(name) => Ok(name.as_str()),
+        number => Err(format!(
+            "{} takes a name in double quotes, not {number}",
+            function.name()
+        )),
+    };
+    let actor = |index| -> Result<ActorId, String> {
+        let name = name(index)?;
+        game.actor_named(name)
+            .ok_or_else(|| format!("there is no actor named \"{name}\""))
+    };
+    let amount = || -> Result<Amount, String> {
+        let item = name(0)?;
+        let holders = if arguments.len() > 1 {
+            vec![actor(1)?]
+        } else {
+            game.world.party.clone()
         };
-        let actor = |index| -> Result<ActorId, String> {
-            let name = name(index)?;
-            game.actor_named(name)
-                .ok_or_else(|| format!("there is no actor named \"{name}\""))
-        };
-        let amount = || -> Result<Amount, String> {
-            let item = name(0)?;
-            let holders = if arguments.len() > 1 {
-                vec![actor(1)?]
-            } else {
-                game.world.party.clone()
+        let held = game.amount_held(&holders, item);
+        // A misspelled name would otherwise make `not has(…)` true for ever.
+        if held.is_zero() && game.world.ability(item).is_none() {
+            return Err(format!("there is no ability named \"{item}\""));
+        }
+        Ok(held)
+    };
+    Ok(match function {
+        Function::Has => (!amount()?.is_zero()).into(),
+        Function::Amount => Datum::Number(amount()?.into()),
+        Function::Hp => Datum::Number(game.actor(actor(0)?).hp.into()),
+        Function::Open => game.actor(actor(0)?).is_open.into(),
+        Function::Present => game.actor(actor(0)?).map.is_some().into(),
+        Function::Count => {
+            let name = name(0)?;
+            let is_one = |actor: &ActorId| {
+                game.role(*actor)
+                    .templates
+                    .iter()
+                    .any(|template| same_name(template, name))
             };
-            let held = game.amount_held(&holders, item);
-            // A misspelled name would otherwise make `not has(…)` true for ever.
-            if held.is_zero() && game.world.ability(item).is_none() {
-                return Err(format!("there is no ability named \"{item}\""));
-            }
-            Ok(held)
-        };
-        Ok(match function {
-            Function::Has => (!amount()?.is_zero()).into(),
-            Function::Amount => Datum::Number(amount()?.into()),
-            Function::Hp => Datum::Number(game.actor(actor(0)?).hp.into()),
-            Function::Open => game.actor(actor(0)?).is_open.into(),
-            Function::Present => game.actor(actor(0)?).map.is_some().into(),
-            Function::Count => {
-                let name = name(0)?;
-                let is_one = |actor: &ActorId| game.role(*actor).templates.iter().any(|template| same_name(template, name));
-                Datum::Number((game.actors_here().filter(is_one).count() as i32).into())
-            }
-        })
+            Datum::Number((game.actors_here().filter(is_one).count() as i32).into())
+        }
+    })
 }
 
 fn apply(operator: Operator, left: &Datum, right: &Datum) -> Result<Datum, String> {
-        let (a, b) = match (operator, left, right) {
-            (Operator::And | Operator::Or, ..) => return Ok(right.is_true().into()),
-            (Operator::Equal | Operator::Unequal, Datum::Text(a), Datum::Text(b)) => {
-                return Ok((same_name(a, b) == (operator == Operator::Equal)).into());
-            }
-            (Operator::Equal | Operator::Unequal, ..) => {
-                return Ok(((left == right) == (operator == Operator::Equal)).into());
-            }
-            (_, Datum::Number(a), Datum::Number(b)) => {
-                (i128::from(a.millionths()), i128::from(b.millionths()))
-            }
-            _ => return Err(format!("{left} and {right} are not both numbers")),
-        };
-        let unit = i128::from(Decimal::ONE.millionths());
-        let millionths = match operator {
-            Operator::Less => return Ok((a < b).into()),
-            Operator::AtMost => return Ok((a <= b).into()),
-            Operator::Greater => return Ok((a > b).into()),
-            Operator::AtLeast => return Ok((a >= b).into()),
-            Operator::Divide | Operator::Remainder if b == 0 => {
-                return Err(format!("{left} cannot be divided by 0"));
-            }
-            Operator::Divide => a * unit / b,
-            Operator::Remainder => a.rem_euclid(b),
-            Operator::Multiply => a * b / unit,
-            Operator::Subtract => a - b,
-            _ => a + b,
-        };
-        Decimal::from_millionths(millionths)
-            .map(Datum::Number)
-            .ok_or_else(|| "the result is more than a billion".to_owned())
-    }
+    let (a, b) = match (operator, left, right) {
+        (Operator::And | Operator::Or, ..) => return Ok(right.is_true().into()),
+        (Operator::Equal | Operator::Unequal, Datum::Text(a), Datum::Text(b)) => {
+            return Ok((same_name(a, b) == (operator == Operator::Equal)).into());
+        }
+        (Operator::Equal | Operator::Unequal, ..) => {
+            return Ok(((left == right) == (operator == Operator::Equal)).into());
+        }
+        (_, Datum::Number(a), Datum::Number(b)) => {
+            (i128::from(a.millionths()), i128::from(b.millionths()))
+        }
+        _ => return Err(format!("{left} and {right} are not both numbers")),
+    };
+    let unit = i128::from(Decimal::ONE.millionths());
+    let millionths = match operator {
+        Operator::Less => return Ok((a < b).into()),
+        Operator::AtMost => return Ok((a <= b).into()),
+        Operator::Greater => return Ok((a > b).into()),
+        Operator::AtLeast => return Ok((a >= b).into()),
+        Operator::Divide | Operator::Remainder if b == 0 => {
+            return Err(format!("{left} cannot be divided by 0"));
+        }
+        Operator::Divide => a * unit / b,
+        Operator::Remainder => a.rem_euclid(b),
+        Operator::Multiply => a * b / unit,
+        Operator::Subtract => a - b,
+        _ => a + b,
+    };
+    Decimal::from_millionths(millionths)
+        .map(Datum::Number)
+        .ok_or_else(|| "the result is more than a billion".to_owned())
+}

@@ -5,6 +5,7 @@ use dungeon_content::{Amount, Position};
 use crate::{ActorId, Setting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// The leader started a step.
     Stepped,
@@ -62,6 +63,36 @@ pub enum Event {
         ess: Amount,
     },
     Fled,
+    /// A field ability went off round the leader, as far as this.
+    Burst {
+        range: u32,
+    },
+    /// One went from the leader to this cell.
+    Line {
+        end: Position,
+    },
+    Lit(ActorId),
+    Closed(ActorId),
+    /// A Plate went down or came up.
+    PlateMoved,
+    Spawned(ActorId),
+    Fainted,
+    /// A line of dialogue or a caption came up. [`Game::speech`](crate::Game::speech) has it.
+    Spoke,
+    Bubble {
+        actor: ActorId,
+        text: String,
+    },
+    Toast(String),
+    Banner(String),
+    NewObjective,
+    Sound(String),
+    Voice(String),
+    Shake,
+    /// The player skipped to the end of a scene, or to its next question.
+    Skipped,
+    /// A rule could not go on, or looped. The text names it.
+    RuleStopped(String),
     Won,
     Lost,
     /// [`Game::last_save`](crate::Game::last_save) is new.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_content::property::{Key, game};
+use dungeon_content::rules::Trigger;
 use dungeon_content::{Amount, Area, Content, Map, Name, Position, Size};
 
 use crate::state::{Actor, Controls, State};
@@ -76,6 +77,9 @@ impl Game {
             controls: Controls::default(),
             pages: Vec::new(),
             battle: None,
+            has_begun: false,
+            story: Default::default(),
+            progress: Default::default(),
         };
         let mut game = Self {
             world: Arc::new(world),
@@ -98,35 +102,54 @@ impl Game {
     /// Advances by a sixtieth of a second, and says what happened.
     pub fn tick(&mut self, inputs: &[Input]) -> &[Event] {
         self.events.clear();
+        self.begin();
+        if self.mode() == Mode::Cutscene {
+            self.advance_scene();
+        }
         for input in inputs {
             self.take_input(*input);
+            self.run_rules();
         }
-        match self.mode() {
-            Mode::World => {
-                self.move_leader();
-                self.move_actors();
+        // Rules run between the parts of a tick, and one that waits holds up the parts after it.
+        let parts: &[fn(&mut Self)] = match self.mode() {
+            Mode::World => &[
+                Self::move_leader,
+                Self::move_actors,
+                Self::advance_field,
+                Self::advance_timers,
+            ],
+            Mode::Battle => &[Self::advance_battle],
+            _ => &[],
+        };
+        let mode = self.mode();
+        for part in parts {
+            if self.mode() == mode {
+                part(self);
+                self.run_rules();
             }
-            Mode::Battle => self.advance_battle(),
-            _ => {}
         }
         self.state.tick += 1;
         self.state.ticks_played += u64::from(matches!(
             self.mode(),
-            Mode::World | Mode::Party | Mode::Shop | Mode::Battle
+            Mode::World | Mode::Party | Mode::Shop | Mode::Battle | Mode::Dialogue | Mode::Cutscene
         ));
         &self.events
     }
 
     fn take_input(&mut self, input: Input) {
-        let (mode, controls) = (self.mode(), &mut self.state.controls);
+        let (mode, has_menu) = (
+            self.mode(),
+            !self.state.pages.is_empty() || self.state.battle.is_some(),
+        );
+        let controls = &mut self.state.controls;
         if let Input::Press(Action::Move(direction)) | Input::Release(Action::Move(direction)) =
             input
         {
             controls.held.retain(|held| *held != direction);
             // What is pressed in a panel must not walk the party off once that closes.
-            controls.held.extend(
-                (matches!(input, Input::Press(_)) && mode == Mode::World).then_some(direction),
-            );
+            controls
+                .held
+                .extend((matches!(input, Input::Press(_)) && !has_menu).then_some(direction));
         }
         match (mode, input) {
             (Mode::World, Input::Press(Action::Pause | Action::Cancel)) => {
@@ -134,6 +157,11 @@ impl Game {
             }
             (Mode::Battle, Input::Press(Action::Pause)) => self.open_page(Screen::Pause),
             (Mode::World, Input::Press(Action::Party)) => self.open_page(Screen::Party),
+            (Mode::World, Input::Press(Action::Field1)) => self.press_field_ability(0),
+            (Mode::World, Input::Press(Action::Field2)) => self.press_field_ability(1),
+            (Mode::Dialogue | Mode::Cutscene, _) if self.state.pages.is_empty() => {
+                self.take_scene_input(input)
+            }
             (Mode::World, Input::Press(action)) => {
                 (controls.walk, controls.buffered) = (None, Some((action, 0)))
             }
@@ -164,10 +192,10 @@ impl Game {
     }
 
     pub fn mode(&self) -> Mode {
-        let underneath = if self.state.battle.is_some() {
-            Mode::Battle
-        } else {
-            Mode::World
+        let underneath = match (self.state.story.mode(), &self.state.battle) {
+            (Some(mode), _) => mode,
+            (None, Some(_)) => Mode::Battle,
+            (None, None) => Mode::World,
         };
         self.state
             .pages
@@ -195,13 +223,14 @@ impl Game {
         self.actor(self.leader()).ess
     }
 
-    /// Whether a step, an auto-walk or somebody else's turn is under way.
+    /// Whether a step, an auto-walk, a cutscene or somebody else's turn is under way.
     pub fn is_busy(&self) -> bool {
         match self.mode() {
             Mode::World => {
                 self.actor(self.leader()).motion.is_some() || self.state.controls.walk.is_some()
             }
             Mode::Battle => self.state.pages.is_empty(),
+            Mode::Cutscene => true,
             _ => false,
         }
     }
@@ -219,19 +248,15 @@ impl Game {
     }
 
     pub(crate) fn role(&self, actor: ActorId) -> &Role {
-        self.world
-            .actors
-            .get(actor.0)
-            .unwrap_or(&self.world.body_bag)
+        &self.actor(actor).role
     }
 
-    /// Its Unique Name, or for one made in play its Type with a number.
+    /// Its Unique Name, or for one made in play its Granter or Type with a number.
     pub(crate) fn name(&self, actor: ActorId) -> String {
-        let made = actor.0.checked_sub(self.world.actors.len());
-        made.map_or_else(
-            || self.role(actor).name.clone(),
-            |number| format!("{}~{}", self.role(actor).name, number + 1),
-        )
+        match &self.actor(actor).made_from {
+            Some((template, number, _)) => format!("{template}~{number}"),
+            None => self.role(actor).name.clone(),
+        }
     }
 
     pub(crate) fn area(&self, actor: ActorId) -> Area {
@@ -265,6 +290,23 @@ impl Game {
             let member = self.actor_mut(*member);
             (member.map, member.position, member.motion) = (Some(map), at, None);
         }
+    }
+
+    /// Takes the party somewhere as a portal does. That becomes the place to wake up in.
+    pub(crate) fn travel(&mut self, map: MapIndex, at: Position) {
+        let is_new = map != self.state.map;
+        self.place_party(map, at);
+        (self.state.controls.walk, self.state.controls.visit) = (None, None);
+        self.events.push(Event::EnteredMap);
+        self.set_checkpoint();
+        if is_new {
+            self.state.progress.clock = 0;
+            self.tell_map(Trigger::EnterMap);
+        }
+    }
+
+    pub(crate) fn set_checkpoint(&mut self) {
+        self.state.progress.checkpoint = (self.map().0.to_string(), self.position());
     }
 
     pub(crate) fn remove(&mut self, actor: ActorId) {

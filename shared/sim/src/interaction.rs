@@ -1,8 +1,10 @@
 //! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
 
+use dungeon_content::rules::Trigger;
 use dungeon_content::{AbilityKind, Amount, Area, Column, same_name};
 
-use crate::{ActorId, Event, Game, Screen, Slot};
+use crate::story::{Cue, Owner};
+use crate::{ActorId, Event, Game, Mode, Screen, Slot};
 
 impl Game {
     /// Interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is reached past
@@ -12,18 +14,53 @@ impl Game {
         if actors.iter().any(|actor| self.blocks(*actor)) {
             actors.retain(|actor| self.blocks(*actor));
         }
+        let has_blocker = actors.iter().any(|actor| self.blocks(*actor));
         actors.into_iter().any(|actor| self.interact(actor))
+            || !has_blocker
+                && self
+                    .tiles_in(area)
+                    .into_iter()
+                    .any(|tile| self.start_interaction(tile))
+    }
+
+    /// Says whether a rule answered. A direction that is held must then be pressed again, so that it runs only once.
+    pub(crate) fn start_interaction(&mut self, owner: Owner) -> bool {
+        let has_rule = self.start_rule(&Cue::new(owner, Trigger::Interact));
+        has_rule.then(|| self.state.controls = Default::default());
+        has_rule
+    }
+
+    /// The actor ahead of the leader that has something to say, for the HUD to point at.
+    pub fn prompt(&self) -> Option<ActorId> {
+        let ahead = self.actors_in(self.ahead(self.leader(), self.actor(self.leader()).facing));
+        let answers = |actor: &ActorId| {
+            matches!(
+                self.find_rule(&Cue::new(Owner::Actor(*actor), Trigger::Interact)),
+                Ok(Some(_))
+            )
+        };
+        ahead
+            .into_iter()
+            .filter(|_| self.mode() == Mode::World && !self.is_busy())
+            .find(answers)
     }
 
     fn interact(&mut self, actor: ActorId) -> bool {
+        if self.turn_key(actor) {
+            return true;
+        } else if self.start_interaction(Owner::Actor(actor)) {
+            self.events.push(Event::Met(actor));
+            return true;
+        }
         let role = self.role(actor);
         if self.is_locked(actor) {
-            if !self.turn_key(actor) {
-                self.events
-                    .push(Event::Refused(format!("{} is locked", self.name(actor))));
-            }
+            self.events
+                .push(Event::Refused(format!("{} is locked", self.name(actor))));
         } else if role.is_hostile {
-            self.start_battle(actor);
+            self.engage(actor);
+        } else if role.is_sealed && !self.actor(actor).is_open {
+            self.events
+                .push(Event::Refused(format!("{} is shut", self.name(actor))));
         } else if role.is_door && !self.actor(actor).is_open {
             self.open(actor);
         } else if role.trades || role.is_free {
@@ -101,9 +138,29 @@ impl Game {
         true
     }
 
-    fn open(&mut self, actor: ActorId) {
-        self.actor_mut(actor).is_open = true;
-        self.events.push(Event::Opened(actor));
+    pub(crate) fn open(&mut self, actor: ActorId) {
+        self.set_open(actor, true);
+        self.events.push(if self.role(actor).is_lightable {
+            Event::Lit(actor)
+        } else {
+            Event::Opened(actor)
+        });
+    }
+
+    pub(crate) fn set_open(&mut self, actor: ActorId, is_open: bool) {
+        (self.actor_mut(actor).is_open, self.actor_mut(actor).clock) = (is_open, 0);
+    }
+
+    pub(crate) fn unlock(&mut self, actor: ActorId) {
+        let locks: Vec<_> = self.locks(actor).cloned().collect();
+        self.actor_mut(actor)
+            .inventory
+            .retain(|slot| !locks.contains(slot));
+    }
+
+    pub(crate) fn lose(&mut self) {
+        self.events.push(Event::Lost);
+        self.open_page(Screen::Lost);
     }
 
     pub(crate) fn win(&mut self) {
@@ -114,20 +171,31 @@ impl Game {
     /// The end of a step. A portal's landing cell counts as stepped on too, except by another portal, so that
     /// two that face each other do not throw the leader to and fro.
     pub(crate) fn arrive(&mut self) {
+        let (area, facing) = (self.area(self.leader()), self.actor(self.leader()).facing);
+        let left = Area::new(area.origin - facing.offset(), area.size);
         if let Some((map, at)) = self
-            .step_on_actors()
+            .step_on_actors(Some(left))
             .and_then(|portal| self.role(portal).portal)
         {
-            self.place_party(map, at);
-            (self.state.controls.walk, self.state.controls.visit) = (None, None);
-            self.events.push(Event::EnteredMap);
-            self.step_on_actors();
+            self.travel(map, at);
+            self.step_on_actors(None);
         }
     }
 
-    /// Takes the Pickups and wins at a Goal under the leader. Gives the portal there, if play goes on.
-    fn step_on_actors(&mut self) -> Option<ActorId> {
-        let mut underfoot = self.actors_in(self.area(self.leader()));
+    /// Takes the Pickups and wins at a Goal under the leader, who has come from `left`, and tells the rules. Gives the
+    /// portal there, if play goes on.
+    fn step_on_actors(&mut self, left: Option<Area>) -> Option<ActorId> {
+        let area = self.area(self.leader());
+        let mut underfoot = self.actors_in(area);
+        for actor in &underfoot {
+            if left.is_none_or(|left| left.intersection(self.area(*actor)).is_empty()) {
+                self.tell(Cue::new(Owner::Actor(*actor), Trigger::Enter));
+            }
+            self.tell(Cue::new(Owner::Actor(*actor), Trigger::Step));
+        }
+        for owner in self.tiles_in(area).into_iter().chain([Owner::Game]) {
+            self.tell(Cue::new(owner, Trigger::Step));
+        }
         underfoot.retain(|actor| !self.is_locked(*actor));
         for actor in &underfoot {
             if self.role(*actor).is_pickup {
@@ -143,7 +211,7 @@ impl Game {
             .find(|actor| self.role(*actor).portal.is_some())
     }
 
-    fn pick_up(&mut self, actor: ActorId) {
+    pub(crate) fn pick_up(&mut self, actor: ActorId) {
         match self.take_all(actor) {
             Ok(()) => {
                 self.find_ess(actor);

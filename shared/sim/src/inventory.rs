@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use dungeon_content::conditions::shop;
-use dungeon_content::{AbilityKind, Amount, Position, limits, same_name};
+use dungeon_content::{AbilityKind, Amount, limits, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Actor, Live};
 use crate::{ActorId, Event, Game};
 
 /// One slot of an inventory. Its amount is never 0.
@@ -216,15 +215,6 @@ impl Game {
                 amount: slot.amount,
             }));
         Ok(())
-    }
-
-    pub(crate) fn make_body_bag(&mut self, position: Position) -> ActorId {
-        self.state.actors.push(Actor {
-            map: Some(self.state.map),
-            position,
-            live: Live::default(),
-        });
-        ActorId(self.state.actors.len() - 1)
     }
 
     /// What the whole party carries, the leader's first.

@@ -98,7 +98,14 @@ impl Game {
             };
             (self.actor_mut(leader).facing, self.state.controls.walk) = (direction, None);
             self.actor_mut(leader).motion = Some(bump);
-            if blockers.is_empty() || !self.interact_with(ahead) {
+            let is_answered = match blockers.is_empty() {
+                true => self
+                    .tiles_in(ahead)
+                    .into_iter()
+                    .any(|tile| self.start_interaction(tile)),
+                false => self.interact_with(ahead),
+            };
+            if !is_answered {
                 self.events.push(Event::Bumped);
             }
             return;
@@ -111,8 +118,12 @@ impl Game {
         } else {
             Event::Pushed
         });
-        // Each follower steps to where the one before it stood.
-        let (world, mut vacated) = (self.world.clone(), self.position());
+        self.step_party(direction, ticks);
+    }
+
+    /// Each follower steps to where the one before it stood.
+    pub(crate) fn step_party(&mut self, direction: Direction, ticks: u32) {
+        let (world, leader, mut vacated) = (self.world.clone(), self.leader(), self.position());
         self.start_step(leader, direction, ticks);
         for follower in &world.party[1..] {
             let from = self.actor(*follower).position;

@@ -13,7 +13,8 @@ impl Game {
         hasher.finalize().to_hex()[..32].to_owned()
     }
 
-    /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, the `actors` that have not been removed, and the open `menu`.
+    /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, the `actors` that have not been removed, the `objective`,
+    /// and any open `dialogue` and `menu`.
     pub fn report(&self) -> Json {
         let mut actors = serde_json::Map::new();
         for (index, actor) in self
@@ -46,6 +47,8 @@ impl Game {
             "hash": self.hash(),
             "flags": self.state.flags.values().map(|(name, value)| (name.clone(), json!(value))).collect::<Json>(),
             "actors": actors,
+            "objective": self.objective(),
+            "dialogue": self.speech().map(|speech| json!({"speaker": speech.speaker, "text": speech.text})),
             "menu": self.menu().map(|menu| json!({"rows": menu.rows, "cursor": menu.cursor})),
         })
     }

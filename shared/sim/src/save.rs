@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use dungeon_content::expression::Datum;
 use dungeon_content::{Position, fold};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::expression::Datum;
-use crate::state::{Actor, Live};
+use crate::state::{Live, Progress};
 use crate::{ActorId, Game};
 
 const VERSION: u32 = 1;
@@ -25,7 +25,9 @@ pub struct Save {
     flags: BTreeMap<String, Json>,
     /// By Id.
     actors: BTreeMap<String, Difference>,
-    body_bags: Vec<Difference>,
+    /// Those made in play, in order.
+    made: Vec<Difference>,
+    progress: Progress,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,7 +69,7 @@ impl Save {
         // Checked now, so that loading cannot fail half way.
         save.actors
             .values()
-            .chain(&save.body_bags)
+            .chain(&save.made)
             .try_for_each(|difference| difference.applied_to(&Live::default()).map(drop))
             .map_err(damaged)?;
         Ok(save)
@@ -144,7 +146,8 @@ impl Game {
             actors: actors
                 .filter(|(_, difference)| *difference != Difference::default())
                 .collect(),
-            body_bags: (self.world.actors.len()..self.state.actors.len())
+            progress: self.state.progress.clone(),
+            made: (self.world.actors.len()..self.state.actors.len())
                 .map(difference)
                 .collect(),
         }
@@ -168,12 +171,19 @@ impl Game {
             .iter()
             .map(|(name, value)| (fold(name).into_owned(), (name.clone(), datum(value))))
             .collect();
-        state.actors.extend(save.body_bags.iter().map(|_| Actor {
-            map: None,
-            position: Position::ZERO,
-            live: Live::default(),
-        }));
-
+        (state.progress, state.has_begun) = (save.progress.clone(), true);
+        let mut made = Vec::new();
+        for difference in &save.made {
+            let live = difference
+                .applied_to(&Live::default())
+                .ok()
+                .filter(|live| live.made_from.is_some());
+            let actor = live.and_then(|live| {
+                self.recast(self.state.actors.len(), &Live { form: None, ..live })
+            });
+            made.extend(actor.is_some().then_some(difference));
+            self.state.actors.extend(actor);
+        }
         let by_id: BTreeMap<_, _> = save
             .actors
             .iter()
@@ -184,19 +194,22 @@ impl Game {
             .iter()
             .map(|role| by_id.get(&fold(&role.id)).copied());
         for (index, difference) in known
-            .chain(save.body_bags.iter().map(Some))
+            .chain(made.into_iter().map(Some))
             .enumerate()
             .filter_map(|(index, difference)| Some((index, difference?)))
         {
-            let (full_hp, actor) = (
-                self.role(ActorId(index)).stats.full_hp,
-                &mut self.state.actors[index],
-            );
-            difference
-                .applied_to(actor)
-                .into_iter()
-                .for_each(|live| actor.live = live);
-            actor.hp = actor.hp.min(full_hp);
+            let mut live = difference
+                .applied_to(&self.state.actors[index])
+                .unwrap_or_default();
+            let role = live
+                .form
+                .as_ref()
+                .and_then(|_| self.recast(index, &live))
+                .map(|actor| actor.role);
+            live.form = live.form.filter(|_| role.is_some());
+            let actor = &mut self.state.actors[index];
+            (actor.live, actor.role) = (live, role.unwrap_or(actor.role.clone()));
+            actor.hp = actor.hp.min(actor.role.stats.full_hp);
             actor.inventory.retain(|slot| !slot.amount.is_zero());
             let place = difference
                 .place

@@ -1,14 +1,16 @@
 //! Everything that a run changes. The hash is taken of exactly this.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use dungeon_content::expression::Datum;
 use dungeon_content::{Amount, Direction, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::battle::Battle;
-use crate::expression::Datum;
 use crate::panel::Page;
-use crate::world::MapIndex;
+use crate::story::Story;
+use crate::world::{MapIndex, Role};
 use crate::{Action, ActorId, Slot};
 
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +23,7 @@ pub(crate) struct State {
     pub(crate) ticks_played: u64,
     /// The map that the leader is on.
     pub(crate) map: MapIndex,
-    /// Those of the content, then the Body Bags made in play.
+    /// Those of the content, then those made in play.
     pub(crate) actors: Vec<Actor>,
     /// By folded name, with the spelling that first set it.
     pub(crate) flags: BTreeMap<String, (String, Datum)>,
@@ -29,12 +31,30 @@ pub(crate) struct State {
     /// The panels and cards that are open, the topmost last.
     pub(crate) pages: Vec<Page>,
     pub(crate) battle: Option<Battle>,
+    /// Whether the rules for the start have had their turn.
+    pub(crate) has_begun: bool,
+    pub(crate) story: Story,
+    pub(crate) progress: Progress,
+}
+
+/// What a player's save holds of the run as a whole, beside its flags.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(crate) struct Progress {
+    pub(crate) objective: String,
+    /// The map and the cell where a leader who faints wakes up.
+    pub(crate) checkpoint: (String, Position),
+    /// The ticks until each field ability, by its folded name, can be used again.
+    pub(crate) cooldowns: BTreeMap<String, u32>,
+    /// For the timers of the game and of tiles: the ticks in the world since the party came to this map.
+    pub(crate) clock: u32,
 }
 
 /// What has the player's input. It follows from the topmost page, and [`Screen`](crate::Screen) says how each
 /// leads to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Mode {
     Title,
     Help,
@@ -44,12 +64,19 @@ pub enum Mode {
     Party,
     Shop,
     Battle,
+    /// A line or a question waits for the player.
+    Dialogue,
+    /// A rule holds the controls while it waits.
+    Cutscene,
     Won,
     Lost,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
+    /// It follows from the content, and from [`Live::made_from`] and [`Live::form`].
+    #[serde(skip)]
+    pub(crate) role: Arc<Role>,
     /// `None` for Granters and for whatever has been removed.
     pub(crate) map: Option<MapIndex>,
     /// During a step, the cell that it is stepping into.
@@ -73,6 +100,18 @@ pub(crate) struct Live {
     pub(crate) is_open: bool,
     pub(crate) is_removed: bool,
     pub(crate) inventory: Vec<Slot>,
+    /// Of an actor made in play: its Granter or Type, its number among those, and where it was made.
+    pub(crate) made_from: Option<(String, u32, Position)>,
+    /// The Granter that it has become.
+    pub(crate) form: Option<String>,
+    /// For its timers.
+    pub(crate) clock: u32,
+    /// Ticks left of each.
+    pub(crate) stunned: u32,
+    pub(crate) scared: u32,
+    pub(crate) immune: u32,
+    /// The way that it is being pulled, and for how many more cells.
+    pub(crate) pulled: Option<(Direction, u32)>,
 }
 
 /// A step, or the pause after walking into something.

@@ -1,14 +1,16 @@
 //! What the stage may see of the actors.
 
-use dungeon_content::{ActorKey, Amount, Animation, Area, Direction};
+use dungeon_content::property::actor;
+use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Traits};
 
 use crate::{ActorId, Game, Mode, Slot};
 
 /// An actor as it is to be drawn.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct ActorView<'a> {
     pub id: ActorId,
-    /// Where the content has its other properties. `None` for a Body Bag made in play.
+    /// Where the content has its other properties. `None` for one made in play.
     pub key: Option<ActorKey>,
     pub name: &'a str,
     /// During a step, the cells that it is stepping into.
@@ -18,6 +20,14 @@ pub struct ActorView<'a> {
     pub step: Option<(u32, u32)>,
     pub is_walking: bool,
     pub is_hidden: bool,
+    /// Open, lit or pressed.
+    pub is_open: bool,
+    pub is_body_bag: bool,
+    pub is_stunned: bool,
+    /// Whether it has just been hurt, and cannot be again yet.
+    pub is_immune: bool,
+    /// What it gives off, which no rule depends on.
+    pub aura: &'a Aura,
     /// Whether it is one of the party, an enemy, or anything else that moves by itself.
     pub is_alive: bool,
     /// Whether things go both ways in its panel.
@@ -31,6 +41,42 @@ pub struct ActorView<'a> {
     pub z_index: i32,
     pub ess: Amount,
     pub inventory: &'a [Slot],
+}
+
+/// The music, light and voice of an actor or a tile, for the stage.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Aura {
+    /// Tracks are empty where there is none.
+    pub bgm: String,
+    pub is_ambient: bool,
+    pub loops: bool,
+    pub crossfades: bool,
+    /// In cells. 0 covers the map.
+    pub bgm_radius: Amount,
+    pub light: Amount,
+    /// Whether its light shines only while it is open.
+    pub is_lightable: bool,
+    pub voice: String,
+    pub battle_bgm: String,
+    pub is_camera_zone: bool,
+}
+
+impl Aura {
+    pub fn new(traits: &Traits<'_>) -> Self {
+        Self {
+            bgm: traits.get(&actor::BGM),
+            is_ambient: traits.get(&actor::CHANNEL) == "ambient",
+            loops: traits.get(&actor::LOOP),
+            crossfades: traits.get(&actor::CROSSFADE),
+            bgm_radius: traits.get(&actor::BGM_RADIUS),
+            light: traits.get(&actor::LIGHT),
+            is_lightable: traits.get(&actor::LIGHTABLE),
+            voice: traits.get(&actor::VOICE),
+            battle_bgm: traits.get(&actor::BATTLE_BGM),
+            is_camera_zone: traits.get(&actor::CAMERA_ZONE),
+        }
+    }
 }
 
 /// What an actor fights with, its equipment included.
@@ -71,7 +117,11 @@ impl Game {
         let is_steered = self.party().contains(&id)
             && self.actor(self.leader()).motion.is_none()
             && (!controls.held.is_empty() || controls.walk.is_some());
-        let is_walking = self.mode() == Mode::World && (step.is_some() || is_steered);
+        let is_walking = match self.mode() {
+            Mode::World => step.is_some() || is_steered,
+            Mode::Cutscene => step.is_some() || self.state.story.walker() == Some(id),
+            _ => false,
+        };
         let by_state = || {
             Animation::for_state(
                 &role.animations,
@@ -89,6 +139,11 @@ impl Game {
             step,
             is_walking,
             is_hidden: role.is_hidden,
+            is_open: actor.is_open,
+            is_body_bag: role.is_body_bag,
+            is_stunned: actor.stunned > 0,
+            is_immune: actor.immune > 0,
+            aura: &role.aura,
             trades: role.trades,
             is_free: role.is_free,
             has_purse: role.has_purse && !role.is_free,

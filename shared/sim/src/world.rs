@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_content::conditions::BODY_BAG;
-use dungeon_content::property::{Properties, actor, game};
+use dungeon_content::conditions::{BODY_BAG, field};
+use dungeon_content::property::{actor, game};
+use dungeon_content::rules::Trigger;
 use dungeon_content::{
     Ability, ActorKey, Amount, Animation, Content, Direction, Map, Name, Position, Resolver, Size,
     Surface, Traits, fold, same_name,
@@ -12,15 +13,18 @@ use dungeon_content::{
 use serde::Serialize;
 
 use crate::state::{Actor, Live};
-use crate::{Slot, Stats};
+use crate::story::{Rule, RuleBook};
+use crate::{Aura, Slot, Stats};
 
 pub(crate) struct World {
     pub(crate) content: Content,
     maps: Vec<Terrain>,
-    pub(crate) actors: Vec<Role>,
+    pub(crate) actors: Vec<Arc<Role>>,
+    /// The game's own.
+    pub(crate) rules: Vec<Arc<Rule>>,
+    /// Whether enemies are fought on the map, and not in Battle Mode.
+    pub(crate) is_real_time: bool,
     pub(crate) party: Vec<ActorId>,
-    /// The role of every actor that is made in play.
-    pub(crate) body_bag: Role,
     map_indices: HashMap<String, MapIndex>,
     actor_indices: HashMap<String, ActorId>,
     ability_rows: HashMap<String, usize>,
@@ -33,7 +37,7 @@ pub(crate) struct MapIndex(usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ActorId(pub(crate) usize);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Movement {
     Wander,
     Patrol,
@@ -46,9 +50,13 @@ pub(crate) struct Terrain {
     pub(crate) map: Arc<Map>,
     /// For each entry of the legend.
     blocking: Vec<bool>,
+    pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
+    /// The entries that have a rule for the map as a whole, each with its first cell.
+    pub(crate) watching_tiles: Vec<(usize, Position)>,
 }
 
-/// The traits of an actor that play does not change.
+/// The traits of an actor that only becoming something else changes.
+#[derive(Debug)]
 pub(crate) struct Role {
     pub(crate) key: Option<ActorKey>,
     pub(crate) id: String,
@@ -62,6 +70,18 @@ pub(crate) struct Role {
     pub(crate) is_goal: bool,
     pub(crate) is_hostile: bool,
     pub(crate) is_pushable: bool,
+    pub(crate) is_pullable: bool,
+    pub(crate) is_sealed: bool,
+    pub(crate) is_lightable: bool,
+    pub(crate) is_plate: bool,
+    pub(crate) is_heavy: bool,
+    pub(crate) immune: Vec<String>,
+    pub(crate) rules: Vec<Arc<Rule>>,
+    pub(crate) has_timer: bool,
+    /// Its Granters and its Type.
+    pub(crate) templates: Vec<String>,
+    pub(crate) portrait: Animation,
+    pub(crate) aura: Aura,
     pub(crate) is_body_bag: bool,
     pub(crate) is_free: bool,
     pub(crate) trades: bool,
@@ -70,6 +90,7 @@ pub(crate) struct Role {
     pub(crate) movement: Option<Movement>,
     pub(crate) path: Vec<Position>,
     pub(crate) sight: u32,
+    pub(crate) step_ticks: Option<u32>,
     pub(crate) portal: Option<(MapIndex, Position)>,
     pub(crate) z_index: i32,
     pub(crate) sprite: Animation,
@@ -80,36 +101,54 @@ pub(crate) struct Role {
 impl World {
     /// With how each actor starts.
     pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
-        let (resolver, nothing) = (Resolver::new(content), Properties::new(actor::ALL));
-        let terrain = |(name, map): (&Name, &Arc<Map>)| Terrain {
-            name: name.clone(),
-            map: map.clone(),
-            blocking: map
+        let (resolver, mut book) = (Resolver::new(content), RuleBook::default());
+        let terrain = |(name, map): (&Name, &Arc<Map>)| {
+            let tile_rules: Vec<_> = map
                 .legend()
                 .iter()
-                .map(|tile| resolver.tile(tile).blocking)
-                .collect(),
-        };
-        let own = content
-            .conditions()
-            .types
-            .iter()
-            .find(|(name, _)| same_name(name, BODY_BAG))
-            .map_or(&nothing, |(_, own)| own);
-        let body_bag = Role {
-            movement: None,
-            is_hostile: false,
-            name: BODY_BAG.to_owned(),
-            is_body_bag: true,
-            is_free: true,
-            ..Role::new(&resolver.type_traits(BODY_BAG, own))
+                .map(|tile| book.of(&resolver.tile_traits(tile), &format!("the tile {tile}")))
+                .collect();
+            let watches = |rule: &Arc<Rule>| {
+                matches!(
+                    rule.trigger,
+                    Trigger::EnterMap | Trigger::Timer | Trigger::Start
+                )
+            };
+            let first_cell = |index: usize| {
+                let mut cells = map
+                    .layers()
+                    .iter()
+                    .flat_map(|layer| layer.cells().filled_cells());
+                cells
+                    .find(|(_, cell)| cell.legend_index() == Some(index))
+                    .map(|(at, _)| (index, at))
+            };
+            Terrain {
+                name: name.clone(),
+                map: map.clone(),
+                blocking: map
+                    .legend()
+                    .iter()
+                    .map(|tile| resolver.tile(tile).blocking)
+                    .collect(),
+                watching_tiles: (0..tile_rules.len())
+                    .filter(|index| tile_rules[*index].iter().any(watches))
+                    .filter_map(first_cell)
+                    .collect(),
+                tile_rules,
+            }
         };
         let mut world = Self {
             content: content.clone(),
             maps: content.maps().iter().map(terrain).collect(),
             actors: Vec::new(),
+            rules: content
+                .conditions()
+                .rules()
+                .map(|rules| Rule::list(rules, "the game"))
+                .unwrap_or_default(),
+            is_real_time: content.conditions().get(&field::COMBAT) == "field",
             party: Vec::new(),
-            body_bag,
             map_indices: index(content.maps().names().map(Name::as_str), MapIndex),
             actor_indices: index(content.actors().map(|(_, own)| own.unique_name()), ActorId),
             ability_rows: index(
@@ -121,11 +160,11 @@ impl World {
                 |row| row,
             ),
         };
-        let (roles, actors) = content
+        let actors: Vec<_> = content
             .actors()
-            .map(|(key, own)| world.cast(key, &resolver.traits(own)))
-            .unzip();
-        world.actors = roles;
+            .map(|(key, own)| world.cast(Some(key), &resolver.traits(own), &mut book))
+            .collect();
+        world.actors = actors.iter().map(|actor| actor.role.clone()).collect();
         for name in content.settings().get(&game::PARTY) {
             let member = world
                 .actor_named(&name)
@@ -135,14 +174,20 @@ impl World {
         (world, actors)
     }
 
-    fn cast(&self, key: ActorKey, traits: &Traits<'_>) -> (Role, Actor) {
+    /// An actor as it starts.
+    pub(crate) fn cast(
+        &self,
+        key: Option<ActorKey>,
+        traits: &Traits<'_>,
+        book: &mut RuleBook,
+    ) -> Actor {
         let portal = traits
             .get(&actor::PORTAL)
             .and_then(|portal| Some((self.map_named(&portal.map)?, portal.position)));
         let role = Role {
-            key: Some(key),
+            key,
             portal: portal.filter(|(map, at)| self.terrain(*map).map.size().contains(*at)),
-            ..Role::new(traits)
+            ..Role::new(traits, book.of(traits, traits.own().unique_name()))
         };
         let stacks = traits
             .get(&actor::INVENTORY)
@@ -158,14 +203,12 @@ impl World {
             ..Live::default()
         };
         let place = traits.own().place();
-        (
-            role,
-            Actor {
-                map: place.and_then(|(map, _)| self.map_named(map)),
-                position: place.map(|(_, at)| at).unwrap_or_default(),
-                live,
-            },
-        )
+        Actor {
+            role: role.into(),
+            map: place.and_then(|(map, _)| self.map_named(map)),
+            position: place.map(|(_, at)| at).unwrap_or_default(),
+            live,
+        }
     }
 
     pub(crate) fn terrain(&self, map: MapIndex) -> &Terrain {
@@ -198,7 +241,7 @@ impl World {
 }
 
 impl Role {
-    fn new(traits: &Traits<'_>) -> Self {
+    fn new(traits: &Traits<'_>, rules: Vec<Arc<Rule>>) -> Self {
         let (name, hp) = (
             traits.own().unique_name().to_owned(),
             traits.get(&actor::HP),
@@ -217,13 +260,26 @@ impl Role {
                 speed: traits.get(&actor::SPEED),
             },
             size: traits.size(),
-            is_blocking: traits.get(&actor::BLOCKING),
+            is_blocking: traits.get(&actor::BLOCKING) || traits.get(&actor::SEALED),
             is_hidden: traits.get(&actor::HIDDEN),
-            is_door: traits.is_door(),
+            is_door: traits.is_door() || traits.get(&actor::SEALED),
             is_pickup: traits.get(&actor::PICKUP),
             is_goal: traits.get(&actor::GOAL),
             is_hostile: traits.get(&actor::HOSTILE),
             is_pushable: traits.get(&actor::PUSHABLE),
+            is_pullable: [&actor::PULLABLE, &actor::PUSHABLE, &actor::PICKUP]
+                .iter()
+                .any(|key| traits.get(key)),
+            is_sealed: traits.get(&actor::SEALED),
+            is_lightable: traits.get(&actor::LIGHTABLE),
+            is_plate: traits.get(&actor::PLATE),
+            is_heavy: traits.get(&actor::HEAVY),
+            immune: traits.get(&actor::IMMUNE),
+            has_timer: rules.iter().any(|rule| rule.trigger == Trigger::Timer),
+            rules,
+            templates: traits.templates().map(str::to_owned).collect(),
+            aura: Aura::new(traits),
+            portrait: traits.get(&actor::PORTRAIT),
             is_body_bag: same_name(&traits.get(&actor::TYPE), BODY_BAG),
             is_free: traits.get(&actor::PURGE),
             trades: traits.get(&actor::TRADE),
@@ -237,6 +293,8 @@ impl Role {
             },
             path: traits.get(&actor::PATH),
             sight: traits.get(&actor::SIGHT).unsigned_abs(),
+            step_ticks: Some(traits.get(&actor::STEP_TICKS).unsigned_abs())
+                .filter(|ticks| *ticks > 0),
             portal: None,
             z_index: traits.get(&actor::Z_INDEX),
             sprite: traits.get(&actor::SPRITE),

@@ -1,9 +1,11 @@
 //! What an attack, an ability or an item does, in a battle or out of one.
 
 use dungeon_content::conditions::battle;
-use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal};
+use dungeon_content::rules::Trigger;
+use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal, same_name};
 
 use super::Move;
+use crate::story::{Cue, Owner};
 use crate::{ActorId, Event, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,9 +98,15 @@ impl Game {
             && HARMS.iter().all(|stat| ability.stat(stat).is_none());
         let is_thrifty =
             !self.party().contains(&user) || self.content().conditions().get(&battle::SPARE_ITEMS);
-        if !self.has_effect(name) && (is_thrifty || ability.kind() != AbilityKind::Item) {
+        let is_on_field = self.is_field_ability(ability);
+        if is_on_field && self.cooldown_left(name) > 0 {
+            Some(format!("{name} is not ready"))
+        } else if !is_on_field
+            && !self.has_effect(name)
+            && (is_thrifty || ability.kind() != AbilityKind::Item)
+        {
             Some(format!("{name} cannot be used"))
-        } else if self.targets(user, chosen).is_empty() {
+        } else if !is_on_field && self.targets(user, chosen).is_empty() {
             Some(format!("{name} is for battles"))
         } else if cost > purse {
             Some(format!("{name} costs {cost} Ess, and there is {purse} Ess"))
@@ -125,13 +133,11 @@ impl Game {
             action: ability.map_or("Attack", Ability::name).to_owned(),
         });
         if let Some(ability) = ability {
-            let payer = self.actor_mut(self.payer(user));
-            payer.ess = payer.ess.saturating_sub(ability.amount_stat("cost"));
+            self.pay_for(user, ability);
             if ability.kind() == AbilityKind::Equipment {
                 self.toggle_equipment(user, ability.name());
                 return self.end_turn();
             }
-            self.spend(&[user], ability.name(), ability.depletion());
         }
         targets
             .into_iter()
@@ -139,24 +145,70 @@ impl Game {
         self.end_turn();
     }
 
+    pub(crate) fn pay_for(&mut self, user: ActorId, ability: &Ability) {
+        let payer = self.actor_mut(self.payer(user));
+        payer.ess = payer.ess.saturating_sub(ability.amount_stat("cost"));
+        if ability.kind() != AbilityKind::Equipment {
+            self.spend(&[user], ability.name(), ability.depletion());
+        }
+    }
+
+    /// Tells the rules that the target was hit, and says whether the ability does anything to it.
+    pub(crate) fn reaches(&mut self, ability: Option<&Ability>, target: ActorId) -> bool {
+        let with = ability.map(|ability| ability.name().into());
+        self.tell(Cue {
+            with,
+            ..Cue::new(Owner::Actor(target), Trigger::Hit)
+        });
+        let is_immune = ability.is_some_and(|ability| {
+            self.role(target)
+                .immune
+                .iter()
+                .any(|name| same_name(name, ability.name()))
+        });
+        self.events.extend(is_immune.then_some(Event::Afflicted {
+            actor: target,
+            what: "is immune",
+        }));
+        !is_immune
+    }
+
+    /// What a blow with this bonus does to someone of the other side.
+    pub(crate) fn damage(&self, user: ActorId, bonus: Amount, target: ActorId) -> Amount {
+        let damage = self
+            .stats(user)
+            .attack
+            .saturating_add(bonus)
+            .saturating_sub(self.stats(target).defense);
+        damage.max(self.content().conditions().get(&battle::LEAST_DAMAGE))
+    }
+
+    pub(crate) fn heal(&mut self, actor: ActorId, most: Amount) {
+        let amount = most.min(
+            self.stats(actor)
+                .full_hp
+                .saturating_sub(self.actor(actor).hp),
+        );
+        self.actor_mut(actor).hp = self.actor(actor).hp.saturating_add(amount);
+        self.events.push(Event::Healed { actor, amount });
+    }
+
     fn affect(&mut self, user: ActorId, ability: Option<&Ability>, target: ActorId) {
+        let is_friend = self.party().contains(&user) == self.party().contains(&target);
+        if !is_friend && !self.reaches(ability, target) {
+            return;
+        }
         let stat = |key| {
             ability
                 .filter(|ability| ability.stat(key).is_some())
                 .map(|ability| ability.amount_stat(key))
         };
         if let Some(bonus) = ability.map_or(Some(Amount::ZERO), |_| stat("damage")) {
-            let damage = self
-                .stats(user)
-                .attack
-                .saturating_add(bonus)
-                .saturating_sub(self.stats(target).defense);
             let conditions = self.content().conditions();
-            let is_friend = self.party().contains(&user) == self.party().contains(&target);
             let damage = if is_friend {
                 bonus
             } else {
-                damage.max(conditions.get(&battle::LEAST_DAMAGE))
+                self.damage(user, bonus, target)
             };
             // Outside a battle nobody falls.
             let most = if self.state.battle.is_some() {
@@ -169,16 +221,7 @@ impl Game {
             self.hurt(target, damage.min(most));
         }
         if let Some(heal) = stat("heal") {
-            let amount = heal.min(
-                self.stats(target)
-                    .full_hp
-                    .saturating_sub(self.actor(target).hp),
-            );
-            self.actor_mut(target).hp = self.actor(target).hp.saturating_add(amount);
-            self.events.push(Event::Healed {
-                actor: target,
-                amount,
-            });
+            self.heal(target, heal);
         }
         let is_standing = !self.actor(target).hp.is_zero();
         let Some(fighter) = self.fighter_mut(target).filter(|_| is_standing) else {
@@ -210,7 +253,7 @@ impl Game {
             );
     }
 
-    pub(super) fn hurt(&mut self, actor: ActorId, amount: Amount) {
+    pub(crate) fn hurt(&mut self, actor: ActorId, amount: Amount) {
         let (left, full) = (
             self.actor(actor).hp.saturating_sub(amount),
             Decimal::from(self.stats(actor).full_hp).millionths(),

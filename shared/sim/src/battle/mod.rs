@@ -6,11 +6,13 @@ mod effect;
 use std::sync::Arc;
 
 use dungeon_content::conditions::{battle, movement};
+use dungeon_content::rules::Trigger;
 use dungeon_content::{AbilityKind, Amount};
 use serde::Serialize;
 
 pub(crate) use effect::Aim;
 
+use crate::story::{Cue, Owner};
 use crate::{ActorId, Event, Game, Screen};
 
 #[derive(Clone, Debug, Serialize)]
@@ -270,8 +272,7 @@ impl Game {
             return;
         };
         if is_lost {
-            self.events.push(Event::Lost);
-            return self.open_page(Screen::Lost);
+            return self.lose();
         }
         let (mut ess, revived) = (
             Amount::ZERO,
@@ -282,7 +283,11 @@ impl Game {
         });
         for Fighter { id, is_enemy, .. } in battle.fighters {
             match (is_enemy, self.actor(id).hp.is_zero()) {
-                (true, true) => ess = ess.saturating_add(self.leave_body_bag(id)),
+                (true, true) if self.actor(id).is_removed => {}
+                (true, true) => {
+                    ess = ess.saturating_add(self.leave_body_bag(id));
+                    self.tell(Cue::new(Owner::Actor(id), Trigger::Defeat));
+                }
                 (true, false) => self.actor_mut(id).rest = self.count(&movement::GRACE_TICKS),
                 (false, true) => self.actor_mut(id).hp = revived.min(self.role(id).stats.full_hp),
                 (false, false) => {}
@@ -296,13 +301,16 @@ impl Game {
     }
 
     /// Replaces a defeated enemy by a Body Bag with its things, and gives the Ess that went to the purse.
-    fn leave_body_bag(&mut self, enemy: ActorId) -> Amount {
+    pub(crate) fn leave_body_bag(&mut self, enemy: ActorId) -> Amount {
         let mut loot = self.actor(enemy).inventory.clone();
         loot.retain(|slot| self.is_tradable(&slot.name));
         loot.iter_mut().for_each(|slot| slot.is_equipped = false);
         let ess = self.take_ess(enemy);
-        let bag = self.make_body_bag(self.actor(enemy).position);
-        self.actor_mut(bag).inventory = loot;
+        // On the map, an empty bag after every blow would only be litter.
+        if !(self.world.is_real_time && loot.is_empty()) {
+            let bag = self.make_body_bag(self.actor(enemy).position);
+            self.actor_mut(bag).inventory = loot;
+        }
         self.remove(enemy);
         ess
     }

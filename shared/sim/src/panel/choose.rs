@@ -21,7 +21,11 @@ impl Game {
         match choice {
             Choice::Open(screen) => self.open_page(screen),
             Choice::Back => self.go_back(),
-            Choice::NewGame => self.restart(),
+            Choice::NewGame => {
+                self.restart();
+                self.begin();
+            }
+            Choice::Answer(index) => self.answer(index),
             Choice::Continue => self
                 .last_save
                 .clone()
@@ -38,6 +42,19 @@ impl Game {
             }
             Choice::Quit => self.events.push(Event::Quit),
             Choice::Adjust(setting) => self.events.push(Event::Adjusted(setting, 0)),
+            Choice::Aim(user, item) if let Some(cue) = self.use_cue(user, &item) => {
+                self.state.pages.clear();
+                self.tell(cue);
+            }
+            Choice::Aim(user, Some(item))
+                if self
+                    .world
+                    .ability(&item)
+                    .is_some_and(|ability| self.is_field_ability(ability)) =>
+            {
+                self.state.pages.clear();
+                self.use_field_ability(user, &item);
+            }
             Choice::Aim(user, item) => match (self.aim(&item), self.targets(user, &item).first()) {
                 (Aim::User | Aim::AllEnemies, Some(target)) => {
                     return self.carry_out(Choice::Perform(user, item, *target));

@@ -24,6 +24,7 @@ pub(crate) struct Page {
 /// Title ─> Help, Settings, or the world      the world ─> Pause, Party, Shop, a battle, Won
 /// Pause ─> Help, Settings, Title             Party ─> Item ─> Targets or Recipients
 /// a battle ─> Actions ─> Targets; Pause, Lost   Won, Lost ─> the world, Title
+/// a rule ─> Question, Won, Lost
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Screen {
@@ -40,6 +41,8 @@ pub enum Screen {
     Recipients(ActorId, usize),
     /// A shop, a chest or a Body Bag.
     Shop(ActorId),
+    /// The choices of an Ask.
+    Question,
     /// What to do with a turn.
     Actions,
     /// Whom an actor uses an item or an ability on, or with `None` attacks.
@@ -112,6 +115,7 @@ enum Choice {
     Sort(ActorId),
     Trade(crate::inventory::Deal),
     TakeAll(ActorId),
+    Answer(usize),
 }
 
 impl Screen {
@@ -131,6 +135,7 @@ impl Screen {
                 Mode::Party
             }
             Self::Shop(_) => Mode::Shop,
+            Self::Question => Mode::Dialogue,
         }
     }
 }
@@ -213,7 +218,7 @@ impl Game {
         let can_close = |page: &mut Page| {
             !matches!(
                 page.screen,
-                Screen::Title | Screen::Won | Screen::Lost | Screen::Actions
+                Screen::Title | Screen::Won | Screen::Lost | Screen::Actions | Screen::Question
             )
         };
         let Some(page) = self.state.pages.pop_if(can_close) else {

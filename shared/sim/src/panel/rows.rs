@@ -129,6 +129,12 @@ impl Game {
                     .chain([back("Back")])
                     .collect()
             }
+            Screen::Question => self
+                .answers()
+                .iter()
+                .enumerate()
+                .map(|(index, (text, _))| Row::new(text, Choice::Answer(index)))
+                .collect(),
             Screen::Shop(shop) => self.shop_rows(*shop),
             Screen::Actions => self
                 .acting()
@@ -170,6 +176,9 @@ impl Game {
     }
 
     fn use_refusal(&self, user: ActorId, chosen: &Move) -> Option<String> {
+        if self.use_cue(user, chosen).is_some() {
+            return None;
+        }
         self.why_not(
             user,
             chosen,

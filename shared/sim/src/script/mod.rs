@@ -3,9 +3,9 @@
 mod parse;
 mod run;
 
+use dungeon_content::expression::Expression;
 use dungeon_content::{Amount, Content, Direction, GamePath, Position, decode_text};
 
-use crate::expression::Expression;
 use crate::{Action, Game};
 
 #[derive(Clone, Debug)]
@@ -26,6 +26,7 @@ enum Step {
     WalkToActor(String),
     Choose(String),
     Use(String),
+    Read,
     Press(Action),
     Hold(Action),
     Release(Action),
@@ -33,6 +34,15 @@ enum Step {
     /// With its text.
     Expect(Expression, String),
     Capture(Capture),
+}
+
+impl Step {
+    fn is_set_up(&self) -> bool {
+        matches!(
+            self,
+            Self::Start(..) | Self::StartAtTitle | Self::Give(..) | Self::Set(..)
+        )
+    }
 }
 
 /// A step that writes a file, which whoever runs the script may carry out.

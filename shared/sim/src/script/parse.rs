@@ -2,13 +2,13 @@
 
 use std::str::FromStr;
 
+use dungeon_content::expression::string_literal;
 use dungeon_content::{Amount, Direction, Position};
 
 use super::{Capture, Script, ScriptError, Step};
 use crate::Action;
-use crate::expression::string_literal;
 
-const STEPS: &str = "seed, start, give, set, move, walk-to, press, hold, release, choose, use, wait, expect, dump or screenshot";
+const STEPS: &str = "seed, start, give, set, move, walk-to, press, hold, release, choose, use, read, wait, expect, dump or screenshot";
 /// An hour of play, so that a slip of the finger cannot hang a check.
 const MOST_TICKS: u32 = 216_000;
 const MOST_MOVES: u32 = 10_000;
@@ -37,12 +37,7 @@ impl Script {
             return Ok(());
         }
         let verb = words.next("a step")?.to_ascii_lowercase();
-        let is_playing = self.steps.last().is_some_and(|(_, step)| {
-            !matches!(
-                step,
-                Step::Start(..) | Step::StartAtTitle | Step::Give(..) | Step::Set(..)
-            )
-        });
+        let is_playing = self.steps.last().is_some_and(|(_, step)| !step.is_set_up());
         if is_playing && ["seed", "start", "give", "set"].contains(&verb.as_str()) {
             return Err(format!(
                 "{verb} is set-up, so it must come before any other step"
@@ -73,6 +68,7 @@ impl Script {
                 )
             }
             "choose" => Step::Choose(words.next("a row")?),
+            "read" => Step::Read,
             "use" => Step::Use(words.next("an item")?),
             "walk-to" if words.0.starts_with('"') => Step::WalkToActor(words.next("an actor")?),
             "walk-to" => Step::WalkTo(words.position()?),
@@ -110,7 +106,7 @@ fn without_comment(line: &str) -> &str {
         if rest.starts_with('#') {
             return &line[..line.len() - rest.len()];
         }
-        if string_literal(&mut rest).is_err() {
+        if string_literal(&mut rest).is_none() {
             break;
         }
     }
@@ -124,7 +120,7 @@ impl<'a> Words<'a> {
     /// A word, or text in double quotes.
     fn next(&mut self, what: &str) -> Result<String, String> {
         let word = if self.0.starts_with('"') {
-            string_literal(&mut self.0).map_err(|_| "a double quote is opened and never closed")?
+            string_literal(&mut self.0).ok_or("a double quote is opened and never closed")?
         } else if self.0.is_empty() {
             return Err(format!("{what} is missing"));
         } else {

@@ -1,6 +1,7 @@
 //! Carries out a script's steps.
 
-use dungeon_content::{Direction, Position, fold, same_name};
+use dungeon_content::expression::BUILT_IN_VALUES;
+use dungeon_content::{Direction, Position, same_name};
 
 use super::{Capture, Script, ScriptError, Step};
 use crate::{Action, ActorId, Event, Game, Input, Mode, Slot};
@@ -20,10 +21,19 @@ impl Script {
         let mut runner = Runner {
             game,
             queued: Vec::new(),
+            stopped_rule: None,
         };
         for (line, step) in &self.steps {
+            if !step.is_set_up() {
+                runner.game.events.clear();
+                runner.game.begin();
+                runner.watch_rules();
+            }
+            let result = runner.run(step, capture);
             runner
-                .run(step, capture)
+                .stopped_rule
+                .take()
+                .map_or(result, Err)
                 .map_err(|cause| ScriptError { line: *line, cause })?;
         }
         Ok(())
@@ -34,6 +44,8 @@ struct Runner<'a> {
     game: &'a mut Game,
     /// `hold` and `release` take no time: they arrive with the next tick.
     queued: Vec<Input>,
+    /// Why a rule was stopped during this step, which fails it.
+    stopped_rule: Option<String>,
 }
 
 impl Runner<'_> {
@@ -61,15 +73,16 @@ impl Runner<'_> {
                 }
             }
             Step::Set(flag, value) => {
-                if self.game.built_in_value(flag).is_some() {
+                if BUILT_IN_VALUES
+                    .iter()
+                    .any(|(name, _)| same_name(name, flag))
+                {
                     return Err(format!("{flag} is a value of the game, not a flag"));
                 }
-                let value = value.evaluate(self.game, &mut Vec::new())?;
-                self.game
-                    .state
-                    .flags
-                    .insert(fold(flag).into_owned(), (flag.clone(), value));
+                let value = self.game.scope(None).evaluate(value)?;
+                self.game.set_flag(flag, value);
             }
+            Step::Read => self.read()?,
             Step::Move(direction, count) => {
                 for _ in 0..*count {
                     self.settle()?;
@@ -97,10 +110,12 @@ impl Runner<'_> {
             Step::Press(action) => self.press(*action),
             Step::Hold(action) => self.queued.push(Input::Press(*action)),
             Step::Release(action) => self.queued.push(Input::Release(*action)),
-            Step::Wait(ticks) => (0..*ticks).for_each(|_| _ = self.tick()),
+            Step::Wait(ticks) => (0..*ticks).for_each(|_| self.tick()),
             Step::Expect(expression, text) => {
-                let mut seen = Vec::new();
-                if !expression.evaluate(self.game, &mut seen)?.is_true() {
+                let mut scope = self.game.scope(None);
+                scope.seen = Some(Vec::new());
+                if !scope.evaluate(expression)?.is_true() {
+                    let seen = scope.seen.unwrap_or_default();
                     return Err(format!(
                         "expected {text}{}{}",
                         if seen.is_empty() { "" } else { ", but " },
@@ -113,8 +128,29 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn tick(&mut self) -> &[Event] {
-        self.game.tick(&std::mem::take(&mut self.queued))
+    fn tick(&mut self) {
+        self.game.tick(&std::mem::take(&mut self.queued));
+        self.watch_rules();
+    }
+
+    fn watch_rules(&mut self) {
+        for event in &self.game.events {
+            if let Event::RuleStopped(why) = event {
+                self.stopped_rule.get_or_insert_with(|| why.clone());
+            }
+        }
+    }
+
+    /// Confirms each line and sits through each cutscene, until there is a question or the rule has ended.
+    fn read(&mut self) -> Result<(), String> {
+        for _ in 0..LONGEST_WAIT {
+            match self.game.mode() {
+                Mode::Cutscene => self.tick(),
+                Mode::Dialogue if self.game.menu().is_none() => self.press(Action::Confirm),
+                _ => return Ok(()),
+            }
+        }
+        Err("the scene has gone on for ten minutes".to_owned())
     }
 
     fn press(&mut self, action: Action) {
@@ -128,6 +164,7 @@ impl Runner<'_> {
         match self.game.mode() {
             Mode::World => Ok(()),
             Mode::Battle => Err("the party is in a battle".to_owned()),
+            Mode::Dialogue => Err("somebody is speaking; read or choose first".to_owned()),
             Mode::Party | Mode::Shop => Err("a panel is open; press cancel first".to_owned()),
             _ => Err("nobody can walk now: the game is paused or over".to_owned()),
         }
@@ -165,6 +202,7 @@ impl Runner<'_> {
     /// Moves the cursor as a player would. Of two rows with one label, that in the cursor's column is meant.
     fn choose(&mut self, label: &str) -> Result<(), String> {
         self.settle()?;
+        self.read()?;
         let menu = self
             .game
             .menu()
@@ -194,7 +232,7 @@ impl Runner<'_> {
         }
         self.press(Action::Confirm);
         // So that the next step sees the enemies' answer, and the end of the battle.
-        self.settle()
+        self.wait_while(|runner| runner.game.is_busy() && runner.game.mode() != Mode::Cutscene)
     }
 
     /// On the first member who is hurt, or else the first. One that is refused changes nothing, as for a player.
@@ -225,7 +263,9 @@ impl Runner<'_> {
                     .label,
             )?;
         }
-        self.press(Action::Party);
+        if self.game.mode() == Mode::Party {
+            self.press(Action::Party);
+        }
         Ok(())
     }
 

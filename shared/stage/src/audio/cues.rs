@@ -7,19 +7,19 @@ use super::{Bgm, Channel};
 use crate::play::Surroundings;
 
 /// A track, its channel, and whether it ducks the background.
-pub(crate) fn of_event(
-    game: &Game,
-    around: &Surroundings,
-    event: &Event,
-) -> Option<(String, Channel, bool)> {
+pub(crate) fn of_event(game: &Game, event: &Event) -> Option<(String, Channel, bool)> {
     let key = match event {
         Event::Met(actor) => {
-            return Some((
-                around.aura(game.view(*actor).key)?.voice.clone(),
-                Channel::Voice,
-                true,
-            ));
+            return Some((game.view(*actor).aura.voice.clone(), Channel::Voice, true));
         }
+        Event::Voice(track) => return Some((track.clone(), Channel::Voice, true)),
+        Event::Sound(track) => return Some((track.clone(), Channel::Effects, false)),
+        Event::Burst { .. } => &sounds::BURST,
+        Event::Line { .. } => &sounds::LINE,
+        Event::Lit(_) => &sounds::LIGHT,
+        Event::PlateMoved => &sounds::PLATE,
+        Event::Fainted => &sounds::FAINT,
+        Event::NewObjective => &sounds::OBJECTIVE,
         Event::Stepped => &sounds::STEP,
         Event::Bumped => &sounds::BUMP,
         Event::Pushed => &sounds::PUSH,
@@ -43,7 +43,7 @@ pub(crate) fn of_event(
         Event::Fled => &sounds::FLEE,
         Event::Won => &sounds::WIN,
         Event::Lost => &sounds::LOSE,
-        Event::Acted { .. } | Event::Saved | Event::Restarted | Event::Quit => return None,
+        _ => return None,
     };
     Some((
         game.content().conditions().get(key),
@@ -55,9 +55,7 @@ pub(crate) fn of_event(
 pub(crate) fn background(game: &Game, around: &Surroundings) -> Vec<Bgm> {
     let conditions = game.content().conditions();
     let enemies = game.fighters().iter().filter(|fighter| fighter.is_enemy);
-    let mut own_tracks = enemies
-        .filter_map(|enemy| around.aura(game.view(enemy.id).key))
-        .map(|aura| aura.battle_bgm.clone());
+    let mut own_tracks = enemies.map(|enemy| game.view(enemy.id).aura.battle_bgm.clone());
     let track = match game.mode() {
         Mode::Won | Mode::Lost => return Vec::new(),
         _ if !game.fighters().is_empty() => own_tracks

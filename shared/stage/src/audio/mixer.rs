@@ -77,6 +77,15 @@ impl Mixer {
         );
     }
 
+    /// Cuts off the voices that are speaking.
+    pub(crate) fn hush(&mut self) {
+        const SECONDS: f32 = 0.05;
+        for (voice, ducks) in self.sounding.iter_mut().filter(|(_, ducks)| *ducks) {
+            voice.set_gain(0.0, SECONDS);
+            *ducks = false;
+        }
+    }
+
     /// Fades towards the `wanted` tracks, and away from all others. `gains` are by [`Channel`].
     pub fn advance(&mut self, content: &Content, wanted: &[Bgm], gains: [f32; 4], seconds: f32) {
         let conditions = content.conditions();

@@ -113,7 +113,23 @@ impl Ink<'_> {
         .map(|direction| hint(Action::Move(direction)))
         .to_vec();
         ways.dedup();
-        vec![
+        let fighting = match self.game.is_real_time() {
+            true => [
+                (
+                    format!("{}  {}", hint(Action::Field1), hint(Action::Field2)),
+                    "Use your abilities, or click their icons.",
+                ),
+                (
+                    "Hearts".to_owned(),
+                    "Enemies hurt by touch. Keep your distance.",
+                ),
+            ],
+            false => [
+                ("Battles".to_owned(), "Choose an action, then its target."),
+                ("Ess".to_owned(), "Pays in shops, and for strong abilities."),
+            ],
+        };
+        let basics = [
             (
                 if ways[0] == "Up" {
                     "Arrows".to_owned()
@@ -132,9 +148,11 @@ impl Ink<'_> {
                 "Use, equip and share the party's things.",
             ),
             (hint(Action::Cancel), "Go back, or pause to save."),
-            ("Battles".to_owned(), "Choose an action, then its target."),
-            ("Ess".to_owned(), "Pays in shops, and for strong abilities."),
-            (String::new(), ""),
-        ]
+        ];
+        basics
+            .into_iter()
+            .chain(fighting)
+            .chain([(String::new(), "")])
+            .collect()
     }
 }

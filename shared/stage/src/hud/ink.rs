@@ -37,6 +37,7 @@ pub(super) struct Ink<'a> {
     pub(super) room: Rect,
     /// The height of ordinary text.
     pub(super) unit: f32,
+    pub(super) has_overlay: bool,
     pub(super) game: &'a Game,
     pub(super) feel: &'a Feel,
     pub(super) profile: &'a Profile,
@@ -77,6 +78,7 @@ impl<'a> Ink<'a> {
             view,
             room,
             unit,
+            has_overlay,
             game,
             feel,
             profile,
@@ -113,6 +115,10 @@ impl<'a> Ink<'a> {
             Id::unique(("panel", rect.min.x as i32, rect.min.y as i32)),
             Sense::CLICK,
         );
+        self.frame(rect);
+    }
+
+    pub(super) fn frame(&self, rect: Rect) {
         self.painter.rect(
             rect,
             self.unit / 2.5,

@@ -33,20 +33,25 @@ impl Items {
             corner.x -= 5.8 * unit;
         }
         if is_playing {
-            let purse = ink.plate(
-                ink.view.min + vec2(0.7, 0.6) * unit,
-                Align2::LEFT_TOP,
-                &format!("{} Ess", game.purse()),
-                AMBER,
-            );
-            ink.plate(
-                purse.right_top() + vec2(0.4 * unit, 0.0),
-                Align2::LEFT_TOP,
-                game.map().0,
-                CREAM,
-            );
+            let mut corner = ink.view.min + vec2(0.7, 0.6) * unit;
+            // A game that is fought on the map may have no use for Ess at all.
+            if !(game.is_real_time() && game.purse().is_zero()) {
+                corner.x = ink
+                    .plate(
+                        corner,
+                        Align2::LEFT_TOP,
+                        &format!("{} Ess", game.purse()),
+                        AMBER,
+                    )
+                    .right()
+                    + 0.4 * unit;
+            }
+            ink.plate(corner, Align2::LEFT_TOP, game.map().0, CREAM);
         }
-        if game.mode() == Mode::World {
+        if game.mode() == Mode::World && game.is_real_time() {
+            ink.hearts();
+            ink.field_abilities();
+        } else if game.mode() == Mode::World {
             let mut list = Rect::from_min_size(
                 ink.view.min + vec2(0.7, 2.9) * unit,
                 vec2(6.5 * unit, f32::INFINITY),
@@ -68,7 +73,7 @@ impl Items {
 
 impl Ink<'_> {
     /// The one feedback of the HUD: it sinks while pressed, and glows while it is on.
-    fn button(&self, rect: Rect, name: &str, face: &str, is_on: bool) -> Response {
+    pub(super) fn button(&self, rect: Rect, name: &str, face: &str, is_on: bool) -> Response {
         let response = self.control(rect, Id::unique(("item", name)), name);
         let is_pressed = response.is_pointer_button_down_on();
         let (sunk, glow) = (
@@ -123,6 +128,8 @@ impl Ink<'_> {
                 Action::Confirm => (right + way(Direction::Down) * 3.1 * unit, "OK"),
                 Action::Cancel => (right + way(Direction::Right) * 3.1 * unit, "Back"),
                 Action::Party => (right + way(Direction::Up) * 3.1 * unit, "Party"),
+                // Their icons on the HUD are their buttons.
+                Action::Field1 | Action::Field2 => continue,
                 Action::Pause => (right + way(Direction::Left) * 3.1 * unit, "Pause"),
             };
             let rect = Rect::from_center_size(at, Vec2::splat(3.0 * unit));

@@ -2,10 +2,12 @@
 
 mod battle;
 mod cards;
+mod field;
 mod ink;
 mod items;
 mod panels;
 mod rows;
+mod story;
 
 use dungeon_content::conditions::{camera, hud};
 use dungeon_sim::{Action, Event, Game, Mode, Screen};
@@ -28,6 +30,7 @@ pub(crate) struct Hud {
     entered_map: Option<u64>,
     entered_mode: Option<(Mode, u64)>,
     items: items::Items,
+    pub(crate) story: story::Story,
     textures: Textures,
 }
 
@@ -55,15 +58,24 @@ fn message(game: &Game, event: &Event) -> Option<String> {
         Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
         Event::FoundEss(ess) => format!("Found {ess} Ess"),
         Event::NoWay { .. } => "There is no way there".to_owned(),
-        Event::Refused(reason) => reason.clone(),
+        Event::Refused(reason) | Event::Toast(reason) => reason.clone(),
         Event::Acted { actor, action } if action == "Attack" => format!("{} attacks", name(actor)),
         Event::Acted { actor, action } => format!("{} uses {action}", name(actor)),
-        Event::Defeated(actor) => format!("{} falls", name(actor)),
+        Event::Defeated(actor) if !game.is_real_time() => format!("{} falls", name(actor)),
         Event::Victory { .. } => "The fight is won".to_owned(),
         Event::Fled => "The party gets away".to_owned(),
         Event::Saved => "Saved".to_owned(),
         _ => return None,
     })
+}
+
+/// What is shown behind any dialogue or cutscene.
+fn backdrop(game: &Game) -> Mode {
+    match game.mode() {
+        Mode::Dialogue | Mode::Cutscene if game.fighters().is_empty() => Mode::World,
+        Mode::Dialogue | Mode::Cutscene => Mode::Battle,
+        mode => mode,
+    }
 }
 
 impl Hud {
@@ -74,11 +86,9 @@ impl Hud {
         events: &[Event],
         troubles: &mut Vec<String>,
     ) {
-        if self
-            .entered_mode
-            .is_none_or(|(mode, _)| mode != game.mode())
-        {
-            self.entered_mode = Some((game.mode(), feel.now));
+        let mode = backdrop(game);
+        if self.entered_mode.is_none_or(|(entered, _)| entered != mode) {
+            self.entered_mode = Some((mode, feel.now));
             self.messages.clear();
             self.troubles.clear();
         }
@@ -88,6 +98,9 @@ impl Hud {
             if let Some(text) = message(game, event) {
                 self.messages.retain(|(other, _)| *other != text);
                 self.messages.push((text, feel.now));
+            } else if let Event::RuleStopped(why) = event {
+                self.troubles.retain(|other| other != why);
+                self.troubles.push(why.clone());
             } else if let Event::EnteredMap | Event::Restarted = event {
                 self.entered_map = Some(feel.now);
             }
@@ -95,14 +108,11 @@ impl Hud {
         self.messages
             .retain(|(_, since)| feel.progress(game, *since, &hud::MESSAGE_TIME) < 1.0);
         self.messages.drain(
-            ..self
-                .messages
-                .len()
-                .saturating_sub(if game.mode() == Mode::World {
-                    MOST_MESSAGES
-                } else {
-                    1
-                }),
+            ..self.messages.len().saturating_sub(if mode == Mode::World {
+                MOST_MESSAGES
+            } else {
+                1
+            }),
         );
     }
 
@@ -120,29 +130,49 @@ impl Hud {
             &mut self.textures,
             self.items.shows_overlay,
         );
-        ink.veil(1.0 - since(self.entered_map, &camera::FADE));
-        let menus = game.menus();
-        match (game.mode(), menus.last()) {
+        let (menus, is_in_scene) = (game.menus(), backdrop(game) != game.mode());
+        ink.fireflies(sight);
+        ink.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
+        match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
             (Mode::Battle, menu) => ink.battle(menu, entrance),
             (Mode::Party, _) => ink.party_panel(&menus, entrance),
             (Mode::Shop, Some(menu)) => ink.shop_panel(menu, entrance),
             (_, Some(menu)) => ink.card(menu, entrance),
-            (_, None) => ink.bursts(|actor| Some(sight.place_of(&game.view(actor)))),
+            (_, None) => {
+                ink.field_marks(sight);
+                ink.bursts(|actor| Some(sight.place_of(&game.view(actor))));
+                self.story.world_ui(&mut ink, sight);
+            }
         }
+        self.story
+            .scene_ui(&mut ink, menus.last().filter(|_| is_in_scene));
         ink.hints(match menus.last().map(|menu| &menu.screen) {
+            None if game.mode() == Mode::Dialogue => {
+                &[(Action::Confirm, "Next"), (Action::Cancel, "Skip")]
+            }
+            None if game.mode() == Mode::Cutscene => &[(Action::Cancel, "Skip")],
             None if game.mode() == Mode::World => &[
                 (Action::Confirm, "Interact"),
                 (Action::Party, "Party"),
                 (Action::Cancel, "Pause"),
             ],
             None => &[(Action::Confirm, "Hurry")],
-            Some(Screen::Title | Screen::Won | Screen::Lost | Screen::Actions) => {
-                &[(Action::Confirm, "Choose")]
-            }
+            Some(
+                Screen::Title | Screen::Won | Screen::Lost | Screen::Actions | Screen::Question,
+            ) => &[(Action::Confirm, "Choose")],
             Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
         });
 
-        let mut top = ink.view.center_top() + vec2(0.0, ink.unit * 3.2);
+        let mut top = ink.view.center_top()
+            + vec2(
+                0.0,
+                ink.unit
+                    * if game.objective().is_empty() || !menus.is_empty() {
+                        3.2
+                    } else {
+                        5.4
+                    },
+            );
         let fading = self.messages.iter().map(|(text, start)| {
             (
                 text,
@@ -162,9 +192,10 @@ impl Hud {
         ink.painter.set_opacity(1.0);
         self.items.ui(
             &mut ink,
-            menus
-                .first()
-                .is_none_or(|menu| menu.screen != Screen::Title),
+            !is_in_scene
+                && menus
+                    .first()
+                    .is_none_or(|menu| menu.screen != Screen::Title),
         );
     }
 }

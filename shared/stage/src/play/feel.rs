@@ -6,7 +6,7 @@ use dungeon_content::conditions::feel;
 use dungeon_content::property::Key;
 use dungeon_sim::{ActorId, Event, Game, TICKS_PER_SECOND};
 use egui::emath::easing;
-use egui::{Color32, Vec2, vec2};
+use egui::{Color32, Pos2, Vec2, pos2, vec2};
 
 use crate::hud::{AMBER, CORAL, GREEN, VIOLET};
 
@@ -22,6 +22,14 @@ pub(crate) struct Feel {
     hurt: Vec<(ActorId, u64)>,
     pub(crate) last_actor: Option<(ActorId, u64)>,
     pub(crate) bursts: Vec<Burst>,
+    last_cast: Option<(Cast, u64)>,
+}
+
+/// A field ability, in cells of the map.
+#[derive(Clone, Copy)]
+pub(crate) enum Cast {
+    Burst { centre: Pos2, range: f32 },
+    Line { end: Pos2 },
 }
 
 /// Text that rises from an actor, with sparks.
@@ -48,6 +56,7 @@ impl Feel {
                 .max(0.0);
         }
         let leader = game.leader();
+        let middle = |at: dungeon_content::Position| pos2(at.x as f32 + 0.5, at.y as f32 + 0.5);
         for event in events {
             let (actor, text, color) = match event {
                 Event::Hurt {
@@ -74,13 +83,35 @@ impl Feel {
                     (leader, format!("+{ess} Ess"), AMBER)
                 }
                 Event::Found { .. } => (leader, String::new(), AMBER),
-                Event::Opened(actor) => (*actor, String::new(), AMBER),
+                Event::Burst { range } => {
+                    self.last_cast = Some((
+                        Cast::Burst {
+                            centre: middle(game.position()),
+                            range: *range as f32,
+                        },
+                        self.now,
+                    ));
+                    continue;
+                }
+                Event::Line { end } => {
+                    self.last_cast = Some((Cast::Line { end: middle(*end) }, self.now));
+                    continue;
+                }
+                Event::Shake => {
+                    self.trauma = (self.trauma
+                        + game.content().conditions().float(&feel::HEAVY_TRAUMA))
+                    .min(1.0);
+                    continue;
+                }
+                Event::Spawned(actor) | Event::Closed(actor) => (*actor, String::new(), VIOLET),
+                Event::Opened(actor) | Event::Lit(actor) => (*actor, String::new(), AMBER),
                 Event::Acted { actor, .. } => {
                     self.last_actor = Some((*actor, self.now));
                     continue;
                 }
                 Event::Restarted | Event::EnteredMap => {
                     self.bursts.clear();
+                    self.last_cast = None;
                     continue;
                 }
                 _ => continue,
@@ -135,6 +166,13 @@ impl Feel {
         } else {
             1.0
         }
+    }
+
+    /// The field ability that is still to be seen, and how far along it is.
+    pub(crate) fn cast(&self, game: &Game) -> Option<(Cast, f32)> {
+        self.last_cast
+            .map(|(cast, since)| (cast, self.progress(game, since, &feel::LUNGE_TIME)))
+            .filter(|(_, age)| *age < 1.0)
     }
 
     pub(crate) fn seconds(&self) -> f32 {

@@ -17,6 +17,10 @@ pub(super) struct Follow {
     zones: [Area; 2],
     /// How far it has scrolled from the earlier zone, from 0 to 1.
     scrolled: f32,
+    /// What a rule has told it to show, and what it showed before that. `None` is the leader.
+    shots: [Option<Area>; 2],
+    /// How far it has moved from the earlier shot, from 0 to 1, and how far it moves in a tick.
+    panned: (f32, f32),
 }
 
 fn zone(game: &Game, around: &Surroundings) -> Area {
@@ -36,6 +40,8 @@ impl Follow {
             centre,
             zones: [zone(game, around); 2],
             scrolled: 1.0,
+            shots: [game.scene().camera().map(|(area, _)| area); 2],
+            panned: (1.0, 1.0),
         }
     }
 
@@ -64,6 +70,18 @@ impl Follow {
             wanted,
             1.0 - (-1.0 / (conditions.float(&camera::SMOOTHING) * TICKS_PER_SECOND as f32)).exp(),
         );
+        let (shot, back) = (
+            game.scene().camera(),
+            conditions.float(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32,
+        );
+        if shot.map(|(area, _)| area) != self.shots[0] {
+            self.shots = [shot.map(|(area, _)| area), self.shots[0]];
+            self.panned = (
+                0.0,
+                1.0 / shot.map_or(back, |(_, ticks)| ticks as f32).max(1.0),
+            );
+        }
+        self.panned.0 = (self.panned.0 + self.panned.1).min(1.0);
         let zone = zone(game, around);
         if zone != self.zones[0] {
             (self.zones, self.scrolled) = ([zone, self.zones[0]], 0.0);
@@ -103,8 +121,18 @@ impl Follow {
                     inside(self.centre.y, half.y, zone.y_range()),
                 )
             });
+        let on_leader = before.lerp(now, easing::cubic_in_out(self.scrolled));
+        let [now, before] = self.shots.map(|shot| {
+            let centre = shot.map(|area| rect_from_area(area, content.tile_size(map)).center());
+            centre.map_or(on_leader, |at| {
+                pos2(
+                    inside(at.x, half.x, bounds.x_range()),
+                    inside(at.y, half.y, bounds.y_range()),
+                )
+            })
+        });
         Camera::centred(
-            before.lerp(now, easing::cubic_in_out(self.scrolled)),
+            before.lerp(now, easing::cubic_in_out(self.panned.0)),
             zoom,
             view_pixels,
         )

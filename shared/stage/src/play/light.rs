@@ -6,8 +6,9 @@ use dungeon_content::property::map;
 use dungeon_sim::Game;
 use egui::{Color32, Mesh, Pos2, pos2, vec2};
 
-use super::Surroundings;
+use super::surroundings::light_radius;
 use super::world::{Sight, drawn_rect};
+use super::{Feel, Surroundings};
 use crate::hud::NIGHT;
 
 /// How many squares of the mesh span the view's short side.
@@ -19,10 +20,11 @@ pub(super) fn darkness(
     game: &Game,
     around: &Surroundings,
     sight: &Sight,
-    seconds: f32,
+    feel: &Feel,
 ) -> Option<Mesh> {
     let darkness = Some(game.map().1.properties.get(&map::DARKNESS).to_f32())
         .filter(|darkness| *darkness > 0.0)?;
+    let seconds = feel.seconds();
     let (conditions, view) = (game.content().conditions(), sight.rect);
     let cell_of = |point: Pos2| sight.map_from_window(point) / sight.tile_size as f32;
     let tiles = around.lit_tiles(
@@ -40,10 +42,8 @@ pub(super) fn darkness(
         .actors_in_view()
         .enumerate()
         .filter_map(|(index, actor)| {
-            let own = around
-                .aura(actor.key)
-                .map(|aura| aura.light)
-                .filter(|radius| *radius > 0.0);
+            let own = Some(light_radius(actor.aura))
+                .filter(|radius| *radius > 0.0 && (actor.is_open || !actor.aura.is_lightable));
             let radius =
                 own.or((actor.id == game.leader()).then(|| conditions.float(&light::PARTY_LIGHT)))?;
             Some((
@@ -52,6 +52,12 @@ pub(super) fn darkness(
                 index as f32,
             ))
         });
+    let flash = feel.cast(game).and_then(|(cast, age)| match cast {
+        super::Cast::Burst { centre, range } => {
+            Some((centre, (range + 1.0) * 2.5 * (1.0 - age * age), 0.0))
+        }
+        super::Cast::Line { .. } => None,
+    });
     let (flicker, seen) = (
         conditions.float(&light::FLICKER),
         egui::Rect::from_min_max(cell_of(view.min), cell_of(view.max)),
@@ -68,6 +74,7 @@ pub(super) fn darkness(
     };
     let lights: Vec<_> = tiles
         .chain(actors)
+        .chain(flash)
         .map(wavering)
         .filter(|(at, radius)| seen.distance_to_pos(*at) < *radius)
         .collect();

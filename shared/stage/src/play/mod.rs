@@ -6,6 +6,7 @@ mod light;
 mod surroundings;
 mod world;
 
+use dungeon_content::conditions::sounds;
 use dungeon_sim::{Action, Event, Game, Input, Mode, TICKS_PER_SECOND};
 use egui::emath::GuiRounding;
 use egui::{Role, Sense, WidgetInfo};
@@ -14,8 +15,8 @@ use crate::audio::cues;
 use crate::hud::{Hud, NIGHT, Shown};
 use crate::input::Controls;
 use crate::profile::Finish;
-use crate::{GamepadEvent, Gpu, Mixer, Profile, View};
-pub(crate) use feel::Feel;
+use crate::{Channel, GamepadEvent, Gpu, Mixer, Profile, View};
+pub(crate) use feel::{Cast, Feel};
 use follow::Follow;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use world::Sight;
@@ -78,10 +79,12 @@ impl Stage {
 
     /// A frozen stage with nothing left to fade in.
     pub(crate) fn still(game: Game) -> Self {
-        Self {
+        let mut stage = Self {
             is_frozen: true,
             ..Self::new(game)
-        }
+        };
+        stage.hud.story.settle(&stage.game);
+        stage
     }
 
     pub fn game(&self) -> &Game {
@@ -130,7 +133,8 @@ impl Stage {
 
     /// Advances by one tick, frozen or not.
     pub fn tick(&mut self) {
-        let inputs = self.controls.next_tick(&self.game);
+        let mut inputs = self.controls.next_tick(&self.game);
+        self.hud.story.take_hurry(&self.game, &mut inputs);
         let mut events = self.game.tick(&inputs).to_vec();
         events.retain(|event| self.carry_out(event));
         let (game, settings) = (&self.game, &self.profile.settings);
@@ -149,9 +153,23 @@ impl Stage {
             settings.gains(),
             events
                 .iter()
-                .filter_map(|event| cues::of_event(game, &self.around, event))
+                .filter_map(|event| cues::of_event(game, event))
                 .collect(),
         );
+        let has_typed = self.hud.story.tick(game, &self.feel, &events);
+        cues.extend(has_typed.then(|| {
+            (
+                game.content().conditions().get(&sounds::LETTER),
+                Channel::Effects,
+                false,
+            )
+        }));
+        if events
+            .iter()
+            .any(|event| matches!(event, Event::Skipped | Event::Voice(_)))
+        {
+            self.mixer.hush();
+        }
         // Several of one sound on one tick would only be louder.
         cues.dedup();
         cues.into_iter().for_each(|(track, channel, ducks)| {
@@ -228,7 +246,7 @@ impl Stage {
             rect,
             &world::scene(&self.game, &self.feel, sight.camera),
         );
-        light::darkness(&self.game, &self.around, &sight, self.feel.seconds())
+        light::darkness(&self.game, &self.around, &sight, &self.feel)
             .into_iter()
             .for_each(|mesh| _ = painter.add(mesh));
         let shown = Shown {
@@ -259,6 +277,11 @@ impl Stage {
     fn click(&mut self, sight: &Sight, pointer: egui::Pos2) {
         self.controls.inputs.extend(match self.game.mode() {
             Mode::World => Some(Input::Visit(sight.cell_at(pointer))),
+            Mode::Dialogue
+                if self.game.menus().is_empty() || self.hud.story.is_typing(&self.game) =>
+            {
+                Some(Input::Press(Action::Confirm))
+            }
             Mode::Battle if self.game.is_busy() => Some(Input::Press(Action::Confirm)),
             Mode::Battle | Mode::Party | Mode::Shop => Some(Input::Press(Action::Cancel)),
             _ => None,

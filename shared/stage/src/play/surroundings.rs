@@ -1,15 +1,11 @@
 //! What the actors and tiles of the current map give off: music, light and camera zones.
 
-use std::collections::HashMap;
-
-use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Area, Decimal, Position, Resolver, Surface, Traits};
-use dungeon_sim::Game;
+use dungeon_content::{Area, Decimal, Position, Resolver, Surface};
+use dungeon_sim::{Aura, Game};
 
 use crate::{Bgm, Channel};
 
 pub(crate) struct Surroundings {
-    actors: HashMap<ActorKey, Aura>,
     /// For each entry of the legend.
     tiles: Vec<Aura>,
     /// For each channel, the nearest tile in range that has a BGM, with the square of its distance from `heard_at`.
@@ -17,59 +13,33 @@ pub(crate) struct Surroundings {
     heard_at: Option<Position>,
 }
 
-pub(crate) struct Aura {
-    bgm: Option<Bgm>,
-    /// In cells. 0 covers the map.
-    bgm_radius: f32,
-    pub(crate) light: f32,
-    pub(crate) voice: String,
-    pub(crate) battle_bgm: String,
-    is_camera_zone: bool,
+fn plays_on(aura: &Aura, channel: Channel) -> bool {
+    !aura.bgm.is_empty() && aura.is_ambient == (channel == Channel::Ambient)
 }
 
-impl Aura {
-    fn new(traits: &Traits<'_>) -> Self {
-        let channel = if traits.get(&actor::CHANNEL) == "ambient" {
-            Channel::Ambient
-        } else {
-            Channel::Music
-        };
-        let bgm = Bgm {
-            track: traits.get(&actor::BGM),
-            channel,
-            loops: traits.get(&actor::LOOP),
-            crossfades: traits.get(&actor::CROSSFADE),
-        };
-        Self {
-            bgm: Some(bgm).filter(|bgm| !bgm.track.is_empty()),
-            bgm_radius: Decimal::from(traits.get(&actor::BGM_RADIUS)).to_f32(),
-            light: Decimal::from(traits.get(&actor::LIGHT)).to_f32(),
-            voice: traits.get(&actor::VOICE),
-            battle_bgm: traits.get(&actor::BATTLE_BGM),
-            is_camera_zone: traits.get(&actor::CAMERA_ZONE),
-        }
-    }
+fn bgm_radius(aura: &Aura) -> f32 {
+    Decimal::from(aura.bgm_radius).to_f32()
+}
 
-    /// The square of the distance from `area` to `listener`, if that is in range and on this channel.
-    fn reach(&self, channel: Channel, area: Area, listener: Position) -> Option<i64> {
-        self.bgm.as_ref().filter(|bgm| bgm.channel == channel)?;
-        let gap = |at: i32, first: i32, last: i32| i64::from((first - at).max(at - last).max(0));
-        let squared = gap(listener.x, area.origin.x, area.last().x).pow(2)
-            + gap(listener.y, area.origin.y, area.last().y).pow(2);
-        (self.bgm_radius == 0.0 || squared as f32 <= self.bgm_radius.powi(2)).then_some(squared)
-    }
+pub(super) fn light_radius(aura: &Aura) -> f32 {
+    Decimal::from(aura.light).to_f32()
+}
+
+/// The square of the distance from `area` to `listener`, if that is in range and on this channel.
+fn reach(aura: &Aura, channel: Channel, area: Area, listener: Position) -> Option<i64> {
+    let gap = |at: i32, first: i32, last: i32| i64::from((first - at).max(at - last).max(0));
+    let squared = gap(listener.x, area.origin.x, area.last().x).pow(2)
+        + gap(listener.y, area.origin.y, area.last().y).pow(2);
+    (plays_on(aura, channel)
+        && (aura.bgm_radius.is_zero() || squared as f32 <= bgm_radius(aura).powi(2)))
+    .then_some(squared)
 }
 
 impl Surroundings {
     /// Of the map that the leader is on.
     pub(super) fn new(game: &Game) -> Self {
-        let (content, resolver) = (game.content(), Resolver::new(game.content()));
-        let aura = |key| Some((key, Aura::new(&resolver.traits(content.actor(key)?))));
+        let resolver = Resolver::new(game.content());
         Self {
-            actors: game
-                .actors_in_view()
-                .filter_map(|actor| aura(actor.key?))
-                .collect(),
             tiles: game
                 .map()
                 .1
@@ -94,17 +64,14 @@ impl Surroundings {
     /// Looks in squares that double, so a near source is found without reading a large map.
     fn nearest_tile(&self, game: &Game, channel: Channel) -> Option<(i64, usize)> {
         let (at, size) = (game.position(), game.map().1.size());
-        let sources = self
-            .tiles
-            .iter()
-            .filter(|aura| aura.bgm.as_ref().is_some_and(|bgm| bgm.channel == channel));
+        let sources = self.tiles.iter().filter(|aura| plays_on(aura, channel));
         let whole_map = size.width.max(size.height) as i32;
         let farthest = sources
             .map(|aura| {
-                if aura.bgm_radius == 0.0 {
+                if aura.bgm_radius.is_zero() {
                     whole_map
                 } else {
-                    whole_map.min(aura.bgm_radius as i32)
+                    whole_map.min(bgm_radius(aura) as i32)
                 }
             })
             .max()?;
@@ -118,7 +85,7 @@ impl Surroundings {
                 .tiles_in(game, around)
                 .filter_map(|(cell, tile)| {
                     Some((
-                        self.tiles[tile].reach(channel, Area::between(cell, cell), at)?,
+                        reach(&self.tiles[tile], channel, Area::between(cell, cell), at)?,
                         tile,
                     ))
                 })
@@ -147,22 +114,21 @@ impl Surroundings {
         on_layers.filter(|(_, tile)| *tile < self.tiles.len())
     }
 
-    pub(crate) fn aura(&self, actor: Option<ActorKey>) -> Option<&Aura> {
-        self.actors.get(&actor?)
-    }
-
     pub(crate) fn nearest_bgm(&self, game: &Game, channel: Channel) -> Option<Bgm> {
         let actors = game.actors_in_view().filter_map(|actor| {
-            self.aura(actor.key)
-                .and_then(|aura| Some((aura.reach(channel, actor.area, game.position())?, aura)))
+            Some((
+                reach(actor.aura, channel, actor.area, game.position())?,
+                actor.aura,
+            ))
         });
         let tile = self.heard[channel as usize].map(|(squared, tile)| (squared, &self.tiles[tile]));
-        actors
-            .chain(tile)
-            .min_by_key(|(squared, _)| *squared)?
-            .1
-            .bgm
-            .clone()
+        let (_, aura) = actors.chain(tile).min_by_key(|(squared, _)| *squared)?;
+        Some(Bgm {
+            track: aura.bgm.clone(),
+            channel,
+            loops: aura.loops,
+            crossfades: aura.crossfades,
+        })
     }
 
     /// The lit cells whose light may reach into `seen`, each with its radius.
@@ -170,7 +136,7 @@ impl Surroundings {
         let reach = self
             .tiles
             .iter()
-            .map(|aura| aura.light.min(64.0).ceil() as i32)
+            .map(|aura| light_radius(aura).min(64.0).ceil() as i32)
             .max()
             .unwrap_or(0);
         let around = Area::between(
@@ -178,7 +144,7 @@ impl Surroundings {
             seen.last() + Position::new(reach, reach),
         );
         self.tiles_in(game, around)
-            .map(|(at, tile)| (at, self.tiles[tile].light))
+            .map(|(at, tile)| (at, light_radius(&self.tiles[tile])))
             .filter(|(_, radius)| *radius > 0.0)
             .collect()
     }
@@ -187,7 +153,7 @@ impl Surroundings {
     pub(super) fn zone(&self, game: &Game) -> Option<Area> {
         let zones = game
             .actors_in_view()
-            .filter(|actor| self.aura(actor.key).is_some_and(|aura| aura.is_camera_zone));
+            .filter(|actor| actor.aura.is_camera_zone);
         zones
             .map(|zone| zone.area)
             .filter(|area| area.contains(game.position()))

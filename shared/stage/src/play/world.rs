@@ -3,13 +3,16 @@
 use std::sync::{Arc, LazyLock};
 
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Color, Image, Position, Size, Surface};
-use dungeon_sim::{ActorView, Game};
+use dungeon_content::{Animation, Color, Image, Position, Size, Surface};
+use dungeon_sim::{ActorView, Game, Mode};
 use egui::{Pos2, Rect, vec2};
 
 use super::Feel;
 use crate::render::rect_from_area;
 use crate::{Camera, Scene, Sprite};
+
+/// The opacity of someone who cannot be hurt, on every other frame.
+const BLINK: f32 = 0.45;
 
 /// Where the map is in the window.
 pub(crate) struct Sight {
@@ -65,7 +68,18 @@ impl Sight {
             .map_from_view((point - self.rect.min) * self.pixels_per_point)
     }
 
-    pub(super) fn cell_at(&self, point: Pos2) -> Position {
+    /// A point that is given in cells.
+    pub(crate) fn window_from_cells(&self, cells: Pos2) -> Pos2 {
+        self.rect.min
+            + self.camera.view_from_map(cells * self.tile_size as f32) / self.pixels_per_point
+    }
+
+    /// In points.
+    pub(crate) fn cell_side(&self) -> f32 {
+        self.tile_size as f32 * self.camera.zoom / self.pixels_per_point
+    }
+
+    pub(crate) fn cell_at(&self, point: Pos2) -> Position {
         self.camera.cell_from_view(
             (point - self.rect.min) * self.pixels_per_point,
             self.tile_size,
@@ -92,15 +106,33 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
         content.conditions().float(&feel::SHADOW),
     );
     for actor in game.actors_in_view().filter(|actor| !actor.is_hidden) {
-        let Some(image) = actor
-            .animation
-            .frame(if actor.is_walking {
+        let is_casting = actor.id == game.leader() && feel.cast(game).is_some();
+        let state = [
+            (
+                "hurt",
+                feel.since_hurt(game, actor.id, &feel::LUNGE_TIME) < 1.0,
+            ),
+            ("attack", is_casting),
+        ];
+        let struck = state
+            .into_iter()
+            .filter(|(_, is_so)| *is_so && game.is_real_time());
+        let frame = match struck
+            .filter_map(|(state, _)| {
+                Animation::for_state(actor.animations, state, actor.facing.name())
+            })
+            .next()
+        {
+            Some(frames) => frames.frame(feel.frame(game, &animation::ATTACK_RATE)),
+            None => actor.animation.frame(if actor.is_walking {
                 walk_frame
             } else {
                 scene.frame
-            })
+            }),
+        };
+        let Some(image) = frame
             .and_then(|frame| content.image(frame))
-            .or(actor.key.is_none().then_some(&*BAG))
+            .or((actor.is_body_bag && actor.key.is_none()).then_some(&*BAG))
         else {
             continue;
         };
@@ -120,6 +152,13 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
                 z_index: actor.z_index.saturating_sub(1),
                 opacity: shade,
             });
+        }
+        sprite.rect = egui::Align2::CENTER_BOTTOM.anchor_size(
+            sprite.rect.center_bottom(),
+            sprite.rect.size() * feel.squash(game, actor.id),
+        );
+        if actor.is_immune && game.mode() == Mode::World && walk_frame.is_multiple_of(2) {
+            sprite.opacity = BLINK;
         }
         scene.sprites.push(sprite);
     }

@@ -1,0 +1,152 @@
+//! Actors that are made in play, or that become something else.
+
+use dungeon_content::conditions::BODY_BAG;
+use dungeon_content::property::{Properties, Referent, actor};
+use dungeon_content::{Area, Position, Resolver, Value, same_name};
+
+use crate::state::{Actor, Live};
+use crate::story::RuleBook;
+use crate::{ActorId, Game};
+
+/// How far from the cell that was asked for an actor may be put.
+const NEAR: i32 = 6;
+
+impl Game {
+    /// What an actor with this history would be at its start. `None` if the game has no such Granter or Type.
+    pub(crate) fn recast(&self, index: usize, live: &Live) -> Option<Actor> {
+        let content = self.content();
+        let spelled = |referent, name: &str| {
+            content
+                .names_of(referent)
+                .into_iter()
+                .find(|known| same_name(known, name))
+        };
+        let key = self.world.actors.get(index).and_then(|role| role.key);
+        let mut own = key
+            .and_then(|key| content.actor(key))
+            .cloned()
+            .unwrap_or(Properties::new(actor::ALL));
+        if let Some((template, ..)) = &live.made_from {
+            own.set(actor::UNIQUE_NAME.name, Value::Text(template.clone()));
+            match spelled(Referent::Granter, template) {
+                Some(granter) => own.set(actor::RECEIVER.name, Value::Names(vec![granter])),
+                None => own.set(
+                    actor::TYPE.name,
+                    Value::Text(spelled(Referent::Type, template)?),
+                ),
+            }
+            // Whatever the game says of the Type, what is dropped must stay where it is and be free to take.
+            if same_name(template, BODY_BAG) {
+                own.set(actor::MOVEMENT.name, Value::Text("still".to_owned()));
+                own.set(actor::HOSTILE.name, Value::Flag(false));
+                own.set(actor::PURGE.name, Value::Flag(true));
+                own.set(actor::TYPE.name, Value::Text(BODY_BAG.to_owned()));
+            }
+        }
+        if let Some(form) = &live.form {
+            own.set(
+                actor::RECEIVER.name,
+                Value::Names(vec![spelled(Referent::Granter, form)?]),
+            );
+        }
+        Some(self.world.cast(
+            key,
+            &Resolver::new(content).traits(&own),
+            &mut RuleBook::default(),
+        ))
+    }
+
+    /// On the leader's map.
+    pub(crate) fn make(&mut self, template: &str, position: Position) -> Option<ActorId> {
+        let template = self
+            .content()
+            .names_of(Referent::Template)
+            .into_iter()
+            .find(|known| same_name(known, template))?;
+        let made = self.state.actors[self.world.actors.len()..]
+            .iter()
+            .filter_map(|actor| actor.made_from.as_ref());
+        let number = made
+            .filter(|(other, ..)| *other == template)
+            .map(|(_, number, _)| *number)
+            .max()
+            .unwrap_or(0)
+            .saturating_add(1);
+        let (index, made_from) = (self.state.actors.len(), Some((template, number, position)));
+        let mut actor = self.recast(
+            index,
+            &Live {
+                made_from: made_from.clone(),
+                ..Live::default()
+            },
+        )?;
+        (actor.map, actor.position, actor.made_from) = (Some(self.state.map), position, made_from);
+        self.state.actors.push(actor);
+        Some(ActorId(index))
+    }
+
+    /// It is empty, whatever its Type holds.
+    pub(crate) fn make_body_bag(&mut self, position: Position) -> ActorId {
+        let bag = self.make(BODY_BAG, position).expect("the Type is built in");
+        (self.actor_mut(bag).inventory, self.actor_mut(bag).ess) = Default::default();
+        bag
+    }
+
+    /// It keeps its place, its things and its wounds. Where the new form has other full hit points, it has those.
+    pub(crate) fn take_form(&mut self, actor: ActorId, granter: &str) -> Option<()> {
+        let form = Some(granter.to_owned());
+        let role = self
+            .recast(
+                actor.0,
+                &Live {
+                    form: form.clone(),
+                    ..self.actor(actor).live.clone()
+                },
+            )?
+            .role;
+        let actor = self.actor_mut(actor);
+        if role.stats.full_hp != actor.role.stats.full_hp {
+            actor.hp = role.stats.full_hp;
+        }
+        (actor.role, actor.form, actor.clock) = (role, form, 0);
+        Some(())
+    }
+
+    /// The nearest cell to `wanted`, on the leader's map, where the actor is in nothing's way. Something that does
+    /// not block may share a cell with anything else that does not.
+    pub(crate) fn free_cell_near(&self, actor: ActorId, wanted: Position) -> Position {
+        let reach = Position::new(NEAR, NEAR);
+        let is_free = |at: &Position| {
+            let area = Area::new(*at, self.role(actor).size);
+            let is_on_leader = actor != self.leader()
+                && self.blocks(actor)
+                && !area.intersection(self.area(self.leader())).is_empty();
+            !self.is_walled(area)
+                && !is_on_leader
+                && !self
+                    .actors_in(area)
+                    .into_iter()
+                    .any(|other| other != actor && self.blocks(other))
+        };
+        let mut cells: Vec<_> = Area::between(wanted - reach, wanted + reach)
+            .positions()
+            .collect();
+        cells.sort_by_key(|at| (at.distance(wanted), -at.y, at.x));
+        cells.into_iter().find(is_free).unwrap_or(wanted)
+    }
+
+    /// By its Unique Name, or as `Rat~2`.
+    pub(crate) fn actor_named(&self, name: &str) -> Option<ActorId> {
+        let mut made = (self.world.actors.len()..self.state.actors.len()).map(ActorId);
+        self.world
+            .actor_named(name)
+            .or_else(|| made.find(|actor| same_name(&self.name(*actor), name)))
+    }
+
+    /// Where it was when play started, or when it was made.
+    pub(crate) fn home(&self, actor: ActorId) -> Position {
+        let made = self.actor(actor).made_from.as_ref().map(|(.., at)| *at);
+        made.or(self.start.actors.get(actor.0).map(|start| start.position))
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,140 @@
+//! Fighting on the map in real time: touches, fainting, and what wears off. Pressure plates work in any game.
+
+mod abilities;
+
+use dungeon_content::Amount;
+use dungeon_content::conditions::{field, movement};
+use dungeon_content::rules::Trigger;
+
+pub use abilities::FieldAbility;
+
+use crate::story::{Cue, Owner};
+use crate::{ActorId, Event, Game};
+
+impl Game {
+    /// Whether enemies are fought on the map, and not in Battle Mode.
+    pub fn is_real_time(&self) -> bool {
+        self.world.is_real_time
+    }
+
+    /// The leader and an enemy have met.
+    pub(crate) fn engage(&mut self, enemy: ActorId) {
+        if !self.is_real_time() {
+            return self.start_battle(enemy);
+        }
+        let (leader, live) = (self.leader(), self.actor(enemy));
+        if self.actor(leader).immune == 0
+            && live.stunned == 0
+            && live.scared == 0
+            && !self.stats(enemy).attack.is_zero()
+        {
+            self.actor_mut(leader).immune = self.count(&field::IMMUNE_TICKS);
+            self.reaches(None, leader);
+            self.wound(leader, self.damage(enemy, Amount::ZERO, leader));
+        }
+    }
+
+    /// Hurts someone, who may fall. In a battle, its end sees to the fallen.
+    pub(crate) fn wound(&mut self, actor: ActorId, amount: Amount) {
+        if self.actor(actor).is_removed || amount.is_zero() {
+            return;
+        }
+        self.hurt(actor, amount);
+        if !self.actor(actor).hp.is_zero()
+            || self.fighters().iter().any(|fighter| fighter.id == actor)
+        {
+            return;
+        }
+        if actor == self.leader() {
+            self.state.story.has_fainted = true;
+        } else if !self.party().contains(&actor) {
+            let ess = self.leave_body_bag(actor);
+            self.events
+                .extend((!ess.is_zero()).then_some(Event::FoundEss(ess)));
+            self.role(actor).is_goal.then(|| self.win());
+        }
+        self.tell(Cue::new(Owner::Actor(actor), Trigger::Defeat));
+    }
+
+    /// The party is healed at its checkpoint. The enemies there go home, and hold still for a moment.
+    pub(crate) fn wake_up(&mut self) {
+        let (name, at) = self.state.progress.checkpoint.clone();
+        let known = self
+            .world
+            .map_named(&name)
+            .filter(|map| !self.world.terrain(*map).blocks(at))
+            .map(|map| (map, at));
+        let (map, at) = known.unwrap_or((self.start.map, self.home(self.leader())));
+        self.travel(map, at);
+        let (leader, grace) = (self.leader(), self.count(&movement::GRACE_TICKS));
+        for enemy in self
+            .actors_here()
+            .filter(|actor| self.role(*actor).is_hostile && !self.party().contains(actor))
+            .collect::<Vec<_>>()
+        {
+            let home = self.free_cell_near(enemy, self.home(enemy));
+            let enemy = self.actor_mut(enemy);
+            (enemy.position, enemy.motion, enemy.pulled, enemy.rest) = (home, None, None, grace);
+        }
+        self.place_party(map, self.free_cell_near(leader, at));
+        for member in self.party().to_vec() {
+            self.actor_mut(member).hp = self.role(member).stats.full_hp;
+        }
+        self.actor_mut(leader).immune = self.count(&field::IMMUNE_TICKS);
+    }
+
+    pub(crate) fn advance_field(&mut self) {
+        self.state.progress.cooldowns.retain(|_, ticks| {
+            *ticks = ticks.saturating_sub(1);
+            *ticks > 0
+        });
+        let (map, mut plates) = (Some(self.state.map), Vec::new());
+        for (index, actor) in self
+            .state
+            .actors
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, actor)| actor.map == map)
+        {
+            plates.extend(actor.role.is_plate.then_some(ActorId(index)));
+            let live = &mut actor.live;
+            for ticks in [&mut live.stunned, &mut live.scared, &mut live.immune] {
+                *ticks = ticks.saturating_sub(1);
+            }
+        }
+        for plate in plates {
+            let is_down = self.is_weighed_down(plate);
+            if is_down != self.actor(plate).is_open {
+                self.set_open(plate, is_down);
+                self.events.push(Event::PlateMoved);
+                self.tell(Cue::new(
+                    Owner::Actor(plate),
+                    if is_down {
+                        Trigger::Press
+                    } else {
+                        Trigger::Release
+                    },
+                ));
+            }
+        }
+    }
+
+    /// Something presses it once it has arrived, and keeps it down while stepping from one of its cells to another.
+    fn is_weighed_down(&self, plate: ActorId) -> bool {
+        let presses = |actor: ActorId| {
+            let (role, live) = (self.role(actor), self.actor(actor));
+            let has_weight = if self.party().contains(&actor) {
+                !self.role(plate).is_heavy
+            } else {
+                role.is_pullable && !role.is_pickup
+            };
+            let has_arrived =
+                live.motion.is_none_or(|motion| !motion.is_step) || self.actor(plate).is_open;
+            actor != plate
+                && has_weight
+                && has_arrived
+                && !self.area(actor).intersection(self.area(plate)).is_empty()
+        };
+        self.actors_here().any(presses)
+    }
+}

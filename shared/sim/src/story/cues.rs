@@ -1,0 +1,257 @@
+//! Which rule answers an event.
+
+use std::sync::Arc;
+
+use dungeon_content::rules::{Trigger, field};
+use dungeon_content::{Area, Position, Subject, Surface, same_name};
+use serde::Serialize;
+
+use super::Rule;
+use crate::battle::Move;
+use crate::world::MapIndex;
+use crate::{ActorId, Game, TICKS_PER_SECOND};
+
+/// Whose rules are asked.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Owner {
+    Game,
+    Actor(ActorId),
+    /// An entry of a map's legend, at one of its cells.
+    Tile(MapIndex, usize, Position),
+}
+
+/// An event for one owner's rules.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Cue {
+    pub(crate) owner: Owner,
+    pub(crate) trigger: Trigger,
+    /// The ability that hit it, or that was used.
+    pub(crate) with: Option<Arc<str>>,
+    /// The count of a timer.
+    pub(crate) clock: u32,
+}
+
+impl Cue {
+    pub(crate) fn new(owner: Owner, trigger: Trigger) -> Self {
+        Self {
+            owner,
+            trigger,
+            with: None,
+            clock: 0,
+        }
+    }
+
+    fn suits(&self, rule: &Rule) -> bool {
+        let every = || {
+            rule.block
+                .ticks(&field::EVERY)
+                .copied()
+                .unwrap_or(TICKS_PER_SECOND)
+                .max(1)
+        };
+        rule.trigger == self.trigger
+            && rule
+                .block
+                .name(&field::WITH)
+                .is_none_or(|name| self.with.as_ref().is_some_and(|with| same_name(with, name)))
+            && (self.trigger != Trigger::Timer || self.clock.is_multiple_of(every()))
+    }
+}
+
+impl Owner {
+    pub(super) fn actor(self) -> Option<ActorId> {
+        if let Self::Actor(actor) = self {
+            Some(actor)
+        } else {
+            None
+        }
+    }
+}
+
+impl Game {
+    /// The owner's own. For what is done to an actor the game's follow, with that actor as `self`.
+    fn rules_for<'a>(&'a self, cue: &'a Cue) -> impl Iterator<Item = &'a Arc<Rule>> {
+        let game = self.world.rules.as_slice();
+        let is_of_map = matches!(
+            cue.trigger,
+            Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
+        );
+        let (own, shared) = match cue.owner {
+            Owner::Game => (game, &[][..]),
+            Owner::Actor(actor) => (
+                self.role(actor).rules.as_slice(),
+                if is_of_map { &[] } else { game },
+            ),
+            Owner::Tile(map, tile, _) => {
+                (self.world.terrain(map).tile_rules[tile].as_slice(), &[][..])
+            }
+        };
+        own.iter().chain(shared).filter(|rule| cue.suits(rule))
+    }
+
+    /// The first whose If holds, or else the one whose If could not be worked out, and why.
+    pub(crate) fn find_rule(&self, cue: &Cue) -> Result<Option<Arc<Rule>>, (Arc<Rule>, String)> {
+        for rule in self.rules_for(cue) {
+            if self
+                .holds(&rule.block, cue.owner)
+                .map_err(|cause| (rule.clone(), cause))?
+            {
+                return Ok(Some(rule.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says whether a rule has started. It runs at the next [`Self::run_rules`].
+    pub(crate) fn start_rule(&mut self, cue: &Cue) -> bool {
+        match self.find_rule(cue) {
+            Ok(Some(rule)) => self.state.story.start(rule, cue.owner),
+            Ok(None) => return false,
+            Err((rule, cause)) => self.report_fault(&rule, &format!("If: {cause}")),
+        }
+        true
+    }
+
+    /// Queues an event. Its rules' conditions are looked at when its turn comes.
+    pub(crate) fn tell(&mut self, cue: Cue) {
+        if self.rules_for(&cue).next().is_some() {
+            self.state.story.cues.push_back(cue);
+        }
+    }
+
+    fn tiles_and_game(&self) -> Vec<Owner> {
+        let (map, tiles) = (
+            self.state.map,
+            &self.world.terrain(self.state.map).watching_tiles,
+        );
+        std::iter::once(Owner::Game)
+            .chain(tiles.iter().map(|(tile, at)| Owner::Tile(map, *tile, *at)))
+            .collect()
+    }
+
+    /// Tells the game, each kind of tile on the leader's map, and each actor there.
+    pub(crate) fn tell_map(&mut self, trigger: Trigger) {
+        let actors: Vec<_> = self
+            .actors_here()
+            .filter(|actor| !self.role(*actor).rules.is_empty())
+            .map(Owner::Actor)
+            .collect();
+        self.tiles_and_game()
+            .into_iter()
+            .chain(actors)
+            .for_each(|owner| self.tell(Cue::new(owner, trigger)));
+    }
+
+    /// The tiles in `area` that have rules, the one drawn in front first.
+    pub(crate) fn tiles_in(&self, area: Area) -> Vec<Owner> {
+        let (map, terrain) = (self.state.map, self.world.terrain(self.state.map));
+        let mut tiles = Vec::new();
+        for at in area.positions() {
+            for layer in terrain.map.layer_order().into_iter().rev() {
+                let tile = terrain.map.layers()[layer].cells().get(at).legend_index();
+                let has_rules = |tile: &usize| {
+                    terrain
+                        .tile_rules
+                        .get(*tile)
+                        .is_some_and(|rules| !rules.is_empty())
+                };
+                tiles.extend(
+                    tile.filter(has_rules)
+                        .map(|tile| Owner::Tile(map, tile, at)),
+                );
+            }
+        }
+        tiles
+    }
+
+    /// The cue of using an item from the Party Panel, if a rule would answer it.
+    pub(crate) fn use_cue(&self, user: ActorId, item: &Move) -> Option<Cue> {
+        let cue = Cue {
+            with: Some(item.clone()?),
+            ..Cue::new(Owner::Actor(user), Trigger::Use)
+        };
+        (self.state.battle.is_none() && !matches!(self.find_rule(&cue), Ok(None))).then_some(cue)
+    }
+
+    /// The first thing that happens in a new game, once the title card is gone.
+    pub(crate) fn begin(&mut self) {
+        if self.state.has_begun || !self.state.pages.is_empty() {
+            return;
+        }
+        self.state.has_begun = true;
+        self.set_checkpoint();
+        let placed: Vec<_> = (0..self.state.actors.len())
+            .map(ActorId)
+            .filter(|actor| self.actor(*actor).map.is_some())
+            .collect();
+        for owner in self
+            .tiles_and_game()
+            .into_iter()
+            .chain(placed.into_iter().map(Owner::Actor))
+        {
+            self.tell(Cue::new(owner, Trigger::Start));
+        }
+        self.tell_map(Trigger::EnterMap);
+        self.run_rules();
+    }
+
+    /// A clock runs only where there is a timer, so that waiting changes nothing else.
+    pub(crate) fn advance_timers(&mut self) {
+        let tiles = &self.world.terrain(self.state.map).watching_tiles;
+        if !tiles.is_empty()
+            || self
+                .world
+                .rules
+                .iter()
+                .any(|rule| rule.trigger == Trigger::Timer)
+        {
+            let clock = self.state.progress.clock.wrapping_add(1);
+            self.state.progress.clock = clock;
+            self.tiles_and_game().into_iter().for_each(|owner| {
+                self.tell(Cue {
+                    clock,
+                    ..Cue::new(owner, Trigger::Timer)
+                })
+            });
+        }
+        for actor in self
+            .actors_here()
+            .filter(|actor| self.role(*actor).has_timer)
+            .collect::<Vec<_>>()
+        {
+            let clock = self.actor(actor).clock.wrapping_add(1);
+            self.actor_mut(actor).clock = clock;
+            self.tell(Cue {
+                clock,
+                ..Cue::new(Owner::Actor(actor), Trigger::Timer)
+            });
+        }
+    }
+
+    /// Runs one rule at once, whatever its If, with the party beside the actor that it belongs to. Every choice is
+    /// offered, and no Take or Pay fails. Says whether the rule could be read.
+    pub fn preview(&mut self, subject: &Subject, rule: &serde_json::Value) -> bool {
+        let Some(rule) = Rule::read(rule, "the rule".to_owned()) else {
+            return false;
+        };
+        let name = self
+            .content()
+            .name_of(subject)
+            .filter(|_| matches!(subject, Subject::Actor(_) | Subject::Type(_)));
+        let placed = name
+            .as_ref()
+            .and_then(|name| self.actor_named(name))
+            .filter(|actor| self.actor(*actor).map.is_some());
+        let actor = placed.or_else(|| self.make(name.as_ref()?, self.position()));
+        if let Some((actor, map)) = actor.and_then(|actor| Some((actor, self.actor(actor).map?))) {
+            let below = Position::new(self.area(actor).origin.x, self.area(actor).last().y + 1);
+            self.state.map = map;
+            self.place_party(map, self.free_cell_near(self.leader(), below));
+        }
+        (self.state.has_begun, self.state.story.is_preview) = (true, true);
+        self.state
+            .story
+            .start(rule, actor.map_or(Owner::Game, Owner::Actor));
+        true
+    }
+}

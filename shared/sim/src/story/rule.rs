@@ -1,0 +1,66 @@
+//! Rules as a run knows them: read once, and shared by all who inherit them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use dungeon_content::rules::{Block, Level, Trigger, Verb, read_block};
+use dungeon_content::{Source, Traits};
+use serde_json::Value as Json;
+
+#[derive(Debug)]
+pub(crate) struct Rule {
+    /// Such as `rule 2 of Mayor`.
+    pub(super) label: String,
+    pub(crate) trigger: Trigger,
+    pub(super) block: Block,
+    /// Whether it might have to be undone.
+    pub(super) may_be_refused: bool,
+}
+
+/// The lists that have been read, by their address in the content, which must outlive it.
+#[derive(Default)]
+pub(crate) struct RuleBook(HashMap<usize, Vec<Arc<Rule>>>);
+
+impl Rule {
+    pub(super) fn read(json: &Json, label: String) -> Option<Arc<Self>> {
+        let block = read_block(json, Level::Rules)?;
+        Some(Arc::new(Self {
+            label,
+            trigger: block.trigger()?,
+            may_be_refused: block.holds(&[Verb::Take, Verb::Give, Verb::Pay]),
+            block,
+        }))
+    }
+
+    /// A rule with a mistake in it is left out whole, and is among the game's problems.
+    pub(crate) fn list(rules: &Json, owner: &str) -> Vec<Arc<Self>> {
+        let rules = (1..).zip(rules.as_array().into_iter().flatten());
+        rules
+            .filter_map(|(number, json)| Self::read(json, format!("rule {number} of {owner}")))
+            .collect()
+    }
+}
+
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.label)
+    }
+}
+
+impl RuleBook {
+    /// Those of an actor or a tile that messages call `name`: its own, and then those that it inherits.
+    pub(crate) fn of(&mut self, traits: &Traits<'_>, name: &str) -> Vec<Arc<Rule>> {
+        let list = |(source, rules): (Source<'_>, &Json)| {
+            let owner = if let Source::Granter(owner) | Source::Type(owner) = source {
+                owner
+            } else {
+                name
+            };
+            self.0
+                .entry(std::ptr::from_ref(rules).addr())
+                .or_insert_with(|| Rule::list(rules, owner))
+                .clone()
+        };
+        traits.rule_lists().flat_map(list).collect()
+    }
+}

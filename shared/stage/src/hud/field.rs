@@ -1,0 +1,269 @@
+//! What fighting on the map shows: hearts, abilities with their cooldowns, bursts and lines. Also the fireflies.
+
+use std::f32::consts::TAU;
+
+use dungeon_content::conditions::field::HEART_HP;
+use dungeon_content::property::map::FIREFLIES;
+use dungeon_content::{Area, Decimal, Position};
+use dungeon_sim::{Action, Input};
+use egui::emath::easing;
+use egui::{
+    Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, pos2, vec2,
+};
+
+use super::ink::{AMBER, CORAL, CREAM, Ink, NIGHT, PANEL, RAISED};
+use crate::play::{Cast, Sight};
+
+const HEART: [&str; 6] = [
+    ".##.##.", "#######", "#######", ".#####.", "..###..", "...#...",
+];
+const HEARTS_IN_A_ROW: usize = 10;
+const MOST_HEARTS: usize = 30;
+/// With no alpha, it brightens what is behind it.
+const SPARK: Color32 = Color32::from_rgba_premultiplied(210, 190, 80, 0);
+
+impl Ink<'_> {
+    /// The leader's. The last one fills from the left.
+    pub(super) fn hearts(&self) {
+        let (stats, each) = (
+            self.game.stats(self.game.leader()),
+            self.game.content().conditions().get(&HEART_HP),
+        );
+        let [hp, full] = [stats.hp, stats.full_hp]
+            .map(|hp| Decimal::from(hp).to_f32() / Decimal::from(each).to_f32().max(f32::EPSILON));
+        let scale = (MOST_HEARTS as f32 / full).min(1.0);
+        let (count, dot) = (
+            (full * scale).ceil() as usize,
+            (self.unit / 5.0).round().max(1.0),
+        );
+        let size = vec2(
+            count.min(HEARTS_IN_A_ROW) as f32 * 8.0 + 3.0,
+            count.div_ceil(HEARTS_IN_A_ROW) as f32 * 7.0 + 3.0,
+        ) * dot;
+        let rect = Rect::from_min_size((self.view.min + vec2(0.7, 2.9) * self.unit).round(), size);
+        self.painter.rect_filled(rect, self.unit / 3.0, PANEL);
+        let label = format!(
+            "{} of {} hit points",
+            stats.hp.shown(),
+            stats.full_hp.shown()
+        );
+        self.ui
+            .interact(rect, Id::unique("hearts"), Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(Role::Label, true, &label));
+        for heart in 0..count {
+            let corner = rect.min
+                + vec2(
+                    (heart % HEARTS_IN_A_ROW) as f32 * 8.0 + 2.0,
+                    (heart / HEARTS_IN_A_ROW) as f32 * 7.0 + 2.0,
+                ) * dot;
+            for (y, row) in HEART.iter().enumerate() {
+                for (x, _) in row.match_indices('#') {
+                    let is_filled = (x as f32) < (hp * scale - heart as f32) * row.len() as f32;
+                    let color = if !is_filled {
+                        RAISED
+                    } else if (x, y) == (1, 1) {
+                        CREAM
+                    } else {
+                        CORAL
+                    };
+                    self.painter.rect_filled(
+                        Rect::from_min_size(
+                            corner + vec2(x as f32, y as f32) * dot,
+                            Vec2::splat(dot),
+                        ),
+                        0.0,
+                        color,
+                    );
+                }
+            }
+        }
+    }
+
+    /// In the bottom right corner. Each is a button too, and is shaded for as much of its cooldown as is left.
+    pub(super) fn field_abilities(&mut self) {
+        let (unit, game) = (self.unit, self.game);
+        let abilities: Vec<_> = game
+            .field_abilities()
+            .zip([Action::Field1, Action::Field2])
+            .collect();
+        let right = if self.has_overlay { 10.5 } else { 0.7 };
+        let lift = if self.has_overlay && self.view.height() > self.view.width() {
+            11.0
+        } else {
+            2.4
+        };
+        for (place, (slot, action)) in abilities.into_iter().rev().enumerate() {
+            let corner = self.view.right_bottom() - vec2(right + place as f32 * 3.9, lift) * unit;
+            let (rect, (left, whole)) = (
+                Align2::RIGHT_BOTTOM.anchor_size(corner, Vec2::splat(3.5 * unit)),
+                slot.cooldown,
+            );
+            let response =
+                self.button(rect, slot.ability.name(), "", self.controls.is_down(action));
+            self.controls
+                .inputs
+                .extend(response.clicked().then_some(Input::Press(action)));
+            if !self.sprite(rect.shrink(unit / 4.0), slot.ability.frames()) {
+                self.text(
+                    rect.shrink(unit / 4.0),
+                    Align::Center,
+                    slot.ability.name(),
+                    self.font(0.7),
+                    CREAM,
+                );
+            }
+            if left > 0 {
+                let shaded = rect.with_min_y(
+                    rect.bottom() - rect.height() * left as f32 / whole.max(left) as f32,
+                );
+                self.painter.with_clip_rect(shaded).rect_filled(
+                    rect,
+                    unit * 0.7,
+                    NIGHT.gamma_multiply(0.75),
+                );
+            }
+            if let Some(key) = self
+                .controls
+                .hint(action, self.profile.settings.button_labels)
+            {
+                let galley = self
+                    .painter
+                    .layout_no_wrap(key.to_owned(), self.bold(0.8), AMBER);
+                let badge = Rect::from_center_size(
+                    rect.center_bottom() + vec2(0.0, unit / 3.0),
+                    galley.size() + vec2(0.7, 0.1) * unit,
+                );
+                self.painter.rect_filled(badge, unit, PANEL);
+                self.painter
+                    .galley(badge.center() - galley.size() / 2.0, galley, AMBER);
+            }
+        }
+    }
+
+    /// The ability that has just gone off, stars over the stunned, and a mark over whoever has something to say.
+    pub(super) fn field_marks(&self, sight: &Sight) {
+        let (cell, seconds) = (sight.cell_side(), self.feel.seconds());
+        match self.feel.cast(self.game) {
+            Some((Cast::Burst { centre, range }, age)) => {
+                let (centre, radius) = (
+                    sight.window_from_cells(centre),
+                    (range + 0.5) * cell * easing::cubic_out(age * 0.8 + 0.2),
+                );
+                self.painter.circle(
+                    centre,
+                    radius,
+                    SPARK.gamma_multiply(0.3 * (1.0 - age)),
+                    Stroke::new(cell / 7.0 * (1.0 - age), CREAM),
+                );
+            }
+            Some((Cast::Line { end }, age)) => {
+                let (from, to) = (
+                    sight.place_of(&self.game.view(self.game.leader())).center(),
+                    sight.window_from_cells(end),
+                );
+                let tip = from.lerp(to, (age * 5.0).min(2.0 - age * 2.0).min(1.0));
+                self.painter.line_segment(
+                    [from, tip],
+                    Stroke::new(cell / 5.0, SPARK.gamma_multiply(0.35)),
+                );
+                self.painter
+                    .line_segment([from, tip], Stroke::new(cell / 16.0, CREAM));
+                self.painter.circle_filled(tip, cell / 7.0, CREAM);
+            }
+            None => {}
+        }
+        for actor in self
+            .game
+            .actors_in_view()
+            .filter(|actor| actor.is_stunned && !actor.is_hidden)
+        {
+            for star in 0..3 {
+                let at = sight.place_of(&actor).center_top()
+                    + Vec2::angled(seconds * 6.0 + star as f32 * TAU / 3.0)
+                        * vec2(0.35, 0.1)
+                        * cell;
+                self.painter.rect_filled(
+                    Rect::from_center_size(at, Vec2::splat(cell / 8.0)),
+                    0.0,
+                    AMBER,
+                );
+            }
+        }
+        if let Some(actor) = self
+            .game
+            .prompt()
+            .map(|actor| self.game.view(actor))
+            .filter(|actor| !actor.is_hidden)
+        {
+            let tip = self.above(sight, &actor)
+                - vec2(
+                    0.0,
+                    (1.0 + (seconds * 5.0).sin() * self.feel.motion()) * cell / 16.0,
+                );
+            let corners = vec![
+                tip,
+                tip + vec2(-0.16, -0.2) * cell,
+                tip + vec2(0.16, -0.2) * cell,
+            ];
+            self.painter.add(Shape::convex_polygon(
+                corners,
+                CREAM,
+                Stroke::new(cell / 24.0, NIGHT),
+            ));
+        }
+    }
+
+    /// The middle of the top of an actor's picture, which may be taller than its cells.
+    pub(super) fn above(&self, sight: &Sight, actor: &dungeon_sim::ActorView<'_>) -> egui::Pos2 {
+        let (content, place) = (self.game.content(), sight.place_of(actor));
+        let pixels = actor
+            .animation
+            .frame(0)
+            .and_then(|frame| content.image(frame))
+            .map_or(0, |image| {
+                dungeon_content::Surface::size(image.as_ref()).height
+            });
+        let height =
+            pixels as f32 / content.tile_size(self.game.map().1) as f32 * sight.cell_side();
+        place.center_bottom() - vec2(0.0, height.max(place.height()))
+    }
+
+    /// Each belongs to a cell and drifts round it, so they stay put as the camera moves.
+    pub(super) fn fireflies(&self, sight: &Sight) {
+        let (density, drift) = (
+            self.game.map().1.properties.get(&FIREFLIES) as u64,
+            Position::new(2, 2),
+        );
+        let seen = Area::between(
+            sight.cell_at(self.view.min) - drift,
+            sight.cell_at(self.view.max) + drift,
+        );
+        let cells = seen
+            .intersection(self.game.map().1.size().area())
+            .positions();
+        for at in cells
+            .take_while(|_| density > 0)
+            .filter(|at| at.scrambled(0) % 100 < density)
+        {
+            let (phase, time) = ((at.scrambled(1) % 1000) as f32, self.feel.seconds());
+            let offset = vec2(
+                (time * 0.43 + phase).sin() + 0.4 * (time * 1.1 + phase * 3.0).sin(),
+                (time * 0.31 + phase * 2.0).cos(),
+            );
+            let (centre, glow) = (
+                sight.window_from_cells(pos2(at.x as f32, at.y as f32) + offset),
+                (time * 1.3 + phase).sin() * 0.5 + 0.5,
+            );
+            self.painter.circle_filled(
+                centre,
+                sight.cell_side() / 7.0,
+                SPARK.gamma_multiply(0.12 * glow),
+            );
+            self.painter.rect_filled(
+                Rect::from_center_size(centre, Vec2::splat(sight.cell_side() / 14.0)),
+                0.0,
+                SPARK.gamma_multiply(glow),
+            );
+        }
+    }
+}

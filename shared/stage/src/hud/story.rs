@@ -1,0 +1,306 @@
+//! What rules show: the dialogue box, captions, bubbles, banners, the objective and fades.
+
+use dungeon_content::conditions::story;
+use dungeon_sim::{Action, ActorId, Event, Game, Input, Menu, Mode, Speech, TICKS_PER_SECOND};
+use egui::text::LayoutJob;
+use egui::{
+    Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, TextFormat, Vec2, WidgetInfo,
+    vec2,
+};
+
+use super::ink::{AMBER, CREAM, Ink, NIGHT, RAISED, take_left, take_top};
+use crate::play::{Feel, Sight};
+
+/// In units.
+const BOX_WIDTH: f32 = 42.0;
+const PORTRAIT: f32 = 6.2;
+const ROW: f32 = 1.8;
+const MOST_ROWS: usize = 6;
+/// One sound for so many letters.
+const LETTERS_A_SOUND: f32 = 3.0;
+
+#[derive(Default)]
+pub(crate) struct Story {
+    /// How many letters of the line have been typed. That is only felt, so a script needs no press to hurry it.
+    typed: f32,
+    bubbles: Vec<(ActorId, String, u64)>,
+    banner: Option<(String, u64)>,
+    objective_since: Option<u64>,
+    /// From 0 to 1, of a Fade and of the bars of a cutscene.
+    pub(super) darkness: f32,
+    bars: f32,
+}
+
+impl Story {
+    pub(crate) fn is_typing(&self, game: &Game) -> bool {
+        game.mode() == Mode::Dialogue
+            && game
+                .speech()
+                .is_some_and(|speech| self.typed < speech.text.chars().count() as f32)
+    }
+
+    /// A confirm while a line is being typed shows the rest of it, and does not reach the game.
+    pub(crate) fn take_hurry(&mut self, game: &Game, inputs: &mut Vec<Input>) {
+        if self.is_typing(game) && inputs.contains(&Input::Press(Action::Confirm)) {
+            inputs.retain(|input| *input != Input::Press(Action::Confirm));
+            self.typed = f32::INFINITY;
+        }
+    }
+
+    /// As it would be after a long time.
+    pub(crate) fn settle(&mut self, game: &Game) {
+        self.typed = f32::INFINITY;
+        self.darkness = f32::from(game.scene().fade().is_some_and(|(is_out, _)| is_out));
+        self.bars = f32::from(game.mode() == Mode::Cutscene);
+    }
+
+    /// Says whether the typing should sound.
+    pub(crate) fn tick(&mut self, game: &Game, feel: &Feel, events: &[Event]) -> bool {
+        let conditions = game.content().conditions();
+        for event in events {
+            match event {
+                Event::Spoke => self.typed = 0.0,
+                Event::Bubble { actor, text } => {
+                    self.bubbles.retain(|(other, ..)| other != actor);
+                    self.bubbles.push((*actor, text.clone(), feel.now));
+                }
+                Event::Banner(text) => self.banner = Some((text.clone(), feel.now)),
+                Event::NewObjective => self.objective_since = Some(feel.now),
+                Event::EnteredMap => self.bubbles.clear(),
+                Event::Restarted => *self = Self::default(),
+                _ => {}
+            }
+        }
+        self.bubbles
+            .retain(|(.., since)| feel.progress(game, *since, &story::BUBBLE_TIME) < 1.0);
+        let usual = conditions.count(&story::FADE_TICKS);
+        let towards = |now: f32, is_up: bool, ticks: u32| {
+            (now + if is_up { 1.0 } else { -1.0 } / ticks.max(1) as f32).clamp(0.0, 1.0)
+        };
+        let (is_out, ticks) = game.scene().fade().unwrap_or((false, usual));
+        self.darkness = towards(self.darkness, is_out, ticks);
+        self.bars = towards(self.bars, game.mode() == Mode::Cutscene, usual / 2);
+
+        let (before, was_typing) = (self.typed, self.is_typing(game));
+        self.typed += match conditions.count(&story::TEXT_SPEED) {
+            0 => f32::INFINITY,
+            speed => speed as f32 / TICKS_PER_SECOND as f32,
+        };
+        was_typing && (before / LETTERS_A_SOUND).ceil() < (self.typed / LETTERS_A_SOUND).ceil()
+    }
+
+    /// What belongs to the world, and not to any panel.
+    pub(super) fn world_ui(&self, ink: &mut Ink<'_>, sight: &Sight) {
+        let (game, feel, unit) = (ink.game, ink.feel, ink.unit);
+        let fading = |age: f32| (age * 8.0).min((1.0 - age) * 5.0).min(1.0);
+        for (actor, text, since) in &self.bubbles {
+            ink.painter
+                .set_opacity(fading(feel.progress(game, *since, &story::BUBBLE_TIME)));
+            ink.bubble(ink.above(sight, &game.view(*actor)), text);
+        }
+        if let Some((text, since)) = &self.banner {
+            let age = feel.progress(game, *since, &story::BANNER_TIME);
+            ink.painter.set_opacity(fading(age));
+            (age < 1.0).then(|| ink.banner(text));
+        }
+        ink.painter.set_opacity(1.0);
+        if !game.objective().is_empty() && game.mode() == Mode::World {
+            let age = self
+                .objective_since
+                .map_or(1.0, |since| feel.progress(game, since, &story::BANNER_TIME));
+            let top = ink.view.center_top() + vec2(0.0, 2.9 * unit);
+            ink.plate(
+                top,
+                Align2::CENTER_TOP,
+                game.objective(),
+                AMBER.lerp_to_gamma(CREAM, age * age),
+            );
+        }
+    }
+
+    pub(super) fn scene_ui(&self, ink: &mut Ink<'_>, question: Option<&Menu>) {
+        let bar = self.bars * 2.4 * ink.unit;
+        for rect in [
+            ink.view.with_max_y(ink.view.top() + bar),
+            ink.view.with_min_y(ink.view.bottom() - bar),
+        ] {
+            ink.painter.rect_filled(rect, 0.0, NIGHT);
+        }
+        match ink
+            .game
+            .speech()
+            .filter(|speech| ink.game.mode() == Mode::Dialogue || !speech.text.is_empty())
+        {
+            Some(speech) if ink.game.mode() == Mode::Dialogue => ink.dialogue(
+                speech,
+                self.typed as usize,
+                question.filter(|_| !self.is_typing(ink.game)),
+            ),
+            Some(Speech { speaker, text, .. }) => {
+                let caption = if speaker.is_empty() {
+                    text.clone()
+                } else {
+                    format!("{speaker}: {text}")
+                };
+                ink.plate(
+                    ink.room.center_bottom() - vec2(0.0, ink.unit),
+                    Align2::CENTER_BOTTOM,
+                    &caption,
+                    CREAM,
+                );
+            }
+            None => {}
+        }
+    }
+}
+
+impl Ink<'_> {
+    fn announce(&self, rect: Rect, text: &str) {
+        self.ui
+            .interact(rect, Id::unique(("told", text)), Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    }
+
+    /// The box has the size of the whole line from the start, so that nothing moves as it is typed.
+    fn dialogue(&mut self, speech: &Speech, typed: usize, question: Option<&Menu>) {
+        let (unit, width) = (self.unit, self.room.width().min(BOX_WIDTH * self.unit));
+        let picture = if speech.portrait.is_empty() {
+            0.0
+        } else {
+            PORTRAIT * unit
+        };
+        let (heading, cut) = (
+            if speech.speaker.is_empty() {
+                0.0
+            } else {
+                1.8 * unit
+            },
+            speech.text.char_indices().nth(typed),
+        );
+        let (shown, unseen) = speech
+            .text
+            .split_at(cut.map_or(speech.text.len(), |(index, _)| index));
+        let layout = |size| {
+            let mut job = LayoutJob::default();
+            job.wrap.max_width = width - picture - 3.0 * unit;
+            job.append(shown, 0.0, TextFormat::simple(self.font(size), CREAM));
+            job.append(
+                unseen,
+                0.0,
+                TextFormat::simple(self.font(size), Color32::TRANSPARENT),
+            );
+            self.painter.layout_job(job)
+        };
+        let fitting = [1.15, 0.95, 0.75]
+            .into_iter()
+            .map(layout)
+            .find(|galley| galley.size().y < self.room.height() / 2.0);
+        let galley = fitting.unwrap_or_else(|| layout(0.6));
+        let height = (galley.size().y + heading).max(PORTRAIT * unit) + 1.6 * unit;
+        let rect =
+            Align2::CENTER_BOTTOM.anchor_size(self.room.center_bottom(), vec2(width, height));
+        self.frame(rect);
+        let mut rest = rect.shrink(0.8 * unit);
+        if picture > 0.0 {
+            let frame = Rect::from_min_size(
+                take_left(&mut rest, picture + 0.6 * unit).min,
+                Vec2::splat(picture),
+            );
+            self.painter.rect_filled(frame, unit / 3.0, RAISED);
+            self.sprite(frame, &speech.portrait);
+        }
+        rest.min.x += 0.3 * unit;
+        self.text(
+            take_top(&mut rest, heading),
+            Align::Min,
+            &speech.speaker,
+            self.bold(1.05),
+            AMBER,
+        );
+        self.painter.galley(rest.min, galley, CREAM);
+        self.announce(rect, shown);
+
+        if let Some(menu) = question {
+            let label_width = |row: &dungeon_sim::Row| {
+                self.painter
+                    .layout_no_wrap(row.label.clone(), self.font(1.0), CREAM)
+                    .size()
+                    .x
+            };
+            let widest = menu.rows.iter().map(label_width).fold(8.0 * unit, f32::max) + 2.6 * unit;
+            let size = vec2(
+                widest.min(width),
+                (menu.rows.len().min(MOST_ROWS) as f32 * ROW + 1.0) * unit,
+            );
+            let list =
+                Align2::RIGHT_BOTTOM.anchor_size(rect.right_top() - vec2(0.0, unit / 3.0), size);
+            self.panel(list);
+            self.column(list.shrink(unit / 2.0), menu, 0, ROW, true);
+        } else if unseen.is_empty() {
+            let tip = rect.right_bottom()
+                - vec2(
+                    1.1,
+                    0.55 + 0.12 * (self.feel.seconds() * 6.0).sin() * self.feel.motion(),
+                ) * unit;
+            self.painter.add(Shape::convex_polygon(
+                vec![
+                    tip,
+                    tip + vec2(-0.35, -0.45) * unit,
+                    tip + vec2(0.35, -0.45) * unit,
+                ],
+                AMBER,
+                Stroke::NONE,
+            ));
+        }
+    }
+
+    fn bubble(&self, tip: egui::Pos2, text: &str) {
+        if !self.view.expand(self.unit).contains(tip) {
+            return;
+        }
+        let (unit, galley) = (
+            self.unit,
+            self.painter
+                .layout(text.to_owned(), self.font(0.9), NIGHT, 16.0 * self.unit),
+        );
+        let wanted = Align2::CENTER_BOTTOM.anchor_size(
+            tip - vec2(0.0, 0.45 * unit),
+            galley.size() + vec2(1.0, 0.5) * unit,
+        );
+        let shift = vec2(
+            (self.view.left() - wanted.left()).max(0.0)
+                + (self.view.right() - wanted.right()).min(0.0),
+            (self.view.top() - wanted.top()).max(0.0),
+        );
+        let rect = wanted.translate(shift);
+        self.painter.add(Shape::convex_polygon(
+            vec![
+                tip,
+                tip + vec2(-0.35, -0.5) * unit,
+                tip + vec2(0.35, -0.5) * unit,
+            ],
+            CREAM,
+            Stroke::NONE,
+        ));
+        self.painter.rect_filled(rect, unit / 2.0, CREAM);
+        self.painter
+            .galley(rect.center() - galley.size() / 2.0, galley, NIGHT);
+        self.announce(rect, text);
+    }
+
+    fn banner(&self, text: &str) {
+        let band = Rect::from_center_size(
+            self.view.center() - vec2(0.0, self.view.height() * 0.2),
+            vec2(self.view.width(), 4.4 * self.unit),
+        );
+        self.painter
+            .rect_filled(band, 0.0, NIGHT.gamma_multiply(0.7));
+        let place = self.text(band, Align::Center, text, self.bold(2.1), CREAM);
+        self.painter.hline(
+            place.expand(self.unit).x_range(),
+            place.bottom() + self.unit / 6.0,
+            Stroke::new(self.unit / 12.0, AMBER),
+        );
+        self.announce(band, text);
+    }
+}
