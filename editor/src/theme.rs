@@ -34,6 +34,8 @@ pub(crate) struct Tokens {
     pub(crate) selected: Color32,
     pub(crate) danger: Color32,
     pub(crate) good: Color32,
+    /// Tell the kinds of action in a rule apart.
+    pub(crate) kinds: [Color32; 5],
     pub(crate) canvas: Color32,
     pub(crate) chequers: [Color32; 2],
 }
@@ -72,6 +74,13 @@ const DARK: Tokens = Tokens {
     selected: rgb(0x453924),
     danger: rgb(0xFF8A78),
     good: rgb(0x74D19B),
+    kinds: [
+        rgb(0x7CC4F2),
+        rgb(0xC4A6F5),
+        rgb(0x74D19B),
+        rgb(0x6FD6D0),
+        rgb(0xF09CC0),
+    ],
     canvas: rgb(0x0C0E14),
     chequers: [rgb(0x2A2F3B), rgb(0x343A48)],
 };
@@ -91,6 +100,13 @@ const LIGHT: Tokens = Tokens {
     selected: rgb(0xFAE3BA),
     danger: rgb(0xBE3521),
     good: rgb(0x1B7A46),
+    kinds: [
+        rgb(0x17639B),
+        rgb(0x6A3FB5),
+        rgb(0x1B7A46),
+        rgb(0x0D7470),
+        rgb(0xA82F68),
+    ],
     canvas: rgb(0xB9C0CE),
     chequers: [rgb(0xD5D9E2), rgb(0xE8EBF0)],
 };

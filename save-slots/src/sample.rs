@@ -28,6 +28,22 @@ impl Sample {
         self.0
     }
 
+    /// `Moonfall Cove`, for `moonfall-cove`.
+    pub fn title(self) -> String {
+        let capitalised = |word: &str| {
+            word.chars()
+                .take(1)
+                .flat_map(char::to_uppercase)
+                .chain(word.chars().skip(1))
+                .collect::<String>()
+        };
+        self.0
+            .split('-')
+            .map(capitalised)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     pub fn files(self) -> Files {
         let mut files = Files::new();
         let mut pending: Vec<_> = ASSETS

@@ -15,6 +15,7 @@ mod server;
 mod sound;
 mod stage;
 mod store;
+mod story;
 mod trade;
 #[cfg(target_os = "linux")]
 mod windows;

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use dungeon_content::conditions;
+use dungeon_content::expression::{BUILT_IN_VALUES, Function};
 use dungeon_content::property::{self, Kind, Property, Referent};
+use dungeon_content::rules::{Field, Level, Takes, Trigger, Verb};
 
 fn takes(kind: Kind) -> String {
     let noun = |referent: Referent| match referent {
@@ -28,7 +30,7 @@ fn takes(kind: Kind) -> String {
         Kind::Portal => "`{\"Map\", \"X\", \"Y\"}`".into(),
         Kind::Path => "a list of `{\"X\", \"Y\"}`".into(),
         Kind::Joins => "any of n, ne, e, se, s, sw, w, nw".into(),
-        Kind::Rules => "a list".into(),
+        Kind::Rules => "a list of [rules](rules.md)".into(),
     }
 }
 
@@ -60,6 +62,60 @@ fn table(heading: &str, properties: &[Property]) -> String {
     )
 }
 
+fn rule_tables() -> String {
+    let events = Trigger::ALL
+        .iter()
+        .map(|when| format!("| `{}` | {} |\n", when.name(), when.help()));
+    let field = |field: &Field| {
+        let takes = match field.takes {
+            Takes::Reference(Referent::Template) => "a Granter or a Type".to_owned(),
+            Takes::Reference(referent) => format!("{referent:?}").to_lowercase(),
+            Takes::Choice([first, .., last]) if field.name == "When" => format!("{first} … {last}"),
+            Takes::Choice(choices) => choices.join(" or "),
+            Takes::Switch => "true".to_owned(),
+            Takes::List(level) => format!("{}s", level.noun()),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        let default = (!field.default.is_empty()).then(|| format!("; else {}", field.default));
+        format!("`{}` ({takes}{})", field.name, default.unwrap_or_default())
+    };
+    let verbs = [Level::Rules, Level::Choices, Level::Actions]
+        .into_iter()
+        .flat_map(Verb::all);
+    let verbs = verbs.map(|verb| {
+        format!(
+            "| {} | {} |\n",
+            verb.fields()
+                .iter()
+                .map(field)
+                .collect::<Vec<_>>()
+                .join(", "),
+            verb.help()
+        )
+    });
+    let functions = Function::ALL.map(|function| {
+        let arguments: Vec<_> = function
+            .arguments()
+            .iter()
+            .map(|referent| format!("\"{referent:?}\""))
+            .collect();
+        format!(
+            "| `{}({})` | {} |\n",
+            function.name(),
+            arguments.join(", "),
+            function.help()
+        )
+    });
+    let values = BUILT_IN_VALUES.map(|(name, help)| format!("| `{name}` | {help} |\n"));
+    format!(
+        "\n## Events of rules\n\n| `When` | Meaning |\n|---|---|\n{}\n## Blocks of rules\n\n| Keys | Meaning |\n|---|---|\n{}\n## Names in expressions\n\n| Name | Meaning |\n|---|---|\n{}{}",
+        events.collect::<String>(),
+        verbs.collect::<String>(),
+        functions.concat(),
+        values.concat()
+    )
+}
+
 #[test]
 fn the_reference_matches_the_tables_in_the_code() {
     let mut page = "# Reference\n\nEvery property, condition and key. This page is generated from the tables in the code: \
@@ -80,6 +136,7 @@ fn the_reference_matches_the_tables_in_the_code() {
             .iter()
             .map(|group| table(&format!("### {}", group[0].group), group)),
     );
+    page += &rule_tables();
     page += &format!(
         "\n## Keys of the editor\n\nOn macOS, Cmd stands for Ctrl.\n\n{}",
         dungeon_editor::shortcut_table()

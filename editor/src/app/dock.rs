@@ -30,6 +30,7 @@ pub(crate) enum Pane {
     Tiles,
     Sounds,
     Problems,
+    Flags,
     History,
     Undo,
     Properties,
@@ -67,6 +68,7 @@ const COLUMNS: [Share<Share<Pane>>; 3] = [
                 &[
                     Pane::Tiles,
                     Pane::Sounds,
+                    Pane::Flags,
                     Pane::Problems,
                     Pane::History,
                     Pane::Undo,

@@ -6,7 +6,9 @@ use dungeon_content::property::{Referent, actor};
 use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
 use egui::{Align, Layout, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 use egui_material_icons::MaterialIcon;
-use egui_material_icons::icons::{ICON_CATEGORY, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF};
+use egui_material_icons::icons::{
+    ICON_CATEGORY, ICON_FLAG, ICON_LABEL, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF,
+};
 
 use super::{Dialog, buttons_ui, takes_enter};
 use crate::canvas::Thumbnail;
@@ -209,7 +211,11 @@ impl Picker {
                 "Abilities Gallery",
                 "Add an ability in the Abilities panel first.",
             ),
-            Referent::Actor => ("Choose an actor", "Place an actor on a map first."),
+            Referent::Template => ("Choose a Granter or a Type", ""),
+            Referent::Flag => ("Choose a flag", "Set one in a rule first."),
+            Referent::Actor | Referent::Speaker => {
+                ("Choose an actor", "Place an actor on a map first.")
+            }
             Referent::Granter => ("Choose a Granter", "Tick Granter on an actor to make one."),
             Referent::Image | Referent::Tile => ("Choose a tile", "Draw a tile first."),
             Referent::Map => ("Choose a map", "Make a map first."),
@@ -234,6 +240,17 @@ impl Picker {
             offers_none: true,
             ..self
         }
+    }
+
+    /// Words that stand for something, each with what it means, above the other choices.
+    pub(crate) fn with_words(mut self, words: &[(&str, &str)]) -> Self {
+        let choice = |(name, detail): &(&str, &str)| Choice {
+            name: (*name).to_owned(),
+            detail: (*detail).to_owned(),
+            picture: Err(ICON_LABEL),
+        };
+        self.choices.splice(..0, words.iter().map(choice));
+        self
     }
 
     pub(crate) fn advising(self, advice: &'static str) -> Self {
@@ -282,7 +299,16 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
                 })
                 .collect()
         }
-        Referent::Actor => actors
+        Referent::Template => [Referent::Granter, Referent::Type]
+            .into_iter()
+            .flat_map(|referent| self::choices(content, referent))
+            .collect(),
+        Referent::Flag => content
+            .names_of(referent)
+            .iter()
+            .map(|name| choice(name, String::new(), Err(ICON_FLAG)))
+            .collect(),
+        Referent::Actor | Referent::Speaker => actors
             .filter(|own| !own.get(&actor::GRANTER))
             .map(actor)
             .collect(),

@@ -1,11 +1,14 @@
 //! Questions and pickers that take over the window until they are answered. Esc closes any of them.
 
 mod ask;
+mod block;
+mod cell;
 mod changes;
 mod compare;
 mod gallery;
 mod help;
 mod palette;
+mod preview;
 mod prompt;
 mod publish;
 mod resize;
@@ -17,11 +20,14 @@ mod uses;
 use egui::{Align, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
 pub(crate) use ask::Ask;
+pub(crate) use block::BlockPicker;
+pub(crate) use cell::CellPicker;
 pub(crate) use changes::summary;
 pub(crate) use compare::Compare;
 pub(crate) use gallery::{Picker, SpriteGallery};
 pub(crate) use help::Shortcuts;
 pub(crate) use palette::Palette;
+pub(crate) use preview::Preview;
 use prompt::NameInput;
 pub(crate) use prompt::Prompt;
 pub(crate) use publish::Publish;

@@ -54,9 +54,7 @@ impl Dialog for NewSlot {
                         Location::Sample(Sample::EMPTY) => {
                             (ICON_DRAFT, "A blank game".to_owned(), "sample")
                         }
-                        Location::Sample(sample) => {
-                            (ICON_CASTLE, format!("The {sample} game"), "sample")
-                        }
+                        Location::Sample(sample) => (ICON_CASTLE, sample.title(), "sample"),
                         Location::Slot(slot) => {
                             (ICON_FOLDER, slot.to_string(), "your slot, as saved")
                         }

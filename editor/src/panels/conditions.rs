@@ -20,7 +20,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         ui.set_max_width(ui.available_width() - GRID);
         properties_ui(ui, bench, &[Subject::Settings]);
         group_ui(ui, "Input", false, |ui| super::input::ui(ui, bench));
-        for (name, _) in conditions.groups() {
+        let mut groups: Vec<_> = conditions.groups().collect();
+        groups.sort_by_key(|(name, _)| *name != actor::RULES.group);
+        for (name, _) in groups {
             properties_ui(ui, bench, &[Subject::Conditions(name.to_owned())]);
         }
         group_ui(ui, "Types", true, |ui| {

@@ -165,7 +165,7 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, listed: &Listed, index: usize)
     let may_restore = !is_present
         && (!listed.location.is_read_only() || bench.commands.is_enabled(Command::Publish));
     let size = vec2(ui.available_width() - 2.0 * GRID, ROW_HEIGHT);
-    if index % 2 == 0 {
+    if index.is_multiple_of(2) {
         ui.painter().rect_filled(
             egui::Rect::from_min_size(ui.cursor().min, size),
             crate::theme::RADIUS,
@@ -225,9 +225,11 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, listed: &Listed, index: usize)
                 });
             }
             ui.add(Label::new(version.deed()).truncate());
-            let note = (!version.note.is_empty())
-                .then(|| format!("“{}”  ", version.note))
-                .unwrap_or_default();
+            let note = if version.note.is_empty() {
+                String::new()
+            } else {
+                format!("“{}”  ", version.note)
+            };
             ui.add(
                 Label::new(
                     RichText::new(format!(" {note}{}", version.changes)).color(tokens.quiet),

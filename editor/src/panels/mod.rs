@@ -3,6 +3,7 @@
 mod abilities;
 mod actors;
 mod conditions;
+mod flags;
 mod history;
 mod input;
 mod layers;
@@ -37,6 +38,7 @@ pub(crate) struct Panels {
     tiles: tiles::TileGallery,
     abilities: abilities::AbilityList,
     world: world::WorldView,
+    flags: flags::FlagList,
     pub(crate) history: history::HistoryList,
 }
 
@@ -55,6 +57,7 @@ impl Panels {
             Pane::World => self.world.ui(ui, bench),
             Pane::Sounds => sounds::ui(ui, bench),
             Pane::History => self.history.ui(ui, bench),
+            Pane::Flags => self.flags.ui(ui, bench),
             Pane::Undo => undo::ui(ui, bench),
             Pane::Problems => problems::ui(ui, bench),
             Pane::Properties => crate::sheet::ui(ui, bench),

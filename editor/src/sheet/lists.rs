@@ -152,7 +152,7 @@ pub(super) fn animations_ui(
             std::iter::once(state.to_owned())
                 .chain(Direction::ALL.map(|direction| format!("{state} {}", direction.name())))
         };
-        for state in ["walk", "idle"]
+        for state in ["walk", "idle", "attack", "hurt"]
             .into_iter()
             .flat_map(in_directions)
             .filter(|state| !states.iter().any(|(known, _)| same_name(known, state)))

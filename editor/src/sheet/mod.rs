@@ -5,6 +5,7 @@ mod custom;
 mod header;
 mod inventory;
 mod lists;
+mod rules;
 mod values;
 
 use std::rc::Rc;
@@ -21,12 +22,13 @@ use crate::widgets::icon_button;
 
 const LABEL_WIDTH: f32 = 23.0 * GRID;
 /// These lead the sheet, and are open even while nothing in them is set.
-const FIRST_GROUPS: [&str; 8] = [
+const FIRST_GROUPS: [&str; 9] = [
     "Game",
     "Map",
     "Layer",
     "Identity",
     "Behaviour",
+    "Rules",
     "Look",
     "Inventory",
     "Place",
@@ -248,6 +250,13 @@ pub(crate) fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl Fn
 }
 
 fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<'_>) {
+    if row
+        .property
+        .is_some_and(|property| property.kind == Kind::Rules)
+        && first.own().fault(row.name).is_none()
+    {
+        return rules::ui(ui, bench, &row.setter.subjects, first);
+    }
     let (tokens, name, kind) = (
         tokens(ui),
         row.name,

@@ -85,18 +85,8 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             pair_ui(ui, bench, row, name, *pair, |pair| Ok(Value::Pair(pair)))
         }
         (Kind::Portal, _) => portal_ui(ui, bench, row),
-        (Kind::Rules, value) => {
-            let count = value
-                .as_ref()
-                .and_then(|rules| rules.to_json().as_array().map(Vec::len))
-                .unwrap_or(0);
-            ui.horizontal(|ui| {
-                ui.weak(format!(
-                    "{}, kept from actor.json",
-                    crate::widgets::counted(count, "rule")
-                ))
-            });
-        }
+        // What stands there is no list, which the row says. Reverting it makes room for rules.
+        (Kind::Rules, _) => {}
         _ => text_ui(ui, bench, row, property),
     }
 }

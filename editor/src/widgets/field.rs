@@ -6,6 +6,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Key, KeyboardShortcut, Margin, Modifiers, Response, TextEdit, Ui};
 use egui_material_icons::icons::ICON_SEARCH;
 
+use super::expression;
 use crate::requests::{Request, Workbench};
 use crate::selection::Selection;
 use crate::theme::{self, tokens};
@@ -58,6 +59,7 @@ pub(crate) struct Field<'a> {
     is_prose: bool,
     is_dimmed: bool,
     is_wrong: bool,
+    is_expression: bool,
 }
 
 impl<'a> Field<'a> {
@@ -71,6 +73,7 @@ impl<'a> Field<'a> {
             is_prose: false,
             is_dimmed: false,
             is_wrong: false,
+            is_expression: false,
         }
     }
 
@@ -95,6 +98,15 @@ impl<'a> Field<'a> {
         Self { is_wrong, ..self }
     }
 
+    /// With completion, and any mistake underlined and explained as it is typed.
+    pub(crate) fn expression(self) -> Self {
+        Self {
+            is_expression: true,
+            is_prose: true,
+            ..self
+        }
+    }
+
     /// Enter or leaving the field commits the text, as one undo step. Esc drops it.
     pub(crate) fn ui(
         self,
@@ -111,6 +123,11 @@ impl<'a> Field<'a> {
             _ => tokens(ui).text,
         };
         let mut text = draft.map_or(self.text, |draft| &draft.text).to_owned();
+        let is_completed =
+            self.is_expression && expression::complete_ui(ui, bench.content, id, &mut text);
+        let mut underline = |ui: &Ui, text: &dyn egui::TextBuffer, width| {
+            expression::layout(ui, bench.content, text.as_str(), width)
+        };
         // A field of one line would turn line breaks into spaces.
         let is_pasting_lines = |event: &egui::Event| matches!(event, egui::Event::Paste(pasted) if pasted.trim().contains('\n'));
         let takes_lines = ui.memory(|memory| memory.has_focus(id))
@@ -121,6 +138,12 @@ impl<'a> Field<'a> {
                 .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
         } else {
             TextEdit::singleline(&mut text)
+        };
+        let edit = if self.is_expression {
+            edit.layouter(&mut underline)
+                .lock_focus(expression::is_completing(ui, id))
+        } else {
+            edit
         };
         let edit = edit
             .id(id)
@@ -134,7 +157,10 @@ impl<'a> Field<'a> {
         if response.gained_focus() && !self.is_prose {
             select_all(ui, id, &text);
         }
-        if response.changed() {
+        if self.is_expression {
+            expression::mistake_ui(ui, bench.content, &text);
+        }
+        if response.changed() || is_completed {
             if bench.typing.field().is_some_and(|other| other != id) {
                 bench.requests.extend(bench.typing.finish());
             }

@@ -2,6 +2,7 @@
 
 mod art;
 mod buttons;
+mod expression;
 mod field;
 mod list;
 mod toasts;

@@ -6,6 +6,7 @@ mod map_tools;
 mod maps;
 mod play;
 mod publishing;
+mod rules;
 mod safety;
 mod server;
 mod sheet;

@@ -11,7 +11,12 @@ use crate::dumped_actor;
 #[test]
 fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
     let mut editor = Driver::editing(&two_rooms());
-    editor.click_through(&["Trade group", "Movement group", "Sound and light group"]);
+    editor.click_through(&[
+        "Trade group",
+        "Movement group",
+        "Puzzle group",
+        "Sound and light group",
+    ]);
     for property in actor::ALL {
         let label = match property.kind {
             Kind::Path => "Add on the map".to_owned(),
@@ -19,7 +24,7 @@ fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
                 format!("Add to {}", property.name)
             }
             Kind::Inventory => "Slot 15: empty".to_owned(),
-            Kind::Rules => "Rules group".to_owned(),
+            Kind::Rules => "Add rule 1".to_owned(),
             _ => property.name.to_owned(),
         };
         let roles: Vec<_> = editor

@@ -1,0 +1,110 @@
+//! The searchable menu from which a rule or an action is added.
+
+use dungeon_content::rules::{Level, Trigger, Verb};
+use dungeon_content::same_name;
+use egui::{ScrollArea, Ui};
+use serde_json::{Value as Json, json};
+
+use super::gallery::Search;
+use super::{Dialog, buttons_ui, takes_enter};
+use crate::requests::Workbench;
+use crate::theme::GRID;
+use crate::widgets::{Lead, ListRow, heading_ui, matches_search};
+
+type Add = Box<dyn FnOnce(Json, &mut Workbench<'_>)>;
+
+pub(crate) struct BlockPicker {
+    level: Level,
+    search: Search,
+    add: Option<Add>,
+}
+
+impl BlockPicker {
+    pub(crate) fn new(level: Level, add: impl FnOnce(Json, &mut Workbench<'_>) + 'static) -> Self {
+        Self {
+            level,
+            search: Search::default(),
+            add: Some(Box::new(add)),
+        }
+    }
+
+    /// Each with its group, its name, what it does, and its JSON.
+    fn offers(&self) -> Vec<(&'static str, &'static str, &'static str, Json)> {
+        match self.level {
+            Level::Rules => Trigger::ALL
+                .iter()
+                .map(|when| {
+                    (
+                        "When",
+                        when.name(),
+                        when.help(),
+                        json!({"When": when.name()}),
+                    )
+                })
+                .collect(),
+            level => Verb::all(level)
+                .iter()
+                .map(|verb| (verb.group(), verb.name(), verb.help(), verb.blank()))
+                .collect(),
+        }
+    }
+}
+
+impl Dialog for BlockPicker {
+    fn title(&self) -> &str {
+        if self.level == Level::Rules {
+            "Add a rule"
+        } else {
+            "Add an action"
+        }
+    }
+
+    fn width(&self) -> f32 {
+        165.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.search.ui(ui);
+        let (mut offers, typed) = (self.offers(), self.search.text.trim());
+        offers.retain(|(group, name, help, _)| {
+            matches_search(&format!("{group} {name} {help}"), typed)
+        });
+        let by_name = |is_meant: &dyn Fn(&str) -> bool| {
+            offers.iter().position(|(_, name, ..)| is_meant(name))
+        };
+        let best = by_name(&|name| same_name(name, typed))
+            .or(by_name(&|name| matches_search(name, typed)))
+            .or(by_name(&|_| true));
+        let mut chosen = best.filter(|_| takes_enter(ui));
+        let height = (ui.content_rect().height() - 55.0 * GRID).min(
+            if self.level == Level::Rules {
+                74.0
+            } else {
+                110.0
+            } * GRID,
+        );
+        ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                offers.is_empty().then(|| ui.weak("Nothing matches."));
+                for (index, (group, name, help, _)) in offers.iter().enumerate() {
+                    (index == 0 || offers[index - 1].0 != *group).then(|| heading_ui(ui, group));
+                    let row = ListRow {
+                        lead: Lead::None,
+                        label: name,
+                        detail: help,
+                        is_selected: best == Some(index),
+                    };
+                    chosen = chosen.or(row.ui(ui, bench).clicked().then_some(index));
+                }
+            });
+        if let Some((index, add)) = chosen.zip(self.add.take_if(|_| chosen.is_some())) {
+            add(offers.swap_remove(index).3, bench);
+        }
+        (buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some())
+            .then(|| ui.close());
+    }
+}

@@ -1,0 +1,211 @@
+//! What a field for an expression adds to a text field: colours, underlined mistakes, and completion.
+
+use std::sync::Arc;
+
+use dungeon_content::expression::{Completion, Expression, Mistake, complete, mentions};
+use dungeon_content::property::Referent;
+use dungeon_content::{Content, same_name};
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::{
+    Button, FontId, Frame, Galley, Id, Key, Label, Modifiers, Order, RichText, Stroke, TextEdit,
+    TextFormat, Ui,
+};
+
+use crate::theme::{self, GRID, tokens};
+
+const MOST_OFFERED: usize = 8;
+
+/// The list below a field.
+#[derive(Clone, Default)]
+struct Offer {
+    /// The text and the cursor that it is for.
+    at: (String, usize),
+    completions: Vec<Completion>,
+    /// Once an arrow key has chosen one, Enter takes it. Until then Enter ends the typing, and Tab takes the first.
+    chosen: Option<usize>,
+}
+
+/// The first thing wrong with it: its form, or else a name that the game does not have.
+fn mistake(content: &Content, text: &str) -> Option<Mistake> {
+    if text.trim().is_empty() {
+        return None;
+    }
+    text.parse::<Expression>().err().or_else(|| {
+        mentions(text).into_iter().find_map(|found| {
+            let (exists, noun) = match found.referent {
+                Referent::Actor => (content.actor_named(&found.name).is_some(), "actor"),
+                Referent::Ability => (content.abilities().get(&found.name).is_some(), "ability"),
+                Referent::Map => (content.maps().contains(&found.name), "map"),
+                Referent::Template => (
+                    content
+                        .names_of(found.referent)
+                        .iter()
+                        .any(|name| same_name(name, &found.name)),
+                    "Granter or Type",
+                ),
+                _ => return None,
+            };
+            (!exists).then(|| Mistake {
+                cause: format!("there is no {noun} named \"{}\"", found.name),
+                span: found.span,
+            })
+        })
+    })
+}
+
+pub(super) fn layout(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<Galley> {
+    let (tokens, names, wrong) = (
+        tokens(ui),
+        mentions(text),
+        mistake(content, text).map(|mistake| mistake.span),
+    );
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = width;
+    let mut ends: Vec<_> = names
+        .iter()
+        .map(|name| &name.span)
+        .chain(&wrong)
+        .flat_map(|span| [span.start, span.end])
+        .chain([0, text.len()])
+        .collect();
+    ends.sort_unstable();
+    ends.dedup();
+    for (start, end) in ends
+        .iter()
+        .zip(&ends[1..])
+        .map(|(start, end)| (*start, *end))
+        .chain(text.is_empty().then_some((0, 0)))
+    {
+        let is_wrong = wrong.as_ref().is_some_and(|span| span.contains(&start));
+        let color = match names.iter().find(|name| name.span.contains(&start)) {
+            _ if is_wrong => tokens.danger,
+            Some(name) if name.referent == Referent::Flag => tokens.accent_text,
+            Some(_) => tokens.good,
+            None => tokens.text,
+        };
+        let underline = if is_wrong {
+            Stroke::new(1.5, tokens.danger)
+        } else {
+            Stroke::NONE
+        };
+        job.append(
+            &text[start..end],
+            0.0,
+            TextFormat {
+                underline,
+                ..TextFormat::simple(FontId::proportional(theme::BODY_SIZE), color)
+            },
+        );
+    }
+    ui.painter().layout_job(job)
+}
+
+pub(super) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {
+    if let Some(mistake) = mistake(content, text) {
+        ui.add(
+            Label::new(
+                RichText::new(crate::dialogs::sentence(&mistake))
+                    .size(theme::SMALL_SIZE)
+                    .color(tokens(ui).danger),
+            )
+            .wrap(),
+        );
+    }
+}
+
+pub(super) fn is_completing(ui: &Ui, field: Id) -> bool {
+    ui.data(|data| data.get_temp::<Offer>(field))
+        .is_some_and(|offer| !offer.completions.is_empty())
+}
+
+/// Call before the field is added, so that the list has the first turn at the keys. Says whether it changed `text`.
+pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut String) -> bool {
+    let state =
+        TextEdit::load_state(ui, field).filter(|_| ui.memory(|memory| memory.has_focus(field)));
+    let Some((mut state, place)) = state.zip(ui.read_response(field)) else {
+        ui.data_mut(|data| data.remove::<Offer>(field));
+        return false;
+    };
+    let letters = state
+        .cursor
+        .char_range()
+        .map_or(0, |range| usize::from(range.primary.index));
+    let at = (
+        text.clone(),
+        text.char_indices()
+            .nth(letters)
+            .map_or(text.len(), |(index, _)| index),
+    );
+    let mut offer = ui
+        .data(|data| data.get_temp::<Offer>(field))
+        .filter(|offer| offer.at == at)
+        .unwrap_or_else(|| Offer {
+            completions: complete(content, text, at.1)
+                .into_iter()
+                .take(MOST_OFFERED)
+                .collect(),
+            at,
+            chosen: None,
+        });
+    let taken = (!offer.completions.is_empty())
+        .then(|| offer.ui(ui, field, place.rect))
+        .flatten();
+    if let Some(Completion {
+        text: word, span, ..
+    }) = taken.map(|index| &offer.completions[index])
+    {
+        text.replace_range(span.clone(), word);
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::one(CCursor::new(
+                text[..span.start + word.len()].chars().count(),
+            ))));
+        state.store(ui, field);
+    }
+    ui.data_mut(|data| data.insert_temp(field, offer));
+    taken.is_some()
+}
+
+impl Offer {
+    /// Gives the completion that was taken.
+    fn ui(&mut self, ui: &Ui, field: Id, below: egui::Rect) -> Option<usize> {
+        let (count, takes) = (self.completions.len(), |key| {
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+        });
+        if takes(Key::ArrowDown) {
+            self.chosen = Some(self.chosen.map_or(0, |index| (index + 1) % count));
+        } else if takes(Key::ArrowUp) {
+            self.chosen = Some((self.chosen.unwrap_or(0) + count - 1) % count);
+        }
+        let mut taken = (takes(Key::Tab) || self.chosen.is_some() && takes(Key::Enter))
+            .then_some(self.chosen.unwrap_or(0));
+        let area = egui::Area::new(field.with("completions"))
+            .order(Order::Foreground)
+            .fixed_pos(below.left_bottom() + egui::vec2(0.0, GRID));
+        area.show(ui, |ui| {
+            Frame::menu(ui.style()).show(ui, |ui| {
+                ui.set_width(below.width().max(50.0 * GRID));
+                ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    for (index, completion) in self.completions.iter().enumerate() {
+                        let row = Button::selectable(self.chosen == Some(index), &completion.text)
+                            .right_text(if index == self.chosen.unwrap_or(0) {
+                                "Tab"
+                            } else {
+                                ""
+                            });
+                        // On the press, since a press outside a field ends its typing.
+                        let response = ui
+                            .add(row)
+                            .accessible_name(format!("Complete {}", completion.text));
+                        taken = taken.or(response.is_pointer_button_down_on().then_some(index));
+                    }
+                });
+                let help = self.completions[self.chosen.unwrap_or(0)].help;
+                (!help.is_empty())
+                    .then(|| ui.add(Label::new(RichText::new(help).small().weak()).wrap()));
+            });
+        });
+        taken
+    }
+}
