@@ -10,6 +10,8 @@ use crate::{ActorId, Game};
 
 /// How far from the cell that was asked for an actor may be put.
 const NEAR: i32 = 6;
+/// How many actors that were made in play and then removed are still known by name.
+const REMEMBERED: usize = 64;
 
 impl Game {
     /// What an actor with this history would be at its start. `None` if the game has no such Granter or Type.
@@ -72,7 +74,7 @@ impl Game {
             .max()
             .unwrap_or(0)
             .saturating_add(1);
-        let (index, made_from) = (self.state.actors.len(), Some((template, number, position)));
+        let (index, made_from) = (self.place_for_made(), Some((template, number, position)));
         let mut actor = self.recast(
             index,
             &Live {
@@ -81,8 +83,25 @@ impl Game {
             },
         )?;
         (actor.map, actor.position, actor.made_from) = (Some(self.state.map), position, made_from);
-        self.state.actors.push(actor);
+        match self.state.actors.get_mut(index) {
+            Some(gone) => *gone = actor,
+            None => self.state.actors.push(actor),
+        }
         Some(ActorId(index))
+    }
+
+    /// The end of the list or, once many that were made are gone, the place of one of those.
+    fn place_for_made(&self) -> usize {
+        let is_gone = |actor: &ActorId| {
+            self.actor(*actor).is_removed
+                && !self.state.story.involves(*actor)
+                && self.fighters().iter().all(|fighter| fighter.id != *actor)
+        };
+        let mut gone = (self.world.actors.len()..self.state.actors.len())
+            .map(ActorId)
+            .filter(is_gone);
+        gone.nth(REMEMBERED)
+            .map_or(self.state.actors.len(), |actor| actor.0)
     }
 
     /// It is empty, whatever its Type holds.

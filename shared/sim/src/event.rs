@@ -1,12 +1,17 @@
 //! What a tick brought about, for the stage to show and sound.
 
+use std::sync::Arc;
+
+use dungeon_content::rules::Trigger;
 use dungeon_content::{Amount, Position};
 
-use crate::{ActorId, Setting};
+use crate::{Action, ActorId, Setting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
+    /// The leader set out to step, or pressed confirm in the world. What came of it follows.
+    Tried(Action),
     /// The leader started a step.
     Stepped,
     Bumped,
@@ -91,6 +96,8 @@ pub enum Event {
     Shake,
     /// The player skipped to the end of a scene, or to its next question.
     Skipped,
+    /// A rule, such as `rule 2 of Mayor`, answered this event.
+    RuleFired(Arc<str>, Trigger),
     /// A rule could not go on, or looped. The text names it.
     RuleStopped(String),
     Won,

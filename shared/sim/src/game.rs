@@ -128,6 +128,9 @@ impl Game {
                 self.run_rules();
             }
         }
+        if self.mode() == Mode::World {
+            (self.state.story.steps, self.state.story.was_skipped) = (0, false);
+        }
         self.state.tick += 1;
         self.state.ticks_played += u64::from(matches!(
             self.mode(),
@@ -156,6 +159,12 @@ impl Game {
                 self.open_page(Screen::Pause)
             }
             (Mode::Battle, Input::Press(Action::Pause)) => self.open_page(Screen::Pause),
+            // Where skipping is no way out, so that no rule can keep the player from the title.
+            (Mode::Dialogue | Mode::Cutscene, Input::Press(Action::Pause))
+                if !self.state.pages.is_empty() || self.state.story.was_skipped =>
+            {
+                self.open_page(Screen::Pause)
+            }
             (Mode::World, Input::Press(Action::Party)) => self.open_page(Screen::Party),
             (Mode::World, Input::Press(Action::Field1)) => self.press_field_ability(0),
             (Mode::World, Input::Press(Action::Field2)) => self.press_field_ability(1),
@@ -292,11 +301,29 @@ impl Game {
         }
     }
 
+    /// Brings followers who are not in line behind the leader to the leader's cell.
+    pub(crate) fn gather_party(&mut self) {
+        let (map, at, leader) = (
+            self.state.map,
+            self.position(),
+            self.actor(self.leader()).motion,
+        );
+        let is_near = |(place, member): (usize, &ActorId)| {
+            self.actor(*member).map == Some(map)
+                && self.actor(*member).position.distance(at) as usize <= place
+        };
+        if !self.party().iter().enumerate().all(is_near) {
+            self.place_party(map, at);
+            self.actor_mut(self.leader()).motion = leader;
+        }
+    }
+
     /// Takes the party somewhere as a portal does. That becomes the place to wake up in.
     pub(crate) fn travel(&mut self, map: MapIndex, at: Position) {
         let is_new = map != self.state.map;
         self.place_party(map, at);
         (self.state.controls.walk, self.state.controls.visit) = (None, None);
+        self.state.story.portal = None;
         self.events.push(Event::EnteredMap);
         self.set_checkpoint();
         if is_new {

@@ -1,9 +1,10 @@
 //! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
 
 use dungeon_content::rules::Trigger;
-use dungeon_content::{AbilityKind, Amount, Area, Column, same_name};
+use dungeon_content::{AbilityKind, Amount, Area, Column, Position, same_name};
 
 use crate::story::{Cue, Owner};
+use crate::world::MapIndex;
 use crate::{ActorId, Event, Game, Mode, Screen, Slot};
 
 impl Game {
@@ -80,7 +81,7 @@ impl Game {
         true
     }
 
-    fn locks(&self, actor: ActorId) -> impl Iterator<Item = &Slot> {
+    pub(crate) fn locks(&self, actor: ActorId) -> impl Iterator<Item = &Slot> {
         let is_lock = |slot: &&Slot| {
             self.world
                 .ability(&slot.name)
@@ -173,13 +174,14 @@ impl Game {
     pub(crate) fn arrive(&mut self) {
         let (area, facing) = (self.area(self.leader()), self.actor(self.leader()).facing);
         let left = Area::new(area.origin - facing.offset(), area.size);
-        if let Some((map, at)) = self
+        self.state.story.portal = self
             .step_on_actors(Some(left))
-            .and_then(|portal| self.role(portal).portal)
-        {
-            self.travel(map, at);
-            self.step_on_actors(None);
-        }
+            .and_then(|portal| self.role(portal).portal);
+    }
+
+    pub(crate) fn go_through_portal(&mut self, map: MapIndex, at: Position) {
+        self.travel(map, at);
+        self.step_on_actors(None);
     }
 
     /// Takes the Pickups and wins at a Goal under the leader, who has come from `left`, and tells the rules. Gives the
@@ -203,7 +205,7 @@ impl Game {
             }
         }
         if underfoot.iter().any(|actor| self.role(*actor).is_goal) {
-            self.win();
+            self.state.story.has_won = true;
             return None;
         }
         underfoot

@@ -29,13 +29,11 @@ impl Game {
                     .map(Action::Move)
             }) {
                 Some(Action::Move(direction)) => self.attempt_step(direction),
-                Some(Action::Confirm) => {
-                    _ = self.interact_with(self.ahead(leader, self.actor(leader).facing))
-                        || self.interact_with(self.area(leader))
-                }
+                Some(Action::Confirm) => self.confirm(),
                 _ if self.state.controls.walk.is_none()
                     && self.state.controls.visit.take() == Some(self.position()) =>
                 {
+                    self.events.push(Event::Tried(Action::Confirm));
                     _ = self.interact_with(self.area(leader))
                 }
                 _ => {}
@@ -50,6 +48,14 @@ impl Game {
         if self.actor_mut(leader).advance() {
             self.arrive();
         }
+    }
+
+    /// Interacts with what is ahead, or else with what is underfoot.
+    pub(crate) fn confirm(&mut self) {
+        let leader = self.leader();
+        self.events.push(Event::Tried(Action::Confirm));
+        _ = self.interact_with(self.ahead(leader, self.actor(leader).facing))
+            || self.interact_with(self.area(leader));
     }
 
     pub(crate) fn ahead(&self, actor: ActorId, direction: Direction) -> Area {
@@ -70,7 +76,8 @@ impl Game {
         );
     }
 
-    fn attempt_step(&mut self, direction: Direction) {
+    pub(crate) fn attempt_step(&mut self, direction: Direction) {
+        self.events.push(Event::Tried(Action::Move(direction)));
         let (leader, ticks) = (self.leader(), self.count(&movement::STEP_TICKS));
         let ahead = self.ahead(leader, direction);
         self.change_places_if_cornered(direction, ticks);

@@ -229,12 +229,6 @@ impl Game {
         let bags = self.state.actors[world.actors.len()..].iter_mut();
         bags.filter(|bag| bag.map.is_none() && !bag.is_removed)
             .for_each(|bag| (bag.map, bag.position) = (Some(map), at));
-        let is_near = |(place, member): (usize, &ActorId)| {
-            self.actor(*member).map == Some(map)
-                && self.actor(*member).position.distance(at) as usize <= place
-        };
-        if !self.party().iter().enumerate().all(is_near) {
-            self.place_party(map, at);
-        }
+        self.gather_party();
     }
 }

@@ -2,6 +2,7 @@
 
 mod cove;
 mod field;
+mod order;
 mod references;
 mod rules;
 mod scenes;

@@ -26,6 +26,16 @@ pub(crate) struct Battle {
     has_fled: bool,
 }
 
+impl Battle {
+    /// After a live edit. Those who are gone leave it.
+    pub(crate) fn renumber(&mut self, moved: &impl Fn(ActorId) -> Option<ActorId>) {
+        let follow = |actor: &mut ActorId| moved(*actor).map(|now| *actor = now).is_some();
+        self.fighters.retain_mut(|fighter| follow(&mut fighter.id));
+        self.waiting.retain_mut(follow);
+        self.acting = self.acting.and_then(moved);
+    }
+}
+
 /// One of those in a battle.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Fighter {
@@ -266,13 +276,22 @@ impl Game {
         self.end_turn();
     }
 
-    fn end_battle(&mut self) {
+    pub(crate) fn end_battle(&mut self) {
         let (is_lost, enemies_left) = (self.standing(false).is_empty(), self.standing(true));
         let Some(battle) = self.state.battle.take() else {
             return;
         };
+        for fallen in self.party().to_vec() {
+            self.actor(fallen)
+                .hp
+                .is_zero()
+                .then(|| self.tell(Cue::new(Owner::Actor(fallen), Trigger::Defeat)));
+        }
         if is_lost {
-            return self.lose();
+            enemies_left
+                .into_iter()
+                .for_each(|enemy| self.actor_mut(enemy).rest = self.count(&movement::GRACE_TICKS));
+            return self.state.story.has_fainted = true;
         }
         let (mut ess, revived) = (
             Amount::ZERO,
@@ -295,9 +314,7 @@ impl Game {
         }
         self.events
             .extend(enemies_left.is_empty().then_some(Event::Victory { ess }));
-        if has_won {
-            self.win();
-        }
+        self.state.story.has_won |= has_won;
     }
 
     /// Replaces a defeated enemy by a Body Bag with its things, and gives the Ess that went to the purse.
@@ -309,7 +326,8 @@ impl Game {
         // On the map, an empty bag after every blow would only be litter.
         if !(self.world.is_real_time && loot.is_empty()) {
             let bag = self.make_body_bag(self.actor(enemy).position);
-            self.actor_mut(bag).inventory = loot;
+            (self.actor_mut(bag).inventory, self.actor_mut(bag).map) =
+                (loot, self.actor(enemy).map.or(self.actor(bag).map));
         }
         self.remove(enemy);
         ess

@@ -180,7 +180,7 @@ impl Game {
         if !self.reaches(Some(ability), target) {
             return false;
         }
-        if ability.stat("light").is_some() && self.role(target).is_lightable {
+        if !ability.amount_stat("light").is_zero() && self.role(target).is_lightable {
             if self.actor(target).is_open {
                 self.set_open(target, true)
             } else {

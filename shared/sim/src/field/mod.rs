@@ -51,7 +51,7 @@ impl Game {
             let ess = self.leave_body_bag(actor);
             self.events
                 .extend((!ess.is_zero()).then_some(Event::FoundEss(ess)));
-            self.role(actor).is_goal.then(|| self.win());
+            self.state.story.has_won |= self.role(actor).is_goal;
         }
         self.tell(Cue::new(Owner::Actor(actor), Trigger::Defeat));
     }

@@ -87,10 +87,13 @@ impl Game {
             Screen::Pause => vec![
                 back("Resume"),
                 Row::new("Save", Choice::Save).unless(
-                    self.state
-                        .battle
-                        .is_some()
-                        .then(|| "There is no saving in a battle".to_owned()),
+                    match (&self.state.battle, self.state.story.mode()) {
+                        (Some(_), _) => Some("There is no saving in a battle".to_owned()),
+                        (_, Some(_)) => {
+                            Some("There is no saving in the middle of a scene".to_owned())
+                        }
+                        _ => None,
+                    },
                 ),
                 open("How to play", Screen::Help),
                 open("Settings", Screen::Settings),

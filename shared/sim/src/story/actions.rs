@@ -88,7 +88,12 @@ impl Step<'_> {
             (Some(Spot::Actor(name)), Owner::Tile(map, _, at)) if name == SELF => {
                 (map, Area::between(at, at))
             }
-            (Some(Spot::Actor(name)), _) => of(self.actor_named(game, name)?),
+            (Some(Spot::Actor(name)), _) => match self.actor_named(game, name)? {
+                actor if game.actor(actor).map.is_some() || game.actor(actor).is_removed => {
+                    of(actor)
+                }
+                _ => return Err(format!("{name} stands on no map")),
+            },
             (None, Owner::Tile(map, _, at)) => (map, Area::between(at, at)),
             (None, owner) => of(owner.actor().unwrap_or(game.leader())),
         };
@@ -247,7 +252,10 @@ impl Game {
                 if self.party().contains(&actor) {
                     return Err(format!("{} is of the party", self.name(actor)).into());
                 }
+                // It keeps its things, since a Teleport can bring it back.
+                let things = std::mem::take(&mut self.actor_mut(actor).inventory);
                 self.remove(actor);
+                self.actor_mut(actor).inventory = things;
                 // It also leaves any battle that it is in.
                 self.fighters()
                     .iter()
@@ -433,6 +441,16 @@ impl Game {
         );
         if self.actor(actor).map != Some(self.state.map) {
             return Err(format!("{} is not on the party's map", self.name(actor)));
+        }
+        // A step of the player's own ends first, with all that arriving brings.
+        if actor == self.leader()
+            && self
+                .actor_mut(actor)
+                .motion
+                .take_if(|motion| motion.is_step)
+                .is_some()
+        {
+            self.arrive();
         }
         let is_free = |at| {
             let area = Area::new(at, self.role(actor).size);

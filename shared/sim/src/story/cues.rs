@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Rule;
 use crate::battle::Move;
 use crate::world::MapIndex;
-use crate::{ActorId, Game, TICKS_PER_SECOND};
+use crate::{ActorId, Event, Game};
 
 /// Whose rules are asked.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -27,8 +27,10 @@ pub(crate) struct Cue {
     pub(crate) trigger: Trigger,
     /// The ability that hit it, or that was used.
     pub(crate) with: Option<Arc<str>>,
-    /// The count of a timer.
-    pub(crate) clock: u32,
+    /// The period of a timer. Each period is an event of its own.
+    pub(crate) every: u32,
+    /// Whether a rule's action brought it about, so that it may be part of a loop.
+    pub(crate) is_from_rule: bool,
 }
 
 impl Cue {
@@ -37,29 +39,23 @@ impl Cue {
             owner,
             trigger,
             with: None,
-            clock: 0,
+            every: 0,
+            is_from_rule: false,
         }
     }
 
     fn suits(&self, rule: &Rule) -> bool {
-        let every = || {
-            rule.block
-                .ticks(&field::EVERY)
-                .copied()
-                .unwrap_or(TICKS_PER_SECOND)
-                .max(1)
-        };
         rule.trigger == self.trigger
             && rule
                 .block
                 .name(&field::WITH)
                 .is_none_or(|name| self.with.as_ref().is_some_and(|with| same_name(with, name)))
-            && (self.trigger != Trigger::Timer || self.clock.is_multiple_of(every()))
+            && (self.trigger != Trigger::Timer || self.every == rule.every())
     }
 }
 
 impl Owner {
-    pub(super) fn actor(self) -> Option<ActorId> {
+    pub(crate) fn actor(self) -> Option<ActorId> {
         if let Self::Actor(actor) = self {
             Some(actor)
         } else {
@@ -70,13 +66,17 @@ impl Owner {
 
 impl Game {
     /// The owner's own. For what is done to an actor the game's follow, with that actor as `self`.
-    fn rules_for<'a>(&'a self, cue: &'a Cue) -> impl Iterator<Item = &'a Arc<Rule>> {
+    pub(crate) fn rules_of(
+        &self,
+        owner: Owner,
+        trigger: Trigger,
+    ) -> impl Iterator<Item = &Arc<Rule>> {
         let game = self.world.rules.as_slice();
         let is_of_map = matches!(
-            cue.trigger,
+            trigger,
             Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
         );
-        let (own, shared) = match cue.owner {
+        let (own, shared) = match owner {
             Owner::Game => (game, &[][..]),
             Owner::Actor(actor) => (
                 self.role(actor).rules.as_slice(),
@@ -86,7 +86,23 @@ impl Game {
                 (self.world.terrain(map).tile_rules[tile].as_slice(), &[][..])
             }
         };
-        own.iter().chain(shared).filter(|rule| cue.suits(rule))
+        own.iter()
+            .chain(shared)
+            .filter(move |rule| rule.trigger == trigger)
+    }
+
+    fn rules_for<'a>(&'a self, cue: &'a Cue) -> impl Iterator<Item = &'a Arc<Rule>> {
+        self.rules_of(cue.owner, cue.trigger)
+            .filter(|rule| cue.suits(rule))
+    }
+
+    /// An actor that has been removed since hears only of what removed it.
+    pub(super) fn is_due(&self, cue: &Cue) -> bool {
+        cue.owner.actor().is_none_or(|actor| {
+            !self.actor(actor).is_removed
+                || self.role(actor).is_pickup
+                || matches!(cue.trigger, Trigger::Hit | Trigger::Defeat)
+        })
     }
 
     /// The first whose If holds, or else the one whose If could not be worked out, and why.
@@ -105,7 +121,11 @@ impl Game {
     /// Says whether a rule has started. It runs at the next [`Self::run_rules`].
     pub(crate) fn start_rule(&mut self, cue: &Cue) -> bool {
         match self.find_rule(cue) {
-            Ok(Some(rule)) => self.state.story.start(rule, cue.owner),
+            Ok(Some(rule)) => {
+                self.events
+                    .push(Event::RuleFired(rule.label.clone(), cue.trigger));
+                self.state.story.start(rule, cue.owner)
+            }
             Ok(None) => return false,
             Err((rule, cause)) => self.report_fault(&rule, &format!("If: {cause}")),
         }
@@ -115,11 +135,15 @@ impl Game {
     /// Queues an event. Its rules' conditions are looked at when its turn comes.
     pub(crate) fn tell(&mut self, cue: Cue) {
         if self.rules_for(&cue).next().is_some() {
-            self.state.story.cues.push_back(cue);
+            let is_from_rule = self.state.story.running.is_some();
+            self.state.story.cues.push_back(Cue {
+                is_from_rule,
+                ..cue
+            });
         }
     }
 
-    fn tiles_and_game(&self) -> Vec<Owner> {
+    pub(crate) fn tiles_and_game(&self) -> Vec<Owner> {
         let (map, tiles) = (
             self.state.map,
             &self.world.terrain(self.state.map).watching_tiles,
@@ -207,12 +231,9 @@ impl Game {
         {
             let clock = self.state.progress.clock.wrapping_add(1);
             self.state.progress.clock = clock;
-            self.tiles_and_game().into_iter().for_each(|owner| {
-                self.tell(Cue {
-                    clock,
-                    ..Cue::new(owner, Trigger::Timer)
-                })
-            });
+            self.tiles_and_game()
+                .into_iter()
+                .for_each(|owner| self.tell_timers(owner, clock));
         }
         for actor in self
             .actors_here()
@@ -221,11 +242,24 @@ impl Game {
         {
             let clock = self.actor(actor).clock.wrapping_add(1);
             self.actor_mut(actor).clock = clock;
-            self.tell(Cue {
-                clock,
-                ..Cue::new(Owner::Actor(actor), Trigger::Timer)
-            });
+            self.tell_timers(Owner::Actor(actor), clock);
         }
+    }
+
+    fn tell_timers(&mut self, owner: Owner, clock: u32) {
+        let mut due: Vec<u32> = Vec::new();
+        for every in self
+            .rules_of(owner, Trigger::Timer)
+            .map(|rule| rule.every())
+        {
+            due.extend((clock.is_multiple_of(every) && !due.contains(&every)).then_some(every));
+        }
+        due.into_iter().for_each(|every| {
+            self.tell(Cue {
+                every,
+                ..Cue::new(owner, Trigger::Timer)
+            })
+        });
     }
 
     /// Runs one rule at once, whatever its If, with the party beside the actor that it belongs to. Every choice is

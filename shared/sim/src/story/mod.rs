@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use dungeon_content::conditions::{field, story};
 use dungeon_content::expression::Datum;
-use dungeon_content::fold;
 use dungeon_content::rules::{Block, field::DO};
+use dungeon_content::{Position, fold};
 use serde::Serialize;
 
 pub(crate) use cues::{Cue, Owner};
@@ -20,7 +20,8 @@ pub(crate) use rule::{Rule, RuleBook};
 pub use scene::{Scene, Speech};
 
 use crate::state::State;
-use crate::{Event, Game, Mode};
+use crate::world::MapIndex;
+use crate::{ActorId, Event, Game, Mode};
 use scene::Wait;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,12 +30,17 @@ pub(crate) struct Story {
     running: Option<Running>,
     wait: Option<Wait>,
     scene: Scene,
-    /// The leader's hit points have run out, which is seen to before any other cue.
+    /// These three are seen to once the cues have had their turn: a Goal is reached, the leader has stepped on a
+    /// portal, and the leader's hit points have run out.
+    pub(crate) has_won: bool,
+    pub(crate) portal: Option<(MapIndex, Position)>,
     pub(crate) has_fainted: bool,
     /// Actions and ticks of waiting since the player last had a say.
-    steps: u32,
+    pub(crate) steps: u32,
     has_waited: bool,
     is_skipping: bool,
+    /// Whether the player has skipped since last having a tick in the world.
+    pub(crate) was_skipped: bool,
     /// In a preview every choice is offered, and nothing is too dear.
     is_preview: bool,
 }
@@ -71,6 +77,41 @@ impl From<String> for Halt {
 impl Story {
     pub(crate) fn mode(&self) -> Option<Mode> {
         self.wait.as_ref().map(Wait::mode)
+    }
+
+    /// Whether a rule of this actor's is running, or waits its turn.
+    pub(crate) fn involves(&self, actor: ActorId) -> bool {
+        let running = self.running.iter().map(|running| running.owner);
+        self.cues
+            .iter()
+            .map(|cue| cue.owner)
+            .chain(running)
+            .any(|owner| owner == Owner::Actor(actor))
+    }
+
+    /// Ends every wait at once, up to the next question.
+    pub(crate) fn skip(&mut self) {
+        (self.is_skipping, self.was_skipped) = (true, true);
+    }
+
+    /// After a live edit. `moved` gives each owner as it now is, and a scene whose owner or walker is gone ends.
+    pub(crate) fn renumber(&mut self, moved: &impl Fn(Owner) -> Option<Owner>) {
+        let follow = |owner: &mut Owner| moved(*owner).map(|now| *owner = now).is_some();
+        self.cues.retain_mut(|cue| follow(&mut cue.owner));
+        self.portal = None;
+        let mut goes_on = self
+            .running
+            .iter_mut()
+            .all(|running| follow(&mut running.owner));
+        if let Some(Wait::Walk { actor, .. }) = &mut self.wait {
+            goes_on &= moved(Owner::Actor(*actor))
+                .and_then(Owner::actor)
+                .map(|now| *actor = now)
+                .is_some();
+        }
+        if !goes_on {
+            *self = Self::default();
+        }
     }
 
     fn enter(&mut self, actions: Option<&Arc<[Block]>>) {
@@ -126,12 +167,26 @@ impl Game {
                 }
             } else if let Some(running) = story.running.clone() {
                 self.run_until_wait(&running);
+            } else if let Some(cue) = story.cues.pop_front() {
+                self.is_due(&cue).then(|| self.start_rule(&cue));
+            } else if std::mem::take(&mut story.has_won) {
+                self.state.story = Story::default();
+                self.win();
+            } else if let Some((map, at)) = story.portal.take() {
+                self.go_through_portal(map, at);
             } else if std::mem::take(&mut story.has_fainted) {
                 self.faint();
-            } else if let Some(cue) = story.cues.pop_front() {
-                self.start_rule(&cue);
             } else {
-                return *story = Story::default();
+                // The count goes on, since a timer may start the same scene again before the player has had a tick.
+                let (steps, was_skipped, had_scene) =
+                    (story.steps, story.was_skipped, story.has_waited);
+                *story = Story {
+                    steps,
+                    was_skipped,
+                    ..Story::default()
+                };
+                had_scene.then(|| self.gather_party());
+                return;
             }
         }
     }
@@ -145,27 +200,32 @@ impl Game {
         while self.state.story.wait.is_none() {
             self.state.story.steps += 1;
             if self.state.story.steps > most {
-                self.state.story = Story::default();
+                let mut story = std::mem::take(&mut self.state.story);
+                story.cues.retain(|cue| !cue.is_from_rule);
+                (
+                    self.state.story.cues,
+                    self.state.story.has_won,
+                    self.state.story.has_fainted,
+                ) = (story.cues, story.has_won, story.has_fainted);
                 return self.report_fault(&running.rule, "it loops for ever");
             }
             let Some((actions, index)) = self.state.story.take_action() else {
                 return self.state.story.running = None;
             };
-            match self.carry_out_action(&actions[index], running.owner) {
-                Ok(()) => continue,
-                Err(Halt::Fault(cause)) => self.report_fault(
+            let Err(halt) = self.carry_out_action(&actions[index], running.owner) else {
+                continue;
+            };
+            if let Some((state, events)) = undo {
+                let steps = self.state.story.steps;
+                (self.state, self.state.story.steps) = (state, steps);
+                self.events.truncate(events);
+            }
+            match halt {
+                Halt::Fault(cause) => self.report_fault(
                     &running.rule,
                     &format!("{}: {cause}", actions[index].verb.name()),
                 ),
-                Err(Halt::Refused(reason)) => {
-                    let steps = self.state.story.steps;
-                    if let Some((state, events)) = undo {
-                        self.state = state;
-                        self.events.truncate(events);
-                    }
-                    self.state.story.steps = steps;
-                    self.events.push(Event::Refused(reason));
-                }
+                Halt::Refused(reason) => self.events.push(Event::Refused(reason)),
             }
             return self.state.story.running = None;
         }

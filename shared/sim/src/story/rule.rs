@@ -3,16 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_content::rules::{Block, Level, Trigger, Verb, read_block};
+use dungeon_content::rules::{Block, Level, Trigger, Verb, field, field_of, read_block};
 use dungeon_content::{Source, Traits};
 use serde_json::Value as Json;
 
 #[derive(Debug)]
 pub(crate) struct Rule {
     /// Such as `rule 2 of Mayor`.
-    pub(super) label: String,
+    pub(crate) label: Arc<str>,
+    /// Its If, as it was written.
+    pub(crate) condition: Option<String>,
     pub(crate) trigger: Trigger,
-    pub(super) block: Block,
+    pub(crate) block: Block,
     /// Whether it might have to be undone.
     pub(super) may_be_refused: bool,
 }
@@ -25,11 +27,23 @@ impl Rule {
     pub(super) fn read(json: &Json, label: String) -> Option<Arc<Self>> {
         let block = read_block(json, Level::Rules)?;
         Some(Arc::new(Self {
-            label,
+            label: label.into(),
+            condition: field_of(json, field::IF.name)
+                .and_then(Json::as_str)
+                .map(str::to_owned),
             trigger: block.trigger()?,
             may_be_refused: block.holds(&[Verb::Take, Verb::Give, Verb::Pay]),
             block,
         }))
+    }
+
+    /// The period of a timer, in ticks.
+    pub(super) fn every(&self) -> u32 {
+        self.block
+            .ticks(&field::EVERY)
+            .copied()
+            .unwrap_or(crate::TICKS_PER_SECOND)
+            .max(1)
     }
 
     /// A rule with a mistake in it is left out whole, and is among the game's problems.

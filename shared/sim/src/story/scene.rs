@@ -9,6 +9,9 @@ use serde::Serialize;
 
 use crate::{Action, ActorId, Event, Game, Input, Mode};
 
+/// One wait counts for at most this many steps, so that a long one is not taken for a loop.
+const COUNTED_TICKS: u32 = 600;
+
 /// A line of dialogue, or the caption of a voice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -136,7 +139,7 @@ impl Game {
                 self.state.story.wait = None
             }
             Input::Press(Action::Cancel | Action::Pause) => {
-                self.state.story.is_skipping = true;
+                self.state.story.skip();
                 self.events.push(Event::Skipped);
             }
             _ => {}
@@ -172,7 +175,9 @@ impl Game {
 
     /// One tick of a cutscene's wait.
     fn count_down(&mut self) {
-        self.state.story.steps += 1;
+        let is_long =
+            matches!(self.state.story.wait, Some(Wait::Ticks(left, _)) if left > COUNTED_TICKS);
+        self.state.story.steps += u32::from(!is_long);
         let Some(mut wait) = self.state.story.wait.take() else {
             return;
         };
