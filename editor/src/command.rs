@@ -259,6 +259,9 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
 }
 
 impl Command {
+    /// Those that apply to the chosen block of a rule, while there is one.
+    pub(crate) const OF_BLOCKS: [Self; 5] = [Cut, Copy, Paste, Duplicate, Delete];
+
     pub(crate) fn entry(self) -> &'static Entry {
         entries()
             .find(|entry| entry.command == self)

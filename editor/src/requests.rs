@@ -8,7 +8,7 @@ use crate::app::{Commands, Pane};
 use crate::canvas::Overlay;
 use crate::command::Command;
 use crate::dialogs::Dialog;
-use crate::selection::Selection;
+use crate::selection::{BlockWish, ChosenBlock, Selection};
 use crate::widgets::Typing;
 
 /// Edits the document, and may select what it made.
@@ -86,6 +86,16 @@ impl Workbench<'_> {
             label,
             restarts,
             change: Box::new(change),
+        });
+    }
+
+    /// Goes to a subject and, if `place` starts with the address of one of its blocks, to that.
+    pub(crate) fn reveal_at(&mut self, subject: &Subject, place: &str) {
+        self.requests.push(Request::Reveal(subject.clone()));
+        self.selection.block = place.starts_with("rule ").then(|| ChosenBlock {
+            subject: subject.clone(),
+            place: place.to_owned(),
+            wish: Some(BlockWish::ComeIntoView),
         });
     }
 

@@ -31,6 +31,24 @@ pub(crate) struct Selection {
     regions: [Option<Rc<Region>>; 2],
     pub(crate) afloat: Option<Rc<Afloat>>,
     pub(crate) errand: Option<Errand>,
+    /// Until the next press of the pointer, the Edit menu is about this block of a rule.
+    pub(crate) block: Option<ChosenBlock>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ChosenBlock {
+    pub(crate) subject: Subject,
+    /// Text that starts with its address, such as `rule 2, action 1`.
+    pub(crate) place: String,
+    /// What it is to do when it is next drawn.
+    pub(crate) wish: Option<BlockWish>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BlockWish {
+    ComeIntoView,
+    TakeKeyboard,
+    Obey(crate::command::Command),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +116,7 @@ impl Selection {
             regions: [None, None],
             afloat: None,
             errand: None,
+            block: None,
         };
         selection.repair(content);
         let first_in_legend = selection

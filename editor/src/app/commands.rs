@@ -12,7 +12,7 @@ use crate::command::{self, Command};
 use crate::dialogs;
 use crate::panels;
 use crate::requests::Request;
-use crate::selection::{CanvasKind, Errand};
+use crate::selection::{BlockWish, CanvasKind, Errand};
 
 /// The state of every command during one frame.
 pub(crate) struct Commands {
@@ -49,6 +49,7 @@ impl Editor {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
             Freeze | StepTick => self.playing.is_some(),
             _ if self.playing.is_some() => false,
+            _ if selection.block.is_some() && Command::OF_BLOCKS.contains(&command) => true,
             Publish | Promote | RollBack(_) => self.account.store.may_publish(),
             SignOut | WorkLocally => self.account.store.server().is_some(),
             DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
@@ -150,6 +151,14 @@ impl Editor {
         use Command::*;
         if !self.is_enabled(command, &self.focus()) {
             return;
+        }
+        if let Some(block) = self
+            .selection
+            .block
+            .as_mut()
+            .filter(|_| Command::OF_BLOCKS.contains(&command))
+        {
+            return block.wish = Some(BlockWish::Obey(command));
         }
         // In mid-drag, Undo and Esc take the drag back. Anything but a change of view ends it where it stands.
         let is_dragging = self.panels.is_dragging() || self.game.document.is_in_gesture();
@@ -282,7 +291,9 @@ fn clipboard_request(event: &Event) -> Option<Request> {
         Event::Paste(text) => {
             let text = text.clone();
             Some(Request::Run(Box::new(|editor| {
-                if editor.is_enabled(Command::Paste, &editor.focus()) {
+                if editor.selection.block.is_some() {
+                    editor.run_command(Command::Paste);
+                } else if editor.is_enabled(Command::Paste, &editor.focus()) {
                     editor.end_drag();
                     editor.paste(Some(text));
                 }

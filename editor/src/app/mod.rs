@@ -210,6 +210,11 @@ impl Editor {
         }
         let (mut requests, mut from_keys) = (Vec::new(), Vec::new());
         self.take_keys(&mut from_keys);
+        let is_pressed = ui.input(|input| input.pointer.any_pressed());
+        let inspected = self.selection.subjects();
+        self.selection
+            .block
+            .take_if(|block| is_pressed || !inspected.contains(&block.subject));
         if !self.preferences.layout.is_shown(Pane::Terrains) {
             self.selection
                 .errand
@@ -294,7 +299,9 @@ impl Editor {
                 .is_some_and(|(at, field)| !field.rect.contains(at))
         };
         let has_left_field = self.typing.field().is_some_and(|field| {
-            is_pressed_outside(field) || !self.context.memory(|memory| memory.has_focus(field))
+            !crate::widgets::is_pointed_at(&self.context, field)
+                && (is_pressed_outside(field)
+                    || !self.context.memory(|memory| memory.has_focus(field)))
         });
         let typed = if has_left_field || !requests.is_empty() {
             self.typing.finish()

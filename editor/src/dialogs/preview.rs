@@ -64,7 +64,7 @@ impl Dialog for Preview {
             ui.button("Play it again")
                 .clicked()
                 .then(|| self.stage = None);
-            ui.weak("From a new game. Its If is passed over, every choice is offered, and nothing is too dear.");
+            ui.weak("From a new game. Its If is passed over, every choice is offered, and every cost is waived.");
         });
     }
 }

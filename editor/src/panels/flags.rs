@@ -7,7 +7,7 @@ use egui_material_icons::icons::{ICON_EDIT, ICON_FLAG, ICON_WARNING};
 
 use super::rows_ui;
 use crate::dialogs::Prompt;
-use crate::requests::{Request, Workbench};
+use crate::requests::Workbench;
 use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, icon_button, subject_icon};
 
 #[derive(Default)]
@@ -118,7 +118,7 @@ fn uses_ui(ui: &mut Ui, bench: &mut Workbench<'_>, heading: &str, uses: &[&FlagU
                 .accessible_name(format!("{heading} {label} {place}"))
                 .clicked()
             {
-                bench.requests.push(Request::Reveal(subject.clone()));
+                bench.reveal_at(subject, place);
             }
         })
     });

@@ -5,7 +5,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Atom, Button, FontId, Layout, ScrollArea, TextFormat, Ui};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_WARNING};
 
-use crate::requests::{Request, Workbench};
+use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::empty_ui;
 
@@ -97,8 +97,10 @@ fn problem_ui(ui: &mut Ui, bench: &mut Workbench<'_>, problem: &Problem) {
         .vertical(|ui| ui.add(row.min_size(egui::vec2(ui.available_width(), theme::ROW_HEIGHT))))
         .inner;
     if response.accessible_name(&problem.message).clicked() {
-        bench
-            .requests
-            .push(Request::Reveal(problem.subject.clone()));
+        let place = problem
+            .message
+            .find("rule ")
+            .map_or("", |start| &problem.message[start..]);
+        bench.reveal_at(&problem.subject, place);
     }
 }

@@ -118,8 +118,27 @@ pub(super) fn is_completing(ui: &Ui, field: Id) -> bool {
         .is_some_and(|offer| !offer.completions.is_empty())
 }
 
+/// Whether the pointer is working the field's list of completions, which must not take the keyboard from the field.
+pub(crate) fn is_pointed_at(context: &egui::Context, field: Id) -> bool {
+    context.data(|data| data.get_temp(field.with("is pointed at"))) == Some(true)
+}
+
 /// Call before the field is added, so that the list has the first turn at the keys. Says whether it changed `text`.
 pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut String) -> bool {
+    let list = egui::LayerId::new(Order::Foreground, field.with("completions"));
+    let (is_pressed, is_down, pointer) = ui.input(|input| {
+        (
+            input.pointer.any_pressed(),
+            input.pointer.any_down() || input.pointer.any_released(),
+            input.pointer.interact_pos(),
+        )
+    });
+    let is_pointed_at = match is_pressed {
+        true => pointer.is_some_and(|at| ui.ctx().layer_id_at(at) == Some(list)),
+        false => is_down && is_pointed_at(ui, field),
+    };
+    ui.data_mut(|data| data.insert_temp(field.with("is pointed at"), is_pointed_at));
+    is_pointed_at.then(|| ui.memory_mut(|memory| memory.request_focus(field)));
     let state =
         TextEdit::load_state(ui, field).filter(|_| ui.memory(|memory| memory.has_focus(field)));
     let Some((mut state, place)) = state.zip(ui.read_response(field)) else {
@@ -154,6 +173,12 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
         text: word, span, ..
     }) = taken.map(|index| &offer.completions[index])
     {
+        // A name is all that most functions take.
+        let is_unclosed = word.ends_with('"')
+            && span.end == text.len()
+            && text[..span.start].ends_with('(')
+            && !text[..span.start].ends_with("amount(");
+        let word = &format!("{word}{}", if is_unclosed { ")" } else { "" });
         text.replace_range(span.clone(), word);
         state
             .cursor
@@ -194,11 +219,13 @@ impl Offer {
                             } else {
                                 ""
                             });
-                        // On the press, since a press outside a field ends its typing.
+
                         let response = ui
                             .add(row)
                             .accessible_name(format!("Complete {}", completion.text));
-                        taken = taken.or(response.is_pointer_button_down_on().then_some(index));
+                        let is_pressed = response.contains_pointer()
+                            && ui.input(|input| input.pointer.primary_pressed());
+                        taken = taken.or(is_pressed.then_some(index));
                     }
                 });
                 let help = self.completions[self.chosen.unwrap_or(0)].help;

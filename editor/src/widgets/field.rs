@@ -58,6 +58,7 @@ pub(crate) struct Field<'a> {
     width: f32,
     is_prose: bool,
     is_dimmed: bool,
+    takes_keyboard: bool,
     is_wrong: bool,
     is_expression: bool,
 }
@@ -72,6 +73,7 @@ impl<'a> Field<'a> {
             width: f32::INFINITY,
             is_prose: false,
             is_dimmed: false,
+            takes_keyboard: false,
             is_wrong: false,
             is_expression: false,
         }
@@ -88,6 +90,13 @@ impl<'a> Field<'a> {
     /// Free text: it wraps, and Shift+Enter breaks a line.
     pub(crate) fn prose(self, is_prose: bool) -> Self {
         Self { is_prose, ..self }
+    }
+
+    pub(crate) fn focused(self, takes_keyboard: bool) -> Self {
+        Self {
+            takes_keyboard,
+            ..self
+        }
     }
 
     pub(crate) fn dimmed(self, is_dimmed: bool) -> Self {
@@ -154,7 +163,9 @@ impl<'a> Field<'a> {
             .add(edit.desired_width(self.width.min(ui.available_width())))
             .accessible_name(self.label);
 
-        if response.gained_focus() && !self.is_prose {
+        if self.takes_keyboard || self.is_expression && expression::is_pointed_at(ui, id) {
+            response.request_focus();
+        } else if response.gained_focus() && !self.is_prose {
             select_all(ui, id, &text);
         }
         if self.is_expression {

@@ -143,7 +143,7 @@ impl Content {
             .map(|(.., name)| fold(&name).into_owned())
             .collect();
         let scripts = self
-            .playtests()
+            .scripts()
             .filter_map(|(.., data)| data.bytes().ok())
             .flat_map(|bytes| playtest::references(bytes));
         let named: HashSet<_> = named
@@ -202,7 +202,7 @@ impl Content {
                 add(&Subject::Ability(row), Column::Opens.header());
             }
         }
-        for (_, path, data) in self.playtests() {
+        for (_, path, data) in self.scripts() {
             if data.bytes().is_ok_and(|bytes| {
                 playtest::references(bytes)
                     .iter()

@@ -56,7 +56,7 @@ fn bring_me_the_jam_and_i_open_the_gate_is_built_from_a_blank_game_and_played() 
         .type_into("If of rule 1", "ha")
         .key(Key::Tab)
         .click("Complete \"Jam\"")
-        .type_into("If of rule 1", "has(\"Jam\"");
+        .type_text(" and (1");
     assert!(editor.says(") is missing before the end"));
     editor.type_text(")").key(Key::Enter);
     add(&mut editor, "rule 1, action 1", "take");
@@ -176,4 +176,37 @@ fn a_preview_plays_a_rule_whatever_its_conditions() {
         .wait_for(|editor| editor.has("The end"))
         .click("Close");
     assert!(!editor.editor().is_unsaved());
+}
+
+#[test]
+fn a_new_block_has_the_keyboard_and_the_edit_menu_is_about_the_chosen_one() {
+    let mut editor = with_rules(json!([{"When": "step", "Do": [{"Wait": 5}]}]));
+    add(&mut editor, "rule 1, action 2", "say");
+    editor.type_text("Got jam?").key(Key::Enter);
+    assert_eq!(
+        rules(&editor)[0]["Do"],
+        json!([{"Wait": 5}, {"Say": "Got jam?"}])
+    );
+    editor
+        .key(Key::A)
+        .click("Drag rule 1, action 2")
+        .ctrl(Key::D)
+        .click("Drag rule 1, action 1")
+        .key(Key::Delete);
+    assert_eq!(
+        rules(&editor)[0]["Do"],
+        json!([{"Say": "Got jam?"}, {"Say": "Got jam?"}])
+    );
+}
+
+#[test]
+fn a_problem_unfolds_the_rule_that_it_is_in() {
+    let fine = json!({"When": "step", "If": "x == 1", "Do": []});
+    let mut editor = with_rules(json!([fine, fine, fine, {"When": "step", "Do": [{"Say": ""}]}]));
+    assert!(!editor.has("Say of rule 4, action 1"));
+    assert!(
+        editor
+            .click_through(&["Problems panel", "Hero: rule 4, action 1 has no text"])
+            .has("Say of rule 4, action 1")
+    );
 }

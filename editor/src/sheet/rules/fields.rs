@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 use super::{Block, row_ui};
 use crate::dialogs::{CellPicker, Picker};
 use crate::requests::Workbench;
+use crate::selection::BlockWish;
 use crate::sheet::values::{animation_ui, drop_down_ui, reference_button};
 use crate::theme::{self, tokens};
 use crate::widgets::{self, icon_button};
@@ -84,7 +85,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
         block.label(field),
         text(block, field),
     );
-    let typed = widgets::Field::new(&label, &text).hint(field.default);
+    let is_typed = matches!(field.takes, Takes::Line | Takes::Expression | Takes::Ticks);
+    let takes_keyboard = is_typed
+        && field.need == Need::Required
+        && ui.memory(|memory| memory.top_modal_layer().is_none())
+        && block.take_wish(bench, BlockWish::TakeKeyboard);
+    let typed = widgets::Field::new(&label, &text)
+        .hint(field.default)
+        .focused(takes_keyboard);
     let shown = match text.as_str() {
         "" if field.need == Need::Required => "Choose…",
         "" => field.default,

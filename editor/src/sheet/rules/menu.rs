@@ -8,8 +8,10 @@ use egui_material_icons::icons::*;
 use serde_json::{Value as Json, json};
 
 use super::Block;
+use crate::command::Command;
 use crate::dialogs::{BlockPicker, Preview};
 use crate::requests::Workbench;
+use crate::selection::{BlockWish, ChosenBlock};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::icon_button;
 
@@ -23,7 +25,69 @@ fn copied(ui: &Ui, level: Level) -> Option<Json> {
         .map(|copied| copied.1)
 }
 
+fn copy(ui: &Ui, block: Block<'_>) {
+    ui.data_mut(|data| {
+        data.insert_temp(
+            Id::NULL,
+            Copied(block.address.list.level(), block.json.clone()),
+        )
+    });
+    ui.copy_text(block.json.to_string());
+}
+
+fn delete(bench: &mut Workbench<'_>, block: Block<'_>) {
+    let (subject, address) = (block.subject.clone(), block.address.clone());
+    // It stays chosen, so that a second Delete never reaches the actor.
+    bench.edit(
+        format!("Delete {}", address.list.level().noun()),
+        move |transaction, _| transaction.remove_block(&subject, &address),
+    );
+}
+
+pub(super) fn choose(
+    bench: &mut Workbench<'_>,
+    subject: &Subject,
+    at: &Address,
+    wish: Option<BlockWish>,
+) {
+    bench.selection.block = Some(ChosenBlock {
+        subject: subject.clone(),
+        place: at.to_string(),
+        wish,
+    });
+}
+
+/// Carries out the command of the Edit menu that waits for the chosen block.
+pub(super) fn obey(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
+    let (subject, after) = (
+        block.subject,
+        block.address.list.at(block.address.index + 1),
+    );
+    match Command::OF_BLOCKS
+        .into_iter()
+        .find(|command| block.take_wish(bench, BlockWish::Obey(*command)))
+    {
+        Some(Command::Copy) => copy(ui, block),
+        Some(Command::Cut) => {
+            copy(ui, block);
+            delete(bench, block);
+        }
+        Some(Command::Paste) => copied(ui, after.list.level())
+            .into_iter()
+            .for_each(|pasted| insert(bench, "Paste", subject, &after, pasted)),
+        Some(Command::Duplicate) => insert(bench, "Duplicate", subject, &after, block.json.clone()),
+        Some(_) => delete(bench, block),
+        None => {}
+    }
+}
+
 fn insert(bench: &mut Workbench<'_>, word: &str, subject: &Subject, at: &Address, block: Json) {
+    choose(
+        bench,
+        subject,
+        at,
+        (word == "Add" && at.list.level() != Level::Rules).then_some(BlockWish::TakeKeyboard),
+    );
     let (subject, at) = (subject.clone(), at.clone());
     bench.edit(
         format!("{word} {}", at.list.level().noun()),
@@ -134,8 +198,7 @@ pub(super) fn block_menu_ui(
         item(ui, ICON_ADD, "Insert above…", true).then(|| add(bench, subject, address));
         let is_cut = item(ui, ICON_CONTENT_CUT, "Cut", true);
         if item(ui, ICON_CONTENT_COPY, "Copy", true) || is_cut {
-            ui.data_mut(|data| data.insert_temp(Id::NULL, Copied(level, json.clone())));
-            ui.copy_text(json.to_string());
+            copy(ui, block);
         }
         let pasted = copied(ui, level);
         if item(ui, ICON_CONTENT_PASTE, "Paste below", pasted.is_some()) {
@@ -166,10 +229,7 @@ pub(super) fn block_menu_ui(
             }
         }
         if item(ui, ICON_DELETE, "Delete", true) || is_cut {
-            let (subject, address) = (subject.clone(), address.clone());
-            bench.edit(format!("Delete {}", level.noun()), move |transaction, _| {
-                transaction.remove_block(&subject, &address)
-            });
+            delete(bench, block);
         }
     });
 }

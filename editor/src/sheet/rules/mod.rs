@@ -13,6 +13,7 @@ use egui_material_icons::icons::{ICON_DRAG_INDICATOR, ICON_EXPAND_LESS, ICON_EXP
 use serde_json::Value as Json;
 
 use crate::requests::{Request, Workbench};
+use crate::selection::BlockWish;
 use crate::theme::{self, GRID, ROW_HEIGHT, tokens};
 use crate::widgets::{counted, icon_button};
 
@@ -171,11 +172,33 @@ impl Block<'_> {
         format!("{} of {}", field.name, self.address)
     }
 
+    /// `Some(true)` for the chosen block, and `Some(false)` for one that it is inside.
+    fn is_chosen(&self, bench: &Workbench<'_>) -> Option<bool> {
+        let chosen = bench
+            .selection
+            .block
+            .as_ref()
+            .filter(|chosen| chosen.subject == *self.subject)?;
+        let rest = chosen.place.strip_prefix(&self.address.to_string())?;
+        (!rest.starts_with(|next: char| next.is_ascii_digit())).then(|| !rest.starts_with(", "))
+    }
+
+    /// Says whether it is the chosen block and has this wish, which is then granted.
+    fn take_wish(&self, bench: &mut Workbench<'_>, wish: BlockWish) -> bool {
+        let is_chosen = self.is_chosen(bench) == Some(true);
+        let chosen = bench.selection.block.as_mut().filter(|_| is_chosen);
+        chosen
+            .and_then(|chosen| chosen.wish.take_if(|own| *own == wish))
+            .is_some()
+    }
+
     fn ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, siblings: usize) {
         let level = self.address.list.level();
         let verb = Verb::of(self.json, level);
         let fold = ui.make_persistent_id("is folded");
+        let is_chosen = self.is_chosen(bench);
         let mut is_folded = level == Level::Rules
+            && is_chosen != Some(false)
             && ui
                 .data(|data| data.get_temp(fold))
                 .unwrap_or(siblings > MOST_UNFOLDED && field_of(self.json, "Do").is_some());
@@ -221,6 +244,17 @@ impl Block<'_> {
                     Err(cause) => fields::fault_ui(ui, &crate::widgets::shortened(cause, 120)),
                 }
             });
+        if is_chosen == Some(true) {
+            ui.painter().rect_stroke(
+                frame.response.rect,
+                theme::RADIUS,
+                Stroke::new(1.0, tokens(ui).accent),
+                egui::StrokeKind::Inside,
+            );
+            self.take_wish(bench, BlockWish::ComeIntoView)
+                .then(|| ui.scroll_to_rect(frame.response.rect, Some(Align::Center)));
+            menu::obey(ui, bench, self);
+        }
         let stripe = frame
             .response
             .rect
@@ -242,7 +276,7 @@ impl Block<'_> {
         let galley = ui.painter().layout_no_wrap(name.to_owned(), font, color);
         let (rect, response) = ui.allocate_exact_size(
             vec2(galley.size().x + 4.5 * GRID, ROW_HEIGHT),
-            Sense::drag(),
+            Sense::CLICK | Sense::DRAG,
         );
         response.widget_info(|| {
             egui::WidgetInfo::labeled(
@@ -264,6 +298,9 @@ impl Block<'_> {
             galley,
             color,
         );
+        response
+            .clicked()
+            .then(|| menu::choose(bench, self.subject, self.address, None));
         response.dnd_set_drag_payload(Dragged(self.subject.clone(), self.address.clone()));
         response
             .on_hover_cursor(CursorIcon::Grab)

@@ -3,8 +3,9 @@
 use serde_json::Value as Json;
 
 use super::Checker;
+use crate::property::Referent;
 use crate::property::actor::RULES;
-use crate::rules::{self, Address, Level, Spot, Takes, Verb, field, field_of};
+use crate::rules::{self, Address, Level, Spot, Takes, Trigger, Verb, field, field_of};
 use crate::{Problem, Properties, Subject, Value};
 
 impl Checker<'_> {
@@ -39,6 +40,7 @@ impl Checker<'_> {
             .enumerate()
             .filter_map(|(index, rule)| Some((index, rule.as_ref()?)))
         {
+            self.check_purpose(subject, index, rule, &list[index]);
             let hides = |(_, earlier): &&(usize, &rules::Block)| {
                 earlier.trigger() == rule.trigger()
                     && earlier.ticks(&field::EVERY) == rule.ticks(&field::EVERY)
@@ -59,6 +61,53 @@ impl Checker<'_> {
         }
     }
 
+    /// Mistakes that depend on whose rule it is.
+    fn check_purpose(&mut self, subject: &Subject, index: usize, rule: &rules::Block, json: &Json) {
+        use Trigger::*;
+        let (is_tile, Some(trigger)) = (matches!(subject, Subject::Tile(_)), rule.trigger()) else {
+            return;
+        };
+        let is_of_map = matches!(trigger, Step | EnterMap | Timer | Start);
+        if is_tile && !is_of_map && !matches!(trigger, Interact | Hit) {
+            let message = format!(
+                "rule {} never runs, since a tile has no {} event",
+                index + 1,
+                trigger.name()
+            );
+            self.report(Problem::warning, subject, RULES.name, message);
+        }
+        if !(is_tile || is_of_map && matches!(subject, Subject::Conditions(_))) {
+            return;
+        }
+        // Empty rules stand before it, so that its blocks have their own addresses.
+        let alone: Json = std::iter::repeat_n(Json::Null, index)
+            .chain([json.clone()])
+            .collect();
+        for (address, json, verb) in rules::blocks(&alone) {
+            let means_self = |field: &&rules::Field| {
+                let name = field_of(json, field.name).map_or(Some(field.default), |name| {
+                    if *name == true {
+                        Some(rules::SELF)
+                    } else {
+                        name.as_str()
+                    }
+                });
+                field.takes == Takes::Reference(Referent::Actor) && name == Some(rules::SELF)
+            };
+            for field in verb
+                .iter()
+                .flat_map(|verb| verb.fields())
+                .filter(means_self)
+            {
+                let message = format!(
+                    "{address}: {} means self, and this is no actor's rule; name an actor",
+                    field.name
+                );
+                self.report(Problem::error, subject, RULES.name, message);
+            }
+        }
+    }
+
     fn check_block(&mut self, subject: &Subject, address: &Address, json: &Json, verb: Verb) {
         for fault in verb.faults(json) {
             self.report(
@@ -66,6 +115,27 @@ impl Checker<'_> {
                 subject,
                 RULES.name,
                 format!("{address}: {}: {}", fault.field, fault.cause),
+            );
+        }
+        let is_blank = |name| {
+            field_of(json, name)
+                .is_some_and(|value| value == "" || value.as_array().is_some_and(Vec::is_empty))
+        };
+        if matches!(verb, Verb::Say | Verb::Text) && is_blank(verb.name()) {
+            self.report(
+                Problem::warning,
+                subject,
+                RULES.name,
+                format!("{address} has no text"),
+            );
+        } else if verb == Verb::Ask
+            && (is_blank(field::CHOICES.name) || field_of(json, field::CHOICES.name).is_none())
+        {
+            self.report(
+                Problem::warning,
+                subject,
+                RULES.name,
+                format!("{address} has no choices, so it is only a line"),
             );
         }
         for key in verb.unknown_keys(json) {

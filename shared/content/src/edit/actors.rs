@@ -46,24 +46,30 @@ impl Transaction<'_> {
                 .or_insert_with(|| name.clone());
             own.set(actor::UNIQUE_NAME.name, Value::Text(name));
         }
-        let mut add = |mut own: Properties| {
-            // A Receiver that was named after its Granter still means the Granter.
-            let own_name = own.unique_name().to_owned();
-            own.visit_references(|_, referent, name| {
-                if let Some(new) = renamed.get(fold(name).as_ref()).filter(|new| {
-                    **new != own_name && matches!(referent, Referent::Actor | Referent::Granter)
-                }) {
-                    name.clone_from(new);
-                }
-            });
-            let key = ActorKey(self.content().actors.next_key);
-            self.apply(Edit::Actor {
-                key,
-                index: usize::MAX,
-                properties: Some(Arc::new(own)),
-            })
-            .map(|()| key)
-        };
+        let mut add =
+            |mut own: Properties| {
+                // A Receiver that was named after its Granter still means the Granter.
+                let own_name = own.unique_name().to_owned();
+                own.visit_references(|_, referent, name| {
+                    if let Some(new) = renamed.get(fold(name).as_ref()).filter(|new| match referent
+                    {
+                        Referent::Granter => **new != own_name,
+                        other => matches!(
+                            other,
+                            Referent::Actor | Referent::Speaker | Referent::Template
+                        ),
+                    }) {
+                        name.clone_from(new);
+                    }
+                });
+                let key = ActorKey(self.content().actors.next_key);
+                self.apply(Edit::Actor {
+                    key,
+                    index: usize::MAX,
+                    properties: Some(Arc::new(own)),
+                })
+                .map(|()| key)
+            };
         actors.into_iter().map(&mut add).collect()
     }
 
@@ -144,12 +150,34 @@ impl Transaction<'_> {
                 portal.position = destination(portal.position);
                 self.set_property(&subject, actor::PORTAL.name, Some(Value::Portal(portal)))?;
             }
+            if let Some(rules) =
+                record.rules_with_cells_moved(map, |at| Some((map, destination(at))))
+            {
+                self.set_property(&subject, actor::RULES.name, Some(rules))?;
+            }
         }
         Ok(())
     }
 }
 
 impl Properties {
+    /// Its rules, if `destination` gives another place to any cell of `map` that they name. A cell with no Map is on
+    /// the actor's own.
+    pub(super) fn rules_with_cells_moved<'a>(
+        &self,
+        map: &str,
+        destination: impl Fn(Position) -> Option<(&'a str, Position)>,
+    ) -> Option<Value> {
+        let Some(Value::Raw(old)) = self.value(actor::RULES.name) else {
+            return None;
+        };
+        let (mut rules, own_map) = (old.clone(), self.place().map(|(map, _)| map));
+        crate::rules::move_cells(&mut rules, crate::rules::Level::Rules, &|named, at| {
+            destination(at).filter(|_| named.or(own_map).is_some_and(|name| same_name(name, map)))
+        });
+        (rules != *old).then_some(Value::Raw(rules))
+    }
+
     /// Puts an actor on a cell, and each point of its own patrol path where `destination` says.
     pub fn move_with_path(
         &mut self,

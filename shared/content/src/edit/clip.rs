@@ -276,6 +276,15 @@ impl Transaction<'_> {
                 (portal.map, portal.position) = (map.to_string(), portal.position + by);
                 copy.set(actor::PORTAL.name, Value::Portal(portal));
             }
+            let inside = |cell| {
+                clip.part
+                    .region
+                    .contains(cell)
+                    .then_some((map.as_str(), cell + by))
+            };
+            if let Some(rules) = own.rules_with_cells_moved(&clip.part.map, inside) {
+                copy.set(actor::RULES.name, rules);
+            }
             copies.push(copy);
         }
         let keys = self.add_actors(copies)?;
@@ -316,6 +325,10 @@ impl Transaction<'_> {
                         self.apply(Edit::Image(name.clone(), Some(image.clone())))
                     })?;
                 }
+                Referent::Template if source.actor_named(&name).is_some() => {
+                    wanted.push((Referent::Granter, name))
+                }
+                Referent::Template => wanted.push((Referent::Type, name)),
                 Referent::Granter if here.actor_named(&name).is_none() => {
                     brought = source.actor_named(&name).and_then(|key| source.actor(key));
                     self.add_actors(

@@ -130,6 +130,23 @@ impl Transaction<'_> {
             .map(|()| subject)
     }
 
+    /// Writes `<folder>/<name>.play`, over any script of that name.
+    pub fn write_script(&mut self, folder: &str, name: &Name, text: &str) -> Result<(), EditError> {
+        let path = GamePath::new(&format!("{folder}/{name}.play"));
+        let path = self
+            .content()
+            .kept_file(&path)
+            .map_or(path.clone(), |(spelled, _)| spelled.clone());
+        let text: String = text.lines().flat_map(|line| [line, "\r\n"]).collect();
+        self.apply(Edit::File(
+            path,
+            Some(Kept {
+                data: text.into_bytes().into(),
+                problem: None,
+            }),
+        ))
+    }
+
     /// Adds a sound file, named after `file_name`, with a number if there is such a track already.
     pub fn add_track(&mut self, file_name: &str, data: FileData) -> Result<Subject, EditError> {
         let path = GamePath::new(&format!("sounds/{file_name}"));

@@ -37,6 +37,9 @@ impl FromStr for Expression {
             let cause = match token {
                 Token::Unclosed(_) => "a double quote is opened and never closed".to_owned(),
                 Token::Stray('=') => "write == to compare".to_owned(),
+                Token::Stray('&') => "write and, not &&".to_owned(),
+                Token::Stray('|') => "write or, not ||".to_owned(),
+                Token::Stray('!') => "write not, or != to compare".to_owned(),
                 Token::Stray(stray) => format!("{stray} cannot stand in an expression"),
                 _ => continue,
             };

@@ -48,6 +48,10 @@ pub(crate) fn playtest_name(path: &GamePath) -> Option<&str> {
     stem(path, "playtests", &["play"])
 }
 
+pub(crate) fn preset_name(path: &GamePath) -> Option<&str> {
+    stem(path, "presets", &["play"])
+}
+
 /// The map whose folder holds `path`, and the rest of the path.
 pub(crate) fn in_map_folder(path: &GamePath) -> Option<(&str, &str)> {
     let (folder, rest) = path.as_str().split_once('/')?;

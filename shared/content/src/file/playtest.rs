@@ -54,6 +54,14 @@ fn mentions(line: &str) -> Vec<Mention> {
     match verb.to_ascii_lowercase().as_str() {
         "start" if words.len() > 2 => vec![named(Referent::Map)],
         "walk-to" if words.len() == 2 => vec![named(Referent::Actor)],
+        "party" => words[1..]
+            .iter()
+            .map(|(name, span)| Mention {
+                referent: Referent::Actor,
+                name: name.clone(),
+                span: span.clone(),
+            })
+            .collect(),
         "give" | "use" => vec![named(Referent::Ability)],
         // A row that is chosen may also be a battle's target.
         "choose" => vec![named(Referent::Ability), named(Referent::Actor)],

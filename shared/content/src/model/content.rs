@@ -188,6 +188,34 @@ impl Content {
             .filter_map(|(path, kept)| Some((layout::playtest_name(path)?, path, &kept.data)))
     }
 
+    /// The scripts in `presets/`, each with its name. They hold only the set-up for Play.
+    pub fn presets(&self) -> impl Iterator<Item = (&str, &GamePath, &FileData)> {
+        self.kept
+            .iter()
+            .filter_map(|(path, kept)| Some((layout::preset_name(path)?, path, &kept.data)))
+    }
+
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = (&str, &GamePath, &FileData)> {
+        self.playtests().chain(self.presets())
+    }
+
+    /// Whether a game of it certainly plays, looks and sounds as one of `other` does. Scripts make no difference.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        fn in_play(content: &Content) -> impl Iterator<Item = (&GamePath, &Kept)> {
+            content.kept.iter().filter(|(path, _)| {
+                layout::playtest_name(path)
+                    .or(layout::preset_name(path))
+                    .is_none()
+            })
+        }
+        self.shares_traits_with(other)
+            && self.shares_images_with(other)
+            && Arc::ptr_eq(&self.settings, &other.settings)
+            && Arc::ptr_eq(&self.maps, &other.maps)
+            && Arc::ptr_eq(&self.abilities, &other.abilities)
+            && (Arc::ptr_eq(&self.kept, &other.kept) || in_play(self).eq(in_play(other)))
+    }
+
     /// Whether every actor and tile certainly has the traits that it has in `other`. It compares addresses,
     /// so a cache can ask on every frame.
     pub fn shares_traits_with(&self, other: &Self) -> bool {

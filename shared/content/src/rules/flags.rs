@@ -71,7 +71,7 @@ impl Content {
                 }
             }
         }
-        for (_, path, data) in self.playtests() {
+        for (_, path, data) in self.scripts() {
             let named = data
                 .bytes()
                 .into_iter()

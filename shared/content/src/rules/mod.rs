@@ -15,7 +15,7 @@ pub use edit::{Address, ListAddress, field_of};
 pub use flags::{FlagUse, FlagUses};
 pub use read::{Fault, read_block};
 pub use verbs::{Field, Need, Takes, Trigger, Verb, field};
-pub(crate) use walk::{blocks, visit_references};
+pub(crate) use walk::{blocks, move_cells, visit_references};
 
 use crate::expression::{Expression, Line};
 use crate::{Animation, Position};

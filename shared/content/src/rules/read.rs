@@ -120,6 +120,12 @@ impl Field {
             Takes::Line => Operand::Line(Line::new(&kind::text(json)?)),
             Takes::Expression => Operand::Expression(match json {
                 Json::Bool(truth) => Expression::Literal((*truth).into()),
+                Json::Number(number) => Expression::Literal(crate::expression::Datum::Number(
+                    number
+                        .to_string()
+                        .parse()
+                        .map_err(|error: crate::NumberError| error.to_string())?,
+                )),
                 _ => name()?.parse()?,
             }),
             Takes::Reference(Referent::Actor) if *json == true => Operand::Name(SELF.to_owned()),

@@ -4,9 +4,9 @@ use serde_json::Value as Json;
 
 use super::edit::field_mut;
 use super::{Address, LEADER, Level, ListAddress, NOBODY, SELF, Takes, Verb, field_of};
-use crate::Value;
 use crate::expression::{self, Line};
 use crate::property::{Referent, kind};
+use crate::{Position, Value};
 
 /// Each before those inside it, with its verb or why it has none.
 pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<Verb, String>)> {
@@ -45,6 +45,39 @@ pub(crate) fn visit_references(
             match (field.takes, field_mut(block, field.name)) {
                 (Takes::List(level), Some(inner)) => visit_references(inner, level, visit),
                 (takes, Some(json)) => takes.visit(json, visit),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Gives each cell that the blocks name, with its Map if it has one, the place that `destination` says.
+pub(crate) fn move_cells<'a>(
+    list: &mut Json,
+    level: Level,
+    destination: &dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>,
+) {
+    let moved = |cell: &Json| {
+        let whole = |axis| i32::try_from(field_of(cell, axis)?.as_i64()?).ok();
+        destination(
+            field_of(cell, "Map").and_then(Json::as_str),
+            Position::new(whole("X")?, whole("Y")?),
+        )
+    };
+    for block in list.as_array_mut().into_iter().flatten() {
+        for field in Verb::of(block, level).iter().flat_map(|verb| verb.fields()) {
+            match (field.takes, field_mut(block, field.name)) {
+                (Takes::List(level), Some(inner)) => move_cells(inner, level, destination),
+                (Takes::Spot, Some(cell)) if let Some((map, at)) = moved(cell) => {
+                    for (name, value) in
+                        [("Map", map.into()), ("X", at.x.into()), ("Y", at.y.into())]
+                    {
+                        field_mut(cell, name)
+                            .into_iter()
+                            .zip([value])
+                            .for_each(|(old, value): (_, Json)| *old = value);
+                    }
+                }
                 _ => {}
             }
         }

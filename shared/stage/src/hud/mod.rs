@@ -20,6 +20,10 @@ pub(crate) use ink::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
 use ink::{CREAM, Ink};
 
 const MOST_MESSAGES: usize = 3;
+/// Below this share of the view's height, the dialogue box would cover the leader.
+const LOW: f32 = 0.66;
+/// In a view of fewer units across, the objective goes below the hearts.
+const NARROW: f32 = 44.0;
 
 #[derive(Default)]
 pub(crate) struct Hud {
@@ -116,6 +120,18 @@ impl Hud {
         );
     }
 
+    /// After a jump in time: what was showing belongs to another moment.
+    pub(crate) fn forget(&mut self, game: &Game) {
+        (
+            self.messages,
+            self.troubles,
+            self.entered_map,
+            self.entered_mode,
+            self.story,
+        ) = Default::default();
+        self.story.settle(game);
+    }
+
     pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls) {
         let Shown {
             game, feel, sight, ..
@@ -144,8 +160,14 @@ impl Hud {
                 self.story.world_ui(&mut ink, sight);
             }
         }
-        self.story
-            .scene_ui(&mut ink, menus.last().filter(|_| is_in_scene));
+        let is_leader_low = game.scene().camera().is_none()
+            && sight.place_of(&game.view(game.leader())).bottom()
+                > sight.rect.lerp_inside([0.0, LOW]).y;
+        self.story.scene_ui(
+            &mut ink,
+            menus.last().filter(|_| is_in_scene),
+            is_leader_low,
+        );
         ink.hints(match menus.last().map(|menu| &menu.screen) {
             None if game.mode() == Mode::Dialogue => {
                 &[(Action::Confirm, "Next"), (Action::Cancel, "Skip")]
@@ -169,6 +191,8 @@ impl Hud {
                 ink.unit
                     * if game.objective().is_empty() || !menus.is_empty() {
                         3.2
+                    } else if game.is_real_time() && ink.view.width() < NARROW * ink.unit {
+                        7.7
                     } else {
                         5.4
                     },

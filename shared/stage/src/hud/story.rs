@@ -93,11 +93,6 @@ impl Story {
     pub(super) fn world_ui(&self, ink: &mut Ink<'_>, sight: &Sight) {
         let (game, feel, unit) = (ink.game, ink.feel, ink.unit);
         let fading = |age: f32| (age * 8.0).min((1.0 - age) * 5.0).min(1.0);
-        for (actor, text, since) in &self.bubbles {
-            ink.painter
-                .set_opacity(fading(feel.progress(game, *since, &story::BUBBLE_TIME)));
-            ink.bubble(ink.above(sight, &game.view(*actor)), text);
-        }
         if let Some((text, since)) = &self.banner {
             let age = feel.progress(game, *since, &story::BANNER_TIME);
             ink.painter.set_opacity(fading(age));
@@ -108,17 +103,24 @@ impl Story {
             let age = self
                 .objective_since
                 .map_or(1.0, |since| feel.progress(game, since, &story::BANNER_TIME));
-            let top = ink.view.center_top() + vec2(0.0, 2.9 * unit);
+            let is_narrow = game.is_real_time() && ink.view.width() < super::NARROW * unit;
+            let top = ink.view.center_top() + vec2(0.0, if is_narrow { 5.2 } else { 2.9 } * unit);
             ink.plate(
                 top,
                 Align2::CENTER_TOP,
                 game.objective(),
-                AMBER.lerp_to_gamma(CREAM, age * age),
+                AMBER.lerp_to_gamma(CREAM, 0.4 * age * age),
             );
         }
+        for (actor, text, since) in &self.bubbles {
+            ink.painter
+                .set_opacity(fading(feel.progress(game, *since, &story::BUBBLE_TIME)));
+            ink.bubble(ink.above(sight, &game.view(*actor)), text);
+        }
+        ink.painter.set_opacity(1.0);
     }
 
-    pub(super) fn scene_ui(&self, ink: &mut Ink<'_>, question: Option<&Menu>) {
+    pub(super) fn scene_ui(&self, ink: &mut Ink<'_>, question: Option<&Menu>, is_at_top: bool) {
         let bar = self.bars * 2.4 * ink.unit;
         for rect in [
             ink.view.with_max_y(ink.view.top() + bar),
@@ -135,6 +137,7 @@ impl Story {
                 speech,
                 self.typed as usize,
                 question.filter(|_| !self.is_typing(ink.game)),
+                is_at_top,
             ),
             Some(Speech { speaker, text, .. }) => {
                 let caption = if speaker.is_empty() {
@@ -162,7 +165,13 @@ impl Ink<'_> {
     }
 
     /// The box has the size of the whole line from the start, so that nothing moves as it is typed.
-    fn dialogue(&mut self, speech: &Speech, typed: usize, question: Option<&Menu>) {
+    fn dialogue(
+        &mut self,
+        speech: &Speech,
+        typed: usize,
+        question: Option<&Menu>,
+        is_at_top: bool,
+    ) {
         let (unit, width) = (self.unit, self.room.width().min(BOX_WIDTH * self.unit));
         let picture = if speech.portrait.is_empty() {
             0.0
@@ -197,8 +206,12 @@ impl Ink<'_> {
             .find(|galley| galley.size().y < self.room.height() / 2.0);
         let galley = fitting.unwrap_or_else(|| layout(0.6));
         let height = (galley.size().y + heading).max(PORTRAIT * unit) + 1.6 * unit;
-        let rect =
-            Align2::CENTER_BOTTOM.anchor_size(self.room.center_bottom(), vec2(width, height));
+        let rect = if is_at_top {
+            Align2::CENTER_TOP
+        } else {
+            Align2::CENTER_BOTTOM
+        }
+        .align_size_within_rect(vec2(width, height), self.room);
         self.frame(rect);
         let mut rest = rect.shrink(0.8 * unit);
         if picture > 0.0 {
@@ -233,7 +246,12 @@ impl Ink<'_> {
                 (menu.rows.len().min(MOST_ROWS) as f32 * ROW + 1.0) * unit,
             );
             let list =
-                Align2::RIGHT_BOTTOM.anchor_size(rect.right_top() - vec2(0.0, unit / 3.0), size);
+                match is_at_top {
+                    true => Align2::RIGHT_TOP
+                        .anchor_size(rect.right_bottom() + vec2(0.0, unit / 3.0), size),
+                    false => Align2::RIGHT_BOTTOM
+                        .anchor_size(rect.right_top() - vec2(0.0, unit / 3.0), size),
+                };
             self.panel(list);
             self.column(list.shrink(unit / 2.0), menu, 0, ROW, true);
         } else if unseen.is_empty() {

@@ -17,6 +17,7 @@ pub const GROUPS: &[&[Property]] = &[
     light::ALL,
     audio::ALL,
     sounds::ALL,
+    playtesting::ALL,
     &[Property {
         help: "The rules of the whole game. An actor's or a tile's own come first.",
         ..crate::property::actor::RULES.row()
@@ -141,6 +142,18 @@ pub mod story {
             VOICE_TICKS: i32 = "Voice Ticks", Kind::integer(180, 0, 3600), "How long a Voice action with no Ticks waits.", unit "ticks";
             MOST_STEPS: i32 = "Most Steps", Kind::integer(30_000, 100, 1_000_000), "How many actions and ticks of waiting rules may take with no answer from the player, before they are stopped as a loop.";
             MOST_MADE: i32 = "Most Made", Kind::integer(500, 1, 100_000), "How many actors that were made in play there may be at once.";
+        }
+    }
+}
+
+pub mod playtesting {
+    use super::{Key, Kind, Property, table};
+
+    table! {
+        group "Playtesting" {
+            REWIND_MINUTES: i32 = "Rewind Minutes", Kind::integer(120, 1, 1440), "How far back the timeline reaches. A longer run cannot be saved as a playtest.", unit "min";
+            REWIND_MEMORY: i32 = "Rewind Memory", Kind::integer(64, 1, 4096), "About how much memory the timeline's snapshots may take. With less, a rewind takes longer.", unit "MiB";
+            SOLVER_MOVES: i32 = "Solver Moves", Kind::integer(200_000, 100, 100_000_000), "How many interactions the solver may try before it gives up.";
         }
     }
 }
