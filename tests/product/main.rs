@@ -12,10 +12,12 @@ mod manual;
 mod pictures;
 mod rules;
 mod server;
+mod solver;
 mod sound;
 mod stage;
 mod store;
 mod story;
+mod timeline;
 mod trade;
 #[cfg(target_os = "linux")]
 mod windows;

@@ -1,12 +1,14 @@
 //! What the whole-product tests share: games in memory and on disk, the real binaries, and a driver for the editor.
 
 mod driver;
+mod dungeons;
 mod games;
 mod relay;
 mod sandbox;
 mod server;
 
 pub use driver::Driver;
+pub use dungeons::*;
 pub use games::{
     at, cast, cell, files_of, fixture, name, play, property_runner, text_of, two_rooms,
     two_rooms_with,

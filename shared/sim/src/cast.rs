@@ -2,7 +2,7 @@
 
 use dungeon_content::conditions::BODY_BAG;
 use dungeon_content::property::{Properties, Referent, actor};
-use dungeon_content::{Area, Position, Resolver, Value, same_name};
+use dungeon_content::{ActorKey, Area, Position, Resolver, Value, same_name};
 
 use crate::state::{Actor, Live};
 use crate::story::RuleBook;
@@ -16,6 +16,20 @@ const REMEMBERED: usize = 64;
 impl Game {
     /// What an actor with this history would be at its start. `None` if the game has no such Granter or Type.
     pub(crate) fn recast(&self, index: usize, live: &Live) -> Option<Actor> {
+        let (key, own) = self.own_properties(index, live)?;
+        Some(self.world.cast(
+            key,
+            &Resolver::new(self.content()).traits(&own),
+            &mut RuleBook::default(),
+        ))
+    }
+
+    /// The properties that such an actor sets itself.
+    pub(crate) fn own_properties(
+        &self,
+        index: usize,
+        live: &Live,
+    ) -> Option<(Option<ActorKey>, Properties)> {
         let content = self.content();
         let spelled = |referent, name: &str| {
             content
@@ -51,11 +65,7 @@ impl Game {
                 Value::Names(vec![spelled(Referent::Granter, form)?]),
             );
         }
-        Some(self.world.cast(
-            key,
-            &Resolver::new(content).traits(&own),
-            &mut RuleBook::default(),
-        ))
+        Some((key, own))
     }
 
     /// On the leader's map.

@@ -39,6 +39,8 @@ pub enum StartError {
         map: Name,
         size: Size,
     },
+    #[error("\"{0}\" was chosen for the party, and is not among the actors")]
+    NoMember(String),
     #[error("{0}")]
     Unreadable(String),
 }
@@ -46,7 +48,16 @@ pub enum StartError {
 impl Game {
     /// Starts in the world, where the party's leader stands. `content` is shared, not copied.
     pub fn new(content: &Content, seed: u64) -> Result<Self, StartError> {
-        let (world, actors) = World::new(content);
+        Self::with_party(content, seed, None)
+    }
+
+    /// A party that is chosen starts where the game's own would, and those of that who are left out are not in play.
+    pub(crate) fn with_party(
+        content: &Content,
+        seed: u64,
+        chosen: Option<Vec<String>>,
+    ) -> Result<Self, StartError> {
+        let (mut world, mut actors) = World::new(content);
         let map = starting_place(&world, &actors).map_err(|error| {
             // A file that could not be read is then the likelier cause.
             let essential = |path: &str| {
@@ -66,6 +77,22 @@ impl Game {
                 ))
             })
         })?;
+        let at = actors[world.party[0].0].position;
+        if let Some(names) = &chosen {
+            std::mem::take(&mut world.party)
+                .into_iter()
+                .for_each(|member| actors[member.0].map = None);
+            for name in names {
+                let member = world
+                    .actor_named(name)
+                    .ok_or_else(|| StartError::NoMember(name.clone()))?;
+                world
+                    .party
+                    .extend((!world.party.contains(&member)).then_some(member));
+            }
+            world.party.first().ok_or(StartError::NoParty)?;
+        }
+        world.chosen_party = chosen;
         let state = State {
             seed,
             rolls: 0,
@@ -88,7 +115,7 @@ impl Game {
             last_save: None,
             events: Vec::new(),
         };
-        game.place_party(map, game.position());
+        game.place_party(map, at);
         game.start = Arc::new(game.state.clone());
         Ok(game)
     }

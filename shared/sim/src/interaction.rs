@@ -1,7 +1,9 @@
 //! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
 
+use std::sync::Arc;
+
 use dungeon_content::rules::Trigger;
-use dungeon_content::{AbilityKind, Amount, Area, Column, Position, same_name};
+use dungeon_content::{Ability, AbilityKind, Amount, Area, Column, Position, same_name};
 
 use crate::story::{Cue, Owner};
 use crate::world::MapIndex;
@@ -11,17 +13,25 @@ impl Game {
     /// Interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is reached past
     /// one that blocks.
     pub(crate) fn interact_with(&mut self, area: Area) -> bool {
-        let mut actors = self.actors_in(area);
-        if actors.iter().any(|actor| self.blocks(*actor)) {
-            actors.retain(|actor| self.blocks(*actor));
-        }
-        let has_blocker = actors.iter().any(|actor| self.blocks(*actor));
-        actors.into_iter().any(|actor| self.interact(actor))
+        let has_blocker = self
+            .actors_in(area)
+            .into_iter()
+            .any(|actor| self.blocks(actor));
+        self.answering(area).is_some()
             || !has_blocker
                 && self
                     .tiles_in(area)
                     .into_iter()
                     .any(|tile| self.start_interaction(tile))
+    }
+
+    /// Interacts with that actor, and gives it.
+    pub(crate) fn answering(&mut self, area: Area) -> Option<ActorId> {
+        let mut actors = self.actors_in(area);
+        if actors.iter().any(|actor| self.blocks(*actor)) {
+            actors.retain(|actor| self.blocks(*actor));
+        }
+        actors.into_iter().find(|actor| self.interact(*actor))
     }
 
     /// Says whether a rule answered. A direction that is held must then be pressed again, so that it runs only once.
@@ -94,19 +104,25 @@ impl Game {
         self.locks(actor).next().is_some()
     }
 
-    /// Turns the party's first fitting key in the actor's first lock that has one.
+    /// The actor's first lock that the party has a key for, and the first such key.
+    pub(crate) fn fitting_key(&self, actor: ActorId) -> Option<(Arc<str>, Arc<str>)> {
+        self.locks(actor).find_map(|lock| {
+            let fits = |key: &Ability| {
+                key.kind() == AbilityKind::Key && same_name(key.cell(Column::Opens), &lock.name)
+            };
+            let key = self
+                .party_slots()
+                .find(|slot| self.world.ability(&slot.name).is_some_and(fits))?;
+            Some((lock.name.clone(), key.name.clone()))
+        })
+    }
+
     fn turn_key(&mut self, actor: ActorId) -> bool {
         let world = self.world.clone();
-        let fitting = self.locks(actor).find_map(|lock| {
-            let mut carried = self
-                .party_slots()
-                .filter_map(|slot| world.ability(&slot.name));
-            let key = carried.find(|key| {
-                key.kind() == AbilityKind::Key && same_name(key.cell(Column::Opens), &lock.name)
-            })?;
-            Some((lock.name.clone(), key))
-        });
-        let Some((lock, key)) = fitting else {
+        let Some((lock, key)) = self
+            .fitting_key(actor)
+            .and_then(|(lock, key)| Some((lock, world.ability(&key)?)))
+        else {
             return false;
         };
 

@@ -11,15 +11,19 @@ mod evaluate;
 mod event;
 mod field;
 mod game;
+mod inspect;
 mod interaction;
 mod inventory;
+mod live;
 mod movement;
 mod panel;
 mod report;
 mod save;
 mod script;
+mod solve;
 mod state;
 mod story;
+mod timeline;
 mod view;
 mod walk;
 mod world;
@@ -29,11 +33,17 @@ pub use battle::Fighter;
 pub use event::Event;
 pub use field::FieldAbility;
 pub use game::{Game, StartError, TICKS_PER_SECOND};
+pub use inspect::{CellReport, LiveValue, RuleReport, TileReport};
 pub use inventory::Slot;
 pub use panel::{Menu, Row, Screen, Setting};
 pub use save::{Save, SaveError};
-pub use script::{Capture, PlaytestResult, Script, ScriptError, run_playtests};
+pub use script::{
+    Capture, Heat, PlaytestResult, Replay, Script, ScriptError, Setup, Visits, run_playtests,
+    trace_playtests,
+};
+pub use solve::{Culprit, DeadEnd, Progress, Solution, Verdict, solve};
 pub use state::Mode;
 pub use story::{Scene, Speech};
+pub use timeline::{Entry, EntryKind, Timeline};
 pub use view::{ActorView, Aura, Stats};
 pub use world::ActorId;

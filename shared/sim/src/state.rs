@@ -86,7 +86,7 @@ pub(crate) struct Actor {
 }
 
 /// What a player's save holds of an actor beside its place, each field only if it differs from the content's.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Live {
     pub(crate) facing: Direction,
@@ -115,7 +115,7 @@ pub(crate) struct Live {
 }
 
 /// A step, or the pause after walking into something.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Motion {
     pub(crate) is_step: bool,

@@ -73,7 +73,7 @@ impl Game {
     }
 
     /// The steps of a walk, the first one last. On the way it avoids portals and Goals, which would end it.
-    fn plan(&self, walk: &Walk, minds_movers: bool) -> Option<Vec<Direction>> {
+    pub(crate) fn plan(&self, walk: &Walk, minds_movers: bool) -> Option<Vec<Direction>> {
         let size = self.area(self.leader()).size;
         let (solid, target) = (
             walk.quarry.filter(|quarry| self.blocks(*quarry)),

@@ -18,23 +18,25 @@ use crate::{Aura, Slot, Stats};
 
 pub(crate) struct World {
     pub(crate) content: Content,
-    maps: Vec<Terrain>,
+    pub(crate) maps: Vec<Terrain>,
     pub(crate) actors: Vec<Arc<Role>>,
     /// The game's own.
     pub(crate) rules: Vec<Arc<Rule>>,
     /// Whether enemies are fought on the map, and not in Battle Mode.
     pub(crate) is_real_time: bool,
     pub(crate) party: Vec<ActorId>,
+    /// The members that were chosen for this run instead of the game's own.
+    pub(crate) chosen_party: Option<Vec<String>>,
     map_indices: HashMap<String, MapIndex>,
     actor_indices: HashMap<String, ActorId>,
     ability_rows: HashMap<String, usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct MapIndex(usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub(crate) struct MapIndex(pub(crate) usize);
 
 /// One actor of a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct ActorId(pub(crate) usize);
 
 #[derive(Clone, Copy, Debug)]
@@ -49,14 +51,14 @@ pub(crate) struct Terrain {
     pub(crate) name: Name,
     pub(crate) map: Arc<Map>,
     /// For each entry of the legend.
-    blocking: Vec<bool>,
+    pub(crate) blocking: Vec<bool>,
     pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
     /// The entries that have a rule for the map as a whole, each with its first cell.
     pub(crate) watching_tiles: Vec<(usize, Position)>,
 }
 
 /// The traits of an actor that only becoming something else changes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub(crate) key: Option<ActorKey>,
     pub(crate) id: String,
@@ -149,6 +151,7 @@ impl World {
                 .unwrap_or_default(),
             is_real_time: content.conditions().get(&field::COMBAT) == "field",
             party: Vec::new(),
+            chosen_party: None,
             map_indices: index(content.maps().names().map(Name::as_str), MapIndex),
             actor_indices: index(content.actors().map(|(_, own)| own.unique_name()), ActorId),
             ability_rows: index(

@@ -53,7 +53,7 @@ fn mentions(line: &str) -> Vec<Mention> {
     };
     match verb.to_ascii_lowercase().as_str() {
         "start" if words.len() > 2 => vec![named(Referent::Map)],
-        "walk-to" if words.len() == 2 => vec![named(Referent::Actor)],
+        "walk-to" | "follow" if words.len() == 2 => vec![named(Referent::Actor)],
         "party" => words[1..]
             .iter()
             .map(|(name, span)| Mention {

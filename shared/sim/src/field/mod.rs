@@ -120,7 +120,7 @@ impl Game {
     }
 
     /// Something presses it once it has arrived, and keeps it down while stepping from one of its cells to another.
-    fn is_weighed_down(&self, plate: ActorId) -> bool {
+    pub(crate) fn is_weighed_down(&self, plate: ActorId) -> bool {
         let presses = |actor: ActorId| {
             let (role, live) = (self.role(actor), self.actor(actor));
             let has_weight = if self.party().contains(&actor) {

@@ -7,7 +7,7 @@ use crate::battle::Aim;
 use crate::{ActorId, Event, Game};
 
 impl Game {
-    pub(super) fn choose(&mut self, row: &Row) {
+    pub(crate) fn choose(&mut self, row: &Row) {
         let done = row
             .refusal
             .clone()

@@ -119,6 +119,17 @@ enum Choice {
 }
 
 impl Screen {
+    /// The actor that it is about.
+    pub(crate) fn actor_mut(&mut self) -> Option<&mut ActorId> {
+        match self {
+            Self::Item(actor, _)
+            | Self::Recipients(actor, _)
+            | Self::Shop(actor)
+            | Self::Targets { user: actor, .. } => Some(actor),
+            _ => None,
+        }
+    }
+
     pub(crate) fn mode(&self) -> Mode {
         match self {
             Self::Title => Mode::Title,

@@ -2,11 +2,17 @@
 
 mod parse;
 mod run;
+mod setup;
+mod trace;
 
 use dungeon_content::expression::Expression;
-use dungeon_content::{Amount, Content, Direction, GamePath, Position, decode_text};
+use dungeon_content::{Amount, Content, Direction, FileData, GamePath, Position, decode_text};
 
-use crate::{Action, Game};
+pub use setup::Setup;
+pub(crate) use setup::{Lines, quoted};
+pub use trace::{Heat, Replay, Visits, trace_playtests};
+
+use crate::{Action, Game, Input};
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -20,7 +26,10 @@ enum Step {
     Start(String, Position),
     StartAtTitle,
     Give(String, Amount),
-    Set(String, Expression),
+    Party(Vec<String>),
+    Ess(Amount),
+    /// With the expression's text.
+    Set(String, Expression, String),
     Move(Direction, u32),
     WalkTo(Position),
     WalkToActor(String),
@@ -28,8 +37,9 @@ enum Step {
     Use(String),
     Read,
     Press(Action),
-    Hold(Action),
-    Release(Action),
+    /// It takes no time, and arrives with the next tick.
+    Send(Input),
+    Follow(String),
     Wait(u32),
     /// With its text.
     Expect(Expression, String),
@@ -40,7 +50,12 @@ impl Step {
     fn is_set_up(&self) -> bool {
         matches!(
             self,
-            Self::Start(..) | Self::StartAtTitle | Self::Give(..) | Self::Set(..)
+            Self::Start(..)
+                | Self::StartAtTitle
+                | Self::Give(..)
+                | Self::Set(..)
+                | Self::Party(_)
+                | Self::Ess(_)
         )
     }
 }
@@ -67,6 +82,15 @@ pub struct PlaytestResult {
     pub outcome: Result<u64, ScriptError>,
 }
 
+impl ScriptError {
+    fn at_start(cause: impl ToString) -> Self {
+        Self {
+            line: 1,
+            cause: cause.to_string(),
+        }
+    }
+}
+
 impl Script {
     /// Reads a script file, in any encoding that a game's files may have.
     pub fn read(path: &GamePath, bytes: &[u8]) -> Result<Self, ScriptError> {
@@ -77,6 +101,17 @@ impl Script {
         text.parse()
     }
 
+    /// Reads one of a game's playtests or presets.
+    pub fn of_file(path: &GamePath, data: &FileData) -> Result<Self, ScriptError> {
+        Self::read(path, data.bytes().map_err(ScriptError::at_start)?)
+    }
+
+    /// Plays it on a new game, and gives that. It writes no files.
+    pub fn play(&self, content: &Content) -> Result<Game, ScriptError> {
+        let mut game = Game::new(content, self.seed()).map_err(ScriptError::at_start)?;
+        self.run(&mut game, &mut |_, _| Ok(())).map(|()| game)
+    }
+
     /// The seed of its `seed` step, or 0.
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(0)
@@ -85,19 +120,19 @@ impl Script {
 
 /// Runs every script in the game's `playtests/`. They write no files.
 pub fn run_playtests(content: &Content) -> Vec<PlaytestResult> {
-    let at_start = |cause: String| ScriptError { line: 1, cause };
-    let run = |path, bytes: Result<&[u8], &str>| {
-        let script = Script::read(path, bytes.map_err(|reason| at_start(reason.to_owned()))?)?;
-        let mut game =
-            Game::new(content, script.seed()).map_err(|error| at_start(error.to_string()))?;
-        script
-            .run(&mut game, &mut |_, _| Ok(()))
-            .map(|()| game.ticks())
-    };
-    let result = |(name, path, data): (&str, _, &dungeon_content::FileData)| PlaytestResult {
+    each_playtest(content, |script| {
+        script.play(content).map(|game| game.ticks())
+    })
+}
+
+fn each_playtest(
+    content: &Content,
+    mut run: impl FnMut(&Script) -> Result<u64, ScriptError>,
+) -> Vec<PlaytestResult> {
+    let result = |(name, path, data): (&str, _, &FileData)| PlaytestResult {
         name: name.to_owned(),
         file: GamePath::clone(path),
-        outcome: run(path, data.bytes().map(AsRef::as_ref)),
+        outcome: Script::of_file(path, data).and_then(|script| run(&script)),
     };
     content.playtests().map(result).collect()
 }

@@ -6,9 +6,9 @@ use dungeon_content::expression::string_literal;
 use dungeon_content::{Amount, Direction, Position};
 
 use super::{Capture, Script, ScriptError, Step};
-use crate::Action;
+use crate::{Action, Input};
 
-const STEPS: &str = "seed, start, give, set, move, walk-to, press, hold, release, choose, use, read, wait, expect, dump or screenshot";
+const STEPS: &str = "seed, party, start, give, ess, set, move, walk-to, press, hold, release, click, follow, point, choose, use, read, wait, expect, dump or screenshot";
 /// An hour of play, so that a slip of the finger cannot hang a check.
 const MOST_TICKS: u32 = 216_000;
 const MOST_MOVES: u32 = 10_000;
@@ -38,7 +38,7 @@ impl Script {
         }
         let verb = words.next("a step")?.to_ascii_lowercase();
         let is_playing = self.steps.last().is_some_and(|(_, step)| !step.is_set_up());
-        if is_playing && ["seed", "start", "give", "set"].contains(&verb.as_str()) {
+        if is_playing && ["seed", "party", "start", "give", "ess", "set"].contains(&verb.as_str()) {
             return Err(format!(
                 "{verb} is set-up, so it must come before any other step"
             ));
@@ -57,7 +57,21 @@ impl Script {
                 words.next("an item")?,
                 words.parse_or(Amount::ONE, "an amount")?,
             ),
-            "set" => Step::Set(words.next("a flag")?, words.rest().parse()?),
+            "party" if !self.steps.is_empty() => {
+                return Err("party must come before any other step but seed".to_owned());
+            }
+            "party" => {
+                let mut members = vec![words.next("an actor")?];
+                while !words.0.is_empty() {
+                    members.push(words.next("an actor")?);
+                }
+                Step::Party(members)
+            }
+            "ess" => Step::Ess(words.parse("an amount")?),
+            "set" => {
+                let (flag, text) = (words.next("a flag")?, words.rest());
+                Step::Set(flag, text.parse()?, text.to_owned())
+            }
             "move" => {
                 let word = words.next("a direction")?;
                 let direction = Direction::named(&word)
@@ -73,8 +87,17 @@ impl Script {
             "walk-to" if words.0.starts_with('"') => Step::WalkToActor(words.next("an actor")?),
             "walk-to" => Step::WalkTo(words.position()?),
             "press" => Step::Press(words.action()?),
-            "hold" => Step::Hold(words.action()?),
-            "release" => Step::Release(words.action()?),
+            "hold" => Step::Send(Input::Press(words.action()?)),
+            "release" => Step::Send(Input::Release(words.action()?)),
+            "click" => Step::Send(Input::Visit(words.position()?)),
+            "follow" if words.0.starts_with('"') => Step::Follow(words.next("an actor")?),
+            "follow" => Step::Send(Input::WalkTo(words.position()?)),
+            "point" => Step::Send(Input::Point(
+                words
+                    .parse::<std::num::NonZeroUsize>("a row, counted from 1")?
+                    .get()
+                    - 1,
+            )),
             "wait" => Step::Wait(at_most(words.parse("a number of ticks")?, MOST_TICKS)?),
             "expect" => {
                 let text = words.rest();

@@ -3,6 +3,7 @@
 use dungeon_content::expression::BUILT_IN_VALUES;
 use dungeon_content::{Direction, Position, same_name};
 
+use super::trace::Trace;
 use super::{Capture, Script, ScriptError, Step};
 use crate::{Action, ActorId, Event, Game, Input, Mode, Slot};
 
@@ -18,13 +19,27 @@ impl Script {
         game: &mut Game,
         capture: &mut CaptureHandler<'_>,
     ) -> Result<(), ScriptError> {
+        self.run_traced(game, capture, None)
+    }
+
+    pub(super) fn run_traced(
+        &self,
+        game: &mut Game,
+        capture: &mut CaptureHandler<'_>,
+        trace: Option<&mut Trace>,
+    ) -> Result<(), ScriptError> {
         let mut runner = Runner {
             game,
+            trace,
             queued: Vec::new(),
             stopped_rule: None,
         };
         for (line, step) in &self.steps {
             if !step.is_set_up() {
+                runner
+                    .trace
+                    .iter_mut()
+                    .for_each(|trace| trace.note_line(*line, runner.game));
                 runner.game.events.clear();
                 runner.game.begin();
                 runner.watch_rules();
@@ -42,7 +57,8 @@ impl Script {
 
 struct Runner<'a> {
     game: &'a mut Game,
-    /// `hold` and `release` take no time: they arrive with the next tick.
+    trace: Option<&'a mut Trace>,
+    /// What steps that take no time have sent. It arrives with the next tick.
     queued: Vec<Input>,
     /// Why a rule was stopped during this step, which fails it.
     stopped_rule: Option<String>,
@@ -72,7 +88,13 @@ impl Runner<'_> {
                     return Err(format!("the party has no room for {amount} {item}"));
                 }
             }
-            Step::Set(flag, value) => {
+            Step::Party(members) => {
+                *self.game =
+                    Game::with_party(&world.content, self.game.state.seed, Some(members.clone()))
+                        .map_err(|error| error.to_string())?
+            }
+            Step::Ess(ess) => self.game.actor_mut(world.party[0]).ess = *ess,
+            Step::Set(flag, value, _) => {
                 if BUILT_IN_VALUES
                     .iter()
                     .any(|(name, _)| same_name(name, flag))
@@ -93,23 +115,17 @@ impl Runner<'_> {
             Step::StartAtTitle => self.game.show_title(),
             Step::WalkTo(target) => self.walk(*target, None)?,
             Step::WalkToActor(name) => {
-                let actor = self
-                    .game
-                    .actors_here()
-                    .find(|actor| same_name(&self.game.name(*actor), name));
-                let actor = actor.ok_or_else(|| {
-                    format!(
-                        "there is no actor named \"{name}\" on {}",
-                        self.game.map().0
-                    )
-                })?;
+                let actor = self.actor_here(name)?;
                 self.walk(self.game.actor(actor).position, Some(actor))?;
+            }
+            Step::Follow(name) => {
+                let actor = self.actor_here(name)?;
+                self.follow(self.game.actor(actor).position, actor);
             }
             Step::Choose(label) => self.choose(label)?,
             Step::Use(item) => self.use_item(item)?,
             Step::Press(action) => self.press(*action),
-            Step::Hold(action) => self.queued.push(Input::Press(*action)),
-            Step::Release(action) => self.queued.push(Input::Release(*action)),
+            Step::Send(input) => self.queued.push(*input),
             Step::Wait(ticks) => (0..*ticks).for_each(|_| self.tick()),
             Step::Expect(expression, text) => {
                 let mut scope = self.game.scope(None);
@@ -129,8 +145,32 @@ impl Runner<'_> {
     }
 
     fn tick(&mut self) {
-        self.game.tick(&std::mem::take(&mut self.queued));
+        let inputs = std::mem::take(&mut self.queued);
+        self.game.tick(&inputs);
+        self.trace
+            .iter_mut()
+            .for_each(|trace| trace.note_tick(&inputs, self.game));
         self.watch_rules();
+    }
+
+    fn actor_here(&self, name: &str) -> Result<ActorId, String> {
+        let actor = self
+            .game
+            .actors_here()
+            .find(|actor| same_name(&self.game.name(*actor), name));
+        actor.ok_or_else(|| {
+            format!(
+                "there is no actor named \"{name}\" on {}",
+                self.game.map().0
+            )
+        })
+    }
+
+    fn follow(&mut self, target: Position, actor: ActorId) {
+        self.trace
+            .iter_mut()
+            .for_each(|trace| trace.note_follow(self.game.name(actor)));
+        self.game.start_walk_after(target, Some(actor));
     }
 
     fn watch_rules(&mut self) {
@@ -180,7 +220,7 @@ impl Runner<'_> {
         );
         self.game.events.clear();
         match quarry {
-            Some(_) => self.game.start_walk_after(target, quarry),
+            Some(actor) => self.follow(self.game.actor(actor).position, actor),
             None => self.queued.push(Input::WalkTo(target)),
         }
         for tick in 0..LONGEST_WAIT {

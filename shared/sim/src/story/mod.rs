@@ -94,6 +94,15 @@ impl Story {
         (self.is_skipping, self.was_skipped) = (true, true);
     }
 
+    pub(crate) fn running_rule(&self) -> Option<&Rule> {
+        Some(&self.running.as_ref()?.rule)
+    }
+
+    /// Ends the running rule where it is.
+    pub(crate) fn abandon(&mut self) {
+        (self.running, self.wait) = (None, None);
+    }
+
     /// After a live edit. `moved` gives each owner as it now is, and a scene whose owner or walker is gone ends.
     pub(crate) fn renumber(&mut self, moved: &impl Fn(Owner) -> Option<Owner>) {
         let follow = |owner: &mut Owner| moved(*owner).map(|now| *owner = now).is_some();

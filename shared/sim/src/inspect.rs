@@ -1,0 +1,343 @@
+//! Asking why: what is at a cell of a running game, what it would do, and where its values come from.
+
+use dungeon_content::expression::{Datum, Expression};
+use dungeon_content::property::actor;
+use dungeon_content::rules::{Trigger, field};
+use dungeon_content::{Area, Position, Resolver, Source, Surface, Value};
+
+use crate::story::Owner;
+use crate::timeline::describe;
+use crate::{ActorId, Game};
+
+/// What is at one cell of the leader's map.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CellReport {
+    /// The one in front first.
+    pub tiles: Vec<TileReport>,
+    /// Those whose hitboxes cover it, in the order in which a click or a step meets them. The party comes last.
+    pub actors: Vec<ActorId>,
+    /// The actor that a click is about, and why that one.
+    pub winner: Option<(ActorId, String)>,
+    /// Everything that keeps the party from stepping there.
+    pub blockers: Vec<String>,
+    /// What interacting with it now would bring about.
+    pub outcome: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TileReport {
+    pub layer: String,
+    pub tile: String,
+    pub blocks: bool,
+}
+
+/// One property of an actor, as it is now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LiveValue {
+    pub name: String,
+    pub value: String,
+    /// What it started as, if play has changed it.
+    pub was: Option<String>,
+    /// The Granter or the Type that gave it.
+    pub from: Option<String>,
+}
+
+/// One rule of an actor, and whether it would run now.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RuleReport {
+    pub label: String,
+    pub trigger: Trigger,
+    pub condition: Option<String>,
+    pub holds: bool,
+    /// The values that its If read, or why that could not be worked out.
+    pub because: String,
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Flag(is_on) => if *is_on { "yes" } else { "no" }.to_owned(),
+        Value::Text(text) => text.clone(),
+        Value::Names(names) => names.join(", "),
+        Value::Animation(animation) => animation.frames().join(", "),
+        Value::Animations(states) => states
+            .iter()
+            .map(|(state, _)| state.as_str())
+            .collect::<Vec<_>>()
+            .join(", "),
+        Value::Inventory(stacks) => listed(
+            stacks
+                .iter()
+                .map(|stack| (stack.name.as_str(), stack.amount)),
+        ),
+        Value::Portal(portal) => format!("{} {}", portal.map, portal.position),
+        Value::Path(points) => points
+            .iter()
+            .map(Position::to_string)
+            .collect::<Vec<_>>()
+            .join(" → "),
+        other => other.to_json().to_string(),
+    }
+}
+
+fn listed<'a>(things: impl Iterator<Item = (&'a str, dungeon_content::Amount)>) -> String {
+    let things: Vec<_> = things
+        .map(|(name, amount)| format!("{name} ×{amount}"))
+        .collect();
+    if things.is_empty() {
+        "nothing".to_owned()
+    } else {
+        things.join(", ")
+    }
+}
+
+impl Game {
+    /// Those that have been set, in alphabetical order.
+    pub fn flags(&self) -> impl Iterator<Item = (&str, &Datum)> {
+        self.state
+            .flags
+            .values()
+            .map(|(name, value)| (name.as_str(), value))
+    }
+
+    /// The value of an expression now.
+    pub fn evaluate(&self, expression: &str) -> Result<Datum, String> {
+        self.scope(None)
+            .evaluate(&expression.parse::<Expression>()?)
+    }
+
+    /// By its Unique Name, or as `Rat~2`.
+    pub fn find_actor(&self, name: &str) -> Option<ActorId> {
+        self.actor_named(name)
+    }
+
+    pub fn name_of(&self, actor: ActorId) -> String {
+        self.name(self.view(actor).id)
+    }
+
+    /// `None` for one that is removed, or that stands on no map.
+    pub fn map_of(&self, actor: ActorId) -> Option<&str> {
+        Some(
+            &self
+                .world
+                .terrain(self.state.actors.get(actor.0)?.map?)
+                .name,
+        )
+    }
+
+    pub fn inspect(&self, at: Position) -> CellReport {
+        let (terrain, area) = (self.world.terrain(self.state.map), Area::between(at, at));
+        let tile = |layer: usize| {
+            let layer = &terrain.map.layers()[layer];
+            let index = layer.cells().get(at).legend_index()?;
+            Some(TileReport {
+                layer: layer.name().to_string(),
+                tile: terrain.map.legend().get(index)?.clone(),
+                blocks: terrain.blocking[index],
+            })
+        };
+        let tiles: Vec<_> = terrain
+            .map
+            .layer_order()
+            .into_iter()
+            .rev()
+            .filter_map(tile)
+            .collect();
+        let mut actors = self.actors_in(area);
+
+        let mut blockers: Vec<_> = (!terrain.map.size().contains(at))
+            .then(|| "It is off the map".to_owned())
+            .into_iter()
+            .collect();
+        blockers.extend(
+            tiles
+                .iter()
+                .filter(|tile| tile.blocks)
+                .map(|tile| format!("The tile {} on {} is Blocking", tile.tile, tile.layer)),
+        );
+        blockers.extend(
+            actors
+                .iter()
+                .filter(|actor| self.blocks(**actor))
+                .map(|actor| self.why_blocks(*actor)),
+        );
+
+        let mut trial = self.clone();
+        (
+            trial.state.pages,
+            trial.state.battle,
+            trial.state.story,
+            trial.events,
+        ) = Default::default();
+        let winner = trial
+            .answering(area)
+            .map(|actor| (actor, self.why_wins(actor, &actors)));
+        trial.run_rules();
+        let mut outcome: Vec<_> = trial
+            .events
+            .iter()
+            .filter_map(|event| describe(&trial, event))
+            .map(|(_, text)| text)
+            .collect();
+        outcome.extend(
+            matches!(trial.mode(), crate::Mode::Shop).then(|| "Its panel opens".to_owned()),
+        );
+        actors.extend(
+            self.party()
+                .iter()
+                .filter(|member| self.area(**member).contains(at)),
+        );
+        CellReport {
+            tiles,
+            actors,
+            winner,
+            blockers,
+            outcome,
+        }
+    }
+
+    pub(crate) fn why_blocks(&self, actor: ActorId) -> String {
+        let (role, name) = (self.role(actor), self.name(actor));
+        let locks = listed(self.locks(actor).map(|lock| (&*lock.name, lock.amount)));
+        match () {
+            _ if self.is_locked(actor) => format!("{name} is locked: {locks}"),
+            _ if role.is_hostile => format!("{name} is Hostile"),
+            _ if role.is_pushable => {
+                format!("{name} is Pushable, so it gives way where it has room")
+            }
+            _ if role.is_sealed => format!("{name} is Sealed, and only a rule opens it"),
+            _ if role.is_door => format!("{name} is a Door that is shut"),
+            _ => format!("{name} is Blocking"),
+        }
+    }
+
+    fn why_wins(&self, winner: ActorId, actors: &[ActorId]) -> String {
+        let ahead = actors.iter().take_while(|actor| **actor != winner).next();
+        let behind = actors.iter().skip_while(|actor| **actor != winner).nth(1);
+        match (ahead, behind) {
+            (Some(other), _) if self.blocks(winner) && !self.blocks(*other) => {
+                format!("it blocks, and {} does not", self.name(*other))
+            }
+            (Some(other), _) => format!("{} is in front, but does not answer", self.name(*other)),
+            (_, Some(other)) if self.role(winner).z_index > self.role(*other).z_index => {
+                format!(
+                    "its ZIndex is {}, and that of {} is {}",
+                    self.role(winner).z_index,
+                    self.name(*other),
+                    self.role(*other).z_index
+                )
+            }
+            (_, Some(other)) => format!(
+                "it ties with {} on ZIndex, and is lower on screen or later in the list",
+                self.name(*other)
+            ),
+            (None, None) => "no other hitbox is there".to_owned(),
+        }
+    }
+
+    /// Every property that is set or that play has changed, rules apart.
+    pub fn live_values(&self, actor: ActorId) -> Vec<LiveValue> {
+        let actor = self.view(actor).id;
+        let (live, stats, resolver) = (
+            self.actor(actor),
+            self.stats(actor),
+            Resolver::new(self.content()),
+        );
+        let Some((_, own)) = self.own_properties(actor.0, live) else {
+            return Vec::new();
+        };
+        let traits = resolver.traits(&own);
+        let now = [
+            (
+                actor::MAP.name,
+                self.map_of(actor).unwrap_or("none").to_owned(),
+            ),
+            (actor::X.name, live.position.x.to_string()),
+            (actor::Y.name, live.position.y.to_string()),
+            (actor::FACING.name, live.facing.name().to_owned()),
+            (actor::HP.name, stats.hp.to_string()),
+            (actor::ATTACK.name, stats.attack.to_string()),
+            (actor::DEFENSE.name, stats.defense.to_string()),
+            (actor::SPEED.name, stats.speed.to_string()),
+            (actor::ESS.name, live.ess.to_string()),
+            (
+                actor::INVENTORY.name,
+                listed(live.inventory.iter().map(|slot| (&*slot.name, slot.amount))),
+            ),
+        ];
+        let value = |name: &str| {
+            let (start, source) = traits.lookup(name);
+            let start = start.as_ref().map(shown);
+            let value = now
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, value)| value.clone())
+                .or(start.clone())?;
+            let was = start.filter(|start| *start != value);
+            let from = if let Source::Granter(name) | Source::Type(name) = source {
+                Some(name.to_owned())
+            } else {
+                None
+            };
+            (source != Source::Default || was.is_some()).then(|| LiveValue {
+                name: name.to_owned(),
+                value,
+                was,
+                from,
+            })
+        };
+        let states = [
+            ("Open", live.is_open),
+            ("Removed", live.is_removed),
+            ("Stunned", live.stunned > 0),
+            ("Scared", live.scared > 0),
+        ];
+        let states = states
+            .into_iter()
+            .filter(|(_, is_so)| *is_so)
+            .map(|(name, _)| LiveValue {
+                name: name.to_owned(),
+                value: "yes".to_owned(),
+                was: None,
+                from: None,
+            });
+        let names = actor::ALL
+            .iter()
+            .map(|row| row.name)
+            .filter(|name| ![actor::RULES.name, actor::UNIQUE_NAME.name].contains(name));
+        states
+            .chain(names.chain(traits.custom_names()).filter_map(value))
+            .collect()
+    }
+
+    /// The rules that its events would ask, the game's among them.
+    pub fn live_rules(&self, actor: ActorId) -> Vec<RuleReport> {
+        let actor = self.view(actor).id;
+        let rules = Trigger::ALL
+            .iter()
+            .flat_map(|trigger| self.rules_of(Owner::Actor(actor), *trigger));
+        let report = |rule: &std::sync::Arc<crate::story::Rule>| {
+            let mut scope = self.scope(Some(actor));
+            scope.seen = Some(Vec::new());
+            let holds = rule
+                .block
+                .expression(&field::IF)
+                .map_or(Ok(true), |condition| {
+                    scope.evaluate(condition).map(|value| value.is_true())
+                });
+            RuleReport {
+                label: rule.label.to_string(),
+                trigger: rule.trigger,
+                condition: rule.condition.clone(),
+                holds: holds == Ok(true),
+                because: holds
+                    .err()
+                    .unwrap_or_else(|| scope.seen.unwrap_or_default().join(", ")),
+            }
+        };
+        rules.map(report).collect()
+    }
+}

@@ -1,0 +1,259 @@
+//! Edits that reach a running game. Its state is kept, apart from the live value of each property that was edited.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use dungeon_content::{Content, fold};
+
+use crate::state::Actor;
+use crate::story::Owner;
+use crate::world::{MapIndex, World};
+use crate::{ActorId, Game, Screen, Slot, StartError};
+
+/// Where each map, actor and ability of a game is after an edit.
+struct Succession {
+    maps: Vec<Option<MapIndex>>,
+    actors: Vec<Option<ActorId>>,
+    /// Those that were renamed.
+    abilities: HashMap<Arc<str>, Arc<str>>,
+}
+
+impl Succession {
+    fn new(old: &World, new: &World) -> Self {
+        let renamed_map = |index: usize| {
+            let is_it = |other: &crate::world::Terrain| {
+                old.map_named(&other.name).is_none() && other.map == old.maps[index].map
+            };
+            new.maps.iter().position(is_it).map(MapIndex)
+        };
+        let maps = (0..old.maps.len()).map(|index| {
+            new.map_named(&old.maps[index].name)
+                .or_else(|| renamed_map(index))
+        });
+
+        // By Id, which a rename keeps, and else by key, which an edit of the Id keeps.
+        let numbered = || new.actors.iter().enumerate().rev();
+        let by_id: HashMap<_, _> = numbered()
+            .map(|(index, role)| (fold(&role.id), index))
+            .collect();
+        let by_key: HashMap<_, _> = numbered().map(|(index, role)| (role.key, index)).collect();
+        let (mut actors, mut is_taken) =
+            (vec![None; old.actors.len()], vec![false; new.actors.len()]);
+        for is_by_id in [true, false] {
+            for (role, successor) in old
+                .actors
+                .iter()
+                .zip(&mut actors)
+                .filter(|(_, successor)| successor.is_none())
+            {
+                let found = if is_by_id {
+                    by_id.get(&fold(&role.id))
+                } else {
+                    by_key.get(&role.key)
+                };
+                *successor = found
+                    .filter(|index| !std::mem::replace(&mut is_taken[**index], true))
+                    .map(|index| ActorId(*index));
+            }
+        }
+
+        let rows = old
+            .content
+            .abilities()
+            .rows
+            .iter()
+            .zip(&new.content.abilities().rows);
+        let renamed = rows.filter(|(was, is)| {
+            new.ability(was.name()).is_none() && old.ability(is.name()).is_none()
+        });
+        Self {
+            maps: maps.collect(),
+            actors,
+            abilities: renamed
+                .map(|(was, is)| (was.name().into(), is.name().into()))
+                .collect(),
+        }
+    }
+
+    fn place(&self, actor: &Actor) -> Option<(MapIndex, dungeon_content::Position)> {
+        Some((self.maps[actor.map?.0]?, actor.position))
+    }
+
+    fn things(&self, world: &World, actor: &Actor) -> Vec<Slot> {
+        let renamed = |slot: &Slot| Slot {
+            name: world.item_name(self.abilities.get(&slot.name).unwrap_or(&slot.name)),
+            ..slot.clone()
+        };
+        actor.inventory.iter().map(renamed).collect()
+    }
+
+    /// `live` with whatever differs between how it started, `was`, and how it would start now, `is`.
+    fn carry_over(&self, world: &World, live: &Actor, was: &Actor, is: Actor) -> Actor {
+        let mut actor = Actor {
+            map: self.place(live).map(|(map, _)| map),
+            ..live.clone()
+        };
+        actor.inventory = self.things(world, live);
+        if self.place(was) != is.map.map(|map| (map, is.position)) && !live.is_removed {
+            (actor.map, actor.position, actor.motion, actor.pulled) =
+                (is.map, is.position, None, None);
+        }
+        if was.facing != is.facing {
+            actor.facing = is.facing;
+        }
+        if was.hp != is.hp && !live.is_removed {
+            actor.hp = is.hp;
+        }
+        if was.ess != is.ess {
+            actor.ess = is.ess;
+        }
+        if self.things(world, was) != is.inventory {
+            actor.inventory.clone_from(&is.inventory);
+        }
+        if was.role.path != is.role.path {
+            actor.waypoint = 0;
+        }
+        Actor {
+            role: is.role,
+            ..actor
+        }
+    }
+}
+
+impl Game {
+    /// Goes on in an edited version of the same game. If that could not start, nothing changes.
+    pub fn edit(&mut self, content: &Content) -> Result<(), StartError> {
+        let fresh = Self::with_party(content, self.state.seed, self.world.chosen_party.clone())?;
+        let mut next = Succession::new(&self.world, &fresh.world);
+        let actors = self.carried_actors(&fresh, &mut next);
+        let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();
+        let (old_leader, old_map) = (self.actor(self.leader()).clone(), self.map().1.clone());
+        let is_same_party = self.party().iter().map(|member| moved(*member)).eq(fresh
+            .party()
+            .iter()
+            .copied()
+            .map(Some));
+        let checkpoint = self
+            .world
+            .map_named(&self.state.progress.checkpoint.0)
+            .and_then(|map| next.maps[map.0]);
+        (self.world, self.start, self.state.actors) = (fresh.world, fresh.start, actors);
+
+        let (world, state) = (&self.world, &mut self.state);
+        checkpoint
+            .into_iter()
+            .for_each(|map| state.progress.checkpoint.0 = world.terrain(map).name.to_string());
+        state.story.renumber(&|owner| match owner {
+            Owner::Game => Some(owner),
+            Owner::Actor(actor) => moved(actor).map(Owner::Actor),
+            Owner::Tile(map, tile, at) => next.maps[map.0]
+                .filter(|map| tile < world.terrain(*map).tile_rules.len())
+                .map(|map| Owner::Tile(map, tile, at)),
+        });
+        state.battle.take_if(|_| !is_same_party);
+        state
+            .battle
+            .iter_mut()
+            .for_each(|battle| battle.renumber(&moved));
+        let (has_battle, has_scene) = (state.battle.is_some(), state.story.mode().is_some());
+        let still_stands = |screen: &mut Screen| match screen {
+            Screen::Actions
+            | Screen::Targets {
+                is_in_battle: true, ..
+            } if !has_battle => false,
+            Screen::Question => has_scene,
+            _ => screen
+                .actor_mut()
+                .is_none_or(|actor| moved(*actor).map(|now| *actor = now).is_some()),
+        };
+        let standing = state
+            .pages
+            .iter_mut()
+            .map_while(|page| still_stands(&mut page.screen).then_some(()))
+            .count();
+        state.pages.truncate(standing);
+        state.controls.walk.take_if(|walk| {
+            walk.quarry
+                .as_mut()
+                .is_some_and(|quarry| moved(*quarry).map(|now| *quarry = now).is_none())
+        });
+
+        let leader = self.actor(self.leader());
+        let place = if is_same_party {
+            leader.map.map(|map| (map, leader.position))
+        } else {
+            next.place(&old_leader)
+        };
+        let place = place.filter(|(map, at)| self.world.terrain(*map).map.size().contains(*at));
+        let (map, at) = place.unwrap_or((self.start.map, self.home(self.leader())));
+        if is_same_party && Some((map, at)) == next.place(&old_leader) {
+            self.state.map = map;
+            self.gather_party();
+        } else {
+            self.place_party(map, at);
+            self.state.controls.walk = None;
+        }
+        if !Arc::ptr_eq(&old_map, self.map().1) {
+            self.state
+                .controls
+                .walk
+                .iter_mut()
+                .for_each(|walk| walk.route.clear());
+        }
+        if !self.has_enemies() {
+            self.state
+                .pages
+                .retain(|page| page.screen.mode() != crate::Mode::Battle);
+        }
+        Ok(())
+    }
+
+    fn has_enemies(&self) -> bool {
+        !self.standing(true).is_empty()
+    }
+
+    /// The actors of `fresh`, each as far as it has come in this game, and then those that were made in play.
+    fn carried_actors(&self, fresh: &Self, next: &mut Succession) -> Vec<Actor> {
+        let mut actors = fresh.state.actors.clone();
+        for (index, live) in self.state.actors.iter().enumerate() {
+            let is_made = index >= self.world.actors.len();
+            let Some(now) = (if is_made {
+                Some(actors.len())
+            } else {
+                next.actors[index].map(|actor| actor.0)
+            }) else {
+                continue;
+            };
+            let recast = (is_made || live.form.is_some())
+                .then(|| self.recast(index, live).zip(fresh.recast(now, live)))
+                .flatten();
+            if is_made {
+                next.actors.push(recast.as_ref().map(|_| ActorId(now)));
+                actors
+                    .extend(recast.map(|(was, is)| next.carry_over(&fresh.world, live, &was, is)));
+                continue;
+            }
+            let form = live.form.clone().filter(|_| recast.is_some());
+            let (was, is) =
+                recast.unwrap_or_else(|| (self.start.actors[index].clone(), actors[now].clone()));
+            let mut actor = next.carry_over(&fresh.world, live, &was, is);
+            if fresh
+                .party()
+                .iter()
+                .skip(1)
+                .any(|follower| follower.0 == now)
+            {
+                // A follower has no place of its own to edit.
+                (actor.map, actor.position, actor.motion) = (
+                    next.place(live).map(|(map, _)| map),
+                    live.position,
+                    live.motion,
+                );
+            }
+            actor.is_removed &= !fresh.party().contains(&ActorId(now));
+            actor.form = form;
+            actors[now] = actor;
+        }
+        actors
+    }
+}

@@ -1,0 +1,423 @@
+//! One thing that a player does, carried out by the simulation with scenes skipped and fights won.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use dungeon_content::{AbilityKind, Amount, Direction, limits};
+
+use super::ground::Place;
+use super::model::{Model, Snapshot};
+use super::reach::Reach;
+use super::search::Budget;
+use crate::{ActorId, Event, Game, Menu, Mode, Screen};
+
+/// Plates that set each other off must not hold the search for ever.
+const LONGEST_CHAIN: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Deed {
+    pub(super) stand: Place,
+    pub(super) act: Act,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Act {
+    /// The rules for the start.
+    Begin,
+    Step(Direction),
+    /// At what is ahead, having stepped that way from this cell so as to face it.
+    Confirm(Direction, Option<Place>),
+    Underfoot,
+    Use(ActorId, Arc<str>),
+    /// For good.
+    Drop(Arc<str>),
+}
+
+/// A choice in a panel that a deed has opened.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Pick {
+    Answer(usize),
+    Take(Arc<str>),
+    Sell(Arc<str>),
+    TakeAll,
+    Close,
+}
+
+/// A deed with its choices, and the state that it starts from.
+#[derive(Clone, Debug)]
+pub(super) struct Turn {
+    pub(super) from: Snapshot,
+    pub(super) deed: Deed,
+    pub(super) picks: Vec<Pick>,
+    /// Whether the harmless deeds follow it.
+    pub(super) is_eager: bool,
+}
+
+impl Pick {
+    pub(super) fn row(&self, menu: &Menu) -> Option<usize> {
+        let mut rows = menu.rows.iter();
+        match self {
+            Self::Answer(index) => Some(*index)
+                .filter(|index| menu.screen == Screen::Question && *index < menu.rows.len()),
+            _ if menu.screen == Screen::Question => None,
+            Self::Take(item) | Self::Sell(item) => rows.position(|row| {
+                row.item.as_ref() == Some(item)
+                    && (row.column == 0) == matches!(self, Self::Take(_))
+            }),
+            Self::TakeAll => rows.position(|row| row.item.is_none() && row.label == "Take all"),
+            Self::Close => rows.rposition(|row| row.item.is_none()),
+        }
+    }
+}
+
+impl Model {
+    /// Goes as far as the first choice.
+    fn begin(&mut self, deed: &Deed) {
+        let game = &mut self.game;
+        game.events.clear();
+        game.place_party(deed.stand.0, deed.stand.1);
+        match &deed.act {
+            Act::Begin => {
+                game.state.has_begun = false;
+                game.begin();
+            }
+            Act::Step(way) => game.attempt_step(*way),
+            Act::Confirm(way, _) => {
+                game.actor_mut(game.leader()).facing = *way;
+                game.confirm();
+            }
+            Act::Underfoot => _ = game.interact_with(game.area(game.leader())),
+            Act::Use(member, item) => game
+                .use_cue(*member, &Some(item.clone()))
+                .into_iter()
+                .for_each(|cue| game.tell(cue)),
+            Act::Drop(item) => game.spend(&game.world.party.clone(), item, Amount::MAX),
+        }
+        self.settle();
+    }
+
+    fn pick(&mut self, pick: &Pick) {
+        if let Some(row) = self
+            .game
+            .menu()
+            .and_then(|menu| Some(menu.rows[pick.row(&menu)?].clone()))
+        {
+            self.game.choose(&row);
+        }
+        self.settle();
+    }
+
+    /// Lets all that follows happen, in the order of the ticks, until there is a choice or the party is free.
+    fn settle(&mut self) {
+        let game = &mut self.game;
+        for _ in 0..LONGEST_CHAIN {
+            game.state.story.skip();
+            game.run_rules();
+            let (told, is_idle_talk) = (
+                game.events.len(),
+                game.state
+                    .story
+                    .running_rule()
+                    .is_some_and(|rule| !self.study.matters(&rule.label)),
+            );
+            match game.mode() {
+                Mode::Dialogue if is_idle_talk => {
+                    game.state.pages.clear();
+                    game.state.story.abandon();
+                }
+                Mode::Dialogue | Mode::Cutscene if game.state.pages.is_empty() => {}
+                Mode::Battle => {
+                    game.standing(true)
+                        .into_iter()
+                        .for_each(|enemy| game.actor_mut(enemy).hp = Amount::ZERO);
+                    game.end_battle();
+                }
+                Mode::World => {
+                    game.advance_field();
+                    if game.events.len() == told && !finish_steps(game) {
+                        break;
+                    }
+                }
+                _ => break,
+            }
+        }
+        for event in &game.events {
+            match event {
+                Event::RuleFired(rule, _) => _ = self.fired.insert(rule.clone()),
+                Event::Refused(_)
+                    if game.party_slots().count()
+                        >= game.party().len() * limits::INVENTORY_SLOTS =>
+                {
+                    self.surprises.insert("The party's bags fill up with things that matter, and choosing what to leave behind is not modelled".to_owned());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether parting with it is throwing it away: it has a use beside its price.
+    pub(super) fn is_precious(&self, item: &str) -> bool {
+        self.study.asks_about(item)
+            || self
+                .game
+                .world
+                .ability(item)
+                .is_some_and(|ability| ability.kind() == AbilityKind::Key)
+    }
+
+    fn picks(&self, menu: &Menu, so_far: &[Pick], is_wasteful: bool) -> Vec<Pick> {
+        let Screen::Shop(shop) = menu.screen else {
+            return (0..menu.rows.len()).map(Pick::Answer).collect();
+        };
+        let (mut picks, is_involved) = (vec![Pick::Close], self.is_involved(shop));
+        // Unless a rule watches it, two visits do as well as two choices in one.
+        if is_involved || so_far.is_empty() {
+            picks.extend(Pick::TakeAll.row(menu).map(|_| Pick::TakeAll));
+            for (item, row) in menu
+                .rows
+                .iter()
+                .filter_map(|row| Some((row.item.clone()?, row)))
+            {
+                let is_sale =
+                    is_involved || self.study.ess_matters && !self.game.role(shop).is_free;
+                let pick = if row.column == 0 {
+                    Some(Pick::Take(item))
+                } else {
+                    (is_sale && (is_wasteful || !self.is_precious(&item)))
+                        .then_some(Pick::Sell(item))
+                };
+                picks.extend(pick.filter(|pick| !picks.contains(pick)));
+            }
+        }
+        picks
+    }
+
+    /// Carries a deed out in every way that its choices allow, and calls `found` at the end of each.
+    pub(super) fn try_every_way(
+        &mut self,
+        deed: &Deed,
+        is_wasteful: bool,
+        budget: &mut Budget<'_>,
+        found: &mut dyn FnMut(&mut Self, &[Pick]),
+    ) -> bool {
+        self.begin(deed);
+        let (mut picks, mut open, mut seen) = (
+            Vec::new(),
+            std::collections::VecDeque::<(Game, Vec<Pick>)>::new(),
+            HashSet::new(),
+        );
+        loop {
+            match self
+                .game
+                .menu()
+                .filter(|menu| matches!(menu.screen, Screen::Question | Screen::Shop(_)))
+            {
+                None => found(self, &picks),
+                Some(menu) => {
+                    let mut probe = self.game.clone();
+                    probe.state.story.steps = 0;
+                    // A conversation may go round in circles.
+                    if picks.is_empty()
+                        || menu.screen != Screen::Question
+                            && !matches!(menu.screen, Screen::Shop(shop) if self.is_involved(shop))
+                        || seen.insert(self.digest(probe.clone()))
+                    {
+                        open.extend(
+                            self.picks(&menu, &picks, is_wasteful)
+                                .into_iter()
+                                .map(|pick| (probe.clone(), [&picks[..], &[pick]].concat())),
+                        );
+                    }
+                }
+            }
+            let Some(next) = open.pop_front() else {
+                return true;
+            };
+            if !budget.spend(1) {
+                return false;
+            }
+            (self.game, picks) = next;
+            self.pick(&picks[picks.len() - 1]);
+        }
+    }
+
+    fn digest(&self, mut game: Game) -> String {
+        game.state.flags.retain(|name, _| self.study.is_flag(name));
+        game.hash()
+    }
+
+    /// Without the harmless deeds that may follow.
+    pub(super) fn replay(&mut self, turn: &Turn) {
+        self.load(&turn.from);
+        self.begin(&turn.deed);
+        turn.picks.iter().for_each(|pick| self.pick(pick));
+    }
+
+    /// Does every harmless deed that is in reach, and those that they bring into reach. `done` is told of each.
+    pub(super) fn do_harmless_deeds(&mut self, done: &mut dyn FnMut(Turn)) -> Reach {
+        loop {
+            let (mut reach, mut has_changed) = (self.survey(), false);
+            let mut state = self.capture();
+            for (deed, about) in self.deeds(&mut reach) {
+                let is_due = |actor: &ActorId| {
+                    self.game
+                        .state
+                        .actors
+                        .get(actor.0)
+                        .is_some_and(|live| live.map.is_some())
+                        && self.is_harmless(*actor)
+                };
+                if about.filter(is_due).is_none() {
+                    continue;
+                }
+                let made = self.game.state.actors.len();
+                self.begin(&deed);
+                let picks: Vec<_> = self
+                    .game
+                    .menu()
+                    .map(|menu| {
+                        if Pick::TakeAll.row(&menu).is_some() {
+                            Pick::TakeAll
+                        } else {
+                            Pick::Close
+                        }
+                    })
+                    .into_iter()
+                    .collect();
+                picks.iter().for_each(|pick| self.pick(pick));
+                let is_more = |event: &Event| {
+                    matches!(event, Event::EnteredMap | Event::PlateMoved)
+                        || matches!(event, Event::RuleFired(rule, _) if self.study.matters(rule))
+                };
+                let after = (self.game.mode() == Mode::World
+                    && !self.game.events.iter().any(is_more))
+                .then(|| self.capture());
+                match after.filter(|after| after.has_other_things_than(&state)) {
+                    Some(after) => {
+                        done(Turn {
+                            from: std::mem::replace(&mut state, after),
+                            deed,
+                            picks,
+                            is_eager: false,
+                        });
+                        has_changed = true;
+                    }
+                    None => self.load(&state),
+                }
+                // Those that were made in play have other numbers now.
+                if self.game.state.actors.len() != made {
+                    break;
+                }
+            }
+            if !has_changed {
+                return reach;
+            }
+        }
+    }
+
+    /// What a turn does, in words, and where.
+    pub(super) fn describe(&mut self, turn: &Turn) -> (String, Place) {
+        self.load(&turn.from);
+        let (target, place) = self.target_of(&turn.deed);
+        let name = target.map_or_else(
+            || format!("{} on {}", place.1, self.game.map().0),
+            |actor| self.game.name(actor),
+        );
+        let name = name
+            .strip_suffix("~0")
+            .map_or(name.clone(), |bag| format!("the {bag}"));
+        self.begin(&turn.deed);
+        let telling = |event: &Event| match (event, &turn.deed.act) {
+            (_, Act::Begin) => None,
+            (Event::KeyTurned { key, .. }, _) => Some(format!("Turn {key} in {name}")),
+            (Event::Pushed, Act::Step(way)) => Some(format!(
+                "Push {name} {} to {}",
+                way.name(),
+                place.1.step(*way)
+            )),
+            (Event::BattleStarted, _) => Some(format!("Fight {name}")),
+            (Event::Stepped, _)
+                if target.is_some_and(|actor| {
+                    self.game
+                        .state
+                        .actors
+                        .get(actor.0)
+                        .is_some_and(|live| live.role.is_pickup)
+                }) =>
+            {
+                Some(format!("Pick up {name}"))
+            }
+            (Event::Stepped, _) => Some(format!("Step on {name}")),
+            _ => None,
+        };
+        let mut words = self
+            .game
+            .events
+            .iter()
+            .find_map(telling)
+            .unwrap_or_else(|| match &turn.deed.act {
+                Act::Begin => "Start".to_owned(),
+                Act::Use(_, item) => format!("Use {item}"),
+                Act::Drop(item) => format!("Drop {item}"),
+                _ => format!("Go to {name}"),
+            });
+        for pick in &turn.picks {
+            words += &match (pick, self.game.menu()) {
+                (Pick::Answer(index), Some(menu)) => {
+                    format!(", answer “{}”", menu.rows[*index].label)
+                }
+                (Pick::Take(item), _) => format!(
+                    ", {} {item}",
+                    if target.is_some_and(|shop| self.game.role(shop).is_free) {
+                        "take"
+                    } else {
+                        "buy"
+                    }
+                ),
+                (Pick::Sell(item), _) => format!(", part with {item}"),
+                (Pick::TakeAll, _) => ", take all".to_owned(),
+                _ => String::new(),
+            };
+            self.pick(pick);
+        }
+        (words.replace(char::is_control, " "), place)
+    }
+
+    /// The cell that a deed is aimed at in the loaded state, and the actor there.
+    pub(super) fn target_of(&mut self, deed: &Deed) -> (Option<ActorId>, Place) {
+        let (map, at) = deed.stand;
+        self.game.place_party(map, at);
+        let at = match deed.act {
+            Act::Step(way) | Act::Confirm(way, _) => at.step(way),
+            Act::Underfoot => at,
+            _ => return (None, deed.stand),
+        };
+        let actors = self.game.actors_in(dungeon_content::Area::between(at, at));
+        let is_step = matches!(deed.act, Act::Step(_));
+        (
+            actors.into_iter().min_by_key(|actor| {
+                (
+                    !self.game.blocks(*actor),
+                    !is_step && !self.is_worth_a_try(*actor),
+                )
+            }),
+            (map, at),
+        )
+    }
+}
+
+/// Ends the steps that are under way, and says whether there were any.
+fn finish_steps(game: &mut Game) -> bool {
+    let (has_arrived, mut has_moved) = (
+        game.actor(game.leader())
+            .motion
+            .is_some_and(|motion| motion.is_step),
+        false,
+    );
+    game.state
+        .actors
+        .iter_mut()
+        .for_each(|actor| has_moved |= actor.motion.take().is_some_and(|motion| motion.is_step));
+    has_arrived.then(|| game.arrive());
+    has_moved
+}

@@ -1,0 +1,244 @@
+//! How a route fights. Each choice is tried out on a copy of the game, with the rest of the battle played by a simple
+//! habit, and the one that ends best is taken. Between battles it puts on its best equipment and sees to its wounds.
+
+use dungeon_content::{Ability, AbilityKind, Amount, Decimal};
+
+use super::route::{Route, Setback};
+use super::study::Study;
+use crate::battle::Move;
+use crate::{ActorId, Game, Mode, Screen};
+
+/// Turns of a battle that is tried out.
+const LONGEST_TRIAL: usize = 600;
+
+fn size(amount: Amount) -> i64 {
+    Decimal::from(amount).millionths()
+}
+
+fn missing(game: &Game, actor: ActorId) -> i64 {
+    size(game.stats(actor).full_hp) - size(game.actor(actor).hp)
+}
+
+/// Whether using it leaves alone all that the plan counts on.
+fn is_spare(study: &Study, ability: &Ability) -> bool {
+    (!study.is_item(ability.name())
+        || ability.depletion().is_zero() && !study.asks_about(ability.name()))
+        && (!study.ess_matters || ability.amount_stat("cost").is_zero())
+}
+
+/// What `user` could do now, and to whom.
+fn options(game: &Game, study: &Study, user: ActorId) -> Vec<(Move, ActorId)> {
+    let is_usable = |ability: &&Ability| {
+        game.has_effect(ability.name())
+            && ability.kind() != AbilityKind::Equipment
+            && is_spare(study, ability)
+    };
+    let things = game
+        .actor(user)
+        .inventory
+        .iter()
+        .filter_map(|slot| game.world.ability(&slot.name))
+        .filter(is_usable);
+    let moves = std::iter::once(None).chain(things.map(|ability| Some(ability.name().into())));
+    let aimed = moves.flat_map(|chosen: Move| {
+        game.targets(user, &chosen)
+            .into_iter()
+            .map(move |target| (chosen.clone(), target))
+    });
+    aimed
+        .filter(|(chosen, target)| game.why_not(user, chosen, Some(*target)).is_none())
+        .collect()
+}
+
+fn healing(game: &Game, chosen: &Move) -> i64 {
+    chosen
+        .as_ref()
+        .and_then(|name| game.world.ability(name))
+        .map_or(0, |ability| size(ability.amount_stat("heal")))
+}
+
+/// Heals whoever is near falling, and else strikes the weakest enemy as hard as it can without using anything up.
+fn habit(game: &Game, study: &Study, user: ActorId) -> Option<(Move, ActorId)> {
+    let worth = |(chosen, target): &(Move, ActorId)| {
+        let (ability, hp) = (
+            chosen.as_ref().and_then(|name| game.world.ability(name)),
+            size(game.actor(*target).hp),
+        );
+        if game.party().contains(target) {
+            let is_urgent = healing(game, chosen) > 0 && missing(game, *target) > 2 * hp;
+            return (
+                if is_urgent { 2 } else { -1 },
+                -hp,
+                healing(game, chosen).min(missing(game, *target)),
+            );
+        }
+        let bonus = ability.map_or(Amount::ZERO, |ability| ability.amount_stat("damage"));
+        let is_lasting = ability.is_none_or(|ability| {
+            ability.depletion().is_zero() && ability.stat("damage").is_some()
+        });
+        (
+            i64::from(is_lasting),
+            -hp,
+            size(game.damage(user, bonus, *target)).min(hp) - size(bonus) / 1000,
+        )
+    };
+    options(game, study, user).into_iter().max_by_key(worth)
+}
+
+/// How well the battle ends after this choice.
+fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, ActorId)) -> i64 {
+    let (mut game, mut turns) = (game.clone(), 0);
+    game.perform(user, chosen, *target);
+    while turns < LONGEST_TRIAL
+        && !game.standing(true).is_empty()
+        && !game.standing(false).is_empty()
+    {
+        turns += 1;
+        match game
+            .acting()
+            .filter(|_| !game.state.pages.is_empty())
+            .and_then(|user| Some((user, habit(&game, study, user)?)))
+        {
+            Some((user, (chosen, target))) => game.perform(user, &chosen, target),
+            None => {
+                game.hurry_battle();
+                game.advance_battle();
+            }
+        }
+    }
+    let hp = |is_enemy| {
+        game.standing(is_enemy)
+            .iter()
+            .map(|actor| size(game.actor(*actor).hp))
+            .fold(0, i64::saturating_add)
+    };
+    if !game.standing(true).is_empty() {
+        return (i64::MIN / 2).saturating_sub(hp(true));
+    }
+    let supplies = game.party_slots().filter_map(|slot| {
+        let ability = game
+            .world
+            .ability(&slot.name)
+            .filter(|ability| !ability.depletion().is_zero())?;
+        ability
+            .amount_stat("heal")
+            .saturating_add(ability.amount_stat("damage"))
+            .times_rounding_down(slot.amount)
+    });
+    supplies.map(size).fold(
+        hp(false) + size(game.purse()) - turns as i64,
+        i64::saturating_add,
+    )
+}
+
+impl Route<'_> {
+    pub(super) fn take_battle_turn(&mut self) -> Result<(), Setback> {
+        let (game, study, stuck) = (&self.game, &self.model.study, || {
+            "the party could do nothing in a battle".to_owned()
+        });
+        let (user, menu) = game.acting().zip(game.menu()).ok_or_else(stuck)?;
+        let (chosen, target) = options(game, study, user)
+            .into_iter()
+            .rev()
+            .max_by_key(|option| outcome(game, study, user, option))
+            .ok_or_else(stuck)?;
+        self.choose(
+            &menu,
+            menu.rows
+                .iter()
+                .position(|row| row.item == chosen)
+                .ok_or_else(stuck)?,
+        )?;
+        match self
+            .game
+            .menu()
+            .filter(|menu| matches!(menu.screen, Screen::Targets { .. }))
+        {
+            Some(menu) => self.choose(
+                &menu,
+                menu.rows
+                    .iter()
+                    .position(|row| row.actor == Some(target))
+                    .ok_or_else(stuck)?,
+            ),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn recover(&mut self) -> Result<(), Setback> {
+        for _ in 0..LONGEST_TRIAL {
+            let (game, study) = (&self.game, &self.model.study);
+            if game.mode() != Mode::World {
+                break;
+            }
+            let is_due = |(_, (chosen, target)): &(ActorId, (Move, ActorId))| {
+                let (heals, lacks) = (healing(game, chosen), missing(game, *target));
+                heals > 0
+                    && (lacks >= heals || lacks > size(game.actor(*target).hp))
+                    && game.use_cue(*target, chosen).is_none()
+            };
+            let cures = game.party().iter().flat_map(|user| {
+                options(game, study, *user)
+                    .into_iter()
+                    .map(move |option| (*user, option))
+            });
+            match (
+                better_equipment(game, study),
+                cures
+                    .filter(is_due)
+                    .min_by_key(|(_, (chosen, _))| healing(game, chosen)),
+            ) {
+                (Some((holder, item, wearer)), _) if holder == wearer => {
+                    self.item_action(holder, &item, 0, None)?
+                }
+                (Some((holder, item, wearer)), _) => {
+                    self.item_action(holder, &item, 1, Some(wearer))?
+                }
+                (None, Some((user, (Some(item), target)))) => {
+                    self.item_action(user, &item, 0, Some(target))?
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Who holds something that is better than what a member wears in its place, what it is, and that member.
+fn better_equipment(game: &Game, study: &Study) -> Option<(ActorId, std::sync::Arc<str>, ActorId)> {
+    let rating = |ability: &Ability| {
+        ["attack", "defense"]
+            .map(|stat| 4 * size(ability.amount_stat(stat)))
+            .iter()
+            .sum::<i64>()
+            + size(ability.amount_stat("speed"))
+    };
+    let carried = |member: ActorId, is_equipped: bool| {
+        let slots = game
+            .actor(member)
+            .inventory
+            .iter()
+            .filter(move |slot| slot.is_equipped == is_equipped);
+        slots
+            .filter_map(|slot| game.world.ability(&slot.name))
+            .filter(|ability| ability.kind() == AbilityKind::Equipment && is_spare(study, ability))
+    };
+    for holder in game.party() {
+        for ability in carried(*holder, false) {
+            let gains = |member: &&ActorId| {
+                let worn = carried(**member, true).filter(|worn| {
+                    worn.stat("slot").map(|slot| slot.to_lowercase())
+                        == ability.stat("slot").map(|slot| slot.to_lowercase())
+                });
+                let has_room = *member == holder
+                    || game.actor(**member).inventory.len()
+                        < dungeon_content::limits::INVENTORY_SLOTS;
+                has_room && rating(ability) > worn.map(rating).max().unwrap_or(0)
+            };
+            if let Some(wearer) = [holder].into_iter().chain(game.party()).find(gains) {
+                return Some((*holder, ability.name().into(), *wearer));
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,348 @@
+//! The game as the search sees it. There is one [`Game`], which is set to whichever state is being looked at, and a
+//! state is a short list of what differs from the start.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use dungeon_content::expression::Datum;
+use dungeon_content::{Amount, Direction, Position};
+
+use super::ground::{Ground, Place};
+use super::stakes::Stakes;
+use super::study::Study;
+use crate::state::{Actor, Live};
+use crate::world::{MapIndex, Role};
+use crate::{ActorId, Game};
+
+type Flags = BTreeMap<String, (String, Datum)>;
+
+pub(super) struct Model {
+    pub(super) game: Game,
+    pub(super) study: Study,
+    pub(super) stakes: Stakes,
+    pub(super) ground: Ground,
+    /// Those of the content that were left out.
+    pub(super) is_left_out: Vec<bool>,
+    /// The labels of the rules that have run.
+    pub(super) fired: HashSet<Arc<str>>,
+    /// What was met in the search, and is not modelled.
+    pub(super) surprises: BTreeSet<String>,
+    /// Each way that an actor has been, with its index. The first are the actors at the start, in their order.
+    versions: Vec<(usize, Actor)>,
+    version_numbers: HashMap<Mark, u32>,
+    /// The version that each actor had when a state was last loaded or captured.
+    last_seen: Vec<u32>,
+    flag_sets: Vec<Flags>,
+    flag_set_numbers: HashMap<String, u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Snapshot {
+    /// The versions that are not those of the start, by their actors' order.
+    versions: Arc<[u32]>,
+    flags: u32,
+    pub(super) place: Place,
+    /// Only where the leader cannot turn without consequence.
+    pub(super) facing: Option<Direction>,
+}
+
+/// All that tells one version from another.
+#[derive(PartialEq, Eq, Hash)]
+struct Mark {
+    index: usize,
+    place: (Option<MapIndex>, Position),
+    switches: (bool, bool),
+    wealth: (Amount, Amount),
+    things: Vec<(Arc<str>, Amount)>,
+    origin: (Option<String>, Option<(String, u32, Position)>),
+}
+
+impl Snapshot {
+    pub(super) fn has_other_things_than(&self, other: &Self) -> bool {
+        self.versions != other.versions
+    }
+}
+
+impl Mark {
+    fn of(index: usize, actor: &Actor) -> Self {
+        Self {
+            index,
+            place: (actor.map, actor.position),
+            switches: (actor.is_open, actor.is_removed),
+            wealth: (actor.hp, actor.ess),
+            things: actor
+                .inventory
+                .iter()
+                .map(|slot| (slot.name.clone(), slot.amount))
+                .collect(),
+            origin: (actor.form.clone(), actor.made_from.clone()),
+        }
+    }
+}
+
+fn is_same(a: &Actor, b: &Actor) -> bool {
+    a.map == b.map && a.position == b.position && a.live == b.live
+}
+
+impl Model {
+    pub(super) fn new(game: &Game) -> Self {
+        let study = Study::new(game);
+        let mut model = Self {
+            game: game.clone(),
+            stakes: Stakes::new(game, &study),
+            study,
+            ground: Ground::default(),
+            is_left_out: Vec::new(),
+            fired: HashSet::new(),
+            surprises: BTreeSet::new(),
+            versions: Vec::new(),
+            version_numbers: HashMap::new(),
+            last_seen: Vec::new(),
+            flag_sets: Vec::new(),
+            flag_set_numbers: HashMap::new(),
+        };
+        let actors = (0..game.state.actors.len()).map(ActorId);
+        model.is_left_out = actors
+            .clone()
+            .map(|actor| model.is_dispensable(actor))
+            .collect();
+        for actor in actors {
+            model.is_left_out[actor.0].then(|| model.game.remove(actor));
+            model.tidy(actor);
+            model.number_of(actor);
+        }
+        model.game.place_party(game.state.map, game.position());
+        model.ground = Ground::new(&model.game, &model.study);
+        model.capture();
+        model
+    }
+
+    /// Before the rules for the start have run.
+    pub(super) fn start(&self) -> Snapshot {
+        let (start, leader) = (&self.game.start, self.game.leader());
+        Snapshot {
+            versions: [].into(),
+            flags: 0,
+            place: (start.map, start.actors[leader.0].position),
+            facing: Some(start.actors[leader.0].facing),
+        }
+    }
+
+    /// What the search has come near and cannot model, a few of each kind.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let near = self
+            .study
+            .doubts
+            .iter()
+            .filter(|(map, _)| map.is_none_or(|map| self.ground.has_reached(map)));
+        let mut doubts: Vec<_> = near
+            .map(|(_, why)| why)
+            .chain(&self.surprises)
+            .chain(&self.ground.doubt)
+            .cloned()
+            .collect();
+        doubts.sort();
+        doubts.dedup_by(|later, first| later.split(',').next() == first.split(',').next());
+        doubts
+    }
+
+    pub(super) fn place(&self) -> Place {
+        (self.game.state.map, self.game.position())
+    }
+
+    /// Takes from an actor all that has no bearing, so that states which differ only in that are one.
+    fn tidy(&mut self, id: ActorId) {
+        let (is_involved, is_of_party, study) = (
+            self.is_involved(id),
+            self.game.party().contains(&id),
+            &self.study,
+        );
+        let actor = &mut self.game.state.actors[id.0];
+        // Whoever moves is met where they start, and a friend who moves is in nobody's way for long.
+        if actor.role.movement.is_some() && !is_of_party {
+            actor.role = Arc::new(Role {
+                movement: None,
+                is_blocking: false,
+                ..Role::clone(&actor.role)
+            });
+        }
+        let mut live = std::mem::take(&mut actor.live);
+        live.inventory.retain(|slot| study.is_item(&slot.name));
+        if is_of_party {
+            (actor.map, actor.position) = (None, Position::ZERO);
+            (!self.stakes.order_matters).then(|| {
+                live.inventory
+                    .sort_by(|a, b| (&a.name, a.amount).cmp(&(&b.name, b.amount)))
+            });
+        }
+        if let Some((_, number, _)) = live.made_from.as_mut().filter(|_| actor.role.is_body_bag) {
+            *number = 0;
+        }
+        actor.live = Live {
+            hp: live.hp,
+            ess: if study.ess_matters {
+                live.ess
+            } else {
+                Amount::ZERO
+            },
+            is_open: live.is_open && (is_involved || actor.role.is_door),
+            is_removed: live.is_removed,
+            inventory: live.inventory,
+            made_from: live.made_from,
+            form: live.form,
+            ..Live::default()
+        };
+    }
+
+    fn number_of(&mut self, id: ActorId) -> u32 {
+        let (actor, versions) = (self.game.actor(id), &mut self.versions);
+        *self
+            .version_numbers
+            .entry(Mark::of(id.0, actor))
+            .or_insert_with(|| {
+                versions.push((id.0, actor.clone()));
+                versions.len() as u32 - 1
+            })
+    }
+
+    /// The state that the game is in, with the leader exactly where it is.
+    pub(super) fn capture(&mut self) -> Snapshot {
+        let (place, facing, placed) = (
+            self.place(),
+            self.game.actor(self.game.leader()).facing,
+            self.is_left_out.len(),
+        );
+        let mut made = self.game.state.actors.split_off(placed);
+        made.retain(|actor| {
+            let is_spent = actor.is_removed
+                || actor.role.is_body_bag
+                    && actor.inventory.is_empty()
+                    && !self.stakes.is_in_range(actor);
+            !is_spent || self.study.involves(&actor.role)
+        });
+        self.game.state.actors.append(&mut made);
+        self.last_seen
+            .resize(self.game.state.actors.len(), u32::MAX);
+        for index in 0..self.last_seen.len() {
+            let known = self.versions.get(self.last_seen[index] as usize);
+            if !known.is_some_and(|(_, known)| is_same(known, &self.game.state.actors[index])) {
+                self.tidy(ActorId(index));
+                self.last_seen[index] = self.number_of(ActorId(index));
+            }
+        }
+        self.stand(place, facing);
+
+        let flags = &mut self.game.state.flags;
+        flags.retain(|name, (_, value)| self.study.is_flag(name) && *value != Datum::from(false));
+        let spelled = flags
+            .iter()
+            .map(|(name, (_, value))| format!("{name}={value};"))
+            .collect();
+        let flags = *self.flag_set_numbers.entry(spelled).or_insert_with(|| {
+            self.flag_sets.push(flags.clone());
+            self.flag_sets.len() as u32 - 1
+        });
+        Snapshot {
+            versions: self
+                .last_seen
+                .iter()
+                .copied()
+                .filter(|version| *version as usize >= placed)
+                .collect(),
+            flags,
+            place,
+            facing: Some(facing),
+        }
+    }
+
+    pub(super) fn load(&mut self, snapshot: &Snapshot) {
+        self.last_seen.clear();
+        self.last_seen.extend(0..self.is_left_out.len() as u32);
+        for version in snapshot.versions.iter() {
+            match self.last_seen.get_mut(self.versions[*version as usize].0) {
+                Some(seen) => *seen = *version,
+                None => self.last_seen.push(*version),
+            }
+        }
+        let state = &mut self.game.state;
+        state.actors.truncate(self.last_seen.len());
+        for (index, version) in self.last_seen.iter().enumerate() {
+            let wanted = &self.versions[*version as usize].1;
+            match state.actors.get_mut(index) {
+                Some(actor) if is_same(actor, wanted) => {}
+                Some(actor) => actor.clone_from(wanted),
+                None => state.actors.push(wanted.clone()),
+            }
+        }
+        state
+            .flags
+            .clone_from(&self.flag_sets[snapshot.flags as usize]);
+        (state.pages, state.battle, state.story) = Default::default();
+        self.stand(snapshot.place, snapshot.facing.unwrap_or_default());
+    }
+
+    pub(super) fn stand(&mut self, (map, at): Place, facing: Direction) {
+        self.game.place_party(map, at);
+        self.game.actor_mut(self.game.leader()).facing = facing;
+    }
+
+    pub(super) fn was_ever_unlocked(&self, actor: ActorId) -> bool {
+        self.versions.iter().any(|(index, version)| {
+            *index == actor.0
+                && self
+                    .game
+                    .locks(actor)
+                    .all(|lock| version.inventory.iter().all(|slot| slot.name != lock.name))
+        })
+    }
+
+    /// How far play has come, to look for a win among the furthest states first. Shoving things about is no advance.
+    pub(super) fn advance(&self, snapshot: &Snapshot) -> usize {
+        let changed = snapshot
+            .versions
+            .iter()
+            .filter(|version| !self.versions[**version as usize].1.role.is_pushable);
+        changed.count() + self.flag_sets[snapshot.flags as usize].len()
+    }
+
+    /// Whether a real game has all that matters as the loaded state has it.
+    pub(super) fn agrees_with(&self, real: &Game) -> bool {
+        let holds_the_same = |holders: &[ActorId]| {
+            let slots = holders.iter().flat_map(|holder| {
+                real.actor(*holder)
+                    .inventory
+                    .iter()
+                    .chain(&self.game.actor(*holder).inventory)
+            });
+            slots
+                .filter(|slot| self.study.is_item(&slot.name))
+                .all(|slot| {
+                    real.amount_held(holders, &slot.name)
+                        == self.game.amount_held(holders, &slot.name)
+                })
+        };
+        let agrees = |actor: ActorId| {
+            let (is, planned) = (real.actor(actor), self.game.actor(actor));
+            is.role.is_hostile
+                || is.role.movement.is_some()
+                || (is.map, is.position) == (planned.map, planned.position)
+                    && (!is.role.is_door || is.is_open == planned.is_open)
+                    && holds_the_same(&[actor])
+        };
+        let kept = (0..self.is_left_out.len())
+            .map(ActorId)
+            .filter(|actor| !self.is_left_out[actor.0] && !real.party().contains(actor));
+        let flags =
+            real.state.flags.iter().filter(|(name, (_, value))| {
+                self.study.is_flag(name) && *value != Datum::from(false)
+            });
+        holds_the_same(real.party())
+            && kept.into_iter().all(agrees)
+            && flags.map(|(name, (_, value))| (name, value)).eq(self
+                .game
+                .state
+                .flags
+                .iter()
+                .map(|(name, (_, value))| (name, value)))
+    }
+}

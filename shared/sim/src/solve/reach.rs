@@ -1,0 +1,490 @@
+//! Where the party can walk in one state and come back from, with nothing changed, and the deeds that lead on from there.
+
+use dungeon_content::Area;
+use dungeon_content::Direction;
+use dungeon_content::rules::{Trigger, Verb};
+
+use super::deed::{Act, Deed};
+use super::ground::Place;
+use super::model::Model;
+use crate::ActorId;
+use crate::story::{Cue, Owner};
+
+/// What comes of stepping onto a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Footing {
+    Plain,
+    Blocked,
+    Eventful,
+    /// Nothing but a journey. One who lands on it can stand there.
+    Portal(Place),
+}
+
+pub(super) struct Reach {
+    /// By node, once it has been asked for.
+    footings: Vec<Option<Footing>>,
+    /// Nodes and the actors on them, in order.
+    occupants: Vec<(usize, ActorId)>,
+    pub(super) nodes: Vec<usize>,
+    is_inside: Vec<bool>,
+    /// Each way through a portal: the cell before it, the way, and the landing.
+    journeys: Vec<(Place, Direction, Place)>,
+    /// Whether the leader stands where any step, even away, has consequences.
+    pub(super) is_pinned: bool,
+}
+
+impl Reach {
+    fn on(&self, node: usize) -> impl Iterator<Item = ActorId> + Clone {
+        let first = self.occupants.partition_point(|(other, _)| *other < node);
+        self.occupants[first..]
+            .iter()
+            .take_while(move |(other, _)| *other == node)
+            .map(|(_, actor)| *actor)
+    }
+}
+
+/// The nodes that can be come to from `start`, by `edges` that are in order.
+fn flood(count: usize, start: usize, edges: &[(usize, usize)]) -> Vec<bool> {
+    let (mut seen, mut open) = (vec![false; count], vec![start]);
+    seen[start] = true;
+    while let Some(node) = open.pop() {
+        let leaving = edges[edges.partition_point(|(from, _)| *from < node)..]
+            .iter()
+            .take_while(|(from, _)| *from == node);
+        open.extend(
+            leaving
+                .map(|(_, to)| *to)
+                .filter(|to| !std::mem::replace(&mut seen[*to], true)),
+        );
+    }
+    seen
+}
+
+impl Model {
+    fn blank_reach(&mut self) -> Reach {
+        self.ground.make_room(&self.game, &self.study);
+        let (count, mut occupants) = (self.ground.nodes.len(), Vec::new());
+        for actor in (0..self.game.state.actors.len())
+            .map(ActorId)
+            .filter(|actor| !self.game.party().contains(actor))
+        {
+            if let Some(map) = self.game.actor(actor).map {
+                occupants.extend(
+                    self.game
+                        .area(actor)
+                        .positions()
+                        .filter_map(|at| Some((self.ground.node_at((map, at))?, actor))),
+                );
+            }
+        }
+        occupants.sort_by_key(|(node, _)| *node);
+        Reach {
+            footings: vec![None; count],
+            occupants,
+            nodes: Vec::new(),
+            is_inside: vec![false; count],
+            journeys: Vec::new(),
+            is_pinned: true,
+        }
+    }
+
+    pub(super) fn survey(&mut self) -> Reach {
+        let (mut reach, place, facing) = (
+            self.blank_reach(),
+            self.place(),
+            self.game.actor(self.game.leader()).facing,
+        );
+        let Some(start) = self.ground.node_at(place) else {
+            return reach;
+        };
+        reach.is_pinned = !self.can_stand(&mut reach, start);
+        (reach.nodes, reach.is_inside[start]) = (vec![start], true);
+        let (mut back, mut next, mut exits) =
+            (Vec::new(), usize::from(reach.is_pinned), Vec::new());
+        while let Some(&node) = reach.nodes.get(next) {
+            next += 1;
+            exits.clear();
+            exits.extend(self.ground.exits(node));
+            for &(from, way, onto) in &exits {
+                let Some((to, landing)) = self.passage(&mut reach, from, onto) else {
+                    continue;
+                };
+                reach
+                    .journeys
+                    .extend(landing.map(|landing| (from, way, landing)));
+                back.push((to, node));
+                if !std::mem::replace(&mut reach.is_inside[to], true) {
+                    reach.nodes.push(to);
+                }
+            }
+        }
+        if !reach.journeys.is_empty() || reach.footings[start] != Some(Footing::Plain) {
+            back.sort_unstable();
+            reach.is_inside = flood(reach.is_inside.len(), start, &back);
+            reach.nodes.retain(|node| reach.is_inside[*node]);
+        }
+        reach
+            .nodes
+            .iter()
+            .for_each(|node| self.ground.nodes[*node].is_reached = true);
+        self.stand(place, facing);
+        reach
+    }
+
+    /// The one cell that stands for all of a reach.
+    pub(super) fn home_of(&self, reach: &Reach) -> Place {
+        reach
+            .nodes
+            .iter()
+            .min()
+            .map_or(self.place(), |node| self.ground.nodes[*node].place)
+    }
+
+    fn can_stand(&mut self, reach: &mut Reach, node: usize) -> bool {
+        matches!(
+            self.footing(reach, node),
+            Footing::Plain | Footing::Portal(_)
+        )
+    }
+
+    /// The node where a step onto `onto` ends, if it changes nothing, and the landing if it is through a portal.
+    pub(super) fn passage(
+        &mut self,
+        reach: &mut Reach,
+        from: Place,
+        onto: usize,
+    ) -> Option<(usize, Option<Place>)> {
+        match self.footing(reach, onto) {
+            Footing::Plain => Some((onto, None)),
+            Footing::Portal(landing) => {
+                let to = self.ground.node_at(landing)?;
+                (self.can_stand(reach, to) && (landing.0 == from.0 || !self.greets(landing)))
+                    .then_some((to, Some(landing)))
+            }
+            _ => None,
+        }
+    }
+
+    fn fires(&self, owner: Owner, trigger: Trigger) -> bool {
+        self.game
+            .find_rule(&Cue::new(owner, trigger))
+            .is_ok_and(|rule| rule.is_some_and(|rule| self.study.matters(&rule.label)))
+    }
+
+    /// Whether coming to that map sets something off.
+    fn greets(&mut self, (map, at): Place) -> bool {
+        if !self.study.has_trigger(&[Trigger::EnterMap]) && !self.stakes.has_pushables() {
+            return false;
+        }
+        self.game.place_party(map, at);
+        let game = &self.game;
+        let mut owners = game
+            .tiles_and_game()
+            .into_iter()
+            .chain(game.actors_here().map(Owner::Actor));
+        self.study.has_trigger(&[Trigger::EnterMap])
+            && owners.any(|owner| self.fires(owner, Trigger::EnterMap))
+            || game.actors_here().any(|plate| {
+                game.role(plate).is_plate
+                    && self.is_involved(plate)
+                    && game.is_weighed_down(plate) != game.actor(plate).is_open
+            })
+    }
+
+    fn footing(&mut self, reach: &mut Reach, node: usize) -> Footing {
+        let footing = reach.footings[node].unwrap_or_else(|| self.work_out_footing(reach, node));
+        *reach.footings[node].insert(footing)
+    }
+
+    fn work_out_footing(&mut self, reach: &Reach, node: usize) -> Footing {
+        let ((map, at), actors) = (self.ground.nodes[node].place, reach.on(node));
+        if !self.ground.nodes[node].is_cut {
+            return Footing::Plain;
+        } else if self.ground.nodes[node].is_wall
+            || actors.clone().any(|actor| self.game.blocks(actor))
+        {
+            return Footing::Blocked;
+        }
+        if self.study.has_trigger(&[Trigger::Step, Trigger::Enter]) {
+            self.game.place_party(map, at);
+            let mut owners = actors
+                .clone()
+                .map(Owner::Actor)
+                .chain(self.game.tiles_in(Area::between(at, at)))
+                .chain([Owner::Game]);
+            if owners.any(|owner| {
+                self.fires(owner, Trigger::Step)
+                    || owner.actor().is_some() && self.fires(owner, Trigger::Enter)
+            }) {
+                return Footing::Eventful;
+            }
+        }
+        let is_plate =
+            |actor: ActorId| self.game.role(actor).is_plate && !self.game.role(actor).is_heavy;
+        let unlocked = actors
+            .clone()
+            .filter(|actor| !self.game.is_locked(*actor))
+            .map(|actor| self.game.role(actor));
+        let mut portals = unlocked.clone().filter_map(|role| role.portal);
+        match (portals.next(), portals.next()) {
+            _ if actors.clone().any(is_plate)
+                || unlocked.clone().any(|role| role.is_pickup || role.is_goal) =>
+            {
+                Footing::Eventful
+            }
+            (Some(_), Some(_)) => Footing::Eventful,
+            (Some(landing), None) => Footing::Portal(landing),
+            (None, _) => Footing::Plain,
+        }
+    }
+
+    /// Each with the actor that it is about, if it is about just one.
+    pub(super) fn deeds(&mut self, reach: &mut Reach) -> Vec<(Deed, Option<ActorId>)> {
+        let (place, facing, mut deeds) = (
+            self.place(),
+            self.game.actor(self.game.leader()).facing,
+            Vec::new(),
+        );
+        let mut tried = Vec::new();
+        if reach.nodes.is_empty() {
+            deeds.extend(Direction::ALL.map(|way| {
+                (
+                    Deed {
+                        stand: place,
+                        act: Act::Step(way),
+                    },
+                    None,
+                )
+            }));
+        }
+        for node in reach.nodes.clone() {
+            let is_plain = self.footing(reach, node) == Footing::Plain;
+            let only = |reach: &Reach, node| {
+                reach
+                    .on(node)
+                    .next()
+                    .filter(|_| is_plain && reach.on(node).count() == 1)
+            };
+            let answers = |model: &Self, reach: &Reach, node: usize| {
+                model.ground.nodes[node].answers
+                    || reach.on(node).any(|actor| model.is_worth_a_try(actor))
+            };
+            deeds.extend(answers(self, reach, node).then(|| {
+                (
+                    Deed {
+                        stand: self.ground.nodes[node].place,
+                        act: Act::Underfoot,
+                    },
+                    only(reach, node),
+                )
+            }));
+            for (stand, way, onto) in self.ground.exits(node).collect::<Vec<_>>() {
+                let (footing, about) = (self.footing(reach, onto), only(reach, onto));
+                // It comes to the same from any side, unless the side decides where it goes or who joins in.
+                let is_sideless = |actor: &ActorId| {
+                    !self.study.reads_position
+                        && !self.game.role(*actor).is_pushable
+                        && !self.game.role(*actor).is_hostile
+                };
+                if footing == Footing::Blocked {
+                    let sideless = about.filter(is_sideless);
+                    if sideless.is_none_or(|actor| !tried.contains(&actor))
+                        && answers(self, reach, onto)
+                    {
+                        tried.extend(sideless);
+                        deeds.push((
+                            Deed {
+                                stand,
+                                act: Act::Step(way),
+                            },
+                            about,
+                        ));
+                    }
+                    continue;
+                }
+                let leads_out = reach.is_pinned
+                    || self
+                        .passage(reach, stand, onto)
+                        .is_none_or(|(to, _)| !reach.is_inside[to]);
+                deeds.extend(leads_out.then_some((
+                    Deed {
+                        stand,
+                        act: Act::Step(way),
+                    },
+                    about,
+                )));
+                if (leads_out || footing != Footing::Plain || self.study.reads_position)
+                    && answers(self, reach, onto)
+                {
+                    let behind = (stand.0, stand.1 - way.offset());
+                    let is_inside = |from: &Place| {
+                        self.ground
+                            .node_at(*from)
+                            .is_some_and(|node| reach.is_inside[node])
+                    };
+                    let by_portal = reach
+                        .journeys
+                        .iter()
+                        .filter(|(_, taken, landing)| (*taken, *landing) == (way, stand))
+                        .map(|(from, ..)| *from);
+                    let run_up = is_plain
+                        .then_some(behind)
+                        .into_iter()
+                        .chain(by_portal)
+                        .find(is_inside);
+                    deeds.extend(
+                        (run_up.is_some() || reach.is_pinned && facing == way).then_some((
+                            Deed {
+                                stand,
+                                act: Act::Confirm(way, run_up),
+                            },
+                            None,
+                        )),
+                    );
+                }
+            }
+        }
+        if self.study.has_trigger(&[Trigger::Use]) {
+            let stands: Vec<_> = match self.study.reads_position && !reach.is_pinned {
+                true => reach
+                    .nodes
+                    .iter()
+                    .map(|node| self.ground.nodes[*node].place)
+                    .collect(),
+                false => vec![place],
+            };
+            for stand in stands {
+                self.game.place_party(stand.0, stand.1);
+                let carried = self.game.party().iter().flat_map(|member| {
+                    self.game
+                        .actor(*member)
+                        .inventory
+                        .iter()
+                        .map(|slot| (*member, slot.name.clone()))
+                });
+                let usable = carried.filter(|(member, item)| {
+                    self.game.use_cue(*member, &Some(item.clone())).is_some()
+                });
+                deeds.extend(usable.map(|(member, item)| {
+                    (
+                        Deed {
+                            stand,
+                            act: Act::Use(member, item),
+                        },
+                        None,
+                    )
+                }));
+            }
+        }
+        self.stand(place, facing);
+        deeds
+    }
+
+    /// Whether play could ever take the party where it cannot get back to something that it passed by.
+    pub(super) fn can_cut_off(&mut self) -> bool {
+        self.load(&self.start());
+        let rearranges = self.study.has_verb(&[
+            Verb::Close,
+            Verb::Teleport,
+            Verb::Spawn,
+            Verb::Become,
+            Verb::Move,
+            Verb::Remove,
+        ]);
+        if rearranges
+            || self.stakes.has_pushables()
+            || self
+                .study
+                .has_trigger(&[Trigger::Step, Trigger::Enter, Trigger::EnterMap])
+        {
+            return true;
+        }
+        let (reach, game, ground) = (self.blank_reach(), &self.game, &self.ground);
+        let Some(start) = ground.node_at(self.place()) else {
+            return true;
+        };
+        let gates: Vec<_> = (0..game.state.actors.len())
+            .map(ActorId)
+            .filter(|actor| game.actor(*actor).map.is_some() && game.blocks(*actor))
+            .collect();
+        let is_tricky = |(_, actor): &(usize, ActorId)| {
+            game.role(*actor).portal.is_some() && game.is_locked(*actor)
+                || game.role(*actor).is_pickup && game.role(*actor).portal.is_some()
+        };
+        if reach.occupants.iter().any(is_tricky) || reach.on(start).any(|actor| game.blocks(actor))
+        {
+            return true;
+        }
+        // Each step: from where, onto what, and where it ends.
+        let mut steps = Vec::new();
+        for node in 0..ground.nodes.len() {
+            for (.., onto) in ground
+                .exits(node)
+                .filter(|(.., onto)| !ground.nodes[*onto].is_wall)
+            {
+                let landing = reach
+                    .on(onto)
+                    .find_map(|actor| game.role(actor).portal)
+                    .map(|landing| ground.node_at(landing));
+                // One who lands on a shut door can step off it, and not back.
+                let is_footing = |to: &usize| {
+                    landing.is_none() || !reach.on(*to).any(|actor| game.blocks(actor))
+                };
+                let Some(to) = landing.unwrap_or(Some(onto)).filter(is_footing) else {
+                    return true;
+                };
+                steps.push((node, onto, to));
+            }
+        }
+        let walk = |from: usize, is_shut: &dyn Fn(ActorId) -> bool| {
+            let is_open = |node| {
+                !reach
+                    .on(node)
+                    .any(|actor| game.blocks(actor) && is_shut(actor) || game.role(actor).is_goal)
+            };
+            let edges: Vec<_> = steps
+                .iter()
+                .filter(|(_, onto, _)| is_open(*onto))
+                .map(|(from, _, to)| (*from, *to))
+                .collect();
+            flood(ground.nodes.len(), from, &edges)
+        };
+        let is_journey = |(_, onto, to): &&(usize, usize, usize)| {
+            onto != to
+                || reach
+                    .on(*onto)
+                    .any(|actor| game.role(actor).portal.is_some())
+        };
+        let journeys: Vec<_> = steps.iter().filter(is_journey).collect();
+        if journeys.is_empty() || (journeys.len() + gates.len()) * steps.len() > MOST_STEPS_CHECKED
+        {
+            return !journeys.is_empty();
+        }
+        // The way back may count on a gate only if the party cannot have come so far without opening it.
+        let can_open = |gate: ActorId| game.role(gate).is_door || game.role(gate).is_hostile;
+        let anywhere = walk(start, &|gate| !can_open(gate));
+        let without: Vec<_> = gates
+            .iter()
+            .filter(|gate| can_open(**gate))
+            .map(|gate| {
+                (
+                    *gate,
+                    walk(start, &|other| other == *gate || !can_open(other)),
+                )
+            })
+            .collect();
+        journeys
+            .iter()
+            .filter(|(from, ..)| anywhere[*from])
+            .any(|(from, _, to)| {
+                !walk(*to, &|gate| {
+                    !without
+                        .iter()
+                        .any(|(needed, reached)| *needed == gate && !reached[*from])
+                })[*from]
+            })
+    }
+}
+
+/// Beyond this the check costs more than the search that it might save.
+const MOST_STEPS_CHECKED: usize = 20_000_000;

@@ -1,0 +1,300 @@
+//! Which actors the search can leave out, which are worth a try, and which deeds can never do harm.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use dungeon_content::conditions::battle;
+use dungeon_content::rules::{Trigger, Verb};
+use dungeon_content::{Ability, AbilityKind, Amount, Area, Column, Direction, same_name};
+
+use super::ground::Place;
+use super::model::Model;
+use super::study::Study;
+use crate::state::Actor;
+use crate::{ActorId, Game};
+
+/// Past this many cells, a Pushable is taken to go anywhere.
+const LARGEST_RANGE: usize = 100_000;
+
+pub(super) struct Stakes {
+    /// For each actor of the content, whether a rule that matters involves it.
+    is_involved: Vec<bool>,
+    /// The cells that something could be pushed to. `None` is all of them.
+    range: Option<HashSet<Place>>,
+    /// Items that it is never wrong to take, and locks that it is never wrong to turn a key in.
+    harmless: HashSet<Arc<str>>,
+    /// Whether some lock has two kinds of key, so that the order of the party's slots says which is spent.
+    pub(super) order_matters: bool,
+}
+
+impl Stakes {
+    pub(super) fn new(game: &Game, study: &Study) -> Self {
+        let abilities = &game.content().abilities().rows;
+        let mut stakes = Self {
+            is_involved: game
+                .world
+                .actors
+                .iter()
+                .map(|role| study.involves(role))
+                .collect(),
+            range: push_range(game, study),
+            harmless: HashSet::new(),
+            order_matters: false,
+        };
+        let is_plain = |ability: &&Arc<Ability>| {
+            !matches!(ability.kind(), AbilityKind::Key | AbilityKind::Lock)
+                && !study.asks_about(ability.name())
+        };
+        stakes.harmless.extend(
+            abilities
+                .iter()
+                .filter(is_plain)
+                .map(|ability| ability.name().into()),
+        );
+        for lock in abilities
+            .iter()
+            .filter(|ability| ability.kind() == AbilityKind::Lock)
+        {
+            let keys: Vec<_> = abilities
+                .iter()
+                .filter(|key| {
+                    key.kind() == AbilityKind::Key
+                        && same_name(key.cell(Column::Opens), lock.name())
+                })
+                .collect();
+            stakes.order_matters |= keys.len() > 1;
+            if let [key] = keys[..]
+                && !study.asks_about(key.name())
+                && !study.asks_about(lock.name())
+            {
+                stakes.judge_key(game, study, key, lock.name());
+            }
+        }
+        stakes
+    }
+
+    /// A key is safe to take unless parts of it could be spread over several locks, and safe to turn if it has no other use.
+    fn judge_key(&mut self, game: &Game, study: &Study, key: &Ability, lock: &str) {
+        let in_play = || {
+            (0..game.state.actors.len())
+                .map(ActorId)
+                .filter(|actor| game.actor(*actor).map.is_some() || self.is_involved[actor.0])
+        };
+        let holders: Vec<_> = in_play()
+            .filter(|actor| !game.amount_held(&[*actor], lock).is_zero())
+            .collect();
+        let may_multiply =
+            study.has_verb(&[Verb::Give, Verb::Spawn]) && is_made_by_rules(game, key.name(), lock);
+        let is_for_sale = study.ess_matters && !key.value().is_zero();
+        let is_whole = |amount: Amount| Amount::whole(amount.shown() as u32) == amount;
+        let is_simple =
+            |actor: &ActorId| game.locks(*actor).map(|lock| lock.amount).eq([Amount::ONE]);
+        let has_one_use = key.depletion().is_zero()
+            || key.depletion() == Amount::ONE
+                && holders.len() <= 1
+                && !may_multiply
+                && !is_for_sale;
+        let stays_whole = key.depletion() == Amount::ONE
+            && !may_multiply
+            && holders.iter().all(is_simple)
+            && in_play().all(|actor| is_whole(game.amount_held(&[actor], key.name())));
+        self.harmless
+            .extend((has_one_use || stays_whole).then(|| key.name().into()));
+        self.harmless.extend(has_one_use.then(|| lock.into()));
+    }
+
+    pub(super) fn is_in_range(&self, actor: &Actor) -> bool {
+        let mut cells = Area::new(actor.position, actor.role.size).positions();
+        actor.map.is_some_and(|map| {
+            self.range
+                .as_ref()
+                .is_none_or(|range| !range.is_empty() && cells.any(|at| range.contains(&(map, at))))
+        })
+    }
+
+    pub(super) fn has_pushables(&self) -> bool {
+        self.range.as_ref().is_none_or(|range| !range.is_empty())
+    }
+}
+
+/// Whether a rule gives the key or the lock, or could spawn something that holds one.
+fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
+    let tiles = game
+        .world
+        .maps
+        .iter()
+        .flat_map(|terrain| terrain.tile_rules.iter().flatten());
+    let mut rules = game
+        .world
+        .actors
+        .iter()
+        .flat_map(|role| &role.rules)
+        .chain(&game.world.rules)
+        .chain(tiles);
+    rules.any(|rule| {
+        let mut makes = false;
+        super::study::each_block(&rule.block, &mut |block| {
+            let is_it = |name: &String| same_name(name, key) || same_name(name, lock);
+            makes |= block.verb == Verb::Spawn
+                || block.verb == Verb::Give && block.name(block.main()).is_some_and(is_it);
+        });
+        makes
+    })
+}
+
+/// By the walls alone.
+fn push_range(game: &Game, study: &Study) -> Option<HashSet<Place>> {
+    let mut range = HashSet::new();
+    let is_rearranged = study.has_verb(&[Verb::Spawn, Verb::Become]);
+    for block in game
+        .state
+        .actors
+        .iter()
+        .filter(|actor| actor.role.is_pushable)
+    {
+        if is_rearranged && block.map.is_none()
+            || study.involves(&block.role) && study.has_verb(&[Verb::Teleport, Verb::Move])
+        {
+            return None;
+        }
+        let Some(map) = block.map else { continue };
+        let (terrain, size) = (game.world.terrain(map), block.role.size);
+        let (mut seen, mut open) = (HashSet::from([block.position]), vec![block.position]);
+        while let Some(at) = open.pop() {
+            range.extend(Area::new(at, size).positions().map(|cell| (map, cell)));
+            for way in Direction::ALL {
+                let has_footing = Area::new(at - way.offset(), size)
+                    .positions()
+                    .any(|cell| !Area::new(at, size).contains(cell) && !terrain.blocks(cell));
+                let fits = !Area::new(at.step(way), size)
+                    .positions()
+                    .any(|cell| terrain.blocks(cell));
+                open.extend(
+                    (has_footing && fits && seen.insert(at.step(way))).then_some(at.step(way)),
+                );
+            }
+            if range.len() > LARGEST_RANGE {
+                return None;
+            }
+        }
+    }
+    Some(range)
+}
+
+impl Model {
+    pub(super) fn is_involved(&self, actor: ActorId) -> bool {
+        let live = self.game.actor(actor);
+        let known = self
+            .stakes
+            .is_involved
+            .get(actor.0)
+            .filter(|_| live.form.is_none());
+        known
+            .copied()
+            .unwrap_or_else(|| self.study.involves(&live.role))
+    }
+
+    /// Whether it has a part to play, beyond standing in the way.
+    pub(super) fn has_a_part(&self, actor: ActorId) -> bool {
+        let (live, role) = (self.game.actor(actor), self.game.role(actor));
+        let has_wealth =
+            self.study.ess_matters && (!live.ess.is_zero() || role.trades && !role.is_free);
+        self.is_involved(actor)
+            || role.is_goal
+            || role.portal.is_some()
+            || role.is_pushable
+            || has_wealth
+            || live
+                .inventory
+                .iter()
+                .any(|slot| self.study.is_item(&slot.name))
+    }
+
+    /// Whether the party can get past it at any time, and gains nothing by that. In the way of a Pushable, it may be
+    /// out of the party's reach.
+    pub(super) fn is_dispensable(&self, actor: ActorId) -> bool {
+        let (game, role) = (&self.game, self.game.role(actor));
+        let is_in_range = self.stakes.is_in_range(game.actor(actor));
+        match () {
+            _ if game.party().contains(&actor)
+                || game.actor(actor).map.is_none()
+                || self.has_a_part(actor) =>
+            {
+                false
+            }
+            _ if role.movement.is_some() => true,
+            _ if role.is_hostile => {
+                !game.is_real_time()
+                    && !is_in_range
+                    && !self.allies_of(actor).any(|ally| {
+                        self.has_a_part(ally) || self.stakes.is_in_range(game.actor(ally))
+                    })
+            }
+            _ if role.is_door && !role.is_sealed
+                || !role.is_blocking && (role.is_pickup || role.is_body_bag) =>
+            {
+                !is_in_range
+            }
+            _ => !role.is_blocking,
+        }
+    }
+
+    /// The enemies that could join its battle.
+    fn allies_of(&self, enemy: ActorId) -> impl Iterator<Item = ActorId> {
+        let (game, own) = (&self.game, self.game.actor(enemy));
+        let reach =
+            game.count(&battle::JOIN_RADIUS) + own.role.size.width + own.role.size.height - 1;
+        let joins = move |other: &Actor| {
+            other.role.is_hostile
+                && other.map == own.map
+                && Area::new(other.position, other.role.size)
+                    .positions()
+                    .any(|at| at.distance(own.position) <= reach)
+        };
+        (0..game.state.actors.len())
+            .map(ActorId)
+            .filter(move |other| *other != enemy && joins(game.actor(*other)))
+    }
+
+    /// Whether walking into it, or pressing confirm at it, might change something.
+    pub(super) fn is_worth_a_try(&self, actor: ActorId) -> bool {
+        let (game, study) = (&self.game, &self.study);
+        let (live, role) = (game.actor(actor), game.role(actor));
+        let is_involved = self.is_involved(actor);
+        if is_involved
+            && [&role.rules, &game.world.rules]
+                .iter()
+                .any(|rules| study.has_rule(rules, &[Trigger::Interact]))
+        {
+            return true;
+        } else if game.is_locked(actor) {
+            return game.fitting_key(actor).is_some();
+        }
+        let has_business = is_involved
+            || role.is_body_bag
+            || !live.inventory.is_empty()
+            || study.ess_matters && (!role.is_free || !live.ess.is_zero());
+        role.is_goal
+            || role.is_pushable
+            || role.is_hostile && !game.is_real_time()
+            || role.is_door && !role.is_sealed && !live.is_open
+            || (role.trades || role.is_free) && has_business
+    }
+
+    /// Whether dealing with it now loses nothing that leaving it would keep.
+    pub(super) fn is_harmless(&self, actor: ActorId) -> bool {
+        let (game, live, role) = (&self.game, self.game.actor(actor), self.game.role(actor));
+        let is_safe = |item: &str| self.stakes.harmless.contains(item);
+        if self.is_involved(actor) || role.is_goal || role.portal.is_some() || role.is_pushable {
+            false
+        } else if game.is_locked(actor) {
+            game.locks(actor).all(|lock| is_safe(&lock.name))
+        } else {
+            let is_gift = live.inventory.iter().all(|slot| is_safe(&slot.name))
+                && (live.ess.is_zero() || !self.study.rules_read_ess);
+            is_gift
+                && (role.is_free || !role.trades)
+                && !(role.is_hostile && self.allies_of(actor).next().is_some())
+        }
+    }
+}

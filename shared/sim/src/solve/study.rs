@@ -1,0 +1,428 @@
+//! Which rules, flags and items can have a bearing on winning. It starts from keys, locks and the actions that change
+//! the world, and adds whatever those depend on until there is no more.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use dungeon_content::expression::{Datum, Expression, Function};
+use dungeon_content::property::{Referent, actor};
+use dungeon_content::rules::{Block, Spot, Takes, Trigger, Verb, field};
+use dungeon_content::{AbilityKind, Position, fold};
+
+use crate::Game;
+use crate::story::Rule;
+use crate::world::{MapIndex, Role};
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Study {
+    /// The labels of the rules that matter.
+    rules: HashSet<Arc<str>>,
+    triggers: Vec<Trigger>,
+    verbs: HashSet<Verb>,
+    /// These three hold folded names.
+    flags: HashSet<String>,
+    /// The items that those rules ask about or take.
+    asked_items: HashSet<String>,
+    /// The actors, Granters and Types that they name.
+    names: HashSet<String>,
+    /// Keys, locks, the items that are asked about and, where Ess matters, whatever has a price.
+    items: HashSet<Arc<str>>,
+    /// Whether a name is worked out in play, so that it could be any.
+    names_anything: bool,
+    /// Whether one of the game's own rules that matter answers for every actor.
+    covers_all_actors: bool,
+    pub(super) rules_read_ess: bool,
+    pub(super) ess_matters: bool,
+    pub(super) reads_position: bool,
+    pub(super) can_be_won: bool,
+    /// What is not modelled, with the map that it is confined to.
+    pub(super) doubts: Vec<(Option<MapIndex>, String)>,
+}
+
+/// A list of rules, of which the first that holds runs.
+struct Shelf {
+    rules: Vec<Arc<Rule>>,
+    map: Option<MapIndex>,
+    /// Whether an interaction would do something if no rule took its place.
+    has_default: bool,
+}
+
+pub(super) fn each_block<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Block)) {
+    visit(block);
+    let lists = block
+        .verb
+        .fields()
+        .iter()
+        .filter_map(|field| block.list(field));
+    lists
+        .flat_map(|list| list.iter())
+        .for_each(|inner| each_block(inner, visit));
+}
+
+/// The game with one more actor for each Granter or Type that a rule could bring into play.
+fn with_templates(game: &Game) -> Game {
+    let (mut game, mut made, mut seen) = (game.clone(), HashSet::new(), 0);
+    let tiles = game
+        .world
+        .maps
+        .iter()
+        .flat_map(|terrain| terrain.tile_rules.iter().flatten());
+    let mut rules: Vec<_> = game.world.rules.iter().chain(tiles).cloned().collect();
+    while seen < game.state.actors.len() {
+        rules.extend(
+            game.state.actors[seen..]
+                .iter()
+                .flat_map(|actor| actor.role.rules.clone()),
+        );
+        seen = game.state.actors.len();
+        for rule in std::mem::take(&mut rules) {
+            each_block(&rule.block, &mut |block| {
+                let template = block
+                    .name(block.main())
+                    .filter(|_| matches!(block.verb, Verb::Spawn | Verb::Become));
+                template
+                    .filter(|name| made.insert(fold(name).into_owned()))
+                    .and_then(|name| game.make(name, Position::ZERO));
+            });
+        }
+    }
+    game
+}
+
+impl Study {
+    pub(super) fn new(game: &Game) -> Self {
+        let (game, mut study) = (with_templates(game), Self::default());
+        let (world, mut shelves) = (&game.world, Vec::new());
+        shelves.push(Shelf {
+            rules: world.rules.clone(),
+            map: None,
+            has_default: false,
+        });
+        for (index, terrain) in world.maps.iter().enumerate() {
+            shelves.extend(terrain.tile_rules.iter().map(|rules| Shelf {
+                rules: rules.clone(),
+                map: Some(MapIndex(index)),
+                has_default: false,
+            }));
+        }
+        for actor in &game.state.actors {
+            let role = &actor.role;
+            let shared = world.rules.iter().filter(|rule| {
+                !matches!(
+                    rule.trigger,
+                    Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
+                )
+            });
+            let has_default =
+                role.is_door || role.is_hostile || role.is_goal || role.is_free || role.trades;
+            // A Granter acts only through those who receive it.
+            let is_in_play = actor.map.is_some()
+                || role
+                    .key
+                    .and_then(|key| world.content.actor(key))
+                    .is_none_or(|own| !own.get(&actor::GRANTER));
+            shelves.extend(is_in_play.then(|| Shelf {
+                rules: role.rules.iter().chain(shared).cloned().collect(),
+                map: actor.map.filter(|_| actor.made_from.is_none()),
+                has_default,
+            }));
+            study.can_be_won |= is_in_play && role.is_goal;
+        }
+        shelves.retain(|shelf| !shelf.rules.is_empty());
+
+        loop {
+            let before = study.clone();
+            study.find_items(&game);
+            shelves.iter().for_each(|shelf| study.read_shelf(shelf));
+            if study == before {
+                break;
+            }
+        }
+        study.can_be_won |= study.verbs.contains(&Verb::Win);
+        let is_for_actors = |trigger| {
+            matches!(
+                trigger,
+                Trigger::Interact
+                    | Trigger::Enter
+                    | Trigger::Defeat
+                    | Trigger::Hit
+                    | Trigger::Press
+                    | Trigger::Release
+            )
+        };
+        study.covers_all_actors = world
+            .rules
+            .iter()
+            .any(|rule| study.matters(&rule.label) && is_for_actors(rule.trigger));
+        study.find_doubts(&game, &shelves);
+        study
+    }
+
+    pub(super) fn matters(&self, rule: &str) -> bool {
+        self.rules.contains(rule)
+    }
+
+    pub(super) fn has_rule(&self, rules: &[Arc<Rule>], triggers: &[Trigger]) -> bool {
+        rules
+            .iter()
+            .any(|rule| triggers.contains(&rule.trigger) && self.matters(&rule.label))
+    }
+
+    pub(super) fn has_trigger(&self, triggers: &[Trigger]) -> bool {
+        triggers
+            .iter()
+            .any(|trigger| self.triggers.contains(trigger))
+    }
+
+    pub(super) fn has_verb(&self, verbs: &[Verb]) -> bool {
+        verbs.iter().any(|verb| self.verbs.contains(verb))
+    }
+
+    pub(super) fn is_flag(&self, folded: &str) -> bool {
+        self.flags.contains(folded)
+    }
+
+    /// By the name as the ability table spells it.
+    pub(super) fn is_item(&self, name: &str) -> bool {
+        self.items.contains(name)
+    }
+
+    pub(super) fn asks_about(&self, item: &str) -> bool {
+        self.names_anything
+            || !self.asked_items.is_empty() && self.asked_items.contains(fold(item).as_ref())
+    }
+
+    /// Whether a rule that matters is its own, or names it.
+    pub(super) fn involves(&self, role: &Role) -> bool {
+        let is_named = || {
+            role.templates
+                .iter()
+                .chain([&role.name])
+                .any(|name| self.names.contains(fold(name).as_ref()))
+        };
+        self.names_anything
+            || self.covers_all_actors
+            || role.rules.iter().any(|rule| self.matters(&rule.label))
+            || !self.names.is_empty() && is_named()
+    }
+
+    fn find_items(&mut self, game: &Game) {
+        for ability in &game.content().abilities().rows {
+            let is_goods = self.ess_matters && !ability.value().is_zero();
+            if is_goods
+                || matches!(ability.kind(), AbilityKind::Key | AbilityKind::Lock)
+                || self.asks_about(ability.name())
+            {
+                self.items.insert(ability.name().into());
+            }
+        }
+        let is_dear = |item: &str| {
+            self.is_item(item)
+                && game.world.ability(item).is_some_and(|ability| {
+                    ability.kind() != AbilityKind::Lock && !ability.value().is_zero()
+                })
+        };
+        let mut shops = game
+            .state
+            .actors
+            .iter()
+            .filter(|actor| actor.role.trades && !actor.role.is_free);
+        let has_dear_stock = shops.any(|shop| {
+            shop.inventory.iter().any(|slot| is_dear(&slot.name))
+                || self.involves(&shop.role) && self.has_verb(&[Verb::Give])
+        });
+        self.ess_matters |= self.rules_read_ess || has_dear_stock;
+    }
+
+    /// A rule that does nothing itself still matters if it can take the place of one that does.
+    fn read_shelf(&mut self, shelf: &Shelf) {
+        for (index, rule) in shelf.rules.iter().enumerate() {
+            let mut rivals = shelf.rules[index..]
+                .iter()
+                .filter(|other| other.trigger == rule.trigger);
+            if shelf.has_default && rule.trigger == Trigger::Interact
+                || rivals.any(|other| self.acts(&other.block))
+            {
+                self.rules.insert(rule.label.clone());
+                self.triggers
+                    .extend((!self.triggers.contains(&rule.trigger)).then_some(rule.trigger));
+                each_block(&rule.block, &mut |block| self.read_block(block));
+            }
+        }
+    }
+
+    pub(super) fn acts(&self, rule: &Block) -> bool {
+        let mut acts = false;
+        each_block(rule, &mut |block| acts |= self.changes_something(block));
+        acts
+    }
+
+    fn changes_something(&self, block: &Block) -> bool {
+        let name = || fold(block.name(block.main()).map_or("", String::as_str));
+        match block.verb {
+            Verb::Set => self.flags.contains(name().as_ref()),
+            Verb::Give => self.items.iter().any(|item| fold(item) == name()),
+            Verb::Earn => self.ess_matters,
+            Verb::Win
+            | Verb::Lose
+            | Verb::Take
+            | Verb::Pay
+            | Verb::Hurt
+            | Verb::Open
+            | Verb::Close
+            | Verb::Remove => true,
+            Verb::Spawn | Verb::Become | Verb::Teleport | Verb::Move => true,
+            _ => false,
+        }
+    }
+
+    fn read_block(&mut self, block: &Block) {
+        let steers = matches!(block.verb, Verb::When | Verb::Text | Verb::If | Verb::While);
+        // These two can fail, and so end the rule, for want of the actor that they name.
+        if !steers
+            && !self.changes_something(block)
+            && !matches!(block.verb, Verb::Camera | Verb::Give)
+        {
+            return;
+        }
+        self.verbs.insert(block.verb);
+        self.rules_read_ess |= block.verb == Verb::Pay;
+        self.reads_position |= matches!(block.verb, Verb::Spawn | Verb::Move)
+            || block.verb == Verb::Teleport && block.name(&field::OR_LEADER).is_some();
+        for field in block.verb.fields() {
+            block
+                .expression(field)
+                .into_iter()
+                .for_each(|expression| self.read_expression(expression));
+            match (field.takes, block.name(field), block.spot(field)) {
+                (Takes::Reference(Referent::Ability), Some(item), _)
+                    if block.verb != Verb::Give =>
+                {
+                    _ = self.asked_items.insert(fold(item).into_owned())
+                }
+                (Takes::Reference(Referent::Actor), Some(name), _)
+                | (_, _, Some(Spot::Actor(name))) => self.name(name),
+                _ => {}
+            }
+        }
+    }
+
+    /// One that was made in play, such as `Rat~2`, stands for all of its kind.
+    fn name(&mut self, name: &str) {
+        self.names.extend(
+            [name, name.split('~').next().unwrap_or(name)].map(|name| fold(name).into_owned()),
+        );
+    }
+
+    fn read_expression(&mut self, expression: &Expression) {
+        match expression {
+            Expression::Literal(_) => {}
+            Expression::Name(name) => match fold(name).as_ref() {
+                "x" | "y" | "map" => self.reads_position = true,
+                "ess" => self.rules_read_ess = true,
+                flag => _ = self.flags.insert(flag.to_owned()),
+            },
+            Expression::Not(inner) => self.read_expression(inner),
+            Expression::Chain(first, rest) => rest
+                .iter()
+                .map(|(_, operand)| operand)
+                .chain([&**first])
+                .for_each(|operand| self.read_expression(operand)),
+            Expression::Call(function, arguments) => {
+                // Reading hit points depends on fights as much as Hurt does.
+                self.verbs
+                    .extend((*function == Function::Hp).then_some(Verb::Hurt));
+                self.reads_position |= *function == Function::Count;
+                for (argument, referent) in arguments.iter().zip(function.arguments()) {
+                    match (argument, referent) {
+                        (Expression::Literal(Datum::Text(item)), Referent::Ability) => {
+                            _ = self.asked_items.insert(fold(item).into_owned())
+                        }
+                        (Expression::Literal(Datum::Text(name)), _) => self.name(name),
+                        (Expression::Name(name), _)
+                            if ["self", "leader"].contains(&fold(name).as_ref()) => {}
+                        _ => {
+                            self.names_anything = true;
+                            self.read_expression(argument);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn find_doubts(&mut self, game: &Game, shelves: &[Shelf]) {
+        let is_fixed = !self.has_verb(&[Verb::Teleport]);
+        let mut doubts = Vec::new();
+        for (shelf, rule) in shelves
+            .iter()
+            .flat_map(|shelf| shelf.rules.iter().map(move |rule| (shelf, rule)))
+            .filter(|(_, rule)| self.acts(&rule.block))
+        {
+            let why = match rule.trigger {
+                Trigger::Timer => "Timers are not modelled",
+                Trigger::Hit => "Single blows are not modelled",
+                _ => continue,
+            };
+            doubts.push((
+                shelf.map.filter(|_| is_fixed),
+                format!("{why}, and {} runs on one", rule.label),
+            ));
+        }
+        let has_enemies = game
+            .state
+            .actors
+            .iter()
+            .any(|actor| actor.role.is_hostile && actor.map.is_some());
+        let has_field_abilities = game
+            .content()
+            .abilities()
+            .rows
+            .iter()
+            .any(|ability| game.is_field_ability(ability));
+        let party_falls = game
+            .party()
+            .iter()
+            .any(|member| self.has_rule(&game.role(*member).rules, &[Trigger::Defeat]));
+        let carries_weight = |role: &Role| {
+            role.movement.is_some()
+                && (role.is_pushable
+                    || role.portal.is_some()
+                    || role.is_plate
+                    || role.is_pickup
+                    || role.is_pullable)
+        };
+        let general = [
+            (
+                game.is_real_time() && (has_enemies || has_field_abilities),
+                "Real-time fights and field abilities are not modelled",
+            ),
+            (
+                self.has_verb(&[Verb::Hurt]),
+                "A rule takes or reads hit points, and what fights and healing do to those is not modelled",
+            ),
+            (
+                party_falls,
+                "A rule runs when one of the party falls, and lost fights are not modelled",
+            ),
+            (
+                game.role(game.leader()).size != dungeon_content::Size::ONE,
+                "A leader who is larger than one cell is not modelled",
+            ),
+            (
+                game.state
+                    .actors
+                    .iter()
+                    .any(|actor| actor.map.is_some() && carries_weight(&actor.role)),
+                "A Pickup, Portal, Plate or Pushable that moves by itself is not modelled",
+            ),
+        ];
+        doubts.extend(
+            general
+                .into_iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, why)| (None, why.to_owned())),
+        );
+        self.doubts = doubts;
+    }
+}

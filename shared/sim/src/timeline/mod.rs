@@ -1,0 +1,273 @@
+//! A run that can be rewound. It keeps what reached the game from outside, and a bounded number of snapshots; any other
+//! moment is played again from the snapshot before it.
+
+mod log;
+mod record;
+
+use std::collections::VecDeque;
+
+use dungeon_content::Content;
+use dungeon_content::conditions::playtesting;
+use dungeon_content::expression::{Datum, is_flag_name};
+
+pub(crate) use log::describe;
+pub use log::{Entry, EntryKind};
+
+use crate::state::Actor;
+use crate::{Event, Game, Input, Setup, StartError, TICKS_PER_SECOND};
+use log::Log;
+
+/// Between snapshots, until memory runs short.
+const LEAST_SPACING: u64 = 60;
+const MOST_SNAPSHOTS: usize = 1024;
+
+/// Its moments count the ticks since it began, which a restart of the game does not reset.
+#[derive(Clone)]
+pub struct Timeline {
+    game: Game,
+    setup: Setup,
+    moment: u64,
+    /// The last moment that there are inputs for.
+    end: u64,
+    /// The last one that has been played on the level as it is, so that the log and the snapshots reach that far.
+    played: u64,
+    /// Each comes after the tick of its moment.
+    happenings: Vec<(u64, Happening)>,
+    /// The first of those that `game` has not had.
+    next: usize,
+    snapshots: VecDeque<(u64, Game)>,
+    spacing: u64,
+    log: Log,
+}
+
+/// Something that reaches a game from outside.
+#[derive(Clone)]
+pub(crate) enum Happening {
+    /// For the next tick.
+    Input(Input),
+    /// A script's walk to an actor.
+    Follow(String),
+    Edit(Content),
+    Flag(String, Datum),
+}
+
+impl Timeline {
+    /// Of a game that has just started.
+    pub fn new(game: Game) -> Self {
+        let setup = Setup {
+            seed: game.state.seed,
+            is_from_title: game.mode() == crate::Mode::Title,
+            ..Setup::default()
+        };
+        Self::of(game, setup, Vec::new(), 0)
+    }
+
+    pub(crate) fn of(
+        game: Game,
+        setup: Setup,
+        happenings: Vec<(u64, Happening)>,
+        end: u64,
+    ) -> Self {
+        let snapshots = [(0, game.clone())].into();
+        Self {
+            game,
+            setup,
+            moment: 0,
+            end,
+            played: 0,
+            happenings,
+            next: 0,
+            snapshots,
+            spacing: LEAST_SPACING,
+            log: Log::default(),
+        }
+    }
+
+    /// As it is at [`Self::moment`].
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn moment(&self) -> u64 {
+        self.moment
+    }
+
+    /// The moments that it can go to.
+    pub fn span(&self) -> std::ops::RangeInclusive<u64> {
+        self.snapshots.front().map_or(0, |(moment, _)| *moment)..=self.end
+    }
+
+    /// Whether it is at its end, where the player's inputs count.
+    pub fn is_live(&self) -> bool {
+        self.moment == self.end
+    }
+
+    /// The latest events and rules, the oldest first.
+    pub fn log(&self) -> &VecDeque<Entry> {
+        &self.log.entries
+    }
+
+    /// The entries that are worth a mark on a timeline. They reach further back than the log.
+    pub fn marks(&self) -> &VecDeque<Entry> {
+        &self.log.marks
+    }
+
+    pub fn snapshot_count(&self) -> usize {
+        self.snapshots.len()
+    }
+
+    /// Advances by a tick: with `inputs` if it is live, and else with those that came then.
+    pub fn tick(&mut self, inputs: &[Input]) -> &[Event] {
+        if self.is_live() {
+            self.happenings.extend(
+                inputs
+                    .iter()
+                    .map(|input| (self.moment, Happening::Input(*input))),
+            );
+            self.end += 1;
+        }
+        let inputs = self.catch_up();
+        self.game.tick(&inputs);
+        self.moment += 1;
+        if self.moment > self.played {
+            self.played = self.moment;
+            self.log.note_tick(self.moment, &self.game);
+            self.moment
+                .is_multiple_of(self.spacing)
+                .then(|| self.take_snapshot());
+        }
+        &self.game.events
+    }
+
+    /// Lets all of this moment happen, and gives the inputs of the next tick.
+    fn catch_up(&mut self) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        while let Some((_, happening)) = self
+            .happenings
+            .get(self.next)
+            .filter(|(moment, _)| *moment == self.moment)
+        {
+            inputs.extend(happening.apply(&mut self.game));
+            self.next += 1;
+        }
+        inputs
+    }
+
+    /// Goes to the state that a moment's tick left, or to the nearest moment in its span.
+    pub fn seek(&mut self, moment: u64) {
+        let moment = moment.clamp(*self.span().start(), self.end);
+        let before = self
+            .snapshots
+            .partition_point(|(taken, _)| *taken <= moment);
+        let (taken, game) = &self.snapshots[before - 1];
+        if moment < self.moment || *taken > self.moment {
+            (self.moment, self.game) = (*taken, game.clone());
+            self.next = self.happenings.partition_point(|(at, _)| at < taken);
+        }
+        while self.moment < moment {
+            self.tick(&[]);
+        }
+        self.is_live().then(|| self.catch_up());
+    }
+
+    /// Forgets all that came after this moment, so that the player has the controls.
+    pub fn take_over(&mut self) {
+        self.happenings.truncate(self.next);
+        self.end = self.moment;
+        self.forget_outcome();
+    }
+
+    /// Puts the edited level in place from this moment on. Inputs that came later stay, and are played on it.
+    pub fn edit(&mut self, content: &Content) -> Result<(), StartError> {
+        self.game.edit(content)?;
+        let later = self.happenings.split_off(self.next);
+        self.happenings.extend(
+            later
+                .into_iter()
+                .filter(|(_, happening)| !matches!(happening, Happening::Edit(_))),
+        );
+        self.intervene(
+            Happening::Edit(content.clone()),
+            "The level was edited".to_owned(),
+        );
+        Ok(())
+    }
+
+    /// Gives a flag the value of an expression, from this moment on.
+    pub fn set_flag(&mut self, name: &str, expression: &str) -> Result<(), String> {
+        if !is_flag_name(name) {
+            return Err(format!("{name} cannot name a flag"));
+        }
+        let value = self.game.evaluate(expression)?;
+        self.game.set_flag(name, value.clone());
+        self.intervene(
+            Happening::Flag(name.to_owned(), value.clone()),
+            format!("{name} was set to {value} by hand"),
+        );
+        Ok(())
+    }
+
+    /// Keeps something that the game has just had.
+    fn intervene(&mut self, happening: Happening, text: String) {
+        self.happenings.insert(self.next, (self.moment, happening));
+        self.next += 1;
+        self.forget_outcome();
+        self.log.note(self.moment, EntryKind::Edit, text);
+    }
+
+    fn forget_outcome(&mut self) {
+        self.played = self.moment;
+        self.snapshots.retain(|(taken, _)| *taken <= self.moment);
+        self.log.forget_after(self.moment);
+    }
+
+    /// When there are too many, every other one goes. What is older than the timeline reaches goes with its inputs.
+    fn take_snapshot(&mut self) {
+        self.snapshots.push_back((self.moment, self.game.clone()));
+        // An actor's slots and names take about as much again as the actor.
+        let bytes = 2 * size_of::<Actor>() * self.game.state.actors.len().max(1);
+        let most = ((self.game.count(&playtesting::REWIND_MEMORY) as usize) << 20) / bytes;
+        if self.snapshots.len() > most.clamp(4, MOST_SNAPSHOTS) {
+            let first = *self.span().start();
+            self.spacing *= 2;
+            self.snapshots
+                .retain(|(taken, _)| *taken == first || taken.is_multiple_of(self.spacing));
+        }
+        let reach =
+            u64::from(self.game.count(&playtesting::REWIND_MINUTES) * 60 * TICKS_PER_SECOND);
+        while self
+            .snapshots
+            .get(1)
+            .is_some_and(|(second, _)| second + reach <= self.moment)
+        {
+            self.snapshots.pop_front();
+        }
+        let first = *self.span().start();
+        self.next -= self
+            .happenings
+            .drain(..self.happenings.partition_point(|(at, _)| *at < first))
+            .count();
+    }
+}
+
+impl Happening {
+    /// An input is given back, for the tick.
+    fn apply(&self, game: &mut Game) -> Option<Input> {
+        match self {
+            Self::Input(input) => return Some(*input),
+            Self::Follow(name) => {
+                game.begin();
+                let actor = game
+                    .actor_named(name)
+                    .filter(|actor| game.actor(*actor).map == Some(game.state.map));
+                actor.into_iter().for_each(|actor| {
+                    game.start_walk_after(game.actor(actor).position, Some(actor))
+                });
+            }
+            // Only an edit that the game took is kept.
+            Self::Edit(content) => _ = game.edit(content),
+            Self::Flag(name, value) => game.set_flag(name, value.clone()),
+        }
+        None
+    }
+}

@@ -1,0 +1,275 @@
+//! The solver.
+
+mod brute_force;
+
+use dungeon_content::Stored;
+use dungeon_sim::{Mode, Script, Solution, Verdict, solve};
+use dungeon_slots::Sample;
+use dungeon_tests::*;
+use serde_json::{Value, json};
+
+fn solution(game: &Stored) -> Solution {
+    solve(game.content(), &mut |_| true).unwrap()
+}
+
+/// The verdict, and each finding.
+#[track_caller]
+fn check(rows: &[&str], cast: Value, verdict: Verdict, findings: &[&str]) -> Solution {
+    let game = Sketch::drawn(rows, cast).game();
+    let solution = solution(&game);
+    let culprits = solution
+        .obstacles
+        .iter()
+        .chain(&solution.out_of_reach)
+        .map(|culprit| &culprit.message);
+    let found: Vec<_> = solution
+        .dead_ends
+        .iter()
+        .map(|end| &end.cause)
+        .chain(culprits)
+        .chain(&solution.reasons)
+        .collect();
+    assert_eq!(
+        (solution.verdict, found),
+        (
+            verdict,
+            findings
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .iter()
+                .collect()
+        )
+    );
+    assert_eq!(
+        solution
+            .script
+            .as_ref()
+            .map(|script| play(&game, script).unwrap().mode()),
+        (verdict == Verdict::Winnable).then_some(Mode::Won)
+    );
+    solution
+}
+
+#[test]
+fn the_only_key_spent_on_the_wrong_door_is_a_dead_end() {
+    let solution = check(
+        &[".D.Hk.D.G"],
+        json!({}),
+        Verdict::Winnable,
+        &["Turn Key in D1"],
+    );
+    assert!(solution.dead_ends_complete && solution.dead_ends[0].script.contains("move left"));
+    check(&["kD.Hk.D.G"], json!({}), Verdict::Winnable, &[]);
+}
+
+#[test]
+fn halves_of_a_key_can_be_split_between_two_doors() {
+    let cast = json!({"k": {"Inventory": holding("Key", 0.5)}, "g": {"Goal": true}});
+    check(
+        &["gD.kHk.DG"],
+        cast,
+        Verdict::Winnable,
+        &["Turn Key in D7", "Turn Key in D1"],
+    );
+}
+
+#[test]
+fn a_key_left_before_a_one_way_portal_is_a_dead_end() {
+    check(
+        &["k.HP|..DG"],
+        json!({"P": {"Portal": {"Map": "cellar", "X": 0, "Y": 0}}}),
+        Verdict::Winnable,
+        &["Step on P3"],
+    );
+    check(
+        &["k.HP|Q.DG"],
+        json!({"P": {"Portal": {"Map": "cellar", "X": 1, "Y": 0}}, "Q": {"Portal": {"Map": "hall", "X": 2, "Y": 0}}}),
+        Verdict::Winnable,
+        &[],
+    );
+}
+
+#[test]
+fn what_is_out_of_reach_is_named_and_shaded() {
+    let findings = [
+        "D2 is locked: Lock ×1",
+        "k4, with Key, is out of reach",
+        "Goal, the Goal, is out of reach",
+    ];
+    let solution = check(&["H.D.kG"], json!({}), Verdict::Unwinnable, &findings);
+    assert_eq!(
+        solution.unreached("hall"),
+        [dungeon_content::Area::between(at(2, 0), at(5, 0))]
+    );
+    let guard = json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "If": "paid", "Do": [{"Remove": "self"}]}]}});
+    check(
+        &["HsG"],
+        guard,
+        Verdict::Unwinnable,
+        &[
+            "s1 is Blocking",
+            "The condition of rule 1 of s1 never holds: paid",
+            "Goal, the Goal, is out of reach",
+        ],
+    );
+    check(
+        &["H.k"],
+        json!({}),
+        Verdict::Unwinnable,
+        &["No actor is a Goal, and no rule has Win"],
+    );
+}
+
+#[test]
+fn it_sells_buys_answers_uses_and_drops() {
+    let shop = json!({"S": {"Trade": true, "Blocking": true, "Inventory": holding("Key", 1.0)}, "g": {"Pickup": true, "Inventory": holding("Gem", 1.0)}});
+    assert!(
+        check(&["SHgDG"], shop, Verdict::Winnable, &[])
+            .script
+            .unwrap()
+            .contains("choose \"Gem\"")
+    );
+    let choices = json!([{"Text": "Tell me more"}, {"Text": "Fool!", "Do": [{"Set": "angry"}, {"Stop": true}]}, {"Text": "Please", "Do": [{"Win": true}]}]);
+    let sage = json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "If": "not angry", "Do": [{"Set": "visits", "To": "visits + 1"}, {"While": "1", "Do": [{"Ask": "Well?", "Choices": choices}]}]}]}});
+    check(
+        &["Hs"],
+        sage,
+        Verdict::Winnable,
+        &["Go to s1, answer “Fool!”"],
+    );
+    let rule = json!([{"When": "use", "With": "Gem", "If": "x == 3", "Do": [{"Win": true}]}]);
+    check(
+        &["H...."],
+        json!({"H": {"Inventory": holding("Gem", 1.0), "Rules": rule}}),
+        Verdict::Winnable,
+        &[],
+    );
+    let monk = json!({"H": {"Inventory": holding("Gem", 1.0)}, "m": {"Blocking": true, "Rules": [{"When": "interact", "If": "not has(\"Gem\")", "Do": [{"Win": true}]}]}});
+    check(&["Hm"], monk, Verdict::Winnable, &[]);
+}
+
+#[test]
+fn what_it_cannot_know_is_unknown() {
+    let ogre = json!({"o": {"Hostile": true, "HP": 500, "Attack": 50}});
+    check(
+        &["H.o.G"],
+        ogre,
+        Verdict::Unknown,
+        &[
+            "There is a way if every fight is won and nobody is in the way, but when it was played, the party lost its fight with o2",
+        ],
+    );
+    let gate =
+        json!({"g": {"Sealed": true, "Rules": [{"When": "timer", "Do": [{"Open": "self"}]}]}});
+    check(
+        &["HgG"],
+        gate,
+        Verdict::Unknown,
+        &["Timers are not modelled, and rule 1 of g1 runs on one"],
+    );
+    let moonfall = solution(
+        &Stored::read(
+            Sample::all()
+                .find(|sample| sample.name() == "moonfall-cove")
+                .unwrap()
+                .files(),
+        )
+        .unwrap(),
+    );
+    assert!(
+        moonfall.verdict == Verdict::Unknown
+            && moonfall
+                .reasons
+                .iter()
+                .any(|why| why.starts_with("Real-time"))
+    );
+
+    let mut counter = Sketch::drawn(
+        &["Hs"],
+        json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "Do": [{"Set": "n", "To": "n + 2"}, {"If": "n == 7", "Do": [{"Win": true}]}]}]}}),
+    );
+    counter.conditions = json!({"Playtesting": {"Solver Moves": 300}});
+    let ran_out = solution(&counter.game());
+    assert!(
+        ran_out.verdict == Verdict::Unknown
+            && !ran_out.dead_ends_complete
+            && ran_out.reasons[0].contains("ran out after 300 moves")
+    );
+    let cancelled = solve(counter.game().content(), &mut |progress| {
+        progress.moves < 10
+    })
+    .unwrap();
+    assert_eq!(
+        (
+            cancelled.verdict,
+            cancelled.moves,
+            &cancelled.reasons[0][..]
+        ),
+        (Verdict::Unknown, 10, "The search was cancelled")
+    );
+}
+
+#[test]
+fn it_wins_catacombs() {
+    let game = Stored::read(Sample::STARTER.files()).unwrap();
+    let solution = solution(&game);
+    assert!(
+        solution.is_sound() && solution.dead_ends_complete,
+        "{:?} {:?}",
+        solution.reasons,
+        solution.dead_ends
+    );
+    assert_eq!(
+        solution
+            .script
+            .unwrap()
+            .parse::<Script>()
+            .unwrap()
+            .play(game.content())
+            .unwrap()
+            .mode(),
+        Mode::Won
+    );
+}
+
+#[test]
+fn harmless_deeds_are_not_branched_on() {
+    let solution = solution(&branching_dungeon(1).game());
+    assert!(
+        solution.verdict == Verdict::Winnable
+            && solution.dead_ends_complete
+            && solution.states <= 256,
+        "{solution:?}"
+    );
+}
+
+#[test]
+fn the_command_gives_the_verdict_the_script_and_the_status() {
+    let sandbox = Sandbox::with_game(&two_rooms());
+    let solved = sandbox
+        .dungeon("solve game --json --script win.play")
+        .succeeded()
+        .json();
+    assert_eq!(
+        (
+            &solved["verdict"],
+            &solved["dead_ends"],
+            &solved["dead_ends_complete"]
+        ),
+        (&json!("winnable"), &json!([]), &json!(true))
+    );
+    assert_eq!(
+        sandbox
+            .dungeon("run game --script win.play")
+            .succeeded()
+            .json()["won"],
+        true
+    );
+    Sandbox::with_game(&Sketch::drawn(&[".D.Hk.D.G"], json!({})).game())
+        .dungeon("solve game")
+        .refused(1, "dead end: Turn Key in D1 (hall 1, 0)");
+    Sandbox::with_game(&Sketch::drawn(&["HDG"], json!({})).game())
+        .dungeon("solve game --script none.play")
+        .refused(1, "none.play was not written");
+}
