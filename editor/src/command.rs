@@ -69,8 +69,19 @@ pub(crate) enum Command {
     ToggleTheme,
     ResetLayout,
     Play,
+    PlayFromPointer,
+    PlayFrom,
+    Touch(crate::app::Touch),
     Freeze,
     StepTick,
+    StepBack,
+    Rewind,
+    Slower,
+    Faster,
+    TakeOver,
+    Replay,
+    Record,
+    Solve,
     Shortcuts,
 }
 
@@ -225,6 +236,8 @@ pub(crate) const MENUS: &[Menu] = &[
                 Toggle(Overlay::MusicRanges), "BGM ranges", ICON_MUSIC_NOTE;
                 Toggle(Overlay::Paths), "Patrol paths", ICON_ROUTE;
                 Toggle(Overlay::PortalLinks), "Portal links", ICON_DOOR_OPEN;
+                Toggle(Overlay::Heat), "Where playtests walked and died", ICON_LOCAL_FIRE_DEPARTMENT;
+                Toggle(Overlay::Findings), "What the solver found", ICON_TROUBLESHOOT;
                 Toggle(Overlay::DimmedLayers), "Dim the other layers", ICON_CONTRAST, NONE + H;
                 Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
             },
@@ -236,11 +249,32 @@ pub(crate) const MENUS: &[Menu] = &[
     },
     Menu {
         title: "Play",
-        sections: &[section! {
-            Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5;
-            Freeze, "Pause", ICON_PAUSE, NONE + F9;
-            StepTick, "One tick", ICON_SKIP_NEXT, NONE + F10;
-        }],
+        sections: &[
+            section! {
+                Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5;
+                PlayFromPointer, "Play from the pointer", ICON_MY_LOCATION, SHIFT + F5;
+                PlayFrom, "Play from…", ICON_TUNE, CTRL + F5;
+            },
+            section! {
+                Touch(crate::app::Touch::Play), "Clicks play", ICON_SPORTS_ESPORTS, CTRL + Num1;
+                Touch(crate::app::Touch::Ask), "Clicks ask why", ICON_HELP, CTRL + Num2;
+                Touch(crate::app::Touch::Edit), "Clicks edit", ICON_BRUSH, CTRL + Num3;
+            },
+            section! {
+                Freeze, "Pause", ICON_PAUSE, NONE + F9;
+                StepTick, "One tick", ICON_SKIP_NEXT, NONE + F10;
+                StepBack, "One tick back", ICON_SKIP_PREVIOUS, SHIFT + F10;
+                Rewind, "Rewind five seconds", ICON_REPLAY_5, SHIFT + F9;
+                Slower, "Slower", ICON_REMOVE, NONE + F7;
+                Faster, "Faster", ICON_ADD, NONE + F8;
+                TakeOver, "Take over", ICON_BACK_HAND, NONE + F6;
+                Replay, "Replay on the edited level", ICON_REPLAY, SHIFT + F6;
+            },
+            section! {
+                Record, "Save as a playtest", ICON_RADIO_BUTTON_CHECKED, CTRL + R;
+                Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
+            },
+        ],
     },
     Menu {
         title: "Help",
@@ -284,7 +318,7 @@ impl Command {
     pub(crate) fn works_while_typing(self) -> bool {
         matches!(
             self,
-            NewSlot | Save | SaveAs | Quit | Play | Shortcuts | Palette
+            NewSlot | Save | SaveAs | Quit | Play | Freeze | Touch(_) | Shortcuts | Palette
         )
     }
 
@@ -292,7 +326,16 @@ impl Command {
     pub(crate) fn repeats(self) -> bool {
         matches!(
             self,
-            Undo | Redo | RollLeft | RollRight | RollUp | RollDown | ZoomIn | ZoomOut | StepTick
+            Undo | Redo
+                | RollLeft
+                | RollRight
+                | RollUp
+                | RollDown
+                | ZoomIn
+                | ZoomOut
+                | StepTick
+                | StepBack
+                | Rewind
         )
     }
 }

@@ -12,6 +12,7 @@ mod panels;
 mod requests;
 mod selection;
 mod sheet;
+mod solving;
 mod theme;
 mod widgets;
 

@@ -4,7 +4,7 @@ use dungeon_content::{Content, Document, EditError, Problem, Subject, Transactio
 use dungeon_stage::{Gpu, Speaker, Textures};
 
 use crate::Editor;
-use crate::app::{Commands, Pane};
+use crate::app::{Commands, Pane, Playing, Proofs};
 use crate::canvas::Overlay;
 use crate::command::Command;
 use crate::dialogs::Dialog;
@@ -55,6 +55,8 @@ pub(crate) struct Workbench<'a> {
     pub(crate) gpu: &'a mut Gpu,
     pub(crate) requests: &'a mut Vec<Request>,
     pub(crate) status: &'a mut Status,
+    pub(crate) playing: Option<&'a mut Playing>,
+    pub(crate) proofs: &'a mut Proofs,
 }
 
 /// What the status bar says of the canvas.

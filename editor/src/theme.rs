@@ -52,6 +52,8 @@ pub(crate) mod overlay {
     pub(crate) const MUSIC: Color32 = super::rgb(0xD7A2FF);
     pub(crate) const BLOCKED: Color32 = Color32::from_rgba_premultiplied(96, 22, 18, 100);
     pub(crate) const BROKEN: Color32 = Color32::from_rgba_premultiplied(110, 0, 110, 130);
+    pub(crate) const DANGER: Color32 = super::rgb(0xFF5A4E);
+    pub(crate) const UNREACHED: Color32 = Color32::from_rgba_premultiplied(70, 10, 22, 150);
     pub(crate) const LINK: Color32 = super::rgb(0x6FD6E8);
 }
 

@@ -16,7 +16,7 @@ use crate::requests::{Status, Workbench};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{heading_ui, primary_button};
 
-const TRANSPORT_WIDTH: f32 = 34.0 * GRID;
+const TRANSPORT_WIDTH: f32 = 42.0 * GRID;
 
 /// What the bars say during one frame.
 pub(super) struct Bars {
@@ -92,11 +92,7 @@ impl Bars {
         } else {
             ICON_FOLDER
         };
-        let response = ui
-            .add_enabled_ui(!self.is_playing, |ui| {
-                drop_down(ui, bench, icon, &self.game_name, "Slot")
-            })
-            .inner;
+        let response = drop_down(ui, bench, icon, &self.game_name, "Slot");
         Popup::menu(&response.on_hover_text("Your save slots"))
             .width(56.0 * GRID)
             .show(|ui| {
@@ -133,6 +129,7 @@ impl Bars {
         });
         bench.command_icon_ui(ui, Command::Freeze);
         bench.command_icon_ui(ui, Command::StepTick);
+        bench.command_icon_ui(ui, Command::PlayFrom);
     }
 
     fn user_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
@@ -148,11 +145,7 @@ impl Bars {
         } else {
             ICON_PERSON
         };
-        let response = ui
-            .add_enabled_ui(!self.is_playing, |ui| {
-                drop_down(ui, bench, icon, user, "User")
-            })
-            .inner;
+        let response = drop_down(ui, bench, icon, user, "User");
         Popup::menu(&response.on_hover_text("Whose slots are shown"))
             .width(56.0 * GRID)
             .show(|ui| {
@@ -192,13 +185,6 @@ impl Bars {
             Some(time) => format!("saved {time}"),
             None => "saved".to_owned(),
         };
-        let hint = match self.is_playing {
-            true => format!(
-                "Playing {}. Arrows, WASD or a click walk, Enter interacts, F5 stops.",
-                self.game_name
-            ),
-            false => status.hint.clone(),
-        };
         let small = |text: &str, color| {
             RichText::new(text)
                 .size(theme::SMALL_SIZE + 1.0)
@@ -226,7 +212,7 @@ impl Bars {
                     }
                     ui.add_space(4.0 * GRID);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        ui.add(Label::new(small(&hint, tokens.quiet)).truncate())
+                        ui.add(Label::new(small(&status.hint, tokens.quiet)).truncate())
                     });
                 });
             });

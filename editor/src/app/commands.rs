@@ -45,10 +45,23 @@ impl Editor {
     fn is_enabled(&self, command: Command, focus: &Focus) -> bool {
         use Command::*;
         let (document, selection) = (&self.game.document, &self.selection);
+        let stage = self.playing.as_ref().map(|playing| &playing.stage);
         match command {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
-            Freeze | StepTick => self.playing.is_some(),
-            _ if self.playing.is_some() => false,
+            Freeze | StepTick | Touch(_) => stage.is_some(),
+            StepBack | Rewind | Record => stage
+                .is_some_and(|stage| stage.timeline().moment() > *stage.timeline().span().start()),
+            Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
+            Faster => stage.is_some_and(|stage| stage.speed().faster().is_some()),
+            TakeOver => {
+                stage.is_some_and(|stage| !stage.timeline().is_live())
+                    || self
+                        .playing
+                        .as_ref()
+                        .is_some_and(|playing| playing.script.is_some())
+            }
+            Replay => stage.is_some(),
+            PlayFromPointer => stage.is_none(),
             _ if selection.block.is_some() && Command::OF_BLOCKS.contains(&command) => true,
             Publish | Promote | RollBack(_) => self.account.store.may_publish(),
             SignOut | WorkLocally => self.account.store.server().is_some(),
@@ -94,6 +107,10 @@ impl Editor {
             Command::Toggle(overlay) => {
                 overlay.is_on_at_first() != self.preferences.switched_overlays.contains(&overlay)
             }
+            Command::Touch(touch) => self
+                .playing
+                .as_ref()
+                .is_some_and(|playing| playing.touch == touch),
             Command::ToggleScatter => self.selection.options.scatters,
             Command::ToggleTheme => self.preferences.is_light,
             Command::Freeze => self
@@ -108,10 +125,11 @@ impl Editor {
     pub(super) fn take_keys(&mut self, requests: &mut Vec<Request>) {
         let is_modal = self.dialogs.is_any_open() || self.jobs.is_blocking();
         let is_in_menu = Popup::is_any_open(&self.context);
+        let is_in_game = self.game_has_keyboard();
         if let Some(playing) = &mut self.playing {
             playing
                 .stage
-                .take_keys(&self.context, !is_modal && !is_in_menu);
+                .take_keys(&self.context, is_in_game && !is_modal && !is_in_menu);
         }
         if is_modal {
             return;
@@ -133,8 +151,10 @@ impl Editor {
             else {
                 return false;
             };
+            let is_bare = !modifiers.command && !(egui::Key::F1..=egui::Key::F12).contains(&key);
             let applies = |command: &Command| {
-                (!is_typing || command.works_while_typing())
+                !(is_in_game && is_bare)
+                    && (!is_typing || command.works_while_typing())
                     && !(is_in_menu && *command == Command::Cancel)
             };
             let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
@@ -255,14 +275,12 @@ impl Editor {
             }
             (ToggleTheme, _) => self.preferences.is_light ^= true,
             (ResetLayout, _) => self.preferences.layout = Layout::default(),
-            (Play, _) if self.playing.is_some() => self.stop_playing(),
-            (Play, _) => self.start_playing(),
-            (Freeze | StepTick, _) => {
-                if let Some(stage) = self.playing.as_mut().map(|playing| &mut playing.stage) {
-                    stage.set_frozen(command == StepTick || !stage.is_frozen());
-                    (command == StepTick).then(|| stage.tick());
-                }
-            }
+            (
+                Play | PlayFromPointer | PlayFrom | Touch(_) | Freeze | StepTick | StepBack
+                | Rewind | Slower | Faster | TakeOver | Replay | Record,
+                _,
+            ) => self.run_play_command(command),
+            (Solve, _) => self.solve(),
             (Shortcuts, _) => self.dialogs.open(Box::new(dialogs::Shortcuts)),
         }
         self.preferences.has_changed |= matches!(command, Toggle(_) | ToggleTheme | ResetLayout);
@@ -270,6 +288,14 @@ impl Editor {
 
     fn use_tool(&mut self, tool: Tool) {
         (self.selection.tool, self.selection.errand) = (tool, None);
+        if self
+            .playing
+            .as_ref()
+            .is_some_and(|playing| playing.touch != super::Touch::Edit)
+            && !self.preferences.layout.is_shown(Pane::Tile)
+        {
+            self.touch(super::Touch::Edit);
+        }
         let layout = &mut self.preferences.layout;
         if tool.on(CanvasKind::Image) != tool || !layout.is_shown(Pane::Tile) {
             layout.show(Pane::Map);

@@ -1,6 +1,5 @@
 //! The panels that dock and resize.
 
-use dungeon_stage::Stage;
 use egui::{
     Align2, Color32, CornerRadius, FontId, Id, Rect, Response, Role, Sense, Stroke, Style, Ui,
     UiBuilder, Visuals, WidgetInfo, WidgetText, vec2,
@@ -33,7 +32,11 @@ pub(crate) enum Pane {
     Flags,
     History,
     Undo,
+    Playtests,
+    Solver,
     Properties,
+    Live,
+    Log,
 }
 
 /// A share of the room, and what is in it.
@@ -70,13 +73,17 @@ const COLUMNS: [Share<Share<Pane>>; 3] = [
                     Pane::Sounds,
                     Pane::Flags,
                     Pane::Problems,
+                    Pane::Playtests,
+                    Pane::Solver,
                     Pane::History,
-                    Pane::Undo,
                 ],
             ),
         ],
     ),
-    (0.235, &[(1.0, &[Pane::Properties])]),
+    (
+        0.235,
+        &[(1.0, &[Pane::Properties, Pane::Live, Pane::Log, Pane::Undo])],
+    ),
 ];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -165,18 +172,11 @@ impl Layout {
         })
     }
 
-    pub(super) fn ui(
-        &mut self,
-        ui: &mut Ui,
-        panels: &mut Panels,
-        bench: &mut Workbench<'_>,
-        stage: Option<&mut Stage>,
-    ) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, panels: &mut Panels, bench: &mut Workbench<'_>) {
         let mut dock = Dock {
             tokens: tokens(ui),
             panels,
             bench,
-            stage,
             has_changed: &mut self.has_changed,
         };
         let rect = ui.max_rect().shrink2(vec2(GRID, 0.0));
@@ -190,7 +190,6 @@ struct Dock<'a, 'b> {
     tokens: &'static Tokens,
     panels: &'a mut Panels,
     bench: &'a mut Workbench<'b>,
-    stage: Option<&'a mut Stage>,
     has_changed: &'a mut bool,
 }
 
@@ -201,10 +200,6 @@ impl Behavior<Pane> for Dock<'_, '_> {
             ..CornerRadius::same(theme::RADIUS)
         };
         ui.shrink_clip_rect(ui.max_rect());
-        if let Some(stage) = self.stage.as_mut().filter(|_| *pane == Pane::Map) {
-            stage.ui(ui, self.bench.gpu);
-            return UiResponse::None;
-        }
         ui.painter()
             .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
         let margin = if matches!(pane, Pane::Map | Pane::Tile | Pane::World) {
@@ -217,9 +212,6 @@ impl Behavior<Pane> for Dock<'_, '_> {
                 .id_salt(*pane)
                 .max_rect(ui.max_rect().shrink(margin)),
             |ui| {
-                if self.stage.is_some() {
-                    ui.disable();
-                }
                 self.panels.ui(*pane, ui, self.bench);
             },
         );
@@ -242,10 +234,13 @@ impl Behavior<Pane> for Dock<'_, '_> {
             self.tokens,
             self.tab_title_for_tile(tiles, tile).text().to_owned(),
         );
-        let problems = if tiles.get_pane(&tile) == Some(&Pane::Problems) {
-            self.bench.problems
-        } else {
-            &[]
+        let (troubles, is_grave) = match tiles.get_pane(&tile) {
+            Some(Pane::Problems) => (
+                self.bench.problems.len(),
+                self.bench.problems.iter().any(|problem| problem.is_error()),
+            ),
+            Some(Pane::Playtests) => (self.bench.proofs.failure_count(), true),
+            _ => (0, false),
         };
         let galley = ui.painter().layout_no_wrap(
             title.clone(),
@@ -253,28 +248,14 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Color32::PLACEHOLDER,
         );
         let count = ui.painter().layout_no_wrap(
-            problems.len().to_string(),
+            troubles.to_string(),
             dungeon_stage::bold(theme::SMALL_SIZE),
             tokens.panel,
         );
         let badge = vec2(count.size().x + 2.5 * GRID, 4.0 * GRID);
-        let width = galley.size().x
-            + 6.0 * GRID
-            + if problems.is_empty() {
-                0.0
-            } else {
-                badge.x + GRID
-            };
+        let width = galley.size().x + 6.0 * GRID + if troubles == 0 { 0.0 } else { badge.x + GRID };
         let (_, rect) = ui.allocate_space(vec2(width, ui.available_height()));
-        let response = ui.interact(
-            rect,
-            id,
-            if self.stage.is_some() {
-                Sense::hover()
-            } else {
-                Sense::click_and_drag()
-            },
-        );
+        let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| {
             WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
         });
@@ -305,7 +286,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
                 tokens.quiet
             },
         );
-        if !problems.is_empty() {
+        if troubles > 0 {
             let badge = Rect::from_min_size(
                 text.right_center() + vec2(1.5 * GRID, -badge.y / 2.0),
                 badge,
@@ -313,7 +294,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             painter.rect_filled(
                 badge,
                 badge.height() / 2.0,
-                if problems.iter().any(|problem| problem.is_error()) {
+                if is_grave {
                     tokens.danger
                 } else {
                     tokens.accent_text
@@ -333,9 +314,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
         _scroll_offset: &mut f32,
     ) {
         if let Some(pane) = tabs.active.and_then(|active| tiles.get_pane(&active)) {
-            ui.add_enabled_ui(self.stage.is_none(), |ui| {
-                self.panels.tab_bar_ui(*pane, ui, self.bench)
-            });
+            self.panels.tab_bar_ui(*pane, ui, self.bench);
         }
     }
 
@@ -375,7 +354,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn cycle_tabs_with_keyboard(&self) -> bool {
-        self.stage.is_none()
+        self.bench.playing.is_none()
     }
 
     fn on_edit(&mut self, _action: EditAction) {

@@ -9,6 +9,7 @@ mod launch;
 mod outside;
 mod play;
 mod preferences;
+mod proofs;
 mod recovery;
 mod reveal;
 mod saving;
@@ -28,6 +29,8 @@ pub(crate) use commands::Commands;
 pub(crate) use dock::Pane;
 pub use launch::Launch;
 pub(crate) use launch::open_window;
+pub(crate) use play::{Opening, Playing, Touch};
+pub(crate) use proofs::Proofs;
 pub(crate) use versions::{Open, describe};
 
 use crate::canvas::Copied;
@@ -40,7 +43,6 @@ use crate::theme::{self, tokens};
 use crate::widgets::{Toasts, Typing};
 use jobs::Jobs;
 use launch::Account;
-use play::Playing;
 use preferences::Preferences;
 
 pub struct Editor {
@@ -50,6 +52,7 @@ pub struct Editor {
     panels: Panels,
     preferences: Preferences,
     playing: Option<Playing>,
+    proofs: Proofs,
     dialogs: Dialogs,
     toasts: Toasts,
     typing: Typing,
@@ -57,6 +60,8 @@ pub struct Editor {
     /// Whatever waits for the disk, in order.
     jobs: Jobs,
     checks: Jobs,
+    /// The playtests.
+    trials: Jobs,
     /// What panels and dialogs ask the store for.
     loads: Jobs,
     keeper: recovery::Keeper,
@@ -125,6 +130,8 @@ impl Editor {
             panels: Panels::default(),
             preferences,
             playing: None,
+            proofs: Proofs::default(),
+            trials: Jobs::new(&context),
             dialogs: Dialogs::default(),
             toasts: Toasts::default(),
             typing: Typing::default(),
@@ -182,14 +189,27 @@ impl Editor {
 
     /// Whether a save, a load or a check is still running.
     pub fn is_working(&self) -> bool {
-        ![&self.jobs, &self.checks, &self.loads, &self.keeper.jobs]
-            .iter()
-            .all(|jobs| jobs.is_idle())
+        ![
+            &self.jobs,
+            &self.checks,
+            &self.trials,
+            &self.loads,
+            &self.keeper.jobs,
+        ]
+        .iter()
+        .all(|jobs| jobs.is_idle())
     }
 
     /// The game, during Play.
     pub fn running_game(&self) -> Option<&Game> {
         self.playing.as_ref().map(|playing| playing.stage.game())
+    }
+
+    /// The run so far, during Play.
+    pub fn timeline(&self) -> Option<&dungeon_sim::Timeline> {
+        self.playing
+            .as_ref()
+            .map(|playing| playing.stage.timeline())
     }
 
     /// Where in the window a cell of the map, or a pixel of the image, was last drawn on the active canvas.
@@ -240,14 +260,13 @@ impl Editor {
             gpu: &mut self.gpu,
             requests: &mut requests,
             status: &mut self.status,
+            playing: self.playing.as_mut(),
+            proofs: &mut self.proofs,
         };
         bars.top_ui(ui, &mut bench, &self.account);
         bars.status_ui(ui, &previous_status);
-        let stage = self.playing.as_mut().map(|playing| &mut playing.stage);
         CentralPanel::no_frame().show(ui, |ui| {
-            self.preferences
-                .layout
-                .ui(ui, &mut self.panels, &mut bench, stage);
+            self.preferences.layout.ui(ui, &mut self.panels, &mut bench);
         });
         if !self.jobs.block_ui(ui) {
             self.dialogs.show(ui, &mut bench);
@@ -265,7 +284,9 @@ impl Editor {
         }
         self.take_dropped_files();
         self.toasts.show(ui);
+        self.keep_play_in_step();
         self.check_in_background();
+        self.test_in_background();
         self.keep_edits_aside();
         self.watch_files();
         self.store_preferences();
@@ -277,6 +298,7 @@ impl Editor {
             .jobs
             .next_finished()
             .or_else(|| self.checks.next_finished())
+            .or_else(|| self.trials.next_finished())
             .or_else(|| self.loads.next_finished())
             .or_else(|| self.keeper.jobs.next_finished())
         {
@@ -387,13 +409,7 @@ impl Editor {
     }
 
     fn take_dropped_files(&mut self) {
-        for file in self
-            .context
-            .input(|input| input.raw.dropped_files.clone())
-            .into_iter()
-            .filter(|_| self.playing.is_none())
-            .collect::<Vec<_>>()
-        {
+        for file in self.context.input(|input| input.raw.dropped_files.clone()) {
             self.add_sound(file.path().to_owned());
         }
     }

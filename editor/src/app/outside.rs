@@ -84,7 +84,6 @@ impl Editor {
         });
         let is_quiet = self.jobs.is_idle()
             && !self.dialogs.is_any_open()
-            && self.playing.is_none()
             && self.typing.field().is_none()
             && !self.context.input(|input| input.pointer.any_down());
         if is_quiet && self.watcher.take_change() {

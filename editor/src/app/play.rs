@@ -1,32 +1,73 @@
-//! Play: the stage in the map's place, on a snapshot of the document.
+//! Play: the stage in the map's place. Edits reach it, and nothing that happens in it reaches the document.
 
-use dungeon_sim::{Game, StartError};
+use dungeon_content::{Content, Name, Position, Subject, same_name};
+use dungeon_sim::{Game, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND};
 use dungeon_stage::Stage;
 
 use super::Editor;
 use super::dock::{Layout, Pane};
 use crate::command::Command;
-use crate::dialogs::Ask;
+use crate::dialogs::{Ask, PlayFrom};
 
-pub(super) struct Playing {
-    pub(super) stage: Stage,
+/// How far one press of Rewind goes.
+const REWIND_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
+
+pub(crate) struct Playing {
+    pub(crate) stage: Stage,
+    pub(crate) touch: Touch,
+    /// What the bar calls the game.
+    pub(crate) title: String,
+    /// The cell that was asked about, and the actor there that is looked at, by name.
+    pub(crate) asked: Option<(Position, Option<String>)>,
+    pub(crate) script: Option<OpenScript>,
+    /// Why the last edit could not reach the game.
+    pub(crate) refusal: Option<StartError>,
+    /// The document when the game was last offered it.
+    offered: Content,
+    /// The party's map and the selected one, on the last frame.
+    maps: (Name, Option<Name>),
     /// What Stop returns to.
     layout: Layout,
 }
 
+/// What the pointer does to the running game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Touch {
+    Play,
+    Ask,
+    Edit,
+}
+
+/// The script that is being replayed.
+pub(crate) struct OpenScript {
+    pub(crate) name: String,
+    /// Each step's line, and the moment at which it begins.
+    pub(crate) lines: Vec<(usize, u64)>,
+    pub(crate) failure: Option<ScriptError>,
+}
+
+/// Where a replay starts.
+#[derive(Clone, Copy)]
+pub(crate) enum Opening {
+    Running,
+    /// Paused before this line's step.
+    AtLine(usize),
+    AtEnd,
+}
+
 impl Editor {
-    pub(super) fn start_playing(&mut self) {
-        match Game::new(self.content(), 0) {
-            Ok(game) => {
-                self.playing = Some(Playing {
-                    stage: Stage::new(game),
-                    layout: self.preferences.layout.clone(),
-                });
-                self.speaker.stop();
-                self.preferences.layout.show(Pane::Map);
-                self.context.memory_mut(egui::Memory::stop_text_input);
-            }
-            Err(error) => {
+    pub(crate) fn start_playing(&mut self, setup: &Setup) {
+        match (
+            setup.start(self.content()),
+            Game::new(self.content(), 0)
+                .err()
+                .filter(|_| setup.party.is_empty()),
+        ) {
+            (Ok(timeline), _) => self.mount(Stage::on(timeline), None),
+            (Err(error), None) => self
+                .toasts
+                .refusal(format!("Play cannot start there: {}", error.cause)),
+            (_, Some(error)) => {
                 let failure = Ask::failure("The game cannot start", &error, "");
                 self.ask(match error {
                     StartError::NoParty | StartError::NoLeader(_) => failure
@@ -41,6 +82,36 @@ impl Editor {
         }
     }
 
+    fn mount(&mut self, stage: Stage, script: Option<OpenScript>) {
+        let layout = self
+            .playing
+            .take()
+            .map_or_else(|| self.preferences.layout.clone(), |playing| playing.layout);
+        let title = if self.slot().is_some() {
+            format!("slot {}", self.game_name())
+        } else {
+            self.game_name()
+        };
+        let (offered, maps) = (
+            stage.game().content().clone(),
+            (stage.game().map().0.clone(), self.selection.map.clone()),
+        );
+        self.playing = Some(Playing {
+            stage,
+            touch: Touch::Play,
+            title,
+            asked: None,
+            script,
+            refusal: None,
+            offered,
+            maps,
+            layout,
+        });
+        self.speaker.stop();
+        self.preferences.layout.show(Pane::Map);
+        self.context.memory_mut(egui::Memory::stop_text_input);
+    }
+
     pub(super) fn stop_playing(&mut self) {
         if let Some(playing) = self.playing.take() {
             self.preferences.layout = playing.layout;
@@ -49,5 +120,181 @@ impl Editor {
                     .send_viewport_cmd(egui::ViewportCommand::Fullscreen(false));
             }
         }
+    }
+
+    /// Replays a script in the viewport, on the level as it is now.
+    pub(crate) fn open_script(
+        &mut self,
+        name: String,
+        script: Result<Script, ScriptError>,
+        opening: Opening,
+    ) {
+        let content = self.content().clone();
+        self.jobs.start(
+            Some("Replaying…"),
+            move || script?.replay(&content),
+            move |editor, replay| match replay {
+                Err(error) => editor
+                    .toasts
+                    .refusal(format!("{name} cannot be replayed: {error}")),
+                Ok(replay) => {
+                    let (mut stage, end) = (Stage::on(replay.timeline), u64::MAX);
+                    stage.seek(match opening {
+                        Opening::Running => 0,
+                        Opening::AtLine(line) => replay
+                            .lines
+                            .iter()
+                            .find(|(other, _)| *other >= line)
+                            .map_or(end, |(_, moment)| *moment),
+                        Opening::AtEnd => end,
+                    });
+                    stage.set_frozen(
+                        !matches!(opening, Opening::Running) || stage.timeline().is_live(),
+                    );
+                    editor.mount(
+                        stage,
+                        Some(OpenScript {
+                            name,
+                            lines: replay.lines,
+                            failure: replay.failure,
+                        }),
+                    );
+                }
+            },
+        );
+    }
+
+    /// Gives the game each edit, and keeps the tools on the party's map unless another is chosen.
+    pub(super) fn keep_play_in_step(&mut self) {
+        let (Some(playing), content) = (&mut self.playing, self.game.document.content()) else {
+            return;
+        };
+        if !content.plays_like(&playing.offered) {
+            playing.offer(content);
+            self.context.request_repaint();
+        }
+        let now = (
+            playing.stage.game().map().0.clone(),
+            self.selection.map.clone(),
+        );
+        let was = std::mem::replace(&mut playing.maps, now.clone());
+        let is_on = |(party, selected): &(Name, Option<Name>)| {
+            selected
+                .as_ref()
+                .is_some_and(|selected| same_name(selected, party))
+        };
+        if was.0 != now.0 && is_on(&was) && playing.touch == Touch::Edit {
+            self.touch(Touch::Edit);
+        } else if was.1 != now.1 && !is_on(&now) {
+            playing.touch = Touch::Edit;
+        }
+    }
+
+    pub(super) fn touch(&mut self, touch: Touch) {
+        let Some(playing) = &mut self.playing else {
+            return;
+        };
+        let (content, map) = (
+            self.game.document.content(),
+            playing.stage.game().map().0.clone(),
+        );
+        if touch == Touch::Edit
+            && self.selection.map.as_ref() != Some(&map)
+            && content.maps().get(&map).is_some()
+        {
+            self.selection.select(content, Subject::Map(map));
+        }
+        (playing.touch, playing.maps.1) = (touch, self.selection.map.clone());
+        self.preferences.layout.show(Pane::Map);
+        (touch == Touch::Ask).then(|| self.preferences.layout.show(Pane::Live));
+    }
+
+    /// Whether keys are the player's, and not the designer's.
+    pub(super) fn game_has_keyboard(&self) -> bool {
+        let is_watched = self
+            .playing
+            .as_ref()
+            .is_some_and(|playing| playing.touch != Touch::Edit)
+            && self.preferences.layout.is_shown(Pane::Map);
+        is_watched && !self.context.text_edit_focused()
+    }
+
+    pub(super) fn run_play_command(&mut self, command: Command) {
+        let content = self.content().clone();
+        match (command, &mut self.playing) {
+            (Command::Play, Some(_)) => self.stop_playing(),
+            (Command::Play, None) => self.start_playing(&Setup::default()),
+            (Command::PlayFrom, _) => self
+                .dialogs
+                .open(Box::new(PlayFrom::new(self.proofs.setup.clone()))),
+            (Command::PlayFromPointer, _) => {
+                let pointed = self
+                    .context
+                    .pointer_hover_pos()
+                    .and_then(|point| self.panels.map.viewport.cell_at(point));
+                let Some((map, at)) = self
+                    .selection
+                    .map
+                    .clone()
+                    .zip(pointed)
+                    .filter(|_| self.preferences.layout.is_shown(Pane::Map))
+                else {
+                    return self
+                        .toasts
+                        .refusal("Point at a cell of the map, and press Shift+F5");
+                };
+                let mut setup = self.proofs.setup.clone();
+                (setup.start, setup.is_from_title) = (Some((map.to_string(), at)), false);
+                self.start_playing(&setup);
+            }
+            (Command::Touch(touch), _) => self.touch(touch),
+            (Command::Record, _) => self.record_playtest(),
+            (_, Some(playing)) => playing.obey(command, &content),
+            (_, None) => {}
+        }
+    }
+}
+
+impl Playing {
+    fn offer(&mut self, content: &Content) {
+        self.offered = content.clone();
+        self.refusal = (!content.plays_like(self.stage.game().content()))
+            .then(|| self.stage.edit(content).err())
+            .flatten();
+    }
+
+    fn obey(&mut self, command: Command, content: &Content) {
+        let (moment, stage) = (self.stage.timeline().moment(), &mut self.stage);
+        match command {
+            Command::Freeze => stage.set_frozen(!stage.is_frozen()),
+            Command::StepTick => {
+                stage.set_frozen(true);
+                stage.tick();
+            }
+            Command::StepBack => stage.seek(moment.saturating_sub(1)),
+            Command::Rewind => stage.seek(moment.saturating_sub(REWIND_TICKS)),
+            Command::Slower => stage.set_speed(stage.speed().slower().unwrap_or(stage.speed())),
+            Command::Faster => stage.set_speed(stage.speed().faster().unwrap_or(stage.speed())),
+            Command::TakeOver => {
+                stage.take_over();
+                (self.script, self.touch) = (None, Touch::Play);
+                self.offer(content);
+            }
+            Command::Replay => {
+                stage.timeline().is_live().then(|| stage.seek(0));
+                stage.set_frozen(false);
+                self.offer(content);
+            }
+            _ => {}
+        }
+    }
+
+    /// The line of the open script that is being carried out.
+    pub(crate) fn line(&self) -> Option<usize> {
+        let (script, timeline) = (self.script.as_ref()?, self.stage.timeline());
+        let begun = script
+            .lines
+            .partition_point(|(_, moment)| *moment <= timeline.moment());
+        Some(script.lines.get(begun.checked_sub(1)?)?.0)
     }
 }

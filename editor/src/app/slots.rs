@@ -32,7 +32,7 @@ impl Editor {
         self.stop_playing();
         self.speaker.stop();
         (self.selection, self.panels) = (Selection::starting(stored.content()), Panels::default());
-        self.game = OpenGame::new(location, stored);
+        (self.game, self.proofs) = (OpenGame::new(location, stored), Default::default());
         self.remember_slot();
     }
 

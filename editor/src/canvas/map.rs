@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use dungeon_content::{ActorKey, Area, Content, Map, Name, Position, limits};
-use dungeon_stage::{PlacedActor, Scene, Sprite, View};
+use dungeon_stage::{Camera, PlacedActor, Scene, Sprite, View};
 use egui::{Align2, CursorIcon, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 
@@ -13,7 +13,7 @@ use super::facts::Facts;
 use super::mark::{Mark, Target};
 use super::overlays::{self, paint_handle, paint_outline, paint_tag};
 use super::viewport::{Pointer, Projection, Viewport};
-use super::{Overlay, Thumbnail, Tool, Tools, options, surface_ui, tools_ui};
+use super::{Overlay, Thumbnail, Tool, Tools, options, tools_ui};
 use crate::command::Command;
 use crate::requests::Workbench;
 use crate::selection::{CanvasKind, Errand};
@@ -65,6 +65,16 @@ impl MapCanvas {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.tools_over_ui(ui, bench, |_, _| None);
+    }
+
+    /// `backdrop` may show the running game in the canvas's place, and then gives its camera.
+    pub(super) fn tools_over_ui(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Workbench<'_>,
+        backdrop: impl FnOnce(&mut Ui, &mut Workbench<'_>) -> Option<Camera>,
+    ) {
         let content = bench.content;
         let Some((name, map)) = bench.selection.map(content) else {
             return empty_ui(ui, ICON_MAP, "This game has no map yet.", |ui| {
@@ -76,7 +86,16 @@ impl MapCanvas {
         self.switch_to(name);
         let room = options::map_ui(ui, bench, name, map);
         let rect = tools_ui(ui, bench, room, CanvasKind::Map);
-        let response = surface_ui(ui, rect, "Map canvas");
+        let under = ui.painter().add(egui::Shape::Noop);
+        self.viewport.pinned = backdrop(
+            &mut ui.new_child(egui::UiBuilder::new().max_rect(rect)),
+            bench,
+        );
+        let response = super::sense_ui(ui, rect, "Map canvas");
+        ui.painter().set(
+            under,
+            egui::Shape::rect_filled(rect, 0.0, tokens(ui).canvas),
+        );
         let (projection, pointers) =
             self.viewport
                 .interact(ui, &response, map.size(), content.tile_size(map));
@@ -99,23 +118,29 @@ impl MapCanvas {
         self.use_tools(pointers, &response, &ground, &hand, bench);
 
         let painter = ui.painter_at(projection.rect);
-        paint_chequers(
-            &painter,
-            projection.screen_from_area(map.size().area()),
-            2.0 * GRID,
-        );
-        self.update_preview(
-            ui,
-            hovered.filter(|at| map.size().contains(*at)),
-            &hand,
-            bench,
-        );
-        let frame = self.paint_scene(&painter, &projection, &facts, bench);
+        let mut frame = None;
+        if self.viewport.pinned.is_none() {
+            paint_chequers(
+                &painter,
+                projection.screen_from_area(map.size().area()),
+                2.0 * GRID,
+            );
+            self.update_preview(
+                ui,
+                hovered.filter(|at| map.size().contains(*at)),
+                &hand,
+                bench,
+            );
+            frame = Some(self.paint_scene(&painter, &projection, &facts, bench));
+        }
         paint_overlays(&painter, &projection, map, &facts, bench);
         self.tools
             .paint(&painter, &projection, hovered, &hand, bench);
         self.paint_actor_tool(&painter, &response, &ground, bench);
-        if bench.shows(Overlay::Minimap) && projection.visible().size != map.size() {
+        if let Some(frame) = frame
+            && bench.shows(Overlay::Minimap)
+            && projection.visible().size != map.size()
+        {
             self.minimap_ui(ui, &projection, name, frame, bench);
         }
         self.facts = Some(facts);
@@ -451,6 +476,12 @@ fn paint_overlays(
                 overlays::paint_path(painter, projection, actor.area.origin, &role.path)
             }),
             Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, facts),
+            Overlay::Heat => {
+                super::findings::paint_heat(painter, projection, &bench.proofs.heat, &facts.map)
+            }
+            Overlay::Findings => {
+                super::findings::paint_solution(painter, projection, bench, &facts.map)
+            }
             Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
         }
     }

@@ -3,15 +3,18 @@
 mod actor_tool;
 mod drawing;
 mod facts;
+mod findings;
 mod map;
 mod mark;
 mod options;
 mod overlays;
 mod pixel_panels;
 mod pixels;
+mod play;
 mod selected;
 mod selecting;
 mod thumbnail;
+mod timeline;
 mod viewport;
 
 use dungeon_content::Position;
@@ -22,8 +25,10 @@ pub(crate) use map::MapCanvas;
 pub(crate) use mark::Copied;
 pub(crate) use overlays::{paint_arrow, paint_outline};
 pub(crate) use pixels::PixelCanvas;
+pub(crate) use play::play_ui;
 pub(crate) use selected::{Afloat, Selected};
 pub(crate) use thumbnail::Thumbnail;
+pub(crate) use timeline::{clock, entry_color};
 pub(crate) use viewport::Viewport;
 
 use crate::command::Command;
@@ -58,6 +63,8 @@ pub(crate) enum Overlay {
     MusicRanges,
     Paths,
     PortalLinks,
+    Heat,
+    Findings,
     DimmedLayers,
     Minimap,
 }
@@ -97,13 +104,15 @@ impl Tool {
 }
 
 impl Overlay {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Grid,
         Self::Blocking,
         Self::HiddenActors,
         Self::MusicRanges,
         Self::Paths,
         Self::PortalLinks,
+        Self::Heat,
+        Self::Findings,
         Self::DimmedLayers,
         Self::Minimap,
     ];
@@ -111,7 +120,7 @@ impl Overlay {
     pub(crate) fn is_on_at_first(self) -> bool {
         matches!(
             self,
-            Self::HiddenActors | Self::Paths | Self::PortalLinks | Self::Minimap
+            Self::HiddenActors | Self::Paths | Self::PortalLinks | Self::Findings | Self::Minimap
         )
     }
 }
@@ -231,12 +240,16 @@ fn tools_ui(ui: &mut Ui, bench: &mut Workbench<'_>, room: Rect, canvas: CanvasKi
 
 /// The response of the area that is drawn on, with its background painted.
 pub(crate) fn surface_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
+    ui.painter().rect_filled(rect, 0.0, tokens(ui).canvas);
+    sense_ui(ui, rect, label)
+}
+
+fn sense_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
     let response = ui.interact(
         rect,
         ui.make_persistent_id(label),
         Sense::CLICK | Sense::DRAG,
     );
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, ui.is_enabled(), label));
-    ui.painter().rect_filled(rect, 0.0, tokens(ui).canvas);
     response
 }

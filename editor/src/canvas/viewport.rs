@@ -47,6 +47,8 @@ pub(crate) struct Viewport {
     is_panning: bool,
     was_popup_open: bool,
     shown: Option<Projection>,
+    /// That of the running game, while the tools work over it. There is then no panning or zooming.
+    pub(super) pinned: Option<Camera>,
 }
 
 /// Where a canvas's cells are on the screen during one frame.
@@ -154,6 +156,30 @@ impl Viewport {
         self.shown.map(|shown| shown.screen_from_cell(at))
     }
 
+    /// The cell that was last drawn at a point of the window.
+    pub(crate) fn cell_at(&self, point: Pos2) -> Option<Position> {
+        self.shown
+            .filter(|shown| shown.rect.contains(point))
+            .map(|shown| shown.cell_from_screen(point))
+    }
+
+    /// Of the running game, in `rect`.
+    pub(super) fn follow(
+        &mut self,
+        ui: &Ui,
+        (rect, camera): (Rect, Camera),
+        size: Size,
+        cell_side: u32,
+    ) -> Projection {
+        *self.shown.insert(Projection {
+            rect,
+            camera,
+            cell_side,
+            size,
+            pixels_per_point: ui.pixels_per_point(),
+        })
+    }
+
     /// Centres on a cell, unless it is in view already.
     pub(crate) fn bring_into_view(&mut self, at: Position) {
         if let Some(shown) = self.shown.filter(|shown| {
@@ -198,7 +224,7 @@ impl Viewport {
             )
         });
 
-        if self.is_panning && travel != Vec2::ZERO {
+        if self.is_panning && travel != Vec2::ZERO && self.pinned.is_none() {
             let (centre, zoom) = self
                 .chosen
                 .unwrap_or((project(self).centre(), project(self).camera.zoom));
@@ -282,7 +308,9 @@ impl Viewport {
                 .take(count)
                 .last()
         };
-        let Some(&zoom) = further else { return };
+        let Some(&zoom) = further.filter(|_| self.pinned.is_none()) else {
+            return;
+        };
         let from_centre = (point - shown.rect.center()) * shown.pixels_per_point;
         let centre = self.chosen.map_or(shown.centre(), |(centre, _)| centre);
         self.chosen = Some((centre + from_centre / old - from_centre / zoom, zoom));
@@ -309,7 +337,9 @@ impl Viewport {
         });
         Projection {
             rect,
-            camera: Camera::centred(centre, zoom, rect.size() * pixels_per_point),
+            camera: self
+                .pinned
+                .unwrap_or_else(|| Camera::centred(centre, zoom, rect.size() * pixels_per_point)),
             cell_side,
             size,
             pixels_per_point,

@@ -24,6 +24,7 @@ const EXAMPLES: &str = "Examples:
   dungeon copy sample:catacombs slot:draft    start a slot from the starter game
   dungeon check slot:draft                    list its problems
   dungeon test slot:draft                     run its playtests
+  dungeon solve slot:draft                    see whether it can be won, or lost for good
   dungeon --user joy publish draft            make it the alpha release
   dungeon slots history draft                 list its versions
   dungeon diff public:alpha slot:draft        see what publishing would change";
@@ -86,6 +87,17 @@ enum Command {
     Test {
         #[arg(help = GAME_HELP)]
         game: Location,
+    },
+    /// Find out whether a game can be won, and lost for good; exit 0 only if it is winnable with no dead end found
+    Solve {
+        #[arg(help = GAME_HELP)]
+        game: Location,
+        /// Print JSON, with a script for each dead end
+        #[arg(long)]
+        json: bool,
+        /// Write the script that wins
+        #[arg(long, value_name = "OUT")]
+        script: Option<PathBuf>,
     },
     /// Draw a whole map as a PNG
     Render(RenderArguments),
@@ -272,6 +284,13 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             playing::run(open_reporting(store, &game)?.content(), &script, seed)?
         }
         Command::Test { game } => return playing::test(open_reporting(store, &game)?.content()),
+        Command::Solve { game, json, script } => {
+            return playing::solve(
+                open_reporting(store, &game)?.content(),
+                json,
+                script.as_deref(),
+            );
+        }
         Command::Render(arguments) => pictures::render(
             open_reporting(store, &arguments.game)?.content(),
             &arguments,

@@ -55,7 +55,7 @@ impl Dialog for Preview {
                     (ui.available_width() * 9.0 / 16.0)
                         .min(ui.content_rect().height() - 40.0 * GRID),
                 );
-                ui.allocate_ui(size, |ui| stage.ui(ui, bench.gpu));
+                ui.allocate_ui(size, |ui| _ = stage.ui(ui, bench.gpu));
             }
             Err(cause) => objection_ui(ui, cause),
         }

@@ -2,16 +2,16 @@
 
 use dungeon_content::property::layer::HIDDEN;
 use dungeon_slots::{Place, Publication, Release, Review};
-use egui::{Color32, Label, Margin, ScrollArea, TextEdit, Ui, vec2};
-use egui_material_icons::MaterialIcon;
+use egui::{Margin, ScrollArea, TextEdit, Ui, vec2};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
 
 use super::changes::ChangesView;
 use super::{Dialog, confirm_ui, well_ui};
 use crate::loading::Loading;
 use crate::requests::Workbench;
-use crate::theme::{self, GRID, tokens};
-use crate::widgets::{counted, shortened};
+use crate::solving::{Solving, verdict_mark};
+use crate::theme::{GRID, tokens};
+use crate::widgets::{counted, line_ui, shortened};
 
 const CHECKS_HEIGHT: f32 = 26.0 * GRID;
 const MOST_LISTED: usize = 100;
@@ -23,6 +23,7 @@ pub(crate) struct Publish {
     saves_first: bool,
     review: Option<Loading<Review>>,
     view: ChangesView,
+    solving: Option<Solving>,
 }
 
 impl Publish {
@@ -38,6 +39,7 @@ impl Publish {
             is_unsaved,
             saves_first: is_unsaved,
             review: None,
+            solving: None,
             view: ChangesView::default(),
         }
     }
@@ -64,7 +66,12 @@ impl Publish {
             });
         }
         if before != (self.publication.release, self.saves_first) {
-            (self.review, self.view, self.publication.allow_problems) = Default::default();
+            (
+                self.review,
+                self.solving,
+                self.view,
+                self.publication.allow_problems,
+            ) = Default::default();
         }
     }
 }
@@ -99,11 +106,17 @@ impl Dialog for Publish {
                     .ui(ui, bench, &review.games, &review.differences, left);
                 ui.horizontal_top(|ui| {
                     ui.spacing_mut().item_spacing.x = 2.0 * GRID;
-                    for list_ui in [problems_ui, playtests_ui] {
-                        well_ui(ui, vec2(width / 2.0 - GRID, CHECKS_HEIGHT), |ui| {
-                            ScrollArea::vertical()
-                                .auto_shrink(false)
-                                .show(ui, |ui| list_ui(ui, review));
+                    let solving = self
+                        .solving
+                        .get_or_insert_with(|| Solving::start(ui.ctx(), review.games[1].content()));
+                    let lists: [&dyn Fn(&mut Ui); 3] = [
+                        &|ui| problems_ui(ui, review),
+                        &|ui| playtests_ui(ui, review),
+                        &|ui| verdict_ui(ui, solving),
+                    ];
+                    for list_ui in lists {
+                        well_ui(ui, vec2((width - 4.0 * GRID) / 3.0, CHECKS_HEIGHT), |ui| {
+                            ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
                         });
                     }
                 });
@@ -158,12 +171,27 @@ impl Dialog for Publish {
     }
 }
 
-fn line_ui(ui: &mut Ui, icon: MaterialIcon, color: Color32, text: impl Into<egui::WidgetText>) {
-    ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = GRID;
-        ui.label(icon.rich_text().size(theme::ICON_SIZE - 1.0).color(color));
-        ui.add(Label::new(text).wrap());
-    });
+/// It does not stop a publish, since the solver may not be able to tell.
+fn verdict_ui(ui: &mut Ui, solving: &Solving) {
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.weak("Solver");
+    match solving.result() {
+        None => solving.progress_ui(ui),
+        Some(Err(error)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, super::sentence(error)),
+        Some(Ok(solution)) => {
+            let (icon, color) = verdict_mark(ui, solution);
+            line_ui(ui, icon, color, format!("{}.", solution.headline()));
+            let findings = solution
+                .dead_ends
+                .iter()
+                .map(|end| &end.cause)
+                .chain(solution.obstacles.iter().map(|culprit| &culprit.message));
+            findings
+                .chain(&solution.reasons)
+                .take(MOST_LISTED)
+                .for_each(|finding| line_ui(ui, ICON_INFO, tokens(ui).quiet, finding));
+        }
+    }
 }
 
 fn overtaken_ui(ui: &mut Ui, review: &Review, release: Release) {

@@ -7,8 +7,12 @@ mod flags;
 mod history;
 mod input;
 mod layers;
+mod live;
+mod log;
 mod maps;
+mod playtests;
 mod problems;
+mod solver;
 mod sounds;
 mod terrains;
 mod tiles;
@@ -39,6 +43,9 @@ pub(crate) struct Panels {
     abilities: abilities::AbilityList,
     world: world::WorldView,
     flags: flags::FlagList,
+    live: live::LiveValues,
+    log: log::Log,
+    playtests: playtests::PlaytestList,
     pub(crate) history: history::HistoryList,
 }
 
@@ -48,7 +55,14 @@ impl Panels {
             Pane::Maps => maps::ui(ui, bench),
             Pane::Layers => layers::ui(ui, bench),
             Pane::Actors => self.actors.ui(ui, bench),
+            Pane::Map if bench.playing.is_some() => {
+                crate::canvas::play_ui(ui, &mut self.map, bench)
+            }
             Pane::Map => self.map.ui(ui, bench),
+            Pane::Live => self.live.ui(ui, bench),
+            Pane::Log => self.log.ui(ui, bench),
+            Pane::Playtests => self.playtests.ui(ui, bench),
+            Pane::Solver => solver::ui(ui, bench),
             Pane::Tile => self.pixels.ui(ui, bench),
             Pane::Tiles => self.tiles.ui(ui, bench),
             Pane::Terrains => terrains::ui(ui, bench),
@@ -69,6 +83,9 @@ impl Panels {
         match pane {
             Pane::Maps => bench.command_icon_ui(ui, Command::NewMap),
             Pane::Layers => [Command::NewLayer, Command::Toggle(Overlay::DimmedLayers)]
+                .into_iter()
+                .for_each(|command| bench.command_icon_ui(ui, command)),
+            Pane::Playtests => [Command::Record, Command::Toggle(Overlay::Heat)]
                 .into_iter()
                 .for_each(|command| bench.command_icon_ui(ui, command)),
             Pane::Sounds => bench.command_icon_ui(ui, Command::AddSound),

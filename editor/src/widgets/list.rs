@@ -24,6 +24,7 @@ pub(crate) struct ListRow<'a> {
 pub(crate) enum Lead<'a> {
     None,
     Icon(MaterialIcon),
+    Mark(MaterialIcon, egui::Color32),
     Sprite(&'a Animation),
 }
 
@@ -72,6 +73,7 @@ impl ListRow<'_> {
         };
         match self.lead {
             Lead::None => {}
+            Lead::Mark(glyph, color) => icon(glyph, color),
             Lead::Icon(glyph) => icon(
                 glyph,
                 if self.is_selected {
@@ -190,4 +192,18 @@ pub(crate) fn subject_icon(subject: &Subject) -> MaterialIcon {
         }
         Subject::File(_) => ICON_DESCRIPTION,
     }
+}
+
+/// An icon, and text that wraps beside it.
+pub(crate) fn line_ui(
+    ui: &mut Ui,
+    icon: MaterialIcon,
+    color: egui::Color32,
+    text: impl Into<egui::WidgetText>,
+) {
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = GRID;
+        ui.label(icon.rich_text().size(theme::ICON_SIZE - 1.0).color(color));
+        ui.add(egui::Label::new(text).wrap());
+    });
 }

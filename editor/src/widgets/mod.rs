@@ -13,7 +13,7 @@ pub(crate) use art::{
 pub(crate) use buttons::{icon_button, labelled_button, primary_button};
 pub(crate) use expression::is_pointed_at;
 pub(crate) use field::{Field, Typing, search_ui, select_all};
-pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, matches_search, subject_icon};
+pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, line_ui, matches_search, subject_icon};
 pub(crate) use toasts::Toasts;
 
 /// `1 map`, `3 maps`.

@@ -20,7 +20,7 @@ pub use fonts::{bold, install_fonts};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use input::{GamepadChange, GamepadEvent};
 pub use picture::{Picture, render_map, screenshot};
-pub use play::Stage;
+pub use play::{Speed, Stage};
 pub use profile::Profile;
 pub use render::{Camera, PlacedActor, Scene, Sprite};
 pub use textures::{Textures, paint_image};

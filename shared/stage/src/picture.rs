@@ -123,7 +123,7 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
             screen_rect,
             ..Default::default()
         },
-        |ui| stage.ui(ui, gpu),
+        |ui| _ = stage.ui(ui, gpu),
     );
 
     let egui_wgpu::RenderState {

@@ -5,6 +5,7 @@ mod finding;
 mod map_tools;
 mod maps;
 mod play;
+mod playtesting;
 mod publishing;
 mod rules;
 mod safety;

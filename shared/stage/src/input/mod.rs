@@ -45,6 +45,21 @@ impl Controls {
         }
     }
 
+    pub(crate) fn read_aliases(&mut self, content: &Content) {
+        (self.aliases, self.stick_threshold) = (
+            content.aliases().0,
+            content.conditions().float(&input::STICK_THRESHOLD),
+        );
+    }
+
+    /// After a jump in time, where the game may think that a direction is held.
+    pub(crate) fn start_afresh(&mut self) {
+        self.held.clear();
+        self.inputs = dungeon_content::Direction::ALL
+            .map(|direction| Input::Release(Action::Move(direction)))
+            .into();
+    }
+
     pub(crate) fn take(&mut self, context: &egui::Context, has_keyboard: bool) {
         if has_keyboard {
             // Otherwise the arrows and Tab would walk the focus onto a button, and Space would press it.

@@ -4,10 +4,11 @@ mod feel;
 mod follow;
 mod light;
 mod surroundings;
+mod transport;
 mod world;
 
 use dungeon_content::conditions::sounds;
-use dungeon_sim::{Action, Event, Game, Input, Mode, TICKS_PER_SECOND};
+use dungeon_sim::{Action, Event, Game, Input, Mode, TICKS_PER_SECOND, Timeline};
 use egui::emath::GuiRounding;
 use egui::{Role, Sense, WidgetInfo};
 
@@ -15,10 +16,11 @@ use crate::audio::cues;
 use crate::hud::{Hud, NIGHT, Shown};
 use crate::input::Controls;
 use crate::profile::Finish;
-use crate::{Channel, GamepadEvent, Gpu, Mixer, Profile, View};
+use crate::{Camera, Channel, GamepadEvent, Gpu, Mixer, Profile, View};
 pub(crate) use feel::{Cast, Feel};
 use follow::Follow;
 pub(crate) use surroundings::Surroundings;
+pub use transport::Speed;
 pub(crate) use world::Sight;
 
 /// After a stall the game loses time rather than racing to catch up.
@@ -26,7 +28,10 @@ const MOST_TICKS_A_FRAME: u32 = 5;
 
 /// A running game in a window.
 pub struct Stage {
-    game: Game,
+    timeline: Timeline,
+    speed: Speed,
+    /// Whether clicks are the host's.
+    is_hands_off: bool,
     profile: Profile,
     controls: Controls,
     /// Elapsed time that has not become a tick yet, in ticks.
@@ -46,11 +51,18 @@ pub struct Stage {
 impl Stage {
     /// Its saves, settings and rankings last only as long as it does.
     pub fn new(game: Game) -> Self {
-        let around = Surroundings::new(&game);
+        Self::on(Timeline::new(game))
+    }
+
+    /// Goes on from the timeline's moment.
+    pub fn on(timeline: Timeline) -> Self {
+        let (game, around) = (timeline.game(), Surroundings::new(timeline.game()));
         Self {
             controls: Controls::new(game.content()),
-            follow: Follow::new(&game, &around),
-            game,
+            follow: Follow::new(game, &around),
+            timeline,
+            speed: Speed::NORMAL,
+            is_hands_off: false,
             profile: Profile::default(),
             owed: 0.0,
             is_frozen: false,
@@ -64,12 +76,13 @@ impl Stage {
         }
     }
 
+    /// For a stage that has not had a tick yet.
     pub fn with_profile(mut self, mut profile: Profile) -> Self {
-        profile
-            .save
-            .take()
-            .into_iter()
-            .for_each(|save| self.game.offer_save(save));
+        if let Some(save) = profile.save.take() {
+            let mut game = self.game().clone();
+            game.offer_save(save);
+            self.timeline = Timeline::new(game);
+        }
         Self { profile, ..self }
     }
 
@@ -83,12 +96,12 @@ impl Stage {
             is_frozen: true,
             ..Self::new(game)
         };
-        stage.hud.story.settle(&stage.game);
+        stage.hud.story.settle(stage.timeline.game());
         stage
     }
 
     pub fn game(&self) -> &Game {
-        &self.game
+        self.timeline.game()
     }
 
     pub fn mixer_mut(&mut self) -> &mut Mixer {
@@ -133,11 +146,16 @@ impl Stage {
 
     /// Advances by one tick, frozen or not.
     pub fn tick(&mut self) {
-        let mut inputs = self.controls.next_tick(&self.game);
-        self.hud.story.take_hurry(&self.game, &mut inputs);
-        let mut events = self.game.tick(&inputs).to_vec();
-        events.retain(|event| self.carry_out(event));
-        let (game, settings) = (&self.game, &self.profile.settings);
+        let (mut inputs, is_live) = (
+            self.controls.next_tick(self.timeline.game()),
+            self.timeline.is_live(),
+        );
+        is_live.then(|| self.hud.story.take_hurry(self.timeline.game(), &mut inputs));
+        let mut events = self.timeline.tick(&inputs).to_vec();
+        // A replay saves nothing and quits nothing, and stops where the run did.
+        events.retain(|event| !is_live || self.carry_out(event));
+        self.is_frozen |= !is_live && self.timeline.is_live();
+        let (game, settings) = (self.timeline.game(), &self.profile.settings);
         if events
             .iter()
             .any(|event| matches!(event, Event::EnteredMap | Event::Restarted))
@@ -191,14 +209,15 @@ impl Stage {
         match event {
             Event::Saved => {
                 return self
-                    .game
+                    .timeline
+                    .game()
                     .last_save()
                     .is_some_and(|save| self.profile.keep_save(save));
             }
             Event::Adjusted(setting, by) => self.profile.adjust(*setting, *by),
             Event::Won => self.profile.add_finish(Finish {
-                ticks: self.game.ticks_played(),
-                ess: self.game.purse().shown(),
+                ticks: self.game().ticks_played(),
+                ess: self.game().purse().shown(),
             }),
             Event::Quit => self.has_quit = true,
             _ => {}
@@ -207,8 +226,16 @@ impl Stage {
     }
 
     /// Runs the ticks that are due, and fills the room that `ui` has left with the game.
-    pub fn ui(&mut self, ui: &mut egui::Ui, gpu: &mut Gpu) {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
+    /// Gives where that is, and how it shows the map.
+    pub fn ui(&mut self, ui: &mut egui::Ui, gpu: &mut Gpu) -> (egui::Rect, Camera) {
+        let (rect, response) = ui.allocate_exact_size(
+            ui.available_size(),
+            if self.is_hands_off {
+                Sense::hover()
+            } else {
+                Sense::CLICK
+            },
+        );
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         if let Some(pointer) = response
@@ -222,13 +249,15 @@ impl Stage {
         }
 
         if !self.is_frozen && ui.current_pass_index() == 0 {
-            self.owed = (self.owed + ui.input(|input| input.stable_dt) * TICKS_PER_SECOND as f32)
-                .min(MOST_TICKS_A_FRAME as f32);
+            self.owed += (ui.input(|input| input.stable_dt) * TICKS_PER_SECOND as f32)
+                .min(MOST_TICKS_A_FRAME as f32)
+                * self.speed.factor();
             // A frame that is a hair short of a tick gets its tick, or a 60 Hz display would stutter.
-            while self.owed >= 0.9 {
+            while self.owed >= 0.9 && !self.is_frozen {
                 self.owed -= 1.0;
                 self.tick();
             }
+            self.owed = self.owed.min(1.0);
             ui.request_repaint();
         }
         if std::mem::replace(&mut self.is_full_screen, self.profile.settings.full_screen)
@@ -244,27 +273,32 @@ impl Stage {
             gpu,
             &painter,
             rect,
-            &world::scene(&self.game, &self.feel, sight.camera),
+            &world::scene(self.timeline.game(), &self.feel, sight.camera),
         );
-        light::darkness(&self.game, &self.around, &sight, &self.feel)
+        light::darkness(self.timeline.game(), &self.around, &sight, &self.feel)
             .into_iter()
             .for_each(|mesh| _ = painter.add(mesh));
         let shown = Shown {
-            game: &self.game,
+            game: self.timeline.game(),
             feel: &self.feel,
             profile: &self.profile,
             sight: &sight,
         };
         self.hud.ui(ui, shown, &mut self.controls);
+        self.controls.inputs.retain(|input| {
+            !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))
+        });
+        (rect, sight.camera)
     }
 
     fn sight(&self, rect: egui::Rect, pixels_per_point: f32) -> Sight {
         let (pixels, tile_size) = (
             rect.size() * pixels_per_point,
-            self.game.content().tile_size(self.game.map().1),
+            self.game().content().tile_size(self.game().map().1),
         );
-        let mut camera = self.follow.camera(&self.game, pixels);
-        camera.corner += (self.feel.shake(&self.game) * pixels.min_elem()).round() / camera.zoom;
+        let mut camera = self.follow.camera(self.timeline.game(), pixels);
+        camera.corner +=
+            (self.feel.shake(self.timeline.game()) * pixels.min_elem()).round() / camera.zoom;
         Sight {
             rect,
             camera,
@@ -275,14 +309,15 @@ impl Stage {
 
     /// A click on no control: it walks, hurries a battle, or closes a panel.
     fn click(&mut self, sight: &Sight, pointer: egui::Pos2) {
-        self.controls.inputs.extend(match self.game.mode() {
+        self.controls.inputs.extend(match self.game().mode() {
             Mode::World => Some(Input::Visit(sight.cell_at(pointer))),
             Mode::Dialogue
-                if self.game.menus().is_empty() || self.hud.story.is_typing(&self.game) =>
+                if self.game().menus().is_empty()
+                    || self.hud.story.is_typing(self.timeline.game()) =>
             {
                 Some(Input::Press(Action::Confirm))
             }
-            Mode::Battle if self.game.is_busy() => Some(Input::Press(Action::Confirm)),
+            Mode::Battle if self.game().is_busy() => Some(Input::Press(Action::Confirm)),
             Mode::Battle | Mode::Party | Mode::Shop => Some(Input::Press(Action::Cancel)),
             _ => None,
         });

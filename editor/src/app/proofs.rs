@@ -1,0 +1,102 @@
+//! What is known of how the open game plays: its playtests, which are run again after each edit, and the solver's word.
+
+use dungeon_content::{Name, same_name};
+use dungeon_sim::{Heat, PlaytestResult, Setup, trace_playtests};
+
+use super::{Editor, Pane};
+use crate::solving::Solving;
+
+#[derive(Default)]
+pub(crate) struct Proofs {
+    pub(crate) results: Vec<PlaytestResult>,
+    pub(crate) heat: Heat,
+    /// The document's change count that those are of, and that of the run which was last started.
+    pub(crate) tested: Option<u64>,
+    started: Option<u64>,
+    /// The playtest that the panel shows, and whether its note is about to be typed.
+    pub(crate) chosen: (String, bool),
+    pub(crate) solving: Option<Solving>,
+    /// What Play from… was last given.
+    pub(crate) setup: Setup,
+}
+
+impl Proofs {
+    pub(crate) fn failure_count(&self) -> usize {
+        self.results
+            .iter()
+            .filter(|result| result.outcome.is_err())
+            .count()
+    }
+}
+
+impl Editor {
+    pub(super) fn test_in_background(&mut self) {
+        let count = Some(self.game.document.change_count());
+        if self.proofs.started == count
+            || self.game.document.is_in_gesture()
+            || !self.trials.is_idle()
+        {
+            return;
+        }
+        self.proofs.started = count;
+        let content = self.content().clone();
+        self.trials.start(
+            None,
+            move || trace_playtests(&content),
+            move |editor, (results, heat)| {
+                // Unless another game has been opened since.
+                if editor.proofs.started == count {
+                    (
+                        editor.proofs.results,
+                        editor.proofs.heat,
+                        editor.proofs.tested,
+                    ) = (results, heat, count);
+                }
+            },
+        );
+    }
+
+    pub(super) fn solve(&mut self) {
+        self.proofs.solving = Some(Solving::start(&self.context, self.content()));
+        self.preferences.layout.show(Pane::Solver);
+    }
+
+    pub(super) fn record_playtest(&mut self) {
+        let Some(playing) = &mut self.playing else {
+            return;
+        };
+        playing.stage.set_frozen(true);
+        let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
+        self.jobs.start(
+            Some("Writing the playtest…"),
+            move || timeline.record("", &content),
+            |editor, script| match script {
+                Ok(script) => editor.add_playtest("run", script),
+                Err(cause) => editor
+                    .toasts
+                    .refusal(format!("The run cannot be saved: {cause}")),
+            },
+        );
+    }
+
+    /// Under the first free name that starts with `stem`.
+    pub(crate) fn add_playtest(&mut self, stem: &str, script: String) {
+        let mut names = (1..).filter_map(|number| Name::new(&format!("{stem} {number}")).ok());
+        let Some(name) = names.find(|name| {
+            self.content()
+                .playtests()
+                .all(|(taken, ..)| !same_name(taken, name))
+        }) else {
+            return;
+        };
+        self.proofs.chosen = (name.to_string(), true);
+        self.toasts.notice(format!(
+            "Added the playtest {name}. Type a note, and Save keeps it."
+        ));
+        self.edit(
+            &format!("Add the playtest {name}"),
+            move |transaction, _| transaction.write_script("playtests", &name, &script),
+        );
+        self.preferences.layout.show(Pane::Playtests);
+    }
+}

@@ -1,0 +1,196 @@
+//! Live edits, the transport, Ask why, recorded playtests and the solver, in the editor.
+
+use dungeon_sim::{Game, Mode};
+use dungeon_tests::*;
+use egui::{Key, Modifiers, PointerButton};
+use serde_json::json;
+
+fn game(editor: &Driver) -> &Game {
+    editor.editor().running_game().unwrap()
+}
+
+#[test]
+fn a_wall_painted_in_play_blocks_at_once_and_stays_until_it_is_undone() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.choose_tile("wall").key(Key::F5).walk(Key::S, 2);
+    editor
+        .click("Clicks edit")
+        .click_cell(2, 3)
+        .click("Clicks play");
+    assert_eq!(editor.walk(Key::D, 1).hero(), (1, 3));
+    assert_eq!(
+        game(&editor).evaluate("has(\"Iron Key\")").unwrap(),
+        true.into()
+    );
+    assert!(editor.says("Playing slot") && editor.says("with unsaved edits"));
+
+    editor.key(Key::F5);
+    assert_eq!(cell(editor.content(), "hall", "ground", 2, 3), "wall");
+    assert_eq!(
+        editor.ctrl(Key::Z).content(),
+        two_rooms().content(),
+        "the key that was picked up is still there"
+    );
+}
+
+#[test]
+fn the_timeline_goes_back_and_the_tester_takes_over() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.key(Key::F5).walk(Key::S, 2).key(Key::F9);
+    let hash = game(&editor).hash();
+    assert_ne!(game(editor.chord(Modifiers::SHIFT, Key::F10)).hash(), hash);
+    assert_eq!(game(editor.key(Key::F10)).hash(), hash);
+
+    let start = editor.node("Timeline").rect().left_center();
+    assert_eq!(
+        editor
+            .click_at(start + egui::vec2(1.0, 0.0), PointerButton::Primary)
+            .hero(),
+        (1, 1)
+    );
+    assert_eq!(editor.key(Key::F6).walk(Key::D, 1).hero(), (2, 1));
+    assert_eq!(
+        game(&editor).evaluate("has(\"Iron Key\")").unwrap(),
+        false.into()
+    );
+}
+
+#[test]
+fn the_same_inputs_replay_on_the_edited_level() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .choose_tile("wall")
+        .key(Key::F5)
+        .walk(Key::D, 2)
+        .key(Key::F9);
+    editor
+        .click("Clicks edit")
+        .click_cell(2, 1)
+        .chord(Modifiers::SHIFT, Key::F6);
+    editor.wait_for(|editor| editor.editor().timeline().unwrap().is_live());
+    assert_eq!(editor.hero(), (1, 1));
+}
+
+#[test]
+fn speed_goes_from_a_quarter_to_eight() {
+    let mut editor = Driver::editing(&two_rooms());
+    let ticks_in_40_frames = |editor: &mut Driver| {
+        let before = game(editor).ticks();
+        editor.harness.run_steps(40);
+        game(editor).ticks() - before
+    };
+    let plain = ticks_in_40_frames(editor.key(Key::F5));
+    let fast = ticks_in_40_frames(editor.key(Key::F8).key(Key::F8).key(Key::F8).key(Key::F8));
+    (0..6).for_each(|_| _ = editor.key(Key::F7));
+    let slow = ticks_in_40_frames(&mut editor);
+    assert!(
+        fast.abs_diff(8 * plain) <= 8 && slow.abs_diff(plain / 4) <= 1,
+        "{slow}, {plain}, {fast}"
+    );
+}
+
+#[test]
+fn ask_why_names_the_granter_the_lock_and_the_rule_and_sets_flags() {
+    let rule = json!([{"When": "interact", "If": "paid", "Do": [{"Win": true}]}]);
+    let mut sketch = Sketch::drawn(
+        &["Hs.D"],
+        json!({"s": {"Receiver": "Solid", "Rules": rule}}),
+    );
+    sketch
+        .actors
+        .push(json!({"Unique Name": "Solid", "Granter": true, "Blocking": true}));
+    let mut editor = Driver::editing(&sketch.game());
+    editor.key(Key::F5).click("Clicks ask why").click_cell(3, 0);
+    assert!(editor.says("D3 is locked: Lock ×1") && editor.says("D3 wins the click"));
+    editor.click_cell(1, 0);
+    assert!(editor.says("from Solid") && editor.says("if paid"));
+
+    editor
+        .enter("New watch", "paid + 41")
+        .enter("Value of paid", "1");
+    assert!(editor.has("42"));
+    assert_eq!(game(editor.walk(Key::D, 1)).mode(), Mode::Won);
+    assert!(editor.click("Log panel").says("rule 1 of s1") && !editor.editor().is_unsaved());
+}
+
+#[test]
+fn play_starts_at_the_pointer_with_a_set_up_that_a_preset_keeps() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .ctrl(Key::F5)
+        .click_through(&["Add an item", "Iron Key", "Save as a preset…"])
+        .enter("Name", "armed");
+    editor.click("Play from here").key(Key::F5);
+    editor
+        .move_to(editor.point(3, 2))
+        .chord(Modifiers::SHIFT, Key::F5);
+    assert_eq!(
+        editor.walk(Key::D, 2).hero(),
+        (4, 2),
+        "the key opened the door"
+    );
+    assert_eq!(
+        text_of(editor.key(Key::F5).saved().files(), "presets/armed.play").trim(),
+        "give \"Iron Key\" 1"
+    );
+}
+
+#[test]
+fn a_recorded_run_fails_after_an_edit_and_shows_the_step() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .choose_tile("wall")
+        .key(Key::F5)
+        .walk(Key::S, 2)
+        .click("Save as a playtest")
+        .type_text("The key is easy")
+        .key(Key::F5);
+    let script = text_of(editor.saved().files(), "playtests/run 1.play");
+    assert!(
+        script.starts_with("# The key is easy")
+            && script.contains("move down 2")
+            && script.contains("expect amount(\"Iron Key\") == 1"),
+        "{script}"
+    );
+    editor
+        .click("Playtests panel")
+        .wait_for(|editor| editor.says("run 1: passes"));
+
+    editor
+        .click_cell(1, 2)
+        .wait_for(|editor| editor.says("run 1: fails at line"));
+    assert_eq!(editor.click("Go to the failing step").hero(), (1, 1));
+    assert!(editor.says("run 1 fails at line"));
+    editor
+        .key(Key::F5)
+        .ctrl(Key::Z)
+        .click("Playtests panel")
+        .click("Watch");
+    editor.wait_for(|editor| editor.hero() == (1, 3));
+}
+
+#[test]
+fn the_solver_shows_a_dead_end_and_speaks_in_the_publish_dialog() {
+    let (sandbox, slot) = (
+        Sandbox::default(),
+        dungeon_slots::Location::Slot(name("doors")),
+    );
+    sandbox.put(
+        &slot,
+        "joy",
+        Sketch::drawn(&[".D.Hk.D.G"], json!({})).game().files(),
+    );
+    let mut editor = Driver::start(sandbox, "joy", Some(slot));
+    editor
+        .click("Solver panel")
+        .click("Solve")
+        .wait_for(|editor| editor.says("it has a dead end"));
+    assert!(editor.says("Dead end on hall: Turn Key in D1"));
+    editor
+        .click("Watch the win")
+        .wait_for(|editor| game(editor).mode() == Mode::Won);
+    editor
+        .key(Key::F5)
+        .click("Publish…")
+        .wait_for(|editor| editor.says("Turn Key in D1"));
+}
