@@ -97,7 +97,9 @@ impl Drop for Solving {
 
 pub(crate) fn verdict_mark(ui: &Ui, solution: &Solution) -> (MaterialIcon, Color32) {
     match solution.verdict {
-        _ if solution.is_sound() => (ICON_CHECK_CIRCLE, tokens(ui).good),
+        _ if solution.is_sound() && solution.dead_ends_complete => {
+            (ICON_CHECK_CIRCLE, tokens(ui).good)
+        }
         Verdict::Winnable => (ICON_WARNING, tokens(ui).accent_text),
         Verdict::Unwinnable => (ICON_ERROR, tokens(ui).danger),
         Verdict::Unknown => (ICON_HELP, tokens(ui).quiet),

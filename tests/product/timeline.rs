@@ -263,3 +263,33 @@ fn a_plain_run_reads_as_what_the_player_did_and_warms_the_cells_that_it_crossed(
         results[0].outcome.is_ok() && heat.on("HALL").map(|(_, visits)| visits.steps).eq([1; 4])
     );
 }
+
+#[test]
+fn renames_and_a_resize_keep_the_state_of_play() {
+    let rule = json!([{"When": "step", "If": "not fed", "Do": [{"Set": "fed"}, {"Spawn": "Rat", "At": {"X": 4, "Y": 0}}]}]);
+    let mut sketch = Sketch::drawn(&["Hs..."], json!({"s": {"Rules": rule}}));
+    sketch
+        .actors
+        .push(json!({"Unique Name": "Rat", "Granter": true}));
+    let stored = sketch.game();
+    let mut game = play(&stored, "move right 2").unwrap();
+    let edited = edited(stored.content(), |transaction| {
+        transaction.rename(
+            &Subject::Actor(stored.content().actor_named("Rat").unwrap()),
+            "Mouse",
+        )?;
+        transaction.rename_flag("fed", "full")?;
+        transaction.resize_map(
+            &name("hall"),
+            dungeon_content::Area::between(at(-3, 0), at(4, 0)),
+        )
+    });
+    game.edit(&edited).unwrap();
+    let spawned = game
+        .find_actor("Mouse~1")
+        .map(|mouse| game.view(mouse).area.origin);
+    assert_eq!(
+        (game.position(), game.evaluate("full").unwrap(), spawned),
+        (at(5, 0), true.into(), Some(at(7, 0)))
+    );
+}

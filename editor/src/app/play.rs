@@ -12,7 +12,14 @@ use crate::dialogs::{Ask, PlayFrom};
 /// How far one press of Rewind goes.
 const REWIND_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 
+/// A shorter run is replaced without a question.
+const RUN_WORTH_KEEPING: u64 = 20 * TICKS_PER_SECOND as u64;
+
 pub(crate) struct Playing {
+    /// Whether the run has been saved as a playtest, and has not gone on since.
+    pub(super) is_recorded: bool,
+    /// Whether a text field had the keyboard on the last frame. Esc takes it away before the key is seen.
+    was_typing: bool,
     pub(crate) stage: Stage,
     pub(crate) touch: Touch,
     /// What the bar calls the game.
@@ -97,6 +104,8 @@ impl Editor {
             (stage.game().map().0.clone(), self.selection.map.clone()),
         );
         self.playing = Some(Playing {
+            is_recorded: false,
+            was_typing: false,
             stage,
             touch: Touch::Play,
             title,
@@ -129,6 +138,24 @@ impl Editor {
         script: Result<Script, ScriptError>,
         opening: Opening,
     ) {
+        let is_own_run = |playing: &&mut Playing| {
+            playing.script.is_none()
+                && !playing.is_recorded
+                && *playing.stage.timeline().span().end() > RUN_WORTH_KEEPING
+        };
+        if let Some(playing) = self.playing.as_mut().filter(is_own_run) {
+            playing.stage.set_frozen(true);
+            let ask = Ask::new(
+                "Leave this run?",
+                format!(
+                    "Watching {name} ends the run in progress. Ctrl+R saves that as a playtest first."
+                ),
+            );
+            return self.ask(ask.destructive("Leave it", move |editor| {
+                editor.stop_playing();
+                editor.open_script(name, script, opening);
+            }));
+        }
         let content = self.content().clone();
         self.jobs.start(
             Some("Replaying…"),
@@ -169,6 +196,9 @@ impl Editor {
         let (Some(playing), content) = (&mut self.playing, self.game.document.content()) else {
             return;
         };
+        playing.is_recorded &= playing.stage.is_frozen();
+        playing.was_typing =
+            self.context.text_edit_focused() && playing.stage.timeline().moment() > 0;
         if !content.plays_like(&playing.offered) {
             playing.offer(content);
             self.context.request_repaint();
@@ -214,7 +244,7 @@ impl Editor {
         let is_watched = self
             .playing
             .as_ref()
-            .is_some_and(|playing| playing.touch != Touch::Edit)
+            .is_some_and(|playing| playing.touch != Touch::Edit && !playing.was_typing)
             && self.preferences.layout.is_shown(Pane::Map);
         is_watched && !self.context.text_edit_focused()
     }
@@ -258,9 +288,10 @@ impl Editor {
 impl Playing {
     fn offer(&mut self, content: &Content) {
         self.offered = content.clone();
-        self.refusal = (!content.plays_like(self.stage.game().content()))
-            .then(|| self.stage.edit(content).err())
-            .flatten();
+        self.refusal = (!content.plays_like(self.stage.game().content())
+            || self.stage.timeline().has_edit_ahead())
+        .then(|| self.stage.edit(content).err())
+        .flatten();
     }
 
     fn obey(&mut self, command: Command, content: &Content) {

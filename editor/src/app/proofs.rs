@@ -66,12 +66,16 @@ impl Editor {
             return;
         };
         playing.stage.set_frozen(true);
+        playing.is_recorded = true;
         let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
         self.jobs.start(
             Some("Writing the playtest…"),
-            move || timeline.record("", &content),
+            move || timeline.record("", &content).map(|script| (script.parse::<dungeon_sim::Script>().and_then(|script| script.play(&content)).err(), script)),
             |editor, script| match script {
-                Ok(script) => editor.add_playtest("run", script),
+                Ok((failure, script)) => {
+                    editor.add_playtest("run", script);
+                    failure.inspect(|error| editor.toasts.refusal(format!("It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that", error.line)));
+                }
                 Err(cause) => editor
                     .toasts
                     .refusal(format!("The run cannot be saved: {cause}")),

@@ -26,7 +26,19 @@ pub(super) fn paint_heat(painter: &Painter, projection: &Projection, heat: &Heat
             0.0,
             overlay::LINK
                 .lerp_to_gamma(overlay::ACCENT, warmth)
-                .gamma_multiply(0.35 + 0.35 * warmth),
+                .gamma_multiply(0.25 + 0.3 * warmth),
+        );
+    }
+    if most > 0 {
+        let corner = egui::Rect::from_center_size(
+            painter.clip_rect().center_bottom() - egui::vec2(0.0, 28.0),
+            egui::Vec2::ZERO,
+        );
+        paint_tag(
+            painter,
+            corner,
+            &format!("Blue: walked once. Amber: {most} times. Cross: the party fell."),
+            overlay::LIGHT,
         );
     }
     for (at, visits) in cells.filter(|(_, visits)| visits.deaths > 0) {

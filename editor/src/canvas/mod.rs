@@ -250,6 +250,9 @@ fn sense_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
         ui.make_persistent_id(label),
         Sense::CLICK | Sense::DRAG,
     );
+    response
+        .drag_started()
+        .then(|| ui.memory_mut(egui::Memory::stop_text_input));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, ui.is_enabled(), label));
     response
 }

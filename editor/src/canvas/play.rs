@@ -43,6 +43,7 @@ pub(crate) fn play_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench
         return;
     };
     playing.stage.set_hands_off(playing.touch != Touch::Play);
+    playing.stage.set_bare(playing.touch == Touch::Edit);
     if playing.touch == Touch::Edit {
         let is_here = bench
             .selection
@@ -176,9 +177,13 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
                 format!("The edit waits: {}", sentence(error)),
                 tokens.danger,
             ),
-            (_, Some(script), Some(error)) => {
-                (format!("{} fails at {error}", script.name), tokens.danger)
-            }
+            (_, Some(script), Some(error)) => (
+                format!(
+                    "{} fails at line {} on {}",
+                    script.name, error.line, playing.title
+                ),
+                tokens.danger,
+            ),
             (_, Some(script), _) => (
                 format!("Replaying {} on {}", script.name, playing.title),
                 tokens.accent_text,

@@ -119,9 +119,9 @@ fn strip_ui(ui: &mut Ui, stage: &mut Stage) {
         |mark| mark.moment,
     );
     let text = format!("{}  {}", clock(moment), near.map_or("", |mark| &mark.text));
-    if response
-        .on_hover_text_at_pointer(text.trim_end())
-        .is_pointer_button_down_on()
+    let response = response.on_hover_text_at_pointer(text.trim_end());
+    // A quick click can be over within one frame.
+    if (response.is_pointer_button_down_on() || response.clicked())
         && (moment != timeline.moment() || !stage.is_frozen())
     {
         stage.seek(moment);

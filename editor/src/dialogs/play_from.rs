@@ -80,6 +80,20 @@ impl PlayFrom {
     }
 
     fn preset_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        // One that has just been saved becomes the chosen one.
+        let text = self.setup.borrow().to_string();
+        let is_this = |data: &dungeon_content::FileData| {
+            data.bytes()
+                .is_ok_and(|bytes| String::from_utf8_lossy(bytes).lines().eq(text.lines()))
+        };
+        if let Some((name, ..)) = bench
+            .content
+            .presets()
+            .find(|(.., data)| self.preset.is_empty() && !text.is_empty() && is_this(data))
+        {
+            name.clone_into(&mut self.preset);
+        }
+        ui.weak("Preset");
         let current = bench
             .content
             .presets()
@@ -108,7 +122,6 @@ impl PlayFrom {
             });
         list.response.accessible_name("Preset");
         if labelled_button(ui, ICON_SAVE, "Save as a preset…").clicked() {
-            let text = self.setup.borrow().to_string();
             bench.open(Prompt::for_edit(
                 "Save preset",
                 "Save the preset",
@@ -160,7 +173,7 @@ impl PlayFrom {
         let mut setup = self.setup.borrow().clone();
         let mut row = |label: &str, add: &mut dyn FnMut(&mut Ui)| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                ui.weak(label)
+                ui.add(egui::Label::new(egui::RichText::new(label).weak()).extend())
             });
             ui.vertical(add);
             ui.end_row();

@@ -13,7 +13,7 @@ use crate::solving::{Solving, verdict_mark};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{counted, line_ui, shortened};
 
-const CHECKS_HEIGHT: f32 = 26.0 * GRID;
+const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
 
 pub(crate) struct Publish {

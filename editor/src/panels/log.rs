@@ -29,7 +29,10 @@ impl Log {
         let entries: Vec<_> = timeline
             .log()
             .iter()
-            .filter(|entry| matches_search(&entry.text, &self.search))
+            .filter(|entry| {
+                (entry.moment <= timeline.moment() || stage.is_frozen())
+                    && matches_search(&entry.text, &self.search)
+            })
             .collect();
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical()

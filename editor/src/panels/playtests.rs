@@ -279,7 +279,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
                     RichText::new(format!("Line {}: {}", error.line, error.cause))
                         .color(tokens(ui).danger),
                 )
-                .truncate(),
+                .wrap(),
             );
         });
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_content::{Content, fold};
+use dungeon_content::{Content, Position, fold};
 
 use crate::state::Actor;
 use crate::story::Owner;
@@ -16,10 +16,59 @@ struct Succession {
     actors: Vec<Option<ActorId>>,
     /// Those that were renamed.
     abilities: HashMap<Arc<str>, Arc<str>>,
+    /// The actors and Types that were renamed, by their folded names.
+    templates: HashMap<String, String>,
+    /// How far everything on each map has moved, since it was resized at the left or the top.
+    shifts: Vec<Position>,
+}
+
+/// How far the homes of a resized map's actors have all moved.
+fn shift_of(
+    old: &Game,
+    new: &Game,
+    map: MapIndex,
+    now: MapIndex,
+    actors: &[Option<ActorId>],
+) -> Option<Position> {
+    let pairs = old
+        .start
+        .actors
+        .iter()
+        .zip(actors)
+        .filter_map(|(was, is)| Some((was, &new.start.actors[is.as_ref()?.0])));
+    let mut moves = pairs
+        .filter(|(was, is)| was.map == Some(map) && is.map == Some(now))
+        .map(|(was, is)| is.position - was.position);
+    let is_resized = old.world.terrain(map).map.size() != new.world.terrain(now).map.size();
+    is_resized
+        .then(|| moves.next())
+        .flatten()
+        .filter(|first| moves.all(|other| other == *first))
+}
+
+/// The one flag that the rules no longer mention, with the one that they now do.
+fn renamed_flag(old: &Content, new: &Content) -> Option<(String, String)> {
+    let only_in = |one: &[String], other: &[String]| match &one
+        .iter()
+        .filter(|name| !other.contains(name))
+        .collect::<Vec<_>>()[..]
+    {
+        [name] => Some(String::clone(name)),
+        _ => None,
+    };
+    let [old, new] = [old, new].map(|content| {
+        content
+            .flags()
+            .into_iter()
+            .map(|flag| flag.name)
+            .collect::<Vec<_>>()
+    });
+    only_in(&old, &new).zip(only_in(&new, &old))
 }
 
 impl Succession {
-    fn new(old: &World, new: &World) -> Self {
+    fn new(old_game: &Game, new_game: &Game) -> Self {
+        let (old, new): (&World, &World) = (&old_game.world, &new_game.world);
         let renamed_map = |index: usize| {
             let is_it = |other: &crate::world::Terrain| {
                 old.map_named(&other.name).is_none() && other.map == old.maps[index].map
@@ -66,8 +115,34 @@ impl Succession {
         let renamed = rows.filter(|(was, is)| {
             new.ability(was.name()).is_none() && old.ability(is.name()).is_none()
         });
+        let maps: Vec<_> = maps.collect();
+        let types = old
+            .content
+            .conditions()
+            .type_names()
+            .into_iter()
+            .zip(new.content.conditions().type_names());
+        let types = types
+            .filter(|(was, _)| !new.content.conditions().type_names().contains(was))
+            .filter(|(_, is)| !old.content.conditions().type_names().contains(is));
+        let names = old
+            .actors
+            .iter()
+            .zip(&actors)
+            .filter_map(|(was, is)| Some((&*was.name, &*new.actors[is.as_ref()?.0].name)))
+            .filter(|(was, is)| was != is);
         Self {
-            maps: maps.collect(),
+            templates: names
+                .chain(types)
+                .map(|(was, is)| (fold(was).into_owned(), is.to_owned()))
+                .collect(),
+            shifts: maps
+                .iter()
+                .enumerate()
+                .map(|(map, now)| shift_of(old_game, new_game, MapIndex(map), (*now)?, &actors))
+                .map(Option::unwrap_or_default)
+                .collect(),
+            maps,
             actors,
             abilities: renamed
                 .map(|(was, is)| (was.name().into(), is.name().into()))
@@ -75,8 +150,27 @@ impl Succession {
         }
     }
 
-    fn place(&self, actor: &Actor) -> Option<(MapIndex, dungeon_content::Position)> {
-        Some((self.maps[actor.map?.0]?, actor.position))
+    fn place(&self, actor: &Actor) -> Option<(MapIndex, Position)> {
+        Some((
+            self.maps[actor.map?.0]?,
+            actor.position + self.shifts[actor.map?.0],
+        ))
+    }
+
+    /// With the present names of what it was made from and has become.
+    fn renamed(&self, actor: &Actor) -> Actor {
+        let mut actor = actor.clone();
+        let live = &mut actor.live;
+        for name in live
+            .form
+            .iter_mut()
+            .chain(live.made_from.iter_mut().map(|(name, ..)| name))
+        {
+            self.templates
+                .get(fold(name).as_ref())
+                .inspect(|now| name.clone_from(now));
+        }
+        actor
     }
 
     fn things(&self, world: &World, actor: &Actor) -> Vec<Slot> {
@@ -91,10 +185,14 @@ impl Succession {
     fn carry_over(&self, world: &World, live: &Actor, was: &Actor, is: Actor) -> Actor {
         let mut actor = Actor {
             map: self.place(live).map(|(map, _)| map),
-            ..live.clone()
+            position: self.place(live).map_or(live.position, |(_, at)| at),
+            ..self.renamed(live)
         };
+        actor.motion = live.motion.filter(|_| actor.position == live.position);
         actor.inventory = self.things(world, live);
-        if self.place(was) != is.map.map(|map| (map, is.position)) && !live.is_removed {
+        let has_new_home =
+            live.made_from.is_none() && self.place(was) != is.map.map(|map| (map, is.position));
+        if has_new_home && !live.is_removed {
             (actor.map, actor.position, actor.motion, actor.pulled) =
                 (is.map, is.position, None, None);
         }
@@ -123,8 +221,35 @@ impl Succession {
 impl Game {
     /// Goes on in an edited version of the same game. If that could not start, nothing changes.
     pub fn edit(&mut self, content: &Content) -> Result<(), StartError> {
-        let fresh = Self::with_party(content, self.state.seed, self.world.chosen_party.clone())?;
-        let mut next = Succession::new(&self.world, &fresh.world);
+        let present_name = |name: &String| {
+            Some(
+                content
+                    .actor(self.content().actor_named(name)?)?
+                    .unique_name()
+                    .to_owned(),
+            )
+        };
+        let mut party = self.world.chosen_party.clone();
+        for name in party
+            .iter_mut()
+            .flatten()
+            .filter(|name| content.actor_named(name).is_none())
+        {
+            *name = present_name(name).unwrap_or_else(|| name.clone());
+        }
+        let fresh = Self::with_party(content, self.state.seed, party)?;
+        let mut next = Succession::new(self, &fresh);
+        let may_be_renamed =
+            !self.state.flags.is_empty() && !self.content().shares_traits_with(content);
+        if let Some((old, new)) = may_be_renamed
+            .then(|| renamed_flag(self.content(), content))
+            .flatten()
+        {
+            self.state
+                .flags
+                .remove(fold(&old).as_ref())
+                .map(|(_, value)| self.set_flag(&new, value));
+        }
         let actors = self.carried_actors(&fresh, &mut next);
         let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();
         let (old_leader, old_map) = (self.actor(self.leader()).clone(), self.map().1.clone());
@@ -225,7 +350,10 @@ impl Game {
                 continue;
             };
             let recast = (is_made || live.form.is_some())
-                .then(|| self.recast(index, live).zip(fresh.recast(now, live)))
+                .then(|| {
+                    self.recast(index, live)
+                        .zip(fresh.recast(now, &next.renamed(live)))
+                })
                 .flatten();
             if is_made {
                 next.actors.push(recast.as_ref().map(|_| ActorId(now)));
@@ -233,7 +361,7 @@ impl Game {
                     .extend(recast.map(|(was, is)| next.carry_over(&fresh.world, live, &was, is)));
                 continue;
             }
-            let form = live.form.clone().filter(|_| recast.is_some());
+            let form = next.renamed(live).live.form.filter(|_| recast.is_some());
             let (was, is) =
                 recast.unwrap_or_else(|| (self.start.actors[index].clone(), actors[now].clone()));
             let mut actor = next.carry_over(&fresh.world, live, &was, is);
@@ -246,8 +374,8 @@ impl Game {
                 // A follower has no place of its own to edit.
                 (actor.map, actor.position, actor.motion) = (
                     next.place(live).map(|(map, _)| map),
-                    live.position,
-                    live.motion,
+                    next.place(live).map_or(live.position, |(_, at)| at),
+                    actor.motion,
                 );
             }
             actor.is_removed &= !fresh.party().contains(&ActorId(now));

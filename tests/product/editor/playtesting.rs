@@ -111,6 +111,10 @@ fn ask_why_names_the_granter_the_lock_and_the_rule_and_sets_flags() {
     assert!(editor.has("42"));
     assert_eq!(game(editor.walk(Key::D, 1)).mode(), Mode::Won);
     assert!(editor.click("Log panel").says("rule 1 of s1") && !editor.editor().is_unsaved());
+    editor
+        .ctrl(Key::R)
+        .wait_for(|editor| editor.says("run 1: passes"));
+    assert!(text_of(editor.saved().files(), "playtests/run 1.play").contains("force paid 1"));
 }
 
 #[test]

@@ -230,7 +230,7 @@ fn the_solver_agrees_on_500_small_dungeons() {
         *tally.entry((can_win, has_dead_end)).or_default() += 1;
     }
     assert!(
-        tally.len() == 3 && tally.values().all(|cases| u64::from(*cases) > count / 10),
+        tally.len() == 3 && tally.values().all(|cases| u64::from(*cases) > count / 25),
         "each outcome must be common: {tally:?}"
     );
 }

@@ -93,7 +93,7 @@ fn a_key_left_before_a_one_way_portal_is_a_dead_end() {
 #[test]
 fn what_is_out_of_reach_is_named_and_shaded() {
     let findings = [
-        "D2 is locked: Lock ×1",
+        "D2 is locked: Lock ×1; the party never gets Key",
         "k4, with Key, is out of reach",
         "Goal, the Goal, is out of reach",
     ];
@@ -110,6 +110,16 @@ fn what_is_out_of_reach_is_named_and_shaded() {
         &[
             "s1 is Blocking",
             "The condition of rule 1 of s1 never holds: paid",
+            "Goal, the Goal, is out of reach",
+        ],
+    );
+    let shop = json!({"S": {"Trade": true, "Blocking": true, "Inventory": holding("Key", 1.0)}});
+    check(
+        &[".SHDG"],
+        shop,
+        Verdict::Unwinnable,
+        &[
+            "D3 is locked: Lock ×1; the party never gets Key, which S1 sells for 4 Ess",
             "Goal, the Goal, is out of reach",
         ],
     );
@@ -272,4 +282,44 @@ fn the_command_gives_the_verdict_the_script_and_the_status() {
     Sandbox::with_game(&Sketch::drawn(&["HDG"], json!({})).game())
         .dungeon("solve game --script none.play")
         .refused(1, "none.play was not written");
+}
+
+#[test]
+fn what_a_player_could_do_and_it_does_not_try_is_never_taken_for_no_way() {
+    let wins_if = |condition: &str| json!({"Blocking": true, "Rules": [{"When": "interact", "If": condition, "Do": [{"Win": true}]}]});
+    let gems = |count| json!({"Inventory": holding("Gem", count)});
+    check(
+        &["Hm"],
+        json!({"H": gems(2.0), "m": wins_if("amount(\"Gem\") == 1")}),
+        Verdict::Unknown,
+        &["Handing things over, and using up part of them, are not modelled"],
+    );
+    let gate = json!({"Sealed": true, "Rules": [{"When": "interact", "If": "not has(\"Gem\")", "Do": [{"Open": "self"}]}]});
+    check(
+        &["Hgm"],
+        json!({"H": gems(1.0), "g": gate, "m": wins_if("has(\"Gem\")")}),
+        Verdict::Unknown,
+        &[
+            "Being without a thing makes a difference, and putting it down to fetch it later is not modelled",
+        ],
+    );
+    check(
+        &["pHm"],
+        json!({"p": {"Pickup": true, "Inventory": holding("Gem", 1.0)}, "m": wins_if("not has(\"Gem\")")}),
+        Verdict::Winnable,
+        &[],
+    );
+    check(
+        &["H."],
+        json!({"H": {"Inventory": holding("Gem", 1.0), "Rules": [{"When": "use", "Do": [{"Win": true}]}]}}),
+        Verdict::Winnable,
+        &[],
+    );
+    let guard = json!({"Hostile": true, "Movement": "patrol", "Path": [{"X": 2, "Y": 1}], "Rules": [{"When": "defeat", "Do": [{"Lose": true}]}]});
+    check(
+        &["H.g.G", "##.##"],
+        json!({"g": guard}),
+        Verdict::Unknown,
+        &["Slipping past g2 is not modelled"],
+    );
 }

@@ -30,6 +30,8 @@ enum Step {
     Ess(Amount),
     /// With the expression's text.
     Set(String, Expression, String),
+    /// Sets a flag in the middle of a run, as a tester did.
+    Force(String, Expression),
     Move(Direction, u32),
     WalkTo(Position),
     WalkToActor(String),

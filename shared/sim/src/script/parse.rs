@@ -72,6 +72,7 @@ impl Script {
                 let (flag, text) = (words.next("a flag")?, words.rest());
                 Step::Set(flag, text.parse()?, text.to_owned())
             }
+            "force" => Step::Force(words.next("a flag")?, words.rest().parse()?),
             "move" => {
                 let word = words.next("a direction")?;
                 let direction = Direction::named(&word)

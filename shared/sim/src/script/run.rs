@@ -94,7 +94,7 @@ impl Runner<'_> {
                         .map_err(|error| error.to_string())?
             }
             Step::Ess(ess) => self.game.actor_mut(world.party[0]).ess = *ess,
-            Step::Set(flag, value, _) => {
+            Step::Set(flag, value, _) | Step::Force(flag, value) => {
                 if BUILT_IN_VALUES
                     .iter()
                     .any(|(name, _)| same_name(name, flag))
@@ -102,6 +102,16 @@ impl Runner<'_> {
                     return Err(format!("{flag} is a value of the game, not a flag"));
                 }
                 let value = self.game.scope(None).evaluate(value)?;
+                let forced = self
+                    .trace
+                    .iter_mut()
+                    .filter(|_| matches!(step, Step::Force(..)));
+                forced.for_each(|trace| {
+                    trace.note(crate::timeline::Happening::Flag(
+                        flag.clone(),
+                        value.clone(),
+                    ))
+                });
                 self.game.set_flag(flag, value);
             }
             Step::Read => self.read()?,
@@ -167,9 +177,9 @@ impl Runner<'_> {
     }
 
     fn follow(&mut self, target: Position, actor: ActorId) {
-        self.trace
-            .iter_mut()
-            .for_each(|trace| trace.note_follow(self.game.name(actor)));
+        self.trace.iter_mut().for_each(|trace| {
+            trace.note(crate::timeline::Happening::Follow(self.game.name(actor)))
+        });
         self.game.start_walk_after(target, Some(actor));
     }
 

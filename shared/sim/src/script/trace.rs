@@ -55,9 +55,8 @@ impl Trace {
         self.lines.push((line, self.moment));
     }
 
-    pub(super) fn note_follow(&mut self, actor: String) {
-        self.happenings
-            .push((self.moment, Happening::Follow(actor)));
+    pub(super) fn note(&mut self, happening: Happening) {
+        self.happenings.push((self.moment, happening));
     }
 
     pub(super) fn note_tick(&mut self, inputs: &[Input], game: &Game) {

@@ -13,6 +13,8 @@ use crate::{ActorId, Event, Game, Menu, Mode, Screen};
 
 /// Plates that set each other off must not hold the search for ever.
 const LONGEST_CHAIN: usize = 1000;
+/// Choices in one conversation or one visit to a shop. Each state keeps those that led to it.
+const MOST_PICKS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Deed {
@@ -141,17 +143,24 @@ impl Model {
                 _ => break,
             }
         }
-        for event in &game.events {
-            match event {
-                Event::RuleFired(rule, _) => _ = self.fired.insert(rule.clone()),
-                Event::Refused(_)
-                    if game.party_slots().count()
-                        >= game.party().len() * limits::INVENTORY_SLOTS =>
-                {
-                    self.surprises.insert("The party's bags fill up with things that matter, and choosing what to leave behind is not modelled".to_owned());
-                }
-                _ => {}
+        self.fired.extend(game.events.iter().filter_map(|event| {
+            if let Event::RuleFired(rule, _) = event {
+                Some(rule.clone())
+            } else {
+                None
             }
+        }));
+        let is_refused = game
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Refused(_)));
+        if game.party_slots().count() + self.study.undroppable + usize::from(is_refused)
+            > game.party().len() * limits::INVENTORY_SLOTS
+        {
+            self.surprises.insert(
+                "The party's bags can fill up, and choosing what to leave behind is not modelled"
+                    .to_owned(),
+            );
         }
     }
 
@@ -213,6 +222,7 @@ impl Model {
                 .filter(|menu| matches!(menu.screen, Screen::Question | Screen::Shop(_)))
             {
                 None => found(self, &picks),
+                Some(_) if picks.len() >= MOST_PICKS => _ = self.surprises.insert(format!("A conversation can go on for more than {MOST_PICKS} choices, and is not followed further")),
                 Some(menu) => {
                     let mut probe = self.game.clone();
                     probe.state.story.steps = 0;

@@ -7,8 +7,8 @@ use super::{Culprit, Solution};
 use crate::ActorId;
 use crate::world::MapIndex;
 
-/// After a search of every state.
-pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
+/// What is out of reach is known only if the search `is_settled`.
+pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bool) {
     model.load(&model.start());
     let (game, ground) = (&model.game, &model.ground);
     let is_reached = |map, at| {
@@ -28,6 +28,9 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
         (!model.study.can_be_won)
             .then(|| general("No actor is a Goal, and no rule has Win".to_owned())),
     );
+    if !is_settled {
+        return;
+    }
     let never_holds = |rule: &crate::story::Rule| {
         let condition = rule
             .condition
@@ -46,6 +49,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
             .map(general),
     );
 
+    let (mut wanted, mut gates) = (Vec::new(), Vec::new());
     for actor in (0..game.state.actors.len())
         .map(ActorId)
         .filter(|actor| !game.party().contains(actor))
@@ -81,23 +85,55 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
                 _ if role.rules.iter().any(|rule| model.study.acts(&rule.block)) => String::new(),
                 _ => continue,
             };
+            wanted.extend(ground.node_at((map, area.origin)));
             solution.out_of_reach.push(culprit(format!(
                 "{}{what} is out of reach",
                 game.name(actor)
             )));
             continue;
         }
-        let bars_the_way =
-            game.blocks(actor) && !is_stood_on && beside().any(|is_reached| !is_reached);
         let stays_locked = game.is_locked(actor) && !model.was_ever_unlocked(actor);
-        solution
-            .obstacles
-            .extend((bars_the_way || stays_locked).then(|| culprit(game.why_blocks(actor))));
+        let holds_something = game
+            .actor(actor)
+            .inventory
+            .iter()
+            .any(|slot| model.is_precious(&slot.name));
+        let message = if role.is_pushable {
+            format!("{} cannot be pushed out of the way", game.name(actor))
+        } else {
+            game.why_blocks(actor) + &key_shortage(model, actor)
+        };
+        if stays_locked && (holds_something || role.is_goal || model.is_involved(actor)) {
+            solution.obstacles.push(culprit(message));
+        } else if game.blocks(actor) && (!is_stood_on || role.is_pushable) || stays_locked {
+            gates.push((actor, culprit(message)));
+        }
         solution.obstacles.extend(
             role.rules
                 .iter()
                 .filter_map(|rule| never_holds(rule))
                 .map(culprit),
+        );
+    }
+    let behind = cut_off_with(model, wanted);
+    let bars_the_way = |actor: ActorId| {
+        game.area(actor)
+            .positions()
+            .filter_map(|at| ground.node_at((game.actor(actor).map?, at)))
+            .any(|node| behind[node])
+    };
+    let (barring, others): (Vec<_>, Vec<_>) = gates
+        .into_iter()
+        .partition(|(actor, _)| bars_the_way(*actor));
+    solution
+        .obstacles
+        .splice(0..0, barring.into_iter().map(|(_, culprit)| culprit));
+    if solution.obstacles.is_empty() {
+        solution.obstacles.extend(
+            others
+                .into_iter()
+                .filter(|(actor, _)| game.role(*actor).is_pushable)
+                .map(|(_, culprit)| culprit),
         );
     }
     if solution.obstacles.is_empty() {
@@ -109,6 +145,17 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
         solution.obstacles.push(general(why.to_owned()));
     }
 
+    // Nobody stands on a chest or a portal, and yet it is not out of reach.
+    let is_shaded = |map, at: Position| {
+        let is_at_hand = |node: usize| {
+            ground.nodes[node].is_cut
+                && !behind[node]
+                && Direction::ALL
+                    .iter()
+                    .any(|way| is_reached(map, at.step(*way)) == Some(true))
+        };
+        is_reached(map, at) == Some(false) && !ground.node_at((map, at)).is_some_and(is_at_hand)
+    };
     for (index, terrain) in game.world.maps.iter().enumerate() {
         let mut runs: Vec<Area> = Vec::new();
         for at in terrain
@@ -116,7 +163,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
             .size()
             .area()
             .positions()
-            .filter(|at| is_reached(MapIndex(index), *at) == Some(false))
+            .filter(|at| is_shaded(MapIndex(index), *at))
         {
             match runs
                 .last_mut()
@@ -127,5 +174,68 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution) {
             }
         }
         solution.unreached.push((terrain.name.to_string(), runs));
+    }
+}
+
+/// For each node, whether it is never stood on, and leads over others like it to one of `wanted`.
+fn cut_off_with(model: &Model, mut wanted: Vec<usize>) -> Vec<bool> {
+    let (game, ground) = (&model.game, &model.ground);
+    let portal = |actor: &crate::state::Actor| {
+        Some((
+            ground.node_at((actor.map?, actor.position))?,
+            ground.node_at(actor.role.portal?)?,
+        ))
+    };
+    let (portals, mut is_behind): (Vec<_>, _) = (
+        game.state.actors.iter().filter_map(portal).collect(),
+        vec![false; ground.nodes.len()],
+    );
+    while let Some(node) = wanted.pop() {
+        if !ground.nodes[node].is_wall
+            && !ground.nodes[node].is_reached
+            && !std::mem::replace(&mut is_behind[node], true)
+        {
+            wanted.extend(
+                ground.exits(node).map(|(.., next)| next).chain(
+                    portals
+                        .iter()
+                        .filter(|(_, landing)| *landing == node)
+                        .map(|(entrance, _)| *entrance),
+                ),
+            );
+        }
+    }
+    is_behind
+}
+
+/// What follows "is locked", if the party never has a whole key for it.
+fn key_shortage(model: &Model, actor: ActorId) -> String {
+    let game = &model.game;
+    let fits = |key: &&std::sync::Arc<dungeon_content::Ability>| {
+        game.locks(actor).any(|lock| {
+            dungeon_content::same_name(key.cell(dungeon_content::Column::Opens), &lock.name)
+        })
+    };
+    let Some(key) = game.content().abilities().rows.iter().find(fits) else {
+        return if game.is_locked(actor) {
+            "; no key fits it".to_owned()
+        } else {
+            String::new()
+        };
+    };
+    let shop = (0..game.state.actors.len()).map(ActorId).find(|shop| {
+        game.role(*shop).trades
+            && !game.role(*shop).is_free
+            && !game.amount_held(&[*shop], key.name()).is_zero()
+    });
+    let for_sale = shop
+        .map(|shop| format!(", which {} sells for {} Ess", game.name(shop), key.value()))
+        .unwrap_or_default();
+    match model.most_ever_held(key.name()) {
+        most if most.is_zero() => format!("; the party never gets {}{for_sale}", key.name()),
+        most => format!(
+            "; the party never holds more than {most} {}{for_sale}",
+            key.name()
+        ),
     }
 }

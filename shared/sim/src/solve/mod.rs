@@ -157,9 +157,13 @@ pub fn solve(
             (script, None) => (solution.verdict, solution.script) = (Verdict::Winnable, Some(script)),
             (_, Some(why)) => solution.reasons.push(format!("There is a way if every fight is won and nobody is in the way, but when it was played, {why}")),
         },
+        None if is_settled && model.study.can_be_won && !search.leeway(&model).is_empty() => {
+            (solution.reasons, solution.moves) = (search.leeway(&model), budget.spent());
+            return Ok(solution);
+        }
         None if is_settled || !model.study.can_be_won => {
             (solution.verdict, solution.dead_ends_complete, solution.moves) = (Verdict::Unwinnable, true, budget.spent());
-            explain::explain(&mut model, &mut solution);
+            explain::explain(&mut model, &mut solution, is_settled);
             return Ok(solution);
         }
         None => {}
@@ -182,6 +186,16 @@ pub fn solve(
     solution.reasons.extend(model.doubts());
     solution.dead_ends_complete =
         search.is_complete() && model.doubts().is_empty() && !budget.is_cancelled();
+    if !solution.dead_ends.is_empty() && !search.leeway(&model).is_empty() {
+        let first = std::mem::take(&mut solution.dead_ends).swap_remove(0);
+        solution
+            .reasons
+            .extend(search.leeway(&model).into_iter().chain([format!(
+                "Without that, this would be a dead end: {}",
+                first.cause
+            )]));
+        solution.dead_ends_complete = false;
+    }
     solution
         .reasons
         .extend((!search.is_complete() || budget.is_cancelled()).then(|| budget.why_stopped()));

@@ -296,6 +296,22 @@ impl Model {
         })
     }
 
+    /// By any one of the party.
+    pub(super) fn most_ever_held(&self, item: &str) -> Amount {
+        let members = self
+            .versions
+            .iter()
+            .filter(|(index, _)| self.game.party().contains(&ActorId(*index)));
+        let held = |(_, member): &(usize, Actor)| {
+            member
+                .inventory
+                .iter()
+                .filter(|slot| &*slot.name == item)
+                .fold(Amount::ZERO, |sum, slot| sum.saturating_add(slot.amount))
+        };
+        members.map(held).max().unwrap_or_default()
+    }
+
     /// How far play has come, to look for a win among the furthest states first. Shoving things about is no advance.
     pub(super) fn advance(&self, snapshot: &Snapshot) -> usize {
         let changed = snapshot

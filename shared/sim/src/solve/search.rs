@@ -51,7 +51,7 @@ impl<'a> Budget<'a> {
         match self.is_cancelled {
             true => "The search was cancelled".to_owned(),
             false => format!(
-                "The search ran out after {} moves; Solver Moves in the conditions allows more",
+                "The search ran out after {} moves. Solver Moves in the conditions allows more, unless a rule counts up without end",
                 self.spent()
             ),
         }
@@ -89,6 +89,8 @@ pub(super) struct Search {
     took_short_cuts: bool,
     is_complete: bool,
     has_win: bool,
+    /// How many rules had run when dropping things was first tried.
+    fired_before_dropping: Option<usize>,
     states: Vec<State>,
     numbers: HashMap<Snapshot, usize>,
     edges: Vec<Edge>,
@@ -113,6 +115,7 @@ impl Search {
             took_short_cuts: false,
             is_complete: false,
             has_win: false,
+            fired_before_dropping: None,
             states,
             numbers: HashMap::new(),
             edges: Vec::new(),
@@ -134,14 +137,16 @@ impl Search {
                 self.next += 1;
             }
             // Before a state is called lost, see whether waste would save it.
-            let (may_win, wanted) = (
-                self.may_win(),
-                if self.has_win {
-                    Tried::Selling
-                } else {
-                    Tried::Dropping
-                },
-            );
+            let may_win = self.may_win();
+            let is_lost = |wanted: &Tried| {
+                (0..self.states.len())
+                    .any(|state| !may_win[state] && self.states[state].tried < *wanted)
+            };
+            let wanted = Some(Tried::Selling)
+                .filter(is_lost)
+                .unwrap_or(Tried::Dropping);
+            (wanted == Tried::Dropping)
+                .then(|| self.fired_before_dropping.get_or_insert(model.fired.len()));
             let lost: Vec<_> = (0..self.states.len())
                 .filter(|state| !may_win[*state] && self.states[*state].tried < wanted)
                 .collect();
@@ -274,6 +279,15 @@ impl Search {
 
     pub(super) fn has_win(&self) -> bool {
         self.has_win
+    }
+
+    /// What a player might do where the search finds no way.
+    pub(super) fn leeway(&self, model: &Model) -> Vec<String> {
+        let dropping_helps = self
+            .fired_before_dropping
+            .is_some_and(|count| count < model.fired.len());
+        let fetching = dropping_helps.then(|| "Being without a thing makes a difference, and putting it down to fetch it later is not modelled".to_owned());
+        model.study.leeway.iter().cloned().chain(fetching).collect()
     }
 
     pub(super) fn took_short_cuts(&self) -> bool {

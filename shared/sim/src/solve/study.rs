@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use dungeon_content::expression::{Datum, Expression, Function};
+use dungeon_content::expression::{Datum, Expression, Function, Operator};
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::rules::{Block, Spot, Takes, Trigger, Verb, field};
 use dungeon_content::{AbilityKind, Position, fold};
@@ -35,6 +35,12 @@ pub(super) struct Study {
     pub(super) ess_matters: bool,
     pub(super) reads_position: bool,
     pub(super) can_be_won: bool,
+    /// Whether a rule that matters asks for an exact amount, or for who of the party holds a thing.
+    reads_shares: bool,
+    /// The slots that abilities could take, which cannot be dropped and are otherwise left out.
+    pub(super) undroppable: usize,
+    /// What a player can do and the search does not try. It casts doubt only on a finding that there is no way.
+    pub(super) leeway: Vec<String>,
     /// What is not modelled, with the map that it is confined to.
     pub(super) doubts: Vec<(Option<MapIndex>, String)>,
 }
@@ -244,6 +250,8 @@ impl Study {
                 || rivals.any(|other| self.acts(&other.block))
             {
                 self.rules.insert(rule.label.clone());
+                self.names_anything |=
+                    rule.trigger == Trigger::Use && rule.block.name(&field::WITH).is_none();
                 self.triggers
                     .extend((!self.triggers.contains(&rule.trigger)).then_some(rule.trigger));
                 each_block(&rule.block, &mut |block| self.read_block(block));
@@ -255,6 +263,16 @@ impl Study {
         let mut acts = false;
         each_block(rule, &mut |block| acts |= self.changes_something(block));
         acts
+    }
+
+    /// Whether running it could leave the party worse off.
+    fn takes_away(&self, rule: &Block) -> bool {
+        let mut takes = false;
+        each_block(rule, &mut |block| {
+            takes |= self.changes_something(block)
+                && !matches!(block.verb, Verb::Win | Verb::Open | Verb::Give | Verb::Earn)
+        });
+        takes
     }
 
     fn changes_something(&self, block: &Block) -> bool {
@@ -323,11 +341,19 @@ impl Study {
                 flag => _ = self.flags.insert(flag.to_owned()),
             },
             Expression::Not(inner) => self.read_expression(inner),
-            Expression::Chain(first, rest) => rest
-                .iter()
-                .map(|(_, operand)| operand)
-                .chain([&**first])
-                .for_each(|operand| self.read_expression(operand)),
+            Expression::Chain(first, rest) => {
+                let mut operands = rest.iter().map(|(_, operand)| operand).chain([&**first]);
+                let is_exact = rest
+                    .iter()
+                    .any(|(operator, _)| matches!(operator, Operator::Equal | Operator::Unequal));
+                self.reads_shares |= is_exact
+                    && operands
+                        .clone()
+                        .any(|operand| matches!(operand, Expression::Call(Function::Amount, _)));
+                operands
+                    .by_ref()
+                    .for_each(|operand| self.read_expression(operand));
+            }
             Expression::Call(function, arguments) => {
                 // Reading hit points depends on fights as much as Hurt does.
                 self.verbs
@@ -424,5 +450,46 @@ impl Study {
                 .map(|(_, why)| (None, why.to_owned())),
         );
         self.doubts = doubts;
+
+        let actors = || game.state.actors.iter().filter(|actor| actor.map.is_some());
+        let is_elusive = |actor: &&crate::state::Actor| {
+            let matters = self.has_rule(&actor.role.rules, &[Trigger::Defeat, Trigger::Interact])
+                && actor
+                    .role
+                    .rules
+                    .iter()
+                    .any(|rule| self.takes_away(&rule.block));
+            actor.role.is_hostile && actor.role.movement.is_some() && matters
+        };
+        let elusive = actors()
+            .find(is_elusive)
+            .map(|enemy| format!("Slipping past {} is not modelled", enemy.role.name));
+        let is_named =
+            |member: &crate::ActorId| self.names.contains(fold(&game.role(*member).name).as_ref());
+        let reads_holder = game.party().len() > 1
+            && !self.asked_items.is_empty()
+            && game.party().iter().any(is_named);
+        self.leeway = elusive
+            .into_iter()
+            .chain((self.reads_shares || reads_holder).then(|| {
+                "Handing things over, and using up part of them, are not modelled".to_owned()
+            }))
+            .collect();
+        let takeable = actors()
+            .filter(|actor| actor.role.is_pickup || actor.role.is_free || actor.role.trades)
+            .chain(game.party().iter().map(|member| game.actor(*member)));
+        let is_undroppable = |name: &&Arc<str>| {
+            !self.is_item(name)
+                && game
+                    .world
+                    .ability(name)
+                    .is_some_and(|ability| ability.kind() == AbilityKind::Ability)
+        };
+        self.undroppable = takeable
+            .flat_map(|actor| &actor.inventory)
+            .map(|slot| &slot.name)
+            .filter(is_undroppable)
+            .collect::<HashSet<_>>()
+            .len();
     }
 }

@@ -112,6 +112,13 @@ impl Timeline {
         &self.log.marks
     }
 
+    /// Whether playing on would come to an edit that was made later.
+    pub fn has_edit_ahead(&self) -> bool {
+        self.happenings[self.next..]
+            .iter()
+            .any(|(_, happening)| matches!(happening, Happening::Edit(_)))
+    }
+
     pub fn snapshot_count(&self) -> usize {
         self.snapshots.len()
     }

@@ -26,9 +26,11 @@ impl Timeline {
                     Happening::Input(_) => continue,
                     Happening::Follow(name) => format!("follow {}", quoted(name)),
                     Happening::Edit(_) => "# The level was edited here.".to_owned(),
-                    Happening::Flag(name, value) => format!(
-                        "# Here {name} was set to {value} by hand, which a script cannot do."
-                    ),
+                    Happening::Flag(name, value) => {
+                        let line = format!("force {name} {}", one_line(&value.to_string()));
+                        plain.push(line.clone());
+                        line
+                    }
                 };
                 exact.push_once(line);
             }

@@ -32,6 +32,8 @@ pub struct Stage {
     speed: Speed,
     /// Whether clicks are the host's.
     is_hands_off: bool,
+    /// Whether the HUD and the panels are left out.
+    is_bare: bool,
     profile: Profile,
     controls: Controls,
     /// Elapsed time that has not become a tick yet, in ticks.
@@ -63,6 +65,7 @@ impl Stage {
             timeline,
             speed: Speed::NORMAL,
             is_hands_off: false,
+            is_bare: false,
             profile: Profile::default(),
             owed: 0.0,
             is_frozen: false,
@@ -284,7 +287,7 @@ impl Stage {
             profile: &self.profile,
             sight: &sight,
         };
-        self.hud.ui(ui, shown, &mut self.controls);
+        (!self.is_bare).then(|| self.hud.ui(ui, shown, &mut self.controls));
         self.controls.inputs.retain(|input| {
             !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))
         });

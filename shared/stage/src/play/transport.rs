@@ -61,6 +61,11 @@ impl Stage {
         self.is_hands_off = is_hands_off;
     }
 
+    /// While it is on, only the world is drawn, so that no panel hides what the host is editing.
+    pub fn set_bare(&mut self, is_bare: bool) {
+        self.is_bare = is_bare;
+    }
+
     /// Goes to a moment of the run, and stops time there.
     pub fn seek(&mut self, moment: u64) {
         self.timeline.seek(moment);
