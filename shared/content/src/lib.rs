@@ -9,6 +9,7 @@ mod check;
 pub mod diff;
 mod dump;
 mod edit;
+pub mod exchange;
 pub mod expression;
 mod file;
 pub mod limits;
@@ -26,7 +27,7 @@ pub use check::check;
 pub use dump::dump;
 pub use edit::{Clip, Document, Edit, EditError, MapPart, Revision, Transaction};
 pub use file::{
-    Alias, Changes, Control, FileData, Files, GamePath, OpenError, Stored, csv_to_json,
+    Alias, Changes, Control, FileData, Files, GamePath, Migration, OpenError, Stored, csv_to_json,
     decode_text, parse_json, read_image, write_image,
 };
 pub use model::{

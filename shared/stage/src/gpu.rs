@@ -48,9 +48,14 @@ impl Gpu {
 
     /// A device with no window.
     pub fn headless() -> Result<Self, GpuError> {
-        let setup = egui_wgpu::WgpuSetup::CreateNew(
-            egui_wgpu::WgpuSetupCreateNew::without_display_handle(),
-        );
+        let mut wanted = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
+        let usual = wanted.device_descriptor.clone();
+        // Where the adapter has it, translucent pictures are blended without rounding.
+        wanted.device_descriptor = std::sync::Arc::new(move |adapter| wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::FLOAT32_BLENDABLE,
+            ..usual(adapter)
+        });
+        let setup = egui_wgpu::WgpuSetup::CreateNew(wanted);
         let instance = pollster::block_on(setup.new_instance());
         let configuration = egui_wgpu::WgpuConfiguration {
             wgpu_setup: setup,

@@ -1,6 +1,7 @@
 //! Pictures drawn with no window.
 
-use dungeon_content::{Content, limits};
+use dungeon_content::property::layer;
+use dungeon_content::{Content, Decimal, Map, Resolver, limits};
 use dungeon_sim::Game;
 use egui::{Pos2, Rect, vec2};
 use half::f16;
@@ -9,7 +10,7 @@ use crate::render::{Camera, PlacedActor, Renderer, Scene};
 use crate::{Gpu, GpuError, Stage};
 
 /// A whole map is drawn in squares of this side, since it can be larger than any texture.
-const PIECE_SIDE: u32 = 2048;
+const PIECE_SIDE: u32 = 1024;
 const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
 
 /// Rows of red, green, blue and alpha, not premultiplied.
@@ -19,7 +20,7 @@ pub struct Picture {
     pub bytes: Vec<u8>,
 }
 
-/// The whole map with first frames, on transparency.
+/// The whole map with first frames, on transparency. The picture grows to hold layers that have an Offset.
 pub fn render_map(
     gpu: &Gpu,
     content: &Content,
@@ -32,8 +33,18 @@ pub fn render_map(
         .entry(map_name)
         .ok_or_else(|| GpuError::NoSuchMap(map_name.to_owned()))?;
     let tile_size = content.tile_size(map);
-    let [width, height] = [map.size().width, map.size().height]
-        .map(|cells| u64::from(cells * tile_size) * u64::from(scale));
+    let reach = |axis: usize, sign: f32| {
+        map.layers()
+            .iter()
+            .map(|layer| (sign * layer.properties.get(&layer::OFFSET)[axis].to_f32()).ceil() as u64)
+            .max()
+            .unwrap_or(0)
+    };
+    let [width, height] = [(0, map.size().width), (1, map.size().height)].map(|(axis, cells)| {
+        (u64::from(cells * tile_size) + reach(axis, -1.0) + reach(axis, 1.0))
+            .saturating_mul(scale.into())
+    });
+    let margin = vec2(reach(0, -1.0) as f32, reach(1, -1.0) as f32);
     if width.saturating_mul(height) > limits::PICTURE_PIXELS {
         return Err(GpuError::TooLarge { width, height });
     }
@@ -52,17 +63,23 @@ pub fn render_map(
         .collect();
 
     // Eight bits of premultiplied colour would not give a translucent pixel back as it was drawn.
-    let mut renderer = Renderer::new(
-        &gpu.state.device,
-        &gpu.state.queue,
-        wgpu::TextureFormat::Rgba16Float,
-    );
+    let format = match gpu
+        .state
+        .device
+        .features()
+        .contains(wgpu::Features::FLOAT32_BLENDABLE)
+    {
+        _ if !has_translucency(&scene, content, map) => wgpu::TextureFormat::Rgba8Unorm,
+        true => wgpu::TextureFormat::Rgba32Float,
+        false => wgpu::TextureFormat::Rgba16Float,
+    };
+    let mut renderer = Renderer::new(&gpu.state.device, &gpu.state.queue, format);
     let piece = [width.min(PIECE_SIDE), height.min(PIECE_SIDE)];
     let mut target = renderer.target(piece);
     let mut bytes = vec![0; width as usize * height as usize * 4];
     for top in (0..height).step_by(piece[1].max(1) as usize) {
         for left in (0..width).step_by(piece[0].max(1) as usize) {
-            let corner = Pos2::new(left as f32, top as f32) / scale as f32;
+            let corner = Pos2::new(left as f32, top as f32) / scale as f32 - margin;
             scene.camera = Camera {
                 corner,
                 zoom: scale as f32,
@@ -75,13 +92,7 @@ pub fn render_map(
                 else {
                     return;
                 };
-                for (pixel, texel) in line
-                    .chunks_exact_mut(4)
-                    .skip(left as usize)
-                    .zip(texels.chunks_exact(8))
-                {
-                    pixel.copy_from_slice(&unpremultiplied(texel));
-                }
+                convert(format, texels, &mut line[left as usize * 4..]);
             })?;
         }
     }
@@ -92,20 +103,49 @@ pub fn render_map(
     })
 }
 
-fn unpremultiplied(texel: &[u8]) -> [u8; 4] {
-    let channel =
-        |index: usize| f16::from_le_bytes([texel[2 * index], texel[2 * index + 1]]).to_f32();
-    let alpha = channel(3);
-    if alpha <= 0.0 {
-        return [0; 4];
+fn has_translucency(scene: &Scene<'_>, content: &Content, map: &Map) -> bool {
+    let resolver = Resolver::new(content);
+    let tiles = map
+        .legend()
+        .iter()
+        .filter_map(|tile| content.image(resolver.tile(tile).frames.frame(0)?));
+    let mut pixels = tiles
+        .chain(scene.sprites.iter().map(|sprite| sprite.image))
+        .flat_map(|image| image.values());
+    map.layers()
+        .iter()
+        .any(|layer| layer.properties.get(&layer::OPACITY) != Decimal::ONE)
+        || pixels.any(|color| !matches!(color.0[3], 0 | 255))
+}
+
+/// As many of `texels` as `pixels` has room for.
+fn convert(format: wgpu::TextureFormat, texels: &[u8], pixels: &mut [u8]) {
+    let unpremultiplied = |[red, green, blue, alpha]: [f32; 4]| match alpha > 0.0 {
+        true => [red / alpha, green / alpha, blue / alpha, alpha]
+            .map(|value| (value * 255.0 + 0.5) as u8),
+        false => [0; 4],
+    };
+    let pixels = pixels.as_chunks_mut::<4>().0.iter_mut();
+    match format {
+        wgpu::TextureFormat::Rgba8Unorm => pixels
+            .zip(texels.as_chunks().0)
+            .for_each(|(pixel, texel)| *pixel = *texel),
+        wgpu::TextureFormat::Rgba32Float => {
+            pixels
+                .zip(texels.chunks_exact(16))
+                .for_each(|(pixel, texel)| {
+                    *pixel = unpremultiplied(bytemuck::pod_read_unaligned(texel))
+                })
+        }
+        _ => pixels
+            .zip(texels.chunks_exact(8))
+            .for_each(|(pixel, texel)| {
+                *pixel = unpremultiplied(
+                    bytemuck::pod_read_unaligned::<[u16; 4]>(texel)
+                        .map(|bits| f16::from_bits(bits).to_f32()),
+                )
+            }),
     }
-    [
-        channel(0) / alpha,
-        channel(1) / alpha,
-        channel(2) / alpha,
-        alpha,
-    ]
-    .map(|value| (value * 255.0 + 0.5) as u8)
 }
 
 /// What a player would see of `game`, HUD included.

@@ -14,7 +14,7 @@ impl Transaction<'_> {
     }
 
     /// Like [`Self::add_actor`] for each. References among them follow their new names.
-    pub(super) fn add_actors(
+    pub(crate) fn add_actors(
         &mut self,
         mut actors: Vec<Properties>,
     ) -> Result<Vec<ActorKey>, EditError> {

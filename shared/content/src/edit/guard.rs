@@ -83,7 +83,18 @@ impl Edit {
             Self::Conditions(_) => vec![layout::conditions()],
             Self::Abilities(_) => vec![layout::abilities()],
             Self::Tile(..) => vec![layout::tiles()],
-            Self::Actor { .. } => vec![layout::actors()],
+            Self::Actor { .. } => {
+                let is_unread = |path: &GamePath| {
+                    content
+                        .kept_file(path)
+                        .is_some_and(|(_, kept)| kept.problem.is_some())
+                };
+                vec![
+                    Some(crate::file::legacy::old_actors())
+                        .filter(is_unread)
+                        .unwrap_or_else(layout::actors),
+                ]
+            }
             Self::Image(name, _) => vec![layout::image(name)],
             Self::File(..) | Self::Everything(_) => Vec::new(),
             Self::Map(name, new) => {

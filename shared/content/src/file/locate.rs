@@ -2,14 +2,19 @@
 
 use super::json::{Source, Step};
 use super::text::{self, Lines};
-use super::{Notes, Stored, abilities};
+use super::{Notes, Stored, abilities, legacy};
 use crate::{Content, Problem, Subject};
 
 impl Stored {
     /// Everything that is wrong with `content`, which is this game or an edit of it: errors first, then by place.
     pub fn problems(&self, content: &Content) -> Vec<Problem> {
         let mut problems = crate::check(content);
-        problems.extend(self.warnings.iter().cloned());
+        problems.extend(self.warnings.iter().cloned().chain(self.legacy_warning()));
+        let actors = legacy::actors_path(&self.files);
+        problems
+            .iter_mut()
+            .filter(|problem| matches!(problem.subject, Subject::Actor(_)))
+            .for_each(|problem| problem.file = actors.clone());
         problems.sort_by(|a, b| a.file.cmp(&b.file));
         for in_one_file in problems.chunk_by_mut(|a, b| a.file == b.file) {
             self.locate(content, in_one_file);

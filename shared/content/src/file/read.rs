@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Fault, Files, GamePath, Notes, abilities, image, layout, map, records};
+use super::{Fault, Files, GamePath, Notes, abilities, image, layout, legacy, map, records};
 use crate::property::game;
 use crate::{Content, Kept, Name, Problem, Subject, Surface, limits};
 
@@ -32,6 +32,7 @@ impl Stored {
         Self::check_format(&files)?;
         let mut reader = Reader {
             unclaimed: files.clone(),
+            is_legacy: legacy::is_legacy(&files),
             kept: BTreeMap::new(),
             notes: Notes::default(),
             unwritable: BTreeMap::new(),
@@ -48,7 +49,11 @@ impl Stored {
             records::read_conditions,
         );
         reader.read_into(&mut content.tiles, &layout::tiles(), records::read_tiles);
-        reader.read_into(&mut content.actors, &layout::actors(), records::read_actors);
+        reader.read_into(
+            &mut content.actors,
+            &legacy::actors_path(&files),
+            records::read_actors,
+        );
         reader.read_into(
             &mut content.abilities,
             &layout::abilities(),
@@ -56,12 +61,16 @@ impl Stored {
         );
         reader.read_images(&files, &mut content);
         reader.read_maps(&files, &mut content);
+        if layout::settings().find_in(&files).is_none() {
+            content.settings = Arc::new(legacy::implied_settings(&content));
+        }
 
         let Reader {
             unclaimed,
             mut kept,
             notes,
             unwritable,
+            ..
         } = reader;
         for (path, data) in unclaimed {
             let problem = data
@@ -79,11 +88,17 @@ impl Stored {
         })
     }
 
+    /// A folder is a game if it has any of these. Only one from before format 1 lacks the first.
+    pub const MARKER_FILES: [&str; 3] = ["game.json", "actor.json", legacy::OLD_ACTORS];
+
     /// Whether `files` are a game that this release may open and write over.
     pub fn check_format(files: &Files) -> Result<(), OpenError> {
-        let (path, data) = layout::settings()
-            .find_in(files)
-            .ok_or(OpenError::NotAGame)?;
+        let Some((path, data)) = layout::settings().find_in(files) else {
+            return legacy::actors_path(files)
+                .find_in(files)
+                .map(drop)
+                .ok_or(OpenError::NotAGame);
+        };
         let Ok(bytes) = data.bytes() else {
             return Ok(());
         };
@@ -131,6 +146,7 @@ impl Stored {
 struct Reader {
     /// The files that no part of the game has been read from yet.
     unclaimed: Files,
+    is_legacy: bool,
     kept: BTreeMap<GamePath, Kept>,
     notes: Notes,
     unwritable: BTreeMap<GamePath, &'static str>,
@@ -157,7 +173,16 @@ impl Reader {
                 line: None,
                 cause: reason.to_owned(),
             }),
-            (Ok(bytes), _) => parse(bytes, &mut notes),
+            (Ok(bytes), _) => {
+                let modern = self
+                    .is_legacy
+                    .then(|| legacy::modernised(path, bytes))
+                    .flatten();
+                parse(
+                    modern.as_ref().map_or(bytes, |(bytes, _)| bytes),
+                    &mut notes,
+                )
+            }
         };
         let mut claimed = spellings
             .iter()

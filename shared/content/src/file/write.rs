@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Files, GamePath, Stored, abilities, json, layout, map, records, write_image};
+use super::{Files, GamePath, Stored, abilities, json, layout, legacy, map, records, write_image};
 use crate::property::{Properties, Value, game};
 use crate::{AbilityTable, Conditions, Content, Grid, Image, Map, NameMap, limits, model::Actors};
 
@@ -22,12 +22,13 @@ enum Part<'a> {
 }
 
 impl Part<'_> {
-    fn all(content: &Content) -> Vec<(GamePath, Part<'_>)> {
+    /// `files` are those that the game has now.
+    fn all<'a>(content: &'a Content, files: &Files) -> Vec<(GamePath, Part<'a>)> {
         let mut parts = vec![
             (layout::settings(), Part::Settings(&content.settings)),
             (layout::conditions(), Part::Conditions(&content.conditions)),
             (layout::tiles(), Part::Tiles(&content.tiles)),
-            (layout::actors(), Part::Actors(&content.actors)),
+            (legacy::actors_path(files), Part::Actors(&content.actors)),
             (layout::abilities(), Part::Abilities(&content.abilities)),
         ];
         parts.extend(
@@ -119,7 +120,7 @@ impl Stored {
     /// Every file that could be read, written afresh in the standard form.
     pub fn rewritten(&self) -> Files {
         let mut files = kept_files(&self.content);
-        for (path, part) in Part::all(&self.content) {
+        for (path, part) in Part::all(&self.content, &self.files) {
             let exists = path.find_in(&self.files).is_some() || matches!(part, Part::Cells(_));
             if exists && self.content.kept_file(&path).is_none() {
                 files.insert(path, part.write(None).into());
@@ -155,13 +156,17 @@ impl Stored {
     /// Each part of `content` that has a file of its own, with that file's path and whether it must be written.
     fn plan<'a>(&self, content: &'a Content) -> Vec<(GamePath, Part<'a>, bool)> {
         let old_parts: std::collections::BTreeMap<_, _> =
-            Part::all(&self.content).into_iter().collect();
-        let parts = Part::all(content)
+            Part::all(&self.content, &self.files).into_iter().collect();
+        let parts = Part::all(content, &self.files)
             .into_iter()
             .filter(|(path, _)| content.kept_file(path).is_none());
         let planned = |(path, part): (GamePath, Part<'a>)| {
             let was_set_aside = self.content.kept_file(&path).is_some();
+            // What a legacy folder implies depends on the rest of it, so settings that would no longer be implied are written.
+            let is_implied =
+                matches!(part, Part::Settings(_)) && path.find_in(&self.files).is_none();
             let is_changed = was_set_aside
+                || is_implied && *content.settings != legacy::implied_settings(content)
                 || !path
                     .find_in(&old_parts)
                     .is_some_and(|(_, old)| part.same_as(*old));

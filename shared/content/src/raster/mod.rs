@@ -10,7 +10,7 @@ pub use region::Region;
 use crate::{Area, Direction, Position, Size};
 
 /// A small, dense rectangle of values: an image, a stamp or a mask.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Raster<T> {
     size: Size,
     values: Vec<T>,

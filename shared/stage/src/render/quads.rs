@@ -190,6 +190,8 @@ fn opacity(scene: &Scene<'_>, index: usize) -> f32 {
     if properties.get(&layer::HIDDEN) {
         0.0
     } else {
-        properties.get(&layer::OPACITY).to_f32() * lit
+        // In the steps that Tiled has, so that an imported map looks exactly as it did there.
+        let steps = (properties.get(&layer::OPACITY).to_f32() * 256.0) as u32 * 255 >> 8;
+        steps as f32 / 255.0 * lit
     }
 }

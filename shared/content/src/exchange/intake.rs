@@ -1,0 +1,620 @@
+//! Takes what a reader finds into a copy of the game: names it, merges duplicates, and holds it to the limits.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde_json::{Value as Json, json};
+
+use super::{Fetch, Import, Outcome, Refusal};
+use crate::model::Unknown;
+use crate::name::same_key;
+use crate::property::{self, Kind, Properties, Property, actor, game, tile};
+use crate::{
+    Animation, Area, Color, Content, Document, Edit, GamePath, Image, Map, Name, Position,
+    Resolver, Size, Subject, Surface, Transaction, Value, fold, limits, same_name,
+};
+
+/// Past this many, warnings are only counted.
+const MOST_WARNINGS: usize = 100;
+/// What other tools' users call the property that is Blocking here, and the actor that play starts as.
+const SOLID_WORDS: [&str; 5] = ["collides", "collision", "collidable", "solid", "blocked"];
+const LEADER_WORDS: [&str; 6] = [
+    "player",
+    "hero",
+    "player start",
+    "player spawn",
+    "start",
+    "spawn",
+];
+
+pub(super) struct Intake<'a> {
+    fetch: Fetch<'a>,
+    before: Content,
+    document: Document,
+    images: HashMap<Arc<Image>, Name>,
+    /// By their entries as JSON, with Frames spelled out.
+    tiles: HashMap<String, Name>,
+    actor_names: HashSet<String>,
+    /// For each name that was wanted, the number after it that was last tried.
+    numbers: HashMap<String, u32>,
+    actors: Vec<Properties>,
+    maps: Vec<Name>,
+    new_images: Vec<Name>,
+    pub(super) merged: usize,
+    /// How many more pixels may be decoded.
+    pub(super) pixels_left: u64,
+    warnings: IndexSet<String>,
+    untold: usize,
+}
+
+/// A tile as another program has it.
+#[derive(Clone)]
+pub(super) struct Tile {
+    pub(super) name: String,
+    /// One at least.
+    pub(super) frames: Vec<Image>,
+    pub(super) properties: Unknown,
+}
+
+/// An object or an entity.
+pub(super) struct Thing {
+    /// From [`Intake::actor_name`].
+    pub(super) name: String,
+    pub(super) class: String,
+    pub(super) area: Area,
+    pub(super) sprite: Option<Tile>,
+    pub(super) properties: Unknown,
+}
+
+impl Tile {
+    pub(super) fn plain(name: String, image: Image) -> Self {
+        Self {
+            name,
+            frames: vec![image],
+            properties: Unknown::new(),
+        }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.frames.iter().fold(Size::default(), |most, frame| {
+            Size::new(
+                most.width.max(frame.size().width),
+                most.height.max(frame.size().height),
+            )
+        })
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.frames
+            .iter()
+            .all(|frame| frame.values().iter().all(|color| color.0[3] == 0))
+    }
+
+    pub(super) fn with_frames(&self, change: impl FnMut(&Image) -> Image) -> Self {
+        Self {
+            name: self.name.clone(),
+            frames: self.frames.iter().map(change).collect(),
+            properties: self.properties.clone(),
+        }
+    }
+}
+
+fn tile_key(frames: &Animation, entry: Option<&Properties>) -> String {
+    let mut entry = entry.map(Properties::to_json).unwrap_or_default();
+    entry.remove(tile::FRAMES.name);
+    entry.sort_keys();
+    json!([frames.frames(), entry]).to_string()
+}
+
+/// The nearest valid name, with room left for `suffix`.
+pub(super) fn with_suffix(name: &str, suffix: &str) -> Name {
+    let start: String = name
+        .chars()
+        .take(limits::NAME_CHARACTERS.saturating_sub(suffix.chars().count() + 1))
+        .collect();
+    Name::nearest(&(start + suffix))
+}
+
+impl<'a> Intake<'a> {
+    pub(super) fn new(content: &Content, fetch: Fetch<'a>) -> Self {
+        let resolver = Resolver::new(content);
+        let key = |name: &Name| {
+            tile_key(
+                &resolver.tile(name).frames,
+                content.tile_entries().get(name).map(AsRef::as_ref),
+            )
+        };
+        let names = content
+            .actors()
+            .flat_map(|(_, own)| [Some(own.unique_name().to_owned()), own.own(&actor::ID)]);
+        Self {
+            fetch,
+            before: content.clone(),
+            document: Document::new(content.clone()),
+            images: content
+                .images()
+                .iter()
+                .map(|(name, image)| (image.clone(), name.clone()))
+                .collect(),
+            tiles: content
+                .tile_names()
+                .into_iter()
+                .map(|name| (key(name), name.clone()))
+                .collect(),
+            actor_names: names
+                .flatten()
+                .map(|name| fold(&name).into_owned())
+                .collect(),
+            numbers: HashMap::new(),
+            actors: Vec::new(),
+            maps: Vec::new(),
+            new_images: Vec::new(),
+            merged: 0,
+            pixels_left: limits::GAME_PIXELS,
+            warnings: IndexSet::new(),
+            untold: 0,
+        }
+    }
+
+    pub(super) fn content(&self) -> &Content {
+        self.document.content()
+    }
+
+    fn edit<T>(
+        &mut self,
+        change: impl FnOnce(&mut Transaction<'_>) -> Result<T, crate::EditError>,
+    ) -> Outcome<T> {
+        Ok(self.document.extend_gesture("", change)?)
+    }
+
+    pub(super) fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into().replace(char::is_control, " ");
+        match self.warnings.len() < MOST_WARNINGS || self.warnings.contains(&warning) {
+            true => _ = self.warnings.insert(warning),
+            false => self.untold += 1,
+        }
+    }
+
+    pub(super) fn bytes(&self, path: &Path) -> Outcome<Vec<u8>> {
+        let bytes = (self.fetch)(path).and_then(|bytes| {
+            if bytes.is_empty() {
+                Err("the file is empty".to_owned())
+            } else {
+                Ok(bytes)
+            }
+        });
+        bytes.map_err(|cause| Refusal::from(cause).in_file(path))
+    }
+
+    pub(super) fn text(&self, path: &Path) -> Outcome<String> {
+        let text = crate::decode_text(&GamePath::new(""), &self.bytes(path)?).map(String::from);
+        text.map_err(|problem| {
+            Refusal::at(problem.line.unwrap_or(0), problem.message).in_file(path)
+        })
+    }
+
+    /// `wanted`, or else that with the next number for which `is_free` holds.
+    fn free_name(&mut self, wanted: &str, is_free: impl Fn(&Self, &Name) -> bool) -> Name {
+        let mut name = Name::nearest(wanted);
+        while !is_free(self, &name) {
+            let number = self.numbers.entry(wanted.to_owned()).or_insert(1);
+            *number += 1;
+            name = with_suffix(wanted, &format!(" {number}"));
+        }
+        name
+    }
+
+    fn is_free_tile(&self, name: &Name) -> bool {
+        self.content().tile_name(name).is_none()
+            && self
+                .content()
+                .kept_file(&crate::file::layout::image(name))
+                .is_none()
+    }
+
+    fn add_image(&mut self, name: &Name, image: Image) -> Outcome<()> {
+        let image = Arc::new(image);
+        self.edit(|transaction| transaction.apply(Edit::Image(name.clone(), Some(image.clone()))))?;
+        self.images.entry(image).or_insert_with(|| name.clone());
+        self.tiles.insert(
+            tile_key(&Animation::new([name.as_str()]), None),
+            name.clone(),
+        );
+        self.new_images.push(name.clone());
+        Ok(())
+    }
+
+    /// Images that are known by their names, and so are not merged with others: `name`, or `name_1`, `name_2`, … and a
+    /// tile that shows them in turn.
+    pub(super) fn named_frames(&mut self, wanted: &str, frames: &[Image]) -> Outcome<()> {
+        let names = |stem: &Name| {
+            (1..=frames.len())
+                .map(|number| {
+                    if frames.len() == 1 {
+                        stem.clone()
+                    } else {
+                        with_suffix(stem, &format!("_{number}"))
+                    }
+                })
+                .collect::<Vec<_>>()
+        };
+        let wanted = with_suffix(wanted, "          ");
+        let stem = self.free_name(&wanted, |intake, stem| {
+            let suits = |(name, frame): (&Name, &Image)| {
+                intake.is_free_tile(name)
+                    || intake
+                        .content()
+                        .image(name)
+                        .is_some_and(|known| **known == *frame)
+            };
+            names(stem).iter().zip(frames).all(suits)
+        });
+        (stem != wanted).then(|| {
+            self.warn(format!(
+                "The game has another {wanted}, so this one is named {stem}"
+            ))
+        });
+        let names = names(&stem);
+        for (name, frame) in names.iter().zip(frames) {
+            match self.is_free_tile(name) {
+                true => self.add_image(name, frame.clone())?,
+                false => self.merged += 1,
+            }
+        }
+        self.tile_of(
+            &stem,
+            Animation::new(names.iter().map(Name::as_str)),
+            Properties::new(tile::ALL),
+            false,
+        )
+        .map(drop)
+    }
+
+    pub(super) fn animation(&mut self, tile: &Tile) -> Outcome<Animation> {
+        let mut names = Vec::new();
+        for (index, frame) in tile.frames.iter().enumerate() {
+            if !self.images.contains_key(frame) {
+                let wanted = with_suffix(
+                    &tile.name,
+                    &if tile.frames.len() == 1 {
+                        String::new()
+                    } else {
+                        format!("_{}", index + 1)
+                    },
+                );
+                let name = self.free_name(&wanted, Self::is_free_tile);
+                self.add_image(&name, frame.clone())?;
+            }
+            names.push(self.images[frame].to_string());
+        }
+        Ok(Animation::new(names))
+    }
+
+    /// The game's tile that looks and acts so. It is added if there is none.
+    pub(super) fn tile(&mut self, tile: &Tile) -> Outcome<Name> {
+        let is_new = tile.frames.len() == 1 && !self.images.contains_key(&tile.frames[0]);
+        let frames = self.animation(tile)?;
+        let entry = self.properties(tile::ALL, &tile.properties, &[tile::FRAMES.name]);
+        self.tile_of(&tile.name, frames, entry, is_new)
+    }
+
+    /// With `owns_image`, its one image is new, and can be the tile itself.
+    fn tile_of(
+        &mut self,
+        wanted: &str,
+        frames: Animation,
+        mut entry: Properties,
+        owns_image: bool,
+    ) -> Outcome<Name> {
+        let key = tile_key(&frames, Some(&entry));
+        if let Some(name) = self.tiles.get(&key) {
+            return Ok(name.clone());
+        }
+        let name = self
+            .tiles
+            .get(&tile_key(&frames, None))
+            .filter(|_| owns_image)
+            .cloned();
+        let name = match name {
+            Some(name) => self.tiles.remove(&tile_key(&frames, None)).unwrap_or(name),
+            None if self.content().tile_entries().len() >= limits::IMAGES => {
+                return Err(format!("a game has {} tiles at most", limits::IMAGES).into());
+            }
+            None => {
+                entry.set(tile::FRAMES.name, Value::Animation(frames));
+                self.free_name(wanted, Self::is_free_tile)
+            }
+        };
+        self.edit(|transaction| {
+            transaction.apply(Edit::Tile(name.clone(), Some(Arc::new(entry))))
+        })?;
+        self.tiles.insert(key, name.clone());
+        Ok(name)
+    }
+
+    /// One that has a name of ours becomes ours. If its value does not suit, or the name is `reserved`, it is renamed.
+    pub(super) fn properties(
+        &mut self,
+        table: &'static [Property],
+        given: &Unknown,
+        reserved: &[&str],
+    ) -> Properties {
+        let mut properties = Properties::new(table);
+        for (key, json) in given {
+            let read = |json: &Json| {
+                property::kind::Reader::default()
+                    .value(properties.row(key)?.kind, json)
+                    .ok()
+            };
+            // Tiled has no lists of records, so people write those as JSON in a text.
+            let is_structured = properties
+                .row(key)
+                .is_some_and(|row| !matches!(row.kind, Kind::Text | Kind::Reference(_)));
+            let inner = json
+                .as_str()
+                .filter(|text| is_structured && text.starts_with(['[', '{']))
+                .and_then(|text| crate::parse_json(&GamePath::new(""), text.as_bytes()).ok());
+            let is_reserved = reserved.iter().any(|name| same_key(name, key));
+            match (properties.row(key), read(inner.as_ref().unwrap_or(json))) {
+                (None, _) if !is_reserved => properties.set(key, Value::Raw(json.clone())),
+                (Some(row), Some(value))
+                    if !is_reserved && properties.value(row.name).is_none() =>
+                {
+                    properties.set(key, value)
+                }
+                _ => {
+                    self.warn(format!("The property {} means something else here, so it is kept as \"Imported {key}\"", crate::file::quoted(key)));
+                    properties.set(&format!("Imported {key}"), Value::Raw(json.clone()));
+                }
+            }
+        }
+        let is_solid = given
+            .iter()
+            .any(|(key, json)| *json == true && SOLID_WORDS.iter().any(|word| same_key(word, key)));
+        if is_solid
+            && properties.row(actor::BLOCKING.name).is_some()
+            && properties.value(actor::BLOCKING.name).is_none()
+        {
+            properties.set(actor::BLOCKING.name, Value::Flag(true));
+        }
+        properties
+    }
+
+    /// Reserves a name, so that others can refer to the actor before it is added.
+    pub(super) fn actor_name(&mut self, wanted: &str) -> Outcome<String> {
+        if self.actor_names.len() >= limits::ACTORS {
+            return Err(format!("a game has {} actors at most", limits::ACTORS).into());
+        }
+        let wanted: String = wanted
+            .replace(char::is_control, " ")
+            .trim()
+            .chars()
+            .take(limits::NAME_CHARACTERS)
+            .collect();
+        let mut name = wanted.clone();
+        while !self.actor_names.insert(fold(&name).into_owned()) {
+            let number = self.numbers.entry(format!("actor:{wanted}")).or_insert(1);
+            *number += 1;
+            name = format!("{wanted} {number}");
+        }
+        Ok(name)
+    }
+
+    pub(super) fn add_actor(&mut self, map: &Name, thing: Thing) -> Outcome<&mut Properties> {
+        let reserved = [
+            actor::UNIQUE_NAME.name,
+            actor::ID.name,
+            actor::TYPE.name,
+            actor::MAP.name,
+            actor::X.name,
+            actor::Y.name,
+            actor::WIDTH.name,
+            actor::HEIGHT.name,
+        ];
+        let mut own = self.properties(actor::ALL, &thing.properties, &reserved);
+        let bounds = self
+            .content()
+            .maps()
+            .get(map)
+            .map_or(Size::ONE, |map| map.size())
+            .area();
+        let mut area = thing.area.intersection(bounds);
+        if area.is_empty() {
+            let Position { x, y } = thing.area.origin;
+            area = Area::new(
+                Position::new(x.clamp(0, bounds.last().x), y.clamp(0, bounds.last().y)),
+                Size::ONE,
+            );
+        }
+        (area != thing.area).then(|| {
+            self.warn(format!(
+                "{} is not wholly on {map}, and is brought inside",
+                thing.name
+            ))
+        });
+        own.set(actor::UNIQUE_NAME.name, Value::Text(thing.name));
+        own.set_place(map, area.origin);
+        (area.size != Size::ONE).then(|| own.set_size(area.size));
+        if !thing.class.trim().is_empty() {
+            let class = Name::nearest(&thing.class);
+            if self
+                .content()
+                .properties(&Subject::Type(class.to_string()))
+                .is_none()
+            {
+                self.edit(|transaction| transaction.add_type(&class, Properties::new(actor::ALL)))?;
+            }
+            own.set(actor::TYPE.name, Value::Text(class.to_string()));
+        }
+        if let Some(sprite) = &thing.sprite {
+            own.set(
+                actor::SPRITE.name,
+                Value::Animation(self.animation(sprite)?),
+            );
+        }
+        Ok(self.actors.push_mut(own))
+    }
+
+    pub(super) fn add_map(&mut self, wanted: &Name, mut map: Map, tile_size: u32) -> Outcome<Name> {
+        let is_free = |intake: &Self, name: &Name| {
+            !intake.content().maps().contains(name)
+                && intake
+                    .content()
+                    .kept_file(&crate::file::layout::map(name))
+                    .is_none()
+        };
+        let name = self.free_name(wanted, is_free);
+        (name != *wanted).then(|| {
+            self.warn(format!(
+                "The game has a map named {wanted}, so this one is named {name}"
+            ))
+        });
+        let tile_size = Value::Integer(tile_size as i32);
+        if self.before.maps().is_empty() && self.before.images().is_empty() && self.maps.is_empty()
+        {
+            self.edit(|transaction| {
+                transaction.set_property(&Subject::Settings, game::TILE_SIZE.name, Some(tile_size))
+            })?;
+        } else if Value::Integer(self.content().tile_size(&map) as i32) != tile_size {
+            map.properties.set(property::map::TILE_SIZE.name, tile_size);
+        }
+        self.edit(|transaction| transaction.apply(Edit::Map(name.clone(), Some(Arc::new(map)))))?;
+        self.maps.push(name.clone());
+        Ok(name)
+    }
+
+    /// A game that had nobody to play as gets someone.
+    fn find_leader(&mut self) -> Outcome<()> {
+        let Some((name, map)) = self
+            .maps
+            .first()
+            .and_then(|name| self.content().maps().entry(name))
+            .filter(|_| self.before.settings().get(&game::PARTY).is_empty())
+        else {
+            return Ok(());
+        };
+        let (name, map) = (name.clone(), map.clone());
+        let is_called = |own: &Properties, word: &str| {
+            same_key(own.unique_name(), word) || same_key(&own.get(&actor::TYPE), word)
+        };
+        let found = LEADER_WORDS
+            .iter()
+            .find_map(|word| self.actors.iter().position(|own| is_called(own, word)));
+        if found.is_none() {
+            let resolver = Resolver::new(self.content());
+            let blocks: Vec<_> = map
+                .legend()
+                .iter()
+                .map(|tile| resolver.tile_traits(tile).get(&actor::BLOCKING))
+                .collect();
+            let is_floor = |at: &Position| {
+                map.layers()
+                    .iter()
+                    .filter_map(|layer| layer.cells().get(*at).legend_index())
+                    .map(|tile| blocks[tile])
+                    .max()
+                    == Some(false)
+            };
+            let middle = Position::new(map.size().width as i32 / 2, map.size().height as i32 / 2);
+            let at = map
+                .size()
+                .area()
+                .positions()
+                .filter(is_floor)
+                .min_by_key(|at| at.distance(middle))
+                .unwrap_or(middle);
+            let hero = Thing {
+                name: self.actor_name("Hero")?,
+                class: String::new(),
+                area: Area::new(at, Size::ONE),
+                sprite: None,
+                properties: Unknown::new(),
+            };
+            self.warn(format!(
+                "No object is named player, so {} is added at {at} to start from",
+                hero.name
+            ));
+            self.add_actor(&name, hero)?;
+        }
+        let index = found.unwrap_or(self.actors.len() - 1);
+        if self.actors[index].value(actor::SPRITE.name).is_none() {
+            let sprite = self.animation(&Tile::plain(
+                "hero".to_owned(),
+                pawn(self.content().tile_size(&map)),
+            ))?;
+            self.actors[index].set(actor::SPRITE.name, Value::Animation(sprite));
+        }
+        let party = Value::Names(vec![self.actors[index].unique_name().to_owned()]);
+        self.edit(|transaction| {
+            transaction.set_property(&Subject::Settings, game::PARTY.name, Some(party))
+        })
+    }
+
+    pub(super) fn finish(mut self) -> Outcome<Import> {
+        self.find_leader()?;
+        let actors = std::mem::take(&mut self.actors);
+        let count = self
+            .edit(|transaction| transaction.add_actors(actors))?
+            .len();
+        if let Some(first) = self.maps.first().filter(|_| {
+            self.before.maps().is_empty()
+                && ["", "Untitled"]
+                    .iter()
+                    .any(|title| same_name(title, &self.before.settings().get(&game::TITLE)))
+        }) {
+            let title = Value::Text(first.to_string());
+            self.edit(|transaction| {
+                transaction.set_property(&Subject::Settings, game::TITLE.name, Some(title))
+            })?;
+        }
+        let warnings = self
+            .warnings
+            .into_iter()
+            .chain((self.untold > 0).then(|| format!("There are {} more warnings", self.untold)))
+            .collect();
+        Ok(Import {
+            content: self.document.content().clone(),
+            maps: self.maps,
+            images: self.new_images,
+            actors: count,
+            merged: self.merged,
+            warnings,
+            before: self.before,
+        })
+    }
+}
+
+/// A figure for a leader who came with no picture.
+fn pawn(side: u32) -> Image {
+    const ROWS: [&str; 16] = [
+        "................",
+        ".....oooooo.....",
+        "....oaaaaaao....",
+        "....oaccccao....",
+        "....ococcoco....",
+        "....occcccco....",
+        ".....occcco.....",
+        "....oorrrroo....",
+        "...ocrrrrrrco...",
+        "...ocrrrrrrco...",
+        "....oraaaaro....",
+        "....orrrrrro....",
+        "....orroorro....",
+        "....occoocco....",
+        ".....oo..oo.....",
+        "................",
+    ];
+    Image::from_fn(Size::new(side, side), |at| {
+        match ROWS[(at.y * 16 + 8) as usize / side as usize].as_bytes()
+            [(at.x * 16 + 8) as usize / side as usize]
+        {
+            b'o' => Color([0x14, 0x1B, 0x30, 0xFF]),
+            b'a' => Color([0xFF, 0xC4, 0x5E, 0xFF]),
+            b'c' => Color([0xF2, 0xEC, 0xD8, 0xFF]),
+            b'r' => Color([0xFF, 0x7E, 0x6B, 0xFF]),
+            _ => Color::TRANSPARENT,
+        }
+    })
+}

@@ -1,0 +1,495 @@
+//! LDtk projects: each level becomes a map, and each entity an actor.
+
+mod file;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use serde_json::{Value as Json, json};
+
+use super::intake::{Intake, Thing, Tile, with_suffix};
+use super::pictures::{multiplied, tile_name};
+use super::plan::{Look, Pieces, Plan, Z_STEP, cells_of, flipped, whole};
+use super::{Cut, Outcome, Refusal};
+use crate::model::Unknown;
+use crate::property::actor;
+use crate::{
+    Area, Color, Flips, GamePath, Image, Name, Position, Size, Surface, Value, fold, limits,
+};
+use file::{Definitions, Field, Layer, Level, Project, Tileset};
+
+/// An IntGrid value blocks if its name has one of these in it, or, with no name, if its layer's has.
+const SOLID_WORDS: [&str; 4] = ["wall", "solid", "block", "colli"];
+/// Of one field's value.
+const LONGEST_VALUE: usize = 1 << 20;
+
+struct Reader<'a, 'b> {
+    intake: &'a mut Intake<'b>,
+    folder: &'a Path,
+    definitions: &'a Definitions,
+    sheets: HashMap<i64, Rc<Image>>,
+    /// Of the entities, by their iids.
+    names: HashMap<String, String>,
+}
+
+pub(super) fn import(
+    intake: &mut Intake<'_>,
+    path: &Path,
+    given_name: Option<&Name>,
+) -> Outcome<()> {
+    let project: Project = serde_json::from_str(&intake.text(path)?)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let (mut levels, mut bytes_left) = (Vec::new(), limits::FILE_BYTES);
+    for level in project
+        .levels
+        .into_iter()
+        .chain(project.worlds.into_iter().flat_map(|world| world.levels))
+    {
+        let Some(file) = level
+            .external_rel_path
+            .as_ref()
+            .filter(|_| level.layer_instances.is_none())
+            .map(|file| folder.join(file))
+        else {
+            levels.push(level);
+            continue;
+        };
+        let text = intake.text(&file)?;
+        bytes_left = bytes_left.checked_sub(text.len() as u64).ok_or_else(|| {
+            format!(
+                "its levels have {} MiB at most in all",
+                limits::FILE_BYTES >> 20
+            )
+        })?;
+        levels.push(
+            serde_json::from_str(&text).map_err(|error| Refusal::from(error).in_file(&file))?,
+        );
+    }
+    if levels.is_empty() {
+        return Err("the project has no levels".into());
+    }
+
+    let mut reader = Reader {
+        intake,
+        folder,
+        definitions: &project.defs,
+        sheets: HashMap::new(),
+        names: HashMap::new(),
+    };
+    for entity in levels
+        .iter()
+        .flat_map(layers)
+        .flat_map(|layer| &layer.entity_instances)
+        .filter(|entity| !entity.iid.is_empty())
+    {
+        reader.names.insert(
+            entity.iid.clone(),
+            reader.intake.actor_name(&Name::nearest(&entity.class))?,
+        );
+    }
+    for level in &levels {
+        let name = match given_name {
+            Some(name) if levels.len() == 1 => name.clone(),
+            Some(name) => Name::nearest(&format!("{name} {}", level.identifier)),
+            None => Name::nearest(&level.identifier),
+        };
+        let in_level = |refusal: Refusal| {
+            if refusal.file.is_some() {
+                refusal
+            } else {
+                format!("in the level {name}, {refusal}").into()
+            }
+        };
+        reader
+            .level(level, &name, project.default_grid_size.unwrap_or(16))
+            .map_err(in_level)?;
+    }
+    (levels.len() > 1).then(|| {
+        intake.warn("Levels that touch in the world are not joined; add Portals between them")
+    });
+    intake.warn("Background colours and the rules of auto-layers are left out; the tiles that the rules placed come along");
+    Ok(())
+}
+
+/// The lowest first.
+fn layers(level: &Level) -> impl Iterator<Item = &Layer> {
+    level.layer_instances.iter().flatten().rev()
+}
+
+impl<'a> Reader<'a, '_> {
+    fn level(&mut self, level: &Level, name: &Name, default_grid: i32) -> Outcome<()> {
+        let drawn = layers(level).filter(|layer| {
+            !layer.auto_layer_tiles.is_empty()
+                || !layer.grid_tiles.is_empty()
+                || layer.int_grid_csv.iter().any(|value| *value != 0)
+        });
+        let side = drawn
+            .map(|layer| i64::from(layer.grid_size))
+            .min()
+            .unwrap_or(default_grid.into());
+        let mut plan = Plan::new(
+            self.intake,
+            [level.px_wid, level.px_hei].map(|pixels| (i64::from(pixels) + side - 1) / side.max(1)),
+            side,
+        )?;
+        level.bg_rel_path.as_ref().inspect(|file| {
+            self.intake.warn(format!(
+                "The background picture of {name}, {file}, is left out"
+            ))
+        });
+        let level_of_actors = layers(level)
+            .position(|layer| layer.kind == "Entities")
+            .unwrap_or(layers(level).count());
+        let z_index = |rank: usize| {
+            ((rank as i32 - level_of_actors as i32) * Z_STEP).clamp(-1_000_000, 1_000_000)
+        };
+        for (rank, layer) in layers(level)
+            .enumerate()
+            .filter(|(_, layer)| layer.kind != "Entities")
+        {
+            let definition = self
+                .definitions
+                .layers
+                .iter()
+                .find(|definition| Some(definition.uid) == layer.layer_def_uid);
+            let parallax = definition.map_or([1.0; 2], |definition| {
+                [
+                    1.0 - definition.parallax_factor_x,
+                    1.0 - definition.parallax_factor_y,
+                ]
+            });
+            let mut look = Look {
+                opacity: layer.opacity.unwrap_or(1.0),
+                is_hidden: layer.visible == Some(false),
+                offset: [0.0; 2],
+                parallax,
+            };
+            let has_tiles = layer.tileset.is_some() || layer.kind != "IntGrid";
+            if has_tiles {
+                self.tiles(&mut plan, layer)?;
+                plan.finish_layer(
+                    self.intake,
+                    &layer.name,
+                    z_index(rank),
+                    &look,
+                    &Unknown::new(),
+                )?;
+            }
+            if layer.kind == "IntGrid" {
+                // LDtk shows the values' colours only where no rule draws tiles for them.
+                look.is_hidden |= has_tiles;
+                self.values(
+                    &mut plan,
+                    layer,
+                    definition.map_or(&[], |definition| &definition.int_grid_values),
+                )?;
+                plan.finish_layer(
+                    self.intake,
+                    &with_suffix(&layer.name, if has_tiles { " values" } else { "" }),
+                    z_index(rank),
+                    &look,
+                    &Unknown::new(),
+                )?;
+            }
+        }
+        let (tile_size, fields) = (plan.tile_size, self.fields(&level.field_instances)?);
+        let map = plan.finish(self.intake, name, &fields)?;
+        layers(level)
+            .enumerate()
+            .try_for_each(|(rank, layer)| self.entities(&map, layer, tile_size, z_index(rank)))
+    }
+
+    /// `None` for LDtk's own icons, which are in no file.
+    fn sheet(&mut self, uid: i64) -> Outcome<Option<(&'a Tileset, Rc<Image>)>> {
+        let tileset = self
+            .definitions
+            .tilesets
+            .iter()
+            .find(|tileset| tileset.uid == uid)
+            .ok_or_else(|| format!("the tileset {uid} is used, and not defined"))?;
+        let Some(file) = &tileset.rel_path else {
+            self.intake.warn(format!(
+                "The pictures of {} are built into LDtk, and are left out",
+                tileset.identifier
+            ));
+            return Ok(None);
+        };
+        if !self.sheets.contains_key(&uid) {
+            self.sheets
+                .insert(uid, Rc::new(self.intake.picture(&self.folder.join(file))?));
+        }
+        Ok(Some((tileset, self.sheets[&uid].clone())))
+    }
+
+    fn tile(&mut self, tileset: &Tileset, sheet: &Image, area: Area) -> Outcome<Tile> {
+        if area.is_empty() || !sheet.size().contains(area.origin) {
+            return Err(format!(
+                "a tile at {} is used, and the picture of {} is only {}",
+                area.origin,
+                tileset.identifier,
+                sheet.size()
+            )
+            .into());
+        }
+        self.intake.spend_pixels(area.size.count().max(64) / 4)?;
+        let side = u32::from(tileset.tile_grid_size);
+        let cut = Cut {
+            grid: Size::new(side, side),
+            margin: tileset.padding.into(),
+            spacing: tileset.spacing.into(),
+        };
+        let place =
+            |pixels: i32| (pixels as u32).saturating_sub(cut.margin) / (side + cut.spacing).max(1);
+        let count = cut.count_in(sheet.size());
+        let id = place(area.origin.y)
+            .saturating_mul(count.width)
+            .saturating_add(place(area.origin.x));
+        let mut tile = Tile::plain(
+            tile_name(&tileset.identifier, id, count.count()),
+            Image::cut_from(sheet, area),
+        );
+        tile.properties.extend(
+            tileset
+                .enum_tags
+                .iter()
+                .filter(|tag| tag.tile_ids.contains(&id))
+                .map(|tag| (tag.enum_value_id.clone(), json!(true))),
+        );
+        tile.properties.extend(
+            tileset
+                .custom_data
+                .iter()
+                .filter(|data| data.tile_id == id)
+                .map(|data| ("Data".to_owned(), json!(data.data))),
+        );
+        Ok(tile)
+    }
+
+    /// Puts the tile that `make` gives with its corner at a pixel of the layer. `known` has those of earlier calls.
+    fn paste<K: std::hash::Hash + Eq>(
+        &mut self,
+        plan: &mut Plan,
+        layer: &Layer,
+        pixel: Position,
+        (known, key): (&mut HashMap<(K, Position), Pieces>, K),
+        make: impl FnOnce(&mut Self) -> Outcome<(Tile, Flips)>,
+    ) -> Outcome<()> {
+        let (at, within) =
+            plan.split(pixel + Position::new(layer.offset_x.into(), layer.offset_y.into()));
+        let pieces = match known.entry((key, within)) {
+            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+            vacant => {
+                let (tile, flips) = make(self)?;
+                let pieces = if within == Position::ZERO
+                    && tile.size() == Size::new(plan.tile_size, plan.tile_size)
+                {
+                    vec![(Position::ZERO, plan.cell(self.intake, &tile, flips)?)]
+                } else {
+                    self.intake.warn(format!(
+                        "Tiles of {} that do not fill just one cell are cut into cells",
+                        layer.name
+                    ));
+                    let mut pieces = plan.cut(
+                        self.intake,
+                        &tile.with_frames(|frame| flipped(frame, flips)),
+                        within,
+                        Position::ZERO,
+                    )?;
+                    // An IntGrid value is one colour all over, and holds for every cell that it covers.
+                    let first = pieces.first().map(|(_, cell)| *cell).filter(|_| {
+                        within == Position::ZERO
+                            && layer.kind == "IntGrid"
+                            && tile.properties.contains_key("Value")
+                    });
+                    pieces
+                        .iter_mut()
+                        .for_each(|(_, cell)| *cell = first.unwrap_or(*cell));
+                    pieces
+                };
+                vacant.or_insert(pieces)
+            }
+        };
+        (!plan.place_all(at, pieces)?).then(|| {
+            self.intake.warn(format!(
+                "What {} has outside its level is left out",
+                layer.name
+            ))
+        });
+        Ok(())
+    }
+
+    fn tiles(&mut self, plan: &mut Plan, layer: &Layer) -> Outcome<()> {
+        let (placed, mut known) = (
+            layer.auto_layer_tiles.iter().chain(&layer.grid_tiles),
+            HashMap::new(),
+        );
+        let Some((tileset, sheet)) = layer
+            .tileset
+            .filter(|_| placed.clone().next().is_some())
+            .map(|uid| self.sheet(uid))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(());
+        };
+        for tile in placed {
+            let alpha = (tile.alpha.unwrap_or(1.0) * 255.0).round() as u8;
+            self.paste(
+                plan,
+                layer,
+                Position::new(whole(tile.px[0]), whole(tile.px[1])),
+                (&mut known, (tile.src, tile.f, alpha)),
+                |reader| {
+                    let side = u32::from(tileset.tile_grid_size);
+                    let cut = reader.tile(
+                        tileset,
+                        &sheet,
+                        Area::new(
+                            Position::new(tile.src[0].into(), tile.src[1].into()),
+                            Size::new(side, side),
+                        ),
+                    )?;
+                    Ok((
+                        cut.with_frames(|frame| multiplied(frame, Color([255, 255, 255, alpha]))),
+                        Flips {
+                            diagonal: false,
+                            horizontal: tile.f & 1 != 0,
+                            vertical: tile.f & 2 != 0,
+                        },
+                    ))
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    fn values(
+        &mut self,
+        plan: &mut Plan,
+        layer: &Layer,
+        defined: &[file::GridValue],
+    ) -> Outcome<()> {
+        let (side, columns, mut known) = (
+            u32::from(layer.grid_size),
+            usize::from(layer.columns.max(1)),
+            HashMap::new(),
+        );
+        for (index, value) in layer
+            .int_grid_csv
+            .iter()
+            .enumerate()
+            .filter(|(_, value)| **value != 0)
+        {
+            let pixel = [index % columns, index / columns]
+                .map(|cells| whole(cells as f64 * f64::from(side)));
+            self.paste(plan, layer, Position::new(pixel[0], pixel[1]), (&mut known, *value), |reader| {
+                let definition = defined.iter().find(|definition| definition.value == *value);
+                let (label, color) = (definition.and_then(|definition| definition.identifier.clone()), definition.and_then(|definition| definition.color.parse().ok()));
+                reader.intake.allow_picture(Size::new(side, side))?;
+                let name = format!("{} {}", layer.name, label.clone().unwrap_or_else(|| value.to_string()));
+                let mut tile = Tile::plain(name, Image::filled(Size::new(side, side), color.unwrap_or(Color([128, 128, 128, 255]))));
+                tile.properties.insert("Value".to_owned(), json!(value));
+                if SOLID_WORDS.iter().any(|word| fold(label.as_ref().unwrap_or(&layer.name)).contains(word)) {
+                    tile.properties.insert(actor::BLOCKING.name.to_owned(), json!(true));
+                } else {
+                    reader.intake.warn(format!("The IntGrid value {} does not block; tick Blocking on its tile if it should", tile.name));
+                }
+                Ok((tile, Flips::default()))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn entities(&mut self, map: &Name, layer: &Layer, tile_size: u32, z_index: i32) -> Outcome<()> {
+        for entity in &layer.entity_instances {
+            let name = self
+                .names
+                .get(&entity.iid)
+                .cloned()
+                .map_or_else(|| self.intake.actor_name(&Name::nearest(&entity.class)), Ok)?;
+            let (left, top) = (
+                entity.px[0] + f64::from(layer.offset_x) - entity.pivot[0] * entity.width,
+                entity.px[1] + f64::from(layer.offset_y) - entity.pivot[1] * entity.height,
+            );
+            let (area, is_on_grid) = cells_of([left, top, entity.width, entity.height], tile_size);
+            (!is_on_grid).then(|| {
+                self.intake.warn(format!(
+                    "Entities off the grid move to the nearest cells in {}",
+                    layer.name
+                ))
+            });
+            let mut sprite = None;
+            if let Some(rect) = &entity.tile
+                && let Some((tileset, sheet)) = self.sheet(rect.tileset_uid)?
+            {
+                let size = Size::new(rect.w.into(), rect.h.into());
+                match size.width.max(size.height) <= limits::IMAGE_SIDE {
+                    true => {
+                        sprite = Some(Tile {
+                            name: entity.class.clone(),
+                            ..self.tile(
+                                tileset,
+                                &sheet,
+                                Area::new(Position::new(rect.x.into(), rect.y.into()), size),
+                            )?
+                        })
+                    }
+                    false => self.intake.warn(format!(
+                        "The picture of {} is too large for an image, and is left out",
+                        entity.class
+                    )),
+                }
+            }
+            let properties = self.fields(&entity.field_instances)?;
+            let own = self.intake.add_actor(
+                map,
+                Thing {
+                    name,
+                    class: entity.class.clone(),
+                    area,
+                    sprite,
+                    properties,
+                },
+            )?;
+            (layer.visible == Some(false)).then(|| own.set(actor::HIDDEN.name, Value::Flag(true)));
+            (z_index != 0).then(|| own.set(actor::Z_INDEX.name, Value::Integer(z_index)));
+        }
+        Ok(())
+    }
+
+    fn fields(&self, fields: &[Field]) -> Outcome<Unknown> {
+        let mut values = Unknown::new();
+        for (name, raw) in fields
+            .iter()
+            .filter_map(|field| Some((&field.name, field.value.as_ref()?.get())))
+        {
+            let json = if raw.len() > LONGEST_VALUE {
+                Err("it has more than 1 MiB".to_owned())
+            } else {
+                crate::parse_json(&GamePath::new(""), raw.as_bytes())
+                    .map_err(|problem| problem.message)
+            };
+            values.insert(
+                name.clone(),
+                self.value(json.map_err(|cause| {
+                    format!("the field {}: {cause}", crate::file::quoted(name))
+                })?),
+            );
+        }
+        Ok(values)
+    }
+
+    /// A reference becomes the actor's name, and a point is written as ours are.
+    fn value(&self, json: Json) -> Json {
+        match json {
+            Json::Array(items) => items.into_iter().map(|item| self.value(item)).collect(),
+            _ if json.get("cx").is_some() => json!({"X": json["cx"], "Y": json["cy"]}),
+            _ => json["entityIid"]
+                .as_str()
+                .and_then(|iid| self.names.get(iid))
+                .map(|name| json!(name))
+                .unwrap_or(json),
+        }
+    }
+}

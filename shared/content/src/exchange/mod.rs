@@ -1,0 +1,223 @@
+//! Other programs' files: importing Tiled, LDtk, PNG and Aseprite, and exporting to Tiled and PNG.
+//!
+//! Each reader hands what it finds to an `intake`, which works on a copy of the game, so a refusal changes nothing.
+//! `plan` lays tiles out as layers, and `pictures` decodes and cuts images.
+
+mod aseprite;
+mod export;
+mod intake;
+mod ldtk;
+mod pictures;
+mod plan;
+mod tiled;
+
+use std::path::{Path, PathBuf};
+
+pub use export::{export_tiled, sheet_of};
+pub use pictures::{Cut, encode_png};
+
+use crate::{Content, Edit, EditError, Name, Transaction};
+use intake::Intake;
+
+/// Gives the bytes of a file that an import names, or why not.
+pub type Fetch<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// For the map, the image or the animation, in place of the file's.
+    pub name: Option<Name>,
+    /// How to cut a picture into tiles.
+    pub cut: Option<Cut>,
+}
+
+/// A game with something imported into it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Import {
+    pub content: Content,
+    pub maps: Vec<Name>,
+    pub images: Vec<Name>,
+    pub actors: usize,
+    /// Pictures that were there already, in the game or earlier in the file.
+    pub merged: usize,
+    /// What could not come along as it was.
+    pub warnings: Vec<String>,
+    before: Content,
+}
+
+/// Why nothing was imported.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}: {cause}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct ImportError {
+    pub file: PathBuf,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+/// A refusal on its way up. The innermost file that it passes through names it.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{cause}")]
+struct Refusal {
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    cause: String,
+}
+
+type Outcome<T> = Result<T, Refusal>;
+
+impl Refusal {
+    fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self {
+            file: None,
+            line: Some(line).filter(|line| *line > 0),
+            cause: cause.into(),
+        }
+    }
+
+    fn in_file(self, path: &Path) -> Self {
+        Self {
+            file: self.file.or_else(|| Some(path.to_owned())),
+            ..self
+        }
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(cause: String) -> Self {
+        Self::at(0, cause)
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(cause: &str) -> Self {
+        Self::at(0, cause)
+    }
+}
+
+impl From<EditError> for Refusal {
+    fn from(error: EditError) -> Self {
+        error.to_string().into()
+    }
+}
+
+impl From<serde_json::Error> for Refusal {
+    fn from(error: serde_json::Error) -> Self {
+        let message = error.to_string();
+        let cause = if error.is_eof() {
+            "the file is cut off"
+        } else {
+            message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause)
+        };
+        Self::at(error.line(), cause.chars().take(200).collect::<String>())
+    }
+}
+
+impl Import {
+    /// What names of files it takes end in.
+    pub const EXTENSIONS: [&str; 9] = [
+        "tmx", "tmj", "tsx", "tsj", "json", "ldtk", "png", "aseprite", "ase",
+    ];
+
+    /// Reads `files`, and whatever they refer to, into a copy of `content`.
+    pub fn read(
+        content: &Content,
+        files: &[PathBuf],
+        options: &ImportOptions,
+        fetch: Fetch<'_>,
+    ) -> Result<Self, ImportError> {
+        let named = |path: &Path, refusal: Refusal| ImportError {
+            file: refusal.file.unwrap_or_else(|| path.to_owned()),
+            line: refusal.line,
+            cause: refusal.cause.replace(char::is_control, " "),
+        };
+        let mut intake = Intake::new(content, fetch);
+        for path in files {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = match &options.name {
+                Some(prefix) if files.len() > 1 => Name::nearest(&format!("{prefix} {stem}")),
+                Some(name) => name.clone(),
+                None => Name::nearest(&stem),
+            };
+            read_file(&mut intake, path, &name, options).map_err(|refusal| named(path, refusal))?;
+        }
+        intake
+            .finish()
+            .map_err(|refusal| named(files.first().map_or(Path::new(""), |path| path), refusal))
+    }
+
+    /// Such as "1 map, 132 images and 4 actors".
+    pub fn summary(&self) -> String {
+        let counts = [
+            (self.maps.len(), "map"),
+            (self.images.len(), "image"),
+            (self.actors, "actor"),
+        ]
+        .into_iter()
+        .filter(|(count, _)| *count > 0);
+        let mut parts: Vec<_> = counts
+            .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+            .collect();
+        let last = parts.pop().unwrap_or_else(|| "nothing new".to_owned());
+        let listed = if parts.is_empty() {
+            last
+        } else {
+            format!("{} and {last}", parts.join(", "))
+        };
+        match self.merged {
+            0 => listed,
+            1 => listed + " (1 duplicate merged)",
+            count => format!("{listed} ({count} duplicates merged)"),
+        }
+    }
+
+    /// Fails if the game is no longer the one that it was read into.
+    pub fn apply(self, transaction: &mut Transaction<'_>) -> Result<(), EditError> {
+        if *transaction.content() != self.before {
+            return Err(
+                "the game changed while the file was being read; import it again"
+                    .to_owned()
+                    .into(),
+            );
+        }
+        transaction.apply(Edit::Everything(self.content))
+    }
+}
+
+fn read_file(
+    intake: &mut Intake<'_>,
+    path: &Path,
+    name: &Name,
+    options: &ImportOptions,
+) -> Outcome<()> {
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    if !Import::EXTENSIONS.contains(&&*extension) {
+        let hint = match &*extension {
+            "ldtkl" => "this is one level; import its .ldtk project",
+            "tx" | "tj" => "this is a template; import a map that uses it",
+            "world" => "this is a Tiled world; import its maps, and join them with Portals",
+            _ => {
+                "only Tiled (.tmx, .tmj, .tsx, .tsj), LDtk (.ldtk), PNG and Aseprite files can be imported"
+            }
+        };
+        return Err(intake.bytes(path).err().unwrap_or_else(|| hint.into()));
+    }
+    let is_picture = matches!(&*extension, "png" | "aseprite" | "ase");
+    if options.cut.is_some() && !is_picture {
+        intake.warn("A map has its own grid, so the one that was given is not used");
+    }
+    match (&*extension, options.cut) {
+        (_, Some(cut)) if is_picture => pictures::import_sheet(intake, path, name, cut),
+        ("png", _) => pictures::import_image(intake, path, name),
+        ("aseprite" | "ase", _) => aseprite::import(intake, path, name),
+        ("ldtk", _) => ldtk::import(intake, path, options.name.as_ref()),
+        _ => tiled::import(intake, path, name),
+    }
+}

@@ -1,0 +1,260 @@
+//! PNG files in and out, and sheets cut into tiles.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError};
+
+use super::intake::{Intake, Tile, with_suffix};
+use super::{Outcome, Refusal};
+use crate::{Area, Color, Image, Name, Position, Size, Surface, limits};
+
+/// Decoding takes up to 16 bytes a pixel.
+const SHEET_PIXELS: u64 = 1 << 25;
+/// Most of a sheet's cells may be blank or the same, so it may have more than a game has images.
+const SHEET_CELLS: u64 = 1 << 20;
+
+/// How a sheet is divided, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cut {
+    pub grid: Size,
+    /// At the top and the left.
+    pub margin: u32,
+    /// Between tiles.
+    pub spacing: u32,
+}
+
+impl Cut {
+    /// How many whole tiles fit across and down.
+    pub fn count_in(self, sheet: Size) -> Size {
+        let count = |length: u32, side: u32| {
+            (u64::from(length) + u64::from(self.spacing))
+                .saturating_sub(self.margin.into())
+                .checked_div(u64::from(side) + u64::from(self.spacing))
+        };
+        let fits = |length, side| count(length, side).filter(|_| side > 0).unwrap_or(0) as u32;
+        Size::new(
+            fits(sheet.width, self.grid.width),
+            fits(sheet.height, self.grid.height),
+        )
+    }
+
+    /// The tile at `index` in reading order, if the sheet has so many.
+    pub fn area(self, sheet: Size, index: u32) -> Option<Area> {
+        let count = Some(self.count_in(sheet)).filter(|count| u64::from(index) < count.count())?;
+        let start = |place: u32, side: u32| {
+            (u64::from(self.margin)
+                + u64::from(place) * (u64::from(side) + u64::from(self.spacing))) as i32
+        };
+        Some(Area::new(
+            Position::new(
+                start(index % count.width, self.grid.width),
+                start(index / count.width, self.grid.height),
+            ),
+            self.grid,
+        ))
+    }
+}
+
+/// Padded with zeros, so that a sheet's tiles are listed in its order. With `_` they would be taken for frames.
+pub(super) fn tile_name(sheet: &str, index: u32, count: u64) -> String {
+    with_suffix(
+        sheet,
+        &format!(
+            "-{index:0width$}",
+            width = count.saturating_sub(1).to_string().len()
+        ),
+    )
+    .to_string()
+}
+
+/// What is transparent has no colour, so that pictures which look the same are equal.
+pub(super) fn from_rgba(size: Size, bytes: &[u8]) -> Image {
+    let mut pixels = bytes.as_chunks().0.iter();
+    Image::from_fn(size, |_| {
+        pixels
+            .next()
+            .filter(|pixel: &&[u8; 4]| pixel[3] > 0)
+            .map_or(Color::TRANSPARENT, |pixel| Color(*pixel))
+    })
+}
+
+/// Each channel times that of `factor`.
+pub(super) fn multiplied(image: &Image, factor: Color) -> Image {
+    let times = |color: Color| {
+        Color(std::array::from_fn(|channel| {
+            ((u32::from(color.0[channel]) * u32::from(factor.0[channel]) + 127) / 255) as u8
+        }))
+    };
+    Image::from_fn(image.size(), |at| {
+        Some(times(image.get(at)))
+            .filter(|color| color.0[3] > 0)
+            .unwrap_or_default()
+    })
+}
+
+/// `bytes` are rows of red, green, blue and alpha.
+pub fn encode_png(size: Size, bytes: &[u8]) -> Result<Vec<u8>, String> {
+    let mut png = Vec::new();
+    // Pixel art repeats itself exactly, and a filter would only hide that from the compressor.
+    let encoder =
+        PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::NoFilter);
+    encoder
+        .write_image(
+            bytes,
+            size.width,
+            size.height,
+            image::ExtendedColorType::Rgba8,
+        )
+        .map_err(|error| error.to_string())?;
+    Ok(png)
+}
+
+impl Image {
+    pub fn to_png(&self) -> Result<Vec<u8>, String> {
+        encode_png(
+            self.size(),
+            &self
+                .values()
+                .iter()
+                .flat_map(|color| color.0)
+                .collect::<Vec<_>>(),
+        )
+    }
+}
+
+impl Intake<'_> {
+    pub(super) fn spend_pixels(&mut self, count: u64) -> Outcome<()> {
+        self.pixels_left = self.pixels_left.checked_sub(count).ok_or_else(|| {
+            format!(
+                "one import has {} pixels at most, in all of its pictures",
+                limits::GAME_PIXELS
+            )
+        })?;
+        Ok(())
+    }
+
+    pub(super) fn allow_picture(&mut self, size: Size) -> Outcome<()> {
+        if size.count() == 0 || size.count() > SHEET_PIXELS {
+            return Err(format!(
+                "the picture is {size}, and a picture has from 1 to {SHEET_PIXELS} pixels"
+            )
+            .into());
+        }
+        self.spend_pixels(size.count())
+    }
+
+    /// A PNG, or the first frame of an Aseprite file.
+    pub(super) fn picture(&mut self, path: &Path) -> Outcome<Image> {
+        let bytes = self.bytes(path)?;
+        let picture = if super::aseprite::is_aseprite(&bytes) {
+            super::aseprite::first_frame(self, &bytes)
+        } else {
+            self.decode_png(path, &bytes)
+        };
+        picture.map_err(|refusal| refusal.in_file(path))
+    }
+
+    fn decode_png(&mut self, path: &Path, bytes: &[u8]) -> Outcome<Image> {
+        if !bytes.starts_with(b"\x89PNG") {
+            let kind = image::guess_format(bytes)
+                .ok()
+                .and_then(|format| format.extensions_str().first());
+            return Err(kind
+                .map_or("this is not a PNG file".to_owned(), |kind| {
+                    format!("this is a {} picture; save it as PNG", kind.to_uppercase())
+                })
+                .into());
+        }
+        let damaged = |error: ImageError| match error {
+            ImageError::IoError(_) => Refusal::from("the PNG is cut off"),
+            error => format!("the PNG is damaged ({error})").into(),
+        };
+        let mut most = image::Limits::default();
+        most.max_alloc = Some(SHEET_PIXELS * 8);
+        let decoder = PngDecoder::with_limits(Cursor::new(bytes), most).map_err(damaged)?;
+        let size = Size::new(decoder.dimensions().0, decoder.dimensions().1);
+        self.allow_picture(size)?;
+        let file = path.file_name().unwrap_or_default().display();
+        decoder.is_apng().unwrap_or(false).then(|| {
+            self.warn(format!(
+                "{file} is an animated PNG, and only its first picture is taken"
+            ))
+        });
+        let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
+        is_deep.then(|| {
+            self.warn(format!(
+                "{file} has 16 bits a channel, which are rounded to 8"
+            ))
+        });
+        Ok(from_rgba(
+            size,
+            &DynamicImage::from_decoder(decoder)
+                .map_err(damaged)?
+                .into_rgba8(),
+        ))
+    }
+}
+
+pub(super) fn import_image(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outcome<()> {
+    let image = intake.picture(path)?;
+    require_image_size(image.size())?;
+    intake.named_frames(name, &[image])
+}
+
+pub(super) fn require_image_size(size: Size) -> Outcome<()> {
+    match size.width.max(size.height) > limits::IMAGE_SIDE {
+        true => Err(format!("the picture is {size}, and an image has {0}×{0} pixels at most; give a grid to cut it by", limits::IMAGE_SIDE).into()),
+        false => Ok(()),
+    }
+}
+
+pub(super) fn import_sheet(
+    intake: &mut Intake<'_>,
+    path: &Path,
+    name: &Name,
+    cut: Cut,
+) -> Outcome<()> {
+    if cut.grid.count() == 0 || cut.grid.width.max(cut.grid.height) > limits::IMAGE_SIDE {
+        return Err(format!(
+            "the grid is {}, and a tile has from 1×1 to {1}×{1} pixels",
+            cut.grid,
+            limits::IMAGE_SIDE
+        )
+        .into());
+    }
+    let sheet = intake.picture(path)?;
+    let count = cut.count_in(sheet.size()).count();
+    if count == 0 || count > SHEET_CELLS {
+        return Err(format!("that grid cuts the {} picture into {count} tiles, and a sheet has from 1 to {SHEET_CELLS}", sheet.size()).into());
+    }
+    let areas: Vec<_> = (0..count as u32)
+        .filter_map(|index| cut.area(sheet.size(), index))
+        .collect();
+    let last = areas[areas.len() - 1].last();
+    let is_left_over = |at: &Position| {
+        at.x > last.x.saturating_add_unsigned(cut.margin.max(cut.spacing))
+            || at.y > last.y.saturating_add_unsigned(cut.margin.max(cut.spacing))
+    };
+    if sheet
+        .size()
+        .area()
+        .positions()
+        .filter(is_left_over)
+        .any(|at| sheet.get(at) != Color::TRANSPARENT)
+    {
+        intake.warn(format!("The grid does not divide the {} picture, so a strip at its right or bottom is left out; check the margin and the spacing", sheet.size()));
+    }
+    for (index, area) in (0..).zip(areas) {
+        let (tile, known) = (
+            Tile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area)),
+            intake.content().images().len(),
+        );
+        if !tile.is_blank() {
+            intake.animation(&tile)?;
+            intake.merged += usize::from(intake.content().images().len() == known);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! Hands files to the `tiled` crate. That reads only XML and trusts it: it unpacks cells with no bound, sets room aside
+//! for whatever count a tileset claims, and follows templates in circles. So each file is parsed here first, and the
+//! crate gets a safe copy, without the cells.
+
+use std::cell::{Cell, RefCell};
+use std::io::Cursor;
+use std::path::Path;
+
+use super::cells::Cells;
+use super::element::{Element, line_at};
+use crate::exchange::intake::Intake;
+use crate::exchange::{Outcome, Refusal};
+
+/// Tilesets and templates of one map.
+const MOST_FILES: usize = 4096;
+
+pub(super) struct Loaded {
+    pub(super) map: tiled::Map,
+    /// Of each of the map's tilesets.
+    pub(super) first_gids: Vec<u32>,
+    /// Of each tile layer, in the order of the file.
+    pub(super) cells: Vec<Cells>,
+    /// Whether the file is a tileset, for which an empty map stands in.
+    pub(super) is_tileset: bool,
+}
+
+#[derive(Default)]
+struct Finds {
+    first_gids: Vec<u32>,
+    cells: Vec<Cells>,
+    has_terrains: bool,
+}
+
+pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
+    let (finds, files, is_tileset) = (
+        RefCell::new(Finds::default()),
+        Cell::new(0),
+        Cell::new(false),
+    );
+    let read = |file: &Path| {
+        let text = intake.text(file)?;
+        let mut root = Element::parse(&text)?;
+        match (files.replace(files.get() + 1), &*root.tag) {
+            (0, "map") | (1..MOST_FILES, "tileset" | "template") => {}
+            (0, "tileset") => {
+                is_tileset.set(true);
+                root.set("firstgid", "1");
+                let mut map =
+                    Element::parse(r#"<map width="1" height="1" tilewidth="1" tileheight="1"/>"#)?;
+                map.children.push(root);
+                root = map;
+            }
+            (MOST_FILES.., _) => {
+                return Err(format!("a map refers to {MOST_FILES} files at most").into());
+            }
+            (0, _) => return Err("this is neither a map nor a tileset of Tiled's".into()),
+            _ => return Err("this is neither a tileset nor a template of Tiled's".into()),
+        }
+        if root.tag == "map" {
+            require_square_grid(&mut root)
+                .map_err(|cause| Refusal::at(line_at(&text, root.offset), cause))?;
+        }
+        let is_map = root.tag == "map";
+        tame(&mut root, &text, is_map, &mut finds.borrow_mut())?;
+        let mut xml = String::new();
+        root.write(&mut xml);
+        Ok(Cursor::new(xml))
+    };
+    let map = tiled::Loader::with_reader(|file: &Path| {
+        read(file).map_err(|refusal: Refusal| refusal.in_file(file))
+    })
+    .load_tmx_map(path);
+    let map = map.map_err(|error| match error {
+        tiled::Error::ResourceLoadingError { err, .. } => err
+            .downcast::<Refusal>()
+            .map_or_else(|other| other.to_string().into(), |refusal| *refusal),
+        error => format!(
+            "it, or a file that it refers to, is not as Tiled writes it: {}",
+            error.to_string().chars().take(200).collect::<String>()
+        )
+        .into(),
+    })?;
+    let Finds {
+        first_gids,
+        cells,
+        has_terrains,
+    } = finds.into_inner();
+    has_terrains.then(|| intake.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them"));
+    Ok(Loaded {
+        map,
+        first_gids,
+        cells,
+        is_tileset: is_tileset.get(),
+    })
+}
+
+fn require_square_grid(map: &mut Element) -> Result<(), String> {
+    map.or_set("orientation", "orthogonal");
+    map.or_set("version", "1.0");
+    if let Some(missing) = ["width", "height", "tilewidth", "tileheight"]
+        .into_iter()
+        .find(|name| map.get(name).is_none())
+    {
+        return Err(format!("it has no {missing}, so it is no map of Tiled's"));
+    }
+    let [orientation, width, height] = ["orientation", "tilewidth", "tileheight"].map(|name| {
+        map.get(name)
+            .unwrap_or_default()
+            .chars()
+            .take(20)
+            .collect::<String>()
+    });
+    match () {
+        _ if orientation != "orthogonal" => Err(format!(
+            "the map is {orientation}, and only orthogonal maps can be imported"
+        )),
+        _ if width != height => Err(format!(
+            "its cells are {width}×{height} pixels, and only square cells can be imported"
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// `is_in_map` is false inside a tileset or a template, where nothing may lead on to a template.
+fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -> Outcome<()> {
+    match &*element.tag {
+        "tileset" => {
+            // The crate takes an element that it cannot read for a reference to a file.
+            ["tilecount", "columns"]
+                .into_iter()
+                .filter(|_| element.get("source").is_none())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|name| element.set(name, "0"));
+            finds.has_terrains |= element.children.iter().any(|child| {
+                matches!(&*child.tag, "wangsets" | "terraintypes") && !child.children.is_empty()
+            });
+            element.children.retain(|child| child.tag != "wangsets");
+        }
+        "image" if element.get("source").is_none() => {
+            return Err(Refusal::at(
+                line_at(text, element.offset),
+                "a picture is stored inside this file; save it as a PNG of its own",
+            ));
+        }
+        "image" => ["width", "height"]
+            .into_iter()
+            .for_each(|name| element.set(name, "0")),
+        "object" if !is_in_map => _ = element.remove("template"),
+        // The crate would round numbers to 32 bits. Its kind for a file's name carries any value as JSON instead.
+        "property" | "item" => match (
+            element.get("type").unwrap_or_default(),
+            element.get("value").unwrap_or_default(),
+        ) {
+            ("int" | "float" | "json", _) => element.set("type", "file"),
+            ("bool", value) => element.set(
+                "value",
+                if matches!(value, "1" | "true") {
+                    "true"
+                } else {
+                    "false"
+                },
+            ),
+            ("object" | "class" | "list", _) => {}
+            _ => element.set("type", "string"),
+        },
+        "layer" if is_in_map => {
+            let cells = Cells::take_from(element, text)?;
+            finds.cells.push(cells);
+        }
+        "map" => finds.first_gids.extend(
+            element
+                .children
+                .iter()
+                .filter(|child| child.tag == "tileset")
+                .map(|tileset| {
+                    tileset
+                        .get("firstgid")
+                        .and_then(|gid| gid.parse().ok())
+                        .unwrap_or(1)
+                }),
+        ),
+        _ => {}
+    }
+    // The crate passes over what it does not know, and a layer in there would have cells here and none there.
+    let holds_layers = is_in_map && matches!(&*element.tag, "map" | "group");
+    element.children.retain(|child| {
+        (holds_layers || !matches!(&*child.tag, "layer" | "group"))
+            && child.tag != "map"
+            && child.tag.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !child.tag.is_empty()
+    });
+    let is_in_map = is_in_map && element.tag != "tileset";
+    element
+        .children
+        .iter_mut()
+        .try_for_each(|child| tame(child, text, is_in_map, finds))
+}

@@ -1,0 +1,421 @@
+//! Tiled's maps and tilesets. `element` and `load` read the files, `cells` unpacks layers, `tilesets` gives the tiles,
+//! and `objects` makes actors.
+
+mod cells;
+mod element;
+mod load;
+mod objects;
+mod tilesets;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use tiled::{LayerType, RenderOrder, TileRenderSize, Tileset};
+
+use super::Outcome;
+use super::intake::{Intake, Tile};
+use super::pictures::multiplied;
+use super::plan::{Look, Pieces, Plan, Z_STEP, flipped};
+use crate::property::layer;
+use crate::{Area, Cell, Color, Flips, Grid, Name, Position, Size, Surface, limits};
+use cells::{Cells, Gid};
+use tilesets::Shelf;
+
+/// Tiled's tiles have no names, so an export keeps ours in this property.
+pub(super) const NAME_PROPERTY: &str = "Dungeon Name";
+/// An infinite map is as large as its chunks of this side that hold anything.
+const CHUNK_SIDE: i32 = 16;
+const UNTINTED: Color = Color([255; 4]);
+
+pub(super) fn gid(number: u32, flips: Flips) -> u32 {
+    Gid::new(number, flips).0
+}
+
+/// A layer that is no group, with what its groups pass on.
+struct Flat<'a> {
+    layer: tiled::Layer<'a>,
+    look: Look,
+    tint: Color,
+}
+
+struct Reader<'a, 'b> {
+    intake: &'a mut Intake<'b>,
+    map: &'a tiled::Map,
+    first_gids: &'a [u32],
+    shelf: Shelf,
+    /// The cell of Tiled's that is our 0, 0.
+    origin: Position,
+}
+
+fn flatten<'a>(
+    intake: &mut Intake<'_>,
+    layers: Vec<tiled::Layer<'a>>,
+    (above, above_tint): (&Look, Color),
+    flat: &mut Vec<Flat<'a>>,
+) {
+    // By way of its shortest digits, so that 0.3 stays 0.3.
+    let exact = |number: f32| {
+        number
+            .to_string()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .unwrap_or(0.0)
+    };
+    for layer in layers {
+        let look = Look {
+            opacity: above.opacity * exact(layer.opacity),
+            is_hidden: above.is_hidden || !layer.visible,
+            offset: [
+                above.offset[0] + exact(layer.offset_x),
+                above.offset[1] + exact(layer.offset_y),
+            ],
+            parallax: [
+                above.parallax[0] * exact(layer.parallax_x),
+                above.parallax[1] * exact(layer.parallax_y),
+            ],
+        };
+        let tint = multiplied(
+            &crate::Image::filled(Size::ONE, above_tint),
+            layer.tint_color.map_or(UNTINTED, tilesets::color),
+        )
+        .get(Position::ZERO);
+        (layer.blend_mode != "normal").then(|| {
+            intake.warn(format!(
+                "The blend mode of {}, {}, is left out",
+                layer.name, layer.blend_mode
+            ))
+        });
+        let keeps_properties = matches!(
+            layer.layer_type(),
+            LayerType::Tiles(_) | LayerType::Image(_)
+        );
+        (!keeps_properties && !layer.properties.is_empty()).then(|| {
+            intake.warn(format!(
+                "The properties of {} itself are left out, since it is no layer here",
+                layer.name
+            ))
+        });
+        match layer.layer_type() {
+            LayerType::Group(group) => {
+                flatten(intake, group.layers().collect(), (&look, tint), flat)
+            }
+            _ => flat.push(Flat { layer, look, tint }),
+        }
+    }
+}
+
+fn bounds_of_infinite(layers: &[Cells]) -> Outcome<Area> {
+    if layers.iter().map(Cells::claimed).sum::<u64>() > limits::GAME_CELLS {
+        return Err(format!(
+            "with this map the game has more than {} cells",
+            limits::GAME_CELLS
+        )
+        .into());
+    }
+    let mut corners: Option<[i32; 4]> = None;
+    for cells in layers {
+        cells.for_each(|at, _| {
+            let [left, top, right, bottom] = corners.unwrap_or([at.x, at.y, at.x, at.y]);
+            corners = Some([
+                left.min(at.x),
+                top.min(at.y),
+                right.max(at.x),
+                bottom.max(at.y),
+            ]);
+        })?;
+    }
+    let [left, top, right, bottom] = corners
+        .unwrap_or_default()
+        .map(|at| at.div_euclid(CHUNK_SIDE) * CHUNK_SIDE);
+    Ok(Area::between(
+        Position::new(left, top),
+        Position::new(right + CHUNK_SIDE - 1, bottom + CHUNK_SIDE - 1),
+    ))
+}
+
+pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outcome<()> {
+    let load::Loaded {
+        map,
+        first_gids,
+        cells,
+        is_tileset,
+    } = load::load(intake, path)?;
+    let bounds = if map.infinite() {
+        bounds_of_infinite(&cells)?
+    } else {
+        Size::new(map.width, map.height).area()
+    };
+    let mut plan = Plan::new(
+        intake,
+        [bounds.size.width.into(), bounds.size.height.into()],
+        map.tile_width.into(),
+    )?;
+    plan.require_room(cells.len())?;
+    let mut reader = Reader {
+        intake,
+        map: &map,
+        first_gids: &first_gids,
+        shelf: Shelf::default(),
+        origin: bounds.origin,
+    };
+    map.tilesets()
+        .iter()
+        .try_for_each(|tileset| reader.shelf.take_whole(reader.intake, tileset))?;
+    if is_tileset {
+        return Ok(());
+    }
+
+    let mut flat = Vec::new();
+    flatten(
+        reader.intake,
+        map.layers().collect(),
+        (&Look::PLAIN, UNTINTED),
+        &mut flat,
+    );
+    let names = reader.name_objects(&flat)?;
+    // Actors have a ZIndex of 0 unless they say otherwise, so that goes to the lowest layer of objects.
+    let level = flat
+        .iter()
+        .position(|flat| {
+            flat.layer
+                .as_object_layer()
+                .is_some_and(|objects| objects.objects().len() > 0)
+        })
+        .unwrap_or(flat.len());
+    let z_index =
+        |rank: usize| ((rank as i32 - level as i32) * Z_STEP).clamp(-1_000_000, 1_000_000);
+    let mut cells = cells.iter();
+    for (rank, Flat { layer, look, tint }) in flat.iter().enumerate() {
+        let mut properties = tilesets::properties(&layer.properties, &names);
+        match layer.layer_type() {
+            LayerType::Tiles(_) => {
+                let cells = cells.next().ok_or("a layer has no cells")?;
+                reader.tile_layer(&mut plan, cells, &layer.name, *tint)?;
+                properties.extend(
+                    cells
+                        .is_locked
+                        .then(|| (layer::LOCKED.name.to_owned(), true.into())),
+                );
+            }
+            LayerType::Image(image) => reader.image_layer(&mut plan, &image, &layer.name, *tint)?,
+            _ => continue,
+        }
+        (*tint != UNTINTED).then(|| {
+            reader.intake.warn(format!(
+                "The tint of {} is mixed into copies of its tiles",
+                layer.name
+            ))
+        });
+        plan.finish_layer(reader.intake, &layer.name, z_index(rank), look, &properties)?;
+    }
+    map.background_color.inspect(|_| {
+        reader
+            .intake
+            .warn("The map's background colour is left out")
+    });
+    (map.parallax_origin_x != 0.0 || map.parallax_origin_y != 0.0)
+        .then(|| reader.intake.warn("The map's parallax origin is left out"));
+    (bounds.origin != Position::ZERO).then(|| {
+        reader.intake.warn(format!(
+            "The map is infinite, and its cell {} becomes 0, 0",
+            bounds.origin
+        ))
+    });
+    let name = plan.finish(
+        reader.intake,
+        name,
+        &tilesets::properties(&map.properties, &names),
+    )?;
+    flat.iter()
+        .enumerate()
+        .try_for_each(|(rank, flat)| reader.add_objects(&name, flat, z_index(rank), &names))
+}
+
+impl<'a> Reader<'a, '_> {
+    fn tileset_of(&self, gid: Gid) -> Option<(&'a Tileset, u32)> {
+        let before = self
+            .first_gids
+            .iter()
+            .zip(self.map.tilesets())
+            .filter(|(first, _)| **first <= gid.number());
+        before
+            .max_by_key(|(first, _)| **first)
+            .map(|(first, tileset)| (&**tileset, gid.number() - first))
+    }
+
+    fn tile_layer(
+        &mut self,
+        plan: &mut Plan,
+        cells: &Cells,
+        name: &str,
+        tint: Color,
+    ) -> Outcome<()> {
+        // First each cell stands for a place in `used`.
+        let (mut used, mut grid, mut outside) =
+            (indexmap::IndexSet::new(), Grid::new(plan.map.size), 0_u64);
+        if cells.claimed() > limits::GAME_CELLS {
+            return Err(cells.refusal(format!("a game has {} cells at most", limits::GAME_CELLS)));
+        }
+        cells.for_each(|at, gid| {
+            outside += u64::from(!grid.size().contains(at - self.origin));
+            (used.len() <= limits::IMAGES).then(|| {
+                grid.set(
+                    at - self.origin,
+                    Cell::new(used.insert_full(gid.number()).0, gid.flips()),
+                )
+            });
+        })?;
+        (outside > 0).then(|| {
+            self.intake.warn(format!(
+                "{outside} tiles of {name} lie outside the map, and are left out"
+            ))
+        });
+        let mut tiles = Vec::new();
+        for number in used
+            .iter()
+            .copied()
+            .take_while(|_| used.len() <= limits::IMAGES)
+        {
+            let (tileset, id) = self
+                .tileset_of(Gid(number))
+                .ok_or_else(|| cells.refusal(format!("tile {number} is in no tileset")))?;
+            let mut tile = self
+                .shelf
+                .tile(self.intake, tileset, id)
+                .map_err(|refusal| {
+                    if refusal.file.is_some() {
+                        refusal
+                    } else {
+                        cells.refusal(refusal.cause)
+                    }
+                })?;
+            if tileset.tile_render_size == TileRenderSize::Grid
+                && tile.size() != Size::new(plan.tile_size, plan.tile_size)
+            {
+                self.intake.warn(format!(
+                    "The tiles of {} keep their own size, and are not scaled to the grid",
+                    tileset.name
+                ));
+            }
+            (tint != UNTINTED).then(|| tile = tile.with_frames(|frame| multiplied(frame, tint)));
+            tiles.push((
+                tile,
+                Position::new(
+                    tileset.offset_x.clamp(-1 << 16, 1 << 16),
+                    tileset.offset_y.clamp(-1 << 16, 1 << 16),
+                ),
+            ));
+        }
+        if tiles.len() < used.len() {
+            return Err(cells.refusal(format!("a game has {} images at most", limits::IMAGES)));
+        }
+
+        // Ours may be larger than their cells too, but they cannot be shifted, and they overlap in one order only.
+        let longest = tiles
+            .iter()
+            .map(|(tile, _)| tile.size().width.max(tile.size().height))
+            .max()
+            .unwrap_or(0);
+        let largest_whole = if self.map.render_order == RenderOrder::RightDown {
+            limits::IMAGE_SIDE
+        } else {
+            plan.tile_size
+        };
+        if longest > largest_whole || tiles.iter().any(|(_, offset)| *offset != Position::ZERO) {
+            self.intake.warn(format!("Tiles of {name} are shifted off the grid, or overlap in a way that whole tiles cannot here, so they are cut into cells"));
+            return self.cut_layer(plan, &grid, &tiles);
+        }
+        let ours = tiles
+            .iter()
+            .map(|(tile, _)| plan.cell(self.intake, tile, Flips::default()))
+            .collect::<Outcome<Vec<_>>>()?;
+        for (at, cell) in grid.filled_cells() {
+            let index = cell
+                .legend_index()
+                .and_then(|index| ours[index].legend_index())
+                .unwrap_or(0);
+            plan.place(at, Cell::new(index, cell.flips()))?;
+        }
+        Ok(())
+    }
+
+    fn cut_layer(
+        &mut self,
+        plan: &mut Plan,
+        grid: &Grid,
+        tiles: &[(Tile, Position)],
+    ) -> Outcome<()> {
+        let (mut cut, last, order) = (
+            HashMap::<Cell, (Position, Pieces)>::new(),
+            grid.size().area().last(),
+            self.map.render_order,
+        );
+        for at in grid.size().area().positions() {
+            let x = if matches!(order, RenderOrder::LeftDown | RenderOrder::LeftUp) {
+                last.x - at.x
+            } else {
+                at.x
+            };
+            let at = Position::new(
+                x,
+                if matches!(order, RenderOrder::RightUp | RenderOrder::LeftUp) {
+                    last.y - at.y
+                } else {
+                    at.y
+                },
+            );
+            let cell = grid.get(at);
+            let Some((tile, offset)) = cell.legend_index().map(|index| &tiles[index]) else {
+                continue;
+            };
+            if !cut.contains_key(&cell) {
+                let tile = tile.with_frames(|frame| flipped(frame, cell.flips()));
+                let (shift, within) = plan.split(
+                    *offset + Position::new(0, plan.tile_size as i32 - tile.size().height as i32),
+                );
+                cut.insert(
+                    cell,
+                    (
+                        shift,
+                        plan.cut(self.intake, &tile, within, Position::ZERO - shift)?,
+                    ),
+                );
+            }
+            plan.place_all(at + cut[&cell].0, &cut[&cell].1)?;
+        }
+        Ok(())
+    }
+
+    fn image_layer(
+        &mut self,
+        plan: &mut Plan,
+        layer: &tiled::ImageLayer<'_>,
+        name: &str,
+        tint: Color,
+    ) -> Outcome<()> {
+        let Some(source) = &layer.image else {
+            return Ok(());
+        };
+        let tile = Tile::plain(
+            name.to_owned(),
+            multiplied(&*self.shelf.picture(self.intake, source)?, tint),
+        );
+        let pieces = plan.cut(self.intake, &tile, Position::ZERO, Position::ZERO)?;
+        let is_whole = plan.place_all(Position::ZERO - self.origin, &pieces)?;
+        self.intake.warn(format!(
+            "The image layer {name} is cut into tiles{}",
+            if is_whole {
+                ""
+            } else {
+                ", and what lies outside the map is left out"
+            }
+        ));
+        (layer.repeat_x || layer.repeat_y).then(|| {
+            self.intake.warn(format!(
+                "The image layer {name} is shown once, and not repeated"
+            ))
+        });
+        Ok(())
+    }
+}

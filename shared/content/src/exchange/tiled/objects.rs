@@ -1,0 +1,212 @@
+//! Tiled's objects, as actors.
+
+use std::collections::HashMap;
+
+use tiled::{ObjectAlignment, ObjectShape};
+
+use super::tilesets::properties;
+use super::{Flat, Reader};
+use crate::exchange::Outcome;
+use crate::exchange::intake::Thing;
+use crate::exchange::plan::{cells_of, flipped};
+use crate::property::actor;
+use crate::{Flips, Name, Size, Value, limits};
+
+fn objects<'a>(flat: &Flat<'a>) -> Vec<tiled::Object<'a>> {
+    flat.layer
+        .as_object_layer()
+        .map_or_else(Vec::new, |layer| layer.objects().collect())
+}
+
+/// Its own, or else its tile's.
+fn class(object: &tiled::Object<'_>) -> String {
+    let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
+    Some(object.user_type.clone())
+        .filter(|class| !class.is_empty())
+        .or_else(of_tile)
+        .unwrap_or_default()
+}
+
+fn wanted_name(object: &tiled::Object<'_>) -> String {
+    [object.name.clone(), class(object)]
+        .into_iter()
+        .find(|name| !name.replace(char::is_control, "").trim().is_empty())
+        .unwrap_or_else(|| "Object".to_owned())
+}
+
+/// How far across and down a tile object its place is.
+fn anchor(alignment: ObjectAlignment) -> [f64; 2] {
+    use ObjectAlignment::*;
+    let across = match alignment {
+        Top | Center | Bottom => 0.5,
+        TopRight | Right | BottomRight => 1.0,
+        _ => 0.0,
+    };
+    let down = match alignment {
+        TopLeft | Top | TopRight => 0.0,
+        Left | Center | Right => 0.5,
+        _ => 1.0,
+    };
+    [across, down]
+}
+
+impl Reader<'_, '_> {
+    /// By id, since properties refer to objects by that.
+    pub(super) fn name_objects(&mut self, layers: &[Flat<'_>]) -> Outcome<HashMap<u32, String>> {
+        let mut names = HashMap::new();
+        for object in layers
+            .iter()
+            .flat_map(objects)
+            .filter(|object| object.id() > 0)
+        {
+            if names
+                .insert(object.id(), self.intake.actor_name(&wanted_name(&object))?)
+                .is_some()
+            {
+                return Err(format!("two objects have the id {}", object.id()).into());
+            }
+        }
+        Ok(names)
+    }
+
+    pub(super) fn add_objects(
+        &mut self,
+        map: &Name,
+        flat: &Flat<'_>,
+        z_index: i32,
+        names: &HashMap<u32, String>,
+    ) -> Outcome<()> {
+        let (tile_size, layer) = (self.map.tile_width, &flat.layer.name);
+        for object in objects(flat) {
+            let name = names
+                .get(&object.id())
+                .cloned()
+                .map_or_else(|| self.intake.actor_name(&wanted_name(&object)), Ok)?;
+            let corner = [(object.x, 0, self.origin.x), (object.y, 1, self.origin.y)].map(
+                |(at, axis, origin)| {
+                    f64::from(at) + flat.look.offset[axis]
+                        - f64::from(origin) * f64::from(tile_size)
+                },
+            );
+            let ([mut left, mut top], mut given, mut path) =
+                (corner, properties(&object.properties, names), Vec::new());
+            let [mut width, mut height] = match &object.shape {
+                ObjectShape::Rect { width, height }
+                | ObjectShape::Ellipse { width, height }
+                | ObjectShape::Capsule { width, height }
+                | ObjectShape::Text { width, height, .. } => [*width, *height].map(f64::from),
+                _ => [0.0; 2],
+            };
+            let mut lost = Vec::new();
+            match &object.shape {
+                ObjectShape::Polyline { points } | ObjectShape::Polygon { points } => {
+                    path.extend(points.iter().map(|(x, y)| {
+                        cells_of(
+                            [left + f64::from(*x), top + f64::from(*y), 0.0, 0.0],
+                            tile_size,
+                        )
+                        .0
+                        .origin
+                    }));
+                    lost.push("Lines and polygons become their actors' Paths");
+                }
+                ObjectShape::Text { text, .. } => {
+                    given.insert("Text".to_owned(), text.clone().into());
+                    lost.push("Text is kept in the property Text, and is not drawn");
+                }
+                ObjectShape::Ellipse { .. } | ObjectShape::Capsule { .. } => {
+                    lost.push("Ellipses and capsules become rectangles")
+                }
+                _ => {}
+            }
+
+            let mut sprite = None;
+            if let Some(shown) = object.get_tile() {
+                let (tileset, flips) = (
+                    shown.get_tileset(),
+                    Flips {
+                        diagonal: shown.flip_d,
+                        horizontal: shown.flip_h,
+                        vertical: shown.flip_v,
+                    },
+                );
+                let tile = self
+                    .shelf
+                    .tile(self.intake, tileset, shown.id())?
+                    .with_frames(|frame| flipped(frame, flips));
+                let (size, [across, down]) = (tile.size(), anchor(tileset.object_alignment));
+                let natural = [size.width, size.height].map(f64::from);
+                [width, height] = if width == 0.0 || height == 0.0 {
+                    natural
+                } else {
+                    [width, height]
+                };
+                (left, top) = (
+                    left - across * width + f64::from(tileset.offset_x),
+                    top - down * height + f64::from(tileset.offset_y),
+                );
+                let side = f64::from(tile_size);
+                if [width, height] == natural && !cells_of([left, top, width, height], tile_size).1
+                {
+                    // An actor of one cell shows its picture at its own size, standing on the cell.
+                    (left, top, width, height) =
+                        (left + (width - side) / 2.0, top + height - side, side, side);
+                } else if width % side != 0.0
+                    || height % side != 0.0
+                    || [width, height] == [side, side]
+                {
+                    lost.push(
+                        "Scaled tile objects take their picture's size, or that of whole cells",
+                    );
+                }
+                tile.properties
+                    .iter()
+                    .filter(|(key, _)| *key != "Class")
+                    .for_each(|(key, json)| _ = given.entry(key).or_insert_with(|| json.clone()));
+                sprite = Some(tile).filter(|_| size.width.max(size.height) <= limits::IMAGE_SIDE);
+                lost.extend(
+                    sprite
+                        .is_none()
+                        .then_some("Pictures that are too large for an image are left out"),
+                );
+            }
+            let (area, is_on_grid) = cells_of([left, top, width, height], tile_size);
+            lost.extend((!is_on_grid).then_some("Objects off the grid move to the nearest cells"));
+            lost.extend((object.rotation != 0.0).then_some("The rotation of objects is left out"));
+            lost.extend(
+                (object.opacity < 1.0 || flat.look.opacity < 1.0 || flat.tint != super::UNTINTED)
+                    .then_some("The opacity and the tint of objects are left out"),
+            );
+            lost.into_iter()
+                .for_each(|what| self.intake.warn(format!("{what} ({layer})")));
+
+            let bounds = self
+                .intake
+                .content()
+                .maps()
+                .get(map)
+                .map_or(Size::ONE, |map| map.size());
+            path.retain(|at| bounds.contains(*at));
+            path.dedup();
+            let own = self.intake.add_actor(
+                map,
+                Thing {
+                    name,
+                    class: class(&object),
+                    area,
+                    sprite,
+                    properties: given,
+                },
+            )?;
+            (!path.is_empty()).then(|| own.set(actor::PATH.name, Value::Path(path)));
+            (flat.look.is_hidden || !object.visible).then(|| {
+                own.value(actor::HIDDEN.name)
+                    .is_none()
+                    .then(|| own.set(actor::HIDDEN.name, Value::Flag(true)))
+            });
+            (z_index != 0 && own.value(actor::Z_INDEX.name).is_none())
+                .then(|| own.set(actor::Z_INDEX.name, Value::Integer(z_index)));
+        }
+        Ok(())
+    }
+}
