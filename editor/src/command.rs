@@ -15,6 +15,9 @@ pub(crate) enum Command {
     DuplicateSlot,
     RenameSlot,
     DeleteSlot,
+    Import,
+    Export,
+    Migrate,
     ShowHistory,
     Publish,
     Promote,
@@ -138,6 +141,11 @@ pub(crate) const MENUS: &[Menu] = &[
                 DuplicateSlot, "Duplicate slot…", ICON_CONTENT_COPY;
                 RenameSlot, "Rename slot…", ICON_EDIT;
                 DeleteSlot, "Delete slot…", ICON_DELETE;
+            },
+            section! {
+                Import, "Import…", ICON_FILE_OPEN, CTRL + I;
+                Export, "Export…", ICON_FILE_EXPORT, CTRL + E;
+                Migrate, "Migrate a legacy game…", ICON_UPDATE;
             },
             section! {
                 ShowHistory, "History", ICON_HISTORY, CTRL_SHIFT + H;

@@ -7,6 +7,8 @@ mod canvas;
 mod cli;
 mod command;
 mod dialogs;
+mod exchange;
+mod files;
 mod loading;
 mod panels;
 mod requests;

@@ -30,6 +30,18 @@ impl Location {
         !matches!(self, Self::Folder(_) | Self::Slot(_))
     }
 
+    /// Whether there is nothing here yet, so that a game could be made.
+    pub fn is_vacant(&self, store: &dyn Store) -> Result<bool, StoreError> {
+        Ok(match self {
+            Self::Folder(path) => folder::is_vacant(path),
+            Self::Slot(slot) => store
+                .slots()?
+                .iter()
+                .all(|known| !dungeon_content::same_name(&known.name, slot)),
+            _ => false,
+        })
+    }
+
     /// Where it is in the store, if it is in it.
     pub fn place(&self) -> Option<Place> {
         match self {

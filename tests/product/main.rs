@@ -5,6 +5,7 @@ mod command_line;
 mod diff;
 mod editing;
 mod editor;
+mod exchange;
 mod files;
 mod inheritance;
 mod ink;

@@ -64,6 +64,7 @@ impl Editor {
             PlayFromPointer => stage.is_none(),
             _ if selection.block.is_some() && Command::OF_BLOCKS.contains(&command) => true,
             Publish | Promote | RollBack(_) => self.account.store.may_publish(),
+            Migrate => self.may_migrate(),
             SignOut | WorkLocally => self.account.store.server().is_some(),
             DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
             Undo => document.position() > 0 || document.is_in_gesture(),
@@ -198,6 +199,14 @@ impl Editor {
             (RenameSlot, Some(slot)) => self.prompt_rename_slot(slot),
             (DeleteSlot, Some(slot)) => self.prompt_delete_slot(slot),
             (DuplicateSlot | RenameSlot | DeleteSlot, None) => {}
+            (Import, _) => self
+                .dialogs
+                .open(Box::new(dialogs::ImportDialog::new(Vec::new()))),
+            (Export, _) => self.dialogs.open(Box::new(dialogs::ExportDialog::new(
+                &content,
+                &self.selection,
+            ))),
+            (Migrate, _) => self.offer_migration(),
             (Publish, _) => self.prompt_publish(),
             (Promote, _) => self.review(Publication::new(
                 Place::Release(Release::Alpha),

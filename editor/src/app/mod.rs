@@ -4,6 +4,7 @@ mod bars;
 mod commands;
 mod dock;
 mod editing;
+mod exchange;
 mod jobs;
 mod launch;
 mod outside;
@@ -162,6 +163,7 @@ impl Editor {
             Some(error) => editor.explain_missing_server(&error),
             None => editor.offer_abandoned_edits(true),
         }
+        editor.may_migrate().then(|| editor.offer_migration());
         Ok(editor)
     }
 
@@ -406,12 +408,6 @@ impl Editor {
             self.context.stop_dragging();
         }
         self.game.document.cancel_gesture();
-    }
-
-    fn take_dropped_files(&mut self) {
-        for file in self.context.input(|input| input.raw.dropped_files.clone()) {
-            self.add_sound(file.path().to_owned());
-        }
     }
 
     /// Ends the drag in progress where it stands, as one undo step.

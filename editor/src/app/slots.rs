@@ -56,6 +56,7 @@ impl Editor {
                     editor.account = account;
                     editor.show_game(location, stored);
                     editor.offer_abandoned_edits(is_new_user);
+                    editor.may_migrate().then(|| editor.offer_migration());
                     notice
                         .into_iter()
                         .for_each(|notice| editor.toasts.refusal(notice));

@@ -263,7 +263,7 @@ impl Editor {
             .to_string_lossy()
             .into_owned();
         let work = move || -> anyhow::Result<_> {
-            let file = crate::cli::read_file(&path)?.into();
+            let file = crate::files::read_file(&path)?.into();
             dungeon_stage::Speaker::measure(&file)
                 .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
             Ok(file)

@@ -1,11 +1,12 @@
 //! The command line. Data goes to standard output and messages to standard error. The exit status is 0 for
 //! success, 1 for a failed check or a refusal, and 2 for wrong usage.
 
+mod exchange;
 mod games;
-mod pictures;
 mod playing;
 mod releases;
 mod slots;
+mod tile;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ use clap::{Args, Parser, Subcommand};
 use dungeon_content::{Name, Stored};
 use dungeon_slots::{Connection, Location, Place, Release, Store, StoreError, VersionNumber};
 
-pub(crate) use pictures::read_file;
+use crate::exchange::Export;
 
 const GAME_HELP: &str = "A folder, slot:NAME, public:RELEASE, sample:NAME or a release's URL";
 const EXAMPLES: &str = "Examples:
@@ -103,6 +104,12 @@ enum Command {
     Render(RenderArguments),
     /// Flip and roll an image file, in that order
     Tile(TileArguments),
+    /// Bring in a Tiled map, an LDtk project, a PNG or an Aseprite file
+    Import(exchange::ImportArguments),
+    /// Write a map for Tiled, or a map, an image or a sheet as a PNG
+    Export(exchange::ExportArguments),
+    /// Bring a folder from before game.json to format 1, keeping backups
+    Migrate(exchange::MigrateArguments),
     /// Work with your slots and their versions
     Slots {
         #[command(subcommand)]
@@ -291,11 +298,24 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
                 script.as_deref(),
             );
         }
-        Command::Render(arguments) => pictures::render(
-            open_reporting(store, &arguments.game)?.content(),
-            &arguments,
-        )?,
-        Command::Tile(arguments) => pictures::tile(&arguments)?,
+        Command::Render(RenderArguments {
+            game,
+            map,
+            output,
+            scale,
+            no_actors,
+        }) => {
+            Export::Picture {
+                map,
+                scale,
+                has_actors: !no_actors,
+            }
+            .write(open_reporting(store, &game)?.content(), &output)?;
+        }
+        Command::Tile(arguments) => tile::tile(&arguments)?,
+        Command::Import(arguments) => exchange::import(store, arguments)?,
+        Command::Export(arguments) => exchange::export(store, arguments)?,
+        Command::Migrate(arguments) => exchange::migrate(store, arguments)?,
         Command::Slots { command, json } => slots::run(store, command, json)?,
         Command::Diff { a, b, json } => games::diff(&a.open(store)?, &b.open(store)?, json)?,
         Command::Publish {

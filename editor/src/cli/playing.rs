@@ -9,8 +9,9 @@ use dungeon_content::{Content, GamePath};
 use dungeon_sim::{Capture, Game, Script, ScriptError, run_playtests};
 use dungeon_stage::Gpu;
 
-use super::pictures::{read_file, write_png};
 use super::{exit_code, print, print_json, print_lines};
+use crate::exchange::write_png;
+use crate::files::read_file;
 
 pub(super) fn run(content: &Content, path: &Path, seed: Option<u64>) -> Result<()> {
     let in_script = |error: ScriptError| anyhow!("{}: {error}", path.display());

@@ -17,8 +17,6 @@ pub(crate) use operation::Operation;
 use crate::error::During;
 use crate::{Hash, IfExists, StoreError};
 
-const SETTINGS_FILE: &str = "game.json";
-
 /// A folder that is locked, with what it holds.
 pub(crate) struct Held {
     path: PathBuf,
@@ -114,10 +112,14 @@ pub(crate) fn stamp(folder: &Path) -> Result<Hash, StoreError> {
 
 /// Whether there is a game here, or will be once its first save is rolled forward.
 pub(crate) fn holds_game(folder: &Path) -> bool {
-    let is_settings = |entry: DirEntry| entry.file_name().eq_ignore_ascii_case(SETTINGS_FILE);
-    folder.join(SETTINGS_FILE).exists()
+    let is_marker = |entry: DirEntry| {
+        Stored::MARKER_FILES
+            .iter()
+            .any(|name| entry.file_name().eq_ignore_ascii_case(name))
+    };
+    folder.join(Stored::MARKER_FILES[0]).exists()
         || journal::is_committed(folder)
-        || visible_entries(folder).is_ok_and(|entries| entries.into_iter().any(is_settings))
+        || visible_entries(folder).is_ok_and(|entries| entries.into_iter().any(is_marker))
 }
 
 /// Whether there is nothing here but dot files.

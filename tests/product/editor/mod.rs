@@ -1,6 +1,7 @@
 //! The real editor, driven through egui_kittest.
 
 mod canvas;
+mod exchange;
 mod finding;
 mod map_tools;
 mod maps;

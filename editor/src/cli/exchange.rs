@@ -1,0 +1,198 @@
+//! The commands that import, export and migrate.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use dungeon_content::exchange::{Cut, ImportOptions};
+use dungeon_content::{Migration, Name, Size};
+use dungeon_slots::{Edits, IfExists, Location, Store, StoreError};
+
+use super::{GAME_HELP, open_reporting, print_lines};
+use crate::exchange::{Export, has_extension};
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  dungeon import cave.tmx slot:draft
+  dungeon import sheet.png slot:draft --grid 16 --spacing 1
+  dungeon import sprites/ slot:draft")]
+pub(super) struct ImportArguments {
+    /// A .tmx, .tmj, .tsx, .tsj, .ldtk, .png or .aseprite file, or a folder of pictures
+    file: PathBuf,
+    /// A folder or slot:NAME; it is created if need be
+    game: Location,
+    /// What to call the map or the image [default: the file's name]
+    #[arg(long)]
+    name: Option<Name>,
+    /// Cut a picture into tiles of this many pixels, such as 16 or 16x32
+    #[arg(long, value_name = "N", value_parser = grid)]
+    grid: Option<Size>,
+    /// Pixels above and left of the first tile
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
+    margin: u32,
+    /// Pixels between tiles
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
+    spacing: u32,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("what").required(true), after_help = "Examples:
+  dungeon export slot:draft --map Crypt -o crypt.tmx
+  dungeon export slot:draft --sheet torch -o torch.png")]
+pub(super) struct ExportArguments {
+    #[arg(help = GAME_HELP)]
+    game: Location,
+    /// A map: for Tiled, with its tiles beside it, or as a picture if OUT ends in .png
+    #[arg(long, value_name = "NAME", group = "what")]
+    map: Option<String>,
+    /// One image, as a PNG
+    #[arg(long, value_name = "NAME", group = "what")]
+    image: Option<String>,
+    /// These images and animations, or all of them, as one PNG
+    #[arg(long, value_name = "NAME", group = "what", num_args = 0..)]
+    sheet: Option<Vec<String>>,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct MigrateArguments {
+    /// A folder or slot:NAME
+    game: Location,
+    /// Only say what would be done
+    #[arg(long)]
+    dry_run: bool,
+    /// Put the folder back as it was before
+    #[arg(long, conflicts_with = "dry_run")]
+    revert: bool,
+}
+
+fn grid(text: &str) -> Result<Size, &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|side| *side > 0)
+            .ok_or("give a number of pixels, such as 16 or 16x32")
+    };
+    Ok(Size::new(side(width)?, side(height)?))
+}
+
+pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()> {
+    let ImportArguments {
+        file,
+        game,
+        name,
+        grid,
+        margin,
+        spacing,
+    } = arguments;
+    if game.is_read_only() {
+        return Err(StoreError::ReadOnly(game.to_string()).into());
+    }
+    let is_new = game.is_vacant(store)?;
+    let old = if is_new {
+        Location::Sample("empty".parse().map_err(|cause: String| anyhow!(cause))?).open(store)?
+    } else {
+        game.open(store)?
+    };
+    let mut options = ImportOptions::default();
+    (options.name, options.cut) = (
+        name,
+        grid.map(|grid| Cut {
+            grid,
+            margin,
+            spacing,
+        }),
+    );
+    let import = crate::exchange::import(old.content(), &[file], &options)?;
+    import
+        .warnings
+        .iter()
+        .for_each(|warning| eprintln!("warning: {warning}"));
+    old.losses(&import.content).iter().for_each(|(path, what)| eprintln!("{path}: warning: saving leaves out its {what}; the version before is in the game's history"));
+    let new = old.write(&import.content);
+    if is_new {
+        game.write(store, new.files(), IfExists::Refuse)
+    } else {
+        game.save(store, &Edits::between(old.files(), new.files()))
+    }?;
+    eprintln!("Imported {} into {game}", import.summary());
+    print_lines(import.maps.iter().map(Name::to_string))
+}
+
+pub(super) fn export(store: &dyn Store, arguments: ExportArguments) -> Result<()> {
+    let ExportArguments {
+        game,
+        map,
+        image,
+        sheet,
+        output,
+    } = arguments;
+    let export = match (map, image) {
+        (Some(map), _) if has_extension(&output, &["png"]) => Export::Picture {
+            map,
+            scale: 1,
+            has_actors: true,
+        },
+        (Some(map), _) => Export::Tiled(map),
+        (_, Some(image)) => Export::Image(image),
+        _ => Export::Sheet(sheet.unwrap_or_default()),
+    };
+    anyhow::ensure!(
+        has_extension(&output, &[export.extension()]),
+        "{} should end in .{}",
+        output.display(),
+        export.extension()
+    );
+    let notes = export.write(open_reporting(store, &game)?.content(), &output)?;
+    eprintln!(
+        "{}.",
+        [vec![format!("Wrote {}", output.display())], notes]
+            .concat()
+            .join(". ")
+    );
+    Ok(())
+}
+
+pub(super) fn migrate(store: &dyn Store, arguments: MigrateArguments) -> Result<()> {
+    let MigrateArguments {
+        game,
+        dry_run,
+        revert,
+    } = arguments;
+    let old = game.read(store)?;
+    let migration = if revert {
+        Migration::reverting(&old)
+    } else {
+        Migration::of(&old)
+    }
+    .map_err(|cause| anyhow!("{game} is unchanged: {cause}"))?;
+    if migration.report.is_empty() {
+        eprintln!(
+            "{game} {}",
+            if revert {
+                "has no migration to revert"
+            } else {
+                "is up to date"
+            }
+        );
+        return Ok(());
+    } else if !dry_run {
+        game.save(store, &Edits::between(&old, &migration.files))?;
+    }
+    print_lines(migration.report)?;
+    eprintln!(
+        "{game} is {}",
+        if dry_run {
+            "unchanged, since this was a dry run"
+        } else if revert {
+            "as it was before the migration"
+        } else {
+            "migrated; --revert takes that back"
+        }
+    );
+    Ok(())
+}
