@@ -112,7 +112,7 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         .warnings
         .iter()
         .for_each(|warning| eprintln!("warning: {warning}"));
-    old.losses(&import.content).iter().for_each(|(path, what)| eprintln!("{path}: warning: saving leaves out its {what}; the version before is in the game's history"));
+    old.losses(&import.content).iter().for_each(|(path, what)| eprintln!("{path}: warning: saving leaves out its {what}; the editor's History has the version before"));
     let new = old.write(&import.content);
     if is_new {
         game.write(store, new.files(), IfExists::Refuse)

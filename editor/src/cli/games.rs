@@ -39,14 +39,14 @@ pub(super) fn copy(
     rewrite: bool,
 ) -> Result<()> {
     let game = open_reporting(store, from)?;
-    let files = if rewrite {
-        game.rewritten()
-    } else {
-        game.files().clone()
-    };
     for (path, what) in game.unwritable().filter(|_| rewrite) {
         eprintln!("{path}: warning: --rewrite leaves its {what} out of the copy");
     }
+    let files = if rewrite {
+        game.into_rewritten()
+    } else {
+        game.files().clone()
+    };
     to.write(
         store,
         &files,

@@ -9,8 +9,10 @@ pub const GAME_CELLS: u64 = 1 << 27;
 pub const IMAGES: usize = 20_000;
 pub const GAME_PIXELS: u64 = 1 << 26;
 pub const ACTORS: usize = 100_000;
+/// Rows times columns of the ability table.
+pub const ABILITY_CELLS: usize = 1 << 21;
 pub const FILE_BYTES: u64 = 256 << 20;
-/// In one JSON file.
+/// In one JSON file. A list or an object counts as four, since it takes that much more memory.
 pub const JSON_VALUES: usize = 1 << 22;
 /// How deep JSON, expressions and Granters may nest.
 pub const NESTING: usize = 64;

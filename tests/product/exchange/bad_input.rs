@@ -33,6 +33,13 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
         "art/loop.tx",
         "<template><object template=\"loop.tx\" gid=\"x\"/></template>",
     );
+    sandbox.write(
+        "art/long.tx",
+        format!(
+            "<template><object name=\"{}\"/></template>",
+            "a".repeat(200_000)
+        ),
+    );
     let bomb = base64::prelude::BASE64_STANDARD
         .encode(zstd::encode_all(std::io::Read::take(std::io::repeat(0), 1 << 30), 1).unwrap());
     let data = |data: &str| {
@@ -184,6 +191,18 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
             super::pictures::aseprite()[..300].into(),
             "damaged or cut off",
         ),
+        (
+            "a.tmx",
+            map(
+                "",
+                &format!(
+                    "<objectgroup>{}</objectgroup>",
+                    "<object template=\"art/long.tx\"/>".repeat(6000)
+                ),
+            )
+            .into(),
+            "could take more than 32 MiB",
+        ),
         ("a.txt", "hello".into(), "only Tiled"),
     ];
     for (file, bytes, words) in refusals {
@@ -300,4 +319,16 @@ fn no_damage_makes_an_import_panic_or_give_a_game_that_does_not_read_back() {
         }
     }
     assert!(accepted > 100, "only {accepted} got past the first checks");
+}
+
+#[test]
+fn a_small_table_that_would_fill_the_memory_is_refused() {
+    let header: String = (0..5000).map(|column| format!(",c{column}")).collect();
+    let game = two_rooms_with(&[(
+        "abilities.csv",
+        format!("Name,Kind{header}\n{}", "a\n".repeat(20_000)),
+    )]);
+    assert!(crate::problems(&game).iter().any(|problem| {
+        problem.starts_with("abilities.csv:420: error: the table has 2097152 cells at most")
+    }));
 }

@@ -8,7 +8,7 @@ use crate::dumped_actor;
 
 const ACTORS: &str = r#"[ // Kept from npc.json
 	{"Unique Name": "Hero", "Map": "hall", "X": 1, "Y": 1, "Sprite": "sprite:/ink.php?path=Dungeon/assets/tiles/hero.csv&png"},
-	{"Unique Name": "Band", "BGM": "C:\\Users\\Me\\My Music, old\\crypt.mp3", "Voice": "/srv/www/sounds/ah.ogg", "From": "assets/npc.json", "Note": "my_npc.json is 1/2 of crypt.mp3"}]"#;
+	{"Unique Name": "Band", "BGM": "C:\\Users\\Me\\My Music, old\\crypt.mp3", "Voice": "/srv/www/sounds/ah.ogg", "From": "assets/npc.json", "Note": "Press A / B: my_npc.json is https://example.com/a.mp3"}]"#;
 
 fn legacy_with(actors: &str) -> Files {
     let mut files = files_of(&fixture("legacy"));
@@ -90,7 +90,7 @@ fn migrating_backs_up_keeps_the_meaning_happens_once_and_reverts_exactly() {
         json!([
             "crypt",
             "assets/actor.json",
-            "my_npc.json is 1/2 of crypt.mp3",
+            "Press A / B: my_npc.json is https://example.com/a.mp3",
             ["hero.csv"]
         ])
     );

@@ -12,11 +12,12 @@ use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
 use super::Outcome;
 use super::intake::Intake;
-use super::pictures::{from_rgba, require_image_size};
+use super::pictures::{from_rgba, require_image_size, times};
 use crate::{Image, Name, Size, limits};
 
 /// Frames times layers. The loader sets room aside for each, filled or not.
 const MOST_CELS: usize = 1 << 20;
+const REFERENCE_LAYER: u16 = 64;
 const DAMAGED: &str = "the Aseprite file is damaged or cut off";
 
 pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
@@ -80,12 +81,22 @@ fn load(bytes: &[u8]) -> Outcome<AsepriteFile<'_>> {
         return Err(DAMAGED.into());
     }
     let mut file = AsepriteFile::load(bytes).map_err(|_| DAMAGED)?;
-    // A layer is seen only if every group round it is.
-    let mut groups: Vec<bool> = Vec::new();
-    for (layer, chunk) in file.layers.iter_mut().zip(&file.file.layers) {
+    // A group passes its visibility and its opacity on. A layer to trace over is no part of the picture.
+    let (mut groups, groups_have_opacity) =
+        (Vec::<(bool, u8)>::new(), file.file.header.flags & 2 != 0);
+    for (layer, chunk) in file.layers.iter_mut().zip(&mut file.file.layers) {
         groups.truncate(chunk.child_level.into());
-        layer.visible &= groups.last().is_none_or(|is_seen| *is_seen);
-        groups.push(layer.visible);
+        let (is_seen, opacity) = groups.last().copied().unwrap_or((true, 255));
+        layer.visible &= is_seen && chunk.flags.bits() & REFERENCE_LAYER == 0;
+        chunk.opacity = times(
+            if layer.layer_type == LayerType::Group && !groups_have_opacity {
+                255
+            } else {
+                chunk.opacity
+            },
+            opacity,
+        );
+        groups.push((layer.visible, chunk.opacity));
     }
     Ok(file)
 }
@@ -107,8 +118,7 @@ fn flatten(intake: &mut Intake<'_>, file: &mut AsepriteFile<'_>, index: usize) -
             .as_ref()
             .map_or(255, |chunk| chunk.opacity);
         file.layers[cel.layer_index].opacity =
-            ((u32::from(file.file.layers[cel.layer_index].opacity) * u32::from(own) + 127) / 255)
-                as u8;
+            times(file.file.layers[cel.layer_index].opacity, own);
     }
     let lift = |layer: usize| {
         chunks[layer]

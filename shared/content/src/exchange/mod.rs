@@ -4,17 +4,18 @@
 //! `plan` lays tiles out as layers, and `pictures` decodes and cuts images.
 
 mod aseprite;
-mod export;
 mod intake;
 mod ldtk;
 mod pictures;
 mod plan;
+mod sheet;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
-pub use export::{export_tiled, sheet_of};
+pub use self::tiled::write::export_tiled;
 pub use pictures::{Cut, encode_png};
+pub use sheet::sheet_of;
 
 use crate::{Content, Edit, EditError, Name, Transaction};
 use intake::Intake;

@@ -27,7 +27,7 @@ pub struct Cut {
 
 impl Cut {
     /// How many whole tiles fit across and down.
-    pub fn count_in(self, sheet: Size) -> Size {
+    pub(crate) fn count_in(self, sheet: Size) -> Size {
         let count = |length: u32, side: u32| {
             (u64::from(length) + u64::from(self.spacing))
                 .saturating_sub(self.margin.into())
@@ -41,7 +41,7 @@ impl Cut {
     }
 
     /// The tile at `index` in reading order, if the sheet has so many.
-    pub fn area(self, sheet: Size, index: u32) -> Option<Area> {
+    pub(crate) fn area(self, sheet: Size, index: u32) -> Option<Area> {
         let count = Some(self.count_in(sheet)).filter(|count| u64::from(index) < count.count())?;
         let start = |place: u32, side: u32| {
             (u64::from(self.margin)
@@ -80,11 +80,16 @@ pub(super) fn from_rgba(size: Size, bytes: &[u8]) -> Image {
     })
 }
 
+/// Where 255 is 1.
+pub(super) fn times(a: u8, b: u8) -> u8 {
+    ((u32::from(a) * u32::from(b) + 127) / 255) as u8
+}
+
 /// Each channel times that of `factor`.
 pub(super) fn multiplied(image: &Image, factor: Color) -> Image {
     let times = |color: Color| {
         Color(std::array::from_fn(|channel| {
-            ((u32::from(color.0[channel]) * u32::from(factor.0[channel]) + 127) / 255) as u8
+            times(color.0[channel], factor.0[channel])
         }))
     };
     Image::from_fn(image.size(), |at| {

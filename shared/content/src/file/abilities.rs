@@ -6,7 +6,7 @@ use super::table::{Table, TableStyle, Writer, unescape};
 use super::text::Lines;
 use super::{Fault, Notes, quoted};
 use crate::name::same_key;
-use crate::{Ability, AbilityTable, Animation, Column, Decimal, Problem, Subject};
+use crate::{Ability, AbilityTable, Animation, Column, Decimal, Problem, Subject, limits};
 
 const FRAME_HEADERS: [&str; Ability::FRAME_COLUMNS] = ["Frame 1", "Frame 2", "Frame 3", "Frame 4"];
 const STANDARD_COLUMNS: usize = Column::ALL.len() + FRAME_HEADERS.len();
@@ -77,9 +77,25 @@ pub(crate) fn write_for_clipboard(table: &AbilityTable) -> String {
 pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Rows, Fault> {
     let file = Table::decode(bytes, is_keyword)?;
     let lines = Lines::new(&file.text);
-    let mut rows = Vec::new();
+    let (mut rows, mut widest) = (Vec::new(), 0);
     file.for_each_row(|row| {
-        let mut cells: Vec<_> = row.cells().map(unescape).collect();
+        let used = row
+            .cells()
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
+            .last()
+            .map_or(0, |(index, _)| index + 1);
+        widest = widest.max(used);
+        if (rows.len() + 1) * widest.max(STANDARD_COLUMNS) > limits::ABILITY_CELLS {
+            return Err(file.fault(
+                &row,
+                format!(
+                    "the table has {} cells at most, counting {STANDARD_COLUMNS} or more a row",
+                    limits::ABILITY_CELLS
+                ),
+            ));
+        }
+        let mut cells: Vec<_> = row.cells().take(used).map(unescape).collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         rows.extend((!cells.is_empty()).then(|| TextRow {
             line: lines.at(row.offset),

@@ -206,7 +206,7 @@ fn require_countable(text: &str) -> Result<(), Fault> {
             b'\n' => in_string = false,
             b'"' if !is_escaped => in_string = !in_string,
             _ if in_string => {}
-            b'{' | b'[' => (depth, values) = (depth + 1, values + 1),
+            b'{' | b'[' => (depth, values) = (depth + 1, values + 4),
             b'}' | b']' => depth -= 1,
             b',' => (entries, values) = (entries + usize::from(depth == 1), values + 1),
             _ => {}

@@ -1,28 +1,12 @@
 //! Folders from before `game.json`, with their actors in `npc.json`. One opens as it is, and means what it will mean
 //! once it has been migrated.
 
-use serde_json::json;
-
 use super::text::{self, line_at};
-use super::{FileData, Files, GamePath, Notes, OpenError, Stored, abilities, json, layout};
+use super::{Files, GamePath, Stored, layout};
 use crate::property::{Properties, actor, game};
 use crate::{Content, Problem, Resolver, Subject, Surface, Value, limits};
 
 pub(super) const OLD_ACTORS: &str = "npc.json";
-const BACKUP_SUFFIX: &str = ".c2-migration.bak";
-/// Reverting sets a file aside under this if it was edited after the migration.
-const EDITED_SUFFIX: &str = ".before-revert.bak";
-/// In `game.json`, the sign that the migration made the file, so that reverting removes it.
-const ORIGIN: (&str, &str) = ("Made By", "dungeon migrate");
-
-/// A folder as migrating or reverting leaves it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Migration {
-    pub files: Files,
-    /// A line for each thing that is done. It is empty if there is nothing to do.
-    pub report: Vec<String>,
-}
 
 pub(crate) fn old_actors() -> GamePath {
     GamePath::new(OLD_ACTORS)
@@ -129,13 +113,29 @@ fn modern_text(text: &str) -> String {
     {
         return text.to_owned();
     }
-    let ends = [' ', ',', ';'];
-    let words: String = text
-        .split_inclusive(ends)
-        .map(|word| {
-            modern_word(word.trim_end_matches(ends)) + &word[word.trim_end_matches(ends).len()..]
-        })
-        .collect();
+    // A name may hold spaces, so the one file of an ink.php path runs to its extension.
+    let start = lower
+        .find("ink.php")
+        .map_or(text.len(), |at| at + "ink.php".len());
+    let end = [".csv", ".json", ".mp3", ".ogg", ".wav"]
+        .iter()
+        .filter_map(|extension| lower[start..].find(extension))
+        .min()
+        .map_or(start, |length| start + length);
+    let (mut words, mut from) = (String::new(), 0);
+    let breaks = text
+        .match_indices([' ', ',', ';'])
+        .filter(|(at, _)| !(start..end).contains(at) || text[start..end].contains([':', ',', ';']));
+    for (at, mark) in breaks.chain([(text.len(), "")]) {
+        let word = &text[from..at];
+        let is_next_frame = from > start && text[..from].ends_with(',');
+        words += &(modern_word(
+            word.strip_prefix("tiles/")
+                .filter(|_| is_next_frame)
+                .unwrap_or(word),
+        ) + mark);
+        from = at + mark.len();
+    }
     without_track_paths(&words)
 }
 
@@ -206,14 +206,15 @@ fn without_track_paths(text: &str) -> String {
         let starts_path = |at: &usize| {
             let (rest, before) = (&lower[*at..end], lower[..*at].chars().next_back());
             let has_drive = matches!(rest.as_bytes(), [b'a'..=b'z', b':', b'\\' | b'/', ..]);
-            before.is_none_or(|c| " :=".contains(c))
-                && (has_drive
-                    || [
-                        "/", "\\", "~/", "../", "./", "sounds/", "assets/", "file:", "http:",
-                        "https:",
-                    ]
+            let is_path = has_drive
+                || ["/", "\\", "~/", "../", "./", "sounds/", "assets/", "file:"]
                     .iter()
-                    .any(|start| rest.starts_with(start)))
+                    .any(|start| rest.starts_with(start))
+                    && !rest.starts_with("//")
+                    && !rest.starts_with("/ ");
+            // It is the whole value, or that of a token. A path in the middle of prose is somebody's words.
+            before.is_none_or(|c| ":=".contains(c))
+                && (is_path || rest.starts_with("http") && rest.contains("/assets/sounds/"))
         };
         if let Some(start) = (done..end)
             .filter(|at| lower.is_char_boundary(*at))
@@ -237,12 +238,8 @@ fn without_track_paths(text: &str) -> String {
     result + &text[done..]
 }
 
-fn with_suffix(path: &GamePath, suffix: &str) -> GamePath {
-    GamePath::new(&format!("{path}{suffix}"))
-}
-
 impl Stored {
-    /// Whether it is from before format 1, so that [`Migration::of`] should be offered.
+    /// Whether it is from before format 1, so that a [`Migration`](crate::Migration) should be offered.
     pub fn is_legacy(&self) -> bool {
         is_legacy(&self.files)
     }
@@ -260,193 +257,5 @@ impl Stored {
             None => return None,
         };
         Some(Problem::warning(Subject::File(file), message).at_line(1))
-    }
-}
-
-impl Migration {
-    /// Brings a folder to format 1. Each file that changes is kept as `<name>.c2-migration.bak`.
-    pub fn of(old: &Files) -> Result<Self, String> {
-        let stored = Stored::read(old.clone()).map_err(|error| error.to_string())?;
-        let mut migration = Self {
-            files: old.clone(),
-            report: Vec::new(),
-        };
-        let actors = actors_path(old);
-        if let Some(problem) = stored
-            .content
-            .kept_file(&actors)
-            .and_then(|(_, kept)| kept.problem.as_ref())
-            .filter(|_| stored.is_legacy())
-        {
-            return Err(format!(
-                "{}: {}; mend that first",
-                problem.place(),
-                problem.message
-            ));
-        }
-        for (path, data) in old
-            .iter()
-            .filter(|(path, _)| actors == old_actors() || !path.is_same(&old_actors()))
-        {
-            let Ok(bytes) = data.bytes() else { continue };
-            let (mut new, mut lines) =
-                modernised(path, bytes).unwrap_or_else(|| (Vec::new(), Vec::new()));
-            let current = if lines.is_empty() {
-                &bytes[..]
-            } else {
-                &new[..]
-            };
-            let rows = path
-                .is_same(&layout::abilities())
-                .then(|| abilities::read(current, &mut Notes::default()).ok())
-                .flatten();
-            let needs_columns = rows.filter(|rows| {
-                !rows.has_frames
-                    && (stored.is_legacy()
-                        || rows.table.rows.iter().any(|row| !row.frames.is_empty()))
-            });
-            if let Some(rows) = needs_columns {
-                new = abilities::write(&rows.table, Some(current));
-                lines.push(format!(
-                    "{path}: gets the columns Frame 1 to Frame 4, and keeps its sprite: tokens"
-                ));
-            }
-            let (data, is_moved) = (
-                if lines.is_empty() {
-                    data.clone()
-                } else {
-                    new.into()
-                },
-                path.is_same(&old_actors()),
-            );
-            lines.extend(is_moved.then(|| format!("{path}: becomes {}", layout::actors())));
-            if !lines.is_empty() {
-                migration.report.append(&mut lines);
-                migration.replace(
-                    path,
-                    if is_moved {
-                        layout::actors()
-                    } else {
-                        path.clone()
-                    },
-                    data,
-                );
-            }
-        }
-        if layout::settings().find_in(old).is_none() {
-            let mut settings = stored.content.settings.to_json();
-            migration
-                .report
-                .push(format!("game.json: is made, with {}", json!(settings)));
-            settings.insert(ORIGIN.0.to_owned(), ORIGIN.1.into());
-            migration.files.insert(
-                layout::settings(),
-                json::write(&settings.into(), None).into(),
-            );
-        }
-        Ok(migration)
-    }
-
-    /// The first backup is the one that reverting needs, so a later one gets a number.
-    fn replace(&mut self, old: &GamePath, new: GamePath, data: FileData) {
-        let backup = self.set_aside(old, BACKUP_SUFFIX);
-        self.report.push(format!("{old}: is backed up as {backup}"));
-        self.files.insert(new, data);
-    }
-
-    fn set_aside(&mut self, path: &GamePath, suffix: &str) -> GamePath {
-        let mut names = (1..).map(|number| {
-            with_suffix(
-                path,
-                &if number == 1 {
-                    suffix.to_owned()
-                } else {
-                    format!("{suffix}{number}")
-                },
-            )
-        });
-        let free = names
-            .find(|name| name.find_in(&self.files).is_none())
-            .unwrap_or_else(|| path.clone());
-        self.files
-            .remove(path)
-            .map(|data| self.files.insert(free.clone(), data));
-        free
-    }
-
-    /// Puts every backup back, and removes what the migration made.
-    pub fn reverting(migrated: &Files) -> Result<Self, String> {
-        Stored::check_format(migrated).map_err(|error: OpenError| error.to_string())?;
-        let originals: Vec<_> = migrated
-            .iter()
-            .filter_map(|(path, data)| {
-                Some((
-                    path,
-                    GamePath::new(path.as_str().strip_suffix(BACKUP_SUFFIX)?),
-                    data,
-                ))
-            })
-            .collect();
-        let is_made = |(path, data): &(&GamePath, &FileData)| {
-            data.bytes().is_ok_and(|bytes| {
-                super::parse_json(path, bytes).is_ok_and(|json| json[ORIGIN.0] == ORIGIN.1)
-            })
-        };
-        let mut replaced: Vec<_> = layout::settings()
-            .find_in(migrated)
-            .filter(is_made)
-            .map(|(path, _)| path.clone())
-            .into_iter()
-            .collect();
-        let mut old = migrated.clone();
-        for (backup, original, _) in &originals {
-            let present = if original.is_same(&old_actors()) {
-                layout::actors()
-            } else {
-                original.clone()
-            };
-            replaced.extend(present.find_in(migrated).map(|(path, _)| path.clone()));
-            old.remove(backup);
-        }
-        replaced.iter().for_each(|path| _ = old.remove(path));
-        old.extend(
-            originals
-                .iter()
-                .map(|(_, original, data)| (original.clone(), (*data).clone())),
-        );
-        Stored::check_format(&old).map_err(|_| "the backups are gone, so it cannot be reverted")?;
-
-        let (expected, mut migration) = (
-            Self::of(&old)
-                .map(|migration| migration.files)
-                .unwrap_or_default(),
-            Self {
-                files: old,
-                report: Vec::new(),
-            },
-        );
-        for path in replaced {
-            if expected.get(&path) != migrated.get(&path) {
-                let restored = migration
-                    .files
-                    .insert(path.clone(), migrated[&path].clone());
-                let kept = migration.set_aside(&path, EDITED_SUFFIX);
-                migration
-                    .files
-                    .extend(restored.map(|data| (path.clone(), data)));
-                migration.report.push(format!(
-                    "{path}: has changed since the migration, and is kept as {kept}"
-                ));
-            }
-            migration.report.extend(
-                (!migration.files.contains_key(&path)).then(|| format!("{path}: is removed")),
-            );
-        }
-        migration.report.extend(
-            originals
-                .iter()
-                .map(|(backup, original, _)| format!("{original}: is restored from {backup}")),
-        );
-        Ok(migration)
     }
 }

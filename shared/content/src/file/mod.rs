@@ -5,10 +5,12 @@ mod files;
 mod image;
 mod input;
 pub(crate) mod json;
+mod layer;
 pub(crate) mod layout;
 pub(crate) mod legacy;
 mod locate;
 mod map;
+mod migration;
 pub(crate) mod playtest;
 mod read;
 mod records;
@@ -20,10 +22,11 @@ pub use files::{Changes, FileData, Files, GamePath};
 pub use image::{read_image, write_image};
 pub use input::{Alias, Control};
 pub use json::parse_json;
-pub use legacy::Migration;
+pub use migration::Migration;
 pub use read::{OpenError, Stored};
 pub use table::csv_to_json;
 pub use text::decode_text;
+pub(crate) use text::line_at;
 
 use crate::{Problem, Subject};
 

@@ -126,7 +126,7 @@ impl TextStyle {
 }
 
 /// The line of a byte offset, counted from 1.
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text
         .bytes()
         .take(offset)

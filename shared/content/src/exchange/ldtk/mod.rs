@@ -1,28 +1,33 @@
 //! LDtk projects: each level becomes a map, and each entity an actor.
 
+mod entities;
 mod file;
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::intake::{Intake, Thing, Tile, with_suffix};
+use super::intake::{Intake, Tile, with_suffix};
 use super::pictures::{multiplied, tile_name};
-use super::plan::{Look, Pieces, Plan, Z_STEP, cells_of, flipped, whole};
+use super::plan::{Look, Pieces, Plan, Z_STEP, flipped, whole};
 use super::{Cut, Outcome, Refusal};
 use crate::model::Unknown;
 use crate::property::actor;
-use crate::{
-    Area, Color, Flips, GamePath, Image, Name, Position, Size, Surface, Value, fold, limits,
-};
-use file::{Definitions, Field, Layer, Level, Project, Tileset};
+use crate::{Area, Color, Flips, Image, Name, Position, Size, Surface, fold, limits};
+use file::{Definitions, Layer, Level, Project, Tileset};
 
-/// An IntGrid value blocks if its name has one of these in it, or, with no name, if its layer's has.
-const SOLID_WORDS: [&str; 4] = ["wall", "solid", "block", "colli"];
-/// Of one field's value.
-const LONGEST_VALUE: usize = 1 << 20;
+const SOLID_WORDS: [&str; 8] = [
+    "wall",
+    "solid",
+    "block",
+    "blocked",
+    "blocking",
+    "collision",
+    "collider",
+    "collide",
+];
 
 struct Reader<'a, 'b> {
     intake: &'a mut Intake<'b>,
@@ -112,6 +117,16 @@ pub(super) fn import(
     Ok(())
 }
 
+/// By the name of an IntGrid value, or, if it has none, of its layer.
+fn is_solid(name: &str) -> bool {
+    let name = fold(name);
+    let has = |wanted: &[&str]| {
+        name.split(|c: char| !c.is_alphabetic())
+            .any(|word| wanted.contains(&word.trim_end_matches('s')))
+    };
+    has(&SOLID_WORDS) && !has(&["no", "non", "not"])
+}
+
 /// The lowest first.
 fn layers(level: &Level) -> impl Iterator<Item = &Layer> {
     level.layer_instances.iter().flatten().rev()
@@ -193,7 +208,10 @@ impl<'a> Reader<'a, '_> {
                 )?;
             }
         }
-        let (tile_size, fields) = (plan.tile_size, self.fields(&level.field_instances)?);
+        let (tile_size, fields) = (
+            plan.tile_size,
+            self.fields(&level.field_instances, &|at| at)?,
+        );
         let map = plan.finish(self.intake, name, &fields)?;
         layers(level)
             .enumerate()
@@ -241,7 +259,13 @@ impl<'a> Reader<'a, '_> {
         };
         let place =
             |pixels: i32| (pixels as u32).saturating_sub(cut.margin) / (side + cut.spacing).max(1);
-        let count = cut.count_in(sheet.size());
+        // LDtk counts a column that is cut off, too.
+        let across = |pixels: u32| {
+            pixels
+                .saturating_sub(2 * cut.margin)
+                .div_ceil((side + cut.spacing).max(1))
+        };
+        let count = Size::new(across(sheet.size().width), across(sheet.size().height));
         let id = place(area.origin.y)
             .saturating_mul(count.width)
             .saturating_add(place(area.origin.x));
@@ -383,113 +407,43 @@ impl<'a> Reader<'a, '_> {
         {
             let pixel = [index % columns, index / columns]
                 .map(|cells| whole(cells as f64 * f64::from(side)));
-            self.paste(plan, layer, Position::new(pixel[0], pixel[1]), (&mut known, *value), |reader| {
-                let definition = defined.iter().find(|definition| definition.value == *value);
-                let (label, color) = (definition.and_then(|definition| definition.identifier.clone()), definition.and_then(|definition| definition.color.parse().ok()));
-                reader.intake.allow_picture(Size::new(side, side))?;
-                let name = format!("{} {}", layer.name, label.clone().unwrap_or_else(|| value.to_string()));
-                let mut tile = Tile::plain(name, Image::filled(Size::new(side, side), color.unwrap_or(Color([128, 128, 128, 255]))));
-                tile.properties.insert("Value".to_owned(), json!(value));
-                if SOLID_WORDS.iter().any(|word| fold(label.as_ref().unwrap_or(&layer.name)).contains(word)) {
-                    tile.properties.insert(actor::BLOCKING.name.to_owned(), json!(true));
-                } else {
-                    reader.intake.warn(format!("The IntGrid value {} does not block; tick Blocking on its tile if it should", tile.name));
-                }
-                Ok((tile, Flips::default()))
-            })?;
-        }
-        Ok(())
-    }
-
-    fn entities(&mut self, map: &Name, layer: &Layer, tile_size: u32, z_index: i32) -> Outcome<()> {
-        for entity in &layer.entity_instances {
-            let name = self
-                .names
-                .get(&entity.iid)
-                .cloned()
-                .map_or_else(|| self.intake.actor_name(&Name::nearest(&entity.class)), Ok)?;
-            let (left, top) = (
-                entity.px[0] + f64::from(layer.offset_x) - entity.pivot[0] * entity.width,
-                entity.px[1] + f64::from(layer.offset_y) - entity.pivot[1] * entity.height,
-            );
-            let (area, is_on_grid) = cells_of([left, top, entity.width, entity.height], tile_size);
-            (!is_on_grid).then(|| {
-                self.intake.warn(format!(
-                    "Entities off the grid move to the nearest cells in {}",
-                    layer.name
-                ))
-            });
-            let mut sprite = None;
-            if let Some(rect) = &entity.tile
-                && let Some((tileset, sheet)) = self.sheet(rect.tileset_uid)?
-            {
-                let size = Size::new(rect.w.into(), rect.h.into());
-                match size.width.max(size.height) <= limits::IMAGE_SIDE {
-                    true => {
-                        sprite = Some(Tile {
-                            name: entity.class.clone(),
-                            ..self.tile(
-                                tileset,
-                                &sheet,
-                                Area::new(Position::new(rect.x.into(), rect.y.into()), size),
-                            )?
-                        })
-                    }
-                    false => self.intake.warn(format!(
-                        "The picture of {} is too large for an image, and is left out",
-                        entity.class
-                    )),
-                }
-            }
-            let properties = self.fields(&entity.field_instances)?;
-            let own = self.intake.add_actor(
-                map,
-                Thing {
-                    name,
-                    class: entity.class.clone(),
-                    area,
-                    sprite,
-                    properties,
+            self.paste(
+                plan,
+                layer,
+                Position::new(pixel[0], pixel[1]),
+                (&mut known, *value),
+                |reader| {
+                    let definition = defined.iter().find(|definition| definition.value == *value);
+                    let (label, color) = (
+                        definition.and_then(|definition| definition.identifier.clone()),
+                        definition.and_then(|definition| definition.color.parse().ok()),
+                    );
+                    reader.intake.allow_picture(Size::new(side, side))?;
+                    let name = format!(
+                        "{} {}",
+                        layer.name,
+                        label.clone().unwrap_or_else(|| value.to_string())
+                    );
+                    let mut tile = Tile::plain(
+                        name,
+                        Image::filled(
+                            Size::new(side, side),
+                            color.unwrap_or(Color([128, 128, 128, 255])),
+                        ),
+                    );
+                    tile.properties.insert("Value".to_owned(), json!(value));
+                    let blocks = is_solid(label.as_ref().unwrap_or(&layer.name));
+                    tile.properties
+                        .extend(blocks.then(|| (actor::BLOCKING.name.to_owned(), json!(true))));
+                    reader.intake.warn(format!(
+                        "By its name, the IntGrid value {} {}; Blocking on its tile changes that",
+                        tile.name,
+                        if blocks { "blocks" } else { "does not block" }
+                    ));
+                    Ok((tile, Flips::default()))
                 },
             )?;
-            (layer.visible == Some(false)).then(|| own.set(actor::HIDDEN.name, Value::Flag(true)));
-            (z_index != 0).then(|| own.set(actor::Z_INDEX.name, Value::Integer(z_index)));
         }
         Ok(())
-    }
-
-    fn fields(&self, fields: &[Field]) -> Outcome<Unknown> {
-        let mut values = Unknown::new();
-        for (name, raw) in fields
-            .iter()
-            .filter_map(|field| Some((&field.name, field.value.as_ref()?.get())))
-        {
-            let json = if raw.len() > LONGEST_VALUE {
-                Err("it has more than 1 MiB".to_owned())
-            } else {
-                crate::parse_json(&GamePath::new(""), raw.as_bytes())
-                    .map_err(|problem| problem.message)
-            };
-            values.insert(
-                name.clone(),
-                self.value(json.map_err(|cause| {
-                    format!("the field {}: {cause}", crate::file::quoted(name))
-                })?),
-            );
-        }
-        Ok(values)
-    }
-
-    /// A reference becomes the actor's name, and a point is written as ours are.
-    fn value(&self, json: Json) -> Json {
-        match json {
-            Json::Array(items) => items.into_iter().map(|item| self.value(item)).collect(),
-            _ if json.get("cx").is_some() => json!({"X": json["cx"], "Y": json["cy"]}),
-            _ => json["entityIid"]
-                .as_str()
-                .and_then(|iid| self.names.get(iid))
-                .map(|name| json!(name))
-                .unwrap_or(json),
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::io::Read;
 
 use base64::Engine;
 
-use super::element::{Element, line_at};
+use super::element::Element;
 use crate::exchange::{Outcome, Refusal};
+use crate::file::line_at;
 use crate::{Area, Flips, Position, Size, limits};
 
 /// Still packed.

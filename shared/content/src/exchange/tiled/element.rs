@@ -7,6 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use serde_json::value::RawValue;
 
 use crate::exchange::{Outcome, Refusal};
+use crate::file::line_at;
 use crate::limits;
 
 /// Elements and attributes in one file. The cells of a layer are text, and do not count.
@@ -20,14 +21,6 @@ pub(super) struct Element {
     pub(super) text: String,
     /// Where it starts in its file.
     pub(super) offset: usize,
-}
-
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
 }
 
 struct Parser<'a> {
@@ -283,6 +276,7 @@ impl<'a> Parser<'a> {
                         "data" => data.text = value,
                         "text" => element.text = value,
                         "encoding" | "compression" => data.set(key, &value),
+                        "image" if value.is_empty() => {}
                         "image" => image.set("source", &value),
                         "transparentcolor" => image.set("trans", &value),
                         "ellipse" | "point" | "capsule" => element

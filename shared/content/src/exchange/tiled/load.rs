@@ -7,9 +7,10 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::cells::Cells;
-use super::element::{Element, line_at};
-use crate::exchange::intake::Intake;
+use super::element::Element;
+use crate::exchange::intake::{Intake, PROPERTY_BYTES};
 use crate::exchange::{Outcome, Refusal};
+use crate::file::line_at;
 
 /// Tilesets and templates of one map.
 const MOST_FILES: usize = 4096;
@@ -29,6 +30,7 @@ struct Finds {
     first_gids: Vec<u32>,
     cells: Vec<Cells>,
     has_terrains: bool,
+    template_uses: usize,
 }
 
 pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
@@ -60,6 +62,16 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
             require_square_grid(&mut root)
                 .map_err(|cause| Refusal::at(line_at(&text, root.offset), cause))?;
         }
+        // The crate copies a template into each object that uses it.
+        if root.tag == "template"
+            && text.len().saturating_mul(finds.borrow().template_uses) > PROPERTY_BYTES
+        {
+            return Err(format!(
+                "its copies in the map's objects could take more than {} MiB",
+                PROPERTY_BYTES >> 20
+            )
+            .into());
+        }
         let is_map = root.tag == "map";
         tame(&mut root, &text, is_map, &mut finds.borrow_mut())?;
         let mut xml = String::new();
@@ -84,6 +96,7 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
         first_gids,
         cells,
         has_terrains,
+        ..
     } = finds.into_inner();
     has_terrains.then(|| intake.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them"));
     Ok(Loaded {
@@ -137,6 +150,9 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
             });
             element.children.retain(|child| child.tag != "wangsets");
         }
+        "imagelayer" => element
+            .children
+            .retain(|child| child.tag != "image" || child.get("source") != Some("")),
         "image" if element.get("source").is_none() => {
             return Err(Refusal::at(
                 line_at(text, element.offset),
@@ -147,6 +163,7 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
             .into_iter()
             .for_each(|name| element.set(name, "0")),
         "object" if !is_in_map => _ = element.remove("template"),
+        "object" => finds.template_uses += usize::from(element.get("template").is_some()),
         // The crate would round numbers to 32 bits. Its kind for a file's name carries any value as JSON instead.
         "property" | "item" => match (
             element.get("type").unwrap_or_default(),

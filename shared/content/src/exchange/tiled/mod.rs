@@ -1,11 +1,12 @@
 //! Tiled's maps and tilesets. `element` and `load` read the files, `cells` unpacks layers, `tilesets` gives the tiles,
-//! and `objects` makes actors.
+//! `objects` makes actors, and `write` goes the other way.
 
 mod cells;
 mod element;
 mod load;
 mod objects;
 mod tilesets;
+pub(super) mod write;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -26,10 +27,6 @@ pub(super) const NAME_PROPERTY: &str = "Dungeon Name";
 /// An infinite map is as large as its chunks of this side that hold anything.
 const CHUNK_SIDE: i32 = 16;
 const UNTINTED: Color = Color([255; 4]);
-
-pub(super) fn gid(number: u32, flips: Flips) -> u32 {
-    Gid::new(number, flips).0
-}
 
 /// A layer that is no group, with what its groups pass on.
 struct Flat<'a> {

@@ -151,9 +151,10 @@ impl Reader<'_, '_> {
                     // An actor of one cell shows its picture at its own size, standing on the cell.
                     (left, top, width, height) =
                         (left + (width - side) / 2.0, top + height - side, side, side);
-                } else if width % side != 0.0
-                    || height % side != 0.0
-                    || [width, height] == [side, side]
+                } else if [width, height] != natural
+                    && (width % side != 0.0
+                        || height % side != 0.0
+                        || [width, height] == [side, side])
                 {
                     lost.push(
                         "Scaled tile objects take their picture's size, or that of whole cells",

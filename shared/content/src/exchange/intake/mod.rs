@@ -1,5 +1,7 @@
 //! Takes what a reader finds into a copy of the game: names it, merges duplicates, and holds it to the limits.
 
+mod actors;
+
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -12,22 +14,16 @@ use crate::model::Unknown;
 use crate::name::same_key;
 use crate::property::{self, Kind, Properties, Property, actor, game, tile};
 use crate::{
-    Animation, Area, Color, Content, Document, Edit, GamePath, Image, Map, Name, Position,
-    Resolver, Size, Subject, Surface, Transaction, Value, fold, limits, same_name,
+    Animation, Area, Content, Document, Edit, GamePath, Image, Map, Name, Resolver, Size, Subject,
+    Surface, Transaction, Value, fold, limits, same_name,
 };
 
+/// Of all actors and tiles of one import. A small file can give one long value to many.
+pub(super) const PROPERTY_BYTES: usize = 1 << 25;
 /// Past this many, warnings are only counted.
 const MOST_WARNINGS: usize = 100;
-/// What other tools' users call the property that is Blocking here, and the actor that play starts as.
+/// What other tools' users call the property that is Blocking here.
 const SOLID_WORDS: [&str; 5] = ["collides", "collision", "collidable", "solid", "blocked"];
-const LEADER_WORDS: [&str; 6] = [
-    "player",
-    "hero",
-    "player start",
-    "player spawn",
-    "start",
-    "spawn",
-];
 
 pub(super) struct Intake<'a> {
     fetch: Fetch<'a>,
@@ -47,6 +43,7 @@ pub(super) struct Intake<'a> {
     pub(super) pixels_left: u64,
     warnings: IndexSet<String>,
     untold: usize,
+    property_bytes: usize,
 }
 
 /// A tile as another program has it.
@@ -155,6 +152,7 @@ impl<'a> Intake<'a> {
             pixels_left: limits::GAME_PIXELS,
             warnings: IndexSet::new(),
             untold: 0,
+            property_bytes: 0,
         }
     }
 
@@ -295,6 +293,7 @@ impl<'a> Intake<'a> {
     /// The game's tile that looks and acts so. It is added if there is none.
     pub(super) fn tile(&mut self, tile: &Tile) -> Outcome<Name> {
         let is_new = tile.frames.len() == 1 && !self.images.contains_key(&tile.frames[0]);
+        self.spend_on(&tile.properties)?;
         let frames = self.animation(tile)?;
         let entry = self.properties(tile::ALL, &tile.properties, &[tile::FRAMES.name]);
         self.tile_of(&tile.name, frames, entry, is_new)
@@ -382,79 +381,19 @@ impl<'a> Intake<'a> {
         properties
     }
 
-    /// Reserves a name, so that others can refer to the actor before it is added.
-    pub(super) fn actor_name(&mut self, wanted: &str) -> Outcome<String> {
-        if self.actor_names.len() >= limits::ACTORS {
-            return Err(format!("a game has {} actors at most", limits::ACTORS).into());
+    pub(super) fn spend_on(&mut self, properties: &Unknown) -> Outcome<()> {
+        self.property_bytes += properties
+            .iter()
+            .map(|(key, json)| key.len() + json.to_string().len() + 8)
+            .sum::<usize>();
+        match self.property_bytes > PROPERTY_BYTES {
+            true => Err(format!(
+                "the properties of one import have {} MiB at most",
+                PROPERTY_BYTES >> 20
+            )
+            .into()),
+            false => Ok(()),
         }
-        let wanted: String = wanted
-            .replace(char::is_control, " ")
-            .trim()
-            .chars()
-            .take(limits::NAME_CHARACTERS)
-            .collect();
-        let mut name = wanted.clone();
-        while !self.actor_names.insert(fold(&name).into_owned()) {
-            let number = self.numbers.entry(format!("actor:{wanted}")).or_insert(1);
-            *number += 1;
-            name = format!("{wanted} {number}");
-        }
-        Ok(name)
-    }
-
-    pub(super) fn add_actor(&mut self, map: &Name, thing: Thing) -> Outcome<&mut Properties> {
-        let reserved = [
-            actor::UNIQUE_NAME.name,
-            actor::ID.name,
-            actor::TYPE.name,
-            actor::MAP.name,
-            actor::X.name,
-            actor::Y.name,
-            actor::WIDTH.name,
-            actor::HEIGHT.name,
-        ];
-        let mut own = self.properties(actor::ALL, &thing.properties, &reserved);
-        let bounds = self
-            .content()
-            .maps()
-            .get(map)
-            .map_or(Size::ONE, |map| map.size())
-            .area();
-        let mut area = thing.area.intersection(bounds);
-        if area.is_empty() {
-            let Position { x, y } = thing.area.origin;
-            area = Area::new(
-                Position::new(x.clamp(0, bounds.last().x), y.clamp(0, bounds.last().y)),
-                Size::ONE,
-            );
-        }
-        (area != thing.area).then(|| {
-            self.warn(format!(
-                "{} is not wholly on {map}, and is brought inside",
-                thing.name
-            ))
-        });
-        own.set(actor::UNIQUE_NAME.name, Value::Text(thing.name));
-        own.set_place(map, area.origin);
-        (area.size != Size::ONE).then(|| own.set_size(area.size));
-        if !thing.class.trim().is_empty() {
-            let class = Name::nearest(&thing.class);
-            if self
-                .content()
-                .properties(&Subject::Type(class.to_string()))
-                .is_none()
-            {
-                self.edit(|transaction| transaction.add_type(&class, Properties::new(actor::ALL)))?;
-            }
-            own.set(actor::TYPE.name, Value::Text(class.to_string()));
-        }
-        if let Some(sprite) = &thing.sprite {
-            own.set(
-                actor::SPRITE.name,
-                Value::Animation(self.animation(sprite)?),
-            );
-        }
-        Ok(self.actors.push_mut(own))
     }
 
     pub(super) fn add_map(&mut self, wanted: &Name, mut map: Map, tile_size: u32) -> Outcome<Name> {
@@ -483,73 +422,6 @@ impl<'a> Intake<'a> {
         self.edit(|transaction| transaction.apply(Edit::Map(name.clone(), Some(Arc::new(map)))))?;
         self.maps.push(name.clone());
         Ok(name)
-    }
-
-    /// A game that had nobody to play as gets someone.
-    fn find_leader(&mut self) -> Outcome<()> {
-        let Some((name, map)) = self
-            .maps
-            .first()
-            .and_then(|name| self.content().maps().entry(name))
-            .filter(|_| self.before.settings().get(&game::PARTY).is_empty())
-        else {
-            return Ok(());
-        };
-        let (name, map) = (name.clone(), map.clone());
-        let is_called = |own: &Properties, word: &str| {
-            same_key(own.unique_name(), word) || same_key(&own.get(&actor::TYPE), word)
-        };
-        let found = LEADER_WORDS
-            .iter()
-            .find_map(|word| self.actors.iter().position(|own| is_called(own, word)));
-        if found.is_none() {
-            let resolver = Resolver::new(self.content());
-            let blocks: Vec<_> = map
-                .legend()
-                .iter()
-                .map(|tile| resolver.tile_traits(tile).get(&actor::BLOCKING))
-                .collect();
-            let is_floor = |at: &Position| {
-                map.layers()
-                    .iter()
-                    .filter_map(|layer| layer.cells().get(*at).legend_index())
-                    .map(|tile| blocks[tile])
-                    .max()
-                    == Some(false)
-            };
-            let middle = Position::new(map.size().width as i32 / 2, map.size().height as i32 / 2);
-            let at = map
-                .size()
-                .area()
-                .positions()
-                .filter(is_floor)
-                .min_by_key(|at| at.distance(middle))
-                .unwrap_or(middle);
-            let hero = Thing {
-                name: self.actor_name("Hero")?,
-                class: String::new(),
-                area: Area::new(at, Size::ONE),
-                sprite: None,
-                properties: Unknown::new(),
-            };
-            self.warn(format!(
-                "No object is named player, so {} is added at {at} to start from",
-                hero.name
-            ));
-            self.add_actor(&name, hero)?;
-        }
-        let index = found.unwrap_or(self.actors.len() - 1);
-        if self.actors[index].value(actor::SPRITE.name).is_none() {
-            let sprite = self.animation(&Tile::plain(
-                "hero".to_owned(),
-                pawn(self.content().tile_size(&map)),
-            ))?;
-            self.actors[index].set(actor::SPRITE.name, Value::Animation(sprite));
-        }
-        let party = Value::Names(vec![self.actors[index].unique_name().to_owned()]);
-        self.edit(|transaction| {
-            transaction.set_property(&Subject::Settings, game::PARTY.name, Some(party))
-        })
     }
 
     pub(super) fn finish(mut self) -> Outcome<Import> {
@@ -584,37 +456,4 @@ impl<'a> Intake<'a> {
             before: self.before,
         })
     }
-}
-
-/// A figure for a leader who came with no picture.
-fn pawn(side: u32) -> Image {
-    const ROWS: [&str; 16] = [
-        "................",
-        ".....oooooo.....",
-        "....oaaaaaao....",
-        "....oaccccao....",
-        "....ococcoco....",
-        "....occcccco....",
-        ".....occcco.....",
-        "....oorrrroo....",
-        "...ocrrrrrrco...",
-        "...ocrrrrrrco...",
-        "....oraaaaro....",
-        "....orrrrrro....",
-        "....orroorro....",
-        "....occoocco....",
-        ".....oo..oo.....",
-        "................",
-    ];
-    Image::from_fn(Size::new(side, side), |at| {
-        match ROWS[(at.y * 16 + 8) as usize / side as usize].as_bytes()
-            [(at.x * 16 + 8) as usize / side as usize]
-        {
-            b'o' => Color([0x14, 0x1B, 0x30, 0xFF]),
-            b'a' => Color([0xFF, 0xC4, 0x5E, 0xFF]),
-            b'c' => Color([0xF2, 0xEC, 0xD8, 0xFF]),
-            b'r' => Color([0xFF, 0x7E, 0x6B, 0xFF]),
-            _ => Color::TRANSPARENT,
-        }
-    })
 }

@@ -1,4 +1,4 @@
-//! A map as Tiled's `.tmx`, and images as a sheet.
+//! A map as Tiled's `.tmx`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,52 +6,12 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
-use super::tiled::{NAME_PROPERTY, gid};
+use super::NAME_PROPERTY;
+use super::cells::Gid;
+use crate::exchange::sheet::{columns_for, sheet_of};
 use crate::model::Unknown;
 use crate::property::{Source, Traits, actor, layer, tile};
-use crate::{
-    Animation, Cell, Color, Content, Flips, Image, Layer, Map, Name, Position, Resolver, Size,
-    Surface,
-};
-
-/// The images in rows, about as wide as high, each at the bottom left of a cell that fits the largest. Gives the sheet
-/// and the size of that cell.
-pub fn sheet_of(images: &[&Image]) -> Result<(Image, Size), String> {
-    let cell = images.iter().fold(Size::ONE, |most, image| {
-        Size::new(
-            most.width.max(image.size().width),
-            most.height.max(image.size().height),
-        )
-    });
-    let columns = columns_for(images.len());
-    let size = Size::new(
-        columns * cell.width,
-        (images.len() as u32).div_ceil(columns).max(1) * cell.height,
-    );
-    if size.count() > crate::limits::GAME_PIXELS {
-        return Err(format!(
-            "the sheet would be {size}, and {} pixels is the most; choose fewer images",
-            crate::limits::GAME_PIXELS
-        ));
-    }
-    let mut sheet = Image::filled(size, Color::TRANSPARENT);
-    for (index, image) in (0..).zip(images) {
-        let corner = Position::new(
-            (index % columns * cell.width) as i32,
-            ((index / columns + 1) * cell.height - image.size().height) as i32,
-        );
-        image
-            .size()
-            .area()
-            .positions()
-            .for_each(|at| sheet.set(corner + at, image.get(at)));
-    }
-    Ok((sheet, cell))
-}
-
-fn columns_for(count: usize) -> u32 {
-    (count as f64).sqrt().ceil().max(1.0) as u32
-}
+use crate::{Animation, Cell, Content, Image, Layer, Map, Name, Resolver, Size, Surface};
 
 /// For an attribute. XML has no way to write most control characters.
 fn escaped(text: &str) -> String {
@@ -264,7 +224,7 @@ pub fn export_tiled(
             let number = |cell: Cell| {
                 of(cell)
                     .filter(|(_, own)| *own == band)
-                    .map_or(0, |(number, _)| gid(number, cell.flips()))
+                    .map_or(0, |(number, _)| Gid::new(number, cell.flips()).0)
             };
             parts.push((
                 band.unwrap_or(layer.z_index()),
@@ -301,9 +261,7 @@ pub fn export_tiled(
                 );
             }
             let (tile, is_hidden) = (
-                slot.map(|slot| {
-                    format!(" gid=\"{}\"", gid(tilesets.number(slot), Flips::default()))
-                }),
+                slot.map(|slot| format!(" gid=\"{}\"", tilesets.number(slot))),
                 traits.get(&actor::HIDDEN),
             );
             let said = [

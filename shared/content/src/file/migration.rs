@@ -1,0 +1,214 @@
+//! Bringing a legacy folder to format 1, and back.
+
+use super::legacy::{actors_path, modernised, old_actors};
+use super::{FileData, Files, GamePath, Notes, OpenError, Stored, abilities, json, layout};
+use serde_json::json;
+
+const BACKUP_SUFFIX: &str = ".c2-migration.bak";
+
+/// Reverting sets a file aside under this if it was edited after the migration.
+const EDITED_SUFFIX: &str = ".before-revert.bak";
+
+/// In `game.json`, the sign that the migration made the file, so that reverting removes it.
+const ORIGIN: (&str, &str) = ("Made By", "dungeon migrate");
+
+/// A folder as migrating or reverting leaves it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Migration {
+    pub files: Files,
+    /// A line for each thing that is done. It is empty if there is nothing to do.
+    pub report: Vec<String>,
+}
+
+fn with_suffix(path: &GamePath, suffix: &str) -> GamePath {
+    GamePath::new(&format!("{path}{suffix}"))
+}
+
+impl Migration {
+    /// Brings a folder to format 1. Each file that changes is kept as `<name>.c2-migration.bak`.
+    pub fn of(old: &Files) -> Result<Self, String> {
+        let stored = Stored::read(old.clone()).map_err(|error| error.to_string())?;
+        let mut migration = Self {
+            files: old.clone(),
+            report: Vec::new(),
+        };
+        let actors = actors_path(old);
+        if let Some(problem) = stored
+            .content
+            .kept_file(&actors)
+            .and_then(|(_, kept)| kept.problem.as_ref())
+            .filter(|_| stored.is_legacy())
+        {
+            return Err(format!(
+                "{}: {}; mend that first",
+                problem.place(),
+                problem.message
+            ));
+        }
+        for (path, data) in old
+            .iter()
+            .filter(|(path, _)| actors == old_actors() || !path.is_same(&old_actors()))
+        {
+            let Ok(bytes) = data.bytes() else { continue };
+            let (mut new, mut lines) =
+                modernised(path, bytes).unwrap_or_else(|| (Vec::new(), Vec::new()));
+            let current = if lines.is_empty() {
+                &bytes[..]
+            } else {
+                &new[..]
+            };
+            let rows = path
+                .is_same(&layout::abilities())
+                .then(|| abilities::read(current, &mut Notes::default()).ok())
+                .flatten();
+            let needs_columns = rows.filter(|rows| {
+                !rows.has_frames
+                    && (stored.is_legacy()
+                        || rows.table.rows.iter().any(|row| !row.frames.is_empty()))
+            });
+            if let Some(rows) = needs_columns {
+                new = abilities::write(&rows.table, Some(current));
+                lines.push(format!(
+                    "{path}: gets the columns Frame 1 to Frame 4, and keeps its sprite: tokens"
+                ));
+            }
+            let (data, is_moved) = (
+                if lines.is_empty() {
+                    data.clone()
+                } else {
+                    new.into()
+                },
+                path.is_same(&old_actors()),
+            );
+            lines.extend(is_moved.then(|| format!("{path}: becomes {}", layout::actors())));
+            if !lines.is_empty() {
+                migration.report.append(&mut lines);
+                migration.replace(
+                    path,
+                    if is_moved {
+                        layout::actors()
+                    } else {
+                        path.clone()
+                    },
+                    data,
+                );
+            }
+        }
+        if layout::settings().find_in(old).is_none() {
+            let mut settings = stored.content.settings.to_json();
+            migration
+                .report
+                .push(format!("game.json: is made, with {}", json!(settings)));
+            settings.insert(ORIGIN.0.to_owned(), ORIGIN.1.into());
+            migration.files.insert(
+                layout::settings(),
+                json::write(&settings.into(), None).into(),
+            );
+        }
+        Ok(migration)
+    }
+
+    /// The first backup is the one that reverting needs, so a later one gets a number.
+    fn replace(&mut self, old: &GamePath, new: GamePath, data: FileData) {
+        let backup = self.set_aside(old, BACKUP_SUFFIX);
+        self.report.push(format!("{old}: is backed up as {backup}"));
+        self.files.insert(new, data);
+    }
+
+    fn set_aside(&mut self, path: &GamePath, suffix: &str) -> GamePath {
+        let mut names = (1..).map(|number| {
+            with_suffix(
+                path,
+                &if number == 1 {
+                    suffix.to_owned()
+                } else {
+                    format!("{suffix}{number}")
+                },
+            )
+        });
+        let free = names
+            .find(|name| name.find_in(&self.files).is_none())
+            .unwrap_or_else(|| path.clone());
+        self.files
+            .remove(path)
+            .map(|data| self.files.insert(free.clone(), data));
+        free
+    }
+
+    /// Puts every backup back, and removes what the migration made.
+    pub fn reverting(migrated: &Files) -> Result<Self, String> {
+        Stored::check_format(migrated).map_err(|error: OpenError| error.to_string())?;
+        let originals: Vec<_> = migrated
+            .iter()
+            .filter_map(|(path, data)| {
+                Some((
+                    path,
+                    GamePath::new(path.as_str().strip_suffix(BACKUP_SUFFIX)?),
+                    data,
+                ))
+            })
+            .collect();
+        let is_made = |(path, data): &(&GamePath, &FileData)| {
+            data.bytes().is_ok_and(|bytes| {
+                super::parse_json(path, bytes).is_ok_and(|json| json[ORIGIN.0] == ORIGIN.1)
+            })
+        };
+        let mut replaced: Vec<_> = layout::settings()
+            .find_in(migrated)
+            .filter(is_made)
+            .map(|(path, _)| path.clone())
+            .into_iter()
+            .collect();
+        let mut old = migrated.clone();
+        for (backup, original, _) in &originals {
+            let present = if original.is_same(&old_actors()) {
+                layout::actors()
+            } else {
+                original.clone()
+            };
+            replaced.extend(present.find_in(migrated).map(|(path, _)| path.clone()));
+            old.remove(backup);
+        }
+        replaced.iter().for_each(|path| _ = old.remove(path));
+        old.extend(
+            originals
+                .iter()
+                .map(|(_, original, data)| (original.clone(), (*data).clone())),
+        );
+        Stored::check_format(&old).map_err(|_| "the backups are gone, so it cannot be reverted")?;
+
+        let (expected, mut migration) = (
+            Self::of(&old)
+                .map(|migration| migration.files)
+                .unwrap_or_default(),
+            Self {
+                files: old,
+                report: Vec::new(),
+            },
+        );
+        for path in replaced {
+            if expected.get(&path) != migrated.get(&path) {
+                let restored = migration
+                    .files
+                    .insert(path.clone(), migrated[&path].clone());
+                let kept = migration.set_aside(&path, EDITED_SUFFIX);
+                migration
+                    .files
+                    .extend(restored.map(|data| (path.clone(), data)));
+                migration.report.push(format!(
+                    "{path}: has changed since the migration, and is kept as {kept}"
+                ));
+            }
+            migration.report.extend(
+                (!migration.files.contains_key(&path)).then(|| format!("{path}: is removed")),
+            );
+        }
+        migration.report.extend(
+            originals
+                .iter()
+                .map(|(backup, original, _)| format!("{original}: is restored from {backup}")),
+        );
+        Ok(migration)
+    }
+}
