@@ -20,11 +20,14 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-/// A binary of this workspace, which cargo puts one folder above the test's own.
+/// A binary of this workspace. Cargo puts them together, and tests in a folder below.
 pub fn binary(name: &str) -> PathBuf {
-    let test = std::env::current_exe().unwrap();
-    test.ancestors()
-        .nth(2)
+    let own = std::env::current_exe().unwrap();
+    let folder = own
+        .ancestors()
+        .skip(1)
+        .find(|folder| !folder.ends_with("deps"));
+    folder
         .unwrap()
         .join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
 }

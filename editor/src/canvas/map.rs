@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use dungeon_content::{ActorKey, Area, Content, Map, Name, Position, limits};
 use dungeon_stage::{Camera, PlacedActor, Scene, Sprite, View};
-use egui::{Align2, CursorIcon, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{CursorIcon, Painter, Response, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 
 use super::actor_tool::{self, ActorTool, Ground, Handle};
@@ -22,7 +22,6 @@ use crate::widgets::{animation_frame, empty_ui, paint_chequers, primary_button};
 
 /// How solid a Hidden actor's sprite is in the editor.
 const GHOST_OPACITY: f32 = 0.45;
-const MINIMAP_ROOM: egui::Vec2 = vec2(40.0 * GRID, 28.0 * GRID);
 
 #[derive(Default)]
 pub(crate) struct MapCanvas {
@@ -32,7 +31,7 @@ pub(crate) struct MapCanvas {
     other_viewports: HashMap<Name, Viewport>,
     wanted_in_view: Option<Position>,
     view: View,
-    minimap: Thumbnail,
+    pub(super) minimap: Thumbnail,
     tools: Tools,
     actor_tool: ActorTool,
     /// Whether the last right click was on an actor, and so opens its menu instead of picking a tile.
@@ -386,60 +385,6 @@ impl MapCanvas {
         if selection.canvas == CanvasKind::Map {
             bench.status.hint = ActorTool::hint(selection).to_owned();
         }
-    }
-
-    /// A click or a drag on it moves the view.
-    fn minimap_ui(
-        &mut self,
-        ui: &Ui,
-        projection: &Projection,
-        name: &Name,
-        frame: u64,
-        bench: &mut Workbench<'_>,
-    ) {
-        let size = Thumbnail::fit(
-            projection.size,
-            Rect::from_min_size(
-                egui::Pos2::ZERO,
-                MINIMAP_ROOM.min(projection.rect.size() / 3.0),
-            ),
-        )
-        .size();
-        let rect = Align2::RIGHT_BOTTOM
-            .anchor_size(projection.rect.max - vec2(2.0 * GRID, 2.0 * GRID), size);
-        let response = ui.interact(
-            rect,
-            ui.make_persistent_id("minimap"),
-            Sense::CLICK | Sense::DRAG,
-        );
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Canvas, ui.is_enabled(), "Minimap view")
-        });
-        let whole = projection.screen_from_area(projection.size.area());
-        if let Some(point) = response.interact_pointer_pos() {
-            let extent = vec2(projection.size.width as f32, projection.size.height as f32)
-                * projection.cell_side as f32;
-            self.viewport
-                .centre_on(((point - rect.min) / rect.size() * extent).to_pos2());
-            ui.request_repaint();
-        }
-        ui.painter().rect_stroke(
-            rect,
-            2.0,
-            Stroke::new(3.0, tokens(ui).panel),
-            StrokeKind::Outside,
-        );
-        let painter = ui.painter_at(rect);
-        self.minimap.paint(&painter, bench, name, rect, frame);
-        let seen = egui::emath::RectTransform::from_to(whole, rect)
-            .transform_rect(projection.rect)
-            .intersect(rect);
-        painter.rect_stroke(
-            seen,
-            0.0,
-            Stroke::new(1.5, overlay::ACCENT),
-            StrokeKind::Inside,
-        );
     }
 }
 

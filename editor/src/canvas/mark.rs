@@ -171,6 +171,17 @@ impl Mark {
                 .into()),
             Ink::Stamp(stamp) => transaction.change_cells(map, layer, |map, cells| {
                 let (pattern, size) = (stamp.cells_for(map), stamp.size());
+                if let (
+                    Figure::Rectangle {
+                        area,
+                        is_filled: true,
+                    },
+                    None,
+                    [cell],
+                ) = (&self.figure, &self.within, pattern.values())
+                {
+                    return cells.fill(*area, *cell);
+                }
                 let tiled = |at: Position| {
                     Position::new(
                         at.x.rem_euclid(size.width as i32),

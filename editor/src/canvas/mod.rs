@@ -6,6 +6,7 @@ mod facts;
 mod findings;
 mod map;
 mod mark;
+mod minimap;
 mod options;
 mod overlays;
 mod pixel_panels;

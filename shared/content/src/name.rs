@@ -70,7 +70,7 @@ impl Name {
     }
 }
 
-fn is_device(folded: &str) -> bool {
+pub(crate) fn is_device(folded: &str) -> bool {
     let port = folded
         .strip_prefix("com")
         .or_else(|| folded.strip_prefix("lpt"));

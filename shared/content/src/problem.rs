@@ -77,7 +77,7 @@ impl Problem {
         }
     }
 
-    pub fn at_line(self, line: usize) -> Self {
+    pub(crate) fn at_line(self, line: usize) -> Self {
         Self {
             line: Some(line),
             ..self

@@ -3,46 +3,104 @@
 use dungeon_content::conditions::movement;
 use dungeon_content::{Area, Direction, Position, shape};
 
+use crate::crowd::Crowd;
 use crate::walk::route;
 use crate::world::Movement;
 use crate::{ActorId, Game, Mode};
 
+/// Among so few, looking at each is quicker than knowing who stands where.
+const FEW_ACTORS: usize = 128;
+
+/// The conditions that every actor's move needs, looked up once a tick.
+struct Pace {
+    step: u32,
+    bump: u32,
+    wander: u32,
+    wander_radius: u32,
+    is_swarm: bool,
+}
+
 impl Game {
     pub(crate) fn move_actors(&mut self) {
-        let moving = |actor: &ActorId| {
-            *actor != self.leader()
-                && (self.role(*actor).movement.is_some()
-                    || self.actor(*actor).motion.is_some()
-                    || self.actor(*actor).pulled.is_some())
-        };
-        for actor in self.actors_here().filter(moving).collect::<Vec<_>>() {
-            if self.mode() != Mode::World {
-                return;
+        let (leader, mut movers, mut chasers) = (self.leader(), Vec::new(), 0);
+        let mut crowd = (self.state.actors.len() > FEW_ACTORS)
+            .then(|| Crowd::with_room_for(self.state.actors.len()));
+        for (index, actor) in self
+            .state
+            .actors
+            .iter()
+            .enumerate()
+            .filter(|(index, actor)| actor.map == Some(self.state.map) && *index != leader.0)
+        {
+            crowd.iter_mut().for_each(|crowd| {
+                crowd.add(ActorId(index), Area::new(actor.position, actor.role.size))
+            });
+            chasers += u32::from(matches!(actor.role.movement, Some(Movement::Chase)));
+            if actor.role.movement.is_some() || actor.motion.is_some() || actor.pulled.is_some() {
+                movers.push(ActorId(index));
             }
+        }
+        if movers.is_empty() {
+            return;
+        }
+        let pace = Pace {
+            step: self.count(&movement::ACTOR_STEP_TICKS),
+            bump: self.count(&movement::BUMP_TICKS),
+            wander: self.count(&movement::WANDER_TICKS),
+            wander_radius: self.count(&movement::WANDER_RADIUS),
+            is_swarm: chasers > self.count(&movement::SWARM),
+        };
+        self.crowd = crowd;
+        for actor in movers {
             let live = self.actor_mut(actor);
             live.rest = live.rest.saturating_sub(1);
             let (is_free, is_scared) = (
                 live.motion.is_none() && live.rest == 0 && live.stunned == 0,
                 live.scared > 0,
             );
-            if live.pulled.is_some() {
-                self.slide(actor);
-            } else if let Some(movement) = self
-                .role(actor)
-                .movement
-                .filter(|_| is_free && !self.party().contains(&actor))
-            {
-                self.decide(actor, if is_scared { Movement::Flee } else { movement });
+            if live.pulled.is_some() || is_free {
+                let (was, count) = (self.actor(actor).position, self.state.actors.len());
+                if self.actor(actor).pulled.is_some() {
+                    self.slide(actor);
+                } else if let Some(movement) = self
+                    .role(actor)
+                    .movement
+                    .filter(|_| !self.party().contains(&actor))
+                {
+                    self.decide(
+                        actor,
+                        if is_scared { Movement::Flee } else { movement },
+                        &pace,
+                    );
+                }
+                // A pull can bring more about than a step, such as a Pickup's end.
+                let (area, is_plain) = (
+                    self.area(actor),
+                    self.state.actors.len() == count && self.actor(actor).map.is_some(),
+                );
+                self.crowd.take_if(|_| !is_plain);
+                self.crowd
+                    .iter_mut()
+                    .filter(|_| area.origin != was)
+                    .for_each(|crowd| crowd.add(actor, area));
+                if self.mode() != Mode::World {
+                    self.actor_mut(actor).advance();
+                    break;
+                }
             }
             self.actor_mut(actor).advance();
         }
+        self.crowd = None;
     }
 
-    fn decide(&mut self, actor: ActorId, movement: Movement) {
+    fn decide(&mut self, actor: ActorId, movement: Movement, pace: &Pace) {
         let direction = match movement {
-            Movement::Wander => self.wander(actor),
+            Movement::Wander => self.wander(actor, pace),
             Movement::Patrol => self.patrol(actor),
-            Movement::Chase if self.sees_leader(actor) => self.step_towards(actor, self.position()),
+            Movement::Chase if self.sees_leader(actor) => match pace.is_swarm {
+                true => self.press_towards_leader(actor),
+                false => self.step_towards(actor, self.position()),
+            },
             // Out of sight, a chaser keeps to its path if it has one.
             Movement::Chase => self.patrol(actor),
             Movement::Flee if self.actor(actor).scared > 0 || self.sees_leader(actor) => {
@@ -59,12 +117,7 @@ impl Game {
             }
             Movement::Flee => None,
         };
-        let (ticks, pause) = (
-            self.role(actor)
-                .step_ticks
-                .unwrap_or_else(|| self.count(&movement::ACTOR_STEP_TICKS)),
-            self.count(&movement::BUMP_TICKS),
-        );
+        let (ticks, pause) = (self.role(actor).step_ticks.unwrap_or(pace.step), pace.bump);
         match direction.map(|direction| (direction, self.ahead(actor, direction))) {
             Some((direction, ahead))
                 if !ahead.intersection(self.area(self.leader())).is_empty() =>
@@ -81,8 +134,18 @@ impl Game {
         }
     }
 
-    fn wander(&mut self, actor: ActorId) -> Option<Direction> {
-        let pause = self.count(&movement::WANDER_TICKS);
+    /// One of a swarm looks for no way round, since the others would block it anyway.
+    fn press_towards_leader(&self, actor: ActorId) -> Option<Direction> {
+        let gap = self.position() - self.actor(actor).position;
+        let gain = |way: &Direction| gap.x * way.offset().x + gap.y * way.offset().y;
+        Direction::ALL
+            .into_iter()
+            .filter(|way| gain(way) > 0 && self.is_free_for(actor, self.ahead(actor, *way)))
+            .max_by_key(gain)
+    }
+
+    fn wander(&mut self, actor: ActorId, pace: &Pace) -> Option<Direction> {
+        let pause = pace.wander;
         self.actor_mut(actor).rest = pause / 2 + self.roll(pause as usize) as u32;
         let (direction, home) = (
             Direction::ALL[self.roll(Direction::ALL.len())],
@@ -92,7 +155,7 @@ impl Game {
             self.actor(actor).position.distance(home),
             self.ahead(actor, direction).origin.distance(home),
         );
-        (then <= self.count(&movement::WANDER_RADIUS) || then < now).then_some(direction)
+        (then <= pace.wander_radius || then < now).then_some(direction)
     }
 
     fn patrol(&mut self, actor: ActorId) -> Option<Direction> {
@@ -150,9 +213,9 @@ impl Game {
     pub(crate) fn is_in_sight(&self, actor: ActorId) -> bool {
         let (from, to) = (self.actor(actor).position, self.position());
         let is_shut = |at| {
-            self.actors_in(Area::between(at, at))
-                .into_iter()
-                .any(|other| self.role(other).is_door && self.blocks(other))
+            self.is_any_in(Area::between(at, at), |other| {
+                self.role(other).is_door && self.blocks(other)
+            })
         };
         shape::line(from, to).all(|at| !self.is_walled(Area::between(at, at)) && !is_shut(at))
     }

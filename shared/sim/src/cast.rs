@@ -8,8 +8,6 @@ use crate::state::{Actor, Live};
 use crate::story::RuleBook;
 use crate::{ActorId, Game};
 
-/// How far from the cell that was asked for an actor may be put.
-const NEAR: i32 = 6;
 /// How many actors that were made in play and then removed are still known by name.
 const REMEMBERED: usize = 64;
 
@@ -144,7 +142,8 @@ impl Game {
     /// The nearest cell to `wanted`, on the leader's map, where the actor is in nothing's way. Something that does
     /// not block may share a cell with anything else that does not.
     pub(crate) fn free_cell_near(&self, actor: ActorId, wanted: Position) -> Position {
-        let reach = Position::new(NEAR, NEAR);
+        let near = self.count(&dungeon_content::conditions::movement::ROOM_RADIUS) as i32;
+        let reach = Position::new(near, near);
         let is_free = |at: &Position| {
             let area = Area::new(*at, self.role(actor).size);
             let is_on_leader = actor != self.leader()

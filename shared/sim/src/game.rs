@@ -20,6 +20,8 @@ pub struct Game {
     pub(crate) start: Arc<State>,
     pub(crate) last_save: Option<Arc<Save>>,
     pub(crate) events: Vec<Event>,
+    /// Only while the actors of a crowded map take their steps.
+    pub(crate) crowd: Option<crate::crowd::Crowd>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -114,6 +116,7 @@ impl Game {
             state,
             last_save: None,
             events: Vec::new(),
+            crowd: None,
         };
         game.place_party(map, at);
         game.start = Arc::new(game.state.clone());

@@ -1,13 +1,11 @@
 //! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
 
-use std::sync::Arc;
-
 use dungeon_content::rules::Trigger;
-use dungeon_content::{Ability, AbilityKind, Amount, Area, Column, Position, same_name};
+use dungeon_content::{Area, Position};
 
 use crate::story::{Cue, Owner};
 use crate::world::MapIndex;
-use crate::{ActorId, Event, Game, Mode, Screen, Slot};
+use crate::{ActorId, Event, Game, Mode, Screen};
 
 impl Game {
     /// Interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is reached past
@@ -91,70 +89,6 @@ impl Game {
         true
     }
 
-    pub(crate) fn locks(&self, actor: ActorId) -> impl Iterator<Item = &Slot> {
-        let is_lock = |slot: &&Slot| {
-            self.world
-                .ability(&slot.name)
-                .is_some_and(|ability| ability.kind() == AbilityKind::Lock)
-        };
-        self.actor(actor).inventory.iter().filter(is_lock)
-    }
-
-    pub(crate) fn is_locked(&self, actor: ActorId) -> bool {
-        self.locks(actor).next().is_some()
-    }
-
-    /// The actor's first lock that the party has a key for, and the first such key.
-    pub(crate) fn fitting_key(&self, actor: ActorId) -> Option<(Arc<str>, Arc<str>)> {
-        self.locks(actor).find_map(|lock| {
-            let fits = |key: &Ability| {
-                key.kind() == AbilityKind::Key && same_name(key.cell(Column::Opens), &lock.name)
-            };
-            let key = self
-                .party_slots()
-                .find(|slot| self.world.ability(&slot.name).is_some_and(fits))?;
-            Some((lock.name.clone(), key.name.clone()))
-        })
-    }
-
-    fn turn_key(&mut self, actor: ActorId) -> bool {
-        let world = self.world.clone();
-        let Some((lock, key)) = self
-            .fitting_key(actor)
-            .and_then(|(lock, key)| Some((lock, world.ability(&key)?)))
-        else {
-            return false;
-        };
-
-        let (strength, held) = (
-            self.amount_held(&[actor], &lock),
-            self.amount_held(&world.party, key.name()),
-        );
-        let (cost, fall) = match strength
-            .times_rounding_up(key.depletion())
-            .filter(|cost| *cost <= held)
-        {
-            Some(cost) => (cost, strength),
-            None => (
-                held,
-                held.over_rounding_up(key.depletion())
-                    .unwrap_or(Amount::MAX),
-            ),
-        };
-        self.spend(&world.party, key.name(), cost);
-        self.spend(&[actor], &lock, fall);
-        let lock_left = strength.saturating_sub(fall);
-        self.events.push(Event::KeyTurned {
-            actor: self.name(actor),
-            key: key.name().to_owned(),
-            lock_left,
-        });
-        if !self.is_locked(actor) {
-            self.open(actor);
-        }
-        true
-    }
-
     pub(crate) fn open(&mut self, actor: ActorId) {
         self.set_open(actor, true);
         self.events.push(if self.role(actor).is_lightable {
@@ -166,13 +100,6 @@ impl Game {
 
     pub(crate) fn set_open(&mut self, actor: ActorId, is_open: bool) {
         (self.actor_mut(actor).is_open, self.actor_mut(actor).clock) = (is_open, 0);
-    }
-
-    pub(crate) fn unlock(&mut self, actor: ActorId) {
-        let locks: Vec<_> = self.locks(actor).cloned().collect();
-        self.actor_mut(actor)
-            .inventory
-            .retain(|slot| !locks.contains(slot));
     }
 
     pub(crate) fn lose(&mut self) {

@@ -194,7 +194,20 @@ impl Game {
                     || self.role(other).portal.is_some()
                     || self.role(other).is_goal)
         };
-        !self.is_walled(area) && !self.actors_in(area).into_iter().any(is_in_the_way)
+        !self.is_walled(area) && !self.is_any_in(area, is_in_the_way)
+    }
+
+    /// Whether one of [`Self::actors_in`] passes `test`.
+    pub(crate) fn is_any_in(&self, area: Area, test: impl Fn(ActorId) -> bool) -> bool {
+        let passes = |actor: ActorId| {
+            !self.area(actor).intersection(area).is_empty()
+                && !self.party().contains(&actor)
+                && test(actor)
+        };
+        match &self.crowd {
+            Some(crowd) => crowd.near(area).any(passes),
+            None => self.actors_here().any(passes),
+        }
     }
 
     /// The actors outside the party that overlap `area`, in the order of clicks: the one drawn in front comes first.

@@ -141,6 +141,7 @@ fn actors(sides: Sides<&Actors>) -> Option<Actors> {
         |sides| shared(sides, properties),
     )?;
     Some(Actors {
+        granters: Default::default(),
         next_key: merged.len() as u32,
         by_key: (0..)
             .map(ActorKey)

@@ -8,6 +8,7 @@ mod document;
 mod guard;
 mod maps;
 mod subjects;
+mod terrains;
 mod tiles;
 mod transaction;
 
@@ -98,6 +99,7 @@ impl Edit {
                 properties,
             } => {
                 let actors = Arc::make_mut(&mut content.actors);
+                actors.granters.take();
                 actors.next_key = actors.next_key.max(key.0 + 1);
                 let index = actors
                     .by_key

@@ -6,8 +6,7 @@ use super::{Edit, EditError, Transaction};
 use crate::property::{Referent, tile};
 use crate::references::Target;
 use crate::{
-    Animation, Area, Cell, Content, Grid, Image, Joins, Name, Position, Resolver, Subject, Surface,
-    Terrain, Value, same_name,
+    Animation, Area, Cell, Content, Grid, Image, Name, Resolver, Subject, Surface, Value, same_name,
 };
 
 impl Transaction<'_> {
@@ -112,85 +111,6 @@ impl Transaction<'_> {
             }
         })?;
         Ok(new)
-    }
-
-    /// Makes a tile one of a terrain's, or with `None` of no terrain.
-    pub fn set_terrain(
-        &mut self,
-        tile: &Name,
-        terrain: Option<(&str, Joins)>,
-    ) -> Result<(), EditError> {
-        let subject = Subject::Tile(tile.clone());
-        self.set_property(
-            &subject,
-            tile::TERRAIN.name,
-            terrain.map(|(name, _)| Value::Text(name.to_owned())),
-        )?;
-        self.set_property(
-            &subject,
-            tile::JOINS.name,
-            terrain.map(|(_, joins)| Value::Text(joins.to_string())),
-        )
-    }
-
-    /// Makes cells part of a terrain, and chooses their tiles and their neighbours' afresh. Past the edge of the map,
-    /// every terrain goes on.
-    pub fn paint_terrain(
-        &mut self,
-        map: &str,
-        layer: usize,
-        terrain: &str,
-        positions: &[Position],
-    ) -> Result<(), EditError> {
-        let terrains = self.content().terrains();
-        let painted = terrains
-            .iter()
-            .find(|known| same_name(&known.name, terrain))
-            .ok_or_else(|| format!("the terrain {terrain} has no tiles yet"))?;
-        self.change_cells(map, layer, |map, cells| {
-            let member = map.cell_for(&painted.tiles[0].0, Default::default());
-            positions.iter().for_each(|at| cells.set(*at, member));
-            fit_terrains(&terrains, map, cells, positions, true);
-        })
-    }
-
-    /// Chooses afresh the terrain tiles round every cell of a map that has joined or left a terrain since `before`,
-    /// and with `includes_those` in those cells too.
-    pub fn mend_terrains(
-        &mut self,
-        name: &str,
-        before: &Content,
-        includes_those: bool,
-    ) -> Result<(), EditError> {
-        let (terrains, now) = (self.content().terrains(), self.map(name)?.clone());
-        let Some(old) = before
-            .maps()
-            .get(name)
-            .filter(|old| !terrains.is_empty() && old.size() == now.size())
-        else {
-            return Ok(());
-        };
-        let (members, nothing) = (members(&terrains, &now), Grid::new(now.size()));
-        let terrain_of = |cell: Cell| cell.legend_index().and_then(|index| *members.get(index)?);
-        for (index, layer) in now.layers().iter().enumerate() {
-            let old = old
-                .layer_index(layer.name())
-                .map_or(&nothing, |index| old.layers()[index].cells());
-            let touched = layer
-                .cells()
-                .chunks_changed_since(old)
-                .flat_map(|(area, _)| area.positions());
-            let is_new = |at: &Position| {
-                let (new, old) = (layer.cells().get(*at), old.get(*at));
-                terrain_of(new) != terrain_of(old)
-                    || includes_those && new != old && terrain_of(new).is_some()
-            };
-            let changed: Vec<_> = touched.filter(is_new).collect();
-            self.change_cells(name, index, |map, cells| {
-                fit_terrains(&terrains, map, cells, &changed, includes_those)
-            })?;
-        }
-        Ok(())
     }
 
     pub(super) fn move_tile(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
@@ -301,67 +221,6 @@ impl Transaction<'_> {
             }),
             _ => self.change_properties(subject, |record| record.visit_animations(&change)),
         })
-    }
-}
-
-/// For each entry of the legend, an index of `terrains`.
-fn members(terrains: &[Terrain], map: &crate::Map) -> Vec<Option<usize>> {
-    map.legend()
-        .iter()
-        .map(|tile| terrains.iter().position(|terrain| terrain.contains(tile)))
-        .collect()
-}
-
-/// Gives the terrain cells next to `changed`, and with `includes_those` in it, the tiles that fit their neighbours.
-fn fit_terrains(
-    terrains: &[Terrain],
-    map: &mut crate::Map,
-    cells: &mut Grid,
-    changed: &[Position],
-    includes_those: bool,
-) {
-    let (size, before, members, mut chosen) = (
-        cells.size(),
-        cells.clone(),
-        members(terrains, map),
-        std::collections::HashMap::new(),
-    );
-    let bounds = changed.iter().fold(Area::default(), |bounds, at| {
-        bounds.union(Area::between(
-            *at - Position::new(1, 1),
-            *at + Position::new(1, 1),
-        ))
-    });
-    let (bounds, terrain_at) = (bounds.intersection(size.area()), |at| {
-        before
-            .get(at)
-            .legend_index()
-            .and_then(|index| members[index])
-    });
-    let changed = crate::Region::from_positions(bounds, changed.iter().copied());
-    let is_touched = |at: &Position| {
-        if changed.contains(*at) {
-            includes_those
-        } else {
-            Joins::offsets().any(|offset| changed.contains(*at + offset))
-        }
-    };
-    for (at, own) in bounds
-        .positions()
-        .filter(is_touched)
-        .filter_map(|at| Some((at, terrain_at(at)?)))
-    {
-        let joins = Joins::from_fn(|offset| {
-            !size.contains(at + offset) || terrain_at(at + offset) == Some(own)
-        });
-        if let Some(tile) = terrains[own].tile_at(joins, at) {
-            cells.set(
-                at,
-                *chosen
-                    .entry(tile)
-                    .or_insert_with(|| map.cell_for(tile, Default::default())),
-            );
-        }
     }
 }
 

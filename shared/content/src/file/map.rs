@@ -1,22 +1,15 @@
-//! `maps/<name>/map.json`, and the CSV of each layer.
+//! `maps/<name>/map.json`.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::image::is_title;
 use super::json::{self, Reading, Step, describe, take_key};
 use super::records::properties;
-use super::table::{Table, TableStyle, Writer};
-use super::text::line_at;
 use super::{Fault, Notes, quoted};
 use crate::model::{Unknown, image_stem};
 use crate::property::{self, Kind, Value};
-use crate::{
-    Cell, Flips, GamePath, Grid, Layer, Map, Name, Position, Problem, Size, Subject, Surface,
-    limits,
-};
+use crate::{Layer, Map, Name, Size, Subject, limits};
 
 /// The map with empty layers. `cells_left` is how many more cells the game may have.
 pub(super) fn read(
@@ -152,146 +145,4 @@ pub(super) fn to_json(map: &Map) -> Json {
         .map(|(key, json)| (key.to_owned(), json))
         .chain(map.properties.to_json())
         .collect()
-}
-
-pub(super) fn read_cells(
-    path: &GamePath,
-    bytes: &[u8],
-    map: &Map,
-    notes: &mut Notes,
-) -> Result<Grid, Fault> {
-    let table = Table::decode(bytes, is_cell)?;
-    // A row of empty cells is a row of the map, unless the map has no room for those rows.
-    let (grid, rows) =
-        cells(&table, map, false, notes).or_else(|_| cells(&table, map, true, notes))?;
-    if rows < map.size.height {
-        let message = format!(
-            "the file has {rows} of the map's {} rows (an empty line is not one); the rest are read as empty",
-            map.size.height
-        );
-        let last_line = line_at(table.text.trim_end(), usize::MAX);
-        notes
-            .warnings
-            .push(Problem::warning(Subject::File(path.clone()), message).at_line(last_line));
-    }
-    Ok(grid)
-}
-
-/// The cells, and how many rows the file gave.
-fn cells(
-    table: &Table<'_>,
-    map: &Map,
-    skips_blank_rows: bool,
-    notes: &mut Notes,
-) -> Result<(Grid, u32), Fault> {
-    let (mut grid, mut y, mut has_started) = (Grid::new(map.size), 0, false);
-    table.for_each_row(|row| {
-        if !has_started && is_title(&row, |text| cell(text).is_some()) {
-            notes.unwritable = Some("title row");
-            y = 0;
-            return Ok(());
-        }
-        if row.is_blank() && (skips_blank_rows || y >= map.size.height as i32) {
-            return Ok(());
-        }
-        if !skips_blank_rows && y >= map.size.height as i32 {
-            return Err(table.fault(&row, "the map has no room for this row"));
-        }
-        has_started |= !row.is_blank();
-        for (x, text) in row.cells().enumerate() {
-            let refuse =
-                |cause: String| Err(table.fault(&row, format!("column {}: {cause}", x + 1)));
-            let at = Position::new(x as i32, y);
-            match cell(text) {
-                None => {
-                    return refuse(format!(
-                        "{} is not a legend position such as 3 or 3h, or . for nothing",
-                        quoted(text)
-                    ));
-                }
-                Some(Cell::EMPTY) => {}
-                Some(cell) if map.tile(cell).is_none() => {
-                    return refuse(format!(
-                        "{text} is past the end of the Legend, which has {} tiles",
-                        map.legend.len()
-                    ));
-                }
-                Some(_) if !map.size.contains(at) => {
-                    return refuse(format!(
-                        "this cell is outside the map, which is {} by its map.json",
-                        map.size
-                    ));
-                }
-                Some(cell) => grid.set(at, cell),
-            }
-        }
-        y += 1;
-        Ok(())
-    })?;
-    Ok((grid, y.unsigned_abs()))
-}
-
-fn is_cell(text: &str) -> bool {
-    !text.is_empty() && cell(text).is_some()
-}
-
-fn cell(text: &str) -> Option<Cell> {
-    const LONGEST_NUMBER: usize = 8;
-    if text.is_empty() || text == "." {
-        return Some(Cell::EMPTY);
-    }
-    let (number, marks) = text.split_at(
-        text.bytes()
-            .take_while(u8::is_ascii_digit)
-            .take(LONGEST_NUMBER)
-            .count(),
-    );
-    let mut flips = Flips::default();
-    // Some programs write every number as `2.0`.
-    for mark in marks.strip_prefix(".0").unwrap_or(marks).bytes() {
-        match mark.to_ascii_lowercase() {
-            b'd' => flips.diagonal = true,
-            b'h' => flips.horizontal = true,
-            b'v' => flips.vertical = true,
-            _ => return None,
-        }
-    }
-    Some(
-        number
-            .parse::<usize>()
-            .ok()?
-            .checked_sub(1)
-            .map_or(Cell::EMPTY, |index| Cell::new(index, flips)),
-    )
-}
-
-pub(super) fn write_cells(grid: &Grid, old: Option<&[u8]>) -> Vec<u8> {
-    let mut writer = Writer::new(TableStyle::of(old, is_cell));
-    for y in 0..grid.size().height as i32 {
-        (0..grid.size().width as i32)
-            .for_each(|x| writer.plain(CellText(grid.get(Position::new(x, y)))));
-        writer.end_row();
-    }
-    writer.finish()
-}
-
-struct CellText(Cell);
-
-impl fmt::Display for CellText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(index) = self.0.legend_index() else {
-            return f.write_str(".");
-        };
-        let Flips {
-            diagonal,
-            horizontal,
-            vertical,
-        } = self.0.flips();
-        (index + 1).fmt(f)?;
-        let marks = [(diagonal, "d"), (horizontal, "h"), (vertical, "v")];
-        marks
-            .into_iter()
-            .filter(|(is_set, _)| *is_set)
-            .try_for_each(|(_, mark)| f.write_str(mark))
-    }
 }

@@ -276,7 +276,7 @@ impl Reader {
                         message,
                     ));
                 } else if let Some(cells) = self.read(&path, |bytes, notes| {
-                    map::read_cells(&path, bytes, &map, notes)
+                    super::layer::read_cells(&path, bytes, &map, notes)
                 }) {
                     map.layers[index].cells = Arc::new(cells);
                 }

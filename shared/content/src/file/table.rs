@@ -228,6 +228,10 @@ impl Writer {
         }
     }
 
+    pub(super) fn reserve(&mut self, bytes: usize) {
+        self.output.reserve(bytes);
+    }
+
     /// A cell that needs no quotes, such as a colour.
     pub(super) fn plain(&mut self, cell: impl Display) {
         if !std::mem::take(&mut self.is_row_start) {

@@ -67,7 +67,7 @@ impl Part<'_> {
         let json: Json = match self {
             Self::Abilities(table) => return abilities::write(table, old),
             Self::Image(image) => return write_image(image, old),
-            Self::Cells(grid) => return map::write_cells(grid, old),
+            Self::Cells(grid) => return super::layer::write_cells(grid, old),
             Self::Settings(settings) if settings.is_empty() => {
                 let mut settings = Properties::clone(settings);
                 settings.set(game::FORMAT.name, Value::Integer(limits::FORMAT));
@@ -127,6 +127,14 @@ impl Stored {
             }
         }
         files
+    }
+
+    /// Like [`Self::rewritten`], but the old bytes are freed before the new ones are made.
+    pub fn into_rewritten(mut self) -> Files {
+        self.files
+            .values_mut()
+            .for_each(|data| *data = Vec::new().into());
+        self.rewritten()
     }
 
     /// What saving `content` would drop: each file, with "comments" or "title row".

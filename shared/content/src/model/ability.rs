@@ -139,7 +139,7 @@ impl Column {
 
 impl AbilityTable {
     /// The row of the first ability of that name.
-    pub fn index_of(&self, name: &str) -> Option<usize> {
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
         self.rows
             .iter()
             .position(|ability| same_name(ability.name(), name))

@@ -1,7 +1,7 @@
 //! A whole game.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -43,6 +43,8 @@ pub(crate) struct Actors {
     pub(crate) by_key: IndexMap<ActorKey, Arc<Properties>>,
     /// Never goes down, so that no key is given out twice.
     pub(crate) next_key: u32,
+    /// By folded name, once they have been asked for. Whatever changes `by_key` empties it.
+    pub(crate) granters: OnceLock<HashMap<String, Arc<Properties>>>,
 }
 
 impl PartialEq for Actors {

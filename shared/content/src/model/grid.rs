@@ -112,6 +112,68 @@ impl Grid {
         changed.map(|(index, _)| (self.chunk_area(index), self.chunk(index).as_slice()))
     }
 
+    /// Takes over the chunks of `newer`, a grid of the same size, that touch `within`. Each that differs is given to
+    /// `visit`, as by [`Self::chunks_changed_since`].
+    pub fn catch_up(&mut self, newer: &Self, within: Area, mut visit: impl FnMut(Area, &[Cell])) {
+        for index in self.chunks_in(within) {
+            if self.chunks[index].as_ref().map(Arc::as_ptr)
+                != newer.chunks[index].as_ref().map(Arc::as_ptr)
+            {
+                self.chunks[index].clone_from(&newer.chunks[index]);
+                visit(self.chunk_area(index), self.chunk(index));
+            }
+        }
+    }
+
+    fn chunks_in(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
+        let (area, across) = (area.intersection(self.size.area()), self.chunks_across());
+        let chunk_of = |at: Position| Position::new(at.x / SIDE as i32, at.y / SIDE as i32);
+        let chunks = if area.is_empty() {
+            area
+        } else {
+            Area::between(chunk_of(area.origin), chunk_of(area.last()))
+        };
+        chunks
+            .positions()
+            .map(move |at| at.y as usize * across + at.x as usize)
+    }
+
+    /// The chunks that it covers whole are one and the same.
+    pub fn fill(&mut self, area: Area, cell: Cell) {
+        let mut whole = None;
+        for index in self.chunks_in(area) {
+            let part = self.chunk_area(index).intersection(area);
+            if part.size.count() < (SIDE * SIDE) as u64 {
+                part.positions().for_each(|at| self.set(at, cell));
+            } else if self.chunk(index).iter().any(|known| *known != cell) {
+                self.chunks[index] = (cell != Cell::EMPTY).then(|| {
+                    whole
+                        .get_or_insert_with(|| Arc::new([cell; SIDE * SIDE]))
+                        .clone()
+                });
+            }
+        }
+    }
+
+    /// One row, in pieces from left to right.
+    pub(crate) fn row(&self, y: usize) -> impl Iterator<Item = &[Cell]> {
+        let (first, width) = (y / SIDE * self.chunks_across(), self.size.width as usize);
+        (0..self.chunks_across()).map(move |column| {
+            &self.chunk(first + column)[y % SIDE * SIDE..][..SIDE.min(width - column * SIDE)]
+        })
+    }
+
+    pub(crate) fn set_row(&mut self, y: usize, cells: &[Cell]) {
+        let first = y / SIDE * self.chunks_across();
+        for (chunk, piece) in self.chunks[first..].iter_mut().zip(cells.chunks(SIDE)) {
+            if chunk.is_some() || piece.iter().any(|cell| *cell != Cell::EMPTY) {
+                Arc::make_mut(chunk.get_or_insert_with(|| Arc::new(EMPTY_CHUNK)))
+                    [y % SIDE * SIDE..][..piece.len()]
+                    .copy_from_slice(piece);
+            }
+        }
+    }
+
     /// Every cell that holds a tile, chunk by chunk.
     pub fn filled_cells(&self) -> impl Iterator<Item = (Position, Cell)> {
         let used = (0..self.chunks.len()).filter(|index| self.chunks[*index].is_some());

@@ -98,7 +98,7 @@ impl Layer {
     }
 
     /// Why tools leave it alone, if they do.
-    pub fn obstacle(&self) -> Option<&'static str> {
+    pub(crate) fn obstacle(&self) -> Option<&'static str> {
         let (is_hidden, is_locked) = (
             self.properties.get(&property::layer::HIDDEN),
             self.properties.get(&property::layer::LOCKED),

@@ -128,7 +128,7 @@ impl Terrain {
     }
 
     /// The tile for a cell that joins like this.
-    pub fn tile_at(&self, joins: Joins, at: Position) -> Option<&Name> {
+    pub(crate) fn tile_at(&self, joins: Joins, at: Position) -> Option<&Name> {
         let variants = self.nearest(joins);
         Some(variants[at.scrambled(0).checked_rem(variants.len() as u64)? as usize])
     }

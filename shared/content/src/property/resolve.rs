@@ -1,7 +1,6 @@
 //! Inheritance. A value comes from the first of: the actor or tile itself, its Granters (the last listed first,
 //! each with its own Granters), its Type, the default.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::{FromValue, Key, Properties, Value, actor, tile};
@@ -10,7 +9,7 @@ use crate::{Animation, Area, Content, Size, Subject, fold, limits};
 /// Finds Granters by name. Make one for many look-ups.
 pub struct Resolver<'a> {
     content: &'a Content,
-    granters: HashMap<Cow<'a, str>, &'a Properties>,
+    granters: &'a HashMap<String, std::sync::Arc<Properties>>,
 }
 
 /// The effective properties of one actor, tile or Type.
@@ -44,15 +43,18 @@ static NO_TILE_ENTRY: Properties = Properties::new(tile::ALL);
 
 impl<'a> Resolver<'a> {
     pub fn new(content: &'a Content) -> Self {
-        let mut granters = HashMap::new();
-        for (_, granter) in content
-            .actors()
-            .filter(|(_, actor)| actor.get(&actor::GRANTER))
-        {
+        let granters = content.actors.granters.get_or_init(|| {
+            // Of two with one name, the first counts.
+            let granters = content
+                .actors
+                .by_key
+                .values()
+                .rev()
+                .filter(|own| own.get(&actor::GRANTER));
             granters
-                .entry(fold(granter.unique_name()))
-                .or_insert(granter);
-        }
+                .map(|own| (fold(own.unique_name()).into_owned(), own.clone()))
+                .collect()
+        });
         Self { content, granters }
     }
 
@@ -74,7 +76,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What a Type gives: `own`, which is what the game says of it, over what is built in.
-    pub fn type_traits(&self, name: &str, own: &'a Properties) -> Traits<'a> {
+    pub(crate) fn type_traits(&self, name: &str, own: &'a Properties) -> Traits<'a> {
         let built_in = crate::Conditions::built_in_type(name)
             .map(|(_, properties)| (Source::Default, properties));
         Traits {
@@ -126,7 +128,7 @@ impl<'a> Resolver<'a> {
         for granter in names
             .iter()
             .rev()
-            .filter_map(|name| self.granters.get(fold(name).as_ref()).copied())
+            .filter_map(|name| self.granters.get(fold(name).as_ref()).map(AsRef::as_ref))
         {
             if let Some(start) = path.iter().position(|seen| std::ptr::eq(*seen, granter)) {
                 let names = path[start..]

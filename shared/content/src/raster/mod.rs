@@ -51,7 +51,7 @@ impl Transform {
     }
 
     /// Where something that faced `direction` faces afterwards.
-    pub fn direction(self, direction: Direction) -> Direction {
+    pub(crate) fn direction(self, direction: Direction) -> Direction {
         let (size, middle) = (Size::new(3, 3), Position::new(1, 1));
         let turned = self.position(middle.step(direction), size) - self.position(middle, size);
         Direction::ALL

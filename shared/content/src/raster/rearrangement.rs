@@ -62,7 +62,7 @@ impl Rearrangement {
     }
 
     /// Where a position of the region goes.
-    pub fn destination(&self, at: Position) -> Position {
+    pub(crate) fn destination(&self, at: Position) -> Position {
         let bounds = self.region.bounds();
         let within = match self.transform {
             Some(Transform::Roll(by)) if self.region.contains(at) => {

@@ -91,7 +91,7 @@ impl Verb {
     }
 
     /// The keys of a block that play passes over.
-    pub fn unknown_keys(self, json: &Json) -> impl Iterator<Item = &String> {
+    pub(crate) fn unknown_keys(self, json: &Json) -> impl Iterator<Item = &String> {
         let keys = json
             .as_object()
             .into_iter()

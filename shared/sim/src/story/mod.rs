@@ -5,6 +5,7 @@ mod actions;
 mod cues;
 mod rule;
 mod scene;
+mod step;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -104,6 +104,8 @@ impl Ink<'_> {
                 .inputs
                 .extend(response.clicked().then_some(Input::Press(action)));
             if !self.sprite(rect.shrink(unit / 4.0), slot.ability.frames()) {
+                self.painter
+                    .rect_filled(rect.shrink(unit / 2.0), 1.0, super::rows::GREY_BOX);
                 self.text(
                     rect.shrink(unit / 4.0),
                     Align::Center,

@@ -7,7 +7,7 @@ use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
 use super::ink::{AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
 
 /// Stands for a listed ability that has no animation, and for nothing else.
-const GREY_BOX: Color32 = Color32::from_gray(0x80);
+pub(super) const GREY_BOX: Color32 = Color32::from_gray(0x80);
 
 impl Ink<'_> {
     /// One column, in rows that are `height` units high. What does not fit is on further pages. Only a menu that

@@ -51,7 +51,9 @@ impl Gamepads {
             };
             events.push(GamepadEvent {
                 pad: id.into(),
-                vendor: gilrs.connected_gamepad(id).and_then(|pad| pad.vendor_id()),
+                vendor: gilrs
+                    .connected_gamepad(id)
+                    .and_then(|pad| Labels::vendor_of(pad.vendor_id(), pad.name())),
                 change,
             });
         }

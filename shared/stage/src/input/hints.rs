@@ -20,10 +20,20 @@ pub(crate) enum Labels {
     PlayStation,
 }
 
+const NINTENDO: u16 = 0x057E;
+
 impl Labels {
+    /// Other makers' pads in Nintendo's layout say so only in their names.
+    pub(super) fn vendor_of(vendor: Option<u16>, name: &str) -> Option<u16> {
+        let is_nintendo = ["nintendo", "switch", "joy-con", "8bitdo sn30", "8bitdo pro"]
+            .iter()
+            .any(|word| name.to_lowercase().contains(word));
+        is_nintendo.then_some(NINTENDO).or(vendor)
+    }
+
     pub(super) fn of_vendor(vendor: Option<u16>) -> Self {
         match vendor {
-            Some(0x057E) => Self::Nintendo,
+            Some(NINTENDO) => Self::Nintendo,
             Some(0x054C) => Self::PlayStation,
             _ => Self::Xbox,
         }

@@ -97,7 +97,7 @@ impl Atlas {
     }
 }
 
-fn mean_color(image: &Image) -> u32 {
+pub(super) fn mean_color(image: &Image) -> u32 {
     let mut sums = [0_u64; 4];
     for [red, green, blue, alpha] in image.values().iter().map(|color| color.0.map(u64::from)) {
         for (sum, channel) in sums.iter_mut().zip([red, green, blue, 255]) {

@@ -1,31 +1,39 @@
 //! One map on the device: each layer's cells in an integer texture, and its legend in another.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use dungeon_content::{Content, Grid, Image, Map, Resolver, Size, Surface};
 
-use super::atlas::{Atlas, Placement};
+use super::atlas::{Atlas, Placement, mean_color};
+use super::overview::Overview;
+use super::quads::{Drawn, Shading};
 use super::{sampled_texture, write_texels};
 
 /// The shader's `LEGEND_WIDTH`.
 const LEGEND_WIDTH: usize = 256;
 
 pub(super) struct MapCache {
-    pub(super) layers: Vec<LayerCells>,
+    /// By layer. Each is made when it is first drawn, and holds only what has been in view.
+    cells: HashMap<usize, LayerCells>,
+    /// By layer and level.
+    overviews: HashMap<(usize, u32), Overview>,
     pub(super) legend: Legend,
     /// Goes up with every upload.
     pub(super) revision: u64,
 }
 
-pub(super) struct LayerCells {
-    uploaded: Arc<Grid>,
-    pub(super) view: wgpu::TextureView,
+struct LayerCells {
+    uploaded: Grid,
+    view: wgpu::TextureView,
 }
 
 pub(super) struct Legend {
     /// What the entries were worked out from.
     source: (Content, Arc<Vec<String>>),
     entries: Vec<Entry>,
+    /// Of no tile, and then of each entry's first frame.
+    mean_colors: Vec<u32>,
     /// The distinct values of ZIndex that tiles set. A tile's band is its place here counted from 1, or else 0.
     pub(super) z_indices: Vec<i32>,
     /// The longest side of any of its images.
@@ -43,61 +51,92 @@ struct Entry {
 impl MapCache {
     pub(super) fn new(device: &wgpu::Device, content: &Content, map: &Map) -> Self {
         Self {
-            layers: Vec::new(),
+            cells: HashMap::new(),
+            overviews: HashMap::new(),
             legend: Legend::new(device, content, map),
             revision: 0,
         }
     }
 
     pub(super) fn cell_count(&self) -> u64 {
-        self.layers
-            .iter()
+        self.cells
+            .values()
             .map(|layer| layer.uploaded.size().count())
             .sum()
     }
 
-    /// Uploads the chunks that have changed.
-    pub(super) fn update(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        content: &Content,
-        map: &Map,
-    ) {
+    /// Forgets what no longer holds.
+    pub(super) fn update(&mut self, device: &wgpu::Device, content: &Content, map: &Map) {
         let (known, names) = &self.legend.source;
         if !(known.shares_traits_with(content)
             && known.shares_images_with(content)
             && Arc::ptr_eq(names, map.legend()))
         {
-            self.legend = Legend::new(device, content, map);
+            let old = std::mem::replace(&mut self.legend, Legend::new(device, content, map));
+            old.mean_colors
+                .iter()
+                .zip(&self.legend.mean_colors)
+                .any(|(was, is)| was != is)
+                .then(|| self.overviews.clear());
         }
-        self.layers
-            .retain(|layer| layer.uploaded.size() == map.size());
-        self.layers
-            .resize_with(map.layers().len(), || LayerCells::new(device, map.size()));
-        for (cached, layer) in self
-            .layers
-            .iter_mut()
-            .zip(map.layers())
-            .filter(|(cached, layer)| !Arc::ptr_eq(&cached.uploaded, layer.cells()))
-        {
-            for (area, cells) in layer.cells().chunks_changed_since(&cached.uploaded) {
-                let bits: Vec<u32> = cells.iter().map(|cell| cell.bits()).collect();
-                let (origin, size) = (
-                    [area.origin.x as u32, area.origin.y as u32, 0],
-                    [area.size.width, area.size.height],
-                );
-                write_texels(
-                    queue,
-                    cached.view.texture(),
-                    origin,
-                    size,
-                    bytemuck::cast_slice(&bits),
-                    Grid::CHUNK_SIDE as u32 * 4,
-                );
-            }
-            cached.uploaded = layer.cells().clone();
+        self.cells.retain(|layer, cells| {
+            *layer < map.layers().len() && cells.uploaded.size() == map.size()
+        });
+        self.overviews.retain(|(layer, _), overview| {
+            *layer < map.layers().len() && overview.cells() == map.size()
+        });
+    }
+
+    /// Uploads the chunks that have changed, of those that `drawn` shows.
+    pub(super) fn upload(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        map: &Map,
+        drawn: &Drawn,
+    ) {
+        let Some((layer, in_view)) = drawn.layer else {
+            return;
+        };
+        let cells = map.layers()[layer].cells();
+        if let Shading::Overview { level } = drawn.shading {
+            let overview = self
+                .overviews
+                .entry((layer, level))
+                .or_insert_with(|| Overview::new(device, map.size(), level));
+            self.revision +=
+                u64::from(overview.catch_up(queue, cells, in_view, &self.legend.mean_colors));
+            return;
+        }
+        let LayerCells { uploaded, view } = self
+            .cells
+            .entry(layer)
+            .or_insert_with(|| LayerCells::new(device, map.size()));
+        uploaded.catch_up(cells, in_view, |area, cells| {
+            let bits: Vec<u32> = cells.iter().map(|cell| cell.bits()).collect();
+            let (origin, size) = (
+                [area.origin.x as u32, area.origin.y as u32, 0],
+                [area.size.width, area.size.height],
+            );
+            write_texels(
+                queue,
+                view.texture(),
+                origin,
+                size,
+                bytemuck::cast_slice(&bits),
+                Grid::CHUNK_SIDE as u32 * 4,
+            );
             self.revision += 1;
+        });
+    }
+
+    /// The texture that [`Self::upload`] has filled for `drawn`.
+    pub(super) fn view_of(&self, drawn: &Drawn) -> Option<&wgpu::TextureView> {
+        match (drawn.layer?.0, drawn.shading) {
+            (layer, Shading::Overview { level }) => {
+                Some(&self.overviews.get(&(layer, level))?.view)
+            }
+            (layer, _) => Some(&self.cells.get(&layer)?.view),
         }
     }
 
@@ -150,7 +189,7 @@ impl LayerCells {
             [size.width, size.height, 1],
         );
         Self {
-            uploaded: Arc::new(Grid::new(size)),
+            uploaded: Grid::new(size),
             view: texture.create_view(&Default::default()),
         }
     }
@@ -197,6 +236,15 @@ impl Legend {
         .create_view(&Default::default());
         Self {
             source: (content.clone(), map.legend().clone()),
+            mean_colors: std::iter::once(0)
+                .chain(entries.iter().map(|entry| {
+                    entry
+                        .frames
+                        .first()
+                        .and_then(Option::as_deref)
+                        .map_or(0, mean_color)
+                }))
+                .collect(),
             entries,
             z_indices,
             longest_side,

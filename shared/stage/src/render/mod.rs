@@ -3,6 +3,7 @@
 
 mod atlas;
 mod map_cache;
+mod overview;
 mod quads;
 mod scene;
 
@@ -30,6 +31,7 @@ pub(crate) struct Renderer {
     /// Each is made when it is first needed.
     pipelines: HashMap<Shading, wgpu::RenderPipeline>,
     atlas: Atlas,
+    smooth: wgpu::Sampler,
     maps: HashMap<Name, MapCache>,
     /// Goes up whenever `maps` is emptied.
     evictions: u64,
@@ -61,6 +63,11 @@ impl Renderer {
             module: device.create_shader_module(wgpu::include_wgsl!("scene.wgsl")),
             pipelines: HashMap::new(),
             atlas: Atlas::new(device),
+            smooth: device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            }),
             maps: HashMap::new(),
             evictions: 0,
         }
@@ -85,7 +92,7 @@ impl Renderer {
             .maps
             .entry(scene.map_name.clone())
             .or_insert_with(|| MapCache::new(&self.device, scene.content, scene.map));
-        map.update(&self.device, &self.queue, scene.content, scene.map);
+        map.update(&self.device, scene.content, scene.map);
 
         let mut has_made_room = false;
         let placements: Vec<Placement> = loop {
@@ -111,6 +118,9 @@ impl Renderer {
             &placements,
             vec2(width as f32, height as f32),
         );
+        drawn
+            .iter()
+            .for_each(|drawn| map.upload(&self.device, &self.queue, scene.map, drawn));
         let shown = Some((
             scene.map_name.clone(),
             [map.revision, self.atlas.generation, self.evictions],
@@ -146,27 +156,44 @@ impl Renderer {
         for run in drawn.chunk_by(|a, b| a.layer.is_none() && b.layer.is_none()) {
             let Drawn {
                 shading,
-                layer,
                 rectangles,
                 ..
             } = run[0];
             let pipeline = self
                 .pipelines
-                .entry(shading)
-                .or_insert_with(|| pipeline(&self.device, &self.module, self.format, shading));
-            let atlas = (shading != Shading::MeanColors).then_some(&self.atlas.view);
-            let views = [
-                atlas,
-                layer.map(|_| &map.legend.view),
-                layer.map(|layer| &map.layers[layer].view),
-            ];
-            let entry = |(binding, view): (u32, Option<_>)| {
-                Some(wgpu::BindGroupEntry {
-                    binding,
-                    resource: wgpu::BindingResource::TextureView(view?),
+                .entry(if let Shading::Overview { .. } = shading {
+                    Shading::Overview { level: 0 }
+                } else {
+                    shading
                 })
+                .or_insert_with(|| pipeline(&self.device, &self.module, self.format, shading));
+            let texture = wgpu::BindingResource::TextureView;
+            let (atlas, legend, cells) = (
+                Some(texture(&self.atlas.view)),
+                Some(texture(&map.legend.view)),
+                map.view_of(&run[0]).map(texture),
+            );
+            let resources = match shading {
+                Shading::Sprite { .. } => [atlas, None, None, None, None],
+                Shading::Cells { .. } => [atlas, legend, cells, None, None],
+                Shading::MeanColors => [None, legend, cells, None, None],
+                Shading::Overview { .. } => [
+                    None,
+                    None,
+                    None,
+                    cells,
+                    Some(wgpu::BindingResource::Sampler(&self.smooth)),
+                ],
             };
-            let entries: Vec<_> = (0..).zip(views).filter_map(entry).collect();
+            let entries: Vec<_> = (0..)
+                .zip(resources)
+                .filter_map(|(binding, resource)| {
+                    Some(wgpu::BindGroupEntry {
+                        binding,
+                        resource: resource?,
+                    })
+                })
+                .collect();
             let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &pipeline.get_bind_group_layout(0),
@@ -198,6 +225,7 @@ fn pipeline(
         Shading::Sprite { is_exact: true } | Shading::Cells { is_exact: true } => "exact_color",
         Shading::Sprite { .. } | Shading::Cells { .. } => "even_color",
         Shading::MeanColors => "mean_color",
+        Shading::Overview { .. } => "overview_color",
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -6,6 +6,7 @@ use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::atlas::Placement;
 use super::map_cache::Legend;
+use super::overview::Overview;
 use super::scene::{Camera, Scene, Sprite, rect_from_area};
 
 /// How much of its opacity a layer keeps outside the spotlight.
@@ -23,7 +24,7 @@ pub(super) struct Quad {
     /// The pixel at the top left of the target, counted from the image's corner or the first cell's; and how many
     /// such pixels one of the target's spans, across and down.
     source: [f32; 4],
-    /// A sprite's placement; or a layer's tile size, band, first cell (`x | y << 16`) and count of columns.
+    /// A sprite's placement; or a layer's tile size, band or level, first cell (`x | y << 16`) and count of columns.
     what: [u32; 4],
     view: [f32; 2],
     opacity: f32,
@@ -43,14 +44,15 @@ pub(super) enum Shading {
     Sprite { is_exact: bool },
     Cells { is_exact: bool },
     MeanColors,
+    Overview { level: u32 },
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Drawn {
     pub(super) quad: Quad,
     pub(super) shading: Shading,
-    /// Unless it is a sprite.
-    pub(super) layer: Option<usize>,
+    /// Unless it is a sprite: with its cells that are in view.
+    pub(super) layer: Option<(usize, Area)>,
     /// How many rectangles the vertex shader makes of it.
     pub(super) rectangles: u32,
 }
@@ -87,6 +89,7 @@ pub(super) fn quads(
 
     let tile_size = scene.content.tile_size(scene.map);
     let is_far = camera.zoom < 1.0 && camera.zoom * (tile_size as f32) < SMALLEST_DETAILED_CELL;
+    let level = Overview::level_for(camera.zoom * tile_size as f32);
     // An image that is larger than its cell reaches over the cells above it and to its right.
     let reach = legend.longest_side.div_ceil(tile_size) as i32 - 1;
     // Sorted by ZIndex, then with layers before sprites, then by a sprite's feet.
@@ -109,16 +112,22 @@ pub(super) fn quads(
             in_view.intersection(scene.map.size().area()),
             rect_from_area(scene.map.size().area(), tile_size).translate(shift),
         );
-        let (shading, rectangles) = if is_far {
+        let (shading, rectangles) = if let Some(level) = level {
+            (Shading::Overview { level }, 1)
+        } else if is_far {
             (Shading::MeanColors, 1)
         } else {
             (Shading::Cells { is_exact }, cells.size.count() as u32)
         };
         let bands = std::iter::once(layer.z_index()).chain(legend.z_indices.iter().copied());
-        for (band, z_index) in (0..).zip(bands) {
+        // From that far, a tile with a ZIndex of its own is drawn with its layer.
+        for (band, z_index) in (0..)
+            .zip(bands)
+            .take(if level.is_some() { 1 } else { usize::MAX })
+        {
             let what = [
                 tile_size,
-                band,
+                level.unwrap_or(band),
                 (cells.origin.x | cells.origin.y << 16) as u32,
                 cells.size.width,
             ];
@@ -135,7 +144,7 @@ pub(super) fn quads(
                     Drawn {
                         quad,
                         shading,
-                        layer: Some(index),
+                        layer: Some((index, cells)),
                         rectangles,
                     },
                 )

@@ -7,6 +7,9 @@
 @group(0) @binding(1) var legend: texture_2d<u32>;
 // A legend position counted from 1, above three bits for the vertical, horizontal and diagonal flips.
 @group(0) @binding(2) var cells: texture_2d<u32>;
+// The mean colours of squares of cells.
+@group(0) @binding(3) var overview: texture_2d<f32>;
+@group(0) @binding(4) var between_texels: sampler;
 
 const LEGEND_WIDTH = 256u;
 
@@ -93,4 +96,12 @@ fn mean_color(in: Fragment) -> @location(0) vec4f {
     let at = (in.source.xy + in.position.xy * in.source.zw) / f32(in.what.x);
     let cell = clamp(halves(in.what.z) + vec2i(floor(at)), vec2(0), vec2i(textureDimensions(cells)) - 1);
     return unpack4x8unorm(placement(textureLoad(cells, cell, 0).r, in.what.y).w) * in.look.x;
+}
+
+// For cells that are smaller than a pixel.
+@fragment
+fn overview_color(in: Fragment) -> @location(0) vec4f {
+    let cell = vec2f(halves(in.what.z)) + (in.source.xy + in.position.xy * in.source.zw) / f32(in.what.x);
+    let covered = vec2f(textureDimensions(overview) << vec2(in.what.y));
+    return textureSampleLevel(overview, between_texels, cell / covered, 0.0) * in.look.x;
 }

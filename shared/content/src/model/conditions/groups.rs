@@ -36,6 +36,8 @@ pub mod movement {
             WANDER_TICKS: i32 = "Wander Ticks", Kind::integer(70, 1, 3600), "The mean time between a wanderer's steps.", unit "ticks";
             WANDER_RADIUS: i32 = "Wander Radius", Kind::integer(3, 0, 4096), "How far a wanderer strays from where it started.", unit "cells";
             DETOUR: i32 = "Detour", Kind::integer(6, 0, 64), "How far out of its way a chaser or a patrol goes round an obstacle.", unit "cells";
+            SWARM: i32 = "Swarm", Kind::integer(32, 0, 100_000), "With more chasers than this on a map, they press straight at the leader and look for no way round.", unit "actors";
+            ROOM_RADIUS: i32 = "Room Radius", Kind::integer(6, 0, 64), "How far a free cell is looked for, when an actor is put where there is no room.", unit "cells";
             PATIENCE: i32 = "Patience", Kind::integer(180, 0, 3600), "How long an auto-walk waits for a moving actor to clear the only way.", unit "ticks";
             GRACE_TICKS: i32 = "Grace Ticks", Kind::integer(150, 0, 3600), "How long enemies stand still after the party has fled from them.", unit "ticks";
         }

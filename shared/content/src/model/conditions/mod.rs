@@ -83,7 +83,7 @@ impl Conditions {
         GROUPS.iter().map(|group| group[0].group).zip(&self.groups)
     }
 
-    pub fn group_mut(&mut self, name: &str) -> Option<&mut Properties> {
+    pub(crate) fn group_mut(&mut self, name: &str) -> Option<&mut Properties> {
         self.groups
             .get_mut(GROUPS.iter().position(|group| group[0].group == name)?)
     }

@@ -1,0 +1,144 @@
+//! An action's fields, worked out in a running game.
+
+use super::Owner;
+use super::scene::Speech;
+use crate::evaluate::NO_SELF;
+use crate::world::MapIndex;
+use crate::{ActorId, Game};
+use dungeon_content::expression::Datum;
+use dungeon_content::property::Key;
+use dungeon_content::rules::{Block, Field, LEADER, NOBODY, SELF, Spot, field};
+use dungeon_content::{Amount, Area};
+
+/// An action, and whose rule it is part of.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) block: &'a Block,
+    pub(super) owner: Owner,
+}
+
+impl Step<'_> {
+    pub(super) fn name(&self, field: &Field) -> &str {
+        self.block.name(field).map_or(field.default, String::as_str)
+    }
+
+    pub(super) fn actor(&self, game: &Game, field: &Field) -> Result<ActorId, String> {
+        self.actor_named(game, self.name(field))
+    }
+
+    pub(super) fn actor_named(&self, game: &Game, name: &str) -> Result<ActorId, String> {
+        match name {
+            SELF => self.owner.actor().ok_or_else(|| NO_SELF.to_owned()),
+            LEADER => Ok(game.leader()),
+            _ => game
+                .actor_named(name)
+                .ok_or_else(|| format!("there is no actor named \"{name}\"")),
+        }
+    }
+
+    pub(super) fn text(&self, game: &Game, field: &Field) -> Result<String, String> {
+        self.block.line(field).map_or(Ok(String::new()), |line| {
+            game.scope(self.owner.actor()).text(line)
+        })
+    }
+
+    /// 1 if the field is left out.
+    pub(super) fn value(&self, game: &Game, field: &Field) -> Result<Datum, String> {
+        self.block
+            .expression(field)
+            .map_or(Ok(true.into()), |value| {
+                game.scope(self.owner.actor()).evaluate(value)
+            })
+    }
+
+    pub(super) fn amount(&self, game: &Game, field: &Field) -> Result<Amount, String> {
+        match self.value(game, field)? {
+            Datum::Number(number) => Amount::try_from(number).map_err(|error| error.to_string()),
+            text => Err(format!("{text} is not an amount")),
+        }
+    }
+
+    pub(super) fn ticks(&self, game: &Game, default: &Key<i32>) -> u32 {
+        self.block
+            .ticks(&field::TICKS)
+            .copied()
+            .unwrap_or_else(|| game.count(default))
+    }
+
+    /// Without one, where the rule's actor or tile is, or else the leader. An actor that is gone stands for the cell
+    /// where it last was.
+    pub(super) fn spot(&self, game: &Game, field: &Field) -> Result<(MapIndex, Area), String> {
+        let of = |actor| {
+            (
+                game.actor(actor).map.unwrap_or(game.state.map),
+                game.area(actor),
+            )
+        };
+        let (map, area) = match (self.block.spot(field), self.owner) {
+            (Some(Spot::Cell(None, at)), _) => (game.state.map, Area::between(*at, *at)),
+            (Some(Spot::Cell(Some(map), at)), _) => (
+                game.world
+                    .map_named(map)
+                    .ok_or_else(|| format!("there is no map named \"{map}\""))?,
+                Area::between(*at, *at),
+            ),
+            (Some(Spot::Actor(name)), Owner::Tile(map, _, at)) if name == SELF => {
+                (map, Area::between(at, at))
+            }
+            (Some(Spot::Actor(name)), _) => match self.actor_named(game, name)? {
+                actor if game.actor(actor).map.is_some() || game.actor(actor).is_removed => {
+                    of(actor)
+                }
+                _ => return Err(format!("{name} stands on no map")),
+            },
+            (None, Owner::Tile(map, _, at)) => (map, Area::between(at, at)),
+            (None, owner) => of(owner.actor().unwrap_or(game.leader())),
+        };
+        let terrain = game.world.terrain(map);
+        match terrain.map.size().contains(area.origin) {
+            true => Ok((map, area)),
+            false => Err(format!("{} is outside {}", area.origin, terrain.name)),
+        }
+    }
+
+    /// For what the player is to watch.
+    pub(super) fn spot_here(&self, game: &Game, field: &Field) -> Result<Area, String> {
+        let (map, area) = self.spot(game, field)?;
+        (map == game.state.map).then_some(area).ok_or_else(|| {
+            format!(
+                "that is on {}, and the party is not",
+                game.world.terrain(map).name
+            )
+        })
+    }
+
+    pub(super) fn speech(&self, game: &Game, text: &Field) -> Result<Speech, String> {
+        let name = self.name(&field::SPEAKER);
+        let actor = self.actor_named(game, name).ok().filter(|_| name != NOBODY);
+        let own = actor.map(|actor| {
+            let (portrait, view) = (&game.role(actor).portrait, game.view(actor));
+            if portrait.is_empty() && !view.is_hidden {
+                view.animation
+            } else {
+                portrait
+            }
+        });
+        // A hidden trigger has no name for players, unless it is given as the Speaker.
+        let is_unnamed = actor.is_some_and(|actor| name == SELF && game.role(actor).is_hidden);
+        let speaker = match actor {
+            Some(actor) if !is_unnamed => &game.role(actor).name,
+            _ if [SELF, NOBODY].contains(&name) => "",
+            _ => name,
+        };
+        Ok(Speech {
+            speaker: speaker.to_owned(),
+            text: self.text(game, text)?,
+            portrait: self
+                .block
+                .animation(&field::PORTRAIT)
+                .or(own)
+                .cloned()
+                .unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! A layer from so far away that several cells share a pixel. Each texel is the mean of a square of cells, so nothing
+//! shimmers as the view moves.
+
+use dungeon_content::{Area, Grid, Position, Size, Surface};
+
+use super::{sampled_texture, write_texels};
+
+pub(super) struct Overview {
+    /// A texel is `1 << level` cells wide, and no wider than a chunk.
+    level: u32,
+    summed: Grid,
+    size: Size,
+    texels: Vec<u32>,
+    pub(super) view: wgpu::TextureView,
+}
+
+impl Overview {
+    /// The level at which a texel has a pixel or more, where a cell has less than one.
+    pub(super) fn level_for(cell_pixels: f32) -> Option<u32> {
+        (cell_pixels < 1.0)
+            .then(|| ((1.0 / cell_pixels).log2().ceil() as u32).clamp(1, Grid::CHUNK_SIDE.ilog2()))
+    }
+
+    pub(super) fn new(device: &wgpu::Device, cells: Size, level: u32) -> Self {
+        let size = Size::new(
+            cells.width.div_ceil(1 << level),
+            cells.height.div_ceil(1 << level),
+        );
+        let view = sampled_texture(
+            device,
+            wgpu::TextureFormat::Rgba8Unorm,
+            [size.width, size.height, 1],
+        )
+        .create_view(&Default::default());
+        Self {
+            level,
+            summed: Grid::new(cells),
+            size,
+            texels: vec![0; size.count() as usize],
+            view,
+        }
+    }
+
+    /// `colors` are the legend's mean colours, after one for no tile. Says whether anything changed.
+    pub(super) fn catch_up(
+        &mut self,
+        queue: &wgpu::Queue,
+        cells: &Grid,
+        within: Area,
+        colors: &[u32],
+    ) -> bool {
+        let (level, side, stride) = (self.level, 1_usize << self.level, self.size.width as usize);
+        // A channel in each 16 bits, which hold the sum of a row of a chunk.
+        let spread = |color: &u32| {
+            color
+                .to_le_bytes()
+                .iter()
+                .rev()
+                .fold(0, |spread, channel| spread << 16 | u64::from(*channel))
+        };
+        let (mut spreads, mut changed, mut last) =
+            (Vec::new(), Area::default(), None::<(usize, Area)>);
+        self.summed.catch_up(cells, within, |area, cells| {
+            spreads.extend(colors[spreads.len()..].iter().map(spread));
+            let part = Area::between(Position::new(area.origin.x >> level, area.origin.y >> level), Position::new(area.last().x >> level, area.last().y >> level));
+            let start = |part: Area, row: usize| (part.origin.y as usize + row) * stride + part.origin.x as usize;
+            changed = changed.union(part);
+            // After a fill, many chunks are one.
+            if let Some((_, same)) = last.filter(|(address, same)| *address == cells.as_ptr().addr() && same.size == part.size && area.size.count() == cells.len() as u64) {
+                return (0..part.size.height as usize).for_each(|row| self.texels.copy_within(start(same, row)..start(same, row) + part.size.width as usize, start(part, row)));
+            }
+            last = Some((cells.as_ptr().addr(), part));
+            let (width, height) = (area.size.width as usize, area.size.height as usize);
+            for (row, band) in cells[..height * Grid::CHUNK_SIDE].chunks(side * Grid::CHUNK_SIDE).enumerate() {
+                let mut columns = [0_u64; Grid::CHUNK_SIDE];
+                for line in band.chunks_exact(Grid::CHUNK_SIDE) {
+                    columns.iter_mut().zip(line).for_each(|(sum, cell)| *sum += spreads.get(cell.bits() as usize >> 3).unwrap_or(&0));
+                }
+                for (texel, columns) in self.texels[start(part, row)..].iter_mut().zip(columns[..width].chunks(side)) {
+                    // Two channels in each half, with room for a whole chunk's sum.
+                    const LOW: u64 = 0x0000_FFFF_0000_FFFF;
+                    let (even, odd) = columns.iter().fold((0, 0), |(even, odd), sum| (even + (sum & LOW), odd + (sum >> 16 & LOW)));
+                    let count = (columns.len() * band.len() / Grid::CHUNK_SIDE) as u32;
+                    let mean = |sum: u64| if count.is_power_of_two() { sum as u32 >> count.ilog2() } else { sum as u32 / count } as u8;
+                    *texel = u32::from_le_bytes([mean(even), mean(odd), mean(even >> 32), mean(odd >> 32)]);
+                }
+            }
+        });
+        if !changed.is_empty() {
+            let (x, y) = (changed.origin.x as usize, changed.origin.y as usize);
+            let rows = &self.texels[y * stride + x
+                ..changed.last().y as usize * stride + changed.last().x as usize + 1];
+            write_texels(
+                queue,
+                self.view.texture(),
+                [x as u32, y as u32, 0],
+                [changed.size.width, changed.size.height],
+                bytemuck::cast_slice(rows),
+                self.size.width * 4,
+            );
+        }
+        !changed.is_empty()
+    }
+
+    pub(super) fn cells(&self) -> Size {
+        self.summed.size()
+    }
+}

@@ -1,0 +1,71 @@
+//! The benchmarks of `./dev bench`. Every input is made from a seed, and Tiled's programs run on the same maps.
+
+mod editor;
+mod files;
+mod inputs;
+mod simulation;
+mod window;
+
+use std::time::{Duration, Instant};
+
+/// The first reports the peak memory of this process, so nothing may come before it.
+const ALL: [(&str, fn()); 11] = [
+    ("rewind", simulation::rewind),
+    ("playtest", simulation::playtest),
+    ("crowd", simulation::crowd),
+    ("solver", simulation::solver),
+    ("copy", files::copy),
+    ("render", files::render),
+    ("paint", editor::paint),
+    ("lists", editor::lists),
+    ("huge", editor::huge),
+    ("stalls", editor::stalls),
+    ("idle", editor::idle),
+];
+
+fn main() -> std::process::ExitCode {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    if let Some(unknown) = wanted
+        .iter()
+        .find(|name| ALL.iter().all(|(known, _)| known != name))
+    {
+        eprintln!(
+            "There is no benchmark named {unknown}. There are: {}",
+            ALL.map(|(name, _)| name).join(", ")
+        );
+        return 2.into();
+    }
+    println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
+    ALL.iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+        .for_each(|(_, run)| run());
+    std::process::ExitCode::SUCCESS
+}
+
+fn report(work: &str, measured: String, target: &str, is_met: bool) {
+    println!(
+        "| {work} | {measured} | {target} | {} |",
+        if is_met { "yes" } else { "no" }
+    );
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
+/// In milliseconds.
+fn timed<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    std::hint::black_box(work());
+    milliseconds(start.elapsed())
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn longest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(0.0, f64::max)
+}

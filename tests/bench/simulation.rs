@@ -1,0 +1,129 @@
+//! The game with no window.
+
+use dungeon_content::{Direction, Stored};
+use dungeon_sim::{Action, Game, Input, Mode, Script, TICKS_PER_SECOND, Timeline, Verdict, solve};
+use dungeon_slots::Sample;
+use dungeon_tests::{Dice, branching_dungeon, text_of};
+use serde_json::json;
+
+use crate::{inputs, longest, median, report, timed};
+
+fn catacombs() -> Stored {
+    Stored::read(Sample::STARTER.files()).expect("it is a game")
+}
+
+pub(crate) fn rewind() {
+    let (mut timeline, mut dice) = (
+        Timeline::new(Game::new(catacombs().content(), 0).expect("it starts")),
+        Dice::new(1),
+    );
+    let (length, mut in_world) = (30 * 60 * u64::from(TICKS_PER_SECOND), 0);
+    for _ in 0..length {
+        let way = Action::Move(dice.one_of(&Direction::ALL));
+        let inputs = match (timeline.game().mode(), dice.below(12)) {
+            (Mode::World, 0) => vec![Input::Press(way), Input::Release(way)],
+            (Mode::Shop, 0) => vec![Input::Press(Action::Cancel)],
+            (_, 0) => vec![Input::Press(Action::Confirm)],
+            _ => Vec::new(),
+        };
+        timeline.tick(&inputs);
+        in_world += u64::from(timeline.game().mode() == Mode::World);
+    }
+    assert!(
+        in_world > length / 2,
+        "the run should be of play, not of a menu"
+    );
+    let time = longest(
+        (0..500)
+            .map(|_| dice.below(length as usize) as u64)
+            .map(|moment| timed(|| timeline.seek(moment))),
+    );
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status
+        .split_once("VmHWM:")
+        .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok())
+        .unwrap_or(f64::NAN)
+        / 1024.0;
+    report(
+        "Rewind a 30-minute run",
+        format!("{time:.1} ms at worst of 500, in {peak:.0} MiB"),
+        "under 50 ms and 200 MiB",
+        time < 50.0 && peak < 200.0,
+    );
+}
+
+pub(crate) fn playtest() {
+    let game = catacombs();
+    let script: Script = text_of(game.files(), "playtests/win.play")
+        .parse()
+        .expect("it is a script");
+    let play = || script.play(game.content()).expect("it passes").ticks();
+    let speed =
+        play() as f64 * 1000.0 / f64::from(TICKS_PER_SECOND) / median((0..21).map(|_| timed(play)));
+    report(
+        "Catacombs' winning playtest",
+        format!("{speed:.0}× real time"),
+        "2,000×",
+        speed >= 2000.0,
+    );
+}
+
+/// The mean of ten seconds of ticks. Every chaser sees the leader, who walks about.
+fn tick_among(count: usize) -> f64 {
+    let properties = |index: usize| {
+        if index % 10 == 3 {
+            json!({"Movement": "chase", "Sight": 4096, "Blocking": true})
+        } else {
+            json!({"Movement": "wander", "Blocking": true})
+        }
+    };
+    let stored = inputs::random_game(256, vec![inputs::actors(256, count, properties)]);
+    let run = |_| {
+        let (mut game, mut dice) = (
+            Game::new(stored.content(), 0).expect("it starts"),
+            Dice::new(2),
+        );
+        let mut tick = |tick: u32| {
+            let way = Action::Move(dice.one_of(&Direction::ALL));
+            game.tick(
+                &[Input::Press(way), Input::Release(way)]
+                    [..if tick.is_multiple_of(12) { 2 } else { 0 }],
+            );
+        };
+        let time = timed(|| (0..600).for_each(&mut tick)) / 600.0;
+        assert_eq!(game.mode(), Mode::World);
+        time
+    };
+    median((0..5).map(run))
+}
+
+pub(crate) fn crowd() {
+    let (few, many) = (tick_among(1000), tick_among(10_000));
+    report(
+        "One tick with 10,000 moving actors, a tenth chasing",
+        format!("{many:.2} ms, {:.1}× the tick with 1,000", many / few),
+        "under 2 ms, at most 12×",
+        many < 2.0 && many <= 12.0 * few,
+    );
+}
+
+pub(crate) fn solver() {
+    let settle = |seed| {
+        let game = branching_dungeon(seed).game();
+        timed(|| {
+            let solution = solve(game.content(), &mut |_| true).expect("it starts");
+            assert!(
+                solution.verdict != Verdict::Unknown && solution.dead_ends_complete,
+                "{:?}",
+                solution.reasons
+            );
+        })
+    };
+    let time = longest((1..=10).map(settle));
+    report(
+        "Solve 100 rooms with 26 keys and 28 doors",
+        format!("{time:.0} ms at worst of 10 dungeons"),
+        "under 1 s",
+        time < 1000.0,
+    );
+}

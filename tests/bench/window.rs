@@ -1,0 +1,208 @@
+//! The real editor at 1280×720, drawn into a texture, with a clock on each frame. The tests' harness would add the cost
+//! of describing every widget to a screen reader.
+
+use std::time::{Duration, Instant};
+
+use dungeon_content::Stored;
+use dungeon_editor::{Editor, Launch};
+use dungeon_slots::{Connection, Location};
+use dungeon_tests::{Sandbox, name};
+use eframe::App;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
+use egui_wgpu::{RenderState, wgpu};
+
+use crate::milliseconds;
+
+const SIZE: [u32; 2] = [1280, 720];
+
+pub(crate) struct Window {
+    pub(crate) editor: Editor,
+    pub(crate) context: egui::Context,
+    /// Whether the last frame asked for another, at any time.
+    pub(crate) wants_repaint: bool,
+    state: RenderState,
+    screen: wgpu::TextureView,
+    start: Instant,
+    pub(crate) sandbox: Sandbox,
+}
+
+/// In milliseconds.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    /// The UI thread's processor time, until the frame is triangles.
+    pub(crate) own: f64,
+    /// The same by the clock on the wall, so that waiting counts.
+    pub(crate) stall: f64,
+    /// Until the adapter has drawn it.
+    pub(crate) all: f64,
+}
+
+impl Window {
+    /// As `joy`, with `game` in a slot.
+    pub(crate) fn editing(game: Stored) -> Self {
+        let (sandbox, slot, mut connection) = (
+            Sandbox::default(),
+            Location::Slot(name("draft")),
+            Connection::default(),
+        );
+        sandbox.put(&slot, "joy", game.files());
+        drop(game);
+        (connection.home, connection.user) = (Some(sandbox.path("home")), Some(name("joy")));
+        let (context, state) = (
+            egui::Context::default(),
+            egui_kittest::wgpu::create_render_state(
+                egui_kittest::wgpu::default_wgpu_setup(),
+                egui_wgpu::RendererOptions {
+                    dithering: false,
+                    ..Default::default()
+                },
+            ),
+        );
+        let mut creation = eframe::CreationContext::_new_kittest(context.clone());
+        creation.wgpu_render_state = Some(state.clone());
+        let screen = state.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d {
+                width: SIZE[0],
+                height: SIZE[1],
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: state.target_format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        let editor = Editor::new(
+            &creation,
+            Launch::prepare(&connection, Some(slot)).expect("the slot opens"),
+        )
+        .expect("there is an adapter");
+        let mut window = Self {
+            editor,
+            context,
+            wants_repaint: true,
+            state,
+            screen: screen.create_view(&Default::default()),
+            start: Instant::now(),
+            sandbox,
+        };
+        window.settle();
+        window
+    }
+
+    pub(crate) fn frame(&mut self, events: Vec<Event>) -> Cost {
+        let screen_rect = Some(Rect::from_min_size(
+            Pos2::ZERO,
+            vec2(SIZE[0] as f32, SIZE[1] as f32),
+        ));
+        let input = egui::RawInput {
+            screen_rect,
+            events,
+            time: Some(self.start.elapsed().as_secs_f64()),
+            focused: true,
+            ..Default::default()
+        };
+        let (start, clock) = (Instant::now(), cpu_time::ThreadTime::now());
+        let mut output = self.context.run_ui(input, |ui| {
+            self.editor.ui(ui, &mut eframe::Frame::_new_kittest())
+        });
+        let shapes = self
+            .context
+            .tessellate(std::mem::take(&mut output.shapes), 1.0);
+        let (own, stall) = (milliseconds(clock.elapsed()), milliseconds(start.elapsed()));
+        self.wants_repaint = output
+            .viewport_output
+            .values()
+            .any(|viewport| viewport.repaint_delay != Duration::MAX);
+
+        let (RenderState { device, queue, .. }, mut renderer) =
+            (&self.state, self.state.renderer.write());
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas
+                .iter()
+                .for_each(|delta| renderer.update_texture(device, queue, id, delta));
+        }
+        output.textures_delta.clear();
+        let (screen, mut encoder) = (
+            egui_wgpu::ScreenDescriptor {
+                size_in_pixels: SIZE,
+                pixels_per_point: 1.0,
+            },
+            device.create_command_encoder(&Default::default()),
+        );
+        renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &self.screen,
+            resolve_target: None,
+            ops: Default::default(),
+            depth_slice: None,
+        };
+        let mut pass = encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(attachment)],
+                ..Default::default()
+            })
+            .forget_lifetime();
+        renderer.render(&mut pass, &shapes, &screen);
+        drop(pass);
+        queue.submit([encoder.finish()]);
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .expect("the adapter works");
+        Cost {
+            own,
+            stall,
+            all: milliseconds(start.elapsed()),
+        }
+    }
+
+    /// Every frame until nothing is being worked on, and a few more.
+    pub(crate) fn settle(&mut self) -> Vec<Cost> {
+        let (mut costs, mut quiet) = (Vec::new(), 0);
+        while quiet < 4 {
+            costs.push(self.frame(Vec::new()));
+            quiet = if self.editor.is_working() {
+                0
+            } else {
+                quiet + 1
+            };
+        }
+        costs
+    }
+
+    pub(crate) fn key(&mut self, modifiers: Modifiers, key: Key) -> Cost {
+        self.frame(
+            [true, false]
+                .map(|pressed| Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed,
+                    repeat: false,
+                    modifiers,
+                })
+                .into(),
+        )
+    }
+
+    pub(crate) fn button(&mut self, pos: Pos2, pressed: bool) -> Cost {
+        self.frame(vec![
+            Event::PointerMoved(pos),
+            Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            },
+        ])
+    }
+
+    /// Types into the palette, and leaves Enter to the caller.
+    pub(crate) fn find(&mut self, text: &str) {
+        self.key(Modifiers::COMMAND, Key::K);
+        self.settle();
+        self.frame(vec![Event::Text(text.to_owned())]);
+        self.settle();
+    }
+}
