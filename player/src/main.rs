@@ -15,6 +15,7 @@ use eframe::egui;
 /// Arrows, WASD or a click walk. Enter or Space interacts. Tab shows the party. Esc pauses.
 #[derive(Parser)]
 #[command(
+    name = "dungeon-player",
     version,
     after_help = "Examples:\n  dungeon-player\n  dungeon-player slot:draft\n  dungeon-player path/to/game\n  dungeon-player https://games.example.com/public/alpha"
 )]
@@ -42,7 +43,7 @@ impl eframe::App for Player {
 }
 
 fn main() -> ExitCode {
-    match play(Arguments::parse()) {
+    match play(dungeon_slots::parse_arguments()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("dungeon-player: {error:#}");
@@ -88,6 +89,11 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
         .unwrap_or_else(|| "Dungeon".to_owned());
     let viewport = egui::ViewportBuilder::default()
         .with_title(title)
+        .with_app_id("dungeon-player")
+        .with_icon(
+            eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/dungeon.png"))
+                .unwrap_or_default(),
+        )
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([320.0, 240.0]);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {

@@ -4,6 +4,7 @@
 //! A [`Store`] is one user's view of a home, on this disk or on a server. A [`Location`] names any game. Every write
 //! is all or nothing, and every write to a home is a [`Version`].
 
+mod completions;
 mod connection;
 mod edits;
 mod error;
@@ -22,6 +23,7 @@ mod server;
 mod store;
 mod wire;
 
+pub use completions::parse_arguments;
 pub use connection::Connection;
 pub use edits::{Edits, Side};
 pub use error::StoreError;

@@ -484,3 +484,18 @@ fn empty_cells_titles_and_separators_never_shift_what_a_file_means() {
         );
     }
 }
+
+#[test]
+fn a_track_with_two_files_and_a_name_that_windows_refuses_are_warned_of() {
+    let problems = crate::problems(&two_rooms_with(&[
+        ("sounds/a.mp3", ""),
+        ("sounds/A.ogg", ""),
+        ("notes/why?.txt", ""),
+    ]))
+    .join("\n");
+    assert!(
+        problems.contains("sounds/A.ogg: warning: another file is the track A too")
+            && problems.contains("notes/why?.txt: warning: Windows cannot"),
+        "{problems}"
+    );
+}

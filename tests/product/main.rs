@@ -2,6 +2,7 @@
 
 mod battle;
 mod command_line;
+mod commands_shown;
 mod diff;
 mod editing;
 mod editor;

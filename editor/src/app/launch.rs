@@ -159,6 +159,10 @@ impl Account {
 pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("dungeon")
+        .with_icon(
+            eframe::icon_data::from_png_bytes(include_bytes!("../../../packaging/dungeon.png"))
+                .unwrap_or_default(),
+        )
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([960.0, 540.0]);
     let options = eframe::NativeOptions {

@@ -28,7 +28,8 @@ impl PathInput {
     pub(super) fn path(&self) -> Option<PathBuf> {
         let typed = self.field.text.trim().trim_matches(['"', '\'']);
         let in_home = typed
-            .strip_prefix("~/")
+            .strip_prefix('~')
+            .and_then(|rest| rest.strip_prefix(std::path::is_separator))
             .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         in_home.or_else(|| (!typed.is_empty()).then(|| typed.into()))
     }

@@ -214,7 +214,7 @@ impl PlayFrom {
             list_ui(ui, &mut setup.gifts, |ui, (item, amount)| {
                 (
                     amount_ui(ui, &format!("Amount of {item}"), amount),
-                    ui.label(&*item),
+                    crate::widgets::ability_ui(ui, bench.textures, bench.content, item, item),
                     item.clone(),
                 )
                     .2

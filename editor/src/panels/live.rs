@@ -2,6 +2,7 @@
 
 use dungeon_content::{Position, Subject, same_name};
 use dungeon_sim::{ActorId, Game};
+use dungeon_stage::Textures;
 use egui::{Align, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
 use egui_material_icons::icons::{
     ICON_BLOCK, ICON_CHECK_CIRCLE, ICON_CLOSE, ICON_EDIT, ICON_HELP, ICON_RADIO_BUTTON_UNCHECKED,
@@ -77,7 +78,9 @@ impl LiveValues {
             ui.spacing_mut().interact_size.y = 4.5 * GRID;
             let game = playing.stage.game();
             match &mut playing.asked {
-                Some((at, actor)) => cell_ui(ui, game, *at, actor, bench.requests),
+                Some((at, actor)) => {
+                    cell_ui(ui, game, *at, actor, (bench.requests, bench.textures))
+                }
                 None => _ = ui.weak("Choose Ask why above the game, and click anything in it."),
             }
             self.watches_ui(ui, game);
@@ -169,7 +172,7 @@ fn cell_ui(
     game: &Game,
     at: Position,
     chosen: &mut Option<String>,
-    requests: &mut Vec<Request>,
+    (requests, textures): (&mut Vec<Request>, &mut Textures),
 ) {
     let (report, tokens) = (game.inspect(at), tokens(ui));
     heading_ui(ui, &format!("Cell {at} of {}", game.map().0));
@@ -232,10 +235,16 @@ fn cell_ui(
         .as_deref()
         .and_then(|name| game.find_actor(name))
         .into_iter()
-        .for_each(|actor| actor_ui(ui, game, actor, requests));
+        .for_each(|actor| actor_ui(ui, game, actor, requests, textures));
 }
 
-fn actor_ui(ui: &mut Ui, game: &Game, actor: ActorId, requests: &mut Vec<Request>) {
+fn actor_ui(
+    ui: &mut Ui,
+    game: &Game,
+    actor: ActorId,
+    requests: &mut Vec<Request>,
+    textures: &mut Textures,
+) {
     let (name, tokens) = (game.name_of(actor), tokens(ui));
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -255,6 +264,24 @@ fn actor_ui(ui: &mut Ui, game: &Game, actor: ActorId, requests: &mut Vec<Request
             .chain(value.from.iter().map(|from| format!("from {from}")))
             .collect();
         pair_ui(ui, &value.name, |ui| {
+            let slots = game.view(actor).inventory;
+            if value.name == dungeon_content::property::actor::INVENTORY.name && !slots.is_empty() {
+                ui.vertical(|ui| {
+                    slots.iter().for_each(|slot| {
+                        _ = ui.horizontal(|ui| {
+                            crate::widgets::ability_ui(
+                                ui,
+                                textures,
+                                game.content(),
+                                &slot.name,
+                                &format!("{} ×{}", slot.name, slot.amount),
+                            )
+                        })
+                    });
+                    (!notes.is_empty()).then(|| ui.weak(notes.join(", ")));
+                });
+                return;
+            }
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(
                     if value.was.is_some() {

@@ -92,6 +92,39 @@ pub(crate) fn paint_animation(
     );
 }
 
+/// An ability's sprite, and then `text`.
+pub(crate) fn ability_ui(
+    ui: &mut Ui,
+    textures: &mut dungeon_stage::Textures,
+    content: &Content,
+    name: &str,
+    text: &str,
+) {
+    let (room, _) = ui.allocate_exact_size(Vec2::splat(4.0 * GRID), egui::Sense::hover());
+    let frames = content
+        .abilities()
+        .get(name)
+        .map(|ability| ability.frames());
+    let image = frames.and_then(|frames| {
+        content.image(frames.frame(if frames.frames().len() > 1 {
+            animation_frame(ui, content)
+        } else {
+            0
+        })?)
+    });
+    match image {
+        Some(image) => _ = paint_image(ui.painter(), textures, image, room),
+        None => {
+            _ = ui.painter().rect_filled(
+                room.shrink(2.0),
+                1.0,
+                tokens(ui).quiet.gamma_multiply(0.5),
+            )
+        }
+    }
+    ui.label(text);
+}
+
 /// A picture with its name below.
 pub(crate) struct GalleryCell<'a> {
     pub(crate) animation: &'a Animation,

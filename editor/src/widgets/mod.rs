@@ -8,7 +8,8 @@ mod list;
 mod toasts;
 
 pub(crate) use art::{
-    CELL_SIZE, GalleryCell, animation_frame, gallery_ui, paint_animation, paint_chequers,
+    CELL_SIZE, GalleryCell, ability_ui, animation_frame, gallery_ui, paint_animation,
+    paint_chequers,
 };
 pub(crate) use buttons::{icon_button, labelled_button, primary_button};
 pub(crate) use expression::is_pointed_at;

@@ -334,6 +334,14 @@ mod tests {
             (vec![], vec!["link/precious", "link"]),
             (vec!["a", "link/precious"], vec!["link"]),
         ] {
+            if cfg!(not(unix))
+                && written
+                    .iter()
+                    .chain(&removed)
+                    .any(|path: &&str| path.starts_with("link"))
+            {
+                continue;
+            }
             let outer = tempfile::tempdir().unwrap();
             let (game, precious) = (outer.path().join("game"), outer.path().join("precious"));
             fs::create_dir_all(game.join(STAGING)).unwrap();

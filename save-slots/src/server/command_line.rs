@@ -85,7 +85,7 @@ impl ServeArguments {
 
 /// Runs the `dungeon-server` program with the arguments of this process.
 pub fn run_server_command_line() -> ExitCode {
-    let Arguments { home, command } = Arguments::parse();
+    let Arguments { home, command } = crate::parse_arguments::<Arguments>();
     // An absolute path can be told from other text, and kept out of answers.
     let home = Home::new(home.map(|home| std::path::absolute(&home).unwrap_or(home)));
     let result = match command {

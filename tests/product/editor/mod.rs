@@ -5,6 +5,7 @@ mod exchange;
 mod finding;
 mod map_tools;
 mod maps;
+mod monkey;
 mod play;
 mod playtesting;
 mod publishing;
