@@ -287,7 +287,9 @@ impl MapCanvas {
             bench.shows(Overlay::HiddenActors),
         );
         let actors = actors.iter().filter(|actor| {
-            (shows_hidden || !actor.is_hidden) && !actor.area.intersection(near).is_empty()
+            (shows_hidden || !actor.is_hidden)
+                && !actor.area.intersection(near).is_empty()
+                && actor.shows_at(projection.camera, projection.cell_side)
         });
 
         let mut scene = Scene::new(content, &facts.map, map, projection.camera);
@@ -298,14 +300,15 @@ impl MapCanvas {
         {
             scene.frame = animation_frame(painter.ctx(), content);
         }
-        let sprite = |actor: &PlacedActor| {
-            let sprite = actor.sprite(content, projection.cell_side, scene.frame)?;
+        let frame = scene.frame;
+        let sprites = actors.filter_map(|actor| {
+            let opacity = if actor.is_hidden { GHOST_OPACITY } else { 1.0 };
             Some(Sprite {
-                opacity: if actor.is_hidden { GHOST_OPACITY } else { 1.0 },
-                ..sprite
+                opacity,
+                ..actor.sprite(projection.cell_side, frame)?
             })
-        };
-        scene.sprites = actors.filter_map(sprite).collect();
+        });
+        scene.sprites = sprites.collect();
         scene.spotlight = bench
             .shows(Overlay::DimmedLayers)
             .then_some(bench.selection.layer);
@@ -417,9 +420,12 @@ fn paint_overlays(
             Overlay::Grid => overlays::paint_grid(painter, projection),
             Overlay::Blocking => overlays::paint_blocking(painter, projection, map, facts),
             Overlay::MusicRanges => overlays::paint_music(painter, projection, map, facts),
-            Overlay::Paths => facts.cast().for_each(|(actor, role)| {
-                overlays::paint_path(painter, projection, actor.area.origin, &role.path)
-            }),
+            Overlay::Paths => facts
+                .cast()
+                .filter(|(_, role)| !role.path.is_empty())
+                .for_each(|(actor, role)| {
+                    overlays::paint_path(painter, projection, actor.area.origin, &role.path)
+                }),
             Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, facts),
             Overlay::Heat => {
                 super::findings::paint_heat(painter, projection, &bench.proofs.heat, &facts.map)

@@ -50,8 +50,9 @@ impl Thumbnail {
         let Some((name, map)) = content.maps().entry(name).filter(|_| seen.is_positive()) else {
             return;
         };
-        self.actors
-            .take_if(|(known, map, _)| !known.shares_traits_with(content) || map != name);
+        self.actors.take_if(|(known, map, _)| {
+            !known.shares_traits_with(content) || !known.shares_images_with(content) || map != name
+        });
         let (.., actors) = self.actors.get_or_insert_with(|| {
             (
                 content.clone(),
@@ -69,8 +70,8 @@ impl Thumbnail {
         scene.frame = frame;
         scene.sprites = actors
             .iter()
-            .filter(|actor| !actor.is_hidden)
-            .filter_map(|actor| actor.sprite(content, tile_size, frame))
+            .filter(|actor| !actor.is_hidden && actor.shows_at(camera, tile_size))
+            .filter_map(|actor| actor.sprite(tile_size, frame))
             .collect();
         painter.rect_filled(seen, 0.0, tokens(painter.ctx()).chequers[0]);
         self.view.paint(gpu, painter, seen, &scene);

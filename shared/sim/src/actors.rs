@@ -33,7 +33,8 @@ impl Game {
             .filter(|(index, actor)| actor.map == Some(self.state.map) && *index != leader.0)
         {
             crowd.iter_mut().for_each(|crowd| {
-                crowd.add(ActorId(index), Area::new(actor.position, actor.role.size))
+                crowd.add(ActorId(index), Area::new(actor.position, actor.role.size));
+                crowd.has_doors |= actor.role.is_door;
             });
             chasers += u32::from(matches!(actor.role.movement, Some(Movement::Chase)));
             if actor.role.movement.is_some() || actor.motion.is_some() || actor.pulled.is_some() {
@@ -212,11 +213,14 @@ impl Game {
     /// Whether no wall and no shut Door is between it and the leader.
     pub(crate) fn is_in_sight(&self, actor: ActorId) -> bool {
         let (from, to) = (self.actor(actor).position, self.position());
+        let has_doors = self.crowd.as_ref().is_none_or(|crowd| crowd.has_doors);
         let is_shut = |at| {
-            self.is_any_in(Area::between(at, at), |other| {
-                self.role(other).is_door && self.blocks(other)
-            })
+            has_doors
+                && self.is_any_in(Area::between(at, at), |other| {
+                    self.role(other).is_door && self.blocks(other)
+                })
         };
-        shape::line(from, to).all(|at| !self.is_walled(Area::between(at, at)) && !is_shut(at))
+        shape::line(from, to)
+            .all(|at| !self.world.terrain(self.state.map).blocks(at) && !is_shut(at))
     }
 }

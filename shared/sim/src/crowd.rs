@@ -14,6 +14,8 @@ pub(crate) struct Crowd {
     entries: Vec<Entry>,
     /// Those of more than one cell.
     large: Vec<ActorId>,
+    /// Without one, a line of sight need not look at the actors on its way.
+    pub(crate) has_doors: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,7 @@ impl Crowd {
             buckets: vec![NOBODY; (2 * count).next_power_of_two()],
             entries: Vec::with_capacity(count + count / 4),
             large: Vec::new(),
+            has_doors: false,
         }
     }
 

@@ -8,6 +8,7 @@ use crate::render::{Renderer, Scene, Target};
 
 /// Colours are blended as they are stored, in sRGB, as image editors and Tiled blend them.
 const VIEW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const DISPLAY_ADVICE: &str = "Start it from a desktop, or install xvfb and start it with xvfb-run. On Debian or Ubuntu, X11 needs libxkbcommon-x11-0, libxcursor1, libxi6, libxrandr2 and libx11-xcb1, and drawing needs mesa-vulkan-drivers and libvulkan1.";
 const DRIVER_ADVICE: &str = "Install a graphics driver. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one that needs no graphics card.";
 
 pub struct Gpu {
@@ -32,9 +33,11 @@ pub enum GpuError {
 
 /// What to tell someone whose window did not open.
 pub fn explain_window_failure(cause: &dyn std::fmt::Display) -> String {
-    format!(
-        "could not open a window: {cause}\nA window needs a display (X11 or Wayland on Linux) and a graphics adapter. {DRIVER_ADVICE}"
-    )
+    let cause = cause.to_string();
+    // The window library puts its own source line first.
+    let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, cause)| cause);
+    let advice = if cause.contains("DISPLAY") || cause.contains("X server") || cause.contains(".so") { DISPLAY_ADVICE } else { DRIVER_ADVICE };
+    format!("could not open a window: {cause}\nA window needs a display (X11 or Wayland on Linux) and a graphics adapter. {advice}")
 }
 
 impl Gpu {

@@ -59,7 +59,7 @@ pub fn render_map(
     scene.sprites = actors
         .iter()
         .filter(|actor| !actor.is_hidden)
-        .filter_map(|actor| actor.sprite(content, tile_size, 0))
+        .filter_map(|actor| actor.sprite(tile_size, 0))
         .collect();
 
     // Eight bits of premultiplied colour would not give a translucent pixel back as it was drawn.

@@ -1,10 +1,10 @@
 //! The images in use, packed into the pages of one texture.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use dungeon_content::{Image, Surface};
 use etagere::{AtlasAllocator, size2};
+use rustc_hash::FxHashMap;
 
 const PAGE_SIDE: u32 = 1024;
 /// OpenGL takes a texture with one layer for one that is no array.
@@ -14,7 +14,7 @@ pub(super) struct Atlas {
     pub(super) view: wgpu::TextureView,
     pages: Vec<AtlasAllocator>,
     /// By the address of the image, which is held so that no other can take it.
-    placed: HashMap<usize, (Arc<Image>, Placement)>,
+    placed: FxHashMap<usize, (Arc<Image>, Placement)>,
     /// Goes up whenever all placements become void.
     pub(super) generation: u64,
 }
@@ -44,7 +44,7 @@ impl Atlas {
         Self {
             view,
             pages,
-            placed: HashMap::new(),
+            placed: FxHashMap::default(),
             generation,
         }
     }

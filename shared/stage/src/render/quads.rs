@@ -93,7 +93,7 @@ pub(super) fn quads(
     // An image that is larger than its cell reaches over the cells above it and to its right.
     let reach = legend.longest_side.div_ceil(tile_size) as i32 - 1;
     // Sorted by ZIndex, then with layers before sprites, then by a sprite's feet.
-    let mut ordered = Vec::new();
+    let mut ordered = Vec::with_capacity(scene.sprites.len() + scene.map.layers().len());
     for index in scene.map.layer_order() {
         let layer = &scene.map.layers()[index];
         let shift = offset(scene, layer);
@@ -170,7 +170,9 @@ pub(super) fn quads(
         });
         ordered.extend(drawn.map(|drawn| ((*z_index, rect.bottom() as i32), drawn)));
     }
-    ordered.sort_by_key(|(order, _)| *order);
+    if !ordered.is_sorted_by_key(|(order, _)| *order) {
+        ordered.sort_by_key(|(order, _)| *order);
+    }
     ordered.into_iter().map(|(_, drawn)| drawn).collect()
 }
 

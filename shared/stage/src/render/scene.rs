@@ -41,7 +41,7 @@ pub struct Sprite<'a> {
     pub opacity: f32,
 }
 
-/// An actor where the document puts it, before any play.
+/// An actor where the document puts it, before any play. It holds until the actors or the images change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlacedActor {
     pub key: ActorKey,
@@ -49,6 +49,8 @@ pub struct PlacedActor {
     pub animation: Animation,
     pub z_index: i32,
     pub is_hidden: bool,
+    /// Of `animation`, looked up once, since thousands of actors can be in view.
+    images: Vec<Option<Arc<Image>>>,
 }
 
 impl<'a> Scene<'a> {
@@ -153,6 +155,11 @@ impl PlacedActor {
             Some(Self {
                 key,
                 area: traits.footprint()?.1,
+                images: animation
+                    .frames()
+                    .iter()
+                    .map(|frame| content.image(frame).cloned())
+                    .collect(),
                 animation,
                 z_index: traits.get(&actor::Z_INDEX),
                 is_hidden: traits.get(&actor::HIDDEN),
@@ -164,17 +171,13 @@ impl PlacedActor {
     }
 
     /// `None` if it has no image to show.
-    pub fn sprite<'a>(
-        &self,
-        content: &'a Content,
-        tile_size: u32,
-        frame: u64,
-    ) -> Option<Sprite<'a>> {
-        Some(Sprite::of_actor(
-            content.image(self.animation.frame(frame)?)?,
-            self.area,
-            tile_size,
-            self.z_index,
-        ))
+    pub fn sprite(&self, tile_size: u32, frame: u64) -> Option<Sprite<'_>> {
+        let image = self.images[frame.checked_rem(self.images.len() as u64)? as usize].as_ref()?;
+        Some(Sprite::of_actor(image, self.area, tile_size, self.z_index))
+    }
+
+    /// Whether it would cover a pixel. One that would not could only flicker.
+    pub fn shows_at(&self, camera: Camera, tile_size: u32) -> bool {
+        (self.area.size.width.max(self.area.size.height) * tile_size) as f32 * camera.zoom >= 1.0
     }
 }

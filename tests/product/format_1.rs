@@ -1,0 +1,114 @@
+//! What users stored with the first release. The files in `fixtures/format-1` are frozen: every later release must open
+//! them as they are, so a failure here is mended in the code.
+
+use std::path::Path;
+
+use dungeon_content::{Stored, dump};
+use dungeon_sim::{Game, Save};
+use dungeon_slots::{Home, RemoteStore};
+use dungeon_tests::*;
+use serde_json::Value;
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        }
+    }
+}
+
+fn game() -> Stored {
+    Stored::read(files_of(&fixture("format-1/game"))).unwrap()
+}
+
+/// A later release may know more keys.
+#[track_caller]
+fn assert_holds(now: &Value, frozen: &Value, place: &str) {
+    match (now, frozen) {
+        (_, Value::Object(entries)) => entries
+            .iter()
+            .for_each(|(key, frozen)| assert_holds(&now[key], frozen, &format!("{place}/{key}"))),
+        (Value::Array(now), Value::Array(frozen)) if now.len() == frozen.len() => now
+            .iter()
+            .zip(frozen)
+            .for_each(|(now, frozen)| assert_holds(now, frozen, place)),
+        _ => assert_eq!(now, frozen, "{place}"),
+    }
+}
+
+#[test]
+fn the_game_means_what_it_meant_and_is_still_won() {
+    let (game, frozen) = (
+        game(),
+        std::fs::read(fixture("format-1/dump.json")).unwrap(),
+    );
+    assert_holds(
+        &dump(game.content()),
+        &serde_json::from_slice(&frozen).unwrap(),
+        "",
+    );
+    assert_eq!(game.write(game.content()).files(), game.files());
+    Sandbox::with_game(&game).dungeon("check game").succeeded();
+    assert_eq!(
+        play(&game, &text_of(game.files(), "playtests/win.play"))
+            .unwrap()
+            .mode(),
+        dungeon_sim::Mode::Won
+    );
+}
+
+#[test]
+fn the_home_keeps_its_slots_versions_log_and_accounts() {
+    let sandbox = Sandbox::default();
+    copy_folder(&fixture("format-1/home"), &sandbox.path("home"));
+    assert_eq!(sandbox.open("joy", "slot:draft").files(), game().files());
+    assert!(
+        sandbox
+            .dungeon("log")
+            .succeeded()
+            .stdout
+            .contains("First light")
+    );
+    sandbox
+        .dungeon("--user joy slots restore draft 1")
+        .succeeded();
+    sandbox
+        .dungeon("--user joy slots restore old 1")
+        .succeeded();
+    let published = sandbox.open("joy", "public:alpha");
+    ["slot:draft", "slot:old"]
+        .iter()
+        .for_each(|slot| assert_eq!(sandbox.open("joy", slot).files(), published.files()));
+    sandbox.dungeon("--user joy rollback").succeeded();
+    assert_eq!(sandbox.open("joy", "public:alpha").files().len(), 1);
+
+    let server = Server::start(&sandbox.path("home"), &[]);
+    assert!(
+        RemoteStore::sign_in(
+            Home::new(Some(sandbox.path("client"))),
+            server.url().parse().unwrap(),
+            &name("joy"),
+            "format-one-fixture"
+        )
+        .is_ok()
+    );
+}
+
+#[test]
+fn the_players_save_continues() {
+    let save = Save::from_bytes(
+        &std::fs::read(fixture("format-1/home/players/joy/slot-draft/save.json")).unwrap(),
+    )
+    .unwrap();
+    let mut game = Game::new(game().content(), 0).unwrap();
+    game.show_title();
+    game.offer_save(save);
+    game.tick(&[dungeon_sim::Input::Press(dungeon_sim::Action::Confirm)]);
+    assert_eq!(
+        game.evaluate("met and amount(\"Potion\") == 0.5 and x == 2 and mode == \"world\""),
+        Ok(true.into())
+    );
+    assert!(game.find_actor("Solid~1").is_some());
+}
