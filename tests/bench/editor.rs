@@ -93,7 +93,7 @@ pub(crate) fn lists() {
     let mut window = Window::editing(inputs::long_lists());
     let middle = cell(&window, 128, 128).center();
     let hover = |window: &mut Window| {
-        median((0..60).map(|step| {
+        median((0..40).map(|step| {
             window
                 .frame(vec![Event::PointerMoved(middle + vec2(step as f32, 0.0))])
                 .own

@@ -81,7 +81,7 @@ fn the_examples_of_help_work_in_their_order() {
     assert!(examples.len() > 5);
     for example in examples {
         Outcome::of(
-            &mut assert_cmd::Command::from_std(sandbox.command(example)).env("DUNGEON_USER", "joy"),
+            assert_cmd::Command::from_std(sandbox.command(example)).env("DUNGEON_USER", "joy"),
         )
         .succeeded();
     }

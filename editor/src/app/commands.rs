@@ -154,9 +154,8 @@ impl Editor {
             };
             let is_bare = !modifiers.command && !(egui::Key::F1..=egui::Key::F12).contains(&key);
             let applies = |command: &Command| {
-                !(is_in_game && is_bare)
-                    && (!is_typing || command.works_while_typing())
-                    && !(is_in_menu && *command == Command::Cancel)
+                let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
+                !is_taken && (!is_typing || command.works_while_typing())
             };
             let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
                 return false;

@@ -97,10 +97,9 @@ impl Editor {
         self.toasts.notice(format!(
             "Added the playtest {name}. Type a note, and Save keeps it."
         ));
-        self.edit(
-            &format!("Add the playtest {name}"),
-            move |transaction, _| transaction.write_script("playtests", &name, &script),
-        );
+        self.edit(format!("Add the playtest {name}"), move |transaction, _| {
+            transaction.write_script("playtests", &name, &script)
+        });
         self.preferences.layout.show(Pane::Playtests);
     }
 }

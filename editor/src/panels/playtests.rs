@@ -155,8 +155,7 @@ impl PlaytestList {
         };
         let current = bench
             .playing
-            .as_mut()
-            .map(|playing| &mut **playing)
+            .as_deref_mut()
             .filter(is_open)
             .and_then(|playing| playing.line());
         let (failing, tokens) = (shown.failure.as_ref().map(|error| error.line), tokens(ui));

@@ -245,10 +245,9 @@ impl Game {
             .then(|| renamed_flag(self.content(), content))
             .flatten()
         {
-            self.state
-                .flags
-                .remove(fold(&old).as_ref())
-                .map(|(_, value)| self.set_flag(&new, value));
+            if let Some((_, value)) = self.state.flags.remove(fold(&old).as_ref()) {
+                self.set_flag(&new, value)
+            }
         }
         let actors = self.carried_actors(&fresh, &mut next);
         let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();

@@ -35,9 +35,19 @@ pub enum GpuError {
 pub fn explain_window_failure(cause: &dyn std::fmt::Display) -> String {
     let cause = cause.to_string();
     // The window library puts its own source line first.
-    let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, cause)| cause);
-    let advice = if cause.contains("DISPLAY") || cause.contains("X server") || cause.contains(".so") { DISPLAY_ADVICE } else { DRIVER_ADVICE };
-    format!("could not open a window: {cause}\nA window needs a display (X11 or Wayland on Linux) and a graphics adapter. {advice}")
+    let cause = cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(&*cause, |(_, cause)| cause);
+    let advice = if cause.contains("DISPLAY") || cause.contains("X server") || cause.contains(".so")
+    {
+        DISPLAY_ADVICE
+    } else {
+        DRIVER_ADVICE
+    };
+    format!(
+        "could not open a window: {cause}\nA window needs a display (X11 or Wayland on Linux) and a graphics adapter. {advice}"
+    )
 }
 
 impl Gpu {

@@ -20,6 +20,18 @@ pub use sheet::sheet_of;
 use crate::{Content, Edit, EditError, Name, Transaction};
 use intake::Intake;
 
+/// The properties that other programs' objects say by their own name, class, place and size.
+const BUILT_INTO_OBJECTS: [&str; 8] = [
+    "Unique Name",
+    "Id",
+    "Type",
+    "Map",
+    "X",
+    "Y",
+    "Width",
+    "Height",
+];
+
 /// Gives the bytes of a file that an import names, or why not.
 pub type Fetch<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 

@@ -165,9 +165,7 @@ fn without_ink(word: &str) -> Option<String> {
     let file = request
         .split(['?', '&'])
         .map(|part| part.rsplit('=').next().unwrap_or(part))
-        .find(|part| {
-            part.contains(|c| c == '.' || c == '/') && part.contains(char::is_alphabetic)
-        })?;
+        .find(|part| part.contains(['.', '/']) && part.contains(char::is_alphabetic))?;
     let file = percent_encoding::percent_decode_str(file)
         .decode_utf8_lossy()
         .replace('\\', "/")

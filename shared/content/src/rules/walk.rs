@@ -8,6 +8,9 @@ use crate::expression::{self, Line};
 use crate::property::{Referent, kind};
 use crate::{Position, Value};
 
+/// Where a cell has gone, given its map if that is named.
+type Destination<'f, 'a> = &'f dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>;
+
 /// Each before those inside it, with its verb or why it has none.
 pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<Verb, String>)> {
     fn add<'a>(
@@ -52,11 +55,7 @@ pub(crate) fn visit_references(
 }
 
 /// Gives each cell that the blocks name, with its Map if it has one, the place that `destination` says.
-pub(crate) fn move_cells<'a>(
-    list: &mut Json,
-    level: Level,
-    destination: &dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>,
-) {
+pub(crate) fn move_cells<'a>(list: &mut Json, level: Level, destination: Destination<'_, 'a>) {
     let moved = |cell: &Json| {
         let whole = |axis| i32::try_from(field_of(cell, axis)?.as_i64()?).ok();
         destination(

@@ -478,11 +478,12 @@ impl Route<'_> {
                         .inventory
                         .iter()
                         .all(|slot| !model.study.is_item(&slot.name));
-                let is_neutral = !model.study.involves(role)
-                    && (live.ess.is_zero() || !model.study.ess_matters)
-                    && !(role.is_body_bag
-                        && model.stakes.is_in_range(live)
-                        && model.game.state.actors.len() > model.is_left_out.len());
+                let may_be_planned = role.is_body_bag
+                    && model.stakes.is_in_range(live)
+                    && model.game.state.actors.len() > model.is_left_out.len();
+                let is_neutral = !may_be_planned
+                    && !model.study.involves(role)
+                    && (live.ess.is_zero() || !model.study.ess_matters);
                 role.is_free
                     && is_useful
                     && is_neutral

@@ -73,14 +73,17 @@ impl Overview {
             let (width, height) = (area.size.width as usize, area.size.height as usize);
             for (row, band) in cells[..height * Grid::CHUNK_SIDE].chunks(side * Grid::CHUNK_SIDE).enumerate() {
                 let mut columns = [0_u64; Grid::CHUNK_SIDE];
-                for line in band.chunks_exact(Grid::CHUNK_SIDE) {
+                // Of a large square, a few rows tell its colour. The step is odd, so that stripes do not fool it.
+                let lines = band.chunks_exact(Grid::CHUNK_SIDE).step_by((side / 4).saturating_sub(1).max(1));
+                let line_count = lines.len();
+                for line in lines {
                     columns.iter_mut().zip(line).for_each(|(sum, cell)| *sum += spreads.get(cell.bits() as usize >> 3).unwrap_or(&0));
                 }
                 for (texel, columns) in self.texels[start(part, row)..].iter_mut().zip(columns[..width].chunks(side)) {
                     // Two channels in each half, with room for a whole chunk's sum.
                     const LOW: u64 = 0x0000_FFFF_0000_FFFF;
                     let (even, odd) = columns.iter().fold((0, 0), |(even, odd), sum| (even + (sum & LOW), odd + (sum >> 16 & LOW)));
-                    let count = (columns.len() * band.len() / Grid::CHUNK_SIDE) as u32;
+                    let count = (columns.len() * line_count) as u32;
                     let mean = |sum: u64| if count.is_power_of_two() { sum as u32 >> count.ilog2() } else { sum as u32 / count } as u8;
                     *texel = u32::from_le_bytes([mean(even), mean(odd), mean(even >> 32), mean(odd >> 32)]);
                 }

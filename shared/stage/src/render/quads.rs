@@ -92,8 +92,7 @@ pub(super) fn quads(
     let level = Overview::level_for(camera.zoom * tile_size as f32);
     // An image that is larger than its cell reaches over the cells above it and to its right.
     let reach = legend.longest_side.div_ceil(tile_size) as i32 - 1;
-    // Sorted by ZIndex, then with layers before sprites, then by a sprite's feet.
-    let mut ordered = Vec::with_capacity(scene.sprites.len() + scene.map.layers().len());
+    let mut layers = Vec::new();
     for index in scene.map.layer_order() {
         let layer = &scene.map.layers()[index];
         let shift = offset(scene, layer);
@@ -138,9 +137,9 @@ pub(super) fn quads(
                 what,
                 opacity(scene, index),
             );
-            ordered.extend(drawn.map(|quad| {
+            layers.extend(drawn.map(|quad| {
                 (
-                    (z_index, i32::MIN),
+                    z_index,
                     Drawn {
                         quad,
                         shading,
@@ -151,29 +150,42 @@ pub(super) fn quads(
             }));
         }
     }
-    for (
-        Sprite {
+    layers.sort_by_key(|(z_index, _)| *z_index);
+
+    // By ZIndex, then with layers before sprites, then by a sprite's feet.
+    let mut order: Vec<_> = (0..scene.sprites.len()).collect();
+    order.sort_by_key(|index| {
+        (
+            scene.sprites[*index].z_index,
+            scene.sprites[*index].rect.bottom() as i32,
+        )
+    });
+    let (mut drawn, mut layers) = (
+        Vec::with_capacity(layers.len() + order.len()),
+        layers.into_iter().peekable(),
+    );
+    for index in order {
+        let Sprite {
             image,
             rect,
             z_index,
             opacity,
-        },
-        placement,
-    ) in scene.sprites.iter().zip(placements)
-    {
+        } = scene.sprites[index];
+        while let Some((_, layer)) = layers.next_if(|(below, _)| *below <= z_index) {
+            drawn.push(layer);
+        }
         let scale = vec2(image.size().width as f32, image.size().height as f32) / rect.size();
-        let drawn = quad(*rect, rect.min, scale, *placement, *opacity).map(|quad| Drawn {
-            quad,
-            shading: Shading::Sprite { is_exact },
-            layer: None,
-            rectangles: 1,
-        });
-        ordered.extend(drawn.map(|drawn| ((*z_index, rect.bottom() as i32), drawn)));
+        if let Some(quad) = quad(rect, rect.min, scale, placements[index], opacity) {
+            drawn.push(Drawn {
+                quad,
+                shading: Shading::Sprite { is_exact },
+                layer: None,
+                rectangles: 1,
+            });
+        }
     }
-    if !ordered.is_sorted_by_key(|(order, _)| *order) {
-        ordered.sort_by_key(|(order, _)| *order);
-    }
-    ordered.into_iter().map(|(_, drawn)| drawn).collect()
+    drawn.extend(layers.map(|(_, layer)| layer));
+    drawn
 }
 
 fn offset(scene: &Scene<'_>, layer: &Layer) -> Vec2 {
@@ -202,7 +214,7 @@ fn opacity(scene: &Scene<'_>, index: usize) -> f32 {
         0.0
     } else {
         // In the steps that Tiled has, so that an imported map looks exactly as it did there.
-        let steps = (properties.get(&layer::OPACITY).to_f32() * 256.0) as u32 * 255 >> 8;
+        let steps = ((properties.get(&layer::OPACITY).to_f32() * 256.0) as u32 * 255) >> 8;
         steps as f32 / 255.0 * lit
     }
 }

@@ -1,6 +1,7 @@
 //! Objects and entities as actors, and a leader for a game that has none.
 
 use super::{Intake, Thing, Tile};
+use crate::exchange::BUILT_INTO_OBJECTS;
 use crate::exchange::Outcome;
 use crate::model::Unknown;
 use crate::name::same_key;
@@ -35,18 +36,8 @@ impl Intake<'_> {
         map: &Name,
         thing: Thing,
     ) -> Outcome<&mut Properties> {
-        let reserved = [
-            actor::UNIQUE_NAME.name,
-            actor::ID.name,
-            actor::TYPE.name,
-            actor::MAP.name,
-            actor::X.name,
-            actor::Y.name,
-            actor::WIDTH.name,
-            actor::HEIGHT.name,
-        ];
         self.spend_on(&thing.properties)?;
-        let mut own = self.properties(actor::ALL, &thing.properties, &reserved);
+        let mut own = self.properties(actor::ALL, &thing.properties, &BUILT_INTO_OBJECTS);
         let bounds = self
             .content()
             .maps()

@@ -366,18 +366,15 @@ impl<'a> Reader<'a, '_> {
             let Some((tile, offset)) = cell.legend_index().map(|index| &tiles[index]) else {
                 continue;
             };
-            if !cut.contains_key(&cell) {
+            if let std::collections::hash_map::Entry::Vacant(e) = cut.entry(cell) {
                 let tile = tile.with_frames(|frame| flipped(frame, cell.flips()));
                 let (shift, within) = plan.split(
                     *offset + Position::new(0, plan.tile_size as i32 - tile.size().height as i32),
                 );
-                cut.insert(
-                    cell,
-                    (
-                        shift,
-                        plan.cut(self.intake, &tile, within, Position::ZERO - shift)?,
-                    ),
-                );
+                e.insert((
+                    shift,
+                    plan.cut(self.intake, &tile, within, Position::ZERO - shift)?,
+                ));
             }
             plan.place_all(at + cut[&cell].0, &cut[&cell].1)?;
         }

@@ -265,16 +265,10 @@ pub fn export_tiled(
                 traits.get(&actor::HIDDEN),
             );
             let said = [
-                actor::UNIQUE_NAME.name,
-                actor::ID.name,
-                actor::TYPE.name,
-                actor::MAP.name,
-                actor::X.name,
-                actor::Y.name,
-                actor::WIDTH.name,
-                actor::HEIGHT.name,
-                actor::SPRITE.name,
-            ];
+                &crate::exchange::BUILT_INTO_OBJECTS[..],
+                &[actor::SPRITE.name],
+            ]
+            .concat();
             let mut values = effective(traits, &said);
             values.extend(
                 tile.is_none()
