@@ -83,6 +83,7 @@ pub(crate) enum Command {
     Faster,
     TakeOver,
     Replay,
+    Enlarge,
     Record,
     Solve,
     Shortcuts,
@@ -261,7 +262,8 @@ pub(crate) const MENUS: &[Menu] = &[
             section! {
                 Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5;
                 PlayFromPointer, "Play from the pointer", ICON_MY_LOCATION, SHIFT + F5;
-                PlayFrom, "Play from…", ICON_TUNE, CTRL + F5;
+                PlayFrom, "Play from here…", ICON_TUNE, CTRL + F5;
+                Enlarge, "Hide the panels in play", ICON_FULLSCREEN, NONE + F11;
             },
             section! {
                 Touch(crate::app::Touch::Play), "Clicks play", ICON_SPORTS_ESPORTS, CTRL + Num1;

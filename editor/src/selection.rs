@@ -24,6 +24,10 @@ pub(crate) struct Selection {
     pub(crate) stamp: Rc<Stamp>,
     /// The terrain that is painted instead of the stamp.
     pub(crate) terrain: Option<String>,
+    /// The terrain that was made last. Until it has a tile, the game does not hold it.
+    pub(crate) new_terrain: Option<String>,
+    /// The row of an ability that has just been added, whose name is to take the keyboard.
+    pub(crate) unnamed_ability: Option<usize>,
     pub(crate) color: Color,
     /// The canvas that commands such as flip and zoom apply to.
     pub(crate) canvas: CanvasKind,
@@ -111,6 +115,8 @@ impl Selection {
             },
             stamp: Rc::default(),
             terrain: None,
+            new_terrain: None,
+            unnamed_ability: None,
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
             regions: [None, None],

@@ -76,11 +76,7 @@ fn of_a_long_list_only_what_differs_is_told() {
         )
     };
     let found = dungeon_content::diff::between(&actors(2), &actors(5));
-    let expected = [2, 5].map(|amount| {
-        Some(format!(
-            "(Name: Potion, Amount: {amount}), beside 2 unchanged"
-        ))
-    });
+    let expected = [2, 5].map(|amount| Some(format!("Potion ×{amount}, beside 2 unchanged")));
     assert_eq!(found[0].properties[0].texts(), expected);
 }
 

@@ -48,7 +48,7 @@ impl Editor {
         let stage = self.playing.as_ref().map(|playing| &playing.stage);
         match command {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
-            Freeze | StepTick | Touch(_) => stage.is_some(),
+            Freeze | StepTick | Touch(_) | Enlarge => stage.is_some(),
             StepBack | Rewind | Record => stage
                 .is_some_and(|stage| stage.timeline().moment() > *stage.timeline().span().start()),
             Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
@@ -112,6 +112,10 @@ impl Editor {
                 .playing
                 .as_ref()
                 .is_some_and(|playing| playing.touch == touch),
+            Command::Enlarge => self
+                .playing
+                .as_ref()
+                .is_some_and(|playing| playing.is_large),
             Command::ToggleScatter => self.selection.options.scatters,
             Command::ToggleTheme => self.preferences.is_light,
             Command::Freeze => self
@@ -260,9 +264,10 @@ impl Editor {
             }
             (NewAbility, _) => {
                 self.edit("New ability", |transaction, selection| {
-                    transaction
-                        .add_ability()
-                        .map(|row| selection.inspect(Subject::Ability(row)))
+                    transaction.add_ability().map(|row| {
+                        selection.inspect(Subject::Ability(row));
+                        selection.unnamed_ability = Some(row);
+                    })
                 });
                 self.preferences.layout.show(Pane::Abilities);
             }
@@ -284,8 +289,8 @@ impl Editor {
             (ToggleTheme, _) => self.preferences.is_light ^= true,
             (ResetLayout, _) => self.preferences.layout = Layout::default(),
             (
-                Play | PlayFromPointer | PlayFrom | Touch(_) | Freeze | StepTick | StepBack
-                | Rewind | Slower | Faster | TakeOver | Replay | Record,
+                Play | PlayFromPointer | PlayFrom | Enlarge | Touch(_) | Freeze | StepTick
+                | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record,
                 _,
             ) => self.run_play_command(command),
             (Solve, _) => self.solve(),

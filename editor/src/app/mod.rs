@@ -268,6 +268,13 @@ impl Editor {
         bars.top_ui(ui, &mut bench, &self.account);
         bars.status_ui(ui, &previous_status);
         CentralPanel::no_frame().show(ui, |ui| {
+            if bench
+                .playing
+                .as_ref()
+                .is_some_and(|playing| playing.is_large)
+            {
+                return crate::canvas::play_ui(ui, &mut self.panels.map, &mut bench);
+            }
             self.preferences.layout.ui(ui, &mut self.panels, &mut bench);
         });
         if !self.jobs.block_ui(ui) {

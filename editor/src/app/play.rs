@@ -22,6 +22,8 @@ pub(crate) struct Playing {
     was_typing: bool,
     pub(crate) stage: Stage,
     pub(crate) touch: Touch,
+    /// Whether it has the whole window, below the bar.
+    pub(super) is_large: bool,
     /// What the bar calls the game.
     pub(crate) title: String,
     /// The cell that was asked about, and the actor there that is looked at, by name.
@@ -34,7 +36,7 @@ pub(crate) struct Playing {
     /// The party's map and the selected one, on the last frame.
     maps: (Name, Option<Name>),
     /// What Stop returns to.
-    layout: Layout,
+    pub(super) layout: Layout,
 }
 
 /// What the pointer does to the running game.
@@ -105,6 +107,7 @@ impl Editor {
         );
         self.playing = Some(Playing {
             is_recorded: false,
+            is_large: false,
             was_typing: false,
             stage,
             touch: Touch::Play,
@@ -234,6 +237,7 @@ impl Editor {
         {
             self.selection.select(content, Subject::Map(map));
         }
+        playing.is_large &= touch == Touch::Play;
         (playing.touch, playing.maps.1) = (touch, self.selection.map.clone());
         self.preferences.layout.show(Pane::Map);
         (touch == Touch::Ask).then(|| self.preferences.layout.show(Pane::Live));
@@ -279,7 +283,12 @@ impl Editor {
             }
             (Command::Touch(touch), _) => self.touch(touch),
             (Command::Record, _) => self.record_playtest(),
-            (_, Some(playing)) => playing.obey(command, &content),
+            (_, Some(playing)) => {
+                playing.obey(command, &content);
+                playing
+                    .is_large
+                    .then(|| self.preferences.layout.show(Pane::Map));
+            }
             (_, None) => {}
         }
     }
@@ -298,6 +307,7 @@ impl Playing {
         let (moment, stage) = (self.stage.timeline().moment(), &mut self.stage);
         match command {
             Command::Freeze => stage.set_frozen(!stage.is_frozen()),
+            Command::Enlarge => self.is_large ^= true,
             Command::StepTick => {
                 stage.set_frozen(true);
                 stage.tick();

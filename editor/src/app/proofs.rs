@@ -16,7 +16,7 @@ pub(crate) struct Proofs {
     /// The playtest that the panel shows, and whether its note is about to be typed.
     pub(crate) chosen: (String, bool),
     pub(crate) solving: Option<Solving>,
-    /// What Play from… was last given.
+    /// What Play from here was last given.
     pub(crate) setup: Setup,
 }
 
@@ -66,7 +66,7 @@ impl Editor {
             return;
         };
         playing.stage.set_frozen(true);
-        playing.is_recorded = true;
+        (playing.is_recorded, playing.is_large) = (true, false);
         let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
         self.jobs.start(
             Some("Writing the playtest…"),
@@ -101,5 +101,8 @@ impl Editor {
             transaction.write_script("playtests", &name, &script)
         });
         self.preferences.layout.show(Pane::Playtests);
+        self.playing
+            .iter_mut()
+            .for_each(|playing| playing.layout.show(Pane::Playtests));
     }
 }

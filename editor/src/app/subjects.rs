@@ -219,7 +219,9 @@ impl Editor {
             [Subject::Tile(_)] => {
                 "It will be erased from these maps, and taken out of these animations."
             }
-            _ => "These references will be broken, and listed in Problems.",
+            _ => {
+                "These references will be broken. Problems lists them, and a playtest that has one fails."
+            }
         };
         if uses.is_empty() {
             delete(self);

@@ -160,6 +160,7 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     }
     ui.separator();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        bench.command_icon_ui(ui, Command::Enlarge);
         let entry = Command::Record.entry();
         bench.command_ui(ui, entry.command, |ui| {
             labelled_button(ui, entry.icon, entry.label)

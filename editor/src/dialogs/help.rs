@@ -31,7 +31,7 @@ impl Dialog for Shortcuts {
     }
 
     fn width(&self) -> f32 {
-        200.0 * GRID
+        220.0 * GRID
     }
 
     fn ui(&mut self, ui: &mut Ui, _bench: &mut Workbench<'_>) {
@@ -52,6 +52,7 @@ impl Dialog for Shortcuts {
         }
         ScrollArea::vertical()
             .max_height(ui.content_rect().height() - 50.0 * GRID)
+            .min_scrolled_height(ui.content_rect().height() - 50.0 * GRID)
             .show(ui, |ui| {
                 ui.columns_const(|columns: &mut [Ui; 2]| {
                     for (title, rows) in sections {
@@ -61,7 +62,7 @@ impl Dialog for Shortcuts {
                         let ui = &mut columns[shorter];
                         heading_ui(ui, title);
                         Grid::new(title)
-                            .min_col_width(46.0 * GRID)
+                            .min_col_width(52.0 * GRID)
                             .min_row_height(4.0 * GRID)
                             .spacing([GRID, GRID / 2.0])
                             .show(ui, |ui| {

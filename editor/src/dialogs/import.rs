@@ -67,7 +67,12 @@ impl ImportDialog {
                     .desired_width(40.0 * GRID),
             )
             .accessible_name("Name of the import");
-            is_picture.then(|| ui.checkbox(&mut self.cuts, "Cut into tiles"));
+            is_picture.then(|| {
+                (
+                    ui.checkbox(&mut self.cuts, "Cut into tiles"),
+                    ui.add_space(2.0 * GRID),
+                )
+            });
             let numbers = [
                 ("Width", &mut cut.grid.width, 1),
                 ("Height", &mut cut.grid.height, 1),
@@ -186,9 +191,13 @@ impl Dialog for ImportDialog {
                     line_ui(ui, ICON_WARNING, tokens(ui).accent_text, sentence(warning))
                 });
             });
-        if let Some(import) = confirm_ui(ui, "Import", import.is_some())
-            .then(|| import.cloned())
-            .flatten()
+        if let Some(import) = confirm_ui(
+            ui,
+            "Import",
+            import.is_some_and(|import| import.content != *bench.content),
+        )
+        .then(|| import.cloned())
+        .flatten()
         {
             let file = self
                 .path
@@ -249,10 +258,23 @@ fn map_ui(
 
 fn images_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
     ui.spacing_mut().item_spacing = vec2(GRID, GRID);
-    let columns = ((ui.available_width() / (IMAGE_SIDE + GRID)) as usize).max(1);
+    if import.images.is_empty() {
+        return empty_ui(
+            ui,
+            ICON_FILE_OPEN,
+            "The game has all of these pictures already.",
+            |_| {},
+        );
+    }
+    let side = if import.images.len() <= 2 {
+        ui.available_height()
+    } else {
+        IMAGE_SIDE
+    };
+    let columns = ((ui.available_width() / (side + GRID)) as usize).max(1);
     ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
-        IMAGE_SIDE,
+        side,
         import.images.len().div_ceil(columns),
         |ui, rows| {
             for row in import
@@ -267,7 +289,7 @@ fn images_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
                         .filter_map(|name| Some((name, import.content.image(name)?)))
                     {
                         let (rect, response) =
-                            ui.allocate_exact_size(egui::Vec2::splat(IMAGE_SIDE), Sense::hover());
+                            ui.allocate_exact_size(egui::Vec2::splat(side), Sense::hover());
                         paint_chequers(ui.painter(), rect, 2.0 * GRID);
                         dungeon_stage::paint_image(
                             ui.painter(),

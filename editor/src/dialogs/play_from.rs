@@ -93,7 +93,6 @@ impl PlayFrom {
         {
             name.clone_into(&mut self.preset);
         }
-        ui.weak("Preset");
         let current = bench
             .content
             .presets()
@@ -170,14 +169,19 @@ impl PlayFrom {
     }
 
     fn rows_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        let mut setup = self.setup.borrow().clone();
         let mut row = |label: &str, add: &mut dyn FnMut(&mut Ui)| {
-            ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                ui.add(egui::Label::new(egui::RichText::new(label).weak()).extend())
+            ui.vertical(|ui| {
+                ui.horizontal(|ui| {
+                    ui.add(egui::Label::new(egui::RichText::new(label).weak()).extend())
+                })
             });
             ui.vertical(add);
             ui.end_row();
         };
+        row("Preset", &mut |ui| {
+            _ = ui.horizontal(|ui| self.preset_ui(ui, bench))
+        });
+        let mut setup = self.setup.borrow().clone();
         row("Start", &mut |ui| {
             _ = ui.horizontal(|ui| self.start_ui(ui, bench, &mut setup))
         });
@@ -272,7 +276,6 @@ impl Dialog for PlayFrom {
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        ui.horizontal(|ui| self.preset_ui(ui, bench));
         let height = ui.content_rect().height() - 60.0 * GRID;
         ScrollArea::vertical()
             .max_height(height)
@@ -302,7 +305,7 @@ impl Dialog for PlayFrom {
             Err(cause) => objection_ui(ui, cause),
         }
         bench.proofs.setup = setup.clone();
-        confirm_ui(ui, "Play from here", verdict.is_ok())
+        confirm_ui(ui, "Start", verdict.is_ok())
             .then(|| bench.run(move |editor| editor.start_playing(&setup)));
     }
 }

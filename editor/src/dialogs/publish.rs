@@ -149,7 +149,7 @@ impl Dialog for Publish {
             );
             let text = format!(
                 "It is broken on purpose: accept {}",
-                counted(objections, "problem")
+                counted(objections, "failure")
             );
             row.checkbox(&mut self.publication.allow_problems, text)
                 .accessible_name("Accept the problems");
@@ -282,7 +282,7 @@ fn playtests_ui(ui: &mut Ui, review: &Review) {
                 ui,
                 ICON_CHECK_CIRCLE,
                 tokens.good,
-                format!("{} passes, in {ticks} ticks", result.name),
+                format!("{} passes, {}", result.name, crate::canvas::clock(*ticks)),
             ),
             Err(error) => line_ui(
                 ui,

@@ -30,8 +30,7 @@ impl Log {
             .log()
             .iter()
             .filter(|entry| {
-                (entry.moment <= timeline.moment() || stage.is_frozen())
-                    && matches_search(&entry.text, &self.search)
+                entry.moment <= timeline.moment() && matches_search(&entry.text, &self.search)
             })
             .collect();
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -42,7 +41,7 @@ impl Log {
                 for entry in &entries[rows] {
                     ui.horizontal(|ui| {
                         ui.set_height(theme::ROW_HEIGHT);
-                        (entry.moment > timeline.moment()).then(|| ui.multiply_opacity(0.5));
+
                         ui.weak(clock(entry.moment));
                         let text = if entry.count > 1 {
                             format!("{} ×{}", entry.text, entry.count)

@@ -56,6 +56,10 @@ fn label(joins: Joins) -> String {
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let mut terrains = bench.content.terrains();
+    bench
+        .selection
+        .new_terrain
+        .take_if(|name| bench.content.terrain(name).is_some());
     // A terrain exists through its tiles, so a new one is only a name until it gets its first.
     let waiting = if let Some(Errand::TerrainTile(name, _)) = &bench.selection.errand {
         Some(name.clone())
@@ -63,16 +67,23 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         None
     };
     terrains.extend(
-        waiting
+        bench
+            .selection
+            .new_terrain
             .clone()
             .filter(|name| bench.content.terrain(name).is_none())
+            .or(waiting
+                .clone()
+                .filter(|name| bench.content.terrain(name).is_none()))
             .map(|name| Terrain {
                 name,
                 tiles: Vec::new(),
             }),
     );
     terrains.sort_by(|a, b| a.name.cmp(&b.name));
-    let wanted = waiting.or(bench.selection.terrain.clone());
+    let wanted = waiting
+        .or(bench.selection.terrain.clone())
+        .or(bench.selection.new_terrain.clone());
     let Some(terrain) = terrains
         .iter()
         .find(|terrain| Some(&terrain.name) == wanted.as_ref())
@@ -330,6 +341,7 @@ pub(crate) fn new_terrain_prompt() -> Prompt {
                     name,
                 });
             }
+            selection.new_terrain = Some(name.clone());
             selection.errand = Some(Errand::TerrainTile(name, blocks()[0].2[0]));
             Ok(())
         },

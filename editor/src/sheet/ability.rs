@@ -147,7 +147,15 @@ pub(crate) fn cell_ui(
             } else {
                 String::new()
             };
+            let is_new = column == Column::Name
+                && has_room
+                && bench
+                    .selection
+                    .unnamed_ability
+                    .take_if(|new| *new == row)
+                    .is_some();
             let field = Field::new(label, text)
+                .focused(is_new)
                 .hint(&hint)
                 .prose(has_room && column == Column::Description)
                 .marked_wrong(column.normalise(text).is_err());

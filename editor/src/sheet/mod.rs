@@ -92,7 +92,11 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
     ScrollArea::vertical()
-        .id_salt(std::mem::discriminant(&subjects[0]))
+        // Going from one actor to another keeps the place, and a new one starts at the top.
+        .id_salt((
+            std::mem::discriminant(&subjects[0]),
+            bench.content.actors().len(),
+        ))
         .auto_shrink(false)
         .show(ui, |ui| {
             ui.set_max_width(ui.available_width() - GRID);

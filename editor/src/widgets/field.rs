@@ -165,6 +165,8 @@ impl<'a> Field<'a> {
 
         if self.takes_keyboard || self.is_expression && expression::is_pointed_at(ui, id) {
             response.request_focus();
+            (self.takes_keyboard && !self.is_prose && !self.is_expression)
+                .then(|| select_all(ui, id, &text));
         } else if response.gained_focus() && !self.is_prose {
             select_all(ui, id, &text);
         }

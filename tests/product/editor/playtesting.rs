@@ -124,7 +124,7 @@ fn play_starts_at_the_pointer_with_a_set_up_that_a_preset_keeps() {
         .ctrl(Key::F5)
         .click_through(&["Add an item", "Iron Key", "Save as a preset…"])
         .enter("Name", "armed");
-    editor.click("Play from here").key(Key::F5);
+    editor.click("Start").key(Key::F5);
     editor
         .move_to(editor.point(3, 2))
         .chord(Modifiers::SHIFT, Key::F5);
@@ -197,4 +197,14 @@ fn the_solver_shows_a_dead_end_and_speaks_in_the_publish_dialog() {
         .key(Key::F5)
         .click("Publish…")
         .wait_for(|editor| editor.says("Turn Key in D1"));
+}
+
+#[test]
+fn f11_gives_the_game_the_window_until_a_panel_is_needed() {
+    let mut editor = Driver::editing(&two_rooms());
+    assert_eq!(
+        editor.key(Key::F5).key(Key::F11).walk(Key::D, 1).hero(),
+        (2, 1)
+    );
+    assert!(!editor.has("Layers panel") && editor.click("Clicks ask why").has("Layers panel"));
 }

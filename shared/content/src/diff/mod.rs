@@ -322,7 +322,7 @@ impl Difference {
 impl PropertyChange {
     /// Before and after, for people. Of a long list, such as an inventory, only the entries that differ are given.
     pub fn texts(&self) -> [Option<String>; 2] {
-        const SHORT: usize = 40;
+        const SHORT: usize = 30;
         let entries = |value: &Option<Json>| -> Vec<Json> {
             match value {
                 Some(Json::Array(items)) => items.clone(),
@@ -356,7 +356,15 @@ impl PropertyChange {
 /// Without JSON's quotes: `(Name: Potion, Amount: 2), (Name: Key, Amount: 1)`.
 fn in_words(value: &Json, is_inner: bool) -> String {
     let parts: Vec<_> = match value {
+        Json::String(text) if is_inner => return crate::model::image_stem(text).to_owned(),
         Json::String(text) => return text.clone(),
+        Json::Object(keys) if keys.keys().eq(["Name", "Amount"]) => {
+            return format!(
+                "{} ×{}",
+                in_words(&keys["Name"], false),
+                in_words(&keys["Amount"], false)
+            );
+        }
         Json::Array(items) => items.iter().map(|item| in_words(item, true)).collect(),
         Json::Object(keys) => keys
             .iter()

@@ -249,7 +249,28 @@ pub(super) fn import_sheet(
         .filter(is_left_over)
         .any(|at| sheet.get(at) != Color::TRANSPARENT)
     {
-        intake.warn(format!("The grid does not divide the {} picture, so a strip at its right or bottom is left out; check the margin and the spacing", sheet.size()));
+        let divides = |(margin, spacing): &(u32, u32)| {
+            [
+                (sheet.size().width, cut.grid.width),
+                (sheet.size().height, cut.grid.height),
+            ]
+            .iter()
+            .all(|(length, side)| {
+                (length + spacing)
+                    .saturating_sub(2 * margin)
+                    .is_multiple_of(side + spacing)
+            })
+        };
+        let fitting = (0..5)
+            .flat_map(|margin| (0..5).map(move |spacing| (margin, spacing)))
+            .find(divides);
+        let advice = fitting.map_or(
+            "check the margin and the spacing".to_owned(),
+            |(margin, spacing)| {
+                format!("a margin of {margin} and a spacing of {spacing} would fit")
+            },
+        );
+        intake.warn(format!("The grid does not divide the {} picture, so a strip at its right or bottom is left out; {advice}", sheet.size()));
     }
     for (index, area) in (0..).zip(areas) {
         let (tile, known) = (

@@ -340,6 +340,18 @@ impl Plan {
                 property::map::TILE_SIZE.name,
             ],
         );
+        let resolver = crate::Resolver::new(intake.content());
+        if !self.map.legend.is_empty()
+            && !self
+                .map
+                .legend
+                .iter()
+                .any(|tile| resolver.tile(tile).blocking)
+        {
+            intake.warn(format!(
+                "No tile of {name} blocks the way; choose each wall's tile and tick Blocking"
+            ));
+        }
         intake.add_map(name, self.map, self.tile_size)
     }
 }

@@ -111,7 +111,11 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
             lock_left,
         } => (
             Detail,
-            format!("{key} turned in {actor}, leaving {lock_left} of the lock"),
+            if lock_left.is_zero() {
+                format!("{key} undid a lock of {actor}")
+            } else {
+                format!("{key} turned in {actor}, leaving {lock_left} of the lock")
+            },
         ),
         Event::Refused(why) => (Detail, why.clone()),
         Event::NoWay { target } => (Detail, format!("There was no way to {target}")),

@@ -91,7 +91,7 @@ impl Follow {
             .min(1.0);
     }
 
-    pub(super) fn camera(&self, game: &Game, view_pixels: Vec2) -> Camera {
+    pub(super) fn camera(&self, game: &Game, view_pixels: Vec2, held_zoom: Option<f32>) -> Camera {
         let (content, map) = (game.content(), game.map().1);
         let bounds = rect_from_area(map.size().area(), content.tile_size(map));
         let fewest_pixels =
@@ -102,7 +102,7 @@ impl Follow {
                 .min_elem()
                 .min(view_pixels.min_elem() * 2.0 / fewest_pixels),
         );
-        let zoom = if fit >= 1.0 { fit.floor() } else { fit };
+        let zoom = held_zoom.unwrap_or(if fit >= 1.0 { fit.floor() } else { fit });
 
         let half = view_pixels / zoom / 2.0;
         let inside = |at: f32, half: f32, span: egui::Rangef| {

@@ -34,6 +34,8 @@ pub struct Stage {
     is_hands_off: bool,
     /// Whether the HUD and the panels are left out.
     is_bare: bool,
+    /// It holds while the stage is bare, though the host's tools take some of its room.
+    last_zoom: Option<f32>,
     profile: Profile,
     controls: Controls,
     /// Elapsed time that has not become a tick yet, in ticks.
@@ -66,6 +68,7 @@ impl Stage {
             speed: Speed::NORMAL,
             is_hands_off: false,
             is_bare: false,
+            last_zoom: None,
             profile: Profile::default(),
             owed: 0.0,
             is_frozen: false,
@@ -271,6 +274,7 @@ impl Stage {
         }
 
         let (painter, sight) = (ui.painter_at(rect), self.sight(rect, ui.pixels_per_point()));
+        self.last_zoom = Some(sight.camera.zoom);
         painter.rect_filled(rect, 0.0, NIGHT);
         self.view.paint(
             gpu,
@@ -299,7 +303,11 @@ impl Stage {
             rect.size() * pixels_per_point,
             self.game().content().tile_size(self.game().map().1),
         );
-        let mut camera = self.follow.camera(self.timeline.game(), pixels);
+        let mut camera = self.follow.camera(
+            self.timeline.game(),
+            pixels,
+            self.last_zoom.filter(|_| self.is_bare),
+        );
         camera.corner +=
             (self.feel.shake(self.timeline.game()) * pixels.min_elem()).round() / camera.zoom;
         Sight {
