@@ -196,14 +196,11 @@ pub(crate) fn huge() {
 pub(crate) fn stalls() {
     let mut window = open(4096);
     let middle = cell(&window, 2048, 2048).center();
-    let worst = |first: Cost, window: &mut Window| {
-        longest(
-            window
-                .settle()
-                .into_iter()
-                .chain([first])
-                .map(|cost| cost.stall),
-        )
+    let mut own = 0.0;
+    let mut worst = |first: Cost, window: &mut Window| {
+        let costs: Vec<_> = window.settle().into_iter().chain([first]).collect();
+        own = longest(costs.iter().map(|cost| cost.own).chain([own]));
+        longest(costs.iter().map(|cost| cost.stall))
     };
     window.key(NONE, Key::B);
     window.button(middle, true);
@@ -224,7 +221,7 @@ pub(crate) fn stalls() {
             .contains("world")
     );
     let text = format!(
-        "save {save:.1} ms, publish {publish:.1} ms, check {check:.1} ms, solve {solve:.1} ms"
+        "save {save:.1} ms, publish {publish:.1} ms, check {check:.1} ms, solve {solve:.1} ms; at most {own:.1} ms of it our own"
     );
     report(
         "The UI thread's longest stall, at 4096²",

@@ -5,13 +5,41 @@ use std::sync::Arc;
 use crate::{Area, Position, Size, Surface, Transform};
 
 const SIDE: usize = 64;
+const BAND: usize = 64;
 type Chunk = [Cell; SIDE * SIDE];
 static EMPTY_CHUNK: Chunk = [Cell::EMPTY; SIDE * SIDE];
 
 #[derive(Clone, Debug)]
 pub struct Grid {
     size: Size,
-    chunks: Vec<Option<Arc<Chunk>>>,
+    chunks: Chunks,
+}
+
+/// In bands that are shared too, so that a copy of the largest grid counts 64 references and not 4096.
+#[derive(Clone, Debug)]
+struct Chunks {
+    bands: Vec<Arc<[Option<Arc<Chunk>>; BAND]>>,
+    count: usize,
+}
+
+impl std::ops::Index<usize> for Chunks {
+    type Output = Option<Arc<Chunk>>;
+
+    fn index(&self, index: usize) -> &Self::Output {
+        &self.bands[index / BAND][index % BAND]
+    }
+}
+
+impl std::ops::IndexMut<usize> for Chunks {
+    fn index_mut(&mut self, index: usize) -> &mut Self::Output {
+        &mut Arc::make_mut(&mut self.bands[index / BAND])[index % BAND]
+    }
+}
+
+impl Chunks {
+    fn shares(&self, other: &Self, index: usize) -> bool {
+        self[index].as_ref().map(Arc::as_ptr) == other[index].as_ref().map(Arc::as_ptr)
+    }
 }
 
 /// A position in the map's legend with its flips, or nothing.
@@ -95,7 +123,12 @@ impl Grid {
         let count = (size.width as usize).div_ceil(SIDE) * (size.height as usize).div_ceil(SIDE);
         Self {
             size,
-            chunks: vec![None; count],
+            chunks: Chunks {
+                bands: (0..count.div_ceil(BAND))
+                    .map(|_| Arc::new([const { None }; BAND]))
+                    .collect(),
+                count,
+            },
         }
     }
 
@@ -105,20 +138,16 @@ impl Grid {
         &'a self,
         older: &'a Self,
     ) -> impl Iterator<Item = (Area, &'a [Cell])> {
-        let pairs = self.chunks.iter().zip(&older.chunks).enumerate();
-        let changed = pairs.filter(|(_, (new, old))| {
-            new.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr)
-        });
-        changed.map(|(index, _)| (self.chunk_area(index), self.chunk(index).as_slice()))
+        let changed = (0..self.chunks.count.min(older.chunks.count))
+            .filter(|index| !self.chunks.shares(&older.chunks, *index));
+        changed.map(|index| (self.chunk_area(index), self.chunk(index).as_slice()))
     }
 
     /// Takes over the chunks of `newer`, a grid of the same size, that touch `within`. Each that differs is given to
     /// `visit`, as by [`Self::chunks_changed_since`].
     pub fn catch_up(&mut self, newer: &Self, within: Area, mut visit: impl FnMut(Area, &[Cell])) {
         for index in self.chunks_in(within) {
-            if self.chunks[index].as_ref().map(Arc::as_ptr)
-                != newer.chunks[index].as_ref().map(Arc::as_ptr)
-            {
+            if !self.chunks.shares(&newer.chunks, index) {
                 self.chunks[index].clone_from(&newer.chunks[index]);
                 visit(self.chunk_area(index), self.chunk(index));
             }
@@ -165,7 +194,8 @@ impl Grid {
 
     pub(crate) fn set_row(&mut self, y: usize, cells: &[Cell]) {
         let first = y / SIDE * self.chunks_across();
-        for (chunk, piece) in self.chunks[first..].iter_mut().zip(cells.chunks(SIDE)) {
+        for (index, piece) in (first..).zip(cells.chunks(SIDE)) {
+            let chunk = &mut self.chunks[index];
             if chunk.is_some() || piece.iter().any(|cell| *cell != Cell::EMPTY) {
                 Arc::make_mut(chunk.get_or_insert_with(|| Arc::new(EMPTY_CHUNK)))
                     [y % SIDE * SIDE..][..piece.len()]
@@ -176,7 +206,7 @@ impl Grid {
 
     /// Every cell that holds a tile, chunk by chunk.
     pub fn filled_cells(&self) -> impl Iterator<Item = (Position, Cell)> {
-        let used = (0..self.chunks.len()).filter(|index| self.chunks[*index].is_some());
+        let used = (0..self.chunks.count).filter(|index| self.chunks[*index].is_some());
         let positions = used.flat_map(|index| self.chunk_area(index).positions());
         positions
             .map(|at| (at, self.get(at)))
@@ -238,7 +268,7 @@ impl PartialEq for Grid {
             std::ptr::eq(self.chunk(index), other.chunk(index))
                 || self.chunk(index) == other.chunk(index)
         };
-        self.size == other.size && (0..self.chunks.len()).all(same)
+        self.size == other.size && (0..self.chunks.count).all(same)
     }
 }
 

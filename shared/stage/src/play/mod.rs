@@ -34,7 +34,7 @@ pub struct Stage {
     is_hands_off: bool,
     /// Whether the HUD and the panels are left out.
     is_bare: bool,
-    /// It holds while the stage is bare, though the host's tools take some of its room.
+    /// `None` until it has been drawn. It holds while the stage is bare, though the host's tools take some of its room.
     last_zoom: Option<f32>,
     profile: Profile,
     controls: Controls,
@@ -254,7 +254,10 @@ impl Stage {
             self.controls.inputs.push(Input::Press(Action::Cancel));
         }
 
-        if !self.is_frozen && ui.current_pass_index() == 0 {
+        // The first frame shows the start, and does not wait for the sound card to open.
+        if self.last_zoom.is_none() {
+            ui.request_repaint();
+        } else if !self.is_frozen && ui.current_pass_index() == 0 {
             self.owed += (ui.input(|input| input.stable_dt) * TICKS_PER_SECOND as f32)
                 .min(MOST_TICKS_A_FRAME as f32)
                 * self.speed.factor();
