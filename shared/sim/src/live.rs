@@ -244,10 +244,9 @@ impl Game {
         if let Some((old, new)) = may_be_renamed
             .then(|| renamed_flag(self.content(), content))
             .flatten()
+            && let Some((_, value)) = self.state.flags.remove(fold(&old).as_ref())
         {
-            if let Some((_, value)) = self.state.flags.remove(fold(&old).as_ref()) {
-                self.set_flag(&new, value)
-            }
+            self.set_flag(&new, value)
         }
         let actors = self.carried_actors(&fresh, &mut next);
         let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();

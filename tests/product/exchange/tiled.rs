@@ -33,7 +33,7 @@ fn gids(seed: u64, first: u32, last: u32) -> Vec<u32> {
             if dice.below(5) == 0 {
                 0
             } else {
-                first + dice.below((last - first + 1) as usize) as u32 | (index % 8) << 29
+                (first + dice.below((last - first + 1) as usize) as u32) | ((index % 8) << 29)
             }
         })
         .collect()

@@ -5,10 +5,11 @@
 //! on the real game, and counts only if that ends as the plan said.
 //!
 //! `study` and `stakes` say what matters. `model` holds states, `ground` and `reach` say where the party can walk in
-//! one, and `deed` goes from one to the next. `search` builds the graph, `route` and `fight` turn a path of it into a
+//! one, and `deed` goes from one to the next. `search` builds the graph, `route`, `fight` and `errands` turn a path of it into a
 //! script, and `explain` says why there is none.
 
 mod deed;
+mod errands;
 mod explain;
 mod fight;
 mod ground;

@@ -6,12 +6,12 @@ use std::collections::HashSet;
 use dungeon_content::{Area, Direction};
 use pathfinding::directed::dijkstra::dijkstra;
 
-use super::deed::{Act, Deed, Pick, Turn};
+use super::deed::{Act, Pick, Turn};
 use super::ground::Place;
 use super::model::Model;
 use super::search::Budget;
 use crate::script::{Lines, quoted};
-use crate::{ActorId, Game, Menu, Mode, Screen, Script};
+use crate::{ActorId, Game, Menu, Mode, Script};
 
 /// How often a step is tried again while something is in the way.
 const PATIENCE: usize = 60;
@@ -26,9 +26,9 @@ pub(super) type Setback = String;
 pub(super) struct Route<'a> {
     pub(super) game: Game,
     pub(super) model: &'a mut Model,
-    lines: Lines,
+    pub(super) lines: Lines,
     /// Those that it has already gone out of its way for.
-    visited: HashSet<ActorId>,
+    pub(super) visited: HashSet<ActorId>,
 }
 
 /// The script, and why it stops short if it does. It is tried straight, and then collecting equipment on the way.
@@ -118,7 +118,7 @@ impl Route<'_> {
     }
 
     /// One more of a step that takes a count.
-    fn repeat(&mut self, step: &str) -> Result<(), Setback> {
+    pub(super) fn repeat(&mut self, step: &str) -> Result<(), Setback> {
         self.lines.count(step.to_owned());
         self.run(&format!("{step} 1"))
     }
@@ -145,7 +145,7 @@ impl Route<'_> {
     }
 
     /// Goes through whatever has come up, until the party is free again.
-    fn settle(&mut self, picks: &[Pick]) -> Result<(), Setback> {
+    pub(super) fn settle(&mut self, picks: &[Pick]) -> Result<(), Setback> {
         let (mut picks, mut enemies) = (picks.iter().peekable(), Vec::new());
         for count in 0..LONGEST_EXCHANGE {
             match (self.game.mode(), self.game.menu()) {
@@ -194,7 +194,7 @@ impl Route<'_> {
     }
 
     /// The steps to `goal` over ground where the loaded state has nothing happen, each with where it ends.
-    fn way_to(&mut self, goal: Place) -> Option<Vec<(Direction, Place)>> {
+    pub(super) fn way_to(&mut self, goal: Place) -> Option<Vec<(Direction, Place)>> {
         let (game, model) = (&self.game, &mut *self.model);
         let enemies = (0..game.state.actors.len())
             .map(ActorId)
@@ -241,7 +241,7 @@ impl Route<'_> {
         cells.windows(2).map(way).collect()
     }
 
-    fn walk(&mut self, turn: &Turn, goal: Place) -> Result<(), Setback> {
+    pub(super) fn walk(&mut self, turn: &Turn, goal: Place) -> Result<(), Setback> {
         self.model.load(&turn.from);
         let stuck = |route: &Self| {
             format!(
@@ -381,7 +381,7 @@ impl Route<'_> {
         })
     }
 
-    fn click_underfoot(&mut self) -> Result<(), Setback> {
+    pub(super) fn click_underfoot(&mut self) -> Result<(), Setback> {
         let at = self.game.position();
         self.say(&format!("click {} {}\nwait 1", at.x, at.y))
     }
@@ -412,136 +412,5 @@ impl Route<'_> {
             "the party never caught up with {}",
             self.game.name(actor)
         ))
-    }
-
-    /// Opens a slot in the Party Panel, takes one of its rows and, if it asks on whom, chooses `target`.
-    pub(super) fn item_action(
-        &mut self,
-        member: ActorId,
-        item: &str,
-        action: usize,
-        target: Option<ActorId>,
-    ) -> Result<(), Setback> {
-        let column = self.game.party().iter().position(|other| *other == member);
-        let lacks = || format!("{item} was not at hand");
-        self.say("press party")?;
-        let menu = self.game.menu().ok_or_else(lacks)?;
-        self.choose(
-            &menu,
-            menu.rows
-                .iter()
-                .position(|row| Some(row.column) == column && row.item.as_deref() == Some(item))
-                .ok_or_else(lacks)?,
-        )?;
-        let menu = self
-            .game
-            .menu()
-            .filter(|menu| {
-                menu.rows
-                    .get(action)
-                    .is_some_and(|row| row.refusal.is_none())
-            })
-            .ok_or_else(lacks)?;
-        self.choose(&menu, action)?;
-        if let Some(menu) = self
-            .game
-            .menu()
-            .filter(|menu| matches!(menu.screen, Screen::Targets { .. } | Screen::Recipients(..)))
-        {
-            self.choose(
-                &menu,
-                menu.rows
-                    .iter()
-                    .position(|row| row.actor == target)
-                    .ok_or_else(lacks)?,
-            )?;
-        }
-        if self.game.mode() == Mode::Party {
-            self.say("press party")
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Fetches whatever is free to take and has no bearing on the plan, since it may win a fight.
-    fn forage(&mut self, turn: &Turn) -> Result<(), Setback> {
-        while self.game.mode() == Mode::World {
-            self.model.load(&turn.from);
-            let (game, model) = (&self.game, &*self.model);
-            let is_spare = |actor: &ActorId| {
-                let (live, role) = (game.actor(*actor), game.role(*actor));
-                let is_useful = live
-                    .inventory
-                    .iter()
-                    .any(|slot| game.has_effect(&slot.name))
-                    && live
-                        .inventory
-                        .iter()
-                        .all(|slot| !model.study.is_item(&slot.name));
-                let may_be_planned = role.is_body_bag
-                    && model.stakes.is_in_range(live)
-                    && model.game.state.actors.len() > model.is_left_out.len();
-                let is_neutral = !may_be_planned
-                    && !model.study.involves(role)
-                    && (live.ess.is_zero() || !model.study.ess_matters);
-                role.is_free
-                    && is_useful
-                    && is_neutral
-                    && !role.is_goal
-                    && !self.visited.contains(actor)
-            };
-            let spare: Vec<_> = (0..game.state.actors.len())
-                .map(ActorId)
-                .filter(is_spare)
-                .filter_map(|actor| {
-                    Some((
-                        actor,
-                        (game.actor(actor).map?, game.actor(actor).position),
-                        game.blocks(actor),
-                    ))
-                })
-                .collect();
-            let reach = self.model.survey();
-            let mut deeds = Vec::new();
-            for (actor, (map, at), blocks) in spare {
-                let sides = Direction::ALL.map(|way| Deed {
-                    stand: (map, at - way.offset()),
-                    act: Act::Step(way),
-                });
-                let ways = if blocks {
-                    sides.to_vec()
-                } else {
-                    vec![Deed {
-                        stand: (map, at),
-                        act: Act::Underfoot,
-                    }]
-                };
-                let deed = ways.into_iter().find(|deed| {
-                    self.model
-                        .ground
-                        .node_at(deed.stand)
-                        .is_some_and(|node| reach.nodes.contains(&node))
-                });
-                deeds.extend(
-                    deed.and_then(|deed| Some((self.way_to(deed.stand)?.len(), actor, deed))),
-                );
-            }
-            let Some((_, actor, deed)) = deeds.into_iter().min_by_key(|(steps, ..)| *steps) else {
-                break;
-            };
-            self.visited.insert(actor);
-            self.lines.push(format!(
-                "# Fetch what is in {}",
-                self.game.name(actor).replace(char::is_control, " ")
-            ));
-            self.walk(turn, deed.stand)?;
-            match deed.act {
-                Act::Step(way) => self.repeat(&format!("move {}", way.name()))?,
-                _ => self.click_underfoot()?,
-            }
-            self.settle(&[Pick::TakeAll])?;
-            self.recover()?;
-        }
-        Ok(())
     }
 }
