@@ -166,14 +166,12 @@ impl Selection {
             regions,
             ..
         } = earlier.clone();
-        (
-            self.map,
-            self.layer,
-            self.actors,
-            self.tile,
-            self.image,
-            self.inspected,
-        ) = (map, layer, actors, tile, image, inspected);
+        self.map = map;
+        self.layer = layer;
+        self.actors = actors;
+        self.tile = tile;
+        self.image = image;
+        self.inspected = inspected;
         self.afloat.clone_from(&earlier.afloat);
         self.regions = if with_regions { regions } else { [None, None] };
     }
@@ -199,11 +197,9 @@ impl Selection {
     pub(crate) fn select(&mut self, content: &Content, subject: Subject) {
         match &subject {
             Subject::Actor(key) => {
-                content
-                    .actor(*key)
-                    .and_then(|own| own.place())
-                    .into_iter()
-                    .for_each(|(map, _)| self.show_map(content, map));
+                if let Some((map, _)) = content.actor(*key).and_then(|own| own.place()) {
+                    self.show_map(content, map);
+                }
                 return self.actors = vec![*key];
             }
             Subject::Tile(name) => return self.choose_tile(content, name),
@@ -241,7 +237,8 @@ impl Selection {
 
     /// Makes the tile the brush, and loads its image into the pixel editor.
     pub(crate) fn choose_tile(&mut self, content: &Content, name: &Name) {
-        (self.stamp, self.terrain) = (Rc::new(Stamp::single(name)), None);
+        self.stamp = Rc::new(Stamp::single(name));
+        self.terrain = None;
         self.show_tile(content, name);
     }
 

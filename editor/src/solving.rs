@@ -69,15 +69,16 @@ impl Solving {
     }
 
     pub(crate) fn progress_ui(&self, ui: &mut Ui) {
-        let (moves, most) = (
-            self.shared.moves.load(Relaxed),
-            self.shared.most_moves.load(Relaxed),
-        );
+        let moves = self.shared.moves.load(Relaxed);
+        let most = self.shared.most_moves.load(Relaxed);
         ui.horizontal(|ui| {
-            ui.button("Cancel")
+            if ui
+                .button("Cancel")
                 .accessible_name("Cancel the search")
                 .clicked()
-                .then(|| self.cancel());
+            {
+                self.cancel();
+            }
             let bar = ProgressBar::new(moves as f32 / most.max(1) as f32)
                 .desired_height(2.0 * GRID)
                 .desired_width(24.0 * GRID);

@@ -142,11 +142,9 @@ pub(crate) fn install(context: &egui::Context) {
         spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT);
         spacing.menu_margin = Margin::same(GRID as i8);
         spacing.window_margin = Margin::same(4 * GRID as i8);
-        (
-            spacing.icon_width,
-            spacing.icon_width_inner,
-            spacing.icon_spacing,
-        ) = (4.0 * GRID, 2.5 * GRID, 2.0 * GRID);
+        spacing.icon_width = 4.0 * GRID;
+        spacing.icon_width_inner = 2.5 * GRID;
+        spacing.icon_spacing = 2.0 * GRID;
         spacing.tooltip_width = 80.0 * GRID;
         spacing.scroll = egui::style::ScrollStyle::thin();
         spacing.scroll.foreground_color = false;
@@ -162,10 +160,12 @@ fn visuals(mut visuals: Visuals, tokens: &Tokens) -> Visuals {
         (&mut widgets.active, tokens.hovered, tokens.accent),
         (&mut widgets.open, tokens.hovered, Color32::TRANSPARENT),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
-        (widget.bg_stroke, widget.fg_stroke) =
-            (Stroke::new(1.0, outline), Stroke::new(1.5, tokens.text));
-        (widget.corner_radius, widget.expansion) = (CornerRadius::same(RADIUS), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::new(1.0, outline);
+        widget.fg_stroke = Stroke::new(1.5, tokens.text);
+        widget.corner_radius = CornerRadius::same(RADIUS);
+        widget.expansion = 0.0;
     }
     widgets.inactive.bg_fill = tokens.hovered;
     visuals.selection.bg_fill = tokens.selected;

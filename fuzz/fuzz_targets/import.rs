@@ -7,7 +7,8 @@ use std::path::Path;
 use dungeon_content::exchange::{Import, ImportOptions};
 use dungeon_content::{Color, Content, Image, Size};
 
-const TILESET: &str = r#"<tileset name="s" tilewidth="8" tileheight="8"><image source="s.png"/></tileset>"#;
+const TILESET: &str =
+    r#"<tileset name="s" tilewidth="8" tileheight="8"><image source="s.png"/></tileset>"#;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let name = match bytes {
@@ -18,9 +19,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let fetch = |path: &Path| match path.extension().and_then(|extension| extension.to_str()) {
         _ if path == Path::new(name) => Ok(bytes.to_vec()),
-        Some("png") => Image::from_fn(Size::new(39, 30), |at| Color([at.x as u8, at.y as u8, 0, 255])).to_png(),
+        Some("png") => Image::from_fn(Size::new(39, 30), |at| {
+            Color([at.x as u8, at.y as u8, 0, 255])
+        })
+        .to_png(),
         Some("tsx") => Ok(TILESET.into()),
         _ => Ok(bytes.to_vec()),
     };
-    let _ = Import::read(&Content::default(), &[name.into()], &ImportOptions::default(), &fetch);
+    let _ = Import::read(
+        &Content::default(),
+        &[name.into()],
+        &ImportOptions::default(),
+        &fetch,
+    );
 });

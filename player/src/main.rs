@@ -62,14 +62,13 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
         .join("players")
         .join(dungeon_content::fold(&user).as_ref());
     let profile = Profile::open(player.join(arguments.game.key(store.as_ref())));
-    profile
-        .troubles()
-        .iter()
-        .for_each(|trouble| eprintln!("{trouble}"));
+    for trouble in profile.troubles() {
+        eprintln!("{trouble}");
+    }
     let (stored, trouble) = arguments.game.open_or_cached(store.as_ref())?;
-    trouble
-        .iter()
-        .for_each(|trouble| eprintln!("{trouble}; playing the copy from the last visit"));
+    if let Some(trouble) = &trouble {
+        eprintln!("{trouble}; playing the copy from the last visit");
+    }
     for problem in stored
         .problems(stored.content())
         .iter()

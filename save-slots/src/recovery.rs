@@ -132,13 +132,17 @@ impl Recovery {
             &claim.path,
             &bundle::pack(&head, edits.after.contents(&edits.files).values())?,
         )?;
-        moved.into_iter().for_each(Claim::remove);
+        if let Some(claim) = moved {
+            claim.remove();
+        }
         Ok(())
     }
 
     /// For when the edits are saved, or given up.
     pub fn clear(&mut self) {
-        self.claim.take().into_iter().for_each(Claim::remove);
+        if let Some(claim) = self.claim.take() {
+            claim.remove();
+        }
     }
 }
 

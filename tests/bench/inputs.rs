@@ -127,12 +127,10 @@ pub(crate) fn actors(
         let mut actor = properties(index);
         let [x, y] = [index % across, index / across]
             .map(|place| (side as usize / 2 - across + 2 * place) | 1);
-        (actor["Unique Name"], actor["Map"], actor["X"], actor["Y"]) = (
-            format!("Actor {index}").into(),
-            "world".into(),
-            x.into(),
-            y.into(),
-        );
+        actor["Unique Name"] = format!("Actor {index}").into();
+        actor["Map"] = "world".into();
+        actor["X"] = x.into();
+        actor["Y"] = y.into();
         actor
     };
     (

@@ -36,9 +36,12 @@ fn main() -> std::process::ExitCode {
         return 2.into();
     }
     println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
-    ALL.iter()
+    for (_, run) in ALL
+        .iter()
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-        .for_each(|(_, run)| run());
+    {
+        run();
+    }
     std::process::ExitCode::SUCCESS
 }
 

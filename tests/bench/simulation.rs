@@ -13,10 +13,8 @@ fn catacombs() -> Stored {
 }
 
 pub(crate) fn rewind() {
-    let (mut timeline, mut dice) = (
-        Timeline::new(Game::new(catacombs().content(), 0).expect("it starts")),
-        Dice::new(1),
-    );
+    let mut timeline = Timeline::new(Game::new(catacombs().content(), 0).expect("it starts"));
+    let mut dice = Dice::new(1);
     let (length, mut in_world) = (30 * 60 * u64::from(TICKS_PER_SECOND), 0);
     for _ in 0..length {
         let way = Action::Move(dice.one_of(&Direction::ALL));
@@ -79,10 +77,8 @@ fn tick_among(count: usize) -> f64 {
     };
     let stored = inputs::random_game(256, vec![inputs::actors(256, count, properties)]);
     let run = |_| {
-        let (mut game, mut dice) = (
-            Game::new(stored.content(), 0).expect("it starts"),
-            Dice::new(2),
-        );
+        let mut game = Game::new(stored.content(), 0).expect("it starts");
+        let mut dice = Dice::new(2);
         let mut tick = |tick: u32| {
             let way = Action::Move(dice.one_of(&Direction::ALL));
             game.tick(

@@ -40,23 +40,20 @@ pub(crate) struct Cost {
 impl Window {
     /// As `joy`, with `game` in a slot.
     pub(crate) fn editing(game: Stored) -> Self {
-        let (sandbox, slot, mut connection) = (
-            Sandbox::default(),
-            Location::Slot(name("draft")),
-            Connection::default(),
-        );
+        let sandbox = Sandbox::default();
+        let slot = Location::Slot(name("draft"));
+        let mut connection = Connection::default();
         sandbox.put(&slot, "joy", game.files());
         drop(game);
-        (connection.home, connection.user) = (Some(sandbox.path("home")), Some(name("joy")));
-        let (context, state) = (
-            egui::Context::default(),
-            egui_kittest::wgpu::create_render_state(
-                egui_kittest::wgpu::default_wgpu_setup(),
-                egui_wgpu::RendererOptions {
-                    dithering: false,
-                    ..Default::default()
-                },
-            ),
+        connection.home = Some(sandbox.path("home"));
+        connection.user = Some(name("joy"));
+        let context = egui::Context::default();
+        let state = egui_kittest::wgpu::create_render_state(
+            egui_kittest::wgpu::default_wgpu_setup(),
+            egui_wgpu::RendererOptions {
+                dithering: false,
+                ..Default::default()
+            },
         );
         let mut creation = eframe::CreationContext::_new_kittest(context.clone());
         creation.wgpu_render_state = Some(state.clone());
@@ -117,21 +114,19 @@ impl Window {
             .values()
             .any(|viewport| viewport.repaint_delay != Duration::MAX);
 
-        let (RenderState { device, queue, .. }, mut renderer) =
-            (&self.state, self.state.renderer.write());
+        let RenderState { device, queue, .. } = &self.state;
+        let mut renderer = self.state.renderer.write();
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas
-                .iter()
-                .for_each(|delta| renderer.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                renderer.update_texture(device, queue, id, delta);
+            }
         }
         output.textures_delta.clear();
-        let (screen, mut encoder) = (
-            egui_wgpu::ScreenDescriptor {
-                size_in_pixels: SIZE,
-                pixels_per_point: 1.0,
-            },
-            device.create_command_encoder(&Default::default()),
-        );
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: SIZE,
+            pixels_per_point: 1.0,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
         renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         let attachment = wgpu::RenderPassColorAttachment {
             view: &self.screen,

@@ -54,7 +54,9 @@ fn every_command_and_flag_in_the_manual_exists() {
                         "{}: `{line}` has {word}",
                         page.display()
                     );
-                    (has_commands && help.contains(&format!("{word} <"))).then(|| words.next());
+                    if has_commands && help.contains(&format!("{word} <")) {
+                        words.next();
+                    }
                 } else if has_commands && word.starts_with(char::is_lowercase) {
                     path.push(word);
                     let asked = run(program, &[&path[..], &["--help"]].concat());

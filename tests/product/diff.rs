@@ -46,9 +46,9 @@ fn changes_are_told_by_actor_ability_image_and_cell() {
         "changed file tiles/wall.csv\n",
     ];
     let text = diff(&changes);
-    expected
-        .iter()
-        .for_each(|lines| assert!(text.contains(lines), "{lines} is not in\n{text}"));
+    for lines in &expected {
+        assert!(text.contains(lines), "{lines} is not in\n{text}");
+    }
 }
 
 #[test]

@@ -21,10 +21,8 @@ fn any_edit(
         Ok(all.swap_remove(index))
     }
     let content = transaction.content().clone();
-    let (map, image) = (
-        || nth(content.maps().names(), a),
-        || nth(content.images().names(), a),
-    );
+    let map = || nth(content.maps().names(), a);
+    let image = || nth(content.images().names(), a);
     let actor = || nth(content.actors().map(|(key, _)| key), a);
     let (point, new_name) = (at(a as i32 % 12 - 1, b as i32 % 7 - 1), || Name::new(text));
     let size = Size::new(a as u32 % 12, b as u32 % 80);
@@ -246,7 +244,9 @@ fn a_gesture_is_one_step_and_one_that_ends_where_it_began_is_none() {
         (0, two_rooms().content())
     );
 
-    (1..4).for_each(|x| document.extend_gesture("Paint", paint("wall", x)).unwrap());
+    for x in 1..4 {
+        document.extend_gesture("Paint", paint("wall", x)).unwrap();
+    }
     document.finish_gesture();
     assert_eq!(document.steps().collect::<Vec<_>>(), ["Paint"]);
     document.undo();

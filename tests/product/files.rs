@@ -259,10 +259,8 @@ fn both_sprite_forms_give_frames_and_are_written_in_step() {
 #[test]
 fn a_bad_file_is_named_with_its_line_and_cause_and_survives_a_save() {
     let crowd = format!("[{}{{}}]", "{},".repeat(100_001));
-    let (deep, wide) = (
-        "[".repeat(70) + &"]".repeat(70),
-        ".,".repeat(300) + "#FFFFFF",
-    );
+    let deep = "[".repeat(70) + &"]".repeat(70);
+    let wide = ".,".repeat(300) + "#FFFFFF";
     for (path, text, expected) in [
         (
             "actor.json",

@@ -27,23 +27,24 @@ fn game() -> Stored {
 #[track_caller]
 fn assert_holds(now: &Value, frozen: &Value, place: &str) {
     match (now, frozen) {
-        (_, Value::Object(entries)) => entries
-            .iter()
-            .for_each(|(key, frozen)| assert_holds(&now[key], frozen, &format!("{place}/{key}"))),
-        (Value::Array(now), Value::Array(frozen)) if now.len() == frozen.len() => now
-            .iter()
-            .zip(frozen)
-            .for_each(|(now, frozen)| assert_holds(now, frozen, place)),
+        (_, Value::Object(entries)) => {
+            for (key, frozen) in entries {
+                assert_holds(&now[key], frozen, &format!("{place}/{key}"));
+            }
+        }
+        (Value::Array(now), Value::Array(frozen)) if now.len() == frozen.len() => {
+            for (now, frozen) in now.iter().zip(frozen) {
+                assert_holds(now, frozen, place);
+            }
+        }
         _ => assert_eq!(now, frozen, "{place}"),
     }
 }
 
 #[test]
 fn the_game_means_what_it_meant_and_is_still_won() {
-    let (game, frozen) = (
-        game(),
-        std::fs::read(fixture("format-1/dump.json")).unwrap(),
-    );
+    let game = game();
+    let frozen = std::fs::read(fixture("format-1/dump.json")).unwrap();
     assert_holds(
         &dump(game.content()),
         &serde_json::from_slice(&frozen).unwrap(),
@@ -78,9 +79,9 @@ fn the_home_keeps_its_slots_versions_log_and_accounts() {
         .dungeon("--user joy slots restore old 1")
         .succeeded();
     let published = sandbox.open("joy", "public:alpha");
-    ["slot:draft", "slot:old"]
-        .iter()
-        .for_each(|slot| assert_eq!(sandbox.open("joy", slot).files(), published.files()));
+    for slot in &["slot:draft", "slot:old"] {
+        assert_eq!(sandbox.open("joy", slot).files(), published.files());
+    }
     sandbox.dungeon("--user joy rollback").succeeded();
     assert_eq!(sandbox.open("joy", "public:alpha").files().len(), 1);
 

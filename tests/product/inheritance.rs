@@ -53,10 +53,8 @@ fn built_in_types_can_be_adjusted_and_overridden() {
         {"Unique Name": "Box", "Type": "Chest", "Blocking": false},
         {"Unique Name": "Solid", "Granter": true, "Blocking": true},
     ]));
-    let (gate, chest) = (
-        dumped_actor(game.content(), "Gate"),
-        dumped_actor(game.content(), "Box"),
-    );
+    let gate = dumped_actor(game.content(), "Gate");
+    let chest = dumped_actor(game.content(), "Box");
     assert_eq!(
         json!([
             gate["Blocking"],

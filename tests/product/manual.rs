@@ -119,8 +119,7 @@ fn rule_tables() -> String {
 #[test]
 fn the_reference_matches_the_tables_in_the_code() {
     let mut page = "# Reference\n\nEvery property, condition and key. This page is generated from the tables in the code: \
-        `UPDATE_DOCS=1 ./dev test manual` rewrites it.\n\n## Actors (`actor.json`)\n"
-        .to_owned();
+        `UPDATE_DOCS=1 ./dev test manual` rewrites it.\n\n## Actors (`actor.json`)\n".to_owned();
     page.extend(
         property::actor::ALL
             .chunk_by(|a, b| a.group == b.group)

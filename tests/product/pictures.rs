@@ -33,10 +33,8 @@ fn small_map(width: u32, layers: serde_json::Value, more: &[(&str, &str)]) -> Sa
 #[test]
 fn a_map_is_drawn_exactly_with_its_visible_actors() {
     let (game, sandbox) = (two_rooms(), Sandbox::with_game(&two_rooms()));
-    let (bare, full) = (
-        render(&sandbox, "--map HALL --no-actors"),
-        render(&sandbox, "--map hall --scale 40"),
-    );
+    let bare = render(&sandbox, "--map HALL --no-actors");
+    let full = render(&sandbox, "--map hall --scale 40");
     assert_eq!(
         (bare.dimensions(), full.dimensions()),
         ((72, 40), (2880, 1600))

@@ -235,16 +235,16 @@ fn the_same_inputs_give_the_same_hash_and_a_clone_goes_on_as_the_original_does()
     let run = |game: &mut Game, inputs: &[(Input, u8)]| {
         for (input, wait) in inputs {
             game.tick(&[*input]);
-            (0..*wait).for_each(|_| _ = game.tick(&[]));
+            for _ in 0..*wait {
+                game.tick(&[]);
+            }
         }
         game.hash()
     };
     let check = |inputs: Vec<(Input, u8)>| {
         let (before, after) = inputs.split_at(inputs.len() / 2);
-        let (mut whole, mut halted) = (
-            Game::new(stored.content(), 7).unwrap(),
-            Game::new(two_rooms().content(), 7).unwrap(),
-        );
+        let mut whole = Game::new(stored.content(), 7).unwrap();
+        let mut halted = Game::new(two_rooms().content(), 7).unwrap();
         let half_way = run(&mut halted, before);
         let end = run(&mut whole, &inputs);
         prop_assert_eq!(&run(&mut halted.clone(), after), &end);

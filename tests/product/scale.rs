@@ -26,12 +26,12 @@ fn a_layer_reads_the_same_with_and_without_the_quick_path() {
             .collect::<Vec<_>>()
             .join("\r\n")
             + ["\r\n", "\n", ""][case % 3];
-        (case % 2 == 0).then(|| {
+        if case % 2 == 0 {
             text.insert_str(
                 dice.below(text.len() + 1),
                 dice.one_of(&[",", "\n", "0", "9", "h", ".", ";"]),
-            )
-        });
+            );
+        }
         // A byte-order mark means nothing, and sends the file to the full reader.
         let [quick, full] = [
             with_layer(size, &text),
@@ -55,16 +55,16 @@ fn a_fill_is_each_of_its_cells_set() {
     let (mut filled, mut set) = (Grid::new(size), Grid::new(size));
     for _ in 0..40 {
         let mut corner = || at(dice.below(300) as i32 - 50, dice.below(240) as i32 - 50);
-        let (area, cell) = (
-            Area::between(corner(), corner()),
-            dice.one_of(&[
-                Cell::EMPTY,
-                Cell::new(0, Flips::default()),
-                Cell::new(5, Flips::default()),
-            ]),
-        );
+        let area = Area::between(corner(), corner());
+        let cell = dice.one_of(&[
+            Cell::EMPTY,
+            Cell::new(0, Flips::default()),
+            Cell::new(5, Flips::default()),
+        ]);
         filled.fill(area, cell);
-        area.positions().for_each(|at| set.set(at, cell));
+        for at in area.positions() {
+            set.set(at, cell);
+        }
         assert!(filled == set);
     }
 }
@@ -76,10 +76,8 @@ fn roamers(chasers: usize, granters: usize) -> Game {
         .maps
         .insert("hall".to_owned(), vec![vec![b'.'; 20]; 20]);
     for index in 0..60 {
-        let (movement, width) = (
-            if index < chasers { "chase" } else { "wander" },
-            1 + usize::from(index % 9 == 0),
-        );
+        let movement = if index < chasers { "chase" } else { "wander" };
+        let width = 1 + usize::from(index % 9 == 0);
         sketch.place(
             &format!("A{index}"),
             "hall",
@@ -91,7 +89,9 @@ fn roamers(chasers: usize, granters: usize) -> Game {
         (0..granters).map(|index| json!({"Unique Name": format!("G{index}"), "Granter": true})),
     );
     let mut game = Game::new(sketch.game().content(), 0).unwrap();
-    (0..600).for_each(|_| _ = game.tick(&[]));
+    for _ in 0..600 {
+        game.tick(&[]);
+    }
     game
 }
 

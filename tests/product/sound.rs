@@ -73,13 +73,13 @@ fn listen(stage: &mut Stage, ticks: usize) -> Vec<[f32; 3]> {
 }
 
 fn step_right(stage: &mut Stage) {
-    [true, false].into_iter().for_each(|is_down| {
+    for is_down in [true, false] {
         stage.take_gamepad(&GamepadEvent {
             pad: 0,
             vendor: None,
             change: GamepadChange::Button("DPadRight".into(), is_down),
-        })
-    });
+        });
+    }
 }
 
 #[test]

@@ -16,7 +16,9 @@ fn send(stage: &mut Stage, vendor: u16, change: GamepadChange, ticks: u32) {
         vendor: Some(vendor),
         change,
     });
-    (0..ticks).for_each(|_| stage.tick());
+    for _ in 0..ticks {
+        stage.tick();
+    }
 }
 
 fn tap(stage: &mut Stage, buttons: &str) {
@@ -30,9 +32,8 @@ fn tap(stage: &mut Stage, buttons: &str) {
 
 #[test]
 fn a_stick_walks_past_its_threshold_and_unplugging_lets_go() {
-    let (mut stage, tilt) = (stage(&two_rooms()), |axis: &str, tilt| {
-        GamepadChange::Axis(axis.into(), tilt)
-    });
+    let mut stage = stage(&two_rooms());
+    let tilt = |axis: &str, tilt| GamepadChange::Axis(axis.into(), tilt);
     send(&mut stage, 0, tilt("LeftStickY", -0.4), 20);
     assert_eq!(stage.game().position(), at(1, 1));
     send(&mut stage, 0, tilt("LeftStickY", -0.9), 3);
@@ -47,14 +48,14 @@ fn hints_follow_the_device_and_then_the_setting() {
     let mut stage = stage(&two_rooms());
     assert_eq!(stage.hint(Action::Confirm), Some("Enter"));
     for (vendor, label) in [(0x054C, "Cross"), (0x057E, "B"), (0x1234, "A")] {
-        [true, false].into_iter().for_each(|is_down| {
+        for is_down in [true, false] {
             send(
                 &mut stage,
                 vendor,
                 GamepadChange::Button("South".into(), is_down),
                 1,
-            )
-        });
+            );
+        }
         assert_eq!(stage.hint(Action::Confirm), Some(label));
     }
     tap(

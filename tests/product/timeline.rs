@@ -30,10 +30,8 @@ fn with_property(content: &Content, name: &str, property: &str, value: Value) ->
 
 /// What a restless player might do on one tick.
 fn fidget(dice: &mut Dice, game: &Game) -> Vec<Input> {
-    let (action, near) = (
-        dice.one_of(&Action::ALL),
-        game.position() + at(dice.below(13) as i32 - 6, dice.below(13) as i32 - 6),
-    );
+    let action = dice.one_of(&Action::ALL);
+    let near = game.position() + at(dice.below(13) as i32 - 6, dice.below(13) as i32 - 6);
     match dice.below(40) {
         0 | 1 => vec![Input::Press(action)],
         2..=5 => vec![Input::Release(action)],
@@ -71,10 +69,8 @@ fn walk(timeline: &mut Timeline, way: Direction, steps: usize) {
 #[test]
 fn rewinding_to_any_tick_gives_that_ticks_hash() {
     for game in samples() {
-        let (mut timeline, mut dice) = (
-            Timeline::new(Game::new(game.content(), 3).unwrap()),
-            Dice::new(1),
-        );
+        let mut timeline = Timeline::new(Game::new(game.content(), 3).unwrap());
+        let mut dice = Dice::new(1);
         let mut hashes = vec![timeline.game().hash()];
         for tick in 0..1500 {
             if tick % 500 == 250 {
@@ -171,7 +167,9 @@ fn an_edit_that_changes_nothing_leaves_any_moment_as_it_is() {
         let (mut edited, mut dice) = (Game::new(game.content(), 5).unwrap(), Dice::new(2));
         let mut untouched = edited.clone();
         for tick in 0..3000 {
-            (tick % 23 == 0).then(|| edited.edit(game.content()).unwrap());
+            if tick % 23 == 0 {
+                edited.edit(game.content()).unwrap();
+            }
             let inputs = fidget(&mut dice, &untouched);
             assert_eq!(edited.tick(&inputs), untouched.tick(&inputs), "at {tick}");
         }
@@ -209,11 +207,11 @@ fn any_run_is_recorded_as_a_script_that_passes() {
         .iter()
         .flat_map(|game| (0..6).map(move |seed| (game, seed)))
     {
-        let (mut timeline, mut dice) = (
-            Timeline::new(Game::new(game.content(), seed).unwrap()),
-            Dice::new(seed),
-        );
-        (0..1500).for_each(|_| _ = timeline.tick(&fidget(&mut dice, timeline.game())));
+        let mut timeline = Timeline::new(Game::new(game.content(), seed).unwrap());
+        let mut dice = Dice::new(seed);
+        for _ in 0..1500 {
+            timeline.tick(&fidget(&mut dice, timeline.game()));
+        }
         let script = timeline
             .record("Stuck here.\nmove up", game.content())
             .unwrap();

@@ -34,11 +34,9 @@ fn totals(game: &Game) -> BTreeMap<String, i64> {
             .inventory
             .iter()
             .map(|slot| (&*slot.name, slot.amount));
-        slots
-            .chain([("Ess", actor.ess)])
-            .for_each(|(name, amount)| {
-                *totals.entry(name.to_owned()).or_default() += Decimal::from(amount).millionths()
-            });
+        for (name, amount) in slots.chain([("Ess", actor.ess)]) {
+            *totals.entry(name.to_owned()).or_default() += Decimal::from(amount).millionths();
+        }
     }
     totals
 }
@@ -46,7 +44,11 @@ fn totals(game: &Game) -> BTreeMap<String, i64> {
 #[test]
 fn a_shop_sells_a_unit_or_what_is_left_and_buys_at_its_rate() {
     let game = market(&[("Dust", 1.0)], 20, &[("Gem", 1.25)], false);
-    play(&game, r#"move right; choose Gem; expect ess == 8; choose Gem; expect ess == 5 and amount("Gem", "Hero") == 1.25; choose Dust; expect ess == 5.166666"#).unwrap();
+    play(
+        &game,
+        r#"move right; choose Gem; expect ess == 8; choose Gem; expect ess == 5 and amount("Gem", "Hero") == 1.25; choose Dust; expect ess == 5.166666"#,
+    )
+    .unwrap();
     let rows = &play(&game, "move right").unwrap().menus()[0].rows;
     assert_eq!(rows[0].detail, "×2  ·  12 Ess");
 }

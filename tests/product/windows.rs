@@ -27,10 +27,8 @@ impl Screen {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn();
-        let (mut server, mut number) = (
-            Process(server.expect("Xvfb is needed; ./dev test installs it")),
-            String::new(),
-        );
+        let mut server = Process(server.expect("Xvfb is needed; ./dev test installs it"));
+        let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap())
             .read_line(&mut number)
             .unwrap();

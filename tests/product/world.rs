@@ -151,7 +151,9 @@ fn a_click_on_a_body_bag_walks_there_and_opens_it() {
     )
     .unwrap();
     game.tick(&[Input::Visit(at(3, 2))]);
-    (0..40).for_each(|_| _ = game.tick(&[]));
+    for _ in 0..40 {
+        game.tick(&[]);
+    }
     assert_eq!(
         (game.position(), game.mode()),
         (at(3, 2), dungeon_sim::Mode::Shop)
@@ -205,7 +207,9 @@ fn any_input_leaves_the_starter_game_playable_and_its_saves_loadable() {
             let mut game = starts[start].clone();
             for (input, wait) in inputs {
                 game.tick(&[input]);
-                (0..wait).for_each(|_| _ = game.tick(&[]));
+                for _ in 0..wait {
+                    game.tick(&[]);
+                }
                 prop_assert!(
                     game.menus()
                         .iter()

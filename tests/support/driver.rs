@@ -30,7 +30,8 @@ impl Driver {
 
     pub fn start(sandbox: Sandbox, user: &str, game: Option<Location>) -> Self {
         let mut connection = Connection::default();
-        (connection.home, connection.user) = (Some(sandbox.path("home")), Some(name(user)));
+        connection.home = Some(sandbox.path("home"));
+        connection.user = Some(name(user));
         Self::connect(sandbox, &connection, game)
     }
 
@@ -268,11 +269,9 @@ impl Driver {
     }
 
     pub fn wheel(&mut self, notches: f32) -> &mut Self {
-        let (unit, phase, source) = (
-            egui::MouseWheelUnit::Line,
-            egui::TouchPhase::Move,
-            egui::MouseWheelSource::Unknown,
-        );
+        let unit = egui::MouseWheelUnit::Line;
+        let phase = egui::TouchPhase::Move;
+        let source = egui::MouseWheelSource::Unknown;
         self.send(Event::MouseWheel {
             unit,
             delta: egui::vec2(0.0, notches),

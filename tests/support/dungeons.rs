@@ -74,11 +74,9 @@ impl Sketch {
                         'B' => json!({"Pushable": true}),
                         _ => json!({}),
                     };
-                    cast[letter.to_string()]
-                        .as_object()
-                        .into_iter()
-                        .flatten()
-                        .for_each(|(key, value)| actor[key] = value.clone());
+                    for (key, value) in cast[letter.to_string()].as_object().into_iter().flatten() {
+                        actor[key] = value.clone();
+                    }
                     sketch.place(&format!("{letter}{x}"), map, at(x as i32, y as i32), actor);
                 }
             }
@@ -90,7 +88,9 @@ impl Sketch {
         if actor.get("Unique Name").is_none() {
             actor["Unique Name"] = name.into();
         }
-        (actor["Map"], actor["X"], actor["Y"]) = (map.into(), at.x.into(), at.y.into());
+        actor["Map"] = map.into();
+        actor["X"] = at.x.into();
+        actor["Y"] = at.y.into();
         self.actors.push(actor);
     }
 
@@ -203,10 +203,8 @@ pub fn small_dungeon(seed: u64) -> Sketch {
     );
     for _ in 0..dice.below(4) + if has_scarce_key { 2 } else { 4 } {
         let (key, lock) = dice.one_of(&[("Key", "Lock"), ("Key", "Lock"), ("Pick", "Latch")]);
-        let (keys, (map, landing)) = (
-            holding(key, dice.one_of(&[1.0, 1.0, 0.5])),
-            dice.one_of(&floor),
-        );
+        let keys = holding(key, dice.one_of(&[1.0, 1.0, 0.5]));
+        let (map, landing) = dice.one_of(&floor);
         let once = |action: &Value| json!([{"Set": "done"}, action]);
         things.push(match dice.below(if map_count == 2 { 22 } else { 19 }) {
             0..=3 => json!({"Type": "Door", "Inventory": holding(lock, dice.one_of(&[1.0, 1.0, 1.0, 0.5, 2.0]))}),
@@ -275,10 +273,9 @@ pub fn branching_dungeon(seed: u64) -> Sketch {
     for (number, (room, _)) in rooms.iter().enumerate() {
         let floor =
             dungeon_content::Area::between(middle(*room) - at(3, 3), middle(*room) + at(3, 3));
-        floor
-            .positions()
-            .chain([doorway(number)])
-            .for_each(|cell| rows[cell.y as usize][cell.x as usize] = b'.');
+        for cell in floor.positions().chain([doorway(number)]) {
+            rows[cell.y as usize][cell.x as usize] = b'.';
+        }
     }
     for door in 0..28 {
         let room = dice.take(&mut unlocked).unwrap();

@@ -82,10 +82,9 @@ pub fn property_runner(cases: u32) -> TestRunner {
 /// the Hero, and the Mate if there is one.
 pub fn cast(actors: serde_json::Value, abilities: &str, more: &[(&str, Vec<u8>)]) -> Stored {
     let mut actors = actors.as_array().unwrap().clone();
-    actors
-        .iter_mut()
-        .filter(|actor| actor.get("X").is_some())
-        .for_each(|actor| actor["Map"] = "hall".into());
+    for actor in actors.iter_mut().filter(|actor| actor.get("X").is_some()) {
+        actor["Map"] = "hall".into();
+    }
     actors.push(serde_json::json!({"Unique Name": "Solid", "Granter": true, "Blocking": true}));
     let party: Vec<_> = ["Hero", "Mate"]
         .into_iter()

@@ -20,10 +20,8 @@ struct State {
 
 impl Relay {
     pub fn to(server: &crate::Server) -> Self {
-        let (listener, address) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            server.address.clone(),
-        );
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = server.address.clone();
         let relay = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             state: Arc::default(),
@@ -36,11 +34,9 @@ impl Relay {
             {
                 for (from, to, is_request) in [(&client, &server, true), (&server, &client, false)]
                 {
-                    let (from, to, state) = (
-                        from.try_clone().unwrap(),
-                        to.try_clone().unwrap(),
-                        state.clone(),
-                    );
+                    let from = from.try_clone().unwrap();
+                    let to = to.try_clone().unwrap();
+                    let state = state.clone();
                     std::thread::spawn(move || pass_on(from, to, is_request, &state));
                 }
             }
@@ -76,7 +72,8 @@ fn pass_on(mut from: TcpStream, mut to: TcpStream, is_request: bool, state: &Mut
         if let Some((text, lets_it_arrive)) = state.trap.filter(|_| is_request)
             && String::from_utf8_lossy(bytes).contains(text)
         {
-            (state.is_sprung, state.is_down) = (true, !lets_it_arrive);
+            state.is_sprung = true;
+            state.is_down = !lets_it_arrive;
             bytes = &bytes[..count - usize::from(!lets_it_arrive)];
         }
         let is_down = state.is_down;

@@ -98,13 +98,13 @@ impl Bars {
             .show(|ui| {
                 heading_ui(ui, &format!("Slots of {}", account.store.user()));
                 let chosen = choices_ui(ui, ICON_FOLDER, &account.slots, self.slot.as_ref());
-                chosen
-                    .into_iter()
-                    .for_each(|slot| bench.run(|editor| editor.switch_slot(slot)));
+                if let Some(slot) = chosen {
+                    bench.run(|editor| editor.switch_slot(slot));
+                }
                 ui.separator();
-                MENUS[0].sections[0]
-                    .iter()
-                    .for_each(|entry| bench.command_item_ui(ui, entry.command));
+                for entry in MENUS[0].sections[0] {
+                    bench.command_item_ui(ui, entry.command);
+                }
             });
 
         let (tokens, is_unsaved) = (tokens(ui), self.is_unsaved);
@@ -159,9 +159,9 @@ impl Bars {
                 }
                 heading_ui(ui, "Switch to");
                 let chosen = choices_ui(ui, ICON_PERSON, &account.users, Some(user));
-                chosen
-                    .into_iter()
-                    .for_each(|user| bench.run(|editor| editor.switch_user(user)));
+                if let Some(user) = chosen {
+                    bench.run(|editor| editor.switch_user(user));
+                }
                 ui.separator();
                 if menu_item(ui, ICON_PERSON_ADD, "Another user…", false) {
                     bench.open(Prompt::for_name(
@@ -221,10 +221,8 @@ impl Bars {
 
 fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
     MenuBar::new().ui(ui, |ui| {
-        (
-            ui.spacing_mut().button_padding.x,
-            ui.spacing_mut().item_spacing.x,
-        ) = (2.0 * GRID, 0.0);
+        ui.spacing_mut().button_padding.x = 2.0 * GRID;
+        ui.spacing_mut().item_spacing.x = 0.0;
         for menu in MENUS {
             ui.menu_button(menu.title, |ui| {
                 ui.set_min_width(56.0 * GRID);
@@ -235,10 +233,12 @@ fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
                     .iter()
                     .filter(|section| section.iter().all(|entry| is_offered(entry.command)));
                 for (index, section) in sections.enumerate() {
-                    (index > 0).then(|| ui.separator());
-                    section
-                        .iter()
-                        .for_each(|entry| bench.command_item_ui(ui, entry.command));
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    for entry in *section {
+                        bench.command_item_ui(ui, entry.command);
+                    }
                 }
             });
         }

@@ -300,7 +300,8 @@ impl Editor {
     }
 
     fn use_tool(&mut self, tool: Tool) {
-        (self.selection.tool, self.selection.errand) = (tool, None);
+        self.selection.tool = tool;
+        self.selection.errand = None;
         if self
             .playing
             .as_ref()

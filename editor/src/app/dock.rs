@@ -104,9 +104,9 @@ impl Default for Layout {
                 direction,
                 children.iter().map(|(_, child)| *child).collect(),
             );
-            children
-                .iter()
-                .for_each(|(share, child)| linear.shares.set_share(*child, *share));
+            for (share, child) in children {
+                linear.shares.set_share(*child, *share);
+            }
             tiles.insert_container(linear)
         }
         let mut tiles = Tiles::default();
@@ -230,10 +230,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
         tile: TileId,
         state: &TabState,
     ) -> Response {
-        let (tokens, title) = (
-            self.tokens,
-            self.tab_title_for_tile(tiles, tile).text().to_owned(),
-        );
+        let tokens = self.tokens;
+        let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
         let (troubles, is_grave) = match tiles.get_pane(&tile) {
             Some(Pane::Problems) => (
                 self.bench.problems.len(),

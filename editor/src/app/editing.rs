@@ -142,19 +142,17 @@ impl Editor {
                 .send_viewport_cmd(ViewportCommand::RequestPaste),
             (Focus::Abilities(_), Some(text)) => {
                 self.edit("Paste abilities", move |transaction, selection| {
-                    transaction
-                        .paste_abilities(&text)?
-                        .last()
-                        .into_iter()
-                        .for_each(|row| selection.inspect(Subject::Ability(*row)));
+                    if let Some(row) = transaction.paste_abilities(&text)?.last() {
+                        selection.inspect(Subject::Ability(*row));
+                    }
                     Ok(())
                 });
             }
-            _ => self
-                .clipboard
-                .clone()
-                .into_iter()
-                .for_each(|copied| self.hold(copied)),
+            _ => {
+                if let Some(copied) = self.clipboard.clone() {
+                    self.hold(copied);
+                }
+            }
         }
     }
 
@@ -255,8 +253,8 @@ impl Editor {
                 });
             }
             (focus, Some(selected)) => {
-                let (region, is_region) =
-                    (selected.region().clone(), matches!(focus, Focus::Region(_)));
+                let region = selected.region().clone();
+                let is_region = matches!(focus, Focus::Region(_));
                 // Actors have nothing to wrap round, so a roll nudges them.
                 let (label, how) = match transform {
                     Transform::Roll(by) if !is_region => (
@@ -287,8 +285,8 @@ impl Editor {
         document.go_to(position - usize::from(!is_back && position > 0));
         let earlier = self.game.before_edits.get(&document.revision());
         document.go_to(position);
-        earlier
-            .into_iter()
-            .for_each(|earlier| self.selection.return_to(earlier, is_back));
+        if let Some(earlier) = earlier {
+            self.selection.return_to(earlier, is_back);
+        }
     }
 }

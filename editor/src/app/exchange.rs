@@ -22,7 +22,9 @@ impl Editor {
         let (sounds, others): (Vec<_>, Vec<_>) = dropped
             .into_iter()
             .partition(|path| has_extension(path, &AddSound::EXTENSIONS));
-        sounds.into_iter().for_each(|path| self.add_sound(path));
+        for path in sounds {
+            self.add_sound(path);
+        }
         if !others.is_empty() {
             self.dialogs.open(Box::new(ImportDialog::new(others)));
             self.context.request_repaint();
@@ -53,15 +55,25 @@ impl Editor {
 
     pub(super) fn offer_migration(&mut self) {
         let stored = self.game.stored.clone();
-        self.jobs.start(Some("Reading…"), move || Migration::of(stored.files()), |editor, migration| {
-            editor.ask(match migration {
-                Err(cause) => Ask::failure("The folder cannot be migrated yet", &cause, ""),
-                Ok(migration) => {
-                    let text = "This game is from before format 1. It works as it is. Migrating does the following, and `dungeon migrate --revert` takes it back.";
-                    Ask::new("Migrate this game?", text).listing(migration.report).without_default().closing_with("Not now").answer("Migrate", |editor| editor.ask_to_save("migrating", Self::migrate))
-                }
-            });
-        });
+        self.jobs.start(
+            Some("Reading…"),
+            move || Migration::of(stored.files()),
+            |editor, migration| {
+                editor.ask(match migration {
+                    Err(cause) => Ask::failure("The folder cannot be migrated yet", &cause, ""),
+                    Ok(migration) => {
+                        let text = "This game is from before format 1. It works as it is. Migrating does the following, and `dungeon migrate --revert` takes it back.";
+                        Ask::new("Migrate this game?", text)
+                            .listing(migration.report)
+                            .without_default()
+                            .closing_with("Not now")
+                            .answer("Migrate", |editor| {
+                                editor.ask_to_save("migrating", Self::migrate)
+                            })
+                    }
+                });
+            },
+        );
     }
 
     fn migrate(&mut self) {

@@ -156,14 +156,16 @@ impl Editor {
             may_close: false,
         };
         editor.remember_slot();
-        notice
-            .into_iter()
-            .for_each(|notice| editor.toasts.refusal(notice));
+        if let Some(notice) = notice {
+            editor.toasts.refusal(notice);
+        }
         match refusal {
             Some(error) => editor.explain_missing_server(&error),
             None => editor.offer_abandoned_edits(true),
         }
-        editor.may_migrate().then(|| editor.offer_migration());
+        if editor.may_migrate() {
+            editor.offer_migration();
+        }
         Ok(editor)
     }
 
@@ -419,10 +421,9 @@ impl Editor {
 
     /// Ends the drag in progress where it stands, as one undo step.
     fn end_drag(&mut self) {
-        self.game
-            .document
-            .is_in_gesture()
-            .then(|| self.context.stop_dragging());
+        if self.game.document.is_in_gesture() {
+            self.context.stop_dragging();
+        }
         self.panels.drop_drags();
         self.game.document.finish_gesture();
     }

@@ -172,10 +172,9 @@ impl Editor {
         let choose = |chosen| {
             let choice = choice.clone();
             move |editor: &mut Self| {
-                choice
-                    .take()
-                    .into_iter()
-                    .for_each(|(sides, then)| editor.merge(sides, Some(chosen), then))
+                if let Some((sides, then)) = choice.take() {
+                    editor.merge(sides, Some(chosen), then);
+                }
             }
         };
         let mut question =
@@ -242,17 +241,19 @@ impl Editor {
             .start(Some("Reloading…"), work, |editor, merged| match merged {
                 Ok(merged) => {
                     editor.adopt(TAKE_IN, merged);
-                    notice
-                        .into_iter()
-                        .for_each(|notice| editor.toasts.notice(notice));
-                    broken.into_iter().for_each(|problem| {
+                    if let Some(notice) = notice {
+                        editor.toasts.notice(notice);
+                    }
+                    if let Some(problem) = broken {
                         editor.toasts.refusal(format!(
                             "{} cannot be read now: {}",
                             problem.place(),
                             problem.message
-                        ))
-                    });
-                    then.into_iter().for_each(|then| then(editor));
+                        ));
+                    }
+                    if let Some(then) = then {
+                        then(editor);
+                    }
                 }
                 Err(error) => editor.report(
                     "The changes were not taken in",

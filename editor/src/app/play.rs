@@ -101,10 +101,8 @@ impl Editor {
         } else {
             self.game_name()
         };
-        let (offered, maps) = (
-            stage.game().content().clone(),
-            (stage.game().map().0.clone(), self.selection.map.clone()),
-        );
+        let offered = stage.game().content().clone();
+        let maps = (stage.game().map().0.clone(), self.selection.map.clone());
         self.playing = Some(Playing {
             is_recorded: false,
             is_large: false,
@@ -227,10 +225,8 @@ impl Editor {
         let Some(playing) = &mut self.playing else {
             return;
         };
-        let (content, map) = (
-            self.game.document.content(),
-            playing.stage.game().map().0.clone(),
-        );
+        let content = self.game.document.content();
+        let map = playing.stage.game().map().0.clone();
         if touch == Touch::Edit
             && self.selection.map.as_ref() != Some(&map)
             && content.maps().get(&map).is_some()
@@ -238,9 +234,12 @@ impl Editor {
             self.selection.select(content, Subject::Map(map));
         }
         playing.is_large &= touch == Touch::Play;
-        (playing.touch, playing.maps.1) = (touch, self.selection.map.clone());
+        playing.touch = touch;
+        playing.maps.1 = self.selection.map.clone();
         self.preferences.layout.show(Pane::Map);
-        (touch == Touch::Ask).then(|| self.preferences.layout.show(Pane::Live));
+        if touch == Touch::Ask {
+            self.preferences.layout.show(Pane::Live);
+        }
     }
 
     /// Whether keys are the player's, and not the designer's.
@@ -278,16 +277,17 @@ impl Editor {
                         .refusal("Point at a cell of the map, and press Shift+F5");
                 };
                 let mut setup = self.proofs.setup.clone();
-                (setup.start, setup.is_from_title) = (Some((map.to_string(), at)), false);
+                setup.start = Some((map.to_string(), at));
+                setup.is_from_title = false;
                 self.start_playing(&setup);
             }
             (Command::Touch(touch), _) => self.touch(touch),
             (Command::Record, _) => self.record_playtest(),
             (_, Some(playing)) => {
                 playing.obey(command, &content);
-                playing
-                    .is_large
-                    .then(|| self.preferences.layout.show(Pane::Map));
+                if playing.is_large {
+                    self.preferences.layout.show(Pane::Map);
+                }
             }
             (_, None) => {}
         }
@@ -318,11 +318,14 @@ impl Playing {
             Command::Faster => stage.set_speed(stage.speed().faster().unwrap_or(stage.speed())),
             Command::TakeOver => {
                 stage.take_over();
-                (self.script, self.touch) = (None, Touch::Play);
+                self.script = None;
+                self.touch = Touch::Play;
                 self.offer(content);
             }
             Command::Replay => {
-                stage.timeline().is_live().then(|| stage.seek(0));
+                if stage.timeline().is_live() {
+                    stage.seek(0);
+                }
                 stage.set_frozen(false);
                 self.offer(content);
             }

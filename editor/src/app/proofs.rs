@@ -46,11 +46,9 @@ impl Editor {
             move |editor, (results, heat)| {
                 // Unless another game has been opened since.
                 if editor.proofs.started == count {
-                    (
-                        editor.proofs.results,
-                        editor.proofs.heat,
-                        editor.proofs.tested,
-                    ) = (results, heat, count);
+                    editor.proofs.results = results;
+                    editor.proofs.heat = heat;
+                    editor.proofs.tested = count;
                 }
             },
         );
@@ -66,15 +64,30 @@ impl Editor {
             return;
         };
         playing.stage.set_frozen(true);
-        (playing.is_recorded, playing.is_large) = (true, false);
+        playing.is_recorded = true;
+        playing.is_large = false;
         let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
         self.jobs.start(
             Some("Writing the playtest…"),
-            move || timeline.record("", &content).map(|script| (script.parse::<dungeon_sim::Script>().and_then(|script| script.play(&content)).err(), script)),
+            move || {
+                timeline.record("", &content).map(|script| {
+                    (
+                        script
+                            .parse::<dungeon_sim::Script>()
+                            .and_then(|script| script.play(&content))
+                            .err(),
+                        script,
+                    )
+                })
+            },
             |editor, script| match script {
                 Ok((failure, script)) => {
                     editor.add_playtest("run", script);
-                    failure.inspect(|error| editor.toasts.refusal(format!("It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that", error.line)));
+                    if let Some(error) = failure {
+                        editor.toasts.refusal(format!(
+                            "It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that",
+                            error.line
+                        ));}
                 }
                 Err(cause) => editor
                     .toasts
@@ -101,8 +114,8 @@ impl Editor {
             transaction.write_script("playtests", &name, &script)
         });
         self.preferences.layout.show(Pane::Playtests);
-        self.playing
-            .iter_mut()
-            .for_each(|playing| playing.layout.show(Pane::Playtests));
+        if let Some(playing) = &mut self.playing {
+            playing.layout.show(Pane::Playtests);
+        }
     }
 }

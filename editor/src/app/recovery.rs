@@ -90,11 +90,9 @@ impl Editor {
 
     /// Leaves the unsaved edits to be offered when this user next comes back, and then does `then`.
     pub(super) fn keep_edits_for_later(&mut self, then: Then) {
-        let (location, stored, content) = (
-            self.game.location.clone(),
-            self.game.stored.clone(),
-            self.content().clone(),
-        );
+        let location = self.game.location.clone();
+        let stored = self.game.stored.clone();
+        let content = self.content().clone();
         let store = self.account.store.clone();
         let work = move || {
             Recovery::default().keep(
@@ -119,24 +117,20 @@ impl Editor {
 
     /// Does `then` if they were kept.
     fn keep_edits_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
-        let (location, stored, content) = (
-            self.game.location.clone(),
-            self.game.stored.clone(),
-            self.content().clone(),
-        );
+        let location = self.game.location.clone();
+        let stored = self.game.stored.clone();
+        let content = self.content().clone();
         let position = (
             self.game.document.revision(),
             self.game.document.change_count(),
         );
         let (keeper, store) = (&mut self.keeper, self.account.store.clone());
-        (keeper.kept, keeper.since) = (
-            Some(State {
-                location: location.clone(),
-                stored: stored.clone(),
-                position,
-            }),
-            None,
-        );
+        keeper.kept = Some(State {
+            location: location.clone(),
+            stored: stored.clone(),
+            position,
+        });
+        keeper.since = None;
         let recovery = keeper.recovery.clone();
         let work = move || {
             let edits = Edits::between(stored.files(), stored.write(&content).files());
@@ -192,10 +186,9 @@ impl Editor {
         let unwanted = abandoned.clone();
         let recover = move |editor: &mut Self| {
             editor.ask_to_save("recovering", move |editor| {
-                abandoned
-                    .take()
-                    .into_iter()
-                    .for_each(|edits| editor.recover(edits))
+                if let Some(edits) = abandoned.take() {
+                    editor.recover(edits);
+                }
             })
         };
         let question = Ask::new("Recover unsaved edits?", text)
@@ -213,11 +206,9 @@ impl Editor {
     }
 
     fn recover(&mut self, abandoned: Abandoned) {
-        let (store, location, edits) = (
-            self.account.store.clone(),
-            abandoned.location.clone(),
-            abandoned.edits.clone(),
-        );
+        let store = self.account.store.clone();
+        let location = abandoned.location.clone();
+        let edits = abandoned.edits.clone();
         let work = move || {
             let stored = location.open(store.as_ref())?;
             Ok((
@@ -226,21 +217,28 @@ impl Editor {
                 stored,
             ))
         };
-        self.jobs.start(Some("Recovering…"), work, |editor, result: Result<_, StoreError>| match result {
-            Ok((conflicts, merged, stored)) => {
-                editor.show_game(abandoned.location.clone(), stored);
-                editor.adopt("Recover unsaved edits", merged);
-                // The old file goes only once this editor's own has the edits.
-                editor.keep_edits_now(|()| abandoned.discard());
-                if !conflicts.is_empty() {
-                    let text = "These files were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
-                    editor.ask(Ask::new("Recovered over newer changes", text).listing(conflicts.iter().map(ToString::to_string).collect()));
+        self.jobs.start(
+            Some("Recovering…"),
+            work,
+            |editor, result: Result<_, StoreError>| match result {
+                Ok((conflicts, merged, stored)) => {
+                    editor.show_game(abandoned.location.clone(), stored);
+                    editor.adopt("Recover unsaved edits", merged);
+                    // The old file goes only once this editor's own has the edits.
+                    editor.keep_edits_now(|()| abandoned.discard());
+                    if !conflicts.is_empty() {
+                        let text = "These files were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
+                        editor.ask(
+                            Ask::new("Recovered over newer changes", text)
+                                .listing(conflicts.iter().map(ToString::to_string).collect()),
+                        );
+                    }
                 }
-            }
-            Err(error) => {
-                let advice = "They are kept, and are offered again when that game is opened. If the slot was deleted, bring it back from History.";
-                editor.report("The edits were not recovered", &error, advice);
-            }
-        });
+                Err(error) => {
+                    let advice = "They are kept, and are offered again when that game is opened. If the slot was deleted, bring it back from History.";
+                    editor.report("The edits were not recovered", &error, advice);
+                }
+            },
+        );
     }
 }

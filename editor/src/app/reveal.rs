@@ -30,11 +30,11 @@ impl Editor {
             self.selection.tool = Tool::Actors;
         }
         self.selection.select(content, subject);
-        cell.or(standing)
-            .into_iter()
-            .for_each(|at| self.panels.map.bring_into_view(at));
-        pane.into_iter()
-            .chain([Pane::Properties])
-            .for_each(|pane| self.preferences.layout.show(pane));
+        if let Some(at) = cell.or(standing) {
+            self.panels.map.bring_into_view(at);
+        }
+        for pane in pane.into_iter().chain([Pane::Properties]) {
+            self.preferences.layout.show(pane);
+        }
     }
 }

@@ -170,10 +170,8 @@ impl Editor {
             || self.game.location.clone(),
             |(slot, _)| Location::Slot(slot.clone()),
         );
-        let (target, if_exists) = (
-            location.clone(),
-            other_slot.as_ref().map(|(_, if_exists)| *if_exists),
-        );
+        let target = location.clone();
+        let if_exists = other_slot.as_ref().map(|(_, if_exists)| *if_exists);
         let work = move || {
             let (new, store) = (base.stored.write(&content), account.store.as_ref());
             let result = match if_exists {
@@ -204,11 +202,13 @@ impl Editor {
                     editor.game.location = location;
                     editor.rest_on(stored);
                     editor.game.saved_at = Some(chrono::Local::now().format("%H:%M").to_string());
-                    account
-                        .into_iter()
-                        .for_each(|account| editor.account = account);
+                    if let Some(account) = account {
+                        editor.account = account;
+                    }
                     editor.remember_slot();
-                    then.into_iter().for_each(|then| then(editor));
+                    if let Some(then) = then {
+                        then(editor);
+                    }
                 }
                 Err(error) => editor.explain_failed_save(error, stored, other_slot, then),
             },
@@ -217,7 +217,8 @@ impl Editor {
 
     /// Notes what the game's place holds now.
     pub(super) fn rest_on(&mut self, stored: Arc<Stored>) {
-        (self.game.stored, self.game.checked) = (stored, None);
+        self.game.stored = stored;
+        self.game.checked = None;
         self.game.unanswered.clear();
         self.panels.history.refresh();
     }

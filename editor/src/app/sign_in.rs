@@ -95,11 +95,9 @@ impl Editor {
         password: String,
         then: Option<Then>,
     ) {
-        let (home, address, name) = (
-            self.account.store.home().clone(),
-            server.clone(),
-            user.clone(),
-        );
+        let home = self.account.store.home().clone();
+        let address = server.clone();
+        let name = user.clone();
         let work = move || {
             Account::new(Arc::new(RemoteStore::sign_in(
                 home, address, &name, &password,
@@ -116,7 +114,9 @@ impl Editor {
                     Ok(account) if is_same => {
                         editor.account = account;
                         editor.panels.history.refresh();
-                        then.into_iter().for_each(|then| then(editor));
+                        if let Some(then) = then {
+                            then(editor);
+                        }
                     }
                     Ok(account) => {
                         editor.ask_to_save("leaving it", |editor| editor.open_account(account))

@@ -31,8 +31,10 @@ impl Editor {
     pub(super) fn show_game(&mut self, location: Location, stored: Stored) {
         self.stop_playing();
         self.speaker.stop();
-        (self.selection, self.panels) = (Selection::starting(stored.content()), Panels::default());
-        (self.game, self.proofs) = (OpenGame::new(location, stored), Default::default());
+        self.selection = Selection::starting(stored.content());
+        self.panels = Panels::default();
+        self.game = OpenGame::new(location, stored);
+        self.proofs = Default::default();
         self.remember_slot();
     }
 
@@ -56,10 +58,12 @@ impl Editor {
                     editor.account = account;
                     editor.show_game(location, stored);
                     editor.offer_abandoned_edits(is_new_user);
-                    editor.may_migrate().then(|| editor.offer_migration());
-                    notice
-                        .into_iter()
-                        .for_each(|notice| editor.toasts.refusal(notice));
+                    if editor.may_migrate() {
+                        editor.offer_migration();
+                    }
+                    if let Some(notice) = notice {
+                        editor.toasts.refusal(notice);
+                    }
                 }
                 Err(error) => editor.report(failure, &error, "The game that was open still is."),
             },
@@ -148,11 +152,9 @@ impl Editor {
             &self.free_slot_name(slot),
             self.account.slots.clone(),
             |editor, copy| {
-                let (stored, content, store) = (
-                    editor.game.stored.clone(),
-                    editor.content().clone(),
-                    editor.account.store.clone(),
-                );
+                let stored = editor.game.stored.clone();
+                let content = editor.content().clone();
+                let store = editor.account.store.clone();
                 let done = format!("Made the slot {copy}");
                 let work = move || {
                     store.write_slot(&copy, stored.write(&content).files(), IfExists::Refuse)

@@ -168,10 +168,9 @@ impl Editor {
                     .iter()
                     .map(|subject| transaction.duplicate(subject))
                     .collect::<Result<Vec<_>, _>>()?;
-                copies
-                    .first()
-                    .into_iter()
-                    .for_each(|first| selection.select(transaction.content(), first.clone()));
+                if let Some(first) = copies.first() {
+                    selection.select(transaction.content(), first.clone());
+                }
                 selection.actors = copies
                     .iter()
                     .filter_map(|copy| {

@@ -93,44 +93,77 @@ impl Editor {
 
     pub(crate) fn publish(&mut self, publication: Publication) {
         let (store, asked) = (self.account.store.clone(), publication.clone());
-        self.jobs.start(Some("Publishing…"), move || store.publish(&asked), move |editor, result| {
-            editor.panels.history.refresh();
-            match result {
-                Ok(version) => editor.toasts.notice(format!("{} to {}", version.deed(), publication.release)),
-                Err(error @ StoreError::NotAsReviewed(_)) => {
-                    let question = Ask::failure("Not published yet", &error, "Look at what would change now.");
-                    editor.ask(question.answer("Review again", |editor| editor.review(publication)));
+        self.jobs.start(
+            Some("Publishing…"),
+            move || store.publish(&asked),
+            move |editor, result| {
+                editor.panels.history.refresh();
+                match result {
+                    Ok(version) => editor.toasts.notice(format!(
+                        "{} to {}",
+                        version.deed(),
+                        publication.release
+                    )),
+                    Err(error @ StoreError::NotAsReviewed(_)) => {
+                        let question = Ask::failure(
+                            "Not published yet",
+                            &error,
+                            "Look at what would change now.",
+                        );
+                        editor.ask(
+                            question.answer("Review again", |editor| editor.review(publication)),
+                        );
+                    }
+                    Err(error @ StoreError::Unreachable { .. }) => {
+                        editor.report(
+                            "The publish got no answer",
+                            &error,
+                            "It has happened whole or not at all. The release's History says which.",
+                        );
+                    }
+                    Err(error) => editor.report("Nothing was published", &error, ""),
                 }
-                Err(error @ StoreError::Unreachable { .. }) => {
-                    editor.report("The publish got no answer", &error, "It has happened whole or not at all. The release's History says which.");
-                }
-                Err(error) => editor.report("Nothing was published", &error, ""),
-            }
-        });
+            },
+        );
     }
 
     /// To the version `to`, or to the game before the present one.
     pub(super) fn prompt_roll_back(&mut self, release: Release, to: Option<VersionNumber>) {
         let store = self.account.store.clone();
         let work = move || store.history(&Place::Release(release));
-        self.jobs.start(Some("Reading the log…"), work, move |editor, log| {
-            let describe = |log: Vec<Version>| {
-                let chosen = log.iter().find(|version| Some(version.version) == to);
-                let target = chosen.or_else(|| Version::rollback_target(&log));
-                let (present, target) = log.first().zip(target).ok_or(StoreError::NothingEarlier(release))?;
-                let mut rollback = Rollback::new(release);
- (rollback.to, rollback.present) = (to, Some(present.version));
- Ok((rollback, vec![format!("Now:  {}", describe(present)), format!("After:  {}", describe(target))]))
-            };
-            match log.and_then(describe) {
-                Ok((rollback, lines)) => {
-                    let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
-                    let question = Ask::new(format!("Roll back {release}?"), text).listing(lines);
-                    editor.ask(question.destructive("Roll back", move |editor| editor.roll_back(rollback)));
+        self.jobs
+            .start(Some("Reading the log…"), work, move |editor, log| {
+                let describe = |log: Vec<Version>| {
+                    let chosen = log.iter().find(|version| Some(version.version) == to);
+                    let target = chosen.or_else(|| Version::rollback_target(&log));
+                    let (present, target) = log
+                        .first()
+                        .zip(target)
+                        .ok_or(StoreError::NothingEarlier(release))?;
+                    let mut rollback = Rollback::new(release);
+                    rollback.to = to;
+                    rollback.present = Some(present.version);
+                    Ok((
+                        rollback,
+                        vec![
+                            format!("Now:  {}", describe(present)),
+                            format!("After:  {}", describe(target)),
+                        ],
+                    ))
+                };
+                match log.and_then(describe) {
+                    Ok((rollback, lines)) => {
+                        let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
+                        let question =
+                            Ask::new(format!("Roll back {release}?"), text).listing(lines);
+                        editor
+                            .ask(question.destructive("Roll back", move |editor| {
+                                editor.roll_back(rollback)
+                            }));
+                    }
+                    Err(error) => editor.report("Nothing was rolled back", &error, ""),
                 }
-                Err(error) => editor.report("Nothing was rolled back", &error, ""),
-            }
-        });
+            });
     }
 
     fn roll_back(&mut self, rollback: Rollback) {

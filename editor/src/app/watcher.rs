@@ -56,9 +56,9 @@ impl Watcher {
                 && old.location == new.location
         };
         if !self.watched.as_ref().is_some_and(is_same) {
-            self.thread
-                .iter()
-                .for_each(|(sender, _)| drop(sender.send(new.clone())));
+            if let Some((sender, _)) = &self.thread {
+                drop(sender.send(new.clone()));
+            }
             self.watched = Some(new);
         }
     }
@@ -106,8 +106,9 @@ fn watch(orders: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
             let files = watched.location.read(store);
             if !files.as_ref().is_err_and(is_silent) {
                 compared = stamp;
-                (files.ok().as_ref() != Some(watched.known.files()))
-                    .then(|| report(watched.known.clone()));
+                if files.ok().as_ref() != Some(watched.known.files()) {
+                    report(watched.known.clone());
+                }
             }
         }
         seen = stamp;
@@ -128,7 +129,9 @@ impl Drop for Watcher {
             .is_none_or(|watched| watched.store.server().is_none());
         if let Some((sender, thread)) = self.thread.take() {
             drop(sender);
-            is_local.then(|| thread.join());
+            if is_local {
+                _ = thread.join();
+            }
         }
     }
 }

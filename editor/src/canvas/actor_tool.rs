@@ -177,8 +177,10 @@ impl ActorTool {
                 },
                 None,
             ) => bench.selection.errand = None,
-            (Pointer::Press { at, .. }, None) if bench.selection.errand.is_some() => {
-                _ = size.contains(at).then(|| run_errand(map, at, bench))
+            (Pointer::Press { at, .. }, None)
+                if bench.selection.errand.is_some() && size.contains(at) =>
+            {
+                run_errand(map, at, bench);
             }
             (
                 Pointer::Press {
@@ -340,16 +342,17 @@ fn drag_handle(
         }
         Handle::PathPoint(index) => {
             let mut path = traits.get(&actor::PATH);
-            path.get_mut(index)
-                .into_iter()
-                .for_each(|point| *point = at);
+            if let Some(point) = path.get_mut(index) {
+                *point = at;
+            }
             transaction.set_property(subject, actor::PATH.name, Some(Value::Path(path)))
         }
         Handle::PortalTarget => {
             let mut portal = traits
                 .get(&actor::PORTAL)
                 .unwrap_or_else(|| Portal::new("", at));
-            (portal.map, portal.position) = (map.to_string(), at);
+            portal.map = map.to_string();
+            portal.position = at;
             transaction.set_property(subject, actor::PORTAL.name, Some(Value::Portal(portal)))
         }
     }
@@ -438,7 +441,8 @@ pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Wor
                     })
                     .map(|()| key)?
             };
-            (selection.actors, selection.tool) = (vec![placed], super::Tool::Actors);
+            selection.actors = vec![placed];
+            selection.tool = super::Tool::Actors;
             Ok(())
         },
     );

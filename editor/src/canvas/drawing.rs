@@ -132,7 +132,9 @@ impl Drawing {
                 },
                 None,
             ) if matches!(bench.selection.errand, Some(Errand::Paste(_))) => {
-                (!is_secondary).then(|| self.paste(hand, at, bench));
+                if !is_secondary {
+                    self.paste(hand, at, bench);
+                }
                 bench.selection.errand = None;
             }
             (
@@ -210,10 +212,8 @@ impl Drawing {
         to: Position,
         bench: &mut Workbench<'_>,
     ) -> Drag {
-        let (area, is_filled) = (
-            Area::between(from, to),
-            bench.selection.options.fills_shapes,
-        );
+        let area = Area::between(from, to);
+        let is_filled = bench.selection.options.fills_shapes;
         let (anchor, figure) = match hand.tool {
             Tool::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
             Tool::Ellipse => (area.origin, Figure::Ellipse { area, is_filled }),
@@ -238,10 +238,8 @@ impl Drawing {
 
     /// Leaves what was pasted selected, ready to be moved or flipped.
     fn paste(&self, hand: &Hand<'_>, at: Position, bench: &mut Workbench<'_>) {
-        let (mark, bounds) = (
-            self.mark(hand, bench.selection, at, Figure::Line(at, at)),
-            hand.size.area(),
-        );
+        let mark = self.mark(hand, bench.selection, at, Figure::Line(at, at));
+        let bounds = hand.size.area();
         bench.edit("Paste", move |transaction, selection| {
             let before = transaction.content().clone();
             selection.actors = mark.apply(transaction)?;
@@ -309,14 +307,12 @@ impl Drawing {
             let room = hand.size.area().last() - ink.size().area().last();
             anchor = Position::new(anchor.x.min(room.x).max(0), anchor.y.min(room.y).max(0));
         }
-        let (within, mirrors) = (
-            selection.region(hand.target.canvas()).cloned(),
-            if is_image {
-                options.mirrors
-            } else {
-                [false; 2]
-            },
-        );
+        let within = selection.region(hand.target.canvas()).cloned();
+        let mirrors = if is_image {
+            options.mirrors
+        } else {
+            [false; 2]
+        };
         Mark {
             target: hand.target.clone(),
             ink,
@@ -382,7 +378,9 @@ fn pick(
             {
                 selection.show_tile(content, tile);
             }
-            (selection.layer, selection.stamp, selection.terrain) = (layer, Rc::new(stamp), None);
+            selection.layer = layer;
+            selection.stamp = Rc::new(stamp);
+            selection.terrain = None;
         }
     }
     selection.take_up_brush();

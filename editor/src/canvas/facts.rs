@@ -76,13 +76,12 @@ impl Facts {
                 .filter(|portal| dungeon_content::same_name(&portal.map, name))?;
             Some((portal.position, from.to_owned()))
         };
-        let (actors, frames): (_, Vec<_>) = (
-            PlacedActor::all_on(content, name),
-            map.legend()
-                .iter()
-                .map(|tile| resolver.tile(tile).frames)
-                .collect(),
-        );
+        let actors = PlacedActor::all_on(content, name);
+        let frames: Vec<_> = map
+            .legend()
+            .iter()
+            .map(|tile| resolver.tile(tile).frames)
+            .collect();
         Self {
             content: content.clone(),
             legend: map.legend().clone(),

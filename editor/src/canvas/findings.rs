@@ -11,13 +11,12 @@ use crate::theme::overlay;
 
 /// From blue where runs passed once to amber where they passed most, with a cross where the party fell.
 pub(super) fn paint_heat(painter: &Painter, projection: &Projection, heat: &Heat, map: &str) {
-    let (most, visible) = (
-        heat.on(map)
-            .map(|(_, visits)| visits.steps)
-            .max()
-            .unwrap_or(0),
-        projection.visible(),
-    );
+    let most = heat
+        .on(map)
+        .map(|(_, visits)| visits.steps)
+        .max()
+        .unwrap_or(0);
+    let visible = projection.visible();
     let cells = heat.on(map).filter(|(at, _)| visible.contains(*at));
     for (at, visits) in cells.clone().filter(|(_, visits)| visits.steps > 0) {
         let warmth = (visits.steps as f32).ln() / (most.max(2) as f32).ln();
@@ -50,14 +49,14 @@ pub(super) fn paint_heat(painter: &Painter, projection: &Projection, heat: &Heat
             painter.line_segment([cell.left_top(), cell.right_bottom()], stroke);
             painter.line_segment([cell.left_bottom(), cell.right_top()], stroke);
         }
-        (visits.deaths > 1).then(|| {
+        if visits.deaths > 1 {
             paint_tag(
                 painter,
                 cell,
                 &format!("{} deaths", visits.deaths),
                 overlay::DANGER,
-            )
-        });
+            );
+        }
     }
 }
 
@@ -80,9 +79,9 @@ pub(super) fn paint_solution(
     let runs = solution.unreached(map);
     let in_view = &runs[runs.partition_point(|run| run.origin.y < visible.origin.y)
         ..runs.partition_point(|run| run.origin.y <= visible.last().y)];
-    in_view.iter().take(MOST_RUNS).for_each(|run| {
-        shade.add_colored_rect(projection.screen_from_area(*run), overlay::UNREACHED)
-    });
+    for run in in_view.iter().take(MOST_RUNS) {
+        shade.add_colored_rect(projection.screen_from_area(*run), overlay::UNREACHED);
+    }
     painter.add(shade);
     let culprits = [
         (&solution.out_of_reach, "Out of reach", overlay::LIGHT),

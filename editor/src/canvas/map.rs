@@ -191,8 +191,9 @@ impl MapCanvas {
                 self.tools.handle(pointer, hand, bench);
             }
         }
-        self.has_actor_menu
-            .then(|| response.context_menu(|ui| bench.subject_items_ui(ui)));
+        if self.has_actor_menu {
+            response.context_menu(|ui| bench.subject_items_ui(ui));
+        }
         let cell = response
             .ctx
             .pointer_latest_pos()
@@ -271,21 +272,18 @@ impl MapCanvas {
             return 0;
         };
         // A sprite can be much larger than its cell, so actors just out of view are drawn too.
-        let (margin, visible) = (
-            limits::IMAGE_SIDE.div_ceil(projection.cell_side) as i32,
-            projection.visible(),
-        );
+        let margin = limits::IMAGE_SIDE.div_ceil(projection.cell_side) as i32;
+        let visible = projection.visible();
         let near = Area::between(
             visible.origin - Position::new(margin, 0),
             visible.last() + Position::new(margin, margin),
         );
-        let (actors, shows_hidden) = (
-            self.preview
-                .as_ref()
-                .and_then(|preview| preview.actors.as_ref())
-                .unwrap_or(&facts.actors),
-            bench.shows(Overlay::HiddenActors),
-        );
+        let actors = self
+            .preview
+            .as_ref()
+            .and_then(|preview| preview.actors.as_ref())
+            .unwrap_or(&facts.actors);
+        let shows_hidden = bench.shows(Overlay::HiddenActors);
         let actors = actors.iter().filter(|actor| {
             (shows_hidden || !actor.is_hidden)
                 && !actor.area.intersection(near).is_empty()
@@ -354,16 +352,12 @@ impl MapCanvas {
         if !has_errand && (selection.tool != Tool::Actors || selection.errand.is_some()) {
             return;
         }
-        self.actor_tool
-            .selection_box()
-            .into_iter()
-            .for_each(|area| {
-                paint_outline(painter, projection.screen_from_area(area), overlay::LIGHT)
-            });
-        ground
-            .handles(selection)
-            .into_iter()
-            .for_each(|(_, at, color)| paint_handle(painter, at, color));
+        if let Some(area) = self.actor_tool.selection_box() {
+            paint_outline(painter, projection.screen_from_area(area), overlay::LIGHT);
+        }
+        for (_, at, color) in ground.handles(selection) {
+            paint_handle(painter, at, color);
+        }
         match (
             pointer.and_then(|point| ground.handle_at(selection, point)),
             cell.and_then(|at| ground.actor_at(at)),
@@ -420,12 +414,11 @@ fn paint_overlays(
             Overlay::Grid => overlays::paint_grid(painter, projection),
             Overlay::Blocking => overlays::paint_blocking(painter, projection, map, facts),
             Overlay::MusicRanges => overlays::paint_music(painter, projection, map, facts),
-            Overlay::Paths => facts
-                .cast()
-                .filter(|(_, role)| !role.path.is_empty())
-                .for_each(|(actor, role)| {
-                    overlays::paint_path(painter, projection, actor.area.origin, &role.path)
-                }),
+            Overlay::Paths => {
+                for (actor, role) in facts.cast().filter(|(_, role)| !role.path.is_empty()) {
+                    overlays::paint_path(painter, projection, actor.area.origin, &role.path);
+                }
+            }
             Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, facts),
             Overlay::Heat => {
                 super::findings::paint_heat(painter, projection, &bench.proofs.heat, &facts.map)

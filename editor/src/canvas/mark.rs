@@ -97,14 +97,12 @@ impl Mark {
     ) -> Result<Vec<ActorKey>, EditError> {
         match (&self.target, &self.ink) {
             (Target::Layer(map, layer), ink) => {
-                let (before, clip) = (
-                    transaction.content().clone(),
-                    if let Ink::Copied(Copied::Map(clip)) = ink {
-                        Some(clip)
-                    } else {
-                        None
-                    },
-                );
+                let before = transaction.content().clone();
+                let clip = if let Ink::Copied(Copied::Map(clip)) = ink {
+                    Some(clip)
+                } else {
+                    None
+                };
                 let pasted = match clip {
                     Some(clip) => transaction.paste(clip, map, *layer, self.anchor)?,
                     None => self.paint(transaction, map, *layer).map(|()| Vec::new())?,
@@ -121,7 +119,9 @@ impl Mark {
                         .area()
                         .positions()
                         .filter(|at| pixels.get(*at) != Color::TRANSPARENT);
-                    filled.for_each(|at| image.set(at + self.anchor, pixels.get(at)));
+                    for at in filled {
+                        image.set(at + self.anchor, pixels.get(at));
+                    }
                 })?,
             (Target::Image(name), ink) => {
                 let color = if let Ink::Color(color) = ink {
@@ -231,7 +231,9 @@ impl Mark {
     /// Where `ink` gives nothing, the surface stays as it is.
     fn draw<S: Surface>(&self, surface: &mut S, ink: impl Fn(Position) -> Option<S::Value>) {
         for at in self.cover(surface).positions() {
-            ink(at).into_iter().for_each(|value| surface.set(at, value));
+            if let Some(value) = ink(at) {
+                surface.set(at, value);
+            }
         }
     }
 

@@ -165,13 +165,11 @@ impl Tools {
         bench: &mut Workbench<'_>,
     ) {
         let (canvas, selection) = (hand.target.canvas(), &*bench.selection);
-        let (region, is_pasting) = (
-            selection.region(canvas),
-            matches!(selection.errand, Some(Errand::Paste(_))),
-        );
-        region
-            .iter()
-            .for_each(|region| overlays::paint_region(painter, projection, region));
+        let region = selection.region(canvas);
+        let is_pasting = matches!(selection.errand, Some(Errand::Paste(_)));
+        if let Some(region) = &region {
+            overlays::paint_region(painter, projection, region);
+        }
         match hovered.filter(|at| projection.size.contains(*at) || self.drawing.is_dragging()) {
             Some(at)
                 if hand.tool.selects()
@@ -229,9 +227,9 @@ fn tools_ui(ui: &mut Ui, bench: &mut Workbench<'_>, room: Rect, canvas: CanvasKi
             ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
             for column in tools.chunks(tools.len().div_ceil(columns)) {
                 ui.vertical(|ui| {
-                    column
-                        .iter()
-                        .for_each(|tool| bench.command_icon_ui(ui, Command::Use(*tool)))
+                    for tool in column {
+                        bench.command_icon_ui(ui, Command::Use(*tool));
+                    }
                 });
             }
         },
@@ -251,9 +249,9 @@ fn sense_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
         ui.make_persistent_id(label),
         Sense::CLICK | Sense::DRAG,
     );
-    response
-        .drag_started()
-        .then(|| ui.memory_mut(egui::Memory::stop_text_input));
+    if response.drag_started() {
+        ui.memory_mut(egui::Memory::stop_text_input);
+    }
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, ui.is_enabled(), label));
     response
 }

@@ -38,9 +38,9 @@ fn row_ui(
                             Popup::menu(&icon_button(ui, ICON_VISIBILITY, "Overlays", false))
                                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
                         menu.show(|ui| {
-                            Overlay::ALL
-                                .into_iter()
-                                .for_each(|overlay| bench.command_item_ui(ui, Toggle(overlay)))
+                            for overlay in Overlay::ALL {
+                                bench.command_item_ui(ui, Toggle(overlay));
+                            }
                         });
                     }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -61,9 +61,9 @@ fn row_ui(
 }
 
 fn commands_ui(ui: &mut Ui, bench: &mut Workbench<'_>, commands: &[Command]) {
-    commands
-        .iter()
-        .for_each(|command| bench.command_icon_ui(ui, *command));
+    for command in commands {
+        bench.command_icon_ui(ui, *command);
+    }
 }
 
 fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {

@@ -23,10 +23,8 @@ pub(super) fn paint_grid(painter: &Painter, projection: &Projection) {
     if projection.cell_points() < SMALLEST_GRID_CELL || visible.is_empty() {
         return;
     }
-    let (rect, stroke) = (
-        projection.screen_from_area(visible),
-        Stroke::new(1.0 / painter.pixels_per_point(), overlay::GRID),
-    );
+    let rect = projection.screen_from_area(visible);
+    let stroke = Stroke::new(1.0 / painter.pixels_per_point(), overlay::GRID);
     for x in visible.origin.x..=visible.last().x {
         painter.vline(
             projection.screen_from_cell(Position::new(x, 0)).left(),
@@ -156,10 +154,8 @@ pub(super) fn paint_region(painter: &Painter, projection: &Projection, region: &
             .into_iter()
             .filter(|direction| !region.contains(at.step(*direction)))
         {
-            let (cell, next) = (
-                projection.screen_from_cell(at),
-                projection.screen_from_cell(at.step(direction)),
-            );
+            let cell = projection.screen_from_cell(at);
+            let next = projection.screen_from_cell(at.step(direction));
             edges.push([cell.min.max(next.min), cell.max.min(next.max)]);
         }
     }
@@ -289,10 +285,8 @@ pub(super) fn paint_music(painter: &Painter, projection: &Projection, map: &Map,
         sources.extend(playing.take(MOST_TILE_RANGES));
     }
     for (area, (track, radius)) in sources {
-        let (rect, stroke) = (
-            projection.screen_from_area(area),
-            Stroke::new(1.5, overlay::MUSIC),
-        );
+        let rect = projection.screen_from_area(area);
+        let stroke = Stroke::new(1.5, overlay::MUSIC);
         if *radius > 0.0 {
             let reach = radius * projection.cell_points();
             painter.circle(
@@ -329,10 +323,9 @@ pub(super) fn paint_path(
         .chain(path)
         .map(|at| projection.screen_from_cell(*at).center())
         .collect();
-    points
-        .windows(2)
-        .filter(|leg| leg[0] != leg[1])
-        .for_each(|leg| paint_arrow(painter, leg[0], leg[1], overlay::PATH));
+    for leg in points.windows(2).filter(|leg| leg[0] != leg[1]) {
+        paint_arrow(painter, leg[0], leg[1], overlay::PATH);
+    }
 }
 
 pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, facts: &Facts) {

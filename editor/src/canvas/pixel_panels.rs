@@ -138,14 +138,12 @@ impl PixelPanels {
             .palette
             .get_or_insert_with(|| (bench.content.clone(), palette(bench.content)));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            (
-                ui.spacing_mut().interact_size,
-                ui.spacing_mut().item_spacing,
-            ) = (Vec2::splat(SWATCH_SIDE), Vec2::ZERO);
+            ui.spacing_mut().interact_size = Vec2::splat(SWATCH_SIDE);
+            ui.spacing_mut().item_spacing = Vec2::ZERO;
             ui.horizontal_wrapped(|ui| {
-                colors
-                    .iter()
-                    .for_each(|color| swatch_ui(ui, &mut bench.selection.color, *color))
+                for color in colors.iter() {
+                    swatch_ui(ui, &mut bench.selection.color, *color);
+                }
             });
         });
         if bench.selection.color != before {
@@ -160,14 +158,12 @@ impl PixelPanels {
         name: &Name,
         frames: &Animation,
     ) {
-        let (list, current) = (
-            frames.frames(),
-            frames
-                .frames()
-                .iter()
-                .position(|frame| same_name(frame, name))
-                .unwrap_or(0),
-        );
+        let list = frames.frames();
+        let current = frames
+            .frames()
+            .iter()
+            .position(|frame| same_name(frame, name))
+            .unwrap_or(0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_enabled_ui(list.len() > 1, |ui| {
                 self.is_playing ^= icon_button(
@@ -180,10 +176,8 @@ impl PixelPanels {
                 self.has_onion_skin ^=
                     icon_button(ui, ICON_ANIMATION, "Onion skin", self.has_onion_skin).clicked();
                 if icon_button(ui, ICON_DELETE, "Delete this frame", false).clicked() {
-                    let (name, neighbour) = (
-                        name.clone(),
-                        list[if current == 0 { 1 } else { current - 1 }].clone(),
-                    );
+                    let name = name.clone();
+                    let neighbour = list[if current == 0 { 1 } else { current - 1 }].clone();
                     bench.run(move |editor| editor.delete_frame(name, neighbour));
                 }
                 for (icon, label, other) in [
@@ -218,9 +212,9 @@ impl PixelPanels {
             }
             ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    list.iter().enumerate().for_each(|(index, frame)| {
-                        frame_ui(ui, bench, index, frame, index == current)
-                    })
+                    for (index, frame) in list.iter().enumerate() {
+                        frame_ui(ui, bench, index, frame, index == current);
+                    }
                 });
             });
         });
@@ -280,7 +274,9 @@ fn swatch_ui(ui: &mut Ui, chosen: &mut Color, color: Color) {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH_SIDE), Sense::click());
     let (is_chosen, [red, green, blue, alpha]) = (color == *chosen, color.0);
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, color));
-    (alpha < u8::MAX).then(|| paint_chequers(ui.painter(), rect.shrink(1.0), GRID));
+    if alpha < u8::MAX {
+        paint_chequers(ui.painter(), rect.shrink(1.0), GRID);
+    }
     ui.painter().rect_filled(
         rect.shrink(1.0),
         0.0,

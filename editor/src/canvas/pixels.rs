@@ -119,9 +119,9 @@ impl PixelCanvas {
             target: &target,
             size: image.size(),
         };
-        pointers
-            .into_iter()
-            .for_each(|pointer| self.tools.handle(pointer, &hand, bench));
+        for pointer in pointers {
+            self.tools.handle(pointer, &hand, bench);
+        }
 
         let holds_shift = ui.input(|input| input.modifiers.shift);
         let mark = hovered
@@ -140,10 +140,8 @@ impl PixelCanvas {
             .as_ref()
             .and_then(|content| content.images().get(name))
             .unwrap_or(image);
-        let (painter, bounds) = (
-            ui.painter_at(projection.rect),
-            projection.screen_from_area(image.size().area()),
-        );
+        let painter = ui.painter_at(projection.rect);
+        let bounds = projection.screen_from_area(image.size().area());
         paint_chequers(&painter, bounds, (projection.cell_points() / 2.0).max(GRID));
         for (image, opacity) in [(shown, 1.0)]
             .into_iter()
@@ -168,6 +166,10 @@ impl PixelCanvas {
 
 fn paint_mirrors(painter: &Painter, bounds: Rect, [across, down]: [bool; 2]) {
     let stroke = Stroke::new(1.0, overlay::ACCENT);
-    across.then(|| painter.vline(bounds.center().x, bounds.y_range(), stroke));
-    down.then(|| painter.hline(bounds.x_range(), bounds.center().y, stroke));
+    if across {
+        painter.vline(bounds.center().x, bounds.y_range(), stroke);
+    }
+    if down {
+        painter.hline(bounds.x_range(), bounds.center().y, stroke);
+    }
 }

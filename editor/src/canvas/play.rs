@@ -30,13 +30,11 @@ pub(crate) fn play_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench
         ),
         bench,
     );
-    let (ui, timeline_ui) = (
-        &mut part("view", view, Layout::top_down(Align::Min)),
-        &mut part(
-            "timeline",
-            bottom.shrink2(vec2(GRID, 0.0)),
-            Layout::left_to_right(Align::Center),
-        ),
+    let ui = &mut part("view", view, Layout::top_down(Align::Min));
+    let timeline_ui = &mut part(
+        "timeline",
+        bottom.shrink2(vec2(GRID, 0.0)),
+        Layout::left_to_right(Align::Center),
     );
     ui.shrink_clip_rect(view);
     let Some(playing) = bench.playing.as_deref_mut() else {
@@ -78,7 +76,9 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
     let projection = canvas
         .viewport
         .follow(ui, shown, map.size(), game.content().tile_size(map));
-    shows_heat.then(|| findings::paint_heat(&painter, &projection, &bench.proofs.heat, name));
+    if shows_heat {
+        findings::paint_heat(&painter, &projection, &bench.proofs.heat, name);
+    }
     bench.status.hint = match (playing.touch, playing.stage.timeline().is_live()) {
         (Touch::Ask, _) => "Click anything to see its live values, what blocks it and what wins the click. The keys still play.",
         (_, true) => "Arrows, WASD or a click walk, and Enter interacts. Drag the timeline to rewind. F5 stops.",
@@ -135,9 +135,9 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
             projection.screen_from_area(game.view(actor).area)
         });
         paint_outline(&painter, rect, overlay::ACCENT);
-        actor
-            .into_iter()
-            .for_each(|actor| paint_tag(&painter, rect, &game.name_of(actor), overlay::ACCENT));
+        if let Some(actor) = actor {
+            paint_tag(&painter, rect, &game.name_of(actor), overlay::ACCENT);
+        }
     }
 }
 
@@ -147,10 +147,8 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         (Touch::Ask, "Ask why"),
         (Touch::Edit, "Edit"),
     ] {
-        let (entry, is_on) = (
-            Command::Touch(touch).entry(),
-            bench.commands.is_on(Command::Touch(touch)),
-        );
+        let entry = Command::Touch(touch).entry();
+        let is_on = bench.commands.is_on(Command::Touch(touch));
         let button = Button::new((entry.icon.rich_text().size(theme::ICON_SIZE - 1.0), label))
             .selected(is_on)
             .frame_when_inactive(is_on);

@@ -54,9 +54,9 @@ impl<S: Surface + Clone> Float<S> {
             .positions()
             .filter(|at| self.lifted.get(*at) != Default::default())
             .collect::<Vec<_>>();
-        filled
-            .into_iter()
-            .for_each(|at| surface.set(at, self.lifted.get(at)));
+        for at in filled {
+            surface.set(at, self.lifted.get(at));
+        }
     }
 }
 
@@ -167,9 +167,9 @@ impl Selected {
                 transaction.change_image(name, |image| image.clone_from(&float.under))
             }
             Self::Pixels(name, region, None) => transaction.change_image(name, |image| {
-                region
-                    .positions()
-                    .for_each(|at| image.set(at, Color::TRANSPARENT))
+                for at in region.positions() {
+                    image.set(at, Color::TRANSPARENT);
+                }
             }),
         }
     }
@@ -187,10 +187,8 @@ impl Selected {
             Self::Cells(part, _) => before.maps().get(&part.map).map(|map| map.size()),
             Self::Pixels(name, ..) => before.image(name).map(|image| image.size()),
         };
-        let (size, may_leave) = (
-            size.unwrap_or_default(),
-            matches!(self, Self::Pixels(..)) && how.transform().is_none(),
-        );
+        let size = size.unwrap_or_default();
+        let may_leave = matches!(self, Self::Pixels(..)) && how.transform().is_none();
         let how = if may_leave {
             how
         } else {

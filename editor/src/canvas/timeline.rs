@@ -41,9 +41,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     }) else {
         return;
     };
-    [Command::Rewind, Command::StepBack, Command::Replay]
-        .into_iter()
-        .for_each(|command| bench.command_icon_ui(ui, command));
+    for command in [Command::Rewind, Command::StepBack, Command::Replay] {
+        bench.command_icon_ui(ui, command);
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         bench.command_icon_ui(ui, Command::Faster);
         ui.add_sized(
@@ -62,10 +62,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         let time = egui::RichText::new(format!("{} / {}", clock(moment), clock(end))).weak();
         ui.add_sized([22.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
             .on_hover_text(format!("Tick {moment} of {end}"));
-        bench
-            .playing
-            .iter_mut()
-            .for_each(|playing| strip_ui(ui, &mut playing.stage));
+        if let Some(playing) = &mut bench.playing {
+            strip_ui(ui, &mut playing.stage);
+        }
     });
 }
 
@@ -74,11 +73,9 @@ fn strip_ui(ui: &mut Ui, stage: &mut Stage) {
         vec2(ui.available_width(), theme::ROW_HEIGHT),
         Sense::CLICK | Sense::DRAG,
     );
-    let (timeline, tokens, track) = (
-        stage.timeline(),
-        tokens(ui),
-        rect.shrink2(vec2(2.0 * GRID, 2.5 * GRID)),
-    );
+    let timeline = stage.timeline();
+    let tokens = tokens(ui);
+    let track = rect.shrink2(vec2(2.0 * GRID, 2.5 * GRID));
     let (first, last) = (*timeline.span().start(), *timeline.span().end());
     response.widget_info(|| WidgetInfo::slider(true, timeline.moment() as f64, "Timeline"));
     let length = (last - first).max(1) as f32;

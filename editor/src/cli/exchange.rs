@@ -99,20 +99,21 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         game.open(store)?
     };
     let mut options = ImportOptions::default();
-    (options.name, options.cut) = (
-        name,
-        grid.map(|grid| Cut {
-            grid,
-            margin,
-            spacing,
-        }),
-    );
+    options.name = name;
+    options.cut = grid.map(|grid| Cut {
+        grid,
+        margin,
+        spacing,
+    });
     let import = crate::exchange::import(old.content(), &[file], &options)?;
-    import
-        .warnings
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
-    old.losses(&import.content).iter().for_each(|(path, what)| eprintln!("{path}: warning: saving leaves out its {what}; the editor's History has the version before"));
+    for warning in &import.warnings {
+        eprintln!("warning: {warning}");
+    }
+    for (path, what) in &old.losses(&import.content) {
+        eprintln!(
+            "{path}: warning: saving leaves out its {what}; the editor's History has the version before"
+        );
+    }
     let new = old.write(&import.content);
     if is_new {
         game.write(store, new.files(), IfExists::Refuse)

@@ -105,10 +105,9 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 /// Opens a game, and says what is wrong with it, since the result may be missing something for that reason.
 fn open_reporting(store: &dyn Store, game: &Location) -> Result<Stored> {
     let stored = game.open(store)?;
-    stored
-        .problems(stored.content())
-        .iter()
-        .for_each(|problem| eprintln!("{problem}"));
+    for problem in &stored.problems(stored.content()) {
+        eprintln!("{problem}");
+    }
     Ok(stored)
 }
 

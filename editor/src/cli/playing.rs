@@ -78,7 +78,9 @@ pub(super) fn solve(
         }
         true
     })?;
-    (shown > 0).then(|| eprintln!());
+    if shown > 0 {
+        eprintln!();
+    }
     match (script_path, &solution.script) {
         (Some(path), Some(script)) => std::fs::write(path, script)
             .with_context(|| format!("could not write {}", path.display()))?,

@@ -21,17 +21,17 @@ pub(super) fn publish(
     arguments: PublishArguments,
 ) -> Result<()> {
     let mut publication = Publication::new(source, release);
-    (publication.allow_problems, publication.note) =
-        (arguments.allow_problems, arguments.note.unwrap_or_default());
+    publication.allow_problems = arguments.allow_problems;
+    publication.note = arguments.note.unwrap_or_default();
     // Whatever keeps this from being known also stops the publish, which says so better.
     let overtaken_by = publication.overtaken_by(store).unwrap_or_default();
     if !overtaken_by.is_empty() {
         eprintln!(
             "Warning: someone else has published since this slot was made. This replaces their work, which `dungeon rollback --release {release}` brings back:"
         );
-        overtaken_by
-            .iter()
-            .for_each(|version| eprintln!("  {}", crate::app::describe(version)));
+        for version in &overtaken_by {
+            eprintln!("  {}", crate::app::describe(version));
+        }
     }
     let version = store.publish(&publication).map_err(|error| match error {
         StoreError::Objections(_) => {
@@ -54,7 +54,8 @@ pub(super) fn roll_back(
     note: Option<String>,
 ) -> Result<()> {
     let mut rollback = Rollback::new(release);
-    (rollback.to, rollback.note) = (to, note.unwrap_or_default());
+    rollback.to = to;
+    rollback.note = note.unwrap_or_default();
     let version = store.roll_back(&rollback)?;
     eprintln!("{} of {release}", version.deed());
     Ok(())

@@ -101,14 +101,11 @@ pub(super) fn print_versions(versions: &[Version], as_json: bool) -> Result<()> 
 const NO_SERVER: &str = "name the server with --server URL, or in DUNGEON_SERVER";
 
 pub(super) fn login(connection: &Connection) -> Result<()> {
-    let (server, user) = (
-        connection.server.clone().context(NO_SERVER)?,
-        connection.user.clone().unwrap_or_else(Home::login_name),
-    );
-    server
-        .warning()
-        .into_iter()
-        .for_each(|warning| eprintln!("Warning: {warning}"));
+    let server = connection.server.clone().context(NO_SERVER)?;
+    let user = connection.user.clone().unwrap_or_else(Home::login_name);
+    if let Some(warning) = server.warning() {
+        eprintln!("Warning: {warning}");
+    }
     let store = RemoteStore::sign_in(
         Home::new(connection.home.clone()),
         server.clone(),

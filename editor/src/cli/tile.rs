@@ -10,7 +10,9 @@ pub(super) fn tile(arguments: &TileArguments) -> Result<()> {
     let bytes = read_file(&arguments.file)?;
     let (image, warnings) = read_image(&GamePath::new(&arguments.file.to_string_lossy()), &bytes)
         .map_err(|problem| anyhow!("{problem}"))?;
-    warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    for warning in &warnings {
+        eprintln!("{warning}");
+    }
     let transforms = [
         arguments.flip_h.then_some(Transform::FlipHorizontally),
         arguments.flip_v.then_some(Transform::FlipVertically),

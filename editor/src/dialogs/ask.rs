@@ -108,7 +108,9 @@ impl Dialog for Ask {
                         .max_height(55.0 * GRID)
                         .auto_shrink([false, true]);
                     list.show(ui, |ui| {
-                        self.lines.iter().for_each(|line| _ = ui.label(line))
+                        for line in &self.lines {
+                            ui.label(line);
+                        }
                     });
                 });
         }

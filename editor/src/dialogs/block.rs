@@ -89,9 +89,13 @@ impl Dialog for BlockPicker {
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                offers.is_empty().then(|| ui.weak("Nothing matches."));
+                if offers.is_empty() {
+                    ui.weak("Nothing matches.");
+                }
                 for (index, (group, name, help, _)) in offers.iter().enumerate() {
-                    (index == 0 || offers[index - 1].0 != *group).then(|| heading_ui(ui, group));
+                    if index == 0 || offers[index - 1].0 != *group {
+                        heading_ui(ui, group);
+                    }
                     let row = ListRow {
                         lead: Lead::None,
                         label: name,
@@ -104,7 +108,8 @@ impl Dialog for BlockPicker {
         if let Some((index, add)) = chosen.zip(self.add.take_if(|_| chosen.is_some())) {
             add(offers.swap_remove(index).3, bench);
         }
-        (buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some())
-            .then(|| ui.close());
+        if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() {
+            ui.close();
+        }
     }
 }

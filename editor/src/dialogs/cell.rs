@@ -52,9 +52,12 @@ impl Dialog for CellPicker {
             .width(50.0 * GRID)
             .show_ui(ui, |ui| {
                 for other in maps.names() {
-                    ui.selectable_label(same_name(other, name), other.as_str())
+                    if ui
+                        .selectable_label(same_name(other, name), other.as_str())
                         .clicked()
-                        .then(|| self.map = other.to_string());
+                    {
+                        self.map = other.to_string();
+                    }
                 }
             })
             .response
@@ -67,10 +70,8 @@ impl Dialog for CellPicker {
             Sense::hover(),
         );
         let (rect, last) = (Thumbnail::fit(map.size(), room), map.size().area().last());
-        let (response, side) = (
-            ui.interact(rect, ui.make_persistent_id("cells"), Sense::click()),
-            rect.width() / map.size().width as f32,
-        );
+        let response = ui.interact(rect, ui.make_persistent_id("cells"), Sense::click());
+        let side = rect.width() / map.size().width as f32;
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Cells"));
         self.thumbnail.paint(ui.painter(), bench, name, rect, 0);
         let under = response
@@ -97,7 +98,9 @@ impl Dialog for CellPicker {
             chosen = chosen.or(crate::widgets::primary_button(ui, None, "Use this cell")
                 .clicked()
                 .then_some(self.at));
-            ui.button("Cancel").clicked().then(|| ui.close());
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
             // On a large map a cell is smaller than the pointer.
             for (label, value, most) in
                 [("Y", &mut self.at.y, last.y), ("X", &mut self.at.x, last.x)]

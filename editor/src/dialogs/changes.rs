@@ -197,9 +197,9 @@ impl ChangesView {
             if layer.count > LayerChange::MOST_LISTED {
                 outline(layer.area.origin, points(layer.area.size));
             } else {
-                layer.cells.iter().for_each(|change| {
-                    outline(Position::new(change.x, change.y), Vec2::splat(1.0))
-                });
+                for change in &layer.cells {
+                    outline(Position::new(change.x, change.y), Vec2::splat(1.0));
+                }
             }
         }
     }

@@ -102,7 +102,9 @@ impl Dialog for Compare {
                 let location = self.location.clone();
                 bench.run(move |editor| editor.restore(location, number));
             }
-            (ui.button("Close").clicked() || is_restored).then(|| ui.close());
+            if ui.button("Close").clicked() || is_restored {
+                ui.close();
+            }
         });
     }
 }

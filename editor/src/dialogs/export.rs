@@ -86,10 +86,9 @@ impl Dialog for ExportDialog {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let before = self.chosen;
-        self.choices
-            .iter()
-            .enumerate()
-            .for_each(|(index, (_, label, _))| _ = ui.radio_value(&mut self.chosen, index, label));
+        for (index, (_, label, _)) in self.choices.iter().enumerate() {
+            ui.radio_value(&mut self.chosen, index, label);
+        }
         (self.chosen != before).then(|| {
             self.offer_name(
                 self.path
@@ -111,9 +110,12 @@ impl Dialog for ExportDialog {
             .path()
             .filter(|path| has_extension(path, &[extension]));
         let exists = path.as_ref().is_some_and(|path| path.exists());
-        path.is_none()
-            .then(|| objection_ui(ui, &format!("the file's name should end in .{extension}")));
-        exists.then(|| ui.colored_label(tokens(ui).accent_text, "There is such a file already."));
+        if path.is_none() {
+            objection_ui(ui, &format!("the file's name should end in .{extension}"));
+        }
+        if exists {
+            ui.colored_label(tokens(ui).accent_text, "There is such a file already.");
+        }
         if let Some(path) = confirm_ui(
             ui,
             if exists { "Replace it" } else { "Export" },

@@ -36,7 +36,9 @@ pub(crate) struct ImportDialog {
 impl ImportDialog {
     pub(crate) fn new(dropped: Vec<PathBuf>) -> Self {
         let mut path = PathInput::new("");
-        dropped.first().inspect(|first| path.set(first));
+        if let Some(first) = dropped.first() {
+            path.set(first);
+        }
         Self {
             path,
             dropped,
@@ -67,12 +69,10 @@ impl ImportDialog {
                     .desired_width(40.0 * GRID),
             )
             .accessible_name("Name of the import");
-            is_picture.then(|| {
-                (
-                    ui.checkbox(&mut self.cuts, "Cut into tiles"),
-                    ui.add_space(2.0 * GRID),
-                )
-            });
+            if is_picture {
+                ui.checkbox(&mut self.cuts, "Cut into tiles");
+                ui.add_space(2.0 * GRID);
+            }
             let numbers = [
                 ("Width", &mut cut.grid.width, 1),
                 ("Height", &mut cut.grid.height, 1),
@@ -187,9 +187,9 @@ impl Dialog for ImportDialog {
                 ui.spacing_mut().item_spacing.y = GRID;
                 let Some(import) = import else { return };
                 ui.strong(format!("This adds {}.", import.summary()));
-                import.warnings.iter().for_each(|warning| {
-                    line_ui(ui, ICON_WARNING, tokens(ui).accent_text, sentence(warning))
-                });
+                for warning in &import.warnings {
+                    line_ui(ui, ICON_WARNING, tokens(ui).accent_text, sentence(warning));
+                }
             });
         if let Some(import) = confirm_ui(
             ui,
@@ -218,7 +218,9 @@ impl Dialog for ImportDialog {
                 .requests
                 .extend(first.map(crate::requests::Request::Reveal));
         }
-        (!ui.input(|input| input.raw.dropped_files.is_empty())).then(|| ui.close());
+        if !ui.input(|input| input.raw.dropped_files.is_empty()) {
+            ui.close();
+        }
     }
 }
 
@@ -237,10 +239,8 @@ fn map_ui(
             })
             .accessible_name("Map to preview");
     }
-    let (name, (room, response)) = (
-        &import.maps[*shown],
-        ui.allocate_exact_size(ui.available_size(), Sense::hover()),
-    );
+    let name = &import.maps[*shown];
+    let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Preview of {name}"))
     });

@@ -163,9 +163,9 @@ impl Dialog for Palette {
                     chosen = Some(index);
                 }
             }
-            found
-                .is_empty()
-                .then(|| ui.weak("Nothing has such a name."));
+            if found.is_empty() {
+                ui.weak("Nothing has such a name.");
+            }
         });
         ui.weak(format!(
             "{} found. The arrows choose, and Enter goes.",

@@ -68,13 +68,14 @@ impl PathInput {
             .map(Receiver::try_recv)
             .filter(|answer| *answer != Err(TryRecvError::Empty))
         {
-            (self.browsing, self.came_back_empty) = (None, !matches!(answer, Ok(Some(_))));
-            answer
-                .into_iter()
-                .flatten()
-                .for_each(|path| self.set(&path));
+            self.browsing = None;
+            self.came_back_empty = !matches!(answer, Ok(Some(_)));
+            for path in answer.into_iter().flatten() {
+                self.set(&path);
+            }
         }
-        self.came_back_empty
-            .then(|| ui.weak("No file was chosen. If no dialog opened, type the path."));
+        if self.came_back_empty {
+            ui.weak("No file was chosen. If no dialog opened, type the path.");
+        }
     }
 }

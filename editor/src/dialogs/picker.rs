@@ -251,14 +251,14 @@ impl Dialog for Picker {
                             .as_ref()
                             .map_or_else(|icon| Lead::Icon(*icon), Lead::Sprite);
                         let row = |ui: &mut Ui| {
-                            (self.referent == Referent::Track).then(|| {
+                            if self.referent == Referent::Track {
                                 crate::panels::listen_ui(
                                     ui,
                                     bench,
                                     &choice.name,
                                     &dungeon_content::GamePath::new(&choice.detail),
-                                )
-                            });
+                                );
+                            }
                             ListRow {
                                 lead,
                                 label: &choice.name,
@@ -296,7 +296,9 @@ impl Dialog for Picker {
         });
         let chosen = chosen.or(is_none.then(String::new));
         if is_cancelled || chosen.is_some() {
-            (self.referent == Referent::Track).then(|| bench.speaker.stop());
+            if self.referent == Referent::Track {
+                bench.speaker.stop();
+            }
             ui.close();
         }
         if let Some((name, choose)) = chosen.and_then(|name| Some((name, self.choose.take()?))) {

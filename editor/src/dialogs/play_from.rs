@@ -101,9 +101,9 @@ impl PlayFrom {
             .width(40.0 * GRID)
             .selected_text(current.map_or("None", |(name, ..)| name))
             .show_ui(ui, |ui| {
-                ui.selectable_label(current.is_none(), "None")
-                    .clicked()
-                    .then(|| (self.preset, *self.setup.borrow_mut()) = Default::default());
+                if ui.selectable_label(current.is_none(), "None").clicked() {
+                    (self.preset, *self.setup.borrow_mut()) = Default::default();
+                }
                 for (name, path, data) in bench.content.presets() {
                     if ui
                         .selectable_label(same_name(name, &self.preset), name)
@@ -153,11 +153,10 @@ impl PlayFrom {
             .clicked()
         {
             let (map, at) = setup.start.clone().unzip();
-            let (map, shared) = (
-                map.or(bench.selection.map.as_ref().map(ToString::to_string))
-                    .unwrap_or_default(),
-                self.setup.clone(),
-            );
+            let map = map
+                .or(bench.selection.map.as_ref().map(ToString::to_string))
+                .unwrap_or_default();
+            let shared = self.setup.clone();
             bench.open(CellPicker::new(map, at, move |map, at, _| {
                 shared.borrow_mut().start = Some((map.to_owned(), at))
             }));
@@ -236,10 +235,9 @@ impl PlayFrom {
                 let mut is_chosen = setup.ess.is_some();
                 ui.checkbox(&mut is_chosen, "Set the purse");
                 setup.ess = is_chosen.then(|| setup.ess.unwrap_or_default());
-                setup
-                    .ess
-                    .iter_mut()
-                    .for_each(|ess| amount_ui(ui, "Purse", ess));
+                if let Some(ess) = &mut setup.ess {
+                    amount_ui(ui, "Purse", ess);
+                }
             });
         });
         row("Flags", &mut |ui| {
@@ -305,7 +303,8 @@ impl Dialog for PlayFrom {
             Err(cause) => objection_ui(ui, cause),
         }
         bench.proofs.setup = setup.clone();
-        confirm_ui(ui, "Start", verdict.is_ok())
-            .then(|| bench.run(move |editor| editor.start_playing(&setup)));
+        if confirm_ui(ui, "Start", verdict.is_ok()) {
+            bench.run(move |editor| editor.start_playing(&setup));
+        }
     }
 }

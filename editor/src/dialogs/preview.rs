@@ -60,10 +60,12 @@ impl Dialog for Preview {
             Err(cause) => objection_ui(ui, cause),
         }
         buttons_ui(ui, |ui| {
-            ui.button("Close").clicked().then(|| ui.close());
-            ui.button("Play it again")
-                .clicked()
-                .then(|| self.stage = None);
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+            if ui.button("Play it again").clicked() {
+                self.stage = None;
+            }
             ui.weak("From a new game. Its If is passed over, every choice is offered, and every cost is waived.");
         });
     }

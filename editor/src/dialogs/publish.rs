@@ -57,12 +57,12 @@ impl Publish {
         if self.is_unsaved {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.checkbox(&mut self.saves_first, "Save my changes first");
-                (!self.saves_first).then(|| {
+                if !self.saves_first {
                     ui.colored_label(
                         tokens(ui).accent_text,
                         "Your unsaved changes will not be published. ",
-                    )
-                });
+                    );
+                }
             });
         }
         if before != (self.publication.release, self.saves_first) {
@@ -87,7 +87,9 @@ impl Dialog for Publish {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let is_slot = matches!(self.publication.source, Place::Slot(_));
-        is_slot.then(|| ui.horizontal(|ui| self.choices_ui(ui)));
+        if is_slot {
+            ui.horizontal(|ui| self.choices_ui(ui));
+        }
         let (publication, saves_first) = (self.publication.clone(), self.saves_first);
         let release = publication.release;
         let loading = self.review.get_or_insert_with(|| {
@@ -186,10 +188,9 @@ fn verdict_ui(ui: &mut Ui, solving: &Solving) {
                 .iter()
                 .map(|end| &end.cause)
                 .chain(solution.obstacles.iter().map(|culprit| &culprit.message));
-            findings
-                .chain(&solution.reasons)
-                .take(MOST_LISTED)
-                .for_each(|finding| line_ui(ui, ICON_INFO, tokens(ui).quiet, finding));
+            for finding in findings.chain(&solution.reasons).take(MOST_LISTED) {
+                line_ui(ui, ICON_INFO, tokens(ui).quiet, finding);
+            }
         }
     }
 }
@@ -219,9 +220,9 @@ fn problems_ui(ui: &mut Ui, review: &Review) {
     let (tokens, problems) = (tokens(ui), &review.verdict.problems);
     ui.spacing_mut().interact_size.y = 0.0;
     ui.weak("Problems");
-    problems
-        .is_empty()
-        .then(|| line_ui(ui, ICON_CHECK_CIRCLE, tokens.good, "None."));
+    if problems.is_empty() {
+        line_ui(ui, ICON_CHECK_CIRCLE, tokens.good, "None.");
+    }
     let (errors, warnings): (Vec<_>, Vec<_>) =
         problems.iter().partition(|problem| problem.is_error());
     for problem in errors.into_iter().chain(warnings).take(MOST_LISTED) {
@@ -237,8 +238,9 @@ fn problems_ui(ui: &mut Ui, review: &Review) {
             format!("{}: {}", problem.place(), problem.message),
         );
     }
-    (problems.len() > MOST_LISTED)
-        .then(|| ui.weak(format!("And {} more.", problems.len() - MOST_LISTED)));
+    if problems.len() > MOST_LISTED {
+        ui.weak(format!("And {} more.", problems.len() - MOST_LISTED));
+    }
     let layers = review.games[1]
         .content()
         .maps()
@@ -261,20 +263,18 @@ fn problems_ui(ui: &mut Ui, review: &Review) {
 }
 
 fn playtests_ui(ui: &mut Ui, review: &Review) {
-    let (tokens, mut results) = (
-        tokens(ui),
-        review.verdict.playtests.iter().collect::<Vec<_>>(),
-    );
+    let tokens = tokens(ui);
+    let mut results = review.verdict.playtests.iter().collect::<Vec<_>>();
     ui.spacing_mut().interact_size.y = 0.0;
     ui.weak("Playtests");
-    results.is_empty().then(|| {
+    if results.is_empty() {
         line_ui(
             ui,
             ICON_INFO,
             tokens.quiet,
             "The game has none, so nothing shows that it can be won.",
-        )
-    });
+        );
+    }
     results.sort_by_key(|result| result.outcome.is_ok());
     for result in results.into_iter().take(MOST_LISTED) {
         match &result.outcome {

@@ -140,9 +140,8 @@ impl Resize {
                 });
                 let resolver = dungeon_content::Resolver::new(content);
                 let points = |(_, own): (_, &dungeon_content::Properties)| {
-                    let (traits, is_here) = (resolver.traits(own), |map: &str| {
-                        dungeon_content::same_name(map, name)
-                    });
+                    let traits = resolver.traits(own);
+                    let is_here = |map: &str| dungeon_content::same_name(map, name);
                     let landing = traits
                         .get(&actor::PORTAL)
                         .filter(|portal| is_here(&portal.map))
@@ -246,9 +245,11 @@ impl Dialog for Resize {
                 .map_err(|error| error.to_string())
         });
         match &verdict {
-            Ok(losses) => losses
-                .iter()
-                .for_each(|loss| _ = ui.colored_label(tokens(ui).accent_text, loss)),
+            Ok(losses) => {
+                for loss in losses {
+                    ui.colored_label(tokens(ui).accent_text, loss);
+                }
+            }
             Err(cause) => objection_ui(ui, cause),
         }
         let label = if verdict.as_ref().is_ok_and(|losses| !losses.is_empty()) {

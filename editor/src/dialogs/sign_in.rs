@@ -70,12 +70,12 @@ impl Dialog for SignIn {
             self.has_had_focus |= ui.memory(|memory| {
                 memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)
             });
-            (label == first && !self.has_had_focus).then(|| response.request_focus());
+            if label == first && !self.has_had_focus {
+                response.request_focus();
+            }
         }
-        let (server, user) = (
-            self.server.parse::<ServerUrl>(),
-            Name::new(self.user.trim()),
-        );
+        let server = self.server.parse::<ServerUrl>();
+        let user = Name::new(self.user.trim());
         match (&server, &user) {
             (Err(cause), _) if !self.password.is_empty() => objection_ui(ui, cause),
             (_, Err(cause)) if !self.user.is_empty() => objection_ui(ui, cause),

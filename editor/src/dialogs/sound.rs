@@ -33,6 +33,8 @@ impl Dialog for AddSound {
         {
             bench.run(|editor| editor.add_sound(path));
         }
-        (!ui.input(|input| input.raw.dropped_files.is_empty())).then(|| ui.close());
+        if !ui.input(|input| input.raw.dropped_files.is_empty()) {
+            ui.close();
+        }
     }
 }

@@ -57,13 +57,13 @@ impl AbilityList {
         };
         ui.horizontal(|ui| {
             search_ui(ui, &mut self.filter, "Filter abilities", 50.0 * GRID);
-            [Command::NewAbility, Command::Paste]
-                .into_iter()
-                .for_each(|command| bench.command_icon_ui(ui, command));
+            for command in [Command::NewAbility, Command::Paste] {
+                bench.command_icon_ui(ui, command);
+            }
             ui.add_enabled_ui(selected.is_some(), |ui| {
-                [Command::DuplicateSubject, Command::DeleteSubject]
-                    .into_iter()
-                    .for_each(|command| bench.command_icon_ui(ui, command))
+                for command in [Command::DuplicateSubject, Command::DeleteSubject] {
+                    bench.command_icon_ui(ui, command);
+                }
             });
             ui.weak(format!("{} of {}", self.rows.len(), table.rows.len()));
         });
@@ -144,10 +144,9 @@ impl AbilityList {
                 }
             });
         }
-        table
-            .further_columns
-            .iter()
-            .for_each(|name| _ = header.col(|ui| _ = ui.weak(name)));
+        for name in &table.further_columns {
+            header.col(|ui| _ = ui.weak(name));
+        }
     }
 
     fn list(&mut self, table: &AbilityTable, change_count: u64) {
@@ -168,7 +167,8 @@ impl AbilityList {
                     &self.filter,
                 )
         };
-        (self.rows, self.source) = ((0..table.rows.len()).filter(matches).collect(), source);
+        self.rows = (0..table.rows.len()).filter(matches).collect();
+        self.source = source;
         if let Some((column, is_descending)) = self.sort {
             let cell = |row: usize| {
                 if column == Column::Kind {
@@ -186,7 +186,9 @@ impl AbilityList {
                     fold(cell(*row)),
                 )
             });
-            is_descending.then(|| self.rows.reverse());
+            if is_descending {
+                self.rows.reverse();
+            }
         }
     }
 }
@@ -211,9 +213,9 @@ fn row_ui(line: &mut TableRow<'_, '_>, bench: &mut Workbench<'_>, row: usize) {
                 let response = response
                     .accessible_name(format!("Sprite of {}", entry.name()))
                     .on_hover_text("Double-click to choose its sprite");
-                response
-                    .double_clicked()
-                    .then(|| ability::choose_sprite(bench, row));
+                if response.double_clicked() {
+                    ability::choose_sprite(bench, row);
+                }
                 bench.subject_menu(&response, &subject);
             }
             ability::cell_ui(

@@ -94,10 +94,8 @@ impl ActorList {
                 None
             }
         };
-        let (modifiers, first) = (
-            ui.input(|input| input.modifiers),
-            bench.selection.actors.first().copied(),
-        );
+        let modifiers = ui.input(|input| input.modifiers);
+        let first = bench.selection.actors.first().copied();
         match self
             .rows
             .iter()

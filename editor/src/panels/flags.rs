@@ -72,9 +72,9 @@ impl FlagList {
                             detail,
                             is_selected: std::ptr::eq(flag, chosen),
                         };
-                        row.ui(ui, bench)
-                            .clicked()
-                            .then(|| self.chosen.clone_from(&flag.name));
+                        if row.ui(ui, bench).clicked() {
+                            self.chosen.clone_from(&flag.name);
+                        }
                     });
                 })
             });

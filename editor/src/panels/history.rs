@@ -102,9 +102,9 @@ impl HistoryList {
         Popup::menu(&ui.add(button).accessible_name("Deleted slots"))
             .width(64.0 * GRID)
             .show(|ui| {
-                deleted
-                    .is_empty()
-                    .then(|| ui.weak("You have deleted no slot."));
+                if deleted.is_empty() {
+                    ui.weak("You have deleted no slot.");
+                }
                 egui::ScrollArea::vertical()
                     .max_height(60.0 * GRID)
                     .show(ui, |ui| {
@@ -145,7 +145,8 @@ impl HistoryList {
             }
         });
         if self.chosen != before {
-            (self.is_fresh, self.shown) = (false, None);
+            self.is_fresh = false;
+            self.shown = None;
         }
     }
 }

@@ -16,9 +16,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         .max_col_width(ui.available_width() * 0.28)
         .show(ui, |ui| {
             ui.weak("Action");
-            Control::ALL
-                .iter()
-                .for_each(|control| _ = ui.weak(control.group()));
+            for control in &Control::ALL {
+                ui.weak(control.group());
+            }
             ui.end_row();
             for action in Alias::ACTIONS {
                 ui.label(*action);

@@ -186,14 +186,12 @@ fn cell_ui(
     } else {
         tiles.join(", ")
     });
-    report
-        .blockers
-        .is_empty()
-        .then(|| line_ui(ui, ICON_CHECK_CIRCLE, tokens.good, "Nothing blocks it"));
-    report
-        .blockers
-        .iter()
-        .for_each(|why| line_ui(ui, ICON_BLOCK, tokens.danger, why));
+    if report.blockers.is_empty() {
+        line_ui(ui, ICON_CHECK_CIRCLE, tokens.good, "Nothing blocks it");
+    }
+    for why in &report.blockers {
+        line_ui(ui, ICON_BLOCK, tokens.danger, why);
+    }
     match &report.winner {
         Some((actor, why)) => line_ui(
             ui,
@@ -215,27 +213,28 @@ fn cell_ui(
         }
         None => {}
     }
-    (!report.outcome.is_empty()).then(|| {
+    if !report.outcome.is_empty() {
         ui.weak(format!(
             "It would come to this: {}",
             report.outcome.join(". ")
-        ))
-    });
+        ));
+    }
     if report.actors.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             for name in report.actors.iter().map(|actor| game.name_of(*actor)) {
-                ui.selectable_label(chosen.as_ref() == Some(&name), &name)
+                if ui
+                    .selectable_label(chosen.as_ref() == Some(&name), &name)
                     .accessible_name(format!("Ask about {name}"))
                     .clicked()
-                    .then(|| *chosen = Some(name));
+                {
+                    *chosen = Some(name);
+                }
             }
         });
     }
-    chosen
-        .as_deref()
-        .and_then(|name| game.find_actor(name))
-        .into_iter()
-        .for_each(|actor| actor_ui(ui, game, actor, requests, textures));
+    if let Some(actor) = chosen.as_deref().and_then(|name| game.find_actor(name)) {
+        actor_ui(ui, game, actor, requests, textures);
+    }
 }
 
 fn actor_ui(
@@ -267,7 +266,7 @@ fn actor_ui(
             let slots = game.view(actor).inventory;
             if value.name == dungeon_content::property::actor::INVENTORY.name && !slots.is_empty() {
                 ui.vertical(|ui| {
-                    slots.iter().for_each(|slot| {
+                    for slot in slots {
                         _ = ui.horizontal(|ui| {
                             crate::widgets::ability_ui(
                                 ui,
@@ -276,9 +275,11 @@ fn actor_ui(
                                 &slot.name,
                                 &format!("{} ×{}", slot.name, slot.amount),
                             )
-                        })
-                    });
-                    (!notes.is_empty()).then(|| ui.weak(notes.join(", ")));
+                        });
+                    }
+                    if !notes.is_empty() {
+                        ui.weak(notes.join(", "));
+                    }
                 });
                 return;
             }
@@ -291,7 +292,9 @@ fn actor_ui(
                     },
                     &value.value,
                 );
-                (!notes.is_empty()).then(|| ui.weak(notes.join(", ")));
+                if !notes.is_empty() {
+                    ui.weak(notes.join(", "));
+                }
             });
         });
     }

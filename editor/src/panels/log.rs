@@ -66,6 +66,8 @@ impl Log {
                     });
                 }
             });
-        wanted.into_iter().for_each(|moment| stage.seek(moment));
+        if let Some(moment) = wanted {
+            stage.seek(moment);
+        }
     }
 }

@@ -82,12 +82,16 @@ impl Panels {
     pub(crate) fn tab_bar_ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
         match pane {
             Pane::Maps => bench.command_icon_ui(ui, Command::NewMap),
-            Pane::Layers => [Command::NewLayer, Command::Toggle(Overlay::DimmedLayers)]
-                .into_iter()
-                .for_each(|command| bench.command_icon_ui(ui, command)),
-            Pane::Playtests => [Command::Record, Command::Toggle(Overlay::Heat)]
-                .into_iter()
-                .for_each(|command| bench.command_icon_ui(ui, command)),
+            Pane::Layers => {
+                for command in [Command::NewLayer, Command::Toggle(Overlay::DimmedLayers)] {
+                    bench.command_icon_ui(ui, command);
+                }
+            }
+            Pane::Playtests => {
+                for command in [Command::Record, Command::Toggle(Overlay::Heat)] {
+                    bench.command_icon_ui(ui, command);
+                }
+            }
             Pane::Sounds => bench.command_icon_ui(ui, Command::AddSound),
             Pane::Actors => bench.command_icon_ui(ui, Command::NewActor),
             Pane::Tiles => self.tiles.tab_bar_ui(ui, bench),
@@ -132,7 +136,9 @@ pub(crate) fn rows_ui(ui: &mut Ui, count: usize, mut row_ui: impl FnMut(&mut Ui,
         crate::theme::ROW_HEIGHT,
         count,
         |ui, rows| {
-            rows.for_each(|index| _ = ui.push_id(index, |ui| row_ui(ui, index)));
+            for index in rows {
+                ui.push_id(index, |ui| row_ui(ui, index));
+            }
         },
     );
 }

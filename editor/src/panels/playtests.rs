@@ -119,9 +119,10 @@ impl PlaytestList {
                     }
                     .ui(ui, bench)
                     .accessible_name(format!("{name}: {detail}"));
-                    row.clicked()
-                        .then(|| bench.proofs.chosen = (name.to_owned(), false));
-                    row.double_clicked().then(|| {
+                    if row.clicked() {
+                        bench.proofs.chosen = (name.to_owned(), false);
+                    }
+                    if row.double_clicked() {
                         Shown {
                             name,
                             path,
@@ -129,8 +130,8 @@ impl PlaytestList {
                             text: String::new(),
                             failure: None,
                         }
-                        .open(bench, Opening::Running)
-                    });
+                        .open(bench, Opening::Running);
+                    }
                 })
             },
         );
@@ -177,10 +178,8 @@ impl PlaytestList {
             );
         }
         self.followed = wanted;
-        (
-            ui.spacing_mut().item_spacing.y,
-            ui.spacing_mut().interact_size.y,
-        ) = (0.0, LINE_HEIGHT);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = LINE_HEIGHT;
         area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, rows| {
             for (number, line) in &lines[rows] {
                 let color = if failing == Some(*number) {
@@ -209,9 +208,12 @@ impl PlaytestList {
                         )
                     })
                     .inner;
-                row.on_hover_cursor(egui::CursorIcon::PointingHand)
+                if row
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
-                    .then(|| shown.open(bench, Opening::AtLine(*number)));
+                {
+                    shown.open(bench, Opening::AtLine(*number));
+                }
             }
         });
     }
@@ -220,10 +222,12 @@ impl PlaytestList {
 fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
     let (name, (note, steps)) = (shown.name, split_note(&shown.text));
     ui.horizontal_top(|ui| {
-        labelled_button(ui, ICON_PLAY_ARROW, "Watch")
+        if labelled_button(ui, ICON_PLAY_ARROW, "Watch")
             .on_hover_text("Replay it in the viewport")
             .clicked()
-            .then(|| shown.open(bench, Opening::Running));
+        {
+            shown.open(bench, Opening::Running);
+        }
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let (subject, text) = (Subject::File(shown.path.clone()), shown.text.clone());
             if icon_button(ui, ICON_DELETE, "Delete the playtest", false).clicked() {
@@ -270,9 +274,9 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
     });
     if let Some(error) = &shown.failure {
         ui.horizontal(|ui| {
-            ui.button("Go to the failing step")
-                .clicked()
-                .then(|| shown.open(bench, Opening::AtEnd));
+            if ui.button("Go to the failing step").clicked() {
+                shown.open(bench, Opening::AtEnd);
+            }
             ui.add(
                 Label::new(
                     RichText::new(format!("Line {}: {}", error.line, error.cause))

@@ -34,15 +34,15 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
                 bench.command_ui(ui, Command::Solve, |ui| {
                     labelled_button(ui, ICON_TROUBLESHOOT, "Solve again")
                 });
-                (!solving.content.plays_like(bench.content)).then(|| {
-                    ui.colored_label(tokens(ui).accent_text, "The game has been edited since.")
-                });
-                result.iter().for_each(|solution| {
+                if !solving.content.plays_like(bench.content) {
+                    ui.colored_label(tokens(ui).accent_text, "The game has been edited since.");
+                }
+                if let Ok(solution) = result {
                     _ = ui.add(
                         Label::new(RichText::new(format!("Assumed: {}", solution.assumes)).weak())
                             .truncate(),
-                    )
-                });
+                    );
+                }
             });
             ScrollArea::vertical()
                 .auto_shrink(false)
@@ -100,14 +100,12 @@ fn script_buttons_ui(
 }
 
 fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
-    let (tokens, headline) = (
-        tokens(ui),
-        RichText::new(solution.headline()).font(dungeon_stage::bold(theme::BODY_SIZE)),
-    );
+    let tokens = tokens(ui);
+    let headline = RichText::new(solution.headline()).font(dungeon_stage::bold(theme::BODY_SIZE));
     finding_ui(ui, verdict_mark(ui, solution), headline, |ui| {
-        solution.script.iter().for_each(|script| {
-            script_buttons_ui(ui, bench, "the win", "win", script, Opening::Running)
-        })
+        if let Some(script) = &solution.script {
+            script_buttons_ui(ui, bench, "the win", "win", script, Opening::Running);
+        }
     });
     for (number, end) in (1..).zip(&solution.dead_ends) {
         let short = end
@@ -140,20 +138,15 @@ fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
             },
         );
     }
-    solution
-        .obstacles
-        .iter()
-        .take(MOST_LISTED)
-        .for_each(|culprit| culprit_ui(ui, bench, (ICON_LOCK, tokens.danger), culprit));
-    solution
-        .out_of_reach
-        .iter()
-        .take(MOST_LISTED)
-        .for_each(|culprit| culprit_ui(ui, bench, (ICON_BLOCK, tokens.quiet), culprit));
-    solution
-        .reasons
-        .iter()
-        .for_each(|reason| line_ui(ui, ICON_INFO, tokens.quiet, sentence(reason)));
+    for culprit in solution.obstacles.iter().take(MOST_LISTED) {
+        culprit_ui(ui, bench, (ICON_LOCK, tokens.danger), culprit);
+    }
+    for culprit in solution.out_of_reach.iter().take(MOST_LISTED) {
+        culprit_ui(ui, bench, (ICON_BLOCK, tokens.quiet), culprit);
+    }
+    for reason in &solution.reasons {
+        line_ui(ui, ICON_INFO, tokens.quiet, sentence(reason));
+    }
 }
 
 fn culprit_ui(

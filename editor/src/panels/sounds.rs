@@ -46,7 +46,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             }
             .ui(ui, bench);
             bench.subject_menu(&response, &subject);
-            response.clicked().then(|| bench.selection.inspect(subject));
+            if response.clicked() {
+                bench.selection.inspect(subject);
+            }
         });
     });
 }

@@ -99,8 +99,8 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     ui.horizontal_wrapped(|ui| {
         for other in &terrains {
             if ui.selectable_label(other == terrain, &other.name).clicked() {
-                (bench.selection.terrain, bench.selection.errand) =
-                    (Some(other.name.clone()), None);
+                bench.selection.terrain = Some(other.name.clone());
+                bench.selection.errand = None;
             }
         }
         ui.separator();
@@ -114,9 +114,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         let blocks = blocks();
         for row in [&blocks[..blocks.len() - 1], &blocks[blocks.len() - 1..]] {
             ui.horizontal_top(|ui| {
-                row.iter().for_each(|(caption, width, shapes)| {
-                    block_ui(ui, bench, terrain, caption, *width, shapes)
-                })
+                for (caption, width, shapes) in row {
+                    block_ui(ui, bench, terrain, caption, *width, shapes);
+                }
             });
         }
     });
@@ -319,10 +319,8 @@ pub(super) fn assign(
                 .skip_while(|other| *other != joins);
             let next =
                 later.find(|other| is_variant || !filled.iter().any(|(_, own)| own == other));
-            (selection.errand, selection.terrain) = (
-                next.map(|next| Errand::TerrainTile(terrain.clone(), next)),
-                Some(terrain),
-            );
+            selection.errand = next.map(|next| Errand::TerrainTile(terrain.clone(), next));
+            selection.terrain = Some(terrain);
             Ok(())
         },
     );

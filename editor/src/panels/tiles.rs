@@ -45,7 +45,8 @@ impl TileGallery {
         )
         .clicked()
         {
-            (self.folds_frames, self.source) = (!self.folds_frames, None);
+            self.folds_frames = !self.folds_frames;
+            self.source = None;
         }
         search_ui(ui, &mut self.search, "Search tiles", 40.0 * GRID);
     }
@@ -66,14 +67,12 @@ impl TileGallery {
         }
         // While a terrain is being set up, its arrival must not shift the pictures under the pointer.
         let is_setting_up = matches!(bench.selection.errand, Some(Errand::TerrainTile(..)));
-        let (first, size) = (
-            if is_setting_up {
-                0
-            } else {
-                self.terrains.len()
-            },
-            ui.available_size(),
-        );
+        let first = if is_setting_up {
+            0
+        } else {
+            self.terrains.len()
+        };
+        let size = ui.available_size();
         let position = || {
             self.tiles
                 .iter()
@@ -185,10 +184,8 @@ fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
     bench.selection.choose_tile(bench.content, name);
     // Ctrl+click adds to the right of the stamp, which also gives the scatter its choices.
     if modifiers.command && !old.tiles().is_empty() {
-        let (width, size) = (
-            old.size().width,
-            Size::new(old.size().width + 1, old.size().height),
-        );
+        let width = old.size().width;
+        let size = Size::new(old.size().width + 1, old.size().height);
         bench.selection.stamp = Rc::new(Stamp::from_fn(size, |at| {
             if at.x == width as i32 && at.y == 0 {
                 Some((name, Default::default()))

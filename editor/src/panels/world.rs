@@ -81,13 +81,11 @@ impl WorldView {
             node.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Thumbnail of {name}"))
             });
-            let (is_current, is_hovered) = (
-                bench.selection.map.as_ref() == Some(name),
-                response
-                    .hover_pos()
-                    .is_some_and(|point| rect.contains(point)),
-            );
-            (is_current || is_hovered).then(|| {
+            let is_current = bench.selection.map.as_ref() == Some(name);
+            let is_hovered = response
+                .hover_pos()
+                .is_some_and(|point| rect.contains(point));
+            if is_current || is_hovered {
                 paint_outline(
                     &painter,
                     *rect,
@@ -96,8 +94,8 @@ impl WorldView {
                     } else {
                         overlay::LIGHT
                     },
-                )
-            });
+                );
+            }
             let caption =
                 crate::widgets::shortened(name, (projection.cell_points() / (2.0 * GRID)) as usize);
             painter.text(
@@ -185,9 +183,9 @@ impl Plan {
             .fold(Area::default(), |bounds, plot| {
                 bounds.union(Area::between(*plot, *plot))
             });
-        maps.iter_mut()
-            .zip(plots)
-            .for_each(|((.., place), plot)| *place = plot.unwrap_or_default() - bounds.origin);
+        for ((.., place), plot) in maps.iter_mut().zip(plots) {
+            *place = plot.unwrap_or_default() - bounds.origin;
+        }
         Self {
             maps,
             links,
@@ -198,10 +196,8 @@ impl Plan {
 
 /// Towards the edge of a map that a cell is nearest to, for its size. Sideways at a tie, since views are wide.
 fn side(size: Size, at: Position) -> Position {
-    let (across, down) = (
-        (at.x as f32 + 0.5) / size.width as f32 - 0.5,
-        (at.y as f32 + 0.5) / size.height as f32 - 0.5,
-    );
+    let across = (at.x as f32 + 0.5) / size.width as f32 - 0.5;
+    let down = (at.y as f32 + 0.5) / size.height as f32 - 0.5;
     if 1.2 * across.abs() >= down.abs() {
         Position::new(across.signum() as i32, 0)
     } else {

@@ -114,12 +114,14 @@ pub(crate) fn cell_ui(
             } else {
                 text
             };
-            drop_down_ui(ui, bench, label, shown, &choices, text.is_empty())
-                .into_iter()
-                .for_each(|choice| set(bench, choice.to_owned()));
+            if let Some(choice) = drop_down_ui(ui, bench, label, shown, &choices, text.is_empty()) {
+                set(bench, choice.to_owned());
+            }
         }
         Column::Opens if ability.kind() != AbilityKind::Key && text.is_empty() => {
-            _ = has_room.then(|| ui.horizontal(|ui| ui.weak("Only for keys")))
+            if has_room {
+                ui.horizontal(|ui| ui.weak("Only for keys"));
+            }
         }
         Column::Opens => {
             let sprite = content.abilities().get(text).map(Ability::frames);
@@ -208,7 +210,7 @@ fn frames_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abili
         "All of its frames at once.",
         !frames.is_empty(),
         |ui| {
-            reference_button(
+            if reference_button(
                 ui,
                 bench,
                 "Sprite",
@@ -217,27 +219,27 @@ fn frames_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abili
                 frames.is_empty(),
             )
             .clicked()
-            .then(|| choose_sprite(bench, row));
+            {
+                choose_sprite(bench, row);
+            }
         },
     );
     ui.horizontal_wrapped(|ui| {
         ui.add_space(2.0 * GRID);
         for index in 0..frames.frames().len().max(Ability::FRAME_COLUMNS) {
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(12.0 * GRID), Sense::click());
-            let (label, frame) = (
-                format!("Frame {}", index + 1),
-                Animation::new(frames.frames().get(index)),
-            );
+            let label = format!("Frame {}", index + 1);
+            let frame = Animation::new(frames.frames().get(index));
             paint_chequers(ui.painter(), rect, 1.5 * GRID);
             paint_animation(ui, bench, &frame, rect);
-            response.hovered().then(|| {
+            if response.hovered() {
                 ui.painter().rect_stroke(
                     rect,
                     theme::RADIUS,
                     Stroke::new(1.5, tokens(ui).accent),
                     StrokeKind::Outside,
-                )
-            });
+                );
+            }
             if response
                 .accessible_name(&label)
                 .on_hover_text(format!("{label}: {}", frame.label()))
@@ -268,8 +270,9 @@ fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abilit
         .filter(is_other)
         .map(|key| (key, "A token of your own."));
     for (index, (key, help)) in USUAL_STATS.into_iter().chain(others).enumerate() {
-        let (value, name, is_number) =
-            (ability.stat(key), key.to_owned(), index < USUAL_STATS.len());
+        let value = ability.stat(key);
+        let name = key.to_owned();
+        let is_number = index < USUAL_STATS.len();
         ui.push_id(index, |ui| {
             labelled_ui(ui, key, help, value.is_some(), |ui| {
                 ui.horizontal(|ui| {

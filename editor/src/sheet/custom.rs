@@ -11,10 +11,8 @@ use crate::widgets::Field;
 
 /// A value keeps its type, so that `0f` or `12` typed into a text stays text.
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
-    let (json, setter) = (
-        row.value.as_ref().map_or(Json::from(""), Value::to_json),
-        row.setter.clone(),
-    );
+    let json = row.value.as_ref().map_or(Json::from(""), Value::to_json);
+    let setter = row.setter.clone();
     if let Json::Bool(mut value) = json {
         if ui
             .add(Checkbox::without_text(&mut value).indeterminate(row.is_mixed))
@@ -68,10 +66,8 @@ pub(super) fn add_ui(
                     "Add",
                     "",
                     move |entered, transaction, _| {
-                        let (name, own) = (
-                            entered.text.as_str(),
-                            transaction.content().properties(&subjects[0]),
-                        );
+                        let name = entered.text.as_str();
+                        let own = transaction.content().properties(&subjects[0]);
                         let is_structural = ["Name", "Width", "Height", "Legend", "Layers"]
                             .iter()
                             .any(|key| key.eq_ignore_ascii_case(name));

@@ -53,7 +53,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: 
             + vec2((index % COLUMNS) as f32, (index / COLUMNS) as f32) * size;
         let rect = Rect::from_min_size(corner, size - Vec2::splat(GRID));
         let response = slot_ui(ui, bench, rect, index, stacks.get(index), index == selected);
-        (index < stacks.len()).then(|| response.dnd_set_drag_payload(DraggedSlot(index)));
+        if index < stacks.len() {
+            response.dnd_set_drag_payload(DraggedSlot(index));
+        }
         if let Some(from) = response
             .dnd_release_payload::<DraggedSlot>()
             .map(|dragged| dragged.0)
@@ -106,10 +108,8 @@ fn slot_ui(
         stack.map_or("empty", |stack| &stack.name)
     );
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &label));
-    let (tokens, is_hot) = (
-        tokens(ui),
-        response.contains_pointer() || response.has_focus(),
-    );
+    let tokens = tokens(ui);
+    let is_hot = response.contains_pointer() || response.has_focus();
     let outline = if is_selected && stack.is_some() {
         tokens.accent
     } else if is_hot {

@@ -143,9 +143,9 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
         group_ui(ui, group[0].group, starts_open, |ui| {
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
-                group.iter().for_each(|property| {
-                    row_ui(ui, bench, &row(property.name, &traits, &shared), first)
-                })
+                for property in group {
+                    row_ui(ui, bench, &row(property.name, &traits, &shared), first);
+                }
             });
         });
     }
@@ -155,9 +155,9 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
         names.dedup();
         group_ui(ui, "Custom", true, |ui| {
             ui.push_id(&subjects[0], |ui| {
-                names
-                    .iter()
-                    .for_each(|name| row_ui(ui, bench, &row(name, &traits, &shared), first))
+                for name in &names {
+                    row_ui(ui, bench, &row(name, &traits, &shared), first);
+                }
             });
             custom::add_ui(ui, bench, &shared);
         });
@@ -215,14 +215,12 @@ pub(crate) fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl Fn
         state.toggle(ui);
         state.store(ui);
     }
-    let (tokens, icon) = (
-        tokens(ui),
-        if state.is_open() {
-            ICON_ARROW_DROP_DOWN
-        } else {
-            ICON_ARROW_RIGHT
-        },
-    );
+    let tokens = tokens(ui);
+    let icon = if state.is_open() {
+        ICON_ARROW_DROP_DOWN
+    } else {
+        ICON_ARROW_RIGHT
+    };
     let color = if response.hovered() || response.has_focus() {
         tokens.text
     } else {
@@ -261,11 +259,9 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
     {
         return rules::ui(ui, bench, &row.setter.subjects, first);
     }
-    let (tokens, name, kind) = (
-        tokens(ui),
-        row.name,
-        row.property.map(|property| property.kind),
-    );
+    let tokens = tokens(ui);
+    let name = row.name;
+    let kind = row.property.map(|property| property.kind);
     let origin = match row.source {
         _ if row.is_mixed => Some("differs".to_owned()),
         Source::Granter(source) | Source::Type(source) => Some(format!("from {source}")),
@@ -312,9 +308,9 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                             Some(Kind::Inventory) => inventory::add_ui(ui, bench, row),
                             _ => values::ui(ui, bench, row),
                         }
-                        origin
-                            .iter()
-                            .for_each(|origin| note(ui, origin, tokens.quiet));
+                        if let Some(origin) = &origin {
+                            note(ui, origin, tokens.quiet);
+                        }
                     };
                     if matches!(kind, Some(Kind::Flag(_) | Kind::Inventory)) {
                         drop(ui.horizontal(control))
@@ -328,11 +324,9 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                             tokens.quiet,
                         );
                     }
-                    first
-                        .own()
-                        .fault(name)
-                        .iter()
-                        .for_each(|cause| note(ui, cause, tokens.danger));
+                    if let Some(cause) = &first.own().fault(name) {
+                        note(ui, cause, tokens.danger);
+                    }
                 });
             });
             let is_required = [actor::UNIQUE_NAME.name, actor::X.name, actor::Y.name]
@@ -345,7 +339,9 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<
                 row.setter.revert(bench);
             }
         });
-        (kind == Some(Kind::Inventory) && !row.is_mixed).then(|| values::ui(ui, bench, row));
+        if kind == Some(Kind::Inventory) && !row.is_mixed {
+            values::ui(ui, bench, row);
+        }
     });
 }
 
@@ -376,10 +372,8 @@ fn labelled_ui(ui: &mut Ui, name: &str, help: &str, is_set: bool, add: impl FnOn
             );
             ui.painter().rect_filled(mark, 1.0, tokens.accent);
         }
-        let (at, font) = (
-            rect.left_center() + vec2(2.0 * GRID, 0.0),
-            egui::FontId::proportional(theme::BODY_SIZE - 0.5),
-        );
+        let at = rect.left_center() + vec2(2.0 * GRID, 0.0);
+        let font = egui::FontId::proportional(theme::BODY_SIZE - 0.5);
         ui.painter_at(rect).text(
             at,
             egui::Align2::LEFT_CENTER,

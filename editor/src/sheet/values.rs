@@ -200,9 +200,9 @@ pub(super) fn reference_button(
                 2.0 * GRID
             },
     );
-    sprite
-        .iter()
-        .for_each(|sprite| paint_animation(ui, bench, sprite, picture.shrink(GRID / 2.0)));
+    if let Some(sprite) = &sprite {
+        paint_animation(ui, bench, sprite, picture.shrink(GRID / 2.0));
+    }
     let color = if is_dimmed || text.is_empty() {
         tokens.quiet
     } else {
@@ -266,12 +266,10 @@ pub(super) fn pair_ui(
     ui.horizontal(|ui| {
         let width = ((ui.available_width() - 9.0 * GRID) / 2.0).min(20.0 * GRID);
         for (index, axis) in ["X", "Y"].into_iter().enumerate() {
-            let (setter, value, label, text) = (
-                row.setter.clone(),
-                value.clone(),
-                format!("{label} {axis}"),
-                pair[index].to_string(),
-            );
+            let setter = row.setter.clone();
+            let value = value.clone();
+            let label = format!("{label} {axis}");
+            let text = pair[index].to_string();
             ui.weak(axis);
             let field = Field::new(&label, &text)
                 .hint(axis)

@@ -173,14 +173,12 @@ impl GalleryCell<'_> {
             color,
         );
         job.sections[0].format.line_height = Some(theme::SMALL_SIZE + 2.0);
-        (job.wrap, job.halign) = (
-            TextWrapping {
-                max_width: rect.width() - GRID,
-                max_rows: 2,
-                ..Default::default()
-            },
-            Align::Center,
-        );
+        job.wrap = TextWrapping {
+            max_width: rect.width() - GRID,
+            max_rows: 2,
+            ..Default::default()
+        };
+        job.halign = Align::Center;
         let galley = painter.layout_job(job);
         let is_cut = galley.elided;
         painter.galley(
@@ -225,8 +223,9 @@ pub(crate) fn gallery_ui(
             for row in rows {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = gap;
-                    (row * columns..count.min((row + 1) * columns))
-                        .for_each(|index| _ = ui.push_id(index, |ui| cell_ui(ui, index)))
+                    for index in row * columns..count.min((row + 1) * columns) {
+                        ui.push_id(index, |ui| cell_ui(ui, index));
+                    }
                 });
             }
         },

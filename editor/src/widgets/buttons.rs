@@ -142,7 +142,9 @@ impl Workbench<'_> {
             .clicked()
         {
             self.requests.push(Request::Command(command));
-            (!matches!(command, Command::Toggle(_))).then(|| ui.close());
+            if !matches!(command, Command::Toggle(_)) {
+                ui.close();
+            }
         }
     }
 }

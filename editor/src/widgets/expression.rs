@@ -54,11 +54,9 @@ fn mistake(content: &Content, text: &str) -> Option<Mistake> {
 }
 
 pub(super) fn layout(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<Galley> {
-    let (tokens, names, wrong) = (
-        tokens(ui),
-        mentions(text),
-        mistake(content, text).map(|mistake| mistake.span),
-    );
+    let tokens = tokens(ui);
+    let names = mentions(text);
+    let wrong = mistake(content, text).map(|mistake| mistake.span);
     let mut job = LayoutJob::default();
     job.wrap.max_width = width;
     let mut ends: Vec<_> = names
@@ -138,7 +136,9 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
         false => is_down && is_pointed_at(ui, field),
     };
     ui.data_mut(|data| data.insert_temp(field.with("is pointed at"), is_pointed_at));
-    is_pointed_at.then(|| ui.memory_mut(|memory| memory.request_focus(field)));
+    if is_pointed_at {
+        ui.memory_mut(|memory| memory.request_focus(field));
+    }
     let state =
         TextEdit::load_state(ui, field).filter(|_| ui.memory(|memory| memory.has_focus(field)));
     let Some((mut state, place)) = state.zip(ui.read_response(field)) else {
@@ -194,9 +194,8 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
 impl Offer {
     /// Gives the completion that was taken.
     fn ui(&mut self, ui: &Ui, field: Id, below: egui::Rect) -> Option<usize> {
-        let (count, takes) = (self.completions.len(), |key| {
-            ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
-        });
+        let count = self.completions.len();
+        let takes = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         if takes(Key::ArrowDown) {
             self.chosen = Some(self.chosen.map_or(0, |index| (index + 1) % count));
         } else if takes(Key::ArrowUp) {
@@ -229,8 +228,9 @@ impl Offer {
                     }
                 });
                 let help = self.completions[self.chosen.unwrap_or(0)].help;
-                (!help.is_empty())
-                    .then(|| ui.add(Label::new(RichText::new(help).small().weak()).wrap()));
+                if !help.is_empty() {
+                    ui.add(Label::new(RichText::new(help).small().weak()).wrap());
+                }
             });
         });
         taken

@@ -165,8 +165,9 @@ impl<'a> Field<'a> {
 
         if self.takes_keyboard || self.is_expression && expression::is_pointed_at(ui, id) {
             response.request_focus();
-            (self.takes_keyboard && !self.is_prose && !self.is_expression)
-                .then(|| select_all(ui, id, &text));
+            if self.takes_keyboard && !self.is_prose && !self.is_expression {
+                select_all(ui, id, &text);
+            }
         } else if response.gained_focus() && !self.is_prose {
             select_all(ui, id, &text);
         }

@@ -125,10 +125,8 @@ impl FakeDisk {
     }
 
     fn change(&mut self, node: Node, from: Option<&Path>, to: Option<&Path>) {
-        let (removed, added) = (
-            from.map(|path| self.name(path)),
-            to.map(|path| self.name(path)),
-        );
+        let removed = from.map(|path| self.name(path));
+        let added = to.map(|path| self.name(path));
         let folder = added.as_ref().or(removed.as_ref()).unwrap().0;
         let change = Change {
             folder,
@@ -188,9 +186,9 @@ impl FakeDisk {
             }
             Operation::SyncFolder(path) if !self.ignored.folder_syncs => {
                 let folder = self.node(path).unwrap();
-                self.changes
-                    .iter_mut()
-                    .for_each(|change| change.is_durable |= change.folder == folder);
+                for change in &mut self.changes {
+                    change.is_durable |= change.folder == folder;
+                }
             }
             Operation::Rename(from, to) => {
                 self.change(self.node(from).unwrap(), Some(from), Some(to))

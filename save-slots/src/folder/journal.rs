@@ -387,9 +387,9 @@ mod tests {
 
         // Had it been committed just before, the save would go on, and their files would be put beside its own.
         fs::create_dir(game.path().join(STAGING)).unwrap();
-        new.values().enumerate().for_each(|(index, data)| {
-            fs::write(staged(game.path(), index), data.bytes().unwrap()).unwrap()
-        });
+        for (index, data) in new.values().enumerate() {
+            fs::write(staged(game.path(), index), data.bytes().unwrap()).unwrap();
+        }
         commit(game.path(), &record).unwrap();
         let mut expected = files(&[
             ("game.json.kept-1", "theirs"),

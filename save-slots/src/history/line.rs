@@ -284,15 +284,29 @@ impl Line<'_> {
                 |row| row.get(0),
             )?;
             let mut insert = sql.prepare("INSERT OR IGNORE INTO contents VALUES (?, ?)")?;
-            packed.iter().try_for_each(|(hash, bytes)| insert.execute(params![hash, bytes]).map(drop))?;
+            packed
+                .iter()
+                .try_for_each(|(hash, bytes)| insert.execute(params![hash, bytes]).map(drop))?;
             sql.execute(
                 "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                params![line, version.version.0, version.hash, is_pending, action == Deed::SetAside, facts],
+                params![
+                    line,
+                    version.version.0,
+                    version.hash,
+                    is_pending,
+                    action == Deed::SetAside,
+                    facts
+                ],
             )?;
             let sequence = sql.last_insert_rowid();
             let mut insert = sql.prepare("INSERT INTO files VALUES (?, ?, ?, ?)")?;
             for path in earlier.differences(manifest) {
-                insert.execute(params![line, version.version.0, path.as_str(), manifest.0.get(path)])?;
+                insert.execute(params![
+                    line,
+                    version.version.0,
+                    path.as_str(),
+                    manifest.0.get(path)
+                ])?;
             }
             Ok(sequence)
         })?;

@@ -7,10 +7,8 @@ use super::query::{LONGEST_SIDE, Query, Style};
 use super::{InkError, unfit};
 
 pub(super) fn from_rows(rows: &[Vec<String>]) -> Result<Image, String> {
-    let (width, side) = (
-        rows.iter().map(Vec::len).max().unwrap_or(0),
-        limits::IMAGE_SIDE as usize,
-    );
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let side = limits::IMAGE_SIDE as usize;
     if width == 0 || width > side || rows.len() > side {
         return Err(format!("an image is from 1×1 to {side}×{side}"));
     }
@@ -63,10 +61,8 @@ pub(super) fn png(image: &Image, query: &Query) -> Result<Vec<u8>, InkError> {
             ))
             .0
     };
-    let (pixels, mut bytes): (Vec<u8>, _) = (
-        size.area().positions().flat_map(pixel).collect(),
-        Vec::new(),
-    );
+    let pixels: Vec<u8> = size.area().positions().flat_map(pixel).collect();
+    let mut bytes = Vec::new();
     let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
     encoder
         .write_image(

@@ -63,10 +63,8 @@ impl LocalStore {
         let history = home.history()?;
         match place {
             Place::Release(release) => {
-                let (folder, line) = (
-                    Held::owned(&home.release_folder(*release)?)?,
-                    history.line(&Shelf::Releases, release.name()),
-                );
+                let folder = Held::owned(&home.release_folder(*release)?)?;
+                let line = history.line(&Shelf::Releases, release.name());
                 line.catch_up(&folder.files)?;
                 work(&line, Some(&folder))
             }
@@ -231,10 +229,8 @@ impl Store for LocalStore {
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
         let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
-        let (folder, line) = (
-            Held::game(&saves.existing(slot)?)?,
-            history.line(&shelf, slot),
-        );
+        let folder = Held::game(&saves.existing(slot)?)?;
+        let line = history.line(&shelf, slot);
         line.catch_up(&folder.files)?;
         saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.

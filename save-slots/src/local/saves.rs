@@ -72,10 +72,8 @@ impl Saves {
 
     /// Brings back the folder that was deleted with this game in it, if that is still there, for its dot files.
     pub(super) fn take_from_trash(&self, slot: &Name, game: Hash) -> Result<(), StoreError> {
-        let (trash, place) = (
-            self.folder.with_file_name("trash"),
-            disk::child(&self.folder, slot)?,
-        );
+        let trash = self.folder.with_file_name("trash");
+        let place = disk::child(&self.folder, slot)?;
         let holds_it = |path: &PathBuf| {
             let assets = disk::without_links(&self.folder.with_file_name(""), path.join(ASSETS));
             assets

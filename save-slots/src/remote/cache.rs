@@ -48,9 +48,9 @@ impl Cache {
             return;
         }
         let start = SystemTime::now() - std::time::Duration::from_secs(60);
-        contents
-            .iter()
-            .for_each(|(hash, bytes)| self.write(&hash.to_string(), bytes));
+        for (hash, bytes) in contents {
+            self.write(&hash.to_string(), bytes);
+        }
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let facts = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok()?;

@@ -19,10 +19,8 @@ const LANES: usize = 6;
 
 impl ReleaseUrl {
     pub(crate) fn read(&self, home: &Home) -> Result<Files, StoreError> {
-        let (link, cache) = (
-            Link::new(self.server.clone()),
-            Cache::new(home, &self.server),
-        );
+        let link = Link::new(self.server.clone());
+        let cache = Cache::new(home, &self.server);
         let listing: Listing = link.json(link.request(Method::GET, &self.route())?)?;
         bundle::check_size(listing.files.0.len(), 0, LARGEST_GAME)?;
         let mut contents = cache.find(&listing.files);
@@ -69,10 +67,9 @@ impl ReleaseUrl {
                 .filter_map(|lane| lane.join().ok())
                 .collect()
         });
-        lanes
-            .iter()
-            .flatten()
-            .for_each(|fetched| cache.keep(fetched));
+        for fetched in lanes.iter().flatten() {
+            cache.keep(fetched);
+        }
         for lane in lanes {
             contents.extend(lane?);
         }

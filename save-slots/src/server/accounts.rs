@@ -133,15 +133,19 @@ impl Accounts {
         getrandom::fill(&mut random)
             .map_err(|cause| StoreError::Refused(format!("could not make a token: {cause}")))?;
         let token = Hash(random).to_string();
-        let count =
-            self.0.write(|sql| {
-                sql.execute("DELETE FROM tokens WHERE expires <= ?", [now()])?;
-                // Not if the password has been changed meanwhile.
-                sql.execute(
+        let count = self.0.write(|sql| {
+            sql.execute("DELETE FROM tokens WHERE expires <= ?", [now()])?;
+            // Not if the password has been changed meanwhile.
+            sql.execute(
                 "INSERT INTO tokens SELECT ?, folded, ? FROM users WHERE folded = ? AND argon2 = ?",
-                params![Hash::of(token.as_bytes()), now() + i64::from(seconds), fold(&user), hash],
+                params![
+                    Hash::of(token.as_bytes()),
+                    now() + i64::from(seconds),
+                    fold(&user),
+                    hash
+                ],
             )
-            })?;
+        })?;
         Ok((count > 0).then_some(Token { token, user }))
     }
 

@@ -93,13 +93,23 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let listener = tokio::net::TcpListener::bind(address).await.with_context(|| format!("could not listen on {address}"))?;
+        let listener = tokio::net::TcpListener::bind(address)
+            .await
+            .with_context(|| format!("could not listen on {address}"))?;
         if !address.ip().is_loopback() && !is_behind_proxy {
             eprintln!("Warning: this is plain HTTP, so others on the network can read passwords. Put a TLS proxy in front of it.");
         }
-        eprintln!("Serving {} at http://{}", server.home.path().display(), listener.local_addr()?);
+        eprintln!(
+            "Serving {} at http://{}",
+            server.home.path().display(),
+            listener.local_addr()?
+        );
         // Any signal may end it at any moment, since every write is all or nothing.
-        Ok(axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>()).await?)
+        Ok(axum::serve(
+            listener,
+            routes.into_make_service_with_connect_info::<SocketAddr>(),
+        )
+        .await?)
     })
 }
 

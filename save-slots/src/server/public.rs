@@ -132,10 +132,8 @@ impl Releases {
         pin: Option<Hash>,
     ) -> Result<Arc<Listing>, Refusal> {
         let seen = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (line, known) = (
-            history.line(&Shelf::Releases, release.name()),
-            seen().get(&release).cloned(),
-        );
+        let line = history.line(&Shelf::Releases, release.name());
+        let known = seen().get(&release).cloned();
         if let Some((_, listing)) = known
             .as_ref()
             .filter(|(_, listing)| Some(listing.hash) == pin)

@@ -56,7 +56,9 @@ mod tests {
         }
         assert_eq!(throttle.wait("joy", here, start), Some(WINDOW));
         assert_eq!(throttle.wait("joy", there, start), None);
-        (0..MOST_FOR_EITHER).for_each(|number| throttle.fail(number.to_string(), there, start));
+        for number in 0..MOST_FOR_EITHER {
+            throttle.fail(number.to_string(), there, start);
+        }
         assert_eq!(throttle.wait("admin", there, start), Some(WINDOW));
         assert_eq!(throttle.wait("joy", here, start + WINDOW), None);
     }

@@ -49,7 +49,8 @@ pub(crate) fn unpack<T: DeserializeOwned>(
     while !stream.fill_buf().map_err(damaged)?.is_empty() {
         let bytes = read_part(&mut stream, |length| {
             at_most(length, limits::FILE_BYTES, "a file")?;
-            (total, count) = (total + length, count + 1);
+            total += length;
+            count += 1;
             check_size(count, total, largest)
         })?;
         contents.insert(Hash::of(&bytes), bytes.into());

@@ -156,13 +156,11 @@ impl Content {
                     .name_of(subject)
                     .is_some_and(|name| named.contains(fold(&name).as_ref()))
         };
-        let (targets, own) = (
-            subjects
-                .iter()
-                .filter(may_be_used)
-                .filter_map(|subject| self.target(subject)),
-            subjects.iter().collect::<HashSet<_>>(),
-        );
+        let targets = subjects
+            .iter()
+            .filter(may_be_used)
+            .filter_map(|subject| self.target(subject));
+        let own = subjects.iter().collect::<HashSet<_>>();
         targets
             .flat_map(|target| self.uses_of(&target))
             .filter(|found| !own.contains(&found.subject))
@@ -183,11 +181,12 @@ impl Content {
                 .references()
                 .into_iter()
                 .filter(|(_, referent, name)| target.matches(*referent, name));
-            matching
+            for property in matching
                 .map(|(property, ..)| property)
                 .collect::<BTreeSet<_>>()
-                .into_iter()
-                .for_each(|property| add(&subject, property));
+            {
+                add(&subject, property);
+            }
         }
         for (row, ability) in self.abilities().rows.iter().enumerate() {
             if ability

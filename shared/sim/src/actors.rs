@@ -32,10 +32,10 @@ impl Game {
             .enumerate()
             .filter(|(index, actor)| actor.map == Some(self.state.map) && *index != leader.0)
         {
-            crowd.iter_mut().for_each(|crowd| {
+            if let Some(crowd) = &mut crowd {
                 crowd.add(ActorId(index), Area::new(actor.position, actor.role.size));
                 crowd.has_doors |= actor.role.is_door;
-            });
+            }
             chasers += u32::from(matches!(actor.role.movement, Some(Movement::Chase)));
             if actor.role.movement.is_some() || actor.motion.is_some() || actor.pulled.is_some() {
                 movers.push(ActorId(index));
@@ -55,10 +55,8 @@ impl Game {
         for actor in movers {
             let live = self.actor_mut(actor);
             live.rest = live.rest.saturating_sub(1);
-            let (is_free, is_scared) = (
-                live.motion.is_none() && live.rest == 0 && live.stunned == 0,
-                live.scared > 0,
-            );
+            let is_free = live.motion.is_none() && live.rest == 0 && live.stunned == 0;
+            let is_scared = live.scared > 0;
             if live.pulled.is_some() || is_free {
                 let (was, count) = (self.actor(actor).position, self.state.actors.len());
                 if self.actor(actor).pulled.is_some() {
@@ -75,15 +73,12 @@ impl Game {
                     );
                 }
                 // A pull can bring more about than a step, such as a Pickup's end.
-                let (area, is_plain) = (
-                    self.area(actor),
-                    self.state.actors.len() == count && self.actor(actor).map.is_some(),
-                );
+                let area = self.area(actor);
+                let is_plain = self.state.actors.len() == count && self.actor(actor).map.is_some();
                 self.crowd.take_if(|_| !is_plain);
-                self.crowd
-                    .iter_mut()
-                    .filter(|_| area.origin != was)
-                    .for_each(|crowd| crowd.add(actor, area));
+                for crowd in self.crowd.iter_mut().filter(|_| area.origin != was) {
+                    crowd.add(actor, area);
+                }
                 if self.mode() != Mode::World {
                     self.actor_mut(actor).advance();
                     break;
@@ -123,7 +118,8 @@ impl Game {
             Some((direction, ahead))
                 if !ahead.intersection(self.area(self.leader())).is_empty() =>
             {
-                (self.actor_mut(actor).facing, self.actor_mut(actor).rest) = (direction, pause);
+                self.actor_mut(actor).facing = direction;
+                self.actor_mut(actor).rest = pause;
                 if self.role(actor).is_hostile && !self.is_locked(actor) {
                     self.engage(actor);
                 }
@@ -148,14 +144,10 @@ impl Game {
     fn wander(&mut self, actor: ActorId, pace: &Pace) -> Option<Direction> {
         let pause = pace.wander;
         self.actor_mut(actor).rest = pause / 2 + self.roll(pause as usize) as u32;
-        let (direction, home) = (
-            Direction::ALL[self.roll(Direction::ALL.len())],
-            self.home(actor),
-        );
-        let (now, then) = (
-            self.actor(actor).position.distance(home),
-            self.ahead(actor, direction).origin.distance(home),
-        );
+        let direction = Direction::ALL[self.roll(Direction::ALL.len())];
+        let home = self.home(actor);
+        let now = self.actor(actor).position.distance(home);
+        let then = self.ahead(actor, direction).origin.distance(home);
         (then <= pace.wander_radius || then < now).then_some(direction)
     }
 

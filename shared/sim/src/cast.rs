@@ -90,7 +90,9 @@ impl Game {
                 ..Live::default()
             },
         )?;
-        (actor.map, actor.position, actor.made_from) = (Some(self.state.map), position, made_from);
+        actor.map = Some(self.state.map);
+        actor.position = position;
+        actor.made_from = made_from;
         match self.state.actors.get_mut(index) {
             Some(gone) => *gone = actor,
             None => self.state.actors.push(actor),
@@ -135,7 +137,9 @@ impl Game {
         if role.stats.full_hp != actor.role.stats.full_hp {
             actor.hp = role.stats.full_hp;
         }
-        (actor.role, actor.form, actor.clock) = (role, form, 0);
+        actor.role = role;
+        actor.form = form;
+        actor.clock = 0;
         Some(())
     }
 

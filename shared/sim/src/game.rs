@@ -81,9 +81,9 @@ impl Game {
         })?;
         let at = actors[world.party[0].0].position;
         if let Some(names) = &chosen {
-            std::mem::take(&mut world.party)
-                .into_iter()
-                .for_each(|member| actors[member.0].map = None);
+            for member in std::mem::take(&mut world.party) {
+                actors[member.0].map = None;
+            }
             for name in names {
                 let member = world
                     .actor_named(name)
@@ -159,7 +159,8 @@ impl Game {
             }
         }
         if self.mode() == Mode::World {
-            (self.state.story.steps, self.state.story.was_skipped) = (0, false);
+            self.state.story.steps = 0;
+            self.state.story.was_skipped = false;
         }
         self.state.tick += 1;
         self.state.ticks_played += u64::from(matches!(
@@ -170,10 +171,8 @@ impl Game {
     }
 
     fn take_input(&mut self, input: Input) {
-        let (mode, has_menu) = (
-            self.mode(),
-            !self.state.pages.is_empty() || self.state.battle.is_some(),
-        );
+        let mode = self.mode();
+        let has_menu = !self.state.pages.is_empty() || self.state.battle.is_some();
         let controls = &mut self.state.controls;
         if let Input::Press(Action::Move(direction)) | Input::Release(Action::Move(direction)) =
             input
@@ -325,19 +324,19 @@ impl Game {
 
     pub(crate) fn place_party(&mut self, map: MapIndex, at: Position) {
         self.state.map = map;
-        for member in self.world.clone().party.iter() {
+        for member in &self.world.clone().party {
             let member = self.actor_mut(*member);
-            (member.map, member.position, member.motion) = (Some(map), at, None);
+            member.map = Some(map);
+            member.position = at;
+            member.motion = None;
         }
     }
 
     /// Brings followers who are not in line behind the leader to the leader's cell.
     pub(crate) fn gather_party(&mut self) {
-        let (map, at, leader) = (
-            self.state.map,
-            self.position(),
-            self.actor(self.leader()).motion,
-        );
+        let map = self.state.map;
+        let at = self.position();
+        let leader = self.actor(self.leader()).motion;
         let is_near = |(place, member): (usize, &ActorId)| {
             self.actor(*member).map == Some(map)
                 && self.actor(*member).position.distance(at) as usize <= place
@@ -352,7 +351,8 @@ impl Game {
     pub(crate) fn travel(&mut self, map: MapIndex, at: Position) {
         let is_new = map != self.state.map;
         self.place_party(map, at);
-        (self.state.controls.walk, self.state.controls.visit) = (None, None);
+        self.state.controls.walk = None;
+        self.state.controls.visit = None;
         self.state.story.portal = None;
         self.events.push(Event::EnteredMap);
         self.set_checkpoint();
@@ -368,7 +368,9 @@ impl Game {
 
     pub(crate) fn remove(&mut self, actor: ActorId) {
         let actor = self.actor_mut(actor);
-        (actor.map, actor.is_removed, actor.motion) = (None, true, None);
+        actor.map = None;
+        actor.is_removed = true;
+        actor.motion = None;
         actor.inventory.clear();
     }
 

@@ -241,11 +241,9 @@ impl Game {
     /// Every property that is set or that play has changed, rules apart.
     pub fn live_values(&self, actor: ActorId) -> Vec<LiveValue> {
         let actor = self.view(actor).id;
-        let (live, stats, resolver) = (
-            self.actor(actor),
-            self.stats(actor),
-            Resolver::new(self.content()),
-        );
+        let live = self.actor(actor);
+        let stats = self.stats(actor);
+        let resolver = Resolver::new(self.content());
         let Some((_, own)) = self.own_properties(actor.0, live) else {
             return Vec::new();
         };

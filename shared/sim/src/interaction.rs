@@ -35,7 +35,9 @@ impl Game {
     /// Says whether a rule answered. A direction that is held must then be pressed again, so that it runs only once.
     pub(crate) fn start_interaction(&mut self, owner: Owner) -> bool {
         let has_rule = self.start_rule(&Cue::new(owner, Trigger::Interact));
-        has_rule.then(|| self.state.controls = Default::default());
+        if has_rule {
+            self.state.controls = Default::default();
+        }
         has_rule
     }
 
@@ -99,7 +101,8 @@ impl Game {
     }
 
     pub(crate) fn set_open(&mut self, actor: ActorId, is_open: bool) {
-        (self.actor_mut(actor).is_open, self.actor_mut(actor).clock) = (is_open, 0);
+        self.actor_mut(actor).is_open = is_open;
+        self.actor_mut(actor).clock = 0;
     }
 
     pub(crate) fn lose(&mut self) {

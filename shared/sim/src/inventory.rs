@@ -69,10 +69,8 @@ impl Game {
                 .filter(|slot| same_name(&slot.name, name))
             {
                 let moved = left.min(limit.saturating_sub(slot.amount));
-                (slot.amount, left) = (
-                    slot.amount.saturating_add(moved),
-                    left.saturating_sub(moved),
-                );
+                slot.amount = slot.amount.saturating_add(moved);
+                left = left.saturating_sub(moved);
             }
             while !left.is_zero() {
                 let bag = bags
@@ -141,14 +139,13 @@ impl Game {
 
     pub(crate) fn deal(&self, shop: ActorId, holder: ActorId, slot: usize) -> Deal {
         let held = &self.actor(holder).inventory[slot];
-        let (amount, value) = (
-            held.amount.min(Amount::ONE),
-            self.world
-                .ability(&held.name)
-                .filter(|_| !self.role(shop).is_free)
-                .map(|ability| ability.value())
-                .unwrap_or_default(),
-        );
+        let amount = held.amount.min(Amount::ONE);
+        let value = self
+            .world
+            .ability(&held.name)
+            .filter(|_| !self.role(shop).is_free)
+            .map(|ability| ability.value())
+            .unwrap_or_default();
         let rate = |key| Amount::try_from(self.content().conditions().get(key)).unwrap_or_default();
         let price = if holder == shop {
             value
@@ -184,10 +181,8 @@ impl Game {
         } else {
             (shop, self.leader(), vec![shop])
         };
-        let (item, purse) = (
-            self.actor(holder).inventory[slot].name.clone(),
-            self.actor(buyer).ess,
-        );
+        let item = self.actor(holder).inventory[slot].name.clone();
+        let purse = self.actor(buyer).ess;
         if purse < price && (buyer != shop || self.role(shop).has_purse) {
             return Err(format!(
                 "{item} costs {price} Ess, and {} has {purse} Ess",

@@ -193,8 +193,10 @@ impl Succession {
         let has_new_home =
             live.made_from.is_none() && self.place(was) != is.map.map(|map| (map, is.position));
         if has_new_home && !live.is_removed {
-            (actor.map, actor.position, actor.motion, actor.pulled) =
-                (is.map, is.position, None, None);
+            actor.map = is.map;
+            actor.position = is.position;
+            actor.motion = None;
+            actor.pulled = None;
         }
         if was.facing != is.facing {
             actor.facing = is.facing;
@@ -260,12 +262,14 @@ impl Game {
             .world
             .map_named(&self.state.progress.checkpoint.0)
             .and_then(|map| next.maps[map.0]);
-        (self.world, self.start, self.state.actors) = (fresh.world, fresh.start, actors);
+        self.world = fresh.world;
+        self.start = fresh.start;
+        self.state.actors = actors;
 
         let (world, state) = (&self.world, &mut self.state);
-        checkpoint
-            .into_iter()
-            .for_each(|map| state.progress.checkpoint.0 = world.terrain(map).name.to_string());
+        if let Some(map) = checkpoint {
+            state.progress.checkpoint.0 = world.terrain(map).name.to_string();
+        }
         state.story.renumber(&|owner| match owner {
             Owner::Game => Some(owner),
             Owner::Actor(actor) => moved(actor).map(Owner::Actor),
@@ -274,10 +278,9 @@ impl Game {
                 .map(|map| Owner::Tile(map, tile, at)),
         });
         state.battle.take_if(|_| !is_same_party);
-        state
-            .battle
-            .iter_mut()
-            .for_each(|battle| battle.renumber(&moved));
+        if let Some(battle) = &mut state.battle {
+            battle.renumber(&moved);
+        }
         let (has_battle, has_scene) = (state.battle.is_some(), state.story.mode().is_some());
         let still_stands = |screen: &mut Screen| match screen {
             Screen::Actions
@@ -316,12 +319,10 @@ impl Game {
             self.place_party(map, at);
             self.state.controls.walk = None;
         }
-        if !Arc::ptr_eq(&old_map, self.map().1) {
-            self.state
-                .controls
-                .walk
-                .iter_mut()
-                .for_each(|walk| walk.route.clear());
+        if !Arc::ptr_eq(&old_map, self.map().1)
+            && let Some(walk) = &mut self.state.controls.walk
+        {
+            walk.route.clear();
         }
         if !self.has_enemies() {
             self.state

@@ -40,10 +40,8 @@ impl Game {
             return false;
         };
 
-        let (strength, held) = (
-            self.amount_held(&[actor], &lock),
-            self.amount_held(&world.party, key.name()),
-        );
+        let strength = self.amount_held(&[actor], &lock);
+        let held = self.amount_held(&world.party, key.name());
         let (cost, fall) = match strength
             .times_rounding_up(key.depletion())
             .filter(|cost| *cost <= held)

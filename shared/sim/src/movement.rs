@@ -65,15 +65,13 @@ impl Game {
 
     pub(crate) fn start_step(&mut self, actor: ActorId, direction: Direction, ticks: u32) {
         let actor = self.actor_mut(actor);
-        (actor.position, actor.facing, actor.motion) = (
-            actor.position.step(direction),
-            direction,
-            Some(Motion {
-                is_step: true,
-                ticks_done: 0,
-                ticks,
-            }),
-        );
+        actor.position = actor.position.step(direction);
+        actor.facing = direction;
+        actor.motion = Some(Motion {
+            is_step: true,
+            ticks_done: 0,
+            ticks,
+        });
     }
 
     pub(crate) fn attempt_step(&mut self, direction: Direction) {
@@ -103,7 +101,8 @@ impl Game {
                 ticks_done: 0,
                 ticks: self.count(&movement::BUMP_TICKS),
             };
-            (self.actor_mut(leader).facing, self.state.controls.walk) = (direction, None);
+            self.actor_mut(leader).facing = direction;
+            self.state.controls.walk = None;
             self.actor_mut(leader).motion = Some(bump);
             let is_answered = match blockers.is_empty() {
                 true => self
@@ -117,9 +116,9 @@ impl Game {
             }
             return;
         }
-        blockers
-            .iter()
-            .for_each(|block| self.start_step(*block, direction, ticks));
+        for block in &blockers {
+            self.start_step(*block, direction, ticks);
+        }
         self.events.push(if blockers.is_empty() {
             Event::Stepped
         } else {
@@ -134,11 +133,12 @@ impl Game {
         self.start_step(leader, direction, ticks);
         for follower in &world.party[1..] {
             let from = self.actor(*follower).position;
-            Direction::ALL
+            if let Some(direction) = Direction::ALL
                 .into_iter()
                 .find(|direction| from.step(*direction) == vacated)
-                .into_iter()
-                .for_each(|direction| self.start_step(*follower, direction, ticks));
+            {
+                self.start_step(*follower, direction, ticks);
+            }
             vacated = from;
         }
     }

@@ -109,10 +109,8 @@ impl Game {
     pub(crate) fn save(&self) -> Save {
         let difference = |index: usize| {
             let (now, start) = (&self.state.actors[index], self.start.actors.get(index));
-            let (old, mut fields) = (
-                start.map(|start| fields(start)).unwrap_or_default(),
-                fields(now),
-            );
+            let old = start.map(|start| fields(start)).unwrap_or_default();
+            let mut fields = fields(now);
             fields.retain(|key, value| old.get(key) != Some(value));
             // The party's place is the player's own, even where it has not changed.
             let has_moved = self.party().contains(&ActorId(index))
@@ -158,8 +156,10 @@ impl Game {
     pub(crate) fn load(&mut self, save: &Save) {
         self.restart();
         let (world, state) = (self.world.clone(), &mut self.state);
-        (state.seed, state.rolls, state.tick, state.ticks_played) =
-            (save.seed, save.rolls, save.tick, save.ticks_played);
+        state.seed = save.seed;
+        state.rolls = save.rolls;
+        state.tick = save.tick;
+        state.ticks_played = save.ticks_played;
         let datum = |value: &Json| {
             value.as_str().map_or_else(
                 || Datum::Number(value.to_string().parse().unwrap_or_default()),
@@ -171,7 +171,8 @@ impl Game {
             .iter()
             .map(|(name, value)| (fold(name).into_owned(), (name.clone(), datum(value))))
             .collect();
-        (state.progress, state.has_begun) = (save.progress.clone(), true);
+        state.progress = save.progress.clone();
+        state.has_begun = true;
         let mut made = Vec::new();
         for difference in &save.made {
             let live = difference
@@ -216,7 +217,8 @@ impl Game {
                 .as_ref()
                 .and_then(|(map, at)| Some((world.map_named(map)?, *at)));
             if let Some((map, at)) = place.filter(|(map, at)| !world.terrain(*map).blocks(*at)) {
-                (actor.map, actor.position) = (Some(map), at);
+                actor.map = Some(map);
+                actor.position = at;
             }
             actor.map = actor
                 .map
@@ -227,8 +229,10 @@ impl Game {
         self.state.map = map;
         // What lay in a place that is gone is left at the party's feet.
         let bags = self.state.actors[world.actors.len()..].iter_mut();
-        bags.filter(|bag| bag.map.is_none() && !bag.is_removed)
-            .for_each(|bag| (bag.map, bag.position) = (Some(map), at));
+        for bag in bags.filter(|bag| bag.map.is_none() && !bag.is_removed) {
+            bag.map = Some(map);
+            bag.position = at;
+        }
         self.gather_party();
     }
 }

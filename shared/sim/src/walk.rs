@@ -30,7 +30,8 @@ impl Game {
         let has_way = self.plan(&walk, false).is_some();
         self.events
             .extend((!has_way).then_some(Event::NoWay { target }));
-        (self.state.controls.buffered, self.state.controls.walk) = (None, has_way.then_some(walk));
+        self.state.controls.buffered = None;
+        self.state.controls.walk = has_way.then_some(walk);
     }
 
     /// `None` while it waits, and once it has ended.
@@ -75,11 +76,10 @@ impl Game {
     /// The steps of a walk, the first one last. On the way it avoids portals and Goals, which would end it.
     pub(crate) fn plan(&self, walk: &Walk, minds_movers: bool) -> Option<Vec<Direction>> {
         let size = self.area(self.leader()).size;
-        let (solid, target) = (
-            walk.quarry.filter(|quarry| self.blocks(*quarry)),
-            walk.quarry
-                .map_or(walk.target, |quarry| self.actor(quarry).position),
-        );
+        let solid = walk.quarry.filter(|quarry| self.blocks(*quarry));
+        let target = walk
+            .quarry
+            .map_or(walk.target, |quarry| self.actor(quarry).position);
         let touches_quarry = |at| {
             solid.is_some_and(|quarry| {
                 !self

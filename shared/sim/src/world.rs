@@ -245,10 +245,8 @@ impl World {
 
 impl Role {
     fn new(traits: &Traits<'_>, rules: Vec<Arc<Rule>>) -> Self {
-        let (name, hp) = (
-            traits.own().unique_name().to_owned(),
-            traits.get(&actor::HP),
-        );
+        let name = traits.own().unique_name().to_owned();
+        let hp = traits.get(&actor::HP);
         Self {
             key: None,
             id: Some(traits.get(&actor::ID))

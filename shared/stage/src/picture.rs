@@ -127,24 +127,24 @@ fn convert(format: wgpu::TextureFormat, texels: &[u8], pixels: &mut [u8]) {
     };
     let pixels = pixels.as_chunks_mut::<4>().0.iter_mut();
     match format {
-        wgpu::TextureFormat::Rgba8Unorm => pixels
-            .zip(texels.as_chunks().0)
-            .for_each(|(pixel, texel)| *pixel = *texel),
-        wgpu::TextureFormat::Rgba32Float => {
-            pixels
-                .zip(texels.chunks_exact(16))
-                .for_each(|(pixel, texel)| {
-                    *pixel = unpremultiplied(bytemuck::pod_read_unaligned(texel))
-                })
+        wgpu::TextureFormat::Rgba8Unorm => {
+            for (pixel, texel) in pixels.zip(texels.as_chunks().0) {
+                *pixel = *texel;
+            }
         }
-        _ => pixels
-            .zip(texels.chunks_exact(8))
-            .for_each(|(pixel, texel)| {
+        wgpu::TextureFormat::Rgba32Float => {
+            for (pixel, texel) in pixels.zip(texels.chunks_exact(16)) {
+                *pixel = unpremultiplied(bytemuck::pod_read_unaligned(texel));
+            }
+        }
+        _ => {
+            for (pixel, texel) in pixels.zip(texels.chunks_exact(8)) {
                 *pixel = unpremultiplied(
                     bytemuck::pod_read_unaligned::<[u16; 4]>(texel)
                         .map(|bits| f16::from_bits(bits).to_f32()),
-                )
-            }),
+                );
+            }
+        }
     }
 }
 
@@ -177,9 +177,9 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
     {
         let mut renderer = renderer.write();
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas
-                .iter()
-                .for_each(|delta| renderer.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                renderer.update_texture(device, queue, id, delta);
+            }
         }
         output.textures_delta.clear();
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
@@ -202,7 +202,9 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
     let mut bytes = Vec::new();
     read_rows(gpu, &texture, |_, row| bytes.extend_from_slice(row))?;
     if *target_format == wgpu::TextureFormat::Bgra8Unorm {
-        bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        for pixel in bytes.chunks_exact_mut(4) {
+            pixel.swap(0, 2);
+        }
     }
     Ok(Picture {
         width,
@@ -250,9 +252,8 @@ fn read_rows(
     let mapped = buffer
         .get_mapped_range(..)
         .map_err(|error| failed(&error))?;
-    mapped
-        .chunks_exact(stride as usize)
-        .enumerate()
-        .for_each(|(row, bytes)| visit(row, &bytes[..row_bytes as usize]));
+    for (row, bytes) in mapped.chunks_exact(stride as usize).enumerate() {
+        visit(row, &bytes[..row_bytes as usize]);
+    }
     Ok(())
 }

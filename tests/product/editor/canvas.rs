@@ -50,7 +50,9 @@ fn the_brush_the_eraser_and_the_fill_each_make_one_step() {
         editor.editor().undo_steps(),
         ["Paint", "Erase", "Erase", "Fill"]
     );
-    (0..4).for_each(|_| _ = editor.ctrl(Key::Z));
+    for _ in 0..4 {
+        editor.ctrl(Key::Z);
+    }
     assert!(editor.content() == two_rooms().content() && !editor.editor().is_unsaved());
     assert_eq!(rows(editor.ctrl(Key::Y), "ground")[1], "wkkkwfffw");
 }
@@ -142,7 +144,9 @@ fn the_pixel_editor_draws_flips_and_rolls_the_tile_that_is_chosen() {
         .click("Tile panel")
         .enter("Colour", "#10203080")
         .drag(&[(0, 0), (1, 0)]);
-    (0..2).for_each(|x| expected.set(at(x, 0), Color([0x10, 0x20, 0x30, 0x80])));
+    for x in 0..2 {
+        expected.set(at(x, 0), Color([0x10, 0x20, 0x30, 0x80]));
+    }
     for (button, transform) in [
         ("Flip horizontally", Transform::FlipHorizontally),
         ("Roll right", Transform::Roll(at(1, 0))),

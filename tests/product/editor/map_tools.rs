@@ -123,7 +123,9 @@ fn whatever_interrupts_a_drag_leaves_one_step_or_none() {
     for tool in [Key::B, Key::U, Key::A, Key::M] {
         for (index, (interrupt, steps)) in interruptions.into_iter().enumerate() {
             editor.key(Key::Escape).key(tool);
-            (tool == Key::M).then(|| editor.drag(&[(0, 0), (2, 1)]));
+            if tool == Key::M {
+                editor.drag(&[(0, 0), (2, 1)]);
+            }
             interrupt(editor.begin_drag(&[(1, 1), (2, 2), (3, 2)], PointerButton::Primary));
             let interrupted = editor.content().clone();
             editor
@@ -134,7 +136,9 @@ fn whatever_interrupts_a_drag_leaves_one_step_or_none() {
                 (1 + steps, &interrupted),
                 "{tool:?}, interruption {index}"
             );
-            (steps == 1).then(|| editor.ctrl(Key::Z));
+            if steps == 1 {
+                editor.ctrl(Key::Z);
+            }
             assert_eq!(editor.content(), &before, "{tool:?}, interruption {index}");
         }
     }
@@ -201,7 +205,9 @@ fn a_selection_moves_flips_turns_and_rolls_with_its_actors() {
     );
     assert!(text_of(editor.saved().files(), "maps/hall/ground.csv").contains("2d,2d,2d"));
 
-    (0..4).for_each(|_| _ = editor.ctrl(Key::Z));
+    for _ in 0..4 {
+        editor.ctrl(Key::Z);
+    }
     editor.click("All layers").key(Key::Delete);
     assert_eq!(
         (
@@ -290,10 +296,8 @@ fn a_terrain_is_set_up_by_pointing_at_pictures_and_then_fits_its_neighbours() {
         "Shape joining n ne e se s sw w nw",
         "key",
     ]);
-    let (from, to) = (
-        editor.locate("potion_1"),
-        editor.locate("Shape joining nothing"),
-    );
+    let from = editor.locate("potion_1");
+    let to = editor.locate("Shape joining nothing");
     editor
         .drag_between(from, to)
         .key(Key::Escape)

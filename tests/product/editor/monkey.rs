@@ -69,11 +69,9 @@ fn act(editor: &mut Driver, dice: &mut Dice) -> String {
             .iter()
             .all(|(_, rect)| !rect.expand(4.0).contains(point))
     };
-    let (key, control_key, text) = (
-        dice.one_of(&KEYS),
-        dice.one_of(&CONTROL_KEYS),
-        dice.one_of(&TEXTS),
-    );
+    let key = dice.one_of(&KEYS);
+    let control_key = dice.one_of(&CONTROL_KEYS);
+    let text = dice.one_of(&TEXTS);
     let press = |editor: &mut Driver, modifiers, name| {
         _ = editor.chord(modifiers, Key::from_name(name).unwrap())
     };
@@ -110,10 +108,8 @@ fn act(editor: &mut Driver, dice: &mut Dice) -> String {
 
 #[test]
 fn random_input_never_panics_and_undoing_everything_gives_the_start() {
-    let (seeds, mut edits) = (
-        std::env::var("DUNGEON_MONKEY_SEEDS").map_or(3, |count| count.parse().unwrap()),
-        0,
-    );
+    let seeds = std::env::var("DUNGEON_MONKEY_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let mut edits = 0;
     for seed in 0..seeds {
         let start = if seed % 3 == 2 {
             Stored::read(Sample::STARTER.files()).unwrap()
@@ -124,14 +120,16 @@ fn random_input_never_panics_and_undoing_everything_gives_the_start() {
         for step in 0..200 {
             println!("seed {seed}, step {step}: {}", act(&mut editor, &mut dice));
         }
-        (0..4).for_each(|_| _ = editor.key(Key::Escape));
-        editor
-            .editor()
-            .running_game()
-            .is_some()
-            .then(|| editor.key(Key::F5));
+        for _ in 0..4 {
+            editor.key(Key::Escape);
+        }
+        if editor.editor().running_game().is_some() {
+            editor.key(Key::F5);
+        }
         let steps = editor.editor().undo_steps().len();
-        (0..steps).for_each(|_| _ = editor.ctrl(Key::Z));
+        for _ in 0..steps {
+            editor.ctrl(Key::Z);
+        }
         assert!(
             editor.editor().undo_steps().is_empty() && editor.content() == start.content(),
             "seed {seed} left {:?}",

@@ -81,7 +81,9 @@ fn speed_goes_from_a_quarter_to_eight() {
     };
     let plain = ticks_in_40_frames(editor.key(Key::F5));
     let fast = ticks_in_40_frames(editor.key(Key::F8).key(Key::F8).key(Key::F8).key(Key::F8));
-    (0..6).for_each(|_| _ = editor.key(Key::F7));
+    for _ in 0..6 {
+        editor.key(Key::F7);
+    }
     let slow = ticks_in_40_frames(&mut editor);
     assert!(
         fast.abs_diff(8 * plain) <= 8 && slow.abs_diff(plain / 4) <= 1,
@@ -175,10 +177,8 @@ fn a_recorded_run_fails_after_an_edit_and_shows_the_step() {
 
 #[test]
 fn the_solver_shows_a_dead_end_and_speaks_in_the_publish_dialog() {
-    let (sandbox, slot) = (
-        Sandbox::default(),
-        dungeon_slots::Location::Slot(name("doors")),
-    );
+    let sandbox = Sandbox::default();
+    let slot = dungeon_slots::Location::Slot(name("doors"));
     sandbox.put(
         &slot,
         "joy",

@@ -103,10 +103,8 @@ fn blocks_are_dragged_copied_and_given_more_fields() {
     let [toast, wait] = [json!({"Toast": "Hello"}), json!({"Wait": 5})];
     let mut editor = with_rules(json!([{"When": "step", "Do": [toast, wait, {"If": "1"}]}]));
     let mut drag = |from: &str, to: &str| {
-        let (from, to) = (
-            editor.locate(from),
-            editor.node(to).rect().center_top() + egui::vec2(0.0, 3.0),
-        );
+        let from = editor.locate(from);
+        let to = editor.node(to).rect().center_top() + egui::vec2(0.0, 3.0);
         rules(editor.drag_between(from, to))[0]["Do"].clone()
     };
     assert_eq!(

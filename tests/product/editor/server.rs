@@ -10,10 +10,8 @@ use crate::store::{deeds, slot};
 /// With nothing but the client's own home.
 fn start(sandbox: Sandbox, server: Option<&str>) -> Driver {
     let mut connection = Connection::default();
-    (connection.home, connection.server) = (
-        Some(sandbox.path("client")),
-        server.map(|url| url.parse().unwrap()),
-    );
+    connection.home = Some(sandbox.path("client"));
+    connection.server = server.map(|url| url.parse().unwrap());
     Driver::connect(sandbox, &connection, None)
 }
 

@@ -176,10 +176,8 @@ fn inventory_slots_reorder_by_drag_and_a_sixteenth_is_refused_with_a_reason() {
     let actors =
         json!([{"Unique Name": "Hero", "Map": "hall", "X": 1, "Y": 1, "Inventory": stacks}]);
     let mut editor = Driver::editing(&two_rooms_with(&[("actor.json", actors.to_string())]));
-    let (to, from) = (
-        editor.locate("Slot 7: Potion"),
-        editor.node("Slot 1: Potion").rect().center(),
-    );
+    let to = editor.locate("Slot 7: Potion");
+    let from = editor.node("Slot 1: Potion").rect().center();
     editor.drag_between(from, to).enter("Amount", "0.000002");
     let inventory = dumped_actor(editor.saved().content(), "Hero")["Inventory"].clone();
     assert_eq!(

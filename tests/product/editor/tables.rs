@@ -150,10 +150,8 @@ fn awkward_text_survives_every_kind_of_text_field() {
             .enter("Description", text)
             .enter("Name", text);
         let saved = editor.saved();
-        let (hero, rows) = (
-            dumped_actor(saved.content(), text),
-            &saved.content().abilities().rows,
-        );
+        let hero = dumped_actor(saved.content(), text);
+        let rows = &saved.content().abilities().rows;
         assert_eq!(
             [
                 &hero["Note"],

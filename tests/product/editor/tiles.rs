@@ -93,7 +93,9 @@ fn on_a_five_by_three_image_two_flips_or_a_full_roll_give_the_original() {
     let mut editor = on_new_tile();
     editor.drag(&[(0, 0), (1, 0)]).click_cell(0, 1);
     for selects in [false, true] {
-        selects.then(|| editor.key(Key::M).drag(&[(0, 0), (4, 2)]));
+        if selects {
+            editor.key(Key::M).drag(&[(0, 0), (4, 2)]);
+        }
         for (modifiers, key, times) in [
             (Modifiers::SHIFT, Key::H, 2),
             (Modifiers::SHIFT, Key::V, 2),

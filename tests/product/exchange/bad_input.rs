@@ -43,7 +43,11 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
     let bomb = base64::prelude::BASE64_STANDARD
         .encode(zstd::encode_all(std::io::Read::take(std::io::repeat(0), 1 << 30), 1).unwrap());
     let data = |data: &str| {
-        map("", &format!("<tileset firstgid=\"1\" {SHEET}</tileset>\n<layer width=\"6\" height=\"5\">{data}</layer>")).into_bytes()
+        map(
+            "",
+            &format!("<tileset firstgid=\"1\" {SHEET}</tileset>\n<layer width=\"6\" height=\"5\">{data}</layer>"),
+        )
+        .into_bytes()
     };
     let far = format!(
         "<data encoding=\"csv\">{}</data>",

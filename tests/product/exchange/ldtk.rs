@@ -9,10 +9,9 @@ use crate::dumped_actor;
 
 fn layer(name: &str, kind: &str, more: Value) -> Value {
     let mut layer = json!({"__identifier": name, "__type": kind, "__cWid": 3, "__gridSize": 8, "__opacity": 1, "layerDefUid": 1, "visible": true});
-    more.as_object()
-        .unwrap()
-        .iter()
-        .for_each(|(key, value)| layer[key] = value.clone());
+    for (key, value) in more.as_object().unwrap() {
+        layer[key] = value.clone();
+    }
     layer
 }
 
@@ -73,9 +72,9 @@ fn levels_layers_and_entities_come_along() {
         (imageops::flip_horizontal(&tile(11, 2)), 0, 0),
         (imageops::flip_vertical(&tile(20, 11)), 11, 5),
     ];
-    stack
-        .iter()
-        .for_each(|(tile, x, y)| imageops::overlay(&mut expected, tile, *x, *y));
+    for (tile, x, y) in &stack {
+        imageops::overlay(&mut expected, tile, *x, *y);
+    }
     assert_alike(
         &rendered(&sandbox, "game --map Yard --no-actors"),
         &expected,
@@ -89,10 +88,8 @@ fn levels_layers_and_entities_come_along() {
     );
 
     let game = sandbox.open("guest", "game");
-    let (lever, door) = (
-        dumped_actor(game.content(), "Lever"),
-        dumped_actor(game.content(), "Door"),
-    );
+    let lever = dumped_actor(game.content(), "Lever");
+    let door = dumped_actor(game.content(), "Door");
     assert_eq!(
         json!([
             lever["X"],

@@ -94,9 +94,9 @@ fn migrating_backs_up_keeps_the_meaning_happens_once_and_reverts_exactly() {
             ["hero.csv"]
         ])
     );
-    ["actors", "abilities", "tiles", "maps"]
-        .iter()
-        .for_each(|part| assert_eq!(dump(new.content())[part], dump(old.content())[part]));
+    for part in &["actors", "abilities", "tiles", "maps"] {
+        assert_eq!(dump(new.content())[part], dump(old.content())[part]);
+    }
 
     assert_eq!(
         (

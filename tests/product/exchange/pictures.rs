@@ -18,9 +18,9 @@ fn a_png_of_any_colour_type_or_a_folder_of_them_comes_in_and_goes_out() {
         art.to_rgba16().into(),
         art.clone(),
     ];
-    kinds.iter().enumerate().for_each(|(index, kind)| {
-        sandbox.write(&format!("art/orb_{}.png", index + 1), png(kind.clone()))
-    });
+    for (index, kind) in kinds.iter().enumerate() {
+        sandbox.write(&format!("art/orb_{}.png", index + 1), png(kind.clone()));
+    }
     assert!(
         sandbox
             .dungeon("import art game")
@@ -63,9 +63,9 @@ fn a_png_of_any_colour_type_or_a_folder_of_them_comes_in_and_goes_out() {
 #[test]
 fn a_sheet_is_cut_with_blanks_and_duplicates_left_out() {
     let (sandbox, mut sheet) = (Sandbox::default(), RgbaImage::new(300, 9));
-    [(0, 1), (1, 2), (3, 1)].iter().for_each(|(column, seed)| {
-        imageops::replace(&mut sheet, &noise(4, 6, *seed, false), 3 + column * 6, 3)
-    });
+    for (column, seed) in &[(0, 1), (1, 2), (3, 1)] {
+        imageops::replace(&mut sheet, &noise(4, 6, *seed, false), 3 + column * 6, 3);
+    }
     sandbox.write("s.png", png(sheet));
     sandbox
         .dungeon("import s.png game")

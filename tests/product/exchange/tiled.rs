@@ -96,10 +96,8 @@ fn tiled_draws(sandbox: &Sandbox, file: &str) -> RgbaImage {
 
 /// Each is a file, and what must be warned of.
 pub(super) fn cases() -> Vec<(&'static str, String, &'static str)> {
-    let (sheet, cells) = (
-        format!("<tileset firstgid=\"1\" {SHEET}</tileset>\n"),
-        gids(1, 1, 12),
-    );
+    let sheet = format!("<tileset firstgid=\"1\" {SHEET}</tileset>\n");
+    let cells = gids(1, 1, 12);
     let solid = "<tileset firstgid=\"20\" name=\"solid\" tilewidth=\"8\" tileheight=\"8\" tilecount=\"4\" columns=\"2\"><image source=\"art/solid.png\" width=\"16\" height=\"16\"/></tileset>";
     let key = noise(16, 16, 2, false).get_pixel(3, 3).0;
     let keyed = solid.replace(
@@ -132,11 +130,12 @@ pub(super) fn cases() -> Vec<(&'static str, String, &'static str)> {
             csv(&cells.repeat(9)[..256])
         )
     };
-    let animated = sheet.replace("</tileset>", "<tile id=\"0\"><animation><frame tileid=\"5\" duration=\"200\"/><frame tileid=\"0\" duration=\"400\"/></animation></tile></tileset>");
-    let (ground, both) = (
-        layer("", &[20, 21, 22, 23, 20].repeat(6)),
-        format!("{sheet}{solid}"),
+    let animated = sheet.replace(
+        "</tileset>",
+        "<tile id=\"0\"><animation><frame tileid=\"5\" duration=\"200\"/><frame tileid=\"0\" duration=\"400\"/></animation></tile></tileset>",
     );
+    let ground = layer("", &[20, 21, 22, 23, 20].repeat(6));
+    let both = format!("{sheet}{solid}");
     let tmj = json!({"type": "map", "orientation": "orthogonal", "width": 6, "height": 5, "tilewidth": 8, "tileheight": 8, "layers": [
         {"type": "tilelayer", "name": "A", "width": 6, "height": 5, "opacity": 1, "visible": true, "data": gids(4, 20, 23)},
         {"type": "group", "name": "G", "opacity": 1, "visible": true, "offsetx": 3, "layers": [

@@ -36,11 +36,9 @@ fn login(server: &Server, user: &str, password: &str) -> reqwest::blocking::Requ
 #[test]
 fn every_route_refuses_the_wrong_user() {
     let sandbox = Sandbox::served(&[]);
-    let (server, joy, game) = (
-        sandbox.server(),
-        sandbox.client("joy"),
-        game_with("plans.txt", "joy's secret"),
-    );
+    let server = sandbox.server();
+    let joy = sandbox.client("joy");
+    let game = game_with("plans.txt", "joy's secret");
     put(&*joy, "secret", &game);
     let hash = json!(Manifest::of(&game))["plans.txt"].clone();
     let body = json!({"user": "joy", "slot": "secret", "name": "stolen", "version": 1, "hashes": [hash], "bytes": 0, "allow_problems": true});
@@ -154,10 +152,8 @@ fn passwords_and_tokens_are_stored_hashed_and_guessing_is_slowed() {
 #[test]
 fn a_token_expires() {
     let sandbox = Sandbox::served(&["--token-seconds", "1000"]);
-    let (joy, accounts) = (
-        sandbox.client("joy"),
-        rusqlite::Connection::open(sandbox.path("home/accounts.sqlite")).unwrap(),
-    );
+    let joy = sandbox.client("joy");
+    let accounts = rusqlite::Connection::open(sandbox.path("home/accounts.sqlite")).unwrap();
     let age = |seconds: u32| {
         accounts
             .execute("UPDATE tokens SET expires = expires - ?", [seconds])
@@ -298,12 +294,12 @@ fn no_path_or_name_leads_out_of_its_folder() {
             "{path}: {answer}"
         );
     };
-    public
-        .iter()
-        .for_each(|path| refuses(&format!("{assets}/{path}")));
-    private
-        .iter()
-        .for_each(|path| refuses(&format!("/api/slots/{path}")));
+    for path in &public {
+        refuses(&format!("{assets}/{path}"));
+    }
+    for path in &private {
+        refuses(&format!("/api/slots/{path}"));
+    }
     others.into_iter().for_each(refuses);
     let mine = sandbox
         .client("guest")
@@ -344,11 +340,9 @@ fn bundle(head: &Value, claimed_length: u64, contents: &[u8]) -> Vec<u8> {
 #[test]
 fn a_save_is_refused_for_a_bad_path_another_users_contents_or_its_size() {
     let sandbox = Sandbox::served(&["--largest-game", "1"]);
-    let (server, token, secret) = (
-        sandbox.server(),
-        sandbox.server().token("guest"),
-        game_with("game.json", "{ }"),
-    );
+    let server = sandbox.server();
+    let token = sandbox.server().token("guest");
+    let secret = game_with("game.json", "{ }");
     put(&*sandbox.client("joy"), "secret", &secret);
     let [own, joys] = [&game_with("game.json", "{}"), &secret]
         .map(|game| json!(Manifest::of(game))["game.json"].clone());
@@ -429,10 +423,8 @@ fn a_client_refuses_a_path_or_a_file_that_a_server_should_not_send() {
         .chain([("a.txt", "other", "is not the file")])
     {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let (address, listing) = (
-            listener.local_addr().unwrap(),
-            json!({"hash": hash, "files": {"game.json": hash, path: hash}}),
-        );
+        let address = listener.local_addr().unwrap();
+        let listing = json!({"hash": hash, "files": {"game.json": hash, path: hash}});
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let mut request = [0; 4096];

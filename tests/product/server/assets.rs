@@ -88,10 +88,8 @@ fn the_server_converts_as_the_command_does() {
         ("tiles/wall.csv?raw", "text/csv"),
         ("tiles/wall.csv?png=1&w=8&h=4&style=cover", "image/png"),
     ] {
-        let (response, mut command) = (
-            get(request),
-            sandbox.command(&format!("ink sample:catacombs {request}")),
-        );
+        let response = get(request);
+        let mut command = sandbox.command(&format!("ink sample:catacombs {request}"));
         assert!(
             response.headers()["Content-Type"] == media_type
                 && tags.insert(response.headers()["ETag"].clone())

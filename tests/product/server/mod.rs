@@ -19,11 +19,13 @@ fn send(request: reqwest::blocking::RequestBuilder) -> (u16, String) {
 
 /// The whole answer to a GET of `path` just as it is written, which an HTTP client would tidy.
 fn get_verbatim(server: &Server, path: &str, token: &str) -> String {
-    let (mut stream, mut answer) = (
-        std::net::TcpStream::connect(&server.address).unwrap(),
-        Vec::new(),
-    );
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n\r\n").unwrap();
+    let mut stream = std::net::TcpStream::connect(&server.address).unwrap();
+    let mut answer = Vec::new();
+    write!(
+        stream,
+        "GET {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n\r\n"
+    )
+    .unwrap();
     stream.read_to_end(&mut answer).unwrap();
     String::from_utf8_lossy(&answer).into_owned()
 }

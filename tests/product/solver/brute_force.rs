@@ -96,10 +96,9 @@ fn identity(game: &Game, placed: &[ActorId]) -> String {
             actor.ess
         )
         .unwrap();
-        actor
-            .inventory
-            .iter()
-            .for_each(|slot| write!(text, "{}{}", slot.name, slot.amount).unwrap());
+        for slot in actor.inventory {
+            write!(text, "{}{}", slot.name, slot.amount).unwrap();
+        }
     }
     text
 }
@@ -107,17 +106,17 @@ fn identity(game: &Game, placed: &[ActorId]) -> String {
 /// Whether it can be won, whether it has a dead end, and for each state by its identity whether that can still win.
 fn search(start: &Game, placed: &[ActorId]) -> (bool, bool, HashMap<String, bool>) {
     let mut states = vec![give(start, &[])];
-    let (mut numbers, mut edges, mut next) = (
-        HashMap::from([(identity(&states[0], placed), 0)]),
-        Vec::new(),
-        0,
-    );
+    let mut numbers = HashMap::from([(identity(&states[0], placed), 0)]);
+    let mut edges = Vec::new();
+    let mut next = 0;
     while next < states.len() {
         for (game, is_wasteful) in successors(&states[next]) {
             let to = *numbers
                 .entry(identity(&game, placed))
                 .or_insert(states.len());
-            (to == states.len()).then(|| states.push(game));
+            if to == states.len() {
+                states.push(game);
+            }
             edges.push((next, to, is_wasteful));
         }
         next += 1;
@@ -161,10 +160,8 @@ fn search(start: &Game, placed: &[ActorId]) -> (bool, bool, HashMap<String, bool
 
 #[test]
 fn the_solver_agrees_on_500_small_dungeons() {
-    let (mut tally, count) = (
-        HashMap::<_, u32>::new(),
-        std::env::var("DUNGEON_SOLVER_CASES").map_or(500, |count| count.parse().unwrap()),
-    );
+    let mut tally = HashMap::<_, u32>::new();
+    let count = std::env::var("DUNGEON_SOLVER_CASES").map_or(500, |count| count.parse().unwrap());
     // In that last one, a portal lands on a locked door.
     for seed in (0..count).chain([1266]) {
         let sketch = small_dungeon(seed);
@@ -175,8 +172,8 @@ fn the_solver_agrees_on_500_small_dungeons() {
             .actors()
             .map(|(_, own)| start.find_actor(own.unique_name()).unwrap())
             .collect();
-        let ((can_win, has_dead_end, states), solution) =
-            (search(&start, &placed), solution(&game));
+        let (can_win, has_dead_end, states) = search(&start, &placed);
+        let solution = solution(&game);
         let maps: Vec<_> = sketch
             .maps
             .values()

@@ -90,13 +90,13 @@ fn a_hundred_kills_in_mid_save_each_leave_the_old_game_or_the_new() {
     let games = ["a", "b"].map(|side| {
         let mut files = Files::new();
         set(&mut files, "game.json", "{}");
-        (0..FILES).for_each(|number| {
+        for number in 0..FILES {
             set(
                 &mut files,
                 &format!("part {}/{number}.txt", number % 7),
                 &format!("{side} {number}"),
-            )
-        });
+            );
+        }
         set(&mut files, &format!("only/{side}.txt"), side);
         sandbox.put(&Location::Folder(sandbox.path(side)), "guest", &files);
         files
@@ -107,10 +107,8 @@ fn a_hundred_kills_in_mid_save_each_leave_the_old_game_or_the_new() {
     let (mut now, mut versions, mut outcomes) = (0, 1, [0; 2]);
     for round in 0.. {
         // In turn, once some file is staged, and once the save is committed and some file has been moved.
-        let (file, after_commit) = (
-            staging.join((round * 7 % FILES).to_string()),
-            round % 2 == 1,
-        );
+        let file = staging.join((round * 7 % FILES).to_string());
+        let after_commit = round % 2 == 1;
         let is_due = || {
             if after_commit {
                 staging.join("journal.json").exists() && !file.exists()
@@ -127,7 +125,8 @@ fn a_hundred_kills_in_mid_save_each_leave_the_old_game_or_the_new() {
 
         let game = store.read(&slot("draft")).unwrap();
         let is_new = game != games[now];
-        (now, versions) = (now ^ usize::from(is_new), versions + usize::from(is_new));
+        now ^= usize::from(is_new);
+        versions += usize::from(is_new);
         assert!(game == games[now], "round {round} left a torn game");
         let history = store.history(&slot("draft")).unwrap();
         assert!(

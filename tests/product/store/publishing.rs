@@ -157,7 +157,8 @@ fn each_publish_is_logged_and_rollbacks_walk_back_through_them() {
             );
         }
         let mut rollback = Rollback::new(Release::Alpha);
-        (rollback.to, rollback.present) = (Some(VersionNumber(5)), Some(VersionNumber(7)));
+        rollback.to = Some(VersionNumber(5));
+        rollback.present = Some(VersionNumber(7));
         store.roll_back(&rollback).unwrap();
         assert!(matches!(
             store.roll_back(&rollback),
@@ -180,13 +181,13 @@ fn a_player_never_gets_half_of_a_publish() {
         let store = sandbox.client("joy");
         let game = |number: usize| {
             let mut files = Sample::EMPTY.files();
-            (0..20).for_each(|file| {
+            for file in 0..20 {
                 set(
                     &mut files,
                     &format!("{file}.txt"),
                     &format!("{file} of {number}"),
-                )
-            });
+                );
+            }
             files
         };
         let publish = |number| {

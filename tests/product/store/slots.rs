@@ -45,9 +45,9 @@ fn a_save_that_cannot_be_done_in_full_changes_nothing() {
             &"n".repeat(256),
         ] {
             let mut files = game_with("actor.json", "[]");
-            ["new", bad]
-                .into_iter()
-                .for_each(|path| set(&mut files, path, "x"));
+            for path in ["new", bad] {
+                set(&mut files, path, "x");
+            }
             assert!(
                 store
                     .save_slot(&name("one"), &Edits::between(two_rooms().files(), &files))
@@ -67,16 +67,16 @@ fn a_save_that_cannot_be_done_in_full_changes_nothing() {
 #[test]
 fn a_reader_never_sees_half_of_a_save() {
     on_both_stores(|sandbox| {
-        let (store, games) = (
-            sandbox.client("guest"),
-            [two_rooms().files().clone(), Sample::EMPTY.files()],
-        );
+        let store = sandbox.client("guest");
+        let games = [two_rooms().files().clone(), Sample::EMPTY.files()];
         put(&*store, "one", &games[0]);
         std::thread::scope(|scope| {
             for game in &games {
                 scope.spawn(|| (0..10).for_each(|_| put(&*store, "one", game)));
             }
-            (0..30).for_each(|_| assert!(games.contains(&store.read(&slot("one")).unwrap())));
+            for _ in 0..30 {
+                assert!(games.contains(&store.read(&slot("one")).unwrap()));
+            }
         });
     });
 }
@@ -121,16 +121,14 @@ fn a_map_whose_legend_is_in_dispute_is_taken_whole_from_one_side() {
             ("maps/a/decor.csv", decor),
             ("notes", notes),
         ];
-        entries
-            .into_iter()
-            .for_each(|(path, text)| set(&mut files, path, text));
+        for (path, text) in entries {
+            set(&mut files, path, text);
+        }
         files
     };
     let base = game("0", "0", "0", "0");
-    let (edits, theirs) = (
-        Edits::between(&base, &game("mine", "mine", "0", "mine")),
-        game("theirs", "0", "theirs", "0"),
-    );
+    let edits = Edits::between(&base, &game("mine", "mine", "0", "mine"));
+    let theirs = game("theirs", "0", "theirs", "0");
     assert_eq!(
         edits.onto(&theirs, Side::Mine),
         game("mine", "mine", "0", "mine")
@@ -159,16 +157,14 @@ fn twenty_clients_saving_at_once_lose_nothing() {
         let clients: Vec<_> = (0..20)
             .map(|client| sandbox.client(&user(client)))
             .collect();
-        clients[..=10]
-            .iter()
-            .for_each(|store| put(&**store, "work", &game_with("count.txt", "0")));
+        for store in &clients[..=10] {
+            put(&**store, "work", &game_with("count.txt", "0"));
+        }
         let start = std::sync::Barrier::new(clients.len());
         let save = |store: &dyn Store, own_file: &str| {
             let old = store.read(&slot("work")).unwrap();
-            let (mut new, count) = (
-                old.clone(),
-                text_of(&old, "count.txt").parse::<u32>().unwrap(),
-            );
+            let mut new = old.clone();
+            let count = text_of(&old, "count.txt").parse::<u32>().unwrap();
             set(&mut new, "count.txt", &(count + 1).to_string());
             set(&mut new, "last.txt", own_file);
             set(&mut new, own_file, own_file);
@@ -188,14 +184,12 @@ fn twenty_clients_saving_at_once_lose_nothing() {
             }
         });
         for (client, store) in clients.iter().enumerate() {
-            let (files, saves) = (
-                store.read(&slot("work")).unwrap(),
-                if client < 10 { 3 } else { 30 },
-            );
+            let files = store.read(&slot("work")).unwrap();
+            let saves = if client < 10 { 3 } else { 30 };
             assert_eq!(text_of(&files, "count.txt"), saves.to_string());
-            (0..3)
-                .map(|round| format!("{client}-{round}.txt"))
-                .for_each(|file| assert_eq!(text_of(&files, &file), file));
+            for file in (0..3).map(|round| format!("{client}-{round}.txt")) {
+                assert_eq!(text_of(&files, &file), file);
+            }
             assert_eq!(store.history(&slot("work")).unwrap().len(), saves + 1);
         }
     });

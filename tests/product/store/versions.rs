@@ -165,10 +165,8 @@ fn the_commands_list_compare_restore_and_delete() {
 #[test]
 fn a_game_that_has_lost_its_settings_is_restored_and_one_of_a_newer_format_is_left_alone() {
     on_both_stores(|sandbox| {
-        let (store, settings) = (
-            sandbox.client("joy"),
-            Sandbox::slot_file("joy", "one", "game.json"),
-        );
+        let store = sandbox.client("joy");
+        let settings = Sandbox::slot_file("joy", "one", "game.json");
         put(&*store, "one", two_rooms().files());
         sandbox.dungeon("--user joy publish one").succeeded();
         for file in [&settings, "home/public/alpha/Dungeon/assets/game.json"] {

@@ -55,8 +55,8 @@ fn check(game: &Stored, steps: &str) -> Game {
 /// Every way in which a rule can change a run, as its report shows that.
 fn outcome(game: &Game) -> Value {
     let mut report = game.report();
-    ["tick", "hash"]
-        .iter()
-        .for_each(|key| report[key] = Value::Null);
+    for key in &["tick", "hash"] {
+        report[key] = Value::Null;
+    }
     report
 }

@@ -33,11 +33,11 @@ fn a_rename_reaches_every_kind_of_reference_and_nothing_else() {
         (Subject::Ability(0), "Jelly"),
         (Subject::Map(name("hall")), "Inn"),
     ];
-    renames.iter().for_each(|(subject, new)| {
+    for (subject, new) in &renames {
         _ = document
             .edit("", |transaction| transaction.rename(subject, new))
-            .unwrap()
-    });
+            .unwrap();
+    }
     document
         .edit("", |transaction| transaction.rename_flag("FED", "full"))
         .unwrap();
@@ -128,10 +128,8 @@ fn a_block_is_moved_between_lists_but_never_into_itself_and_the_games_rules_are_
         json!([]),
         json!({"rules": [{"When": "start", "do": [first, second]}]}),
     );
-    let (mut document, subject) = (
-        Document::new(game.content().clone()),
-        Subject::Conditions("Rules".to_owned()),
-    );
+    let mut document = Document::new(game.content().clone());
+    let subject = Subject::Conditions("Rules".to_owned());
     let actions = ListAddress::default().at(0).inside(&field::DO);
     let inner = actions.at(1).inside(&field::ELSE).at(0);
     assert!(

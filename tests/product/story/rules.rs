@@ -139,10 +139,8 @@ fn actors_are_made_changed_moved_and_removed_and_a_save_keeps_all_of_it() {
         {"Unique Name": "Rat", "Granter": true, "Blocking": true, "Movement": "wander", "Rules": [{"When": "timer", "Every": 50, "Do": [{"Set": "squeaks", "To": "squeaks + 1"}]}]},
         {"Unique Name": "King", "Granter": true, "Receiver": "Rat", "HP": 9},
     ]);
-    let (game, start) = (
-        cook(actions, granters),
-        "move right; expect not present(\"Cook\") and x == 5 and ess == 5; wait 30; press pause; choose Save",
-    );
+    let game = cook(actions, granters);
+    let start = "move right; expect not present(\"Cook\") and x == 5 and ess == 5; wait 30; press pause; choose Save";
     let unbroken = check(&game, &format!("{start}; wait 200"));
     let loaded = check(
         &game,

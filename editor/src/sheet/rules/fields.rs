@@ -80,11 +80,9 @@ pub(super) fn fault_ui(ui: &mut Ui, cause: &str) {
 }
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field: &'static Field) {
-    let (setter, label, text) = (
-        Setter::new(block, field),
-        block.label(field),
-        text(block, field),
-    );
+    let setter = Setter::new(block, field);
+    let label = block.label(field);
+    let text = text(block, field);
     let is_typed = matches!(field.takes, Takes::Line | Takes::Expression | Takes::Ticks);
     let takes_keyboard = is_typed
         && field.need == Need::Required
@@ -182,14 +180,12 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
             )
             .clicked()
             {
-                let (setter, map) = (
-                    setter.clone(),
-                    cell.clone().and_then(|(map, _)| map).or(bench
-                        .selection
-                        .map
-                        .as_ref()
-                        .map(ToString::to_string)),
-                );
+                let setter = setter.clone();
+                let map = cell.clone().and_then(|(map, _)| map).or(bench
+                    .selection
+                    .map
+                    .as_ref()
+                    .map(ToString::to_string));
                 let choose =
                     move |map: &str, at: dungeon_content::Position, bench: &mut Workbench<'_>| {
                         setter.set(bench, json!({"Map": map, "X": at.x, "Y": at.y}))

@@ -59,10 +59,8 @@ pub(super) fn choose(
 
 /// Carries out the command of the Edit menu that waits for the chosen block.
 pub(super) fn obey(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
-    let (subject, after) = (
-        block.subject,
-        block.address.list.at(block.address.index + 1),
-    );
+    let subject = block.subject;
+    let after = block.address.list.at(block.address.index + 1);
     match Command::OF_BLOCKS
         .into_iter()
         .find(|command| block.take_wish(bench, BlockWish::Obey(*command)))
@@ -72,9 +70,11 @@ pub(super) fn obey(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
             copy(ui, block);
             delete(bench, block);
         }
-        Some(Command::Paste) => copied(ui, after.list.level())
-            .into_iter()
-            .for_each(|pasted| insert(bench, "Paste", subject, &after, pasted)),
+        Some(Command::Paste) => {
+            if let Some(pasted) = copied(ui, after.list.level()) {
+                insert(bench, "Paste", subject, &after, pasted);
+            }
+        }
         Some(Command::Duplicate) => insert(bench, "Duplicate", subject, &after, block.json.clone()),
         Some(_) => delete(bench, block),
         None => {}
@@ -195,19 +195,22 @@ pub(super) fn block_menu_ui(
             }
         }
         ui.separator();
-        item(ui, ICON_ADD, "Insert above…", true).then(|| add(bench, subject, address));
+        if item(ui, ICON_ADD, "Insert above…", true) {
+            add(bench, subject, address);
+        }
         let is_cut = item(ui, ICON_CONTENT_CUT, "Cut", true);
         if item(ui, ICON_CONTENT_COPY, "Copy", true) || is_cut {
             copy(ui, block);
         }
         let pasted = copied(ui, level);
-        if item(ui, ICON_CONTENT_PASTE, "Paste below", pasted.is_some()) {
-            pasted
-                .into_iter()
-                .for_each(|pasted| insert(bench, "Paste", subject, &after, pasted));
+        if item(ui, ICON_CONTENT_PASTE, "Paste below", pasted.is_some())
+            && let Some(pasted) = pasted
+        {
+            insert(bench, "Paste", subject, &after, pasted);
         }
-        item(ui, ICON_LIBRARY_ADD, "Duplicate", true)
-            .then(|| insert(bench, "Duplicate", subject, &after, json.clone()));
+        if item(ui, ICON_LIBRARY_ADD, "Duplicate", true) {
+            insert(bench, "Duplicate", subject, &after, json.clone());
+        }
         let moves = [
             (ICON_ARROW_UPWARD, "Move up", address.index.checked_sub(1)),
             (
@@ -218,11 +221,9 @@ pub(super) fn block_menu_ui(
         ];
         for (icon, label, index) in moves {
             if item(ui, icon, label, index.is_some()) {
-                let (subject, from, to) = (
-                    subject.clone(),
-                    address.clone(),
-                    address.list.at(index.unwrap_or_default()),
-                );
+                let subject = subject.clone();
+                let from = address.clone();
+                let to = address.list.at(index.unwrap_or_default());
                 bench.edit(format!("Move {}", level.noun()), move |transaction, _| {
                     transaction.move_block(&subject, &from, &to)
                 });

@@ -127,10 +127,8 @@ fn drop_ui(
         return;
     };
     let index = (over + usize::from(pointer.y > rects[over].center().y)).min(rects.len() - 1);
-    let (to, taken) = (
-        list.at(index),
-        egui::Id::unique("a list has the dragged block"),
-    );
+    let to = list.at(index);
+    let taken = egui::Id::unique("a list has the dragged block");
     // Inner lists end first, so the innermost one under the pointer has it.
     let pass = ui.cumulative_pass_nr();
     if dragged.0 != *subject
@@ -204,7 +202,9 @@ impl Block<'_> {
                 .unwrap_or(siblings > MOST_UNFOLDED && field_of(self.json, "Do").is_some());
         let is_dragged = egui::DragAndDrop::payload::<Dragged>(ui)
             .is_some_and(|dragged| dragged.1 == *self.address && dragged.0 == *self.subject);
-        is_dragged.then(|| ui.multiply_opacity(0.4));
+        if is_dragged {
+            ui.multiply_opacity(0.4);
+        }
         let fill = if level == Level::Rules {
             ui.visuals().faint_bg_color
         } else {
@@ -251,8 +251,9 @@ impl Block<'_> {
                 Stroke::new(1.0, tokens(ui).accent),
                 egui::StrokeKind::Inside,
             );
-            self.take_wish(bench, BlockWish::ComeIntoView)
-                .then(|| ui.scroll_to_rect(frame.response.rect, Some(Align::Center)));
+            if self.take_wish(bench, BlockWish::ComeIntoView) {
+                ui.scroll_to_rect(frame.response.rect, Some(Align::Center));
+            }
             menu::obey(ui, bench, self);
         }
         let stripe = frame
@@ -260,7 +261,9 @@ impl Block<'_> {
             .rect
             .with_max_x(frame.response.rect.left() + 2.0);
         ui.painter().rect_filled(stripe, 1.0, color(ui, verb.ok()));
-        (level == Level::Rules).then(|| ui.add_space(GRID));
+        if level == Level::Rules {
+            ui.add_space(GRID);
+        }
     }
 
     /// The handle and the verb, which are dragged, and the first field unless that is a long one.
@@ -298,9 +301,9 @@ impl Block<'_> {
             galley,
             color,
         );
-        response
-            .clicked()
-            .then(|| menu::choose(bench, self.subject, self.address, None));
+        if response.clicked() {
+            menu::choose(bench, self.subject, self.address, None);
+        }
         response.dnd_set_drag_payload(Dragged(self.subject.clone(), self.address.clone()));
         response
             .on_hover_cursor(CursorIcon::Grab)
@@ -347,16 +350,18 @@ impl Block<'_> {
 
     fn body_ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, verb: Verb) {
         let (main, rest) = (&verb.fields()[0], &verb.fields()[1..]);
-        is_long(main).then(|| fields::ui(ui, bench, self, main));
+        if is_long(main) {
+            fields::ui(ui, bench, self, main);
+        }
         for field in rest.iter().filter(|field| self.shows(field)) {
             if let Takes::List(_) = field.takes {
-                (field.need == Need::Optional).then(|| {
+                if field.need == Need::Optional {
                     ui.label(
                         RichText::new(field.name)
                             .font(dungeon_stage::bold(theme::BODY_SIZE - 0.5))
                             .color(color(ui, Some(verb))),
-                    )
-                });
+                    );
+                }
                 let list = self.address.inside(field);
                 ui.push_id(field.name, |ui| {
                     list_ui(
@@ -390,9 +395,9 @@ impl Block<'_> {
                     && (field.takes == Takes::Expression || fields::is_empty(self, field))
             })
         };
-        faults
-            .filter(|fault| !is_told(fault.field))
-            .for_each(|fault| fields::fault_ui(ui, &format!("{}: {}", fault.field, fault.cause)));
+        for fault in faults.filter(|fault| !is_told(fault.field)) {
+            fields::fault_ui(ui, &format!("{}: {}", fault.field, fault.cause));
+        }
     }
 
     /// An optional field shows once it is set, or where the rule's event uses it.

@@ -50,19 +50,15 @@ impl<'a> Checker<'a> {
                 add(Referent::Granter, own.unique_name());
             }
         }
-        content
-            .abilities()
-            .rows
-            .iter()
-            .for_each(|ability| _ = add(Referent::Ability, ability.name()));
-        content
-            .tracks()
-            .for_each(|(track, _)| _ = add(Referent::Track, track));
-        content
-            .conditions()
-            .type_names()
-            .into_iter()
-            .for_each(|name| _ = add(Referent::Type, name));
+        for ability in &content.abilities().rows {
+            add(Referent::Ability, ability.name());
+        }
+        for (track, _) in content.tracks() {
+            add(Referent::Track, track);
+        }
+        for name in content.conditions().type_names() {
+            add(Referent::Type, name);
+        }
         Self {
             content,
             resolver: Resolver::new(content),

@@ -155,10 +155,8 @@ impl Checker<'_> {
             .iter()
             .filter(|field| !matches!(field.takes, Takes::List(_)))
         {
-            let (mut value, place) = (
-                field_of(json, field.name).cloned().unwrap_or_default(),
-                format!("{address}: {}", field.name),
-            );
+            let mut value = field_of(json, field.name).cloned().unwrap_or_default();
+            let place = format!("{address}: {}", field.name);
             field.takes.visit(&mut value, &mut |referent, name| {
                 self.check_reference_at(subject, RULES.name, &place, referent, name)
             });

@@ -104,9 +104,9 @@ fn named<T: PartialEq>(
 
 fn properties(sides: Sides<&Properties>) -> Option<Properties> {
     let mut merged = Properties::new(sides[0].table());
-    keyed(sides.map(|side| side.iter().collect()), |_| None)?
-        .into_iter()
-        .for_each(|(name, value)| merged.set(name, value));
+    for (name, value) in keyed(sides.map(|side| side.iter().collect()), |_| None)? {
+        merged.set(name, value);
+    }
     Some(merged)
 }
 

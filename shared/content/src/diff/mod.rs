@@ -136,7 +136,8 @@ fn paired<T>(sides: [Vec<Entry<T>>; 2]) -> impl Iterator<Item = (String, [Option
             let pair = pairs
                 .entry((key, *count))
                 .or_insert((String::new(), [None, None]));
-            (pair.0, pair.1[side]) = (name, Some(thing));
+            pair.0 = name;
+            pair.1[side] = Some(thing);
         }
     }
     pairs.into_values()

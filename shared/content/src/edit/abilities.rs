@@ -88,10 +88,9 @@ impl Transaction<'_> {
                 if pasted.has_frames {
                     ability.set_frames(new.frames().clone());
                 }
-                further
-                    .iter()
-                    .enumerate()
-                    .for_each(|(from, to)| ability.set_further_cell(*to, new.further_cell(from)));
+                for (from, to) in further.iter().enumerate() {
+                    ability.set_further_cell(*to, new.further_cell(from));
+                }
                 rows.push(row);
             }
             Ok(rows)

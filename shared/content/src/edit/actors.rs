@@ -201,9 +201,9 @@ impl Properties {
     }
 
     pub(super) fn without_place(mut self) -> Self {
-        [actor::MAP.name, actor::X.name, actor::Y.name]
-            .into_iter()
-            .for_each(|name| _ = self.remove(name));
+        for name in [actor::MAP.name, actor::X.name, actor::Y.name] {
+            self.remove(name);
+        }
         self
     }
 }

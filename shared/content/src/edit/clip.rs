@@ -247,7 +247,9 @@ impl Transaction<'_> {
                     .area()
                     .positions()
                     .filter(|within| pattern.get(*within) != Cell::EMPTY);
-                filled.for_each(|within| cells.set(within + at, pattern.get(within)));
+                for within in filled {
+                    cells.set(within + at, pattern.get(within));
+                }
             })?;
         }
 

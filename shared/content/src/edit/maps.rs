@@ -73,7 +73,9 @@ impl Transaction<'_> {
     ) -> Result<(), EditError> {
         self.change_cells(map, layer, |map, cells| {
             let cell = tile.map_or(Cell::EMPTY, |(tile, flips)| map.cell_for(tile, flips));
-            positions.into_iter().for_each(|at| cells.set(at, cell));
+            for at in positions {
+                cells.set(at, cell);
+            }
         })
     }
 
@@ -122,13 +124,11 @@ impl Transaction<'_> {
     ) -> Result<usize, EditError> {
         self.change_map(map, |map| {
             let mut order = map.layer_order();
-            let (z_indices, rank): (Vec<_>, _) = (
-                order
-                    .iter()
-                    .map(|index| map.layers[*index].z_index())
-                    .collect(),
-                rank.min(order.len().saturating_sub(1)),
-            );
+            let z_indices: Vec<_> = order
+                .iter()
+                .map(|index| map.layers[*index].z_index())
+                .collect();
+            let rank = rank.min(order.len().saturating_sub(1));
             let Some(old_rank) = order
                 .iter()
                 .position(|other| *other == index)
@@ -164,10 +164,9 @@ impl Transaction<'_> {
             map.size = area.size;
             for layer in &mut map.layers {
                 let mut cells = Grid::new(area.size);
-                layer
-                    .cells
-                    .filled_cells()
-                    .for_each(|(at, cell)| cells.set(at - area.origin, cell));
+                for (at, cell) in layer.cells.filled_cells() {
+                    cells.set(at - area.origin, cell);
+                }
                 layer.cells = Arc::new(cells);
             }
         })?;
@@ -180,8 +179,9 @@ impl Transaction<'_> {
                 .and_then(|own| resolver.traits(own).get_set(&actor::PATH))
                 .filter(|_| area.origin != Position::ZERO);
             self.change_properties(&Subject::Actor(key), |own| {
-                path.into_iter()
-                    .for_each(|path| own.set(actor::PATH.name, Value::Path(path)));
+                if let Some(path) = path {
+                    own.set(actor::PATH.name, Value::Path(path));
+                }
                 own.move_with_path(own.get(&actor::MAP).as_str(), at - area.origin, |point| {
                     point - area.origin
                 });

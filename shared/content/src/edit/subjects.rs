@@ -88,11 +88,9 @@ impl Transaction<'_> {
             Subject::Type(original) => {
                 let mut properties = Properties::new(actor::ALL);
                 let layers: Vec<_> = content.conditions().type_layers(original).collect();
-                layers
-                    .into_iter()
-                    .rev()
-                    .flat_map(|(_, layer)| layer.iter())
-                    .for_each(|(key, value)| properties.set(key, value.clone()));
+                for (key, value) in layers.into_iter().rev().flat_map(|(_, layer)| layer.iter()) {
+                    properties.set(key, value.clone());
+                }
                 self.add_type(&name, properties)
             }
             _ => Err(format!("{} cannot be duplicated", content.describe(subject)).into()),
@@ -260,13 +258,11 @@ impl Transaction<'_> {
             match &found.subject {
                 Subject::Layer(..) if found.cell.is_some() => {}
                 Subject::Ability(row) => self.change_ability(*row, |ability| {
-                    let (mut frames, mut opens) = (
-                        ability.frames().0.clone(),
-                        ability.cell(Column::Opens).to_owned(),
-                    );
-                    frames
-                        .iter_mut()
-                        .for_each(|frame| rewrite(Referent::Image, frame));
+                    let mut frames = ability.frames().0.clone();
+                    let mut opens = ability.cell(Column::Opens).to_owned();
+                    for frame in &mut frames {
+                        rewrite(Referent::Image, frame);
+                    }
                     rewrite(Referent::Ability, &mut opens);
                     ability.set_frames(Animation::new(frames));
                     Ok(ability.set_cell(Column::Opens, &opens)?)
@@ -300,9 +296,9 @@ impl Transaction<'_> {
                 .any(|tile| target.matches(Referent::Tile, tile))
         }) {
             self.change_map(name, |map| {
-                Arc::make_mut(&mut map.legend)
-                    .iter_mut()
-                    .for_each(|tile| rewrite(Referent::Tile, tile))
+                for tile in Arc::make_mut(&mut map.legend).iter_mut() {
+                    rewrite(Referent::Tile, tile);
+                }
             })?;
         }
         Ok(())

@@ -42,7 +42,9 @@ impl Transaction<'_> {
             .ok_or_else(|| format!("the terrain {terrain} has no tiles yet"))?;
         self.change_cells(map, layer, |map, cells| {
             let member = map.cell_for(&painted.tiles[0].0, Default::default());
-            positions.iter().for_each(|at| cells.set(*at, member));
+            for at in positions {
+                cells.set(*at, member);
+            }
             fit_terrains(&terrains, map, cells, positions, true);
         })
     }
@@ -106,24 +108,23 @@ fn fit_terrains(
     changed: &[Position],
     includes_those: bool,
 ) {
-    let (size, before, members, mut chosen) = (
-        cells.size(),
-        cells.clone(),
-        members(terrains, map),
-        std::collections::HashMap::new(),
-    );
+    let size = cells.size();
+    let before = cells.clone();
+    let members = members(terrains, map);
+    let mut chosen = std::collections::HashMap::new();
     let bounds = changed.iter().fold(Area::default(), |bounds, at| {
         bounds.union(Area::between(
             *at - Position::new(1, 1),
             *at + Position::new(1, 1),
         ))
     });
-    let (bounds, terrain_at) = (bounds.intersection(size.area()), |at| {
+    let bounds = bounds.intersection(size.area());
+    let terrain_at = |at| {
         before
             .get(at)
             .legend_index()
             .and_then(|index| members[index])
-    });
+    };
     let changed = crate::Region::from_positions(bounds, changed.iter().copied());
     let is_touched = |at: &Position| {
         if changed.contains(*at) {

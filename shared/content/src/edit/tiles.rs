@@ -114,10 +114,8 @@ impl Transaction<'_> {
     }
 
     pub(super) fn move_tile(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
-        let (image, entry) = (
-            self.content().images.get(old).cloned(),
-            self.content().tiles.get(old).cloned(),
-        );
+        let image = self.content().images.get(old).cloned();
+        let entry = self.content().tiles.get(old).cloned();
         // Frames that are named after the tile follow it.
         for frame in entry.iter().flat_map(|entry| entry.get(&tile::FRAMES).0) {
             let renamed = Animation::split_frame_name(&frame)
@@ -175,10 +173,8 @@ impl Transaction<'_> {
         self.change_animations(name, |animation| {
             animation.0.retain(|frame| !same_name(frame, name))
         })?;
-        let (has_image, has_entry) = (
-            self.content().images.contains(name),
-            self.content().tiles.contains(name),
-        );
+        let has_image = self.content().images.contains(name);
+        let has_entry = self.content().tiles.contains(name);
         self.put_tile(name, has_image.then_some(None), has_entry.then_some(None))
     }
 

@@ -126,10 +126,11 @@ impl<'a> Transaction<'a> {
                 match (subject, own_type) {
                     (Subject::Type(_), Some(index)) => conditions.types[index].1 = new,
                     (Subject::Type(_), None) => conditions.types.push((name.clone(), new)),
-                    _ => conditions
-                        .group_mut(name)
-                        .into_iter()
-                        .for_each(|group| group.clone_from(&new)),
+                    _ => {
+                        if let Some(group) = conditions.group_mut(name) {
+                            group.clone_from(&new);
+                        }
+                    }
                 }
                 self.apply(Edit::Conditions(Arc::new(conditions)))
             }

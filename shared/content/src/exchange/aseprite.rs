@@ -82,8 +82,8 @@ fn load(bytes: &[u8]) -> Outcome<AsepriteFile<'_>> {
     }
     let mut file = AsepriteFile::load(bytes).map_err(|_| DAMAGED)?;
     // A group passes its visibility and its opacity on. A layer to trace over is no part of the picture.
-    let (mut groups, groups_have_opacity) =
-        (Vec::<(bool, u8)>::new(), file.file.header.flags & 2 != 0);
+    let mut groups = Vec::<(bool, u8)>::new();
+    let groups_have_opacity = file.file.header.flags & 2 != 0;
     for (layer, chunk) in file.layers.iter_mut().zip(&mut file.file.layers) {
         groups.truncate(chunk.child_level.into());
         let (is_seen, opacity) = groups.last().copied().unwrap_or((true, 255));
@@ -155,13 +155,15 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
         .map(|layer| layer.name.as_str())
         .take(10)
         .collect();
-    (!hidden.is_empty()).then(|| {
+    if !hidden.is_empty() {
         intake.warn(format!(
             "The hidden layers of {name} are left out: {}",
             hidden.join(", ")
-        ))
-    });
-    (!file.slices().is_empty()).then(|| intake.warn(format!("The slices of {name} are left out")));
+        ));
+    }
+    if !file.slices().is_empty() {
+        intake.warn(format!("The slices of {name} are left out"));
+    }
 
     let untagged = (0..frames.len()).filter(|index| {
         file.tags
@@ -176,11 +178,12 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
             .map(usize::from)
             .take_while(|index| *index < frames.len())
             .collect();
-        matches!(
+        if matches!(
             tag.direction,
             AnimationDirection::Reverse | AnimationDirection::PingPongReverse
-        )
-        .then(|| order.reverse());
+        ) {
+            order.reverse();
+        }
         if matches!(
             tag.direction,
             AnimationDirection::PingPong | AnimationDirection::PingPongReverse
@@ -229,11 +232,11 @@ impl Intake<'_> {
         }
         let repeats =
             |lasts: u32| (lasts.saturating_add(shortest / 2) / shortest).clamp(1, MOST_REPEATS);
-        frames.iter().any(|(_, lasts)| *lasts != shortest).then(|| {
+        if frames.iter().any(|(_, lasts)| *lasts != shortest) {
             self.warn(format!(
                 "The frames of {name} last unequally, so the long ones are repeated"
-            ))
-        });
+            ));
+        }
         self.spend_pixels(
             frames
                 .iter()

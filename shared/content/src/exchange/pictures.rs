@@ -182,17 +182,17 @@ impl Intake<'_> {
         let size = Size::new(decoder.dimensions().0, decoder.dimensions().1);
         self.allow_picture(size)?;
         let file = path.file_name().unwrap_or_default().display();
-        decoder.is_apng().unwrap_or(false).then(|| {
+        if decoder.is_apng().unwrap_or(false) {
             self.warn(format!(
                 "{file} is an animated PNG, and only its first picture is taken"
-            ))
-        });
+            ));
+        }
         let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
-        is_deep.then(|| {
+        if is_deep {
             self.warn(format!(
                 "{file} has 16 bits a channel, which are rounded to 8"
-            ))
-        });
+            ));
+        }
         Ok(from_rgba(
             size,
             &DynamicImage::from_decoder(decoder)
@@ -210,7 +210,11 @@ pub(super) fn import_image(intake: &mut Intake<'_>, path: &Path, name: &Name) ->
 
 pub(super) fn require_image_size(size: Size) -> Outcome<()> {
     match size.width.max(size.height) > limits::IMAGE_SIDE {
-        true => Err(format!("the picture is {size}, and an image has {0}×{0} pixels at most; give a grid to cut it by", limits::IMAGE_SIDE).into()),
+        true => Err(format!(
+            "the picture is {size}, and an image has {0}×{0} pixels at most; give a grid to cut it by",
+            limits::IMAGE_SIDE
+        )
+        .into()),
         false => Ok(()),
     }
 }
@@ -232,7 +236,11 @@ pub(super) fn import_sheet(
     let sheet = intake.picture(path)?;
     let count = cut.count_in(sheet.size()).count();
     if count == 0 || count > SHEET_CELLS {
-        return Err(format!("that grid cuts the {} picture into {count} tiles, and a sheet has from 1 to {SHEET_CELLS}", sheet.size()).into());
+        return Err(format!(
+            "that grid cuts the {} picture into {count} tiles, and a sheet has from 1 to {SHEET_CELLS}",
+            sheet.size()
+        )
+        .into());
     }
     let areas: Vec<_> = (0..count as u32)
         .filter_map(|index| cut.area(sheet.size(), index))
@@ -270,13 +278,14 @@ pub(super) fn import_sheet(
                 format!("a margin of {margin} and a spacing of {spacing} would fit")
             },
         );
-        intake.warn(format!("The grid does not divide the {} picture, so a strip at its right or bottom is left out; {advice}", sheet.size()));
+        intake.warn(format!(
+            "The grid does not divide the {} picture, so a strip at its right or bottom is left out; {advice}",
+            sheet.size()
+        ));
     }
     for (index, area) in (0..).zip(areas) {
-        let (tile, known) = (
-            Tile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area)),
-            intake.content().images().len(),
-        );
+        let tile = Tile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area));
+        let known = intake.content().images().len();
         if !tile.is_blank() {
             intake.animation(&tile)?;
             intake.merged += usize::from(intake.content().images().len() == known);

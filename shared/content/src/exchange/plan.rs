@@ -113,10 +113,8 @@ impl Plan {
             .iter()
             .map(|(_, map)| map.cell_count())
             .sum();
-        let (map, cells_left) = (
-            Map::new(Size::new(width as u32, height as u32)),
-            limits::GAME_CELLS.saturating_sub(used),
-        );
+        let map = Map::new(Size::new(width as u32, height as u32));
+        let cells_left = limits::GAME_CELLS.saturating_sub(used);
         Ok(Self {
             map,
             tile_size: tile_size as u32,
@@ -218,7 +216,9 @@ impl Plan {
                     Area::new(corner - raised, Size::new(self.tile_size, self.tile_size)),
                 )
             });
-            (at != home).then(|| piece.properties.clear());
+            if at != home {
+                piece.properties.clear();
+            }
             if !piece.is_blank() || !piece.properties.is_empty() {
                 piece.name = with_suffix(&tile.name, &format!(" {}-{}", at.x, at.y)).to_string();
                 pieces.push((at, self.cell(intake, &piece, Flips::default())?));
@@ -288,10 +288,9 @@ impl Plan {
                 look.parallax != Look::PLAIN.parallax,
             ),
         ];
-        values
-            .into_iter()
-            .filter(|(.., is_set)| *is_set)
-            .for_each(|(name, value, _)| properties.set(name, value));
+        for (name, value, _) in values.into_iter().filter(|(.., is_set)| *is_set) {
+            properties.set(name, value);
+        }
         let wanted = if wanted.trim().is_empty() {
             "layer"
         } else {

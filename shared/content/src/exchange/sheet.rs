@@ -28,11 +28,9 @@ pub fn sheet_of(images: &[&Image]) -> Result<(Image, Size), String> {
             (index % columns * cell.width) as i32,
             ((index / columns + 1) * cell.height - image.size().height) as i32,
         );
-        image
-            .size()
-            .area()
-            .positions()
-            .for_each(|at| sheet.set(corner + at, image.get(at)));
+        for at in image.size().area().positions() {
+            sheet.set(corner + at, image.get(at));
+        }
     }
     Ok((sheet, cell))
 }

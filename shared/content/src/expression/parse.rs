@@ -79,7 +79,8 @@ struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         let (token, span) = self.all.get(self.taken)?.clone();
-        (self.taken, self.last) = (self.taken + 1, span);
+        self.taken += 1;
+        self.last = span;
         Some(token)
     }
 

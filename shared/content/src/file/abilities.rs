@@ -62,7 +62,9 @@ pub(crate) fn read_pasted(text: &str) -> Result<Rows, String> {
         &mut Notes::default(),
     )
     .map_err(refusal)?;
-    rows.lines.iter_mut().for_each(|line| *line -= shift);
+    for line in &mut rows.lines {
+        *line -= shift;
+    }
     if rows.lines.is_empty() {
         Err("the clipboard holds no rows".to_owned())
     } else {
@@ -309,11 +311,12 @@ fn with_decimal_point(cell: &str, separator: char) -> Result<String, String> {
 pub(super) fn write(table: &AbilityTable, old: Option<&[u8]>) -> Vec<u8> {
     let style = TableStyle::of(old, is_keyword);
     let mut writer = Writer::new(style);
-    standard_headers().for_each(|header| writer.text(header));
-    table
-        .further_columns
-        .iter()
-        .for_each(|header| writer.text(header));
+    for header in standard_headers() {
+        writer.text(header);
+    }
+    for header in &table.further_columns {
+        writer.text(header);
+    }
     writer.end_row();
     for ability in &table.rows {
         let mut ability = Ability::clone(ability);
@@ -331,10 +334,12 @@ pub(super) fn write(table: &AbilityTable, old: Option<&[u8]>) -> Vec<u8> {
             .frames
             .file_names()
             .chain(std::iter::repeat(String::new()));
-        frames
-            .take(Ability::FRAME_COLUMNS)
-            .for_each(|frame| writer.text(&frame));
-        (0..table.further_columns.len()).for_each(|index| writer.text(ability.further_cell(index)));
+        for frame in frames.take(Ability::FRAME_COLUMNS) {
+            writer.text(&frame);
+        }
+        for index in 0..table.further_columns.len() {
+            writer.text(ability.further_cell(index));
+        }
         writer.end_row();
     }
     writer.finish()

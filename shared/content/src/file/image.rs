@@ -21,7 +21,9 @@ pub fn read_image(path: &GamePath, bytes: &[u8]) -> Result<(Image, Vec<Problem>)
 pub fn write_image(image: &Image, old: Option<&[u8]>) -> Vec<u8> {
     let mut writer = Writer::new(TableStyle::of(old, is_colour));
     for row in image.values().chunks(image.size().width.max(1) as usize) {
-        row.iter().for_each(|color| writer.plain(color));
+        for color in row {
+            writer.plain(color);
+        }
         writer.end_row();
     }
     writer.finish()

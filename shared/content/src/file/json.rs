@@ -199,8 +199,11 @@ impl<'a> Source<'a> {
 
 /// Refuses a file with too many values before a tree is built of them, which takes far more memory than its text.
 fn require_countable(text: &str) -> Result<(), Fault> {
-    let (mut depth, mut entries, mut values, mut in_string, mut is_escaped) =
-        (0_i64, 1, 0, false, false);
+    let mut depth = 0_i64;
+    let mut entries = 1;
+    let mut values = 0;
+    let mut in_string = false;
+    let mut is_escaped = false;
     for (offset, byte) in text.bytes().enumerate() {
         match byte {
             b'\n' => in_string = false,

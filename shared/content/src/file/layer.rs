@@ -40,20 +40,20 @@ pub(super) fn read_cells(
 /// A quick way through a file that is exactly as one is written. `None` leaves any other to the full reader, which
 /// gives the same cells for these.
 fn standard_cells(bytes: &[u8], map: &Map) -> Option<Grid> {
-    let (mut grid, mut row, mut at) = (
-        Grid::new(map.size),
-        vec![Cell::EMPTY; map.size.width as usize],
-        0,
-    );
+    let mut grid = Grid::new(map.size);
+    let mut row = vec![Cell::EMPTY; map.size.width as usize];
+    let mut at = 0;
     for y in 0..map.size.height as usize {
         for (x, cell) in row.iter_mut().enumerate() {
             let byte = |at: usize| bytes.get(at).copied().unwrap_or(b'\n');
             if byte(at) == b'.' {
-                (*cell, at) = (Cell::EMPTY, at + 1);
+                *cell = Cell::EMPTY;
+                at += 1;
             } else {
                 let (mut number, mut flips) = (0, Flips::default());
                 while byte(at).is_ascii_digit() && number <= map.legend.len() {
-                    (number, at) = (number * 10 + usize::from(byte(at) - b'0'), at + 1);
+                    number = number * 10 + usize::from(byte(at) - b'0');
+                    at += 1;
                 }
                 if byte(at) > b',' {
                     for (mark, is_set) in [
@@ -178,11 +178,9 @@ fn cell(text: &str) -> Option<Cell> {
 pub(super) fn write_cells(grid: &Grid, old: Option<&[u8]>) -> Vec<u8> {
     let style = TableStyle::of(old.map(|old| &old[..old.len().min(STYLE_SAMPLE)]), is_cell);
     // Each cell's text with its separator, by its bits, and how long that is. None is longer than 14 bytes.
-    let (mut writer, mut texts, mut line) = (
-        Writer::new(style),
-        Vec::<([u8; 16], usize)>::new(),
-        Vec::new(),
-    );
+    let mut writer = Writer::new(style);
+    let mut texts = Vec::<([u8; 16], usize)>::new();
+    let mut line = Vec::new();
     writer.reserve(2 * grid.size().count() as usize);
     line.resize(16 * (grid.size().width as usize + 1), 0);
     for y in 0..grid.size().height as usize {

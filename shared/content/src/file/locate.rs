@@ -11,10 +11,12 @@ impl Stored {
         let mut problems = crate::check(content);
         problems.extend(self.warnings.iter().cloned().chain(self.legacy_warning()));
         let actors = legacy::actors_path(&self.files);
-        problems
+        for problem in problems
             .iter_mut()
             .filter(|problem| matches!(problem.subject, Subject::Actor(_)))
-            .for_each(|problem| problem.file = actors.clone());
+        {
+            problem.file = actors.clone();
+        }
         problems.sort_by(|a, b| a.file.cmp(&b.file));
         for in_one_file in problems.chunk_by_mut(|a, b| a.file == b.file) {
             self.locate(content, in_one_file);
@@ -48,10 +50,8 @@ impl Stored {
                         .get(row)
                         .and_then(|ability| self.content.abilities.index_of(ability.name()))
                 };
-                (problem.file, problem.line) = (
-                    path.clone(),
-                    saved_row.and_then(|row| lines.get(row).copied()),
-                );
+                problem.file = path.clone();
+                problem.line = saved_row.and_then(|row| lines.get(row).copied());
             }
             return Some(());
         }
@@ -71,7 +71,8 @@ impl Stored {
                 _ => Vec::new(),
             };
             steps.extend(problem.property.as_deref().map(Step::Key));
-            (problem.file, problem.line) = (path.clone(), Some(lines.at(source.offset(&steps))));
+            problem.file = path.clone();
+            problem.line = Some(lines.at(source.offset(&steps)));
         }
         Some(())
     }

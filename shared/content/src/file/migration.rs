@@ -73,14 +73,12 @@ impl Migration {
                     "{path}: gets the columns Frame 1 to Frame 4, and keeps its sprite: tokens"
                 ));
             }
-            let (data, is_moved) = (
-                if lines.is_empty() {
-                    data.clone()
-                } else {
-                    new.into()
-                },
-                path.is_same(&old_actors()),
-            );
+            let data = if lines.is_empty() {
+                data.clone()
+            } else {
+                new.into()
+            };
+            let is_moved = path.is_same(&old_actors());
             lines.extend(is_moved.then(|| format!("{path}: becomes {}", layout::actors())));
             if !lines.is_empty() {
                 migration.report.append(&mut lines);
@@ -170,7 +168,9 @@ impl Migration {
             replaced.extend(present.find_in(migrated).map(|(path, _)| path.clone()));
             old.remove(backup);
         }
-        replaced.iter().for_each(|path| _ = old.remove(path));
+        for path in &replaced {
+            old.remove(path);
+        }
         old.extend(
             originals
                 .iter()
@@ -178,15 +178,13 @@ impl Migration {
         );
         Stored::check_format(&old).map_err(|_| "the backups are gone, so it cannot be reverted")?;
 
-        let (expected, mut migration) = (
-            Self::of(&old)
-                .map(|migration| migration.files)
-                .unwrap_or_default(),
-            Self {
-                files: old,
-                report: Vec::new(),
-            },
-        );
+        let expected = Self::of(&old)
+            .map(|migration| migration.files)
+            .unwrap_or_default();
+        let mut migration = Self {
+            files: old,
+            report: Vec::new(),
+        };
         for path in replaced {
             if expected.get(&path) != migrated.get(&path) {
                 let restored = migration

@@ -176,7 +176,8 @@ fn guess_separator(text: &str, is_expected: fn(&str) -> bool) -> char {
                     .split(*separator)
                     .filter(|cell| is_expected(cell))
                     .count();
-                (lines, total) = (lines + 1, total + count);
+                lines += 1;
+                total += count;
             }
         }
         (expected, lines, total)

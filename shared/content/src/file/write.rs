@@ -131,9 +131,9 @@ impl Stored {
 
     /// Like [`Self::rewritten`], but the old bytes are freed before the new ones are made.
     pub fn into_rewritten(mut self) -> Files {
-        self.files
-            .values_mut()
-            .for_each(|data| *data = Vec::new().into());
+        for data in self.files.values_mut() {
+            *data = Vec::new().into();
+        }
         self.rewritten()
     }
 

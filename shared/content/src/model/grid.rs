@@ -173,7 +173,9 @@ impl Grid {
         for index in self.chunks_in(area) {
             let part = self.chunk_area(index).intersection(area);
             if part.size.count() < (SIDE * SIDE) as u64 {
-                part.positions().for_each(|at| self.set(at, cell));
+                for at in part.positions() {
+                    self.set(at, cell);
+                }
             } else if self.chunk(index).iter().any(|known| *known != cell) {
                 self.chunks[index] = (cell != Cell::EMPTY).then(|| {
                     whole

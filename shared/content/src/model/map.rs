@@ -99,10 +99,8 @@ impl Layer {
 
     /// Why tools leave it alone, if they do.
     pub(crate) fn obstacle(&self) -> Option<&'static str> {
-        let (is_hidden, is_locked) = (
-            self.properties.get(&property::layer::HIDDEN),
-            self.properties.get(&property::layer::LOCKED),
-        );
+        let is_hidden = self.properties.get(&property::layer::HIDDEN);
+        let is_locked = self.properties.get(&property::layer::LOCKED);
         is_locked
             .then_some("locked; unlock it")
             .or(is_hidden.then_some("hidden; show it"))

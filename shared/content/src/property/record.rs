@@ -131,25 +131,30 @@ impl Properties {
             };
             let mut visit = |referent, name: &mut String| visit(row.name, referent, name);
             let mut frames = |animation: &mut Animation| {
-                animation
-                    .0
-                    .iter_mut()
-                    .for_each(|name| visit(Referent::Image, name))
+                for name in &mut animation.0 {
+                    visit(Referent::Image, name);
+                }
             };
             match (row.kind, value) {
                 (_, Value::Animation(animation)) => frames(animation),
-                (_, Value::Animations(states)) => states
-                    .iter_mut()
-                    .for_each(|(_, animation)| frames(animation)),
+                (_, Value::Animations(states)) => {
+                    for (_, animation) in states.iter_mut() {
+                        frames(animation);
+                    }
+                }
                 (Kind::Reference(referent), Value::Text(name)) if !name.is_empty() => {
                     visit(referent, name)
                 }
                 (Kind::References(referent), Value::Names(names)) => {
-                    names.iter_mut().for_each(|name| visit(referent, name))
+                    for name in names.iter_mut() {
+                        visit(referent, name);
+                    }
                 }
-                (_, Value::Inventory(stacks)) => stacks
-                    .iter_mut()
-                    .for_each(|stack| visit(Referent::Ability, &mut stack.name)),
+                (_, Value::Inventory(stacks)) => {
+                    for stack in stacks.iter_mut() {
+                        visit(Referent::Ability, &mut stack.name);
+                    }
+                }
                 (Kind::Rules, Value::Raw(rules)) => {
                     crate::rules::visit_references(rules, crate::rules::Level::Rules, &mut visit)
                 }
@@ -163,9 +168,11 @@ impl Properties {
         for (_, value) in &mut self.entries {
             match value {
                 Value::Animation(animation) => visit(animation),
-                Value::Animations(states) => states
-                    .iter_mut()
-                    .for_each(|(_, animation)| visit(animation)),
+                Value::Animations(states) => {
+                    for (_, animation) in states.iter_mut() {
+                        visit(animation);
+                    }
+                }
                 _ => {}
             }
         }

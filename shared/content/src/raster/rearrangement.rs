@@ -100,10 +100,12 @@ impl Rearrangement {
             .map(|at| (at, surface.get(at)))
             .filter(|(_, value)| *value != nothing)
             .collect();
-        lifted.iter().for_each(|(at, _)| surface.set(*at, nothing));
-        lifted
-            .into_iter()
-            .for_each(|(at, value)| surface.set(self.destination(at), turn(value)));
+        for (at, _) in &lifted {
+            surface.set(*at, nothing);
+        }
+        for (at, value) in lifted {
+            surface.set(self.destination(at), turn(value));
+        }
     }
 
     fn bounds_after(&self) -> Area {

@@ -30,7 +30,9 @@ impl Region {
     /// Those of `positions` that lie `within`.
     pub fn from_positions(within: Area, positions: impl Iterator<Item = Position>) -> Self {
         let mut mask = Raster::filled(within.size, false);
-        positions.for_each(|at| mask.set(at - within.origin, true));
+        for at in positions {
+            mask.set(at - within.origin, true);
+        }
         Self {
             origin: within.origin,
             mask,

@@ -24,10 +24,8 @@ pub fn in_ellipse(area: Area, is_filled: bool, at: Position) -> bool {
     let (width, height) = (i128::from(area.size.width), i128::from(area.size.height));
     let is_inside = |at: Position| {
         // Twice the distance from the middle of the rectangle to the middle of the cell.
-        let (x, y) = (
-            2 * i128::from(at.x - area.origin.x) + 1 - width,
-            2 * i128::from(at.y - area.origin.y) + 1 - height,
-        );
+        let x = 2 * i128::from(at.x - area.origin.x) + 1 - width;
+        let y = 2 * i128::from(at.y - area.origin.y) + 1 - height;
         let is_on_axis = x.abs() <= 1 || y.abs() <= 1;
         // A little smaller than the true ellipse, which makes small circles round.
         let (across, down) = (4 * width - 1, 4 * height - 1);

@@ -35,7 +35,9 @@ impl Content {
                     name: name.to_owned(),
                     ..Default::default()
                 });
-            (list(uses).last() != Some(&found)).then(|| list(uses).push(found));
+            if list(uses).last() != Some(&found) {
+                list(uses).push(found);
+            }
         };
         for (subject, own) in self.records() {
             let Some(Value::Raw(rules)) = own.value(actor::RULES.name) else {

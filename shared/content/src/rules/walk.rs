@@ -26,9 +26,9 @@ pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<Verb, String>)
                 .flat_map(|verb| verb.fields())
                 .filter(|field| matches!(field.takes, Takes::List(_)))
             {
-                field_of(json, field.name)
-                    .into_iter()
-                    .for_each(|inner| add(inner, &address.inside(field), found));
+                if let Some(inner) = field_of(json, field.name) {
+                    add(inner, &address.inside(field), found);
+                }
             }
         }
     }
@@ -101,22 +101,28 @@ impl Takes {
                         && ([SELF, LEADER, NOBODY].contains(&name.as_str()) || name.contains('~')))
                 {
                     visit(referent, &mut name);
-                    (name != text.trim()).then(|| *text = name);
+                    if name != text.trim() {
+                        *text = name;
+                    }
                 }
             }
             (Self::Spot, json @ Json::String(_)) => {
                 Self::Reference(Referent::Actor).visit(json, visit)
             }
-            (Self::Spot, json) => field_mut(json, "Map")
-                .into_iter()
-                .for_each(|map| Self::Reference(Referent::Map).visit(map, visit)),
+            (Self::Spot, json) => {
+                if let Some(map) = field_mut(json, "Map") {
+                    Self::Reference(Referent::Map).visit(map, visit);
+                }
+            }
             (Self::Animation, json) => {
                 let old = kind::animation(json).unwrap_or_default();
                 let mut new = old.clone();
-                new.0
-                    .iter_mut()
-                    .for_each(|frame| visit(Referent::Image, frame));
-                (new != old).then(|| *json = Value::Animation(new).to_json());
+                for frame in &mut new.0 {
+                    visit(Referent::Image, frame);
+                }
+                if new != old {
+                    *json = Value::Animation(new).to_json();
+                }
             }
             _ => {}
         }

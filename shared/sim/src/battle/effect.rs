@@ -80,11 +80,9 @@ impl Game {
         target: Option<ActorId>,
     ) -> Option<String> {
         let ability = self.ability_of(chosen)?;
-        let (name, cost, purse) = (
-            ability.name(),
-            ability.amount_stat("cost"),
-            self.actor(self.payer(user)).ess,
-        );
+        let name = ability.name();
+        let cost = ability.amount_stat("cost");
+        let purse = self.actor(self.payer(user)).ess;
         let is_ill = |target| {
             self.fighters()
                 .iter()
@@ -119,14 +117,12 @@ impl Game {
 
     /// Carries a move out, which [`Self::why_not`] has allowed. In a battle it takes the turn.
     pub(crate) fn perform(&mut self, user: ActorId, chosen: &Move, target: ActorId) {
-        let (world, targets) = (
-            self.world.clone(),
-            if self.aim(chosen) == Aim::AllEnemies {
-                self.targets(user, chosen)
-            } else {
-                vec![target]
-            },
-        );
+        let world = self.world.clone();
+        let targets = if self.aim(chosen) == Aim::AllEnemies {
+            self.targets(user, chosen)
+        } else {
+            vec![target]
+        };
         let ability = chosen.as_ref().and_then(|name| world.ability(name));
         self.events.push(Event::Acted {
             actor: user,
@@ -139,9 +135,9 @@ impl Game {
                 return self.end_turn();
             }
         }
-        targets
-            .into_iter()
-            .for_each(|target| self.affect(user, ability, target));
+        for target in targets {
+            self.affect(user, ability, target);
+        }
         self.end_turn();
     }
 
@@ -254,10 +250,8 @@ impl Game {
     }
 
     pub(crate) fn hurt(&mut self, actor: ActorId, amount: Amount) {
-        let (left, full) = (
-            self.actor(actor).hp.saturating_sub(amount),
-            Decimal::from(self.stats(actor).full_hp).millionths(),
-        );
+        let left = self.actor(actor).hp.saturating_sub(amount);
+        let full = Decimal::from(self.stats(actor).full_hp).millionths();
         self.actor_mut(actor).hp = left;
         self.events.push(Event::Hurt {
             actor,
@@ -282,13 +276,15 @@ impl Game {
         let is_worn = bag
             .iter()
             .any(|slot| *slot.name == *item && slot.is_equipped);
-        bag.iter_mut()
+        for slot in bag
+            .iter_mut()
             .filter(|slot| place(&slot.name) == place(item))
-            .for_each(|slot| slot.is_equipped = false);
-        bag.iter_mut()
-            .find(|slot| *slot.name == *item)
-            .into_iter()
-            .for_each(|slot| slot.is_equipped = !is_worn);
+        {
+            slot.is_equipped = false;
+        }
+        if let Some(slot) = bag.iter_mut().find(|slot| *slot.name == *item) {
+            slot.is_equipped = !is_worn;
+        }
         self.events.push(Event::Equipped);
     }
 }

@@ -132,10 +132,9 @@ impl Game {
     }
 
     pub(crate) fn hurry_battle(&mut self) {
-        self.state
-            .battle
-            .iter_mut()
-            .for_each(|battle| battle.pause = 0);
+        if let Some(battle) = &mut self.state.battle {
+            battle.pause = 0;
+        }
     }
 
     /// Those of one side who can still fight.
@@ -202,7 +201,8 @@ impl Game {
             poison,
             ..
         } = *fighter;
-        (fighter.stun, fighter.poison) = (stun.saturating_sub(1), poison.saturating_sub(1));
+        fighter.stun = stun.saturating_sub(1);
+        fighter.poison = poison.saturating_sub(1);
         if poison > 0 {
             self.hurt(
                 actor,
@@ -264,10 +264,9 @@ impl Game {
 
     pub(crate) fn try_to_flee(&mut self) {
         let has_fled = (self.roll(100) as u32) < self.count(&battle::FLEE_CHANCE);
-        self.state
-            .battle
-            .iter_mut()
-            .for_each(|battle| battle.has_fled = has_fled);
+        if let Some(battle) = &mut self.state.battle {
+            battle.has_fled = has_fled;
+        }
         self.events.push(if has_fled {
             Event::Fled
         } else {
@@ -282,21 +281,18 @@ impl Game {
             return;
         };
         for fallen in self.party().to_vec() {
-            self.actor(fallen)
-                .hp
-                .is_zero()
-                .then(|| self.tell(Cue::new(Owner::Actor(fallen), Trigger::Defeat)));
+            if self.actor(fallen).hp.is_zero() {
+                self.tell(Cue::new(Owner::Actor(fallen), Trigger::Defeat));
+            }
         }
         if is_lost {
-            enemies_left
-                .into_iter()
-                .for_each(|enemy| self.actor_mut(enemy).rest = self.count(&movement::GRACE_TICKS));
+            for enemy in enemies_left {
+                self.actor_mut(enemy).rest = self.count(&movement::GRACE_TICKS);
+            }
             return self.state.story.has_fainted = true;
         }
-        let (mut ess, revived) = (
-            Amount::ZERO,
-            self.content().conditions().get(&battle::REVIVE_HP),
-        );
+        let mut ess = Amount::ZERO;
+        let revived = self.content().conditions().get(&battle::REVIVE_HP);
         let has_won = battle.fighters.iter().any(|fighter| {
             fighter.is_enemy && self.role(fighter.id).is_goal && self.actor(fighter.id).hp.is_zero()
         });
@@ -321,7 +317,9 @@ impl Game {
     pub(crate) fn leave_body_bag(&mut self, enemy: ActorId) -> Amount {
         let mut loot = self.actor(enemy).inventory.clone();
         loot.retain(|slot| self.is_tradable(&slot.name));
-        loot.iter_mut().for_each(|slot| slot.is_equipped = false);
+        for slot in &mut loot {
+            slot.is_equipped = false;
+        }
         let ess = self.take_ess(enemy);
         // On the map, an empty bag after every blow would only be litter.
         if !(self.world.is_real_time && loot.is_empty()) {

@@ -132,12 +132,12 @@ impl Game {
         let mut targets = self.actors_in(square);
         targets.retain(|actor| cells.iter().any(|at| self.area(*actor).contains(*at)));
         self.events.push(Event::Burst { range });
-        targets
-            .into_iter()
-            .for_each(|target| _ = self.strike(user, ability, target));
-        cells
-            .into_iter()
-            .for_each(|at| self.strike_tiles(ability, at));
+        for target in targets {
+            self.strike(user, ability, target);
+        }
+        for at in cells {
+            self.strike_tiles(ability, at);
+        }
     }
 
     /// It stops at the first wall, or the first actor that blocks, can be pulled or has a rule for being hit.
@@ -190,10 +190,8 @@ impl Game {
         if self.role(target).is_hostile && !self.is_locked(target) {
             let count =
                 |token| u32::try_from(ability.amount_stat(token).shown()).unwrap_or(u32::MAX);
-            let (stun, enemy) = (
-                count("stun").saturating_mul(self.count(&field::STUN_TICKS)),
-                self.actor_mut(target),
-            );
+            let stun = count("stun").saturating_mul(self.count(&field::STUN_TICKS));
+            let enemy = self.actor_mut(target);
             (enemy.stunned, enemy.scared) =
                 (enemy.stunned.max(stun), enemy.scared.max(count("scare")));
             if ability.stat("damage").is_some() {

@@ -74,7 +74,10 @@ impl Game {
         {
             let home = self.free_cell_near(enemy, self.home(enemy));
             let enemy = self.actor_mut(enemy);
-            (enemy.position, enemy.motion, enemy.pulled, enemy.rest) = (home, None, None, grace);
+            enemy.position = home;
+            enemy.motion = None;
+            enemy.pulled = None;
+            enemy.rest = grace;
         }
         self.place_party(map, self.free_cell_near(leader, at));
         for member in self.party().to_vec() {

@@ -26,11 +26,11 @@ impl Game {
                 self.begin();
             }
             Choice::Answer(index) => self.answer(index),
-            Choice::Continue => self
-                .last_save
-                .clone()
-                .into_iter()
-                .for_each(|save| self.load(&save)),
+            Choice::Continue => {
+                if let Some(save) = self.last_save.clone() {
+                    self.load(&save);
+                }
+            }
             Choice::Save => {
                 self.state.pages.clear();
                 self.last_save = Some(self.save().into());
@@ -107,9 +107,9 @@ impl Game {
                         .position(|row| *row == before.cursor)
                         .unwrap_or(0);
                     let rows = after.column(column);
-                    self.state.pages.last_mut().into_iter().for_each(|page| {
-                        page.cursor = rows.get(place).or(rows.last()).copied().unwrap_or(0)
-                    });
+                    if let Some(page) = self.state.pages.last_mut() {
+                        page.cursor = rows.get(place).or(rows.last()).copied().unwrap_or(0);
+                    }
                 }
             }
             Choice::TakeAll(container) => {

@@ -57,10 +57,8 @@ impl Row {
 
 impl Game {
     pub(super) fn rows(&self, screen: &Screen) -> Vec<Row> {
-        let (open, back) = (
-            |label, screen| Row::new(label, Choice::Open(screen)),
-            |label| Row::new(label, Choice::Back),
-        );
+        let open = |label, screen| Row::new(label, Choice::Open(screen));
+        let back = |label| Row::new(label, Choice::Back);
         let resume = Row::new("Continue", Choice::Continue).unless(
             self.last_save
                 .is_none()
@@ -193,12 +191,11 @@ impl Game {
         let Some(slot) = self.actor(holder).inventory.get(index) else {
             return Vec::new();
         };
-        let (chosen, is_equipment) = (
-            Some(slot.name.clone()),
-            self.world
-                .ability(&slot.name)
-                .is_some_and(|ability| ability.kind() == AbilityKind::Equipment),
-        );
+        let chosen = Some(slot.name.clone());
+        let is_equipment = self
+            .world
+            .ability(&slot.name)
+            .is_some_and(|ability| ability.kind() == AbilityKind::Equipment);
         let verb = if !is_equipment {
             "Use"
         } else if slot.is_equipped {
@@ -220,12 +217,11 @@ impl Game {
 
     fn action_rows(&self, actor: ActorId) -> Vec<Row> {
         let row = |slot: &Slot| {
-            let (chosen, cost) = (
-                Some(slot.name.clone()),
-                self.world
-                    .ability(&slot.name)
-                    .map(|ability| ability.amount_stat("cost")),
-            );
+            let chosen = Some(slot.name.clone());
+            let cost = self
+                .world
+                .ability(&slot.name)
+                .map(|ability| ability.amount_stat("cost"));
             Row::of_slot(slot, Choice::Aim(actor, chosen.clone()))
                 .priced(cost.unwrap_or_default())
                 .unless(self.use_refusal(actor, &chosen))

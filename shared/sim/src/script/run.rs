@@ -36,10 +36,9 @@ impl Script {
         };
         for (line, step) in &self.steps {
             if !step.is_set_up() {
-                runner
-                    .trace
-                    .iter_mut()
-                    .for_each(|trace| trace.note_line(*line, runner.game));
+                if let Some(trace) = &mut runner.trace {
+                    trace.note_line(*line, runner.game);
+                }
                 runner.game.events.clear();
                 runner.game.begin();
                 runner.watch_rules();
@@ -106,12 +105,12 @@ impl Runner<'_> {
                     .trace
                     .iter_mut()
                     .filter(|_| matches!(step, Step::Force(..)));
-                forced.for_each(|trace| {
+                for trace in forced {
                     trace.note(crate::timeline::Happening::Flag(
                         flag.clone(),
                         value.clone(),
-                    ))
-                });
+                    ));
+                }
                 self.game.set_flag(flag, value);
             }
             Step::Read => self.read()?,
@@ -136,7 +135,11 @@ impl Runner<'_> {
             Step::Use(item) => self.use_item(item)?,
             Step::Press(action) => self.press(*action),
             Step::Send(input) => self.queued.push(*input),
-            Step::Wait(ticks) => (0..*ticks).for_each(|_| self.tick()),
+            Step::Wait(ticks) => {
+                for _ in 0..*ticks {
+                    self.tick();
+                }
+            }
             Step::Expect(expression, text) => {
                 let mut scope = self.game.scope(None);
                 scope.seen = Some(Vec::new());
@@ -157,9 +160,9 @@ impl Runner<'_> {
     fn tick(&mut self) {
         let inputs = std::mem::take(&mut self.queued);
         self.game.tick(&inputs);
-        self.trace
-            .iter_mut()
-            .for_each(|trace| trace.note_tick(&inputs, self.game));
+        if let Some(trace) = &mut self.trace {
+            trace.note_tick(&inputs, self.game);
+        }
         self.watch_rules();
     }
 
@@ -177,9 +180,9 @@ impl Runner<'_> {
     }
 
     fn follow(&mut self, target: Position, actor: ActorId) {
-        self.trace.iter_mut().for_each(|trace| {
-            trace.note(crate::timeline::Happening::Follow(self.game.name(actor)))
-        });
+        if let Some(trace) = &mut self.trace {
+            trace.note(crate::timeline::Happening::Follow(self.game.name(actor)));
+        }
         self.game.start_walk_after(target, Some(actor));
     }
 

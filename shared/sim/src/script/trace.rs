@@ -67,10 +67,8 @@ impl Trace {
         );
         self.moment += 1;
         for event in &game.events {
-            let (is_step, is_death) = (
-                matches!(event, Event::Stepped | Event::Pushed),
-                matches!(event, Event::Lost | Event::Fainted),
-            );
+            let is_step = matches!(event, Event::Stepped | Event::Pushed);
+            let is_death = matches!(event, Event::Lost | Event::Fainted);
             if is_step || is_death {
                 let visits = self
                     .heat
@@ -91,10 +89,8 @@ impl Trace {
 impl Script {
     /// Fails only if the game cannot start as the script sets it up.
     pub fn replay(&self, content: &Content) -> Result<Replay, ScriptError> {
-        let (mut game, mut trace) = (
-            Game::new(content, self.seed()).map_err(ScriptError::at_start)?,
-            Trace::default(),
-        );
+        let mut game = Game::new(content, self.seed()).map_err(ScriptError::at_start)?;
+        let mut trace = Trace::default();
         let failure = match (
             self.run_traced(&mut game, &mut |_, _| Ok(()), Some(&mut trace)),
             &trace.start,

@@ -89,10 +89,11 @@ impl Model {
                 game.confirm();
             }
             Act::Underfoot => _ = game.interact_with(game.area(game.leader())),
-            Act::Use(member, item) => game
-                .use_cue(*member, &Some(item.clone()))
-                .into_iter()
-                .for_each(|cue| game.tell(cue)),
+            Act::Use(member, item) => {
+                if let Some(cue) = game.use_cue(*member, &Some(item.clone())) {
+                    game.tell(cue);
+                }
+            }
             Act::Drop(item) => game.spend(&game.world.party.clone(), item, Amount::MAX),
         }
         self.settle();
@@ -115,13 +116,12 @@ impl Model {
         for _ in 0..LONGEST_CHAIN {
             game.state.story.skip();
             game.run_rules();
-            let (told, is_idle_talk) = (
-                game.events.len(),
-                game.state
-                    .story
-                    .running_rule()
-                    .is_some_and(|rule| !self.study.matters(&rule.label)),
-            );
+            let told = game.events.len();
+            let is_idle_talk = game
+                .state
+                .story
+                .running_rule()
+                .is_some_and(|rule| !self.study.matters(&rule.label));
             match game.mode() {
                 Mode::Dialogue if is_idle_talk => {
                     game.state.pages.clear();
@@ -129,9 +129,9 @@ impl Model {
                 }
                 Mode::Dialogue | Mode::Cutscene if game.state.pages.is_empty() => {}
                 Mode::Battle => {
-                    game.standing(true)
-                        .into_iter()
-                        .for_each(|enemy| game.actor_mut(enemy).hp = Amount::ZERO);
+                    for enemy in game.standing(true) {
+                        game.actor_mut(enemy).hp = Amount::ZERO;
+                    }
                     game.end_battle();
                 }
                 Mode::World => {
@@ -210,11 +210,9 @@ impl Model {
         found: &mut dyn FnMut(&mut Self, &[Pick]),
     ) -> bool {
         self.begin(deed);
-        let (mut picks, mut open, mut seen) = (
-            Vec::new(),
-            std::collections::VecDeque::<(Game, Vec<Pick>)>::new(),
-            HashSet::new(),
-        );
+        let mut picks = Vec::new();
+        let mut open = std::collections::VecDeque::<(Game, Vec<Pick>)>::new();
+        let mut seen = HashSet::new();
         loop {
             match self
                 .game
@@ -222,7 +220,11 @@ impl Model {
                 .filter(|menu| matches!(menu.screen, Screen::Question | Screen::Shop(_)))
             {
                 None => found(self, &picks),
-                Some(_) if picks.len() >= MOST_PICKS => _ = self.surprises.insert(format!("A conversation can go on for more than {MOST_PICKS} choices, and is not followed further")),
+                Some(_) if picks.len() >= MOST_PICKS => {
+                    _ = self.surprises.insert(format!(
+                        "A conversation can go on for more than {MOST_PICKS} choices, and is not followed further"
+                    ))
+                }
                 Some(menu) => {
                     let mut probe = self.game.clone();
                     probe.state.story.steps = 0;
@@ -260,7 +262,9 @@ impl Model {
     pub(super) fn replay(&mut self, turn: &Turn) {
         self.load(&turn.from);
         self.begin(&turn.deed);
-        turn.picks.iter().for_each(|pick| self.pick(pick));
+        for pick in &turn.picks {
+            self.pick(pick);
+        }
     }
 
     /// Does every harmless deed that is in reach, and those that they bring into reach. `done` is told of each.
@@ -294,7 +298,9 @@ impl Model {
                     })
                     .into_iter()
                     .collect();
-                picks.iter().for_each(|pick| self.pick(pick));
+                for pick in &picks {
+                    self.pick(pick);
+                }
                 let is_more = |event: &Event| {
                     matches!(event, Event::EnteredMap | Event::PlateMoved)
                         || matches!(event, Event::RuleFired(rule, _) if self.study.matters(rule))
@@ -418,16 +424,16 @@ impl Model {
 
 /// Ends the steps that are under way, and says whether there were any.
 fn finish_steps(game: &mut Game) -> bool {
-    let (has_arrived, mut has_moved) = (
-        game.actor(game.leader())
-            .motion
-            .is_some_and(|motion| motion.is_step),
-        false,
-    );
-    game.state
-        .actors
-        .iter_mut()
-        .for_each(|actor| has_moved |= actor.motion.take().is_some_and(|motion| motion.is_step));
-    has_arrived.then(|| game.arrive());
+    let has_arrived = game
+        .actor(game.leader())
+        .motion
+        .is_some_and(|motion| motion.is_step);
+    let mut has_moved = false;
+    for actor in &mut game.state.actors {
+        has_moved |= actor.motion.take().is_some_and(|motion| motion.is_step);
+    }
+    if has_arrived {
+        game.arrive();
+    }
     has_moved
 }

@@ -186,10 +186,8 @@ fn cut_off_with(model: &Model, mut wanted: Vec<usize>) -> Vec<bool> {
             ground.node_at(actor.role.portal?)?,
         ))
     };
-    let (portals, mut is_behind): (Vec<_>, _) = (
-        game.state.actors.iter().filter_map(portal).collect(),
-        vec![false; ground.nodes.len()],
-    );
+    let portals: Vec<_> = game.state.actors.iter().filter_map(portal).collect();
+    let mut is_behind = vec![false; ground.nodes.len()];
     while let Some(node) = wanted.pop() {
         if !ground.nodes[node].is_wall
             && !ground.nodes[node].is_reached

@@ -60,10 +60,8 @@ fn healing(game: &Game, chosen: &Move) -> i64 {
 /// Heals whoever is near falling, and else strikes the weakest enemy as hard as it can without using anything up.
 fn habit(game: &Game, study: &Study, user: ActorId) -> Option<(Move, ActorId)> {
     let worth = |(chosen, target): &(Move, ActorId)| {
-        let (ability, hp) = (
-            chosen.as_ref().and_then(|name| game.world.ability(name)),
-            size(game.actor(*target).hp),
-        );
+        let ability = chosen.as_ref().and_then(|name| game.world.ability(name));
+        let hp = size(game.actor(*target).hp);
         if game.party().contains(target) {
             let is_urgent = healing(game, chosen) > 0 && missing(game, *target) > 2 * hp;
             return (
@@ -133,9 +131,9 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
 
 impl Route<'_> {
     pub(super) fn take_battle_turn(&mut self) -> Result<(), Setback> {
-        let (game, study, stuck) = (&self.game, &self.model.study, || {
-            "the party could do nothing in a battle".to_owned()
-        });
+        let game = &self.game;
+        let study = &self.model.study;
+        let stuck = || "the party could do nothing in a battle".to_owned();
         let (user, menu) = game.acting().zip(game.menu()).ok_or_else(stuck)?;
         let (chosen, target) = options(game, study, user)
             .into_iter()

@@ -89,11 +89,9 @@ impl Ground {
         let cuts_all = study.has_rule(&game.world.rules, &[Trigger::Step])
             || study.reads_position && study.has_trigger(&[Trigger::Use]);
         for (index, terrain) in game.world.maps.iter().enumerate() {
-            let (map, size, tiles) = (
-                MapIndex(index),
-                terrain.map.size(),
-                tiles_with(terrain, study, &[Trigger::Step, Trigger::Interact]),
-            );
+            let map = MapIndex(index);
+            let size = terrain.map.size();
+            let tiles = tiles_with(terrain, study, &[Trigger::Step, Trigger::Interact]);
             let by_rules = size
                 .area()
                 .positions()
@@ -182,19 +180,15 @@ impl Ground {
         let answering = tiles_with(terrain, study, &[Trigger::Interact]);
         let (mut cells, mut nodes) = (vec![NO_NODE; floor.size.count() as usize], Vec::new());
         let mut is_cut = vec![false; cells.len()];
-        floor
-            .cuts
-            .iter()
-            .filter_map(|at| floor.index(*at))
-            .for_each(|index| is_cut[index] = true);
+        for index in floor.cuts.iter().filter_map(|at| floor.index(*at)) {
+            is_cut[index] = true;
+        }
         for (index, at) in floor.size.area().positions().enumerate() {
             if cells[index] != NO_NODE || !is_cut[index] && terrain.blocks(at) {
                 continue;
             }
-            let (number, mut open) = (
-                nodes.len() as u32,
-                std::collections::VecDeque::from_iter((!is_cut[index]).then_some(at)),
-            );
+            let number = nodes.len() as u32;
+            let mut open = std::collections::VecDeque::from_iter((!is_cut[index]).then_some(at));
             cells[index] = number;
             while let Some(from) = open.pop_front() {
                 for next in Direction::ALL.map(|way| from.step(way)) {
@@ -239,15 +233,13 @@ impl Ground {
                 }
             }
         }
-        let (first, was) = (
-            floor.first,
-            std::mem::replace(&mut floor.count, nodes.len()),
-        );
+        let first = floor.first;
+        let was = std::mem::replace(&mut floor.count, nodes.len());
         self.labour += floor.size.count();
         let now = nodes.len();
         self.nodes.splice(first..first + was, nodes);
-        self.floors[map.0 + 1..]
-            .iter_mut()
-            .for_each(|later| later.first = later.first + now - was);
+        for later in &mut self.floors[map.0 + 1..] {
+            later.first = later.first + now - was;
+        }
     }
 }

@@ -155,15 +155,22 @@ pub fn solve(
     let is_settled = search.is_complete() && doubts.is_empty();
     match search.way_to_win() {
         Some(plan) => match route::play(&game, &mut model, &plan, &mut budget) {
-            (script, None) => (solution.verdict, solution.script) = (Verdict::Winnable, Some(script)),
-            (_, Some(why)) => solution.reasons.push(format!("There is a way if every fight is won and nobody is in the way, but when it was played, {why}")),
+            (script, None) => {
+                (solution.verdict, solution.script) = (Verdict::Winnable, Some(script))
+            }
+            (_, Some(why)) => solution.reasons.push(format!(
+                "There is a way if every fight is won and nobody is in the way, but when it was played, {why}"
+            )),
         },
         None if is_settled && model.study.can_be_won && !search.leeway(&model).is_empty() => {
-            (solution.reasons, solution.moves) = (search.leeway(&model), budget.spent());
+            solution.reasons = search.leeway(&model);
+            solution.moves = budget.spent();
             return Ok(solution);
         }
         None if is_settled || !model.study.can_be_won => {
-            (solution.verdict, solution.dead_ends_complete, solution.moves) = (Verdict::Unwinnable, true, budget.spent());
+            solution.verdict = Verdict::Unwinnable;
+            solution.dead_ends_complete = true;
+            solution.moves = budget.spent();
             explain::explain(&mut model, &mut solution, is_settled);
             return Ok(solution);
         }
@@ -178,10 +185,9 @@ pub fn solve(
             search = Search::run(&mut model, &mut budget, false);
             solution.states += search.state_count();
             search.way_to_win();
-            model
-                .doubts()
-                .is_empty()
-                .then(|| add_dead_ends(&game, &mut model, &search, &mut budget, &mut solution));
+            if model.doubts().is_empty() {
+                add_dead_ends(&game, &mut model, &search, &mut budget, &mut solution);
+            }
         }
     }
     solution.reasons.extend(model.doubts());

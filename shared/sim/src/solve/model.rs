@@ -107,7 +107,9 @@ impl Model {
             .map(|actor| model.is_dispensable(actor))
             .collect();
         for actor in actors {
-            model.is_left_out[actor.0].then(|| model.game.remove(actor));
+            if model.is_left_out[actor.0] {
+                model.game.remove(actor);
+            }
             model.tidy(actor);
             model.number_of(actor);
         }
@@ -152,11 +154,9 @@ impl Model {
 
     /// Takes from an actor all that has no bearing, so that states which differ only in that are one.
     fn tidy(&mut self, id: ActorId) {
-        let (is_involved, is_of_party, study) = (
-            self.is_involved(id),
-            self.game.party().contains(&id),
-            &self.study,
-        );
+        let is_involved = self.is_involved(id);
+        let is_of_party = self.game.party().contains(&id);
+        let study = &self.study;
         let actor = &mut self.game.state.actors[id.0];
         // Whoever moves is met where they start, and a friend who moves is in nobody's way for long.
         if actor.role.movement.is_some() && !is_of_party {
@@ -169,11 +169,12 @@ impl Model {
         let mut live = std::mem::take(&mut actor.live);
         live.inventory.retain(|slot| study.is_item(&slot.name));
         if is_of_party {
-            (actor.map, actor.position) = (None, Position::ZERO);
-            (!self.stakes.order_matters).then(|| {
+            actor.map = None;
+            actor.position = Position::ZERO;
+            if !self.stakes.order_matters {
                 live.inventory
-                    .sort_by(|a, b| (&a.name, a.amount).cmp(&(&b.name, b.amount)))
-            });
+                    .sort_by(|a, b| (&a.name, a.amount).cmp(&(&b.name, b.amount)));
+            }
         }
         if let Some((_, number, _)) = live.made_from.as_mut().filter(|_| actor.role.is_body_bag) {
             *number = 0;
@@ -207,11 +208,9 @@ impl Model {
 
     /// The state that the game is in, with the leader exactly where it is.
     pub(super) fn capture(&mut self) -> Snapshot {
-        let (place, facing, placed) = (
-            self.place(),
-            self.game.actor(self.game.leader()).facing,
-            self.is_left_out.len(),
-        );
+        let place = self.place();
+        let facing = self.game.actor(self.game.leader()).facing;
+        let placed = self.is_left_out.len();
         let mut made = self.game.state.actors.split_off(placed);
         made.retain(|actor| {
             let is_spent = actor.is_removed

@@ -89,18 +89,18 @@ impl Model {
     }
 
     pub(super) fn survey(&mut self) -> Reach {
-        let (mut reach, place, facing) = (
-            self.blank_reach(),
-            self.place(),
-            self.game.actor(self.game.leader()).facing,
-        );
+        let mut reach = self.blank_reach();
+        let place = self.place();
+        let facing = self.game.actor(self.game.leader()).facing;
         let Some(start) = self.ground.node_at(place) else {
             return reach;
         };
         reach.is_pinned = !self.can_stand(&mut reach, start);
-        (reach.nodes, reach.is_inside[start]) = (vec![start], true);
-        let (mut back, mut next, mut exits) =
-            (Vec::new(), usize::from(reach.is_pinned), Vec::new());
+        reach.nodes = vec![start];
+        reach.is_inside[start] = true;
+        let mut back = Vec::new();
+        let mut next = usize::from(reach.is_pinned);
+        let mut exits = Vec::new();
         while let Some(&node) = reach.nodes.get(next) {
             next += 1;
             exits.clear();
@@ -123,10 +123,9 @@ impl Model {
             reach.is_inside = flood(reach.is_inside.len(), start, &back);
             reach.nodes.retain(|node| reach.is_inside[*node]);
         }
-        reach
-            .nodes
-            .iter()
-            .for_each(|node| self.ground.nodes[*node].is_reached = true);
+        for node in &reach.nodes {
+            self.ground.nodes[*node].is_reached = true;
+        }
         self.stand(place, facing);
         reach
     }
@@ -240,11 +239,9 @@ impl Model {
 
     /// Each with the actor that it is about, if it is about just one.
     pub(super) fn deeds(&mut self, reach: &mut Reach) -> Vec<(Deed, Option<ActorId>)> {
-        let (place, facing, mut deeds) = (
-            self.place(),
-            self.game.actor(self.game.leader()).facing,
-            Vec::new(),
-        );
+        let place = self.place();
+        let facing = self.game.actor(self.game.leader()).facing;
+        let mut deeds = Vec::new();
         let mut tried = Vec::new();
         if reach.nodes.is_empty() {
             deeds.extend(Direction::ALL.map(|way| {

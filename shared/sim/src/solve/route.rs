@@ -89,14 +89,14 @@ impl Route<'_> {
                 self.forage(turn)?;
             }
             let (words, _) = self.model.describe(turn);
-            (turn.deed.act != Act::Begin || !turn.picks.is_empty())
-                .then(|| self.lines.push(format!("# {words}")));
+            if turn.deed.act != Act::Begin || !turn.picks.is_empty() {
+                self.lines.push(format!("# {words}"));
+            }
             self.take_turn(turn)?;
         }
-        turns
-            .last()
-            .into_iter()
-            .for_each(|last| self.model.replay(last));
+        if let Some(last) = turns.last() {
+            self.model.replay(last);
+        }
         match (self.model.game.mode(), self.game.mode()) {
             (Mode::Won, Mode::Won) => self.say("expect won"),
             (Mode::World, Mode::World) if self.model.agrees_with(&self.game) => {

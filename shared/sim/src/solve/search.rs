@@ -145,8 +145,9 @@ impl Search {
             let wanted = Some(Tried::Selling)
                 .filter(is_lost)
                 .unwrap_or(Tried::Dropping);
-            (wanted == Tried::Dropping)
-                .then(|| self.fired_before_dropping.get_or_insert(model.fired.len()));
+            if wanted == Tried::Dropping {
+                self.fired_before_dropping.get_or_insert(model.fired.len());
+            }
             let lost: Vec<_> = (0..self.states.len())
                 .filter(|state| !may_win[*state] && self.states[*state].tried < wanted)
                 .collect();
@@ -168,8 +169,8 @@ impl Search {
         if self.states[from].tried >= wanted {
             return Some(());
         }
-        let (snapshot, is_wasteful) =
-            (self.states[from].snapshot.clone(), wanted > Tried::Sensible);
+        let snapshot = self.states[from].snapshot.clone();
+        let is_wasteful = wanted > Tried::Sensible;
         model.load(&snapshot);
         let precious: Vec<_> = model
             .game
@@ -286,7 +287,8 @@ impl Search {
         let dropping_helps = self
             .fired_before_dropping
             .is_some_and(|count| count < model.fired.len());
-        let fetching = dropping_helps.then(|| "Being without a thing makes a difference, and putting it down to fetch it later is not modelled".to_owned());
+        let fetching = dropping_helps
+            .then(|| "Being without a thing makes a difference, and putting it down to fetch it later is not modelled".to_owned());
         model.study.leeway.iter().cloned().chain(fetching).collect()
     }
 
@@ -297,9 +299,9 @@ impl Search {
     /// For each state, whether it leads to a win, or to a state that has not been looked at.
     fn may_win(&self) -> Vec<bool> {
         let mut before = vec![Vec::new(); self.states.len()];
-        self.edges
-            .iter()
-            .for_each(|edge| before[edge.to].push(edge.from));
+        for edge in &self.edges {
+            before[edge.to].push(edge.from);
+        }
         let mut may_win: Vec<_> = self
             .states
             .iter()
@@ -319,11 +321,9 @@ impl Search {
 
     /// The edges in the order in which a search by breadth meets them, and for each state the one that first led there.
     fn shortest(&self, allows: impl Fn(&Edge) -> bool) -> (Vec<usize>, Vec<Option<usize>>) {
-        let (mut order, mut led_by, mut open) = (
-            Vec::new(),
-            vec![None; self.states.len()],
-            VecDeque::from([START]),
-        );
+        let mut order = Vec::new();
+        let mut led_by = vec![None; self.states.len()];
+        let mut open = VecDeque::from([START]);
         while let Some(state) = open.pop_front() {
             for edge in self.states[state]
                 .onward
@@ -365,8 +365,9 @@ impl Search {
             let (_, led_by) = self.shortest(|edge| may_waste || !edge.is_wasteful);
             Some(self.path(&led_by, led_by[WON]?))
         })?;
-        path.iter()
-            .for_each(|edge| self.edges[*edge].is_wasteful = false);
+        for edge in &path {
+            self.edges[*edge].is_wasteful = false;
+        }
         Some(self.turns(&path))
     }
 

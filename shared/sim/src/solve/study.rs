@@ -60,9 +60,9 @@ pub(super) fn each_block<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Block)
         .fields()
         .iter()
         .filter_map(|field| block.list(field));
-    lists
-        .flat_map(|list| list.iter())
-        .for_each(|inner| each_block(inner, visit));
+    for inner in lists.flat_map(|list| list.iter()) {
+        each_block(inner, visit);
+    }
 }
 
 /// The game with one more actor for each Granter or Type that a rule could bring into play.
@@ -139,7 +139,9 @@ impl Study {
         loop {
             let before = study.clone();
             study.find_items(&game);
-            shelves.iter().for_each(|shelf| study.read_shelf(shelf));
+            for shelf in &shelves {
+                study.read_shelf(shelf);
+            }
             if study == before {
                 break;
             }
@@ -308,10 +310,9 @@ impl Study {
         self.reads_position |= matches!(block.verb, Verb::Spawn | Verb::Move)
             || block.verb == Verb::Teleport && block.name(&field::OR_LEADER).is_some();
         for field in block.verb.fields() {
-            block
-                .expression(field)
-                .into_iter()
-                .for_each(|expression| self.read_expression(expression));
+            if let Some(expression) = block.expression(field) {
+                self.read_expression(expression);
+            }
             match (field.takes, block.name(field), block.spot(field)) {
                 (Takes::Reference(Referent::Ability), Some(item), _)
                     if block.verb != Verb::Give =>
@@ -350,9 +351,9 @@ impl Study {
                     && operands
                         .clone()
                         .any(|operand| matches!(operand, Expression::Call(Function::Amount, _)));
-                operands
-                    .by_ref()
-                    .for_each(|operand| self.read_expression(operand));
+                for operand in operands.by_ref() {
+                    self.read_expression(operand);
+                }
             }
             Expression::Call(function, arguments) => {
                 // Reading hit points depends on fights as much as Hurt does.

@@ -52,18 +52,22 @@ impl Game {
             }
             Verb::While if step.value(self, main)?.is_true() => {
                 // It is the next action again once its own are done.
-                self.state
+                for frame in self
+                    .state
                     .story
                     .running
                     .iter_mut()
                     .filter_map(|running| running.frames.last_mut())
-                    .for_each(|frame| frame.next -= 1);
+                {
+                    frame.next -= 1;
+                }
                 self.state.story.enter(block.list(&field::DO));
             }
             Verb::While => {}
             Verb::Stop => self.state.story.running = None,
             Verb::Win | Verb::Lose => {
-                (self.state.story, self.state.battle) = (Story::default(), None);
+                self.state.story = Story::default();
+                self.state.battle = None;
                 if block.verb == Verb::Win {
                     self.win()
                 } else {
@@ -122,10 +126,9 @@ impl Game {
                 self.remove(actor);
                 self.actor_mut(actor).inventory = things;
                 // It also leaves any battle that it is in.
-                self.fighters()
-                    .iter()
-                    .any(|fighter| fighter.id == actor)
-                    .then(|| self.actor_mut(actor).hp = Amount::ZERO);
+                if self.fighters().iter().any(|fighter| fighter.id == actor) {
+                    self.actor_mut(actor).hp = Amount::ZERO;
+                }
             }
             Verb::Spawn => self.spawn(step)?,
             Verb::Become => {
@@ -138,10 +141,8 @@ impl Game {
 
             Verb::Wait => self.hold(Wait::Ticks(block.ticks(main).copied().unwrap_or(0), None)),
             Verb::Camera => {
-                let (area, ticks) = (
-                    step.spot_here(self, main)?,
-                    step.ticks(self, &story::CAMERA_TICKS),
-                );
+                let area = step.spot_here(self, main)?;
+                let ticks = step.ticks(self, &story::CAMERA_TICKS);
                 self.state.story.scene.shot = Some(Shot {
                     corners: [area.origin, area.last()],
                     ticks,
@@ -197,20 +198,19 @@ impl Game {
         let is_question = !answers.is_empty();
         self.state.story.is_skipping &= !is_question;
         self.show(Event::Spoke);
-        step.block
-            .name(&field::VOICE)
-            .into_iter()
-            .for_each(|track| self.show(Event::Voice(track.clone())));
+        if let Some(track) = step.block.name(&field::VOICE) {
+            self.show(Event::Voice(track.clone()));
+        }
         self.hold(Wait::Answer(speech, answers));
-        is_question.then(|| self.open_page(Screen::Question));
+        if is_question {
+            self.open_page(Screen::Question);
+        }
         Ok(())
     }
 
     fn hand(&mut self, step: Step<'_>) -> Result<(), Halt> {
-        let (name, amount) = (
-            step.name(step.block.main()),
-            step.amount(self, &field::AMOUNT)?,
-        );
+        let name = step.name(step.block.main());
+        let amount = step.amount(self, &field::AMOUNT)?;
         let item = self.world.item_name(
             self.world
                 .ability(name)
@@ -248,13 +248,11 @@ impl Game {
         let at = self.free_cell_near(actor, at);
         self.state.map = here;
         let actor = self.actor_mut(actor);
-        (
-            actor.map,
-            actor.position,
-            actor.motion,
-            actor.pulled,
-            actor.is_removed,
-        ) = (Some(map), at, None, None, false);
+        actor.map = Some(map);
+        actor.position = at;
+        actor.motion = None;
+        actor.pulled = None;
+        actor.is_removed = false;
     }
 
     fn spawn(&mut self, step: Step<'_>) -> Result<(), String> {
@@ -281,10 +279,8 @@ impl Game {
 
     /// An actor that was removed comes back.
     fn teleport(&mut self, step: Step<'_>) -> Result<(), String> {
-        let (actor, (map, area)) = (
-            step.actor(self, &field::OR_LEADER)?,
-            step.spot(self, step.block.main())?,
-        );
+        let actor = step.actor(self, &field::OR_LEADER)?;
+        let (map, area) = step.spot(self, step.block.main())?;
         if self.party().contains(&actor) {
             let here = std::mem::replace(&mut self.state.map, map);
             let at = self.free_cell_near(self.leader(), area.origin);
@@ -292,18 +288,17 @@ impl Game {
             self.travel(map, at);
         } else {
             self.put(actor, map, area.origin);
-            (self.actor(actor).hp.is_zero())
-                .then(|| self.actor_mut(actor).hp = self.role(actor).stats.full_hp);
+            if self.actor(actor).hp.is_zero() {
+                self.actor_mut(actor).hp = self.role(actor).stats.full_hp;
+            }
         }
         Ok(())
     }
 
     /// To something that blocks, the walk ends beside it.
     fn walk_in_scene(&mut self, step: Step<'_>) -> Result<(), String> {
-        let (actor, goal) = (
-            step.actor(self, step.block.main())?,
-            step.spot_here(self, &field::DESTINATION)?,
-        );
+        let actor = step.actor(self, step.block.main())?;
+        let goal = step.spot_here(self, &field::DESTINATION)?;
         if self.actor(actor).map != Some(self.state.map) {
             return Err(format!("{} is not on the party's map", self.name(actor)));
         }

@@ -144,10 +144,8 @@ impl Game {
     }
 
     pub(crate) fn tiles_and_game(&self) -> Vec<Owner> {
-        let (map, tiles) = (
-            self.state.map,
-            &self.world.terrain(self.state.map).watching_tiles,
-        );
+        let map = self.state.map;
+        let tiles = &self.world.terrain(self.state.map).watching_tiles;
         std::iter::once(Owner::Game)
             .chain(tiles.iter().map(|(tile, at)| Owner::Tile(map, *tile, *at)))
             .collect()
@@ -160,10 +158,9 @@ impl Game {
             .filter(|actor| !self.role(*actor).rules.is_empty())
             .map(Owner::Actor)
             .collect();
-        self.tiles_and_game()
-            .into_iter()
-            .chain(actors)
-            .for_each(|owner| self.tell(Cue::new(owner, trigger)));
+        for owner in self.tiles_and_game().into_iter().chain(actors) {
+            self.tell(Cue::new(owner, trigger));
+        }
     }
 
     /// The tiles in `area` that have rules, the one drawn in front first.
@@ -231,9 +228,9 @@ impl Game {
         {
             let clock = self.state.progress.clock.wrapping_add(1);
             self.state.progress.clock = clock;
-            self.tiles_and_game()
-                .into_iter()
-                .for_each(|owner| self.tell_timers(owner, clock));
+            for owner in self.tiles_and_game() {
+                self.tell_timers(owner, clock);
+            }
         }
         for actor in self
             .actors_here()
@@ -254,12 +251,12 @@ impl Game {
         {
             due.extend((clock.is_multiple_of(every) && !due.contains(&every)).then_some(every));
         }
-        due.into_iter().for_each(|every| {
+        for every in due {
             self.tell(Cue {
                 every,
                 ..Cue::new(owner, Trigger::Timer)
-            })
-        });
+            });
+        }
     }
 
     /// Runs one rule at once, whatever its If, with the party beside the actor that it belongs to. Every choice is
@@ -282,7 +279,8 @@ impl Game {
             self.state.map = map;
             self.place_party(map, self.free_cell_near(self.leader(), below));
         }
-        (self.state.has_begun, self.state.story.is_preview) = (true, true);
+        self.state.has_begun = true;
+        self.state.story.is_preview = true;
         self.state
             .story
             .start(rule, actor.map_or(Owner::Game, Owner::Actor));

@@ -92,7 +92,8 @@ impl Story {
 
     /// Ends every wait at once, up to the next question.
     pub(crate) fn skip(&mut self) {
-        (self.is_skipping, self.was_skipped) = (true, true);
+        self.is_skipping = true;
+        self.was_skipped = true;
     }
 
     pub(crate) fn running_rule(&self) -> Option<&Rule> {
@@ -101,7 +102,8 @@ impl Story {
 
     /// Ends the running rule where it is.
     pub(crate) fn abandon(&mut self) {
-        (self.running, self.wait) = (None, None);
+        self.running = None;
+        self.wait = None;
     }
 
     /// After a live edit. `moved` gives each owner as it now is, and a scene whose owner or walker is gone ends.
@@ -178,7 +180,9 @@ impl Game {
             } else if let Some(running) = story.running.clone() {
                 self.run_until_wait(&running);
             } else if let Some(cue) = story.cues.pop_front() {
-                self.is_due(&cue).then(|| self.start_rule(&cue));
+                if self.is_due(&cue) {
+                    self.start_rule(&cue);
+                }
             } else if std::mem::take(&mut story.has_won) {
                 self.state.story = Story::default();
                 self.win();
@@ -188,14 +192,17 @@ impl Game {
                 self.faint();
             } else {
                 // The count goes on, since a timer may start the same scene again before the player has had a tick.
-                let (steps, was_skipped, had_scene) =
-                    (story.steps, story.was_skipped, story.has_waited);
+                let steps = story.steps;
+                let was_skipped = story.was_skipped;
+                let had_scene = story.has_waited;
                 *story = Story {
                     steps,
                     was_skipped,
                     ..Story::default()
                 };
-                had_scene.then(|| self.gather_party());
+                if had_scene {
+                    self.gather_party();
+                }
                 return;
             }
         }
@@ -212,11 +219,9 @@ impl Game {
             if self.state.story.steps > most {
                 let mut story = std::mem::take(&mut self.state.story);
                 story.cues.retain(|cue| !cue.is_from_rule);
-                (
-                    self.state.story.cues,
-                    self.state.story.has_won,
-                    self.state.story.has_fainted,
-                ) = (story.cues, story.has_won, story.has_fainted);
+                self.state.story.cues = story.cues;
+                self.state.story.has_won = story.has_won;
+                self.state.story.has_fainted = story.has_fainted;
                 return self.report_fault(&running.rule, "it loops for ever");
             }
             let Some((actions, index)) = self.state.story.take_action() else {
@@ -227,7 +232,8 @@ impl Game {
             };
             if let Some((state, events)) = undo {
                 let steps = self.state.story.steps;
-                (self.state, self.state.story.steps) = (state, steps);
+                self.state = state;
+                self.state.story.steps = steps;
                 self.events.truncate(events);
             }
             match halt {

@@ -130,7 +130,8 @@ impl Game {
         } else {
             Vec::new()
         };
-        (self.state.story.wait, self.state.story.has_waited) = (Some(wait), true);
+        self.state.story.wait = Some(wait);
+        self.state.story.has_waited = true;
     }
 
     pub(crate) fn take_scene_input(&mut self, input: Input) {
@@ -152,7 +153,8 @@ impl Game {
             .get(index)
             .map(|(_, actions)| actions.clone());
         self.state.pages.clear();
-        (self.state.story.wait, self.state.story.steps) = (None, 0);
+        self.state.story.wait = None;
+        self.state.story.steps = 0;
         self.state.story.enter(actions.as_ref());
     }
 
@@ -203,9 +205,9 @@ impl Game {
                 } else {
                     vec![*actor]
                 };
-                walkers
-                    .into_iter()
-                    .for_each(|walker| _ = self.actor_mut(walker).advance());
+                for walker in walkers {
+                    self.actor_mut(walker).advance();
+                }
                 !route.is_empty() || self.actor(*actor).motion.is_some()
             }
         };

@@ -47,10 +47,9 @@ impl EntryKind {
 
 impl Log {
     pub(super) fn note_tick(&mut self, moment: u64, game: &Game) {
-        game.events
-            .iter()
-            .filter_map(|event| describe(game, event))
-            .for_each(|(kind, text)| self.note(moment, kind, text));
+        for (kind, text) in game.events.iter().filter_map(|event| describe(game, event)) {
+            self.note(moment, kind, text);
+        }
     }
 
     pub(super) fn note(&mut self, moment: u64, kind: EntryKind, text: String) {
@@ -70,7 +69,9 @@ impl Log {
                 Some(last) => last.count = last.count.saturating_add(1),
                 None => list.push_back(entry.clone()),
             }
-            (list.len() > MOST_KEPT).then(|| list.pop_front());
+            if list.len() > MOST_KEPT {
+                list.pop_front();
+            }
         }
     }
 

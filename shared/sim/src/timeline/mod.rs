@@ -139,9 +139,9 @@ impl Timeline {
         if self.moment > self.played {
             self.played = self.moment;
             self.log.note_tick(self.moment, &self.game);
-            self.moment
-                .is_multiple_of(self.spacing)
-                .then(|| self.take_snapshot());
+            if self.moment.is_multiple_of(self.spacing) {
+                self.take_snapshot();
+            }
         }
         &self.game.events
     }
@@ -168,13 +168,16 @@ impl Timeline {
             .partition_point(|(taken, _)| *taken <= moment);
         let (taken, game) = &self.snapshots[before - 1];
         if moment < self.moment || *taken > self.moment {
-            (self.moment, self.game) = (*taken, game.clone());
+            self.moment = *taken;
+            self.game = game.clone();
             self.next = self.happenings.partition_point(|(at, _)| at < taken);
         }
         while self.moment < moment {
             self.tick(&[]);
         }
-        self.is_live().then(|| self.catch_up());
+        if self.is_live() {
+            self.catch_up();
+        }
     }
 
     /// Forgets all that came after this moment, so that the player has the controls.
@@ -267,9 +270,9 @@ impl Happening {
                 let actor = game
                     .actor_named(name)
                     .filter(|actor| game.actor(*actor).map == Some(game.state.map));
-                actor.into_iter().for_each(|actor| {
-                    game.start_walk_after(game.actor(actor).position, Some(actor))
-                });
+                if let Some(actor) = actor {
+                    game.start_walk_after(game.actor(actor).position, Some(actor));
+                }
             }
             // Only an edit that the game took is kept.
             Self::Edit(content) => _ = game.edit(content),

@@ -44,17 +44,16 @@ impl Timeline {
                 .filter_map(|event| describe(&game, event))
                 .filter(|(kind, _)| kind.is_marked());
             if let Some((_, text)) = marks.next() {
-                [&mut plain, &mut exact].into_iter().for_each(|lines| {
-                    lines.push(format!("expect {}  # {}", place(&game), one_line(&text)))
-                });
+                for lines in [&mut plain, &mut exact] {
+                    lines.push(format!("expect {}  # {}", place(&game), one_line(&text)));
+                }
             }
         }
-        let (note, outcome) = (
-            note.lines()
-                .map(|line| format!("# {}\n", one_line(line)))
-                .collect::<String>(),
-            outcome(start, &game),
-        );
+        let note = note
+            .lines()
+            .map(|line| format!("# {}\n", one_line(line)))
+            .collect::<String>();
+        let outcome = outcome(start, &game);
         let script =
             |lines: &Lines| format!("{note}{}{lines}\n# How it ended.\n{outcome}", self.setup);
         let passes = |text: &String| {
@@ -82,10 +81,8 @@ fn place(game: &Game) -> String {
 
 /// One tick, of a game that is about to have it. An input that can change nothing is left out.
 fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
-    let (mut held, menu) = (
-        game.state.controls.held.clone(),
-        (!inputs.is_empty()).then(|| game.menu()).flatten(),
-    );
+    let mut held = game.state.controls.held.clone();
+    let menu = (!inputs.is_empty()).then(|| game.menu()).flatten();
     let label = |row: usize| {
         menu.as_ref()
             .and_then(|menu| menu.rows.get(row))
@@ -137,7 +134,9 @@ fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
     let tap = written
         .pop_if(|_| is_tap)
         .map(|line| line.replacen("hold", "press", 1));
-    written.into_iter().for_each(|line| lines.push(line));
+    for line in written {
+        lines.push(line);
+    }
     match tap {
         Some(line) => lines.push(line),
         None => lines.count("wait".to_owned()),
@@ -160,10 +159,9 @@ fn write_plainly(
                     None
                 }
             });
-            menu.rows
-                .get(chosen.unwrap_or(menu.cursor))
-                .into_iter()
-                .for_each(|row| lines.push(format!("choose {}", quoted(&row.label))));
+            if let Some(row) = menu.rows.get(chosen.unwrap_or(menu.cursor)) {
+                lines.push(format!("choose {}", quoted(&row.label)));
+            }
         }
         Some((mode @ (Mode::Dialogue | Mode::Cutscene), None))
             if game.events.contains(&Event::Skipped)

@@ -141,10 +141,9 @@ impl Mixer {
             let gain = (playing.fade * std::f32::consts::FRAC_PI_2).sin()
                 * gains[playing.bgm.channel as usize]
                 * duck;
-            playing
-                .voice
-                .iter_mut()
-                .for_each(|voice| voice.set_gain(gain, seconds));
+            if let Some(voice) = &mut playing.voice {
+                voice.set_gain(gain, seconds);
+            }
             is_wanted || playing.fade > 0.0
         });
     }

@@ -52,10 +52,9 @@ impl Speaker {
     }
 
     pub fn stop(&mut self) {
-        self.playing
-            .take()
-            .into_iter()
-            .for_each(|(_, mut handle)| handle.stop(Default::default()));
+        if let Some((_, mut handle)) = self.playing.take() {
+            handle.stop(Default::default());
+        }
     }
 
     /// The track that is playing, and how many seconds into it that is.

@@ -99,10 +99,9 @@ impl Ink<'_> {
             self.bold(1.05),
             AMBER,
         );
-        menu.rows
-            .get(menu.cursor)
-            .into_iter()
-            .for_each(|row| self.about(take_top(&mut rest, 2.6 * unit), row));
+        if let Some(row) = menu.rows.get(menu.cursor) {
+            self.about(take_top(&mut rest, 2.6 * unit), row);
+        }
         let order: Vec<_> = self
             .game
             .next_turns()
@@ -225,10 +224,8 @@ impl Ink<'_> {
         else {
             return room;
         };
-        let (pixels, per_point) = (
-            vec2(image.size().width as f32, image.size().height as f32),
-            self.painter.pixels_per_point(),
-        );
+        let pixels = vec2(image.size().width as f32, image.size().height as f32);
+        let per_point = self.painter.pixels_per_point();
         let scale = ((room.size() / pixels)
             .min_elem()
             .min(5.6 * self.unit / game.content().tile_size(game.map().1) as f32)
@@ -250,10 +247,8 @@ impl Ink<'_> {
             size,
         );
 
-        let (texture, whole) = (
-            self.textures.get(self.painter.ctx(), image),
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-        );
+        let texture = self.textures.get(self.painter.ctx(), image);
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         let fallen = if game.stats(id).hp.is_zero() {
             self.feel.since_hurt(game, id, &feel::LUNGE_TIME)
         } else {
@@ -270,7 +265,9 @@ impl Ink<'_> {
         } else {
             0
         };
-        (0..flashes).for_each(|_| _ = self.painter.image(texture, rect, whole, ADD));
+        for _ in 0..flashes {
+            self.painter.image(texture, rect, whole, ADD);
+        }
         rect
     }
 }

@@ -14,12 +14,10 @@ const LINE: f32 = 1.7;
 impl Ink<'_> {
     /// `entrance` runs from 0 to 1, and the rows fade up one after another within it.
     pub(super) fn card(&mut self, menu: &Menu, entrance: f32) {
-        let (unit, title) = (
-            self.unit,
-            Some(self.game.content().settings().get(&game::TITLE))
-                .filter(|title| !title.is_empty())
-                .unwrap_or_else(|| "Dungeon".to_owned()),
-        );
+        let unit = self.unit;
+        let title = Some(self.game.content().settings().get(&game::TITLE))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| "Dungeon".to_owned());
         let time = clock(self.game.ticks_played());
         let (heading, note, color) = match menu.screen {
             Screen::Title => (title.as_str(), String::new(), AMBER),
@@ -34,14 +32,12 @@ impl Ink<'_> {
         } else {
             Vec::new()
         };
-        let (head, note_height) = (
-            if menu.screen == Screen::Title {
-                9.0
-            } else {
-                3.6
-            },
-            if note.is_empty() { 0.0 } else { 2.0 },
-        );
+        let head = if menu.screen == Screen::Title {
+            9.0
+        } else {
+            3.6
+        };
+        let note_height = if note.is_empty() { 0.0 } else { 2.0 };
         let height =
             2.0 + head + note_height + lessons.len() as f32 * LINE + menu.rows.len() as f32 * ROW;
         let card = self
@@ -58,9 +54,9 @@ impl Ink<'_> {
         if menu.screen == Screen::Title {
             let (party, mut line) = (self.game.party(), take_top(&mut rest, 5.0 * unit));
             line.min.x = line.center().x - party.len().min(4) as f32 * 2.2 * unit;
-            party.iter().take(4).for_each(|member| {
-                _ = self.sprite(take_left(&mut line, 4.4 * unit), self.portrait(*member))
-            });
+            for member in party.iter().take(4) {
+                _ = self.sprite(take_left(&mut line, 4.4 * unit), self.portrait(*member));
+            }
         }
         let size = (34.0 / heading.chars().count() as f32).clamp(1.2, 2.3);
         self.text(

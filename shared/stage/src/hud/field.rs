@@ -25,17 +25,13 @@ const SPARK: Color32 = Color32::from_rgba_premultiplied(210, 190, 80, 0);
 impl Ink<'_> {
     /// The leader's. The last one fills from the left.
     pub(super) fn hearts(&self) {
-        let (stats, each) = (
-            self.game.stats(self.game.leader()),
-            self.game.content().conditions().get(&HEART_HP),
-        );
+        let stats = self.game.stats(self.game.leader());
+        let each = self.game.content().conditions().get(&HEART_HP);
         let [hp, full] = [stats.hp, stats.full_hp]
             .map(|hp| Decimal::from(hp).to_f32() / Decimal::from(each).to_f32().max(f32::EPSILON));
         let scale = (MOST_HEARTS as f32 / full).min(1.0);
-        let (count, dot) = (
-            (full * scale).ceil() as usize,
-            (self.unit / 5.0).round().max(1.0),
-        );
+        let count = (full * scale).ceil() as usize;
+        let dot = (self.unit / 5.0).round().max(1.0);
         let size = vec2(
             count.min(HEARTS_IN_A_ROW) as f32 * 8.0 + 3.0,
             count.div_ceil(HEARTS_IN_A_ROW) as f32 * 7.0 + 3.0,
@@ -94,10 +90,8 @@ impl Ink<'_> {
         };
         for (place, (slot, action)) in abilities.into_iter().rev().enumerate() {
             let corner = self.view.right_bottom() - vec2(right + place as f32 * 3.9, lift) * unit;
-            let (rect, (left, whole)) = (
-                Align2::RIGHT_BOTTOM.anchor_size(corner, Vec2::splat(3.5 * unit)),
-                slot.cooldown,
-            );
+            let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, Vec2::splat(3.5 * unit));
+            let (left, whole) = slot.cooldown;
             let response =
                 self.button(rect, slot.ability.name(), "", self.controls.is_down(action));
             self.controls
@@ -147,10 +141,8 @@ impl Ink<'_> {
         let (cell, seconds) = (sight.cell_side(), self.feel.seconds());
         match self.feel.cast(self.game) {
             Some((Cast::Burst { centre, range }, age)) => {
-                let (centre, radius) = (
-                    sight.window_from_cells(centre),
-                    (range + 0.5) * cell * easing::cubic_out(age * 0.8 + 0.2),
-                );
+                let centre = sight.window_from_cells(centre);
+                let radius = (range + 0.5) * cell * easing::cubic_out(age * 0.8 + 0.2);
                 self.painter.circle(
                     centre,
                     radius,
@@ -159,10 +151,8 @@ impl Ink<'_> {
                 );
             }
             Some((Cast::Line { end }, age)) => {
-                let (from, to) = (
-                    sight.place_of(&self.game.view(self.game.leader())).center(),
-                    sight.window_from_cells(end),
-                );
+                let from = sight.place_of(&self.game.view(self.game.leader())).center();
+                let to = sight.window_from_cells(end);
                 let tip = from.lerp(to, (age * 5.0).min(2.0 - age * 2.0).min(1.0));
                 self.painter.line_segment(
                     [from, tip],
@@ -232,10 +222,8 @@ impl Ink<'_> {
 
     /// Each belongs to a cell and drifts round it, so they stay put as the camera moves.
     pub(super) fn fireflies(&self, sight: &Sight) {
-        let (density, drift) = (
-            self.game.map().1.properties.get(&FIREFLIES) as u64,
-            Position::new(2, 2),
-        );
+        let density = self.game.map().1.properties.get(&FIREFLIES) as u64;
+        let drift = Position::new(2, 2);
         let seen = Area::between(
             sight.cell_at(self.view.min) - drift,
             sight.cell_at(self.view.max) + drift,
@@ -252,10 +240,8 @@ impl Ink<'_> {
                 (time * 0.43 + phase).sin() + 0.4 * (time * 1.1 + phase * 3.0).sin(),
                 (time * 0.31 + phase * 2.0).cos(),
             );
-            let (centre, glow) = (
-                sight.window_from_cells(pos2(at.x as f32, at.y as f32) + offset),
-                (time * 1.3 + phase).sin() * 0.5 + 0.5,
-            );
+            let centre = sight.window_from_cells(pos2(at.x as f32, at.y as f32) + offset);
+            let glow = (time * 1.3 + phase).sin() * 0.5 + 0.5;
             self.painter.circle_filled(
                 centre,
                 sight.cell_side() / 7.0,

@@ -146,7 +146,8 @@ impl<'a> Ink<'a> {
         let max_rows = ((rect.height() / (font.size * 1.36)) as usize).max(1);
         let mut job =
             egui::text::LayoutJob::simple(text.to_owned(), font, color, rect.width().max(0.0));
-        (job.wrap.max_rows, job.wrap.break_anywhere) = (max_rows, max_rows == 1);
+        job.wrap.max_rows = max_rows;
+        job.wrap.break_anywhere = max_rows == 1;
         let galley = self.painter.layout_job(job);
         let place =
             Align2([align, egui::Align::Center]).align_size_within_rect(galley.size(), rect);
@@ -156,14 +157,12 @@ impl<'a> Ink<'a> {
 
     /// Text on a small panel of its own, which is given back.
     pub(super) fn plate(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
-        let (padding, galley) = (
-            vec2(0.7, 0.25) * self.unit,
-            self.painter.layout(
-                text.to_owned(),
-                self.font(1.0),
-                color,
-                self.view.width() - 4.0 * self.unit,
-            ),
+        let padding = vec2(0.7, 0.25) * self.unit;
+        let galley = self.painter.layout(
+            text.to_owned(),
+            self.font(1.0),
+            color,
+            self.view.width() - 4.0 * self.unit,
         );
         let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
         self.painter.rect(
@@ -206,11 +205,10 @@ impl<'a> Ink<'a> {
     /// Along the bottom edge, for the device in use. A click on one does it.
     pub(super) fn hints(&mut self, hints: &[(Action, &str)]) {
         let layout = |(action, what): &(Action, &str)| {
-            let (mut job, control) = (
-                egui::text::LayoutJob::default(),
-                self.controls
-                    .hint(*action, self.profile.settings.button_labels),
-            );
+            let mut job = egui::text::LayoutJob::default();
+            let control = self
+                .controls
+                .hint(*action, self.profile.settings.button_labels);
             job.append(
                 control.unwrap_or_default(),
                 0.0,
@@ -223,10 +221,8 @@ impl<'a> Ink<'a> {
             );
             (*action, self.painter.layout_job(job))
         };
-        let (galleys, padding): (Vec<_>, _) = (
-            hints.iter().map(layout).collect(),
-            vec2(0.7, 0.25) * self.unit,
-        );
+        let galleys: Vec<_> = hints.iter().map(layout).collect();
+        let padding = vec2(0.7, 0.25) * self.unit;
         let width: f32 = galleys
             .iter()
             .map(|(_, galley)| galley.size().x + 2.5 * padding.x)

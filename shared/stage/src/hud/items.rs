@@ -76,11 +76,10 @@ impl Ink<'_> {
     pub(super) fn button(&self, rect: Rect, name: &str, face: &str, is_on: bool) -> Response {
         let response = self.control(rect, Id::unique(("item", name)), name);
         let is_pressed = response.is_pointer_button_down_on();
-        let (sunk, glow) = (
-            self.ui.animate_bool(response.id.with("sunk"), is_pressed),
-            self.ui
-                .animate_bool(response.id.with("glow"), is_on || is_pressed),
-        );
+        let sunk = self.ui.animate_bool(response.id.with("sunk"), is_pressed);
+        let glow = self
+            .ui
+            .animate_bool(response.id.with("glow"), is_on || is_pressed);
         let (rect, rounding) = (rect.shrink(sunk * self.unit / 8.0), self.unit * 0.7);
         self.painter.rect_stroke(
             rect,
@@ -116,10 +115,8 @@ impl Ink<'_> {
     /// An on-screen pad, which glows with the presses of every device.
     fn overlay(&mut self, is_shown: bool) {
         let (unit, y) = (self.unit, self.view.bottom() - 6.6 * self.unit);
-        let (left, right) = (
-            egui::pos2(self.view.left() + 5.4 * unit, y),
-            egui::pos2(self.view.right() - 5.4 * unit, y),
-        );
+        let left = egui::pos2(self.view.left() + 5.4 * unit, y);
+        let right = egui::pos2(self.view.right() - 5.4 * unit, y);
         let way =
             |direction: Direction| vec2(direction.offset().x as f32, direction.offset().y as f32);
         for action in Action::ALL {

@@ -24,10 +24,9 @@ impl<'a> Ink<'a> {
         let rect = self.centred(units);
         self.panel(rect);
         let mut rest = rect.shrink(self.unit / 2.0);
-        menu.rows
-            .get(menu.cursor)
-            .into_iter()
-            .for_each(|row| self.about(take_bottom(&mut rest, 2.5 * self.unit), row));
+        if let Some(row) = menu.rows.get(menu.cursor) {
+            self.about(take_bottom(&mut rest, 2.5 * self.unit), row);
+        }
         rest
     }
 
@@ -51,10 +50,8 @@ impl<'a> Ink<'a> {
             if is_refused { top } else { slots },
             entrance,
         );
-        let (width, first) = (
-            rest.width() / across as f32,
-            slots.rows.get(slots.cursor).map_or(0, |row| row.column) / across * across,
-        );
+        let width = rest.width() / across as f32;
+        let first = slots.rows.get(slots.cursor).map_or(0, |row| row.column) / across * across;
         let mut places = Vec::new();
         for (column, member) in party.iter().enumerate().skip(first).take(across) {
             let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));
@@ -91,9 +88,9 @@ impl<'a> Ink<'a> {
                     unit / 4.0,
                     RAISED.gamma_multiply(0.35),
                 );
-                held.get(slot)
-                    .into_iter()
-                    .for_each(|index| self.row(place, slots, *index, menus.len() == 1));
+                if let Some(index) = held.get(slot) {
+                    self.row(place, slots, *index, menus.len() == 1);
+                }
             }
         }
         if menus.len() > 1 {

@@ -28,10 +28,8 @@ impl Ink<'_> {
             fitting.saturating_sub(1)
         }
         .max(1);
-        let (page, pages) = (
-            rows.iter().position(|row| *row == menu.cursor).unwrap_or(0) / a_page,
-            rows.len().div_ceil(a_page),
-        );
+        let page = rows.iter().position(|row| *row == menu.cursor).unwrap_or(0) / a_page;
+        let pages = rows.len().div_ceil(a_page);
         if pages > 1 {
             let place = take_bottom(&mut rect, height);
             self.text(

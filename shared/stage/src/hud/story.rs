@@ -96,7 +96,9 @@ impl Story {
         if let Some((text, since)) = &self.banner {
             let age = feel.progress(game, *since, &story::BANNER_TIME);
             ink.painter.set_opacity(fading(age));
-            (age < 1.0).then(|| ink.banner(text));
+            if age < 1.0 {
+                ink.banner(text);
+            }
         }
         ink.painter.set_opacity(1.0);
         if !game.objective().is_empty() && game.mode() == Mode::World {
@@ -178,14 +180,12 @@ impl Ink<'_> {
         } else {
             PORTRAIT * unit
         };
-        let (heading, cut) = (
-            if speech.speaker.is_empty() {
-                0.0
-            } else {
-                1.8 * unit
-            },
-            speech.text.char_indices().nth(typed),
-        );
+        let heading = if speech.speaker.is_empty() {
+            0.0
+        } else {
+            1.8 * unit
+        };
+        let cut = speech.text.char_indices().nth(typed);
         let (shown, unseen) = speech
             .text
             .split_at(cut.map_or(speech.text.len(), |(index, _)| index));
@@ -276,11 +276,10 @@ impl Ink<'_> {
         if !self.view.expand(self.unit).contains(tip) {
             return;
         }
-        let (unit, galley) = (
-            self.unit,
-            self.painter
-                .layout(text.to_owned(), self.font(0.9), NIGHT, 16.0 * self.unit),
-        );
+        let unit = self.unit;
+        let galley = self
+            .painter
+            .layout(text.to_owned(), self.font(0.9), NIGHT, 16.0 * self.unit);
         let wanted = Align2::CENTER_BOTTOM.anchor_size(
             tip - vec2(0.0, 0.45 * unit),
             galley.size() + vec2(1.0, 0.5) * unit,

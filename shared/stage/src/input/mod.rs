@@ -46,10 +46,8 @@ impl Controls {
     }
 
     pub(crate) fn read_aliases(&mut self, content: &Content) {
-        (self.aliases, self.stick_threshold) = (
-            content.aliases().0,
-            content.conditions().float(&input::STICK_THRESHOLD),
-        );
+        self.aliases = content.aliases().0;
+        self.stick_threshold = content.conditions().float(&input::STICK_THRESHOLD);
     }
 
     /// After a jump in time, where the game may think that a direction is held.
@@ -71,7 +69,9 @@ impl Controls {
         }
         let events = self.gamepads.poll();
         if has_keyboard && context.input(|input| input.focused) {
-            events.iter().for_each(|event| self.take_gamepad(event));
+            for event in &events {
+                self.take_gamepad(event);
+            }
         } else {
             self.release(|_| true);
         }

@@ -46,19 +46,15 @@ impl Follow {
     }
 
     pub(super) fn tick(&mut self, game: &Game, around: &Surroundings) {
-        let (leader, tile_size) = (
-            game.view(game.leader()),
-            game.content().tile_size(game.map().1),
-        );
+        let leader = game.view(game.leader());
+        let tile_size = game.content().tile_size(game.map().1);
         let conditions = game.content().conditions();
-        let (facing, ahead) = (
-            leader.facing.offset(),
-            if leader.is_walking {
-                conditions.float(&camera::LOOK_AHEAD)
-            } else {
-                0.0
-            },
-        );
+        let facing = leader.facing.offset();
+        let ahead = if leader.is_walking {
+            conditions.float(&camera::LOOK_AHEAD)
+        } else {
+            0.0
+        };
         let aim = drawn_rect(&leader, tile_size).center()
             + vec2(facing.x as f32, facing.y as f32) * ahead * tile_size as f32;
         let wanted = Rect::from_center_size(
@@ -70,10 +66,8 @@ impl Follow {
             wanted,
             1.0 - (-1.0 / (conditions.float(&camera::SMOOTHING) * TICKS_PER_SECOND as f32)).exp(),
         );
-        let (shot, back) = (
-            game.scene().camera(),
-            conditions.float(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32,
-        );
+        let shot = game.scene().camera();
+        let back = conditions.float(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32;
         if shot.map(|(area, _)| area) != self.shots[0] {
             self.shots = [shot.map(|(area, _)| area), self.shots[0]];
             self.panned = (
@@ -84,7 +78,8 @@ impl Follow {
         self.panned.0 = (self.panned.0 + self.panned.1).min(1.0);
         let zone = zone(game, around);
         if zone != self.zones[0] {
-            (self.zones, self.scrolled) = ([zone, self.zones[0]], 0.0);
+            self.zones = [zone, self.zones[0]];
+            self.scrolled = 0.0;
         }
         self.scrolled = (self.scrolled
             + 1.0 / (conditions.float(&camera::ROOM_SCROLL) * TICKS_PER_SECOND as f32))

@@ -58,10 +58,8 @@ pub(super) fn darkness(
         }
         super::Cast::Line { .. } => None,
     });
-    let (flicker, seen) = (
-        conditions.float(&light::FLICKER),
-        egui::Rect::from_min_max(cell_of(view.min), cell_of(view.max)),
-    );
+    let flicker = conditions.float(&light::FLICKER);
+    let seen = egui::Rect::from_min_max(cell_of(view.min), cell_of(view.max));
     let wavering = |(at, radius, phase): (Pos2, f32, f32)| {
         (
             at,
@@ -80,10 +78,8 @@ pub(super) fn darkness(
         .collect();
 
     let step = (view.size().min_elem() / FINENESS).max(4.0);
-    let (columns, rows) = (
-        (view.width() / step) as u32 + 2,
-        (view.height() / step) as u32 + 2,
-    );
+    let columns = (view.width() / step) as u32 + 2;
+    let rows = (view.height() / step) as u32 + 2;
     let mut mesh = Mesh::default();
     for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
         let point = view.min + vec2(column as f32, row as f32) * step;

@@ -152,11 +152,11 @@ impl Stage {
 
     /// Advances by one tick, frozen or not.
     pub fn tick(&mut self) {
-        let (mut inputs, is_live) = (
-            self.controls.next_tick(self.timeline.game()),
-            self.timeline.is_live(),
-        );
-        is_live.then(|| self.hud.story.take_hurry(self.timeline.game(), &mut inputs));
+        let mut inputs = self.controls.next_tick(self.timeline.game());
+        let is_live = self.timeline.is_live();
+        if is_live {
+            self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
+        }
         let mut events = self.timeline.tick(&inputs).to_vec();
         // A replay saves nothing and quits nothing, and stops where the run did.
         events.retain(|event| !is_live || self.carry_out(event));
@@ -173,13 +173,11 @@ impl Stage {
         self.follow.tick(game, &self.around);
         self.feel.tick(game, &events, settings.reduced_motion);
 
-        let (gains, mut cues): (_, Vec<_>) = (
-            settings.gains(),
-            events
-                .iter()
-                .filter_map(|event| cues::of_event(game, event))
-                .collect(),
-        );
+        let gains = settings.gains();
+        let mut cues: Vec<_> = events
+            .iter()
+            .filter_map(|event| cues::of_event(game, event))
+            .collect();
         let has_typed = self.hud.story.tick(game, &self.feel, &events);
         cues.extend(has_typed.then(|| {
             (
@@ -196,10 +194,10 @@ impl Stage {
         }
         // Several of one sound on one tick would only be louder.
         cues.dedup();
-        cues.into_iter().for_each(|(track, channel, ducks)| {
+        for (track, channel, ducks) in cues {
             self.mixer
-                .play(game.content(), &track, gains[channel as usize], ducks)
-        });
+                .play(game.content(), &track, gains[channel as usize], ducks);
+        }
         self.mixer.advance(
             game.content(),
             &cues::background(game, &self.around),
@@ -285,16 +283,19 @@ impl Stage {
             rect,
             &world::scene(self.timeline.game(), &self.feel, sight.camera),
         );
-        light::darkness(self.timeline.game(), &self.around, &sight, &self.feel)
-            .into_iter()
-            .for_each(|mesh| _ = painter.add(mesh));
+        if let Some(mesh) = light::darkness(self.timeline.game(), &self.around, &sight, &self.feel)
+        {
+            painter.add(mesh);
+        }
         let shown = Shown {
             game: self.timeline.game(),
             feel: &self.feel,
             profile: &self.profile,
             sight: &sight,
         };
-        (!self.is_bare).then(|| self.hud.ui(ui, shown, &mut self.controls));
+        if !self.is_bare {
+            self.hud.ui(ui, shown, &mut self.controls);
+        }
         self.controls.inputs.retain(|input| {
             !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))
         });
@@ -302,10 +303,8 @@ impl Stage {
     }
 
     fn sight(&self, rect: egui::Rect, pixels_per_point: f32) -> Sight {
-        let (pixels, tile_size) = (
-            rect.size() * pixels_per_point,
-            self.game().content().tile_size(self.game().map().1),
-        );
+        let pixels = rect.size() * pixels_per_point;
+        let tile_size = self.game().content().tile_size(self.game().map().1);
         let mut camera = self.follow.camera(
             self.timeline.game(),
             pixels,

@@ -70,7 +70,9 @@ impl Stage {
     pub fn seek(&mut self, moment: u64) {
         self.timeline.seek(moment);
         let game = self.timeline.game();
-        (self.is_frozen, self.around, self.feel) = (true, Surroundings::new(game), Feel::default());
+        self.is_frozen = true;
+        self.around = Surroundings::new(game);
+        self.feel = Feel::default();
         self.follow = Follow::new(game, &self.around);
         self.hud.forget(game);
         self.mixer.hush();

@@ -87,24 +87,20 @@ impl Sight {
     }
 
     pub(crate) fn place_of(&self, actor: &ActorView<'_>) -> Rect {
-        let (rect, point) = (drawn_rect(actor, self.tile_size), |at| {
-            self.rect.min + self.camera.view_from_map(at) / self.pixels_per_point
-        });
+        let rect = drawn_rect(actor, self.tile_size);
+        let point = |at| self.rect.min + self.camera.view_from_map(at) / self.pixels_per_point;
         Rect::from_min_max(point(rect.min), point(rect.max))
     }
 }
 
 pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a> {
     let (content, (name, map)) = (game.content(), game.map());
-    let (mut scene, tile_size) = (
-        Scene::new(content, name, map, camera),
-        content.tile_size(map),
-    );
-    (scene.frame, scene.has_parallax) = (feel.frame(game, &animation::IDLE_RATE), true);
-    let (walk_frame, shade) = (
-        feel.frame(game, &animation::WALK_RATE),
-        content.conditions().float(&feel::SHADOW),
-    );
+    let mut scene = Scene::new(content, name, map, camera);
+    let tile_size = content.tile_size(map);
+    scene.frame = feel.frame(game, &animation::IDLE_RATE);
+    scene.has_parallax = true;
+    let walk_frame = feel.frame(game, &animation::WALK_RATE);
+    let shade = content.conditions().float(&feel::SHADOW);
     for actor in game.actors_in_view().filter(|actor| !actor.is_hidden) {
         let is_casting = actor.id == game.leader() && feel.cast(game).is_some();
         let state = [
@@ -167,12 +163,10 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
 
 /// In the map's pixels. In mid-step, that is behind the cells that it is stepping into.
 pub(super) fn drawn_rect(actor: &ActorView<'_>, tile_size: u32) -> Rect {
-    let (left, ahead) = (
-        actor
-            .step
-            .map_or(0.0, |(done, ticks)| 1.0 - done as f32 / ticks.max(1) as f32),
-        actor.facing.offset(),
-    );
+    let left = actor
+        .step
+        .map_or(0.0, |(done, ticks)| 1.0 - done as f32 / ticks.max(1) as f32);
+    let ahead = actor.facing.offset();
     rect_from_area(actor.area, tile_size)
         .translate(vec2(ahead.x as f32, ahead.y as f32) * -left * tile_size as f32)
 }

@@ -52,10 +52,8 @@ impl Atlas {
     /// Forgets every image, so that those of edits long past leave room. With `grow`, also doubles the pages,
     /// and says whether the device allowed that.
     pub(super) fn make_room(&mut self, device: &wgpu::Device, grow: bool) -> bool {
-        let (old, most) = (
-            self.pages.len(),
-            device.limits().max_texture_array_layers as usize,
-        );
+        let old = self.pages.len();
+        let most = device.limits().max_texture_array_layers as usize;
         *self = Self::with_pages(
             device,
             if grow { most.min(2 * old) } else { old },

@@ -73,11 +73,14 @@ impl MapCache {
             && Arc::ptr_eq(names, map.legend()))
         {
             let old = std::mem::replace(&mut self.legend, Legend::new(device, content, map));
-            old.mean_colors
+            if old
+                .mean_colors
                 .iter()
                 .zip(&self.legend.mean_colors)
                 .any(|(was, is)| was != is)
-                .then(|| self.overviews.clear());
+            {
+                self.overviews.clear();
+            }
         }
         self.cells.retain(|layer, cells| {
             *layer < map.layers().len() && cells.uploaded.size() == map.size()
@@ -114,10 +117,8 @@ impl MapCache {
             .or_insert_with(|| LayerCells::new(device, map.size()));
         uploaded.catch_up(cells, in_view, |area, cells| {
             let bits: Vec<u32> = cells.iter().map(|cell| cell.bits()).collect();
-            let (origin, size) = (
-                [area.origin.x as u32, area.origin.y as u32, 0],
-                [area.size.width, area.size.height],
-            );
+            let origin = [area.origin.x as u32, area.origin.y as u32, 0];
+            let size = [area.size.width, area.size.height];
             write_texels(
                 queue,
                 view.texture(),

@@ -118,9 +118,9 @@ impl Renderer {
             &placements,
             vec2(width as f32, height as f32),
         );
-        drawn
-            .iter()
-            .for_each(|drawn| map.upload(&self.device, &self.queue, scene.map, drawn));
+        for drawn in &drawn {
+            map.upload(&self.device, &self.queue, scene.map, drawn);
+        }
         let shown = Some((
             scene.map_name.clone(),
             [map.revision, self.atlas.generation, self.evictions],
@@ -168,11 +168,9 @@ impl Renderer {
                 })
                 .or_insert_with(|| pipeline(&self.device, &self.module, self.format, shading));
             let texture = wgpu::BindingResource::TextureView;
-            let (atlas, legend, cells) = (
-                Some(texture(&self.atlas.view)),
-                Some(texture(&map.legend.view)),
-                map.view_of(&run[0]).map(texture),
-            );
+            let atlas = Some(texture(&self.atlas.view));
+            let legend = Some(texture(&map.legend.view));
+            let cells = map.view_of(&run[0]).map(texture);
             let resources = match shading {
                 Shading::Sprite { .. } => [atlas, None, None, None, None],
                 Shading::Cells { .. } => [atlas, legend, cells, None, None],

@@ -1,7 +1,7 @@
 //! A layer from so far away that several cells share a pixel. Each texel is the mean of a square of cells, so nothing
 //! shimmers as the view moves.
 
-use dungeon_content::{Area, Grid, Position, Size, Surface};
+use dungeon_content::{Area, Cell, Grid, Position, Size, Surface};
 
 use super::{sampled_texture, write_texels};
 
@@ -58,35 +58,36 @@ impl Overview {
                 .rev()
                 .fold(0, |spread, channel| spread << 16 | u64::from(*channel))
         };
-        let (mut spreads, mut changed, mut last) =
-            (Vec::new(), Area::default(), None::<(usize, Area)>);
+        let mut spreads = Vec::new();
+        let mut changed = Area::default();
+        let mut last = None::<(usize, Area)>;
         self.summed.catch_up(cells, within, |area, cells| {
             spreads.extend(colors[spreads.len()..].iter().map(spread));
-            let part = Area::between(Position::new(area.origin.x >> level, area.origin.y >> level), Position::new(area.last().x >> level, area.last().y >> level));
-            let start = |part: Area, row: usize| (part.origin.y as usize + row) * stride + part.origin.x as usize;
+            let texel = |at: Position| Position::new(at.x >> level, at.y >> level);
+            let part = Area::between(texel(area.origin), texel(area.last()));
+            let span = |part: Area, row: usize| {
+                let start = (part.origin.y as usize + row) * stride + part.origin.x as usize;
+                start..start + part.size.width as usize
+            };
             changed = changed.union(part);
             // After a fill, many chunks are one.
-            if let Some((_, same)) = last.filter(|(address, same)| *address == cells.as_ptr().addr() && same.size == part.size && area.size.count() == cells.len() as u64) {
-                return (0..part.size.height as usize).for_each(|row| self.texels.copy_within(start(same, row)..start(same, row) + part.size.width as usize, start(part, row)));
+            let is_whole = area.size.count() == cells.len() as u64;
+            if let Some((address, same)) = last
+                && address == cells.as_ptr().addr()
+                && same.size == part.size
+                && is_whole
+            {
+                for row in 0..part.size.height as usize {
+                    self.texels
+                        .copy_within(span(same, row), span(part, row).start);
+                }
+                return;
             }
             last = Some((cells.as_ptr().addr(), part));
-            let (width, height) = (area.size.width as usize, area.size.height as usize);
-            for (row, band) in cells[..height * Grid::CHUNK_SIDE].chunks(side * Grid::CHUNK_SIDE).enumerate() {
-                let mut columns = [0_u64; Grid::CHUNK_SIDE];
-                // Of a large square, a few rows tell its colour. The step is odd, so that stripes do not fool it.
-                let lines = band.chunks_exact(Grid::CHUNK_SIDE).step_by((side / 4).saturating_sub(1).max(1));
-                let line_count = lines.len();
-                for line in lines {
-                    columns.iter_mut().zip(line).for_each(|(sum, cell)| *sum += spreads.get(cell.bits() as usize >> 3).unwrap_or(&0));
-                }
-                for (texel, columns) in self.texels[start(part, row)..].iter_mut().zip(columns[..width].chunks(side)) {
-                    // Two channels in each half, with room for a whole chunk's sum.
-                    const LOW: u64 = 0x0000_FFFF_0000_FFFF;
-                    let (even, odd) = columns.iter().fold((0, 0), |(even, odd), sum| (even + (sum & LOW), odd + (sum >> 16 & LOW)));
-                    let count = (columns.len() * line_count) as u32;
-                    let mean = |sum: u64| if count.is_power_of_two() { sum as u32 >> count.ilog2() } else { sum as u32 / count } as u8;
-                    *texel = u32::from_le_bytes([mean(even), mean(odd), mean(even >> 32), mean(odd >> 32)]);
-                }
+            let rows = &cells[..area.size.height as usize * Grid::CHUNK_SIDE];
+            for (row, band) in rows.chunks(side * Grid::CHUNK_SIDE).enumerate() {
+                let texels = &mut self.texels[span(part, row)];
+                average(band, area.size.width as usize, side, &spreads, texels);
             }
         });
         if !changed.is_empty() {
@@ -107,5 +108,33 @@ impl Overview {
 
     pub(super) fn cells(&self) -> Size {
         self.summed.size()
+    }
+}
+
+/// Fills `texels` with the mean colour of each square of `side` cells in a band of a chunk's rows, `width` cells wide.
+fn average(band: &[Cell], width: usize, side: usize, spreads: &[u64], texels: &mut [u32]) {
+    /// Two channels in each half, with room for a whole chunk's sum.
+    const LOW: u64 = 0x0000_FFFF_0000_FFFF;
+
+    let mut columns = [0_u64; Grid::CHUNK_SIDE];
+    // Of a large square, a few rows tell its colour. The step is odd, so that stripes do not fool it.
+    let step = (side / 4).saturating_sub(1).max(1);
+    let lines = band.chunks_exact(Grid::CHUNK_SIDE).step_by(step);
+    let line_count = lines.len();
+    for line in lines {
+        for (sum, cell) in columns.iter_mut().zip(line) {
+            *sum += spreads.get(cell.bits() as usize >> 3).unwrap_or(&0);
+        }
+    }
+    for (texel, columns) in texels.iter_mut().zip(columns[..width].chunks(side)) {
+        let (even, odd) = columns.iter().fold((0, 0), |(even, odd), sum| {
+            (even + (sum & LOW), odd + (sum >> 16 & LOW))
+        });
+        let count = (columns.len() * line_count) as u32;
+        let mean = |sum: u64| match count.is_power_of_two() {
+            true => sum as u32 >> count.ilog2(),
+            false => sum as u32 / count,
+        };
+        *texel = u32::from_le_bytes([even, odd, even >> 32, odd >> 32].map(|sum| mean(sum) as u8));
     }
 }

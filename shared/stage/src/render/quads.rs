@@ -73,10 +73,8 @@ pub(super) fn quads(
         );
         let seen = on_view.intersect(Rect::from_min_size(Pos2::ZERO, view));
         let (corner, step) = ((camera.corner - origin) * scale, scale / camera.zoom);
-        let (bounds, source) = (
-            [seen.min.x, seen.min.y, seen.max.x, seen.max.y],
-            [corner.x, corner.y, step.x, step.y],
-        );
+        let bounds = [seen.min.x, seen.min.y, seen.max.x, seen.max.y];
+        let source = [corner.x, corner.y, step.x, step.y];
         (seen.is_positive() && opacity > 0.0).then_some(Quad {
             bounds,
             source,
@@ -107,10 +105,8 @@ pub(super) fn quads(
             cell_at(Vec2::ZERO) - Position::new(reach, 0),
             cell_at(view) + Position::new(0, reach),
         );
-        let (cells, rect) = (
-            in_view.intersection(scene.map.size().area()),
-            rect_from_area(scene.map.size().area(), tile_size).translate(shift),
-        );
+        let cells = in_view.intersection(scene.map.size().area());
+        let rect = rect_from_area(scene.map.size().area(), tile_size).translate(shift);
         let (shading, rectangles) = if let Some(level) = level {
             (Shading::Overview { level }, 1)
         } else if is_far {
@@ -160,10 +156,8 @@ pub(super) fn quads(
             scene.sprites[*index].rect.bottom() as i32,
         )
     });
-    let (mut drawn, mut layers) = (
-        Vec::with_capacity(layers.len() + order.len()),
-        layers.into_iter().peekable(),
-    );
+    let mut drawn = Vec::with_capacity(layers.len() + order.len());
+    let mut layers = layers.into_iter().peekable();
     for index in order {
         let Sprite {
             image,

@@ -52,15 +52,17 @@ impl Intake<'_> {
                 Size::ONE,
             );
         }
-        (area != thing.area).then(|| {
+        if area != thing.area {
             self.warn(format!(
                 "{} is not wholly on {map}, and is brought inside",
                 thing.name
-            ))
-        });
+            ));
+        }
         own.set(actor::UNIQUE_NAME.name, Value::Text(thing.name));
         own.set_place(map, area.origin);
-        (area.size != Size::ONE).then(|| own.set_size(area.size));
+        if area.size != Size::ONE {
+            own.set_size(area.size);
+        }
         if !thing.class.trim().is_empty() {
             let class = Name::nearest(&thing.class);
             if self

@@ -249,11 +249,11 @@ impl<'a> Intake<'a> {
             };
             names(stem).iter().zip(frames).all(suits)
         });
-        (stem != wanted).then(|| {
+        if stem != wanted {
             self.warn(format!(
                 "The game has another {wanted}, so this one is named {stem}"
-            ))
-        });
+            ));
+        }
         let names = names(&stem);
         for (name, frame) in names.iter().zip(frames) {
             match self.is_free_tile(name) {
@@ -364,7 +364,10 @@ impl<'a> Intake<'a> {
                     properties.set(key, value)
                 }
                 _ => {
-                    self.warn(format!("The property {} means something else here, so it is kept as \"Imported {key}\"", crate::file::quoted(key)));
+                    self.warn(format!(
+                        "The property {} means something else here, so it is kept as \"Imported {key}\"",
+                        crate::file::quoted(key)
+                    ));
                     properties.set(&format!("Imported {key}"), Value::Raw(json.clone()));
                 }
             }
@@ -405,11 +408,11 @@ impl<'a> Intake<'a> {
                     .is_none()
         };
         let name = self.free_name(wanted, is_free);
-        (name != *wanted).then(|| {
+        if name != *wanted {
             self.warn(format!(
                 "The game has a map named {wanted}, so this one is named {name}"
-            ))
-        });
+            ));
+        }
         let tile_size = Value::Integer(tile_size as i32);
         if self.before.maps().is_empty() && self.before.images().is_empty() && self.maps.is_empty()
         {

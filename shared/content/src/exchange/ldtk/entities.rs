@@ -24,17 +24,15 @@ impl Reader<'_, '_> {
                 .get(&entity.iid)
                 .cloned()
                 .map_or_else(|| self.intake.actor_name(&Name::nearest(&entity.class)), Ok)?;
-            let (left, top) = (
-                entity.px[0] + f64::from(layer.offset_x) - entity.pivot[0] * entity.width,
-                entity.px[1] + f64::from(layer.offset_y) - entity.pivot[1] * entity.height,
-            );
+            let left = entity.px[0] + f64::from(layer.offset_x) - entity.pivot[0] * entity.width;
+            let top = entity.px[1] + f64::from(layer.offset_y) - entity.pivot[1] * entity.height;
             let (area, is_on_grid) = cells_of([left, top, entity.width, entity.height], tile_size);
-            (!is_on_grid).then(|| {
+            if !is_on_grid {
                 self.intake.warn(format!(
                     "Entities off the grid move to the nearest cells in {}",
                     layer.name
-                ))
-            });
+                ));
+            }
             let mut sprite = None;
             if let Some(rect) = &entity.tile
                 && let Some((tileset, sheet)) = self.sheet(rect.tileset_uid)?
@@ -74,8 +72,12 @@ impl Reader<'_, '_> {
                     properties,
                 },
             )?;
-            (layer.visible == Some(false)).then(|| own.set(actor::HIDDEN.name, Value::Flag(true)));
-            (z_index != 0).then(|| own.set(actor::Z_INDEX.name, Value::Integer(z_index)));
+            if layer.visible == Some(false) {
+                own.set(actor::HIDDEN.name, Value::Flag(true));
+            }
+            if z_index != 0 {
+                own.set(actor::Z_INDEX.name, Value::Integer(z_index));
+            }
         }
         Ok(())
     }

@@ -110,9 +110,9 @@ pub(super) fn import(
             .level(level, &name, project.default_grid_size.unwrap_or(16))
             .map_err(in_level)?;
     }
-    (levels.len() > 1).then(|| {
-        intake.warn("Levels that touch in the world are not joined; add Portals between them")
-    });
+    if levels.len() > 1 {
+        intake.warn("Levels that touch in the world are not joined; add Portals between them");
+    }
     intake.warn("Background colours and the rules of auto-layers are left out; the tiles that the rules placed come along");
     Ok(())
 }
@@ -148,11 +148,11 @@ impl<'a> Reader<'a, '_> {
             [level.px_wid, level.px_hei].map(|pixels| (i64::from(pixels) + side - 1) / side.max(1)),
             side,
         )?;
-        level.bg_rel_path.as_ref().inspect(|file| {
+        if let Some(file) = &level.bg_rel_path {
             self.intake.warn(format!(
                 "The background picture of {name}, {file}, is left out"
-            ))
-        });
+            ));
+        }
         let level_of_actors = layers(level)
             .position(|layer| layer.kind == "Entities")
             .unwrap_or(layers(level).count());
@@ -208,10 +208,8 @@ impl<'a> Reader<'a, '_> {
                 )?;
             }
         }
-        let (tile_size, fields) = (
-            plan.tile_size,
-            self.fields(&level.field_instances, &|at| at)?,
-        );
+        let tile_size = plan.tile_size;
+        let fields = self.fields(&level.field_instances, &|at| at)?;
         let map = plan.finish(self.intake, name, &fields)?;
         layers(level)
             .enumerate()
@@ -326,28 +324,26 @@ impl<'a> Reader<'a, '_> {
                             && layer.kind == "IntGrid"
                             && tile.properties.contains_key("Value")
                     });
-                    pieces
-                        .iter_mut()
-                        .for_each(|(_, cell)| *cell = first.unwrap_or(*cell));
+                    for (_, cell) in &mut pieces {
+                        *cell = first.unwrap_or(*cell);
+                    }
                     pieces
                 };
                 vacant.or_insert(pieces)
             }
         };
-        (!plan.place_all(at, pieces)?).then(|| {
+        if !plan.place_all(at, pieces)? {
             self.intake.warn(format!(
                 "What {} has outside its level is left out",
                 layer.name
-            ))
-        });
+            ));
+        }
         Ok(())
     }
 
     fn tiles(&mut self, plan: &mut Plan, layer: &Layer) -> Outcome<()> {
-        let (placed, mut known) = (
-            layer.auto_layer_tiles.iter().chain(&layer.grid_tiles),
-            HashMap::new(),
-        );
+        let placed = layer.auto_layer_tiles.iter().chain(&layer.grid_tiles);
+        let mut known = HashMap::new();
         let Some((tileset, sheet)) = layer
             .tileset
             .filter(|_| placed.clone().next().is_some())
@@ -394,11 +390,9 @@ impl<'a> Reader<'a, '_> {
         layer: &Layer,
         defined: &[file::GridValue],
     ) -> Outcome<()> {
-        let (side, columns, mut known) = (
-            u32::from(layer.grid_size),
-            usize::from(layer.columns.max(1)),
-            HashMap::new(),
-        );
+        let side = u32::from(layer.grid_size);
+        let columns = usize::from(layer.columns.max(1));
+        let mut known = HashMap::new();
         for (index, value) in layer
             .int_grid_csv
             .iter()
@@ -414,10 +408,8 @@ impl<'a> Reader<'a, '_> {
                 (&mut known, *value),
                 |reader| {
                     let definition = defined.iter().find(|definition| definition.value == *value);
-                    let (label, color) = (
-                        definition.and_then(|definition| definition.identifier.clone()),
-                        definition.and_then(|definition| definition.color.parse().ok()),
-                    );
+                    let label = definition.and_then(|definition| definition.identifier.clone());
+                    let color = definition.and_then(|definition| definition.color.parse().ok());
                     reader.intake.allow_picture(Size::new(side, side))?;
                     let name = format!(
                         "{} {}",

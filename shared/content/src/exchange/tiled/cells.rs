@@ -73,7 +73,15 @@ impl Cells {
                     Size::new(side(width)?, side(height)?),
                 ))
             };
-            area().ok_or_else(|| Refusal::at(line, format!("the layer's size or place is past the limits: a map has {0}×{0} cells at most", limits::MAP_SIDE)))
+            area().ok_or_else(|| {
+                Refusal::at(
+                    line,
+                    format!(
+                        "the layer's size or place is past the limits: a map has {0}×{0} cells at most",
+                        limits::MAP_SIDE
+                    ),
+                )
+            })
         };
         let [encoding, compression] =
             ["encoding", "compression"].map(|name| data.get(name).unwrap_or_default().to_owned());
@@ -86,9 +94,9 @@ impl Cells {
         if parts.is_empty() && !data.text.trim().is_empty() {
             parts.push((area(layer)?, data.text));
         }
-        ["width", "height"]
-            .into_iter()
-            .for_each(|name| layer.set(name, "0"));
+        for name in ["width", "height"] {
+            layer.set(name, "0");
+        }
         Ok(Self {
             encoding,
             compression,
@@ -108,11 +116,9 @@ impl Cells {
             let (mut positions, mut count) = (area.positions(), 0);
             let mut take = |gid: u32| {
                 count += 1;
-                positions
-                    .next()
-                    .filter(|_| Gid(gid).number() > 0)
-                    .into_iter()
-                    .for_each(|at| visit(at, Gid(gid)));
+                if let Some(at) = positions.next().filter(|_| Gid(gid).number() > 0) {
+                    visit(at, Gid(gid));
+                }
             };
             self.unpack(text, area.size.count(), &mut take)
                 .map_err(|cause| self.refusal(cause))?;
@@ -179,11 +185,9 @@ impl Cells {
             .take((count + 1) * 4)
             .read_to_end(&mut bytes)
             .map_err(damaged)?;
-        bytes
-            .as_chunks()
-            .0
-            .iter()
-            .for_each(|gid| take(u32::from_le_bytes(*gid)));
+        for gid in bytes.as_chunks().0 {
+            take(u32::from_le_bytes(*gid));
+        }
         Ok(())
     }
 }

@@ -79,7 +79,9 @@ impl Element {
     }
 
     pub(super) fn or_set(&mut self, name: &str, value: &str) {
-        self.get(name).is_none().then(|| self.set(name, value));
+        if self.get(name).is_none() {
+            self.set(name, value);
+        }
     }
 
     pub(super) fn write(&self, xml: &mut String) {
@@ -106,7 +108,9 @@ impl Element {
                 "".into()
             }
         );
-        self.children.iter().for_each(|child| child.write(xml));
+        for child in &self.children {
+            child.write(xml);
+        }
         let _ = write!(xml, "</{}>", self.tag);
     }
 }
@@ -132,10 +136,8 @@ impl<'a> Parser<'a> {
     }
 
     fn xml(&mut self) -> Outcome<Element> {
-        let (mut reader, mut open) = (
-            quick_xml::Reader::from_str(self.text),
-            Vec::<Element>::new(),
-        );
+        let mut reader = quick_xml::Reader::from_str(self.text);
+        let mut open = Vec::<Element>::new();
         reader.expand_empty_elements(true);
         loop {
             let offset = reader.buffer_position();
@@ -225,13 +227,11 @@ impl<'a> Parser<'a> {
             offset: self.offset_of(raw),
             ..Element::new(tag)
         };
-        let (mut data, mut image) = (
-            Element {
-                offset: element.offset,
-                ..Element::new("data")
-            },
-            Element::new("image"),
-        );
+        let mut data = Element {
+            offset: element.offset,
+            ..Element::new("data")
+        };
+        let mut image = Element::new("image");
         for (key, raw) in self.open::<BTreeMap<String, &RawValue>>(raw, depth)? {
             let child = match (&*key, raw.get().as_bytes()[0]) {
                 ("layers", b'[') => "layer",

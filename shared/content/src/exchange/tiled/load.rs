@@ -34,11 +34,9 @@ struct Finds {
 }
 
 pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
-    let (finds, files, is_tileset) = (
-        RefCell::new(Finds::default()),
-        Cell::new(0),
-        Cell::new(false),
-    );
+    let finds = RefCell::new(Finds::default());
+    let files = Cell::new(0);
+    let is_tileset = Cell::new(false);
     let read = |file: &Path| {
         let text = intake.text(file)?;
         let mut root = Element::parse(&text)?;
@@ -98,7 +96,9 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
         has_terrains,
         ..
     } = finds.into_inner();
-    has_terrains.then(|| intake.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them"));
+    if has_terrains {
+        intake.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them");
+    }
     Ok(Loaded {
         map,
         first_gids,
@@ -139,12 +139,13 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
     match &*element.tag {
         "tileset" => {
             // The crate takes an element that it cannot read for a reference to a file.
-            ["tilecount", "columns"]
+            for name in ["tilecount", "columns"]
                 .into_iter()
                 .filter(|_| element.get("source").is_none())
                 .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|name| element.set(name, "0"));
+            {
+                element.set(name, "0");
+            }
             finds.has_terrains |= element.children.iter().any(|child| {
                 matches!(&*child.tag, "wangsets" | "terraintypes") && !child.children.is_empty()
             });
@@ -159,9 +160,11 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
                 "a picture is stored inside this file; save it as a PNG of its own",
             ));
         }
-        "image" => ["width", "height"]
-            .into_iter()
-            .for_each(|name| element.set(name, "0")),
+        "image" => {
+            for name in ["width", "height"] {
+                element.set(name, "0");
+            }
+        }
         "object" if !is_in_map => _ = element.remove("template"),
         "object" => finds.template_uses += usize::from(element.get("template").is_some()),
         // The crate would round numbers to 32 bits. Its kind for a file's name carries any value as JSON instead.

@@ -77,22 +77,22 @@ fn flatten<'a>(
             layer.tint_color.map_or(UNTINTED, tilesets::color),
         )
         .get(Position::ZERO);
-        (layer.blend_mode != "normal").then(|| {
+        if layer.blend_mode != "normal" {
             intake.warn(format!(
                 "The blend mode of {}, {}, is left out",
                 layer.name, layer.blend_mode
-            ))
-        });
+            ));
+        }
         let keeps_properties = matches!(
             layer.layer_type(),
             LayerType::Tiles(_) | LayerType::Image(_)
         );
-        (!keeps_properties && !layer.properties.is_empty()).then(|| {
+        if !keeps_properties && !layer.properties.is_empty() {
             intake.warn(format!(
                 "The properties of {} itself are left out, since it is no layer here",
                 layer.name
-            ))
-        });
+            ));
+        }
         match layer.layer_type() {
             LayerType::Group(group) => {
                 flatten(intake, group.layers().collect(), (&look, tint), flat)
@@ -198,27 +198,28 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
             LayerType::Image(image) => reader.image_layer(&mut plan, &image, &layer.name, *tint)?,
             _ => continue,
         }
-        (*tint != UNTINTED).then(|| {
+        if *tint != UNTINTED {
             reader.intake.warn(format!(
                 "The tint of {} is mixed into copies of its tiles",
                 layer.name
-            ))
-        });
+            ));
+        }
         plan.finish_layer(reader.intake, &layer.name, z_index(rank), look, &properties)?;
     }
-    map.background_color.inspect(|_| {
+    if map.background_color.is_some() {
         reader
             .intake
-            .warn("The map's background colour is left out")
-    });
-    (map.parallax_origin_x != 0.0 || map.parallax_origin_y != 0.0)
-        .then(|| reader.intake.warn("The map's parallax origin is left out"));
-    (bounds.origin != Position::ZERO).then(|| {
+            .warn("The map's background colour is left out");
+    }
+    if map.parallax_origin_x != 0.0 || map.parallax_origin_y != 0.0 {
+        reader.intake.warn("The map's parallax origin is left out");
+    }
+    if bounds.origin != Position::ZERO {
         reader.intake.warn(format!(
             "The map is infinite, and its cell {} becomes 0, 0",
             bounds.origin
-        ))
-    });
+        ));
+    }
     let name = plan.finish(
         reader.intake,
         name,
@@ -249,25 +250,26 @@ impl<'a> Reader<'a, '_> {
         tint: Color,
     ) -> Outcome<()> {
         // First each cell stands for a place in `used`.
-        let (mut used, mut grid, mut outside) =
-            (indexmap::IndexSet::new(), Grid::new(plan.map.size), 0_u64);
+        let mut used = indexmap::IndexSet::new();
+        let mut grid = Grid::new(plan.map.size);
+        let mut outside = 0_u64;
         if cells.claimed() > limits::GAME_CELLS {
             return Err(cells.refusal(format!("a game has {} cells at most", limits::GAME_CELLS)));
         }
         cells.for_each(|at, gid| {
             outside += u64::from(!grid.size().contains(at - self.origin));
-            (used.len() <= limits::IMAGES).then(|| {
+            if used.len() <= limits::IMAGES {
                 grid.set(
                     at - self.origin,
                     Cell::new(used.insert_full(gid.number()).0, gid.flips()),
-                )
-            });
+                );
+            }
         })?;
-        (outside > 0).then(|| {
+        if outside > 0 {
             self.intake.warn(format!(
                 "{outside} tiles of {name} lie outside the map, and are left out"
-            ))
-        });
+            ));
+        }
         let mut tiles = Vec::new();
         for number in used
             .iter()
@@ -295,7 +297,9 @@ impl<'a> Reader<'a, '_> {
                     tileset.name
                 ));
             }
-            (tint != UNTINTED).then(|| tile = tile.with_frames(|frame| multiplied(frame, tint)));
+            if tint != UNTINTED {
+                tile = tile.with_frames(|frame| multiplied(frame, tint));
+            }
             tiles.push((
                 tile,
                 Position::new(
@@ -320,7 +324,9 @@ impl<'a> Reader<'a, '_> {
             plan.tile_size
         };
         if longest > largest_whole || tiles.iter().any(|(_, offset)| *offset != Position::ZERO) {
-            self.intake.warn(format!("Tiles of {name} are shifted off the grid, or overlap in a way that whole tiles cannot here, so they are cut into cells"));
+            self.intake.warn(format!(
+                "Tiles of {name} are shifted off the grid, or overlap in a way that whole tiles cannot here, so they are cut into cells"
+            ));
             return self.cut_layer(plan, &grid, &tiles);
         }
         let ours = tiles
@@ -343,11 +349,9 @@ impl<'a> Reader<'a, '_> {
         grid: &Grid,
         tiles: &[(Tile, Position)],
     ) -> Outcome<()> {
-        let (mut cut, last, order) = (
-            HashMap::<Cell, (Position, Pieces)>::new(),
-            grid.size().area().last(),
-            self.map.render_order,
-        );
+        let mut cut = HashMap::<Cell, (Position, Pieces)>::new();
+        let last = grid.size().area().last();
+        let order = self.map.render_order;
         for at in grid.size().area().positions() {
             let x = if matches!(order, RenderOrder::LeftDown | RenderOrder::LeftUp) {
                 last.x - at.x
@@ -405,11 +409,11 @@ impl<'a> Reader<'a, '_> {
                 ", and what lies outside the map is left out"
             }
         ));
-        (layer.repeat_x || layer.repeat_y).then(|| {
+        if layer.repeat_x || layer.repeat_y {
             self.intake.warn(format!(
                 "The image layer {name} is shown once, and not repeated"
-            ))
-        });
+            ));
+        }
         Ok(())
     }
 }

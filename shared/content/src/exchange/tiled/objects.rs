@@ -88,8 +88,9 @@ impl Reader<'_, '_> {
                         - f64::from(origin) * f64::from(tile_size)
                 },
             );
-            let ([mut left, mut top], mut given, mut path) =
-                (corner, properties(&object.properties, names), Vec::new());
+            let [mut left, mut top] = corner;
+            let mut given = properties(&object.properties, names);
+            let mut path = Vec::new();
             let [mut width, mut height] = match &object.shape {
                 ObjectShape::Rect { width, height }
                 | ObjectShape::Ellipse { width, height }
@@ -122,14 +123,12 @@ impl Reader<'_, '_> {
 
             let mut sprite = None;
             if let Some(shown) = object.get_tile() {
-                let (tileset, flips) = (
-                    shown.get_tileset(),
-                    Flips {
-                        diagonal: shown.flip_d,
-                        horizontal: shown.flip_h,
-                        vertical: shown.flip_v,
-                    },
-                );
+                let tileset = shown.get_tileset();
+                let flips = Flips {
+                    diagonal: shown.flip_d,
+                    horizontal: shown.flip_h,
+                    vertical: shown.flip_v,
+                };
                 let tile = self
                     .shelf
                     .tile(self.intake, tileset, shown.id())?
@@ -141,16 +140,16 @@ impl Reader<'_, '_> {
                 } else {
                     [width, height]
                 };
-                (left, top) = (
-                    left - across * width + f64::from(tileset.offset_x),
-                    top - down * height + f64::from(tileset.offset_y),
-                );
+                left = left - across * width + f64::from(tileset.offset_x);
+                top = top - down * height + f64::from(tileset.offset_y);
                 let side = f64::from(tile_size);
                 if [width, height] == natural && !cells_of([left, top, width, height], tile_size).1
                 {
                     // An actor of one cell shows its picture at its own size, standing on the cell.
-                    (left, top, width, height) =
-                        (left + (width - side) / 2.0, top + height - side, side, side);
+                    left += (width - side) / 2.0;
+                    top = top + height - side;
+                    width = side;
+                    height = side;
                 } else if [width, height] != natural
                     && (width % side != 0.0
                         || height % side != 0.0
@@ -160,10 +159,9 @@ impl Reader<'_, '_> {
                         "Scaled tile objects take their picture's size, or that of whole cells",
                     );
                 }
-                tile.properties
-                    .iter()
-                    .filter(|(key, _)| *key != "Class")
-                    .for_each(|(key, json)| _ = given.entry(key).or_insert_with(|| json.clone()));
+                for (key, json) in tile.properties.iter().filter(|(key, _)| *key != "Class") {
+                    given.entry(key).or_insert_with(|| json.clone());
+                }
                 sprite = Some(tile).filter(|_| size.width.max(size.height) <= limits::IMAGE_SIDE);
                 lost.extend(
                     sprite
@@ -178,8 +176,9 @@ impl Reader<'_, '_> {
                 (object.opacity < 1.0 || flat.look.opacity < 1.0 || flat.tint != super::UNTINTED)
                     .then_some("The opacity and the tint of objects are left out"),
             );
-            lost.into_iter()
-                .for_each(|what| self.intake.warn(format!("{what} ({layer})")));
+            for what in lost {
+                self.intake.warn(format!("{what} ({layer})"));
+            }
 
             let bounds = self
                 .intake
@@ -199,14 +198,15 @@ impl Reader<'_, '_> {
                     properties: given,
                 },
             )?;
-            (!path.is_empty()).then(|| own.set(actor::PATH.name, Value::Path(path)));
-            (flat.look.is_hidden || !object.visible).then(|| {
-                own.value(actor::HIDDEN.name)
-                    .is_none()
-                    .then(|| own.set(actor::HIDDEN.name, Value::Flag(true)))
-            });
-            (z_index != 0 && own.value(actor::Z_INDEX.name).is_none())
-                .then(|| own.set(actor::Z_INDEX.name, Value::Integer(z_index)));
+            if !path.is_empty() {
+                own.set(actor::PATH.name, Value::Path(path));
+            }
+            if (flat.look.is_hidden || !object.visible) && own.value(actor::HIDDEN.name).is_none() {
+                own.set(actor::HIDDEN.name, Value::Flag(true));
+            }
+            if z_index != 0 && own.value(actor::Z_INDEX.name).is_none() {
+                own.set(actor::Z_INDEX.name, Value::Integer(z_index));
+            }
         }
         Ok(())
     }

@@ -84,7 +84,9 @@ impl Shelf {
                 .positions()
                 .take_while(|_| key.1.is_some())
             {
-                (Some(image.get(at)) == key.1).then(|| image.set(at, Color::TRANSPARENT));
+                if Some(image.get(at)) == key.1 {
+                    image.set(at, Color::TRANSPARENT);
+                }
             }
             self.0.insert(key.clone(), Rc::new(image));
         }
@@ -106,12 +108,13 @@ impl Shelf {
     }
 
     fn image(&mut self, intake: &mut Intake<'_>, tileset: &Tileset, id: u32) -> Outcome<Image> {
-        let (own, missing) = (tileset.get_tile(id), || {
+        let own = tileset.get_tile(id);
+        let missing = || {
             format!(
                 "tile {id} is used, and the tileset {} has no such tile",
                 crate::file::quoted(&tileset.name)
             )
-        });
+        };
         let source = own
             .as_ref()
             .and_then(|tile| tile.image.as_ref())
@@ -201,23 +204,28 @@ impl Shelf {
                 .collect(),
         };
         if ids.len() as u64 > LARGEST_WHOLE_TILESET {
-            intake.warn(format!("{} has more than {LARGEST_WHOLE_TILESET} tiles, so only those that are used come along", tileset.name));
+            intake.warn(format!(
+                "{} has more than {LARGEST_WHOLE_TILESET} tiles, so only those that are used come along",
+                tileset.name
+            ));
             ids.clear();
         }
         ids.sort_unstable();
-        (!tileset.properties.is_empty()).then(|| {
+        if !tileset.properties.is_empty() {
             intake.warn(format!(
                 "The properties of the tileset {} itself are left out",
                 tileset.name
-            ))
-        });
+            ));
+        }
         for id in ids {
-            let (tile, known) = (
-                self.tile(intake, tileset, id)?,
-                intake.content().images().len(),
-            );
+            let tile = self.tile(intake, tileset, id)?;
+            let known = intake.content().images().len();
             if tile.size().width.max(tile.size().height) > limits::IMAGE_SIDE {
-                intake.warn(format!("{} is larger than {1}×{1}, so it comes along only where a layer uses it, cut into cells", tile.name, limits::IMAGE_SIDE));
+                intake.warn(format!(
+                    "{} is larger than {1}×{1}, so it comes along only where a layer uses it, cut into cells",
+                    tile.name,
+                    limits::IMAGE_SIDE
+                ));
             } else if !tile.is_blank() || !tile.properties.is_empty() {
                 intake.tile(&tile)?;
                 intake.merged +=

@@ -152,12 +152,10 @@ pub fn export_tiled(
     map: &Map,
     stem: &str,
 ) -> Result<(Vec<(String, Vec<u8>)>, Vec<String>), String> {
-    let (resolver, side, mut tilesets, mut warnings) = (
-        Resolver::new(content),
-        content.tile_size(map),
-        Tilesets::default(),
-        IndexSet::new(),
-    );
+    let resolver = Resolver::new(content);
+    let side = content.tile_size(map);
+    let mut tilesets = Tilesets::default();
+    let mut warnings = IndexSet::new();
     let used: BTreeSet<_> = map
         .layers()
         .iter()
@@ -254,16 +252,12 @@ pub fn export_tiled(
             .map(|cells| i64::from(cells) * i64::from(side));
             y += slot.map_or(0, |_| height);
             if let Some(((own_width, own_height), _)) = slot.filter(|_| area.size == Size::ONE) {
-                (x, width, height) = (
-                    x + (width - i64::from(own_width)).div_euclid(2),
-                    own_width.into(),
-                    own_height.into(),
-                );
+                x += (width - i64::from(own_width)).div_euclid(2);
+                width = own_width.into();
+                height = own_height.into();
             }
-            let (tile, is_hidden) = (
-                slot.map(|slot| format!(" gid=\"{}\"", tilesets.number(slot))),
-                traits.get(&actor::HIDDEN),
-            );
+            let tile = slot.map(|slot| format!(" gid=\"{}\"", tilesets.number(slot)));
+            let is_hidden = traits.get(&actor::HIDDEN);
             let said = [
                 &crate::exchange::BUILT_INTO_OBJECTS[..],
                 &[actor::SPRITE.name],
@@ -274,11 +268,9 @@ pub fn export_tiled(
                 tile.is_none()
                     .then(|| (actor::HIDDEN.name.to_owned(), is_hidden.into())),
             );
-            let (name, class, visible) = (
-                escaped(traits.own().unique_name()),
-                escaped(&traits.get(&actor::TYPE)),
-                u8::from(tile.is_some() && !is_hidden),
-            );
+            let name = escaped(traits.own().unique_name());
+            let class = escaped(&traits.get(&actor::TYPE));
+            let visible = u8::from(tile.is_some() && !is_hidden);
             xml += &format!(
                 "  <object id=\"{objects}\" name=\"{name}\" type=\"{class}\"{} x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" visible=\"{visible}\">\n",
                 tile.unwrap_or_default()
@@ -298,13 +290,12 @@ pub fn export_tiled(
     let mut own = map.properties.to_json();
     own.shift_remove(crate::property::map::TILE_SIZE.name);
     xml += &properties_xml(&own, " ");
-    let (mut files, lasts) = (
-        Vec::new(),
-        1000 / content
+    let mut files = Vec::new();
+    let lasts = 1000
+        / content
             .conditions()
             .count(&crate::conditions::animation::IDLE_RATE)
-            .max(1),
-    );
+            .max(1);
     for (size, set) in &tilesets.0 {
         let name = if *size == (side, side) {
             format!("{stem}-tiles")
@@ -358,8 +349,8 @@ fn layer_xml(layer: &Layer, band: Option<i32>, id: usize, number: impl Fn(Cell) 
         || layer.name().to_string(),
         |z_index| format!("{} at {z_index}", layer.name()),
     );
-    let ([offset_x, offset_y], [parallax_x, parallax_y]) =
-        (own.get(&layer::OFFSET), own.get(&layer::PARALLAX));
+    let [offset_x, offset_y] = own.get(&layer::OFFSET);
+    let [parallax_x, parallax_y] = own.get(&layer::PARALLAX);
     let mut xml = format!(
         " <layer id=\"{id}\" name=\"{}\" width=\"{}\" height=\"{}\" opacity=\"{}\"",
         escaped(&name),
@@ -367,10 +358,8 @@ fn layer_xml(layer: &Layer, band: Option<i32>, id: usize, number: impl Fn(Cell) 
         size.height,
         own.get(&layer::OPACITY)
     );
-    let (visible, locked) = (
-        u8::from(!own.get(&layer::HIDDEN)),
-        u8::from(own.get(&layer::LOCKED)),
-    );
+    let visible = u8::from(!own.get(&layer::HIDDEN));
+    let locked = u8::from(own.get(&layer::LOCKED));
     xml += &format!(
         " visible=\"{visible}\" locked=\"{locked}\" offsetx=\"{offset_x}\" offsety=\"{offset_y}\" parallaxx=\"{parallax_x}\" parallaxy=\"{parallax_y}\">\n"
     );
