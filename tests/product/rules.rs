@@ -156,8 +156,17 @@ fn a_goal_wins_when_stepped_on_or_interacted_with_unless_it_is_locked() {
         "press confirm; expect won and y == 1",
     );
     let locked = json!([{"Unique Name": "Out", "X": 2, "Goal": true, "Blocking": true, "Inventory": ["Lock"]}]);
-    let behind_a_rock = json!([{"Unique Name": "Out", "X": 2, "Goal": true, "ZIndex": 5}, {"Unique Name": "Rock", "X": 2, "Blocking": true}]);
-    check(behind_a_rock, "move right; press confirm; expect not won");
+    let behind_a_rock = json!([{"Unique Name": "Rock", "X": 2, "Blocking": true}, {"Unique Name": "Out", "X": 2, "Goal": true}]);
+    check(
+        behind_a_rock,
+        "move right; press confirm; click 2 1; wait 9; expect not won",
+    );
+    let on_a_rock = json!([{"Unique Name": "Out", "X": 2, "Goal": true, "ZIndex": 5}, {"Unique Name": "Rock", "X": 2, "Blocking": true}]);
+    check(
+        on_a_rock.clone(),
+        "move right; expect not won; press confirm; expect won",
+    );
+    check(on_a_rock, "click 2 1; wait 9; expect won and x == 1");
     check(locked.clone(), "move right 3; expect not won");
     check(
         locked,

@@ -62,7 +62,8 @@ impl Game {
                 if self.actor(actor).pulled.is_some() {
                     self.slide(actor);
                 } else if let Some(movement) = self
-                    .role(actor)
+                    .actor(actor)
+                    .role
                     .movement
                     .filter(|_| !self.party().contains(&actor))
                 {
@@ -93,6 +94,10 @@ impl Game {
         let direction = match movement {
             Movement::Wander => self.wander(actor, pace),
             Movement::Patrol => self.patrol(actor),
+            // In a jam few have room to move, and only those need to look.
+            Movement::Chase if pace.is_swarm && self.role(actor).path.is_empty() => self
+                .press_towards_leader(actor)
+                .filter(|_| self.sees_leader(actor)),
             Movement::Chase if self.sees_leader(actor) => match pace.is_swarm {
                 true => self.press_towards_leader(actor),
                 false => self.step_towards(actor, self.position()),

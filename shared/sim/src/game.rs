@@ -298,7 +298,8 @@ impl Game {
     }
 
     pub(crate) fn area(&self, actor: ActorId) -> Area {
-        Area::new(self.actor(actor).position, self.role(actor).size)
+        let actor = self.actor(actor);
+        Area::new(actor.position, actor.role.size)
     }
 
     pub(crate) fn actors_here(&self) -> impl Iterator<Item = ActorId> {

@@ -218,7 +218,11 @@ impl Game {
         let ahead = actors.iter().take_while(|actor| **actor != winner).next();
         let behind = actors.iter().skip_while(|actor| **actor != winner).nth(1);
         match (ahead, behind) {
-            (Some(other), _) if self.blocks(winner) && !self.blocks(*other) => {
+            (Some(other), _)
+                if self.blocks(winner)
+                    && !self.blocks(*other)
+                    && self.role(*other).z_index == self.role(winner).z_index =>
+            {
                 format!("it blocks, and {} does not", self.name(*other))
             }
             (Some(other), _) => format!("{} is in front, but does not answer", self.name(*other)),

@@ -8,8 +8,8 @@ use crate::world::MapIndex;
 use crate::{ActorId, Event, Game, Mode, Screen};
 
 impl Game {
-    /// Interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is reached past
-    /// one that blocks.
+    /// Confirm: interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is
+    /// reached past one that blocks.
     pub(crate) fn interact_with(&mut self, area: Area) -> bool {
         let has_blocker = self
             .actors_in(area)
@@ -28,8 +28,23 @@ impl Game {
         let mut actors = self.actors_in(area);
         if actors.iter().any(|actor| self.blocks(*actor)) {
             actors.retain(|actor| self.blocks(*actor));
+            actors.splice(..0, self.over_blockers(area));
         }
+        self.first_to_answer(actors)
+    }
+
+    pub(crate) fn first_to_answer(&mut self, actors: Vec<ActorId>) -> Option<ActorId> {
         actors.into_iter().find(|actor| self.interact(*actor))
+    }
+
+    /// Where an actor blocks, those with a higher ZIndex than any that does: a bell on a counter. Confirm and a click
+    /// reach them, and a step does not.
+    pub(crate) fn over_blockers(&self, area: Area) -> Vec<ActorId> {
+        let mut actors = self.actors_in(area);
+        let blocker = actors.iter().find(|actor| self.blocks(**actor));
+        let level = blocker.map_or(i32::MAX, |blocker| self.role(*blocker).z_index);
+        actors.retain(|actor| self.role(*actor).z_index > level);
+        actors
     }
 
     /// Says whether a rule answered. A direction that is held must then be pressed again, so that it runs only once.

@@ -23,11 +23,12 @@ impl Game {
                 .buffered
                 .take()
                 .map(|(action, _)| action);
-            match pressed.or_else(|| {
-                self.next_walk_step()
-                    .or(self.state.controls.held.last().copied())
-                    .map(Action::Move)
-            }) {
+            let walked = pressed.is_none().then(|| self.next_walk_step()).flatten();
+            let controls = &self.state.controls;
+            let ends_click =
+                walked.is_some() && controls.visit.is_some() && controls.walk.is_none();
+            match pressed.or(walked.or(controls.held.last().copied()).map(Action::Move)) {
+                Some(Action::Move(direction)) if ends_click => self.end_click(direction),
                 Some(Action::Move(direction)) => self.attempt_step(direction),
                 Some(Action::Confirm) => self.confirm(),
                 _ if self.state.controls.walk.is_none()
@@ -56,6 +57,17 @@ impl Game {
         self.events.push(Event::Tried(Action::Confirm));
         _ = self.interact_with(self.ahead(leader, self.actor(leader).facing))
             || self.interact_with(self.area(leader));
+    }
+
+    /// The last step of a click's walk, unless something that is drawn over what blocks that step answers.
+    pub(crate) fn end_click(&mut self, direction: Direction) {
+        let leader = self.leader();
+        self.actor_mut(leader).facing = direction;
+        let told = self.events.len();
+        match self.first_to_answer(self.over_blockers(self.ahead(leader, direction))) {
+            Some(_) => self.events.insert(told, Event::Tried(Action::Confirm)),
+            None => self.attempt_step(direction),
+        }
     }
 
     pub(crate) fn ahead(&self, actor: ActorId, direction: Direction) -> Area {
@@ -109,7 +121,7 @@ impl Game {
                     .tiles_in(ahead)
                     .into_iter()
                     .any(|tile| self.start_interaction(tile)),
-                false => self.interact_with(ahead),
+                false => self.first_to_answer(blockers).is_some(),
             };
             if !is_answered {
                 self.events.push(Event::Bumped);
@@ -189,8 +201,8 @@ impl Game {
     pub(crate) fn is_free_for(&self, actor: ActorId, area: Area) -> bool {
         let is_in_the_way = |other: ActorId| {
             other != actor
-                && (self.blocks(other)
-                    || self.role(other).movement.is_some()
+                && (self.actor(other).role.movement.is_some()
+                    || self.blocks(other)
                     || self.role(other).portal.is_some()
                     || self.role(other).is_goal)
         };

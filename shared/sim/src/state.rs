@@ -1,7 +1,6 @@
 //! Everything that a run changes. The hash is taken of exactly this.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
 use dungeon_content::{Amount, Direction, Position};
@@ -10,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::battle::Battle;
 use crate::panel::Page;
 use crate::story::Story;
-use crate::world::{MapIndex, Role};
+use crate::world::{HeldRole, MapIndex};
 use crate::{Action, ActorId, Slot};
 
 #[derive(Clone, Debug, Serialize)]
@@ -76,7 +75,7 @@ pub enum Mode {
 pub(crate) struct Actor {
     /// It follows from the content, and from [`Live::made_from`] and [`Live::form`].
     #[serde(skip)]
-    pub(crate) role: Arc<Role>,
+    pub(crate) role: HeldRole,
     /// `None` for Granters and for whatever has been removed.
     pub(crate) map: Option<MapIndex>,
     /// During a step, the cell that it is stepping into.

@@ -100,6 +100,39 @@ pub(crate) struct Role {
     pub(crate) animations: Vec<(String, Animation)>,
 }
 
+/// An actor's [`Role`], with a copy of the few traits that every tick reads of every actor. Following the pointer for
+/// them would make a large crowd outgrow the processor's cache.
+#[derive(Clone, Debug)]
+pub(crate) struct HeldRole {
+    pub(crate) size: Size,
+    pub(crate) movement: Option<Movement>,
+    pub(crate) is_door: bool,
+    pub(crate) is_plate: bool,
+    pub(crate) has_timer: bool,
+    pub(crate) whole: Arc<Role>,
+}
+
+impl From<Role> for HeldRole {
+    fn from(role: Role) -> Self {
+        Self {
+            size: role.size,
+            movement: role.movement,
+            is_door: role.is_door,
+            is_plate: role.is_plate,
+            has_timer: role.has_timer,
+            whole: role.into(),
+        }
+    }
+}
+
+impl std::ops::Deref for HeldRole {
+    type Target = Role;
+
+    fn deref(&self) -> &Role {
+        &self.whole
+    }
+}
+
 impl World {
     /// With how each actor starts.
     pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
@@ -167,7 +200,10 @@ impl World {
             .actors()
             .map(|(key, own)| world.cast(Some(key), &resolver.traits(own), &mut book))
             .collect();
-        world.actors = actors.iter().map(|actor| actor.role.clone()).collect();
+        world.actors = actors
+            .iter()
+            .map(|actor| actor.role.whole.clone())
+            .collect();
         for name in content.settings().get(&game::PARTY) {
             let member = world
                 .actor_named(&name)

@@ -323,3 +323,21 @@ fn what_a_player_could_do_and_it_does_not_try_is_never_taken_for_no_way() {
         &["Slipping past g2 is not modelled"],
     );
 }
+
+#[test]
+fn what_is_drawn_over_a_blocker_is_within_reach_and_what_is_under_it_is_not() {
+    let goal_at = |z_index: i32| {
+        let mut sketch = Sketch::drawn(&["H.R"], json!({"R": {"Blocking": true}}));
+        sketch.place(
+            "Out",
+            "hall",
+            at(2, 0),
+            json!({"Goal": true, "ZIndex": z_index}),
+        );
+        solution(&sketch.game()).verdict
+    };
+    assert_eq!(
+        [goal_at(1), goal_at(0)],
+        [Verdict::Winnable, Verdict::Unwinnable]
+    );
+}

@@ -102,7 +102,9 @@ impl Game {
             plates.extend(actor.role.is_plate.then_some(ActorId(index)));
             let live = &mut actor.live;
             for ticks in [&mut live.stunned, &mut live.scared, &mut live.immune] {
-                *ticks = ticks.saturating_sub(1);
+                if *ticks > 0 {
+                    *ticks -= 1;
+                }
             }
         }
         for plate in plates {

@@ -29,6 +29,8 @@ pub(super) enum Act {
     Step(Direction),
     /// At what is ahead, having stepped that way from this cell so as to face it.
     Confirm(Direction, Option<Place>),
+    /// On the next cell that way, where something is drawn over what blocks.
+    Click(Direction),
     Underfoot,
     Use(ActorId, Arc<str>),
     /// For good.
@@ -88,6 +90,7 @@ impl Model {
                 game.actor_mut(game.leader()).facing = *way;
                 game.confirm();
             }
+            Act::Click(way) => game.end_click(*way),
             Act::Underfoot => _ = game.interact_with(game.area(game.leader())),
             Act::Use(member, item) => {
                 if let Some(cue) = game.use_cue(*member, &Some(item.clone())) {
@@ -404,11 +407,15 @@ impl Model {
         let (map, at) = deed.stand;
         self.game.place_party(map, at);
         let at = match deed.act {
-            Act::Step(way) | Act::Confirm(way, _) => at.step(way),
+            Act::Step(way) | Act::Confirm(way, _) | Act::Click(way) => at.step(way),
             Act::Underfoot => at,
             _ => return (None, deed.stand),
         };
-        let actors = self.game.actors_in(dungeon_content::Area::between(at, at));
+        let cell = dungeon_content::Area::between(at, at);
+        let actors = match deed.act {
+            Act::Click(_) => self.game.over_blockers(cell),
+            _ => self.game.actors_in(cell),
+        };
         let is_step = matches!(deed.act, Act::Step(_));
         (
             actors.into_iter().min_by_key(|actor| {

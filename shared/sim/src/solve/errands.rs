@@ -129,7 +129,7 @@ impl Route<'_> {
             self.walk(turn, deed.stand)?;
             match deed.act {
                 Act::Step(way) => self.repeat(&format!("move {}", way.name()))?,
-                _ => self.click_underfoot()?,
+                _ => self.click(self.game.position())?,
             }
             self.settle(&[Pick::TakeAll])?;
             self.recover()?;

@@ -160,11 +160,12 @@ impl Model {
         let actor = &mut self.game.state.actors[id.0];
         // Whoever moves is met where they start, and a friend who moves is in nobody's way for long.
         if actor.role.movement.is_some() && !is_of_party {
-            actor.role = Arc::new(Role {
+            actor.role = Role {
                 movement: None,
                 is_blocking: false,
                 ..Role::clone(&actor.role)
-            });
+            }
+            .into();
         }
         let mut live = std::mem::take(&mut actor.live);
         live.inventory.retain(|slot| study.is_item(&slot.name));

@@ -237,6 +237,17 @@ impl Model {
         }
     }
 
+    /// Whether a click on a blocked cell may come to something else than a step into it.
+    fn has_something_over(&self, reach: &Reach, node: usize) -> bool {
+        let z_index = |actor: ActorId| self.game.role(actor).z_index;
+        let blockers = reach.on(node).filter(|actor| self.game.blocks(*actor));
+        blockers.map(z_index).max().is_some_and(|level| {
+            reach
+                .on(node)
+                .any(|actor| z_index(actor) > level && self.is_worth_a_try(actor))
+        })
+    }
+
     /// Each with the actor that it is about, if it is about just one.
     pub(super) fn deeds(&mut self, reach: &mut Reach) -> Vec<(Deed, Option<ActorId>)> {
         let place = self.place();
@@ -295,6 +306,15 @@ impl Model {
                                 act: Act::Step(way),
                             },
                             about,
+                        ));
+                    }
+                    if self.has_something_over(reach, onto) {
+                        deeds.push((
+                            Deed {
+                                stand,
+                                act: Act::Click(way),
+                            },
+                            None,
                         ));
                     }
                     continue;

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use dungeon_content::{Area, Direction};
+use dungeon_content::{Area, Direction, Position};
 use pathfinding::directed::dijkstra::dijkstra;
 
 use super::deed::{Act, Pick, Turn};
@@ -341,7 +341,8 @@ impl Route<'_> {
                         self.clear_the_way(*way, target)?;
                         self.repeat(&format!("move {}", way.name()))?;
                     }
-                    Act::Underfoot => self.click_underfoot()?,
+                    Act::Click(way) => self.click(self.game.position().step(*way))?,
+                    Act::Underfoot => self.click(self.game.position())?,
                     Act::Use(member, item) => self.item_action(*member, item, 0, None)?,
                     Act::Drop(item) => {
                         while let Some(member) = self
@@ -381,8 +382,7 @@ impl Route<'_> {
         })
     }
 
-    pub(super) fn click_underfoot(&mut self) -> Result<(), Setback> {
-        let at = self.game.position();
+    pub(super) fn click(&mut self, at: Position) -> Result<(), Setback> {
         self.say(&format!("click {} {}\nwait 1", at.x, at.y))
     }
 
@@ -404,7 +404,7 @@ impl Route<'_> {
             } else if self.game.mode() == Mode::World
                 && self.game.area(actor).contains(self.game.position())
             {
-                return self.click_underfoot();
+                return self.click(self.game.position());
             }
             self.settle(&[])?;
         }

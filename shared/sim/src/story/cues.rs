@@ -234,7 +234,7 @@ impl Game {
         }
         for actor in self
             .actors_here()
-            .filter(|actor| self.role(*actor).has_timer)
+            .filter(|actor| self.actor(*actor).role.has_timer)
             .collect::<Vec<_>>()
         {
             let clock = self.actor(actor).clock.wrapping_add(1);
