@@ -135,6 +135,10 @@ fn the_huds_items_stay_live_above_a_panel_and_rows_take_clicks() {
     let mut editor = Driver::editing(&two_rooms());
     let mode = |editor: &mut Driver| editor.settle().editor().running_game().unwrap().mode();
     assert_eq!(mode(editor.key(Key::F5).key(Key::Tab)), Mode::Party);
+    // The first Esc only closes the Rankings.
+    assert_eq!(mode(editor.click("Rankings").key(Key::Escape)), Mode::Party);
+    assert_eq!(mode(editor.key(Key::Escape)), Mode::World);
+    editor.key(Key::Tab);
     assert_eq!(
         mode(editor.click("Overlay").click("Pad cancel")),
         Mode::World

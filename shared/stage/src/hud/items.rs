@@ -1,14 +1,14 @@
 //! The HUD's items, which stay live above every panel: the purse, the Overlay and the Rankings.
 
 use dungeon_content::Direction;
-use dungeon_sim::{Action, Mode};
+use dungeon_sim::{Action, Input, Mode};
 use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, vec2};
 
 use super::ink::{AMBER, CREAM, Ink, PANEL, QUIET, RIM, clock, take_left, take_top};
 use crate::input::Device;
 
 #[derive(Default)]
-pub(super) struct Items {
+pub(crate) struct Items {
     pub(super) shows_overlay: bool,
     shows_rankings: bool,
     /// The first touch brings the Overlay up, since there is no other way to the panels.
@@ -16,6 +16,18 @@ pub(super) struct Items {
 }
 
 impl Items {
+    /// Cancel closes the Rankings, and then does nothing else.
+    pub(crate) fn take_cancel(&mut self, inputs: &mut Vec<Input>) {
+        let cancel = inputs
+            .iter()
+            .position(|input| *input == Input::Press(Action::Cancel));
+        if let Some(place) = cancel
+            && std::mem::take(&mut self.shows_rankings)
+        {
+            inputs.remove(place);
+        }
+    }
+
     pub(super) fn ui(&mut self, ink: &mut Ink<'_>, is_playing: bool) {
         let (unit, game) = (ink.unit, ink.game);
         if ink.controls.device == Device::Touch

@@ -33,7 +33,7 @@ pub(crate) struct Hud {
     troubles: Vec<String>,
     entered_map: Option<u64>,
     entered_mode: Option<(Mode, u64)>,
-    items: items::Items,
+    pub(crate) items: items::Items,
     pub(crate) story: story::Story,
     textures: Textures,
 }

@@ -154,6 +154,7 @@ impl Stage {
     pub fn tick(&mut self) {
         let mut inputs = self.controls.next_tick(self.timeline.game());
         let is_live = self.timeline.is_live();
+        self.hud.items.take_cancel(&mut inputs);
         if is_live {
             self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
         }
