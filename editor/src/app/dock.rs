@@ -4,6 +4,7 @@ use egui::{
     Align2, Color32, CornerRadius, FontId, Id, Rect, Response, Role, Sense, Stroke, Style, Ui,
     UiBuilder, Visuals, WidgetInfo, WidgetText, vec2,
 };
+use egui_material_icons::icons::{ICON_CLOSE_FULLSCREEN, ICON_OPEN_IN_FULL};
 use egui_tiles::{
     Behavior, EditAction, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile,
     TileId, Tiles, Tree, UiResponse,
@@ -14,6 +15,7 @@ use crate::panels::Panels;
 use crate::requests::Workbench;
 use crate::selection::CanvasKind;
 use crate::theme::{self, GRID, Tokens, tokens};
+use crate::widgets::icon_button;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Pane {
@@ -37,6 +39,16 @@ pub(crate) enum Pane {
     Properties,
     Live,
     Log,
+}
+
+impl Pane {
+    /// Whether its tab bar has a button to enlarge it. A double click on its tab enlarges any pane.
+    fn wants_room(self) -> bool {
+        matches!(
+            self,
+            Self::Map | Self::Tile | Self::Abilities | Self::World | Self::History
+        )
+    }
 }
 
 /// A share of the room, and what is in it.
@@ -89,6 +101,9 @@ const COLUMNS: [Share<Share<Pane>>; 3] = [
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Layout {
     tree: Tree<Pane>,
+    /// A pane whose group of tabs fills the window for now.
+    #[serde(skip)]
+    enlarged: Option<Pane>,
     #[serde(skip)]
     has_changed: bool,
 }
@@ -131,6 +146,7 @@ impl Default for Layout {
         let root = split(&mut tiles, LinearDir::Horizontal, &columns);
         Self {
             tree: Tree::new(Id::unique("dock"), root, tiles),
+            enlarged: None,
             has_changed: false,
         }
     }
@@ -153,13 +169,33 @@ impl Layout {
     pub(super) fn show(&mut self, pane: Pane) {
         self.tree
             .make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
+        if !self.is_shown(pane) {
+            self.enlarged = None;
+        }
+    }
+
+    /// The groups and columns that make way for the enlarged pane.
+    fn set_aside(&self) -> Vec<TileId> {
+        let tiles = &self.tree.tiles;
+        let group = self
+            .enlarged
+            .and_then(|pane| tiles.parent_of(tiles.find_pane(&pane)?));
+        let line: Vec<_> = std::iter::successors(group, |tile| tiles.parent_of(*tile)).collect();
+        let above = line
+            .iter()
+            .skip(1)
+            .filter_map(|tile| tiles.get_container(*tile));
+        let children = above.flat_map(|container| container.children().copied());
+        children.filter(|child| !line.contains(child)).collect()
     }
 
     pub(super) fn is_shown(&self, pane: Pane) -> bool {
-        self.tree
-            .tiles
-            .find_pane(&pane)
-            .is_some_and(|tile| self.tree.active_tiles().contains(&tile))
+        let (tiles, aside) = (&self.tree.tiles, self.set_aside());
+        tiles.find_pane(&pane).is_some_and(|tile| {
+            let mut line = std::iter::successors(Some(tile), |tile| tiles.parent_of(*tile));
+            self.tree.active_tiles().contains(&tile)
+                && (aside.is_empty() || !line.any(|tile| aside.contains(&tile)))
+        })
     }
 
     /// The canvas that is in view, unless both or neither are.
@@ -173,16 +209,25 @@ impl Layout {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, panels: &mut Panels, bench: &mut Workbench<'_>) {
+        // They are hidden only while it is drawn, since the tree is what is remembered.
+        let aside = self.set_aside();
+        for tile in &aside {
+            self.tree.set_visible(*tile, false);
+        }
         let mut dock = Dock {
             tokens: tokens(ui),
             panels,
             bench,
+            enlarged: &mut self.enlarged,
             has_changed: &mut self.has_changed,
         };
         let rect = ui.max_rect().shrink2(vec2(GRID, 0.0));
         ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| {
             ui.name_inputs("Resize panels", |ui| self.tree.ui(&mut dock, ui))
         });
+        for tile in aside {
+            self.tree.set_visible(tile, true);
+        }
     }
 }
 
@@ -190,7 +235,14 @@ struct Dock<'a, 'b> {
     tokens: &'static Tokens,
     panels: &'a mut Panels,
     bench: &'a mut Workbench<'b>,
+    enlarged: &'a mut Option<Pane>,
     has_changed: &'a mut bool,
+}
+
+impl Dock<'_, '_> {
+    fn toggle_enlarged(&mut self, pane: Option<Pane>) {
+        *self.enlarged = pane.filter(|_| self.enlarged.is_none());
+    }
 }
 
 impl Behavior<Pane> for Dock<'_, '_> {
@@ -257,6 +309,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
         response.widget_info(|| {
             WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
         });
+        if response.double_clicked() {
+            self.toggle_enlarged(tiles.get_pane(&tile).copied());
+        }
         if state.is_being_dragged {
             return response;
         }
@@ -312,6 +367,17 @@ impl Behavior<Pane> for Dock<'_, '_> {
         _scroll_offset: &mut f32,
     ) {
         if let Some(pane) = tabs.active.and_then(|active| tiles.get_pane(&active)) {
+            let way = match self.enlarged {
+                Some(_) => Some((ICON_CLOSE_FULLSCREEN, "Bring the other panels back")),
+                None => pane
+                    .wants_room()
+                    .then_some((ICON_OPEN_IN_FULL, "Enlarge this panel")),
+            };
+            if let Some((icon, label)) = way
+                && icon_button(ui, icon, label, false).clicked()
+            {
+                self.toggle_enlarged(Some(*pane));
+            }
             self.panels.tab_bar_ui(*pane, ui, self.bench);
         }
     }

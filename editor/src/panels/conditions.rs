@@ -8,52 +8,60 @@ use egui_material_icons::icons::ICON_CATEGORY;
 use crate::app::Pane;
 use crate::command::Command;
 use crate::dialogs::Prompt;
-use crate::requests::Workbench;
-use crate::sheet::{group_ui, properties_ui};
+use crate::requests::{Request, Workbench};
+use crate::sheet::{Search, properties_ui};
 use crate::theme::GRID;
 use crate::widgets::{Lead, ListRow, labelled_button};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let conditions = bench.content.conditions();
     bench.status.hint = "Conditions: every number that the game can be tuned by. The arrow beside a value resets it.".to_owned();
+    let search = Search::ui(ui, "Find a condition");
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width() - GRID);
-        properties_ui(ui, bench, &[Subject::Settings]);
-        group_ui(ui, "Input", false, |ui| super::input::ui(ui, bench));
+        let mut count = properties_ui(ui, bench, &[Subject::Settings], &search);
+        if search.finds(&["Input keys buttons axes gamepad controls"]) {
+            search.group_ui(ui, "Input", false, |ui| super::input::ui(ui, bench));
+            count += 1;
+        }
         let mut groups: Vec<_> = conditions.groups().collect();
         groups.sort_by_key(|(name, _)| *name != actor::RULES.group);
         for (name, _) in groups {
-            properties_ui(ui, bench, &[Subject::Conditions(name.to_owned())]);
+            count += properties_ui(ui, bench, &[Subject::Conditions(name.to_owned())], &search);
         }
-        group_ui(ui, "Types", true, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for name in conditions.type_names() {
-                let subject = Subject::Type(name.to_owned());
-                let detail = if Conditions::is_built_in_type(name) {
-                    "built in"
-                } else {
-                    ""
-                };
-                let response = ListRow {
-                    lead: Lead::Icon(ICON_CATEGORY),
-                    label: name,
-                    detail,
-                    is_selected: bench.selection.is_inspecting(&subject),
-                }
-                .ui(ui, bench);
-                bench.subject_menu(&response, &subject);
-                bench.requests.extend(
-                    response
-                        .clicked()
-                        .then_some(crate::requests::Request::Reveal(subject)),
-                );
-            }
-            ui.add_space(GRID);
-            let entry = Command::NewType.entry();
-            bench.command_ui(ui, Command::NewType, |ui| {
-                labelled_button(ui, entry.icon, entry.label)
-            });
-        });
+        let mut types = conditions.type_names();
+        types.retain(|name| search.finds(&[name, "Types"]));
+        if !types.is_empty() {
+            search.group_ui(ui, "Types", true, |ui| types_ui(ui, bench, &types));
+        }
+        search.summary_ui(ui, count + types.len());
+    });
+}
+
+fn types_ui(ui: &mut Ui, bench: &mut Workbench<'_>, names: &[&str]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for &name in names {
+        let subject = Subject::Type(name.to_owned());
+        let row = ListRow {
+            lead: Lead::Icon(ICON_CATEGORY),
+            label: name,
+            detail: if Conditions::is_built_in_type(name) {
+                "built in"
+            } else {
+                ""
+            },
+            is_selected: bench.selection.is_inspecting(&subject),
+        };
+        let response = row.ui(ui, bench);
+        bench.subject_menu(&response, &subject);
+        if response.clicked() {
+            bench.requests.push(Request::Reveal(subject));
+        }
+    }
+    ui.add_space(GRID);
+    let entry = Command::NewType.entry();
+    bench.command_ui(ui, Command::NewType, |ui| {
+        labelled_button(ui, entry.icon, entry.label)
     });
 }
 

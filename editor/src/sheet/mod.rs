@@ -6,6 +6,7 @@ mod header;
 mod inventory;
 mod lists;
 mod rules;
+mod search;
 mod values;
 
 use std::rc::Rc;
@@ -15,6 +16,8 @@ use dungeon_content::{EditError, Resolver, Source, Subject, Traits, Transaction,
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_ARROW_RIGHT, ICON_UNDO};
+
+pub(crate) use search::Search;
 
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
@@ -91,6 +94,10 @@ impl Row<'_> {
 pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
+    let search = match subjects[0] {
+        Subject::Actor(_) | Subject::Type(_) => Search::ui(ui, "Find a property"),
+        _ => Search::default(),
+    };
     ScrollArea::vertical()
         // Going from one actor to another keeps the place, and a new one starts at the top.
         .id_salt((
@@ -102,20 +109,30 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             ui.set_max_width(ui.available_width() - GRID);
             match &subjects[0] {
                 Subject::Ability(row) => ability::ui(ui, bench, *row),
-                _ => properties_ui(ui, bench, &subjects),
+                _ => {
+                    let count = properties_ui(ui, bench, &subjects, &search);
+                    search.summary_ui(ui, count);
+                }
             }
         });
 }
 
-/// Every property of subjects of one kind, in groups.
-pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
+/// The properties of subjects of one kind that `search` finds, in groups. Gives how many there are.
+pub(crate) fn properties_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    subjects: &[Subject],
+    search: &Search,
+) -> usize {
     let (content, shared) = (bench.content, Rc::<[Subject]>::from(subjects));
     let resolver = Resolver::new(content);
     let traits: Vec<_> = subjects
         .iter()
         .filter_map(|subject| resolver.traits_of(subject))
         .collect();
-    let Some(first) = traits.first() else { return };
+    let Some(first) = traits.first() else {
+        return 0;
+    };
     let is_shown = |property: &&Property| match &subjects[0] {
         Subject::Settings => property.name != game::FORMAT.name,
         Subject::Type(_) => actor::is_granted(property.name) && property.name != actor::TYPE.name,
@@ -127,6 +144,7 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
         }
     };
     let mut table: Vec<_> = first.own().table().iter().filter(is_shown).collect();
+    table.retain(|property| search.finds(&[property.name, property.group, property.help]));
     table.sort_by_key(|property| {
         FIRST_GROUPS
             .iter()
@@ -140,7 +158,7 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
         let starts_open = is_used
             || FIRST_GROUPS.contains(&group[0].group)
             || group.len() == table.len() && !is_later_condition(group[0].group);
-        group_ui(ui, group[0].group, starts_open, |ui| {
+        search.group_ui(ui, group[0].group, starts_open, |ui| {
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
                 for property in group {
@@ -149,11 +167,12 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
             });
         });
     }
-    if !is_form(&subjects[0]) {
-        let mut names: Vec<_> = traits.iter().flat_map(Traits::custom_names).collect();
-        names.sort_unstable();
-        names.dedup();
-        group_ui(ui, "Custom", true, |ui| {
+    let mut names: Vec<_> = traits.iter().flat_map(Traits::custom_names).collect();
+    names.retain(|name| !is_form(&subjects[0]) && search.finds(&[name]));
+    names.sort_unstable();
+    names.dedup();
+    if !names.is_empty() || search.is_empty() && !is_form(&subjects[0]) {
+        search.group_ui(ui, "Custom", true, |ui| {
             ui.push_id(&subjects[0], |ui| {
                 for name in &names {
                     row_ui(ui, bench, &row(name, &traits, &shared), first);
@@ -162,6 +181,7 @@ pub(crate) fn properties_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[
             custom::add_ui(ui, bench, &shared);
         });
     }
+    table.len() + names.len()
 }
 
 /// The form of the conditions is long, so only its first group, and those that the game changes, start open.

@@ -208,3 +208,39 @@ fn a_typed_amount_outlives_the_next_click_and_differing_lists_are_not_overwritte
         "Slash"
     );
 }
+
+#[test]
+fn a_search_narrows_a_form_and_opens_the_groups_that_match() {
+    let mut editor = Driver::editing(&two_rooms());
+    assert!(!editor.has("Crossfade"));
+    editor
+        .type_into("Find a property", "crossf")
+        .click("Crossfade");
+    assert!(!editor.has("Blocking") && editor.editor().undo_steps() == ["Set Crossfade"]);
+    assert!(
+        editor
+            .type_into("Find a property", "zzz")
+            .says("Nothing here is about")
+    );
+
+    editor
+        .click("Conditions panel")
+        .type_into("Find a condition", "swarm");
+    assert!(editor.has("Swarm") && !editor.has("Step Ticks"));
+}
+
+#[test]
+fn a_panel_fills_the_window_until_another_is_needed() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.click_through(&["Abilities panel", "Enlarge this panel"]);
+    assert!(!editor.has("Layers panel") && editor.has("Sort by Battle Stats"));
+    assert!(
+        editor
+            .click("Bring the other panels back")
+            .has("Layers panel")
+    );
+    editor
+        .click("Enlarge this panel")
+        .chord(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::R);
+    assert!(editor.has("Solver panel"));
+}
