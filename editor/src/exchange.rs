@@ -23,6 +23,12 @@ pub(crate) enum Export {
     Sheet(Vec<String>),
 }
 
+/// The files of an export, not yet on the disk.
+pub(crate) struct Exported {
+    files: Vec<(PathBuf, Vec<u8>)>,
+    notes: Vec<String>,
+}
+
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| {
         extensions
@@ -99,12 +105,19 @@ fn map_named<'a>(content: &'a Content, name: &str) -> Result<(&'a Name, &'a Map)
     Ok((name, map))
 }
 
-pub(crate) fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    write_file(
-        path,
-        &encode_png(Size::new(picture.width, picture.height), &picture.bytes)
-            .map_err(|cause| anyhow!(cause))?,
-    )
+pub(crate) fn png_of(picture: &Picture) -> Result<Vec<u8>> {
+    encode_png(Size::new(picture.width, picture.height), &picture.bytes)
+        .map_err(|cause| anyhow!(cause))
+}
+
+impl Exported {
+    /// Gives what else there is to say.
+    pub(crate) fn write(self) -> Result<Vec<String>> {
+        for (path, bytes) in &self.files {
+            write_file(path, bytes)?;
+        }
+        Ok(self.notes)
+    }
 }
 
 impl Export {
@@ -116,8 +129,12 @@ impl Export {
         }
     }
 
-    /// Gives what else there is to say.
-    pub(crate) fn write(&self, content: &Content, path: &Path) -> Result<Vec<String>> {
+    /// What [`Exported::write`] would put at `path`, and beside it.
+    pub(crate) fn make(&self, content: &Content, path: &Path) -> Result<Exported> {
+        let only = |bytes, notes| Exported {
+            files: vec![(path.to_owned(), bytes)],
+            notes,
+        };
         let refused = |cause: String| anyhow!(cause);
         let image = |name: &str| {
             content
@@ -135,11 +152,20 @@ impl Export {
                     &path.file_stem().unwrap_or_default().to_string_lossy(),
                 )
                 .map_err(refused)?;
-                for (name, bytes) in &files[1..] {
-                    write_file(&path.with_file_name(name), bytes)?;
-                    notes.push(format!("Its tiles are in {name}, beside it"));
+                let mut placed = Vec::new();
+                // The map comes first, and is written last, so that it never names a picture that is not there.
+                for (index, (name, bytes)) in files.into_iter().enumerate().rev() {
+                    if index == 0 {
+                        placed.push((path.to_owned(), bytes));
+                    } else {
+                        notes.push(format!("Its tiles are in {name}, beside it"));
+                        placed.push((path.with_file_name(name), bytes));
+                    }
                 }
-                write_file(path, &files[0].1).map(|()| notes)
+                Ok(Exported {
+                    files: placed,
+                    notes,
+                })
             }
             Self::Picture {
                 map,
@@ -147,21 +173,16 @@ impl Export {
                 has_actors,
             } => {
                 map_named(content, map)?;
-                write_png(
-                    path,
-                    &dungeon_stage::render_map(
-                        &Gpu::headless()?,
-                        content,
-                        map,
-                        *scale,
-                        *has_actors,
-                    )?,
-                )
-                .map(|()| Vec::new())
+                let picture = dungeon_stage::render_map(
+                    &Gpu::headless()?,
+                    content,
+                    map,
+                    *scale,
+                    *has_actors,
+                )?;
+                Ok(only(png_of(&picture)?, Vec::new()))
             }
-            Self::Image(name) => {
-                write_file(path, &image(name)?.to_png().map_err(refused)?).map(|()| Vec::new())
-            }
+            Self::Image(name) => Ok(only(image(name)?.to_png().map_err(refused)?, Vec::new())),
             Self::Sheet(names) => {
                 let (animations, mut images) = (content.animations(), Vec::new());
                 let mut frames: Vec<_> = animations
@@ -184,8 +205,10 @@ impl Export {
                     .try_for_each(|frame| image(frame).map(|image| images.push(image)))?;
                 ensure!(!images.is_empty(), "the game has no images");
                 let (sheet, cell) = sheet_of(&images).map_err(refused)?;
-                write_file(path, &sheet.to_png().map_err(refused)?)
-                    .map(|()| vec![format!("Its grid is {cell}")])
+                Ok(only(
+                    sheet.to_png().map_err(refused)?,
+                    vec![format!("Its grid is {cell}")],
+                ))
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::dialogs::sentence;
 use crate::requests::Workbench;
 use crate::theme::tokens;
 
-pub(crate) struct Loading<T>(Rc<OnceCell<Result<T, StoreError>>>);
+pub(crate) struct Loading<T: Send + 'static>(Rc<OnceCell<Result<T, StoreError>>>);
 
 impl<T: Send + 'static> Loading<T> {
     pub(crate) fn start(
@@ -49,5 +49,14 @@ impl<T: Send + 'static> Loading<T> {
             }
         }
         self.get()
+    }
+}
+
+impl<T: Send + 'static> Drop for Loading<T> {
+    /// It may hold whole games, and freeing a large one takes longer than a frame.
+    fn drop(&mut self) {
+        if let Some(loaded) = Rc::get_mut(&mut self.0).and_then(OnceCell::take) {
+            std::thread::spawn(move || drop(loaded));
+        }
     }
 }

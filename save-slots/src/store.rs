@@ -62,6 +62,10 @@ pub trait Store: Send + Sync {
 
     /// Gives the new entry of the release's log.
     fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError>;
+
+    /// Ends the calls on other threads that now wait for a server, with [`StoreError::Unreachable`]. As after any lost
+    /// connection, the server may still carry them out.
+    fn stop_waiting(&self) {}
 }
 
 /// A game in a home.

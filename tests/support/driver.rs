@@ -80,6 +80,27 @@ impl Driver {
         self
     }
 
+    /// Presses keys without waiting for the work that they start, and then the button that ends the wait for it.
+    #[track_caller]
+    pub fn interrupt(&mut self, keys: &[(Modifiers, Key)], button: &str) -> &mut Self {
+        for (modifiers, key) in keys {
+            self.harness.key_press_modifiers(*modifiers, *key);
+            self.harness.run_steps(2);
+        }
+        for _ in 0..5 {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.pass_time(1.0);
+        }
+        // A click that came before the request had left would have nothing to stop.
+        while self.has(button) {
+            self.node(button).click();
+            self.harness.run_steps(2);
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            self.harness.run_steps(2);
+        }
+        self.settle()
+    }
+
     /// Ends the editor with no goodbye, as a crash does.
     pub fn abandon(self) -> Sandbox {
         self.sandbox

@@ -16,6 +16,8 @@ struct State {
     trap: Option<(&'static str, bool)>,
     is_sprung: bool,
     is_down: bool,
+    /// Takes requests, and passes nothing on.
+    is_silent: bool,
 }
 
 impl Relay {
@@ -54,6 +56,11 @@ impl Relay {
         self.state.lock().unwrap().trap = Some((request, lets_it_arrive));
     }
 
+    /// Like a server that has hung, until [`Self::mend`].
+    pub fn fall_silent(&self) {
+        self.state.lock().unwrap().is_silent = true;
+    }
+
     pub fn mend(&self) {
         *self.state.lock().unwrap() = State::default();
     }
@@ -65,6 +72,9 @@ fn pass_on(mut from: TcpStream, mut to: TcpStream, is_request: bool, state: &Mut
     while let Ok(count @ 1..) = from.read(&mut buffer) {
         let (mut bytes, mut state) = (&buffer[..count], state.lock().unwrap());
         state.bytes += count;
+        if state.is_silent {
+            continue;
+        }
         state.is_down |= state.is_sprung && !is_request;
         if state.is_down {
             break;

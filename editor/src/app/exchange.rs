@@ -6,8 +6,9 @@ use dungeon_content::Migration;
 use dungeon_slots::Edits;
 
 use super::Editor;
+use super::jobs::Wait;
 use crate::dialogs::{AddSound, Ask, ImportDialog};
-use crate::exchange::{Export, has_extension};
+use crate::exchange::{Export, Exported, has_extension};
 
 impl Editor {
     pub(super) fn take_dropped_files(&mut self) {
@@ -31,20 +32,34 @@ impl Editor {
         }
     }
 
+    /// The files are made first and written after, so that Cancel leaves none behind.
     pub(crate) fn export(&mut self, export: Export, path: PathBuf) {
-        let (content, wrote) = (self.content().clone(), format!("Wrote {}", path.display()));
-        self.jobs.start(
-            Some("Exporting…"),
-            move || export.write(&content, &path),
-            move |editor, result| match result {
+        let content = self.content().clone();
+        let wrote = format!("Wrote {}", path.display());
+        let fail = |editor: &mut Self, error: anyhow::Error| {
+            editor.ask(Ask::failure(
+                "Nothing was exported",
+                &format!("{error:#}"),
+                "",
+            ));
+        };
+        let write = move |editor: &mut Self, made: Exported| {
+            let announce = move |editor: &mut Self, result| match result {
                 Ok(notes) => editor
                     .toasts
                     .notice([vec![wrote], notes].concat().join(". ") + "."),
-                Err(error) => editor.ask(Ask::failure(
-                    "Nothing was exported",
-                    &format!("{error:#}"),
-                    "",
-                )),
+                Err(error) => fail(editor, error),
+            };
+            editor
+                .jobs
+                .start(Wait::Blocking("Writing…"), || made.write(), announce);
+        };
+        self.jobs.start(
+            Wait::Cancellable("Exporting…"),
+            move || export.make(&content, &path),
+            move |editor, made| match made {
+                Ok(made) => write(editor, made),
+                Err(error) => fail(editor, error),
             },
         );
     }
@@ -56,7 +71,7 @@ impl Editor {
     pub(super) fn offer_migration(&mut self) {
         let stored = self.game.stored.clone();
         self.jobs.start(
-            Some("Reading…"),
+            Wait::Cancellable("Reading…"),
             move || Migration::of(stored.files()),
             |editor, migration| {
                 editor.ask(match migration {
@@ -89,8 +104,10 @@ impl Editor {
             )?;
             Ok(location.open(store.as_ref())?)
         };
-        self.jobs
-            .start(Some("Migrating…"), work, |editor, result| match result {
+        self.jobs.start(
+            Wait::Blocking("Migrating…"),
+            work,
+            |editor, result| match result {
                 Ok(stored) => {
                     editor.show_game(editor.game.location.clone(), stored);
                     editor.toasts.notice("The game is migrated.");
@@ -100,6 +117,7 @@ impl Editor {
                     &format!("{error:#}"),
                     "",
                 )),
-            });
+            },
+        );
     }
 }

@@ -1,17 +1,22 @@
 //! Work that the UI thread must not wait for.
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 
-use egui::{Color32, Frame, Id, Modal};
+use dungeon_slots::Store;
+use egui::{Color32, Frame, Id, Key, Modal};
 
 use crate::Editor;
 use crate::dialogs::Ask;
 use crate::requests::Then;
+use crate::theme::GRID;
 
 /// A job that ends sooner than this shows nothing, so that the window does not flicker.
 const QUIET_SECONDS: f64 = 0.25;
+/// How long a job in the background may hold up a command before the window says so.
+const PATIENT_SECONDS: f64 = 3.0;
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -23,11 +28,32 @@ pub(super) struct Jobs {
     waiting: VecDeque<Then>,
 }
 
+/// What the window does during a job.
+#[derive(Clone, Copy)]
+pub(super) enum Wait {
+    /// The designer works on.
+    Background,
+    /// It says this and takes no input. The job changes nothing, so Cancel gives it up.
+    Cancellable(&'static str),
+    /// It says this and takes no input. The job changes something, and so runs to its end.
+    Blocking(&'static str),
+}
+
 struct Job {
-    /// What to say while nothing else may be done. `None` lets the designer work on.
-    blocking: Option<&'static str>,
+    wait: Wait,
     started: f64,
     poll: Box<dyn FnMut() -> Option<Then>>,
+    /// Lets the worker go on to the next job, if this one can be cancelled.
+    release: Option<Sender<()>>,
+}
+
+impl Job {
+    fn text(&self) -> Option<&'static str> {
+        match self.wait {
+            Wait::Background => None,
+            Wait::Cancellable(text) | Wait::Blocking(text) => Some(text),
+        }
+    }
 }
 
 impl Jobs {
@@ -37,7 +63,7 @@ impl Jobs {
         let thread = std::thread::spawn(move || {
             for work in receiver {
                 // A job that panics drops its sender, which the window reports; the jobs after it still run.
-                let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+                let _ = catch_unwind(AssertUnwindSafe(work));
                 window.request_repaint();
             }
         });
@@ -52,13 +78,18 @@ impl Jobs {
     /// Runs `work` on the thread, and later `then` on the window's.
     pub(super) fn start<T: Send + 'static>(
         &mut self,
-        blocking: Option<&'static str>,
+        wait: Wait,
         work: impl FnOnce() -> T + Send + 'static,
         then: impl FnOnce(&mut Editor, T) + 'static,
     ) {
         let (sender, receiver) = channel();
+        let work: Work = Box::new(move || drop(sender.send(work())));
+        let (work, release) = match wait {
+            Wait::Cancellable(_) => leavable(work),
+            _ => (work, None),
+        };
         if let Some((queue, _)) = &self.worker {
-            let _ = queue.send(Box::new(move || drop(sender.send(work()))));
+            let _ = queue.send(work);
         }
         let mut then = Some(then);
         let poll = move || -> Option<Then> {
@@ -77,9 +108,10 @@ impl Jobs {
             }
         };
         self.running.push_back(Job {
-            blocking,
+            wait,
             started: self.context.time(),
             poll: Box::new(poll),
+            release,
         });
     }
 
@@ -103,37 +135,89 @@ impl Jobs {
     }
 
     pub(super) fn is_blocking(&self) -> bool {
-        self.running.iter().any(|job| job.blocking.is_some())
+        self.in_the_way().is_some()
+    }
+
+    /// The place of the job that the window waits for, and what to say of it.
+    fn in_the_way(&self) -> Option<(usize, &'static str)> {
+        let mut jobs = self.running.iter().enumerate();
+        jobs.find_map(|(place, job)| Some((place, job.text()?)))
+            .or_else(|| {
+                let is_slow = self.context.time() - self.running.front()?.started > PATIENT_SECONDS;
+                (is_slow && !self.waiting.is_empty()).then_some((0, "Still saving…"))
+            })
     }
 
     /// Keeps the pointer from the window during a blocking job, and says whether there is one.
-    pub(super) fn block_ui(&self, context: &egui::Context) -> bool {
-        let Some((text, started)) = self
-            .running
-            .iter()
-            .find_map(|job| Some((job.blocking?, job.started)))
-        else {
+    pub(super) fn block_ui(&mut self, context: &egui::Context, store: &dyn Store) -> bool {
+        if !self.waiting.is_empty() {
+            context.request_repaint_after_secs(QUIET_SECONDS as f32);
+        }
+        let Some((place, text)) = self.in_the_way() else {
             return false;
         };
+        let job = &self.running[place];
+        let seconds = context.time() - job.started;
         let modal = Modal::new(Id::unique("working"));
-        if context.time() - started < QUIET_SECONDS {
+        if seconds < QUIET_SECONDS {
             modal
                 .backdrop_color(Color32::TRANSPARENT)
                 .frame(Frame::NONE)
                 .show(context, |_| {});
             context.request_repaint_after_secs(QUIET_SECONDS as f32);
-        } else {
-            modal
-                .frame(Frame::window(&context.global_style()))
-                .show(context, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.spinner().accessible_name(text);
-                        ui.label(text);
-                    });
-                });
+            return true;
+        }
+        let way_out = match job.wait {
+            Wait::Cancellable(_) => Some("Cancel"),
+            _ => store.server().map(|_| "Stop waiting"),
+        };
+        let frame = Frame::window(&context.global_style());
+        let shown = modal
+            .frame(frame)
+            .show(context, |ui| progress_ui(ui, text, seconds, way_out));
+        if shown.inner {
+            match &job.release {
+                Some(release) => {
+                    let _ = release.send(());
+                    self.running.remove(place);
+                }
+                None => {
+                    self.waiting.clear();
+                    store.stop_waiting();
+                }
+            }
         }
         true
     }
+}
+
+/// Says whether the way out was taken.
+fn progress_ui(ui: &mut egui::Ui, text: &str, seconds: f64, way_out: Option<&str>) -> bool {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0 * GRID;
+        ui.spinner().accessible_name(text);
+        ui.label(text);
+        ui.weak(format!("{seconds:.0} s"));
+        way_out.is_some_and(|label| {
+            ui.button(label).on_hover_text("Esc").clicked()
+                || ui.input(|input| input.key_pressed(Key::Escape))
+        })
+    })
+    .inner
+}
+
+/// Work that keeps its turn, but runs on a thread of its own. The worker waits for it only until the sender is used.
+fn leavable(work: Work) -> (Work, Option<Sender<()>>) {
+    let (release, released) = channel();
+    let done = release.clone();
+    let wait = move || {
+        std::thread::spawn(move || {
+            let _ = catch_unwind(AssertUnwindSafe(work));
+            let _ = done.send(());
+        });
+        let _ = released.recv();
+    };
+    (Box::new(wait), Some(release))
 }
 
 impl Drop for Jobs {

@@ -42,7 +42,7 @@ use crate::requests::{Request, Status, Workbench};
 use crate::selection::{Errand, Selection};
 use crate::theme::{self, tokens};
 use crate::widgets::{Toasts, Typing};
-use jobs::Jobs;
+use jobs::{Jobs, Wait};
 use launch::Account;
 use preferences::Preferences;
 
@@ -279,7 +279,7 @@ impl Editor {
             }
             self.preferences.layout.ui(ui, &mut self.panels, &mut bench);
         });
-        if !self.jobs.block_ui(ui) {
+        if !self.jobs.block_ui(ui, self.account.store.as_ref()) {
             self.dialogs.show(ui, &mut bench);
         }
         if self.status != previous_status {
@@ -439,7 +439,7 @@ impl Editor {
         self.game.checked = count;
         let (stored, content) = (self.game.stored.clone(), self.content().clone());
         self.checks.start(
-            None,
+            Wait::Background,
             move || stored.problems(&content),
             |editor, problems| editor.game.problems = problems,
         );
@@ -467,6 +467,11 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         self.frame_ui(ui);
+    }
+
+    /// What panels asked a silent server for must not keep the process alive. No save is under way by now.
+    fn on_exit(&mut self) {
+        self.account.store.stop_waiting();
     }
 
     /// The gaps between panels. Clearing to it is far cheaper than painting it, on a software adapter.

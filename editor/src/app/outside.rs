@@ -7,6 +7,7 @@ use dungeon_content::{Content, Edit, Files, GamePath, Stored};
 use dungeon_slots::{Edits, Location, Side, StoreError};
 
 use super::Editor;
+use super::jobs::Wait;
 use super::saving::loaded_files;
 use super::watcher::Watched;
 use crate::dialogs::Ask;
@@ -125,7 +126,7 @@ impl Editor {
             })
         };
         self.jobs.start(
-            Some("Reloading…"),
+            Wait::Blocking("Reloading…"),
             work,
             |editor, sides: Result<Sides, StoreError>| match sides {
                 Ok(sides) => editor.ask_of_conflicts(sides, then),
@@ -237,8 +238,10 @@ impl Editor {
             };
             Merged::new(sides.theirs, &sides.edits, winner, &location)
         };
-        self.jobs
-            .start(Some("Reloading…"), work, |editor, merged| match merged {
+        self.jobs.start(
+            Wait::Blocking("Reloading…"),
+            work,
+            |editor, merged| match merged {
                 Ok(merged) => {
                     editor.adopt(TAKE_IN, merged);
                     if let Some(notice) = notice {
@@ -260,7 +263,8 @@ impl Editor {
                     &error,
                     "Your edits are still in this window.",
                 ),
-            });
+            },
+        );
     }
 
     /// Undoes or redoes until `position` steps are done, after a question if that takes back someone else's work.

@@ -6,6 +6,7 @@ use dungeon_stage::Stage;
 
 use super::Editor;
 use super::dock::{Layout, Pane};
+use super::jobs::Wait;
 use crate::command::Command;
 use crate::dialogs::{Ask, PlayFrom};
 
@@ -159,7 +160,7 @@ impl Editor {
         }
         let content = self.content().clone();
         self.jobs.start(
-            Some("Replaying…"),
+            Wait::Cancellable("Replaying…"),
             move || script?.replay(&content),
             move |editor, replay| match replay {
                 Err(error) => editor

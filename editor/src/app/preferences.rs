@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Editor;
 use super::dock::Layout;
+use super::jobs::Wait;
 use crate::canvas::Overlay;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -101,8 +102,11 @@ impl Editor {
             && let Ok(bytes) = serde_json::to_vec(&self.preferences)
         {
             let path = path(self.account.store.home());
-            self.checks
-                .start(None, move || drop(std::fs::write(path, bytes)), |_, ()| {});
+            self.checks.start(
+                Wait::Background,
+                move || drop(std::fs::write(path, bytes)),
+                |_, ()| {},
+            );
         }
     }
 }

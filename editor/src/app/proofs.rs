@@ -3,6 +3,7 @@
 use dungeon_content::{Name, same_name};
 use dungeon_sim::{Heat, PlaytestResult, Setup, trace_playtests};
 
+use super::jobs::Wait;
 use super::{Editor, Pane};
 use crate::solving::Solving;
 
@@ -41,7 +42,7 @@ impl Editor {
         self.proofs.started = count;
         let content = self.content().clone();
         self.trials.start(
-            None,
+            Wait::Background,
             move || trace_playtests(&content),
             move |editor, (results, heat)| {
                 // Unless another game has been opened since.
@@ -68,7 +69,7 @@ impl Editor {
         playing.is_large = false;
         let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
         self.jobs.start(
-            Some("Writing the playtest…"),
+            Wait::Cancellable("Writing the playtest…"),
             move || {
                 timeline.record("", &content).map(|script| {
                     (

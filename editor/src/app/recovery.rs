@@ -6,7 +6,7 @@ use dungeon_content::{Revision, Stored};
 use dungeon_slots::{Abandoned, Edits, Location, Recovery, Side, StoreError};
 
 use super::Editor;
-use super::jobs::Jobs;
+use super::jobs::{Jobs, Wait};
 use super::outside::Merged;
 use crate::dialogs::Ask;
 use crate::requests::Then;
@@ -48,7 +48,7 @@ impl Keeper {
         if self.kept.take().is_some() {
             let recovery = self.recovery.clone();
             self.jobs.start(
-                None,
+                Wait::Background,
                 move || {
                     recovery
                         .lock()
@@ -102,7 +102,7 @@ impl Editor {
             )
         };
         self.jobs.start(
-            Some("Keeping your edits…"),
+            Wait::Blocking("Keeping your edits…"),
             work,
             |editor, result| match result {
                 Ok(()) => then(editor),
@@ -140,7 +140,7 @@ impl Editor {
                 .keep(store.as_ref(), &location, &edits)
                 .map(then)
         };
-        keeper.jobs.start(None, work, |editor, result| {
+        keeper.jobs.start(Wait::Background, work, |editor, result| {
             let has_warned = std::mem::replace(&mut editor.keeper.has_warned, result.is_err());
             if let (Err(error), false) = (result, has_warned) {
                 editor.toasts.refusal(format!(
@@ -154,7 +154,7 @@ impl Editor {
     pub(super) fn offer_abandoned_edits(&mut self, of_all_games: bool) {
         let store = self.account.store.clone();
         self.jobs.start(
-            None,
+            Wait::Background,
             move || Abandoned::find(store.as_ref()),
             move |editor, found| {
                 for abandoned in found {
@@ -197,7 +197,7 @@ impl Editor {
             .destructive("Discard", move |editor| {
                 let unwanted = unwanted.take();
                 editor.jobs.start(
-                    None,
+                    Wait::Background,
                     move || unwanted.into_iter().for_each(Abandoned::discard),
                     |_, ()| {},
                 );
@@ -218,7 +218,7 @@ impl Editor {
             ))
         };
         self.jobs.start(
-            Some("Recovering…"),
+            Wait::Blocking("Recovering…"),
             work,
             |editor, result: Result<_, StoreError>| match result {
                 Ok((conflicts, merged, stored)) => {

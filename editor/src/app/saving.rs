@@ -6,6 +6,7 @@ use dungeon_content::{Files, Name, Stored, same_name};
 use dungeon_slots::{Edits, IfExists, Location, StoreError};
 
 use super::Editor;
+use super::jobs::Wait;
 use crate::dialogs::{Ask, Prompt};
 use crate::requests::Then;
 
@@ -160,7 +161,10 @@ impl Editor {
 
     /// No other job is running, so no earlier save is still on its way.
     fn save(&mut self, other_slot: Option<(Name, IfExists)>, then: Option<Then>) {
-        let blocking = (then.is_some() || other_slot.is_some()).then_some("Saving…");
+        let wait = match then.is_some() || other_slot.is_some() {
+            true => Wait::Blocking("Saving…"),
+            false => Wait::Background,
+        };
         if self.game.document.is_in_gesture() {
             self.end_drag();
         }
@@ -193,10 +197,8 @@ impl Editor {
             };
             (Arc::new(new), result)
         };
-        self.jobs.start(
-            blocking,
-            work,
-            move |editor, (stored, result)| match result {
+        self.jobs
+            .start(wait, work, move |editor, (stored, result)| match result {
                 Ok(account) => {
                     editor.game.document.mark_saved(revision);
                     editor.game.location = location;
@@ -211,8 +213,7 @@ impl Editor {
                     }
                 }
                 Err(error) => editor.explain_failed_save(error, stored, other_slot, then),
-            },
-        );
+            });
     }
 
     /// Notes what the game's place holds now.

@@ -6,6 +6,7 @@ use dungeon_content::{Name, same_name};
 use dungeon_slots::{Home, RemoteStore, ServerUrl, StoreError};
 
 use super::Editor;
+use super::jobs::Wait;
 use super::launch::Account;
 use crate::dialogs::{Ask, SignIn};
 use crate::requests::Then;
@@ -29,7 +30,7 @@ impl Editor {
         let again = |editor: &mut Self| {
             let account = editor.account.clone();
             editor.jobs.start(
-                Some("Connecting…"),
+                Wait::Cancellable("Connecting…"),
                 move || account.listed(),
                 |editor, listed| match listed {
                     Ok(account) => editor.open_account(account),
@@ -104,8 +105,10 @@ impl Editor {
             )?))
             .listed()
         };
-        self.jobs
-            .start(Some("Signing in…"), work, move |editor, result| {
+        self.jobs.start(
+            Wait::Cancellable("Signing in…"),
+            work,
+            move |editor, result| {
                 let store = &editor.account.store;
                 let is_same = store.server() == Some(&server)
                     && same_name(&store.user(), &user)
@@ -128,7 +131,8 @@ impl Editor {
                         then,
                     ))),
                 }
-            });
+            },
+        );
     }
 
     pub(super) fn sign_out(&mut self) {
@@ -143,7 +147,7 @@ impl Editor {
             };
             editor
                 .jobs
-                .start(Some("Signing out…"), work, |editor, result| {
+                .start(Wait::Blocking("Signing out…"), work, |editor, result| {
                     editor.open_account(Account::local(home, Home::login_name()));
                     if let Some(Err(error)) = result {
                         editor.toasts.refusal(format!(

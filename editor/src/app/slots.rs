@@ -3,11 +3,14 @@
 use dungeon_content::{Name, Stored, numbered, same_name};
 use dungeon_slots::{IfExists, Location, StoreError};
 
+use super::jobs::Wait;
 use super::launch::Account;
 use super::{Editor, OpenGame};
 use crate::dialogs::{Ask, NewSlot, Prompt};
 use crate::panels::Panels;
 use crate::selection::Selection;
+
+const OPENING: Wait = Wait::Cancellable("Opening…");
 
 impl Editor {
     pub(crate) fn ask(&mut self, question: Ask) {
@@ -41,6 +44,7 @@ impl Editor {
     /// Replaces the open game by the one that `load` gives.
     pub(super) fn open_with(
         &mut self,
+        wait: Wait,
         failure: &'static str,
         account: Account,
         load: impl FnOnce(&Account) -> Result<(Location, Stored, Option<String>), StoreError>
@@ -49,7 +53,7 @@ impl Editor {
     ) {
         let work = move || Ok((load(&account)?, account.listed()?));
         self.jobs.start(
-            Some("Opening…"),
+            wait,
             work,
             move |editor, result: Result<_, StoreError>| match result {
                 Ok(((location, stored, notice), account)) => {
@@ -73,6 +77,7 @@ impl Editor {
     pub(super) fn switch_slot(&mut self, slot: Name) {
         self.ask_to_save("switching", move |editor| {
             editor.open_with(
+                OPENING,
                 "The slot did not open",
                 editor.account.clone(),
                 move |account| open(account, Location::Slot(slot)),
@@ -85,6 +90,7 @@ impl Editor {
         self.ask_to_save("reloading", |editor| {
             let location = editor.game.location.clone();
             editor.open_with(
+                OPENING,
                 "The game was not reloaded",
                 editor.account.clone(),
                 move |account| open(account, location),
@@ -101,16 +107,19 @@ impl Editor {
 
     pub(super) fn open_account(&mut self, account: Account) {
         let last = self.preferences.last_slot(account.store.as_ref());
-        self.open_with("The user was not switched", account, move |account| {
-            account.open_usual(last, true)
-        });
+        self.open_with(
+            OPENING,
+            "The user was not switched",
+            account,
+            move |account| account.open_usual(last, true),
+        );
     }
 
     /// Lists the slots and users again, since other programs may have changed them.
     pub(super) fn refresh_lists(&mut self) {
         let account = self.account.clone();
         self.loads.start(
-            None,
+            Wait::Background,
             move || account.listed(),
             |editor, listed| {
                 if let Ok(account) = listed
@@ -132,6 +141,7 @@ impl Editor {
 
     pub(crate) fn create_slot(&mut self, slot: Name, source: Location) {
         self.open_with(
+            Wait::Blocking("Making the slot…"),
             "The slot was not made",
             self.account.clone(),
             move |account| {
@@ -161,7 +171,7 @@ impl Editor {
                 };
                 editor
                     .jobs
-                    .start(Some("Duplicating…"), work, |editor, result| {
+                    .start(Wait::Blocking("Duplicating…"), work, |editor, result| {
                         editor.refresh_lists();
                         match result {
                             Ok(()) => editor.toasts.notice(done),
@@ -190,7 +200,7 @@ impl Editor {
                 let (account, new_name) = (editor.account.clone(), name.clone());
                 let work = move || account.store.rename_slot(&slot, &new_name);
                 editor.jobs.start(
-                    Some("Renaming…"),
+                    Wait::Blocking("Renaming…"),
                     work,
                     move |editor, result| match result {
                         Ok(()) => {
@@ -219,6 +229,7 @@ impl Editor {
         );
         self.ask(question.destructive("Delete slot", move |editor| {
             editor.open_with(
+                Wait::Blocking("Deleting…"),
                 "The slot was not deleted",
                 editor.account.clone(),
                 move |account| {

@@ -4,6 +4,7 @@ use dungeon_content::property::{Referent, actor, tile};
 use dungeon_content::{Animation, Conditions, Resolver, Subject, Use, Value, numbered};
 
 use super::Editor;
+use super::jobs::Wait;
 use crate::command::Command::{self, *};
 use crate::dialogs::{Picker, Prompt, Resize, SpriteGallery, Uses};
 use crate::requests::Request;
@@ -269,8 +270,10 @@ impl Editor {
                 .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
             Ok(file)
         };
-        self.jobs
-            .start(Some("Reading…"), work, move |editor, result| match result {
+        self.jobs.start(
+            Wait::Cancellable("Reading…"),
+            work,
+            move |editor, result| match result {
                 Ok(file) => {
                     editor.edit(format!("Add {name}"), move |transaction, selection| {
                         transaction
@@ -284,6 +287,7 @@ impl Editor {
                     &format!("{error:#}"),
                     "",
                 )),
-            });
+            },
+        );
     }
 }

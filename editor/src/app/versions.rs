@@ -5,6 +5,7 @@ use dungeon_slots::{
 };
 
 use super::Editor;
+use super::jobs::Wait;
 use super::outside::Merged;
 use crate::dialogs::{Ask, Publish};
 use crate::loading::Loading;
@@ -27,8 +28,9 @@ impl Editor {
                 },
             )
         };
-        self.loads
-            .start(None, work, move |_, result| loading.finish(result));
+        self.loads.start(Wait::Background, work, move |_, result| {
+            loading.finish(result)
+        });
     }
 
     /// A release is restored by a publisher, after a question. A deleted slot is brought back and opened.
@@ -43,7 +45,7 @@ impl Editor {
                 Ok((place.open(account.store.as_ref())?, account.listed()?))
             };
             editor.jobs.start(
-                Some("Restoring…"),
+                Wait::Blocking("Restoring…"),
                 work,
                 move |editor, result: Result<_, StoreError>| match result {
                     Ok((stored, account)) => {
@@ -94,7 +96,7 @@ impl Editor {
     pub(crate) fn publish(&mut self, publication: Publication) {
         let (store, asked) = (self.account.store.clone(), publication.clone());
         self.jobs.start(
-            Some("Publishing…"),
+            Wait::Blocking("Publishing…"),
             move || store.publish(&asked),
             move |editor, result| {
                 editor.panels.history.refresh();
@@ -132,7 +134,7 @@ impl Editor {
         let store = self.account.store.clone();
         let work = move || store.history(&Place::Release(release));
         self.jobs
-            .start(Some("Reading the log…"), work, move |editor, log| {
+            .start(Wait::Cancellable("Reading the log…"), work, move |editor, log| {
                 let describe = |log: Vec<Version>| {
                     let chosen = log.iter().find(|version| Some(version.version) == to);
                     let target = chosen.or_else(|| Version::rollback_target(&log));
@@ -169,7 +171,7 @@ impl Editor {
     fn roll_back(&mut self, rollback: Rollback) {
         let (store, release) = (self.account.store.clone(), rollback.release);
         self.jobs.start(
-            Some("Rolling back…"),
+            Wait::Blocking("Rolling back…"),
             move || store.roll_back(&rollback),
             move |editor, result| {
                 editor.panels.history.refresh();

@@ -148,7 +148,9 @@ pub(super) fn export(store: &dyn Store, arguments: ExportArguments) -> Result<()
         output.display(),
         export.extension()
     );
-    let notes = export.write(open_reporting(store, &game)?.content(), &output)?;
+    let notes = export
+        .make(open_reporting(store, &game)?.content(), &output)?
+        .write()?;
     eprintln!(
         "{}.",
         [vec![format!("Wrote {}", output.display())], notes]

@@ -72,7 +72,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
                 scale,
                 has_actors: !no_actors,
             }
-            .write(open_reporting(store, &game)?.content(), &output)?;
+            .make(open_reporting(store, &game)?.content(), &output)?
+            .write()?;
         }
         Command::Tile(arguments) => tile::tile(&arguments)?,
         Command::Import(arguments) => exchange::import(store, arguments)?,

@@ -10,8 +10,9 @@ use dungeon_sim::{Capture, Game, Script, ScriptError, run_playtests};
 use dungeon_stage::Gpu;
 
 use super::{exit_code, print, print_json, print_lines};
-use crate::exchange::write_png;
+use crate::exchange::png_of;
 use crate::files::read_file;
+use crate::files::write_file;
 
 pub(super) fn run(content: &Content, path: &Path, seed: Option<u64>) -> Result<()> {
     let in_script = |error: ScriptError| anyhow!("{}: {error}", path.display());
@@ -37,7 +38,10 @@ fn carry_out(capture: &Capture, game: &Game, gpu: &mut Option<Gpu>) -> Result<()
                 Some(gpu) => gpu,
                 None => gpu.insert(Gpu::headless()?),
             };
-            write_png(file.as_ref(), &dungeon_stage::screenshot(gpu, game)?)
+            write_file(
+                file.as_ref(),
+                &png_of(&dungeon_stage::screenshot(gpu, game)?)?,
+            )
         }
     }
 }

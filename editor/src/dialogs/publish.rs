@@ -21,9 +21,10 @@ pub(crate) struct Publish {
     publication: Publication,
     is_unsaved: bool,
     saves_first: bool,
-    review: Option<Loading<Review>>,
     view: ChangesView,
     solving: Option<Solving>,
+    /// After those that share its games, so that it is dropped last and frees them off the UI thread.
+    review: Option<Loading<Review>>,
 }
 
 impl Publish {

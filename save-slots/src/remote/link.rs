@@ -2,10 +2,12 @@
 
 use std::io::Read;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use reqwest::Method;
 use reqwest::blocking::{Client, RequestBuilder};
+use reqwest::{Method, StatusCode};
 use serde::de::DeserializeOwned;
 
 use crate::wire::{Failure, LONGEST_LISTING};
@@ -15,10 +17,13 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(30);
 /// For what makes the server work: a save, or a publish with its playtests.
 pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
+const STOP_CHECK: Duration = Duration::from_millis(50);
 
 pub(super) struct Link {
     pub(super) server: ServerUrl,
     client: OnceLock<Result<Client, String>>,
+    /// How often [`Self::stop_waiting`] has been called.
+    stops: AtomicU64,
 }
 
 impl Link {
@@ -26,6 +31,7 @@ impl Link {
         Self {
             server,
             client: OnceLock::new(),
+            stops: AtomicU64::new(0),
         }
     }
 
@@ -65,19 +71,8 @@ impl Link {
         request: RequestBuilder,
         largest: u64,
     ) -> Result<Vec<u8>, StoreError> {
-        let response = request
-            .send()
-            .map_err(|error| self.unreachable(root_cause(&error)))?;
-        let (status, mut body) = (response.status(), Vec::new());
-        let largest = if status.is_success() {
-            largest
-        } else {
-            LONGEST_LISTING
-        };
-        response
-            .take(largest + 1)
-            .read_to_end(&mut body)
-            .map_err(|error| self.unreachable(root_cause(&error)))?;
+        let (status, body) = self.await_answer(request, largest)?;
+        let largest = limit(status, largest);
         if body.len() as u64 > largest {
             return Err(self.senseless(&format!("it has more than {} MiB", largest >> 20)));
         }
@@ -92,6 +87,29 @@ impl Link {
             }
             Err(_) => self.senseless(&format!("it was {status}; check the address")),
         })
+    }
+
+    pub(super) fn stop_waiting(&self) {
+        self.stops.fetch_add(1, Relaxed);
+    }
+
+    /// A blocking request cannot be interrupted, so it runs on a thread that can be left behind.
+    fn await_answer(&self, request: RequestBuilder, largest: u64) -> Result<Answer, StoreError> {
+        let stops = self.stops.load(Relaxed);
+        let (sender, receiver) = channel();
+        std::thread::spawn(move || sender.send(exchange(request, largest)));
+        let cause = loop {
+            match receiver.recv_timeout(STOP_CHECK) {
+                Ok(Ok(answer)) => return Ok(answer),
+                Ok(Err(cause)) => break cause,
+                Err(RecvTimeoutError::Timeout) if self.stops.load(Relaxed) == stops => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    break "you stopped waiting for its answer".to_owned();
+                }
+                Err(RecvTimeoutError::Disconnected) => break "the request broke off".to_owned(),
+            }
+        };
+        Err(self.unreachable(cause))
     }
 
     pub(super) fn json<T: DeserializeOwned>(
@@ -114,6 +132,27 @@ impl Link {
             server: self.server.to_string(),
             cause,
         }
+    }
+}
+
+type Answer = (StatusCode, Vec<u8>);
+
+/// Reads one byte past the limit, if there is one, so that the caller can tell.
+fn exchange(request: RequestBuilder, largest: u64) -> Result<Answer, String> {
+    let response = request.send().map_err(|error| root_cause(&error))?;
+    let (status, mut body) = (response.status(), Vec::new());
+    response
+        .take(limit(status, largest) + 1)
+        .read_to_end(&mut body)
+        .map_err(|error| root_cause(&error))?;
+    Ok((status, body))
+}
+
+fn limit(status: StatusCode, of_success: u64) -> u64 {
+    if status.is_success() {
+        of_success
+    } else {
+        LONGEST_LISTING
     }
 }
 

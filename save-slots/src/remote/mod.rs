@@ -230,6 +230,10 @@ fn route(place: &Place, rest: &str) -> String {
 }
 
 impl Store for RemoteStore {
+    fn stop_waiting(&self) {
+        self.link.stop_waiting();
+    }
+
     fn home(&self) -> &Home {
         &self.home
     }

@@ -2,7 +2,7 @@
 
 use dungeon_slots::{Connection, Location};
 use dungeon_tests::*;
-use egui::Key;
+use egui::{Key, Modifiers};
 
 use super::slots::saved_cell;
 use crate::store::{deeds, slot};
@@ -141,4 +141,28 @@ fn edits_are_kept_for_later_while_the_server_is_away() {
     relay.mend();
     editor.click_through(&["Try again", "Recover"]).saved();
     assert_eq!(saved_cell(&editor, "slot:draft"), "wall");
+}
+
+#[test]
+fn a_server_that_hangs_does_not_hold_the_window() {
+    let sandbox = served_to("guest");
+    let relay = Relay::to(sandbox.server());
+    sandbox.sign_in(&relay.url, "guest");
+    let mut editor = start(sandbox, Some(&relay.url));
+    editor.click("wall").click_cell(2, 2);
+    relay.fall_silent();
+    let save_and_quit = [Key::S, Key::Q].map(|key| (Modifiers::COMMAND, key));
+    editor.interrupt(&save_and_quit, "Stop waiting");
+    assert!(editor.says("you stopped waiting") && editor.editor().is_unsaved());
+    relay.mend();
+    editor.click("Try again");
+    assert_eq!(saved_cell(&editor, "slot:draft"), "wall");
+
+    // What a cancelled reload would have given is never shown, and the next save does not wait for it.
+    editor.ctrl(Key::K).type_text("Reload");
+    relay.fall_silent();
+    editor.interrupt(&[(Modifiers::NONE, Key::Enter)], "Cancel");
+    relay.mend();
+    assert_eq!(editor.editor().undo_steps().len(), 1);
+    assert_eq!(editor.click_cell(3, 2).saved().content(), editor.content());
 }
