@@ -53,6 +53,12 @@ pub fn explain_window_failure(cause: &dyn std::fmt::Display) -> String {
 impl Gpu {
     /// Shares the device of an eframe window.
     pub fn new(state: &RenderState) -> Self {
+        let mut gpu = Self::on(state);
+        gpu.renderer.prepare();
+        gpu
+    }
+
+    fn on(state: &RenderState) -> Self {
         Self {
             renderer: Renderer::new(&state.device, &state.queue, VIEW_FORMAT),
             state: state.clone(),
@@ -80,7 +86,7 @@ impl Gpu {
             None,
             egui_wgpu::RendererOptions::PREDICTABLE,
         ));
-        Ok(Self::new(
+        Ok(Self::on(
             &state.map_err(|error| GpuError::NoAdapter(error.to_string()))?,
         ))
     }

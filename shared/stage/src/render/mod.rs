@@ -28,7 +28,7 @@ pub(crate) struct Renderer {
     queue: wgpu::Queue,
     format: wgpu::TextureFormat,
     module: wgpu::ShaderModule,
-    /// Each is made when it is first needed.
+    /// Each is made when it is first needed, unless [`Self::prepare`] has made it.
     pipelines: HashMap<Shading, wgpu::RenderPipeline>,
     atlas: Atlas,
     smooth: wgpu::Sampler,
@@ -70,6 +70,16 @@ impl Renderer {
             }),
             maps: HashMap::new(),
             evictions: 0,
+        }
+    }
+
+    /// Makes every pipeline now. Each takes some milliseconds, which a window had better spend as it opens.
+    pub(crate) fn prepare(&mut self) {
+        for shading in Shading::PIPELINES {
+            self.pipelines.insert(
+                shading,
+                pipeline(&self.device, &self.module, self.format, shading),
+            );
         }
     }
 

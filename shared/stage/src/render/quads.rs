@@ -47,6 +47,18 @@ pub(super) enum Shading {
     Overview { level: u32 },
 }
 
+impl Shading {
+    /// One for each pipeline: every level of overview shares one.
+    pub(super) const PIPELINES: [Self; 6] = [
+        Self::Sprite { is_exact: true },
+        Self::Sprite { is_exact: false },
+        Self::Cells { is_exact: true },
+        Self::Cells { is_exact: false },
+        Self::MeanColors,
+        Self::Overview { level: 0 },
+    ];
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Drawn {
     pub(super) quad: Quad,
