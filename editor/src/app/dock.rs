@@ -1,21 +1,14 @@
-//! The panels that dock and resize.
+//! Which panels there are, and where each is docked.
 
-use egui::{
-    Align2, Color32, CornerRadius, FontId, Id, Rect, Response, Role, Sense, Stroke, Style, Ui,
-    UiBuilder, Visuals, WidgetInfo, WidgetText, vec2,
-};
-use egui_material_icons::icons::{ICON_CLOSE_FULLSCREEN, ICON_OPEN_IN_FULL};
-use egui_tiles::{
-    Behavior, EditAction, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile,
-    TileId, Tiles, Tree, UiResponse,
-};
+use egui::{Id, Ui, UiBuilder, vec2};
+use egui_tiles::{Linear, LinearDir, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
+use super::tabs::Dock;
 use crate::panels::Panels;
 use crate::requests::Workbench;
 use crate::selection::CanvasKind;
-use crate::theme::{self, GRID, Tokens, tokens};
-use crate::widgets::icon_button;
+use crate::theme::{GRID, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Pane {
@@ -43,7 +36,7 @@ pub(crate) enum Pane {
 
 impl Pane {
     /// Whether its tab bar has a button to enlarge it. A double click on its tab enlarges any pane.
-    fn wants_room(self) -> bool {
+    pub(super) fn wants_room(self) -> bool {
         matches!(
             self,
             Self::Map | Self::Tile | Self::Abilities | Self::World | Self::History
@@ -228,200 +221,5 @@ impl Layout {
         for tile in aside {
             self.tree.set_visible(tile, true);
         }
-    }
-}
-
-struct Dock<'a, 'b> {
-    tokens: &'static Tokens,
-    panels: &'a mut Panels,
-    bench: &'a mut Workbench<'b>,
-    enlarged: &'a mut Option<Pane>,
-    has_changed: &'a mut bool,
-}
-
-impl Dock<'_, '_> {
-    fn toggle_enlarged(&mut self, pane: Option<Pane>) {
-        *self.enlarged = pane.filter(|_| self.enlarged.is_none());
-    }
-}
-
-impl Behavior<Pane> for Dock<'_, '_> {
-    fn pane_ui(&mut self, ui: &mut Ui, _tile: TileId, pane: &mut Pane) -> UiResponse {
-        let rounding = CornerRadius {
-            nw: 0,
-            ..CornerRadius::same(theme::RADIUS)
-        };
-        ui.shrink_clip_rect(ui.max_rect());
-        ui.painter()
-            .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
-        let margin = if matches!(pane, Pane::Map | Pane::Tile | Pane::World) {
-            0.0
-        } else {
-            GRID
-        };
-        ui.scope_builder(
-            UiBuilder::new()
-                .id_salt(*pane)
-                .max_rect(ui.max_rect().shrink(margin)),
-            |ui| {
-                self.panels.ui(*pane, ui, self.bench);
-            },
-        );
-        UiResponse::None
-    }
-
-    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        format!("{pane:?}").into()
-    }
-
-    fn tab_ui(
-        &mut self,
-        tiles: &mut Tiles<Pane>,
-        ui: &mut Ui,
-        id: Id,
-        tile: TileId,
-        state: &TabState,
-    ) -> Response {
-        let tokens = self.tokens;
-        let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
-        let (troubles, is_grave) = match tiles.get_pane(&tile) {
-            Some(Pane::Problems) => (
-                self.bench.problems.len(),
-                self.bench.problems.iter().any(|problem| problem.is_error()),
-            ),
-            Some(Pane::Playtests) => (self.bench.proofs.failure_count(), true),
-            _ => (0, false),
-        };
-        let galley = ui.painter().layout_no_wrap(
-            title.clone(),
-            FontId::proportional(theme::BODY_SIZE),
-            Color32::PLACEHOLDER,
-        );
-        let count = ui.painter().layout_no_wrap(
-            troubles.to_string(),
-            dungeon_stage::bold(theme::SMALL_SIZE),
-            tokens.panel,
-        );
-        let badge = vec2(count.size().x + 2.5 * GRID, 4.0 * GRID);
-        let width = galley.size().x + 6.0 * GRID + if troubles == 0 { 0.0 } else { badge.x + GRID };
-        let (_, rect) = ui.allocate_space(vec2(width, ui.available_height()));
-        let response = ui.interact(rect, id, Sense::click_and_drag());
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
-        });
-        if response.double_clicked() {
-            self.toggle_enlarged(tiles.get_pane(&tile).copied());
-        }
-        if state.is_being_dragged {
-            return response;
-        }
-
-        let painter = ui.painter();
-        if state.active {
-            painter.rect_filled(
-                rect,
-                CornerRadius {
-                    sw: 0,
-                    se: 0,
-                    ..CornerRadius::same(theme::RADIUS)
-                },
-                tokens.panel,
-            );
-        }
-        let text = Align2::LEFT_CENTER
-            .align_size_within_rect(galley.size(), rect.shrink2(vec2(3.0 * GRID, 0.0)));
-        painter.galley(
-            text.min,
-            galley,
-            if state.active || response.hovered() || response.has_focus() {
-                tokens.text
-            } else {
-                tokens.quiet
-            },
-        );
-        if troubles > 0 {
-            let badge = Rect::from_min_size(
-                text.right_center() + vec2(1.5 * GRID, -badge.y / 2.0),
-                badge,
-            );
-            painter.rect_filled(
-                badge,
-                badge.height() / 2.0,
-                if is_grave {
-                    tokens.danger
-                } else {
-                    tokens.accent_text
-                },
-            );
-            painter.galley(badge.center() - count.size() / 2.0, count, tokens.panel);
-        }
-        response
-    }
-
-    fn top_bar_right_ui(
-        &mut self,
-        tiles: &Tiles<Pane>,
-        ui: &mut Ui,
-        _tile: TileId,
-        tabs: &egui_tiles::Tabs,
-        _scroll_offset: &mut f32,
-    ) {
-        if let Some(pane) = tabs.active.and_then(|active| tiles.get_pane(&active)) {
-            let way = match self.enlarged {
-                Some(_) => Some((ICON_CLOSE_FULLSCREEN, "Bring the other panels back")),
-                None => pane
-                    .wants_room()
-                    .then_some((ICON_OPEN_IN_FULL, "Enlarge this panel")),
-            };
-            if let Some((icon, label)) = way
-                && icon_button(ui, icon, label, false).clicked()
-            {
-                self.toggle_enlarged(Some(*pane));
-            }
-            self.panels.tab_bar_ui(*pane, ui, self.bench);
-        }
-    }
-
-    fn tab_bar_height(&self, _style: &Style) -> f32 {
-        theme::TAB_HEIGHT
-    }
-
-    fn gap_width(&self, _style: &Style) -> f32 {
-        GRID
-    }
-
-    fn min_size(&self) -> f32 {
-        20.0 * GRID
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions {
-            all_panes_must_have_tabs: true,
-            ..Default::default()
-        }
-    }
-
-    fn resize_stroke(&self, _style: &Style, state: ResizeState) -> Stroke {
-        if state == ResizeState::Idle {
-            Stroke::NONE
-        } else {
-            Stroke::new(2.0, self.tokens.accent)
-        }
-    }
-
-    fn tab_bar_color(&self, _visuals: &Visuals) -> Color32 {
-        self.tokens.frame
-    }
-
-    fn tab_bar_hline_stroke(&self, _visuals: &Visuals) -> Stroke {
-        Stroke::NONE
-    }
-
-    fn cycle_tabs_with_keyboard(&self) -> bool {
-        self.bench.playing.is_none()
-    }
-
-    fn on_edit(&mut self, _action: EditAction) {
-        *self.has_changed = true;
     }
 }

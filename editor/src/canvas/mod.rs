@@ -29,7 +29,7 @@ pub(crate) use pixels::PixelCanvas;
 pub(crate) use play::play_ui;
 pub(crate) use selected::{Afloat, Selected};
 pub(crate) use thumbnail::Thumbnail;
-pub(crate) use timeline::{clock, entry_color};
+pub(crate) use timeline::entry_color;
 pub(crate) use viewport::Viewport;
 
 use crate::command::Command;

@@ -1,6 +1,6 @@
 //! The run as a strip, with a mark for each event. Dragging it rewinds.
 
-use dungeon_sim::{EntryKind, TICKS_PER_SECOND};
+use dungeon_sim::{EntryKind, clock};
 use dungeon_stage::Stage;
 use egui::{Align, Color32, Layout, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
@@ -11,12 +11,6 @@ use crate::widgets::primary_button;
 
 /// How near a mark the pointer must be for it to be meant, in points.
 const SNAP: f32 = GRID;
-
-/// `2:05`.
-pub(crate) fn clock(ticks: u64) -> String {
-    let seconds = ticks / u64::from(TICKS_PER_SECOND);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
 
 pub(crate) fn entry_color(ui: &Ui, kind: EntryKind) -> Color32 {
     let tokens = tokens(ui);

@@ -283,7 +283,7 @@ fn playtests_ui(ui: &mut Ui, review: &Review) {
                 ui,
                 ICON_CHECK_CIRCLE,
                 tokens.good,
-                format!("{} passes, {}", result.name, crate::canvas::clock(*ticks)),
+                format!("{} passes, {}", result.name, dungeon_sim::clock(*ticks)),
             ),
             Err(error) => line_ui(
                 ui,

@@ -1,10 +1,10 @@
 //! What has happened in the running game, and which rules fired. A click rewinds to it.
 
-use dungeon_sim::EntryKind;
+use dungeon_sim::{EntryKind, clock};
 use egui::{Label, ScrollArea, Sense, Ui};
 use egui_material_icons::icons::ICON_RECEIPT_LONG;
 
-use crate::canvas::{clock, entry_color};
+use crate::canvas::entry_color;
 use crate::requests::Workbench;
 use crate::theme::{self, tokens};
 use crate::widgets::{empty_ui, matches_search, search_ui};

@@ -1,7 +1,7 @@
 //! The game's playtests, whether each passes now, and the note and the steps of one.
 
 use dungeon_content::{FileData, GamePath, Name, Subject, decode_text, same_name};
-use dungeon_sim::{Script, ScriptError};
+use dungeon_sim::{Script, ScriptError, clock};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use egui_material_icons::icons::{
     ICON_CHECK_CIRCLE, ICON_DELETE, ICON_EDIT, ICON_ERROR, ICON_HOURGLASS_EMPTY, ICON_PLAY_ARROW,
@@ -10,7 +10,6 @@ use egui_material_icons::icons::{
 
 use super::rows_ui;
 use crate::app::Opening;
-use crate::canvas::clock;
 use crate::dialogs::Prompt;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};

@@ -12,6 +12,12 @@ use crate::{Action, ActorId, Event, Input, Mode, Save, Screen};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
+/// A count of ticks as minutes and seconds: `4:07`.
+pub fn clock(ticks: u64) -> String {
+    let seconds = ticks / u64::from(TICKS_PER_SECOND);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 /// A clone shares everything that play does not change, and goes on from the same point.
 #[derive(Clone)]
 pub struct Game {

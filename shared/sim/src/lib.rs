@@ -34,7 +34,7 @@ pub use action::{Action, Input};
 pub use battle::Fighter;
 pub use event::Event;
 pub use field::FieldAbility;
-pub use game::{Game, StartError, TICKS_PER_SECOND};
+pub use game::{Game, StartError, TICKS_PER_SECOND, clock};
 pub use inspect::{CellReport, LiveValue, RuleReport, TileReport};
 pub use inventory::Slot;
 pub use panel::{Menu, Row, Screen, Setting};

@@ -2,11 +2,11 @@
 
 use dungeon_content::Direction;
 use dungeon_content::property::game;
-use dungeon_sim::{Action, Menu, Screen};
+use dungeon_sim::{Action, Menu, Screen, clock};
 use egui::emath::easing;
 use egui::{Align, vec2};
 
-use super::ink::{AMBER, CORAL, CREAM, Ink, QUIET, clock, take_left, take_top};
+use super::ink::{AMBER, CORAL, CREAM, Ink, QUIET, take_left, take_top};
 
 const ROW: f32 = 1.9;
 const LINE: f32 = 1.7;

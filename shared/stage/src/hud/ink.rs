@@ -312,9 +312,3 @@ pub(super) fn take_left(rect: &mut Rect, width: f32) -> Rect {
     rect.min.x = strip.right();
     strip
 }
-
-/// As `4:07`.
-pub(super) fn clock(ticks: u64) -> String {
-    let seconds = ticks / u64::from(dungeon_sim::TICKS_PER_SECOND);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}

@@ -1,10 +1,10 @@
 //! The HUD's items, which stay live above every panel: the purse, the Overlay and the Rankings.
 
 use dungeon_content::Direction;
-use dungeon_sim::{Action, Input, Mode};
+use dungeon_sim::{Action, Input, Mode, clock};
 use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::ink::{AMBER, CREAM, Ink, PANEL, QUIET, RIM, clock, take_left, take_top};
+use super::ink::{AMBER, CREAM, Ink, PANEL, QUIET, RIM, take_left, take_top};
 use crate::input::Device;
 
 #[derive(Default)]

@@ -19,7 +19,6 @@ use crate::{Profile, Textures};
 pub(crate) use ink::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
 use ink::{CREAM, Ink};
 
-const MOST_MESSAGES: usize = 3;
 /// Below this share of the view's height, the dialogue box would cover the leader.
 const LOW: f32 = 0.66;
 /// In a view of fewer units across, the objective goes below the hearts.
@@ -113,7 +112,7 @@ impl Hud {
             .retain(|(_, since)| feel.progress(game, *since, &hud::MESSAGE_TIME) < 1.0);
         self.messages.drain(
             ..self.messages.len().saturating_sub(if mode == Mode::World {
-                MOST_MESSAGES
+                game.content().conditions().count(&hud::MOST_MESSAGES) as usize
             } else {
                 1
             }),

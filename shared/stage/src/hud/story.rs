@@ -16,8 +16,6 @@ const BOX_WIDTH: f32 = 42.0;
 const PORTRAIT: f32 = 6.2;
 const ROW: f32 = 1.8;
 const MOST_ROWS: usize = 6;
-/// One sound for so many letters.
-const LETTERS_A_SOUND: f32 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct Story {
@@ -86,7 +84,8 @@ impl Story {
             0 => f32::INFINITY,
             speed => speed as f32 / TICKS_PER_SECOND as f32,
         };
-        was_typing && (before / LETTERS_A_SOUND).ceil() < (self.typed / LETTERS_A_SOUND).ceil()
+        let letters = game.content().conditions().count(&story::LETTERS_A_SOUND) as f32;
+        was_typing && (before / letters).ceil() < (self.typed / letters).ceil()
     }
 
     /// What belongs to the world, and not to any panel.

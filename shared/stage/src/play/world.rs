@@ -11,9 +11,6 @@ use super::Feel;
 use crate::render::rect_from_area;
 use crate::{Camera, Scene, Sprite};
 
-/// The opacity of someone who cannot be hurt, on every other frame.
-const BLINK: f32 = 0.45;
-
 /// Where the map is in the window.
 pub(crate) struct Sight {
     pub(crate) rect: Rect,
@@ -154,7 +151,7 @@ pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a
             sprite.rect.size() * feel.squash(game, actor.id),
         );
         if actor.is_immune && game.mode() == Mode::World && walk_frame.is_multiple_of(2) {
-            sprite.opacity = BLINK;
+            sprite.opacity = game.content().conditions().float(&feel::BLINK);
         }
         scene.sprites.push(sprite);
     }

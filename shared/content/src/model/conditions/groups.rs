@@ -77,6 +77,7 @@ pub mod hud {
     table! {
         group "HUD" {
             MESSAGE_TIME: Decimal = "Message Time", Kind::decimal(2500, 100, 30_000), "How long a message such as \"Found Iron Key\" stays.", unit "s";
+            MOST_MESSAGES: i32 = "Most Messages", Kind::integer(3, 1, 10), "How many messages show at once in the world.";
             CARD_FADE: Decimal = "Card Fade", Kind::decimal(300, 0, 5000), "How long a card takes to fade up.", unit "s";
         }
     }
@@ -137,6 +138,7 @@ pub mod story {
     table! {
         group "Story" {
             TEXT_SPEED: i32 = "Text Speed", Kind::integer(45, 0, 1000), "How fast dialogue is typed out. With 0 it shows at once.", unit "letters/s";
+            LETTERS_A_SOUND: i32 = "Letters A Sound", Kind::integer(3, 1, 100), "How many letters are typed out for each sound.", unit "letters";
             BUBBLE_TIME: Decimal = "Bubble Time", Kind::decimal(3000, 100, 60_000), "How long a speech bubble stays.", unit "s";
             BANNER_TIME: Decimal = "Banner Time", Kind::decimal(2800, 100, 60_000), "How long a banner stays.", unit "s";
             CAMERA_TICKS: i32 = "Camera Ticks", Kind::integer(50, 0, 3600), "How long a Camera action with no Ticks takes.", unit "ticks";
@@ -198,6 +200,7 @@ pub mod feel {
             TEXT_TIME: Decimal = "Text Time", Kind::decimal(800, 0, 10_000), "How long floating text and particles last.", unit "s";
             MOST_TEXTS: i32 = "Most Texts", Kind::integer(8, 0, 64), "How many floating texts show at once.";
             PARTICLES: i32 = "Particles", Kind::integer(10, 0, 100), "How many sparks a blow or a find throws.";
+            BLINK: Decimal = "Blink", Kind::decimal(450, 0, 1000), "The opacity, on every other frame, of someone who cannot be hurt just now.";
             SHADOW: Decimal = "Shadow", Kind::decimal(350, 0, 1000), "How dark the shadow under a living actor is.";
         }
     }
