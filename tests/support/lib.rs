@@ -6,6 +6,7 @@ mod games;
 mod relay;
 mod sandbox;
 mod server;
+mod stacks;
 
 pub use driver::Driver;
 pub use dungeons::*;
@@ -16,3 +17,4 @@ pub use games::{
 pub use relay::Relay;
 pub use sandbox::{Outcome, Sandbox, binary};
 pub use server::{PASSWORD, Server, on_both_stores};
+pub use stacks::stacked_dungeon;

@@ -1,17 +1,23 @@
 //! Locks, and the keys that wear them down.
 
+use crate::state::Actor;
 use crate::{ActorId, Event, Game, Slot};
 use dungeon_content::{Ability, AbilityKind, Amount, Column, same_name};
 use std::sync::Arc;
 
 impl Game {
     pub(crate) fn locks(&self, actor: ActorId) -> impl Iterator<Item = &Slot> {
+        self.locks_of(self.actor(actor))
+    }
+
+    /// Also of an actor as it was at the start.
+    pub(crate) fn locks_of<'a>(&self, actor: &'a Actor) -> impl Iterator<Item = &'a Slot> {
         let is_lock = |slot: &&Slot| {
             self.world
                 .ability(&slot.name)
                 .is_some_and(|ability| ability.kind() == AbilityKind::Lock)
         };
-        self.actor(actor).inventory.iter().filter(is_lock)
+        actor.inventory.iter().filter(is_lock)
     }
 
     pub(crate) fn is_locked(&self, actor: ActorId) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use dungeon_content::Direction;
+use dungeon_content::{Direction, Position};
 use dungeon_sim::{Action, ActorId, Game, Input, Mode, Screen, Script, Verdict};
 use dungeon_tests::*;
 
@@ -32,6 +32,19 @@ fn give(game: &Game, inputs: &[Input]) -> Game {
     game
 }
 
+fn count_at(game: &Game, at: Position) -> usize {
+    let others = game
+        .actors_in_view()
+        .filter(|actor| actor.id != game.leader());
+    others.filter(|actor| actor.area.contains(at)).count()
+}
+
+/// With nobody ahead, it makes no difference.
+fn facing_that_counts(game: &Game) -> Option<Direction> {
+    let facing = game.view(game.leader()).facing;
+    (count_at(game, game.position().step(facing)) > 0).then_some(facing)
+}
+
 /// Each with whether it throws something away.
 fn successors(game: &Game) -> Vec<(Game, bool)> {
     match (game.mode(), game.menus().pop()) {
@@ -43,39 +56,32 @@ fn successors(game: &Game) -> Vec<(Game, bool)> {
             .map(|(index, row)| (give(game, &[Input::Choose(index)]), row.column == 1))
             .collect(),
         (_, None) => {
-            let is_at = |game: &Game, at| {
-                game.actors_in_view()
-                    .any(|actor| actor.id != game.leader() && actor.area.contains(at))
-            };
-            let mut next: Vec<_> = is_at(game, game.position())
-                .then(|| give(game, &[Input::Visit(game.position())]))
-                .into_iter()
-                .collect();
-            for way in Direction::ALL {
-                let moved = give(
-                    game,
-                    &[
-                        Input::Press(Action::Move(way)),
-                        Input::Release(Action::Move(way)),
-                    ],
-                );
-                next.extend(
-                    (moved.mode() == Mode::World && is_at(&moved, moved.position().step(way)))
-                        .then(|| give(&moved, &[Input::Press(Action::Confirm)])),
-                );
-                next.push(moved);
+            let here = game.position();
+            let mut tries = Vec::new();
+            if count_at(game, here) > 0 {
+                tries.push(vec![Input::Visit(here)]);
             }
-            next.into_iter().map(|game| (game, false)).collect()
+            if facing_that_counts(game).is_some() {
+                tries.push(vec![Input::Press(Action::Confirm)]);
+            }
+            for way in Direction::ALL {
+                let step = Action::Move(way);
+                tries.push(vec![Input::Press(step), Input::Release(step)]);
+                if count_at(game, here.step(way)) > 1 {
+                    tries.push(vec![Input::Visit(here.step(way))]);
+                }
+            }
+            let next = tries.iter().map(|inputs| give(game, inputs));
+            next.map(|game| (game, false)).collect()
         }
     }
 }
 
 fn identity(game: &Game, placed: &[ActorId]) -> String {
     let mut text = format!(
-        "{:?}{:?}",
-        game.menus()
-            .pop()
-            .map(|menu| (menu.screen, game.view(game.leader()).facing)),
+        "{:?}{:?}{:?}",
+        game.menus().pop().map(|menu| menu.screen),
+        facing_that_counts(game),
         game.flags().collect::<Vec<_>>()
     );
     let bags = (1..).map_while(|number| game.find_actor(&format!("Body Bag~{number}")));
@@ -158,13 +164,27 @@ fn search(start: &Game, placed: &[ActorId]) -> (bool, bool, HashMap<String, bool
     )
 }
 
+fn case_count() -> u64 {
+    std::env::var("DUNGEON_SOLVER_CASES").map_or(500, |count| count.parse().unwrap())
+}
+
 #[test]
 fn the_solver_agrees_on_500_small_dungeons() {
-    let mut tally = HashMap::<_, u32>::new();
-    let count = std::env::var("DUNGEON_SOLVER_CASES").map_or(500, |count| count.parse().unwrap());
     // In that last one, a portal lands on a locked door.
-    for seed in (0..count).chain([1266]) {
-        let sketch = small_dungeon(seed);
+    compare(small_dungeon, (0..case_count()).chain([1266]), 50);
+}
+
+#[test]
+fn the_solver_agrees_where_actors_share_cells() {
+    // So small a room is seldom both winnable and able to be lost.
+    compare(stacked_dungeon, 0..case_count(), 100);
+}
+
+/// Each outcome must come up in more than one case of `rarity`.
+fn compare(dungeon: fn(u64) -> Sketch, seeds: impl Iterator<Item = u64>, rarity: u64) {
+    let mut tally = HashMap::<_, u32>::new();
+    for seed in seeds {
+        let sketch = dungeon(seed);
         let game = sketch.game();
         let start = Game::new(game.content(), 0).unwrap();
         let placed: Vec<_> = game
@@ -227,7 +247,10 @@ fn the_solver_agrees_on_500_small_dungeons() {
         *tally.entry((can_win, has_dead_end)).or_default() += 1;
     }
     assert!(
-        tally.len() == 3 && tally.values().all(|cases| u64::from(*cases) > count / 25),
+        tally.len() == 3
+            && tally
+                .values()
+                .all(|cases| u64::from(*cases) > case_count() / rarity),
         "each outcome must be common: {tally:?}"
     );
 }

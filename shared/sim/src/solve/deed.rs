@@ -77,6 +77,8 @@ impl Pick {
 impl Model {
     /// Goes as far as the first choice.
     fn begin(&mut self, deed: &Deed) {
+        self.knows_facing = matches!(deed.act, Act::Step(_) | Act::Confirm(..) | Act::Click(_))
+            || self.knows_facing && self.place() == deed.stand;
         let game = &mut self.game;
         game.events.clear();
         game.place_party(deed.stand.0, deed.stand.1);
@@ -274,6 +276,9 @@ impl Model {
     pub(super) fn do_harmless_deeds(&mut self, done: &mut dyn FnMut(Turn)) -> Reach {
         loop {
             let (mut reach, mut has_changed) = (self.survey(), false);
+            if reach.is_poised {
+                return reach;
+            }
             let mut state = self.capture();
             for (deed, about) in self.deeds(&mut reach) {
                 let is_due = |actor: &ActorId| {

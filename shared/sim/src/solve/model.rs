@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
-use dungeon_content::{Amount, Direction, Position};
+use dungeon_content::{Amount, Area, Direction, Position};
 
 use super::ground::{Ground, Place};
 use super::stakes::Stakes;
-use super::study::Study;
+use super::study::{Study, stands_and_answers};
 use crate::state::{Actor, Live};
 use crate::world::{MapIndex, Role};
 use crate::{ActorId, Game};
@@ -23,6 +23,8 @@ pub(super) struct Model {
     pub(super) ground: Ground,
     /// Those of the content that were left out.
     pub(super) is_left_out: Vec<bool>,
+    /// Whether the leader faces as it would in play. A walk to where a deed is done could have come from any side.
+    pub(super) knows_facing: bool,
     /// The labels of the rules that have run.
     pub(super) fired: HashSet<Arc<str>>,
     /// What was met in the search, and is not modelled.
@@ -42,7 +44,7 @@ pub(super) struct Snapshot {
     versions: Arc<[u32]>,
     flags: u32,
     pub(super) place: Place,
-    /// Only where the leader cannot turn without consequence.
+    /// Only where the leader cannot turn without consequence, or could not face that way again.
     pub(super) facing: Option<Direction>,
 }
 
@@ -93,6 +95,7 @@ impl Model {
             study,
             ground: Ground::default(),
             is_left_out: Vec::new(),
+            knows_facing: true,
             fired: HashSet::new(),
             surprises: BTreeSet::new(),
             versions: Vec::new(),
@@ -207,6 +210,33 @@ impl Model {
             })
     }
 
+    /// An actor that a rule has moved or made may have come under one that was left out as idle.
+    fn look_for_unmodelled_rival(&mut self, id: ActorId) {
+        let (game, actor) = (&self.game, self.game.actor(id));
+        let start = game.start.actors.get(id.0);
+        let has_come =
+            start.is_none_or(|start| (start.map, start.position) != (actor.map, actor.position));
+        if !has_come || actor.map.is_none() || actor.role.is_pushable || !self.is_worth_a_try(id) {
+            return;
+        }
+        let left_out = game.start.actors.iter().zip(&self.is_left_out);
+        let rival = left_out
+            .filter_map(|(other, is_left_out)| is_left_out.then_some(other))
+            .find(|other| {
+                let is_there = other.map == actor.map
+                    && !Area::new(other.position, other.role.size)
+                        .intersection(game.area(id))
+                        .is_empty();
+                is_there
+                    && !other.role.is_hostile
+                    && !other.role.is_door
+                    && stands_and_answers(game, other)
+            });
+        if let Some(rival) = rival {
+            self.surprises.insert(format!("An actor can come to share a cell with another, as {} does with {}, and which of them answers is not modelled", game.name(id), rival.role.name));
+        }
+    }
+
     /// The state that the game is in, with the leader exactly where it is.
     pub(super) fn capture(&mut self) -> Snapshot {
         let place = self.place();
@@ -228,6 +258,7 @@ impl Model {
             if !known.is_some_and(|(_, known)| is_same(known, &self.game.state.actors[index])) {
                 self.tidy(ActorId(index));
                 self.last_seen[index] = self.number_of(ActorId(index));
+                self.look_for_unmodelled_rival(ActorId(index));
             }
         }
         self.stand(place, facing);
@@ -251,7 +282,7 @@ impl Model {
                 .collect(),
             flags,
             place,
-            facing: Some(facing),
+            facing: self.knows_facing.then_some(facing),
         }
     }
 
@@ -278,6 +309,7 @@ impl Model {
             .flags
             .clone_from(&self.flag_sets[snapshot.flags as usize]);
         (state.pages, state.battle, state.story) = Default::default();
+        self.knows_facing = snapshot.facing.is_some();
         self.stand(snapshot.place, snapshot.facing.unwrap_or_default());
     }
 

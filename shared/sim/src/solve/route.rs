@@ -275,6 +275,9 @@ impl Route<'_> {
     fn clear_the_way(&mut self, way: Direction, wanted: Option<ActorId>) -> Result<(), Setback> {
         for _ in 0..PATIENCE {
             let game = &self.game;
+            if game.mode() == Mode::Won {
+                return Ok(());
+            }
             let blocker = |area: Area| {
                 game.actors_in(area).into_iter().find(|actor| {
                     game.blocks(*actor)

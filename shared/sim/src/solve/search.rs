@@ -251,7 +251,9 @@ impl Search {
         let mut snapshot = model.capture();
         (snapshot.place, snapshot.facing) = (
             model.home_of(&reach),
-            snapshot.facing.filter(|_| reach.is_pinned),
+            snapshot
+                .facing
+                .filter(|_| reach.is_pinned || reach.is_poised),
         );
         Some(
             *self.numbers.entry(snapshot).or_insert_with_key(|snapshot| {

@@ -32,6 +32,9 @@ pub(super) struct Reach {
     journeys: Vec<(Place, Direction, Place)>,
     /// Whether the leader stands where any step, even away, has consequences.
     pub(super) is_pinned: bool,
+    /// Whether the leader faces something that answers confirm, where a step would do something else. Once it has
+    /// moved, there may be no way to face that again.
+    pub(super) is_poised: bool,
 }
 
 impl Reach {
@@ -86,6 +89,7 @@ impl Model {
             is_inside: vec![false; count],
             journeys: Vec::new(),
             is_pinned: true,
+            is_poised: false,
         }
     }
 
@@ -127,17 +131,27 @@ impl Model {
         for node in &reach.nodes {
             self.ground.nodes[*node].is_reached = true;
         }
+        if let Some(ahead) = self.ground.node_at((place.0, place.1.step(facing))) {
+            reach.is_poised = self.knows_facing
+                && !reach.is_pinned
+                && self.answers(&reach, ahead)
+                && matches!(
+                    self.footing(&mut reach, ahead),
+                    Footing::Eventful | Footing::Portal(_)
+                );
+        }
         self.stand(place, facing);
         reach
     }
 
     /// The one cell that stands for all of a reach.
     pub(super) fn home_of(&self, reach: &Reach) -> Place {
-        reach
-            .nodes
-            .iter()
-            .min()
-            .map_or(self.place(), |node| self.ground.nodes[*node].place)
+        let first = reach.nodes.iter().min().filter(|_| !reach.is_poised);
+        first.map_or(self.place(), |node| self.ground.nodes[*node].place)
+    }
+
+    fn answers(&self, reach: &Reach, node: usize) -> bool {
+        self.ground.nodes[node].answers || reach.on(node).any(|actor| self.is_worth_a_try(actor))
     }
 
     fn can_stand(&mut self, reach: &mut Reach, node: usize) -> bool {

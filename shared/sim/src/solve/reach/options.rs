@@ -37,6 +37,15 @@ impl Model {
                 )
             }));
         }
+        if reach.is_poised {
+            deeds.push((
+                Deed {
+                    stand: place,
+                    act: Act::Confirm(facing, None),
+                },
+                None,
+            ));
+        }
         for node in reach.nodes.clone() {
             let is_plain = self.footing(reach, node) == Footing::Plain;
             let only = |reach: &Reach, node| {
@@ -45,11 +54,7 @@ impl Model {
                     .next()
                     .filter(|_| is_plain && reach.on(node).count() == 1)
             };
-            let answers = |model: &Self, reach: &Reach, node: usize| {
-                model.ground.nodes[node].answers
-                    || reach.on(node).any(|actor| model.is_worth_a_try(actor))
-            };
-            deeds.extend(answers(self, reach, node).then(|| {
+            deeds.extend(self.answers(reach, node).then(|| {
                 (
                     Deed {
                         stand: self.ground.nodes[node].place,
@@ -69,7 +74,7 @@ impl Model {
                 if footing == Footing::Blocked {
                     let sideless = about.filter(is_sideless);
                     if sideless.is_none_or(|actor| !tried.contains(&actor))
-                        && answers(self, reach, onto)
+                        && self.answers(reach, onto)
                     {
                         tried.extend(sideless);
                         deeds.push((
@@ -103,7 +108,7 @@ impl Model {
                     about,
                 )));
                 if (leads_out || footing != Footing::Plain || self.study.reads_position)
-                    && answers(self, reach, onto)
+                    && self.answers(reach, onto)
                 {
                     let behind = (stand.0, stand.1 - way.offset());
                     let is_inside = |from: &Place| {
@@ -122,13 +127,14 @@ impl Model {
                         .chain(by_portal)
                         .find(is_inside);
                     deeds.extend(
-                        (run_up.is_some() || reach.is_pinned && facing == way).then_some((
-                            Deed {
-                                stand,
-                                act: Act::Confirm(way, run_up),
-                            },
-                            None,
-                        )),
+                        (run_up.is_some() || reach.is_pinned && self.knows_facing && facing == way)
+                            .then_some((
+                                Deed {
+                                    stand,
+                                    act: Act::Confirm(way, run_up),
+                                },
+                                None,
+                            )),
                     );
                 }
             }

@@ -2,6 +2,7 @@
 //! the world, and adds whatever those depend on until there is no more.
 
 mod doubts;
+mod overlap;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,6 +11,8 @@ use dungeon_content::expression::{Datum, Expression, Function, Operator};
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::rules::{Block, Spot, Takes, Trigger, Verb, field};
 use dungeon_content::{AbilityKind, Position, fold};
+
+pub(super) use overlap::stands_and_answers;
 
 use crate::Game;
 use crate::story::Rule;
@@ -25,7 +28,7 @@ pub(super) struct Study {
     flags: HashSet<String>,
     /// The items that those rules ask about or take.
     asked_items: HashSet<String>,
-    /// The actors, Granters and Types that they name.
+    /// The actors, Granters and Types that they name, and the actors that vie for a cell.
     names: HashSet<String>,
     /// Keys, locks, the items that are asked about and, where Ess matters, whatever has a price.
     items: HashSet<Arc<str>>,
@@ -51,7 +54,7 @@ pub(super) struct Study {
 struct Shelf {
     rules: Vec<Arc<Rule>>,
     map: Option<MapIndex>,
-    /// Whether an interaction would do something if no rule took its place.
+    /// Whether an interaction would do something, to it or to what shares its cell, if no rule took its place.
     has_default: bool,
 }
 
@@ -113,16 +116,21 @@ impl Study {
                 has_default: false,
             }));
         }
-        for actor in &game.state.actors {
+        let rivals = overlap::rivals(&game);
+        for (index, actor) in game.state.actors.iter().enumerate() {
             let role = &actor.role;
+            if rivals.contains(&index) {
+                study.name(&role.name);
+            }
             let shared = world.rules.iter().filter(|rule| {
                 !matches!(
                     rule.trigger,
                     Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
                 )
             });
+            // One that is made in play may come to stand in front of anything.
             let has_default =
-                role.is_door || role.is_hostile || role.is_goal || role.is_free || role.trades;
+                overlap::has_default(role) || rivals.contains(&index) || actor.made_from.is_some();
             // A Granter acts only through those who receive it.
             let is_in_play = actor.map.is_some()
                 || role
