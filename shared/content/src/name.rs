@@ -11,6 +11,9 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::limits;
 
+/// File systems allow 255, and an extension takes five.
+const MOST_BYTES: usize = 250;
+
 /// The name of a slot, user, map, layer or image. `==` compares spellings; [`same_name`] compares names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name(Arc<str>);
@@ -21,6 +24,8 @@ pub enum NameError {
     Empty,
     #[error("a name has {} characters at most", limits::NAME_CHARACTERS)]
     TooLong,
+    #[error("in letters of this script, so long a name does not fit in a file name; shorten it")]
+    TooManyBytes,
     #[error("a name cannot hold {0:?}; use letters, digits, spaces, _ and -")]
     Character(char),
     #[error("a name cannot start or end with a space")]
@@ -38,6 +43,8 @@ impl Name {
             Err(NameError::Character(character))
         } else if text.nfc().count() > limits::NAME_CHARACTERS {
             Err(NameError::TooLong)
+        } else if text.len() > MOST_BYTES {
+            Err(NameError::TooManyBytes)
         } else if text.trim() != text {
             Err(NameError::OuterSpace)
         } else if is_device(&fold(text)) {
@@ -56,11 +63,12 @@ impl Name {
                 '_'
             }
         };
-        let tamed: String = text
+        let mut tamed: String = text
             .nfc()
             .map(tame)
             .take(limits::NAME_CHARACTERS - 1)
             .collect();
+        tamed.truncate(tamed.floor_char_boundary(MOST_BYTES - 1));
         let tamed = tamed.trim();
         Self::new(tamed).unwrap_or_else(|_| Self(format!("{tamed}_").into()))
     }

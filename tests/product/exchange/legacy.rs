@@ -64,6 +64,10 @@ fn migrating_backs_up_keeps_the_meaning_happens_once_and_reverts_exactly() {
     );
 
     let new = sandbox.open("guest", "game");
+    assert!(
+        sandbox.read("game/conditions.json").contains("Types")
+            && !crate::problems(&new).concat().contains("conditions.json")
+    );
     assert_eq!(
         (
             sandbox.read("game/npc.json.c2-migration.bak"),

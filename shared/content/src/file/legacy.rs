@@ -30,12 +30,8 @@ pub(super) fn is_legacy(files: &Files) -> bool {
 pub(super) fn implied_settings(content: &Content) -> Properties {
     let (resolver, mut settings) = (Resolver::new(content), Properties::new(game::ALL));
     settings.set(game::FORMAT.name, Value::Integer(limits::FORMAT));
-    let tiles = content
-        .maps()
-        .iter()
-        .flat_map(|(_, map)| map.legend().iter())
-        .filter_map(|tile| content.image(resolver.tile(tile).frames.frame(0)?));
-    let mut sides: Vec<_> = tiles.map(|image| image.size().width).collect();
+    let images = content.images().iter();
+    let mut sides: Vec<_> = images.map(|(_, image)| image.size().width).collect();
     sides.sort_unstable();
     let commonest = sides
         .chunk_by(|a, b| a == b)
@@ -43,18 +39,12 @@ pub(super) fn implied_settings(content: &Content) -> Properties {
         .max_by_key(|run| run.len())
         .map_or(game::TILE_SIZE.default(), |run| run[0] as i32);
     settings.set(game::TILE_SIZE.name, Value::Integer(commonest));
-    let placed = || {
-        content
-            .actors()
-            .map(|(_, own)| own)
-            .filter(|own| own.place().is_some() && !own.get(&actor::GRANTER))
-    };
-    let named = placed().find(|own| {
-        ["hero", "player"]
-            .iter()
-            .any(|name| crate::same_name(name, own.unique_name()))
+    let mut actors = content.actors().map(|(_, own)| own);
+    let leader = actors.find(|own| {
+        own.place().is_some()
+            && !own.get(&actor::GRANTER)
+            && !resolver.traits(own).get(&actor::HIDDEN)
     });
-    let leader = named.or_else(|| placed().find(|own| !resolver.traits(own).get(&actor::HIDDEN)));
     settings.set(
         game::PARTY.name,
         Value::Names(

@@ -9,7 +9,7 @@ const BACKUP_SUFFIX: &str = ".c2-migration.bak";
 /// Reverting sets a file aside under this if it was edited after the migration.
 const EDITED_SUFFIX: &str = ".before-revert.bak";
 
-/// In `game.json`, the sign that the migration made the file, so that reverting removes it.
+/// In `game.json` and `conditions.json`, the sign that the migration made the file, so that reverting removes it.
 const ORIGIN: (&str, &str) = ("Made By", "dungeon migrate");
 
 /// A folder as migrating or reverting leaves it.
@@ -103,6 +103,15 @@ impl Migration {
                 layout::settings(),
                 json::write(&settings.into(), None).into(),
             );
+            if layout::conditions().find_in(old).is_none() {
+                migration
+                    .report
+                    .push("conditions.json: is made, with every value at its default".to_owned());
+                let conditions = json!({"Types": {}, ORIGIN.0: ORIGIN.1});
+                migration
+                    .files
+                    .insert(layout::conditions(), json::write(&conditions, None).into());
+            }
         }
         Ok(migration)
     }
@@ -152,11 +161,11 @@ impl Migration {
                 super::parse_json(path, bytes).is_ok_and(|json| json[ORIGIN.0] == ORIGIN.1)
             })
         };
-        let mut replaced: Vec<_> = layout::settings()
-            .find_in(migrated)
+        let mut replaced: Vec<_> = [layout::settings(), layout::conditions()]
+            .iter()
+            .filter_map(|path| path.find_in(migrated))
             .filter(is_made)
             .map(|(path, _)| path.clone())
-            .into_iter()
             .collect();
         let mut old = migrated.clone();
         for (backup, original, _) in &originals {
