@@ -46,6 +46,46 @@ fn check_fails_on_errors_only() {
 }
 
 #[test]
+fn check_answers_in_json_for_a_bad_script_and_for_a_newer_format() {
+    let sandbox = Sandbox::with_game(&two_rooms_with(&[("playtests/odd.play", "wait 1\nbogus")]));
+    let found = sandbox.dungeon("check game --json").succeeded().json();
+    assert_eq!(
+        json!([found[0]["severity"], found[0]["file"], found[0]["line"]]),
+        json!(["warning", "playtests/odd.play", 2])
+    );
+    sandbox.write("game/game.json", r#"{"Format": 2}"#);
+    let found = sandbox.dungeon("check game --json").refused(1, "").json();
+    assert_eq!(
+        json!([found[0]["severity"], found[0]["file"]]),
+        json!(["error", "game.json"])
+    );
+}
+
+#[test]
+fn an_output_holds_what_its_extension_says() {
+    let sandbox = Sandbox::with_game(&two_rooms());
+    sandbox
+        .dungeon("tile game/tiles/key.csv -o key.png")
+        .succeeded();
+    assert!(
+        std::fs::read(sandbox.path("key.png"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
+    );
+    sandbox
+        .dungeon("render game --map hall -o hall.jpg")
+        .refused(1, "should end in .png");
+}
+
+#[test]
+fn a_name_too_long_for_the_disk_is_refused_by_name() {
+    let command = format!("copy sample:empty slot:{}", "𐐀".repeat(64));
+    Sandbox::default()
+        .dungeon(&command)
+        .refused(2, "does not fit in a file name");
+}
+
+#[test]
 fn dump_gives_effective_values_and_exact_amounts() {
     let dump = Sandbox::with_game(&two_rooms())
         .dungeon("dump game")

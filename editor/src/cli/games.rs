@@ -3,15 +3,36 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use dungeon_content::Stored;
 use dungeon_content::diff::{self, Change};
+use dungeon_content::{OpenError, Problem, Stored, Subject};
+use dungeon_sim::Script;
 use dungeon_slots::{IfExists, Location, Store, StoreError};
 
 use super::{exit_code, open_reporting, print, print_json, print_lines};
 use crate::widgets::counted;
 
-pub(super) fn check(game: &Stored, as_json: bool) -> Result<ExitCode> {
-    let problems = game.problems(game.content());
+/// The game's own, and each playtest that is no script.
+fn problems_of(game: &Stored) -> Vec<Problem> {
+    let mut problems = game.problems(game.content());
+    for (_, path, data) in game.content().playtests() {
+        if let Err(error) = Script::of_file(path, data) {
+            let mut problem = Problem::warning(Subject::File(path.clone()), error.cause);
+            problem.line = Some(error.line);
+            problems.push(problem);
+        }
+    }
+    problems
+}
+
+pub(super) fn check(store: &dyn Store, game: &Location, as_json: bool) -> Result<ExitCode> {
+    let problems = match game.open(store) {
+        Ok(game) => problems_of(&game),
+        Err(StoreError::Open {
+            cause: cause @ OpenError::NewerFormat(_),
+            ..
+        }) if as_json => vec![Problem::error(Subject::Settings, cause.to_string())],
+        Err(error) => return Err(error.into()),
+    };
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     if as_json {
         print_json(&problems)?;

@@ -16,7 +16,7 @@ use anyhow::Result;
 use dungeon_content::Stored;
 use dungeon_slots::{Location, Place, Release, Store, StoreError};
 
-use crate::exchange::Export;
+use crate::exchange::{Export, has_extension};
 use arguments::{Arguments, Command, GAME_HELP, RenderArguments, TileArguments, slot_name};
 
 /// Runs the `dungeon` program with the arguments of this process.
@@ -45,7 +45,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             force,
             rewrite,
         } => games::copy(store, &from, &to, force, rewrite)?,
-        Command::Check { game, json } => return games::check(&game.open(store)?, json),
+        Command::Check { game, json } => return games::check(store, &game, json),
         Command::Dump { game } => print_json(&dungeon_content::dump(
             open_reporting(store, &game)?.content(),
         ))?,
@@ -67,6 +67,11 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             scale,
             no_actors,
         }) => {
+            anyhow::ensure!(
+                output.extension().is_none() || has_extension(&output, &["png"]),
+                "{} should end in .png",
+                output.display()
+            );
             Export::Picture {
                 map,
                 scale,

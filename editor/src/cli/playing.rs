@@ -11,8 +11,7 @@ use dungeon_stage::Gpu;
 
 use super::{exit_code, print, print_json, print_lines};
 use crate::exchange::png_of;
-use crate::files::read_file;
-use crate::files::write_file;
+use crate::files::{read_file, write_file};
 
 pub(super) fn run(content: &Content, path: &Path, seed: Option<u64>) -> Result<()> {
     let in_script = |error: ScriptError| anyhow!("{}: {error}", path.display());

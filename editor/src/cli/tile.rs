@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 use dungeon_content::{GamePath, Position, Transform, read_image, write_image};
 
 use super::{TileArguments, print};
+use crate::exchange::has_extension;
 use crate::files::{read_file, write_file};
 
 pub(super) fn tile(arguments: &TileArguments) -> Result<()> {
@@ -25,9 +26,11 @@ pub(super) fn tile(arguments: &TileArguments) -> Result<()> {
         .into_iter()
         .flatten()
         .fold(image, |image, transform| image.transformed(transform));
-    let bytes = write_image(&image, Some(&bytes));
     match &arguments.output {
-        Some(path) => write_file(path, &bytes),
-        None => print(bytes),
+        Some(path) if has_extension(path, &["png"]) => {
+            write_file(path, &image.to_png().map_err(|cause| anyhow!(cause))?)
+        }
+        Some(path) => write_file(path, &write_image(&image, Some(&bytes))),
+        None => print(write_image(&image, Some(&bytes))),
     }
 }
