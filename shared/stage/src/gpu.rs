@@ -1,5 +1,7 @@
 //! The graphics device, and scenes shown inside an egui window.
 
+use std::sync::mpsc::{Receiver, Sender, channel};
+
 use egui::emath::GuiRounding;
 use egui::{Color32, Painter, Rect, TextureId, pos2};
 use egui_wgpu::RenderState;
@@ -14,7 +16,11 @@ const DRIVER_ADVICE: &str = "Install a graphics driver. On Debian or Ubuntu, mes
 pub struct Gpu {
     pub(crate) state: RenderState,
     renderer: Renderer,
+    /// The textures of views that are gone, each with the last frame that shows it. That frame may not be drawn yet.
+    retired: (Sender<Retired>, Receiver<Retired>),
 }
+
+type Retired = (TextureId, u64);
 
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -62,6 +68,18 @@ impl Gpu {
         Self {
             renderer: Renderer::new(&state.device, &state.queue, VIEW_FORMAT),
             state: state.clone(),
+            retired: channel(),
+        }
+    }
+
+    fn free_retired(&self, frame: u64) {
+        let (sender, receiver) = &self.retired;
+        for (texture, last_frame) in receiver.try_iter().collect::<Vec<_>>() {
+            if last_frame == frame {
+                _ = sender.send((texture, last_frame));
+            } else {
+                self.state.renderer.write().free_texture(&texture);
+            }
         }
     }
 
@@ -101,12 +119,13 @@ pub struct View {
 struct Shown {
     target: Target,
     texture: TextureId,
-    state: RenderState,
+    last_frame: u64,
+    retired: Sender<Retired>,
 }
 
 impl Drop for Shown {
     fn drop(&mut self) {
-        self.state.renderer.write().free_texture(&self.texture);
+        _ = self.retired.send((self.texture, self.last_frame));
     }
 }
 
@@ -117,7 +136,8 @@ impl View {
         let largest = gpu.state.device.limits().max_texture_dimension_2d;
         let size = [rect.width(), rect.height()]
             .map(|side| ((side * painter.pixels_per_point()).round() as u32).clamp(1, largest));
-        let state = &gpu.state;
+        let (state, frame) = (&gpu.state, painter.ctx().cumulative_frame_nr());
+        gpu.free_retired(frame);
         let shown = self.shown.get_or_insert_with(|| {
             let target = gpu.renderer.target(size);
             let texture = state.renderer.write().register_native_texture(
@@ -128,9 +148,11 @@ impl View {
             Shown {
                 target,
                 texture,
-                state: state.clone(),
+                last_frame: frame,
+                retired: gpu.retired.0.clone(),
             }
         });
+        shown.last_frame = frame;
         if shown.target.size() != size {
             shown.target = gpu.renderer.target(size);
             let mut textures = state.renderer.write();
