@@ -4,10 +4,11 @@ use dungeon_content::conditions::{animation, feel};
 use dungeon_content::{Animation, Surface};
 use dungeon_sim::{ActorId, Fighter, Menu, Screen};
 use egui::emath::{GuiRounding, easing};
-use egui::{Align, Color32, Id, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::epaint::Vertex;
+use egui::{Align, Color32, Id, Mesh, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::ink::{
-    AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, RIM, VIOLET, take_bottom, take_left, take_top,
+    AMBER, CORAL, CREAM, DIM, Ink, NIGHT, QUIET, VIOLET, take_bottom, take_left, take_top,
 };
 
 /// With no alpha, this tint adds an image to what is there.
@@ -45,12 +46,7 @@ impl Ink<'_> {
                 )
             };
             let room = if is_enemy { theirs } else { ours };
-            self.painter.rect_filled(
-                room.shrink2(vec2(0.0, unit / 4.0)),
-                unit,
-                if is_enemy { CORAL } else { RIM }
-                    .gamma_multiply(if is_enemy { 0.06 } else { 0.16 } * entrance),
-            );
+            self.ground(room, if is_enemy { CORAL } else { CREAM }, entrance);
             let width = (room.width() / side.len() as f32)
                 .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))
@@ -117,6 +113,47 @@ impl Ink<'_> {
         );
     }
 
+    /// A patch of the floor that the leader stands on, which fades out around the fighters' feet.
+    fn ground(&mut self, room: Rect, light: Color32, entrance: f32) {
+        let (game, unit) = (self.game, self.unit);
+        let (map, at) = (game.map().1, game.view(game.leader()).area.origin);
+        let mut tiles = map
+            .layers()
+            .iter()
+            .filter_map(|layer| map.tile(layer.cells().get(at)));
+        let Some(image) = tiles.find_map(|tile| game.content().image(tile)) else {
+            return;
+        };
+        let mut mesh = Mesh::with_texture(self.textures.get(self.painter.ctx(), image));
+        let middle = pos2(room.center().x, room.bottom() - 5.0 * unit);
+        let (reach, side) = (vec2(room.width() * 0.62, 5.0 * unit), vec2(4.0, 2.0) * unit);
+        let count = (reach / side).ceil();
+        let tint = Color32::WHITE.lerp_to_gamma(light, 0.35);
+        for y in -count.y as i32..count.y as i32 {
+            for x in -count.x as i32..count.x as i32 {
+                let first = mesh.vertices.len() as u32;
+                for uv in [
+                    pos2(0.0, 0.0),
+                    pos2(1.0, 0.0),
+                    pos2(0.0, 1.0),
+                    pos2(1.0, 1.0),
+                ] {
+                    let offset = (vec2(x as f32, y as f32) + uv.to_vec2()) * side;
+                    let strength = (1.6 * (1.0 - (offset / reach).length())).clamp(0.0, 1.0);
+                    let color = tint.gamma_multiply(strength * entrance);
+                    mesh.vertices.push(Vertex {
+                        pos: middle + offset,
+                        uv,
+                        color,
+                    });
+                }
+                mesh.add_triangle(first, first + 1, first + 2);
+                mesh.add_triangle(first + 1, first + 2, first + 3);
+            }
+        }
+        self.painter.add(mesh);
+    }
+
     /// Gives where its picture went.
     fn fighter(&mut self, mut rect: Rect, fighter: &Fighter, menu: Option<&Menu>) -> Rect {
         let (unit, id) = (self.unit, fighter.id);
@@ -130,7 +167,7 @@ impl Ink<'_> {
             if is_acting {
                 AMBER.gamma_multiply(0.35)
             } else {
-                RAISED
+                NIGHT.gamma_multiply(0.55)
             },
         ));
         let picture = self.figure(rect.with_max_y(floor.y), id, fighter.is_enemy);

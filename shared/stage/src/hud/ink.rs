@@ -2,7 +2,7 @@
 
 use dungeon_content::conditions::{animation, feel};
 use dungeon_content::{Animation, Decimal};
-use dungeon_sim::{Action, ActorId, Game};
+use dungeon_sim::{Action, ActorId, Game, Mode};
 use egui::emath::easing;
 use egui::{
     Align2, Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind,
@@ -227,7 +227,12 @@ impl<'a> Ink<'a> {
             .iter()
             .map(|(_, galley)| galley.size().x + 2.5 * padding.x)
             .sum();
-        let mut corner = self.view.center_bottom() - vec2(width / 2.0, self.unit / 4.0);
+        // In a cutscene the foot of the view is the captions'.
+        let mut corner = if self.game.mode() == Mode::Cutscene {
+            self.view.min + vec2(0.7, 2.1) * self.unit
+        } else {
+            self.view.center_bottom() - vec2(width / 2.0, self.unit / 4.0)
+        };
         for (action, galley) in galleys {
             let rect = Align2::LEFT_BOTTOM.anchor_size(corner, galley.size() + 2.0 * padding);
             let response = self.control(

@@ -4,7 +4,7 @@ use dungeon_content::{Animation, limits};
 use dungeon_sim::{ActorId, Menu, Screen};
 use egui::{Align, Rect, vec2};
 
-use super::ink::{AMBER, CREAM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
+use super::ink::{AMBER, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
 
 /// The width of a column, in units.
 const COLUMN: f32 = 15.0;
@@ -202,6 +202,10 @@ impl<'a> Ink<'a> {
                 CREAM,
             );
             self.text(head, Align::Min, verbs[column], self.font(0.8), QUIET);
+            if menu.column(column).is_empty() {
+                let text = format!("Nothing to {}", verbs[column].to_lowercase());
+                self.text(rect, Align::Center, &text, self.font(0.95), DIM);
+            }
             self.column(rect, menu, column, ROW, true);
         }
         self.painter.set_opacity(1.0);

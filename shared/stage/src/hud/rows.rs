@@ -159,9 +159,10 @@ impl Ink<'_> {
                     ("defense", "+# Defense"),
                     ("speed", "+# Speed"),
                 ];
-                let stats = phrases
-                    .into_iter()
-                    .filter_map(|(stat, phrase)| Some(phrase.replace('#', &ability.stat(stat)?)));
+                let stats = phrases.into_iter().filter_map(|(stat, phrase)| {
+                    let value = ability.stat(stat).filter(|value| value != "0")?;
+                    Some(phrase.replace('#', &value).replace("+-", "−"))
+                });
                 std::iter::once(ability.cell(Column::Description).to_owned())
                     .chain(stats)
                     .filter(|part| !part.is_empty())

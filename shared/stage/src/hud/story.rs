@@ -146,12 +146,9 @@ impl Story {
                 } else {
                     format!("{speaker}: {text}")
                 };
-                ink.plate(
-                    ink.room.center_bottom() - vec2(0.0, ink.unit),
-                    Align2::CENTER_BOTTOM,
-                    &caption,
-                    CREAM,
-                );
+                // In the lower bar, where it hides nothing of the scene.
+                let foot = ink.view.center_bottom() - vec2(0.0, ink.unit / 4.0);
+                ink.plate(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
             }
             None => {}
         }
