@@ -146,6 +146,7 @@ impl Area {
     }
 
     /// What both cover, which may be empty.
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         let first = Position::new(
             self.origin.x.max(other.origin.x),

@@ -1,7 +1,7 @@
 //! Turns a scene into the rectangles to draw, back to front.
 
 use dungeon_content::property::layer;
-use dungeon_content::{Area, Decimal, Layer, Position, Surface};
+use dungeon_content::{Area, Decimal, Layer, Position};
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::atlas::Placement;
@@ -14,6 +14,9 @@ const DIMMED: f32 = 0.3;
 
 /// A cell that is narrower than this, in pixels of the screen, shows only its tile's mean colour.
 const SMALLEST_DETAILED_CELL: f32 = 5.0;
+/// The same for a map of no more than [`FEW_CELLS`], which is that small only as a thumbnail.
+const SMALLEST_OF_FEW: f32 = 2.5;
+const FEW_CELLS: u64 = 64 * 64;
 
 /// The shader's `Quad`.
 #[repr(C)]
@@ -98,7 +101,12 @@ pub(super) fn quads(
     let is_exact = camera.zoom.fract() == 0.0;
 
     let tile_size = scene.content.tile_size(scene.map);
-    let is_far = camera.zoom < 1.0 && camera.zoom * (tile_size as f32) < SMALLEST_DETAILED_CELL;
+    let smallest = if scene.map.size().count() <= FEW_CELLS {
+        SMALLEST_OF_FEW
+    } else {
+        SMALLEST_DETAILED_CELL
+    };
+    let is_far = camera.zoom < 1.0 && camera.zoom * (tile_size as f32) < smallest;
     let level = Overview::level_for(camera.zoom * tile_size as f32);
     // An image that is larger than its cell reaches over the cells above it and to its right.
     let reach = legend.longest_side.div_ceil(tile_size) as i32 - 1;
@@ -172,15 +180,16 @@ pub(super) fn quads(
     let mut layers = layers.into_iter().peekable();
     for index in order {
         let Sprite {
-            image,
             rect,
             z_index,
             opacity,
+            ..
         } = scene.sprites[index];
         while let Some((_, layer)) = layers.next_if(|(below, _)| *below <= z_index) {
             drawn.push(layer);
         }
-        let scale = vec2(image.size().width as f32, image.size().height as f32) / rect.size();
+        let [_, size, ..] = placements[index];
+        let scale = vec2((size & 0xFFFF) as f32, (size >> 16) as f32) / rect.size();
         if let Some(quad) = quad(rect, rect.min, scale, placements[index], opacity) {
             drawn.push(Drawn {
                 quad,

@@ -51,6 +51,8 @@ pub struct PlacedActor {
     pub is_hidden: bool,
     /// Of `animation`, looked up once, since thousands of actors can be in view.
     images: Vec<Option<Arc<Image>>>,
+    /// The image of one that does not move, with its size, so that drawing it follows no pointer.
+    still: Option<(Arc<Image>, Size)>,
 }
 
 impl<'a> Scene<'a> {
@@ -111,8 +113,19 @@ impl<'a> Sprite<'a> {
         tile_size: u32,
         z_index: i32,
     ) -> Self {
+        Self::of_size(image, image.size(), area, tile_size, z_index)
+    }
+
+    #[inline]
+    fn of_size(
+        image: &'a Arc<Image>,
+        size: Size,
+        area: Area,
+        tile_size: u32,
+        z_index: i32,
+    ) -> Self {
         let cells = rect_from_area(area, tile_size);
-        let natural = vec2(image.size().width as f32, image.size().height as f32);
+        let natural = vec2(size.width as f32, size.height as f32);
         let standing = Rect::from_min_size(
             pos2(
                 (cells.center().x - natural.x / 2.0).floor(),
@@ -133,6 +146,7 @@ impl<'a> Sprite<'a> {
     }
 }
 
+#[inline]
 pub(crate) fn rect_from_area(area: Area, tile_size: u32) -> Rect {
     let size = vec2(area.size.width as f32, area.size.height as f32);
     Rect::from_min_size(pos2(area.origin.x as f32, area.origin.y as f32), size) * tile_size as f32
@@ -152,14 +166,16 @@ impl PlacedActor {
             let animation = Animation::for_state(&animations, "idle", &facing)
                 .unwrap_or(&sprite)
                 .clone();
+            let frames = animation.frames().iter();
+            let images: Vec<_> = frames.map(|frame| content.image(frame).cloned()).collect();
             Some(Self {
                 key,
                 area: traits.footprint()?.1,
-                images: animation
-                    .frames()
-                    .iter()
-                    .map(|frame| content.image(frame).cloned())
-                    .collect(),
+                still: match &images[..] {
+                    [Some(only)] => Some((only.clone(), only.size())),
+                    _ => None,
+                },
+                images,
                 animation,
                 z_index: traits.get(&actor::Z_INDEX),
                 is_hidden: traits.get(&actor::HIDDEN),
@@ -171,12 +187,23 @@ impl PlacedActor {
     }
 
     /// `None` if it has no image to show.
+    #[inline]
     pub fn sprite(&self, tile_size: u32, frame: u64) -> Option<Sprite<'_>> {
+        if let Some((image, size)) = &self.still {
+            return Some(Sprite::of_size(
+                image,
+                *size,
+                self.area,
+                tile_size,
+                self.z_index,
+            ));
+        }
         let image = self.images[frame.checked_rem(self.images.len() as u64)? as usize].as_ref()?;
         Some(Sprite::of_actor(image, self.area, tile_size, self.z_index))
     }
 
     /// Whether it would cover a pixel. One that would not could only flicker.
+    #[inline]
     pub fn shows_at(&self, camera: Camera, tile_size: u32) -> bool {
         (self.area.size.width.max(self.area.size.height) * tile_size) as f32 * camera.zoom >= 1.0
     }
