@@ -94,6 +94,9 @@ impl Workbench<'_> {
     /// Goes to a subject and, if `place` starts with the address of one of its blocks, to that.
     pub(crate) fn reveal_at(&mut self, subject: &Subject, place: &str) {
         self.requests.push(Request::Reveal(subject.clone()));
+        // A search could hide the place.
+        self.selection.property_search = Default::default();
+        self.selection.condition_search = Default::default();
         self.selection.block = place.starts_with("rule ").then(|| ChosenBlock {
             subject: subject.clone(),
             place: place.to_owned(),

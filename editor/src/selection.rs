@@ -7,6 +7,7 @@ use dungeon_content::{
 };
 
 use crate::canvas::{Afloat, Copied, Tool};
+use crate::sheet::Search;
 
 #[derive(Clone)]
 pub(crate) struct Selection {
@@ -37,6 +38,9 @@ pub(crate) struct Selection {
     pub(crate) errand: Option<Errand>,
     /// Until the next press of the pointer, the Edit menu is about this block of a rule.
     pub(crate) block: Option<ChosenBlock>,
+    /// These stay while other things are selected, so that one property can be looked at on each.
+    pub(crate) property_search: Search,
+    pub(crate) condition_search: Search,
 }
 
 #[derive(Clone)]
@@ -123,6 +127,8 @@ impl Selection {
             afloat: None,
             errand: None,
             block: None,
+            property_search: Search::default(),
+            condition_search: Search::default(),
         };
         selection.repair(content);
         let first_in_legend = selection
@@ -229,6 +235,9 @@ impl Selection {
             });
             self.map = Some(name.clone());
             self.actors.clear();
+            if let Some(Subject::Map(_) | Subject::Layer(..)) = self.inspected {
+                self.inspected = Some(Subject::Map(name.clone()));
+            }
             self.set_region(CanvasKind::Map, Region::default());
             self.errand
                 .take_if(|errand| matches!(errand, Errand::PathPoints(_)));

@@ -9,6 +9,8 @@ pub(crate) const GRID: f32 = 4.0;
 pub(crate) const ROW_HEIGHT: f32 = 6.0 * GRID;
 pub(crate) const TAB_HEIGHT: f32 = 7.0 * GRID;
 pub(crate) const TOOL_SIDE: f32 = 7.0 * GRID;
+/// Any wider, and a value is too far from its label and its revert button.
+pub(crate) const WIDEST_FORM: f32 = 200.0 * GRID;
 pub(crate) const ICON_SIZE: f32 = 17.0;
 pub(crate) const RADIUS: u8 = 4;
 pub(crate) const BODY_SIZE: f32 = 13.0;
@@ -24,7 +26,11 @@ pub(crate) struct Tokens {
     pub(crate) hovered: Color32,
     /// Text fields and wells.
     pub(crate) sunken: Color32,
+    /// Checkboxes, and the rails of sliders.
+    well: Color32,
     pub(crate) line: Color32,
+    /// Around controls, where their fill alone is too like the panel's.
+    pub(crate) outline: Color32,
     pub(crate) text: Color32,
     pub(crate) quiet: Color32,
     pub(crate) accent: Color32,
@@ -67,7 +73,9 @@ const DARK: Tokens = Tokens {
     raised: rgb(0x283040),
     hovered: rgb(0x353F54),
     sunken: rgb(0x12161F),
+    well: rgb(0x353F54),
     line: rgb(0x2E3648),
+    outline: Color32::TRANSPARENT,
     text: rgb(0xDDE3EF),
     quiet: rgb(0x8E99B0),
     accent: rgb(0xF5B14C),
@@ -93,7 +101,9 @@ const LIGHT: Tokens = Tokens {
     raised: rgb(0xE6E9F0),
     hovered: rgb(0xC5CCDB),
     sunken: rgb(0xFFFFFF),
+    well: rgb(0xDCE0EA),
     line: rgb(0xC8CEDB),
+    outline: rgb(0xBDC4D3),
     text: rgb(0x1E2533),
     quiet: rgb(0x5F6A80),
     accent: rgb(0xF0A22E),
@@ -155,10 +165,10 @@ fn visuals(mut visuals: Visuals, tokens: &Tokens) -> Visuals {
     let widgets = &mut visuals.widgets;
     for (widget, fill, outline) in [
         (&mut widgets.noninteractive, tokens.panel, tokens.line),
-        (&mut widgets.inactive, tokens.raised, Color32::TRANSPARENT),
-        (&mut widgets.hovered, tokens.hovered, Color32::TRANSPARENT),
+        (&mut widgets.inactive, tokens.raised, tokens.outline),
+        (&mut widgets.hovered, tokens.hovered, tokens.outline),
         (&mut widgets.active, tokens.hovered, tokens.accent),
-        (&mut widgets.open, tokens.hovered, Color32::TRANSPARENT),
+        (&mut widgets.open, tokens.hovered, tokens.outline),
     ] {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;
@@ -167,7 +177,7 @@ fn visuals(mut visuals: Visuals, tokens: &Tokens) -> Visuals {
         widget.corner_radius = CornerRadius::same(RADIUS);
         widget.expansion = 0.0;
     }
-    widgets.inactive.bg_fill = tokens.hovered;
+    widgets.inactive.bg_fill = tokens.well;
     visuals.selection.bg_fill = tokens.selected;
     visuals.selection.stroke = Stroke::new(1.0, tokens.accent_text);
     visuals.text_cursor.stroke.color = tokens.accent_text;

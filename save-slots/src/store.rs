@@ -63,6 +63,11 @@ pub trait Store: Send + Sync {
     /// Gives the new entry of the release's log.
     fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError>;
 
+    /// Revokes the token of a server, and forgets it even if the server cannot be told.
+    fn sign_out(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     /// Ends the calls on other threads that now wait for a server, with [`StoreError::Unreachable`]. As after any lost
     /// connection, the server may still carry them out.
     fn stop_waiting(&self) {}

@@ -130,7 +130,11 @@ impl Editor {
     pub(super) fn take_keys(&mut self, requests: &mut Vec<Request>) {
         let is_modal = self.dialogs.is_any_open() || self.jobs.is_blocking();
         let is_in_menu = Popup::is_any_open(&self.context);
-        let is_in_game = self.game_has_keyboard();
+        let is_leaving_field = self.was_in_field
+            && self
+                .context
+                .input(|input| input.key_pressed(egui::Key::Escape));
+        let is_in_game = self.game_has_keyboard() && !is_leaving_field;
         if let Some(playing) = &mut self.playing {
             playing
                 .stage
@@ -139,7 +143,8 @@ impl Editor {
         if is_modal {
             return;
         }
-        let is_typing = self.context.text_edit_focused() || self.typing.field().is_some();
+        let is_typing =
+            is_leaving_field || self.context.text_edit_focused() || self.typing.field().is_some();
         let mut take = |event: &Event| {
             // The window turns the clipboard's keys into these.
             if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {

@@ -35,11 +35,19 @@ pub(crate) enum Pane {
 }
 
 impl Pane {
-    /// Whether its tab bar has a button to enlarge it. A double click on its tab enlarges any pane.
+    /// Whether its tab bar has a button to enlarge it, which a narrow or a full bar has no room for. A double click on
+    /// its tab enlarges any pane.
     pub(super) fn wants_room(self) -> bool {
-        matches!(
+        !matches!(
             self,
-            Self::Map | Self::Tile | Self::Abilities | Self::World | Self::History
+            Self::Maps
+                | Self::Layers
+                | Self::Actors
+                | Self::Tiles
+                | Self::Properties
+                | Self::Live
+                | Self::Log
+                | Self::Undo
         )
     }
 }

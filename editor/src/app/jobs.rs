@@ -33,7 +33,7 @@ pub(super) struct Jobs {
 pub(super) enum Wait {
     /// The designer works on.
     Background,
-    /// It says this and takes no input. The job changes nothing, so Cancel gives it up.
+    /// It says this and takes no input. No work of the designer's rests on the job, so Cancel gives it up.
     Cancellable(&'static str),
     /// It says this and takes no input. The job changes something, and so runs to its end.
     Blocking(&'static str),

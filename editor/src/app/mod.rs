@@ -59,6 +59,8 @@ pub struct Editor {
     dialogs: Dialogs,
     toasts: Toasts,
     typing: Typing,
+    /// Whether a text field had the keyboard as the last frame ended. Esc takes that away before the next begins.
+    was_in_field: bool,
     status: Status,
     /// Whatever waits for the disk, in order.
     jobs: Jobs,
@@ -138,6 +140,7 @@ impl Editor {
             dialogs: Dialogs::default(),
             toasts: Toasts::default(),
             typing: Typing::default(),
+            was_in_field: false,
             status: Status::default(),
             jobs: Jobs::new(&context),
             checks: Jobs::new(&context),
@@ -304,6 +307,7 @@ impl Editor {
         self.watch_files();
         self.store_preferences();
         self.update_title(&bars.title());
+        self.was_in_field = self.context.text_edit_focused();
     }
 
     fn finish_jobs(&mut self) {

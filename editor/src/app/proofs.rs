@@ -65,7 +65,6 @@ impl Editor {
             return;
         };
         playing.stage.set_frozen(true);
-        playing.is_recorded = true;
         playing.is_large = false;
         let (timeline, content) = (playing.stage.timeline().clone(), self.content().clone());
         self.jobs.start(
@@ -83,12 +82,16 @@ impl Editor {
             },
             |editor, script| match script {
                 Ok((failure, script)) => {
+                    if let Some(playing) = &mut editor.playing {
+                        playing.is_recorded = true;
+                    }
                     editor.add_playtest("run", script);
                     if let Some(error) = failure {
                         editor.toasts.refusal(format!(
                             "It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that",
                             error.line
-                        ));}
+                        ));
+                    }
                 }
                 Err(cause) => editor
                     .toasts

@@ -8,6 +8,7 @@ use dungeon_slots::{Home, RemoteStore, ServerUrl, StoreError};
 use super::Editor;
 use super::jobs::Wait;
 use super::launch::Account;
+use super::slots::OPENING;
 use crate::dialogs::{Ask, SignIn};
 use crate::requests::Then;
 
@@ -22,6 +23,15 @@ impl Editor {
         }
     }
 
+    /// For a change to a slot, which a server that gave no answer may have made all the same.
+    pub(super) fn report_change(&mut self, title: &str, error: &StoreError) {
+        self.refresh_lists();
+        match error {
+            StoreError::Unreachable { .. } => self.report("The server gave no answer", error, "It has happened whole or not at all. Your list of slots and their History say which."),
+            _ => self.report(title, error, ""),
+        }
+    }
+
     /// For a start at which the server gave no slots.
     pub(super) fn explain_missing_server(&mut self, error: &StoreError) {
         if let StoreError::NotSignedIn(cause) = error {
@@ -33,7 +43,7 @@ impl Editor {
                 Wait::Cancellable("Connecting…"),
                 move || account.listed(),
                 |editor, listed| match listed {
-                    Ok(account) => editor.open_account(account),
+                    Ok(account) => editor.open_account(OPENING, account),
                     Err(error) => editor.explain_missing_server(&error),
                 },
             );
@@ -121,9 +131,8 @@ impl Editor {
                             then(editor);
                         }
                     }
-                    Ok(account) => {
-                        editor.ask_to_save("leaving it", |editor| editor.open_account(account))
-                    }
+                    Ok(account) => editor
+                        .ask_to_save("leaving it", |editor| editor.open_account(OPENING, account)),
                     Err(error) => editor.dialogs.open(Box::new(SignIn::new(
                         server.to_string(),
                         &user,
@@ -139,22 +148,21 @@ impl Editor {
         self.ask_to_save("signing out", |editor| {
             let store = editor.account.store.clone();
             let home = store.home().clone();
-            let work = move || {
-                store.server().map(|server| {
-                    RemoteStore::new(store.home().clone(), server.clone(), Some(store.user()))
-                        .sign_out()
-                })
-            };
-            editor
-                .jobs
-                .start(Wait::Blocking("Signing out…"), work, |editor, result| {
-                    editor.open_account(Account::local(home, Home::login_name()));
-                    if let Some(Err(error)) = result {
+            editor.jobs.start(
+                Wait::Blocking("Signing out…"),
+                move || store.sign_out(),
+                |editor, result| {
+                    editor.open_account(
+                        Wait::Blocking("Opening…"),
+                        Account::local(home, Home::login_name()),
+                    );
+                    if let Err(error) = result {
                         editor.toasts.refusal(format!(
                             "The token is forgotten here, but was not revoked: {error}"
                         ));
                     }
-                });
+                },
+            );
         });
     }
 }

@@ -10,7 +10,7 @@ use crate::dialogs::{Ask, NewSlot, Prompt};
 use crate::panels::Panels;
 use crate::selection::Selection;
 
-const OPENING: Wait = Wait::Cancellable("Opening…");
+pub(super) const OPENING: Wait = Wait::Cancellable("Opening…");
 
 impl Editor {
     pub(crate) fn ask(&mut self, question: Ask) {
@@ -69,6 +69,9 @@ impl Editor {
                         editor.toasts.refusal(notice);
                     }
                 }
+                Err(error) if matches!(wait, Wait::Blocking(_)) => {
+                    editor.report_change(failure, &error)
+                }
                 Err(error) => editor.report(failure, &error, "The game that was open still is."),
             },
         );
@@ -101,18 +104,18 @@ impl Editor {
     /// To a user of this machine's home.
     pub(super) fn switch_user(&mut self, user: Name) {
         self.ask_to_save("leaving it", move |editor| {
-            editor.open_account(Account::local(editor.account.store.home().clone(), user));
+            editor.open_account(
+                OPENING,
+                Account::local(editor.account.store.home().clone(), user),
+            );
         });
     }
 
-    pub(super) fn open_account(&mut self, account: Account) {
+    pub(super) fn open_account(&mut self, wait: Wait, account: Account) {
         let last = self.preferences.last_slot(account.store.as_ref());
-        self.open_with(
-            OPENING,
-            "The user was not switched",
-            account,
-            move |account| account.open_usual(last, true),
-        );
+        self.open_with(wait, "The user was not switched", account, move |account| {
+            account.open_usual(last, true)
+        });
     }
 
     /// Lists the slots and users again, since other programs may have changed them.
@@ -171,13 +174,17 @@ impl Editor {
                 };
                 editor
                     .jobs
-                    .start(Wait::Blocking("Duplicating…"), work, |editor, result| {
-                        editor.refresh_lists();
-                        match result {
-                            Ok(()) => editor.toasts.notice(done),
-                            Err(error) => editor.report("The slot was not made", &error, ""),
-                        }
-                    });
+                    .start(
+                        Wait::Blocking("Duplicating…"),
+                        work,
+                        |editor, result| match result {
+                            Ok(()) => {
+                                editor.refresh_lists();
+                                editor.toasts.notice(done);
+                            }
+                            Err(error) => editor.report_change("The slot was not made", &error),
+                        },
+                    );
             },
         );
         self.dialogs.open(Box::new(prompt));
@@ -209,7 +216,7 @@ impl Editor {
                             editor.remember_slot();
                             editor.refresh_lists();
                         }
-                        Err(error) => editor.report("The slot was not renamed", &error, ""),
+                        Err(error) => editor.report_change("The slot was not renamed", &error),
                     },
                 );
             },

@@ -64,7 +64,7 @@ impl Editor {
                             editor.game_name()
                         ));
                     }
-                    Err(error) => editor.report("The version was not restored", &error, ""),
+                    Err(error) => editor.report_change("The version was not restored", &error),
                 },
             );
         });

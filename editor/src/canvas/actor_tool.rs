@@ -182,6 +182,8 @@ impl ActorTool {
             {
                 run_errand(map, at, bench);
             }
+            // A click that misses the map must not change the selection that the errand is for.
+            (Pointer::Press { .. }, None) if bench.selection.errand.is_some() => {}
             (
                 Pointer::Press {
                     at,

@@ -1,6 +1,6 @@
 //! The map canvas.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use dungeon_content::{ActorKey, Area, Content, Map, Name, Position, limits};
 use dungeon_stage::{Camera, PlacedActor, Scene, Sprite, View};
@@ -322,7 +322,7 @@ impl MapCanvas {
         bench: &mut Workbench<'_>,
     ) {
         let (selection, projection) = (&*bench.selection, ground.projection);
-        let selected: HashSet<_> = selection.actors.iter().collect();
+        let selected: BTreeSet<_> = selection.actors.iter().collect();
         for (actor, role) in ground
             .facts
             .cast()

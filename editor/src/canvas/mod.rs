@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use map::MapCanvas;
 pub(crate) use mark::Copied;
-pub(crate) use overlays::{paint_arrow, paint_outline};
+pub(crate) use overlays::{paint_arrow, paint_outline, paint_plate};
 pub(crate) use pixels::PixelCanvas;
 pub(crate) use play::play_ui;
 pub(crate) use selected::{Afloat, Selected};

@@ -156,7 +156,7 @@ fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             let density = DragValue::new(&mut bench.selection.options.scatter_percent)
                 .range(1..=100)
                 .suffix("%");
-            ui.add(density)
+            crate::widgets::number_ui(ui, density)
                 .accessible_name("Scatter density")
                 .on_hover_text("How many of the cells get a tile");
         }

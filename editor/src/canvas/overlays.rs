@@ -1,9 +1,11 @@
 //! Marks over the artwork: the grid, outlines, the selection, and what a map does that cannot be seen.
 
+use std::sync::Arc;
+
 use dungeon_content::{Area, Direction, Map, Position, Region, Surface, same_name};
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, emath::Rot2,
-    vec2,
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2,
+    emath::Rot2, vec2,
 };
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
@@ -80,12 +82,24 @@ pub(super) fn paint_tag(painter: &Painter, rect: Rect, text: &str, color: Color3
         FontId::proportional(theme::SMALL_SIZE),
         color,
     );
-    let plate = Align2::CENTER_BOTTOM.anchor_size(
-        rect.center_top() - vec2(0.0, 1.5 * GRID),
-        galley.size() + vec2(2.0 * GRID, GRID / 2.0),
+    let at = rect.center_top() - vec2(0.0, 1.5 * GRID);
+    paint_plate(painter, (Align2::CENTER_BOTTOM, at), galley, overlay::SHADE);
+}
+
+/// Text on a patch of its own, so that it reads over any picture.
+pub(crate) fn paint_plate(
+    painter: &Painter,
+    (anchor, at): (Align2, Pos2),
+    galley: Arc<Galley>,
+    fill: Color32,
+) {
+    let plate = anchor.anchor_size(at, galley.size() + vec2(2.0 * GRID, GRID / 2.0));
+    painter.rect_filled(plate, theme::RADIUS, fill);
+    painter.galley(
+        plate.center() - galley.size() / 2.0,
+        galley,
+        Color32::PLACEHOLDER,
     );
-    painter.rect_filled(plate, theme::RADIUS, overlay::SHADE);
-    painter.galley(plate.center() - galley.size() / 2.0, galley, color);
 }
 
 /// Something that can be dragged.

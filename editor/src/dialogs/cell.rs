@@ -47,7 +47,7 @@ impl Dialog for CellPicker {
             ui.label("Make a map first.");
             return;
         };
-        egui::ComboBox::from_id_salt("map")
+        crate::widgets::combo_box("map")
             .selected_text(name.as_str())
             .width(50.0 * GRID)
             .show_ui(ui, |ui| {
@@ -105,7 +105,8 @@ impl Dialog for CellPicker {
             for (label, value, most) in
                 [("Y", &mut self.at.y, last.y), ("X", &mut self.at.x, last.x)]
             {
-                ui.add(
+                crate::widgets::number_ui(
+                    ui,
                     egui::DragValue::new(value)
                         .range(0..=most)
                         .prefix(format!("{label} ")),

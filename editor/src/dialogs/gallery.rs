@@ -135,11 +135,15 @@ impl Dialog for SpriteGallery {
             .cloned();
         animations.insert(0, Animation::EMPTY);
 
-        ui.allocate_ui(list_room(ui, 4.5 * CELL_SIZE.y), |ui| {
+        let current = animations
+            .iter()
+            .position(|animation| *animation == self.current);
+        let height = (0.6 * ui.content_rect().height()).max(4.5 * CELL_SIZE.y);
+        ui.allocate_ui(list_room(ui, height), |ui| {
             gallery_ui(
                 ui,
                 animations.len(),
-                is_first_frame.then_some(0),
+                current.filter(|_| is_first_frame),
                 |ui, index| {
                     let animation = &animations[index];
                     let cell = GalleryCell {

@@ -20,6 +20,8 @@ const CANVAS: &[(&str, &str)] = &[
 const GAME: &[(&str, &str)] = &[
     ("Walk", "Arrows, WASD or a click"),
     ("Interact", "Enter or Space"),
+    ("Party Panel", "Tab or I"),
+    ("Field abilities", "J and K"),
     ("Pause card", "Esc or P"),
 ];
 
@@ -55,11 +57,12 @@ impl Dialog for Shortcuts {
             .min_scrolled_height(ui.content_rect().height() - 50.0 * GRID)
             .show(ui, |ui| {
                 ui.columns_const(|columns: &mut [Ui; 2]| {
+                    let lines = |rows: &Vec<_>| rows.len() + 2;
+                    let mut left = sections.iter().map(|(_, rows)| lines(rows)).sum::<usize>() / 2;
                     for (title, rows) in sections {
-                        let shorter = usize::from(
-                            columns[1].min_rect().height() < columns[0].min_rect().height(),
-                        );
-                        let ui = &mut columns[shorter];
+                        let rest = left.checked_sub(lines(&rows));
+                        left = rest.unwrap_or(left);
+                        let ui = &mut columns[usize::from(rest.is_none())];
                         heading_ui(ui, title);
                         Grid::new(title)
                             .min_col_width(52.0 * GRID)

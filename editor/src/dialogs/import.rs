@@ -81,7 +81,8 @@ impl ImportDialog {
             ];
             for (label, number, least) in numbers.into_iter().filter(|_| is_picture && self.cuts) {
                 ui.weak(label);
-                ui.add(
+                crate::widgets::number_ui(
+                    ui,
                     DragValue::new(number)
                         .range(least..=limits::IMAGE_SIDE)
                         .speed(0.1),
@@ -233,7 +234,7 @@ fn map_ui(
 ) {
     *shown = (*shown).min(import.maps.len() - 1);
     if import.maps.len() > 1 {
-        egui::ComboBox::from_id_salt("map")
+        crate::widgets::combo_box("map")
             .show_index(ui, shown, import.maps.len(), |index| {
                 import.maps[index].as_str()
             })
@@ -284,6 +285,8 @@ fn images_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
                 .skip(rows.start)
             {
                 ui.horizontal(|ui| {
+                    let used = columns.min(import.images.len()) as f32 * (side + GRID);
+                    ui.add_space((ui.available_width() - used).max(0.0) / 2.0);
                     for (name, image) in row
                         .iter()
                         .filter_map(|name| Some((name, import.content.image(name)?)))

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use dungeon_content::property::{Referent, game};
 use dungeon_content::{Amount, Subject, same_name};
 use dungeon_sim::{Script, Setup};
-use egui::{ComboBox, DragValue, Grid, ScrollArea, TextEdit, Ui};
+use egui::{DragValue, Grid, ScrollArea, TextEdit, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_MY_LOCATION, ICON_SAVE};
 
 use super::{CellPicker, Dialog, Picker, Prompt, confirm_ui, objection_ui};
 use crate::requests::Workbench;
 use crate::theme::GRID;
-use crate::widgets::{icon_button, labelled_button};
+use crate::widgets::{combo_box, icon_button, labelled_button, number_ui};
 
 pub(crate) struct PlayFrom {
     /// Pickers change it when they close.
@@ -24,16 +24,16 @@ pub(crate) struct PlayFrom {
 
 fn amount_ui(ui: &mut Ui, label: &str, amount: &mut Amount) {
     let mut number: f64 = amount.to_string().parse().unwrap_or_default();
-    if ui
-        .add(
-            DragValue::new(&mut number)
-                .range(0.0..=1e9)
-                .speed(0.1)
-                .max_decimals(6)
-                .custom_formatter(|_, _| amount.to_string()),
-        )
-        .accessible_name(label)
-        .changed()
+    if number_ui(
+        ui,
+        DragValue::new(&mut number)
+            .range(0.0..=1e9)
+            .speed(0.1)
+            .max_decimals(6)
+            .custom_formatter(|_, _| amount.to_string()),
+    )
+    .accessible_name(label)
+    .changed()
     {
         *amount = format!("{number:.6}").parse().unwrap_or(*amount);
     }
@@ -97,7 +97,7 @@ impl PlayFrom {
             .content
             .presets()
             .find(|(name, ..)| same_name(name, &self.preset));
-        let list = ComboBox::from_id_salt("preset")
+        let list = combo_box("preset")
             .width(40.0 * GRID)
             .selected_text(current.map_or("None", |(name, ..)| name))
             .show_ui(ui, |ui| {
@@ -192,7 +192,8 @@ impl PlayFrom {
                 setup.party.clone()
             };
             list_ui(ui, &mut party, |ui, name| {
-                (ui.label(&*name), name.clone()).1
+                ui.label(&*name);
+                name.clone()
             });
             setup.party = if party == own {
                 Vec::new()
@@ -215,12 +216,9 @@ impl PlayFrom {
         });
         row("Extra things", &mut |ui| {
             list_ui(ui, &mut setup.gifts, |ui, (item, amount)| {
-                (
-                    amount_ui(ui, &format!("Amount of {item}"), amount),
-                    crate::widgets::ability_ui(ui, bench.textures, bench.content, item, item),
-                    item.clone(),
-                )
-                    .2
+                amount_ui(ui, &format!("Amount of {item}"), amount);
+                crate::widgets::ability_ui(ui, bench.textures, bench.content, item, item);
+                item.clone()
             });
             self.add_ui(
                 ui,
@@ -256,8 +254,7 @@ impl PlayFrom {
             });
         });
         row("Seed", &mut |ui| {
-            _ = ui
-                .add(DragValue::new(&mut setup.seed).speed(0.1))
+            _ = number_ui(ui, DragValue::new(&mut setup.seed).speed(0.1))
                 .accessible_name("Seed of the run")
         });
         *self.setup.borrow_mut() = setup;

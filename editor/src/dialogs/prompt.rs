@@ -180,8 +180,7 @@ pub(super) fn size_ui(ui: &mut Ui, size: &mut Size, unit: &str, longest_side: u3
         for (label, side) in [("Width", &mut size.width), ("Height", &mut size.height)] {
             let label = ui.label(label);
             let field = DragValue::new(side).range(1..=longest_side).speed(0.2);
-            ui.add_sized([14.0 * crate::theme::GRID, crate::theme::ROW_HEIGHT], field)
-                .labelled_by(label.id);
+            crate::widgets::number_ui(ui, field).labelled_by(label.id);
             ui.add_space(2.0 * crate::theme::GRID);
         }
         ui.weak(unit);

@@ -38,10 +38,12 @@ impl Dialog for NewSlot {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.name.ui(ui);
         ui.weak("Start as a copy of");
+        let mut samples: Vec<_> = Sample::all().collect();
+        samples.sort_by_key(|sample| *sample == Sample::EMPTY);
         let sources = Release::ALL
             .map(Location::Public)
             .into_iter()
-            .chain(Sample::all().map(Location::Sample));
+            .chain(samples.into_iter().map(Location::Sample));
         ScrollArea::vertical()
             .max_height(50.0 * GRID)
             .show(ui, |ui| {

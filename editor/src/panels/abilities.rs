@@ -38,6 +38,20 @@ fn width(column: Column) -> f32 {
     }
 }
 
+/// The columns of free text share whatever room is left over.
+fn widths(table: &AbilityTable, room: f32) -> Vec<f32> {
+    let further = table.further_columns.iter().map(|_| 30.0 * GRID);
+    let mut widths: Vec<_> = Column::ALL.map(width).into_iter().chain(further).collect();
+    let used: f32 = widths.iter().map(|width| width + GRID).sum();
+    let spare = (room - used - 4.0 * GRID).max(0.0);
+    for (width, column) in widths.iter_mut().zip(Column::ALL) {
+        if matches!(column, Column::Description | Column::BattleStats) {
+            *width += (spare / 2.0).floor();
+        }
+    }
+    widths
+}
+
 impl AbilityList {
     pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let table = bench.content.abilities();
@@ -74,20 +88,19 @@ impl AbilityList {
             self.list(table, bench.document.change_count());
         }
 
+        let widths = widths(table, ui.available_width());
         egui::ScrollArea::horizontal()
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let mut builder = TableBuilder::new(ui)
+                    // Widths that were dragged last until the room to spare changes.
+                    .id_salt(widths.iter().sum::<f32>() as u32)
                     .resizable(true)
                     .sense(Sense::click())
                     .auto_shrink(false)
                     .cell_layout(Layout::left_to_right(Align::Center));
-                for width in Column::ALL
-                    .map(width)
-                    .into_iter()
-                    .chain(table.further_columns.iter().map(|_| 30.0 * GRID))
-                {
+                for width in widths {
                     builder = builder
                         .column(TableColumn::initial(width).at_least(12.0 * GRID).clip(true));
                 }

@@ -1,15 +1,17 @@
 //! The actors by map, with the Granters apart.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Animation, Content, Resolver, Subject, fold};
+use dungeon_content::{ActorKey, Animation, Content, Resolver, Subject, fold, same_name};
 use egui::Ui;
 use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
 
-use super::rows_ui;
+use super::following_rows_ui;
 use crate::canvas::Tool;
 use crate::requests::{Request, Workbench};
+use crate::selection::Selection;
 use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, matches_search, search_ui};
 
 #[derive(Default)]
@@ -52,37 +54,62 @@ impl ActorList {
                 Some((content.clone(), self.search.clone())),
             );
         }
-        rows_ui(ui, self.rows.len(), |ui, index| match &self.rows[index] {
-            Row::Heading(text) => heading_ui(ui, text),
-            Row::Actor {
-                key,
-                sprite,
-                is_granter,
-            } => {
-                let lead = if sprite.is_empty() {
-                    Lead::Icon(if *is_granter {
-                        ICON_AUTO_AWESOME
+        following_rows_ui(
+            ui,
+            self.rows.len(),
+            self.followed(bench.selection),
+            |ui, index| match &self.rows[index] {
+                Row::Heading(text) => heading_ui(ui, text),
+                Row::Actor {
+                    key,
+                    sprite,
+                    is_granter,
+                } => {
+                    let lead = if sprite.is_empty() {
+                        Lead::Icon(if *is_granter {
+                            ICON_AUTO_AWESOME
+                        } else {
+                            ICON_PERSON
+                        })
                     } else {
-                        ICON_PERSON
-                    })
-                } else {
-                    Lead::Sprite(sprite)
-                };
-                let label = content.describe(&Subject::Actor(*key));
-                let response = ListRow {
-                    lead,
-                    label: &label,
-                    detail: "",
-                    is_selected: bench.selection.actors.contains(key),
+                        Lead::Sprite(sprite)
+                    };
+                    let label = content.describe(&Subject::Actor(*key));
+                    let response = ListRow {
+                        lead,
+                        label: &label,
+                        detail: "",
+                        is_selected: bench.selection.actors.contains(key),
+                    }
+                    .ui(ui, bench);
+                    bench.subject_menu(&response, &Subject::Actor(*key));
+                    response.dnd_set_drag_payload(*key);
+                    if response.clicked() {
+                        self.click(ui, index, *key, bench);
+                    }
                 }
-                .ui(ui, bench);
-                bench.subject_menu(&response, &Subject::Actor(*key));
-                response.dnd_set_drag_payload(*key);
-                if response.clicked() {
-                    self.click(ui, index, *key, bench);
-                }
-            }
-        });
+            },
+        );
+    }
+
+    /// The row of the first selected actor, or else those of the open map.
+    fn followed(&self, selection: &Selection) -> Option<Range<usize>> {
+        if let Some(first) = selection.actors.first() {
+            let row = self
+                .rows
+                .iter()
+                .position(|row| matches!(row, Row::Actor { key, .. } if key == first))?;
+            return Some(row..row + 1);
+        }
+        let map = selection.map.as_ref()?;
+        let heading = self
+            .rows
+            .iter()
+            .position(|row| matches!(row, Row::Heading(text) if same_name(text, map)))?;
+        let actors = self.rows[heading + 1..]
+            .iter()
+            .take_while(|row| matches!(row, Row::Actor { .. }));
+        Some(heading..heading + 1 + actors.count())
     }
 
     /// Ctrl+click adds one actor to the selection, and Shift+click a range.

@@ -9,16 +9,16 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
-use crate::sheet::{Search, properties_ui};
-use crate::theme::GRID;
+use crate::sheet::properties_ui;
+use crate::theme::{self, GRID};
 use crate::widgets::{Lead, ListRow, labelled_button};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let conditions = bench.content.conditions();
     bench.status.hint = "Conditions: every number that the game can be tuned by. The arrow beside a value resets it.".to_owned();
-    let search = Search::ui(ui, "Find a condition");
+    let search = bench.selection.condition_search.ui(ui, "Find a condition");
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width() - GRID);
+        ui.set_max_width((ui.available_width() - GRID).min(theme::WIDEST_FORM));
         let mut count = properties_ui(ui, bench, &[Subject::Settings], &search);
         if search.finds(&["Input keys buttons axes gamepad controls"]) {
             search.group_ui(ui, "Input", false, |ui| super::input::ui(ui, bench));

@@ -6,7 +6,7 @@ use egui::{Align, Layout, Slider, Stroke, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use super::rows_ui;
+use super::following_rows_ui;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
 use crate::theme::{GRID, ROW_HEIGHT, tokens};
@@ -42,7 +42,8 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             &map.layers()[current],
         );
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
-            rows_ui(ui, order.len(), |ui, row| {
+            let row = order.iter().rev().position(|layer| *layer == current);
+            following_rows_ui(ui, order.len(), row.map(|row| row..row + 1), |ui, row| {
                 let rank = order.len() - 1 - row;
                 ui.horizontal(|ui| {
                     layer_ui(

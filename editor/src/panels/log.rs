@@ -33,6 +33,14 @@ impl Log {
                 entry.moment <= timeline.moment() && matches_search(&entry.text, &self.search)
             })
             .collect();
+        if entries.is_empty() {
+            let text = if self.search.is_empty() {
+                "Nothing has happened yet."
+            } else {
+                "Nothing matches."
+            };
+            return empty_ui(ui, ICON_RECEIPT_LONG, text, |_| {});
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical()
             .auto_shrink(false)
@@ -41,7 +49,7 @@ impl Log {
                 for entry in &entries[rows] {
                     ui.horizontal(|ui| {
                         ui.set_height(theme::ROW_HEIGHT);
-
+                        ui.add_space(theme::GRID);
                         ui.weak(clock(entry.moment));
                         let text = if entry.count > 1 {
                             format!("{} ×{}", entry.text, entry.count)

@@ -4,7 +4,7 @@ use dungeon_content::{Content, Size, Subject, limits, numbered};
 use egui::Ui;
 use egui_material_icons::icons::ICON_MAP;
 
-use super::rows_ui;
+use super::following_rows_ui;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
 use crate::widgets::{Lead, ListRow, empty_ui};
@@ -16,7 +16,10 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     if maps.is_empty() {
         return empty_ui(ui, ICON_MAP, "Press + to make a map.", |_| {});
     }
-    rows_ui(ui, maps.len(), |ui, index| {
+    let open = maps
+        .iter()
+        .position(|(name, _)| bench.selection.map.as_ref() == Some(name));
+    following_rows_ui(ui, maps.len(), open.map(|row| row..row + 1), |ui, index| {
         let (name, map) = maps[index];
         let row = ListRow {
             lead: Lead::Icon(ICON_MAP),

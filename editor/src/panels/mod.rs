@@ -19,7 +19,9 @@ mod tiles;
 mod undo;
 mod world;
 
-use egui::Ui;
+use std::ops::Range;
+
+use egui::{Rect, Ui, vec2};
 
 pub(crate) use conditions::new_type_prompt;
 pub(crate) use layers::{new_layer_prompt, reorder_layer};
@@ -33,6 +35,7 @@ use crate::canvas::{MapCanvas, Overlay, PixelCanvas, Viewport};
 use crate::command::Command;
 use crate::requests::Workbench;
 use crate::selection::CanvasKind;
+use crate::theme::ROW_HEIGHT;
 
 #[derive(Default)]
 pub(crate) struct Panels {
@@ -129,16 +132,33 @@ impl Panels {
 }
 
 /// A scrolling list of `count` rows, of which only those in view are made.
-pub(crate) fn rows_ui(ui: &mut Ui, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
+pub(crate) fn rows_ui(ui: &mut Ui, count: usize, row_ui: impl FnMut(&mut Ui, usize)) {
+    following_rows_ui(ui, count, None, row_ui);
+}
+
+/// Like [`rows_ui`]. Whenever `followed` becomes other rows, it scrolls to as many of them as fit.
+fn following_rows_ui(
+    ui: &mut Ui,
+    count: usize,
+    followed: Option<Range<usize>>,
+    mut row_ui: impl FnMut(&mut Ui, usize),
+) {
+    let (id, height) = (ui.make_persistent_id("followed row"), ui.available_height());
+    let first = followed.as_ref().map(|rows| rows.start);
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), first));
     ui.spacing_mut().item_spacing.y = 0.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-        ui,
-        crate::theme::ROW_HEIGHT,
-        count,
-        |ui, rows| {
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+            if let Some(followed) = followed.filter(|_| before != first) {
+                let down = (followed.start as f32 - rows.start as f32) * ROW_HEIGHT;
+                let size = vec2(1.0, (followed.len() as f32 * ROW_HEIGHT).min(height));
+                let place = Rect::from_min_size(ui.max_rect().min + vec2(0.0, down), size);
+                let align = (!ui.clip_rect().intersects(place)).then_some(egui::Align::Center);
+                ui.scroll_to_rect_animation(place, align, egui::style::ScrollAnimation::none());
+            }
             for index in rows {
                 ui.push_id(index, |ui| row_ui(ui, index));
             }
-        },
-    );
+        });
 }

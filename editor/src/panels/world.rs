@@ -7,10 +7,10 @@ use dungeon_content::{Area, Content, Name, Position, Resolver, Size, Subject};
 use egui::{Align2, FontId, Rect, Sense, Ui, Vec2, vec2};
 use egui_material_icons::icons::ICON_MAP;
 
-use crate::canvas::{Thumbnail, Viewport, paint_arrow, paint_outline, surface_ui};
+use crate::canvas::{Thumbnail, Viewport, paint_arrow, paint_outline, paint_plate, surface_ui};
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::empty_ui;
+use crate::widgets::{empty_ui, shortened};
 
 /// The side of a map's place in the world, at a zoom of 1.
 const PLOT_SIDE: u32 = 256;
@@ -96,15 +96,6 @@ impl WorldView {
                     },
                 );
             }
-            let caption =
-                crate::widgets::shortened(name, (projection.cell_points() / (2.0 * GRID)) as usize);
-            painter.text(
-                rect.center_bottom() + vec2(0.0, GRID),
-                Align2::CENTER_TOP,
-                caption,
-                FontId::proportional(theme::BODY_SIZE - 1.0),
-                tokens(ui).text,
-            );
             if is_hovered && response.double_clicked() {
                 bench
                     .requests
@@ -120,8 +111,26 @@ impl WorldView {
             let [from, to] = ends.map(|(map, at)| point_of(rects[map], plan.maps[map].1, at));
             paint_arrow(&painter, from, to, overlay::LINK);
         }
+        // Last, so that no arrow crosses a name.
+        for ((name, ..), rect) in plan.maps.iter().zip(&rects) {
+            if projection.rect.intersects(*rect) {
+                let longest = (projection.cell_points() / (2.0 * GRID)) as usize;
+                paint_name(&painter, rect.center_bottom(), shortened(name, longest));
+            }
+        }
         bench.status.hint = "World: click a map to select it, and double-click to open it. The wheel zooms and the middle button pans.".to_owned();
     }
+}
+
+fn paint_name(painter: &egui::Painter, below: egui::Pos2, name: String) {
+    let tokens = tokens(painter.ctx());
+    let galley = painter.layout_no_wrap(
+        name,
+        FontId::proportional(theme::BODY_SIZE - 1.0),
+        tokens.text,
+    );
+    let at = below + vec2(0.0, GRID);
+    paint_plate(painter, (Align2::CENTER_TOP, at), galley, tokens.panel);
 }
 
 fn point_of(picture: Rect, size: Size, at: Position) -> egui::Pos2 {
@@ -161,20 +170,22 @@ impl Plan {
             .and_then(|leader| index(content.actor(leader)?.place()?.0));
         let mut plots: Vec<Option<Position>> = vec![None; maps.len()];
         for first in start.into_iter().chain(0..maps.len()) {
-            let mut queue = VecDeque::from([(first, Position::ZERO)]);
-            while let Some((map, wanted)) = queue.pop_front() {
+            // A map that only leads here waits, so that a short cut home does not bend the route.
+            let (mut onward, mut back) =
+                (VecDeque::from([(first, Position::ZERO)]), VecDeque::new());
+            while let Some((map, wanted)) = onward.pop_front().or_else(|| back.pop_front()) {
                 if plots[map].is_some() {
                     continue;
                 }
                 let plot = nearest_free(&plots, wanted);
                 plots[map] = Some(plot);
-                let ends = links
-                    .iter()
-                    .flat_map(|Link([a, b])| [(*a, *b), (*b, *a)])
-                    .filter(|((from, _), _)| *from == map);
-                queue.extend(
-                    ends.map(|((_, at), (other, _))| (other, plot + side(maps[map].1, at))),
-                );
+                for Link([from, to]) in &links {
+                    if from.0 == map {
+                        onward.push_back((to.0, plot + side(maps[map].1, from.1)));
+                    } else if to.0 == map {
+                        back.push_back((from.0, plot + side(maps[map].1, to.1)));
+                    }
+                }
             }
         }
         let bounds = plots

@@ -5,7 +5,7 @@ use dungeon_content::{Ability, AbilityKind, Animation, Column, Subject, same_nam
 use egui::{Sense, Stroke, StrokeKind, Ui, Vec2};
 use egui_material_icons::icons::ICON_CLOSE;
 
-use super::values::{drop_down_ui, reference_button};
+use super::reference::{Tone, drop_down_ui, reference_button};
 use super::{group_ui, labelled_ui};
 use crate::dialogs::{Picker, Prompt, SpriteGallery};
 use crate::requests::Workbench;
@@ -125,7 +125,8 @@ pub(crate) fn cell_ui(
         }
         Column::Opens => {
             let sprite = content.abilities().get(text).map(Ability::frames);
-            if reference_button(ui, bench, label, text, sprite, false).clicked() {
+            let tone = Tone::Plain.or_broken(content, Referent::Ability, text);
+            if reference_button(ui, bench, label, text, sprite, tone).clicked() {
                 let is_lock = |name: &str| {
                     content
                         .abilities()
@@ -161,10 +162,14 @@ pub(crate) fn cell_ui(
                 .hint(&hint)
                 .prose(has_room && column == Column::Description)
                 .marked_wrong(column.normalise(text).is_err());
-            field.ui(ui, bench, move |text, transaction, _| match column {
+            let response = field.ui(ui, bench, move |text, transaction, _| match column {
                 Column::Name => transaction.rename(&Subject::Ability(row), text).map(drop),
                 _ => transaction.change_ability(row, |ability| Ok(ability.set_cell(column, text)?)),
             });
+            let is_long = matches!(column, Column::Description | Column::BattleStats);
+            if is_long && !has_room && !text.is_empty() && !response.has_focus() {
+                response.on_hover_text(text);
+            }
         }
     }
 }
@@ -216,7 +221,7 @@ fn frames_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abili
                 "Sprite",
                 frames.label(),
                 Some(frames),
-                frames.is_empty(),
+                Tone::dimmed_if(frames.is_empty()),
             )
             .clicked()
             {

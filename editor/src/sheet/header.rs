@@ -6,6 +6,7 @@ use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
 use egui_material_icons::icons::*;
 
 use crate::app::Pane;
+use crate::command::Command;
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{counted, icon_button, paint_animation, paint_chequers};
@@ -39,7 +40,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             "Tile".to_owned(),
             Ok(resolver.tile(name).frames),
         ),
-        Subject::Map(name) => (name.to_string(), "Map".to_owned(), Err(ICON_MAP)),
+        Subject::Map(name) => {
+            let size = content.maps().get(name).map(|map| map.size());
+            (
+                name.to_string(),
+                format!("Map of {} cells", size.unwrap_or_default()),
+                Err(ICON_MAP),
+            )
+        }
         Subject::Layer(name, index) => {
             let layer = content
                 .maps()
@@ -61,7 +69,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             };
             (
                 content.describe(subject),
-                format!("Of the kind {}", ability.kind().name()),
+                format!("{}, in abilities.csv", capitalised(ability.kind().name())),
                 Ok(ability.frames().clone()),
             )
         }
@@ -104,12 +112,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
                 egui::Popup::menu(&icon_button(ui, ICON_MORE_VERT, "Actions", false))
                     .show(|ui| bench.subject_items_ui(ui));
             }
-            if let Subject::Tile(_) = subject {
-                bench.requests.extend(
-                    icon_button(ui, ICON_DRAW, "Edit its pixels", false)
-                        .clicked()
-                        .then_some(Request::Show(Pane::Tile)),
-                );
+            match subject {
+                Subject::Map(_) => bench.command_icon_ui(ui, Command::ResizeSubject),
+                Subject::Tile(_)
+                    if icon_button(ui, ICON_DRAW, "Edit its pixels", false).clicked() =>
+                {
+                    bench.requests.push(Request::Show(Pane::Tile))
+                }
+                _ => {}
             }
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -132,4 +142,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             });
         });
     });
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

@@ -9,7 +9,7 @@ use egui::{
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 
 use super::Row;
-use super::values::reference_button;
+use super::reference::{Tone, reference_button};
 use crate::dialogs::Picker;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, overlay, tokens};
@@ -184,7 +184,11 @@ fn stack_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: &[Sta
                     "Ability in the slot",
                     &stack.name,
                     Some(&sprite(bench, stack)),
-                    row.is_inherited(),
+                    Tone::dimmed_if(row.is_inherited()).or_broken(
+                        bench.content,
+                        Referent::Ability,
+                        &stack.name,
+                    ),
                 )
                 .clicked()
                 {

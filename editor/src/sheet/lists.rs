@@ -6,7 +6,8 @@ use egui::{Align, Button, Layout, Popup, Response, Ui, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 
 use super::Row;
-use super::values::{animation_ui, cell_from_pair, errand_ui, pair_ui, reference_button};
+use super::reference::{Tone, reference_button};
+use super::values::{animation_ui, cell_from_pair, errand_ui, pair_ui};
 use crate::dialogs::{Picker, SpriteGallery};
 use crate::requests::Workbench;
 use crate::selection::Errand;
@@ -84,7 +85,7 @@ pub(super) fn names_ui(
                 &format!("{} {}", row.name, index + 1),
                 name,
                 None,
-                false,
+                Tone::Plain.or_broken(bench.content, referent, name),
             )
             .clicked()
             {
@@ -125,7 +126,7 @@ pub(super) fn animations_ui(
         } else {
             format!("Show all {}", states.len())
         };
-        is_unfolded ^= reference_button(ui, bench, row.name, &text, None, true).clicked();
+        is_unfolded ^= reference_button(ui, bench, row.name, &text, None, Tone::Dimmed).clicked();
         ui.data_mut(|data| data.insert_temp(id, is_unfolded));
         if !is_unfolded {
             return;

@@ -5,6 +5,7 @@ mod custom;
 mod header;
 mod inventory;
 mod lists;
+mod reference;
 mod rules;
 mod search;
 mod values;
@@ -95,7 +96,9 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
     let search = match subjects[0] {
-        Subject::Actor(_) | Subject::Type(_) => Search::ui(ui, "Find a property"),
+        Subject::Actor(_) | Subject::Type(_) => {
+            bench.selection.property_search.ui(ui, "Find a property")
+        }
         _ => Search::default(),
     };
     ScrollArea::vertical()
@@ -106,7 +109,7 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         ))
         .auto_shrink(false)
         .show(ui, |ui| {
-            ui.set_max_width(ui.available_width() - GRID);
+            ui.set_max_width((ui.available_width() - GRID).min(theme::WIDEST_FORM));
             match &subjects[0] {
                 Subject::Ability(row) => ability::ui(ui, bench, *row),
                 _ => {

@@ -8,13 +8,10 @@ use crate::widgets::{matches_search, search_ui};
 pub(crate) struct Search(String);
 
 impl Search {
-    /// The text stays while other things are selected, so that one property can be looked at on each.
-    pub(crate) fn ui(ui: &mut Ui, label: &str) -> Self {
-        let id = egui::Id::unique(label);
-        let mut search: Self = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        search_ui(ui, &mut search.0, label, f32::INFINITY);
-        ui.data_mut(|data| data.insert_temp(id, search.clone()));
-        search
+    /// Gives what it holds now.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, label: &str) -> Self {
+        search_ui(ui, &mut self.0, label, f32::INFINITY);
+        self.clone()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -2,16 +2,17 @@
 
 use dungeon_content::property::{Kind, Property, Referent, actor};
 use dungeon_content::{Animation, Decimal, Position, Value};
-use egui::{Checkbox, Popup, Response, RichText, Ui};
-use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_MY_LOCATION};
+use egui::{Checkbox, RichText, Ui};
+use egui_material_icons::icons::ICON_MY_LOCATION;
 
+use super::reference::{Tone, drop_down_ui, reference_button};
 use super::{Row, inventory, lists};
 use crate::app::Pane;
 use crate::dialogs::{Picker, SpriteGallery};
 use crate::requests::{Request, Workbench};
 use crate::selection::Errand;
-use crate::theme::{self, GRID, tokens};
-use crate::widgets::{Field, paint_animation};
+use crate::theme::{self, GRID};
+use crate::widgets::Field;
 
 const MIXED: &str = "Mixed";
 
@@ -23,13 +24,15 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     match (property.kind, &row.value) {
         (_, Some(Value::Flag(value))) => {
             let mut value = *value && !row.is_mixed;
-            ui.multiply_opacity(if row.is_inherited() && value {
-                0.7
-            } else {
-                1.0
-            });
+            let checkbox = |ui: &mut Ui| {
+                if row.is_inherited() && value {
+                    ui.multiply_opacity(0.7);
+                }
+                ui.add(Checkbox::without_text(&mut value).indeterminate(row.is_mixed))
+            };
             if ui
-                .add(Checkbox::without_text(&mut value).indeterminate(row.is_mixed))
+                .scope(checkbox)
+                .inner
                 .accessible_name(name)
                 .on_hover_text(property.help)
                 .changed()
@@ -52,7 +55,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
                 name,
                 if row.is_mixed { MIXED } else { current },
                 None,
-                row.is_inherited(),
+                Tone::dimmed_if(row.is_inherited()).or_broken(bench.content, referent, current),
             )
             .clicked()
             {
@@ -145,92 +148,6 @@ fn choice_ui(
     }
 }
 
-/// Gives the choice that was clicked.
-pub(super) fn drop_down_ui<'a>(
-    ui: &mut Ui,
-    bench: &mut Workbench<'_>,
-    label: &str,
-    current: &str,
-    choices: &[&'a str],
-    is_dimmed: bool,
-) -> Option<&'a str> {
-    let button = reference_button(ui, bench, label, current, None, is_dimmed);
-    let list = |ui: &mut Ui| {
-        let clicked = choices.iter().copied().filter(|choice| {
-            ui.selectable_label(
-                *choice == current,
-                if choice.is_empty() { "None" } else { choice },
-            )
-            .clicked()
-        });
-        clicked.collect::<Vec<_>>().pop()
-    };
-    Popup::menu(&button)
-        .width(button.rect.width())
-        .show(list)?
-        .inner
-}
-
-/// A button as wide as the room left, which shows what is referred to and opens its picker.
-pub(super) fn reference_button(
-    ui: &mut Ui,
-    bench: &mut Workbench<'_>,
-    label: &str,
-    text: &str,
-    sprite: Option<&Animation>,
-    is_dimmed: bool,
-) -> Response {
-    let (rect, response) = ui.allocate_exact_size(
-        egui::vec2(ui.available_width(), theme::ROW_HEIGHT),
-        egui::Sense::click(),
-    );
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label));
-    let (tokens, painter) = (tokens(ui), ui.painter_at(rect));
-    painter.rect_filled(
-        rect,
-        theme::RADIUS,
-        ui.style().interact(&response).weak_bg_fill,
-    );
-    let (rest, arrow) = rect.split_left_right_at_x(rect.right() - 5.0 * GRID);
-    let (picture, rest) = rest.split_left_right_at_x(
-        rect.left()
-            + if sprite.is_some() {
-                7.0 * GRID
-            } else {
-                2.0 * GRID
-            },
-    );
-    if let Some(sprite) = &sprite {
-        paint_animation(ui, bench, sprite, picture.shrink(GRID / 2.0));
-    }
-    let color = if is_dimmed || text.is_empty() {
-        tokens.quiet
-    } else {
-        tokens.text
-    };
-    let mut job = egui::text::LayoutJob::simple_singleline(
-        if text.is_empty() { "None" } else { text }.to_owned(),
-        egui::FontId::proportional(theme::BODY_SIZE),
-        color,
-    );
-    job.wrap = egui::text::TextWrapping::truncate_at_width(rest.width());
-    let galley = painter.layout_job(job);
-    painter.galley(
-        rest.left_center() - egui::vec2(0.0, galley.size().y / 2.0),
-        galley,
-        color,
-    );
-    let font = egui::FontId::new(theme::ICON_SIZE, ICON_ARROW_DROP_DOWN.font_family());
-    painter.text(
-        arrow.left_center(),
-        egui::Align2::LEFT_CENTER,
-        ICON_ARROW_DROP_DOWN.codepoint,
-        font,
-        tokens.quiet,
-    );
-    response
-}
-
 pub(super) fn animation_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
@@ -246,7 +163,7 @@ pub(super) fn animation_ui(
         label,
         caption.unwrap_or(animation.label()),
         Some(animation),
-        is_dimmed || animation.is_empty(),
+        Tone::dimmed_if(is_dimmed || animation.is_empty()),
     )
     .clicked()
     {
@@ -298,7 +215,8 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
         None
     };
     let map = portal.as_ref().map_or("", |portal| &portal.map);
-    if reference_button(ui, bench, row.name, map, None, row.is_inherited()).clicked() {
+    let tone = Tone::dimmed_if(row.is_inherited()).or_broken(bench.content, Referent::Map, map);
+    if reference_button(ui, bench, row.name, map, None, tone).clicked() {
         let (setter, old) = (row.setter.clone(), portal.clone());
         bench.open(Picker::new(
             bench.content,

@@ -3,6 +3,7 @@
 use dungeon_content::Subject;
 use egui::{Button, Response, RichText, Ui, Vec2};
 use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_CHECK};
 
 use crate::command::{Command, OF_SUBJECT};
 use crate::requests::{Request, Workbench};
@@ -46,6 +47,19 @@ pub(crate) fn labelled_button(ui: &mut Ui, icon: MaterialIcon, label: &str) -> R
         label,
     )))
     .accessible_name(label)
+}
+
+/// With the arrow that every other drop-down has.
+pub(crate) fn combo_box(name: &str) -> egui::ComboBox<'_> {
+    egui::ComboBox::from_id_salt(name).icon(|ui, rect, _, _| {
+        ui.painter().text(
+            rect.center(),
+            egui::Align2::CENTER_CENTER,
+            ICON_ARROW_DROP_DOWN.codepoint,
+            egui::FontId::new(theme::ICON_SIZE, ICON_ARROW_DROP_DOWN.font_family()),
+            tokens(ui).quiet,
+        );
+    })
 }
 
 /// The one button that a dialog or a bar is for.
@@ -123,8 +137,9 @@ impl Workbench<'_> {
     pub(crate) fn command_item_ui(&mut self, ui: &mut Ui, command: Command) {
         let (entry, tokens) = (command.entry(), tokens(ui));
         let is_on = self.commands.is_on(command);
-        let icon = entry
-            .icon
+        let is_ticked = is_on && !matches!(command, Command::Use(_) | Command::Touch(_));
+        let icon = if is_ticked { ICON_CHECK } else { entry.icon };
+        let icon = icon
             .rich_text()
             .size(theme::ICON_SIZE - 1.0)
             .color(if is_on {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use dungeon_content::Content;
 use dungeon_content::expression::{Completion, Expression, Mistake, complete, mentions};
 use dungeon_content::property::Referent;
-use dungeon_content::{Content, same_name};
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{
     Button, FontId, Frame, Galley, Id, Key, Label, Modifiers, Order, RichText, Stroke, TextEdit,
@@ -32,20 +32,14 @@ fn mistake(content: &Content, text: &str) -> Option<Mistake> {
     }
     text.parse::<Expression>().err().or_else(|| {
         mentions(text).into_iter().find_map(|found| {
-            let (exists, noun) = match found.referent {
-                Referent::Actor => (content.actor_named(&found.name).is_some(), "actor"),
-                Referent::Ability => (content.abilities().get(&found.name).is_some(), "ability"),
-                Referent::Map => (content.maps().contains(&found.name), "map"),
-                Referent::Template => (
-                    content
-                        .names_of(found.referent)
-                        .iter()
-                        .any(|name| same_name(name, &found.name)),
-                    "Granter or Type",
-                ),
+            let noun = match found.referent {
+                Referent::Actor => "actor",
+                Referent::Ability => "ability",
+                Referent::Map => "map",
+                Referent::Template => "Granter or Type",
                 _ => return None,
             };
-            (!exists).then(|| Mistake {
+            (!content.has(found.referent, &found.name)).then(|| Mistake {
                 cause: format!("there is no {noun} named \"{}\"", found.name),
                 span: found.span,
             })

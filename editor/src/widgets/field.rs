@@ -4,7 +4,8 @@
 use dungeon_content::{EditError, Transaction};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Key, KeyboardShortcut, Margin, Modifiers, Response, TextEdit, Ui};
-use egui_material_icons::icons::ICON_SEARCH;
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{ICON_CLOSE, ICON_SEARCH};
 
 use super::expression;
 use crate::requests::{Request, Workbench};
@@ -208,17 +209,52 @@ pub(crate) fn select_all(context: &egui::Context, id: Id, text: &str) {
     state.store(context, id);
 }
 
-/// A field that filters a list.
+/// A field that filters a list. Esc or its cross empties it.
 pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {
-    let icon = ICON_SEARCH
-        .rich_text()
-        .size(theme::ICON_SIZE - 2.0)
-        .color(tokens(ui).quiet);
-    let edit = TextEdit::singleline(text)
+    let quiet = |icon: MaterialIcon| {
+        icon.rich_text()
+            .size(theme::ICON_SIZE - 2.0)
+            .color(tokens(ui).quiet)
+    };
+    let cross = (!text.is_empty()).then(|| quiet(ICON_CLOSE));
+    let mut edit = TextEdit::singleline(text)
         .id_salt(label)
-        .prefix(icon)
+        .prefix(quiet(ICON_SEARCH))
         .hint_text(label.to_owned())
         .margin(TEXT_MARGIN);
-    ui.add(edit.desired_width(width.min(ui.available_width())))
-        .accessible_name(label)
+    if let Some(cross) = cross {
+        edit = edit.suffix(cross);
+    }
+    let response = ui
+        .add(edit.desired_width(width.min(ui.available_width())))
+        .accessible_name(label);
+    if !text.is_empty() {
+        let place = response
+            .rect
+            .with_min_x(response.rect.right() - theme::ROW_HEIGHT);
+        let cross = ui.interact(place, response.id.with("clear"), egui::Sense::CLICK);
+        cross.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, "Clear the search")
+        });
+        let is_escaped = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+        if cross
+            .on_hover_text("Clear the search (Esc)")
+            .on_hover_cursor(egui::CursorIcon::Default)
+            .clicked()
+            || is_escaped
+        {
+            text.clear();
+        }
+    }
+    response
+}
+
+/// A number that can be typed or dragged, which looks like any other field.
+pub(crate) fn number_ui(ui: &mut Ui, number: egui::DragValue<'_>) -> Response {
+    let add = |ui: &mut Ui| {
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = tokens(ui).sunken;
+        ui.spacing_mut().interact_size.x = 12.0 * theme::GRID;
+        ui.add(number)
+    };
+    ui.scope(add).inner
 }

@@ -11,9 +11,9 @@ pub(crate) use art::{
     CELL_SIZE, GalleryCell, ability_ui, animation_frame, gallery_ui, paint_animation,
     paint_chequers,
 };
-pub(crate) use buttons::{icon_button, labelled_button, primary_button};
+pub(crate) use buttons::{combo_box, icon_button, labelled_button, primary_button};
 pub(crate) use expression::is_pointed_at;
-pub(crate) use field::{Field, Typing, search_ui, select_all};
+pub(crate) use field::{Field, Typing, number_ui, search_ui, select_all};
 pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, line_ui, matches_search, subject_icon};
 pub(crate) use toasts::Toasts;
 

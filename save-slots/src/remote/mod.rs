@@ -79,16 +79,6 @@ impl RemoteStore {
         Ok(Self::new(home, server, Some(user)).with_token(token))
     }
 
-    /// Revokes the token, and forgets it even if the server cannot be told.
-    pub fn sign_out(&self) -> Result<(), StoreError> {
-        let revoked = self.post::<IgnoredAny>("/api/logout", &());
-        logins::set(&self.home, &self.link.server, &self.user(), None)?;
-        match revoked {
-            Ok(_) | Err(StoreError::NotSignedIn(_)) => Ok(()),
-            Err(error) => Err(error),
-        }
-    }
-
     fn identity(&self) -> std::sync::MutexGuard<'_, Identity> {
         self.identity.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -230,6 +220,15 @@ fn route(place: &Place, rest: &str) -> String {
 }
 
 impl Store for RemoteStore {
+    fn sign_out(&self) -> Result<(), StoreError> {
+        let revoked = self.post::<IgnoredAny>("/api/logout", &());
+        logins::set(&self.home, &self.link.server, &self.user(), None)?;
+        match revoked {
+            Ok(_) | Err(StoreError::NotSignedIn(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
     fn stop_waiting(&self) {
         self.link.stop_waiting();
     }

@@ -58,6 +58,31 @@ impl Content {
         })
     }
 
+    /// Whether a reference of this kind leads anywhere. Any text is a flag or a speaker.
+    pub fn has(&self, referent: Referent, name: &str) -> bool {
+        match referent {
+            Referent::Actor => self.actor_named(name).is_some(),
+            Referent::Granter => self
+                .actor_named(name)
+                .and_then(|key| self.actor(key))
+                .is_some_and(|own| own.get(&actor::GRANTER)),
+            Referent::Type => self
+                .conditions()
+                .type_names()
+                .iter()
+                .any(|known| same_name(known, name)),
+            Referent::Template => {
+                self.has(Referent::Granter, name) || self.has(Referent::Type, name)
+            }
+            Referent::Ability => self.abilities().get(name).is_some(),
+            Referent::Image => self.images().contains(name),
+            Referent::Tile => self.tile_name(name).is_some(),
+            Referent::Map => self.maps().contains(name),
+            Referent::Track => self.tracks().any(|(track, _)| same_name(track, name)),
+            Referent::Speaker | Referent::Flag => true,
+        }
+    }
+
     /// Everything that a reference of this kind could name.
     pub fn names_of(&self, referent: Referent) -> Vec<String> {
         let actors = |are_granters| {

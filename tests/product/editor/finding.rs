@@ -1,7 +1,9 @@
 //! The palette, Find uses, the Problems panel and the undo list.
 
 use dungeon_tests::*;
-use egui::Key;
+use egui::{Key, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+use serde_json::json;
 
 #[test]
 fn the_palette_finds_commands_maps_actors_tiles_and_abilities() {
@@ -9,8 +11,8 @@ fn the_palette_finds_commands_maps_actors_tiles_and_abilities() {
     for (search, shown) in [
         ("iron door", "Actor on hall at 4, 2"),
         ("wall", "from Solid"),
-        ("hall", "Map"),
-        ("iron k", "Of the kind key"),
+        ("hall", "Map of 9×5 cells"),
+        ("iron k", "Key, in abilities.csv"),
         ("new layer", "Create"),
     ] {
         assert!(
@@ -30,7 +32,7 @@ fn the_palette_finds_commands_maps_actors_tiles_and_abilities() {
             .key(Key::ArrowDown)
             .key(Key::ArrowDown)
             .key(Key::Enter)
-            .has("Of the kind lock")
+            .has("Lock, in abilities.csv")
     );
 }
 
@@ -109,4 +111,48 @@ fn problems_keep_up_with_editing_and_lead_to_their_cause() {
             .undo_steps(),
         ["Delete Dropped Key", "Set X"]
     );
+}
+
+#[test]
+fn a_problem_leads_past_any_search_to_its_reference_which_is_marked() {
+    let rules = json!([{"When": "interact", "Do": [{"Open": "Lost Gate"}, {"Remove": "self"}]}]);
+    let actors = json!([
+        {"Unique Name": "Hero", "X": 1, "Y": 1},
+        {"Unique Name": "Lever", "X": 2, "Y": 1, "Rules": rules},
+    ]);
+    let mut editor = Driver::editing(&cast(actors, "Name", &[]));
+    editor
+        .type_into("Find a property", "crossf")
+        .click("Problems panel");
+    editor.harness.get_by_label_contains("Lost Gate").click();
+    editor.settle();
+    let mark = |label| editor.node(label).accesskit_node().description();
+    assert_eq!(
+        mark("Open of rule 1, action 1").unwrap(),
+        "The game has no Lost Gate. Choose another."
+    );
+    assert_eq!(mark("Remove of rule 1, action 2"), None);
+}
+
+#[test]
+fn the_lists_and_the_sheet_follow_the_selection_to_another_map() {
+    let mut editor = Driver::first_start("ann");
+    let content = editor.content().clone();
+    let last = content.actors().filter(|(_, own)| own.place().is_some());
+    let (_, last) = last
+        .max_by_key(|(_, own)| own.place().map(|(map, _)| map.to_lowercase()))
+        .unwrap();
+    let name = last.unique_name();
+    let layer = content.maps().iter().next().unwrap().1.layers()[0].name();
+    assert!(!editor.has(name) && editor.click(layer).says("Layer of "));
+
+    editor.ctrl(Key::K).type_text(name).key(Key::Enter);
+    assert!(
+        editor
+            .harness
+            .query_by_role_and_label(Role::Button, name)
+            .is_some()
+    );
+    editor.key(Key::Escape);
+    assert!(!editor.says("Layer of ") && editor.says("Map of "));
 }

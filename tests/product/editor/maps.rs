@@ -220,3 +220,14 @@ fn undo_goes_back_to_the_map_that_it_changes() {
             .get("Ossuary")
     );
 }
+
+#[test]
+fn a_click_beside_the_map_does_nothing_while_a_cell_is_waited_for() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .ctrl(Key::Minus)
+        .click("Pick on the map")
+        .click_cell(4, -1);
+    assert!(editor.says("Actor on hall at 1, 1") && editor.editor().undo_steps().is_empty());
+    assert_eq!(editor.click_cell(6, 1).editor().undo_steps().len(), 1);
+}

@@ -124,12 +124,16 @@ fn work_outlasts_a_lost_connection_and_a_revoked_token() {
     );
 }
 
-#[test]
-fn edits_are_kept_for_later_while_the_server_is_away() {
+fn signed_in_through_a_relay() -> (Driver, Relay) {
     let sandbox = served_to("guest");
     let relay = Relay::to(sandbox.server());
     sandbox.sign_in(&relay.url, "guest");
-    let mut editor = start(sandbox, Some(&relay.url));
+    (start(sandbox, Some(&relay.url)), relay)
+}
+
+#[test]
+fn edits_are_kept_for_later_while_the_server_is_away() {
+    let (mut editor, relay) = signed_in_through_a_relay();
     relay.break_at("/api", false);
     editor
         .click("wall")
@@ -145,10 +149,7 @@ fn edits_are_kept_for_later_while_the_server_is_away() {
 
 #[test]
 fn a_server_that_hangs_does_not_hold_the_window() {
-    let sandbox = served_to("guest");
-    let relay = Relay::to(sandbox.server());
-    sandbox.sign_in(&relay.url, "guest");
-    let mut editor = start(sandbox, Some(&relay.url));
+    let (mut editor, relay) = signed_in_through_a_relay();
     editor.click("wall").click_cell(2, 2);
     relay.fall_silent();
     let save_and_quit = [Key::S, Key::Q].map(|key| (Modifiers::COMMAND, key));

@@ -244,3 +244,23 @@ fn a_panel_fills_the_window_until_another_is_needed() {
         .chord(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::R);
     assert!(editor.has("Solver panel"));
 }
+
+#[test]
+fn esc_or_the_cross_clears_a_search_and_leaves_the_actor_selected() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .type_into("Find a property", "crossf")
+        .key(Key::Escape);
+    assert!(editor.has("Blocking") && editor.has("Unique Name"));
+    editor
+        .type_into("Find a property", "crossf")
+        .click("Clear the search");
+    assert!(editor.has("Blocking") && !editor.has("Clear the search"));
+    assert!(
+        editor
+            .click("Unique Name")
+            .key(Key::Escape)
+            .has("Unique Name")
+    );
+    assert!(!editor.key(Key::Escape).has("Unique Name"));
+}

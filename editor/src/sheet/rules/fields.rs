@@ -11,7 +11,8 @@ use super::{Block, row_ui};
 use crate::dialogs::{CellPicker, Picker};
 use crate::requests::Workbench;
 use crate::selection::BlockWish;
-use crate::sheet::values::{animation_ui, drop_down_ui, reference_button};
+use crate::sheet::reference::{Tone, drop_down_ui, reference_button};
+use crate::sheet::values::animation_ui;
 use crate::theme::{self, tokens};
 use crate::widgets::{self, icon_button};
 
@@ -66,6 +67,13 @@ fn text(block: Block<'_>, field: &Field) -> String {
 
 pub(super) fn is_empty(block: Block<'_>, field: &Field) -> bool {
     text(block, field).trim().is_empty()
+}
+
+fn tone(bench: &Workbench<'_>, block: Block<'_>, field: &Field) -> Tone {
+    match field_of(block.json, field.name) {
+        Some(json) if !field.takes.resolves(json, bench.content) => Tone::Broken,
+        _ => Tone::dimmed_if(is_empty(block, field)),
+    }
 }
 
 pub(super) fn fault_ui(ui: &mut Ui, cause: &str) {
@@ -161,7 +169,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
                 .get(&text)
                 .map(|ability| ability.frames())
                 .filter(|_| referent == Referent::Ability);
-            if reference_button(ui, bench, &label, shown, sprite, text.is_empty()).clicked() {
+            if reference_button(ui, bench, &label, shown, sprite, tone(bench, block, field))
+                .clicked()
+            {
                 pick(bench, setter, referent, &text);
             }
         }
@@ -203,7 +213,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
                 &label,
                 place.as_deref().unwrap_or(shown),
                 None,
-                text.is_empty(),
+                tone(bench, block, field),
             )
             .clicked()
             {

@@ -84,6 +84,15 @@ pub(crate) fn move_cells<'a>(list: &mut Json, level: Level, destination: Destina
 }
 
 impl Takes {
+    /// Whether everything that the value names is in the game.
+    pub fn resolves(self, json: &Json, content: &crate::Content) -> bool {
+        let mut resolves = true;
+        self.visit(&mut json.clone(), &mut |referent, name| {
+            resolves &= content.has(referent, name)
+        });
+        resolves
+    }
+
     /// The names in one field that is no list.
     pub(crate) fn visit(self, json: &mut Json, visit: &mut dyn FnMut(Referent, &mut String)) {
         match (self, json) {
