@@ -76,7 +76,7 @@ pub(crate) fn paint() {
         ("The same with all of 4096² in view", far, 2.0),
     ] {
         let text = format!(
-            "{own:.2} ms our own, {:.2}×; {all:.0} ms in all, {:.2}×",
+            "{own:.2} ms our own, {:.2}×; {all:.1} ms in all, {:.2}×",
             own / small.0,
             all / small.1
         );
@@ -163,7 +163,7 @@ pub(crate) fn huge() {
             .map(|[_, shown]| shown.all - shown.stall),
     );
     let text = format!(
-        "{fill:.0} ms and {undo:.0} ms, and {drawing:.0} ms for the adapter to draw the frame"
+        "{fill:.0} ms and {undo:.0} ms, and {drawing:.1} ms for the adapter to draw the frame"
     );
     report(
         "Overwrite a 4096² layer with one tile, and undo it",

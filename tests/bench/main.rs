@@ -42,6 +42,8 @@ fn main() -> std::process::ExitCode {
     {
         run();
     }
+    let adapter = window::render_state().adapter.get_info();
+    println!("\nThe adapter: {}, on {}.", adapter.name, adapter.backend);
     std::process::ExitCode::SUCCESS
 }
 

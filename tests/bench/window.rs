@@ -37,6 +37,17 @@ pub(crate) struct Cost {
     pub(crate) all: f64,
 }
 
+/// On the adapter that the editor would choose. The tests' own set-up prefers a software one.
+pub(crate) fn render_state() -> RenderState {
+    egui_kittest::wgpu::create_render_state(
+        egui_wgpu::WgpuSetup::without_display_handle(),
+        egui_wgpu::RendererOptions {
+            dithering: false,
+            ..Default::default()
+        },
+    )
+}
+
 impl Window {
     /// As `joy`, with `game` in a slot.
     pub(crate) fn editing(game: Stored) -> Self {
@@ -48,13 +59,7 @@ impl Window {
         connection.home = Some(sandbox.path("home"));
         connection.user = Some(name("joy"));
         let context = egui::Context::default();
-        let state = egui_kittest::wgpu::create_render_state(
-            egui_kittest::wgpu::default_wgpu_setup(),
-            egui_wgpu::RendererOptions {
-                dithering: false,
-                ..Default::default()
-            },
-        );
+        let state = render_state();
         let mut creation = eframe::CreationContext::_new_kittest(context.clone());
         creation.wgpu_render_state = Some(state.clone());
         let screen = state.device.create_texture(&wgpu::TextureDescriptor {
