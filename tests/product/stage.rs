@@ -124,9 +124,12 @@ fn an_alias_from_the_editors_form_is_saved_and_plays() {
     let mut editor = Driver::editing(&two_rooms());
     editor
         .click_through(&["Conditions panel", "Input group"])
-        .click("Add to the Keys of right")
-        .click("Backspace");
-    assert!(text_of(editor.saved().files(), "input.json").contains("\"Backspace\": \"right\""));
+        .click_through(&["Add to the Keys of Right", "Backspace"])
+        .click_through(&["Add to the Keys of Right", "Up arrow, now Up"])
+        .click("Right bumper");
+    let input = text_of(editor.saved().files(), "input.json");
+    assert!(input.contains("\"Backspace\": \"right\"") && input.contains("\"Up\": \"right\""));
+    assert!(input.contains("West") && !input.contains("RightTrigger"));
     assert_eq!(editor.key(Key::F5).walk(Key::Backspace, 1).hero(), (2, 1));
 }
 

@@ -9,7 +9,7 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{counted, icon_button, paint_animation, paint_chequers};
+use crate::widgets::{capitalised, counted, icon_button, paint_animation, paint_chequers};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     let (content, subject) = (bench.content, &subjects[0]);
@@ -142,14 +142,4 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             });
         });
     });
-}
-
-fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
 }

@@ -29,3 +29,13 @@ pub(crate) fn shortened(text: &str, longest: usize) -> String {
         .chain(text.chars().nth(longest).map(|_| '…'))
         .collect()
 }
+
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
