@@ -303,6 +303,11 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
 }
 
 impl Command {
+    /// Anyone else sees no sign of it.
+    pub(crate) fn is_for_publishers(self) -> bool {
+        matches!(self, Self::Publish | Self::Promote | Self::RollBack(_))
+    }
+
     /// Those that apply to the chosen block of a rule, while there is one.
     pub(crate) const OF_BLOCKS: [Self; 5] = [Cut, Copy, Paste, Duplicate, Delete];
 

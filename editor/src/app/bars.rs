@@ -227,7 +227,7 @@ fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
             ui.menu_button(menu.title, |ui| {
                 ui.set_min_width(56.0 * GRID);
                 let is_offered =
-                    |command| command != Command::Publish || account.store.may_publish();
+                    |command: Command| !command.is_for_publishers() || account.store.may_publish();
                 let sections = menu
                     .sections
                     .iter()

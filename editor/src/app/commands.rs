@@ -63,7 +63,7 @@ impl Editor {
             Replay => stage.is_some(),
             PlayFromPointer => stage.is_none(),
             _ if selection.block.is_some() && Command::OF_BLOCKS.contains(&command) => true,
-            Publish | Promote | RollBack(_) => self.account.store.may_publish(),
+            _ if command.is_for_publishers() => self.account.store.may_publish(),
             Migrate => self.may_migrate(),
             SignOut | WorkLocally => self.account.store.server().is_some(),
             DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
@@ -241,10 +241,10 @@ impl Editor {
             (Cancel, _) => self.cancel(),
             (Palette, _) => {
                 let commands = self.commands();
-                self.dialogs
-                    .open(Box::new(dialogs::Palette::new(&content, |command| {
-                        commands.is_enabled(command)
-                    })));
+                let may_publish = self.account.store.may_publish();
+                let is_enabled = |command| commands.is_enabled(command);
+                let palette = dialogs::Palette::new(&content, may_publish, is_enabled);
+                self.dialogs.open(Box::new(palette));
             }
             (FlipHorizontally, _) => self.transform(command, Transform::FlipHorizontally),
             (FlipVertically, _) => self.transform(command, Transform::FlipVertically),

@@ -28,10 +28,16 @@ struct Entry {
     icon: MaterialIcon,
     sprite: Animation,
     goal: Result<Command, Subject>,
+    /// A command that does not apply now is listed all the same, so that a search shows that it exists.
+    is_enabled: bool,
 }
 
 impl Palette {
-    pub(crate) fn new(content: &Content, is_enabled: impl Fn(Command) -> bool) -> Self {
+    pub(crate) fn new(
+        content: &Content,
+        may_publish: bool,
+        is_enabled: impl Fn(Command) -> bool,
+    ) -> Self {
         let resolver = Resolver::new(content);
         let command = |entry: &command::Entry| Entry {
             name: entry.name().to_owned(),
@@ -39,6 +45,7 @@ impl Palette {
             icon: entry.icon,
             sprite: Animation::EMPTY,
             goal: Ok(entry.command),
+            is_enabled: is_enabled(entry.command),
         };
         let thing = |subject: Subject, detail: &str, sprite| Entry {
             name: content.name_of(&subject).unwrap_or_default(),
@@ -46,9 +53,11 @@ impl Palette {
             icon: subject_icon(&subject),
             sprite,
             goal: Err(subject),
+            is_enabled: true,
         };
         let mut entries: Vec<_> = command::entries()
-            .filter(|entry| is_enabled(entry.command) && entry.command != Command::Palette)
+            .filter(|entry| entry.command != Command::Palette)
+            .filter(|entry| may_publish || !entry.command.is_for_publishers())
             .map(command)
             .collect();
         entries.extend(
@@ -89,7 +98,7 @@ impl Palette {
         }
     }
 
-    /// A whole name comes before one that starts so, and that before any other.
+    /// A whole name comes before one that starts so, and that before any other. What does not apply comes last.
     fn find(&self) -> Vec<usize> {
         let search = fold(self.search.text.trim());
         let mut found: Vec<_> = (0..self.entries.len())
@@ -104,8 +113,13 @@ impl Palette {
             })
             .collect();
         found.sort_by_cached_key(|index| {
-            let name = fold(&self.entries[*index].name);
-            (name != search, !name.starts_with(search.as_ref()))
+            let entry = &self.entries[*index];
+            let name = fold(&entry.name);
+            (
+                !entry.is_enabled,
+                name != search,
+                !name.starts_with(search.as_ref()),
+            )
         });
         found
     }
@@ -133,7 +147,11 @@ impl Dialog for Palette {
             self.find()
         });
         self.cursor = self.cursor.min(found.len().saturating_sub(1));
-        let mut chosen = found.get(self.cursor).filter(|_| takes_enter(ui));
+        let current = found.get(self.cursor);
+        let idle = current
+            .map(|index| &self.entries[*index])
+            .filter(|entry| !entry.is_enabled);
+        let mut chosen = current.filter(|_| takes_enter(ui) && idle.is_none());
         ui.vertical(|ui| {
             ui.set_min_height(ROWS as f32 * ROW_HEIGHT);
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -151,15 +169,14 @@ impl Dialog for Palette {
                 } else {
                     Lead::Icon(entry.icon)
                 };
-                if (ListRow {
+                let row = ListRow {
                     lead,
                     label: &entry.name,
                     detail: &entry.detail,
                     is_selected: place == self.cursor,
-                })
-                .ui(ui, bench)
-                .clicked()
-                {
+                };
+                let row = ui.add_enabled_ui(entry.is_enabled, |ui| row.ui(ui, bench));
+                if row.inner.clicked() {
                     chosen = Some(index);
                 }
             }
@@ -167,10 +184,10 @@ impl Dialog for Palette {
                 ui.weak("Nothing has such a name.");
             }
         });
-        ui.weak(format!(
-            "{} found. The arrows choose, and Enter goes.",
-            found.len()
-        ));
+        ui.weak(match idle {
+            Some(entry) => format!("{} does not apply just now.", entry.name),
+            None => format!("{} found. The arrows choose, and Enter goes.", found.len()),
+        });
         if let Some(index) = chosen {
             bench.requests.push(
                 self.entries[*index]

@@ -37,6 +37,24 @@ fn the_palette_finds_commands_maps_actors_tiles_and_abilities() {
 }
 
 #[test]
+fn the_palette_shows_a_command_that_does_not_apply_but_none_of_a_publishers() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.ctrl(Key::K).type_text("as a playtest");
+    assert!(
+        editor
+            .key(Key::Enter)
+            .says("Save as a playtest does not apply just now")
+    );
+    editor.key(Key::Escape).key(Key::Escape);
+    assert!(
+        editor
+            .ctrl(Key::K)
+            .type_text("roll back")
+            .says("Nothing has such a name")
+    );
+}
+
+#[test]
 fn uses_are_listed_and_lead_to_themselves_and_stand_before_a_delete() {
     let mut editor = Driver::editing(&two_rooms());
     assert!(
