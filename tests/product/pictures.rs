@@ -151,3 +151,40 @@ fn a_scripts_screenshot_shows_the_game() {
     );
     assert!(start.dimensions() == (1280, 720) && start != later);
 }
+
+#[test]
+fn a_battles_floor_is_the_rooms_and_not_the_tile_underfoot() {
+    let actors = json!([
+        {"Unique Name": "Hero", "X": 1, "Y": 1, "HP": 9},
+        {"Unique Name": "Rat", "X": 2, "Y": 1, "HP": 9, "Hostile": true},
+    ]);
+    let map = json!({
+        "Width": 9, "Height": 5, "Legend": ["grass", "wall", "rug"], "Layers": [{"Name": "ground", "ZIndex": -10}],
+    });
+    let walls = "2,2,2,2,2,2,2,2,2\n";
+    let cells = format!("{walls}2,3,1,1,1,2,2,2,2\n{}", walls.repeat(3));
+    let files = [
+        ("maps/hall/map.json", map.to_string()),
+        ("maps/hall/ground.csv", cells),
+        ("tiles/grass.csv", "#00FF00".to_owned()),
+        ("tiles/rug.csv", "#0000FF".to_owned()),
+    ];
+    let files = files.map(|(path, text)| (path, text.into_bytes()));
+    let sandbox = Sandbox::with_game(&cast(actors, "", &files));
+    sandbox.write(
+        "look.play",
+        "move right 1\nwait 60\nexpect mode == \"battle\"\nscreenshot battle.png",
+    );
+    sandbox.dungeon("run game --script look.play").succeeded();
+    let picture = image::open(sandbox.path("battle.png"))
+        .unwrap()
+        .into_rgba8();
+    let count = |channel: usize| {
+        let is_pure = |pixel: &&image::Rgba<u8>| {
+            pixel[channel] > 100 && (0..3).all(|other| other == channel || pixel[other] < 30)
+        };
+        picture.pixels().filter(is_pure).count()
+    };
+    let (green, blue) = (count(1), count(2));
+    assert!(green > 30_000 && blue == 0, "{green} green, {blue} blue");
+}

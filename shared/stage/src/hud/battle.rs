@@ -1,8 +1,10 @@
 //! Battle Mode: the enemies above, the party below, and the menu of whoever's turn it is.
 
+use std::collections::BTreeMap;
+
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Animation, Surface};
-use dungeon_sim::{ActorId, Fighter, Menu, Screen};
+use dungeon_content::{Animation, Area, Position, Resolver, Surface};
+use dungeon_sim::{ActorId, Fighter, Game, Menu, Screen};
 use egui::emath::{GuiRounding, easing};
 use egui::epaint::Vertex;
 use egui::{Align, Color32, Id, Mesh, Rect, Shape, Stroke, Vec2, pos2, vec2};
@@ -113,15 +115,11 @@ impl Ink<'_> {
         );
     }
 
-    /// A patch of the floor that the leader stands on, which fades out around the fighters' feet.
+    /// A patch of floor, which fades out around the fighters' feet.
     fn ground(&mut self, room: Rect, light: Color32, entrance: f32) {
         let (game, unit) = (self.game, self.unit);
-        let (map, at) = (game.map().1, game.view(game.leader()).area.origin);
-        let mut tiles = map
-            .layers()
-            .iter()
-            .filter_map(|layer| map.tile(layer.cells().get(at)));
-        let Some(image) = tiles.find_map(|tile| game.content().image(tile)) else {
+        let Some(image) = floor_near_leader(game).and_then(|tile| game.content().image(tile))
+        else {
             return;
         };
         let mut mesh = Mesh::with_texture(self.textures.get(self.painter.ctx(), image));
@@ -307,4 +305,26 @@ impl Ink<'_> {
         }
         rect
     }
+}
+
+/// The commonest tile that can be walked on. The one underfoot may be the edge of a rug, which repeats as stripes.
+fn floor_near_leader(game: &Game) -> Option<&str> {
+    const REACH: Position = Position::new(8, 8);
+    let (map, at) = (game.map().1, game.position());
+    let order = map.layer_order();
+    let mut counts = BTreeMap::<_, u32>::new();
+    for at in Area::between(at - REACH, at + REACH).positions() {
+        let mut cells = order
+            .iter()
+            .map(|layer| map.layers()[*layer].cells().get(at));
+        if let Some(lowest) = cells.find_map(|cell| map.tile(cell)) {
+            *counts.entry(lowest).or_default() += 1;
+        }
+    }
+    let resolver = Resolver::new(game.content());
+    counts
+        .into_iter()
+        .filter(|(tile, _)| !resolver.tile(tile).blocking)
+        .max_by_key(|(_, count)| *count)
+        .map(|(tile, _)| tile)
 }
