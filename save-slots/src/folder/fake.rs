@@ -63,6 +63,10 @@ pub(crate) struct FakeDisk {
     changes: Vec<Change>,
 }
 
+pub(super) fn is_in_use() -> bool {
+    DISK.with_borrow(Option::is_some)
+}
+
 pub(super) fn intercept(operation: Operation<'_>) -> Option<io::Result<()>> {
     DISK.with_borrow_mut(|disk| disk.as_mut().map(|disk| disk.run(operation)))
 }

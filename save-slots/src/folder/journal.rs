@@ -122,11 +122,13 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
         }
     }
     // Apart from the writes, so that the disk can take them together.
-    for (index, path) in record.written.iter().enumerate() {
-        Operation::SyncFile(&staged(folder, index))
-            .run()
-            .during("write", &folder.join(path))?;
-    }
+    let files: Vec<_> = (0..record.written.len())
+        .map(|index| staged(folder, index))
+        .collect();
+    let syncs: Vec<_> = files.iter().map(|file| Operation::SyncFile(file)).collect();
+    Operation::run_together(&syncs).or_else(|(index, error)| {
+        Err(error).during("write", &folder.join(&record.written[index]))
+    })?;
     // A folder that refuses changes must stop the save now: after the commit there is no way back.
     for parent in parents(folder, &record.written).union(&parents(folder, &record.removed)) {
         let probe = parent.join(PROBE);
