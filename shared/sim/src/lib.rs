@@ -28,6 +28,7 @@ mod story;
 mod timeline;
 mod view;
 mod walk;
+mod walls;
 mod world;
 
 pub use action::{Action, Input};

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::state::{Actor, Live};
 use crate::story::{Rule, RuleBook};
+use crate::walls::Walls;
 use crate::{Aura, Slot, Stats};
 
 pub(crate) struct World {
@@ -53,6 +54,7 @@ pub(crate) struct Terrain {
     /// For each entry of the legend.
     pub(crate) blocking: Vec<bool>,
     pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
+    walls: Walls,
     /// The entries that have a rule for the map as a whole, each with its first cell.
     pub(crate) watching_tiles: Vec<(usize, Position)>,
 }
@@ -171,6 +173,7 @@ impl World {
                     .filter_map(first_cell)
                     .collect(),
                 tile_rules,
+                walls: Walls::new(map.size()),
             }
         };
         let mut world = Self {
@@ -358,11 +361,13 @@ fn index<'a, T>(
 impl Terrain {
     /// Whether the cell is off the map, or has a blocking tile on any layer.
     pub(crate) fn blocks(&self, at: Position) -> bool {
-        let mut tiles = self
-            .map
-            .layers()
-            .iter()
-            .filter_map(|layer| layer.cells().get(at).legend_index());
-        !self.map.size().contains(at) || tiles.any(|index| self.blocking.get(index) == Some(&true))
+        self.walls.contain(at, |at| {
+            let mut tiles = self
+                .map
+                .layers()
+                .iter()
+                .filter_map(|layer| layer.cells().get(at).legend_index());
+            tiles.any(|index| self.blocking.get(index) == Some(&true))
+        })
     }
 }
