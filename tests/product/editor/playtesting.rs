@@ -176,6 +176,26 @@ fn a_recorded_run_fails_after_an_edit_and_shows_the_step() {
 }
 
 #[test]
+fn a_long_run_is_left_for_a_playtest_only_once_it_is_saved_or_given_up() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor.key(Key::F5).ctrl(Key::R).key(Key::F5);
+    let play_for_long = |editor: &mut Driver| {
+        editor.key(Key::F5).walk(Key::S, 2);
+        editor.key(Key::F8).key(Key::F8).key(Key::F8);
+        editor.harness.run_steps(200);
+        editor.click("Playtests panel").click("Watch");
+        assert!(editor.says("Leave this run?"));
+    };
+
+    play_for_long(&mut editor);
+    assert_eq!(editor.click("Cancel").hero(), (1, 3));
+    assert!(!editor.ctrl(Key::R).click("Watch").says("Leave this run?"));
+
+    play_for_long(editor.key(Key::F5));
+    assert!(game(editor.click("Leave it")).ticks() < 60);
+}
+
+#[test]
 fn the_solver_shows_a_dead_end_and_speaks_in_the_publish_dialog() {
     let sandbox = Sandbox::default();
     let slot = dungeon_slots::Location::Slot(name("doors"));
