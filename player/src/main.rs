@@ -112,7 +112,6 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
         "dungeon-player",
         eframe::NativeOptions {
             viewport,
-            wgpu_options: dungeon_stage::graphics_configuration(),
             ..Default::default()
         },
         create,

@@ -40,7 +40,7 @@ pub(crate) struct Cost {
 /// On the adapter that the editor would choose. The tests' own set-up prefers a software one.
 pub(crate) fn render_state() -> RenderState {
     egui_kittest::wgpu::create_render_state(
-        dungeon_stage::graphics_configuration().wgpu_setup,
+        egui_wgpu::WgpuSetup::without_display_handle(),
         egui_wgpu::RendererOptions {
             dithering: false,
             ..Default::default()

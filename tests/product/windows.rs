@@ -144,3 +144,26 @@ fn with_no_display_the_message_says_what_is_needed() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("A window needs a display"));
 }
+
+/// On OpenGL 3.3 with compute shaders, wgpu gives all of a shader's textures one unit, and no tile is drawn. What
+/// refuses such a device is wgpu's check of indirect draws, so that check stays on although nothing draws indirectly.
+#[test]
+fn opengl_3_3_draws_the_right_picture_or_says_what_to_install() {
+    let sandbox = Sandbox::default();
+    let render = "render sample:catacombs --map Crypt --no-actors -o";
+    let mut command = sandbox.command(&format!("{render} old.png"));
+    command
+        .env("WGPU_BACKEND", "gl")
+        .env("MESA_GL_VERSION_OVERRIDE", "3.3")
+        .env("MESA_GLSL_VERSION_OVERRIDE", "330");
+    let outcome = Outcome::of(&mut command.into());
+
+    let picture = |name| std::fs::read(sandbox.path(name)).ok();
+    if outcome.status == 0 {
+        sandbox.dungeon(&format!("{render} usual.png")).succeeded();
+        assert!(picture("old.png") == picture("usual.png"));
+    } else {
+        assert!(outcome.stderr.contains("libvulkan1"), "{outcome:#?}");
+        assert_eq!(picture("old.png"), None);
+    }
+}

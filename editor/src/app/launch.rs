@@ -168,7 +168,6 @@ pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
     let options = eframe::NativeOptions {
         viewport,
         dithering: false,
-        wgpu_options: dungeon_stage::graphics_configuration(),
         ..Default::default()
     };
     eframe::run_native(

@@ -11,7 +11,7 @@ use crate::render::{Renderer, Scene, Target};
 /// Colours are blended as they are stored, in sRGB, as image editors and Tiled blend them.
 const VIEW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DISPLAY_ADVICE: &str = "Start it from a desktop, or install xvfb and start it with xvfb-run. On Debian or Ubuntu, X11 needs libxkbcommon-x11-0, libxcursor1, libxi6, libxrandr2 and libx11-xcb1, and drawing needs mesa-vulkan-drivers and libvulkan1.";
-const DRIVER_ADVICE: &str = "Install a graphics driver. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one that needs no graphics card.";
+const DRIVER_ADVICE: &str = "Install a graphics driver, with Vulkan on Linux: OpenGL may not be enough. On Debian or Ubuntu, mesa-vulkan-drivers and libvulkan1 give one that needs no graphics card.";
 
 pub struct Gpu {
     pub(crate) state: RenderState,
@@ -56,26 +56,6 @@ pub fn explain_window_failure(cause: &dyn std::fmt::Display) -> String {
     )
 }
 
-/// How a window should choose its adapter and open its device.
-pub fn graphics_configuration() -> egui_wgpu::WgpuConfiguration {
-    configuration_with(usual_setup())
-}
-
-fn usual_setup() -> egui_wgpu::WgpuSetupCreateNew {
-    let mut setup = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
-    // Nothing here draws indirectly, and some OpenGL drivers refuse the shader that checks such calls, and with it the
-    // whole device.
-    setup.instance_descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
-    setup
-}
-
-fn configuration_with(setup: egui_wgpu::WgpuSetupCreateNew) -> egui_wgpu::WgpuConfiguration {
-    egui_wgpu::WgpuConfiguration {
-        wgpu_setup: setup.into(),
-        ..Default::default()
-    }
-}
-
 impl Gpu {
     /// Shares the device of an eframe window.
     pub fn new(state: &RenderState) -> Self {
@@ -105,15 +85,19 @@ impl Gpu {
 
     /// A device with no window.
     pub fn headless() -> Result<Self, GpuError> {
-        let mut wanted = usual_setup();
+        let mut wanted = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
         let usual = wanted.device_descriptor.clone();
         // Where the adapter has it, translucent pictures are blended without rounding.
         wanted.device_descriptor = std::sync::Arc::new(move |adapter| wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::FLOAT32_BLENDABLE,
             ..usual(adapter)
         });
-        let configuration = configuration_with(wanted);
-        let instance = pollster::block_on(configuration.wgpu_setup.new_instance());
+        let setup = egui_wgpu::WgpuSetup::CreateNew(wanted);
+        let instance = pollster::block_on(setup.new_instance());
+        let configuration = egui_wgpu::WgpuConfiguration {
+            wgpu_setup: setup,
+            ..Default::default()
+        };
         let state = pollster::block_on(RenderState::create(
             &configuration,
             &instance,

@@ -17,7 +17,7 @@ mod textures;
 
 pub use audio::{Bgm, Channel, Mixer, SoundError, Speaker};
 pub use fonts::{bold, install_fonts};
-pub use gpu::{Gpu, GpuError, View, explain_window_failure, graphics_configuration};
+pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use input::{GamepadChange, GamepadEvent};
 pub use picture::{Picture, render_map, screenshot};
 pub use play::{Speed, Stage};
