@@ -93,7 +93,7 @@ pub(crate) struct Entry {
     pub(crate) command: Command,
     pub(crate) label: &'static str,
     pub(crate) icon: MaterialIcon,
-    /// The first is the one that is shown.
+    /// The first is the one that is shown, except that a Mac is shown one that needs no F row.
     pub(crate) keys: &'static [KeyboardShortcut],
 }
 
@@ -260,10 +260,10 @@ pub(crate) const MENUS: &[Menu] = &[
         title: "Play",
         sections: &[
             section! {
-                Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5;
-                PlayFromPointer, "Play from the pointer", ICON_MY_LOCATION, SHIFT + F5;
-                PlayFrom, "Play from here…", ICON_TUNE, CTRL + F5;
-                Enlarge, "Hide the panels in play", ICON_FULLSCREEN, NONE + F11;
+                Play, "Play or stop", ICON_PLAY_ARROW, NONE + F5, CTRL + P;
+                PlayFromPointer, "Play from the pointer", ICON_MY_LOCATION, SHIFT + F5, CTRL + Enter;
+                PlayFrom, "Play from here…", ICON_TUNE, CTRL + F5, CTRL_SHIFT + Enter;
+                Enlarge, "Hide the panels in play", ICON_FULLSCREEN, NONE + F11, CTRL_SHIFT + F;
             },
             section! {
                 Touch(crate::app::Touch::Play), "Clicks play", ICON_SPORTS_ESPORTS, CTRL + Num1;
@@ -271,14 +271,14 @@ pub(crate) const MENUS: &[Menu] = &[
                 Touch(crate::app::Touch::Edit), "Clicks edit", ICON_BRUSH, CTRL + Num3;
             },
             section! {
-                Freeze, "Pause", ICON_PAUSE, NONE + F9;
-                StepTick, "One tick", ICON_SKIP_NEXT, NONE + F10;
-                StepBack, "One tick back", ICON_SKIP_PREVIOUS, SHIFT + F10;
-                Rewind, "Rewind five seconds", ICON_REPLAY_5, SHIFT + F9;
-                Slower, "Slower", ICON_REMOVE, NONE + F7;
-                Faster, "Faster", ICON_ADD, NONE + F8;
-                TakeOver, "Take over", ICON_BACK_HAND, NONE + F6;
-                Replay, "Replay on the edited level", ICON_REPLAY, SHIFT + F6;
+                Freeze, "Pause", ICON_PAUSE, NONE + F9, CTRL + T;
+                StepTick, "One tick", ICON_SKIP_NEXT, NONE + F10, CTRL + ArrowRight;
+                StepBack, "One tick back", ICON_SKIP_PREVIOUS, SHIFT + F10, CTRL + ArrowLeft;
+                Rewind, "Rewind five seconds", ICON_REPLAY_5, SHIFT + F9, CTRL_SHIFT + ArrowLeft;
+                Slower, "Slower", ICON_REMOVE, NONE + F7, CTRL + ArrowDown;
+                Faster, "Faster", ICON_ADD, NONE + F8, CTRL + ArrowUp;
+                TakeOver, "Take over", ICON_BACK_HAND, NONE + F6, CTRL_SHIFT + T;
+                Replay, "Replay on the edited level", ICON_REPLAY, SHIFT + F6, CTRL_SHIFT + L;
             },
             section! {
                 Record, "Save as a playtest", ICON_RADIO_BUTTON_CHECKED, CTRL + R;
@@ -362,10 +362,12 @@ impl Entry {
     }
 
     pub(crate) fn shortcut(&self) -> String {
-        self.keys
-            .first()
-            .map(|keys| key_text(keys, cfg!(target_os = "macos")))
-            .unwrap_or_default()
+        let is_mac = cfg!(target_os = "macos");
+        let keys = self
+            .keys
+            .iter()
+            .min_by_key(|keys| is_mac && is_in_f_row(keys.logical_key));
+        keys.map(|keys| key_text(keys, is_mac)).unwrap_or_default()
     }
 
     pub(crate) fn all_shortcuts(&self, is_mac: bool) -> String {
@@ -375,6 +377,10 @@ impl Entry {
             .collect::<Vec<_>>()
             .join(" or ")
     }
+}
+
+pub(crate) fn is_in_f_row(key: Key) -> bool {
+    (Key::F1..=Key::F12).contains(&key)
 }
 
 fn key_text(keys: &KeyboardShortcut, is_mac: bool) -> String {
@@ -423,6 +429,18 @@ mod tests {
                     Some(entry.command)
                 );
             }
+        }
+    }
+
+    #[test]
+    fn every_play_command_has_a_key_that_needs_no_f_row() {
+        let menu = MENUS.iter().find(|menu| menu.title == "Play").unwrap();
+        for entry in menu.entries() {
+            assert!(
+                entry.keys.iter().any(|keys| !is_in_f_row(keys.logical_key)),
+                "{}",
+                entry.label
+            );
         }
     }
 

@@ -1,6 +1,6 @@
 //! Single files outside any game.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -20,21 +20,10 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces a plain file whole or not at all, since it may be the only copy.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let old = std::fs::symlink_metadata(path)
-            .ok()
-            .filter(std::fs::Metadata::is_file);
-        let (Some(old), Some(folder)) =
-            (old, std::path::absolute(path)?.parent().map(Path::to_owned))
-        else {
-            return Ok(std::fs::write(path, bytes)?);
-        };
-        let mut staged = tempfile::NamedTempFile::new_in(folder)?;
-        staged.write_all(bytes)?;
-        staged.as_file().set_permissions(old.permissions())?;
-        staged.as_file().sync_all()?;
-        staged.persist(path)?;
-        Ok(())
+    let result = if std::fs::symlink_metadata(path).is_ok_and(|old| old.is_file()) {
+        dungeon_disk::replace_file(path, bytes)
+    } else {
+        std::fs::write(path, bytes)
     };
-    write().with_context(|| format!("could not write {}", path.display()))
+    result.with_context(|| format!("could not write {}", path.display()))
 }

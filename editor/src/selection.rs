@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use dungeon_content::{
     ActorKey, Color, Content, Joins, Map, Name, Region, Resolver, Stamp, Subject, Surface,
+    same_name,
 };
 
 use crate::canvas::{Afloat, Copied, Tool};
@@ -20,6 +21,8 @@ pub(crate) struct Selection {
     pub(crate) image: Option<Name>,
     /// What the Properties panel shows while no actor is selected. `None` is the game's settings.
     pub(crate) inspected: Option<Subject>,
+    /// The name of the one that the Playtests panel shows.
+    pub(crate) playtest: String,
     pub(crate) tool: Tool,
     pub(crate) options: ToolOptions,
     pub(crate) stamp: Rc<Stamp>,
@@ -109,6 +112,7 @@ impl Selection {
             tile: None,
             image: None,
             inspected: None,
+            playtest: String::new(),
             tool: Tool::Actors,
             options: ToolOptions {
                 fills_shapes: true,
@@ -184,10 +188,32 @@ impl Selection {
 
     /// What the Properties panel shows.
     pub(crate) fn subjects(&self) -> Vec<Subject> {
-        if self.actors.is_empty() {
-            return vec![self.inspected.clone().unwrap_or(Subject::Settings)];
+        match &self.inspected {
+            _ if !self.actors.is_empty() => {
+                self.actors.iter().copied().map(Subject::Actor).collect()
+            }
+            // The gallery shows all the tiles of the stamp as chosen.
+            Some(Subject::Tile(tile))
+                if self.terrain.is_none()
+                    && self
+                        .stamp
+                        .tiles()
+                        .iter()
+                        .any(|other| same_name(other, tile)) =>
+            {
+                let others = self
+                    .stamp
+                    .tiles()
+                    .iter()
+                    .filter(|other| !same_name(other, tile));
+                let others = others.filter_map(|other| Name::new(other).ok());
+                std::iter::once(tile.clone())
+                    .chain(others)
+                    .map(Subject::Tile)
+                    .collect()
+            }
+            inspected => vec![inspected.clone().unwrap_or(Subject::Settings)],
         }
-        self.actors.iter().copied().map(Subject::Actor).collect()
     }
 
     pub(crate) fn is_inspecting(&self, subject: &Subject) -> bool {

@@ -1,5 +1,7 @@
 //! `dungeon-player`: a thin window around the stage.
 
+#![windows_subsystem = "windows"]
+
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -36,17 +38,21 @@ impl eframe::App for Player {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         self.stage.take_keys(ui.ctx(), true);
         self.stage.ui(ui, &mut self.gpu);
-        if self.stage.has_quit() {
+        // With no menu bar, macOS leaves Cmd+Q to the program.
+        let is_asked_to_quit =
+            ui.input_mut(|input| input.consume_key(egui::Modifiers::MAC_CMD, egui::Key::Q));
+        if self.stage.has_quit() || is_asked_to_quit {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }
     }
 }
 
 fn main() -> ExitCode {
+    dungeon_desktop::attach_console();
     match play(dungeon_slots::parse_arguments()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("dungeon-player: {error:#}");
+            dungeon_desktop::report_failure("dungeon-player", &format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -89,13 +95,16 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title(title)
         .with_app_id("dungeon-player")
-        .with_icon(
-            eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/dungeon.png"))
-                .unwrap_or_default(),
-        )
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([320.0, 240.0]);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        dungeon_desktop::on_device_loss(creation, |cause| {
+            dungeon_desktop::report_failure(
+                "dungeon-player",
+                &format!("{cause}. Start the game again to go on from your last save"),
+            );
+            1
+        });
         dungeon_stage::install_fonts(&creation.egui_ctx);
         let gpu = Gpu::new(
             creation
@@ -108,13 +117,5 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
             gpu,
         }))
     });
-    eframe::run_native(
-        "dungeon-player",
-        eframe::NativeOptions {
-            viewport,
-            ..Default::default()
-        },
-        create,
-    )
-    .map_err(|error| anyhow::anyhow!(dungeon_stage::explain_window_failure(&error)))
+    dungeon_desktop::run_window("dungeon-player", viewport, create).map_err(anyhow::Error::msg)
 }

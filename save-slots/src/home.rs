@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use dungeon_content::{GamePath, Name, parse_json, same_name};
 
 use crate::error::During;
-use crate::folder::{self, disk};
+use crate::folder::{self, Lock, disk};
 use crate::history::{History, Shelf};
 use crate::{IfExists, Release, Sample, StoreError};
 
@@ -95,7 +95,7 @@ impl Home {
         let releases = Release::ALL.map(|release| release_folder(&self.root, release));
         if !path.exists() || !releases.iter().all(|release| folder::holds_game(release)) {
             disk::create_folders(&self.root)?;
-            let _lock = disk::lock(&self.root)?;
+            let _lock = Lock::on(&self.root)?;
             for release in releases.iter().filter(|release| folder::is_vacant(release)) {
                 folder::write(release, &Sample::STARTER.files(), IfExists::Replace)?;
             }

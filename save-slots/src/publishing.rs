@@ -1,7 +1,7 @@
 //! What is to be published, and what a publisher should know first.
 
 use dungeon_content::diff::{self, Difference};
-use dungeon_content::{Files, Problem, Stored, same_name};
+use dungeon_content::{Files, Name, Problem, Stored, same_name};
 use dungeon_sim::{PlaytestResult, run_playtests};
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +68,8 @@ pub struct Review {
     /// See [`Publication::overtaken_by`].
     pub overtaken_by: Vec<Version>,
     pub reviewed: Reviewed,
+    /// Who would publish.
+    pub publisher: Name,
 }
 
 impl Publication {
@@ -98,48 +100,52 @@ impl Publication {
                 release: Manifest::of(old.files()).portable().hash(),
             },
             games: [old, new],
+            publisher: store.user(),
         })
     }
 
-    /// What others have done to the release since the slot was made or was last published to it, the newest first.
-    /// Publishing replaces that work.
+    /// The entries of the release's log that publishing undoes, the newest first: whatever anyone has published since
+    /// the slot was made, or was last the same game as the release. For a promotion, that is what was published
+    /// straight to the release.
     pub fn overtaken_by(&self, store: &dyn Store) -> Result<Vec<Version>, StoreError> {
-        let Place::Slot(slot) = &self.source else {
-            return Ok(Vec::new());
-        };
         let (own, user) = (store.history(&self.source)?, store.user());
         // A slot that another program made may be of any age.
         let made = own
             .iter()
             .find(|version| version.action == Deed::Created)
             .map_or(0, |version| version.sequence);
+        // The games that the source has grown out of.
+        let mut bases = Vec::new();
+        for version in Version::lineage(&own) {
+            bases.push(version.hash);
+            if version.action == Deed::Replaced {
+                break;
+            }
+        }
         let is_mine = |version: &Version| {
             version
                 .user
                 .as_ref()
                 .is_some_and(|other| same_name(other, &user))
         };
-        let is_this = |version: &Version| {
-            is_mine(version)
-                && version
-                    .slot
-                    .as_ref()
-                    .is_some_and(|other| same_name(other, slot))
+        let came_from_source = |version: &Version| match &self.source {
+            Place::Slot(slot) => {
+                is_mine(version)
+                    && version
+                        .slot
+                        .as_ref()
+                        .is_some_and(|other| same_name(other, slot))
+            }
+            Place::Release(release) => version.release == Some(*release),
         };
         let log = store.history(&Place::Release(self.release))?;
-        let is_undone = |version: &Version| {
-            log.iter().any(|later| {
-                later.version > version.version && later.from.is_some_and(|to| to < version.version)
-            })
-        };
-        let since = log
-            .iter()
-            .take_while(|version| {
-                version.sequence > made && (!is_this(version) || is_undone(version))
-            })
-            .cloned();
+        let since = Version::lineage(&log).take_while(|version| {
+            version.sequence > made && !came_from_source(version) && !bases.contains(&version.hash)
+        });
+        let is_own_rollback = |version: &Version| version.from.is_some() && is_mine(version);
         Ok(since
-            .filter(|version| version.user.is_some() && !is_mine(version))
+            .filter(|version| version.user.is_some() && !is_own_rollback(version))
+            .cloned()
             .collect())
     }
 }

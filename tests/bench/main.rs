@@ -3,14 +3,16 @@
 mod editor;
 mod files;
 mod inputs;
+mod music;
 mod simulation;
 mod window;
 
 use std::time::{Duration, Instant};
 
 /// The first reports the peak memory of this process, so nothing may come before it.
-const ALL: [(&str, fn()); 11] = [
+const ALL: [(&str, fn()); 12] = [
     ("rewind", simulation::rewind),
+    ("music", music::music),
     ("playtest", simulation::playtest),
     ("crowd", simulation::crowd),
     ("solver", simulation::solver),
@@ -52,6 +54,15 @@ fn report(work: &str, measured: String, target: &str, is_met: bool) {
         "| {work} | {measured} | {target} | {} |",
         if is_met { "yes" } else { "no" }
     );
+}
+
+/// A figure of this process's memory, as Linux names it.
+fn mebibytes(name: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find(|line| line.starts_with(name));
+    line.and_then(|line| line.split_whitespace().nth(1)?.parse().ok())
+        .unwrap_or(f64::NAN)
+        / 1024.0
 }
 
 fn milliseconds(time: Duration) -> f64 {

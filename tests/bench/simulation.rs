@@ -36,12 +36,7 @@ pub(crate) fn rewind() {
             .map(|_| dice.below(length as usize) as u64)
             .map(|moment| timed(|| timeline.seek(moment))),
     );
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status
-        .split_once("VmHWM:")
-        .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok())
-        .unwrap_or(f64::NAN)
-        / 1024.0;
+    let peak = crate::mebibytes("VmHWM");
     report(
         "Rewind a 30-minute run",
         format!("{time:.1} ms at worst of 500, in {peak:.0} MiB"),

@@ -51,8 +51,34 @@ fn files_as_people_save_them_read_the_same_and_are_not_touched_by_a_save() {
     for change in as_saved() {
         let game = two_rooms_with(std::slice::from_ref(&change));
         assert_eq!(game.content(), two_rooms().content(), "{}", change.0);
-        assert_eq!(problems(&game), [""; 0]);
+        let is_unicode = !problems(&game)
+            .iter()
+            .any(|problem| problem.contains("read as Windows-1252"));
+        assert_eq!(is_unicode, change.1 != as_saved()[0].1, "{}", change.0);
+        assert_eq!(problems(&game).len(), usize::from(!is_unicode));
         assert_eq!(game.write(game.content()).files(), game.files());
+    }
+}
+
+#[test]
+fn a_table_that_gains_its_first_letter_beyond_ascii_gains_a_byte_order_mark() {
+    for (old, text, has_mark) in [
+        ("Key,plain", "plain too", false),
+        ("Key,plain", "clé", true),
+        ("Key,é", "clé", false),
+    ] {
+        let game = two_rooms_with(&[("abilities.csv", format!("Name,Description\n{old}\n"))]);
+        let mut document = Document::new(game.content().clone());
+        document.edit("", describe_first_ability(text)).unwrap();
+        let saved = text_of(game.write(document.content()).files(), "abilities.csv");
+        assert_eq!(saved.starts_with('\u{feff}'), has_mark, "{saved}");
+        assert!(
+            document
+                .content()
+                .abilities()
+                .to_clipboard(&[0])
+                .starts_with("Name")
+        );
     }
 }
 

@@ -3,6 +3,8 @@
 mod battle;
 mod command_line;
 mod commands_shown;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod diff;
 mod editing;
 mod editor;
@@ -21,10 +23,10 @@ mod sound;
 mod stage;
 mod store;
 mod story;
+mod text;
 mod timeline;
 mod trade;
-#[cfg(target_os = "linux")]
-mod windows;
+mod warnings;
 mod world;
 
 use dungeon_content::{Content, dump};

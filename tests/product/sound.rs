@@ -144,3 +144,99 @@ fn a_missing_a_broken_or_a_distant_track_is_silent_and_play_goes_on() {
         );
     }
 }
+
+/// A stage on which only this file is heard, once it has faded in.
+fn hearing(file: &str, bytes: Vec<u8>) -> Stage {
+    let hero = json!([{"Unique Name": "Hero", "X": 1, "Y": 2}, {"Unique Name": "Band", "X": 2, "Y": 2, "BGM": "tune"}]);
+    let game = cast(hero, "Name\n", &[(&format!("sounds/{file}"), bytes)]);
+    let mut stage =
+        Stage::new(Game::new(game.content(), 0).unwrap()).with_mixer(Mixer::offline(RATE as u32));
+    listen(&mut stage, 80);
+    stage
+}
+
+/// The WAV file, and what the usual encoders make of it.
+#[cfg(target_os = "linux")]
+fn in_each_format(wav: Vec<u8>) -> [(&'static str, Vec<u8>); 3] {
+    let sandbox = Sandbox::default();
+    sandbox.write("tune.wav", wav);
+    for encoder in [
+        ["oggenc", "-Q", "-q8", "tune.wav"],
+        ["lame", "--quiet", "-b128", "tune.wav"],
+    ] {
+        let mut command = std::process::Command::new(encoder[0]);
+        let status = command
+            .args(&encoder[1..])
+            .current_dir(sandbox.path(""))
+            .status();
+        assert!(status.expect("./dev test installs the encoders").success());
+    }
+    ["tune.wav", "tune.ogg", "tune.mp3"]
+        .map(|file| (file, std::fs::read(sandbox.path(file)).unwrap()))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_track_loops_to_the_sample_in_every_format() {
+    for (file, bytes) in in_each_format(wav(PITCHES[0])) {
+        let (mut stage, mut samples) = (hearing(file, bytes), vec![0.0; 4 * RATE]);
+        stage.mixer_mut().render(&mut samples);
+        // The track has a whole number of waves, so a sample that was added or lost would shift all after it.
+        let (peak, wave) = (
+            samples.iter().copied().fold(0.0, f32::max),
+            2 * RATE / PITCHES[0],
+        );
+        let errors = samples
+            .iter()
+            .enumerate()
+            .map(|(index, sample)| (sample - samples[index % wave]).abs());
+        let (mean, worst) = (
+            errors.clone().sum::<f32>() / samples.len() as f32,
+            errors.fold(0.0, f32::max),
+        );
+        assert!(
+            peak > 0.1 && mean < peak * 0.01 && worst < peak * 0.3,
+            "{file}: {peak} {mean} {worst}"
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_damage_to_a_track_stops_the_game() {
+    let mut dice = Dice::new(3);
+    for (file, whole) in in_each_format(wav(PITCHES[0])) {
+        for case in 0..150 {
+            let mut bytes = whole.clone();
+            match case % 3 {
+                0 => bytes.truncate(dice.below(whole.len())),
+                1 => bytes[dice.below(48)] = dice.one_of(&[0, 1, 255]),
+                _ => bytes[dice.below(whole.len())] ^= 0x55,
+            }
+            let game = two_rooms_with(&[(&format!("sounds/{file}"), bytes)]);
+            let is_warned_of = !crate::problems(&game).is_empty();
+            let (mut mixer, mut samples) = (Mixer::offline(RATE as u32), [0.0; 2 * TICK]);
+            mixer.play(game.content(), "tune", 1.0, false);
+            mixer.render(&mut samples);
+            assert!(
+                !is_warned_of || samples == [0.0; 2 * TICK],
+                "{file}, case {case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_track_is_decoded_as_it_plays_so_one_that_claims_hours_plays_what_it_has() {
+    let mut bytes = wav(PITCHES[0]);
+    for offset in [4, 40] {
+        bytes[offset..offset + 4].copy_from_slice(&(0x7000_0000 - offset as u32).to_le_bytes());
+    }
+    let file = dungeon_content::FileData::from(bytes.clone());
+    assert!(dungeon_stage::Speaker::measure(&file).unwrap() > 36_000.0);
+    assert!(
+        listen(&mut hearing("tune.wav", bytes), 60)
+            .iter()
+            .all(|[low, ..]| *low > 0.1)
+    );
+}

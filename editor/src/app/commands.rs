@@ -73,7 +73,6 @@ impl Editor {
                 focus,
                 Focus::Region(_) | Focus::Image | Focus::Actors | Focus::Abilities(Some(_))
             ),
-            Paste => self.clipboard.is_some() || matches!(focus, Focus::Abilities(_)),
             Duplicate => {
                 matches!(focus, Focus::Region(_)) || self.applies_to_subject(DuplicateSubject)
             }
@@ -147,7 +146,7 @@ impl Editor {
             is_leaving_field || self.context.text_edit_focused() || self.typing.field().is_some();
         let mut take = |event: &Event| {
             // The window turns the clipboard's keys into these.
-            if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {
+            if let Some(request) = super::clipboard::request_for(event).filter(|_| !is_typing) {
                 requests.push(request);
                 return true;
             }
@@ -161,7 +160,7 @@ impl Editor {
             else {
                 return false;
             };
-            let is_bare = !modifiers.command && !(egui::Key::F1..=egui::Key::F12).contains(&key);
+            let is_bare = !modifiers.command && !command::is_in_f_row(key);
             let applies = |command: &Command| {
                 let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
                 !is_taken && (!is_typing || command.works_while_typing())
@@ -234,7 +233,7 @@ impl Editor {
             (Redo, _) => self.travel(self.game.document.position() + 1),
             (Cut, _) => self.cut(),
             (Copy, _) => self.copy(),
-            (Paste, _) => self.paste(None),
+            (Paste, _) => self.paste(),
             (Duplicate, _) => self.duplicate(),
             (SelectAll, _) => self.select_all(),
             (Delete, _) => self.delete(),
@@ -326,24 +325,5 @@ impl Editor {
             matches!(self.focus(), Focus::Nothing) && self.preferences.layout.is_shown(Pane::World);
         self.panels
             .viewport_mut((!is_world).then_some(self.selection.canvas))
-    }
-}
-
-fn clipboard_request(event: &Event) -> Option<Request> {
-    match event {
-        Event::Cut => Some(Request::Command(Command::Cut)),
-        Event::Copy => Some(Request::Command(Command::Copy)),
-        Event::Paste(text) => {
-            let text = text.clone();
-            Some(Request::Run(Box::new(|editor| {
-                if editor.selection.block.is_some() {
-                    editor.run_command(Command::Paste);
-                } else if editor.is_enabled(Command::Paste, &editor.focus()) {
-                    editor.end_drag();
-                    editor.paste(Some(text));
-                }
-            })))
-        }
-        _ => None,
     }
 }

@@ -1,18 +1,16 @@
-//! The commands that act on whatever is selected: the clipboard, Delete, and flips, turns and rolls.
+//! The commands that act on whatever is selected: Delete, and flips, turns and rolls.
 
 use std::rc::Rc;
 
 use dungeon_content::{
-    Clip, EditError, Image, MapPart, Position, Rearrangement, Region, Subject, Surface,
-    Transaction, Transform,
+    EditError, MapPart, Position, Rearrangement, Region, Subject, Surface, Transaction, Transform,
 };
-use egui::ViewportCommand;
 
 use super::{Editor, Pane};
-use crate::canvas::{Copied, Selected, Tool};
+use crate::canvas::{Selected, Tool};
 use crate::command::Command;
 use crate::requests::Request;
-use crate::selection::{CanvasKind, Errand, Selection};
+use crate::selection::{CanvasKind, Selection};
 use crate::widgets::counted;
 
 /// What the commands of the Edit menu are about.
@@ -66,7 +64,7 @@ impl Editor {
     }
 
     /// The cells, pixels or actors that are in focus.
-    fn selected(&self) -> Option<Selected> {
+    pub(super) fn selected(&self) -> Option<Selected> {
         let (content, selection) = (self.content(), &self.selection);
         match self.focus() {
             Focus::Region(canvas) => Selected::on(canvas, content, selection),
@@ -83,101 +81,6 @@ impl Editor {
                 selection.actors.clone(),
             ))),
             _ => None,
-        }
-    }
-
-    fn copied(&self) -> Option<Copied> {
-        Some(match self.selected()? {
-            Selected::Cells(part, _) => Copied::Map(Rc::new(Clip::copy(self.content(), part))),
-            Selected::Pixels(name, region, _) => {
-                let (image, bounds) = (self.content().images().get(&name)?, region.bounds());
-                let pixel = |at| {
-                    if region.contains(at + bounds.origin) {
-                        image.get(at + bounds.origin)
-                    } else {
-                        Default::default()
-                    }
-                };
-                Copied::Pixels(Rc::new(Image::from_fn(bounds.size, pixel)))
-            }
-        })
-    }
-
-    pub(super) fn copy(&mut self) {
-        if let Focus::Abilities(Some(row)) = self.focus() {
-            return self
-                .context
-                .copy_text(self.content().abilities().to_clipboard(&[row]));
-        }
-        if let Some(copied) = self.copied() {
-            // The system sends Ctrl+V on only if its own clipboard holds something.
-            self.context.copy_text(
-                if let Copied::Map(_) = copied {
-                    "A part of a Dungeon map"
-                } else {
-                    "Pixels of a Dungeon image"
-                }
-                .to_owned(),
-            );
-            self.clipboard = Some(copied);
-        }
-    }
-
-    pub(super) fn cut(&mut self) {
-        self.copy();
-        match (self.focus(), self.selected()) {
-            (Focus::Abilities(Some(_)), _) => self.delete_subjects(),
-            (_, Some(selected)) => {
-                _ = self.edit("Cut", move |transaction, _| selected.clear(transaction))
-            }
-            _ => {}
-        }
-    }
-
-    /// `text` is the system's clipboard, if the key that was pressed brought it.
-    pub(super) fn paste(&mut self, text: Option<String>) {
-        match (self.focus(), text) {
-            (Focus::Abilities(_), None) => self
-                .context
-                .send_viewport_cmd(ViewportCommand::RequestPaste),
-            (Focus::Abilities(_), Some(text)) => {
-                self.edit("Paste abilities", move |transaction, selection| {
-                    if let Some(row) = transaction.paste_abilities(&text)?.last() {
-                        selection.inspect(Subject::Ability(*row));
-                    }
-                    Ok(())
-                });
-            }
-            _ => {
-                if let Some(copied) = self.clipboard.clone() {
-                    self.hold(copied);
-                }
-            }
-        }
-    }
-
-    /// Makes the next click on the fitting canvas paste.
-    fn hold(&mut self, copied: Copied) {
-        self.preferences
-            .layout
-            .show(if let Copied::Map(_) = copied {
-                Pane::Map
-            } else {
-                Pane::Tile
-            });
-        self.selection.errand = Some(Errand::Paste(copied));
-    }
-
-    pub(super) fn duplicate(&mut self) {
-        match self
-            .copied()
-            .filter(|_| matches!(self.focus(), Focus::Region(_) | Focus::Actors))
-        {
-            Some(Copied::Map(clip)) if clip.size().count() == 0 => {
-                self.run_command(Command::DuplicateSubject)
-            }
-            Some(copied) => self.hold(copied),
-            None => self.run_command(Command::DuplicateSubject),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What is loaded before the window opens, and again when the user changes.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use dungeon_content::{Name, Stored, same_name};
 use dungeon_slots::{
@@ -12,6 +13,10 @@ use super::{Editor, Preferences};
 
 /// The slot that someone who has none starts in.
 const FIRST_SLOT: &str = "draft";
+/// The variable in which an editor tells the one that it starts why it does.
+const RESTART_CAUSE: &str = "DUNGEON_RESTART_CAUSE";
+/// An editor that loses its device again this soon does not start a third.
+const SHORTEST_RUN: Duration = Duration::from_secs(30);
 
 /// Everything that an [`Editor`] starts from.
 pub struct Launch {
@@ -156,24 +161,44 @@ impl Account {
     }
 }
 
+/// If the graphics device is lost, the edits are kept, and the editor starts again and offers them.
 pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("dungeon")
-        .with_icon(
-            eframe::icon_data::from_png_bytes(include_bytes!("../../../packaging/dungeon.png"))
-                .unwrap_or_default(),
-        )
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([960.0, 540.0]);
-    let options = eframe::NativeOptions {
-        viewport,
-        dithering: false,
-        ..Default::default()
-    };
-    eframe::run_native(
-        "Dungeon",
-        options,
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, launch)?))),
-    )
-    .map_err(|error| anyhow::anyhow!(dungeon_stage::explain_window_failure(&error)))
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let mut editor = Editor::new(creation, launch)?;
+        let restart_cause = std::env::var(RESTART_CAUSE).ok();
+        if let Some(cause) = &restart_cause {
+            editor.explain_restart(format!("The editor had to start again, because {cause}."));
+        }
+        let (rescue, start) = (editor.keeper.rescue(), Instant::now());
+        dungeon_desktop::on_device_loss(creation, move |cause| {
+            let may_restart = restart_cause.is_none() || start.elapsed() > SHORTEST_RUN;
+            let advice = match rescue() {
+                Ok(()) if may_restart && restart(cause).is_ok() => return 0,
+                Ok(()) => {
+                    "Any unsaved edits are kept, and are offered at the next start".to_owned()
+                }
+                Err(error) => format!("The last edits could not be kept: {error}"),
+            };
+            dungeon_desktop::report_failure("dungeon", &format!("{cause}. {advice}"));
+            1
+        });
+        Ok(Box::new(editor))
+    });
+    dungeon_desktop::run_window("Dungeon", viewport, create).map_err(anyhow::Error::msg)
+}
+
+/// Starts this program again, with the same arguments. On Unix it takes the place of this process.
+fn restart(cause: &str) -> std::io::Result<()> {
+    let mut again = std::process::Command::new(std::env::current_exe()?);
+    again
+        .args(std::env::args_os().skip(1))
+        .env(RESTART_CAUSE, cause);
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut again));
+    #[cfg(not(unix))]
+    again.spawn().map(drop)
 }

@@ -2,6 +2,7 @@
 
 mod applying;
 mod bars;
+mod clipboard;
 mod commands;
 mod dock;
 mod editing;
@@ -32,9 +33,9 @@ pub(crate) use commands::Commands;
 pub(crate) use dock::Pane;
 pub use launch::Launch;
 pub(crate) use launch::open_window;
-pub(crate) use play::{Opening, Playing, Touch};
+pub(crate) use play::{Asked, Opening, Playing, Touch};
 pub(crate) use proofs::Proofs;
-pub(crate) use versions::{Open, describe};
+pub(crate) use versions::{Open, describe, overtaken_warning};
 
 use crate::canvas::Copied;
 use crate::command::Command;
@@ -209,6 +210,12 @@ impl Editor {
         .all(|jobs| jobs.is_idle())
     }
 
+    /// Why things could not be done, for as long as the window says so.
+    #[doc(hidden)]
+    pub fn refusals(&self) -> Vec<&str> {
+        self.toasts.refusals().collect()
+    }
+
     /// The game, during Play.
     pub fn running_game(&self) -> Option<&Game> {
         self.playing.as_ref().map(|playing| playing.stage.game())
@@ -228,6 +235,7 @@ impl Editor {
 
     fn frame_ui(&mut self, ui: &mut egui::Ui) {
         self.apply_theme();
+        dungeon_stage::use_fonts_of(&self.context, self.content());
         self.finish_jobs();
         self.intercept_close();
         if self

@@ -27,8 +27,7 @@ pub(crate) struct Playing {
     pub(super) is_large: bool,
     /// What the bar calls the game.
     pub(crate) title: String,
-    /// The cell that was asked about, and the actor there that is looked at, by name.
-    pub(crate) asked: Option<(Position, Option<String>)>,
+    pub(crate) asked: Option<Asked>,
     pub(crate) script: Option<OpenScript>,
     /// Why the last edit could not reach the game.
     pub(crate) refusal: Option<StartError>,
@@ -38,6 +37,13 @@ pub(crate) struct Playing {
     maps: (Name, Option<Name>),
     /// What Stop returns to.
     pub(super) layout: Layout,
+}
+
+/// What Ask why was last used on. Actors are named, since an edit may number them afresh.
+pub(crate) enum Asked {
+    /// A cell, and the actor there that is looked at.
+    Cell(Position, Option<String>),
+    Fighter(String),
 }
 
 /// What the pointer does to the running game.

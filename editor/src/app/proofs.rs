@@ -14,8 +14,8 @@ pub(crate) struct Proofs {
     /// The document's change count that those are of, and that of the run which was last started.
     pub(crate) tested: Option<u64>,
     started: Option<u64>,
-    /// The playtest that the panel shows, and whether its note is about to be typed.
-    pub(crate) chosen: (String, bool),
+    /// Whether the note of the chosen playtest is to take the keyboard.
+    pub(crate) focuses_note: bool,
     pub(crate) solving: Option<Solving>,
     /// What Play from here was last given.
     pub(crate) setup: Setup,
@@ -110,7 +110,8 @@ impl Editor {
         }) else {
             return;
         };
-        self.proofs.chosen = (name.to_string(), true);
+        self.selection.playtest = name.to_string();
+        self.proofs.focuses_note = true;
         self.toasts.notice(format!(
             "Added the playtest {name}. Type a note, and Save keeps it."
         ));

@@ -1,9 +1,9 @@
 //! Keeping unsaved edits aside as the designer works, and offering them after a crash.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use dungeon_content::{Revision, Stored};
-use dungeon_slots::{Abandoned, Edits, Location, Recovery, Side, StoreError};
+use dungeon_content::{Content, Revision, Stored};
+use dungeon_slots::{Abandoned, Edits, Location, Recovery, Side, Store, StoreError};
 
 use super::Editor;
 use super::jobs::{Jobs, Wait};
@@ -23,6 +23,10 @@ pub(super) struct Keeper {
     /// When the document first differed from that.
     since: Option<f64>,
     has_warned: bool,
+    /// The edits as of the last frame, for a window that ends with no frame more.
+    latest: Arc<Mutex<Option<Unsaved>>>,
+    /// Why the editor before this one ended, for the question about its edits.
+    restart_cause: Option<String>,
 }
 
 struct State {
@@ -31,7 +35,43 @@ struct State {
     position: (Revision, u64),
 }
 
+/// A game with edits, as another thread needs it to keep them.
+struct Unsaved {
+    store: Arc<dyn Store>,
+    location: Location,
+    stored: Arc<Stored>,
+    content: Content,
+}
+
+impl Unsaved {
+    fn keep_in(&self, recovery: &mut Recovery) -> Result<(), StoreError> {
+        let edits = Edits::between(
+            self.stored.files(),
+            self.stored.write(&self.content).files(),
+        );
+        recovery.keep(self.store.as_ref(), &self.location, &edits)
+    }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Keeper {
+    /// Gives what keeps the edits at once, from any thread, for a process that is about to end.
+    pub(super) fn rescue(&self) -> impl Fn() -> Result<(), StoreError> + Send + use<> {
+        let (latest, recovery) = (self.latest.clone(), self.recovery.clone());
+        move || {
+            let mut recovery = locked(&recovery);
+            let result = locked(&latest)
+                .as_ref()
+                .map_or(Ok(()), |unsaved| unsaved.keep_in(&mut recovery));
+            // It stays locked, so that no job with older edits comes after.
+            std::mem::forget(recovery);
+            result
+        }
+    }
+
     pub(super) fn new(context: &egui::Context) -> Self {
         Self {
             jobs: Jobs::new(context),
@@ -39,22 +79,20 @@ impl Keeper {
             kept: None,
             since: None,
             has_warned: false,
+            latest: Arc::default(),
+            restart_cause: None,
         }
     }
 
     /// For when the edits are saved, or given up.
     pub(super) fn clear(&mut self) {
         self.since = None;
+        *locked(&self.latest) = None;
         if self.kept.take().is_some() {
             let recovery = self.recovery.clone();
             self.jobs.start(
                 Wait::Background,
-                move || {
-                    recovery
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .clear()
-                },
+                move || locked(&recovery).clear(),
                 |_, ()| {},
             );
         }
@@ -62,11 +100,26 @@ impl Keeper {
 }
 
 impl Editor {
-    pub(super) fn keep_edits_aside(&mut self) {
-        let (game, keeper) = (&self.game, &mut self.keeper);
-        if !game.document.is_unsaved() || self.may_close {
-            return keeper.clear();
+    pub(super) fn explain_restart(&mut self, cause: String) {
+        self.toasts.refusal(&cause);
+        self.keeper.restart_cause = Some(cause);
+    }
+
+    fn unsaved(&self) -> Unsaved {
+        Unsaved {
+            store: self.account.store.clone(),
+            location: self.game.location.clone(),
+            stored: self.game.stored.clone(),
+            content: self.content().clone(),
         }
+    }
+
+    pub(super) fn keep_edits_aside(&mut self) {
+        if !self.game.document.is_unsaved() || self.may_close {
+            return self.keeper.clear();
+        }
+        *locked(&self.keeper.latest) = Some(self.unsaved());
+        let (game, keeper) = (&self.game, &mut self.keeper);
         let is_kept = |kept: &State| {
             kept.position == (game.document.revision(), game.document.change_count())
                 && Arc::ptr_eq(&kept.stored, &game.stored)
@@ -90,17 +143,8 @@ impl Editor {
 
     /// Leaves the unsaved edits to be offered when this user next comes back, and then does `then`.
     pub(super) fn keep_edits_for_later(&mut self, then: Then) {
-        let location = self.game.location.clone();
-        let stored = self.game.stored.clone();
-        let content = self.content().clone();
-        let store = self.account.store.clone();
-        let work = move || {
-            Recovery::default().keep(
-                store.as_ref(),
-                &location,
-                &Edits::between(stored.files(), stored.write(&content).files()),
-            )
-        };
+        let unsaved = self.unsaved();
+        let work = move || unsaved.keep_in(&mut Recovery::default());
         self.jobs.start(
             Wait::Blocking("Keeping your edits…"),
             work,
@@ -117,29 +161,20 @@ impl Editor {
 
     /// Does `then` if they were kept.
     fn keep_edits_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
-        let location = self.game.location.clone();
-        let stored = self.game.stored.clone();
-        let content = self.content().clone();
+        let unsaved = self.unsaved();
         let position = (
             self.game.document.revision(),
             self.game.document.change_count(),
         );
-        let (keeper, store) = (&mut self.keeper, self.account.store.clone());
+        let keeper = &mut self.keeper;
         keeper.kept = Some(State {
-            location: location.clone(),
-            stored: stored.clone(),
+            location: unsaved.location.clone(),
+            stored: unsaved.stored.clone(),
             position,
         });
         keeper.since = None;
         let recovery = keeper.recovery.clone();
-        let work = move || {
-            let edits = Edits::between(stored.files(), stored.write(&content).files());
-            recovery
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .keep(store.as_ref(), &location, &edits)
-                .map(then)
-        };
+        let work = move || unsaved.keep_in(&mut locked(&recovery)).map(then);
         keeper.jobs.start(Wait::Background, work, |editor, result| {
             let has_warned = std::mem::replace(&mut editor.keeper.has_warned, result.is_err());
             if let (Err(error), false) = (result, has_warned) {
@@ -178,7 +213,12 @@ impl Editor {
             .with_timezone(&chrono::Local)
             .format("%H:%M on %Y-%m-%d");
         let text = format!(
-            "These files of {} had unsaved edits at {time}. Recovering opens it with the edits, still unsaved.",
+            "{}These files of {} had unsaved edits at {time}. Recovering opens it with the edits, still unsaved.",
+            self.keeper
+                .restart_cause
+                .take()
+                .map(|cause| cause + "\n\n")
+                .unwrap_or_default(),
             super::slots::name_of(&abandoned.location)
         );
         let files = abandoned.edits.touched().map(ToString::to_string).collect();

@@ -19,7 +19,17 @@ impl Editor {
             Subject::Ability(_) => Some(Pane::Abilities),
             Subject::Conditions(_) | Subject::Type(_) => Some(Pane::Conditions),
             Subject::Settings => None,
-            Subject::File(_) if content.name_of(&subject).is_some() => Some(Pane::Sounds),
+            Subject::File(path) if content.tracks().any(|(_, track)| track == path) => {
+                Some(Pane::Sounds)
+            }
+            Subject::File(path)
+                if let Some((name, ..)) = content
+                    .playtests()
+                    .find(|(_, playtest, _)| *playtest == path) =>
+            {
+                name.clone_into(&mut self.selection.playtest);
+                return self.preferences.layout.show(Pane::Playtests);
+            }
             Subject::File(path) => {
                 return self.toasts.notice(format!(
                     "{path} is a file that the editor does not open; use a text editor."

@@ -8,7 +8,7 @@ use super::jobs::Wait;
 use crate::command::Command::{self, *};
 use crate::dialogs::{Picker, Prompt, Resize, SpriteGallery, Uses};
 use crate::requests::Request;
-use crate::widgets::counted;
+use crate::widgets::several;
 
 impl Editor {
     /// The subject, if exactly one is selected.
@@ -151,12 +151,12 @@ impl Editor {
         self.dialogs.open(dialog);
     }
 
-    /// What a message calls these: the name of one, or how many actors.
+    /// What a message calls these: the name of one, or how many there are.
     fn called(&self, subjects: &[Subject]) -> String {
         if let [only] = subjects {
             self.content().name_of(only).unwrap_or_default()
         } else {
-            counted(subjects.len(), "actor")
+            several(subjects)
         }
     }
 
@@ -215,6 +215,9 @@ impl Editor {
         let consequence = match subjects {
             [Subject::Map(_)] => {
                 "Its actors are deleted with it, except for the party. Portals to it will lead nowhere."
+            }
+            [Subject::Tile(_), _, ..] => {
+                "They will be erased from these maps, and taken out of these animations."
             }
             [Subject::Tile(_)] => {
                 "It will be erased from these maps, and taken out of these animations."

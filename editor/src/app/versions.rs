@@ -216,3 +216,23 @@ pub(crate) fn describe(version: &Version) -> String {
         version.deed()
     )
 }
+
+/// What stands above the list of the publishes that another would undo.
+pub(crate) fn overtaken_warning(
+    overtaken_by: &[Version],
+    publisher: &str,
+    release: Release,
+) -> String {
+    let is_own = |version: &Version| {
+        version
+            .user
+            .as_ref()
+            .is_some_and(|user| dungeon_content::same_name(user, publisher))
+    };
+    let who = if overtaken_by.iter().all(is_own) {
+        "You have"
+    } else {
+        "Someone else has"
+    };
+    format!("{who} published to {release} in the meantime, and this undoes it")
+}

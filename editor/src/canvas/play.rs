@@ -1,11 +1,12 @@
 //! The Map panel during Play: a bar, the game, and its timeline.
 
 use dungeon_content::same_name;
-use egui::{Align, Button, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::emath::GuiRounding;
+use egui::{Align, Button, Label, Layout, Painter, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::overlays::{paint_outline, paint_tag};
 use super::{MapCanvas, Overlay, findings, sense_ui, timeline};
-use crate::app::{Pane, Touch};
+use crate::app::{Asked, Pane, Playing, Touch};
 use crate::command::Command;
 use crate::dialogs::sentence;
 use crate::requests::{Request, Workbench};
@@ -49,15 +50,15 @@ pub(crate) fn play_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench
             .as_ref()
             .is_some_and(|map| same_name(map, playing.stage.game().map().0));
         canvas.tools_over_ui(ui, bench, |ui, bench| {
-            Some(
-                bench
-                    .playing
-                    .as_mut()
-                    .filter(|_| is_here)?
-                    .stage
-                    .ui(ui, bench.gpu)
-                    .1,
-            )
+            let playing = bench.playing.as_mut().filter(|_| is_here)?;
+            // The game keeps its whole view, under the tools' bars, so that the map does not move.
+            let room = ui.max_rect();
+            let mut whole = ui.new_child(UiBuilder::new().max_rect(view));
+            whole.shrink_clip_rect(room);
+            let (rect, mut camera) = playing.stage.ui(&mut whole, bench.gpu);
+            let corner = room.min.round_to_pixels(ui.pixels_per_point());
+            camera.corner += (corner - rect.min) * ui.pixels_per_point() / camera.zoom;
+            Some(camera)
         });
     } else {
         game_ui(ui, canvas, bench);
@@ -76,7 +77,7 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
     let projection = canvas
         .viewport
         .follow(ui, shown, map.size(), game.content().tile_size(map));
-    if shows_heat {
+    if shows_heat && playing.stage.fighter_places().is_empty() {
         findings::paint_heat(&painter, &projection, &bench.proofs.heat, name);
     }
     bench.status.hint = match (playing.touch, playing.stage.timeline().is_live()) {
@@ -89,6 +90,9 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
         return;
     }
 
+    if !playing.stage.fighter_places().is_empty() {
+        return fighters_ui(ui, &painter, playing, bench.requests);
+    }
     let response = sense_ui(ui, shown.0, "Ask why").on_hover_cursor(egui::CursorIcon::Help);
     if let Some(at) = response
         .hover_pos()
@@ -98,7 +102,7 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
         bench.status.place = at.to_string();
         if response.clicked() {
             let report = game.inspect(at);
-            playing.asked = Some((
+            playing.asked = Some(Asked::Cell(
                 at,
                 report
                     .winner
@@ -126,7 +130,7 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
             egui::StrokeKind::Inside,
         );
     }
-    if let Some((at, name)) = &playing.asked {
+    if let Some(Asked::Cell(at, name)) = &playing.asked {
         let actor = name
             .as_deref()
             .and_then(|name| game.find_actor(name))
@@ -137,6 +141,26 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
         paint_outline(&painter, rect, overlay::ACCENT);
         if let Some(actor) = actor {
             paint_tag(&painter, rect, &game.name_of(actor), overlay::ACCENT);
+        }
+    }
+}
+
+/// A battle hides the map, so only its fighters can be asked about.
+fn fighters_ui(ui: &mut Ui, painter: &Painter, playing: &mut Playing, requests: &mut Vec<Request>) {
+    sense_ui(ui, painter.clip_rect(), "Ask why");
+    for (fighter, rect) in playing.stage.fighter_places() {
+        let name = playing.stage.game().name_of(*fighter);
+        let response = sense_ui(ui, *rect, &format!("Ask about {name}"))
+            .on_hover_cursor(egui::CursorIcon::Help);
+        let color = match &playing.asked {
+            Some(Asked::Fighter(asked)) if *asked == name => overlay::ACCENT,
+            _ if response.hovered() => overlay::LIGHT,
+            _ => overlay::LIGHT.gamma_multiply(0.4),
+        };
+        paint_outline(painter, *rect, color);
+        if response.clicked() {
+            playing.asked = Some(Asked::Fighter(name));
+            requests.push(Request::Show(Pane::Live));
         }
     }
 }

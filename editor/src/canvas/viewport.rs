@@ -34,7 +34,7 @@ const ZOOMS: [f32; 21] = [
     48.0,
     64.0,
 ];
-/// How far a touchpad scrolls for one step of zoom.
+/// How far a trackpad scrolls for what one notch of a wheel does.
 const POINTS_PER_STEP: f32 = 50.0;
 
 /// Until it is panned or zoomed, it keeps everything in view.
@@ -224,11 +224,8 @@ impl Viewport {
             )
         });
 
-        if self.is_panning && travel != Vec2::ZERO && self.pinned.is_none() {
-            let (centre, zoom) = self
-                .chosen
-                .unwrap_or((project(self).centre(), project(self).camera.zoom));
-            self.chosen = Some((centre - travel * ui.pixels_per_point() / zoom, zoom));
+        if self.is_panning {
+            self.pan(&project(self), travel);
         }
         let mut pointers = Vec::new();
         for event in events {
@@ -265,12 +262,22 @@ impl Viewport {
                     holds_shift: ui.input(|input| input.modifiers.shift),
                 }),
                 Event::WindowFocused(false) => pointers.push(Pointer::Release),
-                Event::MouseWheel { unit, delta, .. } if is_over => {
-                    self.scrolled += if unit == MouseWheelUnit::Point {
-                        delta.y / POINTS_PER_STEP
+                // A trackpad scrolls by points, and a wheel by lines.
+                Event::MouseWheel {
+                    unit: MouseWheelUnit::Point,
+                    delta,
+                    modifiers,
+                    ..
+                } if is_over => {
+                    if modifiers.command || modifiers.ctrl {
+                        self.scrolled += delta.y / POINTS_PER_STEP;
                     } else {
-                        delta.y.clamp(-1.0, 1.0)
-                    };
+                        self.pan(&shown, delta);
+                    }
+                }
+                Event::MouseWheel { delta, .. } if is_over => {
+                    self.scrolled += delta.y.clamp(-1.0, 1.0);
+                    self.pan(&shown, vec2(delta.x * POINTS_PER_STEP, 0.0));
                 }
                 Event::Zoom(factor) if is_over => self.scrolled += 2.0 * factor.log2(),
                 _ => {}
@@ -293,6 +300,14 @@ impl Viewport {
             .chosen
             .map(|(centre, zoom)| (centre.clamp(Pos2::ZERO, extent.to_pos2()), zoom));
         (*self.shown.insert(project(self)), pointers)
+    }
+
+    /// Moves the art by `travel` points of the screen.
+    fn pan(&mut self, shown: &Projection, travel: Vec2) {
+        if travel != Vec2::ZERO && self.pinned.is_none() {
+            let (centre, zoom) = self.chosen.unwrap_or((shown.centre(), shown.camera.zoom));
+            self.chosen = Some((centre - travel * shown.pixels_per_point / zoom, zoom));
+        }
     }
 
     fn zoom_about(&mut self, shown: &Projection, steps: i32, point: Pos2) {

@@ -22,7 +22,7 @@ use arguments::{Arguments, Command, GAME_HELP, RenderArguments, TileArguments, s
 /// Runs the `dungeon` program with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
     run(dungeon_slots::parse_arguments()).unwrap_or_else(|error| {
-        eprintln!("dungeon: {error:#}");
+        dungeon_desktop::report_failure("dungeon", &format!("{error:#}"));
         if let Some(StoreError::NotSignedIn(_)) =
             error.chain().next().and_then(|first| first.downcast_ref())
         {

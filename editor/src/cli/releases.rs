@@ -27,7 +27,8 @@ pub(super) fn publish(
     let overtaken_by = publication.overtaken_by(store).unwrap_or_default();
     if !overtaken_by.is_empty() {
         eprintln!(
-            "Warning: someone else has published since this slot was made. This replaces their work, which `dungeon rollback --release {release}` brings back:"
+            "Warning: {}. `dungeon rollback --release {release}` brings it back:",
+            crate::app::overtaken_warning(&overtaken_by, &store.user(), release)
         );
         for version in &overtaken_by {
             eprintln!("  {}", crate::app::describe(version));

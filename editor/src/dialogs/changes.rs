@@ -49,9 +49,15 @@ impl ChangesView {
                     .id_salt(self.chosen)
                     .auto_shrink(false)
                     .show(ui, |ui| {
+                        let color = if difference.change == Change::Removed {
+                            tokens(ui).danger
+                        } else {
+                            tokens(ui).text
+                        };
                         ui.label(
                             RichText::new(headline(difference))
-                                .font(dungeon_stage::bold(theme::BODY_SIZE)),
+                                .font(dungeon_stage::bold(theme::BODY_SIZE))
+                                .color(color),
                         );
                         if matches!(difference.topic, Topic::Map | Topic::Image) {
                             let below = (difference.properties.len() as f32 * ROW_HEIGHT * 1.5)
@@ -79,7 +85,10 @@ impl ChangesView {
                 ..
             } = &differences[index];
             let row = ListRow {
-                lead: Lead::Icon(icon(*topic)),
+                lead: match change {
+                    Change::Removed => Lead::Alarm(icon(*topic)),
+                    Change::Added | Change::Changed => Lead::Icon(icon(*topic)),
+                },
                 label: name,
                 detail: &change.to_string(),
                 is_selected: index == self.chosen,

@@ -10,7 +10,8 @@ use crate::widgets::{heading_ui, primary_button};
 
 const CANVAS: &[(&str, &str)] = &[
     ("Pan", "Middle drag, or Space and drag"),
-    ("Zoom at the pointer", "Wheel"),
+    ("Pan with a trackpad", "Two fingers"),
+    ("Zoom at the pointer", "Wheel, or pinch"),
     ("Pick a tile or a colour", "Right click or Alt+click"),
     ("Pick a stamp", "Right drag"),
     ("Add a tile to the stamp", "Ctrl+click in Tiles"),

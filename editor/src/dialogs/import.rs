@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dungeon_content::exchange::{Cut, Import, ImportOptions};
 use dungeon_content::{Name, Size, Subject, limits, property::game};
-use egui::{DragValue, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui::{DragValue, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{ICON_ERROR, ICON_FILE_OPEN, ICON_WARNING};
 
 use super::{Dialog, PathInput, confirm_ui, sentence, well_ui};
@@ -13,7 +13,7 @@ use crate::exchange::has_extension;
 use crate::loading::Loading;
 use crate::requests::Workbench;
 use crate::theme::{GRID, tokens};
-use crate::widgets::{empty_ui, line_ui, paint_chequers};
+use crate::widgets::{empty_ui, line_ui, paint_chequers, single_line, text_edit_ui};
 
 const PREVIEW_HEIGHT: f32 = 66.0 * GRID;
 const NOTES_HEIGHT: f32 = 22.0 * GRID;
@@ -63,8 +63,9 @@ impl ImportDialog {
             spacing: 0,
         });
         ui.horizontal(|ui| {
-            ui.add(
-                TextEdit::singleline(&mut self.name)
+            text_edit_ui(
+                ui,
+                single_line(&mut self.name)
                     .hint_text("Name, if not the file's")
                     .desired_width(40.0 * GRID),
             )

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use dungeon_content::{EditError, Name, Size, Transaction};
-use egui::{DragValue, Margin, TextEdit, Ui};
+use egui::{DragValue, Margin, Ui};
 
 use egui_material_icons::icons::ICON_FOLDER;
 
@@ -12,7 +12,7 @@ use crate::Editor;
 use crate::app::Pane;
 use crate::requests::{Request, Workbench};
 use crate::selection::Selection;
-use crate::widgets::{Lead, ListRow, select_all};
+use crate::widgets::{Lead, ListRow, select_all, single_line, text_edit_ui};
 
 /// What has been entered.
 #[derive(Clone, PartialEq)]
@@ -59,13 +59,12 @@ impl NameInput {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui) {
-        let edit = TextEdit::singleline(&mut self.text)
+        let edit = single_line(&mut self.text)
             .hint_text(self.label)
             .margin(Margin::symmetric(8, 5))
             .return_key(None);
-        let response = ui
-            .add(edit.desired_width(f32::INFINITY))
-            .accessible_name(self.label);
+        let response =
+            text_edit_ui(ui, edit.desired_width(f32::INFINITY)).accessible_name(self.label);
         // Asked until it holds: a dialog's first frames only measure it, and take no focus.
         self.is_new &= !ui.memory(|memory| {
             memory.had_focus_last_frame(response.id) && memory.has_focus(response.id)

@@ -2,7 +2,7 @@
 
 use dungeon_content::property::layer::HIDDEN;
 use dungeon_slots::{Place, Publication, Release, Review};
-use egui::{Margin, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Margin, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
 
 use super::changes::ChangesView;
@@ -11,7 +11,7 @@ use crate::loading::Loading;
 use crate::requests::Workbench;
 use crate::solving::{Solving, verdict_mark};
 use crate::theme::{GRID, tokens};
-use crate::widgets::{counted, line_ui, shortened};
+use crate::widgets::{counted, line_ui, shortened, single_line, text_edit_ui};
 
 const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
@@ -128,10 +128,11 @@ impl Dialog for Publish {
                 _ = loading.ui(ui, "Comparing, checking and running the playtests…")
             }),
         }
-        let note = TextEdit::singleline(&mut self.publication.note)
+        let note = single_line(&mut self.publication.note)
             .hint_text("A note for the log: what is new?")
             .char_limit(Publication::LONGEST_NOTE);
-        ui.add(
+        text_edit_ui(
+            ui,
             note.margin(Margin::symmetric(8, 5))
                 .return_key(None)
                 .desired_width(f32::INFINITY),
@@ -197,24 +198,28 @@ fn verdict_ui(ui: &mut Ui, solving: &Solving) {
 }
 
 fn overtaken_ui(ui: &mut Ui, review: &Review, release: Release) {
-    if let [last, earlier @ ..] = review.overtaken_by.as_slice() {
-        let more = if earlier.is_empty() {
-            String::new()
-        } else {
-            format!(" (and {} before it)", earlier.len())
-        };
-        let text = format!(
-            "Someone else has published to {release} since this slot was made, and this replaces their work. {}{more}.",
-            shortened(&crate::app::describe(last), 140)
-        );
-        let color = tokens(ui).accent_text;
-        line_ui(
-            ui,
-            ICON_WARNING,
-            color,
-            egui::RichText::new(text).color(color),
+    const MOST_NAMED: usize = 3;
+    if review.overtaken_by.is_empty() {
+        return;
+    }
+    let mut text =
+        crate::app::overtaken_warning(&review.overtaken_by, &review.publisher, release) + ":";
+    for version in review.overtaken_by.iter().take(MOST_NAMED) {
+        text += &format!("\n{}", shortened(&crate::app::describe(version), 140));
+    }
+    if review.overtaken_by.len() > MOST_NAMED {
+        text += &format!(
+            " (and {} before it)",
+            review.overtaken_by.len() - MOST_NAMED
         );
     }
+    let color = tokens(ui).accent_text;
+    line_ui(
+        ui,
+        ICON_WARNING,
+        color,
+        egui::RichText::new(text).color(color),
+    );
 }
 
 fn problems_ui(ui: &mut Ui, review: &Review) {

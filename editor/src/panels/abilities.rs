@@ -21,6 +21,8 @@ pub(super) struct AbilityList {
     filter: String,
     sort: Sort,
     rows: Vec<usize>,
+    /// How many rows the table had then.
+    row_count: usize,
     /// What the rows were listed from: the document's change count, the filter and the sort.
     source: Option<(u64, String, Sort)>,
     /// The selected row as of the last frame. When something else selects another, the table scrolls to it.
@@ -180,7 +182,14 @@ impl AbilityList {
                     &self.filter,
                 )
         };
-        self.rows = (0..table.rows.len()).filter(matches).collect();
+        // Rows that have just been added or pasted must not hide behind an old filter.
+        let known = std::mem::replace(&mut self.row_count, table.rows.len());
+        if (known..table.rows.len()).all(|row| matches(&row)) {
+            self.rows = (0..table.rows.len()).filter(matches).collect();
+        } else {
+            self.filter.clear();
+            self.rows = (0..table.rows.len()).collect();
+        }
         self.source = source;
         if let Some((column, is_descending)) = self.sort {
             let cell = |row: usize| {

@@ -32,6 +32,19 @@ enum Row {
 }
 
 impl ActorList {
+    /// Whether the search leaves out an actor that has just been made or imported.
+    fn hides_new_actor(&self, content: &Content) -> bool {
+        let Some((known, _)) = self.source.as_ref().filter(|_| !self.search.is_empty()) else {
+            return false;
+        };
+        let is_new = |key: &ActorKey| known.actor(*key).is_none();
+        let listed = self
+            .rows
+            .iter()
+            .filter(|row| matches!(row, Row::Actor { key, .. } if is_new(key)));
+        listed.count() < content.actors().filter(|(key, _)| is_new(key)).count()
+    }
+
     pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let content = bench.content;
         if content.actors().len() == 0 {
@@ -49,10 +62,12 @@ impl ActorList {
         if !self.source.as_ref().is_some_and(|(known, search)| {
             known.shares_traits_with(content) && *search == self.search
         }) {
-            (self.rows, self.source) = (
-                rows(content, &self.search),
-                Some((content.clone(), self.search.clone())),
-            );
+            self.rows = rows(content, &self.search);
+            if self.hides_new_actor(content) {
+                self.search.clear();
+                self.rows = rows(content, "");
+            }
+            self.source = Some((content.clone(), self.search.clone()));
         }
         following_rows_ui(
             ui,

@@ -58,7 +58,7 @@ impl PlaytestList {
         let playtests: Vec<_> = bench.content.playtests().collect();
         let Some(&(name, path, data)) = playtests
             .iter()
-            .find(|(name, ..)| same_name(name, &bench.proofs.chosen.0))
+            .find(|(name, ..)| same_name(name, &bench.selection.playtest))
             .or(playtests.first())
         else {
             return empty_ui(
@@ -119,7 +119,7 @@ impl PlaytestList {
                     .ui(ui, bench)
                     .accessible_name(format!("{name}: {detail}"));
                     if row.clicked() {
-                        bench.proofs.chosen = (name.to_owned(), false);
+                        name.clone_into(&mut bench.selection.playtest);
                     }
                     if row.double_clicked() {
                         Shown {
@@ -228,7 +228,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
             shown.open(bench, Opening::Running);
         }
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            let (subject, text) = (Subject::File(shown.path.clone()), shown.text.clone());
+            let subject = Subject::File(shown.path.clone());
             if icon_button(ui, ICON_DELETE, "Delete the playtest", false).clicked() {
                 let subject = subject.clone();
                 bench.edit(
@@ -241,19 +241,10 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
                     "Rename playtest",
                     "Rename",
                     name,
-                    move |entered, transaction, _| {
-                        let name = entered.name()?;
-                        transaction.remove(&subject)?;
-                        if transaction
-                            .content()
-                            .playtests()
-                            .any(|(taken, ..)| same_name(taken, &name))
-                        {
-                            return Err(
-                                format!("there is already a playtest named \"{name}\"").into()
-                            );
-                        }
-                        transaction.write_script("playtests", &name, &text)
+                    move |entered, transaction, selection| {
+                        transaction.rename(&subject, &entered.text)?;
+                        entered.text.trim().clone_into(&mut selection.playtest);
+                        Ok(())
                     },
                 ));
             }
@@ -261,7 +252,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
             let field = Field::new("Note", &note)
                 .hint("A note: what happened, and what should have?")
                 .prose(true)
-                .focused(std::mem::take(&mut bench.proofs.chosen.1));
+                .focused(std::mem::take(&mut bench.proofs.focuses_note));
             field.ui(ui, bench, move |note, transaction, _| {
                 let comment: String = note
                     .lines()

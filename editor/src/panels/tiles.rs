@@ -124,6 +124,16 @@ impl TileGallery {
                 && *search == self.search
         };
         if !self.source.as_ref().is_some_and(is_current) {
+            // What has just been made or imported must not hide behind an old search.
+            if let Some((known, _)) = &self.source {
+                let mut new = content
+                    .tile_names()
+                    .into_iter()
+                    .filter(|name| known.tile_name(name).is_none());
+                if new.any(|name| !matches_search(name, &self.search)) {
+                    self.search.clear();
+                }
+            }
             let resolver = Resolver::new(content);
             let names = content
                 .tile_names()

@@ -9,16 +9,20 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{capitalised, counted, icon_button, paint_animation, paint_chequers};
+use crate::widgets::{capitalised, icon_button, paint_animation, paint_chequers, several};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     let (content, subject) = (bench.content, &subjects[0]);
     let resolver = Resolver::new(content);
     let (title, kind, picture) = match subject {
         _ if subjects.len() > 1 => (
-            counted(subjects.len(), "actor"),
+            several(subjects),
             "Changes apply to all".to_owned(),
-            Err(ICON_GROUP),
+            Err(if let Subject::Tile(_) = subject {
+                ICON_GRID_VIEW
+            } else {
+                ICON_GROUP
+            }),
         ),
         Subject::Actor(key) => {
             let Some(own) = content.actor(*key) else {

@@ -18,6 +18,7 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_ARROW_RIGHT, ICON_UNDO};
 
+pub(crate) use rules::take_pasted_block;
 pub(crate) use search::Search;
 
 use crate::requests::Workbench;

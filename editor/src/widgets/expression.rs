@@ -89,7 +89,7 @@ pub(super) fn layout(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<
             },
         );
     }
-    ui.painter().layout_job(job)
+    dungeon_stage::lay_out(ui, job)
 }
 
 pub(super) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {

@@ -143,11 +143,11 @@ impl<'a> Field<'a> {
         let takes_lines = ui.memory(|memory| memory.has_focus(id))
             && (text.contains('\n') || ui.input(|input| input.events.iter().any(is_pasting_lines)));
         let edit = if self.is_prose || takes_lines {
-            TextEdit::multiline(&mut text)
+            super::multiline(&mut text)
                 .desired_rows(1)
                 .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
         } else {
-            TextEdit::singleline(&mut text)
+            super::single_line(&mut text)
         };
         let edit = if self.is_expression {
             edit.layouter(&mut underline)
@@ -160,9 +160,9 @@ impl<'a> Field<'a> {
             .hint_text(self.hint.to_owned())
             .text_color(color)
             .margin(TEXT_MARGIN);
-        let response = ui
-            .add(edit.desired_width(self.width.min(ui.available_width())))
-            .accessible_name(self.label);
+        let response =
+            super::text_edit_ui(ui, edit.desired_width(self.width.min(ui.available_width())))
+                .accessible_name(self.label);
 
         if self.takes_keyboard || self.is_expression && expression::is_pointed_at(ui, id) {
             response.request_focus();
@@ -217,7 +217,7 @@ pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32)
             .color(tokens(ui).quiet)
     };
     let cross = (!text.is_empty()).then(|| quiet(ICON_CLOSE));
-    let mut edit = TextEdit::singleline(text)
+    let mut edit = super::single_line(text)
         .id_salt(label)
         .prefix(quiet(ICON_SEARCH))
         .hint_text(label.to_owned())
@@ -225,8 +225,7 @@ pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32)
     if let Some(cross) = cross {
         edit = edit.suffix(cross);
     }
-    let response = ui
-        .add(edit.desired_width(width.min(ui.available_width())))
+    let response = super::text_edit_ui(ui, edit.desired_width(width.min(ui.available_width())))
         .accessible_name(label);
     if !text.is_empty() {
         let place = response

@@ -25,6 +25,8 @@ pub(crate) enum Lead<'a> {
     None,
     Icon(MaterialIcon),
     Mark(MaterialIcon, egui::Color32),
+    /// The whole row is then in the colour of danger.
+    Alarm(MaterialIcon),
     Sprite(&'a Animation),
 }
 
@@ -53,10 +55,10 @@ impl ListRow<'_> {
                 },
             );
         }
-        let color = if self.is_selected {
-            tokens.accent_text
-        } else {
-            tokens.text
+        let (color, detail_color) = match self.lead {
+            Lead::Alarm(_) => (tokens.danger, tokens.danger),
+            _ if self.is_selected => (tokens.accent_text, tokens.quiet),
+            _ => (tokens.text, tokens.quiet),
         };
         let lead = Rect::from_center_size(
             rect.left_center() + vec2(3.5 * GRID, 0.0),
@@ -74,6 +76,7 @@ impl ListRow<'_> {
         match self.lead {
             Lead::None => {}
             Lead::Mark(glyph, color) => icon(glyph, color),
+            Lead::Alarm(glyph) => icon(glyph, color),
             Lead::Icon(glyph) => icon(
                 glyph,
                 if self.is_selected {
@@ -111,7 +114,7 @@ impl ListRow<'_> {
         let detail = line(
             self.detail,
             theme::SMALL_SIZE,
-            tokens.quiet,
+            detail_color,
             room - label.size().x - GRID,
         );
         let is_cut = label.elided || detail.elided;

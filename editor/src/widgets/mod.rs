@@ -5,6 +5,7 @@ mod buttons;
 mod expression;
 mod field;
 mod list;
+mod text_edit;
 mod toasts;
 
 pub(crate) use art::{
@@ -15,7 +16,14 @@ pub(crate) use buttons::{combo_box, icon_button, labelled_button, primary_button
 pub(crate) use expression::is_pointed_at;
 pub(crate) use field::{Field, Typing, number_ui, search_ui, select_all};
 pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, line_ui, matches_search, subject_icon};
+pub(crate) use text_edit::{multiline, single_line, text_edit_ui};
 pub(crate) use toasts::Toasts;
+
+/// `3 actors` or `3 tiles`: no other things are selected together.
+pub(crate) fn several(subjects: &[dungeon_content::Subject]) -> String {
+    let are_tiles = matches!(subjects, [dungeon_content::Subject::Tile(_), ..]);
+    counted(subjects.len(), if are_tiles { "tile" } else { "actor" })
+}
 
 /// `1 map`, `3 maps`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -28,6 +28,13 @@ impl Toasts {
         self.add(crate::dialogs::sentence(&cause), true);
     }
 
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|toast| toast.is_refusal)
+            .map(|toast| toast.text.as_str())
+    }
+
     pub(crate) fn clear(&mut self) {
         self.0.clear();
     }

@@ -1,4 +1,4 @@
-//! Locks, and the durable steps that saves are made of.
+//! The durable steps that saves are made of.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -9,36 +9,6 @@ use dungeon_content::{Name, same_name};
 use super::Operation;
 use crate::StoreError;
 use crate::error::During;
-
-/// Held until it is dropped, or its process dies.
-pub(crate) struct Lock {
-    _file: File,
-}
-
-/// Waits for every other user of `folder`, in this process or another. It leaves nothing in the folder.
-pub(crate) fn lock(folder: &Path) -> Result<Lock, StoreError> {
-    if !fs::metadata(folder).during("open", folder)?.is_dir() {
-        return Err(ErrorKind::NotADirectory.into()).during("open", folder);
-    }
-    let file = if cfg!(unix) {
-        File::open(folder)
-    } else {
-        // Windows cannot lock a folder, so a file named after it stands in.
-        let name = blake3::hash(
-            fs::canonicalize(folder)
-                .during("open", folder)?
-                .as_os_str()
-                .as_encoded_bytes(),
-        );
-        File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(std::env::temp_dir().join(format!("dungeon-{name}.lock")))
-    };
-    file.and_then(|file| file.lock().map(|()| Lock { _file: file }))
-        .during("lock", folder)
-}
 
 /// Puts `bytes` at `path` so that a crash leaves the old file or the new.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {

@@ -1,48 +1,58 @@
 //! All-or-nothing saves. New files are staged and synced, one journal record commits them, and each is then
 //! renamed into place. The folder itself is never swapped, since it may hold a `.git`.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use dungeon_content::{Changes, Files, GamePath, limits};
+use dungeon_content::{Changes, Files, GamePath};
 
-use super::{Operation, disk};
+use super::record::{Progress, Record, parents};
+use super::{Lock, Operation, disk};
 use crate::error::During;
 use crate::{Hash, StoreError};
 
 /// Exists only during a save, or after one was interrupted.
-const STAGING: &str = ".dungeon-save";
+pub(super) const STAGING: &str = ".dungeon-save";
 const PROBE: &str = ".dungeon-probe";
 const RECORD: &str = "journal.json";
 
-/// What a committed save does. The new bytes of the file written at index `n` are in the staging file `n`.
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Record {
-    written: Vec<String>,
-    removed: Vec<String>,
-    /// What each of those paths held, if anything. Whatever else is found there is another program's work.
-    #[serde(default)]
-    replaced: BTreeMap<String, Hash>,
-}
-
-/// The caller holds the folder's lock, and has called [`recover`].
+/// The caller holds the folder's lock.
 pub(super) fn save(folder: &Path, old: &Files, new: &Files) -> Result<(), StoreError> {
     let changes = &Changes::between(old, new);
     if changes.is_empty() {
         return Ok(());
     }
-    let result = stage(folder, old, changes).and_then(|record| commit(folder, &record));
-    match result {
+    let _lock = Lock::for_changes(folder)?;
+    recover(folder)?;
+    let committed = stage(folder, old, changes).and_then(|record| match commit(folder, &record) {
+        Err(error) if !is_committed(folder) => Err(error),
         // A record that is in place may be durable, whatever the disk said, so the only safe way is forward.
-        Err(error) if !is_committed(folder) => {
-            // Best effort: the next `recover` clears whatever is left.
-            let _ = recover(folder);
-            Err(error)
-        }
-        _ => recover(folder).map_err(|cause| StoreError::Unfinished(cause.to_string())),
+        _ => Ok(record),
+    });
+    let record = committed.inspect_err(|_| {
+        // Best effort: the next `recover` clears whatever is left.
+        let _ = recover(folder);
+    })?;
+    finish(folder, &record)
+}
+
+/// Carries out a save that this process has committed. Only the files' hashes say that it has happened, since a
+/// program that ignores the lock may have taken the staged files away.
+fn finish(folder: &Path, record: &Record) -> Result<(), StoreError> {
+    let progress = record.progress(folder);
+    if progress.contains(&Progress::Lost) {
+        // The caller still has the files, and can save them again.
+        let _ = clear(folder);
+    } else {
+        roll_forward(folder, record, &progress)
+            .map_err(|cause| StoreError::Unfinished(cause.to_string()))?;
+    }
+    match record.first_not_in_place(folder) {
+        Some(path) => Err(StoreError::bad_file(
+            &path,
+            "it was not saved, because another program disturbed the save. Save again",
+        )),
+        None => Ok(()),
     }
 }
 
@@ -50,26 +60,62 @@ pub(super) fn is_committed(folder: &Path) -> bool {
     folder.join(STAGING).join(RECORD).exists()
 }
 
+/// Like [`recover`], but a folder that cannot be changed now is no failure. Gives the save that is then still to be
+/// finished.
+pub(super) fn recover_for_reading(folder: &Path) -> Result<Option<Record>, StoreError> {
+    if !staging_folder(folder)?.is_dir() {
+        return Ok(None);
+    }
+    match Lock::for_changes(folder).and_then(|_lock| recover(folder)) {
+        Ok(()) => Ok(None),
+        Err(_) => committed_record(folder),
+    }
+}
+
 /// Finishes a save that was committed, and discards one that was not.
-pub(super) fn recover(folder: &Path) -> Result<(), StoreError> {
-    let (staging, path) = (folder.join(STAGING), folder.join(STAGING).join(RECORD));
-    let staging = disk::without_links(folder, staging)?;
-    if !staging.is_dir() {
+fn recover(folder: &Path) -> Result<(), StoreError> {
+    if !staging_folder(folder)?.is_dir() {
         return Ok(());
     }
+    let Some(record) = committed_record(folder)? else {
+        return clear(folder);
+    };
+    let progress = record.progress(folder);
+    if progress.contains(&Progress::Lost) && record.is_untouched(folder, &progress) {
+        // Nobody was told that it had happened, and the old game is whole.
+        return clear(folder);
+    }
+    roll_forward(folder, &record, &progress)
+}
+
+fn staging_folder(folder: &Path) -> Result<PathBuf, StoreError> {
+    disk::without_links(folder, folder.join(STAGING))
+}
+
+fn committed_record(folder: &Path) -> Result<Option<Record>, StoreError> {
+    if !is_committed(folder) {
+        return Ok(None);
+    }
+    let path = folder.join(STAGING).join(RECORD);
+    let record: Record = serde_json::from_slice(&fs::read(&path).during("read", &path)?)
+        .map_err(|error| StoreError::bad_file(&path, format!("the journal is damaged: {error}")))?;
+    record.check(folder)?;
+    Ok(Some(record))
+}
+
+fn roll_forward(folder: &Path, record: &Record, progress: &[Progress]) -> Result<(), StoreError> {
+    // Whoever wrote the record may have died before it was durable.
+    disk::sync_folder(&folder.join(STAGING))?;
+    record.roll_forward(folder, progress)?;
+    clear(folder)
+}
+
+/// Removes the staging folder.
+fn clear(folder: &Path) -> Result<(), StoreError> {
+    let staging = folder.join(STAGING);
     if is_committed(folder) {
-        let damaged = |cause: String| StoreError::BadFile {
-            place: path.display().to_string(),
-            cause,
-        };
-        let record = fs::read(&path).during("read", &path)?;
-        let record: Record = serde_json::from_slice(&record)
-            .map_err(|error| damaged(format!("the journal is damaged: {error}")))?;
-        record.check(folder)?;
-        // Whoever wrote the record may have died before it was durable.
-        disk::sync_folder(&staging)?;
-        record.roll_forward(folder)?;
         // Gone for good before the staging folder is used again, or it could commit the next save's files.
+        let path = staging.join(RECORD);
         Operation::RemoveFile(&path).run().during("remove", &path)?;
         disk::sync_folder(&staging)?;
     }
@@ -91,7 +137,8 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
             ),
         )),
     };
-    let record = Record {
+    let mut record = Record {
+        hashes: Vec::new(),
         replaced: touched
             .filter_map(|path| old.get_key_value(path))
             .map(hash)
@@ -111,7 +158,9 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
             cause: format!("it cannot be copied, because {reason}"),
         };
         let (staged, target) = (staged(folder, index), folder.join(path.as_str()));
-        Operation::Write(&staged, data.bytes().map_err(unread)?)
+        let bytes = data.bytes().map_err(unread)?;
+        record.hashes.push(Hash::of(bytes));
+        Operation::Write(&staged, bytes)
             .run()
             .during("write", &target)?;
         if let Some(old) = fs::symlink_metadata(&target)
@@ -138,6 +187,10 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
             .during("write in", parent)?;
     }
     disk::sync_folder(&folder.join(STAGING))?;
+    // So must a file that is read-only, or open in another program.
+    for path in record.replaced.keys().map(|path| folder.join(path)) {
+        dungeon_disk::check_replaceable(&path).during("replace", &path)?;
+    }
     let is_changed =
         |(path, _): &(&String, _)| record.is_foreign(folder, path) && folder.join(path).is_file();
     match record
@@ -163,156 +216,8 @@ fn commit(folder: &Path, record: &Record) -> Result<(), StoreError> {
     )
 }
 
-fn staged(folder: &Path, index: usize) -> PathBuf {
+pub(super) fn staged(folder: &Path, index: usize) -> PathBuf {
     folder.join(STAGING).join(index.to_string())
-}
-
-impl Record {
-    /// Refuses a path that leads out of the folder, and, while that is still possible, one that no rename could fill.
-    fn check(&self, folder: &Path) -> Result<(), StoreError> {
-        let removed: BTreeSet<_> = self.removed.iter().map(|path| folder.join(path)).collect();
-        let written: BTreeSet<_> = self.written.iter().map(String::as_str).collect();
-        let is_cleared = |target: &Path| removed.iter().any(|path| path.starts_with(target));
-        for text in self.written.iter().chain(&self.removed) {
-            let refuse = |cause: &str| {
-                Err(StoreError::BadFile {
-                    place: folder.join(text).display().to_string(),
-                    cause: cause.to_owned(),
-                })
-            };
-            let is_too_long = text
-                .split('/')
-                .any(|part| part.len() > limits::FILE_NAME_BYTES);
-            if is_too_long || !GamePath::new(text).is_safe() {
-                return refuse("a game folder cannot hold this path");
-            }
-            if text
-                .match_indices('/')
-                .any(|(end, _)| written.contains(&text[..end]) && written.contains(text.as_str()))
-            {
-                return refuse("its folder is to be a file too");
-            }
-            let target = folder.join(text);
-            for parent in target
-                .ancestors()
-                .skip(1)
-                .take_while(|parent| *parent != folder)
-            {
-                if fs::symlink_metadata(parent).is_ok_and(|metadata| !metadata.is_dir())
-                    && (!removed.contains(parent) || parent.is_symlink())
-                {
-                    return refuse("a file or a link stands where its folder should be");
-                }
-            }
-            if fs::symlink_metadata(&target).is_ok_and(|metadata| metadata.is_dir())
-                && !removed.contains(&target)
-                && !is_cleared(&target)
-            {
-                return refuse("a folder stands where this file should be");
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether something is at `path` that the save did not mean to replace.
-    fn is_foreign(&self, folder: &Path, path: &str) -> bool {
-        let target = folder.join(path);
-        let is_known = |facts: &fs::Metadata| {
-            let bytes = (facts.is_file() && facts.len() <= limits::FILE_BYTES)
-                .then(|| fs::read(&target).ok())
-                .flatten();
-            bytes.is_some_and(|bytes| self.replaced.get(path) == Some(&Hash::of(&bytes)))
-        };
-        fs::symlink_metadata(&target).is_ok_and(|facts| !is_known(&facts))
-    }
-
-    /// After the commit there is no way back, so what another program has put at `path` since is moved beside it.
-    fn spare_foreign(&self, folder: &Path, path: &str) -> Result<(), StoreError> {
-        let target = folder.join(path);
-        if !self.is_foreign(folder, path)
-            || target.is_dir() && Operation::RemoveFolder(&target).run().is_ok()
-        {
-            return Ok(());
-        }
-        let stem: String = target
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .chars()
-            .take(limits::FILE_NAME_BYTES / 5)
-            .collect();
-        let mut spare = (1..).map(|number| target.with_file_name(format!("{stem}.kept-{number}")));
-        spare
-            .find(|spare| fs::symlink_metadata(spare).is_err())
-            .map_or(Ok(()), |spare| disk::rename(&target, &spare))?;
-        target.parent().map_or(Ok(()), disk::sync_folder)
-    }
-
-    /// Safe to repeat after a crash at any point.
-    fn roll_forward(&self, folder: &Path) -> Result<(), StoreError> {
-        // Removals come first and are not repeated once a file is in place: where the disk ignores case,
-        // removing `Crypt.csv` again would remove the new `crypt.csv`.
-        if (0..self.written.len()).all(|index| staged(folder, index).exists()) {
-            for text in &self.removed {
-                let path = folder.join(text);
-                if !path.is_dir() {
-                    self.spare_foreign(folder, text)?;
-                }
-                match Operation::RemoveFile(&path).run() {
-                    Err(error)
-                        if !matches!(
-                            error.kind(),
-                            ErrorKind::NotFound | ErrorKind::NotADirectory
-                        ) && !path.is_dir() =>
-                    {
-                        return Err(error).during("remove", &path);
-                    }
-                    _ => {}
-                }
-                // Stops at the first folder that still holds something.
-                let _ = path
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|parent| *parent != folder)
-                    .try_for_each(|parent| Operation::RemoveFolder(parent).run());
-            }
-            sync_parents(folder, &self.removed)?;
-        }
-        for (index, path) in self.written.iter().enumerate() {
-            let (staged, target) = (staged(folder, index), folder.join(path));
-            if staged.exists() {
-                target.parent().map_or(Ok(()), disk::create_folders)?;
-                self.spare_foreign(folder, path)?;
-                if staged.is_symlink() {
-                    return Err(StoreError::bad_file(
-                        &staged,
-                        "the journal is damaged: this is a link",
-                    ));
-                }
-                disk::rename(&staged, &target)?;
-            }
-        }
-        sync_parents(folder, &self.written)
-    }
-}
-
-/// The nearest folder that exists above each path.
-fn parents(folder: &Path, paths: &[String]) -> BTreeSet<PathBuf> {
-    let parent = |path: &String| {
-        folder
-            .join(path)
-            .ancestors()
-            .skip(1)
-            .find(|parent| parent.is_dir())
-            .map(Path::to_owned)
-    };
-    paths.iter().filter_map(parent).collect()
-}
-
-fn sync_parents(folder: &Path, paths: &[String]) -> Result<(), StoreError> {
-    parents(folder, paths)
-        .iter()
-        .try_for_each(|parent| disk::sync_folder(parent))
 }
 
 #[cfg(test)]
@@ -359,7 +264,7 @@ mod tests {
                 &Record {
                     written,
                     removed,
-                    replaced: BTreeMap::new(),
+                    ..Record::default()
                 },
             )
             .unwrap();
@@ -400,5 +305,76 @@ mod tests {
         expected.extend(new);
         assert_eq!(folder::read(game.path()).unwrap(), expected);
         assert!(game.path().join("notes.kept-1/.DS_Store").exists());
+    }
+
+    /// A folder with the old game and a committed save of the new.
+    fn committed() -> (tempfile::TempDir, [Files; 2], Record) {
+        let old = files(&[("a.txt", "old a"), ("game.json", "{}")]);
+        let new = files(&[("a.txt", "new a"), ("game.json", "{ }")]);
+        let game = tempfile::tempdir().unwrap();
+        folder::write(game.path(), &old, crate::IfExists::Refuse).unwrap();
+        let record = stage(game.path(), &old, &Changes::between(&old, &new)).unwrap();
+        commit(game.path(), &record).unwrap();
+        (game, [old, new], record)
+    }
+
+    const HARMS: [fn(&Path); 3] = [
+        |game| fs::remove_file(staged(game, 1)).unwrap(),
+        |game| fs::write(staged(game, 1), "torn").unwrap(),
+        |game| fs::remove_dir_all(game.join(STAGING)).unwrap(),
+    ];
+
+    #[test]
+    fn a_save_whose_staged_files_are_disturbed_fails_and_leaves_the_old_game() {
+        for harm in HARMS {
+            let (game, [old, _], record) = committed();
+            harm(game.path());
+            let error = finish(game.path(), &record).unwrap_err().to_string();
+            assert!(error.contains("a.txt: it was not saved"), "{error}");
+            assert_eq!(folder::read(game.path()).unwrap(), old);
+        }
+    }
+
+    #[test]
+    fn an_interrupted_save_that_lost_a_file_is_dropped_whole_or_reported() {
+        for harm in HARMS {
+            let (game, [old, _], _) = committed();
+            harm(game.path());
+            assert_eq!(folder::read(game.path()).unwrap(), old);
+        }
+        let (game, [old, _], _) = committed();
+        fs::rename(staged(game.path(), 0), game.path().join("a.txt")).unwrap();
+        HARMS[1](game.path());
+        let read = folder::read(game.path()).unwrap();
+        let cause = read[&GamePath::new("game.json")].bytes().unwrap_err();
+        assert!(cause.contains("gone or damaged"), "{cause}");
+        assert!(folder::write(game.path(), &old, crate::IfExists::Replace).is_err());
+    }
+
+    #[test]
+    fn a_journal_of_the_first_release_is_finished() {
+        let (game, [_, new], record) = committed();
+        let mut json = serde_json::to_value(&record).unwrap();
+        json.as_object_mut().unwrap().remove("Hashes").unwrap();
+        fs::write(game.path().join(STAGING).join(RECORD), json.to_string()).unwrap();
+        fs::rename(staged(game.path(), 0), game.path().join("a.txt")).unwrap();
+        assert_eq!(folder::read(game.path()).unwrap(), new);
+        assert!(!game.path().join(STAGING).exists());
+    }
+
+    #[test]
+    fn a_save_that_cannot_be_finished_yet_is_read_as_if_it_were() {
+        use crate::folder::fake::{FakeDisk, Ignored, Trouble};
+        for stop in 0..4 {
+            let (game, [_, new], _) = committed();
+            let (_, read) = FakeDisk::during(
+                game.path(),
+                Trouble::StopAt(stop),
+                Ignored::default(),
+                || folder::read(game.path()),
+            );
+            assert!(is_committed(game.path()));
+            assert_eq!(read.unwrap(), new);
+        }
     }
 }

@@ -4,7 +4,9 @@ pub(crate) mod disk;
 #[cfg(test)]
 pub(crate) mod fake;
 mod journal;
+mod lock;
 mod operation;
+mod record;
 
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
@@ -12,7 +14,10 @@ use std::time::SystemTime;
 
 use dungeon_content::{FileData, Files, GamePath, OpenError, Stored, limits};
 
+pub(crate) use lock::Lock;
 pub(crate) use operation::Operation;
+
+use record::Record;
 
 use crate::error::During;
 use crate::{Hash, IfExists, StoreError};
@@ -22,20 +27,20 @@ pub(crate) struct Held {
     path: PathBuf,
     /// Empty if it is vacant.
     pub(crate) files: Files,
-    _lock: disk::Lock,
+    _lock: Lock,
 }
 
 impl Held {
     /// A folder with a game in it.
     pub(crate) fn game(path: &Path) -> Result<Self, StoreError> {
-        let lock = open(path)?;
+        let (lock, unfinished) = open(path)?;
         // Checked first, so that naming a large folder by mistake does not load all of it.
         if !holds_game(path) {
             return Err(StoreError::opening(&path.display())(OpenError::NotAGame));
         }
         Ok(Self {
             path: path.to_owned(),
-            files: load(path)?,
+            files: load(path, unfinished)?,
             _lock: lock,
         })
     }
@@ -43,7 +48,7 @@ impl Held {
     /// A folder that a whole game may be written to. It is created if need be.
     pub(crate) fn for_writing(path: &Path, if_exists: IfExists) -> Result<Self, StoreError> {
         disk::create_folders(path)?;
-        let lock = open(path)?;
+        let (lock, unfinished) = open(path)?;
         let files = if is_vacant(path) {
             Files::new()
         } else if !holds_game(path) {
@@ -51,7 +56,7 @@ impl Held {
         } else if if_exists == IfExists::Refuse {
             return Err(StoreError::Exists(path.display().to_string()));
         } else {
-            let files = load(path)?;
+            let files = load(path, unfinished)?;
             Stored::check_format(&files).map_err(StoreError::opening(&path.display()))?;
             files
         };
@@ -66,15 +71,31 @@ impl Held {
     /// recorded and restored.
     pub(crate) fn owned(path: &Path) -> Result<Self, StoreError> {
         disk::create_folders(path)?;
-        let lock = open(path)?;
+        let (lock, unfinished) = open(path)?;
         Ok(Self {
             path: path.to_owned(),
-            files: load(path)?,
+            files: load(path, unfinished)?,
             _lock: lock,
         })
     }
 
-    /// Makes the folder hold exactly `files`, and any dot files that it had.
+    /// `files` without those that this folder would not show again: those that are left alone, and on Windows those
+    /// whose names it cannot hold.
+    pub(crate) fn what_it_holds_of(&self, files: &Files) -> Files {
+        let mut files = files.clone();
+        files.retain(|path, _| {
+            let is_left_out = path
+                .as_str()
+                .split('/')
+                .any(|name| is_left_alone(name.as_bytes()))
+                || cfg!(windows) && !path.suits_windows();
+            // A path that leads out of the folder stays, so that the save refuses it.
+            !is_left_out || !path.is_portable() || self.files.contains_key(path)
+        });
+        files
+    }
+
+    /// Makes the folder hold `files`, which [`Self::what_it_holds_of`] gave, and any dot files that it had.
     pub(crate) fn replace(&self, files: &Files) -> Result<(), StoreError> {
         journal::save(&self.path, &self.files, files)
     }
@@ -85,12 +106,13 @@ pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
 }
 
 pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result<(), StoreError> {
-    Held::for_writing(folder, if_exists)?.replace(files)
+    let folder = Held::for_writing(folder, if_exists)?;
+    folder.replace(&folder.what_it_holds_of(files))
 }
 
 /// Of the names, sizes and times of the files.
 pub(crate) fn stamp(folder: &Path) -> Result<Hash, StoreError> {
-    let _lock = open(folder)?;
+    let (_lock, _) = open(folder)?;
     let line = |(path, entry): (GamePath, DirEntry)| {
         let facts = entry.metadata().ok().map(|metadata| {
             // A program can set the time of a change back, but not the time at which it did that.
@@ -137,20 +159,24 @@ pub(crate) fn last_change(folder: &Path) -> SystemTime {
     times.max().unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
-fn open(folder: &Path) -> Result<disk::Lock, StoreError> {
-    let lock = disk::lock(folder)?;
-    journal::recover(folder)?;
-    Ok(lock)
+/// Also gives the save that was committed, if it cannot be finished now.
+fn open(folder: &Path) -> Result<(Lock, Option<Record>), StoreError> {
+    let lock = Lock::on(folder)?;
+    Ok((lock, journal::recover_for_reading(folder)?))
 }
 
-fn load(folder: &Path) -> Result<Files, StoreError> {
+fn load(folder: &Path, unfinished: Option<Record>) -> Result<Files, StoreError> {
     let data = |path: &GamePath, entry: &DirEntry| {
         load_file(path, entry).unwrap_or_else(|reason| FileData::Unread(reason.into()))
     };
-    Ok(walk(folder)?
+    let mut files = walk(folder)?
         .into_iter()
         .map(|(path, entry)| (path.clone(), data(&path, &entry)))
-        .collect())
+        .collect();
+    if let Some(record) = unfinished {
+        record.apply_in_memory(folder, &mut files);
+    }
+    Ok(files)
 }
 
 fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
@@ -171,13 +197,13 @@ fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
             limits::FILE_BYTES >> 20
         ))
     } else {
-        fs::read(entry.path())
+        dungeon_disk::retry_while_in_use(|| fs::read(entry.path()))
             .map(FileData::from)
             .map_err(|error| format!("it could not be read: {error}"))
     }
 }
 
-/// Everything below `folder` that is not a folder, a dot file or inside a dot folder.
+/// Everything below `folder` that is not a folder, and is not left alone.
 fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
     let (mut found, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
     while let Some((prefix, folder)) = pending.pop() {
@@ -196,13 +222,17 @@ fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
 }
 
 fn visible_entries(folder: &Path) -> std::io::Result<Vec<DirEntry>> {
-    // Excel keeps a file whose name starts with `~$` beside one that it has open.
-    let is_dot_file = |entry: &DirEntry| {
-        [b".".as_slice(), b"~$"]
-            .iter()
-            .any(|start| entry.file_name().as_encoded_bytes().starts_with(start))
-    };
+    let is_hidden = |entry: &DirEntry| is_left_alone(entry.file_name().as_encoded_bytes());
     fs::read_dir(folder)?
-        .filter(|entry| !entry.as_ref().is_ok_and(is_dot_file))
+        .filter(|entry| !entry.as_ref().is_ok_and(is_hidden))
         .collect()
+}
+
+/// Whether a file of this name is another program's: a dot file, the one that Excel keeps beside a file that it has
+/// open, or one of Explorer's.
+fn is_left_alone(name: &[u8]) -> bool {
+    name.starts_with(b".")
+        || name.starts_with(b"~$")
+        || name.eq_ignore_ascii_case(b"desktop.ini")
+        || name.eq_ignore_ascii_case(b"Thumbs.db")
 }

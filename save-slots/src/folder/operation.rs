@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::{io, thread};
 
+use dungeon_disk::{retry_while_in_use, sync};
+
 const MOST_THREADS: usize = 8;
 /// Fewer operations than this are not worth a thread.
 const LEAST_SHARE: usize = 4;
@@ -74,14 +76,12 @@ impl Operation<'_> {
             Self::CreateFolder(path) => fs::create_dir(path),
             Self::Write(path, bytes) => fs::write(path, bytes),
             // Windows syncs only a file that is open for writing, and has no way to sync a folder.
-            Self::SyncFile(path) => File::options()
-                .read(true)
-                .write(cfg!(windows))
-                .open(path)?
-                .sync_all(),
-            Self::SyncFolder(path) if cfg!(unix) => File::open(path)?.sync_all(),
-            Self::Rename(from, to) => fs::rename(from, to),
-            Self::RemoveFile(path) => fs::remove_file(path),
+            Self::SyncFile(path) => sync(&retry_while_in_use(|| {
+                File::options().read(true).write(cfg!(windows)).open(path)
+            })?),
+            Self::SyncFolder(path) if cfg!(unix) => sync(&File::open(path)?),
+            Self::Rename(from, to) => retry_while_in_use(|| fs::rename(from, to)),
+            Self::RemoveFile(path) => retry_while_in_use(|| fs::remove_file(path)),
             Self::RemoveFolder(path) => fs::remove_dir(path),
             Self::SyncFolder(_) | Self::Transaction => Ok(()),
         }

@@ -34,6 +34,8 @@ impl Database {
         let done = database.read(|connection| {
             connection.busy_timeout(PATIENCE)?;
             connection.pragma_update(None, "synchronous", "EXTRA")?;
+            // Only this reaches the platter on macOS. Where a disk refuses it, SQLite syncs in the plain way.
+            connection.pragma_update(None, "fullfsync", true)?;
             connection.pragma_update(None, "foreign_keys", true)?;
             steps_done(connection)
         })?;

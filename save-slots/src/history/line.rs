@@ -4,7 +4,9 @@
 //! never replaced before its bytes are in the history. After a crash, the folder decides: a pending version that it
 //! matches is confirmed, and any other is dropped.
 
-use dungeon_content::{Files, GamePath, Name, OpenError, Stored, fold};
+use std::path::Path;
+
+use dungeon_content::{FileData, Files, GamePath, Name, OpenError, Stored, fold};
 use rusqlite::params;
 
 use super::summary::{is_read, summarise};
@@ -151,6 +153,7 @@ impl Line<'_> {
             }
         }
         self.catch_up(&folder.files)?;
+        let files = &folder.what_it_holds_of(files);
         let version = self.add(files, &Manifest::of(files), entry, true)?;
         let result = folder.replace(files);
         // The save has happened or not, whatever becomes of this. The next `catch_up` tries again.
@@ -163,6 +166,11 @@ impl Line<'_> {
 
     /// Edits that change nothing, such as those of a save that is made twice, leave no version.
     pub(crate) fn save(&self, folder: &Held, edits: &Edits, user: Name) -> Result<(), StoreError> {
+        for path in edits.touched() {
+            if let Some(Err(reason)) = folder.files.get(path).map(FileData::bytes) {
+                return Err(StoreError::bad_file(Path::new(path.as_str()), reason));
+            }
+        }
         let conflicts = edits.conflicts(&folder.files);
         if !conflicts.is_empty() {
             return Err(StoreError::Conflict(conflicts));
@@ -330,9 +338,7 @@ impl Line<'_> {
                 .0
                 .get(path)
                 .and_then(|hash| self.history.content(*hash).ok());
-            sides[0].extend(
-                before.map(|bytes| (path.clone(), dungeon_content::FileData::Bytes(bytes))),
-            );
+            sides[0].extend(before.map(|bytes| (path.clone(), FileData::Bytes(bytes))));
             sides[1].extend(files.get(path).map(|data| (path.clone(), data.clone())));
         }
         Ok(summarise(&changed, sides))

@@ -98,6 +98,19 @@ impl Version {
             .find(|other| other.version < self.version && other.action != Deed::SetAside)
     }
 
+    /// The newest version, the one that it was made from, and so on. What a rollback took back is passed over.
+    pub(crate) fn lineage(history: &[Self]) -> impl Iterator<Item = &Self> {
+        let newest = history
+            .iter()
+            .find(|version| version.action != Deed::SetAside);
+        std::iter::successors(newest, |version| match version.from {
+            Some(from) => history
+                .iter()
+                .find(|other| other.version == from && from < version.version),
+            None => version.previous(history),
+        })
+    }
+
     /// What a rollback goes to: the last game that differs, before the present one first came.
     pub fn rollback_target(history: &[Self]) -> Option<&Self> {
         let origin = |version: &Self| {

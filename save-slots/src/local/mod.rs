@@ -177,7 +177,7 @@ impl Store for LocalStore {
         Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
         let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
         let folder = saves.for_writing(slot, if_exists)?;
-        if folder.files != *files {
+        if folder.files != folder.what_it_holds_of(files) {
             let action = if folder.files.is_empty() {
                 Deed::Created
             } else {
@@ -229,12 +229,13 @@ impl Store for LocalStore {
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
         let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
-        let folder = Held::game(&saves.existing(slot)?)?;
+        // Its own lock is let go, since Windows moves no folder that has an open file in it.
+        let files = folder::read(&saves.existing(slot)?)?;
         let line = history.line(&shelf, slot);
-        line.catch_up(&folder.files)?;
+        line.catch_up(&files)?;
         saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.
-        let _ = line.note(&folder.files, self.entry(Deed::Deleted));
+        let _ = line.note(&files, self.entry(Deed::Deleted));
         Ok(())
     }
 

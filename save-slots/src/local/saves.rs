@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dungeon_content::{Name, fold, numbered, same_name};
 
-use crate::folder::{self, Held, disk};
+use crate::folder::{self, Held, Lock, disk};
 use crate::home::OpenHome;
 use crate::{Hash, IfExists, Manifest, Place, StoreError};
 
@@ -15,14 +15,14 @@ pub(super) struct Saves {
     folder: PathBuf,
     user: Name,
     /// `None` while the user has no folder. Looking for a slot does not make one.
-    lock: std::cell::OnceCell<disk::Lock>,
+    lock: std::cell::OnceCell<Lock>,
 }
 
 impl Saves {
     pub(super) fn lock(home: &OpenHome, user: &Name) -> Result<Self, StoreError> {
         let folder = home.saves_folder(user)?;
         let lock = if folder.exists() {
-            disk::lock(&folder)?.into()
+            Lock::on(&folder)?.into()
         } else {
             Default::default()
         };
@@ -61,7 +61,7 @@ impl Saves {
     pub(super) fn for_writing(&self, slot: &Name, if_exists: IfExists) -> Result<Held, StoreError> {
         if self.lock.get().is_none() {
             disk::create_folders(&self.folder)?;
-            let _ = self.lock.set(disk::lock(&self.folder)?);
+            let _ = self.lock.set(Lock::on(&self.folder)?);
         }
         let folder = Held::owned(&self.assets(slot)?)?;
         if if_exists == IfExists::Refuse && !folder.files.is_empty() {
@@ -100,10 +100,15 @@ impl Saves {
         if !same_name(slot, new_name) && disk::child(&self.folder, new_name)?.exists() {
             return Err(exists(new_name));
         }
-        disk::rename(
-            &disk::child(&self.folder, slot)?,
-            &self.folder.join(new_name.as_str()),
-        )?;
+        let target = self.folder.join(new_name.as_str());
+        disk::rename(&disk::child(&self.folder, slot)?, &target)?;
+        if !self.names()?.contains(new_name) {
+            // Some disks that ignore case take a change of case for no change. A crash here leaves a slot of this name.
+            let between = self
+                .folder
+                .join(numbered("Renamed", |name| self.folder.join(name).exists()));
+            disk::rename(&target, &between).and_then(|()| disk::rename(&between, &target))?;
+        }
         disk::sync_folder(&self.folder)
     }
 

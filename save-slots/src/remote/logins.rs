@@ -5,7 +5,7 @@ use std::io::BufRead;
 use dungeon_content::{Name, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::folder::disk;
+use crate::folder::{Lock, disk};
 use crate::{Home, ServerUrl, StoreError};
 
 const FILE: &str = "logins.json";
@@ -45,7 +45,7 @@ pub(super) fn set(
     token: Option<String>,
 ) -> Result<(), StoreError> {
     disk::create_folders(home.path())?;
-    let _lock = disk::lock(home.path())?;
+    let _lock = Lock::on(home.path())?;
     let others = all(home)
         .into_iter()
         .filter(|login| !login.is_for(server, Some(user)));

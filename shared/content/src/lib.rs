@@ -12,6 +12,8 @@ mod edit;
 pub mod exchange;
 pub mod expression;
 mod file;
+#[doc(hidden)]
+pub mod fonts;
 pub mod limits;
 mod model;
 mod name;
@@ -21,6 +23,8 @@ pub mod property;
 mod raster;
 mod references;
 pub mod rules;
+#[doc(hidden)]
+pub mod sound;
 
 pub use amount::{Amount, Decimal, NumberError};
 pub use check::check;

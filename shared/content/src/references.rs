@@ -52,6 +52,7 @@ impl Content {
                 .to_string(),
             Subject::Type(name) => self.properties(subject).map(|_| name.clone())?,
             Subject::File(path) => layout::track_name(path)
+                .or(layout::script_name(path))
                 .filter(|_| self.kept_file(path).is_some())?
                 .to_owned(),
             Subject::Settings | Subject::Conditions(_) => return None,
@@ -147,7 +148,7 @@ impl Content {
                 &[Referent::Type]
             }
             Subject::Type(_) => &[Referent::Type, Referent::Template],
-            Subject::File(_) => &[Referent::Track],
+            Subject::File(path) if layout::track_name(path).is_some() => &[Referent::Track],
             _ => return None,
         };
         Some(Target { referents, name })

@@ -85,7 +85,10 @@ impl Gpu {
 
     /// A device with no window.
     pub fn headless() -> Result<Self, GpuError> {
-        let mut wanted = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
+        crate::on_each_adapter(Self::headless_on)
+    }
+
+    fn headless_on(mut wanted: egui_wgpu::WgpuSetupCreateNew) -> Result<Self, GpuError> {
         let usual = wanted.device_descriptor.clone();
         // Where the adapter has it, translucent pictures are blended without rounding.
         wanted.device_descriptor = std::sync::Arc::new(move |adapter| wgpu::DeviceDescriptor {

@@ -4,8 +4,8 @@
 //! draw a [`Scene`] with the same renderer. Whatever is only felt, such as easing, lives here and not in the
 //! simulation, so that tuning it breaks no playtest.
 
+mod adapters;
 mod audio;
-mod fonts;
 mod gpu;
 mod hud;
 mod input;
@@ -13,14 +13,19 @@ mod picture;
 mod play;
 mod profile;
 mod render;
+mod text;
 mod textures;
 
+#[doc(hidden)]
+pub use adapters::on_each_adapter;
 pub use audio::{Bgm, Channel, Mixer, SoundError, Speaker};
-pub use fonts::{bold, install_fonts};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use input::{GamepadChange, GamepadEvent};
 pub use picture::{Picture, render_map, screenshot};
 pub use play::{Speed, Stage};
 pub use profile::Profile;
 pub use render::{Camera, PlacedActor, Scene, Sprite};
+pub use text::{bold, install_fonts};
+#[doc(hidden)]
+pub use text::{has_right_to_left, is_right_to_left, lay_out, use_fonts_of};
 pub use textures::{Textures, paint_image};

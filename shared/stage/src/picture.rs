@@ -153,6 +153,7 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
     let [width, height] = SCREENSHOT_SIZE;
     let context = egui::Context::default();
     crate::install_fonts(&context);
+    crate::use_fonts_of(&context, game.content());
     let mut stage = Stage::still(game.clone());
     let screen_rect = Some(Rect::from_min_size(
         Pos2::ZERO,

@@ -1,6 +1,5 @@
 //! What is kept of one player of one game: a save, settings and best finishes.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use dungeon_sim::{Save, Setting};
@@ -168,19 +167,14 @@ impl Profile {
 /// The old file stays whole until the new one is on the disk.
 fn replace(folder: &Path, name: &str, bytes: &[u8], keeps_old: bool) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
     let mut places = (1..).map(|number| folder.join(format!("{name}.kept-{number}")));
     if let Some(aside) = places
         .find(|path| !path.exists())
         .filter(|_| keeps_old && folder.join(name).exists())
     {
-        std::fs::rename(folder.join(name), aside)?;
+        std::fs::copy(folder.join(name), aside)?;
     }
-    file.persist(folder.join(name))
-        .map(drop)
-        .map_err(|error| error.error)
+    dungeon_disk::replace_file(&folder.join(name), bytes)
 }
 
 fn channel_of(setting: Setting) -> Option<usize> {

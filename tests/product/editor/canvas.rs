@@ -203,3 +203,46 @@ fn the_canvas_shows_the_map_and_the_brush_shows_what_a_click_would_do() {
         previewed
     );
 }
+
+#[test]
+fn a_trackpad_pans_with_two_fingers_and_zooms_by_a_pinch() {
+    let mut editor = Driver::editing(&two_rooms());
+    let cell = |editor: &Driver| editor.editor().canvas_rect(at(4, 2)).unwrap();
+    let (before, delta) = (cell(&editor), egui::vec2(30.0, -60.0));
+    editor
+        .move_to(before.center())
+        .send(egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta,
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Trackpad,
+            modifiers: egui::Modifiers::NONE,
+        });
+    assert_eq!(cell(&editor), before.translate(delta));
+    assert!(cell(editor.send(egui::Event::Zoom(1.5))).width() > before.width());
+}
+
+#[test]
+fn the_actors_that_two_people_add_and_rename_have_different_ids() {
+    let ids = ["Smith", "Baker"].map(|name| {
+        let mut editor = Driver::editing(&two_rooms());
+        editor
+            .click("New actor")
+            .click_cell(2, 2)
+            .key(Key::F2)
+            .enter("Name", name);
+        editor
+            .click_through(&["Actions", "Make a copy"])
+            .key(Key::F2)
+            .enter("Name", "Twin");
+        [name, "Twin"].map(|name| crate::dumped_actor(editor.content(), name)["Id"].to_string())
+    });
+    assert_eq!(
+        ids.as_flattened()
+            .iter()
+            .collect::<std::collections::BTreeSet<_>>()
+            .len(),
+        4,
+        "{ids:?}"
+    );
+}

@@ -93,3 +93,34 @@ fn a_dropped_sheet_is_cut_and_a_map_is_exported() {
             .has("Replace it")
     );
 }
+
+#[test]
+fn what_is_imported_or_pasted_is_not_hidden_by_an_old_search() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .sandbox
+        .write("sprout.png", png(noise(8, 8, 1, false)));
+    let path = editor.sandbox.path("sprout.png");
+    editor
+        .enter("Search tiles", "wall")
+        .ctrl(Key::I)
+        .type_text(&path.to_string_lossy());
+    editor
+        .wait_for(|editor| editor.says("This adds 1 image"))
+        .key(Key::Enter);
+    assert!(editor.has("floor") && !editor.has("Clear the search"));
+
+    editor
+        .enter("Search actors", "door")
+        .click("New actor")
+        .click_cell(2, 2);
+    assert!(editor.has("Actor") && !editor.has("Clear the search"));
+    editor
+        .click("Abilities panel")
+        .enter("Filter abilities", "iron");
+    assert!(
+        !editor
+            .send(egui::Event::Paste("Rope\titem".into()))
+            .has("Clear the search")
+    );
+}

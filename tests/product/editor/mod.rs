@@ -1,6 +1,7 @@
 //! The real editor, driven through egui_kittest.
 
 mod canvas;
+mod everything;
 mod exchange;
 mod finding;
 mod map_tools;
@@ -15,6 +16,7 @@ mod server;
 mod sheet;
 mod slots;
 mod tables;
+mod text;
 mod tiles;
 
 use dungeon_content::{Transform, dump};

@@ -228,3 +228,92 @@ fn f11_gives_the_game_the_window_until_a_panel_is_needed() {
     );
     assert!(!editor.has("Layers panel") && editor.click("Clicks ask why").has("Layers panel"));
 }
+
+#[test]
+fn a_playtest_is_renamed_and_deleted_and_so_is_a_preset() {
+    let scripts = [
+        ("playtests/a.play", "# mine\nwait 1\n"),
+        ("playtests/b.play", "wait 2\n"),
+        ("presets/a.play", "seed 1\n"),
+    ];
+    let mut editor = Driver::editing(&two_rooms_with(&scripts));
+    editor
+        .click_through(&["Playtests panel", "Rename the playtest"])
+        .enter("Name", "B");
+    assert!(editor.says("already a playtest"));
+    editor.enter("Name", "c");
+    assert_eq!(
+        text_of(editor.saved().files(), "playtests/c.play"),
+        scripts[0].1
+    );
+    // The one that was renamed is still the chosen one.
+    editor.click("Delete the playtest");
+    let names: Vec<_> = editor
+        .content()
+        .playtests()
+        .map(|(name, ..)| name)
+        .collect();
+    assert!(
+        !names.contains(&"c") && !names.contains(&"a") && names.contains(&"b"),
+        "{names:?}"
+    );
+    editor
+        .ctrl(Key::F5)
+        .click_through(&["Preset", "a", "Delete the preset"]);
+    assert_eq!(editor.content().presets().count(), 0);
+}
+
+#[test]
+fn a_key_or_a_click_while_paused_does_nothing_later_and_is_not_recorded() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .ctrl(Key::P)
+        .ctrl(Key::T)
+        .key(Key::D)
+        .click_cell(2, 2)
+        .ctrl(Key::T);
+    editor.harness.run_steps(40);
+    assert_eq!(editor.hero(), (1, 1));
+    let script = text_of(editor.ctrl(Key::R).saved().files(), "playtests/run 1.play");
+    assert!(
+        !script.contains("right") && !script.contains("click"),
+        "{script}"
+    );
+
+    // One that is held counts, so that a run can be played tick by tick.
+    editor
+        .key(Key::Escape)
+        .click("Map panel")
+        .harness
+        .key_down(Key::D);
+    assert_eq!(editor.ctrl(Key::ArrowRight).hero(), (2, 1));
+}
+
+#[test]
+fn the_map_stays_where_it_is_when_clicks_change_to_editing() {
+    let mut editor = Driver::first_start("guest");
+    editor.key(Key::F5).key(Key::F9);
+    let before = editor.editor().canvas_rect(at(13, 11));
+    assert_eq!(
+        editor.ctrl(Key::Num3).editor().canvas_rect(at(13, 11)),
+        before
+    );
+}
+
+#[test]
+fn ask_why_in_a_battle_is_about_the_fighters_and_not_the_map() {
+    let rat = json!({"Unique Name": "Rat", "X": 2, "Y": 1, "Hostile": true, "HP": 77});
+    let mut editor = Driver::editing(&cast(
+        json!([{"Unique Name": "Hero", "X": 1, "Y": 1}, rat]),
+        "Name\n",
+        &[],
+    ));
+    editor
+        .key(Key::F5)
+        .key(Key::D)
+        .wait_for(|editor| game(editor).mode() == Mode::Battle);
+    editor.harness.run_steps(40);
+    editor.ctrl(Key::Num2).click_cell(0, 0);
+    assert!(!editor.says("wall on ground"));
+    assert!(editor.click("Ask about Rat").has("Edit Rat") && editor.says("77"));
+}

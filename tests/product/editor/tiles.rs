@@ -254,3 +254,16 @@ fn pixels_do_not_paste_onto_a_map_and_a_copied_tile_has_frames_of_its_own() {
         ['o', 'r']
     );
 }
+
+#[test]
+fn a_property_is_set_on_all_the_chosen_tiles() {
+    let mut editor = Driver::editing(&two_rooms());
+    editor
+        .click("floor")
+        .holding(Modifiers::COMMAND, |editor| editor.click("key"));
+    assert!(editor.has("2 tiles"));
+    editor.click("Blocking");
+    let tiles = dungeon_content::Resolver::new(editor.content());
+    assert!(tiles.tile("floor").blocking && tiles.tile("key").blocking);
+    assert_eq!(editor.editor().undo_steps(), ["Set Blocking"]);
+}

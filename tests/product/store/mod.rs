@@ -1,6 +1,7 @@
-//! The Store. Apart from those in `disk`, every test runs on a local home and through a server.
+//! The Store. Apart from those in `disk` and `others`, every test runs on a local home and through a server.
 
 mod disk;
+mod others;
 mod publishing;
 mod slots;
 mod versions;

@@ -131,6 +131,43 @@ fn a_review_warns_of_others_work_and_holds_the_publish_to_what_it_showed() {
 }
 
 #[test]
+fn a_publish_that_undoes_the_publishers_own_is_warned_of() {
+    on_both_stores(|sandbox| {
+        let joy = |arguments: &str| {
+            sandbox
+                .dungeon(&format!("--user joy {arguments}"))
+                .succeeded()
+                .stderr
+        };
+        let store = sandbox.client("joy");
+        put(&*store, "caves", &game_with("caves.txt", ""));
+        put(&*store, "tower", &game_with("tower.txt", ""));
+        assert!(!joy("publish caves --note bats").contains("Warning"));
+        let warning = joy("publish tower");
+        assert!(
+            warning.contains("You have published to alpha")
+                && warning.contains("joy: Published caves, “bats”"),
+            "{warning}"
+        );
+        assert!(joy("publish caves").contains("joy: Published tower"));
+
+        // Nothing is undone by a slot that has grown out of the release, whatever it is called by now.
+        joy("copy public:alpha slot:tower --force");
+        store
+            .save_slot(&name("tower"), &writing("more.txt", ""))
+            .unwrap();
+        assert!(!joy("publish tower").contains("Warning"));
+        store.rename_slot(&name("tower"), &name("spire")).unwrap();
+        assert!(!joy("publish spire").contains("Warning"));
+
+        assert!(!joy("promote").contains("Warning"));
+        put(&*store, "hotfix", &game_with("fix.txt", ""));
+        joy("publish hotfix --release official");
+        assert!(joy("promote").contains("joy: Published hotfix"));
+    });
+}
+
+#[test]
 fn each_publish_is_logged_and_rollbacks_walk_back_through_them() {
     on_both_stores(|sandbox| {
         let store = sandbox.client("joy");

@@ -35,6 +35,24 @@ fn copy(ui: &Ui, block: Block<'_>) {
     ui.copy_text(block.json.to_string());
 }
 
+/// Says whether text from the system's clipboard is a block, which is then the one that Paste adds.
+pub(crate) fn take_pasted_block(context: &egui::Context, text: &str) -> bool {
+    let Ok(json) = serde_json::from_str::<Json>(text) else {
+        return false;
+    };
+    // A block that was copied here keeps its level, even if it has a mistake.
+    let own = context.data(|data| data.get_temp::<Copied>(Id::NULL));
+    if own.is_some_and(|own| own.1 == json) {
+        return true;
+    }
+    let mut levels = [Level::Rules, Level::Choices, Level::Actions].into_iter();
+    let Some(level) = levels.find(|level| Verb::of(&json, *level).is_ok()) else {
+        return false;
+    };
+    context.data_mut(|data| data.insert_temp(Id::NULL, Copied(level, json)));
+    true
+}
+
 fn delete(bench: &mut Workbench<'_>, block: Block<'_>) {
     let (subject, address) = (block.subject.clone(), block.address.clone());
     // It stays chosen, so that a second Delete never reaches the actor.

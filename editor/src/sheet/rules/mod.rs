@@ -3,6 +3,8 @@
 mod fields;
 mod menu;
 
+pub(crate) use menu::take_pasted_block;
+
 use dungeon_content::rules::{Address, Field, Level, ListAddress, Need, Takes, Verb, field_of};
 use dungeon_content::{Source, Subject, Traits};
 use egui::{

@@ -4,7 +4,36 @@ use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::property::{Traits, actor};
-use crate::{AbilityKind, Area, Column, Position, Problem, Subject, Surface, fold};
+use crate::rules::{self, Spot, Verb, field, field_of};
+use crate::{
+    AbilityKind, Area, Column, Content, Map, Position, Problem, Resolver, Subject, Surface, Value,
+    fold,
+};
+
+/// Each map by its folded name, with whether each tile of its legend blocks.
+struct Walls<'a>(HashMap<String, (&'a Map, Vec<bool>)>);
+
+impl<'a> Walls<'a> {
+    fn of(content: &'a Content, resolver: &Resolver<'_>) -> Self {
+        let maps = content.maps().iter().map(|(name, map)| {
+            let blocking = map.legend().iter().map(|tile| resolver.tile(tile).blocking);
+            (fold(name).into_owned(), (map.as_ref(), blocking.collect()))
+        });
+        Self(maps.collect())
+    }
+
+    fn has(&self, map: &str, at: Position) -> bool {
+        self.0
+            .get(fold(map).as_ref())
+            .is_some_and(|(map, blocking)| {
+                let mut tiles = map
+                    .layers()
+                    .iter()
+                    .filter_map(|layer| layer.cells().get(at).legend_index());
+                tiles.any(|index| blocking[index])
+            })
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn check_design(&mut self) {
@@ -13,35 +42,16 @@ impl Checker<'_> {
             .actors()
             .map(|(key, own)| (Subject::Actor(key), self.resolver.traits(own)))
             .collect();
-        self.check_walls(&actors);
+        let walls = Walls::of(content, &self.resolver);
+        self.check_walls(&actors, &walls);
+        self.check_destinations(&walls);
         self.check_doors(&actors);
         self.check_locks(&actors);
     }
 
-    fn check_walls(&mut self, actors: &[(Subject, Traits<'_>)]) {
+    fn check_walls(&mut self, actors: &[(Subject, Traits<'_>)], walls: &Walls<'_>) {
         let content = self.content;
-        let blocking = |map: &crate::Map| {
-            map.legend()
-                .iter()
-                .map(|tile| self.resolver.tile(tile).blocking)
-                .collect::<Vec<_>>()
-        };
-        let maps: HashMap<_, _> = content
-            .maps()
-            .iter()
-            .map(|(name, map)| (fold(name), (map, blocking(map))))
-            .collect();
-        let is_wall = |map: &str, at: Position| {
-            maps.get(fold(map).as_ref()).is_some_and(|(map, blocking)| {
-                map.layers().iter().any(|layer| {
-                    layer
-                        .cells()
-                        .get(at)
-                        .legend_index()
-                        .is_some_and(|index| blocking[index])
-                })
-            })
-        };
+        let is_wall = |map: &str, at| walls.has(map, at);
         for (subject, traits) in actors {
             let portal = traits.get(&actor::PORTAL);
             let is_stepped_on = portal.is_some() || traits.get(&actor::PICKUP);
@@ -92,6 +102,62 @@ impl Checker<'_> {
                     actor::BLOCKING.name,
                     "it acts when stepped on, but it is Blocking, so nobody can".to_owned(),
                 );
+            }
+        }
+    }
+
+    /// A cell with no Map is on the party's, which is taken to be that of the rule's actor, or else of the one that
+    /// moves, or else the only one.
+    fn check_destinations(&mut self, walls: &Walls<'_>) {
+        let content = self.content;
+        let only_map = content
+            .maps()
+            .names()
+            .next()
+            .filter(|_| content.maps().len() == 1);
+        for (subject, own) in content.records() {
+            let Some(Value::Raw(list)) = own.value(actor::RULES.name) else {
+                continue;
+            };
+            for (address, json, verb) in rules::blocks(list) {
+                let (verb, place) = match verb {
+                    Ok(Verb::Move) => (Verb::Move, field::DESTINATION.name),
+                    // Another actor may be a hidden one, for music or the camera, which can lie anywhere.
+                    Ok(Verb::Teleport)
+                        if field_of(json, field::OR_LEADER.name)
+                            .is_none_or(|who| who == rules::LEADER) =>
+                    {
+                        (Verb::Teleport, Verb::Teleport.name())
+                    }
+                    _ => continue,
+                };
+                let Some(Ok(Spot::Cell(named, at))) = field_of(json, place).map(Spot::read) else {
+                    continue;
+                };
+                let movers_map = || {
+                    let mover =
+                        content.actor_named(field_of(json, Verb::Move.name())?.as_str()?)?;
+                    Some(
+                        content
+                            .actor(mover)
+                            .filter(|_| Some(mover) != content.leader())?
+                            .place()?
+                            .0,
+                    )
+                };
+                let own_map = own.place().map(|(map, _)| map);
+                let map = named
+                    .as_deref()
+                    .or(own_map)
+                    .or_else(movers_map)
+                    .or(only_map.map(|map| map.as_str()));
+                if let Some(map) = map.filter(|map| walls.has(map, at)) {
+                    let message = format!(
+                        "{address}: {} leads into a wall, at {at} on {map}",
+                        verb.name()
+                    );
+                    self.report(Problem::warning, &subject, actor::RULES.name, message);
+                }
             }
         }
     }

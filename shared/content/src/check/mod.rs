@@ -3,6 +3,8 @@
 mod abilities;
 mod actors;
 mod design;
+mod files;
+mod letters;
 mod rules;
 
 use std::collections::HashSet;
@@ -28,7 +30,8 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_abilities();
     checker.check_design();
     checker.check_flags();
-    checker.check_file_names();
+    checker.check_files();
+    checker.check_letters();
     checker.problems
 }
 
@@ -64,35 +67,6 @@ impl<'a> Checker<'a> {
             resolver: Resolver::new(content),
             names,
             problems: Vec::new(),
-        }
-    }
-
-    fn check_file_names(&mut self) {
-        let mut tracks = HashSet::new();
-        for (track, path) in self
-            .content
-            .tracks()
-            .filter(|(track, _)| !tracks.insert(fold(track).into_owned()))
-        {
-            self.problems.push(Problem::warning(
-                Subject::File(path.clone()),
-                format!("another file is the track {track} too, so this one never plays"),
-            ));
-        }
-        let suits_windows = |part: &str| {
-            !part.contains(['<', '>', ':', '"', '|', '?', '*'])
-                && !part.ends_with(['.', ' '])
-                && !crate::name::is_device(&fold(part.split('.').next().unwrap_or(part)))
-        };
-        for (path, _) in self
-            .content
-            .kept_files()
-            .filter(|(path, _)| !path.as_str().split('/').all(suits_windows))
-        {
-            self.problems.push(Problem::warning(
-                Subject::File(path.clone()),
-                "Windows cannot hold a file of this name; rename it",
-            ));
         }
     }
 

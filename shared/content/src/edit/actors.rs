@@ -1,19 +1,30 @@
 //! Edits of the list of actors.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use super::{Edit, EditError, Transaction};
 use crate::property::{Properties, Referent, actor};
 use crate::{ActorKey, Position, Size, Subject, Value, fold, numbered, same_name};
 
+/// Drawn at random, so that actors that two people add to their own copies of a game never share one.
+fn new_id() -> Value {
+    Value::Text(format!("{:012x}", RandomState::new().hash_one(()) >> 16))
+}
+
 impl Transaction<'_> {
-    /// Adds an actor, with a number after its name if another actor has that name or Id.
-    pub fn add_actor(&mut self, properties: Properties) -> Result<ActorKey, EditError> {
+    /// Adds an actor, with a number after its name if another actor has that name or Id. One that has no Id of its
+    /// own, or is a copy, gets a new one.
+    pub fn add_actor(&mut self, mut properties: Properties) -> Result<ActorKey, EditError> {
+        if properties.own(&actor::ID).is_none() {
+            properties.set(actor::ID.name, new_id());
+        }
         Ok(self.add_actors(vec![properties])?[0])
     }
 
-    /// Like [`Self::add_actor`] for each. References among them follow their new names.
+    /// Like [`Self::add_actor`] for each, but one whose name is free stays who it was. References among them follow
+    /// their new names.
     pub(crate) fn add_actors(
         &mut self,
         mut actors: Vec<Properties>,
@@ -39,7 +50,7 @@ impl Transaction<'_> {
                     .own(&actor::ID)
                     .is_some_and(|id| !taken.insert(fold(&id).into_owned()))
             {
-                own.remove(actor::ID.name);
+                own.set(actor::ID.name, new_id());
             }
             renamed
                 .entry(fold(&old).into_owned())

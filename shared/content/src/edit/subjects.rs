@@ -51,7 +51,7 @@ impl Transaction<'_> {
                 .change_own_type(&old, |types, index| new.clone_into(&mut types[index].0))
                 .map(|()| Subject::Type(new.to_owned()))?,
             Subject::File(path) => {
-                let moved = track_path(&Name::new(new)?, path.as_str());
+                let moved = renamed_path(path, &Name::new(new)?);
                 self.move_file(path, &moved)
                     .map(|()| Subject::File(moved))?
             }
@@ -154,7 +154,7 @@ impl Transaction<'_> {
             self.require_free(&Subject::File(path.clone()), name)
                 .is_err()
         });
-        let path = track_path(&Name::new(&name)?, file_name);
+        let path = renamed_path(&path, &Name::new(&name)?);
         self.apply(Edit::File(
             path.clone(),
             Some(Kept {
@@ -183,6 +183,14 @@ impl Transaction<'_> {
             Subject::Type(_) => (
                 content.conditions().type_layers(name).next().is_some(),
                 "a Type",
+            ),
+            Subject::File(path) if layout::script_name(path).is_some() => (
+                content.kept_file(&renamed_path(path, name)).is_some(),
+                if layout::preset_name(path).is_some() {
+                    "a preset"
+                } else {
+                    "a playtest"
+                },
             ),
             Subject::File(_) => (content.track(name).is_some(), "a track"),
             Subject::Settings | Subject::Conditions(_) => (false, ""),
@@ -305,13 +313,12 @@ impl Transaction<'_> {
     }
 }
 
-/// The path of the track `name`, with the extension of `file`.
-fn track_path(name: &Name, file: &str) -> GamePath {
+/// The path of a file called `name`, in the folder of `path` and with its extension.
+fn renamed_path(path: &GamePath, name: &str) -> GamePath {
+    let folder = path.as_str().split('/').next().unwrap_or_default();
+    let extension = path.as_str().rsplit('.').next().unwrap_or_default();
     GamePath::new(&format!(
-        "sounds/{name}.{}",
-        file.rsplit('.')
-            .next()
-            .unwrap_or_default()
-            .to_ascii_lowercase()
+        "{folder}/{name}.{}",
+        extension.to_ascii_lowercase()
     ))
 }

@@ -73,7 +73,10 @@ pub(crate) fn read_pasted(text: &str) -> Result<Rows, String> {
 }
 
 pub(crate) fn write_for_clipboard(table: &AbilityTable) -> String {
-    String::from_utf8_lossy(&write(table, Some(b"Name\tKind\n"))).into_owned()
+    let bytes = write(table, Some(b"Name\tKind\n"));
+    String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .to_owned()
 }
 
 pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Rows, Fault> {

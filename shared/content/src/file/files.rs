@@ -48,20 +48,29 @@ impl GamePath {
 
     /// Whether it stays inside its folder on this platform, and names no dot file.
     pub fn is_safe(&self) -> bool {
-        let forbidden: &[char] = if cfg!(windows) {
-            &['\\', ':', '\0']
-        } else {
-            &['\0']
-        };
+        self.has_plain_parts() && !(cfg!(windows) && self.text.contains(['\\', ':']))
+    }
+
+    fn has_plain_parts(&self) -> bool {
         let is_plain =
-            |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(forbidden);
+            |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains('\0');
         self.text.split('/').all(is_plain)
     }
 
-    /// Whether it is safe, is not read as another path on any platform, and is short enough for any disk.
+    /// Whether Windows can hold a file of this name.
+    pub fn suits_windows(&self) -> bool {
+        self.text.split('/').all(|part| {
+            !part.contains(['<', '>', ':', '"', '|', '?', '*'])
+                && !part.ends_with(['.', ' '])
+                && !crate::name::is_device(&fold(part.split('.').next().unwrap_or(part)))
+        })
+    }
+
+    /// Whether a server and its clients may exchange it: it stays inside its folder, and is short enough for any disk.
+    /// Every platform gives the same answer, so such a path need not [suit Windows](Self::suits_windows).
     pub fn is_portable(&self) -> bool {
         let parts = || self.text.split('/');
-        self.is_safe()
+        self.has_plain_parts()
             && !self.text.contains(|c: char| c == '\\' || c.is_control())
             && self.text.as_bytes().get(1) != Some(&b':')
             && self.text.len() <= limits::PATH_BYTES

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::{FileData, GamePath, json, parse_json, quoted};
+use super::layout;
+use super::{FileData, json, parse_json, quoted};
 use crate::{Content, Edit, EditError, Kept, Problem, Subject, Transaction, same_name};
 
 /// One group of the file. A group that the file has replaces that group's defaults.
@@ -76,17 +77,13 @@ impl Control {
     }
 }
 
-fn path() -> GamePath {
-    GamePath::new("input.json")
-}
-
 fn problem(cause: String) -> Problem {
-    Problem::error(Subject::File(path()), cause)
+    Problem::error(Subject::File(layout::input()), cause)
 }
 
 impl Content {
     fn input_object(&self) -> Result<Map<String, Json>, Box<Problem>> {
-        let Some((path, kept)) = self.kept_file(&path()) else {
+        let Some((path, kept)) = self.kept_file(&layout::input()) else {
             return Ok(Map::new());
         };
         match parse_json(
@@ -135,7 +132,7 @@ impl Content {
                 }
             }
         }
-        let warning = |cause| Problem::warning(Subject::File(path()), cause);
+        let warning = |cause| Problem::warning(Subject::File(layout::input()), cause);
         problems.extend(object.keys().map(|key| {
             warning(format!(
                 "{} is not Keys, Buttons or Axes, so it does nothing",
@@ -240,13 +237,13 @@ impl Transaction<'_> {
             )
         });
         entries.extend(action.map(|action| (name.to_owned(), action.into())));
-        let old = content.kept_file(&path());
+        let old = content.kept_file(&layout::input());
         let bytes = json::write(
             &object.into(),
             old.and_then(|(_, kept)| kept.data.bytes().ok())
                 .map(AsRef::as_ref),
         );
-        let path = old.map_or_else(path, |(path, _)| path.clone());
+        let path = old.map_or_else(layout::input, |(path, _)| path.clone());
         self.apply(Edit::File(
             path,
             Some(Kept {

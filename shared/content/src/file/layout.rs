@@ -24,6 +24,10 @@ pub(crate) fn abilities() -> GamePath {
     GamePath::new("abilities.csv")
 }
 
+pub(crate) fn input() -> GamePath {
+    GamePath::new("input.json")
+}
+
 pub(crate) fn image(name: &str) -> GamePath {
     GamePath::new(&format!("tiles/{name}.csv"))
 }
@@ -50,6 +54,15 @@ pub(crate) fn playtest_name(path: &GamePath) -> Option<&str> {
 
 pub(crate) fn preset_name(path: &GamePath) -> Option<&str> {
     stem(path, "presets", &["play"])
+}
+
+/// The name of a playtest or a preset.
+pub(crate) fn script_name(path: &GamePath) -> Option<&str> {
+    playtest_name(path).or(preset_name(path))
+}
+
+pub(crate) fn font_name(path: &GamePath) -> Option<&str> {
+    stem(path, "fonts", &["ttf", "otf"])
 }
 
 /// The map whose folder holds `path`, and the rest of the path.

@@ -2,14 +2,15 @@
 
 use super::json::{Source, Step};
 use super::text::{self, Lines};
-use super::{Notes, Stored, abilities, legacy};
-use crate::{Content, Problem, Subject};
+use super::{Notes, Stored, abilities, layout, legacy};
+use crate::{Content, GamePath, Problem, Subject};
 
 impl Stored {
     /// Everything that is wrong with `content`, which is this game or an edit of it: errors first, then by place.
     pub fn problems(&self, content: &Content) -> Vec<Problem> {
         let mut problems = crate::check(content);
         problems.extend(self.warnings.iter().cloned().chain(self.legacy_warning()));
+        problems.extend(self.code_page_warnings());
         let actors = legacy::actors_path(&self.files);
         for problem in problems
             .iter_mut()
@@ -23,6 +24,17 @@ impl Stored {
         }
         problems.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
         problems
+    }
+
+    /// Of the files as they are stored, since a save keeps a file's encoding.
+    fn code_page_warnings(&self) -> impl Iterator<Item = Problem> {
+        let is_read = |path: &GamePath| {
+            self.content.kept_file(path).is_none()
+                || path.is_same(&layout::input())
+                || layout::script_name(path).is_some()
+        };
+        let files = self.files.iter().filter(move |(path, _)| is_read(path));
+        files.filter_map(|(path, data)| text::code_page_warning(path, data.bytes().ok()?))
     }
 
     /// Leaves a problem without a line if its subject has not been saved yet.

@@ -52,7 +52,8 @@ pub(super) struct TableStyle {
     text: TextStyle,
     pub(super) separator: char,
     has_separator_line: bool,
-    is_new: bool,
+    /// Whether the file is new, or has had no letter beyond ASCII.
+    was_ascii: bool,
 }
 
 pub(super) struct Row<'a> {
@@ -83,7 +84,7 @@ impl<'a> Table<'a> {
             text: text_style,
             separator,
             has_separator_line: declared.is_some(),
-            is_new: false,
+            was_ascii: text.is_ascii(),
         };
         Ok(Self { text, start, style })
     }
@@ -193,7 +194,7 @@ impl TableStyle {
             text: TextStyle::default(),
             separator: ',',
             has_separator_line: false,
-            is_new: true,
+            was_ascii: true,
         };
         old.and_then(|bytes| Table::decode(bytes, is_expected).ok())
             .map_or(new, |table| table.style)
@@ -264,7 +265,7 @@ impl Writer {
 
     pub(super) fn finish(mut self) -> Vec<u8> {
         // Excel reads UTF-8 only behind a mark.
-        self.style.text.has_mark |= self.style.is_new && !self.output.is_ascii();
+        self.style.text.has_mark |= self.style.was_ascii && !self.output.is_ascii();
         self.style.text.encode(self.output)
     }
 }

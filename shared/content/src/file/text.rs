@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Fault;
-use crate::{GamePath, Problem};
+use crate::{GamePath, Problem, Subject};
 
 /// How a text file is saved.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,25 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, TextStyle), Fault> {
 /// Text with both valid and invalid UTF-8 beyond ASCII is damaged UTF-8: reading it as Windows-1252 would garble it.
 fn is_windows_1252(bytes: &[u8]) -> bool {
     std::str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
+}
+
+/// The warning for a file that is read as Windows-1252, at its first letter beyond ASCII. A file in any other code page
+/// looks the same, and only a person can tell.
+pub(super) fn code_page_warning(path: &GamePath, bytes: &[u8]) -> Option<Problem> {
+    if !is_windows_1252(bytes) {
+        return None;
+    }
+    let (text, _) = decode(bytes)
+        .ok()
+        .filter(|(_, style)| style.encoding == WINDOWS_1252)?;
+    let offset = text.find(|c: char| !c.is_ascii())?;
+    let mut cells = text.split([',', ';', '\t', '"', '\r', '\n']);
+    let cell = cells.find(|cell| !cell.is_ascii())?.trim();
+    let message = format!(
+        "this file is not Unicode, so it was read as Windows-1252. If {} is not what you wrote, save the file again as UTF-8",
+        super::quoted(cell)
+    );
+    Some(Problem::warning(Subject::File(path.clone()), message).at_line(line_at(&text, offset)))
 }
 
 impl TextStyle {

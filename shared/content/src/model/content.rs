@@ -204,11 +204,10 @@ impl Content {
     /// Whether a game of it certainly plays, looks and sounds as one of `other` does. Scripts make no difference.
     pub fn plays_like(&self, other: &Self) -> bool {
         fn in_play(content: &Content) -> impl Iterator<Item = (&GamePath, &Kept)> {
-            content.kept.iter().filter(|(path, _)| {
-                layout::playtest_name(path)
-                    .or(layout::preset_name(path))
-                    .is_none()
-            })
+            content
+                .kept
+                .iter()
+                .filter(|(path, _)| layout::script_name(path).is_none())
         }
         self.shares_traits_with(other)
             && self.shares_images_with(other)

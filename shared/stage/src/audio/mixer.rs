@@ -1,12 +1,10 @@
 //! Four channels, crossfades and ducking.
 
-use std::collections::HashMap;
-use std::thread::JoinHandle;
-
 use dungeon_content::conditions::audio;
+use dungeon_content::sound::TrackDecoder;
 use dungeon_content::{Content, same_name};
 
-use super::output::{Output, Sound, Voice};
+use super::output::{Output, Voice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
@@ -32,15 +30,12 @@ pub struct Mixer {
     backgrounds: Vec<Background>,
     /// Each with whether it ducks the background.
     sounding: Vec<(Voice, bool)>,
-    effects: HashMap<String, Option<Sound>>,
     /// From 0 to 1.
     ducked: f32,
 }
 
 struct Background {
     bgm: Bgm,
-    /// A long track would hold up a frame.
-    decoding: Option<JoinHandle<Option<Sound>>>,
     voice: Option<Voice>,
     /// From 0, silent, to 1.
     fade: f32,
@@ -62,19 +57,16 @@ impl Mixer {
 
     /// Plays a track once, at `gain`.
     pub fn play(&mut self, content: &Content, track: &str, gain: f32, ducks: bool) {
-        let Some((_, file)) = content.track(track).filter(|_| self.output.is_audible()) else {
-            return;
-        };
-        let sound = self
-            .effects
-            .entry(track.to_owned())
-            .or_insert_with(|| Sound::decode(&file.data));
-        self.sounding.extend(
-            sound
-                .as_ref()
-                .and_then(|sound| self.output.play(sound, false, gain))
-                .map(|voice| (voice, ducks)),
-        );
+        if let Some(voice) = self.start(content, track, false, gain) {
+            self.sounding.push((voice, ducks));
+        }
+    }
+
+    fn start(&mut self, content: &Content, track: &str, loops: bool, gain: f32) -> Option<Voice> {
+        let (_, file) = content.track(track)?;
+        self.output.open().ok()?;
+        self.output
+            .play(TrackDecoder::open(&file.data).ok()?, loops, gain)
     }
 
     /// Cuts off the voices that are speaking.
@@ -99,15 +91,10 @@ impl Mixer {
                 .iter()
                 .any(|playing| is_same(&playing.bgm, bgm))
             {
-                let file = content
-                    .track(&bgm.track)
-                    .filter(|_| self.output.is_audible())
-                    .map(|(_, file)| file.data.clone());
-                let decoding = file.map(|file| std::thread::spawn(move || Sound::decode(&file)));
+                let voice = self.start(content, &bgm.track, bgm.loops, 0.0);
                 self.backgrounds.push(Background {
                     bgm: bgm.clone(),
-                    decoding,
-                    voice: None,
+                    voice,
                     fade: 0.0,
                 });
             }
@@ -120,23 +107,13 @@ impl Mixer {
         );
         let duck = 1.0 - self.ducked * (1.0 - conditions.float(&audio::DUCKING));
         self.backgrounds.retain_mut(|playing| {
-            if let Some(decoding) = playing
-                .decoding
-                .take_if(|decoding| decoding.is_finished() || !self.output.is_live())
-            {
-                playing.voice = decoding
-                    .join()
-                    .ok()
-                    .flatten()
-                    .and_then(|sound| self.output.play(&sound, playing.bgm.loops, 0.0));
-            }
             let is_wanted = wanted.iter().any(|bgm| is_same(&playing.bgm, bgm));
             let span = if playing.bgm.crossfades {
                 conditions.float(&audio::CROSSFADE_TIME)
             } else {
                 0.0
             };
-            playing.fade = towards(playing.fade, is_wanted && playing.decoding.is_none(), span);
+            playing.fade = towards(playing.fade, is_wanted, span);
             // The squares of two such gains add up to one, so a crossfade does not dip.
             let gain = (playing.fade * std::f32::consts::FRAC_PI_2).sin()
                 * gains[playing.bgm.channel as usize]

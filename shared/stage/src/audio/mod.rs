@@ -5,6 +5,8 @@ mod mixer;
 #[cfg_attr(not(feature = "audio"), path = "silence.rs")]
 mod output;
 mod speaker;
+#[cfg(feature = "audio")]
+mod stream;
 
 pub use mixer::{Bgm, Channel, Mixer};
 pub use speaker::{SoundError, Speaker};

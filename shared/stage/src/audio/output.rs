@@ -1,13 +1,11 @@
 //! Where the mixer's sounds go: to the sound card, or into samples.
 
-use std::io::Cursor;
-use std::time::Duration;
-
-use dungeon_content::FileData;
+use dungeon_content::sound::TrackDecoder;
 use kira::backend::{Backend, Renderer};
-use kira::sound::PlaybackState;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
-use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
+use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
+
+use super::stream::Stream;
+pub(super) use super::stream::Voice;
 
 #[derive(Default)]
 pub(super) enum Output {
@@ -16,16 +14,11 @@ pub(super) enum Output {
     Unopened,
     Card(Box<AudioManager>),
     Samples(Box<AudioManager<Offline>>),
-    Silent,
+    /// Why there is no sound card.
+    Silent(String),
 }
 
 pub(super) struct Offline(Option<Renderer>);
-
-#[derive(Clone)]
-pub(super) struct Sound(StaticSoundData);
-
-/// Stops when it is dropped.
-pub(super) struct Voice(StaticSoundHandle);
 
 impl Backend for Offline {
     type Settings = u32;
@@ -41,38 +34,37 @@ impl Backend for Offline {
     }
 }
 
-fn decibels(gain: f32) -> Decibels {
-    Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0))
-}
-
 impl Output {
     pub(super) fn samples(sample_rate: u32) -> Self {
         let settings = AudioManagerSettings {
             backend_settings: sample_rate,
             ..Default::default()
         };
-        AudioManager::new(settings).map_or(Self::Silent, |manager| Self::Samples(manager.into()))
+        AudioManager::new(settings).map_or(Self::Silent(String::new()), |manager| {
+            Self::Samples(manager.into())
+        })
     }
 
-    pub(super) fn is_audible(&mut self) -> bool {
+    /// Opens the sound card if need be, and says why if there is none.
+    pub(super) fn open(&mut self) -> Result<(), &str> {
         if let Self::Unopened = self {
-            *self = AudioManager::<DefaultBackend>::new(Default::default())
-                .map_or(Self::Silent, |manager| Self::Card(manager.into()));
+            *self = match AudioManager::<DefaultBackend>::new(Default::default()) {
+                Ok(manager) => Self::Card(manager.into()),
+                Err(error) => Self::Silent(error.to_string()),
+            };
         }
-        !matches!(self, Self::Silent)
-    }
-
-    pub(super) fn is_live(&self) -> bool {
-        matches!(self, Self::Card(_))
-    }
-
-    pub(super) fn play(&mut self, sound: &Sound, loops: bool, gain: f32) -> Option<Voice> {
-        let data = sound.0.volume(decibels(gain));
-        let data = if loops { data.loop_region(..) } else { data };
         match self {
-            Self::Card(manager) => manager.play(data).ok().map(Voice),
-            Self::Samples(manager) => manager.play(data).ok().map(Voice),
-            Self::Unopened | Self::Silent => None,
+            Self::Silent(cause) => Err(cause),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn play(&mut self, track: TrackDecoder, loops: bool, gain: f32) -> Option<Voice> {
+        let stream = Stream::new(track, loops, gain);
+        match self {
+            Self::Card(manager) => manager.play(stream).ok(),
+            Self::Samples(manager) => manager.play(stream).ok(),
+            Self::Unopened | Self::Silent(_) => None,
         }
     }
 
@@ -83,36 +75,5 @@ impl Output {
             renderer.on_start_processing();
             renderer.process(stereo, 2);
         }
-    }
-}
-
-impl Sound {
-    pub(super) fn decode(file: &FileData) -> Option<Self> {
-        StaticSoundData::from_cursor(Cursor::new(file.bytes().ok()?.clone()))
-            .ok()
-            .filter(|data| !data.frames.is_empty())
-            .map(Self)
-    }
-}
-
-impl Voice {
-    pub(super) fn set_gain(&mut self, gain: f32, seconds: f32) {
-        self.0.set_volume(
-            decibels(gain),
-            Tween {
-                duration: Duration::from_secs_f32(seconds),
-                ..Default::default()
-            },
-        );
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.0.state() == PlaybackState::Stopped
-    }
-}
-
-impl Drop for Voice {
-    fn drop(&mut self) {
-        self.0.stop(Tween::default());
     }
 }

@@ -1,12 +1,9 @@
 //! The output of a build without the `audio` feature.
 
-use dungeon_content::FileData;
+use dungeon_content::sound::TrackDecoder;
 
 #[derive(Default)]
 pub(super) struct Output {}
-
-#[derive(Clone)]
-pub(super) enum Sound {}
 
 pub(super) enum Voice {}
 
@@ -15,25 +12,15 @@ impl Output {
         Self {}
     }
 
-    pub(super) fn is_audible(&mut self) -> bool {
-        false
+    pub(super) fn open(&mut self) -> Result<(), &str> {
+        Err("this build has no audio feature")
     }
 
-    pub(super) fn is_live(&self) -> bool {
-        false
-    }
-
-    pub(super) fn play(&mut self, sound: &Sound, _loops: bool, _gain: f32) -> Option<Voice> {
-        match *sound {}
+    pub(super) fn play(&mut self, _track: TrackDecoder, _loops: bool, _gain: f32) -> Option<Voice> {
+        None
     }
 
     pub(super) fn render(&mut self, _stereo: &mut [f32]) {}
-}
-
-impl Sound {
-    pub(super) fn decode(_file: &FileData) -> Option<Self> {
-        None
-    }
 }
 
 impl Voice {
@@ -42,6 +29,10 @@ impl Voice {
     }
 
     pub(super) fn is_over(&self) -> bool {
+        match *self {}
+    }
+
+    pub(super) fn played_seconds(&self) -> f32 {
         match *self {}
     }
 }

@@ -1,17 +1,15 @@
 //! Listening to one track in the editor.
 
 use dungeon_content::FileData;
+use dungeon_content::sound::TrackDecoder;
+
+use super::output::{Output, Voice};
 
 /// Plays one track at a time. The sound card is not opened until something is played.
 #[derive(Default)]
 pub struct Speaker {
-    #[cfg(feature = "audio")]
-    manager: Option<kira::AudioManager>,
-    #[cfg(feature = "audio")]
-    playing: Option<(
-        String,
-        kira::sound::streaming::StreamingSoundHandle<kira::sound::FromFileError>,
-    )>,
+    output: Output,
+    playing: Option<(String, Voice)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -24,76 +22,39 @@ pub enum SoundError {
     NoDevice(String),
 }
 
-#[cfg(feature = "audio")]
 impl Speaker {
     /// How many seconds a sound file lasts. It reads only the start of the file.
     pub fn measure(file: &FileData) -> Result<f32, SoundError> {
-        Ok(Self::stream(file)?.duration().as_secs_f32())
+        Ok(TrackDecoder::open(file)
+            .map_err(SoundError::Undecodable)?
+            .seconds())
     }
 
     /// Stops whatever was playing.
     pub fn play(&mut self, track: &str, file: &FileData) -> Result<(), SoundError> {
-        let stream = Self::stream(file)?;
+        let decoder = TrackDecoder::open(file).map_err(SoundError::Undecodable)?;
         self.stop();
-        let manager = match &mut self.manager {
-            Some(manager) => manager,
-            none => none.insert(
-                kira::AudioManager::<kira::DefaultBackend>::new(Default::default())
-                    .map_err(|error| SoundError::NoDevice(error.to_string()))?,
-            ),
-        };
-        self.playing = Some((
-            track.to_owned(),
-            manager
-                .play(stream)
-                .map_err(|error| SoundError::Undecodable(error.to_string()))?,
-        ));
+        if let Err(cause) = self.output.open() {
+            let error = SoundError::NoDevice(cause.to_owned());
+            // One may be plugged in before the next try.
+            self.output = Output::default();
+            return Err(error);
+        }
+        let voice = self.output.play(decoder, false, 1.0);
+        self.playing = voice.map(|voice| (track.to_owned(), voice));
         Ok(())
     }
 
     pub fn stop(&mut self) {
-        if let Some((_, mut handle)) = self.playing.take() {
-            handle.stop(Default::default());
-        }
+        self.playing = None;
     }
 
     /// The track that is playing, and how many seconds into it that is.
     pub fn playing(&self) -> Option<(&str, f32)> {
-        let (track, handle) = self
+        let (track, voice) = self
             .playing
             .as_ref()
-            .filter(|(_, handle)| handle.state() != kira::sound::PlaybackState::Stopped)?;
-        Some((track, handle.position() as f32))
-    }
-
-    fn stream(
-        file: &FileData,
-    ) -> Result<kira::sound::streaming::StreamingSoundData<kira::sound::FromFileError>, SoundError>
-    {
-        let bytes = file
-            .bytes()
-            .map_err(|reason| SoundError::Undecodable(reason.to_owned()))?
-            .clone();
-        kira::sound::streaming::StreamingSoundData::from_cursor(std::io::Cursor::new(bytes))
-            .map_err(|error| SoundError::Undecodable(error.to_string()))
-    }
-}
-
-#[cfg(not(feature = "audio"))]
-impl Speaker {
-    pub fn measure(_file: &FileData) -> Result<f32, SoundError> {
-        Ok(0.0)
-    }
-
-    pub fn play(&mut self, _track: &str, _file: &FileData) -> Result<(), SoundError> {
-        Err(SoundError::NoDevice(
-            "this build has no audio feature".to_owned(),
-        ))
-    }
-
-    pub fn stop(&mut self) {}
-
-    pub fn playing(&self) -> Option<(&str, f32)> {
-        None
+            .filter(|(_, voice)| !voice.is_over())?;
+        Some((track, voice.played_seconds()))
     }
 }

@@ -17,11 +17,12 @@ use super::ink::{
 const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 
 impl Ink<'_> {
-    pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) {
+    /// Gives where each fighter is.
+    pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) -> Vec<(ActorId, Rect)> {
         self.veil(0.98 * entrance);
         let (unit, mut field) = (self.unit, self.centred(vec2(52.0, 44.0)));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
-        let mut desk = take_bottom(&mut field, desk_height);
+        let desk = take_bottom(&mut field, desk_height);
         field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
         field.min.y += 2.0 * unit;
         field.max.y -= unit / 2.0;
@@ -71,8 +72,14 @@ impl Ink<'_> {
                 .find(|(id, _)| *id == actor)
                 .map(|(_, place)| *place)
         });
+        if let Some(menu) = menu {
+            self.battle_menu(menu, desk);
+        }
+        places
+    }
 
-        let Some(menu) = menu else { return };
+    fn battle_menu(&mut self, menu: &Menu, mut desk: Rect) {
+        let unit = self.unit;
         let size = (vec2(34.0, 1.0 + 1.6 * menu.rows.len().max(4) as f32) * unit).min(desk.size());
         desk = egui::Align2::CENTER_TOP.anchor_size(desk.center_top(), size);
         self.panel(desk);

@@ -34,6 +34,8 @@ pub(crate) struct Hud {
     entered_mode: Option<(Mode, u64)>,
     pub(crate) items: items::Items,
     pub(crate) story: story::Story,
+    /// Empty outside a battle.
+    pub(crate) fighter_places: Vec<(dungeon_sim::ActorId, egui::Rect)>,
     textures: Textures,
 }
 
@@ -146,10 +148,11 @@ impl Hud {
             self.items.shows_overlay,
         );
         let (menus, is_in_scene) = (game.menus(), backdrop(game) != game.mode());
+        self.fighter_places.clear();
         ink.fireflies(sight);
         ink.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
         match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
-            (Mode::Battle, menu) => ink.battle(menu, entrance),
+            (Mode::Battle, menu) => self.fighter_places = ink.battle(menu, entrance),
             (Mode::Party, _) => ink.party_panel(&menus, entrance),
             (Mode::Shop, Some(menu)) => ink.shop_panel(menu, entrance),
             (_, Some(menu)) => ink.card(menu, entrance),

@@ -7,6 +7,7 @@ use egui::{
     Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, TextFormat, Vec2, WidgetInfo,
     vec2,
 };
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::ink::{AMBER, CREAM, Ink, NIGHT, RAISED, take_left, take_top};
 use crate::play::{Feel, Sight};
@@ -181,10 +182,11 @@ impl Ink<'_> {
         } else {
             1.8 * unit
         };
-        let cut = speech.text.char_indices().nth(typed);
-        let (shown, unseen) = speech
-            .text
-            .split_at(cut.map_or(speech.text.len(), |(index, _)| index));
+        // Never between a letter and its marks.
+        let typed_bytes: usize = speech.text.chars().take(typed).map(char::len_utf8).sum();
+        let mut starts = speech.text.grapheme_indices(true).map(|(index, _)| index);
+        let cut = starts.find(|index| *index >= typed_bytes);
+        let (shown, unseen) = speech.text.split_at(cut.unwrap_or(speech.text.len()));
         let layout = |size| {
             let mut job = LayoutJob::default();
             job.wrap.max_width = width - picture - 3.0 * unit;
@@ -194,7 +196,7 @@ impl Ink<'_> {
                 0.0,
                 TextFormat::simple(self.font(size), Color32::TRANSPARENT),
             );
-            self.painter.layout_job(job)
+            crate::lay_out(self.ui.ctx(), job)
         };
         let fitting = [1.15, 0.95, 0.75]
             .into_iter()
@@ -219,14 +221,21 @@ impl Ink<'_> {
             self.sprite(frame, &speech.portrait);
         }
         rest.min.x += 0.3 * unit;
+        let side = if crate::is_right_to_left(&speech.text) {
+            rest.max.x -= 1.1 * unit;
+            Align::Max
+        } else {
+            Align::Min
+        };
         self.text(
             take_top(&mut rest, heading),
-            Align::Min,
+            side,
             &speech.speaker,
             self.bold(1.05),
             AMBER,
         );
-        self.painter.galley(rest.min, galley, CREAM);
+        let place = Align2([side, Align::Min]).align_size_within_rect(galley.size(), rest);
+        self.painter.galley(place.min, galley, CREAM);
         self.announce(rect, shown);
 
         if let Some(menu) = question {

@@ -1,5 +1,7 @@
 //! Gamepads, which may be plugged in and pulled out at any time.
 
+use std::cell::RefCell;
+
 use dungeon_content::Control;
 use gilrs::{EventType, Gilrs};
 
@@ -22,18 +24,29 @@ pub enum GamepadChange {
     Unplugged,
 }
 
-/// Opened at the first poll. A machine that cannot list gamepads has none.
+thread_local! {
+    /// Every stage shares it, since gilrs never ends the threads that it starts. A machine that cannot list gamepads
+    /// has none.
+    static GILRS: RefCell<Option<Gilrs>> = RefCell::new(Gilrs::new().ok());
+}
+
 #[derive(Default)]
-pub(super) struct Gamepads(Option<Option<Gilrs>>);
+pub(super) struct Gamepads {
+    has_polled: bool,
+}
 
 /// A stick lets go at this share of the tilt at which it presses, so that it cannot chatter on the threshold.
 const RELEASE_SHARE: f32 = 0.7;
 
 impl Gamepads {
+    /// What happened before the first poll was not meant for this stage.
     pub(super) fn poll(&mut self) -> Vec<GamepadEvent> {
-        let Some(gilrs) = self.0.get_or_insert_with(|| Gilrs::new().ok()) else {
-            return Vec::new();
-        };
+        let events = GILRS.with_borrow_mut(|gilrs| gilrs.as_mut().map(Self::take_events));
+        let had_polled = std::mem::replace(&mut self.has_polled, true);
+        events.filter(|_| had_polled).unwrap_or_default()
+    }
+
+    fn take_events(gilrs: &mut Gilrs) -> Vec<GamepadEvent> {
         let mut events = Vec::new();
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
             let change = match event {

@@ -77,6 +77,22 @@ impl Controls {
         }
     }
 
+    /// While time stands still, a click or a tap does nothing. What is still held counts when time goes on.
+    pub(crate) fn forget_taps(&mut self) {
+        let mut kept = Vec::new();
+        for input in std::mem::take(&mut self.inputs) {
+            match input {
+                Input::Release(action) if kept.contains(&Input::Press(action)) => {
+                    kept.retain(|other| *other != Input::Press(action));
+                }
+                Input::Press(_) | Input::Release(_) => kept.push(input),
+                _ => {}
+            }
+        }
+        kept.retain(|input| !matches!(input, Input::Press(action) if !self.is_down(*action)));
+        self.inputs = kept;
+    }
+
     /// The inputs of the next tick. In a panel, a held direction repeats.
     pub(crate) fn next_tick(&mut self, game: &Game) -> Vec<Input> {
         let conditions = game.content().conditions();

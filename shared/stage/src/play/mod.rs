@@ -233,6 +233,7 @@ impl Stage {
     /// Runs the ticks that are due, and fills the room that `ui` has left with the game.
     /// Gives where that is, and how it shows the map.
     pub fn ui(&mut self, ui: &mut egui::Ui, gpu: &mut Gpu) -> (egui::Rect, Camera) {
+        crate::use_fonts_of(ui.ctx(), self.game().content());
         let (rect, response) = ui.allocate_exact_size(
             ui.available_size(),
             if self.is_hands_off {
@@ -300,7 +301,16 @@ impl Stage {
         self.controls.inputs.retain(|input| {
             !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))
         });
+        if self.is_frozen {
+            self.controls.forget_taps();
+        }
         (rect, sight.camera)
+    }
+
+    /// Where each fighter of a battle was last drawn.
+    #[doc(hidden)]
+    pub fn fighter_places(&self) -> &[(dungeon_sim::ActorId, egui::Rect)] {
+        &self.hud.fighter_places
     }
 
     fn sight(&self, rect: egui::Rect, pixels_per_point: f32) -> Sight {

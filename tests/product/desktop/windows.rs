@@ -1,94 +1,10 @@
-//! The real binaries in real windows, on an X server of the test's own.
+//! The windows open, take keys and close.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
 use dungeon_tests::*;
 
-/// Ended when it is dropped.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-struct Screen {
-    display: String,
-    _server: Process,
-}
-
-impl Screen {
-    fn new() -> Self {
-        let server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1440x900x24"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Process(server.expect("Xvfb is needed; ./dev test installs it"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().unwrap())
-            .read_line(&mut number)
-            .unwrap();
-        Self {
-            display: format!(":{}", number.trim()),
-            _server: server,
-        }
-    }
-
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command
-            .env("DISPLAY", &self.display)
-            .env_remove("WAYLAND_DISPLAY");
-        command
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        String::from_utf8(
-            self.command("xdotool")
-                .args(arguments.split(' '))
-                .output()
-                .unwrap()
-                .stdout,
-        )
-        .unwrap()
-    }
-
-    /// Starts a program, and gives its window the keyboard.
-    fn open(&self, sandbox: &Sandbox, program: &str, arguments: &[&str], title: &str) -> Process {
-        let mut process = Process(
-            self.command(binary(program))
-                .current_dir(sandbox.path(""))
-                .args(["--home", "home"])
-                .args(arguments)
-                .spawn()
-                .unwrap(),
-        );
-        eventually("the window opens", || {
-            assert_eq!(process.0.try_wait().unwrap(), None, "{program} has ended");
-            !self
-                .xdotool(&format!(
-                    "search --onlyvisible --name {title} windowfocus getwindowname"
-                ))
-                .is_empty()
-        });
-        process
-    }
-}
-
-/// The bound only keeps a failure from hanging.
-fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let has_happened = (0..1200).any(|_| {
-        has_happened() || {
-            std::thread::sleep(Duration::from_millis(100));
-            false
-        }
-    });
-    assert!(has_happened, "gave up waiting until {what}");
-}
+use super::{Screen, eventually};
 
 #[test]
 fn the_editor_takes_real_keys_and_saves_and_quits() {

@@ -1,0 +1,113 @@
+//! Text fields that can also edit right-to-left text, which egui's cannot.
+
+use std::sync::Arc;
+
+use dungeon_stage::{has_right_to_left, is_right_to_left, lay_out};
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::{Color32, Event, Galley, Key, Response, TextBuffer, TextEdit, TextStyle, Ui, Vec2};
+
+/// In place of [`TextEdit::singleline`], for [`text_edit_ui`].
+pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
+    let is_plain = !has_right_to_left(text);
+    let edit = TextEdit::singleline(text);
+    // A closure that holds nothing takes no memory, so nothing leaks.
+    let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, _| layout(ui, text, f32::INFINITY));
+    if is_plain {
+        edit
+    } else {
+        edit.layouter(Box::leak(layouter))
+    }
+}
+
+/// In place of [`TextEdit::multiline`], for [`text_edit_ui`].
+pub(crate) fn multiline(text: &mut String) -> TextEdit<'_> {
+    let is_plain = !has_right_to_left(text);
+    let edit = TextEdit::multiline(text);
+    if is_plain {
+        edit
+    } else {
+        edit.layouter(Box::leak(Box::new(layout)))
+    }
+}
+
+fn layout(ui: &Ui, text: &dyn TextBuffer, width: f32) -> Arc<Galley> {
+    let font = TextStyle::Body.resolve(ui.style());
+    let mut job = LayoutJob::simple(text.as_str().to_owned(), font, Color32::PLACEHOLDER, width);
+    job.break_on_newline = width.is_finite();
+    lay_out(ui, job)
+}
+
+/// Shows a field. In right-to-left text, a click puts the cursor where it points, and the arrows go the way they show.
+pub(crate) fn text_edit_ui(ui: &mut Ui, edit: TextEdit<'_>) -> Response {
+    // Which field has the keyboard is known only once it is shown, so the frame before says.
+    let marker = ui.next_auto_id().with("is typed from the right");
+    if ui.data(|data| data.get_temp(marker)) == Some(true) {
+        ui.input_mut(|input| input.events.iter_mut().for_each(swap_arrows));
+    }
+    let mut output = edit.show(ui);
+    let (response, galley) = (output.response.response, output.galley);
+    let is_from_right = response.has_focus() && is_right_to_left(galley.text());
+    ui.data_mut(|data| data.insert_temp(marker, is_from_right));
+
+    let (origin, pointer, shift) = ui.input(|input| {
+        (
+            input.pointer.press_origin(),
+            input.pointer.latest_pos(),
+            input.modifiers.shift,
+        )
+    });
+    if has_right_to_left(galley.text())
+        && response.is_pointer_button_down_on()
+        && let Some((origin, pointer)) = origin.zip(pointer)
+    {
+        let [start, end] =
+            [origin, pointer].map(|point| nearest_cursor(&galley, point - output.galley_pos));
+        let kept = output
+            .state
+            .cursor
+            .char_range()
+            .filter(|_| shift)
+            .map(|range| range.secondary);
+        output
+            .state
+            .cursor
+            .set_char_range(Some(CCursorRange::two(kept.unwrap_or(start), end)));
+        output.state.store(ui, response.id);
+    }
+    response
+}
+
+fn swap_arrows(event: &mut Event) {
+    match event {
+        Event::Key {
+            key: key @ Key::ArrowLeft,
+            ..
+        } => *key = Key::ArrowRight,
+        Event::Key {
+            key: key @ Key::ArrowRight,
+            ..
+        } => *key = Key::ArrowLeft,
+        _ => {}
+    }
+}
+
+/// In the row that `point` is level with.
+fn nearest_cursor(galley: &Galley, point: Vec2) -> CCursor {
+    let mut first = 0;
+    for (index, row) in galley.rows.iter().enumerate() {
+        if point.y < row.max_y() || index + 1 == galley.rows.len() {
+            let places = row
+                .glyphs
+                .iter()
+                .map(|glyph| glyph.pos.x)
+                .chain([row.size.x]);
+            let distances = places.map(|x| (row.pos.x + x - point.x).abs());
+            let nearest = distances
+                .enumerate()
+                .min_by(|(_, a), (_, b)| a.total_cmp(b));
+            return CCursor::new(first + nearest.map_or(0, |(column, _)| column));
+        }
+        first += row.glyphs.len() + usize::from(row.ends_with_newline);
+    }
+    CCursor::new(first)
+}

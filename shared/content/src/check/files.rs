@@ -1,0 +1,52 @@
+//! Warnings about the files that a game carries as they are: tracks, fonts and the rest.
+
+use std::collections::HashSet;
+
+use super::Checker;
+use crate::file::layout;
+use crate::sound::TrackDecoder;
+use crate::{GamePath, Problem, Subject, fold};
+
+impl Checker<'_> {
+    pub(super) fn check_files(&mut self) {
+        let (fonts, mut tracks) = (self.content.fonts(), HashSet::new());
+        for (path, kept) in self.content.kept_files() {
+            let mut warn = |message: String| {
+                self.problems
+                    .push(Problem::warning(Subject::File(path.clone()), message));
+            };
+            let is_loaded = kept.data.bytes().is_ok();
+            if let Some(track) = layout::track_name(path) {
+                if !tracks.insert(fold(track).into_owned()) {
+                    warn(format!(
+                        "another file is the track {track} too, so this one never plays"
+                    ));
+                } else if is_loaded && let Err(cause) = TrackDecoder::open(&kept.data) {
+                    warn(format!(
+                        "this track cannot be played: {cause}. Use an MP3, an Ogg Vorbis or a WAV file"
+                    ));
+                }
+            }
+            if is_loaded
+                && layout::font_name(path).is_some()
+                && fonts.iter().all(|font| font.path != *path)
+            {
+                warn("this font cannot be read. Use a TrueType or an OpenType file".to_owned());
+            }
+            if !path.suits_windows() {
+                warn("Windows cannot hold a file of this name, so it is left out of copies there; rename it".to_owned());
+            }
+            if let Some(original) = original_of_kept(path) {
+                warn(format!(
+                    "another program wrote {original} during a save, and this is its version. Take what you need from it, and delete it"
+                ));
+            }
+        }
+    }
+}
+
+/// The path that a save moved `NAME.kept-N` away from.
+fn original_of_kept(path: &GamePath) -> Option<&str> {
+    let (original, number) = path.as_str().rsplit_once(".kept-")?;
+    number.parse::<u32>().is_ok().then_some(original)
+}

@@ -1,0 +1,129 @@
+//! Warnings of letters that only the designer's own machine may be able to draw.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::Checker;
+use crate::property::{Referent, actor, game};
+use crate::rules::{self, Takes, field_of};
+use crate::{Column, Problem, Properties, Subject, Value, fonts};
+
+/// One font mends them all, so a game that is wholly in such letters needs no more.
+const MOST_WARNINGS: usize = 10;
+const MOST_LETTERS_SHOWN: usize = 12;
+
+/// Text that a player may see.
+struct Shown<'a> {
+    subject: Subject,
+    property: &'a str,
+    text: String,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_letters(&mut self) {
+        let (own_fonts, mut known) = (self.content.fonts(), HashMap::new());
+        let mut is_missing = |letter: &char| {
+            *known.entry(*letter).or_insert_with(|| {
+                is_drawn(*letter)
+                    && !fonts::is_built_in(*letter)
+                    && !own_fonts.iter().any(|font| font.has(*letter))
+            })
+        };
+        let mut found = Vec::new();
+        for shown in self.shown_texts() {
+            let beyond_ascii = shown.text.chars().filter(|letter| !letter.is_ascii());
+            let missing: IndexSet<_> = beyond_ascii.filter(&mut is_missing).collect();
+            if !missing.is_empty() {
+                found.push((shown, missing));
+            }
+        }
+        for (index, (shown, missing)) in found.iter().take(MOST_WARNINGS).enumerate() {
+            let listed: Vec<_> = missing
+                .iter()
+                .take(MOST_LETTERS_SHOWN)
+                .map(char::to_string)
+                .collect();
+            let mut message = format!(
+                "no font of the game or the player has the letters {}",
+                listed.join(" ")
+            );
+            if missing.len() > MOST_LETTERS_SHOWN {
+                message += &format!(" and {} more", missing.len() - MOST_LETTERS_SHOWN);
+            }
+            message += ", so some players will see boxes. Put a font that has them in fonts/";
+            if index + 1 == MOST_WARNINGS && found.len() > MOST_WARNINGS {
+                message += &format!(". The same goes for {} more", found.len() - MOST_WARNINGS);
+            }
+            self.report(Problem::warning, &shown.subject, shown.property, message);
+        }
+    }
+
+    fn shown_texts(&self) -> Vec<Shown<'static>> {
+        let (content, mut texts) = (self.content, Vec::new());
+        let mut add = |subject: &Subject, property, text: String| {
+            if !text.is_ascii() {
+                texts.push(Shown {
+                    subject: subject.clone(),
+                    property,
+                    text,
+                });
+            }
+        };
+        add(
+            &Subject::Settings,
+            game::TITLE.name,
+            content.settings().get(&game::TITLE),
+        );
+        for (subject, own) in content.records() {
+            if let Subject::Actor(_) = subject {
+                add(
+                    &subject,
+                    actor::UNIQUE_NAME.name,
+                    own.unique_name().to_owned(),
+                );
+            }
+            add(&subject, actor::RULES.name, spoken_text(own));
+        }
+        for (row, ability) in content.abilities().rows.iter().enumerate() {
+            for column in [Column::Name, Column::Description] {
+                add(
+                    &Subject::Ability(row),
+                    column.header(),
+                    ability.cell(column).to_owned(),
+                );
+            }
+        }
+        texts
+    }
+}
+
+/// The lines and the speakers of a record's rules, joined.
+fn spoken_text(own: &Properties) -> String {
+    let Some(Value::Raw(list)) = own.value(actor::RULES.name) else {
+        return String::new();
+    };
+    let mut text = String::new();
+    for (_, block, verb) in rules::blocks(list) {
+        for field in verb.iter().flat_map(|verb| verb.fields()) {
+            if matches!(
+                field.takes,
+                Takes::Line | Takes::Reference(Referent::Speaker)
+            ) {
+                text += &field_of(block, field.name)
+                    .map(ToString::to_string)
+                    .unwrap_or_default();
+            }
+        }
+    }
+    text
+}
+
+/// Spaces, joiners, marks of direction and variation selectors need no glyph.
+fn is_drawn(letter: char) -> bool {
+    let is_invisible = matches!(
+        letter,
+        '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}'
+    );
+    !(is_invisible || letter.is_whitespace() || letter.is_control())
+}

@@ -1,0 +1,176 @@
+//! Right-to-left text. egui shapes a word of Hebrew or Arabic, but puts words, numbers and signs in the order in which
+//! they are stored. So such text is cut into pieces that egui gets right, and [`rows`](super::rows) places them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::layers::ShapeIdx;
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Context, Galley, Shape, Ui};
+use unicode_bidi::{BidiClass, BidiInfo, Direction, Level, bidi_class, get_base_direction};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::rows::{self, Paragraph, Piece};
+
+fn is_right_to_left_letter(letter: char) -> bool {
+    !letter.is_ascii() && matches!(bidi_class(letter), BidiClass::R | BidiClass::AL)
+}
+
+/// Whether any of the text needs [`lay_out`].
+pub fn has_right_to_left(text: &str) -> bool {
+    !text.is_ascii()
+        && text
+            .chars()
+            .any(|letter| is_right_to_left_letter(letter) || is_arabic_digit(letter))
+}
+
+/// Whether the text starts at the right.
+pub fn is_right_to_left(text: &str) -> bool {
+    get_base_direction(text) == Direction::Rtl
+}
+
+/// These are read from the left, but egui takes them for Arabic letters.
+fn is_arabic_digit(letter: char) -> bool {
+    matches!(letter, '\u{660}'..='\u{66C}' | '\u{6F0}'..='\u{6F9}')
+}
+
+/// Like egui's own layout, with any right-to-left text in its proper order. Labels need not call it: it is for text
+/// that is measured or edited.
+pub fn lay_out(context: &Context, job: LayoutJob) -> Arc<Galley> {
+    let plain = context.fonts_mut(|fonts| fonts.layout_job(job));
+    if has_right_to_left(plain.text()) {
+        reordered(context, &plain)
+    } else {
+        plain
+    }
+}
+
+fn reordered(context: &Context, plain: &Galley) -> Arc<Galley> {
+    let (job, mut start) = (&*plain.job, 0);
+    let mut paragraphs = Vec::new();
+    for line in job
+        .text
+        .split(|letter| letter == '\n' && job.break_on_newline)
+    {
+        let bidi = BidiInfo::new(line, None);
+        let pieces = cut(line, &bidi.levels, |index| section_at(job, start + index));
+        let piece = |range: Range<usize>| {
+            let format = format_at(job, start + range.start);
+            Piece::new(
+                context,
+                &line[range.clone()],
+                bidi.levels[range.start],
+                format,
+            )
+        };
+        paragraphs.push(Paragraph {
+            level: bidi
+                .paragraphs
+                .first()
+                .map_or(Level::ltr(), |first| first.level),
+            pieces: pieces.into_iter().map(piece).collect(),
+        });
+        start += line.len() + 1;
+    }
+    Arc::new(rows::place(context, plain, paragraphs))
+}
+
+fn section_at(job: &LayoutJob, index: usize) -> usize {
+    job.sections
+        .partition_point(|section| section.byte_range.end.0 <= index)
+}
+
+fn format_at(job: &LayoutJob, index: usize) -> TextFormat {
+    let section = job.sections.get(section_at(job, index));
+    section
+        .map(|section| section.format.clone())
+        .unwrap_or_default()
+}
+
+/// What neighbouring letters must share to be one piece.
+#[derive(PartialEq)]
+enum Word {
+    /// A change of format does not part these letters, since that would unjoin them.
+    RightToLeft(Level),
+    LeftToRight {
+        level: Level,
+        section: usize,
+    },
+}
+
+/// Whole words, and each space or sign by itself.
+fn cut(line: &str, levels: &[Level], section_at: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
+    let (mut pieces, mut last) = (Vec::<Range<usize>>::new(), None);
+    for (index, letter) in line.grapheme_indices(true) {
+        let level = levels[index];
+        let word = if letter.starts_with(is_right_to_left_letter) {
+            Some(Word::RightToLeft(level))
+        } else if level.is_rtl()
+            || letter.starts_with(char::is_whitespace)
+            || letter.starts_with(is_arabic_digit)
+        {
+            None
+        } else {
+            Some(Word::LeftToRight {
+                level,
+                section: section_at(index),
+            })
+        };
+        match pieces.last_mut() {
+            Some(piece) if word.is_some() && word == last => piece.end += letter.len(),
+            _ => pieces.push(index..index + letter.len()),
+        }
+        last = word;
+    }
+    pieces
+}
+
+/// Lays out again all that was painted with egui's own layout, so that no label has to know of this module.
+pub(super) struct Reorder;
+
+impl egui::Plugin for Reorder {
+    fn debug_name(&self) -> &'static str {
+        "right-to-left text"
+    }
+
+    fn on_end_pass(&mut self, ui: &mut Ui) {
+        let mut layers: Vec<_> = ui.memory(|memory| memory.layer_ids().collect());
+        if !layers.contains(&ui.layer_id()) {
+            layers.push(ui.layer_id());
+        }
+        for layer in layers {
+            let found: Vec<_> = ui.graphics(|graphics| {
+                let shapes = graphics
+                    .get(layer)
+                    .into_iter()
+                    .flat_map(|list| list.all_entries());
+                let texts =
+                    shapes
+                        .enumerate()
+                        .filter_map(|(index, clipped)| match &clipped.shape {
+                            Shape::Text(text) if has_right_to_left(text.galley.text()) => {
+                                Some((index, text.galley.clone()))
+                            }
+                            _ => None,
+                        });
+                texts.collect()
+            });
+            for (index, galley) in found {
+                // One that is not the one in egui's cache was made by `lay_out`.
+                let plain = ui.fonts_mut(|fonts| fonts.layout_job(LayoutJob::clone(&galley.job)));
+                if Arc::ptr_eq(&plain, &galley) {
+                    let galley = reordered(ui, &plain);
+                    ui.graphics_mut(|graphics| {
+                        graphics
+                            .entry(layer)
+                            .mutate_shape(ShapeIdx(index), |clipped| {
+                                if let Shape::Text(text) = &mut clipped.shape {
+                                    text.galley = galley;
+                                }
+                            });
+                    });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Text in any script, for the game and the editor.
+
+mod bidi;
+mod fonts;
+mod rows;
+
+pub use bidi::{has_right_to_left, is_right_to_left, lay_out};
+pub use fonts::{bold, install_fonts, use_fonts_of};
