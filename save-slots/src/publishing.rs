@@ -109,11 +109,7 @@ impl Publication {
     /// straight to the release.
     pub fn overtaken_by(&self, store: &dyn Store) -> Result<Vec<Version>, StoreError> {
         let (own, user) = (store.history(&self.source)?, store.user());
-        // A slot that another program made may be of any age.
-        let made = own
-            .iter()
-            .find(|version| version.action == Deed::Created)
-            .map_or(0, |version| version.sequence);
+        let made = first_made(store, &own)?;
         // The games that the source has grown out of.
         let mut bases = Vec::new();
         for version in Version::lineage(&own) {
@@ -138,16 +134,58 @@ impl Publication {
             }
             Place::Release(release) => version.release == Some(*release),
         };
-        let log = store.history(&Place::Release(self.release))?;
-        let since = Version::lineage(&log).take_while(|version| {
-            version.sequence > made && !came_from_source(version) && !bases.contains(&version.hash)
-        });
-        let is_own_rollback = |version: &Version| version.from.is_some() && is_mine(version);
-        Ok(since
-            .filter(|version| version.user.is_some() && !is_own_rollback(version))
-            .cloned()
-            .collect())
+        // What the source published before it was last given another game, or an older one, it may no longer have.
+        let broken = own
+            .iter()
+            .find(|version| version.action == Deed::Replaced || version.from.is_some())
+            .map_or(0, |version| version.sequence);
+        let mut undone = Vec::new();
+        for version in Version::lineage(&store.history(&Place::Release(self.release))?) {
+            let is_kept = bases.contains(&version.hash)
+                || came_from_source(version) && version.sequence > broken;
+            if is_kept || version.sequence <= made {
+                break;
+            }
+            let is_own_rollback = version.from.is_some() && is_mine(version);
+            if version.user.is_some() && !is_own_rollback {
+                undone.push(version.clone());
+            }
+            if came_from_source(version) {
+                break;
+            }
+        }
+        Ok(undone)
     }
+}
+
+/// The sequence at which a slot with this history was made, or at which the slot was that it is a copy of. One that
+/// another program made may be of any age.
+fn first_made(store: &dyn Store, history: &[Version]) -> Result<i64, StoreError> {
+    let creation = |history: &[Version]| {
+        history
+            .iter()
+            .find(|version| version.action == Deed::Created)
+            .cloned()
+    };
+    let Some(mut made) = creation(history) else {
+        return Ok(0);
+    };
+    let slots = store
+        .slots()?
+        .into_iter()
+        .map(|slot| store.history(&Place::Slot(slot.name)));
+    let others: Vec<_> = slots.flatten().collect();
+    while let Some(original) = others.iter().find(|other| {
+        other
+            .iter()
+            .any(|version| version.hash == made.hash && version.sequence < made.sequence)
+    }) {
+        match creation(original).filter(|earlier| earlier.sequence < made.sequence) {
+            Some(earlier) => made = earlier,
+            None => return Ok(0),
+        }
+    }
+    Ok(made.sequence)
 }
 
 impl Verdict {

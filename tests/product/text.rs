@@ -74,6 +74,8 @@ fn words_run_from_the_right_and_numbers_and_latin_from_the_left() {
             [format!("{}{middle}{}", backwards(after), backwards(before))]
         );
     }
+    let galley = painted(job("אב has none", f32::INFINITY));
+    assert_eq!(seen(&galley), [format!("{}hasnone", backwards("אב"))]);
     let galley = painted(job("say אב גד now", f32::INFINITY));
     assert_eq!(seen(&galley), [format!("say{}now", backwards("אבגד"))]);
 }

@@ -56,6 +56,10 @@ fn a_track_that_cannot_be_played_and_a_kept_file_are_named() {
     let files = [
         ("abilities.csv.kept-2", b"Name".to_vec()),
         ("fonts/torn.ttf", b"no font".to_vec()),
+        (
+            "sounds/buzz.ogg",
+            std::fs::read(fixture("faults/zero-in-codebook.ogg")).unwrap(),
+        ),
         ("sounds/drip.wav", Vec::new()),
         (
             "sounds/tune.mp3",
@@ -67,6 +71,7 @@ fn a_track_that_cannot_be_played_and_a_kept_file_are_named() {
         &[
             "abilities.csv.kept-2: warning: another program wrote abilities.csv",
             "fonts/torn.ttf: warning: this font cannot be read",
+            "sounds/buzz.ogg: warning: this track cannot be played: the file is damaged",
             "sounds/drip.wav: warning: this track cannot be played: the file is empty",
             "sounds/tune.mp3: warning: this track cannot be played",
         ],

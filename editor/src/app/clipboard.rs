@@ -126,6 +126,11 @@ impl Editor {
             (Focus::Abilities(_), _) if text == MAP_PART => self
                 .toasts
                 .refusal("The clipboard holds a part of a map. Paste it in the Map panel"),
+            (Focus::Abilities(_), _) if !text.contains(['\t', '\n', ',', ';']) => {
+                self.toasts.refusal(
+                    "The clipboard holds one value, and no rows. Click a field, and press Ctrl+V",
+                )
+            }
             (Focus::Abilities(_), _) => {
                 self.edit("Paste abilities", move |transaction, selection| {
                     if let Some(row) = transaction.paste_abilities(&text)?.last() {

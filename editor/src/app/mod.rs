@@ -235,7 +235,10 @@ impl Editor {
 
     fn frame_ui(&mut self, ui: &mut egui::Ui) {
         self.apply_theme();
-        dungeon_stage::use_fonts_of(&self.context, self.content());
+        // During Play the stage sees to this.
+        if self.playing.is_none() {
+            dungeon_stage::use_fonts_of(&self.context, self.content());
+        }
         self.finish_jobs();
         self.intercept_close();
         if self

@@ -96,7 +96,11 @@ fn problem_ui(ui: &mut Ui, bench: &mut Workbench<'_>, problem: &Problem) {
     let response = ui
         .vertical(|ui| ui.add(row.min_size(egui::vec2(ui.available_width(), theme::ROW_HEIGHT))))
         .inner;
-    if response.accessible_name(&problem.message).clicked() {
+    if response
+        .accessible_name(&problem.message)
+        .on_hover_text(&problem.message)
+        .clicked()
+    {
         let place = problem
             .message
             .find("rule ")

@@ -146,8 +146,10 @@ impl<'a> Field<'a> {
             super::multiline(&mut text)
                 .desired_rows(1)
                 .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
-        } else {
+        } else if ui.memory(|memory| memory.has_focus(id)) {
             super::single_line(&mut text)
+        } else {
+            super::resting_line(&mut text)
         };
         let edit = if self.is_expression {
             edit.layouter(&mut underline)

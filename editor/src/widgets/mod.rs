@@ -16,7 +16,7 @@ pub(crate) use buttons::{combo_box, icon_button, labelled_button, primary_button
 pub(crate) use expression::is_pointed_at;
 pub(crate) use field::{Field, Typing, number_ui, search_ui, select_all};
 pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, line_ui, matches_search, subject_icon};
-pub(crate) use text_edit::{multiline, single_line, text_edit_ui};
+pub(crate) use text_edit::{multiline, resting_line, single_line, text_edit_ui};
 pub(crate) use toasts::Toasts;
 
 /// `3 actors` or `3 tiles`: no other things are selected together.

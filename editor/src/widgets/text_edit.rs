@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_stage::{has_right_to_left, is_right_to_left, lay_out};
-use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{Color32, Event, Galley, Key, Response, TextBuffer, TextEdit, TextStyle, Ui, Vec2};
 
 /// In place of [`TextEdit::singleline`], for [`text_edit_ui`].
@@ -12,6 +12,22 @@ pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
     let edit = TextEdit::singleline(text);
     // A closure that holds nothing takes no memory, so nothing leaks.
     let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, _| layout(ui, text, f32::INFINITY));
+    if is_plain {
+        edit
+    } else {
+        edit.layouter(Box::leak(layouter))
+    }
+}
+
+/// Like [`single_line`], while it does not have the keyboard. Text that is too long then shows its start, not its left.
+pub(crate) fn resting_line(text: &mut String) -> TextEdit<'_> {
+    let is_plain = !is_right_to_left(text);
+    let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, width| {
+        let mut job = job(ui, text, f32::INFINITY);
+        job.wrap = TextWrapping::truncate_at_width(width);
+        lay_out(ui, job)
+    });
+    let edit = single_line(text);
     if is_plain {
         edit
     } else {
@@ -31,10 +47,14 @@ pub(crate) fn multiline(text: &mut String) -> TextEdit<'_> {
 }
 
 fn layout(ui: &Ui, text: &dyn TextBuffer, width: f32) -> Arc<Galley> {
+    lay_out(ui, job(ui, text, width))
+}
+
+fn job(ui: &Ui, text: &dyn TextBuffer, width: f32) -> LayoutJob {
     let font = TextStyle::Body.resolve(ui.style());
     let mut job = LayoutJob::simple(text.as_str().to_owned(), font, Color32::PLACEHOLDER, width);
     job.break_on_newline = width.is_finite();
-    lay_out(ui, job)
+    job
 }
 
 /// Shows a field. In right-to-left text, a click puts the cursor where it points, and the arrows go the way they show.
@@ -49,32 +69,35 @@ pub(crate) fn text_edit_ui(ui: &mut Ui, edit: TextEdit<'_>) -> Response {
     let is_from_right = response.has_focus() && is_right_to_left(galley.text());
     ui.data_mut(|data| data.insert_temp(marker, is_from_right));
 
-    let (origin, pointer, shift) = ui.input(|input| {
-        (
-            input.pointer.press_origin(),
-            input.pointer.latest_pos(),
-            input.modifiers.shift,
-        )
-    });
-    if has_right_to_left(galley.text())
-        && response.is_pointer_button_down_on()
-        && let Some((origin, pointer)) = origin.zip(pointer)
-    {
-        let [start, end] =
-            [origin, pointer].map(|point| nearest_cursor(&galley, point - output.galley_pos));
-        let kept = output
-            .state
-            .cursor
-            .char_range()
-            .filter(|_| shift)
-            .map(|range| range.secondary);
-        output
-            .state
-            .cursor
-            .set_char_range(Some(CCursorRange::two(kept.unwrap_or(start), end)));
+    let (origin, shift) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
+    let pointer = response
+        .interact_pointer_pos()
+        .filter(|_| has_right_to_left(galley.text()) && !response.triple_clicked());
+    if let Some(pointer) = pointer {
+        let end = nearest_cursor(&galley, pointer - output.galley_pos);
+        let start = match (output.state.cursor.char_range(), origin) {
+            (Some(range), _) if shift || response.drag_stopped() => range.secondary,
+            (_, Some(origin)) => nearest_cursor(&galley, origin - output.galley_pos),
+            (_, None) => end,
+        };
+        let range = if response.double_clicked() {
+            word_around(galley.text(), end)
+        } else {
+            CCursorRange::two(start, end)
+        };
+        output.state.cursor.set_char_range(Some(range));
         output.state.store(ui, response.id);
     }
     response
+}
+
+fn word_around(text: &str, cursor: CCursor) -> CCursorRange {
+    let letters: Vec<_> = text.chars().collect();
+    let (before, after) = letters.split_at(cursor.index.0.min(letters.len()));
+    let is_in_word = |letter: &&char| !letter.is_whitespace();
+    let start = before.len() - before.iter().rev().take_while(is_in_word).count();
+    let end = before.len() + after.iter().take_while(is_in_word).count();
+    CCursorRange::two(CCursor::new(start), CCursor::new(end))
 }
 
 fn swap_arrows(event: &mut Event) {

@@ -82,7 +82,7 @@ fn recover(folder: &Path) -> Result<(), StoreError> {
     };
     let progress = record.progress(folder);
     if progress.contains(&Progress::Lost) && record.is_untouched(folder, &progress) {
-        // Nobody was told that it had happened, and the old game is whole.
+        // It can never be finished, and the old game is whole.
         return clear(folder);
     }
     roll_forward(folder, &record, &progress)

@@ -32,6 +32,8 @@ pub(super) enum Progress {
     Staged,
     /// It was renamed into place. Another program may have changed it since.
     Moved,
+    /// The staged file cannot be read now.
+    OutOfReach,
     /// The staged file is gone or damaged.
     Lost,
 }
@@ -103,12 +105,17 @@ impl Record {
     pub(super) fn progress(&self, folder: &Path) -> Vec<Progress> {
         let of_file = |(index, path): (usize, &String)| {
             let (staged, wanted) = (staged(folder, index), self.hashes.get(index));
-            match (fs::symlink_metadata(&staged).is_ok(), wanted) {
-                (true, _) if staged.is_symlink() => Progress::Lost,
-                (true, Some(wanted)) if hash_of_file(&staged) != Some(*wanted) => Progress::Lost,
-                (true, _) => Progress::Staged,
-                (false, Some(_)) if !self.is_foreign(folder, path) => Progress::Lost,
-                (false, _) => Progress::Moved,
+            match (fs::symlink_metadata(&staged), wanted) {
+                (Ok(facts), _) if !facts.is_file() => Progress::Lost,
+                (Ok(_), None) => Progress::Staged,
+                (Ok(_), Some(wanted)) => match hash_of_file(&staged) {
+                    Some(hash) if hash == *wanted => Progress::Staged,
+                    Some(_) => Progress::Lost,
+                    None => Progress::OutOfReach,
+                },
+                (Err(error), _) if error.kind() != ErrorKind::NotFound => Progress::OutOfReach,
+                (Err(_), Some(_)) if !self.is_foreign(folder, path) => Progress::Lost,
+                (Err(_), _) => Progress::Moved,
             }
         };
         self.written.iter().enumerate().map(of_file).collect()
@@ -137,10 +144,11 @@ impl Record {
         for (index, progress) in self.progress(folder).into_iter().enumerate() {
             let data = match progress {
                 Progress::Moved => continue,
-                Progress::Staged => fs::read(staged(folder, index)).map_or_else(
-                    |error| FileData::Unread(error.to_string().into()),
-                    FileData::from,
-                ),
+                Progress::Staged | Progress::OutOfReach => fs::read(staged(folder, index))
+                    .map_or_else(
+                        |error| FileData::Unread(error.to_string().into()),
+                        FileData::from,
+                    ),
                 Progress::Lost => FileData::Unread(lost_cause().into()),
             };
             files.insert(GamePath::new(&self.written[index]), data);
@@ -179,6 +187,15 @@ impl Record {
             return Err(StoreError::bad_file(
                 &folder.join(&self.written[index]),
                 lost_cause(),
+            ));
+        }
+        if let Some(index) = progress
+            .iter()
+            .position(|file| *file == Progress::OutOfReach)
+        {
+            return Err(StoreError::bad_file(
+                &staged(folder, index),
+                "it cannot be read now",
             ));
         }
         // Removals come first and are not repeated once a file is in place: where the disk ignores case,

@@ -127,7 +127,9 @@ impl Version {
         };
         let present = history.first()?;
         let mut candidate = origin(present)?;
-        while candidate.hash == present.hash {
+        // They differ if the version that was put back had files that a folder does not take.
+        let passed = [present.hash, candidate.hash];
+        while passed.contains(&candidate.hash) {
             candidate = origin(candidate.previous(history)?)?;
         }
         Some(candidate)
@@ -147,5 +149,35 @@ impl std::str::FromStr for VersionNumber {
         text.parse()
             .map(Self)
             .map_err(|_| "a version is a number, as the history lists it")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rollback_goes_past_a_version_that_could_not_be_put_back_exactly() {
+        let version = |number: u32, action, from: Option<u32>| Version {
+            version: VersionNumber(number),
+            user: None,
+            time: DateTime::UNIX_EPOCH,
+            action,
+            changes: String::new(),
+            note: String::new(),
+            slot: None,
+            release: None,
+            from: from.map(VersionNumber),
+            accepted_problems: 0,
+            hash: Hash::of(&number.to_le_bytes()),
+            sequence: number.into(),
+        };
+        let history = [
+            version(4, Deed::RolledBack, Some(2)),
+            version(3, Deed::Published, None),
+            version(2, Deed::Published, None),
+            version(1, Deed::Found, None),
+        ];
+        assert_eq!(Version::rollback_target(&history), history.last());
     }
 }

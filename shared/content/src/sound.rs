@@ -40,9 +40,19 @@ fn open_reader(bytes: &Bytes) -> Result<Box<dyn FormatReader>, Error> {
     )
 }
 
+/// symphonia panics on some damaged files.
+fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+}
+
 impl TrackDecoder {
     /// Decodes the start of the file, and says why if that gives no sound.
     pub fn open(file: &FileData) -> Result<Self, String> {
+        unless_it_panics(|| Self::start(file))
+            .unwrap_or_else(|| Err("the file is damaged".to_owned()))
+    }
+
+    fn start(file: &FileData) -> Result<Self, String> {
         let bytes = file.bytes()?.clone();
         if bytes.is_empty() {
             return Err("the file is empty".to_owned());
@@ -93,7 +103,7 @@ impl TrackDecoder {
 
     /// `None` at the end, which is also where a file is cut short.
     pub fn next_frame(&mut self) -> Option<StereoFrame> {
-        if self.position >= self.samples.len() && !self.decode_packet() {
+        if self.position >= self.samples.len() && !unless_it_panics(|| self.decode_packet())? {
             return None;
         }
         let frame = self

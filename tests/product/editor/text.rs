@@ -13,12 +13,21 @@ fn in_right_to_left_text_the_cursor_goes_where_clicks_and_arrows_point() {
         .click_at(field.center(), PointerButton::Primary)
         .type_text("ש");
     editor.key(Key::ArrowLeft).type_text("ת");
-    editor
-        .click_at(
-            field.left_center() + egui::vec2(3.0, 0.0),
-            PointerButton::Primary,
-        )
-        .type_text("ה");
+    // A quick click is pressed and let go within one frame.
+    let (pos, button, modifiers) = (
+        field.left_center() + egui::vec2(3.0, 0.0),
+        PointerButton::Primary,
+        Default::default(),
+    );
+    editor.move_to(pos).pass_time(1.0);
+    let click = [true, false].map(|pressed| Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers,
+    });
+    editor.harness.input_mut().events.extend(click);
+    editor.settle().type_text("ה");
     assert!(
         editor
             .key(Key::Enter)
@@ -44,5 +53,22 @@ fn what_cannot_be_pasted_here_is_refused_with_where_it_goes() {
             .send(Event::Paste(r#"{"Say": "Hello"}"#.into()))
             .says("a block of a rule")
     );
+    assert!(editor.send(Event::Paste("Rope".into())).says("one value"));
     assert!(!editor.editor().is_unsaved());
+}
+
+#[test]
+fn a_block_from_another_window_is_pasted_only_among_its_kind() {
+    let rules = serde_json::json!([{"When": "interact", "Do": [{"Win": true}]}]);
+    let hero = serde_json::json!([{"Unique Name": "Hero", "X": 1, "Y": 1, "Rules": rules}]);
+    let mut editor = Driver::editing(&cast(hero, "Name\n", &[]));
+    let say = || Event::Paste(r#"{"Say": "Hello"}"#.into());
+    assert!(
+        editor.click("When").send(say()).says("holds no rule") && !editor.editor().is_unsaved()
+    );
+    editor.click("Win").send(say());
+    assert_eq!(
+        crate::dumped_actor(editor.content(), "Hero")["Rules"][0]["Do"][1]["Say"],
+        "Hello"
+    );
 }

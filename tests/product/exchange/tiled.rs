@@ -313,6 +313,14 @@ fn objects_become_actors_and_the_map_can_be_walked() {
             .count(),
         0
     );
+    for (_, own) in game
+        .content()
+        .actors()
+        .filter(|(_, own)| own.place().is_some())
+    {
+        let id = &dumped_actor(game.content(), own.unique_name())["Id"];
+        assert_eq!(*id, format!("cave/{}", own.unique_name()));
+    }
     let values = |actor: &str, names: &[&str]| {
         names
             .iter()

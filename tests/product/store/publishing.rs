@@ -143,6 +143,8 @@ fn a_publish_that_undoes_the_publishers_own_is_warned_of() {
         put(&*store, "caves", &game_with("caves.txt", ""));
         put(&*store, "tower", &game_with("tower.txt", ""));
         assert!(!joy("publish caves --note bats").contains("Warning"));
+        joy("copy slot:tower slot:twin");
+        assert_eq!(to_alpha("twin").overtaken_by(&*store).unwrap().len(), 1);
         let warning = joy("publish tower");
         assert!(
             warning.contains("You have published to alpha")
@@ -159,6 +161,19 @@ fn a_publish_that_undoes_the_publishers_own_is_warned_of() {
         assert!(!joy("publish tower").contains("Warning"));
         store.rename_slot(&name("tower"), &name("spire")).unwrap();
         assert!(!joy("publish spire").contains("Warning"));
+
+        // A slot that goes back to an older game, or is given another, undoes its own publish.
+        store
+            .save_slot(&name("spire"), &writing("last.txt", ""))
+            .unwrap();
+        assert!(!joy("publish spire").contains("Warning"));
+        joy("slots restore spire 2");
+        assert!(joy("publish spire").contains("joy: Published spire"));
+        joy("copy sample:empty slot:spire --force");
+        store
+            .save_slot(&name("spire"), &writing("more.txt", ""))
+            .unwrap();
+        assert!(joy("publish spire").contains("joy: Published spire"));
 
         assert!(!joy("promote").contains("Warning"));
         put(&*store, "hotfix", &game_with("fix.txt", ""));

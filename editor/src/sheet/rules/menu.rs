@@ -46,7 +46,9 @@ pub(crate) fn take_pasted_block(context: &egui::Context, text: &str) -> bool {
         return true;
     }
     let mut levels = [Level::Rules, Level::Choices, Level::Actions].into_iter();
-    let Some(level) = levels.find(|level| Verb::of(&json, *level).is_ok()) else {
+    let Some(level) = levels.find(|level| {
+        Verb::of(&json, *level).is_ok_and(|verb| field_of(&json, verb.name()).is_some())
+    }) else {
         return false;
     };
     context.data_mut(|data| data.insert_temp(Id::NULL, Copied(level, json)));
@@ -88,11 +90,13 @@ pub(super) fn obey(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
             copy(ui, block);
             delete(bench, block);
         }
-        Some(Command::Paste) => {
-            if let Some(pasted) = copied(ui, after.list.level()) {
-                insert(bench, "Paste", subject, &after, pasted);
-            }
-        }
+        Some(Command::Paste) => match copied(ui, after.list.level()) {
+            Some(pasted) => insert(bench, "Paste", subject, &after, pasted),
+            None => bench.refuse(format!(
+                "the clipboard holds no {} to put after this one",
+                after.list.level().noun()
+            )),
+        },
         Some(Command::Duplicate) => insert(bench, "Duplicate", subject, &after, block.json.clone()),
         Some(_) => delete(bench, block),
         None => {}

@@ -86,13 +86,17 @@ impl Checker<'_> {
             add(&subject, actor::RULES.name, spoken_text(own));
         }
         for (row, ability) in content.abilities().rows.iter().enumerate() {
-            for column in [Column::Name, Column::Description] {
-                add(
-                    &Subject::Ability(row),
-                    column.header(),
-                    ability.cell(column).to_owned(),
-                );
-            }
+            let (name, description) = (ability.name(), ability.cell(Column::Description));
+            let column = if name.is_ascii() {
+                Column::Description
+            } else {
+                Column::Name
+            };
+            add(
+                &Subject::Ability(row),
+                column.header(),
+                format!("{name} {description}"),
+            );
         }
         texts
     }

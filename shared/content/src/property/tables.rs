@@ -10,7 +10,7 @@ pub mod actor {
     table! {
         group "Identity" {
             UNIQUE_NAME: String = "Unique Name", Kind::Text, "What references call it. A rename in the editor rewrites them all.";
-            ID: String = "Id", Kind::Text, "What player saves know it by. A new actor gets one at random. It defaults to the name, and a rename keeps it.";
+            ID: String = "Id", Kind::Text, "What player saves know it by. A new actor gets one at random, and an imported one from its map and name. It defaults to the name, and a rename keeps it.";
             TYPE: String = "Type", Kind::Reference(Referent::Type), "Takes defaults from that entry of Types in the conditions.";
             GRANTER: bool = "Granter", Kind::Flag(false), "Makes this a reusable set of traits that others can receive.";
             RECEIVER: Vec<String> = "Receiver", Kind::References(Referent::Granter), "The Granters whose traits it takes. The last listed wins.";

@@ -39,20 +39,36 @@ fn is_arabic_digit(letter: char) -> bool {
 pub fn lay_out(context: &Context, job: LayoutJob) -> Arc<Galley> {
     let plain = context.fonts_mut(|fonts| fonts.layout_job(job));
     if has_right_to_left(plain.text()) {
-        reordered(context, &plain)
+        reordered(context, &plain, |_| None)
     } else {
         plain
     }
 }
 
-fn reordered(context: &Context, plain: &Galley) -> Arc<Galley> {
+/// A label is often an English sentence that starts with a name. So it runs from the right only if most of it does.
+fn level_of_label(line: &str) -> Option<Level> {
+    let from_left = line
+        .chars()
+        .filter(|letter| bidi_class(*letter) == BidiClass::L);
+    let from_right = line
+        .chars()
+        .filter(|letter| is_right_to_left_letter(*letter));
+    (from_left.count() >= from_right.count()).then(Level::ltr)
+}
+
+/// Where `level_of` gives none, a line goes the way of its first letter.
+fn reordered(
+    context: &Context,
+    plain: &Galley,
+    level_of: fn(&str) -> Option<Level>,
+) -> Arc<Galley> {
     let (job, mut start) = (&*plain.job, 0);
     let mut paragraphs = Vec::new();
     for line in job
         .text
         .split(|letter| letter == '\n' && job.break_on_newline)
     {
-        let bidi = BidiInfo::new(line, None);
+        let bidi = BidiInfo::new(line, level_of(line));
         let pieces = cut(line, &bidi.levels, |index| section_at(job, start + index));
         let piece = |range: Range<usize>| {
             let format = format_at(job, start + range.start);
@@ -159,7 +175,7 @@ impl egui::Plugin for Reorder {
                 // One that is not the one in egui's cache was made by `lay_out`.
                 let plain = ui.fonts_mut(|fonts| fonts.layout_job(LayoutJob::clone(&galley.job)));
                 if Arc::ptr_eq(&plain, &galley) {
-                    let galley = reordered(ui, &plain);
+                    let galley = reordered(ui, &plain, level_of_label);
                     ui.graphics_mut(|graphics| {
                         graphics
                             .entry(layer)

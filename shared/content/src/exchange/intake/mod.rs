@@ -429,7 +429,18 @@ impl<'a> Intake<'a> {
 
     pub(super) fn finish(mut self) -> Outcome<Import> {
         self.find_leader()?;
-        let actors = std::mem::take(&mut self.actors);
+        let mut actors = std::mem::take(&mut self.actors);
+        for own in actors
+            .iter_mut()
+            .filter(|own| own.own(&actor::ID).is_none())
+        {
+            // Names such as "Object" recur in everyone's maps. With the map, the Id differs between them, and is the
+            // same each time that one map is imported.
+            if let Some((map, _)) = own.place() {
+                let id = format!("{map}/{}", own.unique_name());
+                own.set(actor::ID.name, Value::Text(id));
+            }
+        }
         let count = self
             .edit(|transaction| transaction.add_actors(actors))?
             .len();
