@@ -64,9 +64,9 @@ fn a_block_from_another_window_is_pasted_only_among_its_kind() {
     let mut editor = Driver::editing(&cast(hero, "Name\n", &[]));
     let say = || Event::Paste(r#"{"Say": "Hello"}"#.into());
     assert!(
-        editor.click("When").send(say()).says("holds no rule") && !editor.editor().is_unsaved()
+        editor.click("Drag rule 1").send(say()).says("holds no rule") && !editor.editor().is_unsaved()
     );
-    editor.click("Win").send(say());
+    editor.click("Drag rule 1, action 1").send(say());
     assert_eq!(
         crate::dumped_actor(editor.content(), "Hero")["Rules"][0]["Do"][1]["Say"],
         "Hello"
