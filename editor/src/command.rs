@@ -17,6 +17,7 @@ pub(crate) enum Command {
     DeleteSlot,
     Import,
     Export,
+    ExportGame,
     Migrate,
     ShowHistory,
     Publish,
@@ -146,6 +147,7 @@ pub(crate) const MENUS: &[Menu] = &[
             section! {
                 Import, "Import…", ICON_FILE_OPEN, CTRL + I;
                 Export, "Export…", ICON_FILE_EXPORT, CTRL + E;
+                ExportGame, "Export the game…", ICON_ROCKET_LAUNCH, CTRL_SHIFT + E;
                 Migrate, "Migrate a legacy game…", ICON_UPDATE;
             },
             section! {

@@ -50,6 +50,12 @@ impl Home {
         &self.root
     }
 
+    /// Where a release's files are.
+    #[doc(hidden)]
+    pub fn release_path(&self, release: Release) -> PathBuf {
+        release_folder(&self.root, release)
+    }
+
     /// The name of whoever is logged in, made fit to be a user's.
     pub fn login_name() -> Name {
         let mut names = ["USER", "USERNAME", "LOGNAME"]

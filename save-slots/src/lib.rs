@@ -20,6 +20,8 @@ mod recovery;
 mod remote;
 mod sample;
 mod server;
+#[doc(hidden)]
+pub mod ship;
 mod store;
 mod wire;
 
@@ -37,5 +39,7 @@ pub use publishing::{Publication, Review, Reviewed, Rollback, Verdict};
 pub use recovery::{Abandoned, Recovery};
 pub use remote::{ReleaseUrl, RemoteStore, ServerUrl, read_password};
 pub use sample::Sample;
+#[doc(hidden)]
+pub use server::Loopback;
 pub use server::run_server_command_line;
 pub use store::{IfExists, Place, Release, SlotInfo, Store};

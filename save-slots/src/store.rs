@@ -123,6 +123,12 @@ impl TryFrom<String> for Release {
 impl Release {
     pub const ALL: [Self; 2] = [Self::Alpha, Self::Official];
 
+    /// Of the page that plays it, from a server's address.
+    #[doc(hidden)]
+    pub fn page_route(self) -> String {
+        format!("/public/{self}/Dungeon/")
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Alpha => "alpha",

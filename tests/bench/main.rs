@@ -5,12 +5,13 @@ mod files;
 mod inputs;
 mod music;
 mod simulation;
+mod web;
 mod window;
 
 use std::time::{Duration, Instant};
 
 /// The first reports the peak memory of this process, so nothing may come before it.
-const ALL: [(&str, fn()); 12] = [
+const ALL: [(&str, fn()); 13] = [
     ("rewind", simulation::rewind),
     ("music", music::music),
     ("playtest", simulation::playtest),
@@ -23,6 +24,7 @@ const ALL: [(&str, fn()); 12] = [
     ("huge", editor::huge),
     ("stalls", editor::stalls),
     ("idle", editor::idle),
+    ("web", web::web),
 ];
 
 fn main() -> std::process::ExitCode {

@@ -18,6 +18,8 @@ mod pictures;
 mod rules;
 mod scale;
 mod server;
+#[cfg(target_os = "linux")]
+mod ship;
 mod solver;
 mod sound;
 mod stage;

@@ -131,6 +131,7 @@ impl Sandbox {
         command
             .current_dir(self.folder.path())
             .env("DUNGEON_USER", "guest")
+            .env_remove("DUNGEON_PLAYERS")
             .env_remove("DUNGEON_TOKEN");
         match &self.server {
             Some(server) => command

@@ -213,6 +213,14 @@ impl Editor {
                 &content,
                 &self.selection,
             ))),
+            (ExportGame, _) => {
+                let players = dungeon_slots::ship::Players::new(self.account.store.home());
+                self.dialogs.open(Box::new(dialogs::ExportGame::new(
+                    self.game.stored.clone(),
+                    content,
+                    players,
+                )));
+            }
             (Migrate, _) => self.offer_migration(),
             (Publish, _) => self.prompt_publish(),
             (Promote, _) => self.review(Publication::new(

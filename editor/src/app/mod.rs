@@ -2,6 +2,7 @@
 
 mod applying;
 mod bars;
+mod browser;
 mod clipboard;
 mod commands;
 mod dock;
@@ -74,6 +75,7 @@ pub struct Editor {
     watcher: watcher::Watcher,
     /// It outlives a change of slot, so that things can be pasted into another.
     clipboard: Option<Copied>,
+    previews: browser::Previews,
     speaker: Speaker,
     textures: Textures,
     gpu: Gpu,
@@ -149,6 +151,7 @@ impl Editor {
             keeper: recovery::Keeper::new(&context),
             watcher: watcher::Watcher::new(&context),
             clipboard: None,
+            previews: Default::default(),
             speaker: Speaker::default(),
             textures: Textures::default(),
             gpu: Gpu::new(

@@ -7,7 +7,7 @@ use dungeon_slots::{
 use super::Editor;
 use super::jobs::Wait;
 use super::outside::Merged;
-use crate::dialogs::{Ask, Publish};
+use crate::dialogs::{Ask, Publish, Published};
 use crate::loading::Loading;
 
 impl Editor {
@@ -101,11 +101,10 @@ impl Editor {
             move |editor, result| {
                 editor.panels.history.refresh();
                 match result {
-                    Ok(version) => editor.toasts.notice(format!(
-                        "{} to {}",
-                        version.deed(),
-                        publication.release
-                    )),
+                    Ok(version) => {
+                        let title = format!("{} to {}", version.deed(), publication.release);
+                        editor.dialogs.open(Box::new(Published::new(title, publication.release, editor.account.store.as_ref())));
+                    }
                     Err(error @ StoreError::NotAsReviewed(_)) => {
                         let question = Ask::failure(
                             "Not published yet",

@@ -98,7 +98,7 @@ pub(super) enum Command {
     Tile(TileArguments),
     /// Bring in a Tiled map, an LDtk project, a PNG or an Aseprite file
     Import(exchange::ImportArguments),
-    /// Write a map for Tiled, or a map, an image or a sheet as a PNG
+    /// Ship the game for the web or a desktop, or write a map, an image or a sheet
     Export(exchange::ExportArguments),
     /// Bring a folder from before game.json to format 1, keeping backups
     Migrate(exchange::MigrateArguments),

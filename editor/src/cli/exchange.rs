@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use dungeon_content::exchange::{Cut, ImportOptions};
 use dungeon_content::{Migration, Name, Size};
+use dungeon_slots::ship::Platform;
 use dungeon_slots::{Edits, IfExists, Location, Store, StoreError};
 
 use super::{GAME_HELP, open_reporting, print_lines};
@@ -37,11 +38,22 @@ pub(super) struct ImportArguments {
 
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("what").required(true), after_help = "Examples:
+  dungeon export slot:draft --web -o game.zip
+  dungeon export slot:draft --desktop windows -o game-windows
   dungeon export slot:draft --map Crypt -o crypt.tmx
   dungeon export slot:draft --sheet torch -o torch.png")]
 pub(super) struct ExportArguments {
     #[arg(help = GAME_HELP)]
     game: Location,
+    /// The whole game, as a web site: a folder, or a .zip for itch.io
+    #[arg(long, group = "what")]
+    web: bool,
+    /// The whole game, as a program: a folder or a .zip
+    #[arg(long, value_name = "SYSTEM", group = "what", ignore_case = true)]
+    desktop: Option<Platform>,
+    /// Export the whole game in spite of errors and failing playtests
+    #[arg(long, conflicts_with_all = ["map", "image", "sheet"])]
+    allow_problems: bool,
     /// A map: for Tiled, with its tiles beside it, or as a picture if OUT ends in .png
     #[arg(long, value_name = "NAME", group = "what")]
     map: Option<String>,
@@ -51,7 +63,7 @@ pub(super) struct ExportArguments {
     /// These images and animations, or all of them, as one PNG
     #[arg(long, value_name = "NAME", group = "what", num_args = 0..)]
     sheet: Option<Vec<String>>,
-    /// The file to write
+    /// The file or the folder to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
@@ -127,11 +139,17 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
 pub(super) fn export(store: &dyn Store, arguments: ExportArguments) -> Result<()> {
     let ExportArguments {
         game,
+        web,
+        desktop,
+        allow_problems,
         map,
         image,
         sheet,
         output,
     } = arguments;
+    if let Some(platform) = desktop.or(web.then_some(Platform::Web)) {
+        return super::ship::ship(store, &game, platform, allow_problems, &output);
+    }
     let export = match (map, image) {
         (Some(map), _) if has_extension(&output, &["png"]) => Export::Picture {
             map,

@@ -6,6 +6,7 @@ mod exchange;
 mod games;
 mod playing;
 mod releases;
+mod ship;
 mod slots;
 mod tile;
 
@@ -137,6 +138,15 @@ fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
 
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// It is drawn only on a terminal, and goes away when it is dropped.
+fn progress_bar(length: u64) -> indicatif::ProgressBar {
+    let bar = indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear);
+    match indicatif::ProgressStyle::with_template("{bar:30} {msg}") {
+        Ok(style) => bar.with_style(style),
+        Err(_) => bar,
+    }
 }
 
 fn exit_code(has_passed: bool) -> ExitCode {

@@ -45,6 +45,10 @@ pub(super) fn publish(
         version.deed(),
         version.version
     );
+    match store.server() {
+        Some(server) => eprintln!("Play it at {server}{}", release.page_route()),
+        None => eprintln!("It is in {}", store.home().release_path(release).display()),
+    }
     Ok(())
 }
 

@@ -6,6 +6,7 @@ mod cell;
 mod changes;
 mod compare;
 mod export;
+mod export_game;
 mod gallery;
 mod help;
 mod import;
@@ -13,9 +14,11 @@ mod palette;
 mod path;
 mod picker;
 mod play_from;
+mod player_build;
 mod preview;
 mod prompt;
 mod publish;
+mod published;
 mod resize;
 mod sign_in;
 mod slots;
@@ -30,6 +33,7 @@ pub(crate) use cell::CellPicker;
 pub(crate) use changes::summary;
 pub(crate) use compare::Compare;
 pub(crate) use export::ExportDialog;
+pub(crate) use export_game::ExportGame;
 pub(crate) use gallery::SpriteGallery;
 pub(crate) use help::Shortcuts;
 pub(crate) use import::ImportDialog;
@@ -41,6 +45,7 @@ pub(crate) use preview::Preview;
 use prompt::NameInput;
 pub(crate) use prompt::Prompt;
 pub(crate) use publish::Publish;
+pub(crate) use published::Published;
 pub(crate) use resize::Resize;
 pub(crate) use sign_in::SignIn;
 pub(crate) use slots::NewSlot;
@@ -144,6 +149,26 @@ fn confirm_ui(ui: &mut Ui, label: &str, is_ready: bool) -> bool {
         }
         is_confirmed
     })
+}
+
+/// Opens a folder in the system's file manager.
+fn show_folder_ui(ui: &mut Ui, bench: &mut Workbench<'_>, folder: &std::path::Path) {
+    if ui.button("Show the folder").clicked()
+        && let Err(cause) = open::that_detached(folder)
+    {
+        bench.refuse(format!("could not show {}: {cause}", folder.display()));
+    }
+}
+
+/// An address or a path, which can be selected.
+fn place_ui(ui: &mut Ui, place: &str) {
+    let frame = egui::Frame::new()
+        .fill(tokens(ui).sunken)
+        .corner_radius(crate::theme::RADIUS);
+    frame.inner_margin(2.0 * GRID).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(egui::Label::new(place).selectable(true).wrap());
+    });
 }
 
 fn takes_enter(ui: &Ui) -> bool {

@@ -17,6 +17,8 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(30);
 /// For what makes the server work: a save, or a publish with its playtests.
 pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
+/// Shorter than the server's, so that no request is sent on a connection that it is closing.
+const IDLE_PATIENCE: Duration = Duration::from_secs(5);
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
 pub(super) struct Link {
@@ -53,6 +55,7 @@ impl Link {
         // A redirect could carry a password, or a game, to somewhere that the user never named.
         let mut builder = Client::builder()
             .redirect(reqwest::redirect::Policy::none())
+            .pool_idle_timeout(IDLE_PATIENCE)
             .connect_timeout(CONNECT_PATIENCE)
             .timeout(PATIENCE);
         if !self.server.is_encrypted() {

@@ -329,9 +329,8 @@ async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
 
 fn log(release: Release, version: &Version) {
     let user = version.user.as_deref().unwrap_or_default();
-    eprintln!(
-        "{} {user}: {}, as version {} of {release}",
-        version.local_time(),
+    tracing::info!(
+        "{user}: {}, as version {} of {release}",
         version.deed(),
         version.version
     );

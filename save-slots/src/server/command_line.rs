@@ -77,6 +77,16 @@ struct WithPassword {
 }
 
 impl ServeArguments {
+    /// For a server that has only the public routes.
+    pub(super) fn for_loopback() -> Self {
+        Self {
+            listen: ([127, 0, 0, 1], 0).into(),
+            behind_proxy: false,
+            token_seconds: 0,
+            largest_game: 0,
+        }
+    }
+
     /// In bytes.
     pub(super) fn largest_game(&self) -> u64 {
         self.largest_game << 20

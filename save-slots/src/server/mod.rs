@@ -4,13 +4,16 @@
 mod accounts;
 mod api;
 mod command_line;
+mod connections;
+mod log;
+mod loopback;
+mod play;
 mod public;
 mod refusal;
 mod room;
 mod sign_in;
 mod throttle;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -19,8 +22,10 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 
 pub use command_line::run_server_command_line;
+pub use loopback::Loopback;
 
 use crate::Home;
+use crate::ship::{Platform, Players};
 use command_line::ServeArguments;
 use refusal::Refusal;
 
@@ -33,6 +38,8 @@ struct Server {
     /// Held during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only once.
     throttle: tokio::sync::Mutex<throttle::Throttle>,
     releases: public::Releases,
+    /// Held while a page is made, so that many visitors make it once.
+    pages: Arc<tokio::sync::Mutex<play::Pages>>,
     uploads: room::Room,
     downloads: room::Room,
 }
@@ -40,6 +47,38 @@ struct Server {
 type Shared = Arc<Server>;
 
 impl Server {
+    fn new(home: Home, arguments: ServeArguments) -> Shared {
+        Arc::new(Self {
+            home,
+            arguments,
+            throttle: Default::default(),
+            releases: Default::default(),
+            pages: Default::default(),
+            uploads: Default::default(),
+            downloads: Default::default(),
+        })
+    }
+
+    /// `routes`, with the refusals and the headers that every answer has.
+    fn answering(self: Shared, routes: Router<Shared>) -> Router {
+        routes
+            .fallback(async || {
+                Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address")
+            })
+            .method_not_allowed_fallback(async || {
+                Refusal::new(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    "this address does not take that method",
+                )
+            })
+            .layer(axum::middleware::map_response(guard))
+            .layer(axum::middleware::from_fn_with_state(
+                self.clone(),
+                log::request,
+            ))
+            .with_state(self)
+    }
+
     /// Does work that waits for the disk.
     async fn run<T: Send + 'static>(
         self: &Arc<Self>,
@@ -67,27 +106,17 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
         );
     }
     let (address, is_behind_proxy) = (arguments.listen, arguments.behind_proxy);
-    let server = Arc::new(Server {
-        home,
-        arguments,
-        throttle: Default::default(),
-        releases: Default::default(),
-        uploads: Default::default(),
-        downloads: Default::default(),
-    });
-    let routes = Router::new()
-        .merge(sign_in::routes())
-        .merge(api::routes())
-        .merge(public::routes())
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
-        .method_not_allowed_fallback(async || {
-            Refusal::new(
-                StatusCode::METHOD_NOT_ALLOWED,
-                "this address does not take that method",
-            )
-        })
-        .layer(axum::middleware::map_response(guard))
-        .with_state(server.clone());
+    if let Err(missing) = Players::new(&home).check(Platform::Web) {
+        eprintln!("Releases cannot be played in a browser yet: {missing}");
+    }
+    let _flusher = log::start();
+    let server = Server::new(home, arguments);
+    let routes = server.clone().answering(
+        Router::new()
+            .merge(sign_in::routes())
+            .merge(api::routes())
+            .merge(public::routes()),
+    );
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(WORKERS)
         .enable_all()
@@ -105,15 +134,12 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
             listener.local_addr()?
         );
         // Any signal may end it at any moment, since every write is all or nothing.
-        Ok(axum::serve(
-            listener,
-            routes.into_make_service_with_connect_info::<SocketAddr>(),
-        )
-        .await?)
+        connections::accept(listener, routes).await;
+        Ok(())
     })
 }
 
-/// No answer is cached unless it says that it may be, and none is ever taken for a page.
+/// No answer is cached unless it says that it may be, and none is taken for another kind of file.
 async fn guard(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers

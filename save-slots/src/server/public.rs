@@ -38,11 +38,25 @@ async fn asset(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
+    if let Some((release, file)) = super::play::named_by(uri.path()) {
+        return super::play::answer(server, release, file, &headers).await;
+    }
     let query: Query = uri.query().unwrap_or_default().parse()?;
     let is_pinned = query.version.is_some();
     let (media_type, bytes) = server
         .run(move |server| find(server, &uri.path()["/public/".len()..], &query))
         .await?;
+    send(&server, &headers, media_type, bytes, is_pinned)
+}
+
+/// A public file. One that `is_pinned` never changes at its address.
+pub(super) fn send(
+    server: &Server,
+    headers: &HeaderMap,
+    media_type: &'static str,
+    bytes: Bytes,
+    is_pinned: bool,
+) -> Result<Response, Refusal> {
     let busy = || {
         Refusal::new(
             StatusCode::SERVICE_UNAVAILABLE,
@@ -124,7 +138,7 @@ fn ge_asset(
 
 impl Releases {
     /// Of the publish with this hash, or of the present one.
-    fn listing(
+    pub(super) fn listing(
         &self,
         home: &OpenHome,
         history: &History,

@@ -1,5 +1,6 @@
 //! Every answer that is not a success, with its status.
 
+use std::error::Error;
 use std::path::Path;
 
 use axum::Json;
@@ -8,6 +9,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 
+use crate::ship::ShipError;
 use crate::wire::Failure;
 use crate::{InkError, StoreError};
 
@@ -17,6 +19,10 @@ pub(super) struct Refusal {
     /// In seconds.
     retry_after: Option<u64>,
 }
+
+/// Why a response is a refusal, for the log.
+#[derive(Clone)]
+pub(super) struct Reason(pub(super) String);
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, error: impl ToString) -> Self {
@@ -46,7 +52,7 @@ impl Refusal {
     /// Where the home lies is no client's business. A fault of the server's own goes to its log in full.
     pub(super) fn without_paths(mut self, home: &Path) -> Self {
         if self.status.is_server_error() {
-            eprintln!("{}", self.failure.error);
+            tracing::error!("{:?}", self.failure.error);
         }
         let prefix = home.join("").display().to_string();
         self.failure.error = self.failure.error.replace(&prefix, "");
@@ -84,6 +90,15 @@ impl From<StoreError> for Refusal {
     }
 }
 
+impl From<ShipError> for Refusal {
+    fn from(error: ShipError) -> Self {
+        match error {
+            ShipError::Store(error) => error.into(),
+            error => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
+        }
+    }
+}
+
 impl From<InkError> for Refusal {
     fn from(error: InkError) -> Self {
         match error {
@@ -96,7 +111,8 @@ impl From<InkError> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(self.failure)).into_response();
+        let reason = axum::Extension(Reason(self.failure.error.clone()));
+        let mut response = (self.status, reason, Json(self.failure)).into_response();
         let headers = response.headers_mut();
         headers.extend(
             self.retry_after
@@ -119,11 +135,18 @@ pub(super) async fn read_body(body: Body, largest: u64) -> Result<Bytes, Refusal
     if axum::body::HttpBody::size_hint(&body).lower() > largest {
         return Err(too_large().into());
     }
-    Ok(
-        axum::body::to_bytes(body, usize::try_from(largest).unwrap_or(usize::MAX))
-            .await
-            .map_err(|_| too_large())?,
-    )
+    let read = axum::body::to_bytes(body, usize::try_from(largest).unwrap_or(usize::MAX)).await;
+    read.map_err(|error| {
+        let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+        if !causes.any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
+            return too_large().into();
+        }
+        let seconds = super::connections::BODY_PATIENCE.as_secs();
+        Refusal::new(
+            StatusCode::REQUEST_TIMEOUT,
+            format!("no more of the request came for {seconds} seconds"),
+        )
+    })
 }
 
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body, largest: u64) -> Result<T, Refusal> {

@@ -87,9 +87,7 @@ async fn login(
     body: Body,
 ) -> Result<Json<Token>, Refusal> {
     let Credentials { user, password } = read_json(body, LARGEST_LOGIN).await?;
-    let address = forwarded_for(&headers)
-        .filter(|_| server.arguments.behind_proxy)
-        .unwrap_or(peer.ip());
+    let address = server.client_address(peer, &headers);
     // A task of its own, so that a client that hangs up still has its guess counted.
     let attempt = tokio::spawn(async move {
         let (mut throttle, key) = (server.throttle.lock().await, fold(&user).into_owned());
@@ -104,7 +102,6 @@ async fn login(
             )?)
         };
         server.run(check).await?.map(Json).ok_or_else(|| {
-            eprintln!("A wrong name or password came from {address}");
             throttle.fail(key, address, Instant::now());
             StoreError::NotSignedIn("the name or the password is wrong".to_owned()).into()
         })
@@ -112,6 +109,14 @@ async fn login(
     attempt
         .await
         .map_err(|cause| Refusal::new(axum::http::StatusCode::INTERNAL_SERVER_ERROR, cause))?
+}
+
+impl super::Server {
+    pub(super) fn client_address(&self, peer: SocketAddr, headers: &HeaderMap) -> IpAddr {
+        forwarded_for(headers)
+            .filter(|_| self.arguments.behind_proxy)
+            .unwrap_or(peer.ip())
+    }
 }
 
 /// The last address is the one that our own proxy saw. A client can write any of the others.

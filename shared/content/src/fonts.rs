@@ -6,13 +6,6 @@ use skrifa::{FontRef, MetadataProvider};
 use crate::file::layout;
 use crate::{Content, GamePath};
 
-/// What the player draws ordinary text with.
-const BUILT_IN: [&[u8]; 3] = [
-    notosans::REGULAR_TTF,
-    epaint_default_fonts::UBUNTU_LIGHT,
-    epaint_default_fonts::EGUI_ICONS,
-];
-
 /// A font file that can be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Font {
@@ -24,8 +17,9 @@ fn has_letter(font: &[u8], letter: char) -> bool {
     FontRef::from_index(font, 0).is_ok_and(|font| font.charmap().map(letter).is_some())
 }
 
+/// Every player has Noto Sans. A window has a few more typefaces, which a page does without.
 pub(crate) fn is_built_in(letter: char) -> bool {
-    BUILT_IN.iter().any(|font| has_letter(font, letter))
+    has_letter(notosans::REGULAR_TTF, letter)
 }
 
 impl Font {

@@ -9,6 +9,7 @@ mod check;
 pub mod diff;
 mod dump;
 mod edit;
+#[cfg(feature = "exchange")]
 pub mod exchange;
 pub mod expression;
 mod file;
@@ -17,6 +18,8 @@ pub mod fonts;
 pub mod limits;
 mod model;
 mod name;
+#[doc(hidden)]
+pub mod pack;
 mod position;
 mod problem;
 pub mod property;

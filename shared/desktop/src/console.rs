@@ -29,7 +29,7 @@ pub fn report_failure(program: &str, message: &str) {
     {
         rfd::MessageDialog::new()
             .set_level(rfd::MessageLevel::Error)
-            .set_title("Dungeon")
+            .set_title(program)
             .set_description(message)
             .show();
     }

@@ -6,11 +6,15 @@ use eframe::{AppCreator, CreationContext, NativeOptions, wgpu};
 /// Runs a window until it closes. The error says what a window needs.
 pub fn run_window(
     name: &str,
-    viewport: ViewportBuilder,
+    mut viewport: ViewportBuilder,
     create: AppCreator<'_>,
 ) -> Result<(), String> {
-    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../../packaging/dungeon.png"));
-    let (viewport, mut create) = (viewport.with_icon(icon.unwrap_or_default()), Some(create));
+    if viewport.icon.is_none() {
+        let icon =
+            eframe::icon_data::from_png_bytes(include_bytes!("../../../packaging/dungeon.png"));
+        viewport = viewport.with_icon(icon.unwrap_or_default());
+    }
+    let mut create = Some(create);
     let result = dungeon_stage::on_each_adapter(|setup| {
         let mut options = options(viewport.clone());
         options.wgpu_options.wgpu_setup = setup.into();

@@ -26,6 +26,8 @@ pub struct Game {
     pub(crate) start: Arc<State>,
     pub(crate) last_save: Option<Arc<Save>>,
     pub(crate) events: Vec<Event>,
+    /// Whether the title card offers Quit. It is the host's to say, and no part of the state.
+    pub(crate) can_quit: bool,
     /// Only while the actors of a crowded map take their steps.
     pub(crate) crowd: Option<crate::crowd::Crowd>,
 }
@@ -122,6 +124,7 @@ impl Game {
             state,
             last_save: None,
             events: Vec::new(),
+            can_quit: true,
             crowd: None,
         };
         game.place_party(map, at);
@@ -133,6 +136,19 @@ impl Game {
     pub fn show_title(&mut self) {
         self.state.pages.clear();
         self.open_page(Screen::Title);
+    }
+
+    /// Ends the run, as the pause card's last row does.
+    #[doc(hidden)]
+    pub fn back_to_title(&mut self) {
+        self.restart();
+        self.show_title();
+    }
+
+    /// For a host that cannot be closed, such as a page.
+    #[doc(hidden)]
+    pub fn leave_out_quit(&mut self) {
+        self.can_quit = false;
     }
 
     /// Advances by a sixtieth of a second, and says what happened.

@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use egui_wgpu::WgpuSetupCreateNew;
+use egui_wgpu::{RenderState, WgpuSetupCreateNew};
 use wgpu::{Adapter, AdapterInfo, DeviceType, PowerPreference};
+
+use crate::{Gpu, GpuError};
 
 /// The lower, the sooner it is tried.
 fn rank(adapter: &Adapter, power: PowerPreference) -> u8 {
@@ -45,5 +47,36 @@ pub fn on_each_adapter<T, E>(
             Err(error) if count() == before => return Err(first_error.unwrap_or(error)),
             Err(error) => first_error = first_error.or(Some(error)),
         }
+    }
+}
+
+impl Gpu {
+    /// A device with no window.
+    pub fn headless() -> Result<Self, GpuError> {
+        on_each_adapter(Self::headless_on)
+    }
+
+    fn headless_on(mut wanted: egui_wgpu::WgpuSetupCreateNew) -> Result<Self, GpuError> {
+        let usual = wanted.device_descriptor.clone();
+        // Where the adapter has it, translucent pictures are blended without rounding.
+        wanted.device_descriptor = std::sync::Arc::new(move |adapter| wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::FLOAT32_BLENDABLE,
+            ..usual(adapter)
+        });
+        let setup = egui_wgpu::WgpuSetup::CreateNew(wanted);
+        let instance = pollster::block_on(setup.new_instance());
+        let configuration = egui_wgpu::WgpuConfiguration {
+            wgpu_setup: setup,
+            ..Default::default()
+        };
+        let state = pollster::block_on(RenderState::create(
+            &configuration,
+            &instance,
+            None,
+            egui_wgpu::RendererOptions::PREDICTABLE,
+        ));
+        Ok(Self::on(
+            &state.map_err(|error| GpuError::NoAdapter(error.to_string()))?,
+        ))
     }
 }

@@ -64,7 +64,7 @@ impl Gpu {
         gpu
     }
 
-    fn on(state: &RenderState) -> Self {
+    pub(crate) fn on(state: &RenderState) -> Self {
         Self {
             renderer: Renderer::new(&state.device, &state.queue, VIEW_FORMAT),
             state: state.clone(),
@@ -81,35 +81,6 @@ impl Gpu {
                 self.state.renderer.write().free_texture(&texture);
             }
         }
-    }
-
-    /// A device with no window.
-    pub fn headless() -> Result<Self, GpuError> {
-        crate::on_each_adapter(Self::headless_on)
-    }
-
-    fn headless_on(mut wanted: egui_wgpu::WgpuSetupCreateNew) -> Result<Self, GpuError> {
-        let usual = wanted.device_descriptor.clone();
-        // Where the adapter has it, translucent pictures are blended without rounding.
-        wanted.device_descriptor = std::sync::Arc::new(move |adapter| wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::FLOAT32_BLENDABLE,
-            ..usual(adapter)
-        });
-        let setup = egui_wgpu::WgpuSetup::CreateNew(wanted);
-        let instance = pollster::block_on(setup.new_instance());
-        let configuration = egui_wgpu::WgpuConfiguration {
-            wgpu_setup: setup,
-            ..Default::default()
-        };
-        let state = pollster::block_on(RenderState::create(
-            &configuration,
-            &instance,
-            None,
-            egui_wgpu::RendererOptions::PREDICTABLE,
-        ));
-        Ok(Self::on(
-            &state.map_err(|error| GpuError::NoAdapter(error.to_string()))?,
-        ))
     }
 }
 

@@ -4,11 +4,13 @@
 //! draw a [`Scene`] with the same renderer. Whatever is only felt, such as easing, lives here and not in the
 //! simulation, so that tuning it breaks no playtest.
 
+#[cfg(not(target_arch = "wasm32"))]
 mod adapters;
 mod audio;
 mod gpu;
 mod hud;
 mod input;
+#[cfg(not(target_arch = "wasm32"))]
 mod picture;
 mod play;
 mod profile;
@@ -17,13 +19,17 @@ mod text;
 mod textures;
 
 #[doc(hidden)]
+#[cfg(not(target_arch = "wasm32"))]
 pub use adapters::on_each_adapter;
 pub use audio::{Bgm, Channel, Mixer, SoundError, Speaker};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use input::{GamepadChange, GamepadEvent};
+#[cfg(not(target_arch = "wasm32"))]
 pub use picture::{Picture, render_map, screenshot};
 pub use play::{Speed, Stage};
 pub use profile::Profile;
+#[doc(hidden)]
+pub use profile::Storage;
 pub use render::{Camera, PlacedActor, Scene, Sprite};
 pub use text::{bold, install_fonts};
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! The real binaries in real windows, on an X server of the test's own, and the real system around them.
 
 mod clipboard;
+mod exported;
 mod faults;
 mod letters;
 mod resources;

@@ -30,7 +30,7 @@ fn the_review_shows_changes_and_failures_and_those_must_be_accepted() {
         .type_into("Note", "A wall")
         .click("Save and publish to alpha");
     assert!(editor.editor().is_unsaved() && saved_cell(&editor, "public:alpha") == "floor");
-    editor.click_through(&["Accept the problems", "Save and publish to alpha"]);
+    editor.click_through(&["Accept the problems", "Save and publish to alpha", "Close"]);
     assert_eq!(saved_cell(&editor, "public:alpha"), "wall");
 
     assert!(
@@ -42,7 +42,7 @@ fn the_review_shows_changes_and_failures_and_those_must_be_accepted() {
     assert!(
         editor.has("Rolled back to version 2") && saved_cell(&editor, "public:alpha") == "floor"
     );
-    editor.click_through(&["Promote…", "Promote to official"]);
+    editor.click_through(&["Promote…", "Promote to official", "Close"]);
     assert_eq!(
         editor.sandbox.open("joy", "public:official").files(),
         two_rooms().files()
@@ -58,7 +58,7 @@ fn publishing_without_saving_promotes_the_saved_state() {
         "Save my changes first",
     ]);
     assert!(editor.says("win passes"));
-    editor.click("Publish to official");
+    editor.click_through(&["Publish to official", "Close"]);
     assert!(
         editor.editor().is_unsaved()
             && editor.sandbox.open("joy", "public:official").files() == two_rooms().files()

@@ -43,6 +43,9 @@ fn a_publisher_signs_in_saves_publishes_and_is_remembered() {
         .enter("Password", PASSWORD)
         .enter("Ess", "31")
         .click_through(&["Publish…", "Save and publish to alpha"]);
+    let address = format!("{}/public/alpha/Dungeon/", editor.sandbox.server().url());
+    assert!(editor.has(&address) && editor.has("Open") && editor.click("Copy").has("Copied"));
+    editor.click("Close");
     assert_eq!(
         editor.sandbox.open("joy", "public:alpha").content(),
         editor.content()

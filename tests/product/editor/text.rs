@@ -64,7 +64,11 @@ fn a_block_from_another_window_is_pasted_only_among_its_kind() {
     let mut editor = Driver::editing(&cast(hero, "Name\n", &[]));
     let say = || Event::Paste(r#"{"Say": "Hello"}"#.into());
     assert!(
-        editor.click("Drag rule 1").send(say()).says("holds no rule") && !editor.editor().is_unsaved()
+        editor
+            .click("Drag rule 1")
+            .send(say())
+            .says("holds no rule")
+            && !editor.editor().is_unsaved()
     );
     editor.click("Drag rule 1, action 1").send(say());
     assert_eq!(

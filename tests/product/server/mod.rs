@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod stalls;
 mod travel;
 
 use std::io::{Read, Write};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Raster;
+use crate::{Position, Raster, Size, Surface};
 
 pub type Image = Raster<Color>;
 
@@ -44,5 +44,41 @@ impl fmt::Display for Color {
             [r, g, b, 0xFF] => write!(f, "#{r:02X}{g:02X}{b:02X}"),
             [r, g, b, a] => write!(f, "#{r:02X}{g:02X}{b:02X}{a:02X}"),
         }
+    }
+}
+
+impl Image {
+    /// In the middle of a clear square, as large as fits, with no pixel blended.
+    #[doc(hidden)]
+    pub fn as_icon(&self, side: u32) -> Self {
+        let own = self.size();
+        let longest = own.width.max(own.height).max(1);
+        // A whole scale keeps the pixels even.
+        let drawn = if longest <= side {
+            side / longest * longest
+        } else {
+            side
+        };
+        let source = |at: i32, own: u32| {
+            let margin = (side - own * drawn / longest) as i32 / 2;
+            ((at - margin) * longest as i32).div_euclid(drawn as i32)
+        };
+        let mut icon = Self::filled(Size::new(side, side), Color::TRANSPARENT);
+        for at in icon.size().area().positions() {
+            icon.set(
+                at,
+                self.get(Position::new(
+                    source(at.x, own.width),
+                    source(at.y, own.height),
+                )),
+            );
+        }
+        icon
+    }
+
+    /// Red, green, blue and alpha for each pixel, row by row.
+    #[doc(hidden)]
+    pub fn to_rgba(&self) -> Vec<u8> {
+        self.values().iter().flat_map(|color| color.0).collect()
     }
 }

@@ -6,6 +6,7 @@ mod battle_stats;
 pub mod conditions;
 mod content;
 mod grid;
+mod identity;
 mod image;
 mod map;
 mod stamp;

@@ -36,10 +36,7 @@ impl Game {
                 self.last_save = Some(self.save().into());
                 self.events.push(Event::Saved);
             }
-            Choice::ToTitle => {
-                self.restart();
-                self.show_title();
-            }
+            Choice::ToTitle => self.back_to_title(),
             Choice::Quit => self.events.push(Event::Quit),
             Choice::Adjust(setting) => self.events.push(Event::Adjusted(setting, 0)),
             Choice::Aim(user, item) if let Some(cue) = self.use_cue(user, &item) => {

@@ -66,13 +66,18 @@ impl Game {
         );
         let to_title = Row::new("Back to the title", Choice::ToTitle);
         match screen {
-            Screen::Title => vec![
-                resume,
-                Row::new("New game", Choice::NewGame),
-                open("How to play", Screen::Help),
-                open("Settings", Screen::Settings),
-                Row::new("Quit", Choice::Quit),
-            ],
+            Screen::Title => {
+                let mut rows = vec![
+                    resume,
+                    Row::new("New game", Choice::NewGame),
+                    open("How to play", Screen::Help),
+                    open("Settings", Screen::Settings),
+                ];
+                if self.can_quit {
+                    rows.push(Row::new("Quit", Choice::Quit));
+                }
+                rows
+            }
             Screen::Help => vec![back("Back")],
             Screen::Settings => Setting::ALL
                 .map(|(setting, label)| Row {

@@ -1,8 +1,10 @@
 //! Four channels, crossfades and ducking.
 
+use std::collections::BTreeMap;
+
 use dungeon_content::conditions::audio;
 use dungeon_content::sound::TrackDecoder;
-use dungeon_content::{Content, same_name};
+use dungeon_content::{Content, FileData, GamePath, same_name};
 
 use super::output::{Output, Voice};
 
@@ -32,11 +34,25 @@ pub struct Mixer {
     sounding: Vec<(Voice, bool)>,
     /// From 0 to 1.
     ducked: f32,
+    /// The tracks that the game came without and that have been wanted. Each is `None` until the host supplies it.
+    fetched: BTreeMap<GamePath, Option<FileData>>,
+    /// Those that the host has yet to hear of.
+    requests: Vec<GamePath>,
+    /// The last one that was to play once, and has not arrived.
+    late: Option<LateSound>,
+}
+
+struct LateSound {
+    track: String,
+    gain: f32,
+    ducks: bool,
 }
 
 struct Background {
     bgm: Bgm,
     voice: Option<Voice>,
+    /// Whether its file has yet to arrive.
+    is_late: bool,
     /// From 0, silent, to 1.
     fade: f32,
 }
@@ -57,21 +73,74 @@ impl Mixer {
 
     /// Plays a track once, at `gain`.
     pub fn play(&mut self, content: &Content, track: &str, gain: f32, ducks: bool) {
-        if let Some(voice) = self.start(content, track, false, gain) {
+        if self.awaits(content, track) {
+            self.late = Some(LateSound {
+                track: track.to_owned(),
+                gain,
+                ducks,
+            });
+        } else if let Some(voice) = self.start(content, track, false, gain) {
             self.sounding.push((voice, ducks));
         }
     }
 
+    /// The files that are wanted, and that the game came without. Each is named once.
+    #[doc(hidden)]
+    pub fn take_requests(&mut self) -> Vec<GamePath> {
+        std::mem::take(&mut self.requests)
+    }
+
+    #[doc(hidden)]
+    pub fn supply(&mut self, path: GamePath, data: FileData) {
+        self.fetched.insert(path, Some(data));
+    }
+
+    /// Whether a track's file has yet to arrive. It is asked for if need be.
+    fn awaits(&mut self, content: &Content, track: &str) -> bool {
+        let Some((path, _)) = content
+            .track(track)
+            .filter(|(_, file)| file.data.bytes().is_err())
+        else {
+            return false;
+        };
+        if !self.fetched.contains_key(path) {
+            self.requests.push(path.clone());
+        }
+        self.fetched.entry(path.clone()).or_default().is_none()
+    }
+
     fn start(&mut self, content: &Content, track: &str, loops: bool, gain: f32) -> Option<Voice> {
-        let (_, file) = content.track(track)?;
+        let (path, file) = content.track(track)?;
+        let data = self
+            .fetched
+            .get(path)
+            .and_then(Option::as_ref)
+            .unwrap_or(&file.data);
         self.output.open().ok()?;
         self.output
-            .play(TrackDecoder::open(&file.data).ok()?, loops, gain)
+            .play(TrackDecoder::open(data).ok()?, loops, gain)
+    }
+
+    fn start_what_has_arrived(&mut self, content: &Content) {
+        if let Some(LateSound { track, gain, ducks }) = self.late.take() {
+            self.play(content, &track, gain, ducks);
+        }
+        let mut backgrounds = std::mem::take(&mut self.backgrounds);
+        for background in &mut backgrounds {
+            if background.is_late && !self.awaits(content, &background.bgm.track) {
+                background.is_late = false;
+                background.fade = 0.0;
+                background.voice =
+                    self.start(content, &background.bgm.track, background.bgm.loops, 0.0);
+            }
+        }
+        self.backgrounds = backgrounds;
     }
 
     /// Cuts off the voices that are speaking.
     pub(crate) fn hush(&mut self) {
         const SECONDS: f32 = 0.05;
+        self.late.take_if(|sound| sound.ducks);
         for (voice, ducks) in self.sounding.iter_mut().filter(|(_, ducks)| *ducks) {
             voice.set_gain(0.0, SECONDS);
             *ducks = false;
@@ -91,14 +160,15 @@ impl Mixer {
                 .iter()
                 .any(|playing| is_same(&playing.bgm, bgm))
             {
-                let voice = self.start(content, &bgm.track, bgm.loops, 0.0);
                 self.backgrounds.push(Background {
                     bgm: bgm.clone(),
-                    voice,
+                    voice: None,
+                    is_late: true,
                     fade: 0.0,
                 });
             }
         }
+        self.start_what_has_arrived(content);
         self.sounding.retain(|(voice, _)| !voice.is_over());
         self.ducked = towards(
             self.ducked,

@@ -1,7 +1,6 @@
 //! The title, how to play, pause, settings, win and lose cards.
 
 use dungeon_content::Direction;
-use dungeon_content::property::game;
 use dungeon_sim::{Action, Menu, Screen, clock};
 use egui::emath::easing;
 use egui::{Align, vec2};
@@ -15,9 +14,7 @@ impl Ink<'_> {
     /// `entrance` runs from 0 to 1, and the rows fade up one after another within it.
     pub(super) fn card(&mut self, menu: &Menu, entrance: f32) {
         let unit = self.unit;
-        let title = Some(self.game.content().settings().get(&game::TITLE))
-            .filter(|title| !title.is_empty())
-            .unwrap_or_else(|| "Dungeon".to_owned());
+        let title = self.game.content().title();
         let time = clock(self.game.ticks_played());
         let (heading, note, color) = match menu.screen {
             Screen::Title => (title.as_str(), String::new(), AMBER),

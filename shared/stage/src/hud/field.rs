@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use dungeon_content::conditions::field::HEART_HP;
 use dungeon_content::property::map::FIREFLIES;
 use dungeon_content::{Area, Decimal, Position};
-use dungeon_sim::{Action, Input};
+use dungeon_sim::Action;
 use egui::emath::easing;
 use egui::{
     Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, pos2, vec2,
@@ -94,9 +94,8 @@ impl Ink<'_> {
             let (left, whole) = slot.cooldown;
             let response =
                 self.button(rect, slot.ability.name(), "", self.controls.is_down(action));
-            self.controls
-                .inputs
-                .extend(response.clicked().then_some(Input::Press(action)));
+            let is_down = response.clicked() || self.controls.fingers.hold(rect, rect);
+            self.controls.set_from_overlay(action, is_down);
             if !self.sprite(rect.shrink(unit / 4.0), slot.ability.frames()) {
                 self.painter
                     .rect_filled(rect.shrink(unit / 2.0), 1.0, super::rows::GREY_BOX);

@@ -150,13 +150,16 @@ impl Ink<'_> {
                     self.controls.is_down(action),
                 )
             });
-            // A tap that begins and ends within one frame is down for that frame.
-            self.controls.set_from_overlay(
-                action,
-                response.is_some_and(|response| {
-                    response.is_pointer_button_down_on() || response.clicked()
-                }),
-            );
+            // A thumb may slide from one direction to another.
+            let pad = match action {
+                Action::Move(_) => Rect::from_center_size(left, Vec2::splat(9.2 * unit)),
+                _ => rect,
+            };
+            // A click that begins and ends within one frame is down for that frame.
+            let is_down = response.is_some_and(|response| {
+                response.clicked() || self.controls.fingers.hold(rect, pad)
+            });
+            self.controls.set_from_overlay(action, is_down);
             if let (true, Action::Move(direction)) = (is_shown, action) {
                 let ahead = way(direction) * 0.5 * unit;
                 self.painter.add(Shape::convex_polygon(

@@ -2,6 +2,9 @@
 
 mod gamepad;
 mod hints;
+#[cfg(not(target_arch = "wasm32"))]
+mod machine;
+mod touch;
 
 use dungeon_content::conditions::input;
 use dungeon_content::{Alias, Content, Control};
@@ -29,7 +32,9 @@ pub(crate) struct Controls {
     pub(crate) inputs: Vec<Input>,
     /// The one last used.
     pub(crate) device: Device,
-    gamepads: gamepad::Gamepads,
+    pub(crate) fingers: touch::Fingers,
+    #[cfg(not(target_arch = "wasm32"))]
+    gamepads: machine::Gamepads,
 }
 
 impl Controls {
@@ -41,7 +46,9 @@ impl Controls {
             ticks_held: None,
             inputs: Vec::new(),
             device: Device::Keyboard,
-            gamepads: gamepad::Gamepads::default(),
+            fingers: Default::default(),
+            #[cfg(not(target_arch = "wasm32"))]
+            gamepads: Default::default(),
         }
     }
 
@@ -67,7 +74,11 @@ impl Controls {
             });
             context.input_mut(|input| input.events.retain(|event| !self.take_event(event)));
         }
+        #[cfg(not(target_arch = "wasm32"))]
         let events = self.gamepads.poll();
+        #[cfg(target_arch = "wasm32")]
+        let events = Vec::new();
+        context.input(|input| self.fingers.follow(input));
         if has_keyboard && context.input(|input| input.focused) {
             for event in &events {
                 self.take_gamepad(event);

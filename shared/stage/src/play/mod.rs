@@ -2,6 +2,7 @@
 
 mod feel;
 mod follow;
+mod host;
 mod light;
 mod surroundings;
 mod transport;
@@ -97,6 +98,7 @@ impl Stage {
     }
 
     /// A frozen stage with nothing left to fade in.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn still(game: Game) -> Self {
         let mut stage = Self {
             is_frozen: true,

@@ -1,12 +1,11 @@
 //! The typefaces. A letter is drawn by the built-in ones, or else by the game's, or else by the system's.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use dungeon_content::Content;
 use dungeon_content::fonts::Font;
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{FallbackRequest, FontData, FontFamily, FontId, FontProvider, Id};
-use egui_system_font_provider::SystemFontProvider;
 
 const BOLD: &str = "bold";
 
@@ -23,7 +22,7 @@ pub fn install_fonts(context: &egui::Context) {
         .families
         .insert(FontFamily::Name(BOLD.into()), fallbacks);
     context.set_fonts(fonts);
-    context.set_font_providers(vec![Arc::new(SystemFonts)]);
+    context.set_font_providers(providers(Vec::new()));
     context.add_plugin(super::bidi::Reorder);
     for (name, bytes, family) in [
         ("Noto Sans", notosans::REGULAR_TTF, FontFamily::Proportional),
@@ -57,8 +56,17 @@ pub fn use_fonts_of(context: &egui::Context, content: &Content) {
     let address = |font: &Font| font.bytes.as_ptr();
     if !in_use.iter().map(address).eq(fonts.iter().map(address)) {
         context.data_mut(|data| data.insert_temp(id, fonts.clone()));
-        context.set_font_providers(vec![Arc::new(GameFonts(fonts)), Arc::new(SystemFonts)]);
+        context.set_font_providers(providers(fonts));
     }
+}
+
+/// A page cannot read the system's fonts.
+fn providers(of_game: Vec<Font>) -> Vec<Arc<dyn FontProvider>> {
+    vec![
+        Arc::new(GameFonts(of_game)),
+        #[cfg(not(target_arch = "wasm32"))]
+        Arc::new(super::system::SystemFonts),
+    ]
 }
 
 struct GameFonts(Vec<Font>);
@@ -74,36 +82,4 @@ impl FontProvider for GameFonts {
         let data = FontData::from_blob(Arc::new(font.bytes.clone()), 0);
         Some(FontInsert::new(font.path.as_str(), data, vec![family]))
     }
-}
-
-struct SystemFonts;
-
-impl FontProvider for SystemFonts {
-    fn font_for(&self, request: &FallbackRequest<'_>) -> Option<FontInsert> {
-        let is_cjk_punctuation = request.cluster.starts_with(
-            |letter| matches!(letter, '\u{3000}'..='\u{30FF}' | '\u{FF00}'..='\u{FFEF}'),
-        );
-        // It belongs to no script, so the system is asked for the font of a Han letter instead.
-        let for_han = FallbackRequest {
-            cluster: "漢",
-            family: request.family,
-        };
-        system_font(request).or_else(|| system_font(&for_han).filter(|_| is_cjk_punctuation))
-    }
-}
-
-fn system_font(request: &FallbackRequest<'_>) -> Option<FontInsert> {
-    // Listing them takes a while, so it waits until a letter needs one. The provider panics on a system that has none.
-    static SYSTEM: LazyLock<Option<SystemFontProvider>> = LazyLock::new(|| {
-        let list = || {
-            let provider = SystemFontProvider::new();
-            provider.font_for(&FallbackRequest {
-                cluster: "a",
-                family: &FontFamily::Proportional,
-            });
-            provider
-        };
-        std::panic::catch_unwind(list).ok()
-    });
-    SYSTEM.as_ref()?.font_for(request)
 }

@@ -1,11 +1,12 @@
 //! What is kept of one player of one game: a save, settings and best finishes.
 
-use std::path::{Path, PathBuf};
+mod storage;
 
 use dungeon_sim::{Save, Setting};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Labels;
+pub use storage::Storage;
 
 const SAVE: &str = "save.json";
 const SETTINGS: &str = "settings.json";
@@ -13,12 +14,12 @@ const RANKINGS: &str = "rankings.json";
 const MOST_FINISHES: usize = 10;
 const FULL_VOLUME: u8 = 10;
 
-/// The default one has no folder, and forgets everything when it is dropped.
+/// The default one has no storage, and forgets everything when it is dropped.
 #[derive(Default)]
 pub struct Profile {
-    folder: Option<PathBuf>,
-    /// Files that are moved aside before they are written.
-    unreadable: Vec<&'static str>,
+    storage: Option<Box<dyn Storage>>,
+    /// Files that are copied aside before they are written.
+    worth_keeping: Vec<&'static str>,
     pub(crate) save: Option<Save>,
     pub(crate) settings: Settings,
     /// The fastest first.
@@ -46,9 +47,15 @@ pub(crate) struct Finish {
 
 impl Profile {
     /// Reads what the folder has. It is not made until there is something to keep.
-    pub fn open(folder: PathBuf) -> Self {
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn open(folder: std::path::PathBuf) -> Self {
+        Self::in_storage(storage::Folder(folder))
+    }
+
+    #[doc(hidden)]
+    pub fn in_storage(storage: impl Storage + 'static) -> Self {
         let mut profile = Self {
-            folder: Some(folder),
+            storage: Some(Box::new(storage)),
             ..Self::default()
         };
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
@@ -78,39 +85,46 @@ impl Profile {
         name: &'static str,
         parse: impl Fn(&[u8]) -> Result<T, String>,
     ) -> Option<T> {
-        let path = self.folder.as_ref()?.join(name);
-        let read = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return None,
-            read => read
-                .map_err(|error| error.to_string())
-                .and_then(|bytes| parse(&bytes)),
-        };
+        let storage = self.storage.as_ref()?;
+        let read = storage.read(name).transpose()?;
+        let read = read
+            .map_err(|error| error.to_string())
+            .and_then(|bytes| parse(&bytes));
         if let Err(cause) = &read {
             self.troubles.push(format!(
                 "{} cannot be loaded: {cause}. The file is kept.",
-                path.display()
+                storage.place_of(name)
             ));
-            self.unreadable.push(name);
+            self.worth_keeping.push(name);
         }
         read.ok()
     }
 
     /// Says whether it worked.
     fn write(&mut self, name: &'static str, bytes: &[u8]) -> bool {
-        let Some(folder) = &self.folder else {
+        let Some(storage) = &self.storage else {
             return true;
         };
-        match replace(folder, name, bytes, self.unreadable.contains(&name)) {
-            Ok(()) => self.unreadable.retain(|other| *other != name),
-            Err(error) => {
-                self.troubles.push(format!(
-                    "{} could not be written: {error}",
-                    folder.join(name).display()
-                ));
-                return false;
-            }
+        let set_aside = if self.worth_keeping.contains(&name) {
+            storage.set_aside(name)
+        } else {
+            Ok(())
+        };
+        if let Err(error) = set_aside.and_then(|()| storage.write(name, bytes)) {
+            self.troubles.push(format!(
+                "{} could not be written: {error}",
+                storage.place_of(name)
+            ));
+            return false;
         }
+        self.worth_keeping.retain(|other| *other != name);
         true
+    }
+
+    /// Keeps a save from elsewhere, and the one that it replaces beside it.
+    pub(crate) fn adopt_save(&mut self, save: &Save) {
+        self.worth_keeping.push(SAVE);
+        self.keep_save(save);
     }
 
     pub(crate) fn keep_save(&mut self, save: &Save) -> bool {
@@ -162,19 +176,6 @@ impl Profile {
             &serde_json::to_vec_pretty(&self.settings).unwrap_or_default(),
         );
     }
-}
-
-/// The old file stays whole until the new one is on the disk.
-fn replace(folder: &Path, name: &str, bytes: &[u8], keeps_old: bool) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    let mut places = (1..).map(|number| folder.join(format!("{name}.kept-{number}")));
-    if let Some(aside) = places
-        .find(|path| !path.exists())
-        .filter(|_| keeps_old && folder.join(name).exists())
-    {
-        std::fs::copy(folder.join(name), aside)?;
-    }
-    dungeon_disk::replace_file(&folder.join(name), bytes)
 }
 
 fn channel_of(setting: Setting) -> Option<usize> {

@@ -1,0 +1,231 @@
+//! The page that plays a release, and its files. The page names its game by the hash of that publish, and any publish
+//! that a release has had can be asked for, so a page that is loading during another still gets one whole game.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use axum::body::Bytes;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use dungeon_content::Stored;
+
+use super::refusal::Refusal;
+use super::{Server, Shared, public};
+use crate::history::Shelf;
+use crate::ship::web::{self, PACK_PREFIX, PAGE, SOUND_PREFIX, WebGame, WebPlayer};
+use crate::ship::{Platform, Players, ShipError};
+use crate::{Hash, Release, StoreError};
+
+/// Both releases, and the publish before each.
+const GAMES_KEPT: usize = 4;
+
+/// What has been made for earlier visitors.
+#[derive(Default)]
+pub(super) struct Pages {
+    player: Option<ReadyPlayer>,
+    /// By the hash of the publish, the one last asked for first.
+    games: VecDeque<(Hash, Arc<WebGame>)>,
+}
+
+struct ReadyPlayer {
+    built: Option<SystemTime>,
+    files: WebPlayer,
+    /// Each file's name, with its bytes in each encoding.
+    encoded: Vec<(String, Encodings)>,
+}
+
+#[derive(Clone)]
+struct Encodings {
+    plain: Bytes,
+    /// `None` for what is compressed already.
+    gzip: Option<Bytes>,
+}
+
+impl Encodings {
+    fn both(plain: Bytes) -> Self {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+        let gzip = encoder.write_all(&plain).and_then(|()| encoder.finish());
+        Self {
+            plain,
+            gzip: gzip.ok().map(Bytes::from),
+        }
+    }
+
+    fn only(plain: Bytes) -> Self {
+        Self { plain, gzip: None }
+    }
+}
+
+/// The release, and what follows `Dungeon` in a path, if that is the page or one of its files.
+pub(super) fn named_by(path: &str) -> Option<(Release, String)> {
+    let (release, rest) = path.strip_prefix("/public/")?.split_once("/Dungeon")?;
+    let is_beside_page = rest
+        .strip_prefix('/')
+        .is_some_and(|name| name != "assets" && !name.contains('/'));
+    (rest.is_empty() || is_beside_page).then_some((release.parse().ok()?, rest.to_owned()))
+}
+
+pub(super) async fn answer(
+    server: Shared,
+    release: Release,
+    rest: String,
+    headers: &HeaderMap,
+) -> Result<Response, Refusal> {
+    let name = match rest.strip_prefix('/') {
+        // The page's addresses are relative to its folder.
+        None => return Ok(Redirect::permanent("Dungeon/").into_response()),
+        Some("") => PAGE.to_owned(),
+        Some(name) => name.to_owned(),
+    };
+    let (media_type, is_hashed) = (web::media_type(&name), web::is_hashed(&name));
+    let found = if let Some(hash) = track_named(&name) {
+        server.run(move |server| track(server, hash)).await?
+    } else {
+        let mut pages = server.pages.clone().lock_owned().await;
+        server
+            .run(move |server| pages.find(server, release, &name))
+            .await?
+    };
+    let Encodings { plain, gzip } =
+        found.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "the page has no such file"))?;
+    let gzip = gzip.filter(|_| takes_gzip(headers));
+    let is_compressed = gzip.is_some();
+    let mut response = public::send(
+        &server,
+        headers,
+        media_type,
+        gzip.unwrap_or(plain),
+        is_hashed,
+    )?;
+    let headers = response.headers_mut();
+    headers.insert(header::VARY, HeaderValue::from_static("Accept-Encoding"));
+    if is_compressed {
+        headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    }
+    Ok(response)
+}
+
+fn takes_gzip(headers: &HeaderMap) -> bool {
+    let lists = headers
+        .get_all(header::ACCEPT_ENCODING)
+        .iter()
+        .flat_map(HeaderValue::to_str);
+    lists.flat_map(|list| list.split(',')).any(|entry| {
+        let (name, weight) = entry.split_once(';').unwrap_or((entry, ""));
+        name.trim().eq_ignore_ascii_case("gzip")
+            && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    })
+}
+
+/// Only with a sound's extension, since that gives the media type and the bytes are a user's.
+fn track_named(name: &str) -> Option<Hash> {
+    let (hash, extension) = name.strip_prefix(SOUND_PREFIX)?.split_once('.')?;
+    hash.parse()
+        .ok()
+        .filter(|_| ["mp3", "ogg", "wav"].contains(&extension))
+}
+
+fn track(server: &Server, hash: Hash) -> Result<Option<Encodings>, Refusal> {
+    let history = server.home.open()?.history()?;
+    if history.known_to(&Shelf::Releases, [hash])?.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Encodings::only(history.content(hash)?)))
+}
+
+/// It starts with a mark of this version of Dungeon, since another may pack the same game in another way.
+fn pack_prefix() -> String {
+    format!(
+        "{PACK_PREFIX}{}",
+        Hash::of(env!("CARGO_PKG_VERSION").as_bytes()).short()
+    )
+}
+
+impl Pages {
+    fn find(
+        &mut self,
+        server: &Server,
+        release: Release,
+        name: &str,
+    ) -> Result<Option<Encodings>, Refusal> {
+        if name == PAGE {
+            let (hash, game) = self.game(server, release, None)?;
+            let shelf = match release {
+                Release::Official => web::SHELF.to_owned(),
+                Release::Alpha => format!("{}-{release}", web::SHELF),
+            };
+            let page = game.page(
+                &self.player(server)?.files,
+                &format!("{}{hash}.pack", pack_prefix()),
+                &shelf,
+            );
+            return Ok(Some(Encodings::both(page.into())));
+        }
+        if let Some(Ok(pin)) = name
+            .strip_prefix(&pack_prefix())
+            .and_then(|rest| rest.strip_suffix(".pack"))
+            .map(str::parse)
+        {
+            let (_, game) = self.game(server, release, Some(pin))?;
+            return Ok(Some(Encodings::only(game.pack.clone())));
+        }
+        let mut files = self
+            .player(server)
+            .into_iter()
+            .flat_map(|player| &player.encoded);
+        Ok(files
+            .find(|(own, _)| own == name)
+            .map(|(_, file)| file.clone()))
+    }
+
+    /// It is looked for each time, so one that is built later needs no restart.
+    fn player(&mut self, server: &Server) -> Result<&ReadyPlayer, ShipError> {
+        let player = Players::new(&server.home).find(Platform::Web)?;
+        if let Some(ready) = self
+            .player
+            .take()
+            .filter(|ready| ready.built == player.stamp())
+        {
+            return Ok(self.player.insert(ready));
+        }
+        let (built, files) = (player.stamp(), WebPlayer::read(&player)?);
+        let encoded = [&files.module, &files.script, &files.notices]
+            .map(|file| (file.path.clone(), Encodings::both(file.bytes.clone())));
+        Ok(self.player.insert(ReadyPlayer {
+            built,
+            encoded: encoded.into(),
+            files,
+        }))
+    }
+
+    fn game(
+        &mut self,
+        server: &Server,
+        release: Release,
+        pin: Option<Hash>,
+    ) -> Result<(Hash, Arc<WebGame>), Refusal> {
+        let home = server.home.open()?;
+        let history = home.history()?;
+        let listing = server.releases.listing(&home, &history, release, pin)?;
+        let place = self
+            .games
+            .iter()
+            .position(|(hash, _)| *hash == listing.hash);
+        let game = match place.and_then(|place| self.games.remove(place)) {
+            Some((_, game)) => game,
+            None => {
+                let files = listing.files.files(|_, hash| history.content(hash))?;
+                let mut game =
+                    WebGame::of(&Stored::read(files).map_err(StoreError::opening(&release))?)?;
+                // They are served from the history.
+                game.tracks.clear();
+                Arc::new(game)
+            }
+        };
+        self.games.push_front((listing.hash, game.clone()));
+        self.games.truncate(GAMES_KEPT);
+        Ok((listing.hash, game))
+    }
+}

@@ -1,0 +1,154 @@
+//! A game as it is shipped: the files that play needs, in one.
+//!
+//! A pack is gzip round a line of JSON, which lists the files, and then their bytes in that order. It is only ever read
+//! by the player that it was shipped with.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use crate::file::layout;
+use crate::sound::TrackDecoder;
+use crate::{FileData, Files, GamePath, Stored, limits};
+
+/// A program that has a pack joined to it ends with the pack's length and this.
+const JOINED_MARK: &[u8; 8] = b"DUNGPACK";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pack {
+    /// Those that are fetched apart are [`FileData::Unread`].
+    pub files: Files,
+    /// Where each of those is, from the page's folder.
+    pub addresses: BTreeMap<GamePath, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    path: String,
+    length: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    address: Option<String>,
+}
+
+impl Pack {
+    /// Leaves out whatever play does not read: playtests, backups, notes, and files that are damaged.
+    pub fn of(game: &Stored) -> Self {
+        let content = game.content();
+        let fonts = content.fonts();
+        let is_played = |path: &GamePath, data: &FileData| {
+            if content.kept_file(path).is_none() {
+                return true;
+            }
+            if layout::track_name(path).is_some() {
+                return TrackDecoder::open(data).is_ok();
+            }
+            let is_font = fonts.iter().any(|font| font.path == *path);
+            data.bytes().is_ok() && (is_font || path.is_same(&layout::input()))
+        };
+        let mut files = game.files().clone();
+        files.retain(|path, data| is_played(path, data));
+        Self {
+            files,
+            addresses: BTreeMap::new(),
+        }
+    }
+
+    /// The tracks that a page should not wait for before it starts, the largest first.
+    pub fn long_tracks(&self) -> Vec<GamePath> {
+        const SECONDS: f32 = 4.0;
+        /// For a file that does not say how long it is.
+        const BYTES: usize = 256 << 10;
+        let size = |data: &FileData| data.bytes().map_or(0, |bytes| bytes.len());
+        let is_long = |data: &FileData| {
+            size(data) > BYTES
+                || TrackDecoder::open(data).is_ok_and(|track| track.seconds() > SECONDS)
+        };
+        let mut tracks: Vec<_> = (self.files.iter())
+            .filter(|(path, data)| layout::track_name(path).is_some() && is_long(data))
+            .collect();
+        tracks.sort_by_key(|(_, data)| std::cmp::Reverse(size(data)));
+        tracks.into_iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Notes that a file is at `address`, and drops its bytes.
+    pub fn set_apart(&mut self, path: GamePath, address: String) {
+        let unread = FileData::Unread("it is fetched when it is wanted".into());
+        self.files.insert(path.clone(), unread);
+        self.addresses.insert(path, address);
+    }
+
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let entry = |(path, data): (&GamePath, &FileData)| Entry {
+            path: path.to_string(),
+            length: data.bytes().map_or(0, |bytes| bytes.len() as u64),
+            address: self.addresses.get(path).cloned(),
+        };
+        let entries: Vec<_> = self.files.iter().map(entry).collect();
+        let mut stream = GzEncoder::new(Vec::new(), Compression::default());
+        writeln!(stream, "{}", serde_json::to_string(&entries)?)?;
+        for bytes in self.files.values().flat_map(FileData::bytes) {
+            stream.write_all(bytes)?;
+        }
+        stream.finish()
+    }
+
+    pub fn read(source: impl Read) -> io::Result<Self> {
+        let mut stream = BufReader::new(GzDecoder::new(source));
+        let mut list = Vec::new();
+        stream
+            .by_ref()
+            .take(limits::FILE_BYTES)
+            .read_until(b'\n', &mut list)?;
+        let mut pack = Self::default();
+        for Entry {
+            path,
+            length,
+            address,
+        } in serde_json::from_slice::<Vec<Entry>>(&list)?
+        {
+            if let Some(address) = address {
+                pack.set_apart(GamePath::new(&path), address);
+                continue;
+            }
+            let mut bytes = Vec::new();
+            stream
+                .by_ref()
+                .take(length.min(limits::FILE_BYTES))
+                .read_to_end(&mut bytes)?;
+            if bytes.len() as u64 != length {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            pack.files.insert(GamePath::new(&path), bytes.into());
+        }
+        // The checksum is at the end.
+        stream.fill_buf()?;
+        Ok(pack)
+    }
+
+    pub fn join_to(&self, program: &mut Vec<u8>) -> io::Result<()> {
+        let bytes = self.to_bytes()?;
+        program.extend(&bytes);
+        program.extend((bytes.len() as u64).to_le_bytes());
+        program.extend(JOINED_MARK);
+        Ok(())
+    }
+
+    /// The pack that [`Self::join_to`] joined to a program, if there is one.
+    pub fn joined_to(mut program: impl Read + Seek) -> io::Result<Option<Self>> {
+        let (mut length, mut mark) = ([0; 8], [0; 8]);
+        let end = program.seek(SeekFrom::End(-16))?;
+        program.read_exact(&mut length)?;
+        program.read_exact(&mut mark)?;
+        if mark != *JOINED_MARK {
+            return Ok(None);
+        }
+        program.seek(SeekFrom::Start(
+            end.saturating_sub(u64::from_le_bytes(length)),
+        ))?;
+        Self::read(program).map(Some)
+    }
+}

@@ -1,0 +1,33 @@
+//! What a page tells the stage, which a window has no need to.
+
+use dungeon_sim::{Action, Input, Mode, Save, Timeline};
+
+use super::Stage;
+
+#[doc(hidden)]
+impl Stage {
+    /// Puts the pause card up, if the game would otherwise go on without the player.
+    pub fn pause(&mut self) {
+        if matches!(self.game().mode(), Mode::World | Mode::Battle) {
+            self.controls.inputs.push(Input::Press(Action::Pause));
+            self.tick();
+        }
+    }
+
+    /// The browser, and not the setting, has the last word on this.
+    pub fn note_full_screen(&mut self, is_full_screen: bool) {
+        self.is_full_screen = is_full_screen;
+        self.profile.settings.full_screen = is_full_screen;
+    }
+
+    /// Makes this the player's save, and goes to the title card, where Continue loads it.
+    pub fn adopt_save(&mut self, save: Save) {
+        self.profile.adopt_save(&save);
+        let mut game = self.game().clone();
+        game.back_to_title();
+        game.offer_save(save);
+        self.timeline = Timeline::new(game);
+        self.seek(0);
+        self.is_frozen = false;
+    }
+}
