@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use dungeon_content::{Stored, dump};
-use dungeon_sim::{Game, Save};
 use dungeon_slots::{Home, RemoteStore};
 use dungeon_tests::*;
 use serde_json::Value;
@@ -95,21 +94,4 @@ fn the_home_keeps_its_slots_versions_log_and_accounts() {
         )
         .is_ok()
     );
-}
-
-#[test]
-fn the_players_save_continues() {
-    let save = Save::from_bytes(
-        &std::fs::read(fixture("format-1/home/players/joy/slot-draft/save.json")).unwrap(),
-    )
-    .unwrap();
-    let mut game = Game::new(game().content(), 0).unwrap();
-    game.show_title();
-    game.offer_save(save);
-    game.tick(&[dungeon_sim::Input::Press(dungeon_sim::Action::Confirm)]);
-    assert_eq!(
-        game.evaluate("met and amount(\"Potion\") == 0.5 and x == 2 and mode == \"world\""),
-        Ok(true.into())
-    );
-    assert!(game.find_actor("Solid~1").is_some());
 }

@@ -1,21 +1,18 @@
 //! Whole-product tests. They are one binary, since each binary links everything.
+//!
+//! A test that needs no binary, store, stage or editor belongs in `shared/sim/tests` or `shared/content/tests`.
 
-mod battle;
 mod command_line;
 mod commands_shown;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod diff;
-mod editing;
 mod editor;
 mod exchange;
-mod files;
 mod format_1;
-mod inheritance;
 mod ink;
 mod manual;
 mod pictures;
-mod rules;
 mod scale;
 mod server;
 #[cfg(target_os = "linux")]
@@ -26,30 +23,5 @@ mod stage;
 mod store;
 mod story;
 mod text;
-mod timeline;
-mod trade;
-mod warnings;
-mod world;
 
-use dungeon_content::{Content, dump};
-use serde_json::Value;
-
-/// An actor's effective properties, as `dungeon dump` gives them.
-fn dumped_actor(content: &Content, name: &str) -> Value {
-    let dump = dump(content);
-    let actor = dump["actors"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|actor| actor["Unique Name"] == name);
-    actor
-        .unwrap_or_else(|| panic!("there is no actor {name}"))
-        .clone()
-}
-
-fn problems(game: &dungeon_content::Stored) -> Vec<String> {
-    game.problems(game.content())
-        .iter()
-        .map(ToString::to_string)
-        .collect()
-}
+use dungeon_tests::{dumped_actor, problems};

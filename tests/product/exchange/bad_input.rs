@@ -324,15 +324,3 @@ fn no_damage_makes_an_import_panic_or_give_a_game_that_does_not_read_back() {
     }
     assert!(accepted > 100, "only {accepted} got past the first checks");
 }
-
-#[test]
-fn a_small_table_that_would_fill_the_memory_is_refused() {
-    let header: String = (0..5000).map(|column| format!(",c{column}")).collect();
-    let game = two_rooms_with(&[(
-        "abilities.csv",
-        format!("Name,Kind{header}\n{}", "a\n".repeat(20_000)),
-    )]);
-    assert!(crate::problems(&game).iter().any(|problem| {
-        problem.starts_with("abilities.csv:420: error: the table has 2097152 cells at most")
-    }));
-}

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use dungeon_content::{Direction, Position};
 use dungeon_sim::{Action, ActorId, Game, Input, Mode, Screen, Script, Verdict};
-use dungeon_tests::*;
+use dungeon_test_games::*;
 
 use super::solution;
 

@@ -1,10 +1,8 @@
 //! Granters, Types and defaults.
 
 use dungeon_content::{Resolver, Stored};
-use dungeon_tests::two_rooms_with;
+use dungeon_test_games::*;
 use serde_json::{Value, json};
-
-use crate::{dumped_actor, problems};
 
 fn game(actors: Value) -> Stored {
     let types = json!({"Types": {"door": {"ZIndex": 7}, "Rock": {"Receiver": "Solid"}, "Beast": {"HP": 1, "Attack": 1, "Defense": 1, "Speed": 9, "Rules": ["type"]}}});

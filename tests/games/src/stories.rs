@@ -1,18 +1,12 @@
-//! Rules, dialogue, cutscenes and fighting on the map, on the map of `two_rooms`.
-
-mod cove;
-mod field;
-mod order;
-mod references;
-mod rules;
-mod scenes;
+//! Games for trying out rules, on the map of `two_rooms`.
 
 use dungeon_content::Stored;
-use dungeon_sim::Game;
-use dungeon_tests::*;
 use serde_json::{Value, json};
 
-const ABILITIES: &str = "Name,Kind,Stack,Target,Cooldown,Battle Stats,Opens
+use crate::cast;
+
+/// The `abilities.csv` of [`story`].
+pub const STORY_ABILITIES: &str = "Name,Kind,Stack,Target,Cooldown,Battle Stats,Opens
 Jam,item,1
 Berry,item
 Jar,item
@@ -22,7 +16,7 @@ Flash,ability,,burst,40,damage:0 stun:1 scare:90 light:1 range:1
 Hook,ability,,line,20,range:5";
 
 /// The Hero at 1, 2, at the left end of a clear row that runs to 7, 2, and these others.
-fn story(hero: Value, others: Value, conditions: Value) -> Stored {
+pub fn story(hero: Value, others: Value, conditions: Value) -> Stored {
     let mut actors =
         vec![json!({"Unique Name": "Hero", "X": 1, "Y": 2, "Facing": "right", "HP": 3})];
     actors[0]
@@ -32,31 +26,17 @@ fn story(hero: Value, others: Value, conditions: Value) -> Stored {
     actors.extend(others.as_array().unwrap().clone());
     cast(
         json!(actors),
-        ABILITIES,
+        STORY_ABILITIES,
         &[("conditions.json", conditions.to_string().into_bytes())],
     )
 }
 
 /// With a Cook just ahead of the Hero, who does this when spoken to.
-fn cook(actions: Value, others: Value) -> Stored {
+pub fn cook(actions: Value, others: Value) -> Stored {
     let cook = json!({"Unique Name": "Cook", "X": 2, "Y": 2, "Blocking": true, "Rules": [{"When": "interact", "Do": actions}]});
     story(
         json!({}),
         json!([&[cook], others.as_array().unwrap().as_slice()].concat()),
         json!({}),
     )
-}
-
-#[track_caller]
-fn check(game: &Stored, steps: &str) -> Game {
-    play(game, steps).unwrap_or_else(|error| panic!("{error}, of {steps}"))
-}
-
-/// Every way in which a rule can change a run, as its report shows that.
-fn outcome(game: &Game) -> Value {
-    let mut report = game.report();
-    for key in &["tick", "hash"] {
-        report[key] = Value::Null;
-    }
-    report
 }

@@ -1,7 +1,7 @@
 //! Actors that move, pushing, auto-walk among them, and player saves.
 
 use dungeon_sim::{Action, Game, Input, Save, SaveError};
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use serde_json::{Value, json};
 
 /// The Hero stands at 1, 1.
@@ -191,8 +191,7 @@ fn a_crate_buries_no_pickup_and_a_pickups_ess_is_taken() {
 #[test]
 fn any_input_leaves_the_starter_game_playable_and_its_saves_loadable() {
     use proptest::prelude::*;
-    let starter =
-        dungeon_content::Stored::read(files_of(&fixture("../../assets/catacombs"))).unwrap();
+    let starter = sample_game("catacombs");
     let input = prop_oneof![
         prop::sample::select(Action::ALL.to_vec()).prop_map(Input::Press),
         prop::sample::select(Action::ALL.to_vec()).prop_map(Input::Release),

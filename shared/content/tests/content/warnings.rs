@@ -1,10 +1,8 @@
 //! What `check` says of files and text that load, but may not be what was meant.
 
 use dungeon_content::Stored;
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use serde_json::json;
-
-use crate::problems;
 
 #[track_caller]
 fn assert_warns(game: &Stored, expected: &[&str]) {
@@ -107,5 +105,20 @@ fn a_move_into_a_wall_is_named() {
             "Move leads into a wall, at 2, 0 on hall",
             "Teleport leads into a wall, at 3, 0 on hall",
         ],
+    );
+}
+
+#[test]
+fn a_battle_stat_that_is_no_amount_is_reported() {
+    let game = cast(
+        json!([{"Unique Name": "Hero", "X": 1, "Y": 1}]),
+        "Name,Battle Stats\nTonic,heal:lots cure\n",
+        &[],
+    );
+    assert!(
+        problems(&game)
+            .iter()
+            .any(|problem| problem.starts_with("abilities.csv:2: warning")
+                && problem.contains("heal counts as 0"))
     );
 }

@@ -13,7 +13,7 @@ fn the_example_of_the_format_takes_the_jam_and_opens_a_locked_gate_once() {
         {"Unique Name": "West Gate", "X": 4, "Y": 2, "Type": "Door", "Inventory": ["Lock"]},
     ]);
     let game = story(json!({}), others, json!({}));
-    assert_eq!(crate::problems(&game), [""; 0]);
+    assert_eq!(problems(&game), [""; 0]);
     check(
         &game,
         "move up; expect asked == 1 and mode == \"world\"; move right 4; expect x == 3",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dungeon_content::{Decimal, Stored};
 use dungeon_sim::{Action, Event, Game, Input, Mode};
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

@@ -1,7 +1,6 @@
 //! Dialogue and cutscenes.
 
 use dungeon_sim::{Action, Input, Mode};
-use dungeon_stage::{GamepadChange, GamepadEvent, Mixer, Stage};
 use proptest::prelude::*;
 
 use super::*;
@@ -100,25 +99,4 @@ fn a_cutscene_holds_the_controls_and_ends_the_same_wherever_it_is_skipped() {
         },
     );
     result.unwrap();
-}
-
-#[test]
-fn on_a_gamepad_confirm_finishes_a_line_before_it_passes_it_and_start_skips() {
-    let game = cook(
-        json!([{"Say": "A line that takes some time to be typed out."}, {"Wait": 600}, {"Set": "done"}]),
-        json!([]),
-    );
-    let mut stage = Stage::new(check(&game, "move right")).with_mixer(Mixer::offline(8000));
-    let modes = ["South", "South", "Start"].map(|button| {
-        for is_down in [true, false] {
-            stage.take_gamepad(&GamepadEvent {
-                pad: 0,
-                vendor: None,
-                change: GamepadChange::Button(button.into(), is_down),
-            });
-            stage.tick();
-        }
-        stage.game().mode()
-    });
-    assert_eq!(modes, [Mode::Dialogue, Mode::Cutscene, Mode::World]);
 }

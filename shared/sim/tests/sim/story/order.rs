@@ -126,36 +126,3 @@ fn a_spawner_does_not_fill_the_game_with_those_that_are_gone() {
     let saved = play(&game, "wait 1000; press pause; choose Save").unwrap();
     assert!(saved.last_save().unwrap().to_bytes().len() < 100_000);
 }
-
-#[test]
-fn cells_in_rules_follow_a_resized_map() {
-    let game = cook(
-        json!([{"Teleport": {"Map": "hall", "X": 6, "Y": 2}}, {"Camera": {"X": 3, "Y": 1}}]),
-        json!([]),
-    );
-    let mut document = dungeon_content::Document::new(game.content().clone());
-    let larger = dungeon_content::Area::between(at(-2, -1), at(8, 4));
-    document
-        .edit("Resize", |transaction| {
-            transaction.resize_map(&name("hall"), larger)
-        })
-        .unwrap();
-    assert_eq!(
-        crate::dumped_actor(document.content(), "Cook")["Rules"][0]["Do"],
-        json!([{"Teleport": {"Map": "hall", "X": 8, "Y": 3}}, {"Camera": {"X": 5, "Y": 2}}])
-    );
-}
-
-#[test]
-fn self_in_a_rule_of_the_map_is_a_problem() {
-    let game = story(
-        json!({}),
-        json!([]),
-        json!({"Rules": on("start", json!([{"Bubble": "Hello"}]))}),
-    );
-    assert!(
-        crate::problems(&game)
-            .concat()
-            .contains("rule 1, action 1: Actor means self")
-    );
-}

@@ -1,10 +1,9 @@
 //! Games in memory.
 
-use std::path::{Path, PathBuf};
-
 use dungeon_content::{Content, FileData, Files, GamePath, Name, Position, Stored, Surface};
-use dungeon_slots::{Home, LocalStore, Location};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use crate::{fixture, read_folder};
 
 pub fn name(text: &str) -> Name {
     Name::new(text).unwrap()
@@ -14,21 +13,6 @@ pub fn at(x: i32, y: i32) -> Position {
     Position::new(x, y)
 }
 
-pub fn fixture(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("fixtures")
-        .join(path)
-}
-
-pub fn files_of(folder: &Path) -> Files {
-    let unused = LocalStore::new(Home::new(Some(folder.join("no home"))), name("nobody"));
-    Location::Folder(folder.to_owned())
-        .open(&unused)
-        .unwrap()
-        .files()
-        .clone()
-}
-
 /// One map, `hall`: the Hero at 1, 1, a key at 1, 3, a chest at 3, 3, a locked door at 4, 2 and the Goal at 7, 2.
 pub fn two_rooms() -> Stored {
     two_rooms_with::<&str>(&[])
@@ -36,7 +20,7 @@ pub fn two_rooms() -> Stored {
 
 /// With some files added or replaced.
 pub fn two_rooms_with<T: AsRef<[u8]>>(changes: &[(&str, T)]) -> Stored {
-    let mut files = files_of(&fixture("two-rooms"));
+    let mut files = read_folder(&fixture("two-rooms"));
     files.extend(
         changes
             .iter()

@@ -1,7 +1,7 @@
 //! Battle Mode and the Party Panel, each rule as a script.
 
 use dungeon_content::Stored;
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use serde_json::{Value, json};
 
 const ABILITIES: &str = "Name,Kind,Depletion,Target,Battle Stats\nBolt,ability,,enemy,damage:3 cost:2\nQuake,ability,,all enemies,damage:1\nBash,ability,,enemy,stun:2\nDart,item,,enemy,poison:2\nTonic,item,0.25,ally,heal:2\nSword,equipment,,,attack:3 slot:hand\nAxe,equipment,,,attack:5 slot:hand\nGem,item\n";
@@ -154,7 +154,7 @@ fn the_party_panel_gives_drops_and_sorts() {
 
 #[test]
 fn the_starter_game_is_won_by_its_playtest_with_one_hash() {
-    let game = Stored::read(files_of(&fixture("../../assets/catacombs"))).unwrap();
+    let game = sample_game("catacombs");
     let script = text_of(game.files(), "playtests/win.play").replace(';', ",");
     let [first, second] = [(); 2].map(|()| play(&game, &script).unwrap());
     assert_eq!(
@@ -199,19 +199,4 @@ fn a_body_bag_takes_the_games_own_type() {
         r#"move right; choose Quake; wait 200; move right; expect amount("Gem") == 1.5"#,
     )
     .unwrap();
-}
-
-#[test]
-fn a_battle_stat_that_is_no_amount_is_reported() {
-    let game = cast(
-        json!([{"Unique Name": "Hero", "X": 1, "Y": 1}]),
-        "Name,Battle Stats\nTonic,heal:lots cure\n",
-        &[],
-    );
-    assert!(
-        super::problems(&game)
-            .iter()
-            .any(|problem| problem.starts_with("abilities.csv:2: warning")
-                && problem.contains("heal counts as 0"))
-    );
 }

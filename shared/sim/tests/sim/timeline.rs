@@ -5,8 +5,7 @@ use dungeon_content::{
     Content, Direction, Document, EditError, Stored, Subject, Transaction, Value,
 };
 use dungeon_sim::{Action, Game, Input, Script, Setup, Timeline, trace_playtests};
-use dungeon_slots::Sample;
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use serde_json::json;
 
 fn edited(
@@ -43,15 +42,7 @@ fn fidget(dice: &mut Dice, game: &Game) -> Vec<Input> {
 }
 
 fn samples() -> [Stored; 2] {
-    ["catacombs", "moonfall-cove"].map(|name| {
-        Stored::read(
-            Sample::all()
-                .find(|sample| sample.name() == name)
-                .unwrap()
-                .files(),
-        )
-        .unwrap()
-    })
+    ["catacombs", "moonfall-cove"].map(sample_game)
 }
 
 fn walk(timeline: &mut Timeline, way: Direction, steps: usize) {

@@ -57,7 +57,10 @@ fn a_burst_does_not_reach_behind_a_wall() {
     let mut files = game.files().clone();
     files.insert(
         dungeon_content::GamePath::new("abilities.csv"),
-        ABILITIES.replace("range:1", "range:3").into_bytes().into(),
+        STORY_ABILITIES
+            .replace("range:1", "range:3")
+            .into_bytes()
+            .into(),
     );
     let game = Stored::read(files).unwrap();
     check(

@@ -2,9 +2,9 @@
 
 use dungeon_content::expression::complete;
 use dungeon_content::rules::{ListAddress, field};
-use dungeon_content::{Document, Subject};
-
-use super::*;
+use dungeon_content::{Document, Stored, Subject};
+use dungeon_test_games::*;
+use serde_json::{Value, json};
 
 #[test]
 fn a_rename_reaches_every_kind_of_reference_and_nothing_else() {
@@ -42,7 +42,7 @@ fn a_rename_reaches_every_kind_of_reference_and_nothing_else() {
         .edit("", |transaction| transaction.rename_flag("FED", "full"))
         .unwrap();
     assert_eq!(
-        crate::dumped_actor(document.content(), "The \"Chef\"")["Rules"][0]["Do"],
+        dumped_actor(document.content(), "The \"Chef\"")["Rules"][0]["Do"],
         actions("The \"Chef\"", "Jelly", "Inn", "full")
     );
     assert_eq!(
@@ -99,7 +99,7 @@ fn a_mistake_is_a_problem_that_names_its_block() {
         ),
         (json!(7), "7 is not in { }"),
     ] {
-        let problems = crate::problems(&cook(json!([action]), json!([])));
+        let problems = problems(&cook(json!([action]), json!([])));
         assert!(
             problems.len() == 1
                 && problems[0].starts_with("actor.json:1")
@@ -112,7 +112,7 @@ fn a_mistake_is_a_problem_that_names_its_block() {
         json!([]),
         json!({"Rules": [{"When": "step"}, {"When": "step", "If": "x"}, {"When": "whenever"}]}),
     );
-    let problems = crate::problems(&hidden).join("\n");
+    let problems = problems(&hidden).join("\n");
     assert!(
         problems.contains("rule 2 never runs")
             && problems.contains("rule 3: When: \"whenever\" is not one of"),
@@ -184,4 +184,37 @@ fn completion_offers_what_fits_at_the_cursor() {
             "{typed}"
         );
     }
+}
+
+#[test]
+fn cells_in_rules_follow_a_resized_map() {
+    let game = cook(
+        json!([{"Teleport": {"Map": "hall", "X": 6, "Y": 2}}, {"Camera": {"X": 3, "Y": 1}}]),
+        json!([]),
+    );
+    let mut document = dungeon_content::Document::new(game.content().clone());
+    let larger = dungeon_content::Area::between(at(-2, -1), at(8, 4));
+    document
+        .edit("Resize", |transaction| {
+            transaction.resize_map(&name("hall"), larger)
+        })
+        .unwrap();
+    assert_eq!(
+        dumped_actor(document.content(), "Cook")["Rules"][0]["Do"],
+        json!([{"Teleport": {"Map": "hall", "X": 8, "Y": 3}}, {"Camera": {"X": 5, "Y": 2}}])
+    );
+}
+
+#[test]
+fn self_in_a_rule_of_the_map_is_a_problem() {
+    let game = story(
+        json!({}),
+        json!([]),
+        json!({"Rules": [{"When": "start", "Do": [{"Bubble": "Hello"}]}]}),
+    );
+    assert!(
+        problems(&game)
+            .concat()
+            .contains("rule 1, action 1: Actor means self")
+    );
 }

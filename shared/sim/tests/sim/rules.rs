@@ -2,7 +2,7 @@
 
 use dungeon_content::{Direction, Stored};
 use dungeon_sim::{Action, Game, Input};
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

@@ -1,12 +1,8 @@
 //! Reading and writing a game folder.
 
 use dungeon_content::*;
-use dungeon_slots::Sample;
-use dungeon_tests::*;
-use proptest::prelude::*;
+use dungeon_test_games::*;
 use serde_json::json;
-
-use crate::{dumped_actor, problems};
 
 /// The game after one edit and a save.
 fn edited(
@@ -84,8 +80,8 @@ fn a_table_that_gains_its_first_letter_beyond_ascii_gains_a_byte_order_mark() {
 
 #[test]
 fn the_samples_are_clean_and_survive_being_rewritten() {
-    for sample in Sample::all() {
-        let game = Stored::read(sample.files()).unwrap();
+    for sample in sample_names() {
+        let game = sample_game(&sample);
         assert!(
             !game.problems(game.content()).iter().any(Problem::is_error),
             "{sample}: {:?}",
@@ -437,42 +433,6 @@ fn two_spellings_of_one_file_are_both_kept_and_neither_is_guessed_at() {
 }
 
 #[test]
-fn no_damage_to_any_file_makes_reading_or_saving_panic_or_lose_it() {
-    let files = two_rooms().files().clone();
-    let damage = (
-        0..files.len(),
-        any::<prop::sample::Index>(),
-        0..4_usize,
-        prop::collection::vec(
-            prop::sample::select(b"\"\n,;.-9e{}[]:\\'#\xC3\xFF".to_vec()),
-            0..4,
-        ),
-    );
-    let check = |(file, place, removed, inserted): (usize, prop::sample::Index, usize, Vec<u8>)| {
-        let (path, data) = files.iter().nth(file).unwrap();
-        let mut bytes = data.bytes().unwrap().to_vec();
-        let start = place.index(bytes.len());
-        bytes.splice(start..bytes.len().min(start + removed), inserted);
-        let mut damaged = files.clone();
-        damaged.insert(path.clone(), bytes.into());
-        if let Ok(game) = Stored::read(damaged.clone()) {
-            let _ = (
-                problems(&game),
-                dump(game.content()),
-                dungeon_sim::run_playtests(game.content()),
-            );
-            prop_assert_eq!(game.write(game.content()).files().clone(), damaged.clone());
-            prop_assert_eq!(
-                Stored::read(game.rewritten()).unwrap().files().len() >= damaged.len(),
-                true
-            );
-        }
-        Ok(())
-    };
-    property_runner(1500).run(&damage, check).unwrap();
-}
-
-#[test]
 fn empty_cells_titles_and_separators_never_shift_what_a_file_means() {
     let image = |text: &str| {
         let game = two_rooms_with(&[("tiles/key.csv", text)]);
@@ -511,7 +471,7 @@ fn empty_cells_titles_and_separators_never_shift_what_a_file_means() {
 
 #[test]
 fn a_track_with_two_files_and_a_name_that_windows_refuses_are_warned_of() {
-    let problems = crate::problems(&two_rooms_with(&[
+    let problems = problems(&two_rooms_with(&[
         ("sounds/a.mp3", ""),
         ("sounds/A.ogg", ""),
         ("notes/why?.txt", ""),
@@ -522,4 +482,16 @@ fn a_track_with_two_files_and_a_name_that_windows_refuses_are_warned_of() {
             && problems.contains("notes/why?.txt: warning: Windows cannot"),
         "{problems}"
     );
+}
+
+#[test]
+fn a_small_table_that_would_fill_the_memory_is_refused() {
+    let header: String = (0..5000).map(|column| format!(",c{column}")).collect();
+    let game = two_rooms_with(&[(
+        "abilities.csv",
+        format!("Name,Kind{header}\n{}", "a\n".repeat(20_000)),
+    )]);
+    assert!(problems(&game).iter().any(|problem| {
+        problem.starts_with("abilities.csv:420: error: the table has 2097152 cells at most")
+    }));
 }

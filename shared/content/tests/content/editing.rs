@@ -1,7 +1,7 @@
 //! Edits, their inverses and the history.
 
 use dungeon_content::*;
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use proptest::prelude::*;
 
 /// One of every kind of edit, with its choices taken from `a`, `b` and `text`. Many are refused, which must
@@ -283,7 +283,7 @@ fn unsaved_follows_the_history_and_not_the_count_of_steps() {
 
 #[test]
 fn terrain_does_not_depend_on_the_order_of_painting() {
-    let starter = Stored::read(dungeon_slots::Sample::STARTER.files()).unwrap();
+    let starter = sample_game("catacombs");
     let mut blank = Document::new(starter.content().clone());
     let water = |transaction: &mut Transaction<'_>| {
         transaction.add_map(&name("m"), Size::new(7, 7))?;

@@ -4,8 +4,7 @@ mod brute_force;
 
 use dungeon_content::Stored;
 use dungeon_sim::{Mode, Script, Solution, Verdict, solve};
-use dungeon_slots::Sample;
-use dungeon_tests::*;
+use dungeon_test_games::*;
 use serde_json::{Value, json};
 
 fn solution(game: &Stored) -> Solution {
@@ -178,15 +177,7 @@ fn what_it_cannot_know_is_unknown() {
         Verdict::Unknown,
         &["Timers are not modelled, and rule 1 of g1 runs on one"],
     );
-    let moonfall = solution(
-        &Stored::read(
-            Sample::all()
-                .find(|sample| sample.name() == "moonfall-cove")
-                .unwrap()
-                .files(),
-        )
-        .unwrap(),
-    );
+    let moonfall = solution(&sample_game("moonfall-cove"));
     assert!(
         moonfall.verdict == Verdict::Unknown
             && moonfall
@@ -222,7 +213,7 @@ fn what_it_cannot_know_is_unknown() {
 
 #[test]
 fn it_wins_catacombs() {
-    let game = Stored::read(Sample::STARTER.files()).unwrap();
+    let game = sample_game("catacombs");
     let solution = solution(&game);
     assert!(
         solution.is_sound() && solution.dead_ends_complete,
@@ -252,36 +243,6 @@ fn harmless_deeds_are_not_branched_on() {
             && solution.states <= 256,
         "{solution:?}"
     );
-}
-
-#[test]
-fn the_command_gives_the_verdict_the_script_and_the_status() {
-    let sandbox = Sandbox::with_game(&two_rooms());
-    let solved = sandbox
-        .dungeon("solve game --json --script win.play")
-        .succeeded()
-        .json();
-    assert_eq!(
-        (
-            &solved["verdict"],
-            &solved["dead_ends"],
-            &solved["dead_ends_complete"]
-        ),
-        (&json!("winnable"), &json!([]), &json!(true))
-    );
-    assert_eq!(
-        sandbox
-            .dungeon("run game --script win.play")
-            .succeeded()
-            .json()["won"],
-        true
-    );
-    Sandbox::with_game(&Sketch::drawn(&[".D.Hk.D.G"], json!({})).game())
-        .dungeon("solve game")
-        .refused(1, "dead end: Turn Key in D1 (hall 1, 0)");
-    Sandbox::with_game(&Sketch::drawn(&["HDG"], json!({})).game())
-        .dungeon("solve game --script none.play")
-        .refused(1, "none.play was not written");
 }
 
 #[test]

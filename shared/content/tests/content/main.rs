@@ -1,0 +1,10 @@
+//! Tests of a game's files, edits and checks. They are one binary, which links no editor, store or GPU.
+#![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
+
+mod diff;
+mod editing;
+mod files;
+mod inheritance;
+mod references;
+mod scale;
+mod warnings;

@@ -1,0 +1,15 @@
+//! Games in memory, for the tests of every crate. It needs only `content` and `sim`, so their tests link nothing else.
+
+mod dungeons;
+mod folders;
+mod games;
+mod reports;
+mod stacks;
+mod stories;
+
+pub use dungeons::*;
+pub use folders::{fixture, read_folder, sample_game, sample_names};
+pub use games::{at, cast, cell, name, play, property_runner, text_of, two_rooms, two_rooms_with};
+pub use reports::{dumped_actor, problems};
+pub use stacks::stacked_dungeon;
+pub use stories::{STORY_ABILITIES, cook, story};
