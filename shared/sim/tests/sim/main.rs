@@ -4,6 +4,7 @@
 mod battle;
 mod files;
 mod format_1;
+mod hashes;
 mod rules;
 mod scale;
 mod solver;
