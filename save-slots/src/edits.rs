@@ -11,7 +11,7 @@ use crate::{Hash, Manifest};
 pub struct Edits {
     pub(crate) before: Manifest,
     pub(crate) after: Manifest,
-    /// Those of `after`.
+    /// The bytes of the files in `after`.
     pub(crate) files: Files,
 }
 

@@ -1,3 +1,5 @@
+//! Why a call of a store fails.
+
 use std::path::{Path, PathBuf};
 
 use dungeon_content::{GamePath, Name, OpenError};

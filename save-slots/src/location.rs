@@ -17,11 +17,11 @@ use crate::{
 pub enum Location {
     Folder(PathBuf),
     Slot(Name),
-    /// Read-only: only publishing changes a release.
+    /// A release of the home. It is read-only, since only publishing changes it.
     Public(Release),
-    /// Read-only.
+    /// A game that is compiled in. It is read-only.
     Sample(Sample),
-    /// Read-only: a release on any server.
+    /// A release on any server. It is read-only.
     Url(ReleaseUrl),
 }
 
@@ -153,7 +153,7 @@ impl Location {
         }
     }
 
-    /// The newest first. A sample and a URL have none.
+    /// The game's versions, the newest first. A sample and a URL have none.
     pub fn history(&self, store: &dyn Store) -> Result<Vec<Version>, StoreError> {
         match (self, self.place()) {
             (Self::Folder(path), _) => self.in_folder(store, path, |line, _| line.versions()),

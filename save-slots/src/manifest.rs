@@ -25,7 +25,7 @@ impl Hash {
         Self(*blake3::hash(bytes).as_bytes())
     }
 
-    /// Enough of it to tell a few things apart, in a file's name.
+    /// The first digits of the hash, which are enough to tell a few things apart, in a file's name.
     pub(crate) fn short(self) -> String {
         self.to_string()[..16].to_owned()
     }
@@ -39,8 +39,8 @@ impl Manifest {
         Self(files.iter().filter_map(entry).collect())
     }
 
-    /// Equal for equal games, on any machine: the hash of a line `HASH PATH` for each file, in the order of the
-    /// paths' bytes.
+    /// A hash that is equal for equal games, on any machine. It is the hash of a line `HASH PATH` for each file, in the
+    /// order of the paths' bytes.
     pub fn hash(&self) -> Hash {
         let mut files: Vec<_> = self.0.iter().collect();
         files.sort_unstable_by_key(|(path, _)| path.as_str());
@@ -51,7 +51,7 @@ impl Manifest {
         Hash::of(lines.as_bytes())
     }
 
-    /// Without the files that no client of a server would take.
+    /// Leaves out the files that no client of a server would take.
     pub(crate) fn portable(mut self) -> Self {
         self.0.retain(|path, _| path.is_portable());
         self

@@ -13,11 +13,11 @@ use crate::{Deed, Hash, Manifest, Place, Release, Store, StoreError, Version, Ve
 pub struct Publication {
     pub source: Place,
     pub release: Release,
-    /// For the log.
+    /// A note for the release's log.
     pub note: String,
     /// Errors and failing playtests stop it, unless this accepts them: some levels are broken on purpose.
     pub allow_problems: bool,
-    /// Refuses it if either game is no longer the one that the publisher looked at.
+    /// If this is set, the publish is refused if either game is no longer the one that the publisher looked at.
     pub reviewed: Option<Reviewed>,
 }
 
@@ -27,11 +27,11 @@ pub struct Publication {
 #[non_exhaustive]
 pub struct Rollback {
     pub release: Release,
-    /// Goes to this version instead.
+    /// The version to go back to, if that is not the previous game.
     pub to: Option<VersionNumber>,
-    /// For the log.
+    /// A note for the release's log.
     pub note: String,
-    /// Refuses it if the release is no longer at this version.
+    /// If this is set, the rollback is refused if the release is no longer at this version.
     pub present: Option<VersionNumber>,
 }
 
@@ -44,7 +44,7 @@ impl Rollback {
     }
 }
 
-/// The hashes of two manifests.
+/// The hashes of the manifests of the two games that a publisher reviewed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reviewed {
     pub source: Hash,
@@ -85,7 +85,7 @@ impl Publication {
         }
     }
 
-    /// `unsaved` is what the slot will hold, if it is to be saved first.
+    /// Works out what publishing would change. `unsaved` is what the slot will hold, if it is to be saved first.
     pub fn review(&self, store: &dyn Store, unsaved: Option<Files>) -> Result<Review, StoreError> {
         let release = Place::Release(self.release);
         let source = unsaved.map_or_else(|| store.read(&self.source), Ok)?;

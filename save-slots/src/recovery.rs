@@ -47,7 +47,7 @@ struct Head {
     after: Manifest,
 }
 
-/// One for each user of each home.
+/// The folder of unsaved edits. There is one for each user of each home.
 fn folder(store: &dyn Store) -> PathBuf {
     let server = store
         .server()
@@ -60,7 +60,7 @@ fn folder(store: &dyn Store) -> PathBuf {
 }
 
 impl Claim {
-    /// `None` if a living editor has it.
+    /// Locks the file at `path`, or gives `None` if a running editor has it.
     fn new(path: PathBuf) -> Result<Option<Self>, StoreError> {
         let lock_path = path.with_extension("lock");
         let lock = File::options()
@@ -84,7 +84,7 @@ impl Claim {
 }
 
 impl Recovery {
-    /// Replaces what was kept.
+    /// Keeps these edits on the disk, in place of those that were kept before.
     pub fn keep(
         &mut self,
         store: &dyn Store,
@@ -138,7 +138,7 @@ impl Recovery {
         Ok(())
     }
 
-    /// For when the edits are saved, or given up.
+    /// Deletes what was kept, once the edits are saved or given up.
     pub fn clear(&mut self) {
         if let Some(claim) = self.claim.take() {
             claim.remove();
@@ -147,7 +147,8 @@ impl Recovery {
 }
 
 impl Abandoned {
-    /// Those of the store's user, the oldest first. A file that cannot be read is renamed, and reported once.
+    /// Finds the abandoned edits of the store's user, the oldest first. A file that cannot be read is renamed, and
+    /// reported once.
     pub fn find(store: &dyn Store) -> Vec<Result<Self, StoreError>> {
         let entries = fs::read_dir(folder(store)).into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();

@@ -21,10 +21,11 @@ pub trait Store: Send + Sync {
 
     fn user(&self) -> Name;
 
-    /// For deciding what to offer, as of the last [`Self::slots`]. Publishing decides for itself.
+    /// Whether the user was a publisher at the last call of [`Self::slots`]. This only decides what to offer.
+    /// Publishing decides for itself.
     fn may_publish(&self) -> bool;
 
-    /// In alphabetical order.
+    /// The user's slots, in alphabetical order.
     fn slots(&self) -> Result<Vec<SlotInfo>, StoreError>;
 
     /// The slots that are gone and still have a history, from which [`Self::restore_slot`] brings them back.
@@ -32,10 +33,10 @@ pub trait Store: Send + Sync {
 
     fn read(&self, place: &Place) -> Result<Files, StoreError>;
 
-    /// Changes whenever the files do, and costs far less than reading them.
+    /// A hash that changes whenever the files do, and costs far less than reading them.
     fn stamp(&self, place: &Place) -> Result<Hash, StoreError>;
 
-    /// The newest first. That of a release is its publish log.
+    /// The game's versions, the newest first. That of a release is its publish log.
     fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError>;
 
     fn read_version(&self, place: &Place, version: VersionNumber) -> Result<Files, StoreError>;
@@ -123,7 +124,7 @@ impl TryFrom<String> for Release {
 impl Release {
     pub const ALL: [Self; 2] = [Self::Alpha, Self::Official];
 
-    /// Of the page that plays it, from a server's address.
+    /// The path of the page that plays the release, after a server's address.
     #[doc(hidden)]
     pub fn page_route(self) -> String {
         format!("/public/{self}/Dungeon/")

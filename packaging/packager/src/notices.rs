@@ -22,7 +22,8 @@ fn cargo(arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Those at the top of a crate, those in a folder named for them, and the notes that come with its fonts.
+/// Finds the licence files at the top of a crate, those in a folder named for them, and the notes that come with its
+/// fonts.
 fn licence_files(folder: &Path) -> Vec<PathBuf> {
     let entries = |folder: &Path| {
         std::fs::read_dir(folder)

@@ -24,7 +24,7 @@ fn with_stage<T>(work: impl FnOnce(&mut Stage) -> T) -> Option<T> {
 }
 
 struct App {
-    /// Of the tracks that are not in the pack.
+    /// The addresses of the tracks that are not in the pack.
     addresses: BTreeMap<GamePath, String>,
 }
 
@@ -49,7 +49,7 @@ impl eframe::App for App {
     }
 }
 
-/// `shelf` keeps apart the saves of two releases of one game.
+/// Starts the game. `storage_prefix` keeps apart the saves of two releases of one game.
 #[wasm_bindgen]
 pub async fn start(
     canvas: web_sys::HtmlCanvasElement,
@@ -129,7 +129,7 @@ pub fn note_full_screen(is_full_screen: bool) {
     with_stage(|stage| stage.note_full_screen(is_full_screen));
 }
 
-/// `control` is a name of `input.json`. With none, the pad has been pulled out.
+/// Passes on a change of a gamepad. `control` is a name of `input.json`. With none, the pad has been pulled out.
 #[wasm_bindgen(js_name = noteGamepad)]
 pub fn note_gamepad(
     pad: usize,

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{page, with_stage};
 
-/// In a downloaded save, the game that it is of.
+/// The key of a downloaded save that names its game.
 const GAME_KEY: &str = "Game";
 
 /// Other games may share the page's origin, so every key starts with this one's Id.
@@ -54,7 +54,7 @@ pub fn save_file() -> Option<String> {
     })?
 }
 
-/// The error says why the file cannot be loaded.
+/// Takes a downloaded save as the one to continue from. The error says why the file cannot be loaded.
 #[wasm_bindgen(js_name = loadSave)]
 pub fn load_save(text: &str) -> Result<(), JsError> {
     let save = Save::from_bytes(text.as_bytes())?;

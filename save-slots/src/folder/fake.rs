@@ -56,7 +56,7 @@ pub(crate) struct FakeDisk {
     trouble: Trouble,
     ignored: Ignored,
     pub(crate) operations: usize,
-    /// The root is the first.
+    /// Every file and folder, with the root first.
     nodes: Vec<Stuff>,
     at_start: Names,
     now: Names,

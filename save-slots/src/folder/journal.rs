@@ -11,12 +11,12 @@ use super::{Lock, Operation, disk};
 use crate::error::During;
 use crate::{Hash, StoreError};
 
-/// Exists only during a save, or after one was interrupted.
+/// The folder of staged files. It exists only during a save, or after one was interrupted.
 pub(super) const STAGING: &str = ".dungeon-save";
 const PROBE: &str = ".dungeon-probe";
 const RECORD: &str = "journal.json";
 
-/// The caller holds the folder's lock.
+/// Changes the folder from `old` to `new`. The caller holds the folder's lock.
 pub(super) fn save(folder: &Path, old: &Files, new: &Files) -> Result<(), StoreError> {
     let changes = &Changes::between(old, new);
     if changes.is_empty() {

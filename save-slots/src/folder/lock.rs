@@ -11,7 +11,7 @@ use crate::error::During;
 
 const FILE: &str = ".dungeon-lock";
 
-/// Held until it is dropped, or its process dies.
+/// The lock of a folder. It is held until it is dropped, or its process dies.
 pub(crate) struct Lock {
     _file: Option<File>,
     /// The file to remove while it is still locked.
@@ -114,7 +114,7 @@ fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// The folder's own lock is that file already.
+/// Does nothing on Windows, where the folder's own lock is that file already.
 #[cfg(windows)]
 fn lock_file(_path: &Path) -> io::Result<Option<File>> {
     Ok(None)

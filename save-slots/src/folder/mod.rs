@@ -25,7 +25,7 @@ use crate::{Hash, IfExists, StoreError};
 /// A folder that is locked, with what it holds.
 pub(crate) struct Held {
     path: PathBuf,
-    /// Empty if it is vacant.
+    /// The folder's files, of which a vacant folder has none.
     pub(crate) files: Files,
     _lock: Lock,
 }
@@ -110,7 +110,7 @@ pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result
     folder.replace(&folder.what_it_holds_of(files))
 }
 
-/// Of the names, sizes and times of the files.
+/// A hash of the names, sizes and times of the files.
 pub(crate) fn stamp(folder: &Path) -> Result<Hash, StoreError> {
     let (_lock, _) = open(folder)?;
     let line = |(path, entry): (GamePath, DirEntry)| {
@@ -159,7 +159,7 @@ pub(crate) fn last_change(folder: &Path) -> SystemTime {
     times.max().unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
-/// Also gives the save that was committed, if it cannot be finished now.
+/// Locks a folder and finishes any interrupted save. Gives the save that was committed, if it cannot be finished now.
 fn open(folder: &Path) -> Result<(Lock, Option<Record>), StoreError> {
     let lock = Lock::on(folder)?;
     Ok((lock, journal::recover_for_reading(folder)?))

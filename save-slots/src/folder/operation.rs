@@ -21,7 +21,7 @@ pub(crate) enum Operation<'a> {
     SyncFolder(&'a Path),
     Rename(&'a Path, &'a Path),
     RemoveFile(&'a Path),
-    /// Of an empty one.
+    /// Removes an empty folder.
     RemoveFolder(&'a Path),
     /// Stands before each transaction of a database, which SQLite makes atomic and durable itself.
     Transaction,

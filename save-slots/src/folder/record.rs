@@ -38,7 +38,7 @@ pub(super) enum Progress {
     Lost,
 }
 
-/// `None` unless it is a plain file that can be read.
+/// The hash of the file at `path`, or `None` unless that is a plain file that can be read.
 fn hash_of_file(path: &Path) -> Option<Hash> {
     fs::symlink_metadata(path)
         .ok()
@@ -101,7 +101,7 @@ impl Record {
             && hash_of_file(&target).is_none_or(|hash| self.replaced.get(path) != Some(&hash))
     }
 
-    /// That of each written file.
+    /// How far the save has got with each written file.
     pub(super) fn progress(&self, folder: &Path) -> Vec<Progress> {
         let of_file = |(index, path): (usize, &String)| {
             let (staged, wanted) = (staged(folder, index), self.hashes.get(index));
@@ -177,7 +177,7 @@ impl Record {
         target.parent().map_or(Ok(()), disk::sync_folder)
     }
 
-    /// Safe to repeat after a crash at any point.
+    /// Carries out the save. This is safe to repeat after a crash at any point.
     pub(super) fn roll_forward(
         &self,
         folder: &Path,

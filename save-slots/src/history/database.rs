@@ -62,7 +62,7 @@ impl Database {
         query(&self.connection).map_err(|error| explain(&self.path, &error))
     }
 
-    /// All or nothing, and durable when it returns.
+    /// Runs `change` in a transaction, which is all or nothing, and is durable when this returns.
     pub(crate) fn write<T>(
         &self,
         change: impl FnOnce(&Connection) -> rusqlite::Result<T>,

@@ -14,7 +14,7 @@ use super::{Deed, History, Version, VersionNumber};
 use crate::folder::Held;
 use crate::{Edits, Hash, Manifest, Release, Side, StoreError};
 
-/// Games whose names are apart from all others'.
+/// A group of games, within which each name is unique. Its key is in the `shelf` column.
 pub(crate) enum Shelf {
     Releases,
     Slots {
@@ -25,7 +25,8 @@ pub(crate) enum Shelf {
     Folders,
 }
 
-/// Whoever writes to it holds the lock of the game's folder.
+/// The versions of one game, which has a row in the `lines` table. Whoever writes to it holds the lock of the game's
+/// folder.
 pub(crate) struct Line<'a> {
     pub(super) history: &'a History,
     pub(super) shelf: &'a Shelf,
@@ -43,7 +44,7 @@ pub(crate) struct Entry {
     pub(crate) accepted_problems: usize,
 }
 
-/// The `lines` row of a line, given its shelf and its folded name.
+/// A subquery for the id of a game, given the key of its namespace and its folded name.
 const LINE: &str = "(SELECT id FROM lines WHERE shelf = ?1 AND folded = ?2)";
 
 impl Shelf {
@@ -71,7 +72,7 @@ impl Entry {
 }
 
 impl Line<'_> {
-    /// The newest first.
+    /// The game's versions, the newest first.
     pub(crate) fn versions(&self) -> Result<Vec<Version>, StoreError> {
         self.select("NOT is_pending ORDER BY number DESC")
     }
@@ -90,7 +91,7 @@ impl Line<'_> {
             .pop())
     }
 
-    /// `None` if there is no such version.
+    /// The manifest of a version, or `None` if there is no such version.
     pub(crate) fn manifest(&self, number: VersionNumber) -> Result<Option<Manifest>, StoreError> {
         let Some(version) = self
             .select(&format!("NOT is_pending AND number = {number}"))?
@@ -108,7 +109,7 @@ impl Line<'_> {
         Ok(Some(manifest))
     }
 
-    /// `place` names the game, should it have no such version.
+    /// Reads the files of a version. `place` names the game in the error, should it have no such version.
     pub(crate) fn files(
         &self,
         number: VersionNumber,
@@ -164,7 +165,8 @@ impl Line<'_> {
         result.map(|()| version)
     }
 
-    /// Edits that change nothing, such as those of a save that is made twice, leave no version.
+    /// Saves edits as a new version. Edits that change nothing, such as those of a save that is made twice, leave no
+    /// version.
     pub(crate) fn save(&self, folder: &Held, edits: &Edits, user: Name) -> Result<(), StoreError> {
         for path in edits.touched() {
             if let Some(Err(reason)) = folder.files.get(path).map(FileData::bytes) {

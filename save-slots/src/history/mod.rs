@@ -56,7 +56,7 @@ impl History {
         }
     }
 
-    /// The games of a shelf that have a version.
+    /// The games of a namespace that have a version.
     pub(crate) fn names(&self, shelf: &Shelf) -> Result<Vec<Name>, StoreError> {
         let names: Vec<String> = self.database.read(|sql| {
             sql.prepare("SELECT name FROM lines WHERE shelf = ? AND id IN (SELECT line FROM versions WHERE NOT is_pending) ORDER BY folded")?
@@ -69,7 +69,7 @@ impl History {
             .collect())
     }
 
-    /// The history of a deleted slot that had the new name makes way, under a number.
+    /// Renames a game's history. If a deleted slot had the new name, its history gets a number after that name.
     pub(crate) fn rename(
         &self,
         shelf: &Shelf,
@@ -117,7 +117,7 @@ impl History {
         })
     }
 
-    /// Those of `hashes` that are in a game of this shelf or in a release. Whether anyone else has some bytes is
+    /// Finds which of `hashes` are in a game of this namespace or in a release. Whether anyone else has some bytes is
     /// not given away.
     pub(crate) fn known_to(
         &self,
@@ -140,7 +140,7 @@ impl History {
         })
     }
 
-    /// Compresses those that are not stored yet. That is slow, so it is done before the transaction.
+    /// Compresses the contents that are not stored yet. That is slow, so it is done before the transaction.
     fn pack_new(&self, contents: Contents) -> Result<Vec<(Hash, Vec<u8>)>, StoreError> {
         self.database.read(|sql| {
             let mut query = sql.prepare("SELECT 1 FROM contents WHERE hash = ?")?;

@@ -12,7 +12,7 @@ use crate::{Hash, Release};
 #[non_exhaustive]
 pub struct Version {
     pub version: VersionNumber,
-    /// `None` for what Dungeon found on the disk.
+    /// Who made the version, or `None` if Dungeon found it on the disk.
     pub user: Option<Name>,
     pub time: DateTime<Utc>,
     pub action: Deed,
@@ -27,7 +27,7 @@ pub struct Version {
     pub from: Option<VersionNumber>,
     /// How many errors and failing playtests the publisher accepted.
     pub accepted_problems: usize,
-    /// Of the game's manifest.
+    /// The hash of the game's manifest.
     pub hash: Hash,
     /// Orders the versions of all games of a home, whatever its clock did.
     pub sequence: i64,
@@ -45,7 +45,7 @@ pub enum Deed {
     Found,
     Created,
     Saved,
-    /// By another whole game.
+    /// Another whole game was put in its place.
     Replaced,
     Restored,
     /// Edits that the designer did not save. The game itself never was like this.

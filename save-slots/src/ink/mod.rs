@@ -73,7 +73,7 @@ fn unfit(problem: impl ToString) -> InkError {
 }
 
 impl<T> Assets<'_, T> {
-    /// Gives the media type too.
+    /// Reads an asset, and converts it as `query` asks.
     pub(crate) fn convert(
         &self,
         path: &GamePath,
@@ -230,7 +230,7 @@ fn pick<'a, T>(path: &GamePath, frames: &'a [T], frame: usize) -> Result<&'a T, 
     })
 }
 
-/// From rows of colours, or a list of frames that are such rows.
+/// Reads an image from rows of colours, or from a list of frames that are such rows.
 fn json_frame(path: &GamePath, bytes: &[u8], frame: usize) -> Result<Image, InkError> {
     let json = parse_json(path, bytes).map_err(unfit)?;
     let frames = match &json {

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use super::InkError;
 use crate::Hash;
 
-/// Of a converted picture, in pixels.
+/// The most pixels that a side of a converted picture may have.
 pub(super) const LONGEST_SIDE: u32 = 2048;
 
-/// Keys that it does not know are passed over, since caches and pages add their own.
+/// The options of a request for an asset. Unknown keys are passed over, since caches and pages add their own.
 #[derive(Debug, Default)]
 pub(crate) struct Query {
     pub(super) is_raw: bool,

@@ -32,7 +32,7 @@ fn old_game() -> Files {
     ])
 }
 
-/// It changes, adds and removes files, respells a folder, and puts a folder where a file was.
+/// The game to save. It changes, adds and removes files, respells a folder, and puts a folder where a file was.
 fn new_game() -> Files {
     files(&[
         ("game.json", "{ }"),
@@ -82,7 +82,7 @@ fn publishing() -> Case {
     }
 }
 
-/// In memory where there is such a folder: SQLite's real syncs would take most of the time.
+/// A temporary folder. It is in memory where that is possible, since SQLite's real syncs would take most of the time.
 fn scratch() -> tempfile::TempDir {
     tempfile::tempdir_in("/dev/shm")
         .or_else(|_| tempfile::tempdir())

@@ -18,11 +18,12 @@ use crate::{
 };
 use saves::{ASSETS, Saves};
 
-/// The user's name here is a guard against mistakes only: whoever owns the disk can write to it.
+/// A [`Store`] on this machine's disk. The user's name is a guard against mistakes only: whoever owns the disk can
+/// write to it.
 pub struct LocalStore {
     home: Home,
     user: Name,
-    /// As of the last call that read the home's settings.
+    /// Whether the user may publish, as of the last call that read the home's settings.
     is_publisher: AtomicBool,
 }
 
@@ -46,7 +47,7 @@ impl LocalStore {
         Saves::lock(&self.open_home()?, &self.user)
     }
 
-    /// The home's history, and the user's shelf in it.
+    /// The home's history, and the namespace of the user's slots in it.
     pub(crate) fn own_shelf(&self) -> Result<(History, Shelf), StoreError> {
         let home = self.open_home()?;
         Ok((home.history()?, home.shelf(&self.user)))

@@ -10,11 +10,11 @@ use crate::{Hash, IfExists, Manifest, Place, StoreError};
 
 pub(super) const ASSETS: &str = "assets";
 
-/// It is locked, so that no slot is renamed or deleted while another is being written.
+/// The folder of a user's slots. It is locked, so that no slot is renamed or deleted while another is being written.
 pub(super) struct Saves {
     folder: PathBuf,
     user: Name,
-    /// `None` while the user has no folder. Looking for a slot does not make one.
+    /// The folder's lock, which is unset while the user has no folder. Looking for a slot does not make one.
     lock: std::cell::OnceCell<Lock>,
 }
 

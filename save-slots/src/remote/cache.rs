@@ -27,7 +27,7 @@ impl Cache {
         }
     }
 
-    /// Those contents of the game that are here.
+    /// The contents of the game's files, as far as they are cached.
     pub(super) fn find(&self, manifest: &Manifest) -> Contents {
         let find = |hash: &Hash| {
             let path = self.folder.join(hash.to_string());

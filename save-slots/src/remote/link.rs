@@ -15,9 +15,10 @@ use crate::{ServerUrl, StoreError};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(30);
-/// For what makes the server work: a save, or a publish with its playtests.
+/// The timeout for requests that make the server work, such as a save, or a publish with its playtests.
 pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
-/// Shorter than the server's, so that no request is sent on a connection that it is closing.
+/// How long an idle connection is kept. It is shorter than the server's, so that no request is sent on a connection
+/// that it is closing.
 const IDLE_PATIENCE: Duration = Duration::from_secs(5);
 const STOP_CHECK: Duration = Duration::from_millis(50);
 

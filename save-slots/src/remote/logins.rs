@@ -18,7 +18,7 @@ pub(super) struct Login {
     pub(super) token: String,
 }
 
-/// The newest first. A damaged file only means signing in again.
+/// Every login that is kept, the newest first. A damaged file only means signing in again.
 fn all(home: &Home) -> Vec<Login> {
     let bytes = std::fs::read(home.path().join(FILE)).unwrap_or_default();
     serde_json::from_slice(&bytes).unwrap_or_default()
@@ -30,7 +30,7 @@ impl Login {
     }
 }
 
-/// That of `user`, or of whoever signed in last.
+/// Finds the login of `user`, or of whoever signed in last.
 pub(super) fn find(home: &Home, server: &ServerUrl, user: Option<&Name>) -> Option<Login> {
     all(home)
         .into_iter()

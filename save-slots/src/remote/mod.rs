@@ -26,16 +26,18 @@ use crate::{
 use cache::Cache;
 use link::{LONG_PATIENCE, Link};
 
+/// A [`Store`] that sends each call to a server.
 pub struct RemoteStore {
     home: Home,
     link: Link,
     token: Option<String>,
-    /// As the server last gave it.
+    /// Who the user is, as the server last said.
     identity: Mutex<Identity>,
 }
 
 impl RemoteStore {
-    /// With the token that is kept for `user`, or for whoever signed in last. Releases can be read without one.
+    /// Makes a store that uses the token that is kept for `user`, or for whoever signed in last. Releases can be read
+    /// without one.
     pub fn new(home: Home, server: ServerUrl, user: Option<Name>) -> Self {
         let login = logins::find(&home, &server, user.as_ref());
         let user = login
@@ -151,7 +153,7 @@ impl RemoteStore {
         Ok(files)
     }
 
-    /// One request carries the whole save, so one that is cut off leaves no trace on the server.
+    /// Sends a save. One request carries the whole save, so one that is cut off leaves no trace on the server.
     fn upload(
         &self,
         slot: &Name,

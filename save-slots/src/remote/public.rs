@@ -78,7 +78,7 @@ impl ReleaseUrl {
         Ok(files)
     }
 
-    /// As it was last read, if all of that is still in the cache.
+    /// The release as it was last read, if all of that is still in the cache.
     pub(crate) fn cached(&self, home: &Home) -> Option<Files> {
         let cache = Cache::new(home, &self.server);
         let manifest = cache.release(self.release)?;

@@ -10,11 +10,12 @@ use crate::Release;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
-/// Such as `https://games.example.com`. Behind a proxy it may have a path.
+/// The address of a server, such as `https://games.example.com`. Behind a proxy it may have a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ServerUrl(Url);
 
-/// Such as `https://games.example.com/public/alpha/Dungeon/assets/`. The server's address alone means `official`.
+/// The address of a release, such as `https://games.example.com/public/alpha/Dungeon/assets/`. The server's address
+/// alone means `official`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReleaseUrl {
     pub server: ServerUrl,
@@ -52,7 +53,7 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 impl ReleaseUrl {
-    /// From the server's address, with the closing `/`.
+    /// The path of the release's files after the server's address, with the closing `/`.
     pub(super) fn route(&self) -> String {
         format!("/public/{}/Dungeon/assets/", self.release)
     }

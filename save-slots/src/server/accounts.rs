@@ -49,7 +49,7 @@ impl Accounts {
         Database::open(&home.path().join(FILE), SCHEMAS).map(Self)
     }
 
-    /// Each with how many live tokens they have.
+    /// Lists the users in alphabetical order.
     pub(super) fn users(&self) -> Result<Vec<(String, u32)>, StoreError> {
         self.0.read(|sql| {
             sql.prepare("SELECT name, (SELECT count(*) FROM tokens WHERE user = folded AND expires > ?) FROM users ORDER BY folded")?
@@ -71,7 +71,7 @@ impl Accounts {
         }
     }
 
-    /// Revokes their tokens too.
+    /// Changes a user's password, and revokes their tokens.
     pub(super) fn set_password(&self, user: &Name, password: &str) -> Result<(), StoreError> {
         let hash = scramble(password)?;
         let count = self.0.write(|sql| {
@@ -110,7 +110,7 @@ impl Accounts {
         })
     }
 
-    /// `None` for a wrong name or a wrong password. Both take as long.
+    /// Gives a new token, or `None` for a wrong name or a wrong password. Both take as long.
     pub(super) fn sign_in(
         &self,
         user: &str,

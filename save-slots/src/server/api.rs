@@ -19,8 +19,9 @@ use crate::{
     Store, StoreError, Version, VersionNumber,
 };
 
-/// Of a request that names a few things, and of one that lists hashes.
+/// The most bytes of a request that names a few things.
 const SMALL: u64 = 64 << 10;
+/// The most bytes of a request that lists hashes.
 const LIST: u64 = 8 << 20;
 
 type Answer<T> = Result<Json<T>, Refusal>;
@@ -106,7 +107,8 @@ async fn history(caller: Caller, named: Named) -> Answer<Vec<Version>> {
         .await
 }
 
-/// What it lists is a version by then, so its contents can be fetched whatever is saved meanwhile.
+/// Lists a game's files. What it lists is a version by then, so its contents can be fetched whatever is saved
+/// meanwhile.
 async fn listing(caller: Caller, named: Named) -> Answer<Listing> {
     let list = move |store: &LocalStore| {
         store.with_line(&named.place, |line, folder| match (named.version, folder) {

@@ -77,7 +77,7 @@ struct WithPassword {
 }
 
 impl ServeArguments {
-    /// For a server that has only the public routes.
+    /// The arguments of a server that has only the public routes.
     pub(super) fn for_loopback() -> Self {
         Self {
             listen: ([127, 0, 0, 1], 0).into(),
@@ -87,7 +87,7 @@ impl ServeArguments {
         }
     }
 
-    /// In bytes.
+    /// The most bytes that one slot may hold.
     pub(super) fn largest_game(&self) -> u64 {
         self.largest_game << 20
     }

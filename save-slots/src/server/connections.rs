@@ -13,9 +13,9 @@ use tokio_io_timeout::TimeoutStream;
 use tower_http::add_extension::AddExtension;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-/// For a request's whole header, from the connection's start or its last answer.
+/// How long a request's whole header may take, from the connection's start or its last answer.
 const HEADER_PATIENCE: Duration = Duration::from_secs(10);
-/// For the next part of a body, either way. A slow one that moves has no limit.
+/// How long the next part of a body may take, in either direction. A slow one that moves has no limit.
 pub(super) const BODY_PATIENCE: Duration = Duration::from_secs(30);
 const MOST_CONNECTIONS: u64 = 10_000;
 
@@ -38,7 +38,7 @@ fn most_connections() -> usize {
     }) as usize
 }
 
-/// It goes on until it is dropped. Past the most connections, further ones wait in the system's queue.
+/// Serves connections until the future is dropped. Past the most connections, further ones wait in the system's queue.
 pub(super) async fn accept(listener: TcpListener, routes: Router) {
     let routes = routes.layer(RequestBodyTimeoutLayer::new(BODY_PATIENCE));
     let places = Arc::new(Semaphore::new(most_connections()));

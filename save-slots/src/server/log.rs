@@ -12,7 +12,7 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use super::Shared;
 use super::refusal::Reason;
 
-/// A log that nobody reads loses lines, and does not hold up the server.
+/// Starts the log. If nobody reads it, it loses lines, and does not hold up the server.
 pub(super) fn start() -> WorkerGuard {
     let (writer, flusher) = NonBlockingBuilder::default()
         .buffered_lines_limit(10_000)

@@ -16,19 +16,19 @@ use crate::{Home, Release};
 /// A browser keeps saves by port, so these are tried in turn before any that is free.
 const USUAL_PORTS: [u16; 3] = [7879, 7880, 7881];
 
-/// It stops when it is dropped.
+/// A server that only this machine can reach. It stops when it is dropped.
 pub struct Loopback {
     address: SocketAddr,
     _stop: oneshot::Sender<()>,
 }
 
 impl Loopback {
-    /// Has only the public routes.
+    /// Serves a home's public routes, and no others.
     pub fn of_home(home: Home) -> io::Result<Self> {
         Self::start(Server::new(home, ServeArguments::for_loopback()).answering(public::routes()))
     }
 
-    /// Has the files of an export for the web.
+    /// Serves the files of an export for the web.
     pub fn of_shipment(shipment: &Shipment) -> io::Result<Self> {
         let mut routes = Router::new();
         for file in &shipment.files {
@@ -72,7 +72,7 @@ impl Loopback {
         })
     }
 
-    /// Of an export's page.
+    /// The address of an export's page.
     pub fn url(&self) -> String {
         format!("http://{}/", self.address)
     }

@@ -35,10 +35,11 @@ const WORKERS: usize = 32;
 struct Server {
     home: Home,
     arguments: ServeArguments,
-    /// Held during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only once.
+    /// This is locked during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only
+    /// once.
     throttle: tokio::sync::Mutex<throttle::Throttle>,
     releases: public::Releases,
-    /// Held while a page is made, so that many visitors make it once.
+    /// This is locked while a page is made, so that many visitors make it once.
     pages: Arc<tokio::sync::Mutex<play::Pages>>,
     uploads: room::Room,
     downloads: room::Room,

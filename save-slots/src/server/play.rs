@@ -25,7 +25,7 @@ const GAMES_KEPT: usize = 4;
 #[derive(Default)]
 pub(super) struct Pages {
     player: Option<ReadyPlayer>,
-    /// By the hash of the publish, the one last asked for first.
+    /// The packed games with the hashes of their publishes. The one that was last asked for is first.
     games: VecDeque<(Hash, Arc<WebGame>)>,
 }
 
@@ -39,7 +39,7 @@ struct ReadyPlayer {
 #[derive(Clone)]
 struct Encodings {
     plain: Bytes,
-    /// `None` for what is compressed already.
+    /// This is `None` for a file that is compressed already.
     gzip: Option<Bytes>,
 }
 
@@ -119,7 +119,8 @@ fn takes_gzip(headers: &HeaderMap) -> bool {
     })
 }
 
-/// Only with a sound's extension, since that gives the media type and the bytes are a user's.
+/// The hash in a track's file name. The name must have a sound's extension, since that gives the media type and the
+/// bytes are a user's.
 fn track_named(name: &str) -> Option<Hash> {
     let (hash, extension) = name.strip_prefix(SOUND_PREFIX)?.split_once('.')?;
     hash.parse()
@@ -135,7 +136,8 @@ fn track(server: &Server, hash: Hash) -> Result<Option<Encodings>, Refusal> {
     Ok(Some(Encodings::only(history.content(hash)?)))
 }
 
-/// It starts with a mark of this version of Dungeon, since another may pack the same game in another way.
+/// The start of a pack's file name. It has a mark of this version of Dungeon, since another may pack the same game in
+/// another way.
 fn pack_prefix() -> String {
     format!(
         "{PACK_PREFIX}{}",
@@ -180,7 +182,7 @@ impl Pages {
             .map(|(_, file)| file.clone()))
     }
 
-    /// It is looked for each time, so one that is built later needs no restart.
+    /// The player for the web. It is looked for each time, so one that is built later needs no restart.
     fn player(&mut self, server: &Server) -> Result<&ReadyPlayer, ShipError> {
         let player = Players::new(&server.home).find(Platform::Web)?;
         if let Some(ready) = self

@@ -22,7 +22,7 @@ use crate::ink::{Assets, Query, decode_path};
 use crate::wire::Listing;
 use crate::{Hash, InkError, Manifest, Release};
 
-/// Served from `public` only with `"ge_paths": true`.
+/// The folders that are served from `public` only with `"ge_paths": true`.
 const GE_ROOTS: [&str; 3] = ["Gamepad-Enforcer", "GE", "Gamepads"];
 
 /// What each release held when its folder last had this stamp.
@@ -137,7 +137,7 @@ fn ge_asset(
 }
 
 impl Releases {
-    /// Of the publish with this hash, or of the present one.
+    /// The listing of the publish whose hash is `pin`, or else of the present one.
     pub(super) fn listing(
         &self,
         home: &OpenHome,

@@ -16,7 +16,7 @@ use crate::{InkError, StoreError};
 pub(super) struct Refusal {
     status: StatusCode,
     failure: Box<Failure>,
-    /// In seconds.
+    /// How many seconds the client should wait.
     retry_after: Option<u64>,
 }
 

@@ -6,7 +6,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const MIB: u32 = 1024;
 
-/// Counted in whole MiB, rounded down.
+/// Memory that requests share. It is counted in whole MiB, rounded down.
 pub(super) struct Room(Arc<Semaphore>);
 
 impl Default for Room {
@@ -24,7 +24,8 @@ impl Room {
         self.0.clone().acquire_many_owned(share(bytes)).await.ok()
     }
 
-    /// The same bytes, which hold their room until they have been sent. `None` if there is none now.
+    /// Gives the same bytes, which count against the budget until they have been sent, or `None` if they do not fit
+    /// now.
     pub(super) fn hold(&self, bytes: bytes::Bytes) -> Option<bytes::Bytes> {
         struct Held {
             bytes: bytes::Bytes,

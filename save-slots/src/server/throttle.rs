@@ -5,14 +5,14 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 const WINDOW: Duration = Duration::from_secs(60);
-/// Within the window: for one user from one address, and for either alone. The first is lowest, so that someone
-/// else's guesses do not shut a user out.
+/// How many wrong passwords are allowed within the window: for one user from one address, and for either alone. The
+/// first is lowest, so that someone else's guesses do not shut a user out.
 const MOST_FOR_BOTH: usize = 5;
 const MOST_FOR_EITHER: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Throttle {
-    /// The oldest first.
+    /// The wrong passwords within the window, the oldest first.
     failures: VecDeque<(Instant, String, IpAddr)>,
 }
 

@@ -29,7 +29,7 @@ fn joined(path: String, mut bytes: Vec<u8>, pack: &Pack, player: &Player) -> Fil
     ])
 }
 
-/// A Linux program holds no icon for file managers. Its window has one.
+/// Makes a program for Linux. That holds no icon for file managers, though its window has one.
 pub(super) fn for_linux(content: &Content, pack: &Pack, player: &Player) -> Files {
     joined(
         file_name(content).to_string(),
@@ -55,7 +55,8 @@ pub(super) fn for_windows(content: &Content, pack: &Pack, player: &Player) -> Fi
     joined(format!("{}.exe", file_name(content)), bytes, pack, player)
 }
 
-/// Nothing is joined to the program, which would break the signature that the linker gave it.
+/// Makes an application bundle. Nothing is joined to the program, which would break the signature that the linker gave
+/// it.
 pub(super) fn for_macos(content: &Content, pack: &Pack, player: &Player) -> Files {
     let (name, identifier) = (
         file_name(content),

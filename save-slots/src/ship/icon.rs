@@ -6,7 +6,7 @@ use dungeon_content::Content;
 use image::codecs::ico::{IcoEncoder, IcoFrame};
 use image::{ExtendedColorType, ImageFormat, imageops};
 
-/// For a game that has none.
+/// The icon of a game that has none of its own.
 const DUNGEONS_OWN: &[u8] = include_bytes!("../../../packaging/dungeon.png");
 
 fn rgba(content: &Content, side: u32) -> io::Result<Vec<u8>> {
@@ -38,7 +38,8 @@ pub(super) fn ico(content: &Content) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// One picture of 512 pixels, which is the kind `ic09`. Each length counts its own header.
+/// An icon file for macOS. It holds one picture of 512 pixels, which is the kind `ic09`. Each length counts its own
+/// header.
 pub(super) fn icns(content: &Content) -> io::Result<Vec<u8>> {
     let png = png(content, 512)?;
     let length = |header: u32| (png.len() as u32 + header).to_be_bytes();

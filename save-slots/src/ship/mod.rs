@@ -22,7 +22,7 @@ const NOTICES: &str = "third-party-notices.txt";
 
 /// The files of an export, not yet on the disk.
 pub struct Shipment {
-    /// The one that a player opens comes last.
+    /// The file that a player opens comes last.
     pub(crate) files: Vec<ShippedFile>,
     platform: Platform,
     /// What the designer should know.
@@ -31,7 +31,7 @@ pub struct Shipment {
 
 #[derive(Clone)]
 pub(crate) struct ShippedFile {
-    /// With `/` between its parts.
+    /// The path within the export, with `/` between its parts.
     pub(crate) path: String,
     pub(crate) bytes: Bytes,
     is_program: bool,
@@ -43,7 +43,7 @@ pub enum Step {
     #[default]
     Checking,
     Packing,
-    /// With the share that is written.
+    /// The files are being written, and this share of them is done.
     Writing(f32),
 }
 
@@ -94,7 +94,7 @@ impl Step {
 }
 
 impl Shipment {
-    /// Errors and failing playtests stop it as they stop a publish, unless `allow_problems`.
+    /// Makes an export in memory. Errors and failing playtests stop it as they stop a publish, unless `allow_problems`.
     pub fn make(
         game: &Stored,
         platform: Platform,
@@ -135,7 +135,7 @@ impl Shipment {
         })
     }
 
-    /// Before any compression by a zip.
+    /// The size of all the files, before any compression by a zip.
     pub fn byte_count(&self) -> u64 {
         self.files.iter().map(|file| file.bytes.len() as u64).sum()
     }

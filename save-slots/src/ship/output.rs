@@ -17,7 +17,7 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 impl Shipment {
-    /// A path that ends in `.zip` becomes one, and any other a folder.
+    /// Writes the export: as a zip if the path ends in `.zip`, and otherwise into a folder.
     pub fn write(&self, path: &Path, report: &dyn Fn(Step)) -> Result<(), ShipError> {
         let (mut written, total) = (0, self.byte_count().max(1) as f32);
         let files = self.files.iter().inspect(|file| {
@@ -46,7 +46,7 @@ impl Shipment {
         Ok(())
     }
 
-    /// The files of the export before this one stay, for whoever has its page open.
+    /// Removes the files of old exports. Those of the export before this one stay, for whoever has its page open.
     fn remove_stale(&self, folder: &Path, earlier: &BTreeSet<String>) {
         for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();

@@ -23,14 +23,14 @@ pub enum Platform {
 #[derive(Clone, Debug)]
 pub struct Players(Vec<PathBuf>);
 
-/// The folder of one.
+/// The folder of one prebuilt player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Player(PathBuf);
 
 impl Platform {
     pub const ALL: [Self; 4] = [Self::Web, Self::Windows, Self::Linux, Self::MacOs];
 
-    /// As in "the player for".
+    /// The platform's name, as it follows "the player for".
     pub fn title(self) -> &'static str {
         match self {
             Self::Web => "the web",
@@ -78,8 +78,8 @@ impl fmt::Display for Platform {
 }
 
 impl Players {
-    /// Only `DUNGEON_PLAYERS`, if that is set. Otherwise the home's, those that came with this program, and those of
-    /// the platform's data folder.
+    /// Looks only in `DUNGEON_PLAYERS`, if that is set. Otherwise it looks for the home's players, those that came with
+    /// this program, and those of the platform's data folder.
     pub fn new(home: &Home) -> Self {
         if let Some(folder) =
             std::env::var_os("DUNGEON_PLAYERS").filter(|folder| !folder.is_empty())
@@ -133,7 +133,7 @@ impl Player {
         self.read("notices.txt")
     }
 
-    /// Changes when it is built again.
+    /// A time that changes when the player is built again.
     pub(crate) fn stamp(&self) -> Option<std::time::SystemTime> {
         self.0.metadata().and_then(|facts| facts.modified()).ok()
     }

@@ -11,7 +11,7 @@ use super::{NOTICES, ShipError, ShippedFile, icon};
 use crate::Hash;
 
 pub(crate) const PAGE: &str = "index.html";
-/// In the page, to tell it from any other.
+/// A tag in the page, which tells it from any other.
 pub(super) const PAGE_MARK: &str = r#"<meta name="generator" content="Dungeon">"#;
 pub(crate) const SOUND_PREFIX: &str = "sound-";
 pub(crate) const PACK_PREFIX: &str = "game-";
@@ -32,7 +32,7 @@ pub(crate) struct WebGame {
     title: String,
     icon: Vec<u8>,
     pub(crate) pack: Bytes,
-    /// Those that are fetched when they are wanted.
+    /// The tracks that are outside the pack, and are fetched when they are wanted.
     pub(crate) tracks: Vec<ShippedFile>,
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn is_hashed(name: &str) -> bool {
     hashes.any(|hash| hash.len() >= 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
-/// By the name that Dungeon gave the file.
+/// The media type of a file, by the name that Dungeon gave it.
 pub(crate) fn media_type(name: &str) -> &'static str {
     match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",

@@ -12,7 +12,7 @@ use super::{LONGEST_LISTING, MOST_FILES};
 use crate::manifest::Contents;
 use crate::{Hash, StoreError};
 
-/// The fastest, since a designer may be waiting.
+/// The fastest level, since a designer may be waiting.
 const COMPRESSION_LEVEL: i32 = 1;
 
 pub(crate) fn pack<'a>(

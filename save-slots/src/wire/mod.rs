@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Hash, Manifest, Release, Reviewed, StoreError, VersionNumber};
 
-/// Of one game on a server.
+/// The most files that one game on a server may have.
 pub(crate) const MOST_FILES: usize = 50_000;
-/// Of a list of a game's files, as JSON.
+/// The most bytes that the list of a game's files may have, as JSON.
 pub(crate) const LONGEST_LISTING: u64 = 64 << 20;
 /// No server takes a larger game, and no client reads one.
 pub(crate) const LARGEST_GAME: u64 = 4 << 30;
@@ -25,7 +25,7 @@ pub(crate) struct Credentials {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Token {
     pub(crate) token: String,
-    /// As the server spells it.
+    /// The user's name, as the server spells it.
     pub(crate) user: Name,
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Offer {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Save {
     pub(crate) mode: SaveMode,
-    /// Only with [`SaveMode::Edit`].
+    /// What the edits replace. Only [`SaveMode::Edit`] uses it.
     #[serde(default)]
     pub(crate) before: Manifest,
     pub(crate) files: Manifest,
@@ -86,7 +86,7 @@ pub(crate) struct Rename {
     pub(crate) name: Name,
 }
 
-/// Of `slot`, or with `from`, of the other release.
+/// A request to publish `slot`, or to promote the release `from`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Publish {
     pub(crate) slot: Option<Name>,

@@ -93,7 +93,7 @@ impl Decimal {
         Self(count as i64 * 1000)
     }
 
-    /// `None` past a billion either way.
+    /// Gives `None` past a billion either way.
     pub fn from_millionths(millionths: i128) -> Option<Self> {
         let value = i64::try_from(millionths).ok()?;
         (-LARGEST..=LARGEST).contains(&value).then_some(Self(value))
@@ -103,7 +103,7 @@ impl Decimal {
         self.0
     }
 
-    /// For drawing only: rules never use floats.
+    /// The nearest float. It is only for drawing, since rules never use floats.
     pub fn to_f32(self) -> f32 {
         (self.0 as f64 / UNIT as f64) as f32
     }

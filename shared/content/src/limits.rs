@@ -9,16 +9,16 @@ pub const GAME_CELLS: u64 = 1 << 27;
 pub const IMAGES: usize = 20_000;
 pub const GAME_PIXELS: u64 = 1 << 26;
 pub const ACTORS: usize = 100_000;
-/// Rows times columns of the ability table.
+/// The most rows times columns that the ability table may have.
 pub const ABILITY_CELLS: usize = 1 << 21;
 pub const FILE_BYTES: u64 = 256 << 20;
-/// In one JSON file. A list or an object counts as four, since it takes that much more memory.
+/// The most values in one JSON file. A list or an object counts as four, since it takes that much more memory.
 pub const JSON_VALUES: usize = 1 << 22;
 /// How deep JSON, expressions and Granters may nest.
 pub const NESTING: usize = 64;
 pub const PICTURE_PIXELS: u64 = 1 << 28;
 pub const INVENTORY_SLOTS: usize = 15;
 pub const NAME_CHARACTERS: usize = 64;
-/// Of a path inside a game folder, and of each of its parts.
+/// The longest path inside a game folder. Each of its parts has [`FILE_NAME_BYTES`] at most.
 pub const PATH_BYTES: usize = 1024;
 pub const FILE_NAME_BYTES: usize = 255;

@@ -20,9 +20,9 @@ const JOINED_MARK: &[u8; 8] = b"DUNGPACK";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pack {
-    /// Those that are fetched apart are [`FileData::Unread`].
+    /// The game's files. Those that are fetched apart are [`FileData::Unread`].
     pub files: Files,
-    /// Where each of those is, from the page's folder.
+    /// The address of each file that is fetched apart, from the page's folder.
     pub addresses: BTreeMap<GamePath, String>,
 }
 
@@ -60,7 +60,7 @@ impl Pack {
     /// The tracks that a page should not wait for before it starts, the largest first.
     pub fn long_tracks(&self) -> Vec<GamePath> {
         const SECONDS: f32 = 4.0;
-        /// For a file that does not say how long it is.
+        /// A larger file counts as long, since it may not say how long it is.
         const BYTES: usize = 256 << 10;
         let size = |data: &FileData| data.bytes().map_or(0, |bytes| bytes.len());
         let is_long = |data: &FileData| {

@@ -52,7 +52,7 @@ impl Position {
         mixed ^ mixed >> 31
     }
 
-    /// In steps on the grid.
+    /// The number of steps on the grid between two positions.
     pub fn distance(self, other: Self) -> u32 {
         self.x
             .abs_diff(other.x)

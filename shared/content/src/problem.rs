@@ -10,7 +10,7 @@ use crate::{ActorKey, GamePath, Name, file::layout};
 pub struct Problem {
     pub severity: Severity,
     pub file: GamePath,
-    /// Counted from 1, in the file as it was last read or saved.
+    /// The line, counted from 1, in the file as it was last read or saved.
     pub line: Option<usize>,
     pub message: String,
     #[serde(skip)]

@@ -11,7 +11,7 @@ use symphonia::core::io::MediaSourceStream;
 
 use crate::FileData;
 
-/// Beyond any recording, so that a damaged header cannot make the mixer decode without end.
+/// This is beyond any recording, so that a damaged header cannot make the mixer decode without end.
 const HIGHEST_SAMPLE_RATE: u32 = 768_000;
 
 /// A left and a right sample.
@@ -101,7 +101,7 @@ impl TrackDecoder {
         self.frame_count.unwrap_or(0) as f32 / self.sample_rate as f32
     }
 
-    /// `None` at the end, which is also where a file is cut short.
+    /// Gives the next frame, or `None` at the end, which is also where a file is cut short.
     pub fn next_frame(&mut self) -> Option<StereoFrame> {
         if self.position >= self.samples.len() && !unless_it_panics(|| self.decode_packet())? {
             return None;

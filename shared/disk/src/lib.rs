@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
-/// Long enough for a virus scanner or an indexer to let go of a file.
+/// The waits between tries. Together they are long enough for a virus scanner or an indexer to let go of a file.
 const RETRY_DELAYS_MS: [u64; 6] = [5, 20, 75, 150, 250, 500];
 
 const IN_USE: &str =

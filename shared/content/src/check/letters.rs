@@ -9,7 +9,7 @@ use crate::property::{Referent, actor, game};
 use crate::rules::{self, Takes, field_of};
 use crate::{Column, Problem, Properties, Subject, Value, fonts};
 
-/// One font mends them all, so a game that is wholly in such letters needs no more.
+/// The most warnings that are given. One font mends them all, so a game that is wholly in such letters needs no more.
 const MOST_WARNINGS: usize = 10;
 const MOST_LETTERS_SHOWN: usize = 12;
 

@@ -8,14 +8,14 @@ use crate::{Area, Cell, Layer, Map, Position, Size, Surface, fold};
 pub struct LayerChange {
     pub layer: String,
     pub count: usize,
-    /// The first [`Self::MOST_LISTED`], row by row.
+    /// The first [`Self::MOST_LISTED`] cells that differ, row by row.
     pub cells: Vec<CellChange>,
     /// The smallest area round all of them.
     #[serde(skip)]
     pub area: Area,
 }
 
-/// Each side is a tile's name and any flips, such as `wall (hv)`, or `.` for nothing.
+/// A cell that differs. Each side is a tile's name and any flips, such as `wall (hv)`, or `.` for nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CellChange {
     pub x: i32,

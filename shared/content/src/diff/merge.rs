@@ -12,7 +12,8 @@ use crate::{
 /// The base, mine and theirs.
 type Sides<T> = [T; 3];
 
-/// `None` if both changed one and the same thing, or if a file of either cannot be read.
+/// Puts two people's changes to `base` together. Gives `None` if both changed one and the same thing, or if a file of
+/// either cannot be read.
 pub fn merge(base: &Content, mine: &Content, theirs: &Content) -> Option<Content> {
     let sides = [base, mine, theirs];
     let kept = keyed(
@@ -59,7 +60,8 @@ fn shared<T: PartialEq>(
         .or_else(|| inside(sides.map(AsRef::as_ref)).map(Arc::new))
 }
 
-/// In their order, and then what only I have. Two things under one key cannot be told apart, so they end it.
+/// Merges lists by key, in the order of theirs, followed by what only mine has. Two things under one key cannot be told
+/// apart, so they make it fail.
 fn keyed<K: Ord + Clone, T: Clone + PartialEq>(
     sides: Sides<Vec<(K, &T)>>,
     inside: impl Fn(Sides<&T>) -> Option<T>,
@@ -181,7 +183,7 @@ fn pixels(sides: Sides<&Image>) -> Option<Image> {
     Some(merged)
 }
 
-/// Only while all three have the same size and the same layers.
+/// Merges a map, provided that all three sides have the same size and the same layers.
 fn map(sides: Sides<&Map>) -> Option<Map> {
     let is_alike = |side: &&Map| {
         side.size == sides[0].size

@@ -24,7 +24,7 @@ pub struct Difference {
     pub name: String,
     pub change: Change,
     pub properties: Vec<PropertyChange>,
-    /// Of a map.
+    /// The layers whose cells differ, if the thing is a map.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<LayerChange>,
     /// How many pixels of an image differ.
@@ -55,7 +55,7 @@ pub enum Change {
     Changed,
 }
 
-/// `None` where the property is not set.
+/// A property that differs. A side is `None` where the property is not set.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PropertyChange {
     pub name: String,
@@ -63,7 +63,7 @@ pub struct PropertyChange {
     pub after: Option<Json>,
 }
 
-/// It is empty only if the two games have the same files.
+/// Lists what differs between two games. The list is empty only if the two games have the same files.
 pub fn between(old: &Stored, new: &Stored) -> Vec<Difference> {
     let games = [old.content(), new.content()];
     let mut found = Vec::new();
@@ -124,7 +124,8 @@ fn named<'a, T>(things: impl Iterator<Item = (&'a crate::Name, T)>) -> Vec<Entry
         .collect()
 }
 
-/// Each thing as it was and as it is, under its newest name. Things that share a key pair off in order.
+/// Pairs each thing as it was with the thing as it is, under its newest name. Things that share a key pair off in
+/// order.
 fn paired<T>(sides: [Vec<Entry<T>>; 2]) -> impl Iterator<Item = (String, [Option<T>; 2])> {
     let mut pairs = BTreeMap::new();
     for (side, entries) in sides.into_iter().enumerate() {
@@ -321,7 +322,8 @@ impl Difference {
 }
 
 impl PropertyChange {
-    /// Before and after, for people. Of a long list, such as an inventory, only the entries that differ are given.
+    /// The values before and after, written for people. Of a long list, such as an inventory, only the entries that
+    /// differ are given.
     pub fn texts(&self) -> [Option<String>; 2] {
         const SHORT: usize = 30;
         let entries = |value: &Option<Json>| -> Vec<Json> {
@@ -354,7 +356,7 @@ impl PropertyChange {
     }
 }
 
-/// Without JSON's quotes: `(Name: Potion, Amount: 2), (Name: Key, Amount: 1)`.
+/// Writes a value without JSON's quotes: `(Name: Potion, Amount: 2), (Name: Key, Amount: 1)`.
 fn in_words(value: &Json, is_inner: bool) -> String {
     let parts: Vec<_> = match value {
         Json::String(text) if is_inner => return crate::model::image_stem(text).to_owned(),

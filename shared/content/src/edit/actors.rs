@@ -8,7 +8,8 @@ use super::{Edit, EditError, Transaction};
 use crate::property::{Properties, Referent, actor};
 use crate::{ActorKey, Position, Size, Subject, Value, fold, numbered, same_name};
 
-/// Drawn at random, so that actors that two people add to their own copies of a game never share one.
+/// Makes an actor's Id. It is drawn at random, so that actors that two people add to their own copies of a game never
+/// share one.
 fn new_id() -> Value {
     Value::Text(format!("{:012x}", RandomState::new().hash_one(()) >> 16))
 }
@@ -172,8 +173,8 @@ impl Transaction<'_> {
 }
 
 impl Properties {
-    /// Its rules, if `destination` gives another place to any cell of `map` that they name. A cell with no Map is on
-    /// the actor's own.
+    /// The record's rules with their cells moved, if `destination` gives another place to any cell of `map` that they
+    /// name. A cell with no Map is on the actor's own.
     pub(super) fn rules_with_cells_moved<'a>(
         &self,
         map: &str,

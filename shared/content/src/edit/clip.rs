@@ -24,7 +24,7 @@ pub struct MapPart {
 pub struct Clip {
     source: Content,
     part: MapPart,
-    /// For each of the part's layers, over its region's bounds.
+    /// There is one stamp for each of the part's layers, and it covers the region's bounds.
     stamps: Vec<Stamp>,
 }
 
@@ -68,7 +68,7 @@ impl MapPart {
         }
     }
 
-    /// Only these actors, with the rectangle that holds those of them that stand on `map`.
+    /// A part that is only these actors, with the rectangle that holds those of them that stand on `map`.
     pub fn of_actors(content: &Content, map: &Name, actors: Vec<ActorKey>) -> Self {
         let resolver = Resolver::new(content);
         let footprints = actors
@@ -116,12 +116,12 @@ impl Clip {
         self.part.region.bounds().size
     }
 
-    /// 0 for actors alone.
+    /// How many layers were copied, which is 0 for actors alone.
     pub fn layer_count(&self) -> usize {
         self.stamps.len()
     }
 
-    /// Its shape, once it is pasted at `at` on a map of `size`.
+    /// The region that the clip covers, once it is pasted at `at` on a map of `size`.
     pub fn region_at(&self, at: Position, size: Size) -> Region {
         Rearrangement::moving(
             self.part.region.clone(),

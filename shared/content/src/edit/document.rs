@@ -7,7 +7,7 @@ use crate::Content;
 
 pub struct Document {
     content: Content,
-    /// Those before `position` are done; the rest are undone.
+    /// The steps before `position` are done; the rest are undone.
     steps: Vec<Step>,
     position: usize,
     opened: Revision,
@@ -22,7 +22,7 @@ pub struct Revision(u64);
 
 struct Step {
     label: String,
-    /// The point after it.
+    /// The point of the history after this step.
     revision: Revision,
     /// Applied last first, these undo a step that is done and redo one that is undone.
     edits: Vec<Edit>,
@@ -61,7 +61,7 @@ impl Document {
         &self.content
     }
 
-    /// Goes up whenever the content may have changed.
+    /// A count that goes up whenever the content may have changed.
     pub fn change_count(&self) -> u64 {
         self.changes
     }

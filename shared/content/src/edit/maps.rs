@@ -11,7 +11,8 @@ use crate::{
     Surface, Value, limits, same_name,
 };
 
-/// Below actors, whose ZIndex is 0 by default, with room for more layers in between.
+/// The ZIndex of a map's first layer. It is below actors, whose ZIndex is 0 by default, with room for more layers in
+/// between.
 const FIRST_LAYER_Z_INDEX: i32 = -10;
 
 impl Transaction<'_> {
@@ -193,7 +194,7 @@ impl Transaction<'_> {
         self.move_portal_targets(name, |at| at - area.origin)
     }
 
-    /// Other files in its folder go along.
+    /// Renames a map. Other files in its folder go along.
     pub(super) fn move_map(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
         let map = self.map_entry(old)?.1.clone();
         self.apply(Edit::Map(old.clone(), None))?;
@@ -209,7 +210,7 @@ impl Transaction<'_> {
             .map(|()| Subject::Map(new.clone()))
     }
 
-    /// With copies of its actors, the party apart. Portals within it stay within the copy.
+    /// Copies a map and its actors, apart from the party. Portals within it stay within the copy.
     pub(super) fn copy_map(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
         let content = self.content().clone();
         for layer in &self.map(old)?.layers {
@@ -258,7 +259,7 @@ impl Transaction<'_> {
         Ok(Subject::Layer(map.clone(), index + 1))
     }
 
-    /// Its actors go too, except for Granters and the party, which are kept on no map.
+    /// Removes a map. Its actors go too, except for Granters and the party, which are kept on no map.
     pub(super) fn remove_map(&mut self, name: &Name) -> Result<(), EditError> {
         let party = self.content().settings().get(&game::PARTY);
         for (key, _) in self.content().actors_on(name) {

@@ -92,7 +92,7 @@ impl Transaction<'_> {
     }
 }
 
-/// For each entry of the legend, an index of `terrains`.
+/// For each entry of the legend, gives the index in `terrains` of its terrain.
 fn members(terrains: &[Terrain], map: &crate::Map) -> Vec<Option<usize>> {
     map.legend()
         .iter()

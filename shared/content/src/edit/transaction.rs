@@ -8,7 +8,7 @@ use crate::file::layout;
 use crate::property::{self, Properties};
 use crate::{Content, GamePath, Kept, Subject, Value, same_name};
 
-/// Dropping it takes back everything that it did. A [`Document`](super::Document) commits it.
+/// Edits that apply together. Dropping it takes them all back, and a [`Document`](super::Document) commits it.
 pub struct Transaction<'a> {
     content: &'a mut Content,
     inverses: Vec<Edit>,

@@ -15,7 +15,7 @@ use super::intake::Intake;
 use super::pictures::{from_rgba, require_image_size, times};
 use crate::{Image, Name, Size, limits};
 
-/// Frames times layers. The loader sets room aside for each, filled or not.
+/// The most frames times layers that a sprite may have. The loader sets room aside for each, filled or not.
 const MOST_CELS: usize = 1 << 20;
 const REFERENCE_LAYER: u16 = 64;
 const DAMAGED: &str = "the Aseprite file is damaged or cut off";
@@ -208,7 +208,7 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
 }
 
 impl Intake<'_> {
-    /// Frames with their milliseconds, as frames that all last as long: a long one is repeated.
+    /// Turns frames with their milliseconds into frames that all last as long, by repeating the long ones.
     pub(super) fn evenly_timed(
         &mut self,
         name: &str,

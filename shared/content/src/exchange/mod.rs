@@ -38,7 +38,7 @@ pub type Fetch<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImportOptions {
-    /// For the map, the image or the animation, in place of the file's.
+    /// The name to give the map, the image or the animation, in place of the file's.
     pub name: Option<Name>,
     /// How to cut a picture into tiles.
     pub cut: Option<Cut>,
@@ -162,7 +162,7 @@ impl Import {
             .map_err(|refusal| named(files.first().map_or(Path::new(""), |path| path), refusal))
     }
 
-    /// Such as "1 map, 132 images and 4 actors".
+    /// Says what was imported, such as "1 map, 132 images and 4 actors".
     pub fn summary(&self) -> String {
         let counts = [
             (self.maps.len(), "map"),

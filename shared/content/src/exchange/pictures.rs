@@ -19,9 +19,9 @@ const SHEET_CELLS: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cut {
     pub grid: Size,
-    /// At the top and the left.
+    /// The gap at the top and the left.
     pub margin: u32,
-    /// Between tiles.
+    /// The gap between tiles.
     pub spacing: u32,
 }
 
@@ -57,7 +57,8 @@ impl Cut {
     }
 }
 
-/// Padded with zeros, so that a sheet's tiles are listed in its order. With `_` they would be taken for frames.
+/// Names a tile of a sheet. The number is padded with zeros, so that a sheet's tiles are listed in its order. With `_`
+/// they would be taken for frames.
 pub(super) fn tile_name(sheet: &str, index: u32, count: u64) -> String {
     with_suffix(
         sheet,
@@ -80,12 +81,12 @@ pub(super) fn from_rgba(size: Size, bytes: &[u8]) -> Image {
     })
 }
 
-/// Where 255 is 1.
+/// Multiplies two channels, in which 255 stands for 1.
 pub(super) fn times(a: u8, b: u8) -> u8 {
     ((u32::from(a) * u32::from(b) + 127) / 255) as u8
 }
 
-/// Each channel times that of `factor`.
+/// Multiplies each channel of each pixel by that of `factor`.
 pub(super) fn multiplied(image: &Image, factor: Color) -> Image {
     let times = |color: Color| {
         Color(std::array::from_fn(|channel| {

@@ -13,11 +13,12 @@ use crate::{
     Value, limits,
 };
 
-/// Between the values of ZIndex of neighbouring layers.
+/// The gap between the values of ZIndex of neighbouring layers.
 pub(super) const Z_STEP: i32 = 10;
 /// How many cells may be covered by cut tiles in one map, since a small file can ask for any number.
 const MOST_PIECES: u64 = 1 << 25;
 
+/// Builds one map, a layer at a time.
 pub(super) struct Plan {
     pub(super) map: Map,
     pub(super) tile_size: u32,
@@ -49,7 +50,7 @@ impl Look {
     };
 }
 
-/// In whole cells or pixels, and small enough for any sum of a few.
+/// Cuts a number down to whole cells or pixels, small enough for any sum of a few.
 pub(super) fn whole(value: f64) -> i32 {
     value.clamp(-1e8, 1e8) as i32
 }
@@ -161,7 +162,7 @@ impl Plan {
         Ok(Cell::new(*index, flips))
     }
 
-    /// Above whatever this layer has there. Says whether that is on the map.
+    /// Puts a cell above whatever this layer has at `at`. Says whether that is on the map.
     pub(super) fn place(&mut self, at: Position, cell: Cell) -> Outcome<bool> {
         if !self.map.size.contains(at) {
             return Ok(false);
@@ -227,7 +228,7 @@ impl Plan {
         Ok(pieces)
     }
 
-    /// Says whether all of them are on the map.
+    /// Places the pieces of a tile, and says whether all of them are on the map.
     pub(super) fn place_all(&mut self, at: Position, pieces: &Pieces) -> Outcome<bool> {
         self.pieces_left = self
             .pieces_left

@@ -14,7 +14,7 @@ pub enum Piece {
     Value(Expression),
 }
 
-/// Each expression, with its bytes inside the braces.
+/// Finds each expression in `text`, with the range of bytes inside its braces.
 fn values(text: &str) -> Vec<(Range<usize>, Expression)> {
     let (mut found, mut start) = (Vec::new(), None);
     let mut braces = text.match_indices(['{', '}']).peekable();
@@ -61,7 +61,7 @@ impl Line {
 }
 
 impl Mention {
-    /// In a text that has this many bytes before the expression.
+    /// The same mention, in a text that has this many bytes before the expression.
     pub(crate) fn after(self, bytes: usize) -> Self {
         Self {
             span: self.span.start + bytes..self.span.end + bytes,

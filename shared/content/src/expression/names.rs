@@ -12,7 +12,7 @@ use crate::{Content, fold, same_name};
 pub struct Mention {
     pub referent: Referent,
     pub name: String,
-    /// With any quotes.
+    /// The bytes of the name in the text, with any quotes.
     pub span: Range<usize>,
 }
 
@@ -24,7 +24,7 @@ pub struct Completion {
     pub span: Range<usize>,
 }
 
-/// One word that starts with a letter, and means nothing else in an expression.
+/// Whether `name` is one word that starts with a letter, and means nothing else in an expression.
 pub fn is_flag_name(name: &str) -> bool {
     let is_taken = BUILT_IN_VALUES
         .iter()
@@ -65,7 +65,7 @@ fn quoted_referent(tokens: &[(Token<'_>, Range<usize>)], index: usize) -> Option
         .or(compared(1))
 }
 
-/// In order. The text need not be a whole expression.
+/// Finds the names in an expression, in order. The text need not be a whole expression.
 pub fn mentions(text: &str) -> Vec<Mention> {
     let tokens = cut(text);
     let mention = |(index, (token, span)): (usize, &(Token<'_>, Range<usize>))| {

@@ -7,7 +7,7 @@ use super::tokens::{Token, cut};
 use super::{Datum, Expression, Function, Mistake, Operator};
 use crate::limits;
 
-/// From the loosest to the tightest. `not` binds between `and` and the comparisons.
+/// The operators, from the loosest to the tightest. `not` binds between `and` and the comparisons.
 const RANKS: [&[(&str, Operator)]; 5] = [
     &[("or", Operator::Or)],
     &[("and", Operator::And)],
@@ -72,7 +72,7 @@ impl FromStr for Expression {
 struct Tokens<'a> {
     all: Vec<(Token<'a>, Range<usize>)>,
     taken: usize,
-    /// Of the token that was taken last, which is the one that a mistake is about.
+    /// The bytes of the token that was taken last, which is the one that a mistake is about.
     last: Range<usize>,
 }
 

@@ -49,7 +49,7 @@ fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
     .parse_next(input)
 }
 
-/// Each with its bytes in `text`.
+/// Splits `text` into tokens, each with its range of bytes.
 pub(super) fn cut(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
     let (mut left, mut tokens) = (text.trim_start(), Vec::new());
     loop {

@@ -15,7 +15,7 @@ pub type Files = BTreeMap<GamePath, FileData>;
 /// A path inside a game folder, with `/` between its parts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GamePath {
-    /// First, so that the spellings of one path sort together.
+    /// This field comes first, so that the spellings of one path sort together.
     folded: Arc<str>,
     text: Arc<str>,
 }

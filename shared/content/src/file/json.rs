@@ -251,7 +251,7 @@ pub(crate) fn describe(json: &Json) -> String {
     }
 }
 
-/// Indented with tabs, in the encoding and with the line ends of the `old` file.
+/// Writes JSON that is indented with tabs, in the encoding and with the line ends of the `old` file.
 pub(super) fn write(json: &Json, old: Option<&[u8]>) -> Vec<u8> {
     let style = old
         .and_then(|bytes| text::decode(bytes).ok())

@@ -94,7 +94,7 @@ pub(super) fn modernised(path: &GamePath, bytes: &[u8]) -> Option<(Vec<u8>, Vec<
     (!report.is_empty()).then(|| (style.encode(new), report))
 }
 
-/// One string of JSON, or one cell.
+/// Rewrites the old references in one string of JSON, or in one cell.
 fn modern_text(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
     if !["npc.json", "ink.php", ".mp3", ".ogg", ".wav"]

@@ -26,7 +26,7 @@ impl Stored {
         problems
     }
 
-    /// Of the files as they are stored, since a save keeps a file's encoding.
+    /// Warns of files that are not Unicode. It looks at them as they are stored, since a save keeps a file's encoding.
     fn code_page_warnings(&self) -> impl Iterator<Item = Problem> {
         let is_read = |path: &GamePath| {
             self.content.kept_file(path).is_none()

@@ -6,7 +6,7 @@ use super::text;
 use crate::expression::{self, Mention};
 use crate::property::Referent;
 
-/// Each name with what it names, in order.
+/// Finds each name in a script, with the kind of thing that it names, in order.
 pub(crate) fn references(bytes: &[u8]) -> Vec<(Referent, String)> {
     let found = text::decode(bytes).map(|(text, _)| {
         text.split('\n')

@@ -142,7 +142,7 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Without stray spaces.
+    /// The row's cells, without stray spaces.
     pub(super) fn cells(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.record.iter().map(str::trim)
     }

@@ -161,7 +161,7 @@ impl Stored {
             .map(|(path, what)| (path.clone(), *what))
     }
 
-    /// Each part of `content` that has a file of its own, with that file's path and whether it must be written.
+    /// Plans a save, with an entry for each part of `content` that has a file of its own.
     fn plan<'a>(&self, content: &'a Content) -> Vec<(GamePath, Part<'a>, bool)> {
         let old_parts: std::collections::BTreeMap<_, _> =
             Part::all(&self.content, &self.files).into_iter().collect();

@@ -40,7 +40,7 @@ impl Animation {
         Some(&self.0[count.checked_rem(self.0.len() as u64)? as usize])
     }
 
-    /// Of an actor's `Animations`, the one for a state such as `walk` in a direction, or else in any.
+    /// Picks from an actor's `Animations` the one for a state such as `walk` in a direction, or else in any.
     pub fn for_state<'a>(
         animations: &'a [(String, Self)],
         state: &str,

@@ -41,9 +41,9 @@ pub struct Kept {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Actors {
     pub(crate) by_key: IndexMap<ActorKey, Arc<Properties>>,
-    /// Never goes down, so that no key is given out twice.
+    /// The key of the next new actor. It never goes down, so that no key is given out twice.
     pub(crate) next_key: u32,
-    /// By folded name, once they have been asked for. Whatever changes `by_key` empties it.
+    /// The Granters by folded name, once they have been asked for. Whatever changes `by_key` empties it.
     pub(crate) granters: OnceLock<HashMap<String, Arc<Properties>>>,
 }
 
@@ -122,7 +122,7 @@ impl Content {
             .unsigned_abs()
     }
 
-    /// In the order of `actor.json`, each with the properties that it sets itself.
+    /// The actors in the order of `actor.json`, each with the properties that it sets itself.
     pub fn actors(&self) -> impl ExactSizeIterator<Item = (ActorKey, &Properties)> {
         self.actors
             .by_key

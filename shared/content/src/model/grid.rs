@@ -15,7 +15,8 @@ pub struct Grid {
     chunks: Chunks,
 }
 
-/// In bands that are shared too, so that a copy of the largest grid counts 64 references and not 4096.
+/// A grid's chunks. They lie in bands that are shared too, so that a copy of the largest grid counts 64 references and
+/// not 4096.
 #[derive(Clone, Debug)]
 struct Chunks {
     bands: Vec<Arc<[Option<Arc<Chunk>>; BAND]>>,
@@ -46,7 +47,7 @@ impl Chunks {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell(u32);
 
-/// Applied to a tile's image in this order: diagonal, horizontal, vertical.
+/// How a tile's image is flipped. The flips apply in this order: diagonal, horizontal, vertical.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flips {
     pub diagonal: bool,
@@ -77,7 +78,7 @@ impl Cell {
         }
     }
 
-    /// For shaders: the legend position counted from 1, above three bits for `v`, `h` and `d`.
+    /// The cell as shaders take it: the legend position counted from 1, above three bits for `v`, `h` and `d`.
     pub fn bits(self) -> u32 {
         self.0
     }
@@ -167,7 +168,7 @@ impl Grid {
             .map(move |at| at.y as usize * across + at.x as usize)
     }
 
-    /// The chunks that it covers whole are one and the same.
+    /// Sets every cell of `area`. The chunks that it covers whole share their memory.
     pub fn fill(&mut self, area: Area, cell: Cell) {
         let mut whole = None;
         for index in self.chunks_in(area) {

@@ -48,7 +48,7 @@ impl fmt::Display for Color {
 }
 
 impl Image {
-    /// In the middle of a clear square, as large as fits, with no pixel blended.
+    /// Draws the image in the middle of a clear square, as large as fits, with no pixel blended.
     #[doc(hidden)]
     pub fn as_icon(&self, side: u32) -> Self {
         let own = self.size();

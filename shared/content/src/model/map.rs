@@ -11,7 +11,7 @@ pub struct Map {
     /// The tile names that cells refer to, without `.csv`. It only grows, so that diffs stay small.
     pub(crate) legend: Arc<Vec<String>>,
     pub(crate) layers: Vec<Layer>,
-    /// Those of [`property::map`], and unknown keys.
+    /// The properties of [`property::map`], and unknown keys.
     pub properties: Properties,
 }
 
@@ -19,7 +19,7 @@ pub struct Map {
 pub struct Layer {
     pub(crate) name: Name,
     pub(crate) cells: Arc<Grid>,
-    /// Those of [`property::layer`], and unknown keys.
+    /// The properties of [`property::layer`], and unknown keys.
     pub properties: Properties,
 }
 
@@ -42,7 +42,7 @@ impl Map {
         &self.legend
     }
 
-    /// In the order of the file, which breaks ties of `ZIndex`.
+    /// The layers in the order of the file, which breaks ties of `ZIndex`.
     pub fn layers(&self) -> &[Layer] {
         &self.layers
     }

@@ -58,7 +58,7 @@ impl Stamp {
         }
     }
 
-    /// Its cells in the terms of `map`, whose legend grows as needed.
+    /// The stamp's cells in the terms of `map`, whose legend grows as needed.
     pub fn cells_for(&self, map: &mut Map) -> Raster<Cell> {
         let indices: Vec<_> = self
             .legend

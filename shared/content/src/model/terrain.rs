@@ -20,7 +20,7 @@ pub struct Terrain {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Joins(u8);
 
-/// Clockwise from the north, so sides have the even bits.
+/// Each neighbour's name and offset. They go clockwise from the north, so sides have the even bits.
 const NEIGHBOURS: [(&str, i32, i32); 8] = [
     ("n", 0, -1),
     ("ne", 1, -1),
@@ -46,7 +46,7 @@ impl Joins {
         )
     }
 
-    /// The 47 that differ.
+    /// All 47 different ways of joining.
     pub fn every() -> impl Iterator<Item = Self> {
         (0..=u8::MAX)
             .map(Self)
@@ -68,7 +68,7 @@ impl Joins {
         Self(sides | bits & sides.rotate_left(1) & sides.rotate_right(1))
     }
 
-    /// One wrong side looks worse than every corner wrong.
+    /// How different two ways of joining look. One wrong side looks worse than every corner wrong.
     fn distance(self, other: Self) -> u32 {
         let wrong = self.0 ^ other.0;
         5 * (wrong & SIDES).count_ones() + (wrong & !SIDES).count_ones()
@@ -135,7 +135,7 @@ impl Terrain {
 }
 
 impl Content {
-    /// In the order of their first tiles.
+    /// The game's terrains, in the order of their first tiles.
     pub fn terrains(&self) -> Vec<Terrain> {
         let mut terrains: Vec<Terrain> = Vec::new();
         for (tile, entry) in self.tile_entries().iter() {

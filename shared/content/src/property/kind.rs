@@ -9,14 +9,14 @@ use crate::{Amount, Animation, Decimal, Portal, Position, Stack, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// With its default.
+    /// A switch, with its default.
     Flag(bool),
     Integer {
         default: i32,
         min: i32,
         max: i32,
     },
-    /// With its default.
+    /// An amount, with its default.
     Amount(Amount),
     /// An amount that may also be written as a switch.
     Radius {
@@ -30,7 +30,7 @@ pub enum Kind {
     /// X and Y, with the default of both.
     Pair(Decimal),
     Text,
-    /// The first is the default.
+    /// One of some words, of which the first is the default.
     Choice(&'static [&'static str]),
     Reference(Referent),
     References(Referent),
@@ -71,7 +71,7 @@ impl Kind {
         Self::Amount(Amount::whole(default))
     }
 
-    /// All three in thousandths.
+    /// A number with a fraction. All three arguments are in thousandths.
     pub const fn decimal(default: i32, min: i32, max: i32) -> Self {
         let (min, max) = (Decimal::thousandths(min), Decimal::thousandths(max));
         Self::Decimal {
@@ -81,7 +81,7 @@ impl Kind {
         }
     }
 
-    /// `None` where leaving the property out means that there is none.
+    /// The default, or `None` where leaving the property out means that there is none.
     pub fn default_value(self) -> Option<Value> {
         Some(match self {
             Self::Flag(default) => Value::Flag(default),
@@ -120,7 +120,6 @@ impl Kind {
 /// Reads values, and notes the numbers that had too many places.
 #[derive(Default)]
 pub(crate) struct Reader {
-    /// As written, and as read.
     pub(crate) rounded: Vec<(String, Decimal)>,
 }
 
@@ -314,7 +313,7 @@ fn object(json: &Json, example: &str) -> Result<crate::model::Unknown, String> {
         .ok_or_else(|| format!("{} is not like {example}", describe(json)))
 }
 
-/// One name, or a list of them.
+/// Reads one name, or a list of them.
 fn names(json: &Json) -> Result<Vec<String>, String> {
     let written = list(json).unwrap_or(std::slice::from_ref(json));
     let names = written.iter().map(|name| Ok(text(name)?.trim().to_owned()));

@@ -24,7 +24,7 @@ pub struct Property {
     pub group: &'static str,
     pub kind: Kind,
     pub help: &'static str,
-    /// Empty where there is none.
+    /// What the value is measured in. It is empty where there is no unit.
     pub unit: &'static str,
 }
 

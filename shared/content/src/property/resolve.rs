@@ -35,7 +35,7 @@ pub enum Source<'a> {
 pub struct TileTraits {
     pub frames: Animation,
     pub blocking: bool,
-    /// `None` where it is drawn at its layer's.
+    /// The tile's own ZIndex, or `None` where it is drawn at its layer's.
     pub z_index: Option<i32>,
 }
 

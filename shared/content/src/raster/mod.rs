@@ -22,10 +22,10 @@ pub trait Surface {
 
     fn size(&self) -> Size;
 
-    /// Nothing, outside the surface.
+    /// Gives the default value outside the surface.
     fn get(&self, at: Position) -> Self::Value;
 
-    /// Has no effect outside the surface.
+    /// Sets a value. This has no effect outside the surface.
     fn set(&mut self, at: Position, value: Self::Value);
 }
 

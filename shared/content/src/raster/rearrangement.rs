@@ -39,7 +39,7 @@ impl Rearrangement {
         }
     }
 
-    /// Pushed back so that nothing leaves a surface of `size`. `None` if it cannot fit.
+    /// Pushes the result back so that nothing leaves a surface of `size`. Gives `None` if it cannot fit.
     pub fn held_inside(mut self, size: Size) -> Option<Self> {
         let after = self.bounds_after().size;
         let room = Position::new(

@@ -27,7 +27,7 @@ impl Region {
         .trimmed()
     }
 
-    /// Those of `positions` that lie `within`.
+    /// The region of the `positions` that lie `within`.
     pub fn from_positions(within: Area, positions: impl Iterator<Item = Position>) -> Self {
         let mut mask = Raster::filled(within.size, false);
         for at in positions {

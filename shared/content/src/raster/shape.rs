@@ -2,7 +2,7 @@
 
 use crate::{Area, Position};
 
-/// From `from` to `to`, both included, with no gap.
+/// The positions on a line from `from` to `to`, both included, with no gap.
 pub fn line(from: Position, to: Position) -> impl Iterator<Item = Position> {
     let span = to - from;
     let steps = i64::from(span.x.unsigned_abs().max(span.y.unsigned_abs()));

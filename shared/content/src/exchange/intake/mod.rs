@@ -18,19 +18,21 @@ use crate::{
     Surface, Transaction, Value, fold, limits, same_name,
 };
 
-/// Of all actors and tiles of one import. A small file can give one long value to many.
+/// The most bytes that the properties of all actors and tiles of one import may have. A small file can give one long
+/// value to many.
 pub(super) const PROPERTY_BYTES: usize = 1 << 25;
 /// Past this many, warnings are only counted.
 const MOST_WARNINGS: usize = 100;
 /// What other tools' users call the property that is Blocking here.
 const SOLID_WORDS: [&str; 5] = ["collides", "collision", "collidable", "solid", "blocked"];
 
+/// One import in progress, with the copy of the game that it adds to.
 pub(super) struct Intake<'a> {
     fetch: Fetch<'a>,
     before: Content,
     document: Document,
     images: HashMap<Arc<Image>, Name>,
-    /// By their entries as JSON, with Frames spelled out.
+    /// The game's tiles, by their entries as JSON with Frames spelled out.
     tiles: HashMap<String, Name>,
     actor_names: HashSet<String>,
     /// For each name that was wanted, the number after it that was last tried.
@@ -50,14 +52,14 @@ pub(super) struct Intake<'a> {
 #[derive(Clone)]
 pub(super) struct Tile {
     pub(super) name: String,
-    /// One at least.
+    /// There is always at least one frame.
     pub(super) frames: Vec<Image>,
     pub(super) properties: Unknown,
 }
 
-/// An object or an entity.
+/// An actor as another program has it: an object of Tiled's, or an entity of LDtk's.
 pub(super) struct Thing {
-    /// From [`Intake::actor_name`].
+    /// A name that [`Intake::actor_name`] has reserved.
     pub(super) name: String,
     pub(super) class: String,
     pub(super) area: Area,
@@ -299,7 +301,8 @@ impl<'a> Intake<'a> {
         self.tile_of(&tile.name, frames, entry, is_new)
     }
 
-    /// With `owns_image`, its one image is new, and can be the tile itself.
+    /// Finds or adds the tile with these frames and this entry. With `owns_image`, its one image is new, and can be the
+    /// tile itself.
     fn tile_of(
         &mut self,
         wanted: &str,
@@ -333,7 +336,8 @@ impl<'a> Intake<'a> {
         Ok(name)
     }
 
-    /// One that has a name of ours becomes ours. If its value does not suit, or the name is `reserved`, it is renamed.
+    /// Converts another program's properties. One that has a name of ours becomes ours. If its value does not suit, or
+    /// the name is `reserved`, it is renamed.
     pub(super) fn properties(
         &mut self,
         table: &'static [Property],

@@ -133,5 +133,5 @@ impl Reader<'_, '_> {
     }
 }
 
-/// Of one field's value.
+/// The most bytes that one field's value may have.
 const LONGEST_VALUE: usize = 1 << 20;

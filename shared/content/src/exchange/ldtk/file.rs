@@ -86,7 +86,7 @@ pub(super) struct Level {
     pub(super) bg_rel_path: Option<String>,
     #[serde(default)]
     pub(super) field_instances: Vec<Field>,
-    /// The topmost first.
+    /// The level's layers, the topmost first.
     pub(super) layer_instances: Option<Vec<Layer>>,
 }
 
@@ -166,7 +166,7 @@ pub(super) struct TileRect {
 pub(super) struct Field {
     #[serde(rename = "__identifier")]
     pub(super) name: String,
-    /// As text, since a tree of it could take far more memory than the file.
+    /// The value stays text, since a tree of it could take far more memory than the file.
     #[serde(rename = "__value")]
     pub(super) value: Option<Box<RawValue>>,
 }

@@ -34,7 +34,7 @@ struct Reader<'a, 'b> {
     folder: &'a Path,
     definitions: &'a Definitions,
     sheets: HashMap<i64, Rc<Image>>,
-    /// Of the entities, by their iids.
+    /// The actors' names, by the iids of their entities.
     names: HashMap<String, String>,
 }
 
@@ -117,7 +117,7 @@ pub(super) fn import(
     Ok(())
 }
 
-/// By the name of an IntGrid value, or, if it has none, of its layer.
+/// Whether an IntGrid value blocks, going by its name or, if it has none, by its layer's.
 fn is_solid(name: &str) -> bool {
     let name = fold(name);
     let has = |wanted: &[&str]| {
@@ -127,7 +127,7 @@ fn is_solid(name: &str) -> bool {
     has(&SOLID_WORDS) && !has(&["no", "non", "not"])
 }
 
-/// The lowest first.
+/// The level's layers, the lowest first.
 fn layers(level: &Level) -> impl Iterator<Item = &Layer> {
     level.layer_instances.iter().flatten().rev()
 }
@@ -216,7 +216,7 @@ impl<'a> Reader<'a, '_> {
             .try_for_each(|(rank, layer)| self.entities(&map, layer, tile_size, z_index(rank)))
     }
 
-    /// `None` for LDtk's own icons, which are in no file.
+    /// A tileset with its picture, or `None` for LDtk's own icons, which are in no file.
     fn sheet(&mut self, uid: i64) -> Outcome<Option<(&'a Tileset, Rc<Image>)>> {
         let tileset = self
             .definitions

@@ -9,7 +9,7 @@ use crate::exchange::{Outcome, Refusal};
 use crate::file::line_at;
 use crate::{Area, Flips, Position, Size, limits};
 
-/// Still packed.
+/// The cells of a tile layer, which are not unpacked yet.
 pub(super) struct Cells {
     encoding: String,
     compression: String,

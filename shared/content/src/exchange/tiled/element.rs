@@ -10,7 +10,7 @@ use crate::exchange::{Outcome, Refusal};
 use crate::file::line_at;
 use crate::limits;
 
-/// Elements and attributes in one file. The cells of a layer are text, and do not count.
+/// The most elements and attributes that one file may have. The cells of a layer are text, and do not count.
 const MOST_VALUES: usize = 1 << 21;
 
 #[derive(Default)]
@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
             .saturating_sub(self.text.as_ptr().addr())
     }
 
-    /// One level of a list or an object.
+    /// Parses one level of a list or an object.
     fn open<T: serde::Deserialize<'a>>(&mut self, raw: &'a RawValue, depth: usize) -> Outcome<T> {
         let offset = self.offset_of(raw);
         // Its parts take more memory than their text, so they are counted before they are kept.
@@ -221,7 +221,7 @@ impl<'a> Parser<'a> {
             .map_err(|error| self.refusal(offset, Refusal::from(error).cause))
     }
 
-    /// As Tiled would have written it in XML.
+    /// Reads JSON into the element that Tiled would have written for it in XML.
     fn json(&mut self, tag: &str, raw: &'a RawValue, depth: usize) -> Outcome<Element> {
         let mut element = Element {
             offset: self.offset_of(raw),

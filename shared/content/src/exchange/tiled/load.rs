@@ -12,14 +12,14 @@ use crate::exchange::intake::{Intake, PROPERTY_BYTES};
 use crate::exchange::{Outcome, Refusal};
 use crate::file::line_at;
 
-/// Tilesets and templates of one map.
+/// The most tilesets and templates that one map may refer to.
 const MOST_FILES: usize = 4096;
 
 pub(super) struct Loaded {
     pub(super) map: tiled::Map,
-    /// Of each of the map's tilesets.
+    /// The first gid of each of the map's tilesets.
     pub(super) first_gids: Vec<u32>,
-    /// Of each tile layer, in the order of the file.
+    /// The cells of each tile layer, in the order of the file.
     pub(super) cells: Vec<Cells>,
     /// Whether the file is a tileset, for which an empty map stands in.
     pub(super) is_tileset: bool,
@@ -134,7 +134,8 @@ fn require_square_grid(map: &mut Element) -> Result<(), String> {
     }
 }
 
-/// `is_in_map` is false inside a tileset or a template, where nothing may lead on to a template.
+/// Makes an element safe for the crate to read. `is_in_map` is false inside a tileset or a template, where nothing may
+/// lead on to a template.
 fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -> Outcome<()> {
     match &*element.tag {
         "tileset" => {

@@ -18,7 +18,7 @@ fn objects<'a>(flat: &Flat<'a>) -> Vec<tiled::Object<'a>> {
         .map_or_else(Vec::new, |layer| layer.objects().collect())
 }
 
-/// Its own, or else its tile's.
+/// The object's own class, or else its tile's.
 fn class(object: &tiled::Object<'_>) -> String {
     let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
     Some(object.user_type.clone())
@@ -51,7 +51,7 @@ fn anchor(alignment: ObjectAlignment) -> [f64; 2] {
 }
 
 impl Reader<'_, '_> {
-    /// By id, since properties refer to objects by that.
+    /// Reserves a name for each object. They are given by id, since properties refer to objects by that.
     pub(super) fn name_objects(&mut self, layers: &[Flat<'_>]) -> Outcome<HashMap<u32, String>> {
         let mut names = HashMap::new();
         for object in layers

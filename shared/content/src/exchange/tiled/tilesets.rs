@@ -21,7 +21,7 @@ const LARGEST_WHOLE_TILESET: u64 = 4096;
 #[derive(Default)]
 pub(super) struct Shelf(HashMap<(PathBuf, Option<Color>), Rc<Image>>);
 
-/// In alphabetical order. `names` are those of the map's objects, by id.
+/// Converts properties to JSON, in alphabetical order. `names` are those of the map's objects, by id.
 pub(super) fn properties(given: &tiled::Properties, names: &HashMap<u32, String>) -> Unknown {
     let mut object: Unknown = given
         .iter()
@@ -93,7 +93,7 @@ impl Shelf {
         Ok(self.0[&key].clone())
     }
 
-    /// One more than its highest id.
+    /// How many ids a tileset spans, which is one more than its highest.
     fn count(&mut self, intake: &mut Intake<'_>, tileset: &Tileset) -> Outcome<u64> {
         match &tileset.image {
             Some(source) => Ok(cut(tileset)

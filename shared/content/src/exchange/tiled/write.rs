@@ -13,7 +13,7 @@ use crate::model::Unknown;
 use crate::property::{Source, Traits, actor, layer, tile};
 use crate::{Animation, Cell, Content, Image, Layer, Map, Name, Resolver, Size, Surface};
 
-/// For an attribute. XML has no way to write most control characters.
+/// Escapes text for an attribute. XML has no way to write most control characters.
 fn escaped(text: &str) -> String {
     quick_xml::escape::escape(text)
         .replace('\n', "&#10;")
@@ -139,7 +139,7 @@ impl<'a> Tilesets<'a> {
     }
 }
 
-/// Tiled counts the blank cells at the end of a sheet as tiles.
+/// How many tiles Tiled sees in a sheet of `count` images. It counts the blank cells at the end too.
 fn padded(count: usize) -> usize {
     count.next_multiple_of(columns_for(count) as usize)
 }

@@ -12,7 +12,7 @@ pub use groups::*;
 /// What a game sets in `conditions.json`. Whatever it leaves out has its default.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conditions {
-    /// One for each of [`GROUPS`].
+    /// The values that the game sets, for each of [`GROUPS`].
     pub(crate) groups: Vec<Properties>,
     /// The Types that the game adds or adjusts, with actor properties.
     pub types: Vec<(String, Properties)>,
@@ -65,7 +65,7 @@ impl Conditions {
         self.get(key).unsigned_abs()
     }
 
-    /// For what is only seen or heard: rules never use floats.
+    /// A condition as a float. It is for what is only seen or heard, since rules never use floats.
     pub fn float(&self, key: &Key<Decimal>) -> f32 {
         self.get(key).to_f32()
     }
