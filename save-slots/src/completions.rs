@@ -20,7 +20,8 @@ pub fn parse_arguments<T: Parser>() -> T {
         .ok();
     if let Some(shell) = asked.and_then(|matches| matches.get_one::<Shell>("completions").copied())
     {
-        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+        let name = command.get_name().to_owned();
+        let mut script = Vec::new();
         clap_complete::generate(shell, &mut command, name, &mut script);
         // A reader that has had enough is no failure.
         let _ = std::io::Write::write_all(&mut std::io::stdout(), &script);

@@ -123,7 +123,8 @@ impl Home {
                 format!("line {}: {}", problem.line.unwrap_or(1), problem.message)
             })
         };
-        let (settings, defaults) = (parse(bytes)?, parse(FIRST_SETTINGS.as_bytes())?);
+        let settings = parse(bytes)?;
+        let defaults = parse(FIRST_SETTINGS.as_bytes())?;
         let settings = settings.as_object().ok_or("the settings must be in { }")?;
         let setting = |key: &str| {
             settings

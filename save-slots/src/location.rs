@@ -27,7 +27,10 @@ pub enum Location {
 
 impl Location {
     pub fn is_read_only(&self) -> bool {
-        !matches!(self, Self::Folder(_) | Self::Slot(_))
+        match self {
+            Self::Folder(_) | Self::Slot(_) => false,
+            Self::Public(_) | Self::Sample(_) | Self::Url(_) => true,
+        }
     }
 
     /// Whether there is nothing here yet, so that a game could be made.
@@ -38,7 +41,7 @@ impl Location {
                 .slots()?
                 .iter()
                 .all(|known| !dungeon_content::same_name(&known.name, slot)),
-            _ => false,
+            Self::Public(_) | Self::Sample(_) | Self::Url(_) => false,
         })
     }
 
@@ -47,7 +50,7 @@ impl Location {
         match self {
             Self::Slot(slot) => Some(Place::Slot(slot.clone())),
             Self::Public(release) => Some(Place::Release(*release)),
-            _ => None,
+            Self::Folder(_) | Self::Sample(_) | Self::Url(_) => None,
         }
     }
 
@@ -67,7 +70,7 @@ impl Location {
             (Self::Slot(_) | Self::Public(_), Some(server)) => {
                 format!("{}-{named}", hashed(server))
             }
-            _ => named,
+            (Self::Slot(_) | Self::Public(_), None) | (Self::Sample(_), _) => named,
         }
     }
 
@@ -115,7 +118,7 @@ impl Location {
         match self {
             Self::Folder(path) => folder::stamp(path).map(Some),
             Self::Slot(slot) => store.stamp(&Place::Slot(slot.clone())).map(Some),
-            _ => Ok(None),
+            Self::Public(_) | Self::Sample(_) | Self::Url(_) => Ok(None),
         }
     }
 
@@ -210,8 +213,10 @@ impl Location {
         path: &Path,
         work: impl FnOnce(&Line<'_>, &Held) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let (history, name) = (store.home().open()?.history()?, self.key(store));
-        let (folder, line) = (Held::game(path)?, history.line(&Shelf::Folders, &name));
+        let history = store.home().open()?.history()?;
+        let name = self.key(store);
+        let folder = Held::game(path)?;
+        let line = history.line(&Shelf::Folders, &name);
         line.catch_up(&folder.files)?;
         work(&line, &folder)
     }

@@ -88,7 +88,10 @@ impl Publication {
     /// Works out what publishing would change. `unsaved` is what the slot will hold, if it is to be saved first.
     pub fn review(&self, store: &dyn Store, unsaved: Option<Files>) -> Result<Review, StoreError> {
         let release = Place::Release(self.release);
-        let source = unsaved.map_or_else(|| store.read(&self.source), Ok)?;
+        let source = match unsaved {
+            Some(files) => files,
+            None => store.read(&self.source)?,
+        };
         let old = Stored::read(store.read(&release)?).map_err(StoreError::opening(&release))?;
         let new = Stored::read(source).map_err(StoreError::opening(&self.source))?;
         Ok(Review {
@@ -108,7 +111,8 @@ impl Publication {
     /// the slot was made, or was last the same game as the release. For a promotion, that is what was published
     /// straight to the release.
     pub fn overtaken_by(&self, store: &dyn Store) -> Result<Vec<Version>, StoreError> {
-        let (own, user) = (store.history(&self.source)?, store.user());
+        let own = store.history(&self.source)?;
+        let user = store.user();
         let made = first_made(store, &own)?;
         // The games that the source has grown out of.
         let mut bases = Vec::new();

@@ -62,7 +62,9 @@ impl Sample {
             match entry {
                 DirEntry::Dir(folder) => pending.extend(folder.entries()),
                 DirEntry::File(file) => {
-                    files.extend(path.is_safe().then(|| (path, file.contents().into())))
+                    if path.is_safe() {
+                        files.insert(path, file.contents().into());
+                    }
                 }
             }
         }

@@ -79,16 +79,15 @@ impl FakeDisk {
         ignored: Ignored,
         work: impl FnOnce() -> T,
     ) -> (Self, T) {
-        let (now, at_start, changes) = Default::default();
         let mut disk = Self {
             root: root.to_owned(),
             trouble,
             ignored,
             operations: 0,
             nodes: vec![Stuff::Folder],
-            at_start,
-            now,
-            changes,
+            at_start: Names::new(),
+            now: Names::new(),
+            changes: Vec::new(),
         };
         disk.scan(root, 0);
         disk.at_start = disk.now.clone();
@@ -215,7 +214,8 @@ impl FakeDisk {
 
     /// Writes what a power cut leaves into `folder`. `lands` says which of the unsynced changes made it.
     pub(crate) fn cut_power(&self, folder: &Path, lands: impl Fn(usize) -> bool) {
-        let (mut names, mut count) = (self.at_start.clone(), 0..);
+        let mut names = self.at_start.clone();
+        let mut count = 0..;
         for change in &self.changes {
             if change.is_durable || lands(count.next().unwrap()) {
                 change.apply(&mut names);
@@ -253,6 +253,8 @@ impl Change {
         {
             names.remove(name);
         }
-        names.extend(self.added.clone().map(|name| (name, self.node)));
+        if let Some(name) = &self.added {
+            names.insert(name.clone(), self.node);
+        }
     }
 }

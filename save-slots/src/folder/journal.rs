@@ -29,11 +29,11 @@ pub(super) fn save(folder: &Path, old: &Files, new: &Files) -> Result<(), StoreE
         // A record that is in place may be durable, whatever the disk said, so the only safe way is forward.
         _ => Ok(record),
     });
-    let record = committed.inspect_err(|_| {
+    if committed.is_err() {
         // Best effort: the next `recover` clears whatever is left.
         let _ = recover(folder);
-    })?;
-    finish(folder, &record)
+    }
+    finish(folder, &committed?)
 }
 
 /// Carries out a save that this process has committed. Only the files' hashes say that it has happened, since a
@@ -157,7 +157,8 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
             place: path.to_string(),
             cause: format!("it cannot be copied, because {reason}"),
         };
-        let (staged, target) = (staged(folder, index), folder.join(path.as_str()));
+        let staged = staged(folder, index);
+        let target = folder.join(path.as_str());
         let bytes = data.bytes().map_err(unread)?;
         record.hashes.push(Hash::of(bytes));
         Operation::Write(&staged, bytes)
@@ -250,7 +251,8 @@ mod tests {
                 continue;
             }
             let outer = tempfile::tempdir().unwrap();
-            let (game, precious) = (outer.path().join("game"), outer.path().join("precious"));
+            let game = outer.path().join("game");
+            let precious = outer.path().join("precious");
             fs::create_dir_all(game.join(STAGING)).unwrap();
             fs::write(&precious, "mine")
                 .and(fs::write(staged(&game, 1), "theirs"))

@@ -205,7 +205,8 @@ fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
 
 /// Everything below `folder` that is not a folder, and is not left alone.
 fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
-    let (mut found, mut pending) = (Vec::new(), vec![(String::new(), folder.to_owned())]);
+    let mut found = Vec::new();
+    let mut pending = vec![(String::new(), folder.to_owned())];
     while let Some((prefix, folder)) = pending.pop() {
         for entry in visible_entries(&folder).during("list", &folder)? {
             let path = format!("{prefix}{}", entry.file_name().to_string_lossy());

@@ -104,7 +104,8 @@ impl Record {
     /// How far the save has got with each written file.
     pub(super) fn progress(&self, folder: &Path) -> Vec<Progress> {
         let of_file = |(index, path): (usize, &String)| {
-            let (staged, wanted) = (staged(folder, index), self.hashes.get(index));
+            let staged = staged(folder, index);
+            let wanted = self.hashes.get(index);
             match (fs::symlink_metadata(&staged), wanted) {
                 (Ok(facts), _) if !facts.is_file() => Progress::Lost,
                 (Ok(_), None) => Progress::Staged,
@@ -171,9 +172,9 @@ impl Record {
             .take(limits::FILE_NAME_BYTES / 5)
             .collect();
         let mut spare = (1..).map(|number| target.with_file_name(format!("{stem}.kept-{number}")));
-        spare
-            .find(|spare| fs::symlink_metadata(spare).is_err())
-            .map_or(Ok(()), |spare| disk::rename(&target, &spare))?;
+        if let Some(spare) = spare.find(|spare| fs::symlink_metadata(spare).is_err()) {
+            disk::rename(&target, &spare)?;
+        }
         target.parent().map_or(Ok(()), disk::sync_folder)
     }
 
@@ -227,9 +228,12 @@ impl Record {
             sync_parents(folder, &self.removed)?;
         }
         for (index, path) in self.written.iter().enumerate() {
-            let (staged, target) = (staged(folder, index), folder.join(path));
+            let staged = staged(folder, index);
+            let target = folder.join(path);
             if progress[index] == Progress::Staged {
-                target.parent().map_or(Ok(()), disk::create_folders)?;
+                if let Some(parent) = target.parent() {
+                    disk::create_folders(parent)?;
+                }
                 self.spare_foreign(folder, path)?;
                 disk::rename(&staged, &target)?;
             }

@@ -294,9 +294,7 @@ impl Line<'_> {
                 |row| row.get(0),
             )?;
             let mut insert = sql.prepare("INSERT OR IGNORE INTO contents VALUES (?, ?)")?;
-            packed
-                .iter()
-                .try_for_each(|(hash, bytes)| insert.execute(params![hash, bytes]).map(drop))?;
+            for (hash, bytes) in &packed { insert.execute(params![hash, bytes])?; }
             sql.execute(
                 "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                 params![
@@ -333,23 +331,29 @@ impl Line<'_> {
         };
         let old = self.manifest_at(head.version)?;
         let changed: Vec<_> = old.differences(manifest).collect();
-        let mut sides = [Files::new(), Files::new()];
+        let mut old_files = Files::new();
+        let mut new_files = Files::new();
         for path in changed.iter().copied().filter(|path| is_read(path)) {
             // One damaged file in the history is no reason to refuse a save.
             let before = old
                 .0
                 .get(path)
                 .and_then(|hash| self.history.content(*hash).ok());
-            sides[0].extend(before.map(|bytes| (path.clone(), FileData::Bytes(bytes))));
-            sides[1].extend(files.get(path).map(|data| (path.clone(), data.clone())));
+            if let Some(bytes) = before {
+                old_files.insert(path.clone(), FileData::Bytes(bytes));
+            }
+            if let Some(data) = files.get(path) {
+                new_files.insert(path.clone(), data.clone());
+            }
         }
-        Ok(summarise(&changed, sides))
+        Ok(summarise(&changed, old_files, new_files))
     }
 
     fn settle(&self, pending: &Version, has_happened: bool) -> Result<(), StoreError> {
-        let statement = match has_happened {
-            true => "UPDATE versions SET is_pending = false WHERE sequence = ?",
-            false => "DELETE FROM versions WHERE sequence = ?",
+        let statement = if has_happened {
+            "UPDATE versions SET is_pending = false WHERE sequence = ?"
+        } else {
+            "DELETE FROM versions WHERE sequence = ?"
         };
         self.history
             .database

@@ -130,11 +130,9 @@ impl History {
             )?;
             let mut known = BTreeSet::new();
             for hash in hashes {
-                known.extend(
-                    query
-                        .exists(params![hash, shelf.key(), Shelf::Releases.key()])?
-                        .then_some(hash),
-                );
+                if query.exists(params![hash, shelf.key(), Shelf::Releases.key()])? {
+                    known.insert(hash);
+                }
             }
             Ok(known)
         })

@@ -9,7 +9,7 @@ const MOST_NAMED: usize = 6;
 
 /// `old` and `new` need hold only the files that `is_read` asks for: maps are named by their paths, since reading
 /// a large one would hold up a save.
-pub(super) fn summarise(changed: &[&GamePath], [old, new]: [Files; 2]) -> String {
+pub(super) fn summarise(changed: &[&GamePath], old: Files, new: Files) -> String {
     let map_name = |path: &&GamePath| {
         Some(format!(
             "map {}",
@@ -38,7 +38,9 @@ pub(super) fn summarise(changed: &[&GamePath], [old, new]: [Files; 2]) -> String
     }
     let more = names.len().saturating_sub(MOST_NAMED);
     names.truncate(MOST_NAMED);
-    names.extend((more > 0).then(|| format!("and {more} more")));
+    if more > 0 {
+        names.push(format!("and {more} more"));
+    }
     names.join(", ")
 }
 

@@ -69,7 +69,8 @@ impl Version {
             Deed::SetAside => "Unsaved edits, set aside".to_owned(),
             Deed::RolledBack => format!("Rolled back to version {from}"),
             Deed::Published => {
-                let (slot, release) = (self.slot.as_ref(), self.release.unwrap_or_default());
+                let slot = self.slot.as_ref();
+                let release = self.release.unwrap_or_default();
                 let deed = slot.map_or_else(
                     || format!("Promoted {release}"),
                     |slot| format!("Published {slot}"),

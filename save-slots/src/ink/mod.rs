@@ -31,6 +31,12 @@ pub(crate) struct Assets<'a, T> {
     pub(crate) load: &'a dyn Fn(&T) -> Result<Bytes, InkError>,
 }
 
+/// A file as it is sent in answer to a request.
+pub(crate) struct Asset {
+    pub(crate) media_type: &'static str,
+    pub(crate) bytes: Bytes,
+}
+
 /// Answers a request such as `tiles/water.csv?png&w=8&h=8`, as a server would.
 pub fn ink(files: &Files, request: &str) -> Result<Bytes, InkError> {
     let (path, query) = request.split_once('?').unwrap_or((request, ""));
@@ -49,7 +55,7 @@ pub fn ink(files: &Files, request: &str) -> Result<Bytes, InkError> {
     };
     Ok(Assets { files, load: &load }
         .convert(&path, &query.parse()?)?
-        .1)
+        .bytes)
 }
 
 pub(crate) fn decode_path(text: &str) -> Result<GamePath, InkError> {
@@ -74,11 +80,7 @@ fn unfit(problem: impl ToString) -> InkError {
 
 impl<T> Assets<'_, T> {
     /// Reads an asset, and converts it as `query` asks.
-    pub(crate) fn convert(
-        &self,
-        path: &GamePath,
-        query: &Query,
-    ) -> Result<(&'static str, Bytes), InkError> {
+    pub(crate) fn convert(&self, path: &GamePath, query: &Query) -> Result<Asset, InkError> {
         let extension = extension(path);
         if query.is_picture && extension != "png" {
             let image = match extension.as_str() {
@@ -90,7 +92,10 @@ impl<T> Assets<'_, T> {
                     )));
                 }
             };
-            return Ok(("image/png", picture::png(&image, query)?.into()));
+            return Ok(Asset {
+                media_type: "image/png",
+                bytes: picture::png(&image, query)?.into(),
+            });
         }
         let bytes = self.bytes(path)?;
         // Nothing is ever served as a page or a script: the files are users'.
@@ -98,7 +103,10 @@ impl<T> Assets<'_, T> {
             "csv" if !query.is_raw => {
                 let rows = csv_to_json(path, &bytes)
                     .map_err(|problem| unfit(format!("{problem}; ask for it with ?raw")))?;
-                return Ok(("application/json", rows.into()));
+                return Ok(Asset {
+                    media_type: "application/json",
+                    bytes: rows.into(),
+                });
             }
             "csv" => "text/csv",
             "json" => "application/json",
@@ -109,7 +117,7 @@ impl<T> Assets<'_, T> {
             "png" => "image/png",
             _ => "application/octet-stream",
         };
-        Ok((media_type, bytes))
+        Ok(Asset { media_type, bytes })
     }
 
     fn bytes(&self, path: &GamePath) -> Result<Bytes, InkError> {
@@ -200,11 +208,9 @@ impl<T> Assets<'_, T> {
     fn tile_animations(&self) -> Vec<(String, Animation)> {
         let path = GamePath::new("tiles.json");
         let mut files = Files::from([(GamePath::new("game.json"), b"{}".as_slice().into())]);
-        files.extend(
-            self.bytes(&path)
-                .ok()
-                .map(|bytes| (path, dungeon_content::FileData::Bytes(bytes))),
-        );
+        if let Ok(bytes) = self.bytes(&path) {
+            files.insert(path, dungeon_content::FileData::Bytes(bytes));
+        }
         let game = Stored::read(files).ok();
         let tiles = game
             .iter()

@@ -47,7 +47,7 @@ pub(super) fn png(image: &Image, query: &Query) -> Result<Vec<u8>, InkError> {
     let [across, down] = match query.style {
         Style::Contain if query.width.and(query.height).is_some() => [across.min(down); 2],
         Style::Cover => [across.max(down); 2],
-        _ => [across, down],
+        Style::Contain | Style::Stretch => [across, down],
     };
     let source = |at: i32, side: u32, own: u32, scale: f64| {
         ((f64::from(at) + 0.5 - f64::from(side) / 2.0) / scale + f64::from(own) / 2.0).floor()

@@ -142,9 +142,10 @@ impl Case {
         if !is_new {
             (self.write)(&store).map_err(|error| format!("the second try failed: {error}"))?;
         }
-        (store.read(&self.place).ok().as_ref() == Some(&self.new))
-            .then_some(())
-            .ok_or_else(|| "the second try was lost".to_owned())
+        if store.read(&self.place).ok().as_ref() != Some(&self.new) {
+            return Err("the second try was lost".to_owned());
+        }
+        Ok(())
     }
 
     /// Gives how many operations the write has.

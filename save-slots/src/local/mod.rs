@@ -70,7 +70,8 @@ impl LocalStore {
                 work(&line, Some(&folder))
             }
             Place::Slot(slot) => {
-                let (saves, shelf) = (Saves::lock(&home, &self.user)?, home.shelf(&self.user));
+                let saves = Saves::lock(&home, &self.user)?;
+                let shelf = home.shelf(&self.user);
                 let folder = saves
                     .find(slot)?
                     .map(|path| Held::game(&path))
@@ -127,15 +128,18 @@ impl Store for LocalStore {
     }
 
     fn deleted_slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
-        let ((history, shelf), living) = (self.own_shelf()?, self.slots()?);
+        let (history, shelf) = self.own_shelf()?;
+        let living = self.slots()?;
         let mut deleted = Vec::new();
         for name in history.names(&shelf)? {
-            if !living.iter().any(|slot| same_name(&slot.name, &name)) {
-                let head = history.line(&shelf, &name).head()?;
-                deleted.extend(head.map(|head| SlotInfo {
+            if living.iter().any(|slot| same_name(&slot.name, &name)) {
+                continue;
+            }
+            if let Some(head) = history.line(&shelf, &name).head()? {
+                deleted.push(SlotInfo {
                     name,
                     saved: head.time,
-                }));
+                });
             }
         }
         Ok(deleted)
@@ -164,7 +168,8 @@ impl Store for LocalStore {
     }
 
     fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
-        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let saves = self.saves()?;
+        let (history, shelf) = self.own_shelf()?;
         let folder = Held::game(&saves.existing(slot)?)?;
         history.line(&shelf, slot).save(&folder, edits, self.user())
     }
@@ -176,7 +181,8 @@ impl Store for LocalStore {
         if_exists: IfExists,
     ) -> Result<(), StoreError> {
         Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
-        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let saves = self.saves()?;
+        let (history, shelf) = self.own_shelf()?;
         let folder = saves.for_writing(slot, if_exists)?;
         if folder.files != folder.what_it_holds_of(files) {
             let action = if folder.files.is_empty() {
@@ -199,7 +205,8 @@ impl Store for LocalStore {
 
     fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
         let files = self.read_version(&Place::Slot(slot.clone()), version)?;
-        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let saves = self.saves()?;
+        let (history, shelf) = self.own_shelf()?;
         if let Some(head) = history
             .line(&shelf, slot)
             .head()?
@@ -218,18 +225,20 @@ impl Store for LocalStore {
     }
 
     fn rename_slot(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {
-        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let saves = self.saves()?;
+        let (history, shelf) = self.own_shelf()?;
         saves.rename(slot, new_name)?;
-        history
-            .rename(&shelf, slot, new_name, &saves.names()?)
-            .inspect_err(|_| {
-                // Should this fail too, the versions are still there, as those of a deleted slot.
-                let _ = saves.rename(new_name, slot);
-            })
+        let renamed = history.rename(&shelf, slot, new_name, &saves.names()?);
+        if renamed.is_err() {
+            // Should this fail too, the versions are still there, as those of a deleted slot.
+            let _ = saves.rename(new_name, slot);
+        }
+        renamed
     }
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
-        let (saves, (history, shelf)) = (self.saves()?, self.own_shelf()?);
+        let saves = self.saves()?;
+        let (history, shelf) = self.own_shelf()?;
         // Its own lock is let go, since Windows moves no folder that has an open file in it.
         let files = folder::read(&saves.existing(slot)?)?;
         let line = history.line(&shelf, slot);

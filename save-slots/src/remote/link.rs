@@ -75,7 +75,7 @@ impl Link {
         request: RequestBuilder,
         largest: u64,
     ) -> Result<Vec<u8>, StoreError> {
-        let (status, body) = self.await_answer(request, largest)?;
+        let Answer { status, body } = self.await_answer(request, largest)?;
         let largest = limit(status, largest);
         if body.len() as u64 > largest {
             return Err(self.senseless(&format!("it has more than {} MiB", largest >> 20)));
@@ -139,17 +139,21 @@ impl Link {
     }
 }
 
-type Answer = (StatusCode, Vec<u8>);
+struct Answer {
+    status: StatusCode,
+    body: Vec<u8>,
+}
 
 /// Reads one byte past the limit, if there is one, so that the caller can tell.
 fn exchange(request: RequestBuilder, largest: u64) -> Result<Answer, String> {
     let response = request.send().map_err(|error| root_cause(&error))?;
-    let (status, mut body) = (response.status(), Vec::new());
+    let status = response.status();
+    let mut body = Vec::new();
     response
         .take(limit(status, largest) + 1)
         .read_to_end(&mut body)
         .map_err(|error| root_cause(&error))?;
-    Ok((status, body))
+    Ok(Answer { status, body })
 }
 
 fn limit(status: StatusCode, of_success: u64) -> u64 {
@@ -163,10 +167,11 @@ fn limit(status: StatusCode, of_success: u64) -> u64 {
 fn root_cause(error: &dyn std::error::Error) -> String {
     let cause = error.source().map_or_else(|| error.to_string(), root_cause);
     let plain = cause.split(" (os error").next().unwrap_or_default();
-    match error.source().is_none() && plain.contains("certificate") {
-        true => format!(
+    if error.source().is_none() && plain.contains("certificate") {
+        format!(
             "{plain}; if your team made the certificate, add it to this system's or name it in SSL_CERT_FILE"
-        ),
-        false => plain.to_owned(),
+        )
+    } else {
+        plain.to_owned()
     }
 }

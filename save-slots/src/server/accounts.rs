@@ -20,6 +20,16 @@ const SCHEMAS: &[&str] = &["
 
 pub(super) struct Accounts(Database);
 
+pub(super) struct UserSummary {
+    pub(super) name: String,
+    pub(super) live_tokens: u32,
+}
+
+struct Account {
+    name: String,
+    password_hash: String,
+}
+
 fn now() -> i64 {
     chrono::Utc::now().timestamp()
 }
@@ -50,10 +60,10 @@ impl Accounts {
     }
 
     /// Lists the users in alphabetical order.
-    pub(super) fn users(&self) -> Result<Vec<(String, u32)>, StoreError> {
+    pub(super) fn users(&self) -> Result<Vec<UserSummary>, StoreError> {
         self.0.read(|sql| {
             sql.prepare("SELECT name, (SELECT count(*) FROM tokens WHERE user = folded AND expires > ?) FROM users ORDER BY folded")?
-                .query_map([now()], |row| row.try_into())?
+                .query_map([now()], |row| Ok(UserSummary { name: row.get(0)?, live_tokens: row.get(1)? }))?
                 .collect()
         })
     }
@@ -117,7 +127,11 @@ impl Accounts {
         password: &str,
         seconds: u32,
     ) -> Result<Option<Token>, StoreError> {
-        let Some((name, hash)) = self.find(user)? else {
+        let Some(Account {
+            name,
+            password_hash: hash,
+        }) = self.find(user)?
+        else {
             let _ = Argon2::default().hash_password(password.as_bytes());
             return Ok(None);
         };
@@ -162,12 +176,17 @@ impl Accounts {
         Ok(name.and_then(|name| Name::new(&name).ok()))
     }
 
-    fn find(&self, user: &str) -> Result<Option<(String, String)>, StoreError> {
+    fn find(&self, user: &str) -> Result<Option<Account>, StoreError> {
         self.0.read(|sql| {
             sql.query_row(
                 "SELECT name, argon2 FROM users WHERE folded = ?",
                 [fold(user)],
-                |row| row.try_into(),
+                |row| {
+                    Ok(Account {
+                        name: row.get(0)?,
+                        password_hash: row.get(1)?,
+                    })
+                },
             )
             .optional()
         })

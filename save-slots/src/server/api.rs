@@ -123,20 +123,19 @@ async fn listing(caller: Caller, named: Named) -> Answer<Listing> {
             }
             (None, Some(folder)) => {
                 // A file whose name cannot be sent is listed under one that can, so that no copy lacks it unseen.
-                let unread =
-                    folder
-                        .files
-                        .iter()
-                        .filter_map(|(path, data)| match path.is_portable() {
-                            true => Some((path.clone(), data.bytes().err()?.to_owned())),
-                            false => Some((
-                                GamePath::new(&Name::nearest(path.as_str())),
-                                format!(
-                                    "its name, {:?}, cannot be sent; rename it on the server",
-                                    path.as_str()
-                                ),
-                            )),
-                        });
+                let unread = folder.files.iter().filter_map(|(path, data)| {
+                    if path.is_portable() {
+                        Some((path.clone(), data.bytes().err()?.to_owned()))
+                    } else {
+                        Some((
+                            GamePath::new(&Name::nearest(path.as_str())),
+                            format!(
+                                "its name, {:?}, cannot be sent; rename it on the server",
+                                path.as_str()
+                            ),
+                        ))
+                    }
+                });
                 Ok(Listing {
                     unread: unread.collect(),
                     ..Listing::new(Manifest::of(&folder.files))
@@ -175,7 +174,8 @@ async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
         if history.known_to(&shelf, hashes.iter().copied())? != hashes {
             return Ok(None);
         }
-        let (mut contents, mut total) = (Vec::new(), 0);
+        let mut contents = Vec::new();
+        let mut total = 0;
         for hash in hashes {
             let bytes = history.content(hash)?;
             total += bytes.len() as u64;
@@ -249,7 +249,8 @@ fn unpack_save(
         .copied()
         .filter(|hash| !contents.contains_key(hash))
         .collect();
-    let (known, mut total) = (history.known_to(&shelf, absent)?, 0);
+    let known = history.known_to(&shelf, absent)?;
+    let mut total = 0;
     let files = save.files.files(|path, hash| {
         if known.contains(&hash) && !contents.contains_key(&hash) {
             contents.insert(hash, history.content(hash)?);
@@ -304,15 +305,15 @@ async fn publish(caller: Caller, body: Body) -> Answer<Version> {
     };
     caller
         .answer(move |store| {
-            store
-                .publish(&Publication {
-                    source,
-                    release,
-                    note,
-                    allow_problems,
-                    reviewed,
-                })
-                .inspect(|version| log(release, version))
+            let version = store.publish(&Publication {
+                source,
+                release,
+                note,
+                allow_problems,
+                reviewed,
+            })?;
+            log(release, &version);
+            Ok(version)
         })
         .await
 }
@@ -322,9 +323,9 @@ async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
     let rollback = read_json(body, SMALL).await?;
     caller
         .answer(move |store| {
-            store
-                .roll_back(&rollback)
-                .inspect(|version| log(rollback.release, version))
+            let version = store.roll_back(&rollback)?;
+            log(rollback.release, &version);
+            Ok(version)
         })
         .await
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use dungeon_content::Name;
 
-use super::accounts::Accounts;
+use super::accounts::{Accounts, UserSummary};
 use crate::wire::LARGEST_GAME;
 use crate::{Home, read_password};
 
@@ -102,28 +102,21 @@ pub fn run_server_command_line() -> ExitCode {
         Command::Serve(arguments) => super::serve(home, arguments),
         Command::User(command) => manage(&home, command),
     };
-    result.map_or_else(
-        |error| {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             eprintln!("dungeon-server: {error:#}");
             ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+        }
+    }
 }
 
 fn manage(home: &Home, command: UserCommand) -> anyhow::Result<()> {
     let settings = home.open()?;
     let accounts = Accounts::open(home)?;
-    let password = || {
-        read_password().inspect(|password| {
-            if password.chars().count() < SHORTEST_SOUND_PASSWORD {
-                eprintln!("Warning: a password of fewer than {SHORTEST_SOUND_PASSWORD} characters is easy to guess");
-            }
-        })
-    };
     match command {
         UserCommand::Add(WithPassword { name, .. }) => {
-            accounts.add(&name, &password()?)?;
+            accounts.add(&name, &read_new_password()?)?;
             eprintln!(
                 "Added {name}, who {} publish",
                 if settings.is_publisher(&name) {
@@ -134,7 +127,7 @@ fn manage(home: &Home, command: UserCommand) -> anyhow::Result<()> {
             );
         }
         UserCommand::Password(WithPassword { name, .. }) => {
-            accounts.set_password(&name, &password()?)?;
+            accounts.set_password(&name, &read_new_password()?)?;
             eprintln!("Changed the password of {name}, and revoked their tokens");
         }
         UserCommand::Revoke { name } => {
@@ -148,16 +141,27 @@ fn manage(home: &Home, command: UserCommand) -> anyhow::Result<()> {
             );
         }
         UserCommand::List => {
-            for (name, tokens) in accounts.users()? {
+            for UserSummary { name, live_tokens } in accounts.users()? {
                 let role = if settings.is_publisher(&name) {
                     "publisher"
                 } else {
                     "designer"
                 };
                 // A reader that has had enough, such as `head`, is no failure.
-                let _ = writeln!(std::io::stdout(), "{name}\t{role}\t{tokens}");
+                let _ = writeln!(std::io::stdout(), "{name}\t{role}\t{live_tokens}");
             }
         }
     }
     Ok(())
+}
+
+/// Reads a password from standard input, and warns if it is short.
+fn read_new_password() -> anyhow::Result<String> {
+    let password = read_password()?;
+    if password.chars().count() < SHORTEST_SOUND_PASSWORD {
+        eprintln!(
+            "Warning: a password of fewer than {SHORTEST_SOUND_PASSWORD} characters is easy to guess"
+        );
+    }
+    Ok(password)
 }

@@ -38,13 +38,12 @@ pub(super) async fn request(
     next: Next,
 ) -> Response {
     let from = server.client_address(peer, request.headers());
-    let (method, path, start) = (
-        request.method().clone(),
-        request.uri().path().to_owned(),
-        Instant::now(),
-    );
+    let method = request.method().clone();
+    let path = request.uri().path().to_owned();
+    let start = Instant::now();
     let response = next.run(request).await;
-    let (status, ms) = (response.status().as_u16(), start.elapsed().as_millis());
+    let status = response.status().as_u16();
+    let ms = start.elapsed().as_millis();
     let path = path.escape_debug();
     match response.extensions().get() {
         Some(Reason(reason)) => tracing::warn!(%from, ms, ?reason, "{method} {path} {status}"),

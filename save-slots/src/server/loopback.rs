@@ -36,14 +36,12 @@ impl Loopback {
                 (header::CONTENT_TYPE, web::media_type(&file.path)),
                 (header::CACHE_CONTROL, "no-store"),
             ];
-            let (name, bytes) = (
-                if file.path == web::PAGE {
-                    ""
-                } else {
-                    &file.path
-                },
-                file.bytes.clone(),
-            );
+            let name = if file.path == web::PAGE {
+                ""
+            } else {
+                &file.path
+            };
+            let bytes = file.bytes.clone();
             routes = routes.route(&format!("/{name}"), get(async move || (headers, bytes)));
         }
         Self::start(routes)
@@ -59,7 +57,8 @@ impl Loopback {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let (address, (stop, stopped)) = (listener.local_addr()?, oneshot::channel());
+        let address = listener.local_addr()?;
+        let (stop, stopped) = oneshot::channel();
         let listener = {
             let _inside = runtime.enter();
             tokio::net::TcpListener::from_std(listener)?

@@ -106,7 +106,8 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
             "Nobody can sign in yet: add a user with `dungeon-server user add NAME --password-stdin`"
         );
     }
-    let (address, is_behind_proxy) = (arguments.listen, arguments.behind_proxy);
+    let address = arguments.listen;
+    let is_behind_proxy = arguments.behind_proxy;
     if let Err(missing) = Players::new(&home).check(Platform::Web) {
         eprintln!("Releases cannot be played in a browser yet: {missing}");
     }

@@ -79,7 +79,8 @@ pub(super) async fn answer(
         Some("") => PAGE.to_owned(),
         Some(name) => name.to_owned(),
     };
-    let (media_type, is_hashed) = (web::media_type(&name), web::is_hashed(&name));
+    let media_type = web::media_type(&name);
+    let is_hashed = web::is_hashed(&name);
     let found = if let Some(hash) = track_named(&name) {
         server.run(move |server| track(server, hash)).await?
     } else {
@@ -192,7 +193,8 @@ impl Pages {
         {
             return Ok(self.player.insert(ready));
         }
-        let (built, files) = (player.stamp(), WebPlayer::read(&player)?);
+        let built = player.stamp();
+        let files = WebPlayer::read(&player)?;
         let encoded = [&files.module, &files.script, &files.notices]
             .map(|file| (file.path.clone(), Encodings::both(file.bytes.clone())));
         Ok(self.player.insert(ReadyPlayer {

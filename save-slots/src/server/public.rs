@@ -18,16 +18,23 @@ use crate::error::During;
 use crate::folder::{self, Held, disk};
 use crate::history::{History, Shelf};
 use crate::home::OpenHome;
-use crate::ink::{Assets, Query, decode_path};
+use crate::ink::{Asset, Assets, Query, decode_path};
 use crate::wire::Listing;
 use crate::{Hash, InkError, Manifest, Release};
 
 /// The folders that are served from `public` only with `"ge_paths": true`.
 const GE_ROOTS: [&str; 3] = ["Gamepad-Enforcer", "GE", "Gamepads"];
 
-/// What each release held when its folder last had this stamp.
+/// What each release held when its folder was last read.
 #[derive(Default)]
-pub(super) struct Releases(Mutex<HashMap<Release, (Hash, Arc<Listing>)>>);
+pub(super) struct Releases(Mutex<HashMap<Release, StampedListing>>);
+
+#[derive(Clone)]
+struct StampedListing {
+    /// The stamp that the folder had when it was listed.
+    stamp: Hash,
+    listing: Arc<Listing>,
+}
 
 pub(super) fn routes() -> Router<Shared> {
     Router::new().route("/public/{*path}", get(asset))
@@ -43,7 +50,7 @@ async fn asset(
     }
     let query: Query = uri.query().unwrap_or_default().parse()?;
     let is_pinned = query.version.is_some();
-    let (media_type, bytes) = server
+    let Asset { media_type, bytes } = server
         .run(move |server| find(server, &uri.path()["/public/".len()..], &query))
         .await?;
     send(&server, &headers, media_type, bytes, is_pinned)
@@ -83,14 +90,16 @@ pub(super) fn send(
         (header::CACHE_CONTROL, caching),
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
     ];
-    Ok(match is_known {
-        true => (StatusCode::NOT_MODIFIED, shared).into_response(),
-        false => (shared, [(header::CONTENT_TYPE, media_type)], bytes).into_response(),
+    Ok(if is_known {
+        (StatusCode::NOT_MODIFIED, shared).into_response()
+    } else {
+        (shared, [(header::CONTENT_TYPE, media_type)], bytes).into_response()
     })
 }
 
-fn find(server: &Server, route: &str, query: &Query) -> Result<(&'static str, Bytes), Refusal> {
-    let (home, missing) = (server.home.open()?, || InkError::Missing(route.to_owned()));
+fn find(server: &Server, route: &str, query: &Query) -> Result<Asset, Refusal> {
+    let home = server.home.open()?;
+    let missing = || InkError::Missing(route.to_owned());
     let (root, rest) = route.split_once('/').ok_or_else(missing)?;
     if home.has_ge_paths && GE_ROOTS.contains(&root) && query.version.is_none() {
         return Ok(ge_asset(&home, &decode_path(route)?, query)?);
@@ -102,10 +111,10 @@ fn find(server: &Server, route: &str, query: &Query) -> Result<(&'static str, By
         .releases
         .listing(&home, &history, release, query.version)?;
     if ["", "/"].contains(&rest) {
-        return Ok((
-            "application/json",
-            serde_json::json!(*listing).to_string().into(),
-        ));
+        return Ok(Asset {
+            media_type: "application/json",
+            bytes: serde_json::json!(*listing).to_string().into(),
+        });
     }
     let path = decode_path(rest.strip_prefix('/').ok_or_else(missing)?)?;
     Ok(Assets {
@@ -115,11 +124,7 @@ fn find(server: &Server, route: &str, query: &Query) -> Result<(&'static str, By
     .convert(&path, query)?)
 }
 
-fn ge_asset(
-    home: &OpenHome,
-    path: &GamePath,
-    query: &Query,
-) -> Result<(&'static str, Bytes), InkError> {
+fn ge_asset(home: &OpenHome, path: &GamePath, query: &Query) -> Result<Asset, InkError> {
     let public = home.public_folder();
     let is_served = |file: &std::path::PathBuf| {
         file.metadata()
@@ -148,11 +153,10 @@ impl Releases {
         let seen = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let line = history.line(&Shelf::Releases, release.name());
         let known = seen().get(&release).cloned();
-        if let Some((_, listing)) = known
-            .as_ref()
-            .filter(|(_, listing)| Some(listing.hash) == pin)
+        if let Some(known) = &known
+            && Some(known.listing.hash) == pin
         {
-            return Ok(listing.clone());
+            return Ok(known.listing.clone());
         }
         if let Some(version) = pin.map(|pin| line.find(pin)).transpose()?.flatten() {
             return Ok(Arc::new(Listing::new(
@@ -160,14 +164,23 @@ impl Releases {
             )));
         }
         let path = home.release_folder(release)?;
-        let (stamp, head) = (folder::stamp(&path)?, line.head()?.map(|head| head.hash));
+        let stamp = folder::stamp(&path)?;
+        let head = line.head()?.map(|head| head.hash);
         let present = match known {
-            Some((known, listing)) if known == stamp && Some(listing.hash) == head => listing,
+            Some(known) if known.stamp == stamp && Some(known.listing.hash) == head => {
+                known.listing
+            }
             _ => {
                 let folder = Held::game(&path)?;
                 line.catch_up(&folder.files)?;
                 let listing = Arc::new(Listing::new(Manifest::of(&folder.files)));
-                seen().insert(release, (stamp, listing.clone()));
+                seen().insert(
+                    release,
+                    StampedListing {
+                        stamp,
+                        listing: listing.clone(),
+                    },
+                );
                 listing
             }
         };

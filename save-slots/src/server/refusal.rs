@@ -114,10 +114,9 @@ impl IntoResponse for Refusal {
         let reason = axum::Extension(Reason(self.failure.error.clone()));
         let mut response = (self.status, reason, Json(self.failure)).into_response();
         let headers = response.headers_mut();
-        headers.extend(
-            self.retry_after
-                .map(|seconds| (header::RETRY_AFTER, seconds.into())),
-        );
+        if let Some(seconds) = self.retry_after {
+            headers.insert(header::RETRY_AFTER, seconds.into());
+        }
         if self.status == StatusCode::UNAUTHORIZED {
             headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }

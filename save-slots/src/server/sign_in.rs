@@ -90,7 +90,8 @@ async fn login(
     let address = server.client_address(peer, &headers);
     // A task of its own, so that a client that hangs up still has its guess counted.
     let attempt = tokio::spawn(async move {
-        let (mut throttle, key) = (server.throttle.lock().await, fold(&user).into_owned());
+        let mut throttle = server.throttle.lock().await;
+        let key = fold(&user).into_owned();
         if let Some(wait) = throttle.wait(&key, address, Instant::now()) {
             return Err(Refusal::too_soon(wait.as_secs() + 1));
         }
@@ -101,10 +102,11 @@ async fn login(
                 server.arguments.token_seconds,
             )?)
         };
-        server.run(check).await?.map(Json).ok_or_else(|| {
-            throttle.fail(key, address, Instant::now());
-            StoreError::NotSignedIn("the name or the password is wrong".to_owned()).into()
-        })
+        if let Some(token) = server.run(check).await? {
+            return Ok(Json(token));
+        }
+        throttle.fail(key, address, Instant::now());
+        Err(StoreError::NotSignedIn("the name or the password is wrong".to_owned()).into())
     });
     attempt
         .await

@@ -13,32 +13,39 @@ const MOST_FOR_EITHER: usize = 30;
 #[derive(Default)]
 pub(super) struct Throttle {
     /// The wrong passwords within the window, the oldest first.
-    failures: VecDeque<(Instant, String, IpAddr)>,
+    failures: VecDeque<FailedSignIn>,
+}
+
+struct FailedSignIn {
+    time: Instant,
+    user: String,
+    address: IpAddr,
 }
 
 impl Throttle {
     /// How long this user must wait before trying from this address, if at all.
     pub(super) fn wait(&mut self, user: &str, address: IpAddr, now: Instant) -> Option<Duration> {
         self.failures
-            .retain(|(time, ..)| now.duration_since(*time) < WINDOW);
-        let limits = [
-            (true, true, MOST_FOR_BOTH),
-            (true, false, MOST_FOR_EITHER),
-            (false, true, MOST_FOR_EITHER),
-        ];
-        let wait = |(by_user, by_address, most): (bool, bool, usize)| {
-            let mut counted = self.failures.iter().rev().filter(|(_, other, from)| {
-                (!by_user || other == user) && (!by_address || *from == address)
-            });
-            counted
-                .nth(most - 1)
-                .map(|(time, ..)| WINDOW - now.duration_since(*time))
+            .retain(|failure| now.duration_since(failure.time) < WINDOW);
+        let wait = |most: usize, counts: &dyn Fn(&FailedSignIn) -> bool| {
+            let mut counted = self.failures.iter().rev().filter(|failure| counts(failure));
+            let oldest = counted.nth(most - 1)?;
+            Some(WINDOW - now.duration_since(oldest.time))
         };
-        limits.into_iter().filter_map(wait).max()
+        let for_both = wait(MOST_FOR_BOTH, &|failure| {
+            failure.user == user && failure.address == address
+        });
+        let for_user = wait(MOST_FOR_EITHER, &|failure| failure.user == user);
+        let for_address = wait(MOST_FOR_EITHER, &|failure| failure.address == address);
+        for_both.max(for_user).max(for_address)
     }
 
     pub(super) fn fail(&mut self, user: String, address: IpAddr, now: Instant) {
-        self.failures.push_back((now, user, address));
+        self.failures.push_back(FailedSignIn {
+            time: now,
+            user,
+            address,
+        });
     }
 }
 
@@ -48,7 +55,8 @@ mod tests {
 
     #[test]
     fn guesses_wait_out_the_window_and_do_not_shut_out_other_addresses() {
-        let (mut throttle, start) = (Throttle::default(), Instant::now());
+        let mut throttle = Throttle::default();
+        let start = Instant::now();
         let (here, there) = (IpAddr::from([10, 0, 0, 1]), IpAddr::from([10, 0, 0, 2]));
         for _ in 0..MOST_FOR_BOTH {
             assert_eq!(throttle.wait("joy", here, start), None);

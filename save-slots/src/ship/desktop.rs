@@ -40,7 +40,8 @@ pub(super) fn for_linux(content: &Content, pack: &Pack, player: &Player) -> File
 }
 
 pub(super) fn for_windows(content: &Content, pack: &Pack, player: &Player) -> Files {
-    let (plain, ico) = (player.read("player")?, icon::ico(content)?);
+    let plain = player.read("player")?;
+    let ico = icon::ico(content)?;
     let with_icon = || -> anyhow::Result<_> {
         let mut image = editpe::Image::parse(plain)?;
         let mut resources = image.resource_directory().cloned().unwrap_or_default();
@@ -58,10 +59,8 @@ pub(super) fn for_windows(content: &Content, pack: &Pack, player: &Player) -> Fi
 /// Makes an application bundle. Nothing is joined to the program, which would break the signature that the linker gave
 /// it.
 pub(super) fn for_macos(content: &Content, pack: &Pack, player: &Player) -> Files {
-    let (name, identifier) = (
-        file_name(content),
-        Hash::of(content.id().as_bytes()).short(),
-    );
+    let name = file_name(content);
+    let identifier = Hash::of(content.id().as_bytes()).short();
     let text = html_escape::encode_text(name.as_str());
     let list = format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>

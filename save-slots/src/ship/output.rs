@@ -19,19 +19,24 @@ pub fn is_zip(path: &Path) -> bool {
 impl Shipment {
     /// Writes the export: as a zip if the path ends in `.zip`, and otherwise into a folder.
     pub fn write(&self, path: &Path, report: &dyn Fn(Step)) -> Result<(), ShipError> {
-        let (mut written, total) = (0, self.byte_count().max(1) as f32);
-        let files = self.files.iter().inspect(|file| {
+        let mut written = 0;
+        let total = self.byte_count().max(1) as f32;
+        let mut report_file = |file: &ShippedFile| {
             report(Step::Writing(written as f32 / total));
             written += file.bytes.len();
-        });
+        };
         if is_zip(path) {
-            return replace(path, &zipped(files).during("write", path)?);
+            return replace(
+                path,
+                &zipped(&self.files, report_file).during("write", path)?,
+            );
         }
         let earlier = match self.platform {
             Platform::Web => Some(files_of_site(path)?),
             Platform::Linux | Platform::Windows | Platform::MacOs => None,
         };
-        for file in files {
+        for file in &self.files {
+            report_file(file);
             let place = path.join(&file.path);
             replace(&place, &file.bytes)?;
             #[cfg(unix)]
@@ -67,9 +72,14 @@ fn replace(path: &Path, bytes: &[u8]) -> Result<(), ShipError> {
     Ok(dungeon_disk::replace_file(path, bytes).during("write", path)?)
 }
 
-fn zipped<'a>(files: impl Iterator<Item = &'a ShippedFile>) -> std::io::Result<Vec<u8>> {
+/// Makes a zip, and calls `report_file` before it adds each file.
+fn zipped(
+    files: &[ShippedFile],
+    mut report_file: impl FnMut(&ShippedFile),
+) -> std::io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for file in files {
+        report_file(file);
         let options = SimpleFileOptions::default()
             .unix_permissions(if file.is_program { 0o755 } else { 0o644 })
             .large_file(u32::try_from(file.bytes.len()).is_err());

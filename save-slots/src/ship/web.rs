@@ -76,7 +76,8 @@ impl WebPlayer {
 
 impl WebGame {
     pub(crate) fn of(game: &Stored) -> Result<Self, ShipError> {
-        let (mut pack, mut tracks) = (Pack::of(game), Vec::<ShippedFile>::new());
+        let mut pack = Pack::of(game);
+        let mut tracks = Vec::<ShippedFile>::new();
         for path in pack.long_tracks().into_iter().take(MOST_APART) {
             let bytes = pack.files[&path].bytes().cloned().unwrap_or_default();
             let extension = path
@@ -124,7 +125,8 @@ impl WebGame {
 }
 
 pub(super) fn site(game: &Stored, player: &Player) -> Result<Vec<ShippedFile>, ShipError> {
-    let (player, game) = (WebPlayer::read(player)?, WebGame::of(game)?);
+    let player = WebPlayer::read(player)?;
+    let game = WebGame::of(game)?;
     let pack = hashed(PACK_PREFIX, game.pack.clone(), "pack");
     let page = ShippedFile::new(PAGE, game.page(&player, &pack.path, SHELF));
     Ok([

@@ -45,7 +45,9 @@ pub(crate) fn unpack<T: DeserializeOwned>(
     })?;
     let head =
         serde_json::from_slice(&head).map_err(|cause| StoreError::Refused(cause.to_string()))?;
-    let (mut contents, mut total, mut count) = (Contents::new(), 0, 0);
+    let mut contents = Contents::new();
+    let mut total = 0;
+    let mut count = 0;
     while !stream.fill_buf().map_err(damaged)?.is_empty() {
         let bytes = read_part(&mut stream, |length| {
             at_most(length, limits::FILE_BYTES, "a file")?;
@@ -81,7 +83,8 @@ fn read_part(
     stream: &mut impl Read,
     permit: impl FnOnce(u64) -> Result<(), StoreError>,
 ) -> Result<Vec<u8>, StoreError> {
-    let (mut length, mut bytes) = ([0; 8], Vec::new());
+    let mut length = [0; 8];
+    let mut bytes = Vec::new();
     stream.read_exact(&mut length).map_err(damaged)?;
     let length = u64::from_le_bytes(length);
     permit(length)?;

@@ -130,7 +130,9 @@ impl Decimal {
         }
 
         let kept = whole.len() as i64 + i64::from(exponent) + PLACES;
-        let (mut value, mut rounded, mut count) = (0_i128, false, 0);
+        let mut value = 0_i128;
+        let mut rounded = false;
+        let mut count = 0;
         for digit in digits().map(|digit| i128::from(digit - b'0')) {
             if count < kept {
                 value = value * 10 + digit;

@@ -47,7 +47,8 @@ fn actor(traits: &Traits<'_>) -> Json {
 }
 
 fn tile(content: &Content, resolver: &Resolver<'_>, name: &str) -> Json {
-    let (mut object, tile) = (effective(&resolver.tile_traits(name)), resolver.tile(name));
+    let mut object = effective(&resolver.tile_traits(name));
+    let tile = resolver.tile(name);
     object.insert(
         property::tile::FRAMES.name.to_owned(),
         Value::Animation(tile.frames).to_json(),

@@ -139,7 +139,8 @@ impl Pack {
 
     /// The pack that [`Self::join_to`] joined to a program, if there is one.
     pub fn joined_to(mut program: impl Read + Seek) -> io::Result<Option<Self>> {
-        let (mut length, mut mark) = ([0; 8], [0; 8]);
+        let mut length = [0; 8];
+        let mut mark = [0; 8];
         let end = program.seek(SeekFrom::End(-16))?;
         program.read_exact(&mut length)?;
         program.read_exact(&mut mark)?;

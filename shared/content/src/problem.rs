@@ -59,7 +59,8 @@ impl Subject {
 
 impl Problem {
     pub fn error(subject: Subject, message: impl Into<String>) -> Self {
-        let (file, message) = (subject.file(), message.into());
+        let file = subject.file();
+        let message = message.into();
         Self {
             severity: Severity::Error,
             file,

@@ -123,14 +123,15 @@ impl Content {
         let name = self.name_of(subject).filter(|name| !name.is_empty())?;
         let referents: &[Referent] = match subject {
             Subject::Actor(key) if self.actor_named(&name) == Some(*key) => {
-                match self.actor(*key)?.get(&actor::GRANTER) {
-                    true => &[
+                if self.actor(*key)?.get(&actor::GRANTER) {
+                    &[
                         Referent::Actor,
                         Referent::Speaker,
                         Referent::Granter,
                         Referent::Template,
-                    ],
-                    false => &[Referent::Actor, Referent::Speaker, Referent::Granter],
+                    ]
+                } else {
+                    &[Referent::Actor, Referent::Speaker, Referent::Granter]
                 }
             }
             Subject::Ability(row) if self.abilities().index_of(&name) == Some(*row) => {
@@ -149,7 +150,12 @@ impl Content {
             }
             Subject::Type(_) => &[Referent::Type, Referent::Template],
             Subject::File(path) if layout::track_name(path).is_some() => &[Referent::Track],
-            _ => return None,
+            Subject::Actor(_)
+            | Subject::Ability(_)
+            | Subject::File(_)
+            | Subject::Settings
+            | Subject::Conditions(_)
+            | Subject::Layer(..) => return None,
         };
         Some(Target { referents, name })
     }
@@ -166,7 +172,7 @@ impl Content {
             .records()
             .into_iter()
             .flat_map(|(_, record)| record.references())
-            .map(|(.., name)| fold(&name).into_owned())
+            .map(|found| fold(&found.name).into_owned())
             .collect();
         let scripts = self
             .scripts()
@@ -206,9 +212,9 @@ impl Content {
             let matching = record
                 .references()
                 .into_iter()
-                .filter(|(_, referent, name)| target.matches(*referent, name));
+                .filter(|found| target.matches(found.referent, &found.name));
             for property in matching
-                .map(|(property, ..)| property)
+                .map(|found| found.property)
                 .collect::<BTreeSet<_>>()
             {
                 add(&subject, property);

@@ -8,9 +8,11 @@ use crate::{Area, Problem, Subject, fold, limits};
 
 impl Checker<'_> {
     pub(super) fn check_actors(&mut self) {
-        let (mut names, mut ids) = (HashSet::new(), HashSet::new());
+        let mut names = HashSet::new();
+        let mut ids = HashSet::new();
         for (key, own) in self.content.actors() {
-            let (subject, traits) = (Subject::Actor(key), self.resolver.traits(own));
+            let subject = Subject::Actor(key);
+            let traits = self.resolver.traits(own);
             let id = own
                 .own(&actor::ID)
                 .unwrap_or_else(|| own.unique_name().to_owned());

@@ -10,14 +10,26 @@ use crate::{
     fold,
 };
 
-/// Each map by its folded name, with whether each tile of its legend blocks.
-struct Walls<'a>(HashMap<String, (&'a Map, Vec<bool>)>);
+/// The walls of each map, by its folded name.
+struct Walls<'a>(HashMap<String, MapWalls<'a>>);
+
+struct MapWalls<'a> {
+    map: &'a Map,
+    /// Whether each tile of the map's legend blocks.
+    blocking: Vec<bool>,
+}
 
 impl<'a> Walls<'a> {
     fn of(content: &'a Content, resolver: &Resolver<'_>) -> Self {
         let maps = content.maps().iter().map(|(name, map)| {
             let blocking = map.legend().iter().map(|tile| resolver.tile(tile).blocking);
-            (fold(name).into_owned(), (map.as_ref(), blocking.collect()))
+            (
+                fold(name).into_owned(),
+                MapWalls {
+                    map,
+                    blocking: blocking.collect(),
+                },
+            )
         });
         Self(maps.collect())
     }
@@ -25,7 +37,7 @@ impl<'a> Walls<'a> {
     fn has(&self, map: &str, at: Position) -> bool {
         self.0
             .get(fold(map).as_ref())
-            .is_some_and(|(map, blocking)| {
+            .is_some_and(|MapWalls { map, blocking }| {
                 let mut tiles = map
                     .layers()
                     .iter()
@@ -180,9 +192,10 @@ impl Checker<'_> {
             *known = front.max(*known);
         }
         for (subject, traits) in actors.iter().filter(|(_, traits)| traits.is_door()) {
-            let (Some((map, _)), own) = (traits.footprint(), traits.get(&actor::Z_INDEX)) else {
+            let Some((map, _)) = traits.footprint() else {
                 continue;
             };
+            let own = traits.get(&actor::Z_INDEX);
             if let Some((z_index, name)) = fronts
                 .get(&Some(fold(map)))
                 .max(fronts.get(&None))
@@ -219,8 +232,8 @@ impl Checker<'_> {
             .into_iter()
             .flat_map(|(_, own)| own.references());
         let in_rules: HashSet<_> = in_rules
-            .filter(|(property, ..)| *property == actor::RULES.name)
-            .map(|(.., name)| fold(&name).into_owned())
+            .filter(|found| found.property == actor::RULES.name)
+            .map(|found| fold(&found.name).into_owned())
             .collect();
         let is_to_be_had =
             |key: &str| held.contains(&fold(key)) || in_rules.contains(fold(key).as_ref());
@@ -244,10 +257,12 @@ impl Checker<'_> {
             .zip(&inventories)
             .filter(|((_, traits), _)| traits.footprint().is_some())
         {
-            for stack in inventory.iter().filter(|_| {
-                traits.rule_lists().next().is_none()
-                    && !in_rules.contains(fold(traits.own().unique_name()).as_ref())
-            }) {
+            if traits.rule_lists().next().is_some()
+                || in_rules.contains(fold(traits.own().unique_name()).as_ref())
+            {
+                continue;
+            }
+            for stack in inventory {
                 let cause = match has_key.get(&fold(&stack.name)) {
                     Some(None) => "no key opens that".to_owned(),
                     Some(Some((false, key))) => format!("nobody holds its key, {key}"),

@@ -9,7 +9,8 @@ use crate::{GamePath, Problem, Subject, fold};
 
 impl Checker<'_> {
     pub(super) fn check_files(&mut self) {
-        let (fonts, mut tracks) = (self.content.fonts(), HashSet::new());
+        let fonts = self.content.fonts();
+        let mut tracks = HashSet::new();
         for (path, kept) in self.content.kept_files() {
             let mut warn = |message: String| {
                 self.problems

@@ -22,7 +22,8 @@ struct Shown<'a> {
 
 impl Checker<'_> {
     pub(super) fn check_letters(&mut self) {
-        let (own_fonts, mut known) = (self.content.fonts(), HashMap::new());
+        let own_fonts = self.content.fonts();
+        let mut known = HashMap::new();
         let mut is_missing = |letter: &char| {
             *known.entry(*letter).or_insert_with(|| {
                 is_drawn(*letter)
@@ -60,7 +61,8 @@ impl Checker<'_> {
     }
 
     fn shown_texts(&self) -> Vec<Shown<'static>> {
-        let (content, mut texts) = (self.content, Vec::new());
+        let content = self.content;
+        let mut texts = Vec::new();
         let mut add = |subject: &Subject, property, text: String| {
             if !text.is_ascii() {
                 texts.push(Shown {
@@ -86,7 +88,8 @@ impl Checker<'_> {
             add(&subject, actor::RULES.name, spoken_text(own));
         }
         for (row, ability) in content.abilities().rows.iter().enumerate() {
-            let (name, description) = (ability.name(), ability.cell(Column::Description));
+            let name = ability.name();
+            let description = ability.cell(Column::Description);
             let column = if name.is_ascii() {
                 Column::Description
             } else {

@@ -88,9 +88,9 @@ impl<'a> Checker<'a> {
                 self.report(Problem::error, subject, name, format!("{name}: {cause}"));
             }
         }
-        for (property, referent, name) in properties.references() {
-            if property != actor::RULES.name {
-                self.check_reference(subject, property, referent, &name);
+        for found in properties.references() {
+            if found.property != actor::RULES.name {
+                self.check_reference(subject, found.property, found.referent, &found.name);
             }
         }
         self.check_rules(subject, properties);

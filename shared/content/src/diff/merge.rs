@@ -28,6 +28,9 @@ pub fn merge(base: &Content, mine: &Content, theirs: &Content) -> Option<Content
     let is_newly_broken = |(path, kept): &(_, crate::Kept)| {
         kept.problem.is_some() && base.kept.get(path) != Some(kept)
     };
+    if kept.iter().any(is_newly_broken) {
+        return None;
+    }
     Some(Content {
         settings: shared(sides.map(|game| &game.settings), properties)?,
         conditions: shared(sides.map(|game| &game.conditions), conditions)?,
@@ -38,7 +41,7 @@ pub fn merge(base: &Content, mine: &Content, theirs: &Content) -> Option<Content
         maps: shared(sides.map(|game| &game.maps), |sides| named(sides, map))?,
         actors: shared(sides.map(|game| &game.actors), actors)?,
         abilities: shared(sides.map(|game| &game.abilities), abilities)?,
-        kept: (!kept.iter().any(is_newly_broken)).then(|| Arc::new(kept.into_iter().collect()))?,
+        kept: Arc::new(kept.into_iter().collect()),
     })
 }
 
@@ -69,10 +72,11 @@ fn keyed<K: Ord + Clone, T: Clone + PartialEq>(
     let by_key = sides
         .each_ref()
         .map(|side| side.iter().cloned().collect::<BTreeMap<_, _>>());
-    (0..3)
-        .all(|side| by_key[side].len() == sides[side].len())
-        .then_some(())?;
-    let (mut merged, mut seen) = (Vec::new(), BTreeSet::new());
+    if (0..3).any(|side| by_key[side].len() != sides[side].len()) {
+        return None;
+    }
+    let mut merged = Vec::new();
+    let mut seen = BTreeSet::new();
     for (key, _) in sides[2]
         .iter()
         .chain(&sides[1])
@@ -83,7 +87,9 @@ fn keyed<K: Ord + Clone, T: Clone + PartialEq>(
             Some(value) => value.cloned(),
             None => Some(inside([base?, mine?, theirs?])?),
         };
-        merged.extend(value.map(|value| (key.clone(), value)));
+        if let Some(value) = value {
+            merged.push((key.clone(), value));
+        }
     }
     Some(merged)
 }
@@ -99,7 +105,10 @@ fn named<T: PartialEq>(
     });
     let mut merged = NameMap::default();
     for (name, value) in keyed(entries, |sides| shared(sides, &inside))? {
-        merged.swap(name, Some(value)).1.is_none().then_some(())?;
+        let (_, replaced) = merged.swap(name, Some(value));
+        if replaced.is_some() {
+            return None;
+        }
     }
     Some(merged)
 }
@@ -153,10 +162,12 @@ fn actors(sides: Sides<&Actors>) -> Option<Actors> {
 }
 
 fn abilities(sides: Sides<&AbilityTable>) -> Option<AbilityTable> {
-    sides
+    if sides
         .iter()
-        .all(|side| side.further_columns == sides[0].further_columns)
-        .then_some(())?;
+        .any(|side| side.further_columns != sides[0].further_columns)
+    {
+        return None;
+    }
     let rows = keyed(
         sides.map(|side| {
             side.rows
@@ -173,10 +184,10 @@ fn abilities(sides: Sides<&AbilityTable>) -> Option<AbilityTable> {
 }
 
 fn pixels(sides: Sides<&Image>) -> Option<Image> {
-    let mut merged = sides
-        .iter()
-        .all(|side| side.size() == sides[0].size())
-        .then(|| sides[2].clone())?;
+    if sides.iter().any(|side| side.size() != sides[0].size()) {
+        return None;
+    }
+    let mut merged = sides[2].clone();
     for at in merged.size().area().positions() {
         merged.set(at, pick(sides.map(|side| side.get(at)))?);
     }
@@ -193,7 +204,10 @@ fn map(sides: Sides<&Map>) -> Option<Map> {
                 .map(|layer| &layer.name)
                 .eq(sides[0].layers.iter().map(|layer| &layer.name))
     };
-    let mut merged = sides.iter().all(is_alike).then(|| sides[2].clone())?;
+    if !sides.iter().all(is_alike) {
+        return None;
+    }
+    let mut merged = sides[2].clone();
     merged.properties = properties(sides.map(|side| &side.properties))?;
     for index in 0..merged.layers.len() {
         merged.layers[index].properties =

@@ -115,12 +115,27 @@ pub fn between(old: &Stored, new: &Stored) -> Vec<Difference> {
     found
 }
 
-/// What it is known by, what it is called, and the thing.
-type Entry<T> = (String, String, T);
+/// One thing of a game, to be paired with its other state.
+struct Entry<T> {
+    /// What it is known by in both games, which a rename may leave alone.
+    key: String,
+    name: String,
+    thing: T,
+}
+
+impl<T> Entry<T> {
+    fn named(name: &str, thing: T) -> Self {
+        Self {
+            key: name.to_owned(),
+            name: name.to_owned(),
+            thing,
+        }
+    }
+}
 
 fn named<'a, T>(things: impl Iterator<Item = (&'a crate::Name, T)>) -> Vec<Entry<T>> {
     things
-        .map(|(name, thing)| (name.to_string(), name.to_string(), thing))
+        .map(|(name, thing)| Entry::named(name, thing))
         .collect()
 }
 
@@ -130,7 +145,7 @@ fn paired<T>(sides: [Vec<Entry<T>>; 2]) -> impl Iterator<Item = (String, [Option
     let mut pairs = BTreeMap::new();
     for (side, entries) in sides.into_iter().enumerate() {
         let mut seen = BTreeMap::<String, usize>::new();
-        for (key, name, thing) in entries {
+        for Entry { key, name, thing } in entries {
             let key = fold(&key).into_owned();
             let count = seen.entry(key.clone()).or_default();
             *count += 1;
@@ -145,13 +160,12 @@ fn paired<T>(sides: [Vec<Entry<T>>; 2]) -> impl Iterator<Item = (String, [Option
 }
 
 fn records(game: &Content, topic: Topic) -> Vec<Entry<Unknown>> {
-    let entry = |name: &str, values| (name.to_owned(), name.to_owned(), values);
     let conditions = game.conditions();
     match topic {
         Topic::Tile => game
             .tile_entries()
             .iter()
-            .map(|(name, own)| entry(name, own.to_json()))
+            .map(|(name, own)| Entry::named(name, own.to_json()))
             .collect(),
         Topic::Actor => game
             .actors()
@@ -160,26 +174,30 @@ fn records(game: &Content, topic: Topic) -> Vec<Entry<Unknown>> {
                 let id = own.own(&actor::ID).unwrap_or_else(|| name.clone());
                 let mut values = own.to_json();
                 values.shift_remove(actor::ID.name);
-                (id, name, values)
+                Entry {
+                    key: id,
+                    name,
+                    thing: values,
+                }
             })
             .collect(),
         Topic::Ability => game
             .abilities()
             .rows
             .iter()
-            .map(|row| entry(row.name(), ability_values(game, row)))
+            .map(|row| Entry::named(row.name(), ability_values(game, row)))
             .collect(),
         Topic::Type => conditions
             .types
             .iter()
-            .map(|(name, own)| entry(name, own.to_json()))
+            .map(|(name, own)| Entry::named(name, own.to_json()))
             .collect(),
         Topic::Conditions => conditions
             .groups()
-            .map(|(name, own)| entry(name, own.to_json()))
-            .chain([entry("Other", conditions.unknown.clone())])
+            .map(|(name, own)| Entry::named(name, own.to_json()))
+            .chain([Entry::named("Other", conditions.unknown.clone())])
             .collect(),
-        Topic::Game => vec![entry("settings", game.settings().to_json())],
+        Topic::Game => vec![Entry::named("settings", game.settings().to_json())],
         Topic::Map | Topic::Image | Topic::File => Vec::new(),
     }
 }

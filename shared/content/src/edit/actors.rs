@@ -105,7 +105,8 @@ impl Transaction<'_> {
             .actor(key)
             .cloned()
             .ok_or_else(|| EditError::Missing("The actor".to_owned()))?;
-        let (mut granter, mut rest) = (Properties::new(actor::ALL), own.clone());
+        let mut granter = Properties::new(actor::ALL);
+        let mut rest = own.clone();
         for (property, value) in own.iter().filter(|(property, _)| {
             actor::is_granted(property) || *property == actor::RECEIVER.name
         }) {
@@ -183,7 +184,8 @@ impl Properties {
         let Some(Value::Raw(old)) = self.value(actor::RULES.name) else {
             return None;
         };
-        let (mut rules, own_map) = (old.clone(), self.place().map(|(map, _)| map));
+        let mut rules = old.clone();
+        let own_map = self.place().map(|(map, _)| map);
         crate::rules::move_cells(&mut rules, crate::rules::Level::Rules, &|named, at| {
             destination(at).filter(|_| named.or(own_map).is_some_and(|name| same_name(name, map)))
         });

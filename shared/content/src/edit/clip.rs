@@ -93,7 +93,8 @@ impl MapPart {
 
 impl Clip {
     pub fn copy(content: &Content, part: MapPart) -> Self {
-        let (bounds, map) = (part.region.bounds(), content.maps().get(&part.map));
+        let bounds = part.region.bounds();
+        let map = content.maps().get(&part.map);
         let stamp = |index: &usize| {
             Stamp::from_fn(bounds.size, |at| {
                 let cell = map?
@@ -134,12 +135,13 @@ impl Clip {
 impl Transaction<'_> {
     /// Empties the part's cells and deletes its actors.
     pub fn clear(&mut self, part: &MapPart) -> Result<(), EditError> {
-        part.layers
-            .iter()
-            .try_for_each(|layer| self.paint(&part.map, *layer, None, part.region.positions()))?;
-        part.actors
-            .iter()
-            .try_for_each(|key| self.remove_actor(*key))
+        for layer in &part.layers {
+            self.paint(&part.map, *layer, None, part.region.positions())?;
+        }
+        for key in &part.actors {
+            self.remove_actor(*key)?;
+        }
+        Ok(())
     }
 
     /// Rearranges the part's actors, with their patrol paths. Where its cells go too, portals that lead into the region
@@ -253,7 +255,8 @@ impl Transaction<'_> {
             })?;
         }
 
-        let (by, size) = (at - clip.part.region.bounds().origin, self.map(map)?.size());
+        let by = at - clip.part.region.bounds().origin;
+        let size = self.map(map)?.size();
         let mut copies = Vec::new();
         for own in clip
             .part
@@ -275,7 +278,8 @@ impl Transaction<'_> {
                 same_name(&portal.map, &clip.part.map) && clip.part.region.contains(portal.position)
             };
             if let Some(mut portal) = own.get(&actor::PORTAL).filter(leads_inside) {
-                (portal.map, portal.position) = (map.to_string(), portal.position + by);
+                portal.map = map.to_string();
+                portal.position = portal.position + by;
                 copy.set(actor::PORTAL.name, Value::Portal(portal));
             }
             let inside = |cell| {
@@ -294,7 +298,7 @@ impl Transaction<'_> {
             wanted.extend(
                 own.references()
                     .into_iter()
-                    .map(|(_, referent, name)| (referent, name)),
+                    .map(|found| (found.referent, found.name)),
             );
         }
         self.bring_along(&clip.source, wanted).map(|()| keys)
@@ -317,15 +321,14 @@ impl Transaction<'_> {
                 Referent::Tile if here.tile_name(&name).is_none() => {
                     wanted.push((Referent::Image, name.clone()));
                     if let Some((name, entry)) = source.tiles.entry(&name) {
-                        brought = self
-                            .apply(Edit::Tile(name.clone(), Some(entry.clone())))
-                            .map(|()| Some(entry.as_ref()))?;
+                        self.apply(Edit::Tile(name.clone(), Some(entry.clone())))?;
+                        brought = Some(entry.as_ref());
                     }
                 }
                 Referent::Image if !here.images.contains(&name) => {
-                    source.images.entry(&name).map_or(Ok(()), |(name, image)| {
-                        self.apply(Edit::Image(name.clone(), Some(image.clone())))
-                    })?;
+                    if let Some((name, image)) = source.images.entry(&name) {
+                        self.apply(Edit::Image(name.clone(), Some(image.clone())))?;
+                    }
                 }
                 Referent::Template if source.actor_named(&name).is_some() => {
                     wanted.push((Referent::Granter, name))
@@ -333,12 +336,9 @@ impl Transaction<'_> {
                 Referent::Template => wanted.push((Referent::Type, name)),
                 Referent::Granter if here.actor_named(&name).is_none() => {
                     brought = source.actor_named(&name).and_then(|key| source.actor(key));
-                    self.add_actors(
-                        brought
-                            .map(|granter| granter.clone().without_place())
-                            .into_iter()
-                            .collect(),
-                    )?;
+                    if let Some(granter) = brought {
+                        self.add_actors(vec![granter.clone().without_place()])?;
+                    }
                 }
                 Referent::Type if here.conditions().type_layers(&name).next().is_none() => {
                     brought = source
@@ -346,9 +346,9 @@ impl Transaction<'_> {
                         .type_layers(&name)
                         .next()
                         .map(|(_, properties)| properties);
-                    brought
-                        .map(|properties| self.add_type(&name, properties.clone()))
-                        .transpose()?;
+                    if let Some(properties) = brought {
+                        self.add_type(&name, properties.clone())?;
+                    }
                 }
                 Referent::Ability if here.abilities().get(&name).is_none() => {
                     let Some(ability) = source.abilities().get(&name) else {
@@ -379,13 +379,21 @@ impl Transaction<'_> {
                         self.apply(Edit::File(path.clone(), Some(kept.clone())))?;
                     }
                 }
-                _ => {}
+                // The game has it already.
+                Referent::Tile
+                | Referent::Image
+                | Referent::Granter
+                | Referent::Type
+                | Referent::Ability
+                | Referent::Track => {}
+                // These are never copied along.
+                Referent::Actor | Referent::Map | Referent::Speaker | Referent::Flag => {}
             }
             wanted.extend(
                 brought
                     .into_iter()
                     .flat_map(Properties::references)
-                    .map(|(_, referent, name)| (referent, name)),
+                    .map(|found| (found.referent, found.name)),
             );
         }
         Ok(())

@@ -72,7 +72,15 @@ impl Edit {
                     "bytes",
                 )
             }
-            _ => Ok(()),
+            Self::Settings(_)
+            | Self::Conditions(_)
+            | Self::Abilities(_)
+            | Self::Image(_, None)
+            | Self::Tile(..)
+            | Self::Map(_, None)
+            | Self::Actor { .. }
+            | Self::File(_, None)
+            | Self::Everything(_) => Ok(()),
         }
     }
 
@@ -89,11 +97,12 @@ impl Edit {
                         .kept_file(path)
                         .is_some_and(|(_, kept)| kept.problem.is_some())
                 };
-                vec![
-                    Some(crate::file::legacy::old_actors())
-                        .filter(is_unread)
-                        .unwrap_or_else(layout::actors),
-                ]
+                let old_actors = crate::file::legacy::old_actors();
+                if is_unread(&old_actors) {
+                    vec![old_actors]
+                } else {
+                    vec![layout::actors()]
+                }
             }
             Self::Image(name, _) => vec![layout::image(name)],
             Self::File(..) | Self::Everything(_) => Vec::new(),

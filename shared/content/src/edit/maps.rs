@@ -110,9 +110,12 @@ impl Transaction<'_> {
             .layers
             .get(layer)
             .ok_or_else(|| "this map has no layer to paint on; add one".to_owned())?;
-        layer.obstacle().map_or(Ok(()), |obstacle| {
-            Err(format!("the layer {} is {obstacle} to change it", layer.name).into())
-        })
+        match layer.obstacle() {
+            Some(obstacle) => {
+                Err(format!("the layer {} is {obstacle} to change it", layer.name).into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// Gives a layer the place `rank` in the drawing order, counted from the lowest. The values of ZIndex stay where
@@ -214,9 +217,9 @@ impl Transaction<'_> {
     pub(super) fn copy_map(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
         let content = self.content().clone();
         for layer in &self.map(old)?.layers {
-            content
-                .kept_file(&layout::layer(old, &layer.name))
-                .map_or(Ok(()), |(path, _)| Err(EditError::Unreadable(path.clone())))?;
+            if let Some((path, _)) = content.kept_file(&layout::layer(old, &layer.name)) {
+                return Err(EditError::Unreadable(path.clone()));
+            }
         }
         self.apply(Edit::Map(new.clone(), Some(self.map_entry(old)?.1.clone())))?;
         let party = content.settings().get(&game::PARTY);
@@ -297,7 +300,8 @@ impl Transaction<'_> {
         change: impl FnOnce(&mut Map) -> T,
     ) -> Result<T, EditError> {
         let (name, old) = self.map_entry(name)?;
-        let (name, mut map) = (name.clone(), Map::clone(old));
+        let name = name.clone();
+        let mut map = Map::clone(old);
         let value = change(&mut map);
         if map != **old {
             self.apply(Edit::Map(name, Some(Arc::new(map))))?;

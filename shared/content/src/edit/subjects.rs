@@ -36,30 +36,36 @@ impl Transaction<'_> {
         }
         let target = self.content().target(subject);
         let renamed = match subject {
-            Subject::Actor(key) => self
-                .set_actor_name(*key, new, target.is_some())
-                .map(|()| subject.clone())?,
-            Subject::Ability(row) => self
-                .change_ability(*row, |ability| Ok(ability.set_cell(Column::Name, new)?))
-                .map(|()| subject.clone())?,
+            Subject::Actor(key) => {
+                self.set_actor_name(*key, new, target.is_some())?;
+                subject.clone()
+            }
+            Subject::Ability(row) => {
+                self.change_ability(*row, |ability| Ok(ability.set_cell(Column::Name, new)?))?;
+                subject.clone()
+            }
             Subject::Tile(old) => self.move_tile(old, &Name::new(new)?)?,
             Subject::Map(old) => self.move_map(old, &Name::new(new)?)?,
-            Subject::Layer(map, index) => Name::new(new)
-                .map(|name| self.change_map(map, |map| map.layers[*index].name = name))?
-                .map(|()| subject.clone())?,
-            Subject::Type(_) => self
-                .change_own_type(&old, |types, index| new.clone_into(&mut types[index].0))
-                .map(|()| Subject::Type(new.to_owned()))?,
+            Subject::Layer(map, index) => {
+                let name = Name::new(new)?;
+                self.change_map(map, |map| map.layers[*index].name = name)?;
+                subject.clone()
+            }
+            Subject::Type(_) => {
+                self.change_own_type(&old, |types, index| new.clone_into(&mut types[index].0))?;
+                Subject::Type(new.to_owned())
+            }
             Subject::File(path) => {
                 let moved = renamed_path(path, &Name::new(new)?);
-                self.move_file(path, &moved)
-                    .map(|()| Subject::File(moved))?
+                self.move_file(path, &moved)?;
+                Subject::File(moved)
             }
             Subject::Settings | Subject::Conditions(_) => subject.clone(),
         };
-        target
-            .map_or(Ok(()), |target| self.rewrite_references(&target, new))
-            .map(|()| renamed)
+        if let Some(target) = target {
+            self.rewrite_references(&target, new)?;
+        }
+        Ok(renamed)
     }
 
     /// Gives the copy, which has the subject's name with a number after it.
@@ -93,7 +99,9 @@ impl Transaction<'_> {
                 }
                 self.add_type(&name, properties)
             }
-            _ => Err(format!("{} cannot be duplicated", content.describe(subject)).into()),
+            Subject::File(_) | Subject::Settings | Subject::Conditions(_) => {
+                Err(format!("{} cannot be duplicated", content.describe(subject)).into())
+            }
         }
     }
 
@@ -283,15 +291,13 @@ impl Transaction<'_> {
                             new,
                         )
                     });
-                    bytes.map_or(Ok(()), |bytes| {
-                        self.apply(Edit::File(
-                            path.clone(),
-                            Some(Kept {
-                                data: bytes.into(),
-                                problem: None,
-                            }),
-                        ))
-                    })?;
+                    if let Some(bytes) = bytes {
+                        let kept = Kept {
+                            data: bytes.into(),
+                            problem: None,
+                        };
+                        self.apply(Edit::File(path.clone(), Some(kept)))?;
+                    }
                 }
                 subject => self.change_properties(subject, |record| {
                     record.visit_references(|_, referent, name| rewrite(referent, name))

@@ -57,7 +57,8 @@ impl Transaction<'_> {
         before: &Content,
         includes_those: bool,
     ) -> Result<(), EditError> {
-        let (terrains, now) = (self.content().terrains(), self.map(name)?.clone());
+        let terrains = self.content().terrains();
+        let now = self.map(name)?.clone();
         let Some(old) = before
             .maps()
             .get(name)
@@ -65,7 +66,8 @@ impl Transaction<'_> {
         else {
             return Ok(());
         };
-        let (members, nothing) = (members(&terrains, &now), Grid::new(now.size()));
+        let members = members(&terrains, &now);
+        let nothing = Grid::new(now.size());
         let terrain_of = |cell: Cell| cell.legend_index().and_then(|index| *members.get(index)?);
         if members.iter().all(Option::is_none) {
             return Ok(());

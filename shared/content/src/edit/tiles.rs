@@ -25,7 +25,8 @@ impl Transaction<'_> {
             .images
             .entry(name)
             .ok_or_else(|| EditError::Missing(format!("The image {name}")))?;
-        let (name, mut image) = (name.clone(), Image::clone(old));
+        let name = name.clone();
+        let mut image = Image::clone(old);
         let value = change(&mut image);
         if image != **old {
             self.apply(Edit::Image(name, Some(Arc::new(image))))?;
@@ -70,7 +71,8 @@ impl Transaction<'_> {
     /// Adds a copy of the last of `frames` to it, wherever that animation is used, and gives the new frames. A
     /// single image `rock` becomes `rock_1` and `rock_2`, and the tile `rock` shows both.
     pub fn add_frame(&mut self, frames: &Animation) -> Result<Animation, EditError> {
-        let (content, mut old) = (self.content().clone(), frames.clone());
+        let content = self.content().clone();
+        let mut old = frames.clone();
         let (last, image) = frames
             .0
             .last()
@@ -143,7 +145,8 @@ impl Transaction<'_> {
 
     /// The copy has frames of its own, so that drawing on it leaves the original alone, and is of no terrain.
     pub(super) fn copy_tile(&mut self, old: &Name, new: &Name) -> Result<Subject, EditError> {
-        let (content, copy) = (self.content().clone(), Subject::Tile(new.clone()));
+        let content = self.content().clone();
+        let copy = Subject::Tile(new.clone());
         self.put_tile(
             new,
             content.images.get(old).cloned().map(Some),
@@ -185,14 +188,13 @@ impl Transaction<'_> {
         image: Option<Option<Arc<Image>>>,
         entry: Option<Option<Arc<crate::Properties>>>,
     ) -> Result<(), EditError> {
-        let edits = [
-            image.map(|image| Edit::Image(name.clone(), image)),
-            entry.map(|entry| Edit::Tile(name.clone(), entry)),
-        ];
-        edits
-            .into_iter()
-            .flatten()
-            .try_for_each(|edit| self.apply(edit))
+        if let Some(image) = image {
+            self.apply(Edit::Image(name.clone(), image))?;
+        }
+        if let Some(entry) = entry {
+            self.apply(Edit::Tile(name.clone(), entry))?;
+        }
+        Ok(())
     }
 
     /// Offers `change` every animation of whatever uses `image`.

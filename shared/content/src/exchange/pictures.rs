@@ -210,13 +210,14 @@ pub(super) fn import_image(intake: &mut Intake<'_>, path: &Path, name: &Name) ->
 }
 
 pub(super) fn require_image_size(size: Size) -> Outcome<()> {
-    match size.width.max(size.height) > limits::IMAGE_SIDE {
-        true => Err(format!(
+    if size.width.max(size.height) > limits::IMAGE_SIDE {
+        Err(format!(
             "the picture is {size}, and an image has {0}×{0} pixels at most; give a grid to cut it by",
             limits::IMAGE_SIDE
         )
-        .into()),
-        false => Ok(()),
+        .into())
+    } else {
+        Ok(())
     }
 }
 

@@ -76,13 +76,15 @@ pub(super) fn cells_of([left, top, width, height]: [f64; 4], tile_size: u32) -> 
 
 pub(super) fn flipped(image: &Image, flips: Flips) -> Image {
     let mut steps = Vec::new();
-    steps.extend(
-        [Transform::Turn, Transform::FlipHorizontally]
-            .into_iter()
-            .filter(|_| flips.diagonal),
-    );
-    steps.extend(flips.horizontal.then_some(Transform::FlipHorizontally));
-    steps.extend(flips.vertical.then_some(Transform::FlipVertically));
+    if flips.diagonal {
+        steps.extend([Transform::Turn, Transform::FlipHorizontally]);
+    }
+    if flips.horizontal {
+        steps.push(Transform::FlipHorizontally);
+    }
+    if flips.vertical {
+        steps.push(Transform::FlipVertically);
+    }
     steps
         .into_iter()
         .fold(image.clone(), |image, step| image.transformed(step))
@@ -197,7 +199,9 @@ impl Plan {
         within: Position,
         home: Position,
     ) -> Outcome<Pieces> {
-        let (size, side, mut pieces) = (tile.size(), self.tile_size as i32, Vec::new());
+        let size = tile.size();
+        let side = self.tile_size as i32;
+        let mut pieces = Vec::new();
         let covered = Area::between(Position::ZERO, self.split(Area::new(within, size).last()).0);
         intake
             .spend_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
@@ -266,31 +270,24 @@ impl Plan {
             Decimal::from_millionths((value.clamp(-1e6, 1e6) * 1e6).round() as i128)
                 .unwrap_or_default()
         };
-        let values = [
-            (
-                layer::Z_INDEX.name,
-                Value::Integer(z_index),
-                properties.value(layer::Z_INDEX.name).is_none(),
-            ),
-            (
-                layer::OPACITY.name,
-                Value::Decimal(decimal(look.opacity.clamp(0.0, 1.0))),
-                look.opacity < 1.0,
-            ),
-            (layer::HIDDEN.name, Value::Flag(true), look.is_hidden),
-            (
-                layer::OFFSET.name,
-                Value::Pair(look.offset.map(decimal)),
-                look.offset != Look::PLAIN.offset,
-            ),
-            (
+        if properties.value(layer::Z_INDEX.name).is_none() {
+            properties.set(layer::Z_INDEX.name, Value::Integer(z_index));
+        }
+        if look.opacity < 1.0 {
+            let opacity = decimal(look.opacity.clamp(0.0, 1.0));
+            properties.set(layer::OPACITY.name, Value::Decimal(opacity));
+        }
+        if look.is_hidden {
+            properties.set(layer::HIDDEN.name, Value::Flag(true));
+        }
+        if look.offset != Look::PLAIN.offset {
+            properties.set(layer::OFFSET.name, Value::Pair(look.offset.map(decimal)));
+        }
+        if look.parallax != Look::PLAIN.parallax {
+            properties.set(
                 layer::PARALLAX.name,
                 Value::Pair(look.parallax.map(decimal)),
-                look.parallax != Look::PLAIN.parallax,
-            ),
-        ];
-        for (name, value, _) in values.into_iter().filter(|(.., is_set)| *is_set) {
-            properties.set(name, value);
+            );
         }
         let wanted = if wanted.trim().is_empty() {
             "layer"

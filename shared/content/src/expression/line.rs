@@ -16,7 +16,8 @@ pub enum Piece {
 
 /// Finds each expression in `text`, with the range of bytes inside its braces.
 fn values(text: &str) -> Vec<(Range<usize>, Expression)> {
-    let (mut found, mut start) = (Vec::new(), None);
+    let mut found = Vec::new();
+    let mut start = None;
     let mut braces = text.match_indices(['{', '}']).peekable();
     while let Some((index, brace)) = braces.next() {
         if brace == "{" {
@@ -24,13 +25,10 @@ fn values(text: &str) -> Vec<(Range<usize>, Expression)> {
                 .next_if(|next| *next == (index + 1, "{"))
                 .is_none()
                 .then_some(index + 1);
-        } else if let Some(start) = start.take() {
-            found.extend(
-                text[start..index]
-                    .parse()
-                    .ok()
-                    .map(|value| (start..index, value)),
-            );
+        } else if let Some(start) = start.take()
+            && let Ok(value) = text[start..index].parse()
+        {
+            found.push((start..index, value));
         }
     }
     found
@@ -39,7 +37,8 @@ fn values(text: &str) -> Vec<(Range<usize>, Expression)> {
 impl Line {
     pub(crate) fn new(text: &str) -> Self {
         let plain = |span: Range<usize>| Piece::Text(text[span].replace("{{", "{"));
-        let (mut pieces, mut done) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut done = 0;
         for (span, value) in values(text) {
             pieces.extend([plain(done..span.start - 1), Piece::Value(value)]);
             done = span.end + 1;

@@ -88,6 +88,13 @@ pub enum Operator {
     Remainder,
 }
 
+/// How a [`Function`] is written and explained.
+struct FunctionRow {
+    name: &'static str,
+    arguments: &'static [Referent],
+    help: &'static str,
+}
+
 impl Function {
     pub const ALL: [Self; 6] = [
         Self::Has,
@@ -99,16 +106,16 @@ impl Function {
     ];
 
     pub fn name(self) -> &'static str {
-        self.row().0
+        self.row().name
     }
 
     pub fn help(self) -> &'static str {
-        self.row().2
+        self.row().help
     }
 
     /// What each argument names. Only the first is required.
     pub fn arguments(self) -> &'static [Referent] {
-        self.row().1
+        self.row().arguments
     }
 
     fn named(name: &str) -> Option<Self> {
@@ -117,31 +124,39 @@ impl Function {
             .find(|function| function.name().eq_ignore_ascii_case(name))
     }
 
-    fn row(self) -> (&'static str, &'static [Referent], &'static str) {
+    fn row(self) -> FunctionRow {
         use Referent::{Ability, Actor, Template};
         match self {
-            Self::Has => (
-                "has",
-                &[Ability, Actor],
-                "Whether the party, or that actor, has any of an item",
-            ),
-            Self::Amount => (
-                "amount",
-                &[Ability, Actor],
-                "How much of an item the party, or that actor, has",
-            ),
-            Self::Hp => ("hp", &[Actor], "An actor's hit points"),
-            Self::Open => ("open", &[Actor], "Whether an actor is open, lit or pressed"),
-            Self::Present => (
-                "present",
-                &[Actor],
-                "Whether an actor is on a map, and not removed or defeated",
-            ),
-            Self::Count => (
-                "count",
-                &[Template],
-                "How many actors of a Granter or a Type are on the leader's map",
-            ),
+            Self::Has => FunctionRow {
+                name: "has",
+                arguments: &[Ability, Actor],
+                help: "Whether the party, or that actor, has any of an item",
+            },
+            Self::Amount => FunctionRow {
+                name: "amount",
+                arguments: &[Ability, Actor],
+                help: "How much of an item the party, or that actor, has",
+            },
+            Self::Hp => FunctionRow {
+                name: "hp",
+                arguments: &[Actor],
+                help: "An actor's hit points",
+            },
+            Self::Open => FunctionRow {
+                name: "open",
+                arguments: &[Actor],
+                help: "Whether an actor is open, lit or pressed",
+            },
+            Self::Present => FunctionRow {
+                name: "present",
+                arguments: &[Actor],
+                help: "Whether an actor is on a map, and not removed or defeated",
+            },
+            Self::Count => FunctionRow {
+                name: "count",
+                arguments: &[Template],
+                help: "How many actors of a Granter or a Type are on the leader's map",
+            },
         }
     }
 }

@@ -123,7 +123,8 @@ pub(crate) fn rewrite(
 /// What could stand for the word or the name that ends at the byte `cursor`, the closest first.
 pub fn complete(content: &Content, text: &str, cursor: usize) -> Vec<Completion> {
     let tokens = cut(text.get(..cursor).unwrap_or(text));
-    let (index, end) = (tokens.len().saturating_sub(1), cursor.min(text.len()));
+    let index = tokens.len().saturating_sub(1);
+    let end = cursor.min(text.len());
     let in_quotes = |referent, span: Range<usize>| {
         let names = content.names_of(referent).into_iter();
         names.map(move |name| {

@@ -118,7 +118,8 @@ impl<'a> Tokens<'a> {
         if rank == COMPARISON_RANK && self.skip("not") {
             return Ok(Expression::Not(Box::new(self.chain(rank, depth + 1)?)));
         }
-        let (first, mut rest) = (self.chain(rank + 1, depth)?, Vec::new());
+        let first = self.chain(rank + 1, depth)?;
+        let mut rest = Vec::new();
         while let Some((_, operator)) = operators.iter().find(|(word, _)| self.skip(word)) {
             rest.push((*operator, self.chain(rank + 1, depth)?));
         }

@@ -51,7 +51,8 @@ fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
 
 /// Splits `text` into tokens, each with its range of bytes.
 pub(super) fn cut(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
-    let (mut left, mut tokens) = (text.trim_start(), Vec::new());
+    let mut left = text.trim_start();
+    let mut tokens = Vec::new();
     loop {
         let start = text.len() - left.len();
         let Ok(next) = token(&mut left) else {

@@ -29,12 +29,17 @@ pub fn write_image(image: &Image, old: Option<&[u8]>) -> Vec<u8> {
     writer.finish()
 }
 
+struct PixelRow {
+    pixels: Vec<Color>,
+    /// Whether all of its cells are empty.
+    is_blank: bool,
+}
+
 pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<Image, Fault> {
     const SIDE: usize = limits::IMAGE_SIDE as usize;
     let too_large = format!("an image has {SIDE}×{SIDE} pixels at most");
     let table = Table::decode(bytes, is_colour)?;
-    // Each with whether all of its cells are empty.
-    let mut rows: Vec<(Vec<Color>, bool)> = Vec::new();
+    let mut rows: Vec<PixelRow> = Vec::new();
     let mut used = Size::default();
     table.for_each_row(|row| {
         if used.height == 0 && is_title(&row, |cell| cell.parse::<Color>().is_ok()) {
@@ -59,21 +64,22 @@ pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<I
             cell.parse()
                 .map_err(|cause| table.fault(&row, format!("column {}: {cause}", column + 1)))
         };
-        rows.push((
-            row.cells()
+        rows.push(PixelRow {
+            pixels: row
+                .cells()
                 .take(SIDE)
                 .enumerate()
                 .map(pixel)
                 .collect::<Result<_, _>>()?,
-            width == 0,
-        ));
+            is_blank: width == 0,
+        });
         Ok(())
     })?;
 
     // An empty cell is a transparent pixel. But a spreadsheet also leaves empty rows and columns round a table, and
     // where the image is square only without them, that is what they are taken for.
     let mut size = Size::new(
-        rows.iter().map(|(row, _)| row.len()).max().unwrap_or(0) as u32,
+        rows.iter().map(|row| row.pixels.len()).max().unwrap_or(0) as u32,
         rows.len() as u32,
     );
     if used.count() > 0 && used.width == used.height && size.width != size.height {
@@ -83,7 +89,7 @@ pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<I
         notes
             .warnings
             .push(Problem::warning(Subject::File(path.clone()), message).at_line(1));
-        rows.retain(|(_, is_blank)| !is_blank);
+        rows.retain(|row| !row.is_blank);
         size = used;
     }
     if size.count() == 0 {
@@ -94,7 +100,7 @@ pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<I
     }
     Ok(Image::from_fn(size, |at| {
         rows[at.y as usize]
-            .0
+            .pixels
             .get(at.x as usize)
             .copied()
             .unwrap_or_default()

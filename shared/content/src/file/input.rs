@@ -103,11 +103,15 @@ impl Content {
 
     /// The aliases that play uses, and what is wrong with the rest. A file that cannot be read leaves the defaults.
     pub fn aliases(&self) -> (Vec<Alias>, Vec<Problem>) {
-        let (mut aliases, mut problems) = (Vec::new(), Vec::new());
-        let mut object = self
-            .input_object()
-            .map_err(|problem| problems.push(*problem))
-            .unwrap_or_default();
+        let mut aliases = Vec::new();
+        let mut problems = Vec::new();
+        let mut object = match self.input_object() {
+            Ok(object) => object,
+            Err(problem) => {
+                problems.push(*problem);
+                Map::new()
+            }
+        };
         for control in Control::ALL {
             match json::take_key(&mut object, control.group()) {
                 Some(Json::Object(entries)) => {
@@ -121,13 +125,13 @@ impl Content {
                     }
                 }
                 other => {
-                    problems.extend(other.map(|other| {
-                        problem(format!(
+                    if let Some(other) = other {
+                        problems.push(problem(format!(
                             "{} holds {}, not names with their actions",
                             control.group(),
                             json::describe(&other)
-                        ))
-                    }));
+                        )));
+                    }
                     aliases.extend(control.defaults());
                 }
             }
@@ -149,9 +153,9 @@ impl Content {
             .copied()
             .filter(|action| !has_key(action))
             .collect();
-        problems.extend(
-            (!keyless.is_empty()).then(|| warning(format!("no key does {}", keyless.join(", ")))),
-        );
+        if !keyless.is_empty() {
+            problems.push(warning(format!("no key does {}", keyless.join(", "))));
+        }
         (aliases, problems)
     }
 }
@@ -236,7 +240,9 @@ impl Transaction<'_> {
                 name,
             )
         });
-        entries.extend(action.map(|action| (name.to_owned(), action.into())));
+        if let Some(action) = action {
+            entries.insert(name.to_owned(), action.into());
+        }
         let old = content.kept_file(&layout::input());
         let bytes = json::write(
             &object.into(),

@@ -133,7 +133,8 @@ impl<'a> Source<'a> {
 
     /// Where the value at `path` starts, or as far along the path as there is one.
     pub(super) fn offset(&self, path: &[Step<'_>]) -> usize {
-        let (mut value, mut offset) = (&self.root, self.root.start());
+        let mut value = &self.root;
+        let mut offset = self.root.start();
         for step in path {
             let next = match (step, value) {
                 (Step::Index(index), ast::Value::Array(array)) => {
@@ -209,9 +210,15 @@ fn require_countable(text: &str) -> Result<(), Fault> {
             b'\n' => in_string = false,
             b'"' if !is_escaped => in_string = !in_string,
             _ if in_string => {}
-            b'{' | b'[' => (depth, values) = (depth + 1, values + 4),
+            b'{' | b'[' => {
+                depth += 1;
+                values += 4;
+            }
             b'}' | b']' => depth -= 1,
-            b',' => (entries, values) = (entries + usize::from(depth == 1), values + 1),
+            b',' => {
+                entries += usize::from(depth == 1);
+                values += 1;
+            }
             _ => {}
         }
         is_escaped = byte == b'\\' && !is_escaped;

@@ -50,7 +50,8 @@ fn standard_cells(bytes: &[u8], map: &Map) -> Option<Grid> {
                 *cell = Cell::EMPTY;
                 at += 1;
             } else {
-                let (mut number, mut flips) = (0, Flips::default());
+                let mut number = 0;
+                let mut flips = Flips::default();
                 while byte(at).is_ascii_digit() && number <= map.legend.len() {
                     number = number * 10 + usize::from(byte(at) - b'0');
                     at += 1;
@@ -94,7 +95,9 @@ fn cells(
     skips_blank_rows: bool,
     notes: &mut Notes,
 ) -> Result<(Grid, u32), Fault> {
-    let (mut grid, mut y, mut has_started) = (Grid::new(map.size), 0, false);
+    let mut grid = Grid::new(map.size);
+    let mut y = 0;
+    let mut has_started = false;
     table.for_each_row(|row| {
         if !has_started && is_title(&row, |text| cell(text).is_some()) {
             notes.unwritable = Some("title row");
@@ -216,9 +219,11 @@ impl fmt::Display for CellText {
         } = self.0.flips();
         (index + 1).fmt(f)?;
         let marks = [(diagonal, "d"), (horizontal, "h"), (vertical, "v")];
-        marks
-            .into_iter()
-            .filter(|(is_set, _)| *is_set)
-            .try_for_each(|(_, mark)| f.write_str(mark))
+        for (is_set, mark) in marks {
+            if is_set {
+                f.write_str(mark)?;
+            }
+        }
+        Ok(())
     }
 }

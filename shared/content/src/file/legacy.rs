@@ -28,7 +28,8 @@ pub(super) fn is_legacy(files: &Files) -> bool {
 
 /// What a game with no `game.json` is taken to say there.
 pub(super) fn implied_settings(content: &Content) -> Properties {
-    let (resolver, mut settings) = (Resolver::new(content), Properties::new(game::ALL));
+    let resolver = Resolver::new(content);
+    let mut settings = Properties::new(game::ALL);
     settings.set(game::FORMAT.name, Value::Integer(limits::FORMAT));
     let images = content.images().iter();
     let mut sides: Vec<_> = images.map(|(_, image)| image.size().width).collect();
@@ -69,7 +70,9 @@ pub(super) fn modernised(path: &GamePath, bytes: &[u8]) -> Option<(Vec<u8>, Vec<
     } else {
         &['"', '\r', '\n', ',', ';', '\t', '|']
     };
-    let (mut new, mut report, mut offset) = (String::new(), Vec::new(), 0);
+    let mut new = String::new();
+    let mut report = Vec::new();
+    let mut offset = 0;
     for piece in text.split_inclusive(ends) {
         let old = piece.strip_suffix(ends).unwrap_or(piece);
         // The backslash of an escaped quote is no part of what stands before it.
@@ -112,7 +115,8 @@ fn modern_text(text: &str) -> String {
         .filter_map(|extension| lower[start..].find(extension))
         .min()
         .map_or(start, |length| start + length);
-    let (mut words, mut from) = (String::new(), 0);
+    let mut words = String::new();
+    let mut from = 0;
     let breaks = text
         .match_indices([' ', ',', ';'])
         .filter(|(at, _)| !(start..end).contains(at) || text[start..end].contains([':', ',', ';']));
@@ -179,7 +183,9 @@ fn without_ink(word: &str) -> Option<String> {
 
 /// `catacombs` from `C:\Games\My Music\catacombs.mp3`.
 fn without_track_paths(text: &str) -> String {
-    let (lower, mut result, mut done) = (text.to_ascii_lowercase(), String::new(), 0);
+    let lower = text.to_ascii_lowercase();
+    let mut result = String::new();
+    let mut done = 0;
     let is_track_end = |at: &usize| {
         [".mp3", ".ogg", ".wav"]
             .iter()
@@ -192,7 +198,8 @@ fn without_track_paths(text: &str) -> String {
         .filter(is_track_end)
     {
         let starts_path = |at: &usize| {
-            let (rest, before) = (&lower[*at..end], lower[..*at].chars().next_back());
+            let rest = &lower[*at..end];
+            let before = lower[..*at].chars().next_back();
             let has_drive = matches!(rest.as_bytes(), [b'a'..=b'z', b':', b'\\' | b'/', ..]);
             let is_path = has_drive
                 || ["/", "\\", "~/", "../", "./", "sounds/", "assets/", "file:"]

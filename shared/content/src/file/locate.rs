@@ -69,7 +69,8 @@ impl Stored {
         }
 
         let (text, _) = text::decode(bytes).ok()?;
-        let (source, lines) = (Source::parse(&text).ok()?, Lines::new(&text));
+        let source = Source::parse(&text).ok()?;
+        let lines = Lines::new(&text);
         for problem in unplaced {
             let mut steps = match &problem.subject {
                 Subject::Conditions(group) => vec![Step::Key(group)],
@@ -80,9 +81,13 @@ impl Stored {
                     Some(index) => vec![Step::Index(index)],
                     None => continue,
                 },
-                _ => Vec::new(),
+                Subject::File(_) | Subject::Settings | Subject::Ability(_) | Subject::Map(_) => {
+                    Vec::new()
+                }
             };
-            steps.extend(problem.property.as_deref().map(Step::Key));
+            if let Some(property) = &problem.property {
+                steps.push(Step::Key(property));
+            }
             problem.file = path.clone();
             problem.line = Some(lines.at(source.offset(&steps)));
         }

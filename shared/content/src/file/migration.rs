@@ -9,8 +9,9 @@ const BACKUP_SUFFIX: &str = ".c2-migration.bak";
 /// Reverting sets a file aside under this if it was edited after the migration.
 const EDITED_SUFFIX: &str = ".before-revert.bak";
 
-/// In `game.json` and `conditions.json`, the sign that the migration made the file, so that reverting removes it.
-const ORIGIN: (&str, &str) = ("Made By", "dungeon migrate");
+/// This key and value mark a `game.json` or a `conditions.json` that the migration made, so that reverting removes it.
+const ORIGIN_KEY: &str = "Made By";
+const ORIGIN_VALUE: &str = "dungeon migrate";
 
 /// A folder as migrating or reverting leaves it.
 #[derive(Clone, Debug)]
@@ -58,10 +59,11 @@ impl Migration {
             } else {
                 &new[..]
             };
-            let rows = path
-                .is_same(&layout::abilities())
-                .then(|| abilities::read(current, &mut Notes::default()).ok())
-                .flatten();
+            let rows = if path.is_same(&layout::abilities()) {
+                abilities::read(current, &mut Notes::default()).ok()
+            } else {
+                None
+            };
             let needs_columns = rows.filter(|rows| {
                 !rows.has_frames
                     && (stored.is_legacy()
@@ -79,7 +81,9 @@ impl Migration {
                 new.into()
             };
             let is_moved = path.is_same(&old_actors());
-            lines.extend(is_moved.then(|| format!("{path}: becomes {}", layout::actors())));
+            if is_moved {
+                lines.push(format!("{path}: becomes {}", layout::actors()));
+            }
             if !lines.is_empty() {
                 migration.report.append(&mut lines);
                 migration.replace(
@@ -98,7 +102,7 @@ impl Migration {
             migration
                 .report
                 .push(format!("game.json: is made, with {}", json!(settings)));
-            settings.insert(ORIGIN.0.to_owned(), ORIGIN.1.into());
+            settings.insert(ORIGIN_KEY.to_owned(), ORIGIN_VALUE.into());
             migration.files.insert(
                 layout::settings(),
                 json::write(&settings.into(), None).into(),
@@ -107,7 +111,7 @@ impl Migration {
                 migration
                     .report
                     .push("conditions.json: is made, with every value at its default".to_owned());
-                let conditions = json!({"Types": {}, ORIGIN.0: ORIGIN.1});
+                let conditions = json!({"Types": {}, ORIGIN_KEY: ORIGIN_VALUE});
                 migration
                     .files
                     .insert(layout::conditions(), json::write(&conditions, None).into());
@@ -137,9 +141,9 @@ impl Migration {
         let free = names
             .find(|name| name.find_in(&self.files).is_none())
             .unwrap_or_else(|| path.clone());
-        self.files
-            .remove(path)
-            .map(|data| self.files.insert(free.clone(), data));
+        if let Some(data) = self.files.remove(path) {
+            self.files.insert(free.clone(), data);
+        }
         free
     }
 
@@ -158,7 +162,7 @@ impl Migration {
             .collect();
         let is_made = |(path, data): &(&GamePath, &FileData)| {
             data.bytes().is_ok_and(|bytes| {
-                super::parse_json(path, bytes).is_ok_and(|json| json[ORIGIN.0] == ORIGIN.1)
+                super::parse_json(path, bytes).is_ok_and(|json| json[ORIGIN_KEY] == ORIGIN_VALUE)
             })
         };
         let mut replaced: Vec<_> = [layout::settings(), layout::conditions()]
@@ -174,7 +178,9 @@ impl Migration {
             } else {
                 original.clone()
             };
-            replaced.extend(present.find_in(migrated).map(|(path, _)| path.clone()));
+            if let Some((path, _)) = present.find_in(migrated) {
+                replaced.push(path.clone());
+            }
             old.remove(backup);
         }
         for path in &replaced {
@@ -200,16 +206,16 @@ impl Migration {
                     .files
                     .insert(path.clone(), migrated[&path].clone());
                 let kept = migration.set_aside(&path, EDITED_SUFFIX);
-                migration
-                    .files
-                    .extend(restored.map(|data| (path.clone(), data)));
+                if let Some(data) = restored {
+                    migration.files.insert(path.clone(), data);
+                }
                 migration.report.push(format!(
                     "{path}: has changed since the migration, and is kept as {kept}"
                 ));
             }
-            migration.report.extend(
-                (!migration.files.contains_key(&path)).then(|| format!("{path}: is removed")),
-            );
+            if !migration.files.contains_key(&path) {
+                migration.report.push(format!("{path}: is removed"));
+            }
         }
         migration.report.extend(
             originals

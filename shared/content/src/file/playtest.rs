@@ -75,9 +75,11 @@ fn mentions(line: &str) -> Vec<Mention> {
 
 /// Quoted text, and whatever else stands between spaces, up to any comment.
 fn words(line: &str) -> Vec<(String, Range<usize>)> {
-    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with('#') {
-        let (start, whole) = (line.len() - rest.len(), rest);
+        let start = line.len() - rest.len();
+        let whole = rest;
         let word = expression::string_literal(&mut rest).unwrap_or_else(|| {
             let ends = whole
                 .char_indices()

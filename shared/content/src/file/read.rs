@@ -174,10 +174,11 @@ impl Reader {
                 cause: reason.to_owned(),
             }),
             (Ok(bytes), _) => {
-                let modern = self
-                    .is_legacy
-                    .then(|| legacy::modernised(path, bytes))
-                    .flatten();
+                let modern = if self.is_legacy {
+                    legacy::modernised(path, bytes)
+                } else {
+                    None
+                };
                 parse(
                     modern.as_ref().map_or(bytes, |(bytes, _)| bytes),
                     &mut notes,
@@ -191,8 +192,9 @@ impl Reader {
             Ok(value) => {
                 claimed.next();
                 self.notes.warnings.append(&mut notes.warnings);
-                self.unwritable
-                    .extend(notes.unwritable.map(|what| (path.clone(), what)));
+                if let Some(what) = notes.unwritable {
+                    self.unwritable.insert(path.clone(), what);
+                }
                 Some(value)
             }
             Err(Fault { line, cause }) => {

@@ -40,12 +40,14 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
         let mut object = reading.object(&[], json, "the conditions")?;
         let mut conditions = Conditions::default();
         for group in &mut conditions.groups {
-            let (table, name) = (group.table(), group.table()[0].group);
+            let table = group.table();
+            let name = group.table()[0].group;
             if let Some(json) = take_key(&mut object, name) {
                 // The game's rules are a group of one property, written without the group round it.
-                let values = match name == property::actor::RULES.group {
-                    true => Unknown::from_iter([(name.to_owned(), json)]),
-                    false => reading.object(&[Step::Key(name)], json, name)?,
+                let values = if name == property::actor::RULES.group {
+                    Unknown::from_iter([(name.to_owned(), json)])
+                } else {
+                    reading.object(&[Step::Key(name)], json, name)?
                 };
                 *group = properties(
                     reading,
@@ -156,7 +158,8 @@ pub(super) fn read_actors(bytes: &[u8], notes: &mut Notes) -> Result<Actors, Fau
             ..Actors::default()
         };
         for (index, json) in list.into_iter().enumerate() {
-            let (key, path) = (ActorKey(index as u32), [Step::Index(index)]);
+            let key = ActorKey(index as u32);
+            let path = [Step::Index(index)];
             let values = reading.object(&path, json, "an actor")?;
             actors.by_key.insert(
                 key,

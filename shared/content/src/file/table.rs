@@ -165,7 +165,10 @@ fn guess_separator(text: &str, is_expected: fn(&str) -> bool) -> char {
         return ',';
     }
     let score = |separator: &char| {
-        let (mut expected, mut lines, mut total, mut in_quotes) = (0, 0, 0, false);
+        let mut expected = 0;
+        let mut lines = 0;
+        let mut total = 0;
+        let mut in_quotes = false;
         for line in text.lines().take(SAMPLE_LINES) {
             let outside = |character: &char| {
                 in_quotes ^= *character == '"';

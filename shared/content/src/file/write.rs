@@ -21,6 +21,13 @@ enum Part<'a> {
     Cells(&'a Arc<Grid>),
 }
 
+/// A file that a save writes, or leaves as it is.
+struct PlannedFile<'a> {
+    path: GamePath,
+    part: Part<'a>,
+    is_changed: bool,
+}
+
 impl Part<'_> {
     /// `files` are those that the game has now.
     fn all<'a>(content: &'a Content, files: &Files) -> Vec<(GamePath, Part<'a>)> {
@@ -87,7 +94,12 @@ impl Stored {
     /// The game as it is once `content`, an edit of this one, is saved.
     pub fn write(&self, content: &Content) -> Self {
         let mut files = kept_files(content);
-        for (path, part, is_changed) in self.plan(content) {
+        for PlannedFile {
+            path,
+            part,
+            is_changed,
+        } in self.plan(content)
+        {
             let old = path
                 .find_in(&self.files)
                 .and_then(|(_, data)| data.bytes().ok());
@@ -96,7 +108,9 @@ impl Stored {
             } else {
                 path.find_in(&self.files).map(|(_, data)| data.clone())
             };
-            files.extend(data.map(|data| (path, data)));
+            if let Some(data) = data {
+                files.insert(path, data);
+            }
         }
         let is_untouched = |path: &GamePath| path.find_in(&files) == path.find_in(&self.files);
         Self {
@@ -145,8 +159,8 @@ impl Stored {
         let unchanged: Vec<_> = self
             .plan(content)
             .into_iter()
-            .filter(|(_, _, is_changed)| !is_changed)
-            .map(|(path, ..)| path)
+            .filter(|file| !file.is_changed)
+            .map(|file| file.path)
             .collect();
         let is_kept = |path: &GamePath| unchanged.iter().any(|kept| kept.folded() == path.folded());
         self.unwritable()
@@ -162,7 +176,7 @@ impl Stored {
     }
 
     /// Plans a save, with an entry for each part of `content` that has a file of its own.
-    fn plan<'a>(&self, content: &'a Content) -> Vec<(GamePath, Part<'a>, bool)> {
+    fn plan<'a>(&self, content: &'a Content) -> Vec<PlannedFile<'a>> {
         let old_parts: std::collections::BTreeMap<_, _> =
             Part::all(&self.content, &self.files).into_iter().collect();
         let parts = Part::all(content, &self.files)
@@ -182,11 +196,11 @@ impl Stored {
             let on_disk = path
                 .find_in(&self.files)
                 .filter(|_| old_parts.contains_key(&path));
-            (
-                on_disk.map_or(path, |(spelling, _)| spelling.clone()),
+            PlannedFile {
+                path: on_disk.map_or(path, |(spelling, _)| spelling.clone()),
                 part,
                 is_changed,
-            )
+            }
         };
         parts.map(planned).collect()
     }

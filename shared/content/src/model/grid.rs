@@ -156,7 +156,8 @@ impl Grid {
     }
 
     fn chunks_in(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
-        let (area, across) = (area.intersection(self.size.area()), self.chunks_across());
+        let area = area.intersection(self.size.area());
+        let across = self.chunks_across();
         let chunk_of = |at: Position| Position::new(at.x / SIDE as i32, at.y / SIDE as i32);
         let chunks = if area.is_empty() {
             area
@@ -189,7 +190,8 @@ impl Grid {
 
     /// One row, in pieces from left to right.
     pub(crate) fn row(&self, y: usize) -> impl Iterator<Item = &[Cell]> {
-        let (first, width) = (y / SIDE * self.chunks_across(), self.size.width as usize);
+        let first = y / SIDE * self.chunks_across();
+        let width = self.size.width as usize;
         (0..self.chunks_across()).map(move |column| {
             &self.chunk(first + column)[y % SIDE * SIDE..][..SIDE.min(width - column * SIDE)]
         })

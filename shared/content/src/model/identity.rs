@@ -27,7 +27,8 @@ impl Content {
     pub fn icon(&self) -> Option<&Arc<Image>> {
         let resolver = Resolver::new(self);
         let leader = resolver.traits(self.actor(self.leader()?)?);
-        let (sprite, animations) = (leader.get(&actor::SPRITE), leader.get(&actor::ANIMATIONS));
+        let sprite = leader.get(&actor::SPRITE);
+        let animations = leader.get(&actor::ANIMATIONS);
         let front = Animation::for_state(&animations, "idle", "down").unwrap_or(&sprite);
         self.image(front.frame(0)?)
     }

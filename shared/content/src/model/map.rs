@@ -101,9 +101,13 @@ impl Layer {
     pub(crate) fn obstacle(&self) -> Option<&'static str> {
         let is_hidden = self.properties.get(&property::layer::HIDDEN);
         let is_locked = self.properties.get(&property::layer::LOCKED);
-        is_locked
-            .then_some("locked; unlock it")
-            .or(is_hidden.then_some("hidden; show it"))
+        if is_locked {
+            Some("locked; unlock it")
+        } else if is_hidden {
+            Some("hidden; show it")
+        } else {
+            None
+        }
     }
 
     pub fn z_index(&self) -> i32 {

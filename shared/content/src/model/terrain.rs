@@ -21,15 +21,15 @@ pub struct Terrain {
 pub struct Joins(u8);
 
 /// Each neighbour's name and offset. They go clockwise from the north, so sides have the even bits.
-const NEIGHBOURS: [(&str, i32, i32); 8] = [
-    ("n", 0, -1),
-    ("ne", 1, -1),
-    ("e", 1, 0),
-    ("se", 1, 1),
-    ("s", 0, 1),
-    ("sw", -1, 1),
-    ("w", -1, 0),
-    ("nw", -1, -1),
+const NEIGHBOURS: [(&str, Position); 8] = [
+    ("n", Position::new(0, -1)),
+    ("ne", Position::new(1, -1)),
+    ("e", Position::new(1, 0)),
+    ("se", Position::new(1, 1)),
+    ("s", Position::new(0, 1)),
+    ("sw", Position::new(-1, 1)),
+    ("w", Position::new(-1, 0)),
+    ("nw", Position::new(-1, -1)),
 ];
 const SIDES: u8 = 0b0101_0101;
 
@@ -60,7 +60,7 @@ impl Joins {
     }
 
     pub(crate) fn offsets() -> impl Iterator<Item = Position> {
-        NEIGHBOURS.into_iter().map(|(_, x, y)| Position::new(x, y))
+        NEIGHBOURS.into_iter().map(|(_, offset)| offset)
     }
 
     fn from_bits(bits: u8) -> Self {
@@ -82,7 +82,7 @@ impl FromStr for Joins {
         let bit = |word: &str| {
             let bit = NEIGHBOURS
                 .iter()
-                .position(|(name, ..)| name.eq_ignore_ascii_case(word));
+                .position(|(name, _)| name.eq_ignore_ascii_case(word));
             bit.ok_or_else(|| {
                 format!(
                     "{} is not one of n, ne, e, se, s, sw, w, nw",
@@ -103,7 +103,7 @@ impl fmt::Display for Joins {
             .iter()
             .enumerate()
             .filter(|(bit, _)| self.0 >> bit & 1 == 1)
-            .map(|(_, (name, ..))| *name);
+            .map(|(_, (name, _))| *name);
         f.write_str(&names.collect::<Vec<_>>().join(" "))
     }
 }
@@ -175,7 +175,8 @@ impl Content {
         else {
             return Region::default();
         };
-        let (cells, terrains) = (layer.cells(), self.terrains());
+        let cells = layer.cells();
+        let terrains = self.terrains();
         let own = map.tile(cells.get(start));
         let terrain = own.and_then(|own| terrains.iter().find(|terrain| terrain.contains(own)));
         let alike: Vec<_> = map

@@ -111,7 +111,9 @@ impl Kind {
             .transpose()?;
         let value = reader.value(self, &quotient.map_or_else(|| Json::from(text), Json::from))?;
         match reader.rounded.first() {
-            Some((written, _)) => Err(format!("{written} has more than six decimal places")),
+            Some(Rounded { written, .. }) => {
+                Err(format!("{written} has more than six decimal places"))
+            }
             None => Ok(value),
         }
     }
@@ -120,7 +122,13 @@ impl Kind {
 /// Reads values, and notes the numbers that had too many places.
 #[derive(Default)]
 pub(crate) struct Reader {
-    pub(crate) rounded: Vec<(String, Decimal)>,
+    pub(crate) rounded: Vec<Rounded>,
+}
+
+/// A number that had too many places.
+pub(crate) struct Rounded {
+    pub(crate) written: String,
+    pub(crate) value: Decimal,
 }
 
 impl Reader {
@@ -200,7 +208,10 @@ impl Reader {
         };
         let (value, rounded) = Decimal::read(written).map_err(|error| error.to_string())?;
         if rounded {
-            self.rounded.push((written.to_owned(), value));
+            self.rounded.push(Rounded {
+                written: written.to_owned(),
+                value,
+            });
         }
         Ok(value)
     }

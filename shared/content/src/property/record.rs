@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use super::kind::Reader;
+use super::kind::{Reader, Rounded};
 use super::{FromValue, Key, Kind, Property, Referent, Value, actor};
 use crate::model::Unknown;
 use crate::name::same_key;
@@ -15,6 +15,13 @@ use crate::{Animation, Position};
 pub struct Properties {
     table: &'static [Property],
     entries: Vec<(Cow<'static, str>, Value)>,
+}
+
+/// A name in a property's value.
+pub(crate) struct Reference {
+    pub(crate) property: &'static str,
+    pub(crate) referent: Referent,
+    pub(crate) name: String,
 }
 
 impl Properties {
@@ -113,10 +120,14 @@ impl Properties {
     }
 
     /// Everything that these properties name, each with the property that names it.
-    pub(crate) fn references(&self) -> Vec<(&'static str, Referent, String)> {
+    pub(crate) fn references(&self) -> Vec<Reference> {
         let mut found = Vec::new();
         self.clone().visit_references(|property, referent, name| {
-            found.push((property, referent, name.clone()))
+            found.push(Reference {
+                property,
+                referent,
+                name: name.clone(),
+            })
         });
         found
     }
@@ -159,7 +170,18 @@ impl Properties {
                     crate::rules::visit_references(rules, crate::rules::Level::Rules, &mut visit)
                 }
                 (_, Value::Portal(portal)) => visit(Referent::Map, &mut portal.map),
-                _ => {}
+                (
+                    _,
+                    Value::Flag(_)
+                    | Value::Integer(_)
+                    | Value::Amount(_)
+                    | Value::Decimal(_)
+                    | Value::Pair(_)
+                    | Value::Text(_)
+                    | Value::Names(_)
+                    | Value::Path(_)
+                    | Value::Raw(_),
+                ) => {}
             }
         }
     }
@@ -196,7 +218,7 @@ impl Properties {
                 .and_then(|row| reader.value(row.kind, &json).ok())
                 .unwrap_or(Value::Raw(json));
             let name = row.map_or(Cow::Owned(key), |row| row.name.into());
-            for (written, value) in reader.rounded {
+            for Rounded { written, value } in reader.rounded {
                 rounded(
                     &name,
                     format!("{name}: {written} has more than six places, and is read as {value}"),

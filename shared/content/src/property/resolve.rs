@@ -217,7 +217,7 @@ impl<'a> Traits<'a> {
             .iter()
             .filter_map(|(source, _)| match source {
                 Source::Granter(name) | Source::Type(name) => Some(*name),
-                _ => None,
+                Source::Own | Source::Default => None,
             })
     }
 

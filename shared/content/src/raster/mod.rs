@@ -52,7 +52,8 @@ impl Transform {
 
     /// Where something that faced `direction` faces afterwards.
     pub(crate) fn direction(self, direction: Direction) -> Direction {
-        let (size, middle) = (Size::new(3, 3), Position::new(1, 1));
+        let size = Size::new(3, 3);
+        let middle = Position::new(1, 1);
         let turned = self.position(middle.step(direction), size) - self.position(middle, size);
         Direction::ALL
             .into_iter()

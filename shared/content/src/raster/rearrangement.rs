@@ -24,7 +24,8 @@ impl Rearrangement {
     /// A flip or a turn takes the region's shape along, about its middle. A roll leaves the shape, and wraps
     /// what is in it along each row and column.
     pub fn transforming(region: Region, transform: Transform) -> Self {
-        let (bounds, after) = (region.bounds(), transform.size(region.bounds().size));
+        let bounds = region.bounds();
+        let after = transform.size(region.bounds().size);
         // Rounded towards zero, so that four turns end where they began.
         let shift = |before: u32, after: u32| (before as i32 - after as i32) / 2;
         let origin = bounds.origin

@@ -93,7 +93,8 @@ impl Intake<'_> {
         else {
             return Ok(());
         };
-        let (name, map) = (name.clone(), map.clone());
+        let name = name.clone();
+        let map = map.clone();
         let is_called = |own: &Properties, word: &str| {
             same_key(own.unique_name(), word) || same_key(&own.get(&actor::TYPE), word)
         };

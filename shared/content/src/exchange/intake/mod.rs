@@ -171,9 +171,10 @@ impl<'a> Intake<'a> {
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into().replace(char::is_control, " ");
-        match self.warnings.len() < MOST_WARNINGS || self.warnings.contains(&warning) {
-            true => _ = self.warnings.insert(warning),
-            false => self.untold += 1,
+        if self.warnings.len() < MOST_WARNINGS || self.warnings.contains(&warning) {
+            self.warnings.insert(warning);
+        } else {
+            self.untold += 1;
         }
     }
 
@@ -258,9 +259,10 @@ impl<'a> Intake<'a> {
         }
         let names = names(&stem);
         for (name, frame) in names.iter().zip(frames) {
-            match self.is_free_tile(name) {
-                true => self.add_image(name, frame.clone())?,
-                false => self.merged += 1,
+            if self.is_free_tile(name) {
+                self.add_image(name, frame.clone())?
+            } else {
+                self.merged += 1
             }
         }
         self.tile_of(
@@ -393,13 +395,14 @@ impl<'a> Intake<'a> {
             .iter()
             .map(|(key, json)| key.len() + json.to_string().len() + 8)
             .sum::<usize>();
-        match self.property_bytes > PROPERTY_BYTES {
-            true => Err(format!(
+        if self.property_bytes > PROPERTY_BYTES {
+            Err(format!(
                 "the properties of one import have {} MiB at most",
                 PROPERTY_BYTES >> 20
             )
-            .into()),
-            false => Ok(()),
+            .into())
+        } else {
+            Ok(())
         }
     }
 
@@ -459,11 +462,10 @@ impl<'a> Intake<'a> {
                 transaction.set_property(&Subject::Settings, game::TITLE.name, Some(title))
             })?;
         }
-        let warnings = self
-            .warnings
-            .into_iter()
-            .chain((self.untold > 0).then(|| format!("There are {} more warnings", self.untold)))
-            .collect();
+        let mut warnings: Vec<_> = self.warnings.into_iter().collect();
+        if self.untold > 0 {
+            warnings.push(format!("There are {} more warnings", self.untold));
+        }
         Ok(Import {
             content: self.document.content().clone(),
             maps: self.maps,

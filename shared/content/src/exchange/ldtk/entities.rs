@@ -38,21 +38,20 @@ impl Reader<'_, '_> {
                 && let Some((tileset, sheet)) = self.sheet(rect.tileset_uid)?
             {
                 let size = Size::new(rect.w.into(), rect.h.into());
-                match size.width.max(size.height) <= limits::IMAGE_SIDE {
-                    true => {
-                        sprite = Some(Tile {
-                            name: entity.class.clone(),
-                            ..self.tile(
-                                tileset,
-                                &sheet,
-                                Area::new(Position::new(rect.x.into(), rect.y.into()), size),
-                            )?
-                        })
-                    }
-                    false => self.intake.warn(format!(
+                if size.width.max(size.height) <= limits::IMAGE_SIDE {
+                    sprite = Some(Tile {
+                        name: entity.class.clone(),
+                        ..self.tile(
+                            tileset,
+                            &sheet,
+                            Area::new(Position::new(rect.x.into(), rect.y.into()), size),
+                        )?
+                    })
+                } else {
+                    self.intake.warn(format!(
                         "The picture of {} is too large for an image, and is left out",
                         entity.class
-                    )),
+                    ))
                 }
             }
             let cell_of = |at: [f64; 2]| {

@@ -45,7 +45,8 @@ pub(super) fn import(
 ) -> Outcome<()> {
     let project: Project = serde_json::from_str(&intake.text(path)?)?;
     let folder = path.parent().unwrap_or(Path::new(""));
-    let (mut levels, mut bytes_left) = (Vec::new(), limits::FILE_BYTES);
+    let mut levels = Vec::new();
+    let mut bytes_left = limits::FILE_BYTES;
     for level in project
         .levels
         .into_iter()
@@ -211,9 +212,10 @@ impl<'a> Reader<'a, '_> {
         let tile_size = plan.tile_size;
         let fields = self.fields(&level.field_instances, &|at| at)?;
         let map = plan.finish(self.intake, name, &fields)?;
-        layers(level)
-            .enumerate()
-            .try_for_each(|(rank, layer)| self.entities(&map, layer, tile_size, z_index(rank)))
+        for (rank, layer) in layers(level).enumerate() {
+            self.entities(&map, layer, tile_size, z_index(rank))?;
+        }
+        Ok(())
     }
 
     /// A tileset with its picture, or `None` for LDtk's own icons, which are in no file.
@@ -425,8 +427,10 @@ impl<'a> Reader<'a, '_> {
                     );
                     tile.properties.insert("Value".to_owned(), json!(value));
                     let blocks = is_solid(label.as_ref().unwrap_or(&layer.name));
-                    tile.properties
-                        .extend(blocks.then(|| (actor::BLOCKING.name.to_owned(), json!(true))));
+                    if blocks {
+                        tile.properties
+                            .insert(actor::BLOCKING.name.to_owned(), json!(true));
+                    }
                     reader.intake.warn(format!(
                         "By its name, the IntGrid value {} {}; Blocking on its tile changes that",
                         tile.name,

@@ -113,7 +113,8 @@ impl Cells {
     /// Calls `visit` with each cell that holds a tile.
     pub(super) fn for_each(&self, mut visit: impl FnMut(Position, Gid)) -> Outcome<()> {
         for (area, text) in &self.parts {
-            let (mut positions, mut count) = (area.positions(), 0);
+            let mut positions = area.positions();
+            let mut count = 0;
             let mut take = |gid: u32| {
                 count += 1;
                 if let Some(at) = positions.next().filter(|_| Gid(gid).number() > 0) {

@@ -122,17 +122,19 @@ impl<'a> Parser<'a> {
 
     fn count(&mut self, offset: usize, values: usize, depth: usize) -> Outcome<()> {
         self.values += values;
-        match () {
-            _ if depth > limits::NESTING => Err(self.refusal(
+        if depth > limits::NESTING {
+            return Err(self.refusal(
                 offset,
                 format!("this is nested more than {} deep", limits::NESTING),
-            )),
-            _ if self.values > MOST_VALUES => Err(self.refusal(
+            ));
+        }
+        if self.values > MOST_VALUES {
+            return Err(self.refusal(
                 offset,
                 format!("a Tiled file has {MOST_VALUES} values at most, apart from its cells"),
-            )),
-            _ => Ok(()),
+            ));
         }
+        Ok(())
     }
 
     fn xml(&mut self) -> Outcome<Element> {
@@ -205,7 +207,10 @@ impl<'a> Parser<'a> {
     fn open<T: serde::Deserialize<'a>>(&mut self, raw: &'a RawValue, depth: usize) -> Outcome<T> {
         let offset = self.offset_of(raw);
         // Its parts take more memory than their text, so they are counted before they are kept.
-        let (mut level, mut parts, mut in_string, mut is_escaped) = (0, 2, false, false);
+        let mut level = 0;
+        let mut parts = 2;
+        let mut in_string = false;
+        let mut is_escaped = false;
         for byte in raw.get().bytes() {
             match byte {
                 b'"' if !is_escaped => in_string = !in_string,
@@ -279,9 +284,11 @@ impl<'a> Parser<'a> {
                         "image" if value.is_empty() => {}
                         "image" => image.set("source", &value),
                         "transparentcolor" => image.set("trans", &value),
-                        "ellipse" | "point" | "capsule" => element
-                            .children
-                            .extend((value == "1").then(|| Element::new(key))),
+                        "ellipse" | "point" | "capsule" => {
+                            if value == "1" {
+                                element.children.push(Element::new(key));
+                            }
+                        }
                         _ => element.attributes.push((key.to_owned(), value)),
                     }
                     continue;
@@ -321,9 +328,8 @@ impl<'a> Parser<'a> {
         match &*element.tag {
             "chunk" => element.text = data.text,
             "layer" => element.children.push(data),
-            _ => element
-                .children
-                .extend(image.get("source").is_some().then_some(image)),
+            _ if image.get("source").is_some() => element.children.push(image),
+            _ => {}
         }
         // Layers and objects refer to tilesets, which must come first.
         element.children.sort_by_key(|child| child.tag != "tileset");

@@ -123,15 +123,17 @@ fn require_square_grid(map: &mut Element) -> Result<(), String> {
             .take(20)
             .collect::<String>()
     });
-    match () {
-        _ if orientation != "orthogonal" => Err(format!(
+    if orientation != "orthogonal" {
+        return Err(format!(
             "the map is {orientation}, and only orthogonal maps can be imported"
-        )),
-        _ if width != height => Err(format!(
-            "its cells are {width}×{height} pixels, and only square cells can be imported"
-        )),
-        _ => Ok(()),
+        ));
     }
+    if width != height {
+        return Err(format!(
+            "its cells are {width}×{height} pixels, and only square cells can be imported"
+        ));
+    }
+    Ok(())
 }
 
 /// Makes an element safe for the crate to read. `is_in_map` is false inside a tileset or a template, where nothing may
@@ -140,12 +142,9 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
     match &*element.tag {
         "tileset" => {
             // The crate takes an element that it cannot read for a reference to a file.
-            for name in ["tilecount", "columns"]
-                .into_iter()
-                .filter(|_| element.get("source").is_none())
-                .collect::<Vec<_>>()
-            {
-                element.set(name, "0");
+            if element.get("source").is_none() {
+                element.set("tilecount", "0");
+                element.set("columns", "0");
             }
             finds.has_terrains |= element.children.iter().any(|child| {
                 matches!(&*child.tag, "wangsets" | "terraintypes") && !child.children.is_empty()

@@ -156,9 +156,9 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
         shelf: Shelf::default(),
         origin: bounds.origin,
     };
-    map.tilesets()
-        .iter()
-        .try_for_each(|tileset| reader.shelf.take_whole(reader.intake, tileset))?;
+    for tileset in map.tilesets() {
+        reader.shelf.take_whole(reader.intake, tileset)?;
+    }
     if is_tileset {
         return Ok(());
     }
@@ -189,11 +189,9 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
             LayerType::Tiles(_) => {
                 let cells = cells.next().ok_or("a layer has no cells")?;
                 reader.tile_layer(&mut plan, cells, &layer.name, *tint)?;
-                properties.extend(
-                    cells
-                        .is_locked
-                        .then(|| (layer::LOCKED.name.to_owned(), true.into())),
-                );
+                if cells.is_locked {
+                    properties.insert(layer::LOCKED.name.to_owned(), true.into());
+                }
             }
             LayerType::Image(image) => reader.image_layer(&mut plan, &image, &layer.name, *tint)?,
             _ => continue,
@@ -225,9 +223,10 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
         name,
         &tilesets::properties(&map.properties, &names),
     )?;
-    flat.iter()
-        .enumerate()
-        .try_for_each(|(rank, flat)| reader.add_objects(&name, flat, z_index(rank), &names))
+    for (rank, flat) in flat.iter().enumerate() {
+        reader.add_objects(&name, flat, z_index(rank), &names)?;
+    }
+    Ok(())
 }
 
 impl<'a> Reader<'a, '_> {

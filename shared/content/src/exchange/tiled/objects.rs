@@ -76,7 +76,8 @@ impl Reader<'_, '_> {
         z_index: i32,
         names: &HashMap<u32, String>,
     ) -> Outcome<()> {
-        let (tile_size, layer) = (self.map.tile_width, &flat.layer.name);
+        let tile_size = self.map.tile_width;
+        let layer = &flat.layer.name;
         for object in objects(flat) {
             let name = names
                 .get(&object.id())
@@ -133,7 +134,8 @@ impl Reader<'_, '_> {
                     .shelf
                     .tile(self.intake, tileset, shown.id())?
                     .with_frames(|frame| flipped(frame, flips));
-                let (size, [across, down]) = (tile.size(), anchor(tileset.object_alignment));
+                let size = tile.size();
+                let [across, down] = anchor(tileset.object_alignment);
                 let natural = [size.width, size.height].map(f64::from);
                 [width, height] = if width == 0.0 || height == 0.0 {
                     natural
@@ -162,20 +164,22 @@ impl Reader<'_, '_> {
                 for (key, json) in tile.properties.iter().filter(|(key, _)| *key != "Class") {
                     given.entry(key).or_insert_with(|| json.clone());
                 }
-                sprite = Some(tile).filter(|_| size.width.max(size.height) <= limits::IMAGE_SIDE);
-                lost.extend(
-                    sprite
-                        .is_none()
-                        .then_some("Pictures that are too large for an image are left out"),
-                );
+                if size.width.max(size.height) <= limits::IMAGE_SIDE {
+                    sprite = Some(tile);
+                } else {
+                    lost.push("Pictures that are too large for an image are left out");
+                }
             }
             let (area, is_on_grid) = cells_of([left, top, width, height], tile_size);
-            lost.extend((!is_on_grid).then_some("Objects off the grid move to the nearest cells"));
-            lost.extend((object.rotation != 0.0).then_some("The rotation of objects is left out"));
-            lost.extend(
-                (object.opacity < 1.0 || flat.look.opacity < 1.0 || flat.tint != super::UNTINTED)
-                    .then_some("The opacity and the tint of objects are left out"),
-            );
+            if !is_on_grid {
+                lost.push("Objects off the grid move to the nearest cells");
+            }
+            if object.rotation != 0.0 {
+                lost.push("The rotation of objects is left out");
+            }
+            if object.opacity < 1.0 || flat.look.opacity < 1.0 || flat.tint != super::UNTINTED {
+                lost.push("The opacity and the tint of objects are left out");
+            }
             for what in lost {
                 self.intake.warn(format!("{what} ({layer})"));
             }

@@ -70,22 +70,17 @@ impl Shelf {
         intake: &mut Intake<'_>,
         source: &tiled::Image,
     ) -> Outcome<Rc<Image>> {
-        let key = (
-            source.source.clone(),
-            source
-                .transparent_colour
-                .map(|key| color(tiled::Color { alpha: 255, ..key })),
-        );
+        let transparent = source
+            .transparent_colour
+            .map(|key| color(tiled::Color { alpha: 255, ..key }));
+        let key = (source.source.clone(), transparent);
         if !self.0.contains_key(&key) {
-            let mut image = intake.picture(&key.0)?;
-            for at in image
-                .size()
-                .area()
-                .positions()
-                .take_while(|_| key.1.is_some())
-            {
-                if Some(image.get(at)) == key.1 {
-                    image.set(at, Color::TRANSPARENT);
+            let mut image = intake.picture(&source.source)?;
+            if let Some(transparent) = transparent {
+                for at in image.size().area().positions() {
+                    if image.get(at) == transparent {
+                        image.set(at, Color::TRANSPARENT);
+                    }
                 }
             }
             self.0.insert(key.clone(), Rc::new(image));
@@ -174,9 +169,10 @@ impl Shelf {
         if let Some(Json::String(name)) = tile.properties.shift_remove(super::NAME_PROPERTY) {
             tile.name = name;
         }
-        tile.properties.extend(
-            (!own.user_type.is_empty()).then(|| ("Class".to_owned(), own.user_type.clone().into())),
-        );
+        if !own.user_type.is_empty() {
+            tile.properties
+                .insert("Class".to_owned(), own.user_type.clone().into());
+        }
         if own
             .collision
             .as_ref()

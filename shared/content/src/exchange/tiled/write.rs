@@ -11,7 +11,7 @@ use super::cells::Gid;
 use crate::exchange::sheet::{columns_for, sheet_of};
 use crate::model::Unknown;
 use crate::property::{Source, Traits, actor, layer, tile};
-use crate::{Animation, Cell, Content, Image, Layer, Map, Name, Resolver, Size, Surface};
+use crate::{Animation, Area, Cell, Content, Image, Layer, Map, Name, Resolver, Size, Surface};
 
 /// Escapes text for an attribute. XML has no way to write most control characters.
 fn escaped(text: &str) -> String {
@@ -78,8 +78,22 @@ struct Entry<'a> {
     properties: Unknown,
 }
 
-/// A size, and a place in that size's tileset.
-type Slot = ((u32, u32), usize);
+/// Where a tile is among the [`Tilesets`].
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The width and height of the tiles of its tileset.
+    size: (u32, u32),
+    index: usize,
+}
+
+/// An actor that becomes an object.
+struct ExportedActor<'a> {
+    z_index: i32,
+    area: Area,
+    /// The tile that shows it, if it has a picture.
+    slot: Option<Slot>,
+    traits: Traits<'a>,
+}
 
 impl<'a> Tilesets<'a> {
     fn add(
@@ -103,22 +117,20 @@ impl<'a> Tilesets<'a> {
         let set = self.0.entry(size).or_default();
         let mut add = |key: String, image, frames, properties| {
             let entry = set.entry(key);
-            (
-                entry.index(),
-                entry.or_insert(Entry {
-                    image,
-                    frames,
-                    properties,
-                }),
-            )
-                .0
+            let index = entry.index();
+            entry.or_insert(Entry {
+                image,
+                frames,
+                properties,
+            });
+            index
         };
         let is_even = images.iter().all(|(_, image)| image.size() == first.size());
-        warnings.extend(
-            (!is_even).then(|| {
-                format!("The frames of {name} differ in size, so it shows only the first")
-            }),
-        );
+        if !is_even {
+            warnings.insert(format!(
+                "The frames of {name} differ in size, so it shows only the first"
+            ));
+        }
         let animated = images.iter().filter(|_| is_even && images.len() > 1);
         let named = |name: &str| Unknown::from_iter([(NAME_PROPERTY.to_owned(), name.into())]);
         let frames: Vec<_> = animated
@@ -126,10 +138,11 @@ impl<'a> Tilesets<'a> {
             .collect();
         let key = format!("{name} {frames:?} {}", Json::from(properties.clone()));
         properties.extend(named(name));
-        Some((size, add(key, first, frames, properties)))
+        let index = add(key, first, frames, properties);
+        Some(Slot { size, index })
     }
 
-    fn number(&self, (size, index): Slot) -> u32 {
+    fn number(&self, Slot { size, index }: Slot) -> u32 {
         (1 + self
             .0
             .range(..size)
@@ -185,19 +198,25 @@ pub fn export_tiled(
         .into_iter()
         .filter_map(|(key, _)| Some(resolver.traits(content.actor(key)?)))
     {
-        let (animations, sprite) = (traits.get(&actor::ANIMATIONS), traits.get(&actor::SPRITE));
+        let animations = traits.get(&actor::ANIMATIONS);
+        let sprite = traits.get(&actor::SPRITE);
         let shown = Animation::for_state(&animations, "idle", &traits.get(&actor::FACING))
             .unwrap_or(&sprite);
-        let slot = (!shown.is_empty())
-            .then(|| tilesets.add(content, shown.label(), shown, Unknown::new(), &mut warnings))
-            .flatten();
-        actors.extend(
-            traits
-                .footprint()
-                .map(|(_, area)| (traits.get(&actor::Z_INDEX), area, slot, traits)),
-        );
+        let slot = if shown.is_empty() {
+            None
+        } else {
+            tilesets.add(content, shown.label(), shown, Unknown::new(), &mut warnings)
+        };
+        if let Some((_, area)) = traits.footprint() {
+            actors.push(ExportedActor {
+                z_index: traits.get(&actor::Z_INDEX),
+                area,
+                slot,
+                traits,
+            });
+        }
     }
-    actors.sort_by_key(|(z_index, area, ..)| (*z_index, area.last().y));
+    actors.sort_by_key(|actor| (actor.z_index, actor.area.last().y));
 
     // Each with its ZIndex. A tile with one of its own goes to a layer of its own.
     let mut parts = Vec::new();
@@ -231,17 +250,20 @@ pub fn export_tiled(
         }
     }
     let mut objects = 0;
-    for group in actors.chunk_by(|a, b| a.0 == b.0) {
-        let name = if group[0].0 == 0 {
+    for group in actors.chunk_by(|a, b| a.z_index == b.z_index) {
+        let name = if group[0].z_index == 0 {
             "actors".to_owned()
         } else {
-            format!("actors at {}", group[0].0)
+            format!("actors at {}", group[0].z_index)
         };
         let mut xml = format!(
             " <objectgroup id=\"{}\" name=\"{name}\" draworder=\"index\">\n",
             parts.len() + 1
         );
-        for (_, area, slot, traits) in group {
+        for ExportedActor {
+            area, slot, traits, ..
+        } in group
+        {
             objects += 1;
             let [mut x, mut y, mut width, mut height] = [
                 area.origin.x,
@@ -251,7 +273,10 @@ pub fn export_tiled(
             ]
             .map(|cells| i64::from(cells) * i64::from(side));
             y += slot.map_or(0, |_| height);
-            if let Some(((own_width, own_height), _)) = slot.filter(|_| area.size == Size::ONE) {
+            if let Some(slot) = slot
+                && area.size == Size::ONE
+            {
+                let (own_width, own_height) = slot.size;
                 x += (width - i64::from(own_width)).div_euclid(2);
                 width = own_width.into();
                 height = own_height.into();
@@ -264,10 +289,9 @@ pub fn export_tiled(
             ]
             .concat();
             let mut values = effective(traits, &said);
-            values.extend(
-                tile.is_none()
-                    .then(|| (actor::HIDDEN.name.to_owned(), is_hidden.into())),
-            );
+            if tile.is_none() {
+                values.insert(actor::HIDDEN.name.to_owned(), is_hidden.into());
+            }
             let name = escaped(traits.own().unique_name());
             let class = escaped(&traits.get(&actor::TYPE));
             let visible = u8::from(tile.is_some() && !is_hidden);
@@ -277,7 +301,7 @@ pub fn export_tiled(
             );
             xml += &(properties_xml(&values, "   ") + "  </object>\n");
         }
-        parts.push((group[0].0, xml + " </objectgroup>\n"));
+        parts.push((group[0].z_index, xml + " </objectgroup>\n"));
     }
     parts.sort_by_key(|(z_index, _)| *z_index);
 
@@ -305,7 +329,10 @@ pub fn export_tiled(
         let (sheet, _) = sheet_of(&set.values().map(|entry| &**entry.image).collect::<Vec<_>>())?;
         xml += &format!(
             " <tileset firstgid=\"{}\" name=\"{}\" tilewidth=\"{}\" tileheight=\"{}\" tilecount=\"{}\" columns=\"{}\">\n",
-            tilesets.number((*size, 0)),
+            tilesets.number(Slot {
+                size: *size,
+                index: 0
+            }),
             escaped(&name),
             size.0,
             size.1,
@@ -344,7 +371,8 @@ pub fn export_tiled(
 
 fn layer_xml(layer: &Layer, band: Option<i32>, id: usize, number: impl Fn(Cell) -> u32) -> String {
     use std::fmt::Write;
-    let (own, size) = (&layer.properties, layer.cells().size());
+    let own = &layer.properties;
+    let size = layer.cells().size();
     let name = band.map_or_else(
         || layer.name().to_string(),
         |z_index| format!("{} at {z_index}", layer.name()),
