@@ -48,9 +48,9 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
         .join("players")
         .join(dungeon_content::fold(&user).as_ref());
     let profile = Profile::open(player.join(arguments.game.key(store.as_ref())));
-    let (stored, trouble) = arguments.game.open_or_cached(store.as_ref())?;
-    if let Some(trouble) = &trouble {
-        eprintln!("{trouble}; playing the copy from the last visit");
+    let (stored, unreachable) = arguments.game.open_or_cached(store.as_ref())?;
+    if let Some(unreachable) = &unreachable {
+        eprintln!("{unreachable}; playing the copy from the last visit");
     }
     for problem in stored
         .problems(stored.content())

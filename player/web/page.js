@@ -59,26 +59,26 @@ const page = (() => {
   // Storage
 
   // What the browser refused to keep.
-  const unkept = new Map();
+  const inMemory = new Map();
   const NO_STORAGE =
     "This browser does not let the game keep anything, so a save lasts only until the page closes. " +
     "After saving, choose Download save.";
 
-  function recall(key) {
+  function readStorage(key) {
     try {
-      return unkept.get(key) ?? localStorage.getItem(key);
+      return inMemory.get(key) ?? localStorage.getItem(key);
     } catch {
       notify(NO_STORAGE);
       return null;
     }
   }
 
-  function keep(key, text) {
+  function writeStorage(key, text) {
     try {
       localStorage.setItem(key, text);
-      unkept.delete(key);
+      inMemory.delete(key);
     } catch {
-      unkept.set(key, text);
+      inMemory.set(key, text);
       notify(NO_STORAGE);
     }
   }
@@ -282,12 +282,12 @@ const page = (() => {
       // From bytes, since a host may give the module any media type.
       await game({ module_or_path: module });
       listen();
-      await game.start(canvas, pack, settings.shelf, SAMPLE_RATE);
+      await game.start(canvas, pack, settings.storagePrefix, SAMPLE_RATE);
     } catch (error) {
       fail("The game could not start.", causeOf(error));
     }
   }
 
   queueMicrotask(start);
-  return { frameEnded, fetchTrack, panicked, recall, keep };
+  return { frameEnded, fetchTrack, panicked, readStorage, writeStorage };
 })();

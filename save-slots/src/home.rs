@@ -6,7 +6,7 @@ use dungeon_content::{GamePath, Name, parse_json, same_name};
 
 use crate::error::During;
 use crate::folder::{self, Lock, disk};
-use crate::history::{History, Shelf};
+use crate::history::{History, Namespace};
 use crate::{IfExists, Release, Sample, StoreError};
 
 const SETTINGS_FILE: &str = "home.json";
@@ -166,8 +166,8 @@ impl OpenHome {
         disk::without_links(&self.public_folder(), release_folder(&self.root, release))
     }
 
-    pub(crate) fn shelf(&self, user: &Name) -> Shelf {
-        Shelf::Slots {
+    pub(crate) fn slot_namespace(&self, user: &Name) -> Namespace {
+        Namespace::Slots {
             flavor: self.flavor.clone(),
             user: user.clone(),
         }

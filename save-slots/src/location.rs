@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use dungeon_content::{Files, Name, Stored, fold};
 
-use crate::folder::{self, Held};
-use crate::history::{Entry, Line, Shelf};
+use crate::folder::{self, LockedFolder};
+use crate::history::{GameHistory, Namespace, VersionInfo};
 use crate::{
     Deed, Edits, Hash, IfExists, Place, Release, ReleaseUrl, Sample, Store, StoreError, Version,
     VersionNumber,
@@ -125,8 +125,8 @@ impl Location {
     /// Saves edits to the game that is here, as a version. Those of a plain folder are kept in this machine's home.
     pub fn save(&self, store: &dyn Store, edits: &Edits) -> Result<(), StoreError> {
         match self {
-            Self::Folder(path) => self.in_folder(store, path, |line, folder| {
-                line.save(folder, edits, store.user())
+            Self::Folder(path) => self.in_folder(store, path, |game_history, folder| {
+                game_history.save(folder, edits, store.user())
             }),
             _ => store.save_slot(self.writable_slot()?, edits),
         }
@@ -147,11 +147,11 @@ impl Location {
 
     /// See [`Store::set_aside`].
     pub fn set_aside(&self, store: &dyn Store, files: &Files) -> Result<(), StoreError> {
-        let entry = Entry::new(store.user(), Deed::SetAside);
+        let entry = VersionInfo::new(store.user(), Deed::SetAside);
         match self {
-            Self::Folder(path) => {
-                self.in_folder(store, path, |line, _| line.note(files, entry).map(drop))
-            }
+            Self::Folder(path) => self.in_folder(store, path, |game_history, _| {
+                game_history.add_version(files, entry).map(drop)
+            }),
             _ => store.set_aside(self.writable_slot()?, files),
         }
     }
@@ -159,7 +159,9 @@ impl Location {
     /// The game's versions, the newest first. A sample and a URL have none.
     pub fn history(&self, store: &dyn Store) -> Result<Vec<Version>, StoreError> {
         match (self, self.place()) {
-            (Self::Folder(path), _) => self.in_folder(store, path, |line, _| line.versions()),
+            (Self::Folder(path), _) => {
+                self.in_folder(store, path, |game_history, _| game_history.versions())
+            }
             (_, Some(place)) => store.history(&place),
             _ => Ok(Vec::new()),
         }
@@ -171,9 +173,9 @@ impl Location {
         version: VersionNumber,
     ) -> Result<Stored, StoreError> {
         let files = match (self, self.place()) {
-            (Self::Folder(path), _) => {
-                self.in_folder(store, path, |line, _| line.files(version, self))?
-            }
+            (Self::Folder(path), _) => self.in_folder(store, path, |game_history, _| {
+                game_history.files(version, self)
+            })?,
             (_, Some(place)) => store.read_version(&place, version)?,
             _ => {
                 return Err(StoreError::NoSuchVersion {
@@ -187,13 +189,14 @@ impl Location {
 
     /// See [`Store::restore_slot`].
     pub fn restore(&self, store: &dyn Store, version: VersionNumber) -> Result<(), StoreError> {
-        let entry = Entry {
+        let entry = VersionInfo {
             from: Some(version),
-            ..Entry::new(store.user(), Deed::Restored)
+            ..VersionInfo::new(store.user(), Deed::Restored)
         };
         match self {
-            Self::Folder(path) => self.in_folder(store, path, |line, folder| {
-                line.restore(folder, line.files(version, self)?, entry)
+            Self::Folder(path) => self.in_folder(store, path, |game_history, folder| {
+                game_history
+                    .restore(folder, game_history.files(version, self)?, entry)
                     .map(drop)
             }),
             _ => store.restore_slot(self.writable_slot()?, version),
@@ -211,14 +214,14 @@ impl Location {
         &self,
         store: &dyn Store,
         path: &Path,
-        work: impl FnOnce(&Line<'_>, &Held) -> Result<T, StoreError>,
+        work: impl FnOnce(&GameHistory<'_>, &LockedFolder) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         let history = store.home().open()?.history()?;
         let name = self.key(store);
-        let folder = Held::game(path)?;
-        let line = history.line(&Shelf::Folders, &name);
-        line.catch_up(&folder.files)?;
-        work(&line, &folder)
+        let folder = LockedFolder::game(path)?;
+        let game_history = history.of_game(&Namespace::Folders, &name);
+        game_history.catch_up(&folder.files)?;
+        work(&game_history, &folder)
     }
 }
 

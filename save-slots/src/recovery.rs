@@ -22,7 +22,7 @@ const EXTENSION: &str = "edits";
 /// One editor's place for its unsaved edits. Dropping it leaves them to be found.
 #[derive(Default)]
 pub struct Recovery {
-    claim: Option<Claim>,
+    file: Option<LockedFile>,
 }
 
 /// What an editor had not saved when it died. While this lives, no other editor offers it.
@@ -30,16 +30,16 @@ pub struct Abandoned {
     pub location: Location,
     pub time: DateTime<Utc>,
     pub edits: Edits,
-    claim: Claim,
+    file: LockedFile,
 }
 
-struct Claim {
+struct LockedFile {
     path: PathBuf,
     _lock: File,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Head {
+struct Header {
     format: u32,
     game: String,
     time: DateTime<Utc>,
@@ -59,7 +59,7 @@ fn folder(store: &dyn Store) -> PathBuf {
     ))
 }
 
-impl Claim {
+impl LockedFile {
     /// Locks the file at `path`, or gives `None` if a running editor has it.
     fn new(path: PathBuf) -> Result<Option<Self>, StoreError> {
         let lock_path = path.with_extension("lock");
@@ -99,19 +99,19 @@ impl Recovery {
         }
         disk::create_folders(&folder)?;
         let moved = self
-            .claim
-            .take_if(|claim| claim.path.parent() != Some(&folder));
+            .file
+            .take_if(|file| file.path.parent() != Some(&folder));
         let time = Utc::now();
-        if self.claim.is_none() {
+        if self.file.is_none() {
             let name = format!(
                 "{}-{}-{}",
                 time.timestamp_millis(),
                 std::process::id(),
                 COUNT.fetch_add(1, Ordering::Relaxed)
             );
-            self.claim = Claim::new(folder.join(name).with_extension(EXTENSION))?;
+            self.file = LockedFile::new(folder.join(name).with_extension(EXTENSION))?;
         }
-        let claim = self.claim.as_ref().ok_or_else(|| {
+        let file = self.file.as_ref().ok_or_else(|| {
             StoreError::bad_file(&folder, "another editor has taken this one's file")
         })?;
         let game = match location {
@@ -121,7 +121,7 @@ impl Recovery {
                 .to_string(),
             other => other.to_string(),
         };
-        let head = Head {
+        let header = Header {
             format: FORMAT,
             game,
             time,
@@ -129,19 +129,19 @@ impl Recovery {
             after: edits.after.clone(),
         };
         disk::replace_file(
-            &claim.path,
-            &bundle::pack(&head, edits.after.contents(&edits.files).values())?,
+            &file.path,
+            &bundle::pack(&header, edits.after.contents(&edits.files).values())?,
         )?;
-        if let Some(claim) = moved {
-            claim.remove();
+        if let Some(file) = moved {
+            file.remove();
         }
         Ok(())
     }
 
     /// Deletes what was kept, once the edits are saved or given up.
     pub fn clear(&mut self) {
-        if let Some(claim) = self.claim.take() {
-            claim.remove();
+        if let Some(file) = self.file.take() {
+            file.remove();
         }
     }
 }
@@ -157,36 +157,36 @@ impl Abandoned {
                 .is_some_and(|extension| extension == EXTENSION)
         });
         paths.sort_unstable();
-        let claims = paths
+        let files = paths
             .into_iter()
-            .filter_map(|path| Claim::new(path).transpose());
-        claims
-            .filter(|claim| claim.as_ref().map_or(true, |claim| claim.path.exists()))
-            .map(|claim| Self::read(claim?))
+            .filter_map(|path| LockedFile::new(path).transpose());
+        files
+            .filter(|file| file.as_ref().map_or(true, |file| file.path.exists()))
+            .map(|file| Self::read(file?))
             .collect()
     }
 
-    fn read(claim: Claim) -> Result<Self, StoreError> {
-        let bytes = fs::read(&claim.path).during("read", &claim.path)?;
+    fn read(file: LockedFile) -> Result<Self, StoreError> {
+        let bytes = fs::read(&file.path).during("read", &file.path)?;
         let parse = || -> Result<_, String> {
-            let (head, contents): (Head, _) =
+            let (header, contents): (Header, _) =
                 bundle::unpack(&bytes, LARGEST_GAME).map_err(|error| error.to_string())?;
-            let files = head.after.files(|path, hash| {
+            let files = header.after.files(|path, hash| {
                 contents
                     .get(&hash)
                     .cloned()
                     .ok_or_else(|| format!("it lacks {path}"))
             })?;
-            Ok((head.game.parse()?, head, files))
+            Ok((header.game.parse()?, header, files))
         };
         match parse() {
-            Ok((_, head, _)) if head.format > FORMAT => Err(StoreError::bad_file(
-                &claim.path,
+            Ok((_, header, _)) if header.format > FORMAT => Err(StoreError::bad_file(
+                &file.path,
                 "a newer Dungeon kept these edits; update Dungeon to recover them",
             )),
             Ok((
                 location,
-                Head {
+                Header {
                     time,
                     before,
                     after,
@@ -201,18 +201,18 @@ impl Abandoned {
                     after,
                     files,
                 },
-                claim,
+                file,
             }),
-            Err(cause) => Err(set_apart(&claim.path, &cause)),
+            Err(cause) => Err(mark_damaged(&file.path, &cause)),
         }
     }
 
     pub fn discard(self) {
-        self.claim.remove();
+        self.file.remove();
     }
 }
 
-fn set_apart(path: &Path, cause: &str) -> StoreError {
+fn mark_damaged(path: &Path, cause: &str) -> StoreError {
     let apart = path.with_extension("damaged");
     let place = if fs::rename(path, &apart).is_ok() {
         &apart

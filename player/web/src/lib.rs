@@ -54,7 +54,7 @@ impl eframe::App for App {
 pub async fn start(
     canvas: web_sys::HtmlCanvasElement,
     pack: Vec<u8>,
-    shelf: String,
+    storage_prefix: String,
     sample_rate: u32,
 ) -> Result<(), JsValue> {
     std::panic::set_hook(Box::new(|panic| page::panicked(&panic.to_string())));
@@ -63,7 +63,10 @@ pub async fn start(
     let stored = Stored::read(pack.files).map_err(|cause| cause.to_string())?;
     let mut game = Game::new(stored.content(), 0).map_err(|cause| cause.to_string())?;
     game.leave_out_quit();
-    let profile = Profile::in_storage(saves::BrowserStorage::new(&shelf, stored.content()));
+    let profile = Profile::in_storage(saves::BrowserStorage::new(
+        &storage_prefix,
+        stored.content(),
+    ));
     let create: eframe::AppCreator<'static> = Box::new(move |creation| {
         let mut player = Player::new(creation, game, profile)?;
         *player.stage.mixer_mut() = Mixer::offline(sample_rate);

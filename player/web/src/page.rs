@@ -13,6 +13,9 @@ extern "C" {
     pub(crate) fn panicked(cause: &str);
 
     /// Where the browser refuses storage, these two use memory, and the page says so.
-    pub(crate) fn recall(key: &str) -> Option<String>;
-    pub(crate) fn keep(key: &str, text: &str);
+    #[wasm_bindgen(js_name = readStorage)]
+    pub(crate) fn read_storage(key: &str) -> Option<String>;
+
+    #[wasm_bindgen(js_name = writeStorage)]
+    pub(crate) fn write_storage(key: &str, text: &str);
 }

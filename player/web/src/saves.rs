@@ -19,9 +19,9 @@ pub(crate) struct BrowserStorage {
 }
 
 impl BrowserStorage {
-    pub(crate) fn new(shelf: &str, content: &Content) -> Self {
+    pub(crate) fn new(storage_prefix: &str, content: &Content) -> Self {
         Self {
-            prefix: format!("{shelf}/{}/", content.id()),
+            prefix: format!("{storage_prefix}/{}/", content.id()),
         }
     }
 }
@@ -32,11 +32,11 @@ impl Storage for BrowserStorage {
     }
 
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(page::recall(&format!("{}{name}", self.prefix)).map(String::into_bytes))
+        Ok(page::read_storage(&format!("{}{name}", self.prefix)).map(String::into_bytes))
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        page::keep(
+        page::write_storage(
             &format!("{}{name}", self.prefix),
             &String::from_utf8_lossy(bytes),
         );

@@ -18,7 +18,7 @@ thread_local! {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Trouble {
+pub(crate) enum Interruption {
     None,
     /// This operation and all after it fail, as when the power goes or the disk is full for good.
     StopAt(usize),
@@ -36,7 +36,7 @@ type Node = usize;
 type Names = BTreeMap<(Node, OsString), Node>;
 
 #[derive(Clone)]
-enum Stuff {
+enum NodeData {
     Folder,
     File { written: Vec<u8>, synced: Vec<u8> },
 }
@@ -53,11 +53,11 @@ struct Change {
 
 pub(crate) struct FakeDisk {
     root: PathBuf,
-    trouble: Trouble,
+    interruption: Interruption,
     ignored: Ignored,
     pub(crate) operations: usize,
     /// Every file and folder, with the root first.
-    nodes: Vec<Stuff>,
+    nodes: Vec<NodeData>,
     at_start: Names,
     now: Names,
     changes: Vec<Change>,
@@ -75,16 +75,16 @@ impl FakeDisk {
     /// Does `work` on a disk that starts as the folder `root`, all of it durable.
     pub(crate) fn during<T>(
         root: &Path,
-        trouble: Trouble,
+        interruption: Interruption,
         ignored: Ignored,
         work: impl FnOnce() -> T,
     ) -> (Self, T) {
         let mut disk = Self {
             root: root.to_owned(),
-            trouble,
+            interruption,
             ignored,
             operations: 0,
-            nodes: vec![Stuff::Folder],
+            nodes: vec![NodeData::Folder],
             at_start: Names::new(),
             now: Names::new(),
             changes: Vec::new(),
@@ -101,11 +101,11 @@ impl FakeDisk {
             let node = self.nodes.len();
             self.now.insert((parent, entry.file_name()), node);
             if entry.path().is_dir() {
-                self.nodes.push(Stuff::Folder);
+                self.nodes.push(NodeData::Folder);
                 self.scan(&entry.path(), node);
             } else {
                 let written = fs::read(entry.path()).unwrap();
-                self.nodes.push(Stuff::File {
+                self.nodes.push(NodeData::File {
                     synced: written.clone(),
                     written,
                 });
@@ -142,8 +142,8 @@ impl FakeDisk {
         self.changes.push(change);
     }
 
-    fn create(&mut self, path: &Path, stuff: Stuff) -> Node {
-        self.nodes.push(stuff);
+    fn create(&mut self, path: &Path, data: NodeData) -> Node {
+        self.nodes.push(data);
         self.change(self.nodes.len() - 1, None, Some(path));
         self.nodes.len() - 1
     }
@@ -151,12 +151,13 @@ impl FakeDisk {
     fn run(&mut self, operation: Operation<'_>) -> io::Result<()> {
         let number = self.operations;
         self.operations += 1;
-        let fails = matches!(self.trouble, Trouble::StopAt(stop) if number >= stop)
-            || matches!(self.trouble, Trouble::FailAt(at) if number == at);
+        let fails = matches!(self.interruption, Interruption::StopAt(stop) if number >= stop)
+            || matches!(self.interruption, Interruption::FailAt(at) if number == at);
         match operation {
             // A full disk takes the start of a file before it refuses the rest.
             Operation::Write(path, bytes)
-                if fails && !matches!(self.trouble, Trouble::StopAt(stop) if number > stop) =>
+                if fails
+                    && !matches!(self.interruption, Interruption::StopAt(stop) if number > stop) =>
             {
                 self.carry_out(Operation::Write(path, &bytes[..bytes.len() / 2]))?;
             }
@@ -171,19 +172,19 @@ impl FakeDisk {
             operation.on_real_disk()?;
         }
         match operation {
-            Operation::CreateFolder(path) => _ = self.create(path, Stuff::Folder),
+            Operation::CreateFolder(path) => _ = self.create(path, NodeData::Folder),
             Operation::Write(path, bytes) => {
                 let node = self
                     .node(path)
-                    .unwrap_or_else(|| self.create(path, Stuff::Folder));
-                self.nodes[node] = Stuff::File {
+                    .unwrap_or_else(|| self.create(path, NodeData::Folder));
+                self.nodes[node] = NodeData::File {
                     written: bytes.to_vec(),
                     synced: Vec::new(),
                 };
             }
             Operation::SyncFile(path) if !self.ignored.file_syncs => {
                 let node = self.node(path).unwrap();
-                if let Stuff::File { written, synced } = &mut self.nodes[node] {
+                if let NodeData::File { written, synced } = &mut self.nodes[node] {
                     synced.clone_from(written);
                 }
             }
@@ -234,7 +235,7 @@ impl FakeDisk {
     }
 
     fn write_out(&self, names: &Names, node: Node, path: &Path) {
-        if let Stuff::File { synced, .. } = &self.nodes[node] {
+        if let NodeData::File { synced, .. } = &self.nodes[node] {
             return fs::write(path, synced).unwrap();
         }
         fs::create_dir_all(path).unwrap();

@@ -320,7 +320,7 @@ mod tests {
         (game, [old, new], record)
     }
 
-    const HARMS: [fn(&Path); 3] = [
+    const DISTURBANCES: [fn(&Path); 3] = [
         |game| fs::remove_file(staged(game, 1)).unwrap(),
         |game| fs::write(staged(game, 1), "torn").unwrap(),
         |game| fs::remove_dir_all(game.join(STAGING)).unwrap(),
@@ -328,9 +328,9 @@ mod tests {
 
     #[test]
     fn a_save_whose_staged_files_are_disturbed_fails_and_leaves_the_old_game() {
-        for harm in HARMS {
+        for disturb in DISTURBANCES {
             let (game, [old, _], record) = committed();
-            harm(game.path());
+            disturb(game.path());
             let error = finish(game.path(), &record).unwrap_err().to_string();
             assert!(error.contains("a.txt: it was not saved"), "{error}");
             assert_eq!(folder::read(game.path()).unwrap(), old);
@@ -339,14 +339,14 @@ mod tests {
 
     #[test]
     fn an_interrupted_save_that_lost_a_file_is_dropped_whole_or_reported() {
-        for harm in HARMS {
+        for disturb in DISTURBANCES {
             let (game, [old, _], _) = committed();
-            harm(game.path());
+            disturb(game.path());
             assert_eq!(folder::read(game.path()).unwrap(), old);
         }
         let (game, [old, _], _) = committed();
         fs::rename(staged(game.path(), 0), game.path().join("a.txt")).unwrap();
-        HARMS[1](game.path());
+        DISTURBANCES[1](game.path());
         let read = folder::read(game.path()).unwrap();
         let cause = read[&GamePath::new("game.json")].bytes().unwrap_err();
         assert!(cause.contains("gone or damaged"), "{cause}");
@@ -366,12 +366,12 @@ mod tests {
 
     #[test]
     fn a_save_that_cannot_be_finished_yet_is_read_as_if_it_were() {
-        use crate::folder::fake::{FakeDisk, Ignored, Trouble};
+        use crate::folder::fake::{FakeDisk, Ignored, Interruption};
         for stop in 0..4 {
             let (game, [_, new], _) = committed();
             let (_, read) = FakeDisk::during(
                 game.path(),
-                Trouble::StopAt(stop),
+                Interruption::StopAt(stop),
                 Ignored::default(),
                 || folder::read(game.path()),
             );

@@ -23,14 +23,14 @@ use crate::error::During;
 use crate::{Hash, IfExists, StoreError};
 
 /// A folder that is locked, with what it holds.
-pub(crate) struct Held {
+pub(crate) struct LockedFolder {
     path: PathBuf,
     /// The folder's files, of which a vacant folder has none.
     pub(crate) files: Files,
     _lock: Lock,
 }
 
-impl Held {
+impl LockedFolder {
     /// A folder with a game in it.
     pub(crate) fn game(path: &Path) -> Result<Self, StoreError> {
         let (lock, unfinished) = open(path)?;
@@ -69,7 +69,7 @@ impl Held {
 
     /// A folder that a home has for a game, with whatever it holds. One that has lost its `game.json` can so be
     /// recorded and restored.
-    pub(crate) fn owned(path: &Path) -> Result<Self, StoreError> {
+    pub(crate) fn in_home(path: &Path) -> Result<Self, StoreError> {
         disk::create_folders(path)?;
         let (lock, unfinished) = open(path)?;
         Ok(Self {
@@ -81,7 +81,7 @@ impl Held {
 
     /// `files` without those that this folder would not show again: those that are left alone, and on Windows those
     /// whose names it cannot hold.
-    pub(crate) fn what_it_holds_of(&self, files: &Files) -> Files {
+    pub(crate) fn storable_files(&self, files: &Files) -> Files {
         let mut files = files.clone();
         files.retain(|path, _| {
             let is_left_out = path
@@ -95,19 +95,19 @@ impl Held {
         files
     }
 
-    /// Makes the folder hold `files`, which [`Self::what_it_holds_of`] gave, and any dot files that it had.
+    /// Makes the folder hold `files`, which [`Self::storable_files`] gave, and any dot files that it had.
     pub(crate) fn replace(&self, files: &Files) -> Result<(), StoreError> {
         journal::save(&self.path, &self.files, files)
     }
 }
 
 pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
-    Ok(Held::game(folder)?.files)
+    Ok(LockedFolder::game(folder)?.files)
 }
 
 pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result<(), StoreError> {
-    let folder = Held::for_writing(folder, if_exists)?;
-    folder.replace(&folder.what_it_holds_of(files))
+    let folder = LockedFolder::for_writing(folder, if_exists)?;
+    folder.replace(&folder.storable_files(files))
 }
 
 /// A hash of the names, sizes and times of the files.

@@ -33,7 +33,7 @@ pub(super) enum Progress {
     /// It was renamed into place. Another program may have changed it since.
     Moved,
     /// The staged file cannot be read now.
-    OutOfReach,
+    Unreadable,
     /// The staged file is gone or damaged.
     Lost,
 }
@@ -42,7 +42,7 @@ pub(super) enum Progress {
 fn hash_of_file(path: &Path) -> Option<Hash> {
     fs::symlink_metadata(path)
         .ok()
-        .filter(|facts| facts.is_file() && facts.len() <= limits::FILE_BYTES)?;
+        .filter(|metadata| metadata.is_file() && metadata.len() <= limits::FILE_BYTES)?;
     let bytes = dungeon_disk::retry_while_in_use(|| fs::read(path)).ok()?;
     Some(Hash::of(&bytes))
 }
@@ -107,14 +107,14 @@ impl Record {
             let staged = staged(folder, index);
             let wanted = self.hashes.get(index);
             match (fs::symlink_metadata(&staged), wanted) {
-                (Ok(facts), _) if !facts.is_file() => Progress::Lost,
+                (Ok(metadata), _) if !metadata.is_file() => Progress::Lost,
                 (Ok(_), None) => Progress::Staged,
                 (Ok(_), Some(wanted)) => match hash_of_file(&staged) {
                     Some(hash) if hash == *wanted => Progress::Staged,
                     Some(_) => Progress::Lost,
-                    None => Progress::OutOfReach,
+                    None => Progress::Unreadable,
                 },
-                (Err(error), _) if error.kind() != ErrorKind::NotFound => Progress::OutOfReach,
+                (Err(error), _) if error.kind() != ErrorKind::NotFound => Progress::Unreadable,
                 (Err(_), Some(_)) if !self.is_foreign(folder, path) => Progress::Lost,
                 (Err(_), _) => Progress::Moved,
             }
@@ -145,7 +145,7 @@ impl Record {
         for (index, progress) in self.progress(folder).into_iter().enumerate() {
             let data = match progress {
                 Progress::Moved => continue,
-                Progress::Staged | Progress::OutOfReach => fs::read(staged(folder, index))
+                Progress::Staged | Progress::Unreadable => fs::read(staged(folder, index))
                     .map_or_else(
                         |error| FileData::Unread(error.to_string().into()),
                         FileData::from,
@@ -157,7 +157,7 @@ impl Record {
     }
 
     /// After the commit there is no way back, so what another program has put at `path` since is moved beside it.
-    fn spare_foreign(&self, folder: &Path, path: &str) -> Result<(), StoreError> {
+    fn move_foreign_aside(&self, folder: &Path, path: &str) -> Result<(), StoreError> {
         let target = folder.join(path);
         if !self.is_foreign(folder, path)
             || target.is_dir() && Operation::RemoveFolder(&target).run().is_ok()
@@ -192,7 +192,7 @@ impl Record {
         }
         if let Some(index) = progress
             .iter()
-            .position(|file| *file == Progress::OutOfReach)
+            .position(|file| *file == Progress::Unreadable)
         {
             return Err(StoreError::bad_file(
                 &staged(folder, index),
@@ -205,7 +205,7 @@ impl Record {
             for text in &self.removed {
                 let path = folder.join(text);
                 if !path.is_dir() {
-                    self.spare_foreign(folder, text)?;
+                    self.move_foreign_aside(folder, text)?;
                 }
                 match Operation::RemoveFile(&path).run() {
                     Err(error)
@@ -234,7 +234,7 @@ impl Record {
                 if let Some(parent) = target.parent() {
                     disk::create_folders(parent)?;
                 }
-                self.spare_foreign(folder, path)?;
+                self.move_foreign_aside(folder, path)?;
                 disk::rename(&staged, &target)?;
             }
         }

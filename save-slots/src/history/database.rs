@@ -11,7 +11,7 @@ use crate::folder::{Operation, disk};
 use crate::{Hash, StoreError};
 
 /// How long one program waits for another's transaction.
-const PATIENCE: Duration = Duration::from_secs(120);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Database {
     connection: Connection,
@@ -32,7 +32,7 @@ impl Database {
                 .map(|done| done as usize)
         };
         let done = database.read(|connection| {
-            connection.busy_timeout(PATIENCE)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
             connection.pragma_update(None, "synchronous", "EXTRA")?;
             // Only this reaches the platter on macOS. Where a disk refuses it, SQLite syncs in the plain way.
             connection.pragma_update(None, "fullfsync", true)?;

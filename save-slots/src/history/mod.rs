@@ -2,7 +2,7 @@
 //! one before, and each file's bytes are stored once, compressed, under their hash.
 
 pub(crate) mod database;
-mod line;
+mod game;
 mod summary;
 mod version;
 
@@ -13,7 +13,7 @@ use bytes::Bytes;
 use dungeon_content::{Name, fold, limits, numbered};
 use rusqlite::{OptionalExtension, params};
 
-pub(crate) use line::{Entry, Line, Shelf};
+pub(crate) use game::{GameHistory, Namespace, VersionInfo};
 pub use version::{Deed, Version, VersionNumber};
 
 use crate::manifest::Contents;
@@ -48,19 +48,23 @@ impl History {
     }
 
     /// The versions of one game. It may have none yet.
-    pub(crate) fn line<'a>(&'a self, shelf: &'a Shelf, name: &'a str) -> Line<'a> {
-        Line {
+    pub(crate) fn of_game<'a>(
+        &'a self,
+        namespace: &'a Namespace,
+        name: &'a str,
+    ) -> GameHistory<'a> {
+        GameHistory {
             history: self,
-            shelf,
+            namespace,
             name,
         }
     }
 
     /// The games of a namespace that have a version.
-    pub(crate) fn names(&self, shelf: &Shelf) -> Result<Vec<Name>, StoreError> {
+    pub(crate) fn names(&self, namespace: &Namespace) -> Result<Vec<Name>, StoreError> {
         let names: Vec<String> = self.database.read(|sql| {
             sql.prepare("SELECT name FROM lines WHERE shelf = ? AND id IN (SELECT line FROM versions WHERE NOT is_pending) ORDER BY folded")?
-                .query_map([shelf.key()], |row| row.get(0))?
+                .query_map([namespace.key()], |row| row.get(0))?
                 .collect()
         })?;
         Ok(names
@@ -72,12 +76,12 @@ impl History {
     /// Renames a game's history. If a deleted slot had the new name, its history gets a number after that name.
     pub(crate) fn rename(
         &self,
-        shelf: &Shelf,
+        namespace: &Namespace,
         name: &Name,
         new_name: &Name,
         in_use: &[Name],
     ) -> Result<(), StoreError> {
-        let known = self.names(shelf)?;
+        let known = self.names(namespace)?;
         let stem: String = new_name.chars().take(limits::NAME_CHARACTERS - 8).collect();
         let is_taken = |name: &str| {
             known
@@ -90,13 +94,18 @@ impl History {
             let mut update = sql
                 .prepare("UPDATE lines SET name = ?, folded = ? WHERE shelf = ? AND folded = ?")?;
             if fold(name) != fold(new_name) {
-                update.execute(params![spare, fold(&spare), shelf.key(), fold(new_name)])?;
+                update.execute(params![
+                    spare,
+                    fold(&spare),
+                    namespace.key(),
+                    fold(new_name)
+                ])?;
             }
             update
                 .execute(params![
                     new_name.as_str(),
                     fold(new_name),
-                    shelf.key(),
+                    namespace.key(),
                     fold(name)
                 ])
                 .map(drop)
@@ -121,7 +130,7 @@ impl History {
     /// not given away.
     pub(crate) fn known_to(
         &self,
-        shelf: &Shelf,
+        namespace: &Namespace,
         hashes: impl IntoIterator<Item = Hash>,
     ) -> Result<BTreeSet<Hash>, StoreError> {
         self.database.read(|sql| {
@@ -130,7 +139,7 @@ impl History {
             )?;
             let mut known = BTreeSet::new();
             for hash in hashes {
-                if query.exists(params![hash, shelf.key(), Shelf::Releases.key()])? {
+                if query.exists(params![hash, namespace.key(), Namespace::Releases.key()])? {
                     known.insert(hash);
                 }
             }

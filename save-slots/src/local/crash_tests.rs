@@ -5,7 +5,7 @@ use std::path::Path;
 
 use dungeon_content::{FileData, Files, GamePath, Name};
 
-use crate::folder::fake::{FakeDisk, Ignored, Trouble};
+use crate::folder::fake::{FakeDisk, Ignored, Interruption};
 use crate::*;
 
 struct Case {
@@ -105,7 +105,7 @@ fn prepared() -> (tempfile::TempDir, FakeDisk) {
             .write_slot(&name(slot), &game, IfExists::Refuse)
             .unwrap();
     }
-    let (disk, ()) = FakeDisk::during(home.path(), Trouble::None, Ignored::default(), || ());
+    let (disk, ()) = FakeDisk::during(home.path(), Interruption::None, Ignored::default(), || ());
     (home, disk)
 }
 
@@ -151,20 +151,22 @@ impl Case {
     /// Gives how many operations the write has.
     fn survives(&self, ignored: Ignored) -> Result<usize, String> {
         let (_home, start) = prepared();
-        let run = |trouble| {
+        let run = |interruption| {
             let home = scratch();
             start.cut_power(home.path(), |_| true);
-            let (disk, outcome) = FakeDisk::during(home.path(), trouble, ignored, || {
+            let (disk, outcome) = FakeDisk::during(home.path(), interruption, ignored, || {
                 (self.write)(&store(home.path()))
             });
             (home, disk, outcome)
         };
-        let count = run(Trouble::None).1.operations;
-        for trouble in (0..=count).flat_map(|at| [Trouble::StopAt(at), Trouble::FailAt(at)]) {
-            let (home, disk, outcome) = run(trouble);
+        let count = run(Interruption::None).1.operations;
+        for interruption in
+            (0..=count).flat_map(|at| [Interruption::StopAt(at), Interruption::FailAt(at)])
+        {
+            let (home, disk, outcome) = run(interruption);
             // None of the unsynced changes, all of them, each alone, and all but each.
             let each = (0..disk.unsynced())
-                .filter(|_| matches!(trouble, Trouble::StopAt(_)))
+                .filter(|_| matches!(interruption, Interruption::StopAt(_)))
                 .map(Some);
             for (odd_one, others) in each
                 .chain([None])
@@ -177,10 +179,12 @@ impl Case {
                     after.path(),
                     Some(&outcome).filter(|outcome| outcome.is_ok()),
                 )
-                .map_err(|fault| format!("{trouble:?}, power cut {odd_one:?} {others}: {fault}"))?;
+                .map_err(|fault| {
+                    format!("{interruption:?}, power cut {odd_one:?} {others}: {fault}")
+                })?;
             }
             self.check(home.path(), Some(&outcome))
-                .map_err(|fault| format!("{trouble:?}: {fault}"))?;
+                .map_err(|fault| format!("{interruption:?}: {fault}"))?;
         }
         Ok(count)
     }

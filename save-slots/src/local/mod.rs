@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use dungeon_content::{Files, Name, Stored, fold, same_name};
 
-use crate::folder::{self, Held, disk};
-use crate::history::{Entry, History, Line, Shelf};
+use crate::folder::{self, LockedFolder, disk};
+use crate::history::{GameHistory, History, Namespace, VersionInfo};
 use crate::home::OpenHome;
 use crate::{
     Deed, Edits, Hash, Home, IfExists, Place, Publication, Rollback, ServerUrl, SlotInfo, Store,
@@ -48,48 +48,48 @@ impl LocalStore {
     }
 
     /// The home's history, and the namespace of the user's slots in it.
-    pub(crate) fn own_shelf(&self) -> Result<(History, Shelf), StoreError> {
+    pub(crate) fn own_history(&self) -> Result<(History, Namespace), StoreError> {
         let home = self.open_home()?;
-        Ok((home.history()?, home.shelf(&self.user)))
+        Ok((home.history()?, home.slot_namespace(&self.user)))
     }
 
     /// Does `work` on the history of a game, once that has caught up with its folder. It is told the folder, unless
     /// the game is a deleted slot.
-    pub(crate) fn with_line<T>(
+    pub(crate) fn with_history<T>(
         &self,
         place: &Place,
-        work: impl FnOnce(&Line<'_>, Option<&Held>) -> Result<T, StoreError>,
+        work: impl FnOnce(&GameHistory<'_>, Option<&LockedFolder>) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         let home = self.open_home()?;
         let history = home.history()?;
         match place {
             Place::Release(release) => {
-                let folder = Held::owned(&home.release_folder(*release)?)?;
-                let line = history.line(&Shelf::Releases, release.name());
-                line.catch_up(&folder.files)?;
-                work(&line, Some(&folder))
+                let folder = LockedFolder::in_home(&home.release_folder(*release)?)?;
+                let game_history = history.of_game(&Namespace::Releases, release.name());
+                game_history.catch_up(&folder.files)?;
+                work(&game_history, Some(&folder))
             }
             Place::Slot(slot) => {
                 let saves = Saves::lock(&home, &self.user)?;
-                let shelf = home.shelf(&self.user);
+                let namespace = home.slot_namespace(&self.user);
                 let folder = saves
                     .find(slot)?
-                    .map(|path| Held::game(&path))
+                    .map(|path| LockedFolder::game(&path))
                     .transpose()?;
-                let line = history.line(&shelf, slot);
-                let head = line.catch_up(
+                let game_history = history.of_game(&namespace, slot);
+                let head = game_history.catch_up(
                     folder
                         .as_ref()
                         .map_or(&Files::new(), |folder| &folder.files),
                 )?;
                 head.ok_or_else(|| saves.missing(slot))?;
-                work(&line, folder.as_ref())
+                work(&game_history, folder.as_ref())
             }
         }
     }
 
-    fn entry(&self, action: Deed) -> Entry {
-        Entry::new(self.user.clone(), action)
+    fn entry(&self, action: Deed) -> VersionInfo {
+        VersionInfo::new(self.user.clone(), action)
     }
 }
 
@@ -128,14 +128,14 @@ impl Store for LocalStore {
     }
 
     fn deleted_slots(&self) -> Result<Vec<SlotInfo>, StoreError> {
-        let (history, shelf) = self.own_shelf()?;
-        let living = self.slots()?;
+        let (history, namespace) = self.own_history()?;
+        let existing = self.slots()?;
         let mut deleted = Vec::new();
-        for name in history.names(&shelf)? {
-            if living.iter().any(|slot| same_name(&slot.name, &name)) {
+        for name in history.names(&namespace)? {
+            if existing.iter().any(|slot| same_name(&slot.name, &name)) {
                 continue;
             }
-            if let Some(head) = history.line(&shelf, &name).head()? {
+            if let Some(head) = history.of_game(&namespace, &name).head()? {
                 deleted.push(SlotInfo {
                     name,
                     saved: head.time,
@@ -160,18 +160,20 @@ impl Store for LocalStore {
     }
 
     fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError> {
-        self.with_line(place, |line, _| line.versions())
+        self.with_history(place, |game_history, _| game_history.versions())
     }
 
     fn read_version(&self, place: &Place, version: VersionNumber) -> Result<Files, StoreError> {
-        self.with_line(place, |line, _| line.files(version, place))
+        self.with_history(place, |game_history, _| game_history.files(version, place))
     }
 
     fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
         let saves = self.saves()?;
-        let (history, shelf) = self.own_shelf()?;
-        let folder = Held::game(&saves.existing(slot)?)?;
-        history.line(&shelf, slot).save(&folder, edits, self.user())
+        let (history, namespace) = self.own_history()?;
+        let folder = LockedFolder::game(&saves.existing(slot)?)?;
+        history
+            .of_game(&namespace, slot)
+            .save(&folder, edits, self.user())
     }
 
     fn write_slot(
@@ -182,53 +184,55 @@ impl Store for LocalStore {
     ) -> Result<(), StoreError> {
         Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
         let saves = self.saves()?;
-        let (history, shelf) = self.own_shelf()?;
+        let (history, namespace) = self.own_history()?;
         let folder = saves.for_writing(slot, if_exists)?;
-        if folder.files != folder.what_it_holds_of(files) {
+        if folder.files != folder.storable_files(files) {
             let action = if folder.files.is_empty() {
                 Deed::Created
             } else {
                 Deed::Replaced
             };
             history
-                .line(&shelf, slot)
+                .of_game(&namespace, slot)
                 .write(&folder, files, self.entry(action))?;
         }
         Ok(())
     }
 
     fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError> {
-        self.with_line(&Place::Slot(slot.clone()), |line, _| {
-            line.note(files, self.entry(Deed::SetAside)).map(drop)
+        self.with_history(&Place::Slot(slot.clone()), |game_history, _| {
+            game_history
+                .add_version(files, self.entry(Deed::SetAside))
+                .map(drop)
         })
     }
 
     fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
         let files = self.read_version(&Place::Slot(slot.clone()), version)?;
         let saves = self.saves()?;
-        let (history, shelf) = self.own_shelf()?;
+        let (history, namespace) = self.own_history()?;
         if let Some(head) = history
-            .line(&shelf, slot)
+            .of_game(&namespace, slot)
             .head()?
             .filter(|head| head.action == Deed::Deleted)
         {
             saves.take_from_trash(slot, head.hash)?;
         }
-        let entry = Entry {
+        let entry = VersionInfo {
             from: Some(version),
             ..self.entry(Deed::Restored)
         };
         history
-            .line(&shelf, slot)
+            .of_game(&namespace, slot)
             .restore(&saves.for_writing(slot, IfExists::Replace)?, files, entry)
             .map(drop)
     }
 
     fn rename_slot(&self, slot: &Name, new_name: &Name) -> Result<(), StoreError> {
         let saves = self.saves()?;
-        let (history, shelf) = self.own_shelf()?;
+        let (history, namespace) = self.own_history()?;
         saves.rename(slot, new_name)?;
-        let renamed = history.rename(&shelf, slot, new_name, &saves.names()?);
+        let renamed = history.rename(&namespace, slot, new_name, &saves.names()?);
         if renamed.is_err() {
             // Should this fail too, the versions are still there, as those of a deleted slot.
             let _ = saves.rename(new_name, slot);
@@ -238,14 +242,14 @@ impl Store for LocalStore {
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
         let saves = self.saves()?;
-        let (history, shelf) = self.own_shelf()?;
+        let (history, namespace) = self.own_history()?;
         // Its own lock is let go, since Windows moves no folder that has an open file in it.
         let files = folder::read(&saves.existing(slot)?)?;
-        let line = history.line(&shelf, slot);
-        line.catch_up(&files)?;
+        let game_history = history.of_game(&namespace, slot);
+        game_history.catch_up(&files)?;
         saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.
-        let _ = line.note(&files, self.entry(Deed::Deleted));
+        let _ = game_history.add_version(&files, self.entry(Deed::Deleted));
         Ok(())
     }
 

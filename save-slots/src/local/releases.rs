@@ -3,8 +3,8 @@
 use dungeon_content::Stored;
 
 use super::LocalStore;
-use crate::folder::Held;
-use crate::history::{Entry, Shelf};
+use crate::folder::LockedFolder;
+use crate::history::{Namespace, VersionInfo};
 use crate::home::OpenHome;
 use crate::{Deed, Manifest, Place, Publication, Rollback, Store, StoreError, Verdict, Version};
 
@@ -21,7 +21,7 @@ impl LocalStore {
         })
     }
 
-    fn log_entry(&self, action: Deed, note: &str) -> Result<Entry, StoreError> {
+    fn log_entry(&self, action: Deed, note: &str) -> Result<VersionInfo, StoreError> {
         if note.chars().count() > Publication::LONGEST_NOTE {
             return Err(StoreError::TooLarge(format!(
                 "a note has {} characters at most",
@@ -30,7 +30,7 @@ impl LocalStore {
         }
         // One line of plain text, so that it cannot pose as another entry of the log, or steer a terminal.
         let note = note.replace(char::is_control, " ").trim().to_owned();
-        Ok(Entry {
+        Ok(VersionInfo {
             note,
             ..self.entry(action)
         })
@@ -75,7 +75,7 @@ pub(super) fn publish(
         return Err(StoreError::Objections(objections));
     }
 
-    let folder = Held::owned(&home.release_folder(*release)?)?;
+    let folder = LockedFolder::in_home(&home.release_folder(*release)?)?;
     if publication
         .reviewed
         .is_some_and(|reviewed| reviewed.release != Manifest::of(&folder.files).portable().hash())
@@ -85,7 +85,7 @@ pub(super) fn publish(
         ));
     }
     home.history()?
-        .line(&Shelf::Releases, release.name())
+        .of_game(&Namespace::Releases, release.name())
         .write(&folder, game.files(), entry)
 }
 
@@ -98,15 +98,18 @@ pub(super) fn roll_back(store: &LocalStore, rollback: &Rollback) -> Result<Versi
     } = rollback;
     let home = store.as_publisher()?;
     let history = home.history()?;
-    let line = history.line(&Shelf::Releases, release.name());
-    let folder = Held::owned(&home.release_folder(release)?)?;
-    let head = line.catch_up(&folder.files)?.map(|head| head.version);
+    let game_history = history.of_game(&Namespace::Releases, release.name());
+    let folder = LockedFolder::in_home(&home.release_folder(release)?)?;
+    let head = game_history
+        .catch_up(&folder.files)?
+        .map(|head| head.version);
     if present.is_some() && present != head {
         return Err(StoreError::NotAsReviewed(
             Place::Release(release).to_string(),
         ));
     }
-    let earlier = Version::rollback_target(&line.versions()?).map(|version| version.version);
+    let earlier =
+        Version::rollback_target(&game_history.versions()?).map(|version| version.version);
     let target = to.or(earlier).ok_or(StoreError::NothingEarlier(release))?;
     // Going back to a chosen version is a step of its own, which the next rollback takes back.
     let action = if to.is_some() {
@@ -114,13 +117,13 @@ pub(super) fn roll_back(store: &LocalStore, rollback: &Rollback) -> Result<Versi
     } else {
         Deed::RolledBack
     };
-    let entry = Entry {
+    let entry = VersionInfo {
         from: Some(target),
         ..store.log_entry(action, note)?
     };
-    line.restore(
+    game_history.restore(
         &folder,
-        line.files(target, &Place::Release(release))?,
+        game_history.files(target, &Place::Release(release))?,
         entry,
     )
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dungeon_content::{Name, fold, numbered, same_name};
 
-use crate::folder::{self, Held, Lock, disk};
+use crate::folder::{self, Lock, LockedFolder, disk};
 use crate::home::OpenHome;
 use crate::{Hash, IfExists, Manifest, Place, StoreError};
 
@@ -58,12 +58,16 @@ impl Saves {
         self.find(slot)?.ok_or_else(|| self.missing(slot))
     }
 
-    pub(super) fn for_writing(&self, slot: &Name, if_exists: IfExists) -> Result<Held, StoreError> {
+    pub(super) fn for_writing(
+        &self,
+        slot: &Name,
+        if_exists: IfExists,
+    ) -> Result<LockedFolder, StoreError> {
         if self.lock.get().is_none() {
             disk::create_folders(&self.folder)?;
             let _ = self.lock.set(Lock::on(&self.folder)?);
         }
-        let folder = Held::owned(&self.assets(slot)?)?;
+        let folder = LockedFolder::in_home(&self.assets(slot)?)?;
         if if_exists == IfExists::Refuse && !folder.files.is_empty() {
             return Err(exists(slot));
         }

@@ -11,7 +11,7 @@ use crate::manifest::Contents;
 use crate::{Hash, Home, Manifest, Release, ServerUrl};
 
 /// Past this many bytes for one server, the files that were used longest ago go.
-const ROOM: u64 = 1 << 30;
+const MOST_BYTES: u64 = 1 << 30;
 
 pub(super) struct Cache {
     folder: PathBuf,
@@ -60,7 +60,7 @@ impl Cache {
         files.sort_unstable();
         let mut total: u64 = files.iter().map(|(_, length, _)| length).sum();
         for (used, length, path) in files {
-            if total > ROOM
+            if total > MOST_BYTES
                 && used < start
                 && path.extension().is_none()
                 && fs::remove_file(path).is_ok()

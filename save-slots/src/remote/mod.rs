@@ -1,7 +1,7 @@
 //! A home on a `dungeon-server`. Only contents that the other side lacks travel.
 
 mod cache;
-mod link;
+mod http;
 mod logins;
 mod public;
 mod url;
@@ -24,12 +24,12 @@ use crate::{
     StoreError, Version, VersionNumber,
 };
 use cache::Cache;
-use link::{LONG_PATIENCE, Link};
+use http::{HttpClient, LONG_TIMEOUT};
 
 /// A [`Store`] that sends each call to a server.
 pub struct RemoteStore {
     home: Home,
-    link: Link,
+    http: HttpClient,
     token: Option<String>,
     /// Who the user is, as the server last said.
     identity: Mutex<Identity>,
@@ -47,7 +47,7 @@ impl RemoteStore {
             .unwrap_or_else(Home::login_name);
         Self {
             home,
-            link: Link::new(server),
+            http: HttpClient::new(server),
             token: login.map(|login| login.token),
             identity: Mutex::new(Identity {
                 user,
@@ -70,13 +70,13 @@ impl RemoteStore {
         user: &Name,
         password: &str,
     ) -> Result<Self, StoreError> {
-        let link = Link::new(server.clone());
+        let http = HttpClient::new(server.clone());
         let credentials = wire::Credentials {
             user: user.to_string(),
             password: password.to_owned(),
         };
         let wire::Token { token, user } =
-            link.json(link.request(Method::POST, "/api/login")?.json(&credentials))?;
+            http.json(http.request(Method::POST, "/api/login")?.json(&credentials))?;
         logins::set(&home, &server, &user, Some(token.clone()))?;
         Ok(Self::new(home, server, Some(user)).with_token(token))
     }
@@ -89,18 +89,18 @@ impl RemoteStore {
         let missing = || {
             StoreError::NotSignedIn(format!(
                 "there is no sign-in to {} for {}",
-                self.link.server,
+                self.http.server,
                 self.user()
             ))
         };
         Ok(self
-            .link
+            .http
             .request(method, route)?
             .bearer_auth(self.token.as_ref().ok_or_else(missing)?))
     }
 
     fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, StoreError> {
-        self.link.json(self.request(Method::GET, route)?)
+        self.http.json(self.request(Method::GET, route)?)
     }
 
     fn post<T: DeserializeOwned>(
@@ -108,15 +108,15 @@ impl RemoteStore {
         route: &str,
         body: &impl Serialize,
     ) -> Result<T, StoreError> {
-        self.link.json(
+        self.http.json(
             self.request(Method::POST, route)?
                 .json(body)
-                .timeout(LONG_PATIENCE),
+                .timeout(LONG_TIMEOUT),
         )
     }
 
     fn cache(&self) -> Cache {
-        Cache::new(&self.home, &self.link.server)
+        Cache::new(&self.home, &self.http.server)
     }
 
     /// The game whose [`Listing`] is at `route`.
@@ -136,14 +136,14 @@ impl RemoteStore {
             let request = self
                 .request(Method::POST, "/api/contents")?
                 .json(&wanted)
-                .timeout(LONG_PATIENCE);
+                .timeout(LONG_TIMEOUT);
             let (IgnoredAny, mut fetched) =
-                bundle::unpack(&self.link.bytes(request, LARGEST_GAME)?, LARGEST_GAME)?;
+                bundle::unpack(&self.http.bytes(request, LARGEST_GAME)?, LARGEST_GAME)?;
             fetched.retain(|hash, _| wanted.hashes.contains(hash));
             self.cache().keep(&fetched);
             contents.extend(fetched);
         }
-        let mut files = assemble(&self.link, &listing.files, &contents)?;
+        let mut files = assemble(&self.http, &listing.files, &contents)?;
         files.extend(
             listing
                 .unread
@@ -191,20 +191,24 @@ impl RemoteStore {
         contents.retain(|hash, _| missing.hashes.contains(hash));
         let request = self
             .request(Method::POST, &slot_route(slot, "/save"))?
-            .timeout(LONG_PATIENCE);
-        self.link
+            .timeout(LONG_TIMEOUT);
+        self.http
             .json::<IgnoredAny>(request.body(bundle::pack(&save, contents.values())?))?;
         self.cache().keep(&contents);
         Ok(())
     }
 }
 
-fn assemble(link: &Link, manifest: &Manifest, contents: &Contents) -> Result<Files, StoreError> {
+fn assemble(
+    http: &HttpClient,
+    manifest: &Manifest,
+    contents: &Contents,
+) -> Result<Files, StoreError> {
     let mut total = 0;
     manifest.files(|path, hash| {
         let bytes = contents
             .get(&hash)
-            .ok_or_else(|| link.senseless(&format!("it lacks {path}")))?;
+            .ok_or_else(|| http.bad_answer(&format!("it lacks {path}")))?;
         total += bytes.len() as u64;
         bundle::check_size(manifest.0.len(), total, LARGEST_GAME).map(|()| bytes.clone())
     })
@@ -224,7 +228,7 @@ fn route(place: &Place, rest: &str) -> String {
 impl Store for RemoteStore {
     fn sign_out(&self) -> Result<(), StoreError> {
         let revoked = self.post::<IgnoredAny>("/api/logout", &());
-        logins::set(&self.home, &self.link.server, &self.user(), None)?;
+        logins::set(&self.home, &self.http.server, &self.user(), None)?;
         match revoked {
             Ok(_) | Err(StoreError::NotSignedIn(_)) => Ok(()),
             Err(error) => Err(error),
@@ -232,7 +236,7 @@ impl Store for RemoteStore {
     }
 
     fn stop_waiting(&self) {
-        self.link.stop_waiting();
+        self.http.stop_waiting();
     }
 
     fn home(&self) -> &Home {
@@ -240,7 +244,7 @@ impl Store for RemoteStore {
     }
 
     fn server(&self) -> Option<&ServerUrl> {
-        Some(&self.link.server)
+        Some(&self.http.server)
     }
 
     fn user(&self) -> Name {
@@ -265,7 +269,7 @@ impl Store for RemoteStore {
         match place {
             Place::Slot(_) => self.download(&route(place, "")),
             Place::Release(release) => ReleaseUrl {
-                server: self.link.server.clone(),
+                server: self.http.server.clone(),
                 release: *release,
             }
             .read(&self.home),
@@ -322,7 +326,7 @@ impl Store for RemoteStore {
     }
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
-        self.link
+        self.http
             .json::<IgnoredAny>(self.request(Method::DELETE, &slot_route(slot, ""))?)
             .map(drop)
     }

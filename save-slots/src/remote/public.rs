@@ -8,20 +8,20 @@ use dungeon_content::{Files, GamePath, limits};
 use reqwest::Method;
 
 use super::cache::Cache;
-use super::link::Link;
+use super::http::HttpClient;
 use super::url::escape;
 use crate::manifest::Contents;
 use crate::wire::{LARGEST_GAME, Listing, bundle};
 use crate::{Hash, Home, ReleaseUrl, StoreError};
 
 /// How many files are asked for at once.
-const LANES: usize = 6;
+const PARALLEL_DOWNLOADS: usize = 6;
 
 impl ReleaseUrl {
     pub(crate) fn read(&self, home: &Home) -> Result<Files, StoreError> {
-        let link = Link::new(self.server.clone());
+        let http = HttpClient::new(self.server.clone());
         let cache = Cache::new(home, &self.server);
-        let listing: Listing = link.json(link.request(Method::GET, &self.route())?)?;
+        let listing: Listing = http.json(http.request(Method::GET, &self.route())?)?;
         bundle::check_size(listing.files.0.len(), 0, LARGEST_GAME)?;
         let mut contents = cache.find(&listing.files);
         let wanted = listing
@@ -44,7 +44,7 @@ impl ReleaseUrl {
                 parts.join("/"),
                 listing.hash
             );
-            let bytes = link.bytes(link.request(Method::GET, &route)?, limits::FILE_BYTES)?;
+            let bytes = http.bytes(http.request(Method::GET, &route)?, limits::FILE_BYTES)?;
             bundle::check_size(
                 0,
                 total.fetch_add(bytes.len() as u64, Ordering::Relaxed),
@@ -52,28 +52,28 @@ impl ReleaseUrl {
             )?;
             if Hash::of(&bytes) != *hash {
                 return Err(
-                    link.senseless(&format!("{path} is not the file that the manifest names"))
+                    http.bad_answer(&format!("{path} is not the file that the manifest names"))
                 );
             }
             Ok((*hash, bytes.into()))
         };
-        let lanes: Vec<Result<Contents, StoreError>> = std::thread::scope(|scope| {
-            let shares = wanted.chunks(wanted.len().div_ceil(LANES).max(1));
-            let lanes: Vec<_> = shares
+        let batches: Vec<Result<Contents, StoreError>> = std::thread::scope(|scope| {
+            let shares = wanted.chunks(wanted.len().div_ceil(PARALLEL_DOWNLOADS).max(1));
+            let batches: Vec<_> = shares
                 .map(|share| scope.spawn(|| share.iter().map(fetch).collect()))
                 .collect();
-            lanes
+            batches
                 .into_iter()
-                .filter_map(|lane| lane.join().ok())
+                .filter_map(|batch| batch.join().ok())
                 .collect()
         });
-        for fetched in lanes.iter().flatten() {
+        for fetched in batches.iter().flatten() {
             cache.keep(fetched);
         }
-        for lane in lanes {
-            contents.extend(lane?);
+        for batch in batches {
+            contents.extend(batch?);
         }
-        let files = super::assemble(&link, &listing.files, &contents)?;
+        let files = super::assemble(&http, &listing.files, &contents)?;
         cache.keep_release(self.release, &listing.files);
         Ok(files)
     }

@@ -34,7 +34,7 @@ fn now() -> i64 {
     chrono::Utc::now().timestamp()
 }
 
-fn scramble(password: &str) -> Result<String, StoreError> {
+fn hash_password(password: &str) -> Result<String, StoreError> {
     if password.len() > LONGEST_PASSWORD {
         return Err(StoreError::TooLarge(format!(
             "a password has {LONGEST_PASSWORD} bytes at most"
@@ -69,7 +69,7 @@ impl Accounts {
     }
 
     pub(super) fn add(&self, user: &Name, password: &str) -> Result<(), StoreError> {
-        let row = params![fold(user), user.as_str(), scramble(password)?];
+        let row = params![fold(user), user.as_str(), hash_password(password)?];
         match self
             .0
             .write(|sql| sql.execute("INSERT OR IGNORE INTO users VALUES (?, ?, ?)", row))?
@@ -83,7 +83,7 @@ impl Accounts {
 
     /// Changes a user's password, and revokes their tokens.
     pub(super) fn set_password(&self, user: &Name, password: &str) -> Result<(), StoreError> {
-        let hash = scramble(password)?;
+        let hash = hash_password(password)?;
         let count = self.0.write(|sql| {
             sql.execute("DELETE FROM tokens WHERE user = ?", [fold(user)])?;
             sql.execute(

@@ -20,9 +20,9 @@ use crate::{
 };
 
 /// The most bytes of a request that names a few things.
-const SMALL: u64 = 64 << 10;
+const LARGEST_REQUEST: u64 = 64 << 10;
 /// The most bytes of a request that lists hashes.
-const LIST: u64 = 8 << 20;
+const LARGEST_HASH_LIST: u64 = 8 << 20;
 
 type Answer<T> = Result<Json<T>, Refusal>;
 
@@ -48,12 +48,12 @@ pub(super) fn routes() -> Router<Shared> {
 }
 
 /// What the route names. No text becomes part of a path except as a [`Name`] or a release.
-struct Named {
+struct RouteTarget {
     place: Place,
     version: Option<VersionNumber>,
 }
 
-impl FromRequestParts<Shared> for Named {
+impl FromRequestParts<Shared> for RouteTarget {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, server: &Shared) -> Result<Self, Refusal> {
@@ -80,7 +80,7 @@ impl FromRequestParts<Shared> for Named {
     }
 }
 
-impl Named {
+impl RouteTarget {
     fn slot(&self) -> Result<&Name, StoreError> {
         match &self.place {
             Place::Slot(slot) => Ok(slot),
@@ -97,81 +97,84 @@ async fn deleted_slots(caller: Caller) -> Answer<Vec<SlotInfo>> {
     caller.answer(Store::deleted_slots).await
 }
 
-async fn stamp(caller: Caller, named: Named) -> Answer<Hash> {
-    caller.answer(move |store| store.stamp(&named.place)).await
+async fn stamp(caller: Caller, target: RouteTarget) -> Answer<Hash> {
+    caller.answer(move |store| store.stamp(&target.place)).await
 }
 
-async fn history(caller: Caller, named: Named) -> Answer<Vec<Version>> {
+async fn history(caller: Caller, target: RouteTarget) -> Answer<Vec<Version>> {
     caller
-        .answer(move |store| store.history(&named.place))
+        .answer(move |store| store.history(&target.place))
         .await
 }
 
 /// Lists a game's files. What it lists is a version by then, so its contents can be fetched whatever is saved
 /// meanwhile.
-async fn listing(caller: Caller, named: Named) -> Answer<Listing> {
+async fn listing(caller: Caller, target: RouteTarget) -> Answer<Listing> {
     let list = move |store: &LocalStore| {
-        store.with_line(&named.place, |line, folder| match (named.version, folder) {
-            (Some(version), _) => {
-                let missing = || StoreError::NoSuchVersion {
-                    place: named.place.to_string(),
-                    version,
-                };
-                line.manifest(version)?
-                    .map(Listing::new)
-                    .ok_or_else(missing)
+        store.with_history(&target.place, |game_history, folder| {
+            match (target.version, folder) {
+                (Some(version), _) => {
+                    let missing = || StoreError::NoSuchVersion {
+                        place: target.place.to_string(),
+                        version,
+                    };
+                    game_history
+                        .manifest(version)?
+                        .map(Listing::new)
+                        .ok_or_else(missing)
+                }
+                (None, Some(folder)) => {
+                    // A file whose name cannot be sent is listed under one that can, so that no copy lacks it unseen.
+                    let unread = folder.files.iter().filter_map(|(path, data)| {
+                        if path.is_portable() {
+                            Some((path.clone(), data.bytes().err()?.to_owned()))
+                        } else {
+                            Some((
+                                GamePath::new(&Name::nearest(path.as_str())),
+                                format!(
+                                    "its name, {:?}, cannot be sent; rename it on the server",
+                                    path.as_str()
+                                ),
+                            ))
+                        }
+                    });
+                    Ok(Listing {
+                        unread: unread.collect(),
+                        ..Listing::new(Manifest::of(&folder.files))
+                    })
+                }
+                (None, None) => Err(StoreError::NoSuchSlot {
+                    user: store.user(),
+                    slot: target.slot()?.clone(),
+                }),
             }
-            (None, Some(folder)) => {
-                // A file whose name cannot be sent is listed under one that can, so that no copy lacks it unseen.
-                let unread = folder.files.iter().filter_map(|(path, data)| {
-                    if path.is_portable() {
-                        Some((path.clone(), data.bytes().err()?.to_owned()))
-                    } else {
-                        Some((
-                            GamePath::new(&Name::nearest(path.as_str())),
-                            format!(
-                                "its name, {:?}, cannot be sent; rename it on the server",
-                                path.as_str()
-                            ),
-                        ))
-                    }
-                });
-                Ok(Listing {
-                    unread: unread.collect(),
-                    ..Listing::new(Manifest::of(&folder.files))
-                })
-            }
-            (None, None) => Err(StoreError::NoSuchSlot {
-                user: store.user(),
-                slot: named.slot()?.clone(),
-            }),
         })
     };
     caller.answer(list).await
 }
 
 async fn missing(caller: Caller, body: Body) -> Answer<Hashes> {
-    let offer: wire::Offer = read_json(body, LIST).await?;
+    let offer: wire::Offer = read_json(body, LARGEST_HASH_LIST).await?;
     bundle::check_size(
         offer.hashes.len(),
         offer.bytes,
         caller.server.arguments.largest_game(),
     )?;
     let find = move |store: &LocalStore| {
-        let (history, shelf) = store.own_shelf()?;
+        let (history, namespace) = store.own_history()?;
         Ok(Hashes {
-            hashes: &offer.hashes - &history.known_to(&shelf, offer.hashes.iter().copied())?,
+            hashes: &offer.hashes - &history.known_to(&namespace, offer.hashes.iter().copied())?,
         })
     };
     caller.answer(find).await
 }
 
 async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
-    let Hashes { hashes } = read_json(body, LIST).await?;
+    let Hashes { hashes } = read_json(body, LARGEST_HASH_LIST).await?;
     let largest = caller.server.arguments.largest_game();
     let pack = move |store: &LocalStore| {
-        let (history, shelf) = store.own_shelf()?;
-        if history.known_to(&shelf, hashes.iter().copied())? != hashes {
+        let (history, namespace) = store.own_history()?;
+        if history.known_to(&namespace, hashes.iter().copied())? != hashes {
             return Ok(None);
         }
         let mut contents = Vec::new();
@@ -193,12 +196,12 @@ async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
     caller.answer(pack).await?.0.ok_or_else(missing)
 }
 
-async fn save(caller: Caller, named: Named, body: Body) -> Answer<()> {
+async fn save(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
     let largest = caller.server.arguments.largest_game();
-    let _room = caller
+    let _reservation = caller
         .server
         .uploads
-        .wait_for(
+        .reserve(
             axum::body::HttpBody::size_hint(&body)
                 .upper()
                 .unwrap_or(largest),
@@ -207,7 +210,7 @@ async fn save(caller: Caller, named: Named, body: Body) -> Answer<()> {
     let packed = read_body(body, largest + LONGEST_LISTING).await?;
     let save = move |store: &LocalStore| {
         let (save, files) = unpack_save(store, &packed, largest)?;
-        let slot = named.slot()?;
+        let slot = target.slot()?;
         match save.mode {
             SaveMode::Create => store.write_slot(slot, &files, IfExists::Refuse),
             SaveMode::Replace => store.write_slot(slot, &files, IfExists::Replace),
@@ -218,7 +221,7 @@ async fn save(caller: Caller, named: Named, body: Body) -> Answer<()> {
                     after: save.files,
                     files,
                 };
-                let game = edits.onto(&store.read(&named.place)?, Side::Mine);
+                let game = edits.onto(&store.read(&target.place)?, Side::Mine);
                 let bytes = game
                     .values()
                     .flat_map(|data| data.bytes())
@@ -241,7 +244,7 @@ fn unpack_save(
     let (save, mut contents): (wire::Save, _) = bundle::unpack(packed, largest)?;
     let count = save.files.0.len().max(save.before.0.len());
     bundle::check_size(count, 0, largest)?;
-    let (history, shelf) = store.own_shelf()?;
+    let (history, namespace) = store.own_history()?;
     let absent: BTreeSet<_> = save
         .files
         .0
@@ -249,7 +252,7 @@ fn unpack_save(
         .copied()
         .filter(|hash| !contents.contains_key(hash))
         .collect();
-    let known = history.known_to(&shelf, absent)?;
+    let known = history.known_to(&namespace, absent)?;
     let mut total = 0;
     let files = save.files.files(|path, hash| {
         if known.contains(&hash) && !contents.contains_key(&hash) {
@@ -264,23 +267,23 @@ fn unpack_save(
     Ok((save, files))
 }
 
-async fn restore(caller: Caller, named: Named, body: Body) -> Answer<()> {
-    let wire::Restore { version } = read_json(body, SMALL).await?;
+async fn restore(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
+    let wire::Restore { version } = read_json(body, LARGEST_REQUEST).await?;
     caller
-        .answer(move |store| store.restore_slot(named.slot()?, version))
+        .answer(move |store| store.restore_slot(target.slot()?, version))
         .await
 }
 
-async fn rename(caller: Caller, named: Named, body: Body) -> Answer<()> {
-    let wire::Rename { name } = read_json(body, SMALL).await?;
+async fn rename(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
+    let wire::Rename { name } = read_json(body, LARGEST_REQUEST).await?;
     caller
-        .answer(move |store| store.rename_slot(named.slot()?, &name))
+        .answer(move |store| store.rename_slot(target.slot()?, &name))
         .await
 }
 
-async fn delete(caller: Caller, named: Named) -> Answer<()> {
+async fn delete(caller: Caller, target: RouteTarget) -> Answer<()> {
     caller
-        .answer(move |store| store.delete_slot(named.slot()?))
+        .answer(move |store| store.delete_slot(target.slot()?))
         .await
 }
 
@@ -293,7 +296,7 @@ async fn publish(caller: Caller, body: Body) -> Answer<Version> {
         note,
         allow_problems,
         reviewed,
-    } = read_json(body, SMALL).await?;
+    } = read_json(body, LARGEST_REQUEST).await?;
     let source = match (slot, from) {
         (Some(slot), None) => Place::Slot(slot),
         (None, Some(other)) => Place::Release(other),
@@ -320,7 +323,7 @@ async fn publish(caller: Caller, body: Body) -> Answer<Version> {
 
 async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
     let caller = caller.publisher().await?;
-    let rollback = read_json(body, SMALL).await?;
+    let rollback = read_json(body, LARGEST_REQUEST).await?;
     caller
         .answer(move |store| {
             let version = store.roll_back(&rollback)?;

@@ -14,9 +14,9 @@ use tower_http::add_extension::AddExtension;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 /// How long a request's whole header may take, from the connection's start or its last answer.
-const HEADER_PATIENCE: Duration = Duration::from_secs(10);
+const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the next part of a body may take, in either direction. A slow one that moves has no limit.
-pub(super) const BODY_PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const MOST_CONNECTIONS: u64 = 10_000;
 
 /// Raises the limit on open files as far as it goes, and leaves a quarter of them for the home.
@@ -40,9 +40,9 @@ fn most_connections() -> usize {
 
 /// Serves connections until the future is dropped. Past the most connections, further ones wait in the system's queue.
 pub(super) async fn accept(listener: TcpListener, routes: Router) {
-    let routes = routes.layer(RequestBodyTimeoutLayer::new(BODY_PATIENCE));
-    let places = Arc::new(Semaphore::new(most_connections()));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    let routes = routes.layer(RequestBodyTimeoutLayer::new(BODY_TIMEOUT));
+    let permits = Arc::new(Semaphore::new(most_connections()));
+    while let Ok(permit) = permits.clone().acquire_owned().await {
         let (stream, peer) = match listener.accept().await {
             Ok(accepted) => accepted,
             Err(error) => {
@@ -54,11 +54,11 @@ pub(super) async fn accept(listener: TcpListener, routes: Router) {
         let service =
             TowerToHyperService::new(AddExtension::new(routes.clone(), ConnectInfo(peer)));
         let mut stream = TimeoutStream::new(stream);
-        stream.set_write_timeout(Some(BODY_PATIENCE));
+        stream.set_write_timeout(Some(BODY_TIMEOUT));
         tokio::spawn(async move {
             let mut http = hyper::server::conn::http1::Builder::new();
             http.timer(TokioTimer::new())
-                .header_read_timeout(HEADER_PATIENCE);
+                .header_read_timeout(HEADER_TIMEOUT);
             if let Err(error) = http
                 .serve_connection(TokioIo::new(Box::pin(stream)), service)
                 .await
@@ -66,7 +66,7 @@ pub(super) async fn accept(listener: TcpListener, routes: Router) {
                 // Every browser leaves connections idle, so this is no news.
                 tracing::debug!("closed the connection of {peer}: {error}");
             }
-            drop(place);
+            drop(permit);
         });
     }
 }

@@ -7,10 +7,10 @@ mod command_line;
 mod connections;
 mod log;
 mod loopback;
+mod memory_budget;
 mod play;
 mod public;
 mod refusal;
-mod room;
 mod sign_in;
 mod throttle;
 
@@ -38,11 +38,11 @@ struct Server {
     /// This is locked during a sign-in, so that guesses cannot outrun their count, and argon2's memory is needed only
     /// once.
     throttle: tokio::sync::Mutex<throttle::Throttle>,
-    releases: public::Releases,
+    releases: public::ListingCache,
     /// This is locked while a page is made, so that many visitors make it once.
-    pages: Arc<tokio::sync::Mutex<play::Pages>>,
-    uploads: room::Room,
-    downloads: room::Room,
+    pages: Arc<tokio::sync::Mutex<play::PageCache>>,
+    uploads: memory_budget::MemoryBudget,
+    downloads: memory_budget::MemoryBudget,
 }
 
 type Shared = Arc<Server>;
@@ -72,7 +72,7 @@ impl Server {
                     "this address does not take that method",
                 )
             })
-            .layer(axum::middleware::map_response(guard))
+            .layer(axum::middleware::map_response(add_default_headers))
             .layer(axum::middleware::from_fn_with_state(
                 self.clone(),
                 log::request,
@@ -142,7 +142,7 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
 }
 
 /// No answer is cached unless it says that it may be, and none is taken for another kind of file.
-async fn guard(mut response: Response) -> Response {
+async fn add_default_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers
         .entry(header::CACHE_CONTROL)

@@ -13,7 +13,7 @@ use dungeon_content::Stored;
 
 use super::refusal::Refusal;
 use super::{Server, Shared, public};
-use crate::history::Shelf;
+use crate::history::Namespace;
 use crate::ship::web::{self, PACK_PREFIX, PAGE, SOUND_PREFIX, WebGame, WebPlayer};
 use crate::ship::{Platform, Players, ShipError};
 use crate::{Hash, Release, StoreError};
@@ -23,7 +23,7 @@ const GAMES_KEPT: usize = 4;
 
 /// What has been made for earlier visitors.
 #[derive(Default)]
-pub(super) struct Pages {
+pub(super) struct PageCache {
     player: Option<ReadyPlayer>,
     /// The packed games with the hashes of their publishes. The one that was last asked for is first.
     games: VecDeque<(Hash, Arc<WebGame>)>,
@@ -131,7 +131,7 @@ fn track_named(name: &str) -> Option<Hash> {
 
 fn track(server: &Server, hash: Hash) -> Result<Option<Encodings>, Refusal> {
     let history = server.home.open()?.history()?;
-    if history.known_to(&Shelf::Releases, [hash])?.is_empty() {
+    if history.known_to(&Namespace::Releases, [hash])?.is_empty() {
         return Ok(None);
     }
     Ok(Some(Encodings::only(history.content(hash)?)))
@@ -146,7 +146,7 @@ fn pack_prefix() -> String {
     )
 }
 
-impl Pages {
+impl PageCache {
     fn find(
         &mut self,
         server: &Server,
@@ -155,14 +155,14 @@ impl Pages {
     ) -> Result<Option<Encodings>, Refusal> {
         if name == PAGE {
             let (hash, game) = self.game(server, release, None)?;
-            let shelf = match release {
-                Release::Official => web::SHELF.to_owned(),
-                Release::Alpha => format!("{}-{release}", web::SHELF),
+            let storage_prefix = match release {
+                Release::Official => web::STORAGE_PREFIX.to_owned(),
+                Release::Alpha => format!("{}-{release}", web::STORAGE_PREFIX),
             };
             let page = game.page(
                 &self.player(server)?.files,
                 &format!("{}{hash}.pack", pack_prefix()),
-                &shelf,
+                &storage_prefix,
             );
             return Ok(Some(Encodings::both(page.into())));
         }
@@ -213,11 +213,11 @@ impl Pages {
         let home = server.home.open()?;
         let history = home.history()?;
         let listing = server.releases.listing(&home, &history, release, pin)?;
-        let place = self
+        let index = self
             .games
             .iter()
             .position(|(hash, _)| *hash == listing.hash);
-        let game = match place.and_then(|place| self.games.remove(place)) {
+        let game = match index.and_then(|index| self.games.remove(index)) {
             Some((_, game)) => game,
             None => {
                 let files = listing.files.files(|_, hash| history.content(hash))?;

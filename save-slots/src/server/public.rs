@@ -15,8 +15,8 @@ use dungeon_content::{GamePath, limits};
 use super::refusal::Refusal;
 use super::{Server, Shared};
 use crate::error::During;
-use crate::folder::{self, Held, disk};
-use crate::history::{History, Shelf};
+use crate::folder::{self, LockedFolder, disk};
+use crate::history::{History, Namespace};
 use crate::home::OpenHome;
 use crate::ink::{Asset, Assets, Query, decode_path};
 use crate::wire::Listing;
@@ -27,7 +27,7 @@ const GE_ROOTS: [&str; 3] = ["Gamepad-Enforcer", "GE", "Gamepads"];
 
 /// What each release held when its folder was last read.
 #[derive(Default)]
-pub(super) struct Releases(Mutex<HashMap<Release, StampedListing>>);
+pub(super) struct ListingCache(Mutex<HashMap<Release, StampedListing>>);
 
 #[derive(Clone)]
 struct StampedListing {
@@ -70,7 +70,7 @@ pub(super) fn send(
             "too many large files are on their way; try again soon",
         )
     };
-    let bytes = server.downloads.hold(bytes).ok_or_else(busy)?;
+    let bytes = server.downloads.try_reserve_for(bytes).ok_or_else(busy)?;
     let tag = format!("\"{}\"", Hash::of(&bytes));
     let known = headers
         .get_all(header::IF_NONE_MATCH)
@@ -128,7 +128,7 @@ fn ge_asset(home: &OpenHome, path: &GamePath, query: &Query) -> Result<Asset, In
     let public = home.public_folder();
     let is_served = |file: &std::path::PathBuf| {
         file.metadata()
-            .is_ok_and(|facts| facts.is_file() && facts.len() <= limits::FILE_BYTES)
+            .is_ok_and(|metadata| metadata.is_file() && metadata.len() <= limits::FILE_BYTES)
     };
     let file = disk::without_links(&public, public.join(path.as_str()))
         .ok()
@@ -141,7 +141,7 @@ fn ge_asset(home: &OpenHome, path: &GamePath, query: &Query) -> Result<Asset, In
     .convert(path, query)
 }
 
-impl Releases {
+impl ListingCache {
     /// The listing of the publish whose hash is `pin`, or else of the present one.
     pub(super) fn listing(
         &self,
@@ -151,28 +151,28 @@ impl Releases {
         pin: Option<Hash>,
     ) -> Result<Arc<Listing>, Refusal> {
         let seen = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let line = history.line(&Shelf::Releases, release.name());
+        let game_history = history.of_game(&Namespace::Releases, release.name());
         let known = seen().get(&release).cloned();
         if let Some(known) = &known
             && Some(known.listing.hash) == pin
         {
             return Ok(known.listing.clone());
         }
-        if let Some(version) = pin.map(|pin| line.find(pin)).transpose()?.flatten() {
+        if let Some(version) = pin.map(|pin| game_history.find(pin)).transpose()?.flatten() {
             return Ok(Arc::new(Listing::new(
-                line.manifest(version.version)?.unwrap_or_default(),
+                game_history.manifest(version.version)?.unwrap_or_default(),
             )));
         }
         let path = home.release_folder(release)?;
         let stamp = folder::stamp(&path)?;
-        let head = line.head()?.map(|head| head.hash);
+        let head = game_history.head()?.map(|head| head.hash);
         let present = match known {
             Some(known) if known.stamp == stamp && Some(known.listing.hash) == head => {
                 known.listing
             }
             _ => {
-                let folder = Held::game(&path)?;
-                line.catch_up(&folder.files)?;
+                let folder = LockedFolder::game(&path)?;
+                game_history.catch_up(&folder.files)?;
                 let listing = Arc::new(Listing::new(Manifest::of(&folder.files)));
                 seen().insert(
                     release,

@@ -140,7 +140,7 @@ pub(super) async fn read_body(body: Body, largest: u64) -> Result<Bytes, Refusal
         if !causes.any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
             return too_large().into();
         }
-        let seconds = super::connections::BODY_PATIENCE.as_secs();
+        let seconds = super::connections::BODY_TIMEOUT.as_secs();
         Refusal::new(
             StatusCode::REQUEST_TIMEOUT,
             format!("no more of the request came for {seconds} seconds"),

@@ -3,11 +3,11 @@
 use dungeon_content::pack::Pack;
 use dungeon_content::{Content, Name};
 
-use super::players::Player;
+use super::players::PrebuiltPlayer;
 use super::{NOTICES, Platform, ShipError, ShippedFile, icon};
 use crate::Hash;
 
-type Files = Result<Vec<ShippedFile>, ShipError>;
+type ShippedFiles = Result<Vec<ShippedFile>, ShipError>;
 
 fn program(path: String, bytes: Vec<u8>) -> ShippedFile {
     ShippedFile {
@@ -21,7 +21,7 @@ fn file_name(content: &Content) -> Name {
     Name::nearest(&content.title())
 }
 
-fn joined(path: String, mut bytes: Vec<u8>, pack: &Pack, player: &Player) -> Files {
+fn joined(path: String, mut bytes: Vec<u8>, pack: &Pack, player: &PrebuiltPlayer) -> ShippedFiles {
     pack.join_to(&mut bytes)?;
     Ok(vec![
         ShippedFile::new(NOTICES, player.notices()?),
@@ -30,7 +30,7 @@ fn joined(path: String, mut bytes: Vec<u8>, pack: &Pack, player: &Player) -> Fil
 }
 
 /// Makes a program for Linux. That holds no icon for file managers, though its window has one.
-pub(super) fn for_linux(content: &Content, pack: &Pack, player: &Player) -> Files {
+pub(super) fn for_linux(content: &Content, pack: &Pack, player: &PrebuiltPlayer) -> ShippedFiles {
     joined(
         file_name(content).to_string(),
         player.read("player")?,
@@ -39,7 +39,7 @@ pub(super) fn for_linux(content: &Content, pack: &Pack, player: &Player) -> File
     )
 }
 
-pub(super) fn for_windows(content: &Content, pack: &Pack, player: &Player) -> Files {
+pub(super) fn for_windows(content: &Content, pack: &Pack, player: &PrebuiltPlayer) -> ShippedFiles {
     let plain = player.read("player")?;
     let ico = icon::ico(content)?;
     let with_icon = || -> anyhow::Result<_> {
@@ -58,7 +58,7 @@ pub(super) fn for_windows(content: &Content, pack: &Pack, player: &Player) -> Fi
 
 /// Makes an application bundle. Nothing is joined to the program, which would break the signature that the linker gave
 /// it.
-pub(super) fn for_macos(content: &Content, pack: &Pack, player: &Player) -> Files {
+pub(super) fn for_macos(content: &Content, pack: &Pack, player: &PrebuiltPlayer) -> ShippedFiles {
     let name = file_name(content);
     let identifier = Hash::of(content.id().as_bytes()).short();
     let text = html_escape::encode_text(name.as_str());

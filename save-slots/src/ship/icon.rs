@@ -7,13 +7,13 @@ use image::codecs::ico::{IcoEncoder, IcoFrame};
 use image::{ExtendedColorType, ImageFormat, imageops};
 
 /// The icon of a game that has none of its own.
-const DUNGEONS_OWN: &[u8] = include_bytes!("../../../packaging/dungeon.png");
+const DEFAULT_ICON: &[u8] = include_bytes!("../../../packaging/dungeon.png");
 
 fn rgba(content: &Content, side: u32) -> io::Result<Vec<u8>> {
     if let Some(icon) = content.icon() {
         return Ok(icon.as_icon(side).to_rgba());
     }
-    let own = image::load_from_memory_with_format(DUNGEONS_OWN, ImageFormat::Png)
+    let own = image::load_from_memory_with_format(DEFAULT_ICON, ImageFormat::Png)
         .map_err(io::Error::other)?;
     Ok(imageops::resize(&own.into_rgba8(), side, side, imageops::Nearest).into_raw())
 }

@@ -25,7 +25,7 @@ pub struct Players(Vec<PathBuf>);
 
 /// The folder of one prebuilt player.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Player(PathBuf);
+pub(crate) struct PrebuiltPlayer(PathBuf);
 
 impl Platform {
     pub const ALL: [Self; 4] = [Self::Web, Self::Windows, Self::Linux, Self::MacOs];
@@ -102,7 +102,7 @@ impl Players {
         self.find(platform).map(drop)
     }
 
-    pub(crate) fn find(&self, platform: Platform) -> Result<Player, ShipError> {
+    pub(crate) fn find(&self, platform: Platform) -> Result<PrebuiltPlayer, ShipError> {
         let folders = self
             .0
             .iter()
@@ -110,7 +110,7 @@ impl Players {
         let mut folders = folders.map(|folder| folder.join(platform.to_string()));
         folders
             .find(|folder| folder.is_dir())
-            .map(Player)
+            .map(PrebuiltPlayer)
             .ok_or(ShipError::NoPlayer(platform))
     }
 
@@ -123,7 +123,7 @@ impl Players {
     }
 }
 
-impl Player {
+impl PrebuiltPlayer {
     pub(super) fn read(&self, name: &str) -> Result<Vec<u8>, ShipError> {
         let path = self.0.join(name);
         Ok(std::fs::read(&path).during("read", &path)?)
@@ -135,6 +135,9 @@ impl Player {
 
     /// A time that changes when the player is built again.
     pub(crate) fn stamp(&self) -> Option<std::time::SystemTime> {
-        self.0.metadata().and_then(|facts| facts.modified()).ok()
+        self.0
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
     }
 }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use dungeon_content::Stored;
 use dungeon_content::pack::Pack;
 
-use super::players::Player;
+use super::players::PrebuiltPlayer;
 use super::{NOTICES, ShipError, ShippedFile, icon};
 use crate::Hash;
 
@@ -17,10 +17,10 @@ pub(crate) const SOUND_PREFIX: &str = "sound-";
 pub(crate) const PACK_PREFIX: &str = "game-";
 const PLAYER_PREFIX: &str = "player-";
 /// What exported pages keep saves under, before the game's Id.
-pub(crate) const SHELF: &str = "dungeon";
+pub(crate) const STORAGE_PREFIX: &str = "dungeon";
 
 /// itch.io takes 1,000 files. Further tracks stay in the pack.
-const MOST_APART: usize = 990;
+const MOST_SEPARATE_TRACKS: usize = 990;
 
 pub(crate) struct WebPlayer {
     pub(crate) module: ShippedFile,
@@ -65,7 +65,7 @@ pub(crate) fn media_type(name: &str) -> &'static str {
 }
 
 impl WebPlayer {
-    pub(crate) fn read(player: &Player) -> Result<Self, ShipError> {
+    pub(crate) fn read(player: &PrebuiltPlayer) -> Result<Self, ShipError> {
         Ok(Self {
             module: hashed(PLAYER_PREFIX, player.read("player.wasm")?, "wasm"),
             script: hashed(PLAYER_PREFIX, player.read("player.js")?, "js"),
@@ -78,7 +78,7 @@ impl WebGame {
     pub(crate) fn of(game: &Stored) -> Result<Self, ShipError> {
         let mut pack = Pack::of(game);
         let mut tracks = Vec::<ShippedFile>::new();
-        for path in pack.long_tracks().into_iter().take(MOST_APART) {
+        for path in pack.long_tracks().into_iter().take(MOST_SEPARATE_TRACKS) {
             let bytes = pack.files[&path].bytes().cloned().unwrap_or_default();
             let extension = path
                 .as_str()
@@ -101,7 +101,7 @@ impl WebGame {
         })
     }
 
-    pub(crate) fn page(&self, player: &WebPlayer, pack_name: &str, shelf: &str) -> String {
+    pub(crate) fn page(&self, player: &WebPlayer, pack_name: &str, storage_prefix: &str) -> String {
         let icon = base64::engine::general_purpose::STANDARD.encode(&self.icon);
         let value = |key: &str| match key {
             "title" => self.title.clone(),
@@ -109,7 +109,7 @@ impl WebGame {
             "module" => player.module.path.clone(),
             "script" => player.script.path.clone(),
             "pack" => pack_name.to_owned(),
-            "shelf" => shelf.to_owned(),
+            "storage-prefix" => storage_prefix.to_owned(),
             "bytes" => (player.module.bytes.len() + self.pack.len()).to_string(),
             _ => String::new(),
         };
@@ -124,11 +124,11 @@ impl WebGame {
     }
 }
 
-pub(super) fn site(game: &Stored, player: &Player) -> Result<Vec<ShippedFile>, ShipError> {
+pub(super) fn site(game: &Stored, player: &PrebuiltPlayer) -> Result<Vec<ShippedFile>, ShipError> {
     let player = WebPlayer::read(player)?;
     let game = WebGame::of(game)?;
     let pack = hashed(PACK_PREFIX, game.pack.clone(), "pack");
-    let page = ShippedFile::new(PAGE, game.page(&player, &pack.path, SHELF));
+    let page = ShippedFile::new(PAGE, game.page(&player, &pack.path, STORAGE_PREFIX));
     Ok([
         game.tracks,
         vec![player.module, player.script, player.notices, pack, page],

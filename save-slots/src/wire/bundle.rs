@@ -16,7 +16,7 @@ use crate::{Hash, StoreError};
 const COMPRESSION_LEVEL: i32 = 1;
 
 pub(crate) fn pack<'a>(
-    head: &impl Serialize,
+    header: &impl Serialize,
     contents: impl IntoIterator<Item = &'a Bytes>,
 ) -> Result<Vec<u8>, StoreError> {
     let pack = || -> io::Result<_> {
@@ -27,7 +27,7 @@ pub(crate) fn pack<'a>(
                 .write_all(&(bytes.len() as u64).to_le_bytes())
                 .and_then(|()| encoder.write_all(bytes))
         };
-        part(&serde_json::to_vec(head)?)?;
+        part(&serde_json::to_vec(header)?)?;
         contents.into_iter().try_for_each(|bytes| part(bytes))?;
         encoder.finish()
     };
@@ -40,11 +40,11 @@ pub(crate) fn unpack<T: DeserializeOwned>(
     largest: u64,
 ) -> Result<(T, Contents), StoreError> {
     let mut stream = BufReader::new(zstd::Decoder::new(packed).map_err(damaged)?);
-    let head = read_part(&mut stream, |length| {
+    let header = read_part(&mut stream, |length| {
         at_most(length, LONGEST_LISTING, "a list of files")
     })?;
-    let head =
-        serde_json::from_slice(&head).map_err(|cause| StoreError::Refused(cause.to_string()))?;
+    let header =
+        serde_json::from_slice(&header).map_err(|cause| StoreError::Refused(cause.to_string()))?;
     let mut contents = Contents::new();
     let mut total = 0;
     let mut count = 0;
@@ -57,7 +57,7 @@ pub(crate) fn unpack<T: DeserializeOwned>(
         })?;
         contents.insert(Hash::of(&bytes), bytes.into());
     }
-    Ok((head, contents))
+    Ok((header, contents))
 }
 
 pub(crate) fn check_size(files: usize, bytes: u64, largest: u64) -> Result<(), StoreError> {

@@ -57,7 +57,7 @@ pub(crate) struct Offer {
     pub(crate) bytes: u64,
 }
 
-/// The head of a save's bundle.
+/// The header of a save's bundle.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Save {
     pub(crate) mode: SaveMode,

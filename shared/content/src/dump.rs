@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::model::Unknown;
+use crate::model::JsonObject;
 use crate::property::{self, Properties, Source, Traits, Value};
 use crate::{Ability, AbilityTable, Column, Content, Decimal, Layer, Map, Resolver, Surface};
 
@@ -24,7 +24,7 @@ pub fn dump(content: &Content) -> Json {
     })
 }
 
-fn effective(traits: &Traits<'_>) -> Unknown {
+fn effective(traits: &Traits<'_>) -> JsonObject {
     let standard = traits.own().table().iter().map(|row| row.name);
     let mut inherited: Vec<_> = traits.custom_names();
     inherited.sort_unstable();
@@ -79,7 +79,7 @@ fn ability(table: &AbilityTable, ability: &Ability) -> Json {
             .into(),
         _ => json!(ability.cell(column)),
     };
-    let mut object: Unknown = Column::ALL
+    let mut object: JsonObject = Column::ALL
         .into_iter()
         .map(|column| (column.header().to_owned(), cell(column)))
         .collect();
@@ -97,7 +97,7 @@ fn ability(table: &AbilityTable, ability: &Ability) -> Json {
 
 fn map(content: &Content, map: &Map) -> Json {
     let layer = |layer: &Layer| -> Json {
-        let mut object = Unknown::from_iter([("Name".to_owned(), json!(layer.name().as_str()))]);
+        let mut object = JsonObject::from_iter([("Name".to_owned(), json!(layer.name().as_str()))]);
         object.extend(with_defaults(&layer.properties));
         object.insert(
             "Filled Cells".to_owned(),
@@ -122,7 +122,7 @@ fn map(content: &Content, map: &Map) -> Json {
 
 fn conditions(content: &Content) -> Json {
     let conditions = content.conditions();
-    let mut object: Unknown = conditions
+    let mut object: JsonObject = conditions
         .groups()
         .map(|(name, values)| (name.to_owned(), with_defaults(values).into()))
         .collect();
@@ -148,7 +148,7 @@ fn conditions(content: &Content) -> Json {
 }
 
 /// Every property of the table, then the unknown keys.
-fn with_defaults(properties: &Properties) -> Unknown {
+fn with_defaults(properties: &Properties) -> JsonObject {
     let value = |row: &property::Property| {
         let own = properties
             .value(row.name)

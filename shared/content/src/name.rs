@@ -56,21 +56,21 @@ impl Name {
 
     /// The nearest valid name to `text`, for text that nobody chose as a name, such as a login.
     pub fn nearest(text: &str) -> Self {
-        let tame = |c: char| {
+        let sanitise = |c: char| {
             if c.is_alphanumeric() || " -".contains(c) {
                 c
             } else {
                 '_'
             }
         };
-        let mut tamed: String = text
+        let mut sanitised: String = text
             .nfc()
-            .map(tame)
+            .map(sanitise)
             .take(limits::NAME_CHARACTERS - 1)
             .collect();
-        tamed.truncate(tamed.floor_char_boundary(MOST_BYTES - 1));
-        let tamed = tamed.trim();
-        Self::new(tamed).unwrap_or_else(|_| Self(format!("{tamed}_").into()))
+        sanitised.truncate(sanitised.floor_char_boundary(MOST_BYTES - 1));
+        let sanitised = sanitised.trim();
+        Self::new(sanitised).unwrap_or_else(|_| Self(format!("{sanitised}_").into()))
     }
 
     pub fn as_str(&self) -> &str {

@@ -49,18 +49,18 @@ fn options(viewport: ViewportBuilder) -> NativeOptions {
     }
 }
 
-/// If the window's device is lost, calls `last_words` with what happened, and ends the process with the status that
+/// If the window's device is lost, calls `on_loss` with what happened, and ends the process with the status that
 /// this gives. There is no going on: egui panics as it next draws, and wgpu again as it is dropped.
 pub fn on_device_loss(
     creation: &CreationContext<'_>,
-    last_words: impl Fn(&str) -> i32 + Send + 'static,
+    on_loss: impl Fn(&str) -> i32 + Send + 'static,
 ) {
     let Some(state) = &creation.wgpu_render_state else {
         return;
     };
     state.device.set_device_lost_callback(move |reason, _| {
         if reason != wgpu::DeviceLostReason::Destroyed {
-            std::process::exit(last_words("the graphics device stopped working. A driver's update, sleep or an unplugged card can cause that"));
+            std::process::exit(on_loss("the graphics device stopped working. A driver's update, sleep or an unplugged card can cause that"));
         }
     });
 }

@@ -98,14 +98,14 @@ pub fn retry_while_in_use<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Res
 
 /// Fails, with the likely cause, if there is a file at `path` that cannot be replaced or removed now.
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
-    let Some(facts) = fs::symlink_metadata(path)
+    let Some(metadata) = fs::symlink_metadata(path)
         .ok()
         .filter(fs::Metadata::is_file)
     else {
         return Ok(());
     };
     // Whoever may write it all the same, as root may, is not stopped.
-    if facts.permissions().readonly()
+    if metadata.permissions().readonly()
         && (cfg!(windows) || File::options().append(true).open(path).is_err())
     {
         return Err(io::Error::new(ErrorKind::PermissionDenied, READ_ONLY));

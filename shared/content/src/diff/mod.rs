@@ -13,7 +13,7 @@ pub use cells::{CellChange, LayerChange};
 pub use merge::merge;
 
 use crate::file::layout;
-use crate::model::Unknown;
+use crate::model::JsonObject;
 use crate::property::actor;
 use crate::{Ability, Column, Content, GamePath, Image, Map, Stored, Surface, Value, fold};
 
@@ -80,8 +80,9 @@ pub fn between(old: &Stored, new: &Stored) -> Vec<Difference> {
         found.push(map);
     }
     for (name, images) in paired(games.map(|game| named(game.images().iter()))) {
-        let size =
-            |image: &Image| Unknown::from_iter([("Size".into(), json!(image.size().to_string()))]);
+        let size = |image: &Image| {
+            JsonObject::from_iter([("Size".into(), json!(image.size().to_string()))])
+        };
         let pixels = match images {
             [Some(old), Some(new)] => Some(differing_pixels(old, new)),
             _ => None,
@@ -159,7 +160,7 @@ fn paired<T>(sides: [Vec<Entry<T>>; 2]) -> impl Iterator<Item = (String, [Option
     pairs.into_values()
 }
 
-fn records(game: &Content, topic: Topic) -> Vec<Entry<Unknown>> {
+fn records(game: &Content, topic: Topic) -> Vec<Entry<JsonObject>> {
     let conditions = game.conditions();
     match topic {
         Topic::Tile => game
@@ -202,7 +203,7 @@ fn records(game: &Content, topic: Topic) -> Vec<Entry<Unknown>> {
     }
 }
 
-fn ability_values(game: &Content, ability: &Ability) -> Unknown {
+fn ability_values(game: &Content, ability: &Ability) -> JsonObject {
     let cells = Column::ALL.map(|column| (column.header(), ability.cell(column)));
     let further = game.abilities().further_columns.iter().enumerate();
     let further = further.map(|(index, header)| (header.as_str(), ability.further_cell(index)));
@@ -221,7 +222,7 @@ fn ability_values(game: &Content, ability: &Ability) -> Unknown {
         .collect()
 }
 
-fn map_values(map: &Map) -> Unknown {
+fn map_values(map: &Map) -> JsonObject {
     let mut values = map.properties.to_json();
     values.insert("Size".to_owned(), json!(map.size().to_string()));
     values.insert(
@@ -272,7 +273,7 @@ fn unexplained_files(old: &Stored, new: &Stored, found: &[Difference]) -> Vec<Di
     paths.into_iter().filter_map(difference).collect()
 }
 
-fn fault(game: &Stored, path: &GamePath) -> Unknown {
+fn fault(game: &Stored, path: &GamePath) -> JsonObject {
     let problem = game
         .content()
         .kept
@@ -290,7 +291,7 @@ fn fault(game: &Stored, path: &GamePath) -> Unknown {
 }
 
 impl Difference {
-    fn new(topic: Topic, name: String, [before, after]: [Option<Unknown>; 2]) -> Self {
+    fn new(topic: Topic, name: String, [before, after]: [Option<JsonObject>; 2]) -> Self {
         let change = match (&before, &after) {
             (None, _) => Change::Added,
             (_, None) => Change::Removed,

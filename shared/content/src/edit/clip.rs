@@ -301,11 +301,11 @@ impl Transaction<'_> {
                     .map(|found| (found.referent, found.name)),
             );
         }
-        self.bring_along(&clip.source, wanted).map(|()| keys)
+        self.copy_dependencies(&clip.source, wanted).map(|()| keys)
     }
 
     /// Copies from `source` whatever is `wanted` and missing here, and whatever that needs in turn.
-    fn bring_along(
+    fn copy_dependencies(
         &mut self,
         source: &Content,
         mut wanted: Vec<(Referent, String)>,
@@ -316,13 +316,13 @@ impl Transaction<'_> {
                 continue;
             }
             let here = self.content().clone();
-            let mut brought = None;
+            let mut copied = None;
             match referent {
                 Referent::Tile if here.tile_name(&name).is_none() => {
                     wanted.push((Referent::Image, name.clone()));
                     if let Some((name, entry)) = source.tiles.entry(&name) {
                         self.apply(Edit::Tile(name.clone(), Some(entry.clone())))?;
-                        brought = Some(entry.as_ref());
+                        copied = Some(entry.as_ref());
                     }
                 }
                 Referent::Image if !here.images.contains(&name) => {
@@ -335,18 +335,18 @@ impl Transaction<'_> {
                 }
                 Referent::Template => wanted.push((Referent::Type, name)),
                 Referent::Granter if here.actor_named(&name).is_none() => {
-                    brought = source.actor_named(&name).and_then(|key| source.actor(key));
-                    if let Some(granter) = brought {
+                    copied = source.actor_named(&name).and_then(|key| source.actor(key));
+                    if let Some(granter) = copied {
                         self.add_actors(vec![granter.clone().without_place()])?;
                     }
                 }
                 Referent::Type if here.conditions().type_layers(&name).next().is_none() => {
-                    brought = source
+                    copied = source
                         .conditions()
                         .type_layers(&name)
                         .next()
                         .map(|(_, properties)| properties);
-                    if let Some(properties) = brought {
+                    if let Some(properties) = copied {
                         self.add_type(&name, properties.clone())?;
                     }
                 }
@@ -390,7 +390,7 @@ impl Transaction<'_> {
                 Referent::Actor | Referent::Map | Referent::Speaker | Referent::Flag => {}
             }
             wanted.extend(
-                brought
+                copied
                     .into_iter()
                     .flat_map(Properties::references)
                     .map(|found| (found.referent, found.name)),

@@ -5,7 +5,7 @@ use crate::file::layout;
 use crate::{Content, GamePath, Layer, Map, Size, Surface, limits};
 
 impl Edit {
-    pub(super) fn permit(&self, content: &Content) -> Result<(), EditError> {
+    pub(super) fn check_allowed(&self, content: &Content) -> Result<(), EditError> {
         for path in self.files(content) {
             match content.kept_file(&path) {
                 Some((path, kept)) if kept.problem.is_some() => {

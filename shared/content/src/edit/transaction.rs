@@ -38,7 +38,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
-        edit.permit(self.content)?;
+        edit.check_allowed(self.content)?;
         self.inverses.push(edit.apply(self.content));
         Ok(())
     }

@@ -10,9 +10,9 @@ use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
-use super::Outcome;
-use super::intake::Intake;
-use super::pictures::{from_rgba, require_image_size, times};
+use super::ImportResult;
+use super::importer::Importer;
+use super::pictures::{from_rgba, multiply_channel, require_image_size};
 use crate::{Image, Name, Size, limits};
 
 /// The most frames times layers that a sprite may have. The loader sets room aside for each, filled or not.
@@ -25,7 +25,7 @@ pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
 }
 
 /// The loader trusts its input, so whatever it would stumble over is refused first.
-fn load(bytes: &[u8]) -> Outcome<AsepriteFile<'_>> {
+fn load(bytes: &[u8]) -> ImportResult<AsepriteFile<'_>> {
     if !is_aseprite(bytes) {
         return Err("this is not an Aseprite file".into());
     }
@@ -88,7 +88,7 @@ fn load(bytes: &[u8]) -> Outcome<AsepriteFile<'_>> {
         groups.truncate(chunk.child_level.into());
         let (is_seen, opacity) = groups.last().copied().unwrap_or((true, 255));
         layer.visible &= is_seen && chunk.flags.bits() & REFERENCE_LAYER == 0;
-        chunk.opacity = times(
+        chunk.opacity = multiply_channel(
             if layer.layer_type == LayerType::Group && !groups_have_opacity {
                 255
             } else {
@@ -105,12 +105,16 @@ fn size_of(file: &AsepriteFile<'_>) -> Size {
     Size::new(file.size().0.into(), file.size().1.into())
 }
 
-fn flatten(intake: &mut Intake<'_>, file: &mut AsepriteFile<'_>, index: usize) -> Outcome<Image> {
-    intake.allow_picture(size_of(file))?;
+fn flatten(
+    importer: &mut Importer<'_>,
+    file: &mut AsepriteFile<'_>,
+    index: usize,
+) -> ImportResult<Image> {
+    importer.allow_picture(size_of(file))?;
     let chunks = &file.file.frames[index].cels;
     for cel in &file.frames[index].cels {
         let count = u64::from(cel.size.0) * u64::from(cel.size.1);
-        intake.spend_pixels(count)?;
+        importer.count_pixels(count)?;
         file.load_image(cel.image_index, &mut vec![0; count as usize * 4])
             .map_err(|_| DAMAGED)?;
         // The loader knows only a layer's opacity and place, and a cel has its own.
@@ -118,17 +122,17 @@ fn flatten(intake: &mut Intake<'_>, file: &mut AsepriteFile<'_>, index: usize) -
             .as_ref()
             .map_or(255, |chunk| chunk.opacity);
         file.layers[cel.layer_index].opacity =
-            times(file.file.layers[cel.layer_index].opacity, own);
+            multiply_channel(file.file.layers[cel.layer_index].opacity, own);
     }
-    let lift = |layer: usize| {
+    let z_index_of = |layer: usize| {
         chunks[layer]
             .as_ref()
             .map_or(0, |chunk| i64::from(chunk.z_index))
     };
     file.frames[index].cels.sort_by_key(|cel| {
         (
-            cel.layer_index as i64 + lift(cel.layer_index),
-            lift(cel.layer_index),
+            cel.layer_index as i64 + z_index_of(cel.layer_index),
+            z_index_of(cel.layer_index),
         )
     });
     let mut bytes = vec![0; size_of(file).count() as usize * 4];
@@ -137,17 +141,17 @@ fn flatten(intake: &mut Intake<'_>, file: &mut AsepriteFile<'_>, index: usize) -
     Ok(from_rgba(size_of(file), &bytes))
 }
 
-pub(super) fn first_frame(intake: &mut Intake<'_>, bytes: &[u8]) -> Outcome<Image> {
-    flatten(intake, &mut load(bytes)?, 0)
+pub(super) fn first_frame(importer: &mut Importer<'_>, bytes: &[u8]) -> ImportResult<Image> {
+    flatten(importer, &mut load(bytes)?, 0)
 }
 
-pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outcome<()> {
-    let bytes = intake.bytes(path)?;
+pub(super) fn import(importer: &mut Importer<'_>, path: &Path, name: &Name) -> ImportResult<()> {
+    let bytes = importer.bytes(path)?;
     let mut file = load(&bytes)?;
     require_image_size(size_of(&file))?;
     let frames = (0..file.frames.len())
-        .map(|index| flatten(intake, &mut file, index))
-        .collect::<Outcome<Vec<_>>>()?;
+        .map(|index| flatten(importer, &mut file, index))
+        .collect::<ImportResult<Vec<_>>>()?;
     let hidden: Vec<_> = file
         .layers
         .iter()
@@ -156,13 +160,13 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
         .take(10)
         .collect();
     if !hidden.is_empty() {
-        intake.warn(format!(
+        importer.warn(format!(
             "The hidden layers of {name} are left out: {}",
             hidden.join(", ")
         ));
     }
     if !file.slices().is_empty() {
-        intake.warn(format!("The slices of {name} are left out"));
+        importer.warn(format!("The slices of {name} are left out"));
     }
 
     let untagged = (0..frames.len()).filter(|index| {
@@ -190,7 +194,7 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
         ) {
             order.extend(order.clone().into_iter().skip(1).rev().skip(1));
         }
-        intake.spend_pixels(order.len() as u64 * size_of(&file).count().max(256))?;
+        importer.count_pixels(order.len() as u64 * size_of(&file).count().max(256))?;
         animations.push((format!("{name} {}", tag.name), order));
     }
     for (name, order) in animations
@@ -201,19 +205,19 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
             .iter()
             .map(|index| (frames[*index].clone(), file.frames[*index].duration.into()))
             .collect();
-        let frames = intake.evenly_timed(&name, timed)?;
-        intake.named_frames(&name, &frames)?;
+        let frames = importer.evenly_timed(&name, timed)?;
+        importer.named_frames(&name, &frames)?;
     }
     Ok(())
 }
 
-impl Intake<'_> {
+impl Importer<'_> {
     /// Turns frames with their milliseconds into frames that all last as long, by repeating the long ones.
     pub(super) fn evenly_timed(
         &mut self,
         name: &str,
         frames: Vec<(Image, u32)>,
-    ) -> Outcome<Vec<Image>> {
+    ) -> ImportResult<Vec<Image>> {
         const MOST_REPEATS: u32 = 8;
         let rate = self
             .content()
@@ -221,7 +225,7 @@ impl Intake<'_> {
             .count(&crate::conditions::animation::IDLE_RATE);
         let shortest = frames
             .iter()
-            .map(|(_, lasts)| *lasts)
+            .map(|(_, milliseconds)| *milliseconds)
             .min()
             .unwrap_or(1)
             .max(1);
@@ -230,24 +234,30 @@ impl Intake<'_> {
                 "Animations play at the game's rate, {rate} frames a second, not at their own"
             ));
         }
-        let repeats =
-            |lasts: u32| (lasts.saturating_add(shortest / 2) / shortest).clamp(1, MOST_REPEATS);
-        if frames.iter().any(|(_, lasts)| *lasts != shortest) {
+        let repeats = |milliseconds: u32| {
+            (milliseconds.saturating_add(shortest / 2) / shortest).clamp(1, MOST_REPEATS)
+        };
+        if frames
+            .iter()
+            .any(|(_, milliseconds)| *milliseconds != shortest)
+        {
             self.warn(format!(
                 "The frames of {name} last unequally, so the long ones are repeated"
             ));
         }
-        self.spend_pixels(
+        self.count_pixels(
             frames
                 .iter()
-                .map(|(frame, lasts)| {
-                    crate::Surface::size(frame).count() * u64::from(repeats(*lasts) - 1)
+                .map(|(frame, milliseconds)| {
+                    crate::Surface::size(frame).count() * u64::from(repeats(*milliseconds) - 1)
                 })
                 .sum(),
         )?;
         Ok(frames
             .into_iter()
-            .flat_map(|(frame, lasts)| std::iter::repeat_n(frame, repeats(lasts) as usize))
+            .flat_map(|(frame, milliseconds)| {
+                std::iter::repeat_n(frame, repeats(milliseconds) as usize)
+            })
             .collect())
     }
 }

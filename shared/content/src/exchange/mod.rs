@@ -1,13 +1,13 @@
 //! Other programs' files: importing Tiled, LDtk, PNG and Aseprite, and exporting to Tiled and PNG.
 //!
-//! Each reader hands what it finds to an `intake`, which works on a copy of the game, so a refusal changes nothing.
-//! `plan` lays tiles out as layers, and `pictures` decodes and cuts images.
+//! Each reader hands what it finds to an `importer`, which works on a copy of the game, so a refusal changes nothing.
+//! `map_builder` lays tiles out as layers, and `pictures` decodes and cuts images.
 
 mod aseprite;
-mod intake;
+mod importer;
 mod ldtk;
+mod map_builder;
 mod pictures;
-mod plan;
 mod sheet;
 mod tiled;
 
@@ -18,7 +18,7 @@ pub use pictures::{Cut, encode_png};
 pub use sheet::sheet_of;
 
 use crate::{Content, Edit, EditError, Name, Transaction};
-use intake::Intake;
+use importer::Importer;
 
 /// The properties that other programs' objects say by their own name, class, place and size.
 const BUILT_INTO_OBJECTS: [&str; 8] = [
@@ -78,7 +78,7 @@ struct Refusal {
     cause: String,
 }
 
-type Outcome<T> = Result<T, Refusal>;
+type ImportResult<T> = Result<T, Refusal>;
 
 impl Refusal {
     fn at(line: usize, cause: impl Into<String>) -> Self {
@@ -147,7 +147,7 @@ impl Import {
             line: refusal.line,
             cause: refusal.cause.replace(char::is_control, " "),
         };
-        let mut intake = Intake::new(content, fetch);
+        let mut importer = Importer::new(content, fetch);
         for path in files {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let name = match &options.name {
@@ -155,9 +155,10 @@ impl Import {
                 Some(name) => name.clone(),
                 None => Name::nearest(&stem),
             };
-            read_file(&mut intake, path, &name, options).map_err(|refusal| named(path, refusal))?;
+            read_file(&mut importer, path, &name, options)
+                .map_err(|refusal| named(path, refusal))?;
         }
-        intake
+        importer
             .finish()
             .map_err(|refusal| named(files.first().map_or(Path::new(""), |path| path), refusal))
     }
@@ -201,11 +202,11 @@ impl Import {
 }
 
 fn read_file(
-    intake: &mut Intake<'_>,
+    importer: &mut Importer<'_>,
     path: &Path,
     name: &Name,
     options: &ImportOptions,
-) -> Outcome<()> {
+) -> ImportResult<()> {
     let extension = path
         .extension()
         .unwrap_or_default()
@@ -220,17 +221,17 @@ fn read_file(
                 "only Tiled (.tmx, .tmj, .tsx, .tsj), LDtk (.ldtk), PNG and Aseprite files can be imported"
             }
         };
-        return Err(intake.bytes(path).err().unwrap_or_else(|| hint.into()));
+        return Err(importer.bytes(path).err().unwrap_or_else(|| hint.into()));
     }
     let is_picture = matches!(&*extension, "png" | "aseprite" | "ase");
     if options.cut.is_some() && !is_picture {
-        intake.warn("A map has its own grid, so the one that was given is not used");
+        importer.warn("A map has its own grid, so the one that was given is not used");
     }
     match (&*extension, options.cut) {
-        (_, Some(cut)) if is_picture => pictures::import_sheet(intake, path, name, cut),
-        ("png", _) => pictures::import_image(intake, path, name),
-        ("aseprite" | "ase", _) => aseprite::import(intake, path, name),
-        ("ldtk", _) => ldtk::import(intake, path, options.name.as_ref()),
-        _ => tiled::import(intake, path, name),
+        (_, Some(cut)) if is_picture => pictures::import_sheet(importer, path, name, cut),
+        ("png", _) => pictures::import_image(importer, path, name),
+        ("aseprite" | "ase", _) => aseprite::import(importer, path, name),
+        ("ldtk", _) => ldtk::import(importer, path, options.name.as_ref()),
+        _ => tiled::import(importer, path, name),
     }
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError};
 
-use super::intake::{Intake, Tile, with_suffix};
-use super::{Outcome, Refusal};
+use super::importer::{ImportedTile, Importer, with_suffix};
+use super::{ImportResult, Refusal};
 use crate::{Area, Color, Image, Name, Position, Size, Surface, limits};
 
 /// Decoding takes up to 16 bytes a pixel.
@@ -82,19 +82,19 @@ pub(super) fn from_rgba(size: Size, bytes: &[u8]) -> Image {
 }
 
 /// Multiplies two channels, in which 255 stands for 1.
-pub(super) fn times(a: u8, b: u8) -> u8 {
+pub(super) fn multiply_channel(a: u8, b: u8) -> u8 {
     ((u32::from(a) * u32::from(b) + 127) / 255) as u8
 }
 
 /// Multiplies each channel of each pixel by that of `factor`.
 pub(super) fn multiplied(image: &Image, factor: Color) -> Image {
-    let times = |color: Color| {
+    let multiply = |color: Color| {
         Color(std::array::from_fn(|channel| {
-            times(color.0[channel], factor.0[channel])
+            multiply_channel(color.0[channel], factor.0[channel])
         }))
     };
     Image::from_fn(image.size(), |at| {
-        Some(times(image.get(at)))
+        Some(multiply(image.get(at)))
             .filter(|color| color.0[3] > 0)
             .unwrap_or_default()
     })
@@ -130,8 +130,8 @@ impl Image {
     }
 }
 
-impl Intake<'_> {
-    pub(super) fn spend_pixels(&mut self, count: u64) -> Outcome<()> {
+impl Importer<'_> {
+    pub(super) fn count_pixels(&mut self, count: u64) -> ImportResult<()> {
         self.pixels_left = self.pixels_left.checked_sub(count).ok_or_else(|| {
             format!(
                 "one import has {} pixels at most, in all of its pictures",
@@ -141,18 +141,18 @@ impl Intake<'_> {
         Ok(())
     }
 
-    pub(super) fn allow_picture(&mut self, size: Size) -> Outcome<()> {
+    pub(super) fn allow_picture(&mut self, size: Size) -> ImportResult<()> {
         if size.count() == 0 || size.count() > SHEET_PIXELS {
             return Err(format!(
                 "the picture is {size}, and a picture has from 1 to {SHEET_PIXELS} pixels"
             )
             .into());
         }
-        self.spend_pixels(size.count())
+        self.count_pixels(size.count())
     }
 
     /// A PNG, or the first frame of an Aseprite file.
-    pub(super) fn picture(&mut self, path: &Path) -> Outcome<Image> {
+    pub(super) fn picture(&mut self, path: &Path) -> ImportResult<Image> {
         let bytes = self.bytes(path)?;
         let picture = if super::aseprite::is_aseprite(&bytes) {
             super::aseprite::first_frame(self, &bytes)
@@ -162,7 +162,7 @@ impl Intake<'_> {
         picture.map_err(|refusal| refusal.in_file(path))
     }
 
-    fn decode_png(&mut self, path: &Path, bytes: &[u8]) -> Outcome<Image> {
+    fn decode_png(&mut self, path: &Path, bytes: &[u8]) -> ImportResult<Image> {
         if !bytes.starts_with(b"\x89PNG") {
             let kind = image::guess_format(bytes)
                 .ok()
@@ -203,13 +203,17 @@ impl Intake<'_> {
     }
 }
 
-pub(super) fn import_image(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outcome<()> {
-    let image = intake.picture(path)?;
+pub(super) fn import_image(
+    importer: &mut Importer<'_>,
+    path: &Path,
+    name: &Name,
+) -> ImportResult<()> {
+    let image = importer.picture(path)?;
     require_image_size(image.size())?;
-    intake.named_frames(name, &[image])
+    importer.named_frames(name, &[image])
 }
 
-pub(super) fn require_image_size(size: Size) -> Outcome<()> {
+pub(super) fn require_image_size(size: Size) -> ImportResult<()> {
     if size.width.max(size.height) > limits::IMAGE_SIDE {
         Err(format!(
             "the picture is {size}, and an image has {0}×{0} pixels at most; give a grid to cut it by",
@@ -222,11 +226,11 @@ pub(super) fn require_image_size(size: Size) -> Outcome<()> {
 }
 
 pub(super) fn import_sheet(
-    intake: &mut Intake<'_>,
+    importer: &mut Importer<'_>,
     path: &Path,
     name: &Name,
     cut: Cut,
-) -> Outcome<()> {
+) -> ImportResult<()> {
     if cut.grid.count() == 0 || cut.grid.width.max(cut.grid.height) > limits::IMAGE_SIDE {
         return Err(format!(
             "the grid is {}, and a tile has from 1×1 to {1}×{1} pixels",
@@ -235,7 +239,7 @@ pub(super) fn import_sheet(
         )
         .into());
     }
-    let sheet = intake.picture(path)?;
+    let sheet = importer.picture(path)?;
     let count = cut.count_in(sheet.size()).count();
     if count == 0 || count > SHEET_CELLS {
         return Err(format!(
@@ -280,17 +284,18 @@ pub(super) fn import_sheet(
                 format!("a margin of {margin} and a spacing of {spacing} would fit")
             },
         );
-        intake.warn(format!(
+        importer.warn(format!(
             "The grid does not divide the {} picture, so a strip at its right or bottom is left out; {advice}",
             sheet.size()
         ));
     }
     for (index, area) in (0..).zip(areas) {
-        let tile = Tile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area));
-        let known = intake.content().images().len();
+        let tile =
+            ImportedTile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area));
+        let known = importer.content().images().len();
         if !tile.is_blank() {
-            intake.animation(&tile)?;
-            intake.merged += usize::from(intake.content().images().len() == known);
+            importer.animation(&tile)?;
+            importer.merged += usize::from(importer.content().images().len() == known);
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::parse::is_name;
-use super::tokens::{Token, cut, is_word_character};
+use super::tokens::{Token, is_word_character, tokenise};
 use super::{BUILT_IN_VALUES, Function};
 use crate::property::Referent;
 use crate::{Content, fold, same_name};
@@ -67,7 +67,7 @@ fn quoted_referent(tokens: &[(Token<'_>, Range<usize>)], index: usize) -> Option
 
 /// Finds the names in an expression, in order. The text need not be a whole expression.
 pub fn mentions(text: &str) -> Vec<Mention> {
-    let tokens = cut(text);
+    let tokens = tokenise(text);
     let mention = |(index, (token, span)): (usize, &(Token<'_>, Range<usize>))| {
         let is_call = tokens.get(index + 1).is_some_and(|(next, _)| next.is("("));
         let (referent, name) = match token {
@@ -122,7 +122,7 @@ pub(crate) fn rewrite(
 
 /// What could stand for the word or the name that ends at the byte `cursor`, the closest first.
 pub fn complete(content: &Content, text: &str, cursor: usize) -> Vec<Completion> {
-    let tokens = cut(text.get(..cursor).unwrap_or(text));
+    let tokens = tokenise(text.get(..cursor).unwrap_or(text));
     let index = tokens.len().saturating_sub(1);
     let end = cursor.min(text.len());
     let in_quotes = |referent, span: Range<usize>| {
@@ -141,7 +141,7 @@ pub fn complete(content: &Content, text: &str, cursor: usize) -> Vec<Completion>
     let (typed, mut found): (&str, Vec<_>) = match tokens.last() {
         Some((Token::Unclosed(typed), span)) => {
             // The rest of a name that is being changed goes too.
-            let closed = cut(&text[span.start..])
+            let closed = tokenise(&text[span.start..])
                 .into_iter()
                 .next()
                 .filter(|(token, _)| matches!(token, Token::Text(_)));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::tokens::{Token, cut};
+use super::tokens::{Token, tokenise};
 use super::{Datum, Expression, Function, Mistake, Operator};
 use crate::limits;
 
@@ -32,7 +32,7 @@ impl FromStr for Expression {
     type Err = Mistake;
 
     fn from_str(text: &str) -> Result<Self, Mistake> {
-        let all = cut(text);
+        let all = tokenise(text);
         for (token, span) in &all {
             let cause = match token {
                 Token::Unclosed(_) => "a double quote is opened and never closed".to_owned(),

@@ -50,7 +50,7 @@ fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
 }
 
 /// Splits `text` into tokens, each with its range of bytes.
-pub(super) fn cut(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
+pub(super) fn tokenise(text: &str) -> Vec<(Token<'_>, Range<usize>)> {
     let mut left = text.trim_start();
     let mut tokens = Vec::new();
     loop {

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::text::{self, line_at};
 use super::{Fault, Notes, quoted};
-use crate::model::Unknown;
+use crate::model::JsonObject;
 use crate::name::same_key;
 use crate::{GamePath, Problem, limits};
 
@@ -25,7 +25,7 @@ pub(super) enum Step<'a> {
 }
 
 /// A parsed file, for finding the line of a value.
-pub(super) struct Source<'a> {
+pub(super) struct ParsedFile<'a> {
     text: &'a str,
     root: ast::Value<'a>,
     has_comments: bool,
@@ -38,7 +38,7 @@ pub(super) fn read<T>(
     build: impl FnOnce(&mut Reading<'_, '_>, Json) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
     let (text, _) = text::decode(bytes)?;
-    let source = Source::parse(&text)?;
+    let source = ParsedFile::parse(&text)?;
     let json = source.convert(&source.root, 1)?;
     if source.has_comments {
         notes.unwritable = Some("comments");
@@ -54,7 +54,7 @@ pub(super) fn read<T>(
 
 /// A JSON file being turned into content.
 pub(super) struct Reading<'a, 'b> {
-    source: &'a Source<'b>,
+    source: &'a ParsedFile<'b>,
     pub(super) notes: &'a mut Notes,
 }
 
@@ -69,7 +69,7 @@ impl Reading<'_, '_> {
         path: &[Step<'_>],
         json: Json,
         what: &str,
-    ) -> Result<Unknown, Fault> {
+    ) -> Result<JsonObject, Fault> {
         match json {
             Json::Object(object) => Ok(object),
             _ => Err(self.fault(
@@ -98,7 +98,7 @@ impl Reading<'_, '_> {
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> ParsedFile<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, Fault> {
         require_countable(text)?;
         let collect = CollectOptions {
@@ -182,7 +182,7 @@ impl<'a> Source<'a> {
                 .map(|element| self.convert(element, depth + 1))
                 .collect::<Result<_, _>>()?,
             ast::Value::Object(object) => {
-                let mut entries = Unknown::with_capacity(object.properties.len());
+                let mut entries = JsonObject::with_capacity(object.properties.len());
                 for entry in &object.properties {
                     let key = entry.name.as_str();
                     if entries
@@ -240,7 +240,7 @@ pub(super) fn repeated_key(key: &str) -> String {
 }
 
 /// Removes `key` in any spelling, keeping the order of the rest.
-pub(crate) fn take_key(object: &mut Unknown, key: &str) -> Option<Json> {
+pub(crate) fn take_key(object: &mut JsonObject, key: &str) -> Option<Json> {
     let spelling = object
         .keys()
         .find(|spelling| same_key(spelling, key))?

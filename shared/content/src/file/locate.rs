@@ -1,6 +1,6 @@
 //! Finds the line that each problem is about. A file is parsed again for this only if it has problems.
 
-use super::json::{Source, Step};
+use super::json::{ParsedFile, Step};
 use super::text::{self, Lines};
 use super::{Notes, Stored, abilities, layout, legacy};
 use crate::{Content, GamePath, Problem, Subject};
@@ -69,7 +69,7 @@ impl Stored {
         }
 
         let (text, _) = text::decode(bytes).ok()?;
-        let source = Source::parse(&text).ok()?;
+        let source = ParsedFile::parse(&text).ok()?;
         let lines = Lines::new(&text);
         for problem in unplaced {
             let mut steps = match &problem.subject {

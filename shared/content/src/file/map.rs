@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::json::{self, Reading, Step, describe, take_key};
 use super::records::properties;
 use super::{Fault, Notes, quoted};
-use crate::model::{Unknown, image_stem};
+use crate::model::{JsonObject, image_stem};
 use crate::property::{self, Kind, Value};
 use crate::{Layer, Map, Name, Size, Subject, limits};
 
@@ -109,7 +109,7 @@ pub(super) fn read(
     })
 }
 
-fn side(reading: &Reading<'_, '_>, object: &mut Unknown, key: &str) -> Result<u32, Fault> {
+fn side(reading: &Reading<'_, '_>, object: &mut JsonObject, key: &str) -> Result<u32, Fault> {
     let json =
         take_key(object, key).ok_or_else(|| reading.fault(&[], format!("the map has no {key}")))?;
     let text = json

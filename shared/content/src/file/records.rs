@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::json::{self, Reading, Step, repeated_key, take_key};
 use super::{Fault, Notes, quoted};
-use crate::model::{Actors, Unknown, image_stem};
+use crate::model::{Actors, JsonObject, image_stem};
 use crate::property::{self, Properties, Property};
 use crate::{ActorKey, Conditions, Name, NameMap, Problem, Subject, limits, same_name};
 
@@ -14,7 +14,7 @@ use crate::{ActorKey, Conditions, Name, NameMap, Problem, Subject, limits, same_
 pub(super) fn properties(
     reading: &mut Reading<'_, '_>,
     path: &[Step<'_>],
-    object: Unknown,
+    object: JsonObject,
     table: &'static [Property],
     subject: Subject,
 ) -> Result<Properties, Fault> {
@@ -45,7 +45,7 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
             if let Some(json) = take_key(&mut object, name) {
                 // The game's rules are a group of one property, written without the group round it.
                 let values = if name == property::actor::RULES.group {
-                    Unknown::from_iter([(name.to_owned(), json)])
+                    JsonObject::from_iter([(name.to_owned(), json)])
                 } else {
                     reading.object(&[Step::Key(name)], json, name)?
                 };
@@ -58,7 +58,7 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
                 )?;
             }
         }
-        let types = take_key(&mut object, "Types").unwrap_or_else(|| Unknown::new().into());
+        let types = take_key(&mut object, "Types").unwrap_or_else(|| JsonObject::new().into());
         for (name, json) in reading.object(&[Step::Key("Types")], types, "Types")? {
             let path = [Step::Key("Types"), Step::Key(&name)];
             if conditions
@@ -85,7 +85,7 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
 
 pub(super) fn conditions_to_json(conditions: &Conditions) -> Json {
     let groups = conditions.groups().filter(|(_, values)| !values.is_empty());
-    let mut object: Unknown = groups
+    let mut object: JsonObject = groups
         .map(|(name, values)| (name.to_owned(), values.to_json().into()))
         .collect();
     unwrap_rules(&mut object);
@@ -104,7 +104,7 @@ pub(super) fn conditions_to_json(conditions: &Conditions) -> Json {
 }
 
 /// Puts the game's rules where `conditions.json` has them.
-fn unwrap_rules(groups: &mut Unknown) {
+fn unwrap_rules(groups: &mut JsonObject) {
     if let Some(group) = groups.get_mut(property::actor::RULES.group) {
         *group = group[property::actor::RULES.name].take();
     }

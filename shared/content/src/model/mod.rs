@@ -27,8 +27,10 @@ pub use terrain::{Joins, Terrain};
 
 use crate::{Amount, Position};
 
+pub(crate) type JsonObject = serde_json::Map<String, serde_json::Value>;
+
 /// Keys that this release does not know, kept so that they are written back.
-pub(crate) type Unknown = serde_json::Map<String, serde_json::Value>;
+pub(crate) type Unknown = JsonObject;
 
 /// One slot of an inventory.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -318,7 +318,7 @@ pub(crate) fn list(json: &Json) -> Result<&[Json], String> {
         .ok_or_else(|| format!("{} is not a list in [ ]", describe(json)))
 }
 
-fn object(json: &Json, example: &str) -> Result<crate::model::Unknown, String> {
+fn object(json: &Json, example: &str) -> Result<crate::model::JsonObject, String> {
     json.as_object()
         .cloned()
         .ok_or_else(|| format!("{} is not like {example}", describe(json)))

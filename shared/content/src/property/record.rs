@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::kind::{Reader, Rounded};
 use super::{FromValue, Key, Kind, Property, Referent, Value, actor};
-use crate::model::Unknown;
+use crate::model::JsonObject;
 use crate::name::same_key;
 use crate::{Animation, Position};
 
@@ -204,7 +204,7 @@ impl Properties {
     /// Fails with a key that stands twice in two spellings.
     pub(crate) fn from_json(
         table: &'static [Property],
-        object: Unknown,
+        object: JsonObject,
         mut rounded: impl FnMut(&str, String),
     ) -> Result<Self, String> {
         let mut properties = Self::new(table);
@@ -229,7 +229,7 @@ impl Properties {
         Ok(properties)
     }
 
-    pub(crate) fn to_json(&self) -> Unknown {
+    pub(crate) fn to_json(&self) -> JsonObject {
         let json = |name: &str, value: &Value| match value {
             Value::Names(names) if name == actor::RECEIVER.name && names.len() == 1 => {
                 names[0].as_str().into()

@@ -26,7 +26,7 @@ pub enum Value {
 impl Value {
     pub fn to_json(&self) -> Json {
         let frames = |animation: &Animation| animation.file_names().collect::<Json>();
-        let extended = |mut known: Json, unknown: &crate::model::Unknown| {
+        let extended = |mut known: Json, unknown: &crate::model::JsonObject| {
             if let Some(object) = known.as_object_mut() {
                 object.extend(unknown.clone());
             }

@@ -2,10 +2,10 @@
 
 use super::Reader;
 use super::file::{Field, Layer};
-use crate::exchange::Outcome;
-use crate::exchange::intake::{Thing, Tile};
-use crate::exchange::plan::{cells_of, whole};
-use crate::model::Unknown;
+use crate::exchange::ImportResult;
+use crate::exchange::importer::{ImportedActor, ImportedTile};
+use crate::exchange::map_builder::{cells_of, whole};
+use crate::model::JsonObject;
 use crate::property::actor;
 use crate::{Area, GamePath, Name, Position, Size, Value, limits};
 use serde_json::{Value as Json, json};
@@ -17,18 +17,17 @@ impl Reader<'_, '_> {
         layer: &Layer,
         tile_size: u32,
         z_index: i32,
-    ) -> Outcome<()> {
+    ) -> ImportResult<()> {
         for entity in &layer.entity_instances {
-            let name = self
-                .names
-                .get(&entity.iid)
-                .cloned()
-                .map_or_else(|| self.intake.actor_name(&Name::nearest(&entity.class)), Ok)?;
+            let name = self.names.get(&entity.iid).cloned().map_or_else(
+                || self.importer.actor_name(&Name::nearest(&entity.class)),
+                Ok,
+            )?;
             let left = entity.px[0] + f64::from(layer.offset_x) - entity.pivot[0] * entity.width;
             let top = entity.px[1] + f64::from(layer.offset_y) - entity.pivot[1] * entity.height;
             let (area, is_on_grid) = cells_of([left, top, entity.width, entity.height], tile_size);
             if !is_on_grid {
-                self.intake.warn(format!(
+                self.importer.warn(format!(
                     "Entities off the grid move to the nearest cells in {}",
                     layer.name
                 ));
@@ -39,7 +38,7 @@ impl Reader<'_, '_> {
             {
                 let size = Size::new(rect.w.into(), rect.h.into());
                 if size.width.max(size.height) <= limits::IMAGE_SIDE {
-                    sprite = Some(Tile {
+                    sprite = Some(ImportedTile {
                         name: entity.class.clone(),
                         ..self.tile(
                             tileset,
@@ -48,7 +47,7 @@ impl Reader<'_, '_> {
                         )?
                     })
                 } else {
-                    self.intake.warn(format!(
+                    self.importer.warn(format!(
                         "The picture of {} is too large for an image, and is left out",
                         entity.class
                     ))
@@ -61,9 +60,9 @@ impl Reader<'_, '_> {
                 })
             };
             let properties = self.fields(&entity.field_instances, &cell_of)?;
-            let own = self.intake.add_actor(
+            let own = self.importer.add_actor(
                 map,
-                Thing {
+                ImportedActor {
                     name,
                     class: entity.class.clone(),
                     area,
@@ -86,8 +85,8 @@ impl Reader<'_, '_> {
         &self,
         fields: &[Field],
         cell_of: &dyn Fn([f64; 2]) -> [f64; 2],
-    ) -> Outcome<Unknown> {
-        let mut values = Unknown::new();
+    ) -> ImportResult<JsonObject> {
+        let mut values = JsonObject::new();
         for (name, raw) in fields
             .iter()
             .filter_map(|field| Some((&field.name, field.value.as_ref()?.get())))

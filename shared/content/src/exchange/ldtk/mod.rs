@@ -9,11 +9,11 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use super::intake::{Intake, Tile, with_suffix};
+use super::importer::{ImportedTile, Importer, with_suffix};
+use super::map_builder::{LayerStyle, MapBuilder, Pieces, Z_STEP, flipped, whole};
 use super::pictures::{multiplied, tile_name};
-use super::plan::{Look, Pieces, Plan, Z_STEP, flipped, whole};
-use super::{Cut, Outcome, Refusal};
-use crate::model::Unknown;
+use super::{Cut, ImportResult, Refusal};
+use crate::model::JsonObject;
 use crate::property::actor;
 use crate::{Area, Color, Flips, Image, Name, Position, Size, Surface, fold, limits};
 use file::{Definitions, Layer, Level, Project, Tileset};
@@ -30,7 +30,7 @@ const SOLID_WORDS: [&str; 8] = [
 ];
 
 struct Reader<'a, 'b> {
-    intake: &'a mut Intake<'b>,
+    importer: &'a mut Importer<'b>,
     folder: &'a Path,
     definitions: &'a Definitions,
     sheets: HashMap<i64, Rc<Image>>,
@@ -39,11 +39,11 @@ struct Reader<'a, 'b> {
 }
 
 pub(super) fn import(
-    intake: &mut Intake<'_>,
+    importer: &mut Importer<'_>,
     path: &Path,
     given_name: Option<&Name>,
-) -> Outcome<()> {
-    let project: Project = serde_json::from_str(&intake.text(path)?)?;
+) -> ImportResult<()> {
+    let project: Project = serde_json::from_str(&importer.text(path)?)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut levels = Vec::new();
     let mut bytes_left = limits::FILE_BYTES;
@@ -61,7 +61,7 @@ pub(super) fn import(
             levels.push(level);
             continue;
         };
-        let text = intake.text(&file)?;
+        let text = importer.text(&file)?;
         bytes_left = bytes_left.checked_sub(text.len() as u64).ok_or_else(|| {
             format!(
                 "its levels have {} MiB at most in all",
@@ -77,7 +77,7 @@ pub(super) fn import(
     }
 
     let mut reader = Reader {
-        intake,
+        importer,
         folder,
         definitions: &project.defs,
         sheets: HashMap::new(),
@@ -91,7 +91,7 @@ pub(super) fn import(
     {
         reader.names.insert(
             entity.iid.clone(),
-            reader.intake.actor_name(&Name::nearest(&entity.class))?,
+            reader.importer.actor_name(&Name::nearest(&entity.class))?,
         );
     }
     for level in &levels {
@@ -112,9 +112,9 @@ pub(super) fn import(
             .map_err(in_level)?;
     }
     if levels.len() > 1 {
-        intake.warn("Levels that touch in the world are not joined; add Portals between them");
+        importer.warn("Levels that touch in the world are not joined; add Portals between them");
     }
-    intake.warn("Background colours and the rules of auto-layers are left out; the tiles that the rules placed come along");
+    importer.warn("Background colours and the rules of auto-layers are left out; the tiles that the rules placed come along");
     Ok(())
 }
 
@@ -134,7 +134,7 @@ fn layers(level: &Level) -> impl Iterator<Item = &Layer> {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn level(&mut self, level: &Level, name: &Name, default_grid: i32) -> Outcome<()> {
+    fn level(&mut self, level: &Level, name: &Name, default_grid: i32) -> ImportResult<()> {
         let drawn = layers(level).filter(|layer| {
             !layer.auto_layer_tiles.is_empty()
                 || !layer.grid_tiles.is_empty()
@@ -144,13 +144,13 @@ impl<'a> Reader<'a, '_> {
             .map(|layer| i64::from(layer.grid_size))
             .min()
             .unwrap_or(default_grid.into());
-        let mut plan = Plan::new(
-            self.intake,
+        let mut builder = MapBuilder::new(
+            self.importer,
             [level.px_wid, level.px_hei].map(|pixels| (i64::from(pixels) + side - 1) / side.max(1)),
             side,
         )?;
         if let Some(file) = &level.bg_rel_path {
-            self.intake.warn(format!(
+            self.importer.warn(format!(
                 "The background picture of {name}, {file}, is left out"
             ));
         }
@@ -175,7 +175,7 @@ impl<'a> Reader<'a, '_> {
                     1.0 - definition.parallax_factor_y,
                 ]
             });
-            let mut look = Look {
+            let mut style = LayerStyle {
                 opacity: layer.opacity.unwrap_or(1.0),
                 is_hidden: layer.visible == Some(false),
                 offset: [0.0; 2],
@@ -183,35 +183,35 @@ impl<'a> Reader<'a, '_> {
             };
             let has_tiles = layer.tileset.is_some() || layer.kind != "IntGrid";
             if has_tiles {
-                self.tiles(&mut plan, layer)?;
-                plan.finish_layer(
-                    self.intake,
+                self.tiles(&mut builder, layer)?;
+                builder.finish_layer(
+                    self.importer,
                     &layer.name,
                     z_index(rank),
-                    &look,
-                    &Unknown::new(),
+                    &style,
+                    &JsonObject::new(),
                 )?;
             }
             if layer.kind == "IntGrid" {
                 // LDtk shows the values' colours only where no rule draws tiles for them.
-                look.is_hidden |= has_tiles;
+                style.is_hidden |= has_tiles;
                 self.values(
-                    &mut plan,
+                    &mut builder,
                     layer,
                     definition.map_or(&[], |definition| &definition.int_grid_values),
                 )?;
-                plan.finish_layer(
-                    self.intake,
+                builder.finish_layer(
+                    self.importer,
                     &with_suffix(&layer.name, if has_tiles { " values" } else { "" }),
                     z_index(rank),
-                    &look,
-                    &Unknown::new(),
+                    &style,
+                    &JsonObject::new(),
                 )?;
             }
         }
-        let tile_size = plan.tile_size;
+        let tile_size = builder.tile_size;
         let fields = self.fields(&level.field_instances, &|at| at)?;
-        let map = plan.finish(self.intake, name, &fields)?;
+        let map = builder.finish(self.importer, name, &fields)?;
         for (rank, layer) in layers(level).enumerate() {
             self.entities(&map, layer, tile_size, z_index(rank))?;
         }
@@ -219,7 +219,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A tileset with its picture, or `None` for LDtk's own icons, which are in no file.
-    fn sheet(&mut self, uid: i64) -> Outcome<Option<(&'a Tileset, Rc<Image>)>> {
+    fn sheet(&mut self, uid: i64) -> ImportResult<Option<(&'a Tileset, Rc<Image>)>> {
         let tileset = self
             .definitions
             .tilesets
@@ -227,20 +227,22 @@ impl<'a> Reader<'a, '_> {
             .find(|tileset| tileset.uid == uid)
             .ok_or_else(|| format!("the tileset {uid} is used, and not defined"))?;
         let Some(file) = &tileset.rel_path else {
-            self.intake.warn(format!(
+            self.importer.warn(format!(
                 "The pictures of {} are built into LDtk, and are left out",
                 tileset.identifier
             ));
             return Ok(None);
         };
         if !self.sheets.contains_key(&uid) {
-            self.sheets
-                .insert(uid, Rc::new(self.intake.picture(&self.folder.join(file))?));
+            self.sheets.insert(
+                uid,
+                Rc::new(self.importer.picture(&self.folder.join(file))?),
+            );
         }
         Ok(Some((tileset, self.sheets[&uid].clone())))
     }
 
-    fn tile(&mut self, tileset: &Tileset, sheet: &Image, area: Area) -> Outcome<Tile> {
+    fn tile(&mut self, tileset: &Tileset, sheet: &Image, area: Area) -> ImportResult<ImportedTile> {
         if area.is_empty() || !sheet.size().contains(area.origin) {
             return Err(format!(
                 "a tile at {} is used, and the picture of {} is only {}",
@@ -250,7 +252,7 @@ impl<'a> Reader<'a, '_> {
             )
             .into());
         }
-        self.intake.spend_pixels(area.size.count().max(64) / 4)?;
+        self.importer.count_pixels(area.size.count().max(64) / 4)?;
         let side = u32::from(tileset.tile_grid_size);
         let cut = Cut {
             grid: Size::new(side, side),
@@ -269,7 +271,7 @@ impl<'a> Reader<'a, '_> {
         let id = place(area.origin.y)
             .saturating_mul(count.width)
             .saturating_add(place(area.origin.x));
-        let mut tile = Tile::plain(
+        let mut tile = ImportedTile::plain(
             tile_name(&tileset.identifier, id, count.count()),
             Image::cut_from(sheet, area),
         );
@@ -293,29 +295,29 @@ impl<'a> Reader<'a, '_> {
     /// Puts the tile that `make` gives with its corner at a pixel of the layer. `known` has those of earlier calls.
     fn paste<K: std::hash::Hash + Eq>(
         &mut self,
-        plan: &mut Plan,
+        builder: &mut MapBuilder,
         layer: &Layer,
         pixel: Position,
         (known, key): (&mut HashMap<(K, Position), Pieces>, K),
-        make: impl FnOnce(&mut Self) -> Outcome<(Tile, Flips)>,
-    ) -> Outcome<()> {
+        make: impl FnOnce(&mut Self) -> ImportResult<(ImportedTile, Flips)>,
+    ) -> ImportResult<()> {
         let (at, within) =
-            plan.split(pixel + Position::new(layer.offset_x.into(), layer.offset_y.into()));
+            builder.split(pixel + Position::new(layer.offset_x.into(), layer.offset_y.into()));
         let pieces = match known.entry((key, within)) {
             std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
             vacant => {
                 let (tile, flips) = make(self)?;
                 let pieces = if within == Position::ZERO
-                    && tile.size() == Size::new(plan.tile_size, plan.tile_size)
+                    && tile.size() == Size::new(builder.tile_size, builder.tile_size)
                 {
-                    vec![(Position::ZERO, plan.cell(self.intake, &tile, flips)?)]
+                    vec![(Position::ZERO, builder.cell(self.importer, &tile, flips)?)]
                 } else {
-                    self.intake.warn(format!(
+                    self.importer.warn(format!(
                         "Tiles of {} that do not fill just one cell are cut into cells",
                         layer.name
                     ));
-                    let mut pieces = plan.cut(
-                        self.intake,
+                    let mut pieces = builder.cut(
+                        self.importer,
                         &tile.with_frames(|frame| flipped(frame, flips)),
                         within,
                         Position::ZERO,
@@ -334,8 +336,8 @@ impl<'a> Reader<'a, '_> {
                 vacant.or_insert(pieces)
             }
         };
-        if !plan.place_all(at, pieces)? {
-            self.intake.warn(format!(
+        if !builder.place_all(at, pieces)? {
+            self.importer.warn(format!(
                 "What {} has outside its level is left out",
                 layer.name
             ));
@@ -343,7 +345,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn tiles(&mut self, plan: &mut Plan, layer: &Layer) -> Outcome<()> {
+    fn tiles(&mut self, builder: &mut MapBuilder, layer: &Layer) -> ImportResult<()> {
         let placed = layer.auto_layer_tiles.iter().chain(&layer.grid_tiles);
         let mut known = HashMap::new();
         let Some((tileset, sheet)) = layer
@@ -358,7 +360,7 @@ impl<'a> Reader<'a, '_> {
         for tile in placed {
             let alpha = (tile.alpha.unwrap_or(1.0) * 255.0).round() as u8;
             self.paste(
-                plan,
+                builder,
                 layer,
                 Position::new(whole(tile.px[0]), whole(tile.px[1])),
                 (&mut known, (tile.src, tile.f, alpha)),
@@ -388,10 +390,10 @@ impl<'a> Reader<'a, '_> {
 
     fn values(
         &mut self,
-        plan: &mut Plan,
+        builder: &mut MapBuilder,
         layer: &Layer,
         defined: &[file::GridValue],
-    ) -> Outcome<()> {
+    ) -> ImportResult<()> {
         let side = u32::from(layer.grid_size);
         let columns = usize::from(layer.columns.max(1));
         let mut known = HashMap::new();
@@ -404,7 +406,7 @@ impl<'a> Reader<'a, '_> {
             let pixel = [index % columns, index / columns]
                 .map(|cells| whole(cells as f64 * f64::from(side)));
             self.paste(
-                plan,
+                builder,
                 layer,
                 Position::new(pixel[0], pixel[1]),
                 (&mut known, *value),
@@ -412,13 +414,13 @@ impl<'a> Reader<'a, '_> {
                     let definition = defined.iter().find(|definition| definition.value == *value);
                     let label = definition.and_then(|definition| definition.identifier.clone());
                     let color = definition.and_then(|definition| definition.color.parse().ok());
-                    reader.intake.allow_picture(Size::new(side, side))?;
+                    reader.importer.allow_picture(Size::new(side, side))?;
                     let name = format!(
                         "{} {}",
                         layer.name,
                         label.clone().unwrap_or_else(|| value.to_string())
                     );
-                    let mut tile = Tile::plain(
+                    let mut tile = ImportedTile::plain(
                         name,
                         Image::filled(
                             Size::new(side, side),
@@ -431,7 +433,7 @@ impl<'a> Reader<'a, '_> {
                         tile.properties
                             .insert(actor::BLOCKING.name.to_owned(), json!(true));
                     }
-                    reader.intake.warn(format!(
+                    reader.importer.warn(format!(
                         "By its name, the IntGrid value {} {}; Blocking on its tile changes that",
                         tile.name,
                         if blocks { "blocks" } else { "does not block" }

@@ -5,7 +5,7 @@ use std::io::Read;
 use base64::Engine;
 
 use super::element::Element;
-use crate::exchange::{Outcome, Refusal};
+use crate::exchange::{ImportResult, Refusal};
 use crate::file::line_at;
 use crate::{Area, Flips, Position, Size, limits};
 
@@ -48,7 +48,7 @@ impl Gid {
 }
 
 impl Cells {
-    pub(super) fn take_from(layer: &mut Element, text: &str) -> Outcome<Self> {
+    pub(super) fn take_from(layer: &mut Element, text: &str) -> ImportResult<Self> {
         let data = layer
             .children
             .extract_if(.., |child| child.tag == "data")
@@ -90,7 +90,7 @@ impl Cells {
             .into_iter()
             .filter(|child| child.tag == "chunk")
             .map(|chunk| Ok((area(&chunk)?, chunk.text)))
-            .collect::<Outcome<Vec<_>>>()?;
+            .collect::<ImportResult<Vec<_>>>()?;
         if parts.is_empty() && !data.text.trim().is_empty() {
             parts.push((area(layer)?, data.text));
         }
@@ -111,7 +111,7 @@ impl Cells {
     }
 
     /// Calls `visit` with each cell that holds a tile.
-    pub(super) fn for_each(&self, mut visit: impl FnMut(Position, Gid)) -> Outcome<()> {
+    pub(super) fn for_each(&self, mut visit: impl FnMut(Position, Gid)) -> ImportResult<()> {
         for (area, text) in &self.parts {
             let mut positions = area.positions();
             let mut count = 0;

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use quick_xml::events::{BytesStart, Event};
 use serde_json::value::RawValue;
 
-use crate::exchange::{Outcome, Refusal};
+use crate::exchange::{ImportResult, Refusal};
 use crate::file::line_at;
 use crate::limits;
 
@@ -29,7 +29,7 @@ struct Parser<'a> {
 }
 
 impl Element {
-    pub(super) fn parse(text: &str) -> Outcome<Self> {
+    pub(super) fn parse(text: &str) -> ImportResult<Self> {
         let mut parser = Parser { text, values: 0 };
         if !text.trim_start().starts_with('{') {
             return parser.xml();
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
         Refusal::at(line_at(self.text, offset), cause)
     }
 
-    fn count(&mut self, offset: usize, values: usize, depth: usize) -> Outcome<()> {
+    fn count(&mut self, offset: usize, values: usize, depth: usize) -> ImportResult<()> {
         self.values += values;
         if depth > limits::NESTING {
             return Err(self.refusal(
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn xml(&mut self) -> Outcome<Element> {
+    fn xml(&mut self) -> ImportResult<Element> {
         let mut reader = quick_xml::Reader::from_str(self.text);
         let mut open = Vec::<Element>::new();
         reader.expand_empty_elements(true);
@@ -204,7 +204,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses one level of a list or an object.
-    fn open<T: serde::Deserialize<'a>>(&mut self, raw: &'a RawValue, depth: usize) -> Outcome<T> {
+    fn open<T: serde::Deserialize<'a>>(
+        &mut self,
+        raw: &'a RawValue,
+        depth: usize,
+    ) -> ImportResult<T> {
         let offset = self.offset_of(raw);
         // Its parts take more memory than their text, so they are counted before they are kept.
         let mut level = 0;
@@ -227,7 +231,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads JSON into the element that Tiled would have written for it in XML.
-    fn json(&mut self, tag: &str, raw: &'a RawValue, depth: usize) -> Outcome<Element> {
+    fn json(&mut self, tag: &str, raw: &'a RawValue, depth: usize) -> ImportResult<Element> {
         let mut element = Element {
             offset: self.offset_of(raw),
             ..Element::new(tag)

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use super::cells::Cells;
 use super::element::Element;
-use crate::exchange::intake::{Intake, PROPERTY_BYTES};
-use crate::exchange::{Outcome, Refusal};
+use crate::exchange::importer::{Importer, PROPERTY_BYTES};
+use crate::exchange::{ImportResult, Refusal};
 use crate::file::line_at;
 
 /// The most tilesets and templates that one map may refer to.
@@ -26,19 +26,19 @@ pub(super) struct Loaded {
 }
 
 #[derive(Default)]
-struct Finds {
+struct Findings {
     first_gids: Vec<u32>,
     cells: Vec<Cells>,
     has_terrains: bool,
     template_uses: usize,
 }
 
-pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
-    let finds = RefCell::new(Finds::default());
+pub(super) fn load(importer: &mut Importer<'_>, path: &Path) -> ImportResult<Loaded> {
+    let findings = RefCell::new(Findings::default());
     let files = Cell::new(0);
     let is_tileset = Cell::new(false);
     let read = |file: &Path| {
-        let text = intake.text(file)?;
+        let text = importer.text(file)?;
         let mut root = Element::parse(&text)?;
         match (files.replace(files.get() + 1), &*root.tag) {
             (0, "map") | (1..MOST_FILES, "tileset" | "template") => {}
@@ -62,7 +62,7 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
         }
         // The crate copies a template into each object that uses it.
         if root.tag == "template"
-            && text.len().saturating_mul(finds.borrow().template_uses) > PROPERTY_BYTES
+            && text.len().saturating_mul(findings.borrow().template_uses) > PROPERTY_BYTES
         {
             return Err(format!(
                 "its copies in the map's objects could take more than {} MiB",
@@ -71,7 +71,7 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
             .into());
         }
         let is_map = root.tag == "map";
-        tame(&mut root, &text, is_map, &mut finds.borrow_mut())?;
+        sanitise(&mut root, &text, is_map, &mut findings.borrow_mut())?;
         let mut xml = String::new();
         root.write(&mut xml);
         Ok(Cursor::new(xml))
@@ -90,14 +90,14 @@ pub(super) fn load(intake: &mut Intake<'_>, path: &Path) -> Outcome<Loaded> {
         )
         .into(),
     })?;
-    let Finds {
+    let Findings {
         first_gids,
         cells,
         has_terrains,
         ..
-    } = finds.into_inner();
+    } = findings.into_inner();
     if has_terrains {
-        intake.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them");
+        importer.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them");
     }
     Ok(Loaded {
         map,
@@ -138,7 +138,12 @@ fn require_square_grid(map: &mut Element) -> Result<(), String> {
 
 /// Makes an element safe for the crate to read. `is_in_map` is false inside a tileset or a template, where nothing may
 /// lead on to a template.
-fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -> Outcome<()> {
+fn sanitise(
+    element: &mut Element,
+    text: &str,
+    is_in_map: bool,
+    findings: &mut Findings,
+) -> ImportResult<()> {
     match &*element.tag {
         "tileset" => {
             // The crate takes an element that it cannot read for a reference to a file.
@@ -146,7 +151,7 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
                 element.set("tilecount", "0");
                 element.set("columns", "0");
             }
-            finds.has_terrains |= element.children.iter().any(|child| {
+            findings.has_terrains |= element.children.iter().any(|child| {
                 matches!(&*child.tag, "wangsets" | "terraintypes") && !child.children.is_empty()
             });
             element.children.retain(|child| child.tag != "wangsets");
@@ -166,7 +171,7 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
             }
         }
         "object" if !is_in_map => _ = element.remove("template"),
-        "object" => finds.template_uses += usize::from(element.get("template").is_some()),
+        "object" => findings.template_uses += usize::from(element.get("template").is_some()),
         // The crate would round numbers to 32 bits. Its kind for a file's name carries any value as JSON instead.
         "property" | "item" => match (
             element.get("type").unwrap_or_default(),
@@ -186,9 +191,9 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
         },
         "layer" if is_in_map => {
             let cells = Cells::take_from(element, text)?;
-            finds.cells.push(cells);
+            findings.cells.push(cells);
         }
-        "map" => finds.first_gids.extend(
+        "map" => findings.first_gids.extend(
             element
                 .children
                 .iter()
@@ -214,5 +219,5 @@ fn tame(element: &mut Element, text: &str, is_in_map: bool, finds: &mut Finds) -
     element
         .children
         .iter_mut()
-        .try_for_each(|child| tame(child, text, is_in_map, finds))
+        .try_for_each(|child| sanitise(child, text, is_in_map, findings))
 }

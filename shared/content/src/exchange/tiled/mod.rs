@@ -13,14 +13,14 @@ use std::path::Path;
 
 use tiled::{LayerType, RenderOrder, TileRenderSize, Tileset};
 
-use super::Outcome;
-use super::intake::{Intake, Tile};
+use super::ImportResult;
+use super::importer::{ImportedTile, Importer};
+use super::map_builder::{LayerStyle, MapBuilder, Pieces, Z_STEP, flipped};
 use super::pictures::multiplied;
-use super::plan::{Look, Pieces, Plan, Z_STEP, flipped};
 use crate::property::layer;
 use crate::{Area, Cell, Color, Flips, Grid, Name, Position, Size, Surface, limits};
 use cells::{Cells, Gid};
-use tilesets::Shelf;
+use tilesets::PictureCache;
 
 /// Tiled's tiles have no names, so an export keeps ours in this property.
 pub(super) const NAME_PROPERTY: &str = "Dungeon Name";
@@ -29,26 +29,26 @@ const CHUNK_SIDE: i32 = 16;
 const UNTINTED: Color = Color([255; 4]);
 
 /// A layer that is no group, with what its groups pass on.
-struct Flat<'a> {
+struct FlatLayer<'a> {
     layer: tiled::Layer<'a>,
-    look: Look,
+    style: LayerStyle,
     tint: Color,
 }
 
 struct Reader<'a, 'b> {
-    intake: &'a mut Intake<'b>,
+    importer: &'a mut Importer<'b>,
     map: &'a tiled::Map,
     first_gids: &'a [u32],
-    shelf: Shelf,
+    pictures: PictureCache,
     /// The cell of Tiled's that is our 0, 0.
     origin: Position,
 }
 
 fn flatten<'a>(
-    intake: &mut Intake<'_>,
+    importer: &mut Importer<'_>,
     layers: Vec<tiled::Layer<'a>>,
-    (above, above_tint): (&Look, Color),
-    flat: &mut Vec<Flat<'a>>,
+    (above, above_tint): (&LayerStyle, Color),
+    flat: &mut Vec<FlatLayer<'a>>,
 ) {
     // By way of its shortest digits, so that 0.3 stays 0.3.
     let exact = |number: f32| {
@@ -60,7 +60,7 @@ fn flatten<'a>(
             .unwrap_or(0.0)
     };
     for layer in layers {
-        let look = Look {
+        let style = LayerStyle {
             opacity: above.opacity * exact(layer.opacity),
             is_hidden: above.is_hidden || !layer.visible,
             offset: [
@@ -78,7 +78,7 @@ fn flatten<'a>(
         )
         .get(Position::ZERO);
         if layer.blend_mode != "normal" {
-            intake.warn(format!(
+            importer.warn(format!(
                 "The blend mode of {}, {}, is left out",
                 layer.name, layer.blend_mode
             ));
@@ -88,21 +88,21 @@ fn flatten<'a>(
             LayerType::Tiles(_) | LayerType::Image(_)
         );
         if !keeps_properties && !layer.properties.is_empty() {
-            intake.warn(format!(
+            importer.warn(format!(
                 "The properties of {} itself are left out, since it is no layer here",
                 layer.name
             ));
         }
         match layer.layer_type() {
             LayerType::Group(group) => {
-                flatten(intake, group.layers().collect(), (&look, tint), flat)
+                flatten(importer, group.layers().collect(), (&style, tint), flat)
             }
-            _ => flat.push(Flat { layer, look, tint }),
+            _ => flat.push(FlatLayer { layer, style, tint }),
         }
     }
 }
 
-fn bounds_of_infinite(layers: &[Cells]) -> Outcome<Area> {
+fn bounds_of_infinite(layers: &[Cells]) -> ImportResult<Area> {
     if layers.iter().map(Cells::claimed).sum::<u64>() > limits::GAME_CELLS {
         return Err(format!(
             "with this map the game has more than {} cells",
@@ -131,33 +131,33 @@ fn bounds_of_infinite(layers: &[Cells]) -> Outcome<Area> {
     ))
 }
 
-pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outcome<()> {
+pub(super) fn import(importer: &mut Importer<'_>, path: &Path, name: &Name) -> ImportResult<()> {
     let load::Loaded {
         map,
         first_gids,
         cells,
         is_tileset,
-    } = load::load(intake, path)?;
+    } = load::load(importer, path)?;
     let bounds = if map.infinite() {
         bounds_of_infinite(&cells)?
     } else {
         Size::new(map.width, map.height).area()
     };
-    let mut plan = Plan::new(
-        intake,
+    let mut builder = MapBuilder::new(
+        importer,
         [bounds.size.width.into(), bounds.size.height.into()],
         map.tile_width.into(),
     )?;
-    plan.require_room(cells.len())?;
+    builder.require_room(cells.len())?;
     let mut reader = Reader {
-        intake,
+        importer,
         map: &map,
         first_gids: &first_gids,
-        shelf: Shelf::default(),
+        pictures: PictureCache::default(),
         origin: bounds.origin,
     };
     for tileset in map.tilesets() {
-        reader.shelf.take_whole(reader.intake, tileset)?;
+        reader.pictures.import_all_tiles(reader.importer, tileset)?;
     }
     if is_tileset {
         return Ok(());
@@ -165,9 +165,9 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
 
     let mut flat = Vec::new();
     flatten(
-        reader.intake,
+        reader.importer,
         map.layers().collect(),
-        (&Look::PLAIN, UNTINTED),
+        (&LayerStyle::PLAIN, UNTINTED),
         &mut flat,
     );
     let names = reader.name_objects(&flat)?;
@@ -183,43 +183,53 @@ pub(super) fn import(intake: &mut Intake<'_>, path: &Path, name: &Name) -> Outco
     let z_index =
         |rank: usize| ((rank as i32 - level as i32) * Z_STEP).clamp(-1_000_000, 1_000_000);
     let mut cells = cells.iter();
-    for (rank, Flat { layer, look, tint }) in flat.iter().enumerate() {
+    for (rank, FlatLayer { layer, style, tint }) in flat.iter().enumerate() {
         let mut properties = tilesets::properties(&layer.properties, &names);
         match layer.layer_type() {
             LayerType::Tiles(_) => {
                 let cells = cells.next().ok_or("a layer has no cells")?;
-                reader.tile_layer(&mut plan, cells, &layer.name, *tint)?;
+                reader.tile_layer(&mut builder, cells, &layer.name, *tint)?;
                 if cells.is_locked {
                     properties.insert(layer::LOCKED.name.to_owned(), true.into());
                 }
             }
-            LayerType::Image(image) => reader.image_layer(&mut plan, &image, &layer.name, *tint)?,
+            LayerType::Image(image) => {
+                reader.image_layer(&mut builder, &image, &layer.name, *tint)?
+            }
             _ => continue,
         }
         if *tint != UNTINTED {
-            reader.intake.warn(format!(
+            reader.importer.warn(format!(
                 "The tint of {} is mixed into copies of its tiles",
                 layer.name
             ));
         }
-        plan.finish_layer(reader.intake, &layer.name, z_index(rank), look, &properties)?;
+        builder.finish_layer(
+            reader.importer,
+            &layer.name,
+            z_index(rank),
+            style,
+            &properties,
+        )?;
     }
     if map.background_color.is_some() {
         reader
-            .intake
+            .importer
             .warn("The map's background colour is left out");
     }
     if map.parallax_origin_x != 0.0 || map.parallax_origin_y != 0.0 {
-        reader.intake.warn("The map's parallax origin is left out");
+        reader
+            .importer
+            .warn("The map's parallax origin is left out");
     }
     if bounds.origin != Position::ZERO {
-        reader.intake.warn(format!(
+        reader.importer.warn(format!(
             "The map is infinite, and its cell {} becomes 0, 0",
             bounds.origin
         ));
     }
-    let name = plan.finish(
-        reader.intake,
+    let name = builder.finish(
+        reader.importer,
         name,
         &tilesets::properties(&map.properties, &names),
     )?;
@@ -243,14 +253,14 @@ impl<'a> Reader<'a, '_> {
 
     fn tile_layer(
         &mut self,
-        plan: &mut Plan,
+        builder: &mut MapBuilder,
         cells: &Cells,
         name: &str,
         tint: Color,
-    ) -> Outcome<()> {
+    ) -> ImportResult<()> {
         // First each cell stands for a place in `used`.
         let mut used = indexmap::IndexSet::new();
-        let mut grid = Grid::new(plan.map.size);
+        let mut grid = Grid::new(builder.map.size);
         let mut outside = 0_u64;
         if cells.claimed() > limits::GAME_CELLS {
             return Err(cells.refusal(format!("a game has {} cells at most", limits::GAME_CELLS)));
@@ -265,7 +275,7 @@ impl<'a> Reader<'a, '_> {
             }
         })?;
         if outside > 0 {
-            self.intake.warn(format!(
+            self.importer.warn(format!(
                 "{outside} tiles of {name} lie outside the map, and are left out"
             ));
         }
@@ -279,8 +289,8 @@ impl<'a> Reader<'a, '_> {
                 .tileset_of(Gid(number))
                 .ok_or_else(|| cells.refusal(format!("tile {number} is in no tileset")))?;
             let mut tile = self
-                .shelf
-                .tile(self.intake, tileset, id)
+                .pictures
+                .tile(self.importer, tileset, id)
                 .map_err(|refusal| {
                     if refusal.file.is_some() {
                         refusal
@@ -289,9 +299,9 @@ impl<'a> Reader<'a, '_> {
                     }
                 })?;
             if tileset.tile_render_size == TileRenderSize::Grid
-                && tile.size() != Size::new(plan.tile_size, plan.tile_size)
+                && tile.size() != Size::new(builder.tile_size, builder.tile_size)
             {
-                self.intake.warn(format!(
+                self.importer.warn(format!(
                     "The tiles of {} keep their own size, and are not scaled to the grid",
                     tileset.name
                 ));
@@ -320,34 +330,34 @@ impl<'a> Reader<'a, '_> {
         let largest_whole = if self.map.render_order == RenderOrder::RightDown {
             limits::IMAGE_SIDE
         } else {
-            plan.tile_size
+            builder.tile_size
         };
         if longest > largest_whole || tiles.iter().any(|(_, offset)| *offset != Position::ZERO) {
-            self.intake.warn(format!(
+            self.importer.warn(format!(
                 "Tiles of {name} are shifted off the grid, or overlap in a way that whole tiles cannot here, so they are cut into cells"
             ));
-            return self.cut_layer(plan, &grid, &tiles);
+            return self.cut_layer(builder, &grid, &tiles);
         }
         let ours = tiles
             .iter()
-            .map(|(tile, _)| plan.cell(self.intake, tile, Flips::default()))
-            .collect::<Outcome<Vec<_>>>()?;
+            .map(|(tile, _)| builder.cell(self.importer, tile, Flips::default()))
+            .collect::<ImportResult<Vec<_>>>()?;
         for (at, cell) in grid.filled_cells() {
             let index = cell
                 .legend_index()
                 .and_then(|index| ours[index].legend_index())
                 .unwrap_or(0);
-            plan.place(at, Cell::new(index, cell.flips()))?;
+            builder.place(at, Cell::new(index, cell.flips()))?;
         }
         Ok(())
     }
 
     fn cut_layer(
         &mut self,
-        plan: &mut Plan,
+        builder: &mut MapBuilder,
         grid: &Grid,
-        tiles: &[(Tile, Position)],
-    ) -> Outcome<()> {
+        tiles: &[(ImportedTile, Position)],
+    ) -> ImportResult<()> {
         let mut cut = HashMap::<Cell, (Position, Pieces)>::new();
         let last = grid.size().area().last();
         let order = self.map.render_order;
@@ -371,36 +381,37 @@ impl<'a> Reader<'a, '_> {
             };
             if let std::collections::hash_map::Entry::Vacant(e) = cut.entry(cell) {
                 let tile = tile.with_frames(|frame| flipped(frame, cell.flips()));
-                let (shift, within) = plan.split(
-                    *offset + Position::new(0, plan.tile_size as i32 - tile.size().height as i32),
+                let (shift, within) = builder.split(
+                    *offset
+                        + Position::new(0, builder.tile_size as i32 - tile.size().height as i32),
                 );
                 e.insert((
                     shift,
-                    plan.cut(self.intake, &tile, within, Position::ZERO - shift)?,
+                    builder.cut(self.importer, &tile, within, Position::ZERO - shift)?,
                 ));
             }
-            plan.place_all(at + cut[&cell].0, &cut[&cell].1)?;
+            builder.place_all(at + cut[&cell].0, &cut[&cell].1)?;
         }
         Ok(())
     }
 
     fn image_layer(
         &mut self,
-        plan: &mut Plan,
+        builder: &mut MapBuilder,
         layer: &tiled::ImageLayer<'_>,
         name: &str,
         tint: Color,
-    ) -> Outcome<()> {
+    ) -> ImportResult<()> {
         let Some(source) = &layer.image else {
             return Ok(());
         };
-        let tile = Tile::plain(
+        let tile = ImportedTile::plain(
             name.to_owned(),
-            multiplied(&*self.shelf.picture(self.intake, source)?, tint),
+            multiplied(&*self.pictures.picture(self.importer, source)?, tint),
         );
-        let pieces = plan.cut(self.intake, &tile, Position::ZERO, Position::ZERO)?;
-        let is_whole = plan.place_all(Position::ZERO - self.origin, &pieces)?;
-        self.intake.warn(format!(
+        let pieces = builder.cut(self.importer, &tile, Position::ZERO, Position::ZERO)?;
+        let is_whole = builder.place_all(Position::ZERO - self.origin, &pieces)?;
+        self.importer.warn(format!(
             "The image layer {name} is cut into tiles{}",
             if is_whole {
                 ""
@@ -409,7 +420,7 @@ impl<'a> Reader<'a, '_> {
             }
         ));
         if layer.repeat_x || layer.repeat_y {
-            self.intake.warn(format!(
+            self.importer.warn(format!(
                 "The image layer {name} is shown once, and not repeated"
             ));
         }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use tiled::{ObjectAlignment, ObjectShape};
 
 use super::tilesets::properties;
-use super::{Flat, Reader};
-use crate::exchange::Outcome;
-use crate::exchange::intake::Thing;
-use crate::exchange::plan::{cells_of, flipped};
+use super::{FlatLayer, Reader};
+use crate::exchange::ImportResult;
+use crate::exchange::importer::ImportedActor;
+use crate::exchange::map_builder::{cells_of, flipped};
 use crate::property::actor;
 use crate::{Flips, Name, Size, Value, limits};
 
-fn objects<'a>(flat: &Flat<'a>) -> Vec<tiled::Object<'a>> {
+fn objects<'a>(flat: &FlatLayer<'a>) -> Vec<tiled::Object<'a>> {
     flat.layer
         .as_object_layer()
         .map_or_else(Vec::new, |layer| layer.objects().collect())
@@ -52,7 +52,10 @@ fn anchor(alignment: ObjectAlignment) -> [f64; 2] {
 
 impl Reader<'_, '_> {
     /// Reserves a name for each object. They are given by id, since properties refer to objects by that.
-    pub(super) fn name_objects(&mut self, layers: &[Flat<'_>]) -> Outcome<HashMap<u32, String>> {
+    pub(super) fn name_objects(
+        &mut self,
+        layers: &[FlatLayer<'_>],
+    ) -> ImportResult<HashMap<u32, String>> {
         let mut names = HashMap::new();
         for object in layers
             .iter()
@@ -60,7 +63,10 @@ impl Reader<'_, '_> {
             .filter(|object| object.id() > 0)
         {
             if names
-                .insert(object.id(), self.intake.actor_name(&wanted_name(&object))?)
+                .insert(
+                    object.id(),
+                    self.importer.actor_name(&wanted_name(&object))?,
+                )
                 .is_some()
             {
                 return Err(format!("two objects have the id {}", object.id()).into());
@@ -72,20 +78,20 @@ impl Reader<'_, '_> {
     pub(super) fn add_objects(
         &mut self,
         map: &Name,
-        flat: &Flat<'_>,
+        flat: &FlatLayer<'_>,
         z_index: i32,
         names: &HashMap<u32, String>,
-    ) -> Outcome<()> {
+    ) -> ImportResult<()> {
         let tile_size = self.map.tile_width;
         let layer = &flat.layer.name;
         for object in objects(flat) {
             let name = names
                 .get(&object.id())
                 .cloned()
-                .map_or_else(|| self.intake.actor_name(&wanted_name(&object)), Ok)?;
+                .map_or_else(|| self.importer.actor_name(&wanted_name(&object)), Ok)?;
             let corner = [(object.x, 0, self.origin.x), (object.y, 1, self.origin.y)].map(
                 |(at, axis, origin)| {
-                    f64::from(at) + flat.look.offset[axis]
+                    f64::from(at) + flat.style.offset[axis]
                         - f64::from(origin) * f64::from(tile_size)
                 },
             );
@@ -131,8 +137,8 @@ impl Reader<'_, '_> {
                     vertical: shown.flip_v,
                 };
                 let tile = self
-                    .shelf
-                    .tile(self.intake, tileset, shown.id())?
+                    .pictures
+                    .tile(self.importer, tileset, shown.id())?
                     .with_frames(|frame| flipped(frame, flips));
                 let size = tile.size();
                 let [across, down] = anchor(tileset.object_alignment);
@@ -177,24 +183,24 @@ impl Reader<'_, '_> {
             if object.rotation != 0.0 {
                 lost.push("The rotation of objects is left out");
             }
-            if object.opacity < 1.0 || flat.look.opacity < 1.0 || flat.tint != super::UNTINTED {
+            if object.opacity < 1.0 || flat.style.opacity < 1.0 || flat.tint != super::UNTINTED {
                 lost.push("The opacity and the tint of objects are left out");
             }
             for what in lost {
-                self.intake.warn(format!("{what} ({layer})"));
+                self.importer.warn(format!("{what} ({layer})"));
             }
 
             let bounds = self
-                .intake
+                .importer
                 .content()
                 .maps()
                 .get(map)
                 .map_or(Size::ONE, |map| map.size());
             path.retain(|at| bounds.contains(*at));
             path.dedup();
-            let own = self.intake.add_actor(
+            let own = self.importer.add_actor(
                 map,
-                Thing {
+                ImportedActor {
                     name,
                     class: class(&object),
                     area,
@@ -205,7 +211,8 @@ impl Reader<'_, '_> {
             if !path.is_empty() {
                 own.set(actor::PATH.name, Value::Path(path));
             }
-            if (flat.look.is_hidden || !object.visible) && own.value(actor::HIDDEN.name).is_none() {
+            if (flat.style.is_hidden || !object.visible) && own.value(actor::HIDDEN.name).is_none()
+            {
                 own.set(actor::HIDDEN.name, Value::Flag(true));
             }
             if z_index != 0 && own.value(actor::Z_INDEX.name).is_none() {

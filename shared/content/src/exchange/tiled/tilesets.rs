@@ -7,10 +7,10 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 use tiled::{PropertyValue, Tileset};
 
-use crate::exchange::intake::{Intake, Tile};
+use crate::exchange::importer::{ImportedTile, Importer};
 use crate::exchange::pictures::tile_name;
-use crate::exchange::{Cut, Outcome};
-use crate::model::Unknown;
+use crate::exchange::{Cut, ImportResult};
+use crate::model::JsonObject;
 use crate::property::actor;
 use crate::{Area, Color, Image, Position, Size, Surface, limits};
 
@@ -19,11 +19,11 @@ const LARGEST_WHOLE_TILESET: u64 = 4096;
 
 /// The pictures that have been read, with their colour keys applied.
 #[derive(Default)]
-pub(super) struct Shelf(HashMap<(PathBuf, Option<Color>), Rc<Image>>);
+pub(super) struct PictureCache(HashMap<(PathBuf, Option<Color>), Rc<Image>>);
 
 /// Converts properties to JSON, in alphabetical order. `names` are those of the map's objects, by id.
-pub(super) fn properties(given: &tiled::Properties, names: &HashMap<u32, String>) -> Unknown {
-    let mut object: Unknown = given
+pub(super) fn properties(given: &tiled::Properties, names: &HashMap<u32, String>) -> JsonObject {
+    let mut object: JsonObject = given
         .iter()
         .map(|(key, given)| (key.clone(), value(given, names)))
         .collect();
@@ -64,18 +64,18 @@ fn cut(tileset: &Tileset) -> Cut {
     }
 }
 
-impl Shelf {
+impl PictureCache {
     pub(super) fn picture(
         &mut self,
-        intake: &mut Intake<'_>,
+        importer: &mut Importer<'_>,
         source: &tiled::Image,
-    ) -> Outcome<Rc<Image>> {
+    ) -> ImportResult<Rc<Image>> {
         let transparent = source
             .transparent_colour
             .map(|key| color(tiled::Color { alpha: 255, ..key }));
         let key = (source.source.clone(), transparent);
         if !self.0.contains_key(&key) {
-            let mut image = intake.picture(&source.source)?;
+            let mut image = importer.picture(&source.source)?;
             if let Some(transparent) = transparent {
                 for at in image.size().area().positions() {
                     if image.get(at) == transparent {
@@ -89,10 +89,10 @@ impl Shelf {
     }
 
     /// How many ids a tileset spans, which is one more than its highest.
-    fn count(&mut self, intake: &mut Intake<'_>, tileset: &Tileset) -> Outcome<u64> {
+    fn count(&mut self, importer: &mut Importer<'_>, tileset: &Tileset) -> ImportResult<u64> {
         match &tileset.image {
             Some(source) => Ok(cut(tileset)
-                .count_in(self.picture(intake, source)?.size())
+                .count_in(self.picture(importer, source)?.size())
                 .count()),
             None => Ok(tileset
                 .tiles()
@@ -102,7 +102,12 @@ impl Shelf {
         }
     }
 
-    fn image(&mut self, intake: &mut Intake<'_>, tileset: &Tileset, id: u32) -> Outcome<Image> {
+    fn image(
+        &mut self,
+        importer: &mut Importer<'_>,
+        tileset: &Tileset,
+        id: u32,
+    ) -> ImportResult<Image> {
         let own = tileset.get_tile(id);
         let missing = || {
             format!(
@@ -115,7 +120,7 @@ impl Shelf {
             .and_then(|tile| tile.image.as_ref())
             .or(tileset.image.as_ref())
             .ok_or_else(missing)?;
-        let picture = self.picture(intake, source)?;
+        let picture = self.picture(importer, source)?;
         let area = match own.as_ref().and_then(|tile| tile.image_rect) {
             Some(part) if part.width > 0 && part.height > 0 => {
                 let [x, y, width, height] = [part.x, part.y, part.width, part.height]
@@ -130,16 +135,16 @@ impl Shelf {
             None => cut(tileset).area(picture.size(), id),
         };
         let area = area.ok_or_else(missing)?;
-        intake.spend_pixels(area.size.count().max(64) / 4)?;
+        importer.count_pixels(area.size.count().max(64) / 4)?;
         Ok(Image::cut_from(&*picture, area))
     }
 
     pub(super) fn tile(
         &mut self,
-        intake: &mut Intake<'_>,
+        importer: &mut Importer<'_>,
         tileset: &Tileset,
         id: u32,
-    ) -> Outcome<Tile> {
+    ) -> ImportResult<ImportedTile> {
         let own = tileset.get_tile(id);
         let file = own
             .as_ref()
@@ -153,17 +158,22 @@ impl Shelf {
                     &tileset.name
                 },
                 id,
-                self.count(intake, tileset)?,
+                self.count(importer, tileset)?,
             ),
         };
-        let mut tile = Tile::plain(name, self.image(intake, tileset, id)?);
+        let mut tile = ImportedTile::plain(name, self.image(importer, tileset, id)?);
         let Some(own) = own else { return Ok(tile) };
         if let Some(frames) = own.animation.as_ref().filter(|frames| !frames.is_empty()) {
             let timed = frames
                 .iter()
-                .map(|frame| Ok((self.image(intake, tileset, frame.tile_id)?, frame.duration)))
-                .collect::<Outcome<_>>()?;
-            tile.frames = intake.evenly_timed(&tile.name, timed)?;
+                .map(|frame| {
+                    Ok((
+                        self.image(importer, tileset, frame.tile_id)?,
+                        frame.duration,
+                    ))
+                })
+                .collect::<ImportResult<_>>()?;
+            tile.frames = importer.evenly_timed(&tile.name, timed)?;
         }
         tile.properties = properties(&own.properties, &HashMap::new());
         if let Some(Json::String(name)) = tile.properties.shift_remove(super::NAME_PROPERTY) {
@@ -181,7 +191,7 @@ impl Shelf {
             tile.properties
                 .entry(actor::BLOCKING.name)
                 .or_insert(true.into());
-            intake.warn(format!(
+            importer.warn(format!(
                 "A tile of {} that has a collision shape blocks its whole cell",
                 tileset.name
             ));
@@ -190,8 +200,12 @@ impl Shelf {
     }
 
     /// Brings in every tile that has anything in it, used or not, so that the designer can paint with it.
-    pub(super) fn take_whole(&mut self, intake: &mut Intake<'_>, tileset: &Tileset) -> Outcome<()> {
-        let mut ids: Vec<_> = match (&tileset.image, self.count(intake, tileset)?) {
+    pub(super) fn import_all_tiles(
+        &mut self,
+        importer: &mut Importer<'_>,
+        tileset: &Tileset,
+    ) -> ImportResult<()> {
+        let mut ids: Vec<_> = match (&tileset.image, self.count(importer, tileset)?) {
             (Some(_), count) => (0..count.min(LARGEST_WHOLE_TILESET + 1) as u32).collect(),
             (None, _) => tileset
                 .tiles()
@@ -200,7 +214,7 @@ impl Shelf {
                 .collect(),
         };
         if ids.len() as u64 > LARGEST_WHOLE_TILESET {
-            intake.warn(format!(
+            importer.warn(format!(
                 "{} has more than {LARGEST_WHOLE_TILESET} tiles, so only those that are used come along",
                 tileset.name
             ));
@@ -208,24 +222,25 @@ impl Shelf {
         }
         ids.sort_unstable();
         if !tileset.properties.is_empty() {
-            intake.warn(format!(
+            importer.warn(format!(
                 "The properties of the tileset {} itself are left out",
                 tileset.name
             ));
         }
         for id in ids {
-            let tile = self.tile(intake, tileset, id)?;
-            let known = intake.content().images().len();
+            let tile = self.tile(importer, tileset, id)?;
+            let known = importer.content().images().len();
             if tile.size().width.max(tile.size().height) > limits::IMAGE_SIDE {
-                intake.warn(format!(
+                importer.warn(format!(
                     "{} is larger than {1}×{1}, so it comes along only where a layer uses it, cut into cells",
                     tile.name,
                     limits::IMAGE_SIDE
                 ));
             } else if !tile.is_blank() || !tile.properties.is_empty() {
-                intake.tile(&tile)?;
-                intake.merged +=
-                    usize::from(intake.content().images().len() == known && tile.frames.len() == 1);
+                importer.tile(&tile)?;
+                importer.merged += usize::from(
+                    importer.content().images().len() == known && tile.frames.len() == 1,
+                );
             }
         }
         Ok(())

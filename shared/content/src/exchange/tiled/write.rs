@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::NAME_PROPERTY;
 use super::cells::Gid;
 use crate::exchange::sheet::{columns_for, sheet_of};
-use crate::model::Unknown;
+use crate::model::JsonObject;
 use crate::property::{Source, Traits, actor, layer, tile};
 use crate::{Animation, Area, Cell, Content, Image, Layer, Map, Name, Resolver, Size, Surface};
 
@@ -24,7 +24,7 @@ fn escaped(text: &str) -> String {
         )
 }
 
-fn properties_xml(values: &Unknown, indent: &str) -> String {
+fn properties_xml(values: &JsonObject, indent: &str) -> String {
     let property = |(name, json): (&String, &Json)| {
         let (kind, value) = match json {
             Json::Bool(_) => ("bool", json.to_string()),
@@ -52,7 +52,7 @@ fn properties_xml(values: &Unknown, indent: &str) -> String {
 }
 
 /// What is set or inherited, since Tiled knows nothing of Granters.
-fn effective(traits: &Traits<'_>, except: &[&str]) -> Unknown {
+fn effective(traits: &Traits<'_>, except: &[&str]) -> JsonObject {
     let names = traits
         .own()
         .table()
@@ -75,12 +75,12 @@ struct Tilesets<'a>(BTreeMap<(u32, u32), IndexMap<String, Entry<'a>>>);
 struct Entry<'a> {
     image: &'a Arc<Image>,
     frames: Vec<usize>,
-    properties: Unknown,
+    properties: JsonObject,
 }
 
 /// Where a tile is among the [`Tilesets`].
 #[derive(Clone, Copy)]
-struct Slot {
+struct TileAddress {
     /// The width and height of the tiles of its tileset.
     size: (u32, u32),
     index: usize,
@@ -91,7 +91,7 @@ struct ExportedActor<'a> {
     z_index: i32,
     area: Area,
     /// The tile that shows it, if it has a picture.
-    slot: Option<Slot>,
+    address: Option<TileAddress>,
     traits: Traits<'a>,
 }
 
@@ -101,9 +101,9 @@ impl<'a> Tilesets<'a> {
         content: &'a Content,
         name: &str,
         frames: &Animation,
-        mut properties: Unknown,
+        mut properties: JsonObject,
         warnings: &mut IndexSet<String>,
-    ) -> Option<Slot> {
+    ) -> Option<TileAddress> {
         let images: Vec<_> = frames
             .frames()
             .iter()
@@ -132,17 +132,17 @@ impl<'a> Tilesets<'a> {
             ));
         }
         let animated = images.iter().filter(|_| is_even && images.len() > 1);
-        let named = |name: &str| Unknown::from_iter([(NAME_PROPERTY.to_owned(), name.into())]);
+        let named = |name: &str| JsonObject::from_iter([(NAME_PROPERTY.to_owned(), name.into())]);
         let frames: Vec<_> = animated
             .map(|(frame, image)| add(format!("{frame} [] {{}}"), image, Vec::new(), named(frame)))
             .collect();
         let key = format!("{name} {frames:?} {}", Json::from(properties.clone()));
         properties.extend(named(name));
         let index = add(key, first, frames, properties);
-        Some(Slot { size, index })
+        Some(TileAddress { size, index })
     }
 
-    fn number(&self, Slot { size, index }: Slot) -> u32 {
+    fn number(&self, TileAddress { size, index }: TileAddress) -> u32 {
         (1 + self
             .0
             .range(..size)
@@ -183,14 +183,14 @@ pub fn export_tiled(
         .filter(|(index, _)| used.contains(index))
     {
         let tile = resolver.tile(name);
-        let slot = tilesets.add(
+        let address = tilesets.add(
             content,
             name,
             &tile.frames,
             effective(&resolver.tile_traits(name), &[tile::FRAMES.name]),
             &mut warnings,
         );
-        legend[index] = slot.map(|slot| (slot, tile.z_index));
+        legend[index] = address.map(|address| (address, tile.z_index));
     }
     let mut actors = Vec::new();
     for traits in content
@@ -202,16 +202,22 @@ pub fn export_tiled(
         let sprite = traits.get(&actor::SPRITE);
         let shown = Animation::for_state(&animations, "idle", &traits.get(&actor::FACING))
             .unwrap_or(&sprite);
-        let slot = if shown.is_empty() {
+        let address = if shown.is_empty() {
             None
         } else {
-            tilesets.add(content, shown.label(), shown, Unknown::new(), &mut warnings)
+            tilesets.add(
+                content,
+                shown.label(),
+                shown,
+                JsonObject::new(),
+                &mut warnings,
+            )
         };
         if let Some((_, area)) = traits.footprint() {
             actors.push(ExportedActor {
                 z_index: traits.get(&actor::Z_INDEX),
                 area,
-                slot,
+                address,
                 traits,
             });
         }
@@ -222,7 +228,7 @@ pub fn export_tiled(
     let mut parts = Vec::new();
     let ours: Vec<_> = legend
         .iter()
-        .map(|entry| entry.map(|(slot, z_index)| (tilesets.number(slot), z_index)))
+        .map(|entry| entry.map(|(address, z_index)| (tilesets.number(address), z_index)))
         .collect();
     let of = |cell: Cell| ours[cell.legend_index()?];
     for layer in map
@@ -261,7 +267,10 @@ pub fn export_tiled(
             parts.len() + 1
         );
         for ExportedActor {
-            area, slot, traits, ..
+            area,
+            address,
+            traits,
+            ..
         } in group
         {
             objects += 1;
@@ -272,16 +281,16 @@ pub fn export_tiled(
                 area.size.height as i32,
             ]
             .map(|cells| i64::from(cells) * i64::from(side));
-            y += slot.map_or(0, |_| height);
-            if let Some(slot) = slot
+            y += address.map_or(0, |_| height);
+            if let Some(address) = address
                 && area.size == Size::ONE
             {
-                let (own_width, own_height) = slot.size;
+                let (own_width, own_height) = address.size;
                 x += (width - i64::from(own_width)).div_euclid(2);
                 width = own_width.into();
                 height = own_height.into();
             }
-            let tile = slot.map(|slot| format!(" gid=\"{}\"", tilesets.number(slot)));
+            let tile = address.map(|address| format!(" gid=\"{}\"", tilesets.number(address)));
             let is_hidden = traits.get(&actor::HIDDEN);
             let said = [
                 &crate::exchange::BUILT_INTO_OBJECTS[..],
@@ -315,7 +324,7 @@ pub fn export_tiled(
     own.shift_remove(crate::property::map::TILE_SIZE.name);
     xml += &properties_xml(&own, " ");
     let mut files = Vec::new();
-    let lasts = 1000
+    let milliseconds = 1000
         / content
             .conditions()
             .count(&crate::conditions::animation::IDLE_RATE)
@@ -329,7 +338,7 @@ pub fn export_tiled(
         let (sheet, _) = sheet_of(&set.values().map(|entry| &**entry.image).collect::<Vec<_>>())?;
         xml += &format!(
             " <tileset firstgid=\"{}\" name=\"{}\" tilewidth=\"{}\" tileheight=\"{}\" tilecount=\"{}\" columns=\"{}\">\n",
-            tilesets.number(Slot {
+            tilesets.number(TileAddress {
                 size: *size,
                 index: 0
             }),
@@ -349,7 +358,9 @@ pub fn export_tiled(
             let frames: String = entry
                 .frames
                 .iter()
-                .map(|frame| format!("    <frame tileid=\"{frame}\" duration=\"{lasts}\"/>\n"))
+                .map(|frame| {
+                    format!("    <frame tileid=\"{frame}\" duration=\"{milliseconds}\"/>\n")
+                })
                 .collect();
             let animation = if frames.is_empty() {
                 frames

@@ -13,23 +13,23 @@ use serde::de::DeserializeOwned;
 use crate::wire::{Failure, LONGEST_LISTING};
 use crate::{ServerUrl, StoreError};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
-const PATIENCE: Duration = Duration::from_secs(30);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// The timeout for requests that make the server work, such as a save, or a publish with its playtests.
-pub(super) const LONG_PATIENCE: Duration = Duration::from_secs(600);
+pub(super) const LONG_TIMEOUT: Duration = Duration::from_secs(600);
 /// How long an idle connection is kept. It is shorter than the server's, so that no request is sent on a connection
 /// that it is closing.
-const IDLE_PATIENCE: Duration = Duration::from_secs(5);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(5);
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
-pub(super) struct Link {
+pub(super) struct HttpClient {
     pub(super) server: ServerUrl,
     client: OnceLock<Result<Client, String>>,
     /// How often [`Self::stop_waiting`] has been called.
     stops: AtomicU64,
 }
 
-impl Link {
+impl HttpClient {
     pub(super) fn new(server: ServerUrl) -> Self {
         Self {
             server,
@@ -56,9 +56,9 @@ impl Link {
         // A redirect could carry a password, or a game, to somewhere that the user never named.
         let mut builder = Client::builder()
             .redirect(reqwest::redirect::Policy::none())
-            .pool_idle_timeout(IDLE_PATIENCE)
-            .connect_timeout(CONNECT_PATIENCE)
-            .timeout(PATIENCE);
+            .pool_idle_timeout(IDLE_TIMEOUT)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(TIMEOUT);
         if !self.server.is_encrypted() {
             // So that plain HTTP works on a machine with no certificates.
             builder = builder.tls_certs_only([]);
@@ -78,7 +78,7 @@ impl Link {
         let Answer { status, body } = self.await_answer(request, largest)?;
         let largest = limit(status, largest);
         if body.len() as u64 > largest {
-            return Err(self.senseless(&format!("it has more than {} MiB", largest >> 20)));
+            return Err(self.bad_answer(&format!("it has more than {} MiB", largest >> 20)));
         }
         if status.is_success() {
             return Ok(body);
@@ -89,7 +89,7 @@ impl Link {
             Err(_) if status.is_server_error() => {
                 self.unreachable(format!("the answer was {status}"))
             }
-            Err(_) => self.senseless(&format!("it was {status}; check the address")),
+            Err(_) => self.bad_answer(&format!("it was {status}; check the address")),
         })
     }
 
@@ -121,10 +121,10 @@ impl Link {
         request: RequestBuilder,
     ) -> Result<T, StoreError> {
         serde_json::from_slice(&self.bytes(request, LONGEST_LISTING)?)
-            .map_err(|error| self.senseless(&error))
+            .map_err(|error| self.bad_answer(&error))
     }
 
-    pub(super) fn senseless(&self, cause: &dyn std::fmt::Display) -> StoreError {
+    pub(super) fn bad_answer(&self, cause: &dyn std::fmt::Display) -> StoreError {
         StoreError::Refused(format!(
             "the answer of {} cannot be used: {cause}",
             self.server

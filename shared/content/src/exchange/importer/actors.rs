@@ -1,18 +1,18 @@
 //! Objects and entities as actors, and a leader for a game that has none.
 
-use super::{Intake, Thing, Tile};
+use super::{ImportedActor, ImportedTile, Importer};
 use crate::exchange::BUILT_INTO_OBJECTS;
-use crate::exchange::Outcome;
-use crate::model::Unknown;
+use crate::exchange::ImportResult;
+use crate::model::JsonObject;
 use crate::name::same_key;
 use crate::property::{Properties, actor, game};
 use crate::{
     Area, Color, Image, Name, Position, Resolver, Size, Subject, Surface, Value, fold, limits,
 };
 
-impl Intake<'_> {
+impl Importer<'_> {
     /// Reserves a name, so that others can refer to the actor before it is added.
-    pub(in crate::exchange) fn actor_name(&mut self, wanted: &str) -> Outcome<String> {
+    pub(in crate::exchange) fn actor_name(&mut self, wanted: &str) -> ImportResult<String> {
         if self.actor_names.len() >= limits::ACTORS {
             return Err(format!("a game has {} actors at most", limits::ACTORS).into());
         }
@@ -34,37 +34,37 @@ impl Intake<'_> {
     pub(in crate::exchange) fn add_actor(
         &mut self,
         map: &Name,
-        thing: Thing,
-    ) -> Outcome<&mut Properties> {
-        self.spend_on(&thing.properties)?;
-        let mut own = self.properties(actor::ALL, &thing.properties, &BUILT_INTO_OBJECTS);
+        imported: ImportedActor,
+    ) -> ImportResult<&mut Properties> {
+        self.count_property_bytes(&imported.properties)?;
+        let mut own = self.properties(actor::ALL, &imported.properties, &BUILT_INTO_OBJECTS);
         let bounds = self
             .content()
             .maps()
             .get(map)
             .map_or(Size::ONE, |map| map.size())
             .area();
-        let mut area = thing.area.intersection(bounds);
+        let mut area = imported.area.intersection(bounds);
         if area.is_empty() {
-            let Position { x, y } = thing.area.origin;
+            let Position { x, y } = imported.area.origin;
             area = Area::new(
                 Position::new(x.clamp(0, bounds.last().x), y.clamp(0, bounds.last().y)),
                 Size::ONE,
             );
         }
-        if area != thing.area {
+        if area != imported.area {
             self.warn(format!(
                 "{} is not wholly on {map}, and is brought inside",
-                thing.name
+                imported.name
             ));
         }
-        own.set(actor::UNIQUE_NAME.name, Value::Text(thing.name));
+        own.set(actor::UNIQUE_NAME.name, Value::Text(imported.name));
         own.set_place(map, area.origin);
         if area.size != Size::ONE {
             own.set_size(area.size);
         }
-        if !thing.class.trim().is_empty() {
-            let class = Name::nearest(&thing.class);
+        if !imported.class.trim().is_empty() {
+            let class = Name::nearest(&imported.class);
             if self
                 .content()
                 .properties(&Subject::Type(class.to_string()))
@@ -74,7 +74,7 @@ impl Intake<'_> {
             }
             own.set(actor::TYPE.name, Value::Text(class.to_string()));
         }
-        if let Some(sprite) = &thing.sprite {
+        if let Some(sprite) = &imported.sprite {
             own.set(
                 actor::SPRITE.name,
                 Value::Animation(self.animation(sprite)?),
@@ -84,7 +84,7 @@ impl Intake<'_> {
     }
 
     /// A game that had nobody to play as gets someone.
-    pub(super) fn find_leader(&mut self) -> Outcome<()> {
+    pub(super) fn find_leader(&mut self) -> ImportResult<()> {
         let Some((name, map)) = self
             .maps
             .first()
@@ -124,12 +124,12 @@ impl Intake<'_> {
                 .filter(is_floor)
                 .min_by_key(|at| at.distance(middle))
                 .unwrap_or(middle);
-            let hero = Thing {
+            let hero = ImportedActor {
                 name: self.actor_name("Hero")?,
                 class: String::new(),
                 area: Area::new(at, Size::ONE),
                 sprite: None,
-                properties: Unknown::new(),
+                properties: JsonObject::new(),
             };
             self.warn(format!(
                 "No object is named player, so {} is added at {at} to start from",
@@ -139,9 +139,9 @@ impl Intake<'_> {
         }
         let index = found.unwrap_or(self.actors.len() - 1);
         if self.actors[index].value(actor::SPRITE.name).is_none() {
-            let sprite = self.animation(&Tile::plain(
+            let sprite = self.animation(&ImportedTile::plain(
                 "hero".to_owned(),
-                pawn(self.content().tile_size(&map)),
+                default_hero_image(self.content().tile_size(&map)),
             ))?;
             self.actors[index].set(actor::SPRITE.name, Value::Animation(sprite));
         }
@@ -163,7 +163,7 @@ const LEADER_WORDS: [&str; 6] = [
 ];
 
 /// A figure for a leader who came with no picture.
-fn pawn(side: u32) -> Image {
+fn default_hero_image(side: u32) -> Image {
     const ROWS: [&str; 16] = [
         "................",
         ".....oooooo.....",

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Outcome;
-use super::intake::{Intake, Tile, with_suffix};
-use crate::model::Unknown;
+use super::ImportResult;
+use super::importer::{ImportedTile, Importer, with_suffix};
+use crate::model::JsonObject;
 use crate::property::{self, Properties, layer};
 use crate::{
     Area, Cell, Decimal, Flips, Grid, Image, Layer, Map, Name, Position, Size, Surface, Transform,
@@ -19,7 +19,7 @@ pub(super) const Z_STEP: i32 = 10;
 const MOST_PIECES: u64 = 1 << 25;
 
 /// Builds one map, a layer at a time.
-pub(super) struct Plan {
+pub(super) struct MapBuilder {
     pub(super) map: Map,
     pub(super) tile_size: u32,
     legend: HashMap<Name, usize>,
@@ -31,7 +31,7 @@ pub(super) struct Plan {
 
 /// How a layer is shown.
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct LayerStyle {
     pub(super) opacity: f64,
     pub(super) is_hidden: bool,
     pub(super) offset: [f64; 2],
@@ -41,7 +41,7 @@ pub(super) struct Look {
 /// A tile cut at the cells' edges: each piece with its cell, counted from that of the top left corner.
 pub(super) type Pieces = Vec<(Position, Cell)>;
 
-impl Look {
+impl LayerStyle {
     pub(super) const PLAIN: Self = Self {
         opacity: 1.0,
         is_hidden: false,
@@ -90,12 +90,12 @@ pub(super) fn flipped(image: &Image, flips: Flips) -> Image {
         .fold(image.clone(), |image, step| image.transformed(step))
 }
 
-impl Plan {
+impl MapBuilder {
     pub(super) fn new(
-        intake: &Intake<'_>,
+        importer: &Importer<'_>,
         [width, height]: [i64; 2],
         tile_size: i64,
-    ) -> Outcome<Self> {
+    ) -> ImportResult<Self> {
         let sides = 1..=i64::from(limits::MAP_SIDE);
         if !sides.contains(&width) || !sides.contains(&height) {
             return Err(format!(
@@ -110,7 +110,7 @@ impl Plan {
             )
             .into());
         }
-        let used: u64 = intake
+        let used: u64 = importer
             .content()
             .maps()
             .iter()
@@ -128,7 +128,7 @@ impl Plan {
         })
     }
 
-    pub(super) fn require_room(&self, more: usize) -> Outcome<()> {
+    pub(super) fn require_room(&self, more: usize) -> ImportResult<()> {
         let layers = self.map.layers.len() + self.stack.len() + more;
         if layers > limits::LAYERS {
             Err(format!(
@@ -149,14 +149,14 @@ impl Plan {
 
     pub(super) fn cell(
         &mut self,
-        intake: &mut Intake<'_>,
-        tile: &Tile,
+        importer: &mut Importer<'_>,
+        tile: &ImportedTile,
         flips: Flips,
-    ) -> Outcome<Cell> {
+    ) -> ImportResult<Cell> {
         let legend = Arc::make_mut(&mut self.map.legend);
         let index = self
             .legend
-            .entry(intake.tile(tile)?)
+            .entry(importer.tile(tile)?)
             .or_insert_with_key(|name| {
                 legend.push(name.to_string());
                 legend.len() - 1
@@ -165,7 +165,7 @@ impl Plan {
     }
 
     /// Puts a cell above whatever this layer has at `at`. Says whether that is on the map.
-    pub(super) fn place(&mut self, at: Position, cell: Cell) -> Outcome<bool> {
+    pub(super) fn place(&mut self, at: Position, cell: Cell) -> ImportResult<bool> {
         if !self.map.size.contains(at) {
             return Ok(false);
         }
@@ -194,17 +194,17 @@ impl Plan {
     /// Cuts a tile whose corner is `within` its cell. Its properties go to the piece at `home`.
     pub(super) fn cut(
         &mut self,
-        intake: &mut Intake<'_>,
-        tile: &Tile,
+        importer: &mut Importer<'_>,
+        tile: &ImportedTile,
         within: Position,
         home: Position,
-    ) -> Outcome<Pieces> {
+    ) -> ImportResult<Pieces> {
         let size = tile.size();
         let side = self.tile_size as i32;
         let mut pieces = Vec::new();
         let covered = Area::between(Position::ZERO, self.split(Area::new(within, size).last()).0);
-        intake
-            .spend_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
+        importer
+            .count_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
         for at in covered
             .positions()
             .chain((!covered.contains(home)).then_some(home))
@@ -226,14 +226,14 @@ impl Plan {
             }
             if !piece.is_blank() || !piece.properties.is_empty() {
                 piece.name = with_suffix(&tile.name, &format!(" {}-{}", at.x, at.y)).to_string();
-                pieces.push((at, self.cell(intake, &piece, Flips::default())?));
+                pieces.push((at, self.cell(importer, &piece, Flips::default())?));
             }
         }
         Ok(pieces)
     }
 
     /// Places the pieces of a tile, and says whether all of them are on the map.
-    pub(super) fn place_all(&mut self, at: Position, pieces: &Pieces) -> Outcome<bool> {
+    pub(super) fn place_all(&mut self, at: Position, pieces: &Pieces) -> ImportResult<bool> {
         self.pieces_left = self
             .pieces_left
             .checked_sub(pieces.len() as u64)
@@ -246,17 +246,17 @@ impl Plan {
     /// Ends the layer that is being read.
     pub(super) fn finish_layer(
         &mut self,
-        intake: &mut Intake<'_>,
+        importer: &mut Importer<'_>,
         wanted: &str,
         z_index: i32,
-        look: &Look,
-        given: &Unknown,
-    ) -> Outcome<()> {
+        style: &LayerStyle,
+        given: &JsonObject,
+    ) -> ImportResult<()> {
         if self.stack.is_empty() {
             self.require_room(1)?;
             self.stack.push(Grid::new(self.map.size));
         }
-        let mut properties: Properties = intake.properties(
+        let mut properties: Properties = importer.properties(
             layer::ALL,
             given,
             &[
@@ -273,20 +273,20 @@ impl Plan {
         if properties.value(layer::Z_INDEX.name).is_none() {
             properties.set(layer::Z_INDEX.name, Value::Integer(z_index));
         }
-        if look.opacity < 1.0 {
-            let opacity = decimal(look.opacity.clamp(0.0, 1.0));
+        if style.opacity < 1.0 {
+            let opacity = decimal(style.opacity.clamp(0.0, 1.0));
             properties.set(layer::OPACITY.name, Value::Decimal(opacity));
         }
-        if look.is_hidden {
+        if style.is_hidden {
             properties.set(layer::HIDDEN.name, Value::Flag(true));
         }
-        if look.offset != Look::PLAIN.offset {
-            properties.set(layer::OFFSET.name, Value::Pair(look.offset.map(decimal)));
+        if style.offset != LayerStyle::PLAIN.offset {
+            properties.set(layer::OFFSET.name, Value::Pair(style.offset.map(decimal)));
         }
-        if look.parallax != Look::PLAIN.parallax {
+        if style.parallax != LayerStyle::PLAIN.parallax {
             properties.set(
                 layer::PARALLAX.name,
-                Value::Pair(look.parallax.map(decimal)),
+                Value::Pair(style.parallax.map(decimal)),
             );
         }
         let wanted = if wanted.trim().is_empty() {
@@ -319,14 +319,20 @@ impl Plan {
 
     pub(super) fn finish(
         mut self,
-        intake: &mut Intake<'_>,
+        importer: &mut Importer<'_>,
         name: &Name,
-        given: &Unknown,
-    ) -> Outcome<Name> {
+        given: &JsonObject,
+    ) -> ImportResult<Name> {
         if self.map.layers.is_empty() {
-            self.finish_layer(intake, "ground", -Z_STEP, &Look::PLAIN, &Unknown::new())?;
+            self.finish_layer(
+                importer,
+                "ground",
+                -Z_STEP,
+                &LayerStyle::PLAIN,
+                &JsonObject::new(),
+            )?;
         }
-        self.map.properties = intake.properties(
+        self.map.properties = importer.properties(
             property::map::ALL,
             given,
             &[
@@ -337,7 +343,7 @@ impl Plan {
                 property::map::TILE_SIZE.name,
             ],
         );
-        let resolver = crate::Resolver::new(intake.content());
+        let resolver = crate::Resolver::new(importer.content());
         if !self.map.legend.is_empty()
             && !self
                 .map
@@ -345,10 +351,10 @@ impl Plan {
                 .iter()
                 .any(|tile| resolver.tile(tile).blocking)
         {
-            intake.warn(format!(
+            importer.warn(format!(
                 "No tile of {name} blocks the way; choose each wall's tile and tick Blocking"
             ));
         }
-        intake.add_map(name, self.map, self.tile_size)
+        importer.add_map(name, self.map, self.tile_size)
     }
 }

@@ -11,11 +11,11 @@ use rusqlite::params;
 
 use super::summary::{is_read, summarise};
 use super::{Deed, History, Version, VersionNumber};
-use crate::folder::Held;
+use crate::folder::LockedFolder;
 use crate::{Edits, Hash, Manifest, Release, Side, StoreError};
 
 /// A group of games, within which each name is unique. Its key is in the `shelf` column.
-pub(crate) enum Shelf {
+pub(crate) enum Namespace {
     Releases,
     Slots {
         flavor: Name,
@@ -27,14 +27,14 @@ pub(crate) enum Shelf {
 
 /// The versions of one game, which has a row in the `lines` table. Whoever writes to it holds the lock of the game's
 /// folder.
-pub(crate) struct Line<'a> {
+pub(crate) struct GameHistory<'a> {
     pub(super) history: &'a History,
-    pub(super) shelf: &'a Shelf,
+    pub(super) namespace: &'a Namespace,
     pub(super) name: &'a str,
 }
 
 /// What the maker of a [`Version`] says of it.
-pub(crate) struct Entry {
+pub(crate) struct VersionInfo {
     pub(crate) user: Option<Name>,
     pub(crate) action: Deed,
     pub(crate) note: String,
@@ -45,9 +45,9 @@ pub(crate) struct Entry {
 }
 
 /// A subquery for the id of a game, given the key of its namespace and its folded name.
-const LINE: &str = "(SELECT id FROM lines WHERE shelf = ?1 AND folded = ?2)";
+const GAME_ID: &str = "(SELECT id FROM lines WHERE shelf = ?1 AND folded = ?2)";
 
-impl Shelf {
+impl Namespace {
     pub(super) fn key(&self) -> String {
         match self {
             Self::Releases => "releases".to_owned(),
@@ -57,7 +57,7 @@ impl Shelf {
     }
 }
 
-impl Entry {
+impl VersionInfo {
     pub(crate) fn new(user: impl Into<Option<Name>>, action: Deed) -> Self {
         Self {
             user: user.into(),
@@ -71,7 +71,7 @@ impl Entry {
     }
 }
 
-impl Line<'_> {
+impl GameHistory<'_> {
     /// The game's versions, the newest first.
     pub(crate) fn versions(&self) -> Result<Vec<Version>, StoreError> {
         self.select("NOT is_pending ORDER BY number DESC")
@@ -129,13 +129,13 @@ impl Line<'_> {
         let manifest = Manifest::of(files);
         let hash = manifest.hash();
         if let Some(pending) = self.select("is_pending")?.pop() {
-            self.settle(&pending, pending.hash == hash)?;
+            self.resolve_pending(&pending, pending.hash == hash)?;
         }
         match self.head()? {
             head if files.is_empty() => Ok(head),
             Some(head) if head.hash == hash => Ok(Some(head)),
             _ => self
-                .add(files, &manifest, Entry::new(None, Deed::Found), false)
+                .add(files, &manifest, VersionInfo::new(None, Deed::Found), false)
                 .map(Some),
         }
     }
@@ -143,9 +143,9 @@ impl Line<'_> {
     /// Makes the folder hold `files`, as a new version.
     pub(crate) fn write(
         &self,
-        folder: &Held,
+        folder: &LockedFolder,
         files: &Files,
-        entry: Entry,
+        entry: VersionInfo,
     ) -> Result<Version, StoreError> {
         for game in [&folder.files, files] {
             match Stored::check_format(game) {
@@ -154,11 +154,11 @@ impl Line<'_> {
             }
         }
         self.catch_up(&folder.files)?;
-        let files = &folder.what_it_holds_of(files);
+        let files = &folder.storable_files(files);
         let version = self.add(files, &Manifest::of(files), entry, true)?;
         let result = folder.replace(files);
         // The save has happened or not, whatever becomes of this. The next `catch_up` tries again.
-        let _ = self.settle(
+        let _ = self.resolve_pending(
             &version,
             matches!(result, Ok(()) | Err(StoreError::Unfinished(_))),
         );
@@ -167,7 +167,12 @@ impl Line<'_> {
 
     /// Saves edits as a new version. Edits that change nothing, such as those of a save that is made twice, leave no
     /// version.
-    pub(crate) fn save(&self, folder: &Held, edits: &Edits, user: Name) -> Result<(), StoreError> {
+    pub(crate) fn save(
+        &self,
+        folder: &LockedFolder,
+        edits: &Edits,
+        user: Name,
+    ) -> Result<(), StoreError> {
         for path in edits.touched() {
             if let Some(Err(reason)) = folder.files.get(path).map(FileData::bytes) {
                 return Err(StoreError::bad_file(Path::new(path.as_str()), reason));
@@ -179,7 +184,7 @@ impl Line<'_> {
         }
         let files = edits.onto(&folder.files, Side::Mine);
         if files != folder.files {
-            self.write(folder, &files, Entry::new(user, Deed::Saved))?;
+            self.write(folder, &files, VersionInfo::new(user, Deed::Saved))?;
         }
         Ok(())
     }
@@ -187,9 +192,9 @@ impl Line<'_> {
     /// Makes the folder hold one of its versions again. Files that could not be loaded are in no version, and stay.
     pub(crate) fn restore(
         &self,
-        folder: &Held,
+        folder: &LockedFolder,
         mut files: Files,
-        entry: Entry,
+        entry: VersionInfo,
     ) -> Result<Version, StoreError> {
         for (path, data) in folder
             .files
@@ -202,16 +207,20 @@ impl Line<'_> {
     }
 
     /// Adds a version, and writes nothing to the folder.
-    pub(crate) fn note(&self, files: &Files, entry: Entry) -> Result<Version, StoreError> {
+    pub(crate) fn add_version(
+        &self,
+        files: &Files,
+        entry: VersionInfo,
+    ) -> Result<Version, StoreError> {
         self.add(files, &Manifest::of(files), entry, false)
     }
 
     fn select(&self, condition: &str) -> Result<Vec<Version>, StoreError> {
         let query =
-            format!("SELECT facts, sequence FROM versions WHERE line = {LINE} AND {condition}");
+            format!("SELECT facts, sequence FROM versions WHERE line = {GAME_ID} AND {condition}");
         let rows: Vec<(String, i64)> = self.history.database.read(|sql| {
             sql.prepare(&query)?
-                .query_map(params![self.shelf.key(), fold(self.name)], |row| {
+                .query_map(params![self.namespace.key(), fold(self.name)], |row| {
                     row.try_into()
                 })?
                 .collect()
@@ -229,12 +238,12 @@ impl Line<'_> {
     fn manifest_at(&self, number: VersionNumber) -> Result<Manifest, StoreError> {
         // With `max`, SQLite takes the other columns from the row that has it.
         let query = format!(
-            "SELECT path, hash, max(number) FROM files WHERE line = {LINE} AND number <= ?3 GROUP BY path"
+            "SELECT path, hash, max(number) FROM files WHERE line = {GAME_ID} AND number <= ?3 GROUP BY path"
         );
         let rows: Vec<(String, Option<Hash>)> = self.history.database.read(|sql| {
             sql.prepare(&query)?
                 .query_map(
-                    params![self.shelf.key(), fold(self.name), number.0],
+                    params![self.namespace.key(), fold(self.name), number.0],
                     |row| Ok((row.get(0)?, row.get(1)?)),
                 )?
                 .collect()
@@ -250,7 +259,7 @@ impl Line<'_> {
         &self,
         files: &Files,
         manifest: &Manifest,
-        entry: Entry,
+        entry: VersionInfo,
         is_pending: bool,
     ) -> Result<Version, StoreError> {
         let last = self
@@ -263,7 +272,7 @@ impl Line<'_> {
             .0
             .retain(|path, hash| earlier.0.get(path) != Some(hash));
         let packed = self.history.pack_new(fresh.contents(files))?;
-        let Entry {
+        let VersionInfo {
             user,
             action,
             note,
@@ -288,9 +297,9 @@ impl Line<'_> {
         };
         let facts = serde_json::json!(version).to_string();
         version.sequence = self.history.database.write(|sql| {
-            let line: i64 = sql.query_row(
+            let game_id: i64 = sql.query_row(
                 "INSERT INTO lines (shelf, folded, name) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET name = ?3 RETURNING id",
-                params![self.shelf.key(), fold(self.name), self.name],
+                params![self.namespace.key(), fold(self.name), self.name],
                 |row| row.get(0),
             )?;
             let mut insert = sql.prepare("INSERT OR IGNORE INTO contents VALUES (?, ?)")?;
@@ -298,7 +307,7 @@ impl Line<'_> {
             sql.execute(
                 "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                 params![
-                    line,
+                    game_id,
                     version.version.0,
                     version.hash,
                     is_pending,
@@ -310,7 +319,7 @@ impl Line<'_> {
             let mut insert = sql.prepare("INSERT INTO files VALUES (?, ?, ?, ?)")?;
             for path in earlier.differences(manifest) {
                 insert.execute(params![
-                    line,
+                    game_id,
                     version.version.0,
                     path.as_str(),
                     manifest.0.get(path)
@@ -349,7 +358,7 @@ impl Line<'_> {
         Ok(summarise(&changed, old_files, new_files))
     }
 
-    fn settle(&self, pending: &Version, has_happened: bool) -> Result<(), StoreError> {
+    fn resolve_pending(&self, pending: &Version, has_happened: bool) -> Result<(), StoreError> {
         let statement = if has_happened {
             "UPDATE versions SET is_pending = false WHERE sequence = ?"
         } else {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
-use super::{Fetch, Import, Outcome, Refusal};
-use crate::model::Unknown;
+use super::{Fetch, Import, ImportResult, Refusal};
+use crate::model::JsonObject;
 use crate::name::same_key;
 use crate::property::{self, Kind, Properties, Property, actor, game, tile};
 use crate::{
@@ -27,7 +27,7 @@ const MOST_WARNINGS: usize = 100;
 const SOLID_WORDS: [&str; 5] = ["collides", "collision", "collidable", "solid", "blocked"];
 
 /// One import in progress, with the copy of the game that it adds to.
-pub(super) struct Intake<'a> {
+pub(super) struct Importer<'a> {
     fetch: Fetch<'a>,
     before: Content,
     document: Document,
@@ -44,35 +44,35 @@ pub(super) struct Intake<'a> {
     /// How many more pixels may be decoded.
     pub(super) pixels_left: u64,
     warnings: IndexSet<String>,
-    untold: usize,
+    warnings_left_out: usize,
     property_bytes: usize,
 }
 
 /// A tile as another program has it.
 #[derive(Clone)]
-pub(super) struct Tile {
+pub(super) struct ImportedTile {
     pub(super) name: String,
     /// There is always at least one frame.
     pub(super) frames: Vec<Image>,
-    pub(super) properties: Unknown,
+    pub(super) properties: JsonObject,
 }
 
 /// An actor as another program has it: an object of Tiled's, or an entity of LDtk's.
-pub(super) struct Thing {
-    /// A name that [`Intake::actor_name`] has reserved.
+pub(super) struct ImportedActor {
+    /// A name that [`Importer::actor_name`] has reserved.
     pub(super) name: String,
     pub(super) class: String,
     pub(super) area: Area,
-    pub(super) sprite: Option<Tile>,
-    pub(super) properties: Unknown,
+    pub(super) sprite: Option<ImportedTile>,
+    pub(super) properties: JsonObject,
 }
 
-impl Tile {
+impl ImportedTile {
     pub(super) fn plain(name: String, image: Image) -> Self {
         Self {
             name,
             frames: vec![image],
-            properties: Unknown::new(),
+            properties: JsonObject::new(),
         }
     }
 
@@ -116,7 +116,7 @@ pub(super) fn with_suffix(name: &str, suffix: &str) -> Name {
     Name::nearest(&(start + suffix))
 }
 
-impl<'a> Intake<'a> {
+impl<'a> Importer<'a> {
     pub(super) fn new(content: &Content, fetch: Fetch<'a>) -> Self {
         let resolver = Resolver::new(content);
         let key = |name: &Name| {
@@ -153,7 +153,7 @@ impl<'a> Intake<'a> {
             merged: 0,
             pixels_left: limits::GAME_PIXELS,
             warnings: IndexSet::new(),
-            untold: 0,
+            warnings_left_out: 0,
             property_bytes: 0,
         }
     }
@@ -165,7 +165,7 @@ impl<'a> Intake<'a> {
     fn edit<T>(
         &mut self,
         change: impl FnOnce(&mut Transaction<'_>) -> Result<T, crate::EditError>,
-    ) -> Outcome<T> {
+    ) -> ImportResult<T> {
         Ok(self.document.extend_gesture("", change)?)
     }
 
@@ -174,11 +174,11 @@ impl<'a> Intake<'a> {
         if self.warnings.len() < MOST_WARNINGS || self.warnings.contains(&warning) {
             self.warnings.insert(warning);
         } else {
-            self.untold += 1;
+            self.warnings_left_out += 1;
         }
     }
 
-    pub(super) fn bytes(&self, path: &Path) -> Outcome<Vec<u8>> {
+    pub(super) fn bytes(&self, path: &Path) -> ImportResult<Vec<u8>> {
         let bytes = (self.fetch)(path).and_then(|bytes| {
             if bytes.is_empty() {
                 Err("the file is empty".to_owned())
@@ -189,7 +189,7 @@ impl<'a> Intake<'a> {
         bytes.map_err(|cause| Refusal::from(cause).in_file(path))
     }
 
-    pub(super) fn text(&self, path: &Path) -> Outcome<String> {
+    pub(super) fn text(&self, path: &Path) -> ImportResult<String> {
         let text = crate::decode_text(&GamePath::new(""), &self.bytes(path)?).map(String::from);
         text.map_err(|problem| {
             Refusal::at(problem.line.unwrap_or(0), problem.message).in_file(path)
@@ -215,7 +215,7 @@ impl<'a> Intake<'a> {
                 .is_none()
     }
 
-    fn add_image(&mut self, name: &Name, image: Image) -> Outcome<()> {
+    fn add_image(&mut self, name: &Name, image: Image) -> ImportResult<()> {
         let image = Arc::new(image);
         self.edit(|transaction| transaction.apply(Edit::Image(name.clone(), Some(image.clone()))))?;
         self.images.entry(image).or_insert_with(|| name.clone());
@@ -229,7 +229,7 @@ impl<'a> Intake<'a> {
 
     /// Images that are known by their names, and so are not merged with others: `name`, or `name_1`, `name_2`, … and a
     /// tile that shows them in turn.
-    pub(super) fn named_frames(&mut self, wanted: &str, frames: &[Image]) -> Outcome<()> {
+    pub(super) fn named_frames(&mut self, wanted: &str, frames: &[Image]) -> ImportResult<()> {
         let names = |stem: &Name| {
             (1..=frames.len())
                 .map(|number| {
@@ -242,10 +242,10 @@ impl<'a> Intake<'a> {
                 .collect::<Vec<_>>()
         };
         let wanted = with_suffix(wanted, "          ");
-        let stem = self.free_name(&wanted, |intake, stem| {
+        let stem = self.free_name(&wanted, |importer, stem| {
             let suits = |(name, frame): (&Name, &Image)| {
-                intake.is_free_tile(name)
-                    || intake
+                importer.is_free_tile(name)
+                    || importer
                         .content()
                         .image(name)
                         .is_some_and(|known| **known == *frame)
@@ -274,7 +274,7 @@ impl<'a> Intake<'a> {
         .map(drop)
     }
 
-    pub(super) fn animation(&mut self, tile: &Tile) -> Outcome<Animation> {
+    pub(super) fn animation(&mut self, tile: &ImportedTile) -> ImportResult<Animation> {
         let mut names = Vec::new();
         for (index, frame) in tile.frames.iter().enumerate() {
             if !self.images.contains_key(frame) {
@@ -295,9 +295,9 @@ impl<'a> Intake<'a> {
     }
 
     /// The game's tile that looks and acts so. It is added if there is none.
-    pub(super) fn tile(&mut self, tile: &Tile) -> Outcome<Name> {
+    pub(super) fn tile(&mut self, tile: &ImportedTile) -> ImportResult<Name> {
         let is_new = tile.frames.len() == 1 && !self.images.contains_key(&tile.frames[0]);
-        self.spend_on(&tile.properties)?;
+        self.count_property_bytes(&tile.properties)?;
         let frames = self.animation(tile)?;
         let entry = self.properties(tile::ALL, &tile.properties, &[tile::FRAMES.name]);
         self.tile_of(&tile.name, frames, entry, is_new)
@@ -311,7 +311,7 @@ impl<'a> Intake<'a> {
         frames: Animation,
         mut entry: Properties,
         owns_image: bool,
-    ) -> Outcome<Name> {
+    ) -> ImportResult<Name> {
         let key = tile_key(&frames, Some(&entry));
         if let Some(name) = self.tiles.get(&key) {
             return Ok(name.clone());
@@ -343,7 +343,7 @@ impl<'a> Intake<'a> {
     pub(super) fn properties(
         &mut self,
         table: &'static [Property],
-        given: &Unknown,
+        given: &JsonObject,
         reserved: &[&str],
     ) -> Properties {
         let mut properties = Properties::new(table);
@@ -390,7 +390,7 @@ impl<'a> Intake<'a> {
         properties
     }
 
-    pub(super) fn spend_on(&mut self, properties: &Unknown) -> Outcome<()> {
+    pub(super) fn count_property_bytes(&mut self, properties: &JsonObject) -> ImportResult<()> {
         self.property_bytes += properties
             .iter()
             .map(|(key, json)| key.len() + json.to_string().len() + 8)
@@ -406,10 +406,15 @@ impl<'a> Intake<'a> {
         }
     }
 
-    pub(super) fn add_map(&mut self, wanted: &Name, mut map: Map, tile_size: u32) -> Outcome<Name> {
-        let is_free = |intake: &Self, name: &Name| {
-            !intake.content().maps().contains(name)
-                && intake
+    pub(super) fn add_map(
+        &mut self,
+        wanted: &Name,
+        mut map: Map,
+        tile_size: u32,
+    ) -> ImportResult<Name> {
+        let is_free = |importer: &Self, name: &Name| {
+            !importer.content().maps().contains(name)
+                && importer
                     .content()
                     .kept_file(&crate::file::layout::map(name))
                     .is_none()
@@ -434,7 +439,7 @@ impl<'a> Intake<'a> {
         Ok(name)
     }
 
-    pub(super) fn finish(mut self) -> Outcome<Import> {
+    pub(super) fn finish(mut self) -> ImportResult<Import> {
         self.find_leader()?;
         let mut actors = std::mem::take(&mut self.actors);
         for own in actors
@@ -463,8 +468,11 @@ impl<'a> Intake<'a> {
             })?;
         }
         let mut warnings: Vec<_> = self.warnings.into_iter().collect();
-        if self.untold > 0 {
-            warnings.push(format!("There are {} more warnings", self.untold));
+        if self.warnings_left_out > 0 {
+            warnings.push(format!(
+                "There are {} more warnings",
+                self.warnings_left_out
+            ));
         }
         Ok(Import {
             content: self.document.content().clone(),
