@@ -75,7 +75,7 @@ pub(crate) enum Command {
     Play,
     PlayFromPointer,
     PlayFrom,
-    Touch(crate::app::Touch),
+    SetClickMode(crate::app::ClickMode),
     Freeze,
     StepTick,
     StepBack,
@@ -90,7 +90,7 @@ pub(crate) enum Command {
     Shortcuts,
 }
 
-pub(crate) struct Entry {
+pub(crate) struct CommandEntry {
     pub(crate) command: Command,
     pub(crate) label: &'static str,
     pub(crate) icon: MaterialIcon,
@@ -101,7 +101,7 @@ pub(crate) struct Entry {
 /// A menu, in sections.
 pub(crate) struct Menu {
     pub(crate) title: &'static str,
-    pub(crate) sections: &'static [&'static [Entry]],
+    pub(crate) sections: &'static [&'static [CommandEntry]],
 }
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -112,14 +112,14 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 macro_rules! section {
     ($($command:expr, $label:literal, $icon:ident $(, $modifiers:ident + $key:ident)*;)*) => {
-        &[$(Entry { command: $command, label: $label, icon: $icon, keys: &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] }),*]
+        &[$(CommandEntry { command: $command, label: $label, icon: $icon, keys: &[$(KeyboardShortcut::new($modifiers, Key::$key)),*] }),*]
     };
 }
 
 use Command::*;
 
 /// What can be done to the thing that the Properties panel shows. Its context menu lists those that apply.
-pub(crate) const OF_SUBJECT: &[Entry] = section! {
+pub(crate) const SUBJECT_COMMANDS: &[CommandEntry] = section! {
     Rename, "Rename…", ICON_EDIT, NONE + F2;
     DuplicateSubject, "Make a copy", ICON_LIBRARY_ADD;
     FindUses, "Find uses…", ICON_MANAGE_SEARCH, SHIFT + F12;
@@ -210,7 +210,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 AddSound, "Add a sound…", ICON_ADD;
                 GameSettings, "Game settings", ICON_SETTINGS;
             },
-            OF_SUBJECT,
+            SUBJECT_COMMANDS,
         ],
     },
     Menu {
@@ -268,9 +268,9 @@ pub(crate) const MENUS: &[Menu] = &[
                 Enlarge, "Hide the panels in play", ICON_FULLSCREEN, NONE + F11, CTRL_SHIFT + F;
             },
             section! {
-                Touch(crate::app::Touch::Play), "Clicks play", ICON_SPORTS_ESPORTS, CTRL + Num1;
-                Touch(crate::app::Touch::Ask), "Clicks ask why", ICON_HELP, CTRL + Num2;
-                Touch(crate::app::Touch::Edit), "Clicks edit", ICON_BRUSH, CTRL + Num3;
+                SetClickMode(crate::app::ClickMode::Play), "Clicks play", ICON_SPORTS_ESPORTS, CTRL + Num1;
+                SetClickMode(crate::app::ClickMode::AskWhy), "Clicks ask why", ICON_HELP, CTRL + Num2;
+                SetClickMode(crate::app::ClickMode::Edit), "Clicks edit", ICON_BRUSH, CTRL + Num3;
             },
             section! {
                 Freeze, "Pause", ICON_PAUSE, NONE + F9, CTRL + T;
@@ -295,12 +295,12 @@ pub(crate) const MENUS: &[Menu] = &[
 ];
 
 impl Menu {
-    pub(crate) fn entries(&self) -> impl Iterator<Item = &'static Entry> + use<> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &'static CommandEntry> + use<> {
         self.sections.iter().copied().flatten()
     }
 }
 
-pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+pub(crate) fn command_entries() -> impl Iterator<Item = &'static CommandEntry> {
     MENUS.iter().flat_map(Menu::entries)
 }
 
@@ -311,10 +311,10 @@ impl Command {
     }
 
     /// Those that apply to the chosen block of a rule, while there is one.
-    pub(crate) const OF_BLOCKS: [Self; 5] = [Cut, Copy, Paste, Duplicate, Delete];
+    pub(crate) const BLOCK_COMMANDS: [Self; 5] = [Cut, Copy, Paste, Duplicate, Delete];
 
-    pub(crate) fn entry(self) -> &'static Entry {
-        entries()
+    pub(crate) fn entry(self) -> &'static CommandEntry {
+        command_entries()
             .find(|entry| entry.command == self)
             .expect("every command has an entry, as a test shows")
     }
@@ -326,7 +326,7 @@ impl Command {
         let matches = |shortcut: &KeyboardShortcut| {
             shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
         };
-        entries()
+        command_entries()
             .find(|entry| entry.keys.iter().any(matches))
             .map(|entry| entry.command)
     }
@@ -335,7 +335,7 @@ impl Command {
     pub(crate) fn works_while_typing(self) -> bool {
         matches!(
             self,
-            NewSlot | Save | SaveAs | Quit | Play | Freeze | Touch(_) | Shortcuts | Palette
+            NewSlot | Save | SaveAs | Quit | Play | Freeze | SetClickMode(_) | Shortcuts | Palette
         )
     }
 
@@ -357,7 +357,7 @@ impl Command {
     }
 }
 
-impl Entry {
+impl CommandEntry {
     /// The label without the dots that promise a dialog.
     pub(crate) fn name(&self) -> &'static str {
         self.label.trim_end_matches('…')
@@ -423,7 +423,7 @@ mod tests {
 
     #[test]
     fn every_shortcut_means_its_own_command() {
-        for entry in entries() {
+        for entry in command_entries() {
             assert_eq!(entry.command.entry().label, entry.label, "listed twice");
             for keys in entry.keys {
                 assert_eq!(
@@ -454,7 +454,7 @@ mod tests {
             .nth(1)
             .and_then(|rest| rest.split('}').next())
             .unwrap();
-        let listed: Vec<_> = entries()
+        let listed: Vec<_> = command_entries()
             .map(|entry| format!("{:?}", entry.command))
             .collect();
         let plain = variants

@@ -38,7 +38,7 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// A folder stands for the pictures in it.
-pub(crate) fn import(
+pub(crate) fn read_import(
     content: &Content,
     paths: &[PathBuf],
     options: &ImportOptions,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use dungeon_slots::{Store, StoreError};
 use egui::Ui;
 
-use crate::app::Open;
+use crate::app::GameSnapshot;
 use crate::dialogs::sentence;
 use crate::requests::Workbench;
 use crate::theme::tokens;
@@ -16,7 +16,7 @@ pub(crate) struct Loading<T: Send + 'static>(Rc<OnceCell<Result<T, StoreError>>>
 impl<T: Send + 'static> Loading<T> {
     pub(crate) fn start(
         bench: &mut Workbench<'_>,
-        work: impl FnOnce(&dyn Store, Open<'_>) -> Result<T, StoreError> + Send + 'static,
+        work: impl FnOnce(&dyn Store, GameSnapshot<'_>) -> Result<T, StoreError> + Send + 'static,
     ) -> Self {
         let loading = Self(Rc::default());
         let shared = Self(loading.0.clone());

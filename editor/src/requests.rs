@@ -8,7 +8,7 @@ use crate::app::{Commands, Pane, Playing, Proofs};
 use crate::canvas::Overlay;
 use crate::command::Command;
 use crate::dialogs::Dialog;
-use crate::selection::{BlockWish, ChosenBlock, Selection};
+use crate::selection::{BlockAction, ChosenBlock, Selection};
 use crate::widgets::Typing;
 
 /// Edits the document, and may select what it made.
@@ -100,7 +100,7 @@ impl Workbench<'_> {
         self.selection.block = place.starts_with("rule ").then(|| ChosenBlock {
             subject: subject.clone(),
             place: place.to_owned(),
-            wish: Some(BlockWish::ComeIntoView),
+            pending_action: Some(BlockAction::ComeIntoView),
         });
     }
 
@@ -121,7 +121,7 @@ impl Workbench<'_> {
     }
 
     /// What the content would be after `change`. Previews use it, so that they cannot differ from the result.
-    pub(crate) fn rehearse(
+    pub(crate) fn dry_run(
         &self,
         change: impl FnOnce(&mut Transaction<'_>, &mut Selection) -> Result<(), EditError>,
     ) -> Result<Content, EditError> {

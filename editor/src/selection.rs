@@ -7,8 +7,8 @@ use dungeon_content::{
     same_name,
 };
 
-use crate::canvas::{Afloat, Copied, Tool};
-use crate::sheet::Search;
+use crate::canvas::{Copied, FloatingSelection, Tool};
+use crate::sheet::FormSearch;
 
 #[derive(Clone)]
 pub(crate) struct Selection {
@@ -37,13 +37,13 @@ pub(crate) struct Selection {
     pub(crate) canvas: CanvasKind,
     /// The selected cells and the selected pixels. Neither is ever empty.
     regions: [Option<Rc<Region>>; 2],
-    pub(crate) afloat: Option<Rc<Afloat>>,
-    pub(crate) errand: Option<Errand>,
+    pub(crate) floating: Option<Rc<FloatingSelection>>,
+    pub(crate) pending_pick: Option<PendingPick>,
     /// Until the next press of the pointer, the Edit menu is about this block of a rule.
     pub(crate) block: Option<ChosenBlock>,
     /// These stay while other things are selected, so that one property can be looked at on each.
-    pub(crate) property_search: Search,
-    pub(crate) condition_search: Search,
+    pub(crate) property_search: FormSearch,
+    pub(crate) condition_search: FormSearch,
 }
 
 #[derive(Clone)]
@@ -52,14 +52,14 @@ pub(crate) struct ChosenBlock {
     /// Text that starts with its address, such as `rule 2, action 1`.
     pub(crate) place: String,
     /// What it is to do when it is next drawn.
-    pub(crate) wish: Option<BlockWish>,
+    pub(crate) pending_action: Option<BlockAction>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum BlockWish {
+pub(crate) enum BlockAction {
     ComeIntoView,
     TakeKeyboard,
-    Obey(crate::command::Command),
+    Run(crate::command::Command),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +81,7 @@ pub(crate) struct ToolOptions {
 
 /// What the next click is being waited for. Esc gives it up.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Errand {
+pub(crate) enum PendingPick {
     PlaceActor,
     PortalTarget(Rc<[Subject]>),
     PathPoints(Rc<[Subject]>),
@@ -90,7 +90,7 @@ pub(crate) enum Errand {
     TerrainTile(String, Joins),
 }
 
-impl Errand {
+impl PendingPick {
     pub(crate) fn is_for_actors(&self) -> bool {
         matches!(
             self,
@@ -128,11 +128,11 @@ impl Selection {
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
             regions: [None, None],
-            afloat: None,
-            errand: None,
+            floating: None,
+            pending_pick: None,
             block: None,
-            property_search: Search::default(),
-            condition_search: Search::default(),
+            property_search: FormSearch::default(),
+            condition_search: FormSearch::default(),
         };
         selection.repair(content);
         let first_in_legend = selection
@@ -159,7 +159,7 @@ impl Selection {
 
     /// An empty region selects nothing.
     pub(crate) fn set_region(&mut self, canvas: CanvasKind, region: Region) {
-        self.afloat = None;
+        self.floating = None;
         self.regions[canvas as usize] = (!region.is_empty()).then(|| Rc::new(region));
     }
 
@@ -182,7 +182,7 @@ impl Selection {
         self.tile = tile;
         self.image = image;
         self.inspected = inspected;
-        self.afloat.clone_from(&earlier.afloat);
+        self.floating.clone_from(&earlier.floating);
         self.regions = if with_regions { regions } else { [None, None] };
     }
 
@@ -265,8 +265,8 @@ impl Selection {
                 self.inspected = Some(Subject::Map(name.clone()));
             }
             self.set_region(CanvasKind::Map, Region::default());
-            self.errand
-                .take_if(|errand| matches!(errand, Errand::PathPoints(_)));
+            self.pending_pick
+                .take_if(|pending_pick| matches!(pending_pick, PendingPick::PathPoints(_)));
         }
     }
 
@@ -288,11 +288,11 @@ impl Selection {
     }
 
     /// Changes to the brush, unless the tool in use paints already.
-    pub(crate) fn take_up_brush(&mut self) {
+    pub(crate) fn switch_to_brush(&mut self) {
         if !self.tool.paints() {
             self.tool = Tool::Brush;
         }
-        self.errand = None;
+        self.pending_pick = None;
     }
 
     /// Selects an actor, or with `toggles` adds it to the selection or takes it out.

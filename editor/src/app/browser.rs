@@ -6,7 +6,7 @@ use dungeon_slots::{Loopback, Release};
 use super::Editor;
 
 #[derive(Default)]
-pub(super) struct Previews {
+pub(super) struct BrowserServers {
     home: Option<Loopback>,
     export: Option<Loopback>,
 }
@@ -15,18 +15,18 @@ impl Editor {
     pub(crate) fn play_release_in_browser(&mut self, release: Release) {
         let home = self.account.store.home().clone();
         let server = self
-            .previews
+            .browser_servers
             .home
             .take()
             .map_or_else(|| Loopback::of_home(home), Ok);
-        let address = server.map(|server| self.previews.home.insert(server).url_of(release));
+        let address = server.map(|server| self.browser_servers.home.insert(server).url_of(release));
         self.open_in_browser(address);
     }
 
     pub(crate) fn play_export_in_browser(&mut self, shipment: &Shipment) {
-        self.previews.export = None;
-        let address =
-            Loopback::of_shipment(shipment).map(|server| self.previews.export.insert(server).url());
+        self.browser_servers.export = None;
+        let address = Loopback::of_shipment(shipment)
+            .map(|server| self.browser_servers.export.insert(server).url());
         self.open_in_browser(address);
     }
 

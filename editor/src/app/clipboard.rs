@@ -11,7 +11,7 @@ use super::{Editor, Pane};
 use crate::canvas::{Copied, Selected};
 use crate::command::Command;
 use crate::requests::{Request, Then};
-use crate::selection::Errand;
+use crate::selection::PendingPick;
 
 /// What the system's clipboard holds for a part of a map. With nothing there, it would not pass Ctrl+V on.
 const MAP_PART: &str = "A part of a Dungeon map";
@@ -175,7 +175,7 @@ impl Editor {
             } else {
                 Pane::Tile
             });
-        self.selection.errand = Some(Errand::Paste(copied));
+        self.selection.pending_pick = Some(PendingPick::Paste(copied));
     }
 
     pub(super) fn duplicate(&mut self) {

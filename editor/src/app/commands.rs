@@ -5,14 +5,14 @@ use dungeon_slots::{Place, Publication, Release};
 use egui::{Event, Popup, ViewportCommand};
 
 use super::Editor;
-use super::dock::{Layout, Pane};
+use super::dock::{DockLayout, Pane};
 use super::editing::Focus;
 use crate::canvas::{Tool, Viewport};
 use crate::command::{self, Command};
 use crate::dialogs;
 use crate::panels;
 use crate::requests::Request;
-use crate::selection::{BlockWish, CanvasKind, Errand};
+use crate::selection::{BlockAction, CanvasKind, PendingPick};
 
 /// The state of every command during one frame.
 pub(crate) struct Commands {
@@ -33,7 +33,10 @@ impl Commands {
 
 impl Editor {
     pub(super) fn commands(&self) -> Commands {
-        let (all, focus) = (command::entries().map(|entry| entry.command), self.focus());
+        let (all, focus) = (
+            command::command_entries().map(|entry| entry.command),
+            self.focus(),
+        );
         let (mut enabled, mut on) = (Vec::new(), Vec::new());
         for command in all {
             enabled.extend(self.is_enabled(command, &focus).then_some(command));
@@ -48,7 +51,7 @@ impl Editor {
         let stage = self.playing.as_ref().map(|playing| &playing.stage);
         match command {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
-            Freeze | StepTick | Touch(_) | Enlarge => stage.is_some(),
+            Freeze | StepTick | SetClickMode(_) | Enlarge => stage.is_some(),
             StepBack | Rewind | Record => stage
                 .is_some_and(|stage| stage.timeline().moment() > *stage.timeline().span().start()),
             Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
@@ -62,7 +65,7 @@ impl Editor {
             }
             Replay => stage.is_some(),
             PlayFromPointer => stage.is_none(),
-            _ if selection.block.is_some() && Command::OF_BLOCKS.contains(&command) => true,
+            _ if selection.block.is_some() && Command::BLOCK_COMMANDS.contains(&command) => true,
             _ if command.is_for_publishers() => self.account.store.may_publish(),
             Migrate => self.may_migrate(),
             SignOut | WorkLocally => self.account.store.server().is_some(),
@@ -84,14 +87,14 @@ impl Editor {
             NewLayer | NewActor => selection.map.is_some(),
             FlipHorizontally | FlipVertically | Turn | RollLeft | RollRight | RollUp | RollDown => {
                 match focus {
-                    _ if selection.errand.is_some() => false,
+                    _ if selection.pending_pick.is_some() => false,
                     _ if self.transforms_brush() => {
                         selection.terrain.is_none() && !selection.stamp.tiles().is_empty()
                     }
                     _ => matches!(focus, Focus::Region(_) | Focus::Image | Focus::Actors),
                 }
             }
-            _ if command::OF_SUBJECT
+            _ if command::SUBJECT_COMMANDS
                 .iter()
                 .any(|entry| entry.command == command) =>
             {
@@ -105,12 +108,12 @@ impl Editor {
         match command {
             Command::Use(tool) => self.selection.tool.on(self.selection.canvas) == tool,
             Command::Toggle(overlay) => {
-                overlay.is_on_at_first() != self.preferences.switched_overlays.contains(&overlay)
+                overlay.is_on_by_default() != self.preferences.switched_overlays.contains(&overlay)
             }
-            Command::Touch(touch) => self
+            Command::SetClickMode(click_mode) => self
                 .playing
                 .as_ref()
-                .is_some_and(|playing| playing.touch == touch),
+                .is_some_and(|playing| playing.click_mode == click_mode),
             Command::Enlarge => self
                 .playing
                 .as_ref()
@@ -184,9 +187,9 @@ impl Editor {
             .selection
             .block
             .as_mut()
-            .filter(|_| Command::OF_BLOCKS.contains(&command))
+            .filter(|_| Command::BLOCK_COMMANDS.contains(&command))
         {
-            return block.wish = Some(BlockWish::Obey(command));
+            return block.pending_action = Some(BlockAction::Run(command));
         }
         // In mid-drag, Undo and Esc take the drag back. Anything but a change of view ends it where it stands.
         let is_dragging = self.panels.is_dragging() || self.game.document.is_in_gesture();
@@ -215,7 +218,7 @@ impl Editor {
             ))),
             (ExportGame, _) => {
                 let players = dungeon_slots::ship::Players::new(self.account.store.home());
-                self.dialogs.open(Box::new(dialogs::ExportGame::new(
+                self.dialogs.open(Box::new(dialogs::ExportGameDialog::new(
                     self.game.stored.clone(),
                     content,
                     players,
@@ -237,8 +240,8 @@ impl Editor {
                 editor.context.send_viewport_cmd(ViewportCommand::Close);
             }),
             (Reload, _) => self.reload(),
-            (Undo, _) => self.travel(self.game.document.position().saturating_sub(1)),
-            (Redo, _) => self.travel(self.game.document.position() + 1),
+            (Undo, _) => self.go_to_step(self.game.document.position().saturating_sub(1)),
+            (Redo, _) => self.go_to_step(self.game.document.position() + 1),
             (Cut, _) => self.cut(),
             (Copy, _) => self.copy(),
             (Paste, _) => self.paste(),
@@ -250,7 +253,7 @@ impl Editor {
                 let commands = self.commands();
                 let may_publish = self.account.store.may_publish();
                 let is_enabled = |command| commands.is_enabled(command);
-                let palette = dialogs::Palette::new(&content, may_publish, is_enabled);
+                let palette = dialogs::PaletteDialog::new(&content, may_publish, is_enabled);
                 self.dialogs.open(Box::new(palette));
             }
             (FlipHorizontally, _) => self.transform(command, Transform::FlipHorizontally),
@@ -269,10 +272,10 @@ impl Editor {
                 .open(Box::new(panels::new_tile_prompt(&content))),
             (NewTerrain, _) => self.dialogs.open(Box::new(panels::new_terrain_prompt())),
             (NewType, _) => self.dialogs.open(Box::new(panels::new_type_prompt())),
-            (AddSound, _) => self.dialogs.open(Box::<dialogs::AddSound>::default()),
+            (AddSound, _) => self.dialogs.open(Box::<dialogs::AddSoundDialog>::default()),
             (NewActor, _) => {
                 self.use_tool(Tool::Actors);
-                self.selection.errand = Some(Errand::PlaceActor);
+                self.selection.pending_pick = Some(PendingPick::PlaceActor);
             }
             (NewAbility, _) => {
                 self.edit("New ability", |transaction, selection| {
@@ -299,28 +302,28 @@ impl Editor {
                 _ = switched.remove(&overlay) || switched.insert(overlay);
             }
             (ToggleTheme, _) => self.preferences.is_light ^= true,
-            (ResetLayout, _) => self.preferences.layout = Layout::default(),
+            (ResetLayout, _) => self.preferences.layout = DockLayout::default(),
             (
-                Play | PlayFromPointer | PlayFrom | Enlarge | Touch(_) | Freeze | StepTick
+                Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
                 | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record,
                 _,
             ) => self.run_play_command(command),
             (Solve, _) => self.solve(),
-            (Shortcuts, _) => self.dialogs.open(Box::new(dialogs::Shortcuts)),
+            (Shortcuts, _) => self.dialogs.open(Box::new(dialogs::ShortcutsDialog)),
         }
         self.preferences.has_changed |= matches!(command, Toggle(_) | ToggleTheme | ResetLayout);
     }
 
     fn use_tool(&mut self, tool: Tool) {
         self.selection.tool = tool;
-        self.selection.errand = None;
+        self.selection.pending_pick = None;
         if self
             .playing
             .as_ref()
-            .is_some_and(|playing| playing.touch != super::Touch::Edit)
+            .is_some_and(|playing| playing.click_mode != super::ClickMode::Edit)
             && !self.preferences.layout.is_shown(Pane::Tile)
         {
-            self.touch(super::Touch::Edit);
+            self.set_click_mode(super::ClickMode::Edit);
         }
         let layout = &mut self.preferences.layout;
         if tool.on(CanvasKind::Image) != tool || !layout.is_shown(Pane::Tile) {

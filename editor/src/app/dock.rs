@@ -37,7 +37,7 @@ pub(crate) enum Pane {
 impl Pane {
     /// Whether its tab bar has a button to enlarge it, which a narrow or a full bar has no room for. A double click on
     /// its tab enlarges any pane.
-    pub(super) fn wants_room(self) -> bool {
+    pub(super) fn has_enlarge_button(self) -> bool {
         !matches!(
             self,
             Self::Maps
@@ -100,7 +100,7 @@ const COLUMNS: [Share<Share<Pane>>; 3] = [
 ];
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Layout {
+pub(super) struct DockLayout {
     tree: Tree<Pane>,
     /// A pane whose group of tabs fills the window for now.
     #[serde(skip)]
@@ -109,7 +109,7 @@ pub(super) struct Layout {
     has_changed: bool,
 }
 
-impl Default for Layout {
+impl Default for DockLayout {
     fn default() -> Self {
         fn split(
             tiles: &mut Tiles<Pane>,
@@ -153,7 +153,7 @@ impl Default for Layout {
     }
 }
 
-impl Layout {
+impl DockLayout {
     /// Whether every pane is in it. A layout from another version may lack some.
     pub(super) fn is_complete(&self) -> bool {
         let mut panes = COLUMNS

@@ -130,7 +130,7 @@ impl Editor {
     /// Gives up one thing: an errand, else the region, else the actors.
     pub(super) fn cancel(&mut self) {
         let canvas = self.selection.canvas;
-        if self.selection.errand.take().is_some() {
+        if self.selection.pending_pick.take().is_some() {
         } else if self.selection.region(canvas).is_some() {
             self.selection.set_region(canvas, Region::default());
         } else {

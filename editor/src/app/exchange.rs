@@ -7,7 +7,7 @@ use dungeon_slots::Edits;
 
 use super::Editor;
 use super::jobs::Wait;
-use crate::dialogs::{AddSound, Ask, ImportDialog};
+use crate::dialogs::{AddSoundDialog, ImportDialog, Question};
 use crate::exchange::{Export, Exported, has_extension};
 
 impl Editor {
@@ -22,7 +22,7 @@ impl Editor {
         });
         let (sounds, others): (Vec<_>, Vec<_>) = dropped
             .into_iter()
-            .partition(|path| has_extension(path, &AddSound::EXTENSIONS));
+            .partition(|path| has_extension(path, &AddSoundDialog::EXTENSIONS));
         for path in sounds {
             self.add_sound(path);
         }
@@ -37,7 +37,7 @@ impl Editor {
         let content = self.content().clone();
         let wrote = format!("Wrote {}", path.display());
         let fail = |editor: &mut Self, error: anyhow::Error| {
-            editor.ask(Ask::failure(
+            editor.ask(Question::failure(
                 "Nothing was exported",
                 &format!("{error:#}"),
                 "",
@@ -75,10 +75,10 @@ impl Editor {
             move || Migration::of(stored.files()),
             |editor, migration| {
                 editor.ask(match migration {
-                    Err(cause) => Ask::failure("The folder cannot be migrated yet", &cause, ""),
+                    Err(cause) => Question::failure("The folder cannot be migrated yet", &cause, ""),
                     Ok(migration) => {
                         let text = "This game is from before format 1. It works as it is. Migrating does the following, and `dungeon migrate --revert` takes it back.";
-                        Ask::new("Migrate this game?", text)
+                        Question::new("Migrate this game?", text)
                             .listing(migration.report)
                             .without_default()
                             .closing_with("Not now")
@@ -112,7 +112,7 @@ impl Editor {
                     editor.show_game(editor.game.location.clone(), stored);
                     editor.toasts.notice("The game is migrated.");
                 }
-                Err(error) => editor.ask(Ask::failure(
+                Err(error) => editor.ask(Question::failure(
                     "The game was not migrated",
                     &format!("{error:#}"),
                     "",

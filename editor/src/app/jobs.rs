@@ -9,14 +9,14 @@ use dungeon_slots::Store;
 use egui::{Color32, Frame, Id, Key, Modal};
 
 use crate::Editor;
-use crate::dialogs::Ask;
+use crate::dialogs::Question;
 use crate::requests::Then;
 use crate::theme::GRID;
 
 /// A job that ends sooner than this shows nothing, so that the window does not flicker.
 const QUIET_SECONDS: f64 = 0.25;
 /// How long a job in the background may hold up a command before the window says so.
-const PATIENT_SECONDS: f64 = 3.0;
+const SLOW_SECONDS: f64 = 3.0;
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -85,7 +85,7 @@ impl Jobs {
         let (sender, receiver) = channel();
         let work: Work = Box::new(move || drop(sender.send(work())));
         let (work, release) = match wait {
-            Wait::Cancellable(_) => leavable(work),
+            Wait::Cancellable(_) => cancellable(work),
             _ => (work, None),
         };
         if let Some((queue, _)) = &self.worker {
@@ -99,7 +99,7 @@ impl Jobs {
                     .take()
                     .map(|then| -> Then { Box::new(move |editor| then(editor, result)) }),
                 Err(TryRecvError::Disconnected) => Some(Box::new(|editor| {
-                    editor.ask(Ask::failure(
+                    editor.ask(Question::failure(
                         "Something went wrong",
                         &"a fault in Dungeon stopped a task",
                         "Your work is still in this window.",
@@ -135,15 +135,15 @@ impl Jobs {
     }
 
     pub(super) fn is_blocking(&self) -> bool {
-        self.in_the_way().is_some()
+        self.blocking_job().is_some()
     }
 
     /// The place of the job that the window waits for, and what to say of it.
-    fn in_the_way(&self) -> Option<(usize, &'static str)> {
+    fn blocking_job(&self) -> Option<(usize, &'static str)> {
         let mut jobs = self.running.iter().enumerate();
         jobs.find_map(|(place, job)| Some((place, job.text()?)))
             .or_else(|| {
-                let is_slow = self.context.time() - self.running.front()?.started > PATIENT_SECONDS;
+                let is_slow = self.context.time() - self.running.front()?.started > SLOW_SECONDS;
                 (is_slow && !self.waiting.is_empty()).then_some((0, "Still saving…"))
             })
     }
@@ -153,7 +153,7 @@ impl Jobs {
         if !self.waiting.is_empty() {
             context.request_repaint_after_secs(QUIET_SECONDS as f32);
         }
-        let Some((place, text)) = self.in_the_way() else {
+        let Some((place, text)) = self.blocking_job() else {
             return false;
         };
         let job = &self.running[place];
@@ -167,14 +167,14 @@ impl Jobs {
             context.request_repaint_after_secs(QUIET_SECONDS as f32);
             return true;
         }
-        let way_out = match job.wait {
+        let cancel_label = match job.wait {
             Wait::Cancellable(_) => Some("Cancel"),
             _ => store.server().map(|_| "Stop waiting"),
         };
         let frame = Frame::window(&context.global_style());
         let shown = modal
             .frame(frame)
-            .show(context, |ui| progress_ui(ui, text, seconds, way_out));
+            .show(context, |ui| progress_ui(ui, text, seconds, cancel_label));
         if shown.inner {
             match &job.release {
                 Some(release) => {
@@ -192,13 +192,13 @@ impl Jobs {
 }
 
 /// Says whether the way out was taken.
-fn progress_ui(ui: &mut egui::Ui, text: &str, seconds: f64, way_out: Option<&str>) -> bool {
+fn progress_ui(ui: &mut egui::Ui, text: &str, seconds: f64, cancel_label: Option<&str>) -> bool {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0 * GRID;
         ui.spinner().accessible_name(text);
         ui.label(text);
         ui.weak(format!("{seconds:.0} s"));
-        way_out.is_some_and(|label| {
+        cancel_label.is_some_and(|label| {
             ui.button(label).on_hover_text("Esc").clicked()
                 || ui.input(|input| input.key_pressed(Key::Escape))
         })
@@ -207,7 +207,7 @@ fn progress_ui(ui: &mut egui::Ui, text: &str, seconds: f64, way_out: Option<&str
 }
 
 /// Work that keeps its turn, but runs on a thread of its own. The worker waits for it only until the sender is used.
-fn leavable(work: Work) -> (Work, Option<Sender<()>>) {
+fn cancellable(work: Work) -> (Work, Option<Sender<()>>) {
     let (release, released) = channel();
     let done = release.clone();
     let wait = move || {

@@ -8,7 +8,7 @@ use dungeon_slots::{
     Connection, Home, IfExists, LocalStore, Location, Place, Release, Sample, Store, StoreError,
 };
 
-use super::slots::open;
+use super::slots::open_location;
 use super::{Editor, Preferences};
 
 /// The slot that someone who has none starts in.
@@ -65,10 +65,10 @@ impl Launch {
         let store = account.store.as_ref();
         let (location, stored, notice) = match game {
             _ if refusal.is_some() && is_in_store => {
-                open(&account, Location::Sample(Sample::STARTER))?
+                open_location(&account, Location::Sample(Sample::STARTER))?
             }
-            Some(location) => open(&account, location)?,
-            None => account.open_usual(preferences.last_slot(store), true)?,
+            Some(location) => open_location(&account, location)?,
+            None => account.open_default(preferences.last_slot(store), true)?,
         };
         Ok(Self {
             account: account.clone().listed().unwrap_or(account),
@@ -116,7 +116,7 @@ impl Account {
 
     /// The `last` slot, else the one saved most recently, else the alpha release, else the starter game; and
     /// why, if the first choice did not open.
-    pub(super) fn open_usual(
+    pub(super) fn open_default(
         &self,
         last: Option<Name>,
         may_create: bool,
@@ -173,7 +173,7 @@ pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
         if let Some(cause) = &restart_cause {
             editor.explain_restart(format!("The editor had to start again, because {cause}."));
         }
-        let (rescue, start) = (editor.keeper.rescue(), Instant::now());
+        let (rescue, start) = (editor.autosave.rescue(), Instant::now());
         dungeon_desktop::on_device_loss(creation, move |cause| {
             let may_restart = restart_cause.is_none() || start.elapsed() > SHORTEST_RUN;
             let advice = match rescue() {

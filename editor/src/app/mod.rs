@@ -34,16 +34,16 @@ pub(crate) use commands::Commands;
 pub(crate) use dock::Pane;
 pub use launch::Launch;
 pub(crate) use launch::open_window;
-pub(crate) use play::{Asked, Opening, Playing, Touch};
+pub(crate) use play::{AskWhyTarget, ClickMode, Playing, ReplayStart};
 pub(crate) use proofs::Proofs;
-pub(crate) use versions::{Open, describe, overtaken_warning};
+pub(crate) use versions::{GameSnapshot, describe_version, overtaken_warning};
 
 use crate::canvas::Copied;
 use crate::command::Command;
 use crate::dialogs::Dialogs;
 use crate::panels::Panels;
 use crate::requests::{Request, Status, Workbench};
-use crate::selection::{Errand, Selection};
+use crate::selection::{PendingPick, Selection};
 use crate::theme::{self, tokens};
 use crate::widgets::{Toasts, Typing};
 use jobs::{Jobs, Wait};
@@ -68,14 +68,14 @@ pub struct Editor {
     jobs: Jobs,
     checks: Jobs,
     /// The playtests.
-    trials: Jobs,
+    playtest_jobs: Jobs,
     /// What panels and dialogs ask the store for.
     loads: Jobs,
-    keeper: recovery::Keeper,
+    autosave: recovery::Autosave,
     watcher: watcher::Watcher,
     /// It outlives a change of slot, so that things can be pasted into another.
     clipboard: Option<Copied>,
-    previews: browser::Previews,
+    browser_servers: browser::BrowserServers,
     speaker: Speaker,
     textures: Textures,
     gpu: Gpu,
@@ -139,7 +139,7 @@ impl Editor {
             preferences,
             playing: None,
             proofs: Proofs::default(),
-            trials: Jobs::new(&context),
+            playtest_jobs: Jobs::new(&context),
             dialogs: Dialogs::default(),
             toasts: Toasts::default(),
             typing: Typing::default(),
@@ -148,10 +148,10 @@ impl Editor {
             jobs: Jobs::new(&context),
             checks: Jobs::new(&context),
             loads: Jobs::new(&context),
-            keeper: recovery::Keeper::new(&context),
+            autosave: recovery::Autosave::new(&context),
             watcher: watcher::Watcher::new(&context),
             clipboard: None,
-            previews: Default::default(),
+            browser_servers: Default::default(),
             speaker: Speaker::default(),
             textures: Textures::default(),
             gpu: Gpu::new(
@@ -205,9 +205,9 @@ impl Editor {
         ![
             &self.jobs,
             &self.checks,
-            &self.trials,
+            &self.playtest_jobs,
             &self.loads,
-            &self.keeper.jobs,
+            &self.autosave.jobs,
         ]
         .iter()
         .all(|jobs| jobs.is_idle())
@@ -260,8 +260,8 @@ impl Editor {
             .take_if(|block| is_pressed || !inspected.contains(&block.subject));
         if !self.preferences.layout.is_shown(Pane::Terrains) {
             self.selection
-                .errand
-                .take_if(|errand| matches!(errand, Errand::TerrainTile(..)));
+                .pending_pick
+                .take_if(|pending_pick| matches!(pending_pick, PendingPick::TerrainTile(..)));
         }
         self.selection.canvas = self
             .preferences
@@ -314,10 +314,10 @@ impl Editor {
         }
         self.take_dropped_files();
         self.toasts.show(ui);
-        self.keep_play_in_step();
+        self.sync_with_document();
         self.check_in_background();
         self.test_in_background();
-        self.keep_edits_aside();
+        self.autosave_if_due();
         self.watch_files();
         self.store_preferences();
         self.update_title(&bars.title());
@@ -329,9 +329,9 @@ impl Editor {
             .jobs
             .next_finished()
             .or_else(|| self.checks.next_finished())
-            .or_else(|| self.trials.next_finished())
+            .or_else(|| self.playtest_jobs.next_finished())
             .or_else(|| self.loads.next_finished())
-            .or_else(|| self.keeper.jobs.next_finished())
+            .or_else(|| self.autosave.jobs.next_finished())
         {
             then(self);
         }
@@ -390,7 +390,7 @@ impl eframe::App for Editor {
 
     /// Runs while the window is minimised too, when a request to close it must still be caught.
     fn logic(&mut self, context: &egui::Context, _frame: &mut eframe::Frame) {
-        self.keep_edits_aside();
+        self.autosave_if_due();
         let is_asked_unseen = context.input(|input| {
             input.viewport().close_requested() && input.viewport().visible() == Some(false)
         });

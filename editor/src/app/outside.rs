@@ -10,7 +10,7 @@ use super::Editor;
 use super::jobs::Wait;
 use super::saving::loaded_files;
 use super::watcher::Watched;
-use crate::dialogs::Ask;
+use crate::dialogs::Question;
 use crate::requests::Then;
 use crate::widgets::shortened;
 
@@ -43,7 +43,7 @@ enum Choice {
     Both,
 }
 
-const TAKE_IN: &str = "Take in outside changes";
+const OUTSIDE_CHANGES_STEP: &str = "Take in outside changes";
 const MOST_LISTED: usize = 50;
 
 impl Merged {
@@ -88,16 +88,16 @@ impl Editor {
             && self.typing.field().is_none()
             && !self.context.input(|input| input.pointer.any_down());
         if is_quiet && self.watcher.take_change() {
-            self.take_in_outside_changes(None);
+            self.reload_outside_changes(None);
         }
     }
 
     /// Does `then` once the document rests on the files as they are.
-    pub(super) fn take_in_outside_changes(&mut self, then: Option<Then>) {
+    pub(super) fn reload_outside_changes(&mut self, then: Option<Then>) {
         self.end_drag();
         let (base, content) = (self.base(), self.content().clone());
         let (store, location) = (self.account.store.clone(), self.game.location.clone());
-        let rested_on = self.game.stored.clone();
+        let stored_before = self.game.stored.clone();
         let work = move || {
             let theirs = location.open(store.as_ref())?;
             let base = base.against(theirs.files());
@@ -114,7 +114,7 @@ impl Editor {
                 together: has_conflict
                     .then(|| diff::merge(base.content(), &content, theirs.content()))
                     .flatten(),
-                base: rested_on,
+                base: stored_before,
                 contested,
                 changed: Edits::between(base.files(), theirs.files())
                     .touched()
@@ -129,10 +129,10 @@ impl Editor {
             Wait::Blocking("Reloading…"),
             work,
             |editor, sides: Result<Sides, StoreError>| match sides {
-                Ok(sides) => editor.ask_of_conflicts(sides, then),
+                Ok(sides) => editor.ask_about_conflicts(sides, then),
                 Err(error) => {
                     editor.refresh_lists();
-                    let failure = Ask::failure(
+                    let failure = Question::failure(
                         "The game could not be read again",
                         &error,
                         "This window still has all of it.",
@@ -148,7 +148,7 @@ impl Editor {
         );
     }
 
-    fn ask_of_conflicts(&mut self, sides: Sides, then: Option<Then>) {
+    fn ask_about_conflicts(&mut self, sides: Sides, then: Option<Then>) {
         if sides.contested.is_empty() {
             return self.merge(sides, None, then);
         }
@@ -167,7 +167,7 @@ impl Editor {
             .their_changes
             .iter()
             .take(MOST_LISTED)
-            .map(crate::dialogs::summary)
+            .map(crate::dialogs::describe_difference)
             .collect();
         let choice = std::rc::Rc::new(std::cell::Cell::new(Some((sides, then))));
         let choose = |chosen| {
@@ -179,7 +179,8 @@ impl Editor {
             }
         };
         let mut question =
-            Ask::new(format!("{} was changed elsewhere", self.game_name()), text).listing(lines);
+            Question::new(format!("{} was changed elsewhere", self.game_name()), text)
+                .listing(lines);
         if can_merge {
             question = question.answer("Keep both", choose(Choice::Both));
         }
@@ -243,7 +244,7 @@ impl Editor {
             work,
             |editor, merged| match merged {
                 Ok(merged) => {
-                    editor.adopt(TAKE_IN, merged);
+                    editor.replace_document(OUTSIDE_CHANGES_STEP, merged);
                     if let Some(notice) = notice {
                         editor.toasts.notice(notice);
                     }
@@ -268,25 +269,25 @@ impl Editor {
     }
 
     /// Undoes or redoes until `position` steps are done, after a question if that takes back someone else's work.
-    pub(crate) fn travel(&mut self, position: usize) {
+    pub(crate) fn go_to_step(&mut self, position: usize) {
         let document = &self.game.document;
         if !document
             .steps()
             .take(document.position())
             .skip(position)
-            .any(|label| label == TAKE_IN)
+            .any(|label| label == OUTSIDE_CHANGES_STEP)
         {
             return self.go_to(position);
         }
         let text = "This step took in changes that were made elsewhere. If you undo it and save, those are replaced, and stay only in History.";
         self.ask(
-            Ask::new("Undo someone else's changes?", text)
+            Question::new("Undo someone else's changes?", text)
                 .destructive("Undo them", move |editor| editor.go_to(position)),
         );
     }
 
     /// Puts another state of the open game in the document, as one undo step.
-    pub(super) fn adopt(&mut self, label: &str, Merged { stored, content }: Merged) {
+    pub(super) fn replace_document(&mut self, label: &str, Merged { stored, content }: Merged) {
         let is_saved = content.is_none();
         let content = content.unwrap_or_else(|| stored.content().clone());
         if content != *self.content() {
@@ -298,11 +299,11 @@ impl Editor {
                     .iter()
                     .filter_map(|key| content.actor_named(old.actor(*key)?.unique_name()));
                 selection.actors = selected.collect();
-                selection.afloat = None;
+                selection.floating = None;
                 transaction.apply(Edit::Everything(content))
             });
         }
-        self.rest_on(Arc::new(stored));
+        self.set_stored(Arc::new(stored));
         let document = &mut self.game.document;
         if is_saved {
             document.mark_saved(document.revision())

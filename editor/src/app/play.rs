@@ -5,10 +5,10 @@ use dungeon_sim::{Game, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND
 use dungeon_stage::Stage;
 
 use super::Editor;
-use super::dock::{Layout, Pane};
+use super::dock::{DockLayout, Pane};
 use super::jobs::Wait;
 use crate::command::Command;
-use crate::dialogs::{Ask, PlayFrom};
+use crate::dialogs::{PlayFromDialog, Question};
 
 /// How far one press of Rewind goes.
 const REWIND_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
@@ -22,12 +22,12 @@ pub(crate) struct Playing {
     /// Whether a text field had the keyboard on the last frame. Esc takes it away before the key is seen.
     was_typing: bool,
     pub(crate) stage: Stage,
-    pub(crate) touch: Touch,
+    pub(crate) click_mode: ClickMode,
     /// Whether it has the whole window, below the bar.
     pub(super) is_large: bool,
     /// What the bar calls the game.
     pub(crate) title: String,
-    pub(crate) asked: Option<Asked>,
+    pub(crate) asked: Option<AskWhyTarget>,
     pub(crate) script: Option<OpenScript>,
     /// Why the last edit could not reach the game.
     pub(crate) refusal: Option<StartError>,
@@ -36,11 +36,11 @@ pub(crate) struct Playing {
     /// The party's map and the selected one, on the last frame.
     maps: (Name, Option<Name>),
     /// What Stop returns to.
-    pub(super) layout: Layout,
+    pub(super) layout: DockLayout,
 }
 
 /// What Ask why was last used on. Actors are named, since an edit may number them afresh.
-pub(crate) enum Asked {
+pub(crate) enum AskWhyTarget {
     /// A cell, and the actor there that is looked at.
     Cell(Position, Option<String>),
     Fighter(String),
@@ -48,9 +48,9 @@ pub(crate) enum Asked {
 
 /// What the pointer does to the running game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Touch {
+pub(crate) enum ClickMode {
     Play,
-    Ask,
+    AskWhy,
     Edit,
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct OpenScript {
 
 /// Where a replay starts.
 #[derive(Clone, Copy)]
-pub(crate) enum Opening {
+pub(crate) enum ReplayStart {
     Running,
     /// Paused before this line's step.
     AtLine(usize),
@@ -79,12 +79,12 @@ impl Editor {
                 .err()
                 .filter(|_| setup.party.is_empty()),
         ) {
-            (Ok(timeline), _) => self.mount(Stage::on(timeline), None),
+            (Ok(timeline), _) => self.show_stage(Stage::on(timeline), None),
             (Err(error), None) => self
                 .toasts
                 .refusal(format!("Play cannot start there: {}", error.cause)),
             (_, Some(error)) => {
-                let failure = Ask::failure("The game cannot start", &error, "");
+                let failure = Question::failure("The game cannot start", &error, "");
                 self.ask(match error {
                     StartError::NoParty | StartError::NoLeader(_) => failure
                         .answer("Show the Party", |editor| {
@@ -98,7 +98,7 @@ impl Editor {
         }
     }
 
-    fn mount(&mut self, stage: Stage, script: Option<OpenScript>) {
+    fn show_stage(&mut self, stage: Stage, script: Option<OpenScript>) {
         let layout = self
             .playing
             .take()
@@ -115,7 +115,7 @@ impl Editor {
             is_large: false,
             was_typing: false,
             stage,
-            touch: Touch::Play,
+            click_mode: ClickMode::Play,
             title,
             asked: None,
             script,
@@ -144,7 +144,7 @@ impl Editor {
         &mut self,
         name: String,
         script: Result<Script, ScriptError>,
-        opening: Opening,
+        start_at: ReplayStart,
     ) {
         let is_own_run = |playing: &&mut Playing| {
             playing.script.is_none()
@@ -153,7 +153,7 @@ impl Editor {
         };
         if let Some(playing) = self.playing.as_mut().filter(is_own_run) {
             playing.stage.set_frozen(true);
-            let ask = Ask::new(
+            let ask = Question::new(
                 "Leave this run?",
                 format!(
                     "Watching {name} ends the run in progress. Ctrl+R saves that as a playtest first."
@@ -161,7 +161,7 @@ impl Editor {
             );
             return self.ask(ask.destructive("Leave it", move |editor| {
                 editor.stop_playing();
-                editor.open_script(name, script, opening);
+                editor.open_script(name, script, start_at);
             }));
         }
         let content = self.content().clone();
@@ -174,19 +174,19 @@ impl Editor {
                     .refusal(format!("{name} cannot be replayed: {error}")),
                 Ok(replay) => {
                     let (mut stage, end) = (Stage::on(replay.timeline), u64::MAX);
-                    stage.seek(match opening {
-                        Opening::Running => 0,
-                        Opening::AtLine(line) => replay
+                    stage.seek(match start_at {
+                        ReplayStart::Running => 0,
+                        ReplayStart::AtLine(line) => replay
                             .lines
                             .iter()
                             .find(|(other, _)| *other >= line)
                             .map_or(end, |(_, moment)| *moment),
-                        Opening::AtEnd => end,
+                        ReplayStart::AtEnd => end,
                     });
                     stage.set_frozen(
-                        !matches!(opening, Opening::Running) || stage.timeline().is_live(),
+                        !matches!(start_at, ReplayStart::Running) || stage.timeline().is_live(),
                     );
-                    editor.mount(
+                    editor.show_stage(
                         stage,
                         Some(OpenScript {
                             name,
@@ -200,7 +200,7 @@ impl Editor {
     }
 
     /// Gives the game each edit, and keeps the tools on the party's map unless another is chosen.
-    pub(super) fn keep_play_in_step(&mut self) {
+    pub(super) fn sync_with_document(&mut self) {
         let (Some(playing), content) = (&mut self.playing, self.game.document.content()) else {
             return;
         };
@@ -221,41 +221,40 @@ impl Editor {
                 .as_ref()
                 .is_some_and(|selected| same_name(selected, party))
         };
-        if was.0 != now.0 && is_on(&was) && playing.touch == Touch::Edit {
-            self.touch(Touch::Edit);
+        if was.0 != now.0 && is_on(&was) && playing.click_mode == ClickMode::Edit {
+            self.set_click_mode(ClickMode::Edit);
         } else if was.1 != now.1 && !is_on(&now) {
-            playing.touch = Touch::Edit;
+            playing.click_mode = ClickMode::Edit;
         }
     }
 
-    pub(super) fn touch(&mut self, touch: Touch) {
+    pub(super) fn set_click_mode(&mut self, click_mode: ClickMode) {
         let Some(playing) = &mut self.playing else {
             return;
         };
         let content = self.game.document.content();
         let map = playing.stage.game().map().0.clone();
-        if touch == Touch::Edit
+        if click_mode == ClickMode::Edit
             && self.selection.map.as_ref() != Some(&map)
             && content.maps().get(&map).is_some()
         {
             self.selection.select(content, Subject::Map(map));
         }
-        playing.is_large &= touch == Touch::Play;
-        playing.touch = touch;
+        playing.is_large &= click_mode == ClickMode::Play;
+        playing.click_mode = click_mode;
         playing.maps.1 = self.selection.map.clone();
         self.preferences.layout.show(Pane::Map);
-        if touch == Touch::Ask {
+        if click_mode == ClickMode::AskWhy {
             self.preferences.layout.show(Pane::Live);
         }
     }
 
     /// Whether keys are the player's, and not the designer's.
     pub(super) fn game_has_keyboard(&self) -> bool {
-        let is_watched = self
-            .playing
-            .as_ref()
-            .is_some_and(|playing| playing.touch != Touch::Edit && !playing.was_typing)
-            && self.preferences.layout.is_shown(Pane::Map);
+        let is_watched =
+            self.playing.as_ref().is_some_and(|playing| {
+                playing.click_mode != ClickMode::Edit && !playing.was_typing
+            }) && self.preferences.layout.is_shown(Pane::Map);
         is_watched && !self.context.text_edit_focused()
     }
 
@@ -266,7 +265,7 @@ impl Editor {
             (Command::Play, None) => self.start_playing(&Setup::default()),
             (Command::PlayFrom, _) => self
                 .dialogs
-                .open(Box::new(PlayFrom::new(self.proofs.setup.clone()))),
+                .open(Box::new(PlayFromDialog::new(self.proofs.setup.clone()))),
             (Command::PlayFromPointer, _) => {
                 let pointed = self
                     .context
@@ -288,10 +287,10 @@ impl Editor {
                 setup.is_from_title = false;
                 self.start_playing(&setup);
             }
-            (Command::Touch(touch), _) => self.touch(touch),
+            (Command::SetClickMode(click_mode), _) => self.set_click_mode(click_mode),
             (Command::Record, _) => self.record_playtest(),
             (_, Some(playing)) => {
-                playing.obey(command, &content);
+                playing.control_stage(command, &content);
                 if playing.is_large {
                     self.preferences.layout.show(Pane::Map);
                 }
@@ -310,7 +309,7 @@ impl Playing {
         .flatten();
     }
 
-    fn obey(&mut self, command: Command, content: &Content) {
+    fn control_stage(&mut self, command: Command, content: &Content) {
         let (moment, stage) = (self.stage.timeline().moment(), &mut self.stage);
         match command {
             Command::Freeze => stage.set_frozen(!stage.is_frozen()),
@@ -326,7 +325,7 @@ impl Playing {
             Command::TakeOver => {
                 stage.take_over();
                 self.script = None;
-                self.touch = Touch::Play;
+                self.click_mode = ClickMode::Play;
                 self.offer(content);
             }
             Command::Replay => {

@@ -9,7 +9,7 @@ use dungeon_slots::{Home, Location, Store};
 use serde::{Deserialize, Serialize};
 
 use super::Editor;
-use super::dock::Layout;
+use super::dock::DockLayout;
 use super::jobs::Wait;
 use crate::canvas::Overlay;
 
@@ -24,7 +24,7 @@ pub(super) struct Preferences {
     pub(super) is_on_server: bool,
     /// By [`account_key`].
     last_slots: BTreeMap<String, String>,
-    pub(super) layout: Layout,
+    pub(super) layout: DockLayout,
     #[serde(skip)]
     pub(super) has_changed: bool,
 }
@@ -46,7 +46,7 @@ impl Preferences {
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default();
         if !preferences.layout.is_complete() {
-            preferences.layout = Layout::default();
+            preferences.layout = DockLayout::default();
         }
         preferences
     }

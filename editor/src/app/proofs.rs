@@ -35,13 +35,13 @@ impl Editor {
         let count = Some(self.game.document.change_count());
         if self.proofs.started == count
             || self.game.document.is_in_gesture()
-            || !self.trials.is_idle()
+            || !self.playtest_jobs.is_idle()
         {
             return;
         }
         self.proofs.started = count;
         let content = self.content().clone();
-        self.trials.start(
+        self.playtest_jobs.start(
             Wait::Background,
             move || trace_playtests(&content),
             move |editor, (results, heat)| {

@@ -8,13 +8,13 @@ use dungeon_slots::{Abandoned, Edits, Location, Recovery, Side, Store, StoreErro
 use super::Editor;
 use super::jobs::{Jobs, Wait};
 use super::outside::Merged;
-use crate::dialogs::Ask;
+use crate::dialogs::Question;
 use crate::requests::Then;
 
 /// From an edit until it is written. The promise is five, which leaves the disk the rest.
 const DELAY_SECONDS: f64 = 1.5;
 
-pub(super) struct Keeper {
+pub(super) struct Autosave {
     /// Its own, so that neither a check nor a slow server holds it up.
     pub(super) jobs: Jobs,
     recovery: Arc<Mutex<Recovery>>,
@@ -57,7 +57,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Keeper {
+impl Autosave {
     /// Gives what keeps the edits at once, from any thread, for a process that is about to end.
     pub(super) fn rescue(&self) -> impl Fn() -> Result<(), StoreError> + Send + use<> {
         let (latest, recovery) = (self.latest.clone(), self.recovery.clone());
@@ -102,7 +102,7 @@ impl Keeper {
 impl Editor {
     pub(super) fn explain_restart(&mut self, cause: String) {
         self.toasts.refusal(&cause);
-        self.keeper.restart_cause = Some(cause);
+        self.autosave.restart_cause = Some(cause);
     }
 
     fn unsaved(&self) -> Unsaved {
@@ -114,30 +114,30 @@ impl Editor {
         }
     }
 
-    pub(super) fn keep_edits_aside(&mut self) {
+    pub(super) fn autosave_if_due(&mut self) {
         if !self.game.document.is_unsaved() || self.may_close {
-            return self.keeper.clear();
+            return self.autosave.clear();
         }
-        *locked(&self.keeper.latest) = Some(self.unsaved());
-        let (game, keeper) = (&self.game, &mut self.keeper);
+        *locked(&self.autosave.latest) = Some(self.unsaved());
+        let (game, autosave) = (&self.game, &mut self.autosave);
         let is_kept = |kept: &State| {
             kept.position == (game.document.revision(), game.document.change_count())
                 && Arc::ptr_eq(&kept.stored, &game.stored)
                 && kept.location == game.location
         };
-        if keeper.kept.as_ref().is_some_and(is_kept) {
+        if autosave.kept.as_ref().is_some_and(is_kept) {
             return;
         }
         let now = self.context.time();
-        let left = *keeper.since.get_or_insert(now) + DELAY_SECONDS - now;
+        let left = *autosave.since.get_or_insert(now) + DELAY_SECONDS - now;
         // A window that is out of sight may get no more frames.
         let is_in_sight = self
             .context
             .input(|input| input.focused && input.viewport().visible() != Some(false));
         if left > 0.0 && is_in_sight {
             self.context.request_repaint_after_secs(left as f32);
-        } else if keeper.jobs.is_idle() || !is_in_sight {
-            self.keep_edits_now(|_| {});
+        } else if autosave.jobs.is_idle() || !is_in_sight {
+            self.autosave_now(|_| {});
         }
     }
 
@@ -160,29 +160,32 @@ impl Editor {
     }
 
     /// Does `then` if they were kept.
-    fn keep_edits_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
+    fn autosave_now(&mut self, then: impl FnOnce(()) + Send + 'static) {
         let unsaved = self.unsaved();
         let position = (
             self.game.document.revision(),
             self.game.document.change_count(),
         );
-        let keeper = &mut self.keeper;
-        keeper.kept = Some(State {
+        let autosave = &mut self.autosave;
+        autosave.kept = Some(State {
             location: unsaved.location.clone(),
             stored: unsaved.stored.clone(),
             position,
         });
-        keeper.since = None;
-        let recovery = keeper.recovery.clone();
+        autosave.since = None;
+        let recovery = autosave.recovery.clone();
         let work = move || unsaved.keep_in(&mut locked(&recovery)).map(then);
-        keeper.jobs.start(Wait::Background, work, |editor, result| {
-            let has_warned = std::mem::replace(&mut editor.keeper.has_warned, result.is_err());
-            if let (Err(error), false) = (result, has_warned) {
-                editor.toasts.refusal(format!(
-                    "Your unsaved edits would not outlast a crash: {error}"
-                ));
-            }
-        });
+        autosave
+            .jobs
+            .start(Wait::Background, work, |editor, result| {
+                let has_warned =
+                    std::mem::replace(&mut editor.autosave.has_warned, result.is_err());
+                if let (Err(error), false) = (result, has_warned) {
+                    editor.toasts.refusal(format!(
+                        "Your unsaved edits would not outlast a crash: {error}"
+                    ));
+                }
+            });
     }
 
     /// Those of the game that is open, and with `of_all_games` the user's others too.
@@ -198,9 +201,11 @@ impl Editor {
                             if !of_all_games && abandoned.location != editor.game.location => {}
 
                         Ok(abandoned) => editor.offer(abandoned),
-                        Err(error) => {
-                            editor.ask(Ask::failure("Unsaved edits were not recovered", &error, ""))
-                        }
+                        Err(error) => editor.ask(Question::failure(
+                            "Unsaved edits were not recovered",
+                            &error,
+                            "",
+                        )),
                     }
                 }
             },
@@ -214,12 +219,12 @@ impl Editor {
             .format("%H:%M on %Y-%m-%d");
         let text = format!(
             "{}These files of {} had unsaved edits at {time}. Recovering opens it with the edits, still unsaved.",
-            self.keeper
+            self.autosave
                 .restart_cause
                 .take()
                 .map(|cause| cause + "\n\n")
                 .unwrap_or_default(),
-            super::slots::name_of(&abandoned.location)
+            super::slots::game_name_of(&abandoned.location)
         );
         let files = abandoned.edits.touched().map(ToString::to_string).collect();
         let abandoned = std::rc::Rc::new(std::cell::Cell::new(Some(abandoned)));
@@ -231,7 +236,7 @@ impl Editor {
                 }
             })
         };
-        let question = Ask::new("Recover unsaved edits?", text)
+        let question = Question::new("Recover unsaved edits?", text)
             .listing(files)
             .answer("Recover", recover)
             .destructive("Discard", move |editor| {
@@ -263,13 +268,13 @@ impl Editor {
             |editor, result: Result<_, StoreError>| match result {
                 Ok((conflicts, merged, stored)) => {
                     editor.show_game(abandoned.location.clone(), stored);
-                    editor.adopt("Recover unsaved edits", merged);
+                    editor.replace_document("Recover unsaved edits", merged);
                     // The old file goes only once this editor's own has the edits.
-                    editor.keep_edits_now(|()| abandoned.discard());
+                    editor.autosave_now(|()| abandoned.discard());
                     if !conflicts.is_empty() {
                         let text = "These files were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
                         editor.ask(
-                            Ask::new("Recovered over newer changes", text)
+                            Question::new("Recovered over newer changes", text)
                                 .listing(conflicts.iter().map(ToString::to_string).collect()),
                         );
                     }

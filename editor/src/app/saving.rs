@@ -7,10 +7,10 @@ use dungeon_slots::{Edits, IfExists, Location, StoreError};
 
 use super::Editor;
 use super::jobs::Wait;
-use crate::dialogs::{Ask, Prompt};
+use crate::dialogs::{Prompt, Question};
 use crate::requests::Then;
 
-const STILL_HERE: &str = "Your changes are still in this window, unsaved. Mend the cause and save again, or use Save as.";
+const SAVE_FAILED_ADVICE: &str = "Your changes are still in this window, unsaved. Mend the cause and save again, or use Save as.";
 
 /// What the document's edits are counted from.
 #[derive(Clone)]
@@ -61,7 +61,7 @@ impl Editor {
                 return then(editor);
             }
             let after_saving = then.clone();
-            let question = Ask::new(
+            let question = Question::new(
                 "Unsaved changes",
                 format!(
                     "Save your changes to {} before {before}?",
@@ -87,7 +87,7 @@ impl Editor {
         if self.game.location.is_read_only() {
             self.prompt_save_as(then);
         } else {
-            self.warn_of_losses(None, then);
+            self.save_after_warning(None, then);
         }
     }
 
@@ -105,7 +105,7 @@ impl Editor {
                 .find(|slot| same_name(slot, &name))
                 .cloned()
             {
-                None => editor.warn_of_losses(Some((name, IfExists::Refuse)), then),
+                None => editor.save_after_warning(Some((name, IfExists::Refuse)), then),
                 Some(slot) if editor.slot() == Some(&slot) => editor.save_then(then),
                 Some(slot) => editor.ask_to_replace(slot, then),
             },
@@ -116,18 +116,18 @@ impl Editor {
     }
 
     fn ask_to_replace(&mut self, slot: Name, then: Option<Then>) {
-        let question = Ask::new(
+        let question = Question::new(
             format!("Replace {slot}?"),
             format!(
                 "There is already a slot named {slot}. This game replaces it, and what it holds now stays in its History."
             ),
         );
         self.ask(question.destructive("Replace", |editor| {
-            editor.warn_of_losses(Some((slot, IfExists::Replace)), then)
+            editor.save_after_warning(Some((slot, IfExists::Replace)), then)
         }));
     }
 
-    fn warn_of_losses(&mut self, other_slot: Option<(Name, IfExists)>, then: Option<Then>) {
+    fn save_after_warning(&mut self, other_slot: Option<(Name, IfExists)>, then: Option<Then>) {
         self.jobs.when_idle(move |editor| {
             let losses = editor
                 .game
@@ -146,7 +146,7 @@ impl Editor {
             if lines.is_empty() {
                 return editor.save(other_slot, then);
             }
-            let question = Ask::new(
+            let question = Question::new(
                 "Saving leaves something out",
                 "The editor cannot write these back.",
             )
@@ -202,7 +202,7 @@ impl Editor {
                 Ok(account) => {
                     editor.game.document.mark_saved(revision);
                     editor.game.location = location;
-                    editor.rest_on(stored);
+                    editor.set_stored(stored);
                     editor.game.saved_at = Some(chrono::Local::now().format("%H:%M").to_string());
                     if let Some(account) = account {
                         editor.account = account;
@@ -217,7 +217,7 @@ impl Editor {
     }
 
     /// Notes what the game's place holds now.
-    pub(super) fn rest_on(&mut self, stored: Arc<Stored>) {
+    pub(super) fn set_stored(&mut self, stored: Arc<Stored>) {
         self.game.stored = stored;
         self.game.checked = None;
         self.game.unanswered.clear();
@@ -245,21 +245,22 @@ impl Editor {
             // Made by another program since the slots were listed.
             return self.ask_to_replace(slot.clone(), then);
         }
-        let again: Then = Box::new(|editor| editor.warn_of_losses(other_slot, then));
+        let again: Then = Box::new(|editor| editor.save_after_warning(other_slot, then));
         match error {
-            StoreError::Conflict(_) => self.take_in_outside_changes(Some(again)),
+            StoreError::Conflict(_) => self.reload_outside_changes(Some(again)),
             StoreError::NotSignedIn(_) => self.prompt_sign_in_again(&error, Some(again)),
             StoreError::Unreachable { .. } => {
                 let advice = "Your changes are still in this window, and are kept on this computer until they are saved. If you must stop, choose Keep for later when you quit.";
                 self.ask(
-                    Ask::failure(TITLE, &error, advice)
+                    Question::failure(TITLE, &error, advice)
                         .answer("Try again", again)
                         .closing_with("Close"),
                 );
             }
             _ => {
                 self.refresh_lists();
-                let mut failure = Ask::failure(TITLE, &error, STILL_HERE).closing_with("Close");
+                let mut failure =
+                    Question::failure(TITLE, &error, SAVE_FAILED_ADVICE).closing_with("Close");
                 if !matches!(error, StoreError::NoSuchSlot { .. }) {
                     failure = failure.answer("Try again", again);
                 }

@@ -9,7 +9,7 @@ use super::Editor;
 use super::jobs::Wait;
 use super::launch::Account;
 use super::slots::OPENING;
-use crate::dialogs::{Ask, SignIn};
+use crate::dialogs::{Question, SignInDialog};
 use crate::requests::Then;
 
 impl Editor {
@@ -19,7 +19,7 @@ impl Editor {
             StoreError::NotSignedIn(_) if self.account.store.server().is_some() => {
                 self.prompt_sign_in_again(error, None)
             }
-            _ => self.ask(Ask::failure(title, error, advice)),
+            _ => self.ask(Question::failure(title, error, advice)),
         }
     }
 
@@ -48,7 +48,7 @@ impl Editor {
                 },
             );
         };
-        let failure = Ask::failure(
+        let failure = Question::failure(
             "The server is out of reach",
             error,
             "Your slots there, and any unsaved edits to them, are as you left them.",
@@ -68,7 +68,7 @@ impl Editor {
             .server()
             .map(ToString::to_string)
             .or(self.preferences.last_server.clone());
-        self.dialogs.open(Box::new(SignIn::new(
+        self.dialogs.open(Box::new(SignInDialog::new(
             server.unwrap_or_default(),
             &store.user(),
             reason,
@@ -91,7 +91,7 @@ impl Editor {
                     .notice("Signed in. You can try that again now.")
             })
         });
-        self.dialogs.open(Box::new(SignIn::new(
+        self.dialogs.open(Box::new(SignInDialog::new(
             server,
             &store.user(),
             Some(reason),
@@ -133,7 +133,7 @@ impl Editor {
                     }
                     Ok(account) => editor
                         .ask_to_save("leaving it", |editor| editor.open_account(OPENING, account)),
-                    Err(error) => editor.dialogs.open(Box::new(SignIn::new(
+                    Err(error) => editor.dialogs.open(Box::new(SignInDialog::new(
                         server.to_string(),
                         &user,
                         Some(error.to_string()),

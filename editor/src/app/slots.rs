@@ -6,14 +6,14 @@ use dungeon_slots::{IfExists, Location, StoreError};
 use super::jobs::Wait;
 use super::launch::Account;
 use super::{Editor, OpenGame};
-use crate::dialogs::{Ask, NewSlot, Prompt};
+use crate::dialogs::{NewSlotDialog, Prompt, Question};
 use crate::panels::Panels;
 use crate::selection::Selection;
 
 pub(super) const OPENING: Wait = Wait::Cancellable("Opening…");
 
 impl Editor {
-    pub(crate) fn ask(&mut self, question: Ask) {
+    pub(crate) fn ask(&mut self, question: Question) {
         self.dialogs.open(Box::new(question));
     }
 
@@ -27,7 +27,7 @@ impl Editor {
 
     /// What messages call the open game.
     pub(super) fn game_name(&self) -> String {
-        name_of(&self.game.location)
+        game_name_of(&self.game.location)
     }
 
     /// Whatever was open is given up.
@@ -83,7 +83,7 @@ impl Editor {
                 OPENING,
                 "The slot did not open",
                 editor.account.clone(),
-                move |account| open(account, Location::Slot(slot)),
+                move |account| open_location(account, Location::Slot(slot)),
             );
         });
     }
@@ -96,7 +96,7 @@ impl Editor {
                 OPENING,
                 "The game was not reloaded",
                 editor.account.clone(),
-                move |account| open(account, location),
+                move |account| open_location(account, location),
             );
         });
     }
@@ -114,7 +114,7 @@ impl Editor {
     pub(super) fn open_account(&mut self, wait: Wait, account: Account) {
         let last = self.preferences.last_slot(account.store.as_ref());
         self.open_with(wait, "The user was not switched", account, move |account| {
-            account.open_usual(last, true)
+            account.open_default(last, true)
         });
     }
 
@@ -138,7 +138,7 @@ impl Editor {
         self.ask_to_save("starting a new slot", |editor| {
             editor
                 .dialogs
-                .open(Box::new(NewSlot::new(editor.account.slots.clone())))
+                .open(Box::new(NewSlotDialog::new(editor.account.slots.clone())))
         });
     }
 
@@ -230,7 +230,7 @@ impl Editor {
         } else {
             ""
         };
-        let question = Ask::new(
+        let question = Question::new(
             format!("Delete {slot}?"),
             format!("You can bring it back from the History panel, under Deleted slots.{unsaved}"),
         );
@@ -241,7 +241,7 @@ impl Editor {
                 editor.account.clone(),
                 move |account| {
                     account.store.delete_slot(&slot)?;
-                    account.open_usual(None, false)
+                    account.open_default(None, false)
                 },
             );
         }));
@@ -254,7 +254,7 @@ impl Editor {
     }
 }
 
-pub(super) fn open(
+pub(super) fn open_location(
     account: &Account,
     location: Location,
 ) -> Result<(Location, Stored, Option<String>), StoreError> {
@@ -264,7 +264,7 @@ pub(super) fn open(
 }
 
 /// What messages call a game.
-pub(super) fn name_of(location: &Location) -> String {
+pub(super) fn game_name_of(location: &Location) -> String {
     match location {
         Location::Slot(slot) => slot.to_string(),
         Location::Folder(path) => path

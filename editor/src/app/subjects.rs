@@ -6,9 +6,9 @@ use dungeon_content::{Animation, Conditions, Resolver, Subject, Use, Value, numb
 use super::Editor;
 use super::jobs::Wait;
 use crate::command::Command::{self, *};
-use crate::dialogs::{Picker, Prompt, Resize, SpriteGallery, Uses};
+use crate::dialogs::{Picker, Prompt, ResizeDialog, SpriteGallery, UsesDialog};
 use crate::requests::Request;
-use crate::widgets::several;
+use crate::widgets::count_subjects;
 
 impl Editor {
     /// The subject, if exactly one is selected.
@@ -78,10 +78,10 @@ impl Editor {
                     Ok(())
                 },
             )),
-            (FindUses, _) => Box::new(Uses::of(&name, content.uses(&subject))),
-            (ResizeSubject, Subject::Map(map)) => Box::new(Resize::map(&content, &map)),
+            (FindUses, _) => Box::new(UsesDialog::of(&name, content.uses(&subject))),
+            (ResizeSubject, Subject::Map(map)) => Box::new(ResizeDialog::map(&content, &map)),
             (ResizeSubject, _) => match &self.selection.image {
-                Some(image) => Box::new(Resize::image(
+                Some(image) => Box::new(ResizeDialog::image(
                     &content,
                     image,
                     self.selection.tile.as_deref(),
@@ -156,7 +156,7 @@ impl Editor {
         if let [only] = subjects {
             self.content().name_of(only).unwrap_or_default()
         } else {
-            several(subjects)
+            count_subjects(subjects)
         }
     }
 
@@ -189,15 +189,15 @@ impl Editor {
 
     pub(super) fn delete_subjects(&mut self) {
         let subjects = self.selection.subjects();
-        let (called, doomed) = (self.called(&subjects), subjects.clone());
+        let (called, deleted) = (self.called(&subjects), subjects.clone());
         let label = format!("Delete {called}");
         self.ask_to_delete(called, &subjects, move |editor| {
             editor.edit(label, move |transaction, selection| {
                 // Otherwise the next ability would slide into the place of this one, selected.
                 selection
                     .inspected
-                    .take_if(|inspected| doomed.contains(inspected));
-                doomed
+                    .take_if(|inspected| deleted.contains(inspected));
+                deleted
                     .iter()
                     .try_for_each(|subject| transaction.remove(subject))
             });
@@ -229,7 +229,7 @@ impl Editor {
         if uses.is_empty() {
             delete(self);
         } else {
-            self.apply(Request::Dialog(Box::new(Uses::before_deleting(
+            self.apply(Request::Dialog(Box::new(UsesDialog::before_deleting(
                 &called,
                 uses,
                 consequence,
@@ -285,7 +285,7 @@ impl Editor {
                     });
                     editor.preferences.layout.show(super::Pane::Sounds);
                 }
-                Err(error) => editor.ask(crate::dialogs::Ask::failure(
+                Err(error) => editor.ask(crate::dialogs::Question::failure(
                     "The sound was not added",
                     &format!("{error:#}"),
                     "",

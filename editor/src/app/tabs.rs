@@ -68,7 +68,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     ) -> Response {
         let tokens = self.tokens;
         let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
-        let (troubles, is_grave) = match tiles.get_pane(&tile) {
+        let (badge_count, is_error) = match tiles.get_pane(&tile) {
             Some(Pane::Problems) => (
                 self.bench.problems.len(),
                 self.bench.problems.iter().any(|problem| problem.is_error()),
@@ -82,12 +82,18 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Color32::PLACEHOLDER,
         );
         let count = ui.painter().layout_no_wrap(
-            troubles.to_string(),
+            badge_count.to_string(),
             dungeon_stage::bold(theme::SMALL_SIZE),
             tokens.panel,
         );
         let badge = vec2(count.size().x + 2.5 * GRID, 4.0 * GRID);
-        let width = galley.size().x + 6.0 * GRID + if troubles == 0 { 0.0 } else { badge.x + GRID };
+        let width = galley.size().x
+            + 6.0 * GRID
+            + if badge_count == 0 {
+                0.0
+            } else {
+                badge.x + GRID
+            };
         let (_, rect) = ui.allocate_space(vec2(width, ui.available_height()));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| {
@@ -123,7 +129,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
                 tokens.quiet
             },
         );
-        if troubles > 0 {
+        if badge_count > 0 {
             let badge = Rect::from_min_size(
                 text.right_center() + vec2(1.5 * GRID, -badge.y / 2.0),
                 badge,
@@ -131,7 +137,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             painter.rect_filled(
                 badge,
                 badge.height() / 2.0,
-                if is_grave {
+                if is_error {
                     tokens.danger
                 } else {
                     tokens.accent_text
@@ -154,7 +160,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             let way = match self.enlarged {
                 Some(_) => Some((ICON_CLOSE_FULLSCREEN, "Bring the other panels back")),
                 None => pane
-                    .wants_room()
+                    .has_enlarge_button()
                     .then_some((ICON_OPEN_IN_FULL, "Enlarge this panel")),
             };
             if let Some((icon, label)) = way

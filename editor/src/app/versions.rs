@@ -7,7 +7,7 @@ use dungeon_slots::{
 use super::Editor;
 use super::jobs::Wait;
 use super::outside::Merged;
-use crate::dialogs::{Ask, Publish, Published};
+use crate::dialogs::{PublishDialog, PublishedDialog, Question};
 use crate::loading::Loading;
 
 impl Editor {
@@ -15,14 +15,14 @@ impl Editor {
     pub(crate) fn load<T: Send + 'static>(
         &mut self,
         loading: Loading<T>,
-        work: impl FnOnce(&dyn Store, Open<'_>) -> Result<T, StoreError> + Send + 'static,
+        work: impl FnOnce(&dyn Store, GameSnapshot<'_>) -> Result<T, StoreError> + Send + 'static,
     ) {
         let (store, location) = (self.account.store.clone(), self.game.location.clone());
         let (stored, content) = (self.game.stored.clone(), self.content().clone());
         let work = move || {
             work(
                 store.as_ref(),
-                Open {
+                GameSnapshot {
                     location: &location,
                     edited: &|| stored.write(&content),
                 },
@@ -51,7 +51,7 @@ impl Editor {
                     Ok((stored, account)) => {
                         editor.account = account;
                         if location == editor.game.location {
-                            editor.adopt(
+                            editor.replace_document(
                                 &format!("Restore version {version}"),
                                 Merged::saved(stored),
                             );
@@ -76,7 +76,7 @@ impl Editor {
                 editor.review(Publication::new(Place::Slot(slot.clone()), Release::Alpha))
             }
             None => {
-                let question = Ask::new(
+                let question = Question::new(
                     "Only a slot can be published",
                     format!("Save {} as one of your slots first.", editor.game_name()),
                 );
@@ -90,7 +90,7 @@ impl Editor {
     pub(super) fn review(&mut self, publication: Publication) {
         let is_unsaved = self.is_unsaved() && matches!(publication.source, Place::Slot(_));
         self.dialogs
-            .open(Box::new(Publish::new(publication, is_unsaved)));
+            .open(Box::new(PublishDialog::new(publication, is_unsaved)));
     }
 
     pub(crate) fn publish(&mut self, publication: Publication) {
@@ -103,10 +103,10 @@ impl Editor {
                 match result {
                     Ok(version) => {
                         let title = format!("{} to {}", version.deed(), publication.release);
-                        editor.dialogs.open(Box::new(Published::new(title, publication.release, editor.account.store.as_ref())));
+                        editor.dialogs.open(Box::new(PublishedDialog::new(title, publication.release, editor.account.store.as_ref())));
                     }
                     Err(error @ StoreError::NotAsReviewed(_)) => {
-                        let question = Ask::failure(
+                        let question = Question::failure(
                             "Not published yet",
                             &error,
                             "Look at what would change now.",
@@ -147,8 +147,8 @@ impl Editor {
                     Ok((
                         rollback,
                         vec![
-                            format!("Now:  {}", describe(present)),
-                            format!("After:  {}", describe(target)),
+                            format!("Now:  {}", describe_version(present)),
+                            format!("After:  {}", describe_version(target)),
                         ],
                     ))
                 };
@@ -156,7 +156,7 @@ impl Editor {
                     Ok((rollback, lines)) => {
                         let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
                         let question =
-                            Ask::new(format!("Roll back {release}?"), text).listing(lines);
+                            Question::new(format!("Roll back {release}?"), text).listing(lines);
                         editor
                             .ask(question.destructive("Roll back", move |editor| {
                                 editor.roll_back(rollback)
@@ -190,14 +190,14 @@ impl Editor {
 }
 
 /// The game in the window, for work in the background.
-pub(crate) struct Open<'a> {
+pub(crate) struct GameSnapshot<'a> {
     pub(crate) location: &'a Location,
     /// As it would be saved now.
     pub(crate) edited: &'a dyn Fn() -> dungeon_content::Stored,
 }
 
 /// `Version 3, 2026-03-01 14:02, joy: Published draft, “a note”`.
-pub(crate) fn describe(version: &Version) -> String {
+pub(crate) fn describe_version(version: &Version) -> String {
     let user = version
         .user
         .as_ref()

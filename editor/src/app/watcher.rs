@@ -14,7 +14,7 @@ use dungeon_slots::{Location, Store, StoreError};
 const LOCAL_PAUSE: Duration = Duration::from_millis(400);
 const SERVER_PAUSE: Duration = Duration::from_millis(1500);
 /// A pause is at least this many times as long as the look before it, so a huge game is looked at less often.
-const RESTING: u32 = 20;
+const PAUSE_PER_CHECK_TIME: u32 = 20;
 
 #[derive(Clone)]
 pub(super) struct Watched {
@@ -24,18 +24,18 @@ pub(super) struct Watched {
 }
 
 /// The game that the files were found to differ from.
-type Finding = Arc<Mutex<Option<Arc<Stored>>>>;
+type StaleGame = Arc<Mutex<Option<Arc<Stored>>>>;
 
 pub(super) struct Watcher {
     watched: Option<Watched>,
-    finding: Finding,
+    stale_game: StaleGame,
     thread: Option<(Sender<Watched>, JoinHandle<()>)>,
 }
 
 impl Watcher {
     pub(super) fn new(context: &egui::Context) -> Self {
-        let (finding, (sender, receiver)) = (Finding::default(), channel());
-        let (found, window) = (finding.clone(), context.clone());
+        let (stale_game, (sender, receiver)) = (StaleGame::default(), channel());
+        let (found, window) = (stale_game.clone(), context.clone());
         let thread = std::thread::spawn(move || {
             watch(&receiver, |known| {
                 *found.lock().unwrap_or_else(PoisonError::into_inner) = Some(known);
@@ -44,7 +44,7 @@ impl Watcher {
         });
         Self {
             watched: None,
-            finding,
+            stale_game,
             thread: Some((sender, thread)),
         }
     }
@@ -66,7 +66,7 @@ impl Watcher {
     /// Says so once for each change.
     pub(super) fn take_change(&mut self) -> bool {
         let found = self
-            .finding
+            .stale_game
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .take();
@@ -76,8 +76,8 @@ impl Watcher {
     }
 }
 
-fn watch(orders: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
-    let Ok(mut watched) = orders.recv() else {
+fn watch(games: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
+    let Ok(mut watched) = games.recv() else {
         return;
     };
     // A stamp of `None` stands for a game that is gone.
@@ -95,12 +95,13 @@ fn watch(orders: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
             Err(error) if is_silent(&error) => None,
             stamp => Some(stamp.ok().flatten()),
         };
-        let pause =
-            (start.elapsed().min(SERVER_PAUSE) * RESTING).max(if store.server().is_some() {
+        let pause = (start.elapsed().min(SERVER_PAUSE) * PAUSE_PER_CHECK_TIME).max(
+            if store.server().is_some() {
                 SERVER_PAUSE
             } else {
                 LOCAL_PAUSE
-            });
+            },
+        );
         // Only once it has stood still for a pause, so that a program that writes many files can finish.
         if stamp.is_some() && stamp == seen && stamp != compared {
             let files = watched.location.read(store);
@@ -112,7 +113,7 @@ fn watch(orders: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
             }
         }
         seen = stamp;
-        match orders.recv_timeout(pause) {
+        match games.recv_timeout(pause) {
             Ok(new) => (watched, seen, compared) = (new, None, None),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,

@@ -10,10 +10,10 @@ use dungeon_content::{
 use dungeon_stage::PlacedActor;
 use egui::{Color32, Pos2};
 
-use super::facts::Facts;
+use super::facts::MapInfo;
 use super::viewport::{Pointer, Projection};
 use crate::requests::{Request, Workbench};
-use crate::selection::{Errand, Selection};
+use crate::selection::{PendingPick, Selection};
 use crate::theme::{GRID, overlay};
 
 /// How near a handle the pointer must be, in points.
@@ -54,15 +54,15 @@ pub(super) enum Handle {
 }
 
 /// The map that the tool works on.
-pub(super) struct Ground<'a> {
-    pub(super) facts: &'a Facts,
+pub(super) struct ActorsOnMap<'a> {
+    pub(super) info: &'a MapInfo,
     pub(super) projection: &'a Projection,
     pub(super) shows_hidden: bool,
 }
 
-impl Ground<'_> {
+impl ActorsOnMap<'_> {
     fn actors(&self) -> impl Iterator<Item = &PlacedActor> {
-        self.facts
+        self.info
             .actors
             .iter()
             .filter(|actor| self.shows_hidden || !actor.is_hidden)
@@ -77,9 +77,9 @@ impl Ground<'_> {
 
     /// Each with where it is on the screen, and its colour.
     pub(super) fn handles(&self, selection: &Selection) -> Vec<(Handle, Pos2, Color32)> {
-        let Some((actor, role)) = self
-            .facts
-            .cast()
+        let Some((actor, markers)) = self
+            .info
+            .actors_with_markers()
             .find(|(actor, _)| selection.actors == [actor.key])
         else {
             return Vec::new();
@@ -93,15 +93,15 @@ impl Ground<'_> {
                 cell.center()
             }
         };
-        let points = role
+        let points = markers
             .path
             .iter()
             .enumerate()
             .map(|(index, at)| (Handle::PathPoint(index), on_cell(*at), overlay::PATH));
-        let portal = role
+        let portal = markers
             .portal
             .iter()
-            .filter(|portal| same_name(&portal.map, &self.facts.map));
+            .filter(|portal| same_name(&portal.map, &self.info.map));
         let corner = (
             Handle::Corner,
             self.projection.screen_from_area(actor.area).max,
@@ -137,12 +137,12 @@ impl ActorTool {
     }
 
     pub(super) fn hint(selection: &Selection) -> &'static str {
-        match selection.errand {
-            Some(Errand::PlaceActor) => "Click a cell to place the new actor. Esc cancels.",
-            Some(Errand::PortalTarget(_)) => {
+        match selection.pending_pick {
+            Some(PendingPick::PlaceActor) => "Click a cell to place the new actor. Esc cancels.",
+            Some(PendingPick::PortalTarget(_)) => {
                 "Click the cell that the portal leads to, on this map or on one that you choose in Maps. Esc cancels."
             }
-            Some(Errand::PathPoints(_)) => {
+            Some(PendingPick::PathPoints(_)) => {
                 "Click cells to add them to the path. Esc or the right button ends."
             }
             _ => {
@@ -162,10 +162,10 @@ impl ActorTool {
     pub(super) fn handle(
         &mut self,
         pointer: Pointer,
-        ground: &Ground<'_>,
+        on_map: &ActorsOnMap<'_>,
         bench: &mut Workbench<'_>,
     ) {
-        let (map, size) = (ground.facts.map.clone(), ground.projection.size);
+        let (map, size) = (on_map.info.map.clone(), on_map.projection.size);
         match (pointer, &mut self.drag) {
             (Pointer::Press { .. }, Some(_)) => {
                 self.drag = None;
@@ -176,14 +176,14 @@ impl ActorTool {
                     is_secondary: true, ..
                 },
                 None,
-            ) => bench.selection.errand = None,
+            ) => bench.selection.pending_pick = None,
             (Pointer::Press { at, .. }, None)
-                if bench.selection.errand.is_some() && size.contains(at) =>
+                if bench.selection.pending_pick.is_some() && size.contains(at) =>
             {
-                run_errand(map, at, bench);
+                complete_pick(map, at, bench);
             }
             // A click that misses the map must not change the selection that the errand is for.
-            (Pointer::Press { .. }, None) if bench.selection.errand.is_some() => {}
+            (Pointer::Press { .. }, None) if bench.selection.pending_pick.is_some() => {}
             (
                 Pointer::Press {
                     at,
@@ -194,7 +194,7 @@ impl ActorTool {
                 None,
             ) => {
                 self.drag = match (
-                    ground.handle_at(bench.selection, point),
+                    on_map.handle_at(bench.selection, point),
                     bench.selection.actors.first(),
                 ) {
                     (Some(handle), Some(key)) => Some(Drag::Handle {
@@ -205,7 +205,7 @@ impl ActorTool {
                     _ => press(
                         at,
                         modifiers.shift || modifiers.command,
-                        ground,
+                        on_map,
                         bench.selection,
                     ),
                 };
@@ -244,7 +244,7 @@ impl ActorTool {
             }
             (Pointer::Move { at, .. }, Some(Drag::Box { from, to, kept })) => {
                 *to = at;
-                let covered = ground
+                let covered = on_map
                     .actors()
                     .filter(|actor| !actor.area.intersection(Area::between(*from, at)).is_empty());
                 bench.selection.actors = kept
@@ -276,12 +276,12 @@ impl ActorTool {
 fn press(
     at: Position,
     extends: bool,
-    ground: &Ground<'_>,
+    on_map: &ActorsOnMap<'_>,
     selection: &mut Selection,
 ) -> Option<Drag> {
-    let Some(pressed) = ground.actor_at(at).map(|actor| actor.key) else {
+    let Some(pressed) = on_map.actor_at(at).map(|actor| actor.key) else {
         if !extends {
-            selection.inspect(Subject::Map(ground.facts.map.clone()));
+            selection.inspect(Subject::Map(on_map.info.map.clone()));
         }
         return Some(Drag::Box {
             from: at,
@@ -293,8 +293,8 @@ fn press(
         selection.choose_actor(pressed, extends);
     }
     let selected: HashSet<_> = selection.actors.iter().collect();
-    let actors = ground
-        .facts
+    let actors = on_map
+        .info
         .actors
         .iter()
         .filter(|actor| selected.contains(&actor.key))
@@ -361,9 +361,9 @@ fn drag_handle(
 }
 
 /// Does what a click on the map was being waited for.
-fn run_errand(map: Name, at: Position, bench: &mut Workbench<'_>) {
-    match bench.selection.errand.take() {
-        Some(Errand::PortalTarget(subjects)) => {
+fn complete_pick(map: Name, at: Position, bench: &mut Workbench<'_>) {
+    match bench.selection.pending_pick.take() {
+        Some(PendingPick::PortalTarget(subjects)) => {
             let (portals, back) = (subjects.clone(), subjects[0].clone());
             bench.edit("Set Portal", move |transaction, _| {
                 portals.iter().try_for_each(|subject| {
@@ -372,8 +372,8 @@ fn run_errand(map: Name, at: Position, bench: &mut Workbench<'_>) {
             });
             bench.requests.push(Request::Reveal(back));
         }
-        Some(Errand::PathPoints(subjects)) => {
-            bench.selection.errand = Some(Errand::PathPoints(subjects.clone()));
+        Some(PendingPick::PathPoints(subjects)) => {
+            bench.selection.pending_pick = Some(PendingPick::PathPoints(subjects.clone()));
             bench.edit("Add to Path", move |transaction, _| {
                 let mut path = Resolver::new(transaction.content())
                     .traits_of(&subjects[0])
@@ -402,7 +402,7 @@ pub(super) fn place(map: Name, at: Position, bench: &mut Workbench<'_>) {
             .get(&game::PARTY)
             .is_empty()
             && transaction.content().actors().len() == 0;
-        let properties = newcomer(if is_first { "Hero" } else { "Actor" }, &map, at);
+        let properties = new_actor(if is_first { "Hero" } else { "Actor" }, &map, at);
         if is_first {
             transaction.set_property(
                 &Subject::Settings,
@@ -429,7 +429,7 @@ pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Wor
         },
         move |transaction, selection| {
             let placed = if is_granter {
-                let mut receiver = newcomer(own.unique_name(), &map, at);
+                let mut receiver = new_actor(own.unique_name(), &map, at);
                 receiver.set(
                     actor::RECEIVER.name,
                     Value::Names(vec![own.unique_name().to_owned()]),
@@ -450,7 +450,7 @@ pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Wor
     );
 }
 
-fn newcomer(name: &str, map: &str, at: Position) -> Properties {
+fn new_actor(name: &str, map: &str, at: Position) -> Properties {
     let mut properties = Properties::new(actor::ALL);
     properties.set(actor::UNIQUE_NAME.name, Value::Text(name.to_owned()));
     properties.set_place(map, at);

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use dungeon_content::property::layer;
 use dungeon_content::{Area, Content, Document, Position, Region, Size, Stamp, Surface};
 
-use super::mark::{Figure, Ink, Mark, Target};
+use super::mark::{Figure, Mark, Material, Target};
 use super::viewport::Pointer;
 use super::{Selected, Tool};
 use crate::requests::{Request, Workbench};
-use crate::selection::{Errand, Selection};
+use crate::selection::{PendingPick, Selection};
 
 #[derive(Default)]
 pub(super) struct Drawing {
@@ -41,7 +41,7 @@ enum Drag {
 }
 
 /// The tool, and what it is used on.
-pub(super) struct Hand<'a> {
+pub(super) struct ActiveTool<'a> {
     pub(super) tool: Tool,
     pub(super) target: &'a Target,
     pub(super) size: Size,
@@ -56,9 +56,9 @@ impl Drawing {
         self.drag = None;
     }
 
-    pub(super) fn hint(hand: &Hand<'_>, selection: &Selection) -> &'static str {
-        match (hand.tool, hand.target) {
-            _ if matches!(selection.errand, Some(Errand::Paste(_))) => {
+    pub(super) fn hint(active: &ActiveTool<'_>, selection: &Selection) -> &'static str {
+        match (active.tool, active.target) {
+            _ if matches!(selection.pending_pick, Some(PendingPick::Paste(_))) => {
                 "Click to paste here. Esc or the right button cancels."
             }
             (Tool::Brush, Target::Layer(..)) => {
@@ -86,26 +86,31 @@ impl Drawing {
     /// What a press at `at` would do, where that is quick to show beforehand.
     pub(super) fn preview(
         &self,
-        hand: &Hand<'_>,
+        active: &ActiveTool<'_>,
         selection: &Selection,
         at: Position,
         holds_shift: bool,
     ) -> Option<Mark> {
         let from = self
             .last_point
-            .filter(|_| holds_shift && hand.tool == Tool::Brush)
+            .filter(|_| holds_shift && active.tool == Tool::Brush)
             .unwrap_or(at);
-        let draws_at_once = matches!(hand.tool, Tool::Brush | Tool::Line)
-            || matches!(selection.errand, Some(Errand::Paste(_)));
+        let draws_at_once = matches!(active.tool, Tool::Brush | Tool::Line)
+            || matches!(selection.pending_pick, Some(PendingPick::Paste(_)));
         (self.drag.is_none() && draws_at_once)
-            .then(|| self.mark(hand, selection, from, Figure::Line(from, at)))
+            .then(|| self.mark(active, selection, from, Figure::Line(from, at)))
     }
 
     /// The cells to outline while the pointer is at `at`.
-    pub(super) fn cursor(&self, hand: &Hand<'_>, selection: &Selection, at: Position) -> Area {
-        match (self.drag, self.preview(hand, selection, at, false)) {
+    pub(super) fn cursor(
+        &self,
+        active: &ActiveTool<'_>,
+        selection: &Selection,
+        at: Position,
+    ) -> Area {
+        match (self.drag, self.preview(active, selection, at, false)) {
             (Some(Drag::Pick { from, to }), _) => Area::between(from, to),
-            (_, Some(mark)) => Area::new(mark.anchor, mark.ink.size()),
+            (_, Some(mark)) => Area::new(mark.anchor, mark.material.size()),
             _ => Area::new(at, Size::ONE),
         }
     }
@@ -119,7 +124,12 @@ impl Drawing {
         }
     }
 
-    pub(super) fn handle(&mut self, pointer: Pointer, hand: &Hand<'_>, bench: &mut Workbench<'_>) {
+    pub(super) fn handle(
+        &mut self,
+        pointer: Pointer,
+        active: &ActiveTool<'_>,
+        bench: &mut Workbench<'_>,
+    ) {
         match (pointer, self.drag) {
             // The other button cancels.
             (Pointer::Press { .. }, Some(_)) => {
@@ -131,11 +141,11 @@ impl Drawing {
                     at, is_secondary, ..
                 },
                 None,
-            ) if matches!(bench.selection.errand, Some(Errand::Paste(_))) => {
+            ) if matches!(bench.selection.pending_pick, Some(PendingPick::Paste(_))) => {
                 if !is_secondary {
-                    self.paste(hand, at, bench);
+                    self.paste(active, at, bench);
                 }
-                bench.selection.errand = None;
+                bench.selection.pending_pick = None;
             }
             (
                 Pointer::Press {
@@ -146,15 +156,15 @@ impl Drawing {
                 },
                 None,
             ) => {
-                self.drag = Some(match hand.tool {
-                    _ if is_secondary || modifiers.alt || hand.tool == Tool::Picker => {
+                self.drag = Some(match active.tool {
+                    _ if is_secondary || modifiers.alt || active.tool == Tool::Picker => {
                         Drag::Pick { from: at, to: at }
                     }
                     Tool::Fill | Tool::Replace => {
                         self.draw(
-                            hand,
+                            active,
                             at,
-                            if hand.tool == Tool::Fill {
+                            if active.tool == Tool::Fill {
                                 Figure::Flood(at)
                             } else {
                                 Figure::Alike(at)
@@ -163,26 +173,28 @@ impl Drawing {
                         );
                         Drag::Held
                     }
-                    Tool::Line | Tool::Rectangle | Tool::Ellipse => self.shape(hand, at, at, bench),
+                    Tool::Line | Tool::Rectangle | Tool::Ellipse => {
+                        self.shape(active, at, at, bench)
+                    }
                     _ => {
                         let anchor = self.last_point.filter(|_| modifiers.shift).unwrap_or(at);
-                        self.draw(hand, anchor, Figure::Line(anchor, at), bench);
+                        self.draw(active, anchor, Figure::Line(anchor, at), bench);
                         Drag::Stroke { anchor, last: at }
                     }
                 });
             }
             (Pointer::Move { at, .. }, Some(Drag::Stroke { anchor, last })) if at != last => {
-                self.draw(hand, anchor, Figure::Line(last, at), bench);
+                self.draw(active, anchor, Figure::Line(last, at), bench);
                 self.drag = Some(Drag::Stroke { anchor, last: at });
             }
             (Pointer::Move { at, holds_shift }, Some(Drag::Shape { from, to })) => {
                 let at = if holds_shift {
-                    constrained(from, at, hand.tool)
+                    constrained(from, at, active.tool)
                 } else {
                     at
                 };
                 if at != to {
-                    self.drag = Some(self.shape(hand, from, at, bench));
+                    self.drag = Some(self.shape(active, from, at, bench));
                 }
             }
             (Pointer::Move { at, .. }, Some(Drag::Pick { from, .. })) => {
@@ -195,7 +207,7 @@ impl Drawing {
                         self.last_point = Some(last)
                     }
                     Drag::Pick { from, to } => {
-                        pick(bench.content, bench.selection, hand.target, from, to)
+                        pick(bench.content, bench.selection, active.target, from, to)
                     }
                     Drag::Held => {}
                 }
@@ -207,44 +219,50 @@ impl Drawing {
 
     fn shape(
         &self,
-        hand: &Hand<'_>,
+        active: &ActiveTool<'_>,
         from: Position,
         to: Position,
         bench: &mut Workbench<'_>,
     ) -> Drag {
         let area = Area::between(from, to);
         let is_filled = bench.selection.options.fills_shapes;
-        let (anchor, figure) = match hand.tool {
+        let (anchor, figure) = match active.tool {
             Tool::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
             Tool::Ellipse => (area.origin, Figure::Ellipse { area, is_filled }),
             _ => (from, Figure::Line(from, to)),
         };
-        self.draw(hand, anchor, figure, bench);
+        self.draw(active, anchor, figure, bench);
         Drag::Shape { from, to }
     }
 
-    fn draw(&self, hand: &Hand<'_>, anchor: Position, figure: Figure, bench: &mut Workbench<'_>) {
-        let (label, restarts) = match (hand.tool, hand.target) {
+    fn draw(
+        &self,
+        active: &ActiveTool<'_>,
+        anchor: Position,
+        figure: Figure,
+        bench: &mut Workbench<'_>,
+    ) {
+        let (label, restarts) = match (active.tool, active.target) {
             (Tool::Eraser, _) => ("Erase", false),
             (Tool::Brush, Target::Layer(..)) => ("Paint", false),
             (Tool::Brush, Target::Image(_)) => ("Draw", false),
             (tool, _) => (crate::command::Command::Use(tool).entry().label, true),
         };
-        let mark = self.mark(hand, bench.selection, anchor, figure);
+        let mark = self.mark(active, bench.selection, anchor, figure);
         bench.gesture(label, restarts, move |transaction, _| {
             mark.apply(transaction).map(drop)
         });
     }
 
     /// Leaves what was pasted selected, ready to be moved or flipped.
-    fn paste(&self, hand: &Hand<'_>, at: Position, bench: &mut Workbench<'_>) {
-        let mark = self.mark(hand, bench.selection, at, Figure::Line(at, at));
-        let bounds = hand.size.area();
+    fn paste(&self, active: &ActiveTool<'_>, at: Position, bench: &mut Workbench<'_>) {
+        let mark = self.mark(active, bench.selection, at, Figure::Line(at, at));
+        let bounds = active.size.area();
         bench.edit("Paste", move |transaction, selection| {
             let before = transaction.content().clone();
             selection.actors = mark.apply(transaction)?;
-            let (has_cells, pasted) = match &mark.ink {
-                Ink::Copied(super::Copied::Map(clip)) => {
+            let (has_cells, pasted) = match &mark.material {
+                Material::Copied(super::Copied::Map(clip)) => {
                     // So that a nudge moves what was pasted, and not the floor under it.
                     selection.options.selects_everything =
                         clip.layer_count() != 1 || !selection.actors.is_empty();
@@ -253,9 +271,9 @@ impl Drawing {
                         clip.region_at(mark.anchor, bounds.size),
                     )
                 }
-                ink => (
+                material => (
                     true,
-                    Region::rectangle(Area::new(mark.anchor, ink.size()).intersection(bounds)),
+                    Region::rectangle(Area::new(mark.anchor, material.size()).intersection(bounds)),
                 ),
             };
             selection.set_region(
@@ -284,38 +302,43 @@ impl Drawing {
 
     fn mark(
         &self,
-        hand: &Hand<'_>,
+        active: &ActiveTool<'_>,
         selection: &Selection,
         mut anchor: Position,
         figure: Figure,
     ) -> Mark {
-        let (options, is_image) = (&selection.options, matches!(hand.target, Target::Image(_)));
-        let ink = match (&selection.errand, &selection.terrain) {
-            (Some(Errand::Paste(copied)), _) => Ink::Copied(copied.clone()),
-            (_, Some(name)) if !is_image && hand.tool != Tool::Eraser => Ink::Terrain(name.clone()),
-            _ if hand.tool == Tool::Eraser => Ink::Nothing,
-            _ if is_image => Ink::Color(selection.color),
-            _ if options.scatters => Ink::Scatter {
+        let (options, is_image) = (
+            &selection.options,
+            matches!(active.target, Target::Image(_)),
+        );
+        let material = match (&selection.pending_pick, &selection.terrain) {
+            (Some(PendingPick::Paste(copied)), _) => Material::Copied(copied.clone()),
+            (_, Some(name)) if !is_image && active.tool != Tool::Eraser => {
+                Material::Terrain(name.clone())
+            }
+            _ if active.tool == Tool::Eraser => Material::Nothing,
+            _ if is_image => Material::Color(selection.color),
+            _ if options.scatters => Material::Scatter {
                 stamp: selection.stamp.clone(),
                 percent: options.scatter_percent,
                 seed: self.strokes,
             },
-            _ => Ink::Stamp(selection.stamp.clone()),
+            _ => Material::Stamp(selection.stamp.clone()),
         };
-        if let Ink::Copied(_) = ink {
+        if let Material::Copied(_) = material {
             // Held inside where it fits, so that nothing is cut off.
-            let room = hand.size.area().last() - ink.size().area().last();
+            let room = active.size.area().last() - material.size().area().last();
             anchor = Position::new(anchor.x.min(room.x).max(0), anchor.y.min(room.y).max(0));
         }
-        let within = selection.region(hand.target.canvas()).cloned();
+        let within = selection.region(active.target.canvas()).cloned();
         let mirrors = if is_image {
             options.mirrors
         } else {
             [false; 2]
         };
         Mark {
-            target: hand.target.clone(),
-            ink,
+            target: active.target.clone(),
+            material,
             anchor,
             figure,
             within,
@@ -383,5 +406,5 @@ fn pick(
             selection.terrain = None;
         }
     }
-    selection.take_up_brush();
+    selection.switch_to_brush();
 }

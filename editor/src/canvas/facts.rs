@@ -6,23 +6,23 @@ use dungeon_content::property::{Traits, actor};
 use dungeon_content::{Content, Decimal, Map, Name, Portal, Position, Resolver};
 use dungeon_stage::PlacedActor;
 
-pub(super) struct Facts {
+pub(super) struct MapInfo {
     content: Content,
     legend: Arc<Vec<String>>,
     pub(super) map: Name,
     /// In drawing order.
     pub(super) actors: Vec<PlacedActor>,
     /// For each of `actors`.
-    pub(super) roles: Vec<Role>,
+    pub(super) actor_markers: Vec<Markers>,
     /// For each entry of the legend.
-    pub(super) tiles: Vec<Role>,
+    pub(super) tiles: Vec<Markers>,
     /// The cells of this map that portals on other maps lead to, with those maps.
     pub(super) arrivals: Vec<(Position, String)>,
     pub(super) has_animated_tiles: bool,
 }
 
 /// What overlays show of an actor or a tile.
-pub(super) struct Role {
+pub(super) struct Markers {
     pub(super) has_picture: bool,
     pub(super) is_blocking: bool,
     pub(super) is_goal: bool,
@@ -32,14 +32,14 @@ pub(super) struct Role {
     pub(super) music: Option<(String, f32)>,
 }
 
-impl Facts {
+impl MapInfo {
     /// `known`, if it still holds.
     pub(super) fn of(known: Option<Self>, content: &Content, name: &Name, map: &Map) -> Self {
-        let holds = |facts: &Self| {
-            facts.content.shares_traits_with(content)
-                && facts.content.shares_images_with(content)
-                && facts.map == *name
-                && Arc::ptr_eq(&facts.legend, map.legend())
+        let holds = |info: &Self| {
+            info.content.shares_traits_with(content)
+                && info.content.shares_images_with(content)
+                && info.map == *name
+                && Arc::ptr_eq(&info.legend, map.legend())
         };
         known
             .filter(holds)
@@ -48,7 +48,7 @@ impl Facts {
 
     fn new(content: &Content, name: &Name, map: &Map) -> Self {
         let resolver = Resolver::new(content);
-        let role = |traits: Traits<'_>, frames: &dungeon_content::Animation| Role {
+        let markers = |traits: Traits<'_>, frames: &dungeon_content::Animation| Markers {
             has_picture: frames
                 .frame(0)
                 .is_some_and(|frame| content.image(frame).is_some()),
@@ -86,10 +86,10 @@ impl Facts {
             content: content.clone(),
             legend: map.legend().clone(),
             map: name.clone(),
-            roles: actors
+            actor_markers: actors
                 .iter()
                 .filter_map(|placed| {
-                    Some(role(
+                    Some(markers(
                         resolver.traits(content.actor(placed.key)?),
                         &placed.animation,
                     ))
@@ -99,7 +99,7 @@ impl Facts {
                 .legend()
                 .iter()
                 .zip(&frames)
-                .map(|(tile, frames)| role(resolver.tile_traits(tile), frames))
+                .map(|(tile, frames)| markers(resolver.tile_traits(tile), frames))
                 .collect(),
             arrivals: content.actors().filter_map(arrival).collect(),
             has_animated_tiles: frames.iter().any(|frames| frames.frames().len() > 1),
@@ -107,7 +107,7 @@ impl Facts {
         }
     }
 
-    pub(super) fn cast(&self) -> impl Iterator<Item = (&PlacedActor, &Role)> {
-        self.actors.iter().zip(&self.roles)
+    pub(super) fn actors_with_markers(&self) -> impl Iterator<Item = (&PlacedActor, &Markers)> {
+        self.actors.iter().zip(&self.actor_markers)
     }
 }

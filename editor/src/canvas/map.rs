@@ -7,16 +7,16 @@ use dungeon_stage::{Camera, PlacedActor, Scene, Sprite, View};
 use egui::{CursorIcon, Painter, Response, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 
-use super::actor_tool::{self, ActorTool, Ground, Handle};
-use super::drawing::Hand;
-use super::facts::Facts;
+use super::actor_tool::{self, ActorTool, ActorsOnMap, Handle};
+use super::drawing::ActiveTool;
+use super::facts::MapInfo;
 use super::mark::{Mark, Target};
 use super::overlays::{self, paint_handle, paint_outline, paint_tag};
 use super::viewport::{Pointer, Projection, Viewport};
 use super::{Overlay, Thumbnail, Tool, Tools, options, tools_ui};
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::{CanvasKind, Errand};
+use crate::selection::{CanvasKind, PendingPick};
 use crate::theme::{GRID, overlay, tokens};
 use crate::widgets::{animation_frame, empty_ui, paint_chequers, primary_button};
 
@@ -36,7 +36,7 @@ pub(crate) struct MapCanvas {
     actor_tool: ActorTool,
     /// Whether the last right click was on an actor, and so opens its menu instead of picking a tile.
     has_actor_menu: bool,
-    facts: Option<Facts>,
+    info: Option<MapInfo>,
     preview: Option<Preview>,
 }
 
@@ -102,19 +102,19 @@ impl MapCanvas {
             .hover_pos()
             .map(|point| projection.cell_from_screen(point));
 
-        let facts = Facts::of(self.facts.take(), content, name, map);
-        let ground = Ground {
-            facts: &facts,
+        let info = MapInfo::of(self.info.take(), content, name, map);
+        let on_map = ActorsOnMap {
+            info: &info,
             projection: &projection,
             shows_hidden: bench.shows(Overlay::HiddenActors),
         };
         let target = Target::Layer(name.clone(), bench.selection.layer);
-        let hand = Hand {
+        let active = ActiveTool {
             tool: bench.selection.tool,
             target: &target,
             size: map.size(),
         };
-        self.use_tools(pointers, &response, &ground, &hand, bench);
+        self.use_tools(pointers, &response, &on_map, &active, bench);
 
         let painter = ui.painter_at(projection.rect);
         let mut frame = None;
@@ -127,22 +127,22 @@ impl MapCanvas {
             self.update_preview(
                 ui,
                 hovered.filter(|at| map.size().contains(*at)),
-                &hand,
+                &active,
                 bench,
             );
-            frame = Some(self.paint_scene(&painter, &projection, &facts, bench));
+            frame = Some(self.paint_scene(&painter, &projection, &info, bench));
         }
-        paint_overlays(&painter, &projection, map, &facts, bench);
+        paint_overlays(&painter, &projection, map, &info, bench);
         self.tools
-            .paint(&painter, &projection, hovered, &hand, bench);
-        self.paint_actor_tool(&painter, &response, &ground, bench);
+            .paint(&painter, &projection, hovered, &active, bench);
+        self.paint_actor_tool(&painter, &response, &on_map, bench);
         if let Some(frame) = frame
             && bench.shows(Overlay::Minimap)
             && projection.visible().size != map.size()
         {
             self.minimap_ui(ui, &projection, name, frame, bench);
         }
-        self.facts = Some(facts);
+        self.info = Some(info);
     }
 
     /// Each map keeps its own pan and zoom.
@@ -165,16 +165,16 @@ impl MapCanvas {
         &mut self,
         pointers: Vec<Pointer>,
         response: &Response,
-        ground: &Ground<'_>,
-        hand: &Hand<'_>,
+        on_map: &ActorsOnMap<'_>,
+        active: &ActiveTool<'_>,
         bench: &mut Workbench<'_>,
     ) {
-        let had_errand = bench.selection.errand.is_some();
+        let was_picking = bench.selection.pending_pick.is_some();
         for pointer in pointers {
-            let is_for_actors = match &bench.selection.errand {
-                Some(errand) => errand.is_for_actors(),
-                None if hand.tool == Tool::Actors && pointed_actor(pointer, ground).is_some() => {
-                    bench.selection.actors = pointed_actor(pointer, ground)
+            let is_for_actors = match &bench.selection.pending_pick {
+                Some(pending_pick) => pending_pick.is_for_actors(),
+                None if active.tool == Tool::Actors && pointed_actor(pointer, on_map).is_some() => {
+                    bench.selection.actors = pointed_actor(pointer, on_map)
                         .filter(|key| !bench.selection.actors.contains(key))
                         .map_or(bench.selection.actors.clone(), |key| vec![key]);
                     self.has_actor_menu = !self.actor_tool.is_dragging();
@@ -182,13 +182,13 @@ impl MapCanvas {
                 }
                 None => {
                     self.has_actor_menu &= !matches!(pointer, Pointer::Press { .. });
-                    hand.tool == Tool::Actors && !pointer.picks()
+                    active.tool == Tool::Actors && !pointer.picks()
                 }
             };
             if self.actor_tool.is_dragging() || is_for_actors && !self.tools.is_dragging() {
-                self.actor_tool.handle(pointer, ground, bench);
+                self.actor_tool.handle(pointer, on_map, bench);
             } else {
-                self.tools.handle(pointer, hand, bench);
+                self.tools.handle(pointer, active, bench);
             }
         }
         if self.has_actor_menu {
@@ -197,18 +197,18 @@ impl MapCanvas {
         let cell = response
             .ctx
             .pointer_latest_pos()
-            .map(|point| ground.projection.cell_from_screen(point));
-        let Some(at) = cell.filter(|at| hand.size.contains(*at)) else {
+            .map(|point| on_map.projection.cell_from_screen(point));
+        let Some(at) = cell.filter(|at| active.size.contains(*at)) else {
             return;
         };
         if let Some(key) = response.dnd_release_payload::<ActorKey>() {
-            actor_tool::drop_actor(*key, ground.facts.map.clone(), at, bench);
-        } else if hand.tool == Tool::Actors
+            actor_tool::drop_actor(*key, on_map.info.map.clone(), at, bench);
+        } else if active.tool == Tool::Actors
             && response.double_clicked()
-            && !had_errand
-            && ground.actor_at(at).is_none()
+            && !was_picking
+            && on_map.actor_at(at).is_none()
         {
-            actor_tool::place(ground.facts.map.clone(), at, bench);
+            actor_tool::place(on_map.info.map.clone(), at, bench);
         }
     }
 
@@ -216,19 +216,19 @@ impl MapCanvas {
         &mut self,
         ui: &Ui,
         hovered: Option<Position>,
-        hand: &Hand<'_>,
+        active: &ActiveTool<'_>,
         bench: &Workbench<'_>,
     ) {
         let hovered = hovered.filter(|_| {
             bench
                 .selection
-                .errand
+                .pending_pick
                 .as_ref()
-                .is_none_or(|errand| !errand.is_for_actors())
+                .is_none_or(|pending_pick| !pending_pick.is_for_actors())
         });
         let mark = hovered.and_then(|at| {
             self.tools.drawing.preview(
-                hand,
+                active,
                 bench.selection,
                 at,
                 ui.input(|input| input.modifiers.shift),
@@ -239,7 +239,7 @@ impl MapCanvas {
             Some(known) if known.mark == mark && known.change_count == change_count => Some(known),
             _ => {
                 let content = bench
-                    .rehearse(|transaction, _| mark.apply(transaction).map(drop))
+                    .dry_run(|transaction, _| mark.apply(transaction).map(drop))
                     .ok()?;
                 let actors = self
                     .shown
@@ -261,14 +261,14 @@ impl MapCanvas {
         &mut self,
         painter: &Painter,
         projection: &Projection,
-        facts: &Facts,
+        info: &MapInfo,
         bench: &mut Workbench<'_>,
     ) -> u64 {
         let content = self
             .preview
             .as_ref()
             .map_or(bench.content, |preview| &preview.content);
-        let Some(map) = content.maps().get(&facts.map) else {
+        let Some(map) = content.maps().get(&info.map) else {
             return 0;
         };
         // A sprite can be much larger than its cell, so actors just out of view are drawn too.
@@ -282,7 +282,7 @@ impl MapCanvas {
             .preview
             .as_ref()
             .and_then(|preview| preview.actors.as_ref())
-            .unwrap_or(&facts.actors);
+            .unwrap_or(&info.actors);
         let shows_hidden = bench.shows(Overlay::HiddenActors);
         let actors = actors.iter().filter(|actor| {
             (shows_hidden || !actor.is_hidden)
@@ -290,8 +290,8 @@ impl MapCanvas {
                 && actor.shows_at(projection.camera, projection.cell_side)
         });
 
-        let mut scene = Scene::new(content, &facts.map, map, projection.camera);
-        if facts.has_animated_tiles
+        let mut scene = Scene::new(content, &info.map, map, projection.camera);
+        if info.has_animated_tiles
             || actors
                 .clone()
                 .any(|actor| actor.animation.frames().len() > 1)
@@ -318,14 +318,14 @@ impl MapCanvas {
         &self,
         painter: &Painter,
         response: &Response,
-        ground: &Ground<'_>,
+        on_map: &ActorsOnMap<'_>,
         bench: &mut Workbench<'_>,
     ) {
-        let (selection, projection) = (&*bench.selection, ground.projection);
+        let (selection, projection) = (&*bench.selection, on_map.projection);
         let selected: BTreeSet<_> = selection.actors.iter().collect();
-        for (actor, role) in ground
-            .facts
-            .cast()
+        for (actor, markers) in on_map
+            .info
+            .actors_with_markers()
             .filter(|(actor, _)| selected.contains(&actor.key))
         {
             paint_outline(
@@ -333,7 +333,7 @@ impl MapCanvas {
                 projection.screen_from_area(actor.area),
                 overlay::ACCENT,
             );
-            overlays::paint_path(painter, projection, actor.area.origin, &role.path);
+            overlays::paint_path(painter, projection, actor.area.origin, &markers.path);
         }
         let pointer = painter
             .ctx()
@@ -342,27 +342,30 @@ impl MapCanvas {
         let cell = pointer
             .map(|point| projection.cell_from_screen(point))
             .filter(|at| projection.size.contains(*at));
-        let has_errand = selection.errand.as_ref().is_some_and(Errand::is_for_actors);
+        let is_picking = selection
+            .pending_pick
+            .as_ref()
+            .is_some_and(PendingPick::is_for_actors);
         if let Some(at) =
-            cell.filter(|_| has_errand || response.dnd_hover_payload::<ActorKey>().is_some())
+            cell.filter(|_| is_picking || response.dnd_hover_payload::<ActorKey>().is_some())
         {
             paint_outline(painter, projection.screen_from_cell(at), overlay::ACCENT);
             painter.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
-        if !has_errand && (selection.tool != Tool::Actors || selection.errand.is_some()) {
+        if !is_picking && (selection.tool != Tool::Actors || selection.pending_pick.is_some()) {
             return;
         }
         if let Some(area) = self.actor_tool.selection_box() {
             paint_outline(painter, projection.screen_from_area(area), overlay::LIGHT);
         }
-        for (_, at, color) in ground.handles(selection) {
+        for (_, at, color) in on_map.handles(selection) {
             paint_handle(painter, at, color);
         }
         match (
-            pointer.and_then(|point| ground.handle_at(selection, point)),
-            cell.and_then(|at| ground.actor_at(at)),
+            pointer.and_then(|point| on_map.handle_at(selection, point)),
+            cell.and_then(|at| on_map.actor_at(at)),
         ) {
-            _ if has_errand || !response.hovered() => {}
+            _ if is_picking || !response.hovered() => {}
             (Some(Handle::Corner), _) => painter.ctx().set_cursor_icon(CursorIcon::ResizeNwSe),
             (Some(_), _) => painter.ctx().set_cursor_icon(CursorIcon::Move),
             (None, Some(actor)) => {
@@ -386,7 +389,7 @@ impl MapCanvas {
 }
 
 /// The actor under a press of the right button.
-fn pointed_actor(pointer: Pointer, ground: &Ground<'_>) -> Option<ActorKey> {
+fn pointed_actor(pointer: Pointer, on_map: &ActorsOnMap<'_>) -> Option<ActorKey> {
     let Pointer::Press {
         at,
         is_secondary: true,
@@ -395,36 +398,39 @@ fn pointed_actor(pointer: Pointer, ground: &Ground<'_>) -> Option<ActorKey> {
     else {
         return None;
     };
-    ground.actor_at(at).map(|actor| actor.key)
+    on_map.actor_at(at).map(|actor| actor.key)
 }
 
 fn paint_overlays(
     painter: &Painter,
     projection: &Projection,
     map: &Map,
-    facts: &Facts,
+    info: &MapInfo,
     bench: &Workbench<'_>,
 ) {
-    overlays::paint_broken_tiles(painter, projection, map, facts);
+    overlays::paint_broken_tiles(painter, projection, map, info);
     for overlay in Overlay::ALL
         .into_iter()
         .filter(|overlay| bench.shows(*overlay))
     {
         match overlay {
             Overlay::Grid => overlays::paint_grid(painter, projection),
-            Overlay::Blocking => overlays::paint_blocking(painter, projection, map, facts),
-            Overlay::MusicRanges => overlays::paint_music(painter, projection, map, facts),
+            Overlay::Blocking => overlays::paint_blocking(painter, projection, map, info),
+            Overlay::MusicRanges => overlays::paint_music(painter, projection, map, info),
             Overlay::Paths => {
-                for (actor, role) in facts.cast().filter(|(_, role)| !role.path.is_empty()) {
-                    overlays::paint_path(painter, projection, actor.area.origin, &role.path);
+                for (actor, markers) in info
+                    .actors_with_markers()
+                    .filter(|(_, markers)| !markers.path.is_empty())
+                {
+                    overlays::paint_path(painter, projection, actor.area.origin, &markers.path);
                 }
             }
-            Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, facts),
+            Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, info),
             Overlay::Heat => {
-                super::findings::paint_heat(painter, projection, &bench.proofs.heat, &facts.map)
+                super::findings::paint_heat(painter, projection, &bench.proofs.heat, &info.map)
             }
             Overlay::Findings => {
-                super::findings::paint_solution(painter, projection, bench, &facts.map)
+                super::findings::paint_solution(painter, projection, bench, &info.map)
             }
             Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
         }
@@ -432,7 +438,7 @@ fn paint_overlays(
     overlays::paint_unseen_actors(
         painter,
         projection,
-        facts,
+        info,
         bench.shows(Overlay::HiddenActors),
     );
 }

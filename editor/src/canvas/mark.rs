@@ -10,7 +10,7 @@ use dungeon_content::{
 #[derive(Clone, PartialEq)]
 pub(super) struct Mark {
     pub(super) target: Target,
-    pub(super) ink: Ink,
+    pub(super) material: Material,
     /// Where the stamp's top left cell lies. The stamp repeats from there, so strokes and fills tile.
     pub(super) anchor: Position,
     pub(super) figure: Figure,
@@ -28,7 +28,7 @@ pub(crate) enum Target {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Ink {
+pub(super) enum Material {
     Nothing,
     Color(Color),
     Stamp(Rc<Stamp>),
@@ -77,7 +77,7 @@ impl PartialEq for Copied {
     }
 }
 
-impl Ink {
+impl Material {
     /// How much one touch of the brush covers.
     pub(super) fn size(&self) -> Size {
         match self {
@@ -95,10 +95,10 @@ impl Mark {
         &self,
         transaction: &mut Transaction<'_>,
     ) -> Result<Vec<ActorKey>, EditError> {
-        match (&self.target, &self.ink) {
-            (Target::Layer(map, layer), ink) => {
+        match (&self.target, &self.material) {
+            (Target::Layer(map, layer), material) => {
                 let before = transaction.content().clone();
-                let clip = if let Ink::Copied(Copied::Map(clip)) = ink {
+                let clip = if let Material::Copied(Copied::Map(clip)) = material {
                     Some(clip)
                 } else {
                     None
@@ -112,7 +112,7 @@ impl Mark {
                     .mend_terrains(map, &before, clip.is_some())
                     .map(|()| pasted);
             }
-            (Target::Image(name), Ink::Copied(Copied::Pixels(pixels))) => transaction
+            (Target::Image(name), Material::Copied(Copied::Pixels(pixels))) => transaction
                 .change_image(name, |image| {
                     let filled = pixels
                         .size()
@@ -123,8 +123,8 @@ impl Mark {
                         image.set(at + self.anchor, pixels.get(at));
                     }
                 })?,
-            (Target::Image(name), ink) => {
-                let color = if let Ink::Color(color) = ink {
+            (Target::Image(name), material) => {
+                let color = if let Material::Color(color) = material {
                     *color
                 } else {
                     Color::TRANSPARENT
@@ -160,16 +160,20 @@ impl Mark {
             }
             .paint(transaction, map, layer);
         }
-        match &self.ink {
-            Ink::Stamp(stamp) | Ink::Scatter { stamp, .. } if stamp.tiles().is_empty() => Err(
-                "there is no tile to paint with; choose one in the Tiles panel"
-                    .to_owned()
-                    .into(),
-            ),
-            Ink::Copied(_) => Err("the clipboard holds pixels; paste them in the Tile panel"
+        match &self.material {
+            Material::Stamp(stamp) | Material::Scatter { stamp, .. }
+                if stamp.tiles().is_empty() =>
+            {
+                Err(
+                    "there is no tile to paint with; choose one in the Tiles panel"
+                        .to_owned()
+                        .into(),
+                )
+            }
+            Material::Copied(_) => Err("the clipboard holds pixels; paste them in the Tile panel"
                 .to_owned()
                 .into()),
-            Ink::Stamp(stamp) => transaction.change_cells(map, layer, |map, cells| {
+            Material::Stamp(stamp) => transaction.change_cells(map, layer, |map, cells| {
                 let (pattern, size) = (stamp.cells_for(map), stamp.size());
                 if let (
                     Figure::Rectangle {
@@ -192,7 +196,7 @@ impl Mark {
                     Some(pattern.get(tiled(at - self.anchor))).filter(|cell| *cell != Cell::EMPTY)
                 });
             }),
-            Ink::Scatter {
+            Material::Scatter {
                 stamp,
                 percent,
                 seed,
@@ -210,7 +214,7 @@ impl Mark {
                         .then(|| choices[(chance / 100) as usize % choices.len()])
                 });
             }),
-            Ink::Terrain(name) => {
+            Material::Terrain(name) => {
                 let cells = transaction
                     .content()
                     .maps()
@@ -229,9 +233,9 @@ impl Mark {
     }
 
     /// Where `ink` gives nothing, the surface stays as it is.
-    fn draw<S: Surface>(&self, surface: &mut S, ink: impl Fn(Position) -> Option<S::Value>) {
+    fn draw<S: Surface>(&self, surface: &mut S, material: impl Fn(Position) -> Option<S::Value>) {
         for at in self.cover(surface).positions() {
-            if let Some(value) = ink(at) {
+            if let Some(value) = material(at) {
                 surface.set(at, value);
             }
         }
@@ -239,7 +243,7 @@ impl Mark {
 
     /// The positions that it draws on.
     fn cover(&self, surface: &impl Surface) -> Region {
-        let (bounds, brush) = (surface.size().area(), self.ink.size());
+        let (bounds, brush) = (surface.size().area(), self.material.size());
         let mut region = match self.figure {
             Figure::Line(from, to) => {
                 let touches = shape::line(from, to)

@@ -27,16 +27,16 @@ pub(crate) use mark::Copied;
 pub(crate) use overlays::{paint_arrow, paint_outline, paint_plate};
 pub(crate) use pixels::PixelCanvas;
 pub(crate) use play::play_ui;
-pub(crate) use selected::{Afloat, Selected};
+pub(crate) use selected::{FloatingSelection, Selected};
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use timeline::entry_color;
 pub(crate) use viewport::Viewport;
 
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::{CanvasKind, Errand};
+use crate::selection::{CanvasKind, PendingPick};
 use crate::theme::{self, GRID, overlay, tokens};
-use drawing::{Drawing, Hand};
+use drawing::{ActiveTool, Drawing};
 use selecting::Selecting;
 use viewport::{Pointer, Projection};
 
@@ -118,7 +118,7 @@ impl Overlay {
         Self::Minimap,
     ];
 
-    pub(crate) fn is_on_at_first(self) -> bool {
+    pub(crate) fn is_on_by_default(self) -> bool {
         matches!(
             self,
             Self::HiddenActors | Self::Paths | Self::PortalLinks | Self::Findings | Self::Minimap
@@ -143,15 +143,15 @@ impl Tools {
         self.selecting.drop_drag();
     }
 
-    fn handle(&mut self, pointer: Pointer, hand: &Hand<'_>, bench: &mut Workbench<'_>) {
-        let selects = hand.tool.selects()
+    fn handle(&mut self, pointer: Pointer, active: &ActiveTool<'_>, bench: &mut Workbench<'_>) {
+        let selects = active.tool.selects()
             && !pointer.picks()
             && !self.drawing.is_dragging()
-            && !matches!(bench.selection.errand, Some(Errand::Paste(_)));
+            && !matches!(bench.selection.pending_pick, Some(PendingPick::Paste(_)));
         if self.selecting.is_dragging() || selects {
-            self.selecting.handle(pointer, hand, bench);
+            self.selecting.handle(pointer, active, bench);
         } else {
-            self.drawing.handle(pointer, hand, bench);
+            self.drawing.handle(pointer, active, bench);
         }
     }
 
@@ -161,27 +161,27 @@ impl Tools {
         painter: &Painter,
         projection: &Projection,
         hovered: Option<Position>,
-        hand: &Hand<'_>,
+        active: &ActiveTool<'_>,
         bench: &mut Workbench<'_>,
     ) {
-        let (canvas, selection) = (hand.target.canvas(), &*bench.selection);
+        let (canvas, selection) = (active.target.canvas(), &*bench.selection);
         let region = selection.region(canvas);
-        let is_pasting = matches!(selection.errand, Some(Errand::Paste(_)));
+        let is_pasting = matches!(selection.pending_pick, Some(PendingPick::Paste(_)));
         if let Some(region) = &region {
             overlays::paint_region(painter, projection, region);
         }
         match hovered.filter(|at| projection.size.contains(*at) || self.drawing.is_dragging()) {
             Some(at)
-                if hand.tool.selects()
+                if active.tool.selects()
                     && !is_pasting
                     && region.is_some_and(|region| region.contains(at)) =>
             {
                 painter.ctx().set_cursor_icon(egui::CursorIcon::Move)
             }
-            Some(at) if hand.tool != Tool::Actors || is_pasting || self.drawing.is_dragging() => {
+            Some(at) if active.tool != Tool::Actors || is_pasting || self.drawing.is_dragging() => {
                 paint_outline(
                     painter,
-                    projection.screen_from_area(self.drawing.cursor(hand, selection, at)),
+                    projection.screen_from_area(self.drawing.cursor(active, selection, at)),
                     overlay::LIGHT,
                 );
             }
@@ -192,10 +192,10 @@ impl Tools {
                 .drawing
                 .measure()
                 .or(region.map(|region| region.bounds().size));
-            bench.status.hint = if hand.tool.selects() && !is_pasting {
-                Selecting::hint(hand.tool)
+            bench.status.hint = if active.tool.selects() && !is_pasting {
+                Selecting::hint(active.tool)
             } else {
-                Drawing::hint(hand, selection)
+                Drawing::hint(active, selection)
             }
             .to_owned();
             bench.status.place = format!(

@@ -178,7 +178,7 @@ pub(super) fn image_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, imag
                 commands_ui(ui, bench, group);
             }
             if icon_button(ui, ICON_ASPECT_RATIO, "Resize the image", false).clicked() {
-                bench.open(crate::dialogs::Resize::image(
+                bench.open(crate::dialogs::ResizeDialog::image(
                     bench.content,
                     name,
                     bench.selection.tile.as_deref(),

@@ -10,7 +10,7 @@ use egui::{
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use super::facts::{Facts, Role};
+use super::facts::{MapInfo, Markers};
 use super::viewport::Projection;
 use crate::theme::{self, GRID, overlay};
 
@@ -182,13 +182,13 @@ pub(super) fn paint_region(painter: &Painter, projection: &Projection, region: &
 }
 
 /// Whether any layer has a tile at `at` with such a role.
-fn has_tile(map: &Map, facts: &Facts, at: Position, is_wanted: impl Fn(&Role) -> bool) -> bool {
+fn has_tile(map: &Map, info: &MapInfo, at: Position, is_wanted: impl Fn(&Markers) -> bool) -> bool {
     map.layers().iter().any(|layer| {
         layer
             .cells()
             .get(at)
             .legend_index()
-            .and_then(|index| facts.tiles.get(index))
+            .and_then(|index| info.tiles.get(index))
             .is_some_and(&is_wanted)
     })
 }
@@ -198,20 +198,28 @@ pub(super) fn paint_broken_tiles(
     painter: &Painter,
     projection: &Projection,
     map: &Map,
-    facts: &Facts,
+    info: &MapInfo,
 ) {
-    if facts.tiles.iter().any(|tile| !tile.has_picture) {
+    if info.tiles.iter().any(|tile| !tile.has_picture) {
         paint_cells(painter, projection, overlay::BROKEN, |at| {
-            has_tile(map, facts, at, |tile| !tile.has_picture)
+            has_tile(map, info, at, |tile| !tile.has_picture)
         });
     }
 }
 
-pub(super) fn paint_blocking(painter: &Painter, projection: &Projection, map: &Map, facts: &Facts) {
+pub(super) fn paint_blocking(
+    painter: &Painter,
+    projection: &Projection,
+    map: &Map,
+    info: &MapInfo,
+) {
     paint_cells(painter, projection, overlay::BLOCKED, |at| {
-        has_tile(map, facts, at, |tile| tile.is_blocking)
+        has_tile(map, info, at, |tile| tile.is_blocking)
     });
-    for (actor, _) in facts.cast().filter(|(_, role)| role.is_blocking) {
+    for (actor, _) in info
+        .actors_with_markers()
+        .filter(|(_, markers)| markers.is_blocking)
+    {
         painter.rect_filled(
             projection.screen_from_area(actor.area),
             0.0,
@@ -240,22 +248,23 @@ fn paint_badge(painter: &Painter, cell: Rect, share: f32, icon: MaterialIcon, co
 pub(super) fn paint_unseen_actors(
     painter: &Painter,
     projection: &Projection,
-    facts: &Facts,
+    info: &MapInfo,
     shows_hidden: bool,
 ) {
     let visible = projection.visible();
-    let unseen = facts.cast().filter(|(actor, role)| {
+    let unseen = info.actors_with_markers().filter(|(actor, markers)| {
         if actor.is_hidden {
             shows_hidden
         } else {
-            !role.has_picture
+            !markers.has_picture
         }
     });
-    for (actor, role) in unseen.filter(|(actor, _)| !actor.area.intersection(visible).is_empty()) {
+    for (actor, markers) in unseen.filter(|(actor, _)| !actor.area.intersection(visible).is_empty())
+    {
         let (icon, color) = match () {
-            () if role.is_goal => (ICON_FLAG, overlay::ACCENT),
-            () if role.portal.is_some() => (ICON_DOOR_OPEN, overlay::LINK),
-            () if role.music.is_some() => (ICON_MUSIC_NOTE, overlay::MUSIC),
+            () if markers.is_goal => (ICON_FLAG, overlay::ACCENT),
+            () if markers.portal.is_some() => (ICON_DOOR_OPEN, overlay::LINK),
+            () if markers.music.is_some() => (ICON_MUSIC_NOTE, overlay::MUSIC),
             () if actor.is_hidden => (ICON_VISIBILITY_OFF, overlay::LIGHT),
             () => (ICON_PERSON, overlay::LIGHT),
         };
@@ -276,12 +285,12 @@ pub(super) fn paint_unseen_actors(
     }
 }
 
-pub(super) fn paint_music(painter: &Painter, projection: &Projection, map: &Map, facts: &Facts) {
-    let mut sources: Vec<_> = facts
-        .cast()
-        .filter_map(|(actor, role)| Some((actor.area, role.music.as_ref()?)))
+pub(super) fn paint_music(painter: &Painter, projection: &Projection, map: &Map, info: &MapInfo) {
+    let mut sources: Vec<_> = info
+        .actors_with_markers()
+        .filter_map(|(actor, markers)| Some((actor.area, markers.music.as_ref()?)))
         .collect();
-    if facts.tiles.iter().any(|tile| tile.music.is_some())
+    if info.tiles.iter().any(|tile| tile.music.is_some())
         && projection.cell_points() >= SMALLEST_MARKED_CELL
     {
         let cells = map.layers().iter().flat_map(|layer| {
@@ -293,7 +302,7 @@ pub(super) fn paint_music(painter: &Painter, projection: &Projection, map: &Map,
         let playing = cells.filter_map(|(at, cell)| {
             Some((
                 Area::between(at, at),
-                facts.tiles.get(cell.legend_index()?)?.music.as_ref()?,
+                info.tiles.get(cell.legend_index()?)?.music.as_ref()?,
             ))
         });
         sources.extend(playing.take(MOST_TILE_RANGES));
@@ -342,14 +351,14 @@ pub(super) fn paint_path(
     }
 }
 
-pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, facts: &Facts) {
+pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, info: &MapInfo) {
     let has_room_for_tags = projection.cell_points() >= 3.0 * GRID;
-    for (actor, portal) in facts
-        .cast()
-        .filter_map(|(actor, role)| Some((actor, role.portal.as_ref()?)))
+    for (actor, portal) in info
+        .actors_with_markers()
+        .filter_map(|(actor, markers)| Some((actor, markers.portal.as_ref()?)))
     {
         let rect = projection.screen_from_area(actor.area);
-        if same_name(&portal.map, &facts.map) {
+        if same_name(&portal.map, &info.map) {
             paint_arrow(
                 painter,
                 rect.center(),
@@ -360,7 +369,7 @@ pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, fac
             paint_tag(painter, rect, &format!("to {}", portal.map), overlay::LINK);
         }
     }
-    for (at, _) in &facts.arrivals {
+    for (at, _) in &info.arrivals {
         paint_badge(
             painter,
             projection.screen_from_cell(*at),

@@ -13,7 +13,7 @@ use egui_material_icons::icons::*;
 use super::Thumbnail;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{Field, animation_frame, icon_button, paint_animation, paint_chequers};
+use crate::widgets::{TextField, animation_frame, icon_button, paint_animation, paint_chequers};
 
 pub(super) const FRAMES_HEIGHT: f32 = 12.0 * GRID;
 const SWATCH_SIDE: f32 = 4.5 * GRID;
@@ -29,7 +29,7 @@ pub(super) struct PixelPanels {
     /// With the content that it was gathered from.
     palette: Option<(Content, Vec<Color>)>,
     /// Where the map's preview looks, for this map and image.
-    sighting: Option<(Name, Name, Position)>,
+    previewed_cell: Option<(Name, Name, Position)>,
     thumbnail: Thumbnail,
 }
 
@@ -96,9 +96,9 @@ impl PixelPanels {
         let Some((name, map)) = bench.selection.map(bench.content) else {
             return;
         };
-        self.sighting
+        self.previewed_cell
             .take_if(|(known_map, known_image, _)| known_map != name || known_image != image);
-        let (.., at) = self.sighting.get_or_insert_with(|| {
+        let (.., at) = self.previewed_cell.get_or_insert_with(|| {
             (
                 name.clone(),
                 image.clone(),
@@ -124,9 +124,9 @@ impl PixelPanels {
                 ui.color_edit_button_srgba_unmultiplied(&mut bench.selection.color.0)
                     .on_hover_text("Mix a colour")
             });
-            Field::new("Colour", &before.to_string()).ui(ui, bench, |text, _, selection| {
+            TextField::new("Colour", &before.to_string()).ui(ui, bench, |text, _, selection| {
                 selection.color = text.parse()?;
-                selection.take_up_brush();
+                selection.switch_to_brush();
                 Ok(())
             });
         });
@@ -147,7 +147,7 @@ impl PixelPanels {
             });
         });
         if bench.selection.color != before {
-            bench.selection.take_up_brush();
+            bench.selection.switch_to_brush();
         }
     }
 

@@ -6,7 +6,7 @@ use dungeon_content::{Image, Name, Size, Surface};
 use egui::{Color32, Painter, Rect, Stroke, Ui, UiBuilder, pos2, vec2};
 use egui_material_icons::icons::{ICON_ADD, ICON_DRAW};
 
-use super::drawing::Hand;
+use super::drawing::ActiveTool;
 use super::mark::Target;
 use super::overlays::paint_grid;
 use super::pixel_panels::{FRAMES_HEIGHT, PixelPanels};
@@ -14,7 +14,7 @@ use super::viewport::Viewport;
 use super::{Overlay, Tools, options, surface_ui, tools_ui};
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::selection::{CanvasKind, Errand};
+use crate::selection::{CanvasKind, PendingPick};
 use crate::theme::{GRID, overlay};
 use crate::widgets::{empty_ui, paint_chequers, primary_button};
 
@@ -108,19 +108,18 @@ impl PixelCanvas {
             .map(|point| projection.cell_from_screen(point));
         // What was waiting for a click on the map does not take one here.
         if hovered.is_some() {
-            bench
-                .selection
-                .errand
-                .take_if(|errand| matches!(errand, Errand::Paste(super::Copied::Map(_))));
+            bench.selection.pending_pick.take_if(|pending_pick| {
+                matches!(pending_pick, PendingPick::Paste(super::Copied::Map(_)))
+            });
         }
         let target = Target::Image(name.clone());
-        let hand = Hand {
+        let active = ActiveTool {
             tool: bench.selection.tool.on(CanvasKind::Image),
             target: &target,
             size: image.size(),
         };
         for pointer in pointers {
-            self.tools.handle(pointer, &hand, bench);
+            self.tools.handle(pointer, &active, bench);
         }
 
         let holds_shift = ui.input(|input| input.modifiers.shift);
@@ -129,11 +128,11 @@ impl PixelCanvas {
             .and_then(|at| {
                 self.tools
                     .drawing
-                    .preview(&hand, bench.selection, at, holds_shift)
+                    .preview(&active, bench.selection, at, holds_shift)
             });
         let preview = mark.and_then(|mark| {
             bench
-                .rehearse(|transaction, _| mark.apply(transaction).map(drop))
+                .dry_run(|transaction, _| mark.apply(transaction).map(drop))
                 .ok()
         });
         let shown = preview
@@ -160,7 +159,7 @@ impl PixelCanvas {
         }
         paint_mirrors(&painter, bounds, bench.selection.options.mirrors);
         self.tools
-            .paint(&painter, &projection, hovered, &hand, bench);
+            .paint(&painter, &projection, hovered, &active, bench);
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{Align, Button, Label, Layout, Painter, Rect, RichText, Ui, UiBuilder,
 
 use super::overlays::{paint_outline, paint_tag};
 use super::{MapCanvas, Overlay, findings, sense_ui, timeline};
-use crate::app::{Asked, Pane, Playing, Touch};
+use crate::app::{AskWhyTarget, ClickMode, Pane, Playing};
 use crate::command::Command;
 use crate::dialogs::sentence;
 use crate::requests::{Request, Workbench};
@@ -41,9 +41,13 @@ pub(crate) fn play_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench
     let Some(playing) = bench.playing.as_deref_mut() else {
         return;
     };
-    playing.stage.set_hands_off(playing.touch != Touch::Play);
-    playing.stage.set_bare(playing.touch == Touch::Edit);
-    if playing.touch == Touch::Edit {
+    playing
+        .stage
+        .set_hands_off(playing.click_mode != ClickMode::Play);
+    playing
+        .stage
+        .set_bare(playing.click_mode == ClickMode::Edit);
+    if playing.click_mode == ClickMode::Edit {
         let is_here = bench
             .selection
             .map
@@ -80,13 +84,13 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
     if shows_heat && playing.stage.fighter_places().is_empty() {
         findings::paint_heat(&painter, &projection, &bench.proofs.heat, name);
     }
-    bench.status.hint = match (playing.touch, playing.stage.timeline().is_live()) {
-        (Touch::Ask, _) => "Click anything to see its live values, what blocks it and what wins the click. The keys still play.",
+    bench.status.hint = match (playing.click_mode, playing.stage.timeline().is_live()) {
+        (ClickMode::AskWhy, _) => "Click anything to see its live values, what blocks it and what wins the click. The keys still play.",
         (_, true) => "Arrows, WASD or a click walk, and Enter interacts. Drag the timeline to rewind. F5 stops.",
         (_, false) => "This is the past. F9 plays it on, F6 takes over from here, and Shift+F6 replays it on the edited level.",
     }
     .to_owned();
-    if playing.touch != Touch::Ask {
+    if playing.click_mode != ClickMode::AskWhy {
         return;
     }
 
@@ -102,7 +106,7 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
         bench.status.place = at.to_string();
         if response.clicked() {
             let report = game.inspect(at);
-            playing.asked = Some(Asked::Cell(
+            playing.asked = Some(AskWhyTarget::Cell(
                 at,
                 report
                     .winner
@@ -130,7 +134,7 @@ fn game_ui(ui: &mut Ui, canvas: &mut MapCanvas, bench: &mut Workbench<'_>) {
             egui::StrokeKind::Inside,
         );
     }
-    if let Some(Asked::Cell(at, name)) = &playing.asked {
+    if let Some(AskWhyTarget::Cell(at, name)) = &playing.asked {
         let actor = name
             .as_deref()
             .and_then(|name| game.find_actor(name))
@@ -153,26 +157,26 @@ fn fighters_ui(ui: &mut Ui, painter: &Painter, playing: &mut Playing, requests: 
         let response = sense_ui(ui, *rect, &format!("Ask about {name}"))
             .on_hover_cursor(egui::CursorIcon::Help);
         let color = match &playing.asked {
-            Some(Asked::Fighter(asked)) if *asked == name => overlay::ACCENT,
+            Some(AskWhyTarget::Fighter(asked)) if *asked == name => overlay::ACCENT,
             _ if response.hovered() => overlay::LIGHT,
             _ => overlay::LIGHT.gamma_multiply(0.4),
         };
         paint_outline(painter, *rect, color);
         if response.clicked() {
-            playing.asked = Some(Asked::Fighter(name));
+            playing.asked = Some(AskWhyTarget::Fighter(name));
             requests.push(Request::Show(Pane::Live));
         }
     }
 }
 
 fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
-    for (touch, label) in [
-        (Touch::Play, "Play"),
-        (Touch::Ask, "Ask why"),
-        (Touch::Edit, "Edit"),
+    for (click_mode, label) in [
+        (ClickMode::Play, "Play"),
+        (ClickMode::AskWhy, "Ask why"),
+        (ClickMode::Edit, "Edit"),
     ] {
-        let entry = Command::Touch(touch).entry();
-        let is_on = bench.commands.is_on(Command::Touch(touch));
+        let entry = Command::SetClickMode(click_mode).entry();
+        let is_on = bench.commands.is_on(Command::SetClickMode(click_mode));
         let button = Button::new((entry.icon.rich_text().size(theme::ICON_SIZE - 1.0), label))
             .selected(is_on)
             .frame_when_inactive(is_on);

@@ -25,7 +25,7 @@ pub(crate) struct Float<S> {
 }
 
 /// The selection as the last move, turn or paste left it.
-pub(crate) struct Afloat {
+pub(crate) struct FloatingSelection {
     selected: Selected,
     /// It floats only while the content is still this.
     content: Content,
@@ -83,17 +83,21 @@ impl Selected {
                 selection.layer,
             )),
         };
-        let is_same = |afloat: &&Rc<Afloat>| match (&afloat.selected, &fresh) {
+        let is_same = |floating: &&Rc<FloatingSelection>| match (&floating.selected, &fresh) {
             (Self::Cells(old, _), Self::Cells(new, _)) => {
                 old.map == new.map && old.layers == new.layers
             }
             (Self::Pixels(old, ..), Self::Pixels(new, ..)) => old == new,
             _ => false,
         };
-        let afloat = selection.afloat.as_ref().filter(is_same).filter(|afloat| {
-            afloat.selected.region() == fresh.region() && afloat.content == *content
-        });
-        Some(afloat.map_or(fresh.clone(), |afloat| afloat.selected.clone()))
+        let floating = selection
+            .floating
+            .as_ref()
+            .filter(is_same)
+            .filter(|floating| {
+                floating.selected.region() == fresh.region() && floating.content == *content
+            });
+        Some(floating.map_or(fresh.clone(), |floating| floating.selected.clone()))
     }
 
     /// Makes what was just pasted float. `before` is the content without it, and `alone` that with the region
@@ -134,7 +138,7 @@ impl Selected {
                 });
             }
         }
-        selection.afloat = Some(Rc::new(Afloat {
+        selection.floating = Some(Rc::new(FloatingSelection {
             selected: self,
             content: content.clone(),
         }));
@@ -234,7 +238,7 @@ impl Selected {
         }
         if let Some(canvas) = canvas {
             selection.set_region(canvas, self.region().clone());
-            selection.afloat = Some(Rc::new(Afloat {
+            selection.floating = Some(Rc::new(FloatingSelection {
                 selected: self,
                 content: transaction.content().clone(),
             }));

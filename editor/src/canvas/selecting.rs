@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dungeon_content::{Area, Content, Position, Rearrangement, Region};
 use egui::Modifiers;
 
-use super::drawing::Hand;
+use super::drawing::ActiveTool;
 use super::mark::Target;
 use super::viewport::Pointer;
 use super::{Selected, Tool};
@@ -59,8 +59,13 @@ impl Selecting {
         }
     }
 
-    pub(super) fn handle(&mut self, pointer: Pointer, hand: &Hand<'_>, bench: &mut Workbench<'_>) {
-        let canvas = hand.target.canvas();
+    pub(super) fn handle(
+        &mut self,
+        pointer: Pointer,
+        active: &ActiveTool<'_>,
+        bench: &mut Workbench<'_>,
+    ) {
+        let canvas = active.target.canvas();
         match (pointer, &mut self.drag) {
             (Pointer::Press { .. }, Some(_)) => {
                 self.drag = None;
@@ -78,12 +83,12 @@ impl Selecting {
                         to: at,
                         selected: Rc::new(selected),
                     });
-                } else if hand.tool == Tool::Wand {
+                } else if active.tool == Tool::Wand {
                     bench.selection.set_region(
                         canvas,
                         combined(
                             before.as_deref(),
-                            flood(bench.content, hand.target, at),
+                            flood(bench.content, active.target, at),
                             modifiers,
                         ),
                     );
@@ -107,7 +112,7 @@ impl Selecting {
             ) if at != *to => {
                 *to = at;
                 let dragged =
-                    Region::rectangle(Area::between(*from, at).intersection(hand.size.area()));
+                    Region::rectangle(Area::between(*from, at).intersection(active.size.area()));
                 bench
                     .selection
                     .set_region(canvas, combined(before.as_deref(), dragged, *modifiers));
@@ -132,7 +137,7 @@ impl Selecting {
                 {
                     let is_one_cell = before.is_none() || !modifiers.is_none();
                     let cell = Region::from_fn(
-                        Area::between(*from, *to).intersection(hand.size.area()),
+                        Area::between(*from, *to).intersection(active.size.area()),
                         |_| is_one_cell,
                     );
                     bench

@@ -117,7 +117,7 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         margin,
         spacing,
     });
-    let import = crate::exchange::import(old.content(), &[file], &options)?;
+    let import = crate::exchange::read_import(old.content(), &[file], &options)?;
     for warning in &import.warnings {
         eprintln!("warning: {warning}");
     }

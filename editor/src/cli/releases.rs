@@ -31,7 +31,7 @@ pub(super) fn publish(
             crate::app::overtaken_warning(&overtaken_by, &store.user(), release)
         );
         for version in &overtaken_by {
-            eprintln!("  {}", crate::app::describe(version));
+            eprintln!("  {}", crate::app::describe_version(version));
         }
     }
     let version = store.publish(&publication).map_err(|error| match error {

@@ -8,7 +8,7 @@ use crate::requests::{Request, Then, Workbench};
 use crate::theme::{GRID, tokens};
 use crate::widgets::primary_button;
 
-pub(crate) struct Ask {
+pub(crate) struct Question {
     title: String,
     text: String,
     lines: Vec<String>,
@@ -26,7 +26,7 @@ struct Answer {
     then: Then,
 }
 
-impl Ask {
+impl Question {
     pub(crate) fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
         Self {
             title: title.into(),
@@ -83,7 +83,7 @@ impl Ask {
     }
 }
 
-impl Dialog for Ask {
+impl Dialog for Question {
     fn title(&self) -> &str {
         &self.title
     }

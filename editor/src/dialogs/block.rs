@@ -5,17 +5,17 @@ use dungeon_content::same_name;
 use egui::{ScrollArea, Ui};
 use serde_json::{Value as Json, json};
 
-use super::gallery::Search;
+use super::gallery::DialogSearch;
 use super::{Dialog, buttons_ui, takes_enter};
 use crate::requests::Workbench;
 use crate::theme::GRID;
-use crate::widgets::{Lead, ListRow, heading_ui, matches_search};
+use crate::widgets::{ListRow, RowIcon, heading_ui, matches_search};
 
 type Add = Box<dyn FnOnce(Json, &mut Workbench<'_>)>;
 
 pub(crate) struct BlockPicker {
     level: Level,
-    search: Search,
+    search: DialogSearch,
     add: Option<Add>,
 }
 
@@ -23,13 +23,13 @@ impl BlockPicker {
     pub(crate) fn new(level: Level, add: impl FnOnce(Json, &mut Workbench<'_>) + 'static) -> Self {
         Self {
             level,
-            search: Search::default(),
+            search: DialogSearch::default(),
             add: Some(Box::new(add)),
         }
     }
 
     /// Each with its group, its name, what it does, and its JSON.
-    fn offers(&self) -> Vec<(&'static str, &'static str, &'static str, Json)> {
+    fn choices(&self) -> Vec<(&'static str, &'static str, &'static str, Json)> {
         match self.level {
             Level::Rules => Trigger::ALL
                 .iter()
@@ -65,12 +65,12 @@ impl Dialog for BlockPicker {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.search.ui(ui);
-        let (mut offers, typed) = (self.offers(), self.search.text.trim());
-        offers.retain(|(group, name, help, _)| {
+        let (mut choices, typed) = (self.choices(), self.search.text.trim());
+        choices.retain(|(group, name, help, _)| {
             matches_search(&format!("{group} {name} {help}"), typed)
         });
         let by_name = |is_meant: &dyn Fn(&str) -> bool| {
-            offers.iter().position(|(_, name, ..)| is_meant(name))
+            choices.iter().position(|(_, name, ..)| is_meant(name))
         };
         let best = by_name(&|name| same_name(name, typed))
             .or(by_name(&|name| matches_search(name, typed)))
@@ -89,15 +89,15 @@ impl Dialog for BlockPicker {
             .auto_shrink(false)
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                if offers.is_empty() {
+                if choices.is_empty() {
                     ui.weak("Nothing matches.");
                 }
-                for (index, (group, name, help, _)) in offers.iter().enumerate() {
-                    if index == 0 || offers[index - 1].0 != *group {
+                for (index, (group, name, help, _)) in choices.iter().enumerate() {
+                    if index == 0 || choices[index - 1].0 != *group {
                         heading_ui(ui, group);
                     }
                     let row = ListRow {
-                        lead: Lead::None,
+                        leading: RowIcon::None,
                         label: name,
                         detail: help,
                         is_selected: best == Some(index),
@@ -106,7 +106,7 @@ impl Dialog for BlockPicker {
                 }
             });
         if let Some((index, add)) = chosen.zip(self.add.take_if(|_| chosen.is_some())) {
-            add(offers.swap_remove(index).3, bench);
+            add(choices.swap_remove(index).3, bench);
         }
         if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() {
             ui.close();

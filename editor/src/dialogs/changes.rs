@@ -6,11 +6,11 @@ use egui::{Align2, FontId, Label, Rect, RichText, ScrollArea, Stroke, StrokeKind
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use super::well_ui;
+use super::inset_ui;
 use crate::canvas::Thumbnail;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, ROW_HEIGHT, overlay, tokens};
-use crate::widgets::{Lead, ListRow, counted, empty_ui, paint_chequers, shortened};
+use crate::widgets::{ListRow, RowIcon, counted, empty_ui, paint_chequers, shortened};
 
 const LIST_WIDTH: f32 = 58.0 * GRID;
 const SIDES: [&str; 2] = ["Before", "After"];
@@ -33,17 +33,17 @@ impl ChangesView {
         height: f32,
     ) {
         if differences.is_empty() {
-            return well_ui(ui, vec2(ui.available_width(), height), |ui| {
+            return inset_ui(ui, vec2(ui.available_width(), height), |ui| {
                 empty_ui(ui, ICON_CHECK_CIRCLE, "Nothing differs.", |_| {})
             });
         }
         self.chosen = self.chosen.min(differences.len() - 1);
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0 * GRID;
-            well_ui(ui, vec2(LIST_WIDTH, height), |ui| {
+            inset_ui(ui, vec2(LIST_WIDTH, height), |ui| {
                 self.list_ui(ui, bench, differences)
             });
-            well_ui(ui, vec2(ui.available_width(), height), |ui| {
+            inset_ui(ui, vec2(ui.available_width(), height), |ui| {
                 let (difference, room) = (&differences[self.chosen], ui.available_height());
                 ScrollArea::vertical()
                     .id_salt(self.chosen)
@@ -85,9 +85,9 @@ impl ChangesView {
                 ..
             } = &differences[index];
             let row = ListRow {
-                lead: match change {
-                    Change::Removed => Lead::Alarm(icon(*topic)),
-                    Change::Added | Change::Changed => Lead::Icon(icon(*topic)),
+                leading: match change {
+                    Change::Removed => RowIcon::Alarm(icon(*topic)),
+                    Change::Added | Change::Changed => RowIcon::Icon(icon(*topic)),
                 },
                 label: name,
                 detail: &change.to_string(),
@@ -256,7 +256,7 @@ fn headline(difference: &Difference) -> String {
 }
 
 /// On one line, with the names of the properties that changed.
-pub(crate) fn summary(difference: &Difference) -> String {
+pub(crate) fn describe_difference(difference: &Difference) -> String {
     let names: Vec<_> = difference
         .properties
         .iter()

@@ -6,13 +6,13 @@ use dungeon_slots::{Location, Sample, Version, VersionNumber};
 use egui::{Ui, vec2};
 
 use super::changes::ChangesView;
-use super::{Dialog, buttons_ui, well_ui};
+use super::{Dialog, buttons_ui, inset_ui};
 use crate::loading::Loading;
 use crate::requests::Workbench;
 use crate::theme::GRID;
 use crate::widgets::primary_button;
 
-pub(crate) struct Compare {
+pub(crate) struct CompareDialog {
     title: String,
     location: Location,
     version: Version,
@@ -25,7 +25,7 @@ pub(crate) struct Compare {
     view: ChangesView,
 }
 
-impl Compare {
+impl CompareDialog {
     pub(crate) fn new(
         location: Location,
         version: Version,
@@ -33,7 +33,7 @@ impl Compare {
         present: Option<VersionNumber>,
         may_restore: bool,
     ) -> Self {
-        let title = crate::widgets::shortened(&crate::app::describe(&version), 100);
+        let title = crate::widgets::shortened(&crate::app::describe_version(&version), 100);
         Self {
             title,
             location,
@@ -48,7 +48,7 @@ impl Compare {
     }
 }
 
-impl Dialog for Compare {
+impl Dialog for CompareDialog {
     fn title(&self) -> &str {
         &self.title
     }
@@ -91,7 +91,7 @@ impl Dialog for Compare {
         let height = (ui.content_rect().height() - 56.0 * GRID).min(120.0 * GRID);
         match loaded.get() {
             Some((games, differences)) => self.view.ui(ui, bench, games, differences, height),
-            None => well_ui(ui, vec2(ui.available_width(), height), |ui| {
+            None => inset_ui(ui, vec2(ui.available_width(), height), |ui| {
                 _ = loaded.ui(ui, "Comparing…")
             }),
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use dungeon_content::Content;
 use egui::Ui;
 
-use super::{Dialog, PathInput, confirm_ui, objection_ui};
+use super::{Dialog, PathInput, confirm_ui, error_ui};
 use crate::exchange::{Export, has_extension};
 use crate::requests::Workbench;
 use crate::selection::Selection;
@@ -111,7 +111,7 @@ impl Dialog for ExportDialog {
             .filter(|path| has_extension(path, &[extension]));
         let exists = path.as_ref().is_some_and(|path| path.exists());
         if path.is_none() {
-            objection_ui(ui, &format!("the file's name should end in .{extension}"));
+            error_ui(ui, &format!("the file's name should end in .{extension}"));
         }
         if exists {
             ui.colored_label(tokens(ui).accent_text, "There is such a file already.");

@@ -11,14 +11,14 @@ use egui::{ProgressBar, ScrollArea, Ui};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_WARNING};
 
 use super::player_build::PlayerBuild;
-use super::{Dialog, PathInput, buttons_ui, objection_ui, place_ui, show_folder_ui, takes_enter};
+use super::{Dialog, PathInput, buttons_ui, error_ui, place_ui, show_folder_ui, takes_enter};
 use crate::requests::Workbench;
 use crate::theme::{GRID, tokens};
 use crate::widgets::{counted, line_ui, primary_button};
 
 const MOST_LISTED: usize = 100;
 
-pub(crate) struct ExportGame {
+pub(crate) struct ExportGameDialog {
     saved: Arc<Stored>,
     /// As it is in the window, saved or not.
     content: Content,
@@ -36,16 +36,16 @@ pub(crate) struct ExportGame {
 enum Phase {
     Choosing,
     /// If the receiver is dropped before the game is packed, nothing is written.
-    Working(Step, Receiver<News>),
+    Working(Step, Receiver<Update>),
     Done(Arc<Shipment>, PathBuf),
 }
 
-enum News {
+enum Update {
     Step(Step),
     Ended(Result<Shipment, ShipError>, PathBuf),
 }
 
-fn describe(platform: Platform) -> (&'static str, &'static str) {
+fn platform_label(platform: Platform) -> (&'static str, &'static str) {
     match platform {
         Platform::Web => ("Web", "for itch.io or any web host; it plays on phones too"),
         Platform::Windows => ("Windows", "one program, for a double click"),
@@ -54,7 +54,7 @@ fn describe(platform: Platform) -> (&'static str, &'static str) {
     }
 }
 
-impl ExportGame {
+impl ExportGameDialog {
     pub(crate) fn new(saved: Arc<Stored>, content: Content, players: Players) -> Self {
         let mut dialog = Self {
             saved,
@@ -85,7 +85,7 @@ impl ExportGame {
         ui.add_enabled_ui(!self.build.is_running(), |ui| {
             egui::Grid::new("platforms").show(ui, |ui| {
                 for platform in Platform::ALL {
-                    let (label, detail) = describe(platform);
+                    let (label, detail) = platform_label(platform);
                     ui.radio_value(&mut self.platform, platform, label);
                     ui.weak(detail);
                     ui.end_row();
@@ -114,7 +114,7 @@ impl ExportGame {
         let has_player = self.build.ui(ui, &self.players, self.platform);
         self.objections_ui(ui);
         if let Some(failure) = &self.failure {
-            objection_ui(ui, failure);
+            error_ui(ui, failure);
         }
         let path =
             path.filter(|_| has_player && (self.objections.is_empty() || self.allow_problems));
@@ -160,7 +160,7 @@ impl ExportGame {
         let (platform, allow_problems, (sender, receiver)) =
             (self.platform, self.allow_problems, channel());
         std::thread::spawn(move || {
-            let report = |step| _ = sender.send(News::Step(step));
+            let report = |step| _ = sender.send(Update::Step(step));
             let made = Shipment::make(
                 &saved.write(&content),
                 platform,
@@ -168,33 +168,33 @@ impl ExportGame {
                 allow_problems,
                 &report,
             );
-            if sender.send(News::Step(Step::Writing(0.0))).is_ok() {
+            if sender.send(Update::Step(Step::Writing(0.0))).is_ok() {
                 let written =
                     made.and_then(|shipment| shipment.write(&path, &report).map(|()| shipment));
-                let _ = sender.send(News::Ended(written, path));
+                let _ = sender.send(Update::Ended(written, path));
             }
         });
         self.failure = None;
         self.phase = Phase::Working(Step::default(), receiver);
     }
 
-    fn take_news(&mut self) {
+    fn take_updates(&mut self) {
         while let Phase::Working(step, receiver) = &mut self.phase {
             let failure = match receiver.try_recv() {
                 Err(TryRecvError::Empty) => return,
-                Ok(News::Step(next)) => {
+                Ok(Update::Step(next)) => {
                     *step = next;
                     continue;
                 }
-                Ok(News::Ended(Ok(shipment), path)) => {
+                Ok(Update::Ended(Ok(shipment), path)) => {
                     self.phase = Phase::Done(shipment.into(), path);
                     return;
                 }
-                Ok(News::Ended(Err(ShipError::Store(StoreError::Objections(objections))), _)) => {
+                Ok(Update::Ended(Err(ShipError::Store(StoreError::Objections(objections))), _)) => {
                     self.objections = objections;
                     None
                 }
-                Ok(News::Ended(Err(error), _)) => Some(error.to_string()),
+                Ok(Update::Ended(Err(error), _)) => Some(error.to_string()),
                 Err(TryRecvError::Disconnected) => {
                     Some("a fault in Dungeon stopped the export".to_owned())
                 }
@@ -260,7 +260,7 @@ impl ExportGame {
     }
 }
 
-impl Dialog for ExportGame {
+impl Dialog for ExportGameDialog {
     fn title(&self) -> &str {
         "Export the game"
     }
@@ -270,7 +270,7 @@ impl Dialog for ExportGame {
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        self.take_news();
+        self.take_updates();
         match &self.phase {
             Phase::Choosing => self.choices_ui(ui),
             &Phase::Working(step, _) => self.progress_ui(ui, step),

@@ -14,12 +14,12 @@ pub(super) type Choose<T> = Box<dyn FnOnce(T, &mut Workbench<'_>)>;
 
 /// A search field that starts with the keyboard.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct DialogSearch {
     pub(super) text: String,
     has_started: bool,
 }
 
-impl Search {
+impl DialogSearch {
     pub(super) fn ui(&mut self, ui: &mut Ui) -> Response {
         let response = search_ui(ui, &mut self.text, "Search", f32::INFINITY);
         self.has_started |= ui.memory(|memory| {
@@ -44,7 +44,7 @@ pub(super) fn list_room(ui: &Ui, wanted: f32) -> Vec2 {
 /// Chooses an animation. Empty comes first.
 pub(crate) struct SpriteGallery {
     current: Animation,
-    search: Search,
+    search: DialogSearch,
     shows_frames: bool,
     /// Frames put together with Ctrl+click.
     sequence: Vec<String>,
@@ -58,7 +58,7 @@ impl SpriteGallery {
     ) -> Self {
         Self {
             current,
-            search: Search::default(),
+            search: DialogSearch::default(),
             shows_frames: false,
             sequence: Vec::new(),
             choose: Some(Box::new(choose)),

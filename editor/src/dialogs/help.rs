@@ -26,9 +26,9 @@ const GAME: &[(&str, &str)] = &[
     ("Pause card", "Esc or P"),
 ];
 
-pub(crate) struct Shortcuts;
+pub(crate) struct ShortcutsDialog;
 
-impl Dialog for Shortcuts {
+impl Dialog for ShortcutsDialog {
     fn title(&self) -> &str {
         "Keys and mouse"
     }

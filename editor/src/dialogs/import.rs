@@ -7,7 +7,7 @@ use dungeon_content::{Name, Size, Subject, limits, property::game};
 use egui::{DragValue, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{ICON_ERROR, ICON_FILE_OPEN, ICON_WARNING};
 
-use super::{Dialog, PathInput, confirm_ui, sentence, well_ui};
+use super::{Dialog, PathInput, confirm_ui, inset_ui, sentence};
 use crate::canvas::Thumbnail;
 use crate::exchange::has_extension;
 use crate::loading::Loading;
@@ -19,7 +19,7 @@ const PREVIEW_HEIGHT: f32 = 66.0 * GRID;
 const NOTES_HEIGHT: f32 = 22.0 * GRID;
 const IMAGE_SIDE: f32 = 13.0 * GRID;
 
-type Order = (Vec<PathBuf>, ImportOptions);
+type ImportSource = (Vec<PathBuf>, ImportOptions);
 
 pub(crate) struct ImportDialog {
     path: PathInput,
@@ -28,7 +28,7 @@ pub(crate) struct ImportDialog {
     name: String,
     cuts: bool,
     cut: Option<Cut>,
-    reading: Option<(Order, Loading<Result<Import, String>>)>,
+    reading: Option<(ImportSource, Loading<Result<Import, String>>)>,
     shown_map: usize,
     thumbnail: Thumbnail,
 }
@@ -93,7 +93,7 @@ impl ImportDialog {
         });
     }
 
-    fn order(&self, is_picture: bool) -> Option<Result<Order, String>> {
+    fn source(&self, is_picture: bool) -> Option<Result<ImportSource, String>> {
         let path = self.path.path()?;
         let mut options = ImportOptions::default();
         options.cut = self.cut.filter(|_| is_picture && self.cuts);
@@ -135,33 +135,33 @@ impl Dialog for ImportDialog {
             has_extension(&path, &["png", "aseprite", "ase"]) || path.extension().is_none()
         });
         self.options_ui(ui, bench, is_picture);
-        let order = self.order(is_picture);
+        let source = self.source(is_picture);
         // One reading at a time, so that typing a path does not queue one for each letter.
-        if let Some(Ok(order)) = &order
+        if let Some(Ok(source)) = &source
             && self
                 .reading
                 .as_ref()
-                .is_none_or(|(known, loading)| known != order && loading.is_finished())
+                .is_none_or(|(known, loading)| known != source && loading.is_finished())
         {
-            let (content, (files, options)) = (bench.content.clone(), order.clone());
+            let (content, (files, options)) = (bench.content.clone(), source.clone());
             let loading = Loading::start(bench, move |_, _| {
-                Ok(crate::exchange::import(&content, &files, &options)
+                Ok(crate::exchange::read_import(&content, &files, &options)
                     .map_err(|error| format!("{error:#}")))
             });
-            self.reading = Some((order.clone(), loading));
+            self.reading = Some((source.clone(), loading));
         }
-        let result = match &order {
-            Some(Ok(order)) => self
+        let result = match &source {
+            Some(Ok(source)) => self
                 .reading
                 .as_ref()
-                .filter(|(known, _)| known == order)
+                .filter(|(known, _)| known == source)
                 .and_then(|(_, loading)| loading.get())
                 .map(Result::as_ref),
             Some(Err(cause)) => Some(Err(cause)),
             None => None,
         };
         let import = result.and_then(Result::ok);
-        well_ui(
+        inset_ui(
             ui,
             vec2(ui.available_width(), PREVIEW_HEIGHT),
             |ui| match result {
@@ -170,7 +170,7 @@ impl Dialog for ImportDialog {
                     map_ui(ui, bench, import, &mut self.shown_map, &mut self.thumbnail)
                 }
                 Some(Err(cause)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(cause)),
-                None if order.is_some() => {
+                None if source.is_some() => {
                     _ = ui.centered_and_justified(|ui| ui.spinner().accessible_name("Reading…"))
                 }
                 None => empty_ui(

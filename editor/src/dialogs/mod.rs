@@ -27,30 +27,30 @@ mod uses;
 
 use egui::{Align, Id, Key, Layout, Modal, Modifiers, RichText, Ui};
 
-pub(crate) use ask::Ask;
+pub(crate) use ask::Question;
 pub(crate) use block::BlockPicker;
 pub(crate) use cell::CellPicker;
-pub(crate) use changes::summary;
-pub(crate) use compare::Compare;
+pub(crate) use changes::describe_difference;
+pub(crate) use compare::CompareDialog;
 pub(crate) use export::ExportDialog;
-pub(crate) use export_game::ExportGame;
+pub(crate) use export_game::ExportGameDialog;
 pub(crate) use gallery::SpriteGallery;
-pub(crate) use help::Shortcuts;
+pub(crate) use help::ShortcutsDialog;
 pub(crate) use import::ImportDialog;
-pub(crate) use palette::Palette;
+pub(crate) use palette::PaletteDialog;
 use path::PathInput;
 pub(crate) use picker::Picker;
-pub(crate) use play_from::PlayFrom;
-pub(crate) use preview::Preview;
+pub(crate) use play_from::PlayFromDialog;
+pub(crate) use preview::PreviewDialog;
 use prompt::NameInput;
 pub(crate) use prompt::Prompt;
-pub(crate) use publish::Publish;
-pub(crate) use published::Published;
-pub(crate) use resize::Resize;
-pub(crate) use sign_in::SignIn;
-pub(crate) use slots::NewSlot;
-pub(crate) use sound::AddSound;
-pub(crate) use uses::Uses;
+pub(crate) use publish::PublishDialog;
+pub(crate) use published::PublishedDialog;
+pub(crate) use resize::ResizeDialog;
+pub(crate) use sign_in::SignInDialog;
+pub(crate) use slots::NewSlotDialog;
+pub(crate) use sound::AddSoundDialog;
+pub(crate) use uses::UsesDialog;
 
 use crate::requests::Workbench;
 use crate::theme::{GRID, tokens};
@@ -109,7 +109,7 @@ impl Dialogs {
 }
 
 /// A sunken area of a fixed size.
-fn well_ui(ui: &mut Ui, size: egui::Vec2, add: impl FnOnce(&mut Ui)) {
+fn inset_ui(ui: &mut Ui, size: egui::Vec2, add: impl FnOnce(&mut Ui)) {
     let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
     ui.painter()
         .rect_filled(rect, crate::theme::RADIUS, tokens(ui).sunken);
@@ -176,7 +176,7 @@ fn takes_enter(ui: &Ui) -> bool {
 }
 
 /// Why a dialog cannot be confirmed as it stands.
-fn objection_ui(ui: &mut Ui, cause: &dyn std::fmt::Display) {
+fn error_ui(ui: &mut Ui, cause: &dyn std::fmt::Display) {
     ui.label(RichText::new(sentence(cause)).color(tokens(ui).danger));
 }
 

@@ -5,17 +5,17 @@ use dungeon_content::{Animation, Content, Resolver, Subject, fold};
 use egui::{Key, Modifiers, Ui};
 use egui_material_icons::MaterialIcon;
 
-use super::gallery::Search;
+use super::gallery::DialogSearch;
 use super::{Dialog, takes_enter};
 use crate::command::{self, Command};
 use crate::requests::{Request, Workbench};
 use crate::theme::{GRID, ROW_HEIGHT};
-use crate::widgets::{Lead, ListRow, matches_search, subject_icon};
+use crate::widgets::{ListRow, RowIcon, matches_search, subject_icon};
 
 const ROWS: usize = 12;
 
-pub(crate) struct Palette {
-    search: Search,
+pub(crate) struct PaletteDialog {
+    search: DialogSearch,
     entries: Vec<Entry>,
     /// Indices of `entries`, the best first, for this search.
     found: Option<(String, Vec<usize>)>,
@@ -32,14 +32,14 @@ struct Entry {
     is_enabled: bool,
 }
 
-impl Palette {
+impl PaletteDialog {
     pub(crate) fn new(
         content: &Content,
         may_publish: bool,
         is_enabled: impl Fn(Command) -> bool,
     ) -> Self {
         let resolver = Resolver::new(content);
-        let command = |entry: &command::Entry| Entry {
+        let command = |entry: &command::CommandEntry| Entry {
             name: entry.name().to_owned(),
             detail: entry.shortcut(),
             icon: entry.icon,
@@ -55,7 +55,7 @@ impl Palette {
             goal: Err(subject),
             is_enabled: true,
         };
-        let mut entries: Vec<_> = command::entries()
+        let mut entries: Vec<_> = command::command_entries()
             .filter(|entry| entry.command != Command::Palette)
             .filter(|entry| may_publish || !entry.command.is_for_publishers())
             .map(command)
@@ -91,7 +91,7 @@ impl Palette {
             )
         }));
         Self {
-            search: Search::default(),
+            search: DialogSearch::default(),
             entries,
             found: None,
             cursor: 0,
@@ -125,7 +125,7 @@ impl Palette {
     }
 }
 
-impl Dialog for Palette {
+impl Dialog for PaletteDialog {
     fn title(&self) -> &str {
         "Find anything"
     }
@@ -164,13 +164,13 @@ impl Dialog for Palette {
                 let entry = &self.entries[*index];
                 let shows_sprite =
                     !entry.sprite.is_empty() || matches!(entry.goal, Err(Subject::Ability(_)));
-                let lead = if shows_sprite {
-                    Lead::Sprite(&entry.sprite)
+                let leading = if shows_sprite {
+                    RowIcon::Sprite(&entry.sprite)
                 } else {
-                    Lead::Icon(entry.icon)
+                    RowIcon::Icon(entry.icon)
                 };
                 let row = ListRow {
-                    lead,
+                    leading,
                     label: &entry.name,
                     detail: &entry.detail,
                     is_selected: place == self.cursor,

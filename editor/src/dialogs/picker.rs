@@ -1,11 +1,13 @@
 //! Picks a reference from what exists, so that none is typed.
 
-use super::gallery::{Choose, Search, list_room};
+use super::gallery::{Choose, DialogSearch, list_room};
 use super::{Dialog, buttons_ui, takes_enter};
 use crate::canvas::Thumbnail;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID};
-use crate::widgets::{CELL_SIZE, GalleryCell, Lead, ListRow, empty_ui, gallery_ui, matches_search};
+use crate::widgets::{
+    CELL_SIZE, GalleryCell, ListRow, RowIcon, empty_ui, gallery_ui, matches_search,
+};
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
 use egui::{Response, ScrollArea, Ui, vec2};
@@ -22,7 +24,7 @@ pub(crate) struct Picker {
     advice: &'static str,
     choices: Vec<Choice>,
     current: String,
-    search: Search,
+    search: DialogSearch,
     referent: Referent,
     /// Whether it offers to choose nothing, which is the empty name.
     offers_none: bool,
@@ -67,7 +69,7 @@ impl Picker {
             referent,
             offers_none: false,
             thumbnails: HashMap::new(),
-            search: Search::default(),
+            search: DialogSearch::default(),
             choose: Some(Box::new(choose)),
         }
     }
@@ -247,9 +249,9 @@ impl Dialog for Picker {
                     }
                     .ui(ui, bench),
                     (_, picture) => {
-                        let lead = picture
+                        let leading = picture
                             .as_ref()
-                            .map_or_else(|icon| Lead::Icon(*icon), Lead::Sprite);
+                            .map_or_else(|icon| RowIcon::Icon(*icon), RowIcon::Sprite);
                         let row = |ui: &mut Ui| {
                             if self.referent == Referent::Track {
                                 crate::panels::listen_ui(
@@ -260,7 +262,7 @@ impl Dialog for Picker {
                                 );
                             }
                             ListRow {
-                                lead,
+                                leading,
                                 label: &choice.name,
                                 detail: &choice.detail,
                                 is_selected,

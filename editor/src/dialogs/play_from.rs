@@ -9,17 +9,17 @@ use dungeon_sim::{Script, Setup};
 use egui::{DragValue, Grid, ScrollArea, TextEdit, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_MY_LOCATION, ICON_SAVE};
 
-use super::{CellPicker, Dialog, Picker, Prompt, confirm_ui, objection_ui};
+use super::{CellPicker, Dialog, Picker, Prompt, confirm_ui, error_ui};
 use crate::requests::Workbench;
 use crate::theme::GRID;
 use crate::widgets::{combo_box, icon_button, labelled_button, number_ui};
 
-pub(crate) struct PlayFrom {
+pub(crate) struct PlayFromDialog {
     /// Pickers change it when they close.
     setup: Rc<RefCell<Setup>>,
     preset: String,
     /// Of the last set-up that was tried.
-    verdict: Option<(Setup, Result<(), String>)>,
+    last_check: Option<(Setup, Result<(), String>)>,
 }
 
 fn amount_ui(ui: &mut Ui, label: &str, amount: &mut Amount) {
@@ -54,12 +54,12 @@ fn list_ui<T>(
     });
 }
 
-impl PlayFrom {
+impl PlayFromDialog {
     pub(crate) fn new(setup: Setup) -> Self {
         Self {
             setup: Rc::new(setup.into()),
             preset: String::new(),
-            verdict: None,
+            last_check: None,
         }
     }
 
@@ -261,7 +261,7 @@ impl PlayFrom {
     }
 }
 
-impl Dialog for PlayFrom {
+impl Dialog for PlayFromDialog {
     fn title(&self) -> &str {
         "Play from here"
     }
@@ -283,8 +283,8 @@ impl Dialog for PlayFrom {
                     .show(ui, |ui| self.rows_ui(ui, bench))
             });
         let setup = self.setup.borrow().clone();
-        self.verdict.take_if(|(tried, _)| *tried != setup);
-        let (_, verdict) = self.verdict.get_or_insert_with(|| {
+        self.last_check.take_if(|(tried, _)| *tried != setup);
+        let (_, last_check) = self.last_check.get_or_insert_with(|| {
             (
                 setup.clone(),
                 setup
@@ -293,14 +293,14 @@ impl Dialog for PlayFrom {
                     .map_err(|error| error.cause),
             )
         });
-        match verdict {
+        match last_check {
             Ok(()) => {
                 _ = ui.weak("Shift+F5 starts at the pointer with the same party, things and flags.")
             }
-            Err(cause) => objection_ui(ui, cause),
+            Err(cause) => error_ui(ui, cause),
         }
         bench.proofs.setup = setup.clone();
-        if confirm_ui(ui, "Start", verdict.is_ok()) {
+        if confirm_ui(ui, "Start", last_check.is_ok()) {
             bench.run(move |editor| editor.start_playing(&setup));
         }
     }

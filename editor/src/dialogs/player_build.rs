@@ -9,7 +9,7 @@ use dungeon_slots::ship::{Platform, Players};
 use egui::{Label, ProgressBar, RichText, Ui};
 use egui_material_icons::icons::{ICON_BUILD, ICON_WARNING};
 
-use super::{objection_ui, sentence};
+use super::{error_ui, sentence};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{labelled_button, line_ui};
 
@@ -140,7 +140,7 @@ impl PlayerBuild {
             });
         }
         if let Some(failure) = &self.failure {
-            objection_ui(ui, failure);
+            error_ui(ui, failure);
         }
         false
     }

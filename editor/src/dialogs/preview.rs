@@ -6,17 +6,17 @@ use dungeon_stage::Stage;
 use egui::{Ui, vec2};
 use serde_json::Value as Json;
 
-use super::{Dialog, buttons_ui, objection_ui};
+use super::{Dialog, buttons_ui, error_ui};
 use crate::requests::Workbench;
 use crate::theme::GRID;
 
-pub(crate) struct Preview {
+pub(crate) struct PreviewDialog {
     subject: Subject,
     rule: Json,
     stage: Option<Result<Stage, String>>,
 }
 
-impl Preview {
+impl PreviewDialog {
     pub(crate) fn new(subject: Subject, rule: Json) -> Self {
         Self {
             subject,
@@ -26,7 +26,7 @@ impl Preview {
     }
 }
 
-impl Dialog for Preview {
+impl Dialog for PreviewDialog {
     fn title(&self) -> &str {
         "Preview"
     }
@@ -57,7 +57,7 @@ impl Dialog for Preview {
                 );
                 ui.allocate_ui(size, |ui| _ = stage.ui(ui, bench.gpu));
             }
-            Err(cause) => objection_ui(ui, cause),
+            Err(cause) => error_ui(ui, cause),
         }
         buttons_ui(ui, |ui| {
             if ui.button("Close").clicked() {

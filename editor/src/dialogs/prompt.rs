@@ -7,12 +7,12 @@ use egui::{DragValue, Margin, Ui};
 
 use egui_material_icons::icons::ICON_FOLDER;
 
-use super::{Dialog, confirm_ui, objection_ui};
+use super::{Dialog, confirm_ui, error_ui};
 use crate::Editor;
 use crate::app::Pane;
 use crate::requests::{Request, Workbench};
 use crate::selection::Selection;
-use crate::widgets::{Lead, ListRow, select_all, single_line, text_edit_ui};
+use crate::widgets::{ListRow, RowIcon, select_all, single_line, text_edit_ui};
 
 /// What has been entered.
 #[derive(Clone, PartialEq)]
@@ -34,7 +34,7 @@ pub(crate) struct Prompt {
     suggestions: Option<(&'static str, Vec<Name>)>,
     check: Check,
     /// Of the last check, which may be too slow for every frame.
-    verdict: Option<(Entered, Result<(), String>)>,
+    last_check: Option<(Entered, Result<(), String>)>,
     accept: Option<Accept>,
 }
 
@@ -92,10 +92,10 @@ impl Prompt {
         + 'static,
     ) -> Self {
         let (title, change): (String, _) = (title.into(), Rc::new(change));
-        let (label, rehearsed) = (title.clone(), change.clone());
+        let (label, checked_change) = (title.clone(), change.clone());
         let check: Check = Box::new(move |entered, bench| {
             bench
-                .rehearse(|transaction, selection| rehearsed(entered, transaction, selection))
+                .dry_run(|transaction, selection| checked_change(entered, transaction, selection))
                 .map(drop)
                 .map_err(|error| error.to_string())
         });
@@ -114,7 +114,7 @@ impl Prompt {
             name: NameInput::new(text),
             size: None,
             suggestions: None,
-            verdict: None,
+            last_check: None,
             check,
             accept: Some(accept),
         }
@@ -205,7 +205,7 @@ impl Dialog for Prompt {
                     for name in names {
                         let is_selected = dungeon_content::same_name(name, &self.name.text);
                         if (ListRow {
-                            lead: Lead::Icon(ICON_FOLDER),
+                            leading: RowIcon::Icon(ICON_FOLDER),
                             label: name,
                             detail: "",
                             is_selected,
@@ -222,16 +222,20 @@ impl Dialog for Prompt {
             text: self.name.text.trim().to_owned(),
             size: self.size.map(|(size, ..)| size).unwrap_or_default(),
         };
-        self.verdict.take_if(|(checked, _)| *checked != entered);
-        let verdict = self
-            .verdict
+        self.last_check.take_if(|(checked, _)| *checked != entered);
+        let last_check = self
+            .last_check
             .get_or_insert_with(|| (entered.clone(), (self.check)(&entered, bench)))
             .1
             .clone();
-        if let Some(cause) = verdict.as_ref().err().filter(|_| !entered.text.is_empty()) {
-            objection_ui(ui, cause);
+        if let Some(cause) = last_check
+            .as_ref()
+            .err()
+            .filter(|_| !entered.text.is_empty())
+        {
+            error_ui(ui, cause);
         }
-        if confirm_ui(ui, self.button, verdict.is_ok())
+        if confirm_ui(ui, self.button, last_check.is_ok())
             && let Some(accept) = self.accept.take()
         {
             accept(entered, bench);

@@ -6,7 +6,7 @@ use egui::{Margin, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
 
 use super::changes::ChangesView;
-use super::{Dialog, confirm_ui, well_ui};
+use super::{Dialog, confirm_ui, inset_ui};
 use crate::loading::Loading;
 use crate::requests::Workbench;
 use crate::solving::{Solving, verdict_mark};
@@ -16,7 +16,7 @@ use crate::widgets::{counted, line_ui, shortened, single_line, text_edit_ui};
 const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
 
-pub(crate) struct Publish {
+pub(crate) struct PublishDialog {
     title: String,
     publication: Publication,
     is_unsaved: bool,
@@ -27,7 +27,7 @@ pub(crate) struct Publish {
     review: Option<Loading<Review>>,
 }
 
-impl Publish {
+impl PublishDialog {
     pub(crate) fn new(mut publication: Publication, is_unsaved: bool) -> Self {
         publication.allow_problems = false;
         let title = match &publication.source {
@@ -77,7 +77,7 @@ impl Publish {
     }
 }
 
-impl Dialog for Publish {
+impl Dialog for PublishDialog {
     fn title(&self) -> &str {
         &self.title
     }
@@ -118,13 +118,13 @@ impl Dialog for Publish {
                         &|ui| verdict_ui(ui, solving),
                     ];
                     for list_ui in lists {
-                        well_ui(ui, vec2((width - 4.0 * GRID) / 3.0, CHECKS_HEIGHT), |ui| {
+                        inset_ui(ui, vec2((width - 4.0 * GRID) / 3.0, CHECKS_HEIGHT), |ui| {
                             ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
                         });
                     }
                 });
             }
-            None => well_ui(ui, vec2(width, height), |ui| {
+            None => inset_ui(ui, vec2(width, height), |ui| {
                 _ = loading.ui(ui, "Comparing, checking and running the playtests…")
             }),
         }
@@ -205,7 +205,10 @@ fn overtaken_ui(ui: &mut Ui, review: &Review, release: Release) {
     let mut text =
         crate::app::overtaken_warning(&review.overtaken_by, &review.publisher, release) + ":";
     for version in review.overtaken_by.iter().take(MOST_NAMED) {
-        text += &format!("\n{}", shortened(&crate::app::describe(version), 140));
+        text += &format!(
+            "\n{}",
+            shortened(&crate::app::describe_version(version), 140)
+        );
     }
     if review.overtaken_by.len() > MOST_NAMED {
         text += &format!(

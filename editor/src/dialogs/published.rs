@@ -10,7 +10,7 @@ use crate::requests::Workbench;
 use crate::theme::GRID;
 use crate::widgets::primary_button;
 
-pub(crate) struct Published {
+pub(crate) struct PublishedDialog {
     title: String,
     release: Release,
     home: Home,
@@ -21,7 +21,7 @@ pub(crate) struct Published {
     has_copied: bool,
 }
 
-impl Published {
+impl PublishedDialog {
     pub(crate) fn new(title: String, release: Release, store: &dyn dungeon_slots::Store) -> Self {
         Self {
             title,
@@ -78,7 +78,7 @@ fn close_ui(ui: &mut Ui) {
     }
 }
 
-impl Dialog for Published {
+impl Dialog for PublishedDialog {
     fn title(&self) -> &str {
         &self.title
     }

@@ -6,12 +6,12 @@ use egui::Ui;
 use egui_material_icons::icons::*;
 
 use super::prompt::size_ui;
-use super::{Dialog, confirm_ui, objection_ui};
+use super::{Dialog, confirm_ui, error_ui};
 use crate::requests::{Change, Workbench};
 use crate::theme::tokens;
 use crate::widgets::{counted, icon_button};
 
-pub(crate) struct Resize {
+pub(crate) struct ResizeDialog {
     title: String,
     target: Target,
     old: Size,
@@ -19,7 +19,7 @@ pub(crate) struct Resize {
     /// Which of nine points stays where it is: 0, 1 or 2 across and down.
     anchor: Position,
     /// For this area: what it would cut off, or why it is refused. A large map takes too long to ask on every frame.
-    verdict: Option<(Area, Result<Vec<String>, String>)>,
+    last_check: Option<(Area, Result<Vec<String>, String>)>,
 }
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ enum Target {
     Images(Vec<String>),
 }
 
-impl Resize {
+impl ResizeDialog {
     pub(crate) fn map(content: &Content, name: &Name) -> Self {
         Self::new(
             name,
@@ -63,7 +63,7 @@ impl Resize {
             old: size,
             size,
             anchor: Position::ZERO,
-            verdict: None,
+            last_check: None,
         }
     }
 
@@ -219,7 +219,7 @@ impl Resize {
     }
 }
 
-impl Dialog for Resize {
+impl Dialog for ResizeDialog {
     fn title(&self) -> &str {
         &self.title
     }
@@ -234,32 +234,32 @@ impl Dialog for Resize {
         self.anchor_ui(ui);
         let area = self.area();
         let known = self
-            .verdict
+            .last_check
             .take()
             .filter(|(known, _)| *known == area)
-            .map(|(_, verdict)| verdict);
-        let verdict = known.unwrap_or_else(|| {
+            .map(|(_, last_check)| last_check);
+        let last_check = known.unwrap_or_else(|| {
             bench
-                .rehearse(self.change())
+                .dry_run(self.change())
                 .map(|_| self.losses(bench.content))
                 .map_err(|error| error.to_string())
         });
-        match &verdict {
+        match &last_check {
             Ok(losses) => {
                 for loss in losses {
                     ui.colored_label(tokens(ui).accent_text, loss);
                 }
             }
-            Err(cause) => objection_ui(ui, cause),
+            Err(cause) => error_ui(ui, cause),
         }
-        let label = if verdict.as_ref().is_ok_and(|losses| !losses.is_empty()) {
+        let label = if last_check.as_ref().is_ok_and(|losses| !losses.is_empty()) {
             "Cut off and resize"
         } else {
             "Resize"
         };
-        if confirm_ui(ui, label, verdict.is_ok()) {
+        if confirm_ui(ui, label, last_check.is_ok()) {
             bench.edit(&self.title, self.change());
         }
-        self.verdict = Some((area, verdict));
+        self.last_check = Some((area, last_check));
     }
 }

@@ -4,11 +4,11 @@ use dungeon_content::Name;
 use dungeon_slots::ServerUrl;
 use egui::{Margin, TextEdit, Ui};
 
-use super::{Dialog, confirm_ui, objection_ui};
+use super::{Dialog, confirm_ui, error_ui};
 use crate::requests::{Then, Workbench};
 use crate::theme::tokens;
 
-pub(crate) struct SignIn {
+pub(crate) struct SignInDialog {
     server: String,
     user: String,
     password: String,
@@ -18,7 +18,7 @@ pub(crate) struct SignIn {
     has_had_focus: bool,
 }
 
-impl SignIn {
+impl SignInDialog {
     pub(crate) fn new(
         server: String,
         user: &Name,
@@ -36,14 +36,14 @@ impl SignIn {
     }
 }
 
-impl Dialog for SignIn {
+impl Dialog for SignInDialog {
     fn title(&self) -> &str {
         "Sign in to a server"
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         match &self.reason {
-            Some(reason) => objection_ui(ui, reason),
+            Some(reason) => error_ui(ui, reason),
             None => _ = ui.label("Your slots, their history and publishing are then the team's, on its dungeon-server."),
         }
         let first = if self.server.is_empty() {
@@ -77,8 +77,8 @@ impl Dialog for SignIn {
         let server = self.server.parse::<ServerUrl>();
         let user = Name::new(self.user.trim());
         match (&server, &user) {
-            (Err(cause), _) if !self.password.is_empty() => objection_ui(ui, cause),
-            (_, Err(cause)) if !self.user.is_empty() => objection_ui(ui, cause),
+            (Err(cause), _) if !self.password.is_empty() => error_ui(ui, cause),
+            (_, Err(cause)) if !self.user.is_empty() => error_ui(ui, cause),
             (Ok(server), _) => {
                 _ = server
                     .warning()

@@ -6,18 +6,18 @@ use egui::{ScrollArea, Ui};
 use egui_material_icons::icons::{ICON_CASTLE, ICON_DRAFT, ICON_FOLDER, ICON_PUBLIC};
 
 use super::prompt::free_name;
-use super::{Dialog, NameInput, confirm_ui, objection_ui};
+use super::{Dialog, NameInput, confirm_ui, error_ui};
 use crate::requests::Workbench;
 use crate::theme::GRID;
-use crate::widgets::{Lead, ListRow};
+use crate::widgets::{ListRow, RowIcon};
 
-pub(crate) struct NewSlot {
+pub(crate) struct NewSlotDialog {
     name: NameInput,
     source: Location,
     slots: Vec<Name>,
 }
 
-impl NewSlot {
+impl NewSlotDialog {
     pub(crate) fn new(slots: Vec<Name>) -> Self {
         let name = numbered("draft", |name| {
             slots.iter().any(|slot| same_name(slot, name))
@@ -30,7 +30,7 @@ impl NewSlot {
     }
 }
 
-impl Dialog for NewSlot {
+impl Dialog for NewSlotDialog {
     fn title(&self) -> &str {
         "New slot"
     }
@@ -63,7 +63,7 @@ impl Dialog for NewSlot {
                         Location::Folder(_) | Location::Url(_) => continue,
                     };
                     if (ListRow {
-                        lead: Lead::Icon(icon),
+                        leading: RowIcon::Icon(icon),
                         label: &label,
                         detail,
                         is_selected: source == self.source,
@@ -77,7 +77,7 @@ impl Dialog for NewSlot {
             });
         let name = free_name(&self.name.text, &self.slots);
         if let Some(cause) = name.as_ref().err().filter(|_| !self.name.text.is_empty()) {
-            objection_ui(ui, cause);
+            error_ui(ui, cause);
         }
         if confirm_ui(ui, "Create", name.is_ok())
             && let Ok(name) = name

@@ -5,19 +5,19 @@ use egui::Ui;
 use super::{Dialog, PathInput, confirm_ui};
 use crate::requests::Workbench;
 
-pub(crate) struct AddSound(PathInput);
+pub(crate) struct AddSoundDialog(PathInput);
 
-impl AddSound {
+impl AddSoundDialog {
     pub(crate) const EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
 }
 
-impl Default for AddSound {
+impl Default for AddSoundDialog {
     fn default() -> Self {
         Self(PathInput::new(""))
     }
 }
 
-impl Dialog for AddSound {
+impl Dialog for AddSoundDialog {
     fn title(&self) -> &str {
         "Add a sound"
     }

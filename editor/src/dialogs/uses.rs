@@ -6,16 +6,16 @@ use egui::{RichText, ScrollArea, Ui};
 use super::{Dialog, buttons_ui};
 use crate::requests::{Request, Then, Workbench};
 use crate::theme::{GRID, ROW_HEIGHT, tokens};
-use crate::widgets::{Lead, ListRow, counted, subject_icon};
+use crate::widgets::{ListRow, RowIcon, counted, subject_icon};
 
-pub(crate) struct Uses {
+pub(crate) struct UsesDialog {
     title: String,
     text: String,
     uses: Vec<Use>,
     delete: Option<Then>,
 }
 
-impl Uses {
+impl UsesDialog {
     pub(crate) fn of(name: &str, uses: Vec<Use>) -> Self {
         let text = if uses.is_empty() {
             "Nothing uses it.".to_owned()
@@ -45,7 +45,7 @@ impl Uses {
     }
 }
 
-impl Dialog for Uses {
+impl Dialog for UsesDialog {
     fn title(&self) -> &str {
         &self.title
     }
@@ -63,7 +63,7 @@ impl Dialog for Uses {
                 .show_rows(ui, ROW_HEIGHT, self.uses.len(), |ui, rows| {
                     for found in &self.uses[rows] {
                         let row = ListRow {
-                            lead: Lead::Icon(subject_icon(&found.subject)),
+                            leading: RowIcon::Icon(subject_icon(&found.subject)),
                             label: &bench.content.describe(&found.subject),
                             detail: &found.detail,
                             is_selected: false,

@@ -12,7 +12,7 @@ use super::following_rows_ui;
 use crate::canvas::Tool;
 use crate::requests::{Request, Workbench};
 use crate::selection::Selection;
-use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, matches_search, search_ui};
+use crate::widgets::{ListRow, RowIcon, empty_ui, heading_ui, matches_search, search_ui};
 
 #[derive(Default)]
 pub(super) struct ActorList {
@@ -80,18 +80,18 @@ impl ActorList {
                     sprite,
                     is_granter,
                 } => {
-                    let lead = if sprite.is_empty() {
-                        Lead::Icon(if *is_granter {
+                    let leading = if sprite.is_empty() {
+                        RowIcon::Icon(if *is_granter {
                             ICON_AUTO_AWESOME
                         } else {
                             ICON_PERSON
                         })
                     } else {
-                        Lead::Sprite(sprite)
+                        RowIcon::Sprite(sprite)
                     };
                     let label = content.describe(&Subject::Actor(*key));
                     let response = ListRow {
-                        lead,
+                        leading,
                         label: &label,
                         detail: "",
                         is_selected: bench.selection.actors.contains(key),

@@ -11,7 +11,7 @@ use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
 use crate::sheet::properties_ui;
 use crate::theme::{self, GRID};
-use crate::widgets::{Lead, ListRow, labelled_button};
+use crate::widgets::{ListRow, RowIcon, labelled_button};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let conditions = bench.content.conditions();
@@ -43,7 +43,7 @@ fn types_ui(ui: &mut Ui, bench: &mut Workbench<'_>, names: &[&str]) {
     for &name in names {
         let subject = Subject::Type(name.to_owned());
         let row = ListRow {
-            lead: Lead::Icon(ICON_CATEGORY),
+            leading: RowIcon::Icon(ICON_CATEGORY),
             label: name,
             detail: if Conditions::is_built_in_type(name) {
                 "built in"

@@ -8,7 +8,7 @@ use egui_material_icons::icons::{ICON_EDIT, ICON_FLAG, ICON_WARNING};
 use super::rows_ui;
 use crate::dialogs::Prompt;
 use crate::requests::Workbench;
-use crate::widgets::{Lead, ListRow, empty_ui, heading_ui, icon_button, subject_icon};
+use crate::widgets::{ListRow, RowIcon, empty_ui, heading_ui, icon_button, subject_icon};
 
 #[derive(Default)]
 pub(crate) struct FlagList {
@@ -67,7 +67,7 @@ impl FlagList {
                             ));
                         }
                         let row = ListRow {
-                            lead: Lead::Icon(icon),
+                            leading: RowIcon::Icon(icon),
                             label: &flag.name,
                             detail,
                             is_selected: std::ptr::eq(flag, chosen),
@@ -108,7 +108,7 @@ fn uses_ui(ui: &mut Ui, bench: &mut Workbench<'_>, heading: &str, uses: &[&FlagU
             let FlagUse { subject, place } = uses[index];
             let label = &bench.content.describe(subject);
             let row = ListRow {
-                lead: Lead::Icon(subject_icon(subject)),
+                leading: RowIcon::Icon(subject_icon(subject)),
                 label,
                 detail: place,
                 is_selected: false,

@@ -6,11 +6,11 @@ use egui_material_icons::icons::*;
 
 use super::rows_ui;
 use crate::command::Command;
-use crate::dialogs::Compare;
+use crate::dialogs::CompareDialog;
 use crate::loading::Loading;
 use crate::requests::Workbench;
 use crate::theme::{GRID, ROW_HEIGHT, tokens};
-use crate::widgets::{Lead, ListRow, empty_ui, icon_button, labelled_button};
+use crate::widgets::{ListRow, RowIcon, empty_ui, icon_button, labelled_button};
 
 #[derive(Default)]
 pub(crate) struct HistoryList {
@@ -114,7 +114,7 @@ impl HistoryList {
                                 .format("%Y-%m-%d")
                                 .to_string();
                             if (ListRow {
-                                lead: Lead::Icon(ICON_FOLDER_DELETE),
+                                leading: RowIcon::Icon(ICON_FOLDER_DELETE),
                                 label: name,
                                 detail,
                                 is_selected: false,
@@ -203,7 +203,7 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, listed: &Listed, index: usize)
             let present = present
                 .filter(|_| !is_present)
                 .map(|present| present.version);
-            bench.open(Compare::new(
+            bench.open(CompareDialog::new(
                 listed.location.clone(),
                 version.clone(),
                 previous,

@@ -10,7 +10,7 @@ use super::following_rows_ui;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
 use crate::theme::{GRID, ROW_HEIGHT, tokens};
-use crate::widgets::{Lead, ListRow, empty_ui, icon_button};
+use crate::widgets::{ListRow, RowIcon, empty_ui, icon_button};
 
 /// The index of the layer that is being dragged.
 struct DraggedLayer(usize);
@@ -94,7 +94,7 @@ fn layer_ui(
         [(ICON_LOCK_OPEN_RIGHT, "Lock"), (ICON_LOCK, "Unlock")],
     );
     let row = ListRow {
-        lead: Lead::None,
+        leading: RowIcon::None,
         label: layer.name(),
         detail: &format!("z {}", layer.z_index()),
         is_selected: bench.selection.layer == index,

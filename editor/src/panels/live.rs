@@ -9,7 +9,7 @@ use egui_material_icons::icons::{
     ICON_TOUCH_APP,
 };
 
-use crate::app::Asked;
+use crate::app::AskWhyTarget;
 use crate::requests::{Request, Workbench};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{empty_ui, heading_ui, icon_button, line_ui};
@@ -79,11 +79,11 @@ impl LiveValues {
             ui.spacing_mut().interact_size.y = 4.5 * GRID;
             let game = playing.stage.game();
             match &mut playing.asked {
-                Some(Asked::Fighter(name)) => match game.find_actor(name) {
+                Some(AskWhyTarget::Fighter(name)) => match game.find_actor(name) {
                     Some(actor) => actor_ui(ui, game, actor, bench.requests, bench.textures),
                     None => _ = ui.weak(format!("{name} is no longer in the game.")),
                 },
-                Some(Asked::Cell(at, actor)) => {
+                Some(AskWhyTarget::Cell(at, actor)) => {
                     cell_ui(ui, game, *at, actor, (bench.requests, bench.textures))
                 }
                 None => _ = ui.weak("Choose Ask why above the game, and click anything in it."),

@@ -7,7 +7,7 @@ use egui_material_icons::icons::ICON_MAP;
 use super::following_rows_ui;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
-use crate::widgets::{Lead, ListRow, empty_ui};
+use crate::widgets::{ListRow, RowIcon, empty_ui};
 
 const NEW_MAP_SIZE: Size = Size::new(24, 16);
 
@@ -22,7 +22,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     following_rows_ui(ui, maps.len(), open.map(|row| row..row + 1), |ui, index| {
         let (name, map) = maps[index];
         let row = ListRow {
-            lead: Lead::Icon(ICON_MAP),
+            leading: RowIcon::Icon(ICON_MAP),
             label: name,
             detail: &map.size().to_string(),
             is_selected: bench.selection.map.as_ref() == Some(name),

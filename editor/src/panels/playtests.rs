@@ -9,11 +9,11 @@ use egui_material_icons::icons::{
 };
 
 use super::rows_ui;
-use crate::app::Opening;
+use crate::app::ReplayStart;
 use crate::dialogs::Prompt;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{Field, Lead, ListRow, empty_ui, icon_button, labelled_button};
+use crate::widgets::{ListRow, RowIcon, TextField, empty_ui, icon_button, labelled_button};
 
 const LINE_HEIGHT: f32 = 4.5 * GRID;
 
@@ -47,9 +47,9 @@ fn split_note(script: &str) -> (String, &str) {
 }
 
 impl Shown<'_> {
-    fn open(&self, bench: &mut Workbench<'_>, opening: Opening) {
+    fn open(&self, bench: &mut Workbench<'_>, start_at: ReplayStart) {
         let (name, script) = (self.name.to_owned(), Script::of_file(self.path, self.data));
-        bench.run(move |editor| editor.open_script(name, script, opening));
+        bench.run(move |editor| editor.open_script(name, script, start_at));
     }
 }
 
@@ -100,18 +100,18 @@ impl PlaytestList {
                             if bench.proofs.tested == Some(bench.document.change_count()) =>
                         {
                             (
-                                Lead::Mark(ICON_CHECK_CIRCLE, tokens(ui).good),
+                                RowIcon::Mark(ICON_CHECK_CIRCLE, tokens(ui).good),
                                 format!("passes, {}", clock(ticks)),
                             )
                         }
                         Some(Err(error)) => (
-                            Lead::Mark(ICON_ERROR, tokens(ui).danger),
+                            RowIcon::Mark(ICON_ERROR, tokens(ui).danger),
                             format!("fails at line {}", error.line),
                         ),
-                        _ => (Lead::Icon(ICON_HOURGLASS_EMPTY), "running…".to_owned()),
+                        _ => (RowIcon::Icon(ICON_HOURGLASS_EMPTY), "running…".to_owned()),
                     };
                     let row = ListRow {
-                        lead: icon,
+                        leading: icon,
                         label: name,
                         detail: &detail,
                         is_selected: name == shown.name,
@@ -129,7 +129,7 @@ impl PlaytestList {
                             text: String::new(),
                             failure: None,
                         }
-                        .open(bench, Opening::Running);
+                        .open(bench, ReplayStart::Running);
                     }
                 })
             },
@@ -211,7 +211,7 @@ impl PlaytestList {
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
                     .clicked()
                 {
-                    shown.open(bench, Opening::AtLine(*number));
+                    shown.open(bench, ReplayStart::AtLine(*number));
                 }
             }
         });
@@ -225,7 +225,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
             .on_hover_text("Replay it in the viewport")
             .clicked()
         {
-            shown.open(bench, Opening::Running);
+            shown.open(bench, ReplayStart::Running);
         }
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let subject = Subject::File(shown.path.clone());
@@ -249,7 +249,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
                 ));
             }
             let (name, steps) = (name.to_owned(), steps.to_owned());
-            let field = Field::new("Note", &note)
+            let field = TextField::new("Note", &note)
                 .hint("A note: what happened, and what should have?")
                 .prose(true)
                 .focused(std::mem::take(&mut bench.proofs.focuses_note));
@@ -265,7 +265,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>) {
     if let Some(error) = &shown.failure {
         ui.horizontal(|ui| {
             if ui.button("Go to the failing step").clicked() {
-                shown.open(bench, Opening::AtEnd);
+                shown.open(bench, ReplayStart::AtEnd);
             }
             ui.add(
                 Label::new(

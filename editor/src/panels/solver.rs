@@ -8,7 +8,7 @@ use egui_material_icons::icons::{
     ICON_BLOCK, ICON_ERROR, ICON_INFO, ICON_LOCK, ICON_TROUBLESHOOT, ICON_WARNING,
 };
 
-use crate::app::Opening;
+use crate::app::ReplayStart;
 use crate::command::Command;
 use crate::dialogs::sentence;
 use crate::requests::{Request, Workbench};
@@ -79,7 +79,7 @@ fn script_buttons_ui(
     what: &str,
     stem: &'static str,
     script: &str,
-    opening: Opening,
+    start_at: ReplayStart,
 ) {
     if ui
         .button("Keep as a playtest")
@@ -95,7 +95,7 @@ fn script_buttons_ui(
         .clicked()
     {
         let (name, script) = (format!("the solver's {stem}"), script.parse());
-        bench.run(move |editor| editor.open_script(name, script, opening));
+        bench.run(move |editor| editor.open_script(name, script, start_at));
     }
 }
 
@@ -104,7 +104,7 @@ fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
     let headline = RichText::new(solution.headline()).font(dungeon_stage::bold(theme::BODY_SIZE));
     finding_ui(ui, verdict_mark(ui, solution), headline, |ui| {
         if let Some(script) = &solution.script {
-            script_buttons_ui(ui, bench, "the win", "win", script, Opening::Running);
+            script_buttons_ui(ui, bench, "the win", "win", script, ReplayStart::Running);
         }
     });
     for (number, end) in (1..).zip(&solution.dead_ends) {
@@ -124,7 +124,7 @@ fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
                     &format!("dead end {number}"),
                     "dead end",
                     &end.script,
-                    Opening::Running,
+                    ReplayStart::Running,
                 );
                 if let Some((map, _)) = bench.content.maps().entry(&end.map)
                     && ui

@@ -7,7 +7,7 @@ use egui_material_icons::icons::{ICON_ADD, ICON_MUSIC_NOTE, ICON_PLAY_ARROW, ICO
 use super::rows_ui;
 use crate::command::Command;
 use crate::requests::Workbench;
-use crate::widgets::{Lead, ListRow, empty_ui, icon_button, primary_button};
+use crate::widgets::{ListRow, RowIcon, empty_ui, icon_button, primary_button};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let tracks: Vec<_> = bench.content.tracks().collect();
@@ -39,7 +39,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             );
             let subject = Subject::File(path.clone());
             let response = ListRow {
-                lead: Lead::None,
+                leading: RowIcon::None,
                 label: name,
                 detail: &detail,
                 is_selected: bench.selection.is_inspecting(&subject),

@@ -9,7 +9,7 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
-use crate::selection::Errand;
+use crate::selection::PendingPick;
 use crate::theme::{self, GRID, overlay, tokens};
 use crate::widgets::{empty_ui, heading_ui, icon_button, paint_animation, primary_button};
 
@@ -61,7 +61,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         .new_terrain
         .take_if(|name| bench.content.terrain(name).is_some());
     // A terrain exists through its tiles, so a new one is only a name until it gets its first.
-    let waiting = if let Some(Errand::TerrainTile(name, _)) = &bench.selection.errand {
+    let waiting = if let Some(PendingPick::TerrainTile(name, _)) = &bench.selection.pending_pick {
         Some(name.clone())
     } else {
         None
@@ -100,7 +100,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         for other in &terrains {
             if ui.selectable_label(other == terrain, &other.name).clicked() {
                 bench.selection.terrain = Some(other.name.clone());
-                bench.selection.errand = None;
+                bench.selection.pending_pick = None;
             }
         }
         ui.separator();
@@ -195,7 +195,10 @@ fn slot_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joi
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label(joins))
     });
-    let (tokens, errand) = (tokens(ui), Errand::TerrainTile(terrain.name.clone(), joins));
+    let (tokens, pending_pick) = (
+        tokens(ui),
+        PendingPick::TerrainTile(terrain.name.clone(), joins),
+    );
     let tiles: Vec<_> = terrain
         .tiles
         .iter()
@@ -246,7 +249,7 @@ fn slot_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joi
             overlay::LIGHT,
         );
     }
-    let is_armed = bench.selection.errand.as_ref() == Some(&errand);
+    let is_armed = bench.selection.pending_pick.as_ref() == Some(&pending_pick);
     if is_armed || response.contains_pointer() {
         ui.painter().rect_stroke(
             rect,
@@ -277,7 +280,7 @@ fn slot_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joi
             ui.input(|input| input.modifiers.shift),
         );
     } else if response.clicked() {
-        bench.selection.errand = Some(errand);
+        bench.selection.pending_pick = Some(pending_pick);
         bench.requests.push(Request::Show(Pane::Tiles));
     } else if response.secondary_clicked() {
         bench.edit("Empty a terrain's shape", move |transaction, _| {
@@ -319,7 +322,8 @@ pub(super) fn assign(
                 .skip_while(|other| *other != joins);
             let next =
                 later.find(|other| is_variant || !filled.iter().any(|(_, own)| own == other));
-            selection.errand = next.map(|next| Errand::TerrainTile(terrain.clone(), next));
+            selection.pending_pick =
+                next.map(|next| PendingPick::TerrainTile(terrain.clone(), next));
             selection.terrain = Some(terrain);
             Ok(())
         },
@@ -340,7 +344,7 @@ pub(crate) fn new_terrain_prompt() -> Prompt {
                 });
             }
             selection.new_terrain = Some(name.clone());
-            selection.errand = Some(Errand::TerrainTile(name, blocks()[0].2[0]));
+            selection.pending_pick = Some(PendingPick::TerrainTile(name, blocks()[0].2[0]));
             Ok(())
         },
     );

@@ -13,7 +13,7 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::dialogs::Prompt;
 use crate::requests::{Request, Workbench};
-use crate::selection::Errand;
+use crate::selection::PendingPick;
 use crate::theme::GRID;
 use crate::widgets::{GalleryCell, empty_ui, gallery_ui, icon_button, matches_search, search_ui};
 
@@ -66,7 +66,10 @@ impl TileGallery {
             return empty_ui(ui, icon, text, |_| {});
         }
         // While a terrain is being set up, its arrival must not shift the pictures under the pointer.
-        let is_setting_up = matches!(bench.selection.errand, Some(Errand::TerrainTile(..)));
+        let is_setting_up = matches!(
+            bench.selection.pending_pick,
+            Some(PendingPick::TerrainTile(..))
+        );
         let first = if is_setting_up {
             0
         } else {
@@ -104,7 +107,7 @@ impl TileGallery {
                         .on_hover_text("Paints edges and corners to fit their neighbours");
                     if response.clicked() {
                         bench.selection.terrain = Some(name.clone());
-                        bench.selection.take_up_brush();
+                        bench.selection.switch_to_brush();
                     }
                     bench.requests.extend(
                         response
@@ -187,7 +190,7 @@ fn tile_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, animation: &Anim
 
 fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
     let modifiers = response.ctx.input(|input| input.modifiers);
-    if let Some(Errand::TerrainTile(terrain, joins)) = bench.selection.errand.clone() {
+    if let Some(PendingPick::TerrainTile(terrain, joins)) = bench.selection.pending_pick.clone() {
         return super::terrains::assign(bench, terrain, joins, name.clone(), modifiers.shift);
     }
     let old = bench.selection.stamp.clone();
@@ -204,7 +207,7 @@ fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
             }
         }));
     }
-    bench.selection.take_up_brush();
+    bench.selection.switch_to_brush();
     bench.requests.extend(
         (response.double_clicked() && !modifiers.command).then_some(Request::Show(Pane::Tile)),
     );
@@ -220,7 +223,7 @@ pub(crate) fn new_tile_prompt(content: &Content) -> Prompt {
             let name = entered.name()?;
             transaction.add_image(&name, Image::filled(entered.size, Color::TRANSPARENT))?;
             selection.choose_tile(transaction.content(), &name);
-            selection.take_up_brush();
+            selection.switch_to_brush();
             Ok(())
         },
     );

@@ -5,7 +5,7 @@ use egui_material_icons::icons::{ICON_CHECK, ICON_FOLDER_OPEN, ICON_REDO};
 
 use super::rows_ui;
 use crate::requests::Workbench;
-use crate::widgets::{Lead, ListRow};
+use crate::widgets::{ListRow, RowIcon};
 
 /// The newest step comes first.
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -22,7 +22,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             None => (ICON_FOLDER_OPEN, "As it was opened", ""),
         };
         if (ListRow {
-            lead: Lead::Icon(icon),
+            leading: RowIcon::Icon(icon),
             label,
             detail,
             is_selected: position == done,
@@ -31,7 +31,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         .clicked()
             && position != done
         {
-            bench.run(move |editor| editor.travel(position));
+            bench.run(move |editor| editor.go_to_step(position));
         }
     });
 }

@@ -10,7 +10,7 @@ use super::{group_ui, labelled_ui};
 use crate::dialogs::{Picker, Prompt, SpriteGallery};
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{Field, icon_button, paint_animation, paint_chequers};
+use crate::widgets::{TextField, icon_button, paint_animation, paint_chequers};
 
 /// The tokens that always have a field, with what each means.
 const USUAL_STATS: [(&str, &str); 4] = [
@@ -157,7 +157,7 @@ pub(crate) fn cell_ui(
                     .unnamed_ability
                     .take_if(|new| *new == row)
                     .is_some();
-            let field = Field::new(label, text)
+            let field = TextField::new(label, text)
                 .focused(is_new)
                 .hint(&hint)
                 .prose(has_room && column == Column::Description)
@@ -181,7 +181,7 @@ pub(crate) fn further_cell_ui(
     index: usize,
     label: &str,
 ) {
-    Field::new(
+    TextField::new(
         label,
         bench.content.abilities().rows[row].further_cell(index),
     )
@@ -281,12 +281,13 @@ fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abilit
         ui.push_id(index, |ui| {
             labelled_ui(ui, key, help, value.is_some(), |ui| {
                 ui.horizontal(|ui| {
-                    let field =
-                        Field::new(key, value.as_deref().unwrap_or_default()).width(if is_number {
+                    let field = TextField::new(key, value.as_deref().unwrap_or_default()).width(
+                        if is_number {
                             20.0 * GRID
                         } else {
                             ui.available_width() - 7.0 * GRID
-                        });
+                        },
+                    );
                     field.ui(ui, bench, move |text, transaction, _| {
                         let text = if is_number {
                             Column::Value.normalise(text)?

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::{Row, Setter};
 use crate::dialogs::Prompt;
 use crate::requests::Workbench;
-use crate::widgets::Field;
+use crate::widgets::TextField;
 
 /// A value keeps its type, so that `0f` or `12` typed into a text stays text.
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
@@ -29,7 +29,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
         json.as_str()
             .map_or_else(|| json.to_string(), str::to_owned)
     };
-    Field::new(row.name, &text)
+    TextField::new(row.name, &text)
         .prose(!json.is_number())
         .dimmed(row.is_inherited())
         .ui(ui, bench, move |text, transaction, _| {

@@ -9,14 +9,14 @@ use crate::app::Pane;
 use crate::command::Command;
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{capitalised, icon_button, paint_animation, paint_chequers, several};
+use crate::widgets::{capitalised, count_subjects, icon_button, paint_animation, paint_chequers};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     let (content, subject) = (bench.content, &subjects[0]);
     let resolver = Resolver::new(content);
     let (title, kind, picture) = match subject {
         _ if subjects.len() > 1 => (
-            several(subjects),
+            count_subjects(subjects),
             "Changes apply to all".to_owned(),
             Err(if let Subject::Tile(_) = subject {
                 ICON_GRID_VIEW

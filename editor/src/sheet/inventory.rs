@@ -13,7 +13,7 @@ use super::reference::{Tone, reference_button};
 use crate::dialogs::Picker;
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{Field, icon_button, paint_animation};
+use crate::widgets::{TextField, icon_button, paint_animation};
 
 const COLUMNS: usize = 5;
 
@@ -167,7 +167,7 @@ fn stack_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, stacks: &[Sta
                 list.remove(index);
                 return setter.set(bench, Value::Inventory(list));
             }
-            Field::new("Amount", &stack.amount.to_string())
+            TextField::new("Amount", &stack.amount.to_string())
                 .width(18.0 * GRID)
                 .dimmed(row.is_inherited())
                 .ui(ui, bench, move |text, transaction, _| {

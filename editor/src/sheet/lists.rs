@@ -7,10 +7,10 @@ use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 
 use super::Row;
 use super::reference::{Tone, reference_button};
-use super::values::{animation_ui, cell_from_pair, errand_ui, pair_ui};
+use super::values::{animation_ui, cell_from_pair, pair_ui, pick_on_map_ui};
 use crate::dialogs::{Picker, SpriteGallery};
 use crate::requests::Workbench;
-use crate::selection::Errand;
+use crate::selection::PendingPick;
 use crate::theme::{self, tokens};
 use crate::widgets::icon_button;
 
@@ -186,10 +186,10 @@ pub(super) fn path_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, poi
                 .set(bench, Value::Path(with(points, index, None)));
         }
     }
-    errand_ui(
+    pick_on_map_ui(
         ui,
         bench,
         "Add on the map",
-        Errand::PathPoints(row.setter.subjects.clone()),
+        PendingPick::PathPoints(row.setter.subjects.clone()),
     );
 }

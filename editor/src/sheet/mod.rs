@@ -19,7 +19,7 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_ARROW_RIGHT, ICON_UNDO};
 
 pub(crate) use rules::take_pasted_block;
-pub(crate) use search::Search;
+pub(crate) use search::FormSearch;
 
 use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
@@ -100,7 +100,7 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         Subject::Actor(_) | Subject::Type(_) => {
             bench.selection.property_search.ui(ui, "Find a property")
         }
-        _ => Search::default(),
+        _ => FormSearch::default(),
     };
     ScrollArea::vertical()
         // Going from one actor to another keeps the place, and a new one starts at the top.
@@ -126,7 +126,7 @@ pub(crate) fn properties_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     subjects: &[Subject],
-    search: &Search,
+    search: &FormSearch,
 ) -> usize {
     let (content, shared) = (bench.content, Rc::<[Subject]>::from(subjects));
     let resolver = Resolver::new(content);

@@ -5,9 +5,9 @@ use egui::Ui;
 use crate::widgets::{matches_search, search_ui};
 
 #[derive(Clone, Default)]
-pub(crate) struct Search(String);
+pub(crate) struct FormSearch(String);
 
-impl Search {
+impl FormSearch {
     /// Gives what it holds now.
     pub(crate) fn ui(&mut self, ui: &mut Ui, label: &str) -> Self {
         search_ui(ui, &mut self.0, label, f32::INFINITY);

@@ -10,9 +10,9 @@ use super::{Row, inventory, lists};
 use crate::app::Pane;
 use crate::dialogs::{Picker, SpriteGallery};
 use crate::requests::{Request, Workbench};
-use crate::selection::Errand;
+use crate::selection::PendingPick;
 use crate::theme::{self, GRID};
-use crate::widgets::Field;
+use crate::widgets::TextField;
 
 const MIXED: &str = "Mixed";
 
@@ -102,7 +102,7 @@ fn text_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, property: &'st
         _ => String::new(),
     };
     ui.horizontal(|ui| {
-        let field = Field::new(property.name, &text)
+        let field = TextField::new(property.name, &text)
             .prose(property.kind == Kind::Text)
             .dimmed(row.is_inherited());
         field
@@ -188,7 +188,7 @@ pub(super) fn pair_ui(
             let label = format!("{label} {axis}");
             let text = pair[index].to_string();
             ui.weak(axis);
-            let field = Field::new(&label, &text)
+            let field = TextField::new(&label, &text)
                 .hint(axis)
                 .width(width)
                 .dimmed(row.is_inherited());
@@ -230,11 +230,11 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             },
         ));
     }
-    errand_ui(
+    pick_on_map_ui(
         ui,
         bench,
         "Pick on the map",
-        Errand::PortalTarget(row.setter.subjects.clone()),
+        PendingPick::PortalTarget(row.setter.subjects.clone()),
     );
     if let Some(portal) = portal {
         pair_ui(
@@ -253,15 +253,20 @@ fn portal_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
 }
 
 /// A button that makes the next click on the map do something, or stops that.
-pub(super) fn errand_ui(ui: &mut Ui, bench: &mut Workbench<'_>, label: &str, errand: Errand) {
-    let is_waiting = bench.selection.errand.as_ref() == Some(&errand);
+pub(super) fn pick_on_map_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    label: &str,
+    pending_pick: PendingPick,
+) {
+    let is_waiting = bench.selection.pending_pick.as_ref() == Some(&pending_pick);
     let button = egui::Button::new((
         ICON_MY_LOCATION.rich_text().size(theme::BODY_SIZE + 1.0),
         label,
     ))
     .selected(is_waiting);
     if ui.add(button).accessible_name(label).clicked() {
-        bench.selection.errand = (!is_waiting).then_some(errand);
+        bench.selection.pending_pick = (!is_waiting).then_some(pending_pick);
         bench.requests.push(Request::Show(Pane::Map));
     }
 }

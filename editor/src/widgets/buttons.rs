@@ -5,7 +5,7 @@ use egui::{Button, Response, RichText, Ui, Vec2};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_CHECK};
 
-use crate::command::{Command, OF_SUBJECT};
+use crate::command::{Command, SUBJECT_COMMANDS};
 use crate::requests::{Request, Workbench};
 use crate::theme::{self, tokens};
 
@@ -124,7 +124,7 @@ impl Workbench<'_> {
 
     pub(crate) fn subject_items_ui(&mut self, ui: &mut Ui) {
         ui.set_min_width(56.0 * theme::GRID);
-        for entry in OF_SUBJECT
+        for entry in SUBJECT_COMMANDS
             .iter()
             .filter(|entry| self.commands.is_enabled(entry.command))
             .collect::<Vec<_>>()
@@ -137,7 +137,7 @@ impl Workbench<'_> {
     pub(crate) fn command_item_ui(&mut self, ui: &mut Ui, command: Command) {
         let (entry, tokens) = (command.entry(), tokens(ui));
         let is_on = self.commands.is_on(command);
-        let is_ticked = is_on && !matches!(command, Command::Use(_) | Command::Touch(_));
+        let is_ticked = is_on && !matches!(command, Command::Use(_) | Command::SetClickMode(_));
         let icon = if is_ticked { ICON_CHECK } else { entry.icon };
         let icon = icon
             .rich_text()

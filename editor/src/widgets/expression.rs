@@ -17,7 +17,7 @@ const MOST_OFFERED: usize = 8;
 
 /// The list below a field.
 #[derive(Clone, Default)]
-struct Offer {
+struct CompletionList {
     /// The text and the cursor that it is for.
     at: (String, usize),
     completions: Vec<Completion>,
@@ -106,7 +106,7 @@ pub(super) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {
 }
 
 pub(super) fn is_completing(ui: &Ui, field: Id) -> bool {
-    ui.data(|data| data.get_temp::<Offer>(field))
+    ui.data(|data| data.get_temp::<CompletionList>(field))
         .is_some_and(|offer| !offer.completions.is_empty())
 }
 
@@ -136,7 +136,7 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
     let state =
         TextEdit::load_state(ui, field).filter(|_| ui.memory(|memory| memory.has_focus(field)));
     let Some((mut state, place)) = state.zip(ui.read_response(field)) else {
-        ui.data_mut(|data| data.remove::<Offer>(field));
+        ui.data_mut(|data| data.remove::<CompletionList>(field));
         return false;
     };
     let letters = state
@@ -150,9 +150,9 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
             .map_or(text.len(), |(index, _)| index),
     );
     let mut offer = ui
-        .data(|data| data.get_temp::<Offer>(field))
+        .data(|data| data.get_temp::<CompletionList>(field))
         .filter(|offer| offer.at == at)
-        .unwrap_or_else(|| Offer {
+        .unwrap_or_else(|| CompletionList {
             completions: complete(content, text, at.1)
                 .into_iter()
                 .take(MOST_OFFERED)
@@ -185,7 +185,7 @@ pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut Stri
     taken.is_some()
 }
 
-impl Offer {
+impl CompletionList {
     /// Gives the completion that was taken.
     fn ui(&mut self, ui: &Ui, field: Id, below: egui::Rect) -> Option<usize> {
         let count = self.completions.len();

@@ -52,7 +52,7 @@ impl Typing {
     }
 }
 
-pub(crate) struct Field<'a> {
+pub(crate) struct TextField<'a> {
     label: &'a str,
     text: &'a str,
     hint: &'a str,
@@ -64,7 +64,7 @@ pub(crate) struct Field<'a> {
     is_expression: bool,
 }
 
-impl<'a> Field<'a> {
+impl<'a> TextField<'a> {
     /// `label` names it for screen readers, messages and the undo list. It must be unique in its `Ui`.
     pub(crate) fn new(label: &'a str, text: &'a str) -> Self {
         Self {
@@ -149,7 +149,7 @@ impl<'a> Field<'a> {
         } else if ui.memory(|memory| memory.has_focus(id)) {
             super::single_line(&mut text)
         } else {
-            super::resting_line(&mut text)
+            super::unfocused_line(&mut text)
         };
         let edit = if self.is_expression {
             edit.layouter(&mut underline)

@@ -13,7 +13,7 @@ use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
 
 pub(crate) struct ListRow<'a> {
-    pub(crate) lead: Lead<'a>,
+    pub(crate) leading: RowIcon<'a>,
     pub(crate) label: &'a str,
     /// Quieter, at the right.
     pub(crate) detail: &'a str,
@@ -21,7 +21,7 @@ pub(crate) struct ListRow<'a> {
 }
 
 /// What stands before a row's label.
-pub(crate) enum Lead<'a> {
+pub(crate) enum RowIcon<'a> {
     None,
     Icon(MaterialIcon),
     Mark(MaterialIcon, egui::Color32),
@@ -55,29 +55,29 @@ impl ListRow<'_> {
                 },
             );
         }
-        let (color, detail_color) = match self.lead {
-            Lead::Alarm(_) => (tokens.danger, tokens.danger),
+        let (color, detail_color) = match self.leading {
+            RowIcon::Alarm(_) => (tokens.danger, tokens.danger),
             _ if self.is_selected => (tokens.accent_text, tokens.quiet),
             _ => (tokens.text, tokens.quiet),
         };
-        let lead = Rect::from_center_size(
+        let leading = Rect::from_center_size(
             rect.left_center() + vec2(3.5 * GRID, 0.0),
             Vec2::splat(5.0 * GRID),
         );
         let icon = |icon: MaterialIcon, color| {
             painter.text(
-                lead.center(),
+                leading.center(),
                 Align2::CENTER_CENTER,
                 icon.codepoint,
                 FontId::new(theme::ICON_SIZE - 1.0, icon.font_family()),
                 color,
             );
         };
-        match self.lead {
-            Lead::None => {}
-            Lead::Mark(glyph, color) => icon(glyph, color),
-            Lead::Alarm(glyph) => icon(glyph, color),
-            Lead::Icon(glyph) => icon(
+        match self.leading {
+            RowIcon::None => {}
+            RowIcon::Mark(glyph, color) => icon(glyph, color),
+            RowIcon::Alarm(glyph) => icon(glyph, color),
+            RowIcon::Icon(glyph) => icon(
                 glyph,
                 if self.is_selected {
                     color
@@ -85,12 +85,12 @@ impl ListRow<'_> {
                     tokens.quiet
                 },
             ),
-            Lead::Sprite(animation) => paint_animation(ui, bench, animation, lead),
+            RowIcon::Sprite(animation) => paint_animation(ui, bench, animation, leading),
         }
-        let left = if matches!(self.lead, Lead::None) {
+        let left = if matches!(self.leading, RowIcon::None) {
             rect.left() + 2.0 * GRID
         } else {
-            lead.right() + 1.5 * GRID
+            leading.right() + 1.5 * GRID
         };
         let room = rect.right() - 2.0 * GRID - left;
         let line = |text: &str, size, color, width: f32| {

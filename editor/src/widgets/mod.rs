@@ -14,13 +14,15 @@ pub(crate) use art::{
 };
 pub(crate) use buttons::{combo_box, icon_button, labelled_button, primary_button};
 pub(crate) use expression::is_pointed_at;
-pub(crate) use field::{Field, Typing, number_ui, search_ui, select_all};
-pub(crate) use list::{Lead, ListRow, empty_ui, heading_ui, line_ui, matches_search, subject_icon};
-pub(crate) use text_edit::{multiline, resting_line, single_line, text_edit_ui};
+pub(crate) use field::{TextField, Typing, number_ui, search_ui, select_all};
+pub(crate) use list::{
+    ListRow, RowIcon, empty_ui, heading_ui, line_ui, matches_search, subject_icon,
+};
+pub(crate) use text_edit::{multiline, single_line, text_edit_ui, unfocused_line};
 pub(crate) use toasts::Toasts;
 
 /// `3 actors` or `3 tiles`: no other things are selected together.
-pub(crate) fn several(subjects: &[dungeon_content::Subject]) -> String {
+pub(crate) fn count_subjects(subjects: &[dungeon_content::Subject]) -> String {
     let are_tiles = matches!(subjects, [dungeon_content::Subject::Tile(_), ..]);
     counted(subjects.len(), if are_tiles { "tile" } else { "actor" })
 }

@@ -20,7 +20,7 @@ pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
 }
 
 /// Like [`single_line`], while it does not have the keyboard. Text that is too long then shows its start, not its left.
-pub(crate) fn resting_line(text: &mut String) -> TextEdit<'_> {
+pub(crate) fn unfocused_line(text: &mut String) -> TextEdit<'_> {
     let is_plain = !is_right_to_left(text);
     let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, width| {
         let mut job = job(ui, text, f32::INFINITY);

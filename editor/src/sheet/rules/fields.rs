@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::{Block, row_ui};
 use crate::dialogs::{CellPicker, Picker};
 use crate::requests::Workbench;
-use crate::selection::BlockWish;
+use crate::selection::BlockAction;
 use crate::sheet::reference::{Tone, drop_down_ui, reference_button};
 use crate::sheet::values::animation_ui;
 use crate::theme::{self, tokens};
@@ -95,8 +95,8 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
     let takes_keyboard = is_typed
         && field.need == Need::Required
         && ui.memory(|memory| memory.top_modal_layer().is_none())
-        && block.take_wish(bench, BlockWish::TakeKeyboard);
-    let typed = widgets::Field::new(&label, &text)
+        && block.take_action(bench, BlockAction::TakeKeyboard);
+    let typed = widgets::TextField::new(&label, &text)
         .hint(field.default)
         .focused(takes_keyboard);
     let shown = match text.as_str() {

@@ -9,18 +9,18 @@ use serde_json::{Value as Json, json};
 
 use super::Block;
 use crate::command::Command;
-use crate::dialogs::{BlockPicker, Preview};
+use crate::dialogs::{BlockPicker, PreviewDialog};
 use crate::requests::Workbench;
-use crate::selection::{BlockWish, ChosenBlock};
+use crate::selection::{BlockAction, ChosenBlock};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::icon_button;
 
 /// The block that was last copied. It outlives a change of actor or of slot.
 #[derive(Clone)]
-struct Copied(Level, Json);
+struct CopiedBlock(Level, Json);
 
 fn copied(ui: &Ui, level: Level) -> Option<Json> {
-    ui.data(|data| data.get_temp::<Copied>(Id::NULL))
+    ui.data(|data| data.get_temp::<CopiedBlock>(Id::NULL))
         .filter(|copied| copied.0 == level)
         .map(|copied| copied.1)
 }
@@ -29,7 +29,7 @@ fn copy(ui: &Ui, block: Block<'_>) {
     ui.data_mut(|data| {
         data.insert_temp(
             Id::NULL,
-            Copied(block.address.list.level(), block.json.clone()),
+            CopiedBlock(block.address.list.level(), block.json.clone()),
         )
     });
     ui.copy_text(block.json.to_string());
@@ -41,7 +41,7 @@ pub(crate) fn take_pasted_block(context: &egui::Context, text: &str) -> bool {
         return false;
     };
     // A block that was copied here keeps its level, even if it has a mistake.
-    let own = context.data(|data| data.get_temp::<Copied>(Id::NULL));
+    let own = context.data(|data| data.get_temp::<CopiedBlock>(Id::NULL));
     if own.is_some_and(|own| own.1 == json) {
         return true;
     }
@@ -51,7 +51,7 @@ pub(crate) fn take_pasted_block(context: &egui::Context, text: &str) -> bool {
     }) else {
         return false;
     };
-    context.data_mut(|data| data.insert_temp(Id::NULL, Copied(level, json)));
+    context.data_mut(|data| data.insert_temp(Id::NULL, CopiedBlock(level, json)));
     true
 }
 
@@ -68,22 +68,22 @@ pub(super) fn choose(
     bench: &mut Workbench<'_>,
     subject: &Subject,
     at: &Address,
-    wish: Option<BlockWish>,
+    pending_action: Option<BlockAction>,
 ) {
     bench.selection.block = Some(ChosenBlock {
         subject: subject.clone(),
         place: at.to_string(),
-        wish,
+        pending_action,
     });
 }
 
 /// Carries out the command of the Edit menu that waits for the chosen block.
-pub(super) fn obey(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
+pub(super) fn run_pending_command(ui: &Ui, bench: &mut Workbench<'_>, block: Block<'_>) {
     let subject = block.subject;
     let after = block.address.list.at(block.address.index + 1);
-    match Command::OF_BLOCKS
+    match Command::BLOCK_COMMANDS
         .into_iter()
-        .find(|command| block.take_wish(bench, BlockWish::Obey(*command)))
+        .find(|command| block.take_action(bench, BlockAction::Run(*command)))
     {
         Some(Command::Copy) => copy(ui, block),
         Some(Command::Cut) => {
@@ -108,7 +108,7 @@ fn insert(bench: &mut Workbench<'_>, word: &str, subject: &Subject, at: &Address
         bench,
         subject,
         at,
-        (word == "Add" && at.list.level() != Level::Rules).then_some(BlockWish::TakeKeyboard),
+        (word == "Add" && at.list.level() != Level::Rules).then_some(BlockAction::TakeKeyboard),
     );
     let (subject, at) = (subject.clone(), at.clone());
     bench.edit(
@@ -191,7 +191,7 @@ pub(super) fn block_menu_ui(
             } else {
                 json!({"When": "interact", "Do": [json]})
             };
-            bench.open(Preview::new(subject.clone(), rule));
+            bench.open(PreviewDialog::new(subject.clone(), rule));
         }
         for field in verb
             .iter()

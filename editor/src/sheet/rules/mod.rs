@@ -15,7 +15,7 @@ use egui_material_icons::icons::{ICON_DRAG_INDICATOR, ICON_EXPAND_LESS, ICON_EXP
 use serde_json::Value as Json;
 
 use crate::requests::{Request, Workbench};
-use crate::selection::BlockWish;
+use crate::selection::BlockAction;
 use crate::theme::{self, GRID, ROW_HEIGHT, tokens};
 use crate::widgets::{counted, icon_button};
 
@@ -184,11 +184,11 @@ impl Block<'_> {
     }
 
     /// Says whether it is the chosen block and has this wish, which is then granted.
-    fn take_wish(&self, bench: &mut Workbench<'_>, wish: BlockWish) -> bool {
+    fn take_action(&self, bench: &mut Workbench<'_>, pending_action: BlockAction) -> bool {
         let is_chosen = self.is_chosen(bench) == Some(true);
         let chosen = bench.selection.block.as_mut().filter(|_| is_chosen);
         chosen
-            .and_then(|chosen| chosen.wish.take_if(|own| *own == wish))
+            .and_then(|chosen| chosen.pending_action.take_if(|own| *own == pending_action))
             .is_some()
     }
 
@@ -253,10 +253,10 @@ impl Block<'_> {
                 Stroke::new(1.0, tokens(ui).accent),
                 egui::StrokeKind::Inside,
             );
-            if self.take_wish(bench, BlockWish::ComeIntoView) {
+            if self.take_action(bench, BlockAction::ComeIntoView) {
                 ui.scroll_to_rect(frame.response.rect, Some(Align::Center));
             }
-            menu::obey(ui, bench, self);
+            menu::run_pending_command(ui, bench, self);
         }
         let stripe = frame
             .response
