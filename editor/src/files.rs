@@ -27,3 +27,11 @@ pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     };
     result.with_context(|| format!("could not write {}", path.display()))
 }
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| {
+        extensions
+            .iter()
+            .any(|known| own.eq_ignore_ascii_case(known))
+    })
+}

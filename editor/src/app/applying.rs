@@ -1,15 +1,18 @@
-//! The one place where what panels and keys have asked for is applied.
-
-use dungeon_content::EditError;
+//! Applies the requests of a frame, and delivers each message to the feature that it is for.
 
 use super::Editor;
-use crate::requests::Request;
+use super::features::Panels;
+use crate::publishing::prompt_roll_back;
+use crate::rules::take_pasted_block;
+use crate::slots::{HistoryList, prompt_save_as, report_failure, save_then};
+use crate::widgets::is_pointed_at;
+use crate::workbench::{Message, Request};
 
 impl Editor {
     pub(super) fn apply_all(&mut self, requests: Vec<Request>) {
         // What was typed comes first, so that it counts for whatever was asked next.
         // A press elsewhere counts as leaving, so that the click that follows already sees the new value.
-        let pressed_at = self.context.input(|input| {
+        let pressed_at = self.session.context.input(|input| {
             input
                 .pointer
                 .press_origin()
@@ -17,16 +20,19 @@ impl Editor {
         });
         let is_pressed_outside = |field| {
             pressed_at
-                .zip(self.context.read_response(field))
+                .zip(self.session.context.read_response(field))
                 .is_some_and(|(at, field)| !field.rect.contains(at))
         };
-        let has_left_field = self.typing.field().is_some_and(|field| {
-            !crate::widgets::is_pointed_at(&self.context, field)
+        let has_left_field = self.session.typing.field().is_some_and(|field| {
+            !is_pointed_at(&self.session.context, field)
                 && (is_pressed_outside(field)
-                    || !self.context.memory(|memory| memory.has_focus(field)))
+                    || !self
+                        .session
+                        .context
+                        .memory(|memory| memory.has_focus(field)))
         });
         let typed = if has_left_field || !requests.is_empty() {
-            self.typing.finish()
+            self.session.typing.finish()
         } else {
             None
         };
@@ -37,83 +43,69 @@ impl Editor {
                 self.apply(request);
             }
         }
-        if self.game.document.is_in_gesture()
-            && !self.context.input(|input| input.pointer.any_down())
+        if self.session.game.document.is_in_gesture()
+            && !self.session.context.input(|input| input.pointer.any_down())
         {
-            self.end_drag();
+            self.session.end_drag();
+            self.deliver_messages();
         }
     }
 
     /// Says whether it was carried out.
-    pub(crate) fn apply(&mut self, request: Request) -> bool {
-        self.context.request_repaint();
-        let result = self.try_apply(request);
-        self.selection.repair(self.game.document.content());
-        result.map_err(|error| self.toasts.refusal(error)).is_ok()
+    fn apply(&mut self, request: Request) -> bool {
+        let result = self.session.try_apply(request);
+        self.deliver_messages();
+        self.session.finish_request(result)
     }
 
-    fn try_apply(&mut self, request: Request) -> Result<(), EditError> {
-        // An edit that is refused leaves the selection as it was, too.
-        let mut selection = self.selection.clone();
-        match request {
-            Request::Edit { label, change } => {
-                self.end_drag();
-                self.game
-                    .before_edits
-                    .insert(self.game.document.revision(), selection.clone());
-                self.game
-                    .document
-                    .edit(&label, |transaction| change(transaction, &mut selection))?;
-                self.selection = selection;
+    pub(super) fn deliver_messages(&mut self) {
+        while let Some(message) = self.session.next_message() {
+            self.deliver(message);
+        }
+    }
+
+    fn deliver(&mut self, message: Message) {
+        let Self {
+            session, features, ..
+        } = self;
+        match message {
+            Message::Command(command) => self.run_command(command),
+            Message::Refuse(cause) => session.toasts.refusal(cause),
+            Message::GameOpened => {
+                features.playtest.reset(session);
+                features.panels = Panels::default();
             }
-            Request::Gesture {
-                label,
-                restarts,
-                change,
-            } => {
-                if !self.game.document.is_in_gesture() {
-                    self.game
-                        .before_edits
-                        .insert(self.game.document.revision(), selection.clone());
-                } else if restarts {
-                    self.game.document.cancel_gesture();
-                }
-                self.game
-                    .document
-                    .extend_gesture(label, |transaction| change(transaction, &mut selection))?;
-                self.selection = selection;
+            Message::DragEnded => features.panels.drop_drags(),
+            Message::ShowCell(at) => features.panels.map.bring_into_view(at),
+            Message::PasteText(text) => {
+                session.end_drag();
+                let is_block = take_pasted_block(&session.context, &text);
+                features.clipboard.paste_text(session, text, is_block);
             }
-            Request::FinishGesture => self.game.document.finish_gesture(),
-            Request::CancelGesture => self.cancel_gesture(),
-            Request::Command(command) => self.run_command(command),
-            Request::Dialog(dialog) => self.dialogs.open(dialog),
-            Request::Show(pane) => self.preferences.layout.show(pane),
-            Request::Reveal(subject) => self.reveal(subject, None),
-            Request::Refuse(cause) => return Err(cause.into()),
-            Request::Run(then) => then(self),
+            Message::PastePicture(picture) => {
+                session.end_drag();
+                features.clipboard.paste_picture(session, &picture);
+            }
+            Message::Save(then) => save_then(session, Some(then)),
+            Message::SaveAs(then) => prompt_save_as(session, Some(then)),
+            Message::StoreFailed {
+                title,
+                error,
+                advice,
+            } => report_failure(session, title, &error, advice),
+            Message::HistoryChanged => features.panels.history.refresh(),
+            Message::SlotRenamed => features.panels.history = HistoryList::default(),
+            Message::EditsRecovered(edits) => features.autosave.take_over(session, *edits),
+            Message::RollBack(release, version) => {
+                prompt_roll_back(session, release, Some(version))
+            }
+            Message::PlayReleaseInBrowser(release) => {
+                features.browser.play_release(session, release)
+            }
+            Message::PlayExportInBrowser(shipment) => {
+                features.browser.play_export(session, &shipment)
+            }
+            Message::Play(message) => features.playtest.receive(session, *message),
         }
-        Ok(())
-    }
-
-    pub(super) fn cancel_gesture(&mut self) {
-        if let Some(earlier) = self
-            .game
-            .before_edits
-            .get(&self.game.document.revision())
-            .filter(|_| self.game.document.is_in_gesture())
-        {
-            self.selection.return_to(earlier, true);
-            self.context.stop_dragging();
-        }
-        self.game.document.cancel_gesture();
-    }
-
-    /// Ends the drag in progress where it stands, as one undo step.
-    pub(super) fn end_drag(&mut self) {
-        if self.game.document.is_in_gesture() {
-            self.context.stop_dragging();
-        }
-        self.panels.drop_drags();
-        self.game.document.finish_gesture();
     }
 }

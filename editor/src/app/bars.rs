@@ -8,13 +8,10 @@ use egui::{
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use super::Editor;
-use super::launch::Account;
-use crate::command::{Command, MENUS};
-use crate::dialogs::Prompt;
-use crate::requests::{Status, Workbench};
+use crate::slots::{refresh_lists, switch_slot, switch_user};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{heading_ui, primary_button};
+use crate::widgets::{heading_ui, labelled_button, primary_button, shortened};
+use crate::workbench::{Account, Command, MENUS, Prompt, Session, Status, Workbench};
 
 const TRANSPORT_WIDTH: f32 = 42.0 * GRID;
 
@@ -29,21 +26,19 @@ pub(super) struct Bars {
     saved_at: Option<String>,
 }
 
-impl Editor {
-    pub(super) fn bars(&self) -> Bars {
-        Bars {
-            game_name: self.game_name(),
-            slot: self.slot().cloned(),
-            is_read_only: self.game.location.is_read_only(),
-            is_unsaved: self.is_unsaved(),
-            is_saving: self.is_unsaved() && !self.jobs.is_idle(),
-            is_playing: self.playing.is_some(),
-            saved_at: self.game.saved_at.clone(),
+impl Bars {
+    pub(super) fn new(session: &Session, is_playing: bool) -> Self {
+        Self {
+            game_name: session.game_name(),
+            slot: session.slot().cloned(),
+            is_read_only: session.game.location.is_read_only(),
+            is_unsaved: session.is_unsaved(),
+            is_saving: session.is_unsaved() && !session.jobs.is_idle(),
+            is_playing,
+            saved_at: session.game.saved_at.clone(),
         }
     }
-}
 
-impl Bars {
     pub(super) fn title(&self) -> String {
         format!(
             "{}{} – Dungeon",
@@ -99,7 +94,7 @@ impl Bars {
                 heading_ui(ui, &format!("Slots of {}", account.store.user()));
                 let chosen = choices_ui(ui, ICON_FOLDER, &account.slots, self.slot.as_ref());
                 if let Some(slot) = chosen {
-                    bench.run(|editor| editor.switch_slot(slot));
+                    bench.later(|session| switch_slot(session, slot));
                 }
                 ui.separator();
                 for entry in MENUS[0].sections[0] {
@@ -136,7 +131,7 @@ impl Bars {
         if account.store.may_publish() {
             let entry = Command::Publish.entry();
             bench.command_ui(ui, Command::Publish, |ui| {
-                crate::widgets::labelled_button(ui, entry.icon, entry.label)
+                labelled_button(ui, entry.icon, entry.label)
             });
         }
         let (user, server) = (&account.store.user(), account.store.server());
@@ -160,7 +155,7 @@ impl Bars {
                 heading_ui(ui, "Switch to");
                 let chosen = choices_ui(ui, ICON_PERSON, &account.users, Some(user));
                 if let Some(user) = chosen {
-                    bench.run(|editor| editor.switch_user(user));
+                    bench.later(|session| switch_user(session, user));
                 }
                 ui.separator();
                 if menu_item(ui, ICON_PERSON_ADD, "Another user…", false) {
@@ -169,7 +164,7 @@ impl Bars {
                         "Switch",
                         "",
                         Vec::new(),
-                        Editor::switch_user,
+                        switch_user,
                     ));
                 }
                 bench.command_item_ui(ui, Command::SignIn);
@@ -257,7 +252,7 @@ fn drop_down(
             .size(theme::ICON_SIZE - 1.0)
             .color(tokens(ui).quiet)
     };
-    let shown = crate::widgets::shortened(text, 22);
+    let shown = shortened(text, 22);
     let response = ui
         .add(Button::new((
             quiet(icon),
@@ -266,7 +261,7 @@ fn drop_down(
         )))
         .accessible_name(label);
     if response.clicked() {
-        bench.run(Editor::refresh_lists);
+        bench.later(refresh_lists);
     }
     response
 }

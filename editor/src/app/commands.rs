@@ -1,54 +1,53 @@
-//! When each command applies, what its key does, and what it does.
+//! When each command applies, and which feature carries it out.
 
 use dungeon_content::{Subject, Transform};
-use dungeon_slots::{Place, Publication, Release};
-use egui::{Event, Popup, ViewportCommand};
+use dungeon_slots::Home;
+use dungeon_stage::Stage;
+use egui::ViewportCommand;
 
 use super::Editor;
-use super::dock::{DockLayout, Pane};
-use super::editing::Focus;
-use crate::canvas::{Tool, Viewport};
-use crate::command::{self, Command};
-use crate::dialogs;
-use crate::panels;
-use crate::requests::Request;
-use crate::selection::{BlockAction, CanvasKind, PendingPick};
-
-/// The state of every command during one frame.
-pub(crate) struct Commands {
-    enabled: Vec<Command>,
-    on: Vec<Command>,
-}
-
-impl Commands {
-    pub(crate) fn is_enabled(&self, command: Command) -> bool {
-        self.enabled.contains(&command)
-    }
-
-    /// Whether it is a switch that is on, or the tool in use.
-    pub(crate) fn is_on(&self, command: Command) -> bool {
-        self.on.contains(&command)
-    }
-}
+use super::help::ShortcutsDialog;
+use super::palette::PaletteDialog;
+use crate::abilities::new_ability;
+use crate::canvas::Viewport;
+use crate::editing::{
+    Focus, applies_to_subject, cancel_or_deselect, delete_selected, duplicate_selected, edit_focus,
+    go_to_step, roll_selected, run_on_subject, select_everything, transform_selected,
+    transforms_brush,
+};
+use crate::exchange::{ExportDialog, ImportDialog};
+use crate::maps::{move_selected_layer, new_layer_prompt, new_map_prompt};
+use crate::publishing::{prompt_export_game, prompt_promote, prompt_publish, prompt_roll_back};
+use crate::settings::new_type_prompt;
+use crate::slots::{
+    ask_to_save, may_migrate, offer_migration, prompt_delete_slot, prompt_duplicate_slot,
+    prompt_new_slot, prompt_rename_slot, prompt_save_as, prompt_sign_in, reload, save_then,
+    sign_out, switch_user,
+};
+use crate::sounds::AddSoundDialog;
+use crate::tiles::{new_terrain_prompt, new_tile_prompt};
+use crate::workbench::{
+    BlockAction, CanvasKind, ClickMode, Command, Commands, DockLayout, Pane, PendingPick,
+    SUBJECT_COMMANDS, Session, Tool, command_entries,
+};
+use Command::*;
 
 impl Editor {
     pub(super) fn commands(&self) -> Commands {
-        let (all, focus) = (
-            command::command_entries().map(|entry| entry.command),
-            self.focus(),
-        );
-        let (mut enabled, mut on) = (Vec::new(), Vec::new());
-        for command in all {
-            enabled.extend(self.is_enabled(command, &focus).then_some(command));
-            on.extend(self.is_on(command).then_some(command));
+        let focus = edit_focus(&self.session);
+        let all = || command_entries().map(|entry| entry.command);
+        Commands {
+            enabled: all()
+                .filter(|command| self.is_enabled(*command, &focus))
+                .collect(),
+            on: all().filter(|command| self.is_on(*command)).collect(),
         }
-        Commands { enabled, on }
     }
 
     fn is_enabled(&self, command: Command, focus: &Focus) -> bool {
-        use Command::*;
-        let (document, selection) = (&self.game.document, &self.selection);
-        let stage = self.playing.as_ref().map(|playing| &playing.stage);
+        let (session, playtest) = (&self.session, &self.features.playtest);
+        let (document, selection) = (&session.game.document, &session.selection);
+        let stage = playtest.stage();
         match command {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
             Freeze | StepTick | SetClickMode(_) | Enlarge => stage.is_some(),
@@ -56,20 +55,14 @@ impl Editor {
                 .is_some_and(|stage| stage.timeline().moment() > *stage.timeline().span().start()),
             Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
             Faster => stage.is_some_and(|stage| stage.speed().faster().is_some()),
-            TakeOver => {
-                stage.is_some_and(|stage| !stage.timeline().is_live())
-                    || self
-                        .playing
-                        .as_ref()
-                        .is_some_and(|playing| playing.script.is_some())
-            }
+            TakeOver => playtest.can_take_over(),
             Replay => stage.is_some(),
             PlayFromPointer => stage.is_none(),
             _ if selection.block.is_some() && Command::BLOCK_COMMANDS.contains(&command) => true,
-            _ if command.is_for_publishers() => self.account.store.may_publish(),
-            Migrate => self.may_migrate(),
-            SignOut | WorkLocally => self.account.store.server().is_some(),
-            DuplicateSlot | RenameSlot | DeleteSlot => self.slot().is_some(),
+            _ if command.is_for_publishers() => session.account.store.may_publish(),
+            Migrate => may_migrate(session),
+            SignOut | WorkLocally => session.account.store.server().is_some(),
+            DuplicateSlot | RenameSlot | DeleteSlot => session.slot().is_some(),
             Undo => document.position() > 0 || document.is_in_gesture(),
             Redo => document.position() < document.steps().len(),
             Cut | Copy => matches!(
@@ -77,7 +70,7 @@ impl Editor {
                 Focus::Region(_) | Focus::Image | Focus::Actors | Focus::Abilities(Some(_))
             ),
             Duplicate => {
-                matches!(focus, Focus::Region(_)) || self.applies_to_subject(DuplicateSubject)
+                matches!(focus, Focus::Region(_)) || applies_to_subject(session, DuplicateSubject)
             }
             Delete => {
                 matches!(focus, Focus::Region(_) | Focus::Abilities(Some(_)))
@@ -88,253 +81,193 @@ impl Editor {
             FlipHorizontally | FlipVertically | Turn | RollLeft | RollRight | RollUp | RollDown => {
                 match focus {
                     _ if selection.pending_pick.is_some() => false,
-                    _ if self.transforms_brush() => {
+                    _ if transforms_brush(session) => {
                         selection.terrain.is_none() && !selection.stamp.tiles().is_empty()
                     }
                     _ => matches!(focus, Focus::Region(_) | Focus::Image | Focus::Actors),
                 }
             }
-            _ if command::SUBJECT_COMMANDS
+            _ if SUBJECT_COMMANDS
                 .iter()
                 .any(|entry| entry.command == command) =>
             {
-                self.applies_to_subject(command)
+                applies_to_subject(session, command)
             }
             _ => true,
         }
     }
 
     fn is_on(&self, command: Command) -> bool {
+        let Session {
+            selection,
+            preferences,
+            ..
+        } = &self.session;
+        let playtest = &self.features.playtest;
         match command {
-            Command::Use(tool) => self.selection.tool.on(self.selection.canvas) == tool,
+            Command::Use(tool) => selection.tool.on(selection.canvas) == tool,
             Command::Toggle(overlay) => {
-                overlay.is_on_by_default() != self.preferences.switched_overlays.contains(&overlay)
+                overlay.is_on_by_default() != preferences.switched_overlays.contains(&overlay)
             }
-            Command::SetClickMode(click_mode) => self
-                .playing
-                .as_ref()
-                .is_some_and(|playing| playing.click_mode == click_mode),
-            Command::Enlarge => self
-                .playing
-                .as_ref()
-                .is_some_and(|playing| playing.is_large),
-            Command::ToggleScatter => self.selection.options.scatters,
-            Command::ToggleTheme => self.preferences.is_light,
-            Command::Freeze => self
-                .playing
-                .as_ref()
-                .is_some_and(|playing| playing.stage.is_frozen()),
+            Command::SetClickMode(mode) => playtest.click_mode() == Some(mode),
+            Command::Enlarge => playtest.is_enlarged(),
+            Command::ToggleScatter => selection.options.scatters,
+            Command::ToggleTheme => preferences.is_light,
+            Command::Freeze => playtest.stage().is_some_and(Stage::is_frozen),
             _ => false,
         }
     }
 
-    /// Gives keys to the game, and then to shortcuts, before any widget sees them.
-    pub(super) fn take_keys(&mut self, requests: &mut Vec<Request>) {
-        let is_modal = self.dialogs.is_any_open() || self.jobs.is_blocking();
-        let is_in_menu = Popup::is_any_open(&self.context);
-        let is_leaving_field = self.was_in_field
-            && self
-                .context
-                .input(|input| input.key_pressed(egui::Key::Escape));
-        let is_in_game = self.game_has_keyboard() && !is_leaving_field;
-        if let Some(playing) = &mut self.playing {
-            playing
-                .stage
-                .take_keys(&self.context, is_in_game && !is_modal && !is_in_menu);
-        }
-        if is_modal {
-            return;
-        }
-        let is_typing =
-            is_leaving_field || self.context.text_edit_focused() || self.typing.field().is_some();
-        let mut take = |event: &Event| {
-            // The window turns the clipboard's keys into these.
-            if let Some(request) = super::clipboard::request_for(event).filter(|_| !is_typing) {
-                requests.push(request);
-                return true;
-            }
-            let &Event::Key {
-                key,
-                pressed: true,
-                repeat,
-                modifiers,
-                ..
-            } = event
-            else {
-                return false;
-            };
-            let is_bare = !modifiers.command && !command::is_in_f_row(key);
-            let applies = |command: &Command| {
-                let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
-                !is_taken && (!is_typing || command.works_while_typing())
-            };
-            let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
-                return false;
-            };
-            requests.extend((!repeat || command.repeats()).then_some(Request::Command(command)));
-            true
-        };
-        self.context
-            .input_mut(|input| input.events.retain(|event| !take(event)));
-    }
-
     pub(super) fn run_command(&mut self, command: Command) {
-        use Command::*;
-        if !self.is_enabled(command, &self.focus()) {
+        if !self.is_enabled(command, &edit_focus(&self.session)) {
             return;
         }
-        if let Some(block) = self
-            .selection
-            .block
-            .as_mut()
-            .filter(|_| Command::BLOCK_COMMANDS.contains(&command))
+        let Self {
+            session, features, ..
+        } = self;
+        if let Some(block) = &mut session.selection.block
+            && Command::BLOCK_COMMANDS.contains(&command)
         {
-            return block.pending_action = Some(BlockAction::Run(command));
+            block.pending_action = Some(BlockAction::Run(command));
+            return;
         }
         // In mid-drag, Undo and Esc take the drag back. Anything but a change of view ends it where it stands.
-        let is_dragging = self.panels.is_dragging() || self.game.document.is_in_gesture();
+        let is_dragging = features.panels.is_dragging() || session.game.document.is_in_gesture();
         if is_dragging && matches!(command, Undo | Cancel) {
-            self.panels.drop_drags();
-            return self.cancel_gesture();
+            features.panels.drop_drags();
+            return session.cancel_gesture();
         } else if !matches!(command, ZoomIn | ZoomOut | ZoomToFit | Toggle(_)) {
-            self.end_drag();
+            session.end_drag();
         }
+        self.carry_out(command);
+        if matches!(command, Toggle(_) | ToggleTheme | ResetLayout) {
+            self.session.preferences.has_changed = true;
+        }
+    }
 
-        let content = self.content().clone();
-        match (command, self.slot().cloned()) {
-            (NewSlot, _) => self.prompt_new_slot(),
-            (Save, _) => self.save_then(None),
-            (SaveAs, _) => self.prompt_save_as(None),
-            (DuplicateSlot, Some(slot)) => self.prompt_duplicate_slot(&slot),
-            (RenameSlot, Some(slot)) => self.prompt_rename_slot(slot),
-            (DeleteSlot, Some(slot)) => self.prompt_delete_slot(slot),
-            (DuplicateSlot | RenameSlot | DeleteSlot, None) => {}
-            (Import, _) => self
-                .dialogs
-                .open(Box::new(dialogs::ImportDialog::new(Vec::new()))),
-            (Export, _) => self.dialogs.open(Box::new(dialogs::ExportDialog::new(
-                &content,
-                &self.selection,
-            ))),
-            (ExportGame, _) => {
-                let players = dungeon_slots::ship::Players::new(self.account.store.home());
-                self.dialogs.open(Box::new(dialogs::ExportGameDialog::new(
-                    self.game.stored.clone(),
-                    content,
-                    players,
-                )));
-            }
-            (Migrate, _) => self.offer_migration(),
-            (Publish, _) => self.prompt_publish(),
-            (Promote, _) => self.review(Publication::new(
-                Place::Release(Release::Alpha),
-                Release::Official,
-            )),
-            (RollBack(release), _) => self.prompt_roll_back(release, None),
-            (ShowHistory, _) => self.preferences.layout.show(Pane::History),
-            (SignIn, _) => self.prompt_sign_in(None),
-            (SignOut, _) => self.sign_out(),
-            (WorkLocally, _) => self.switch_user(dungeon_slots::Home::login_name()),
-            (Quit, _) => self.ask_to_save("quitting", |editor| {
-                editor.may_close = true;
-                editor.context.send_viewport_cmd(ViewportCommand::Close);
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn carry_out(&mut self, command: Command) {
+        let Self {
+            session, features, ..
+        } = self;
+        match command {
+            NewSlot => prompt_new_slot(session),
+            Save => save_then(session, None),
+            SaveAs => prompt_save_as(session, None),
+            DuplicateSlot => prompt_duplicate_slot(session),
+            RenameSlot => prompt_rename_slot(session),
+            DeleteSlot => prompt_delete_slot(session),
+            Migrate => offer_migration(session),
+            Reload => reload(session),
+            ShowHistory => session.preferences.layout.show(Pane::History),
+            SignIn => prompt_sign_in(session, None),
+            SignOut => sign_out(session),
+            WorkLocally => switch_user(session, Home::login_name()),
+            Quit => ask_to_save(session, "quitting", |session| {
+                session.may_close = true;
+                session.context.send_viewport_cmd(ViewportCommand::Close);
             }),
-            (Reload, _) => self.reload(),
-            (Undo, _) => self.go_to_step(self.game.document.position().saturating_sub(1)),
-            (Redo, _) => self.go_to_step(self.game.document.position() + 1),
-            (Cut, _) => self.cut(),
-            (Copy, _) => self.copy(),
-            (Paste, _) => self.paste(),
-            (Duplicate, _) => self.duplicate(),
-            (SelectAll, _) => self.select_all(),
-            (Delete, _) => self.delete(),
-            (Cancel, _) => self.cancel(),
-            (Palette, _) => {
-                let commands = self.commands();
-                let may_publish = self.account.store.may_publish();
-                let is_enabled = |command| commands.is_enabled(command);
-                let palette = dialogs::PaletteDialog::new(&content, may_publish, is_enabled);
-                self.dialogs.open(Box::new(palette));
-            }
-            (FlipHorizontally, _) => self.transform(command, Transform::FlipHorizontally),
-            (FlipVertically, _) => self.transform(command, Transform::FlipVertically),
-            (Turn, _) => self.transform(command, Transform::Turn),
-            (RollLeft, _) => self.roll(command, -1, 0),
-            (RollRight, _) => self.roll(command, 1, 0),
-            (RollUp, _) => self.roll(command, 0, -1),
-            (RollDown, _) => self.roll(command, 0, 1),
-            (NewMap, _) => self
-                .dialogs
-                .open(Box::new(panels::new_map_prompt(&content))),
-            (NewLayer, _) => self.dialogs.open(Box::new(panels::new_layer_prompt())),
-            (NewTile, _) => self
-                .dialogs
-                .open(Box::new(panels::new_tile_prompt(&content))),
-            (NewTerrain, _) => self.dialogs.open(Box::new(panels::new_terrain_prompt())),
-            (NewType, _) => self.dialogs.open(Box::new(panels::new_type_prompt())),
-            (AddSound, _) => self.dialogs.open(Box::<dialogs::AddSoundDialog>::default()),
-            (NewActor, _) => {
+
+            Import => session.open(ImportDialog::new(Vec::new())),
+            Export => session.open(ExportDialog::new(session.content(), &session.selection)),
+            ExportGame => prompt_export_game(session),
+            Publish => prompt_publish(session),
+            Promote => prompt_promote(session),
+            RollBack(release) => prompt_roll_back(session, release, None),
+
+            Undo => go_to_step(session, session.game.document.position().saturating_sub(1)),
+            Redo => go_to_step(session, session.game.document.position() + 1),
+            Cut => features.clipboard.cut(session),
+            Copy => features.clipboard.copy(session),
+            Paste => features.clipboard.paste(session),
+            Duplicate => duplicate_selected(session),
+            SelectAll => select_everything(session),
+            Delete => delete_selected(session),
+            Cancel => cancel_or_deselect(session),
+            FlipHorizontally => transform_selected(session, command, Transform::FlipHorizontally),
+            FlipVertically => transform_selected(session, command, Transform::FlipVertically),
+            Turn => transform_selected(session, command, Transform::Turn),
+            RollLeft => roll_selected(session, command, -1, 0),
+            RollRight => roll_selected(session, command, 1, 0),
+            RollUp => roll_selected(session, command, 0, -1),
+            RollDown => roll_selected(session, command, 0, 1),
+            Rename | DuplicateSubject | DeleteSubject | FindUses | ResizeSubject | MakeGranter
+            | ReplaceTile | ReassignImage => run_on_subject(session, command),
+
+            NewMap => session.open(new_map_prompt(session.content())),
+            NewLayer => session.open(new_layer_prompt()),
+            RaiseLayer => move_selected_layer(session, 1),
+            LowerLayer => move_selected_layer(session, -1),
+            NewTile => session.open(new_tile_prompt(session.content())),
+            NewTerrain => session.open(new_terrain_prompt()),
+            NewType => session.open(new_type_prompt()),
+            AddSound => session.open(AddSoundDialog::default()),
+            NewActor => {
                 self.use_tool(Tool::Actors);
-                self.selection.pending_pick = Some(PendingPick::PlaceActor);
+                self.session.selection.pending_pick = Some(PendingPick::PlaceActor);
             }
-            (NewAbility, _) => {
-                self.edit("New ability", |transaction, selection| {
-                    transaction.add_ability().map(|row| {
-                        selection.inspect(Subject::Ability(row));
-                        selection.unnamed_ability = Some(row);
-                    })
-                });
-                self.preferences.layout.show(Pane::Abilities);
+            NewAbility => new_ability(session),
+            GameSettings => session.reveal(Subject::Settings, None),
+
+            Use(tool) => self.use_tool(tool),
+            ToggleScatter => session.selection.options.scatters ^= true,
+            ZoomIn => self.viewport().zoom_by(1),
+            ZoomOut => self.viewport().zoom_by(-1),
+            ZoomToFit => self.viewport().fit(),
+            Toggle(overlay) => {
+                let switched = &mut session.preferences.switched_overlays;
+                if !switched.remove(&overlay) {
+                    switched.insert(overlay);
+                }
             }
-            (GameSettings, _) => self.reveal(Subject::Settings, None),
-            (
-                Rename | DuplicateSubject | DeleteSubject | FindUses | ResizeSubject | MakeGranter
-                | ReplaceTile | ReassignImage | RaiseLayer | LowerLayer,
-                _,
-            ) => self.run_on_subject(command),
-            (Use(tool), _) => self.use_tool(tool),
-            (ToggleScatter, _) => self.selection.options.scatters ^= true,
-            (ZoomIn, _) => self.viewport().zoom_by(1),
-            (ZoomOut, _) => self.viewport().zoom_by(-1),
-            (ZoomToFit, _) => self.viewport().fit(),
-            (Toggle(overlay), _) => {
-                let switched = &mut self.preferences.switched_overlays;
-                _ = switched.remove(&overlay) || switched.insert(overlay);
-            }
-            (ToggleTheme, _) => self.preferences.is_light ^= true,
-            (ResetLayout, _) => self.preferences.layout = DockLayout::default(),
-            (
-                Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
-                | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record,
-                _,
-            ) => self.run_play_command(command),
-            (Solve, _) => self.solve(),
-            (Shortcuts, _) => self.dialogs.open(Box::new(dialogs::ShortcutsDialog)),
+            ToggleTheme => session.preferences.is_light ^= true,
+            ResetLayout => session.preferences.layout = DockLayout::default(),
+
+            Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
+            | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record => features
+                .playtest
+                .run_command(session, command, &features.panels.map.viewport),
+            Solve => features.playtest.solve(session),
+
+            Palette => self.open_palette(),
+            Shortcuts => session.open(ShortcutsDialog),
         }
-        self.preferences.has_changed |= matches!(command, Toggle(_) | ToggleTheme | ResetLayout);
+    }
+
+    fn open_palette(&mut self) {
+        let commands = self.commands();
+        let may_publish = self.session.account.store.may_publish();
+        let is_enabled = |command| commands.is_enabled(command);
+        self.session.open(PaletteDialog::new(
+            self.session.content(),
+            may_publish,
+            is_enabled,
+        ));
     }
 
     fn use_tool(&mut self, tool: Tool) {
-        self.selection.tool = tool;
-        self.selection.pending_pick = None;
-        if self
-            .playing
-            .as_ref()
-            .is_some_and(|playing| playing.click_mode != super::ClickMode::Edit)
-            && !self.preferences.layout.is_shown(Pane::Tile)
+        let (session, playtest) = (&mut self.session, &mut self.features.playtest);
+        session.selection.tool = tool;
+        session.selection.pending_pick = None;
+        if playtest
+            .click_mode()
+            .is_some_and(|mode| mode != ClickMode::Edit)
+            && !session.preferences.layout.is_shown(Pane::Tile)
         {
-            self.set_click_mode(super::ClickMode::Edit);
+            playtest.set_click_mode(session, ClickMode::Edit);
         }
-        let layout = &mut self.preferences.layout;
+        let layout = &mut session.preferences.layout;
         if tool.on(CanvasKind::Image) != tool || !layout.is_shown(Pane::Tile) {
             layout.show(Pane::Map);
         }
     }
 
     fn viewport(&mut self) -> &mut Viewport {
-        let is_world =
-            matches!(self.focus(), Focus::Nothing) && self.preferences.layout.is_shown(Pane::World);
-        self.panels
-            .viewport_mut((!is_world).then_some(self.selection.canvas))
+        let session = &self.session;
+        let is_world = matches!(edit_focus(session), Focus::Nothing)
+            && session.preferences.layout.is_shown(Pane::World);
+        self.features
+            .panels
+            .viewport_mut((!is_world).then_some(session.selection.canvas))
     }
 }

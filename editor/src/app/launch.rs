@@ -1,18 +1,14 @@
 //! What is loaded before the window opens, and again when the user changes.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dungeon_content::{Name, Stored, same_name};
-use dungeon_slots::{
-    Connection, Home, IfExists, LocalStore, Location, Place, Release, Sample, Store, StoreError,
-};
+use dungeon_content::Stored;
+use dungeon_slots::{Connection, Home, Location, Sample, StoreError};
 
-use super::slots::open_location;
-use super::{Editor, Preferences};
+use super::Editor;
+use crate::slots::open_location;
+use crate::workbench::{Account, Preferences};
 
-/// The slot that someone who has none starts in.
-const FIRST_SLOT: &str = "draft";
 /// The variable in which an editor tells the one that it starts why it does.
 const RESTART_CAUSE: &str = "DUNGEON_RESTART_CAUSE";
 /// An editor that loses its device again this soon does not start a third.
@@ -28,17 +24,6 @@ pub struct Launch {
     pub(super) notice: Option<String>,
     /// Why the server gave no slots.
     pub(super) refusal: Option<StoreError>,
-}
-
-/// One user's view of the home.
-#[derive(Clone)]
-pub(super) struct Account {
-    pub(super) store: Arc<dyn Store>,
-    pub(super) slots: Vec<Name>,
-    /// Of this machine's home. A server does not list its users.
-    pub(super) users: Vec<Name>,
-    /// Whether the store has answered at all. A server does not until the user signs in.
-    pub(super) is_listed: bool,
 }
 
 impl Launch {
@@ -81,86 +66,6 @@ impl Launch {
     }
 }
 
-impl Account {
-    pub(super) fn new(store: Arc<dyn Store>) -> Self {
-        Self {
-            store,
-            slots: Vec::new(),
-            users: Vec::new(),
-            is_listed: false,
-        }
-    }
-
-    pub(super) fn local(home: Home, user: Name) -> Self {
-        Self::new(Arc::new(LocalStore::new(home, user)))
-    }
-
-    /// With the slots and the users as they are now.
-    pub(super) fn listed(self) -> Result<Self, StoreError> {
-        Ok(Self {
-            slots: self
-                .store
-                .slots()?
-                .into_iter()
-                .map(|slot| slot.name)
-                .collect(),
-            users: if self.store.server().is_some() {
-                Vec::new()
-            } else {
-                self.store.home().users()?
-            },
-            is_listed: true,
-            ..self
-        })
-    }
-
-    /// The `last` slot, else the one saved most recently, else the alpha release, else the starter game; and
-    /// why, if the first choice did not open.
-    pub(super) fn open_default(
-        &self,
-        last: Option<Name>,
-        may_create: bool,
-    ) -> Result<(Location, Stored, Option<String>), StoreError> {
-        let store = self.store.as_ref();
-        let mut slots = store.slots()?;
-        slots.sort_by_key(|slot| {
-            std::cmp::Reverse((
-                last.as_ref()
-                    .is_some_and(|last| same_name(last, &slot.name)),
-                slot.saved,
-            ))
-        });
-        let mut choices: Vec<_> = slots
-            .into_iter()
-            .map(|slot| Location::Slot(slot.name))
-            .collect();
-        let mut notice = None;
-        // Not for someone who has deleted all of theirs: the new slot would hide the old from Deleted slots.
-        if choices.is_empty() && may_create && store.deleted_slots().unwrap_or_default().is_empty()
-        {
-            let first = Name::nearest(FIRST_SLOT);
-            match store
-                .read(&Place::Release(Release::Alpha))
-                .and_then(|files| store.write_slot(&first, &files, IfExists::Refuse))
-            {
-                Ok(()) => choices.push(Location::Slot(first)),
-                Err(error) => notice = Some(error.to_string()),
-            }
-        }
-        for location in choices
-            .into_iter()
-            .chain([Location::Public(Release::Alpha)])
-        {
-            match location.open(store) {
-                Ok(stored) => return Ok((location, stored, notice)),
-                Err(error) => notice = notice.or(Some(error.to_string())),
-            }
-        }
-        let starter = Location::Sample(Sample::STARTER);
-        Ok((starter.clone(), starter.open(store)?, notice))
-    }
-}
-
 /// If the graphics device is lost, the edits are kept, and the editor starts again and offers them.
 pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
@@ -171,9 +76,11 @@ pub(crate) fn open_window(launch: Launch) -> anyhow::Result<()> {
         let mut editor = Editor::new(creation, launch)?;
         let restart_cause = std::env::var(RESTART_CAUSE).ok();
         if let Some(cause) = &restart_cause {
-            editor.explain_restart(format!("The editor had to start again, because {cause}."));
+            let text = format!("The editor had to start again, because {cause}.");
+            editor.session.toasts.refusal(&text);
+            editor.session.restart_cause = Some(text);
         }
-        let (rescue, start) = (editor.autosave.rescue(), Instant::now());
+        let (rescue, start) = (editor.features.autosave.rescue(), Instant::now());
         dungeon_desktop::on_device_loss(creation, move |cause| {
             let may_restart = restart_cause.is_none() || start.elapsed() > SHORTEST_RUN;
             let advice = match rescue() {

@@ -7,12 +7,12 @@ use dungeon_content::{Area, Content, Document, Position, Region, Size, Stamp, Su
 
 use super::mark::{Figure, Mark, Material, Target};
 use super::viewport::Pointer;
-use super::{Selected, Tool};
-use crate::requests::{Request, Workbench};
-use crate::selection::{PendingPick, Selection};
+use crate::workbench::{
+    Command, Copied, PendingPick, Request, Selected, Selection, Tool, Workbench,
+};
 
 #[derive(Default)]
-pub(super) struct Drawing {
+pub(crate) struct Drawing {
     drag: Option<Drag>,
     /// Where the last stroke ended, for Shift+click.
     last_point: Option<Position>,
@@ -41,10 +41,10 @@ enum Drag {
 }
 
 /// The tool, and what it is used on.
-pub(super) struct ActiveTool<'a> {
-    pub(super) tool: Tool,
-    pub(super) target: &'a Target,
-    pub(super) size: Size,
+pub(crate) struct ActiveTool<'a> {
+    pub(crate) tool: Tool,
+    pub(crate) target: &'a Target,
+    pub(crate) size: Size,
 }
 
 impl Drawing {
@@ -84,7 +84,7 @@ impl Drawing {
     }
 
     /// What a press at `at` would do, where that is quick to show beforehand.
-    pub(super) fn preview(
+    pub(crate) fn preview(
         &self,
         active: &ActiveTool<'_>,
         selection: &Selection,
@@ -246,7 +246,7 @@ impl Drawing {
             (Tool::Eraser, _) => ("Erase", false),
             (Tool::Brush, Target::Layer(..)) => ("Paint", false),
             (Tool::Brush, Target::Image(_)) => ("Draw", false),
-            (tool, _) => (crate::command::Command::Use(tool).entry().label, true),
+            (tool, _) => (Command::Use(tool).entry().label, true),
         };
         let mark = self.mark(active, bench.selection, anchor, figure);
         bench.gesture(label, restarts, move |transaction, _| {
@@ -262,7 +262,7 @@ impl Drawing {
             let before = transaction.content().clone();
             selection.actors = mark.apply(transaction)?;
             let (has_cells, pasted) = match &mark.material {
-                Material::Copied(super::Copied::Map(clip)) => {
+                Material::Copied(Copied::Map(clip)) => {
                     // So that a nudge moves what was pasted, and not the floor under it.
                     selection.options.selects_everything =
                         clip.layer_count() != 1 || !selection.actors.is_empty();

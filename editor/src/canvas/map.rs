@@ -2,23 +2,25 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use dungeon_content::{ActorKey, Area, Content, Map, Name, Position, limits};
+use dungeon_content::{ActorKey, Area, Content, Name, Position, limits};
 use dungeon_stage::{Camera, PlacedActor, Scene, Sprite, View};
 use egui::{CursorIcon, Painter, Response, Ui};
 use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 
-use super::actor_tool::{self, ActorTool, ActorsOnMap, Handle};
+use super::actor_edits::{drop_actor, place_actor};
+use super::actor_tool::{ActorTool, ActorsOnMap, Handle};
+use super::annotations::{paint_handle, paint_outline, paint_tag};
 use super::drawing::ActiveTool;
-use super::facts::MapInfo;
+use super::map_info::MapInfo;
 use super::mark::{Mark, Target};
-use super::overlays::{self, paint_handle, paint_outline, paint_tag};
+use super::overlays::{Findings, paint_overlays};
+use super::thumbnail::Thumbnail;
+use super::tools::{Tools, tools_ui};
 use super::viewport::{Pointer, Projection, Viewport};
-use super::{Overlay, Thumbnail, Tool, Tools, options, tools_ui};
-use crate::command::Command;
-use crate::requests::Workbench;
-use crate::selection::{CanvasKind, PendingPick};
+use super::{options, overlays, sense_ui};
 use crate::theme::{GRID, overlay, tokens};
 use crate::widgets::{animation_frame, empty_ui, paint_chequers, primary_button};
+use crate::workbench::{CanvasKind, Command, Overlay, PendingPick, Tool, Workbench};
 
 /// How solid a Hidden actor's sprite is in the editor.
 const GHOST_OPACITY: f32 = 0.45;
@@ -63,15 +65,16 @@ impl MapCanvas {
         self.wanted_in_view = Some(at);
     }
 
-    pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        self.tools_over_ui(ui, bench, |_, _| None);
+    pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>, findings: &Findings<'_>) {
+        self.tools_over_ui(ui, bench, findings, |_, _| None);
     }
 
     /// `backdrop` may show the running game in the canvas's place, and then gives its camera.
-    pub(super) fn tools_over_ui(
+    pub(crate) fn tools_over_ui(
         &mut self,
         ui: &mut Ui,
         bench: &mut Workbench<'_>,
+        findings: &Findings<'_>,
         backdrop: impl FnOnce(&mut Ui, &mut Workbench<'_>) -> Option<Camera>,
     ) {
         let content = bench.content;
@@ -90,7 +93,7 @@ impl MapCanvas {
             &mut ui.new_child(egui::UiBuilder::new().max_rect(rect)),
             bench,
         );
-        let response = super::sense_ui(ui, rect, "Map canvas");
+        let response = sense_ui(ui, rect, "Map canvas");
         ui.painter().set(
             under,
             egui::Shape::rect_filled(rect, 0.0, tokens(ui).canvas),
@@ -132,7 +135,7 @@ impl MapCanvas {
             );
             frame = Some(self.paint_scene(&painter, &projection, &info, bench));
         }
-        paint_overlays(&painter, &projection, map, &info, bench);
+        paint_overlays(&painter, &projection, map, &info, findings, bench);
         self.tools
             .paint(&painter, &projection, hovered, &active, bench);
         self.paint_actor_tool(&painter, &response, &on_map, bench);
@@ -202,13 +205,13 @@ impl MapCanvas {
             return;
         };
         if let Some(key) = response.dnd_release_payload::<ActorKey>() {
-            actor_tool::drop_actor(*key, on_map.info.map.clone(), at, bench);
+            drop_actor(*key, on_map.info.map.clone(), at, bench);
         } else if active.tool == Tool::Actors
             && response.double_clicked()
             && !was_picking
             && on_map.actor_at(at).is_none()
         {
-            actor_tool::place(on_map.info.map.clone(), at, bench);
+            place_actor(on_map.info.map.clone(), at, bench);
         }
     }
 
@@ -399,46 +402,4 @@ fn pointed_actor(pointer: Pointer, on_map: &ActorsOnMap<'_>) -> Option<ActorKey>
         return None;
     };
     on_map.actor_at(at).map(|actor| actor.key)
-}
-
-fn paint_overlays(
-    painter: &Painter,
-    projection: &Projection,
-    map: &Map,
-    info: &MapInfo,
-    bench: &Workbench<'_>,
-) {
-    overlays::paint_broken_tiles(painter, projection, map, info);
-    for overlay in Overlay::ALL
-        .into_iter()
-        .filter(|overlay| bench.shows(*overlay))
-    {
-        match overlay {
-            Overlay::Grid => overlays::paint_grid(painter, projection),
-            Overlay::Blocking => overlays::paint_blocking(painter, projection, map, info),
-            Overlay::MusicRanges => overlays::paint_music(painter, projection, map, info),
-            Overlay::Paths => {
-                for (actor, markers) in info
-                    .actors_with_markers()
-                    .filter(|(_, markers)| !markers.path.is_empty())
-                {
-                    overlays::paint_path(painter, projection, actor.area.origin, &markers.path);
-                }
-            }
-            Overlay::PortalLinks => overlays::paint_portal_links(painter, projection, info),
-            Overlay::Heat => {
-                super::findings::paint_heat(painter, projection, &bench.proofs.heat, &info.map)
-            }
-            Overlay::Findings => {
-                super::findings::paint_solution(painter, projection, bench, &info.map)
-            }
-            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
-        }
-    }
-    overlays::paint_unseen_actors(
-        painter,
-        projection,
-        info,
-        bench.shows(Overlay::HiddenActors),
-    );
 }

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use dungeon_content::{
-    ActorKey, Area, Cell, Clip, Color, EditError, Image, Name, Position, Region, Size, Stamp,
-    Surface, Transaction, shape,
+    ActorKey, Area, Cell, Color, EditError, Name, Position, Region, Size, Stamp, Surface,
+    Transaction, shape,
 };
 
+use crate::workbench::Copied;
+
 #[derive(Clone, PartialEq)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     pub(super) target: Target,
     pub(super) material: Material,
     /// Where the stamp's top left cell lies. The stamp repeats from there, so strokes and fills tile.
@@ -42,13 +44,6 @@ pub(super) enum Material {
     Copied(Copied),
 }
 
-/// What the clipboard holds.
-#[derive(Clone)]
-pub(crate) enum Copied {
-    Map(Rc<Clip>),
-    Pixels(Rc<Image>),
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Figure {
     /// The brush, moved along a straight line.
@@ -67,16 +62,6 @@ pub(super) enum Figure {
     Alike(Position),
 }
 
-impl PartialEq for Copied {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Map(a), Self::Map(b)) => Rc::ptr_eq(a, b),
-            (Self::Pixels(a), Self::Pixels(b)) => Rc::ptr_eq(a, b),
-            _ => false,
-        }
-    }
-}
-
 impl Material {
     /// How much one touch of the brush covers.
     pub(super) fn size(&self) -> Size {
@@ -91,7 +76,7 @@ impl Material {
 
 impl Mark {
     /// Gives the actors that it pasted.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &self,
         transaction: &mut Transaction<'_>,
     ) -> Result<Vec<ActorKey>, EditError> {

@@ -1,12 +1,13 @@
 //! The whole map in a corner of the canvas.
 
-use super::MapCanvas;
-use super::Thumbnail;
-use super::viewport::Projection;
-use crate::requests::Workbench;
-use crate::theme::{GRID, overlay, tokens};
 use dungeon_content::Name;
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use super::map::MapCanvas;
+use super::thumbnail::Thumbnail;
+use super::viewport::Projection;
+use crate::theme::{GRID, overlay, tokens};
+use crate::workbench::Workbench;
 
 impl MapCanvas {
     /// A click or a drag on it moves the view.

@@ -1,21 +1,19 @@
 //! The row above a canvas: what is being drawn on, with what, and the options of the tool in use.
 
-use dungeon_content::{Animation, Image, Joins, Map, Name, Resolver, Size, Surface};
+use dungeon_content::{Animation, Joins, Map, Name, Resolver, Size};
 use egui::{
     Align, DragValue, Frame, Layout, Margin, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui,
     Vec2, vec2,
 };
 use egui_material_icons::icons::*;
 
-use super::{Overlay, Tool};
-use crate::command::Command::{self, *};
-use crate::requests::Workbench;
-use crate::selection::CanvasKind;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{icon_button, paint_animation};
+use crate::widgets::{icon_button, number_ui, shortened};
+use crate::workbench::Command::{self, *};
+use crate::workbench::{CanvasKind, Overlay, Tool, Workbench, paint_animation};
 
 /// Gives the room below the row.
-fn row_ui(
+pub(crate) fn options_row_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     canvas: CanvasKind,
@@ -46,7 +44,7 @@ fn row_ui(
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.shrink_clip_rect(ui.max_rect().expand2(vec2(0.0, GRID)));
                         ui.label(
-                            RichText::new(crate::widgets::shortened(title.0, 18))
+                            RichText::new(shortened(title.0, 18))
                                 .font(dungeon_stage::bold(theme::BODY_SIZE)),
                         );
                         ui.weak(title.1.to_string());
@@ -60,13 +58,13 @@ fn row_ui(
         .intersect(ui.clip_rect())
 }
 
-fn commands_ui(ui: &mut Ui, bench: &mut Workbench<'_>, commands: &[Command]) {
+pub(crate) fn commands_ui(ui: &mut Ui, bench: &mut Workbench<'_>, commands: &[Command]) {
     for command in commands {
         bench.command_icon_ui(ui, *command);
     }
 }
 
-fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+pub(crate) fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     if matches!(bench.selection.tool, Tool::Rectangle | Tool::Ellipse) {
         ui.separator();
         ui.checkbox(&mut bench.selection.options.fills_shapes, "Filled");
@@ -74,7 +72,7 @@ fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
 }
 
 pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &Map) -> Rect {
-    row_ui(
+    options_row_ui(
         ui,
         bench,
         CanvasKind::Map,
@@ -83,10 +81,7 @@ pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &
             if let Some(layer) = map.layers().get(bench.selection.layer) {
                 ui.separator();
                 ui.label(ICON_LAYERS.rich_text().color(tokens(ui).quiet));
-                ui.label(format!(
-                    "on {}",
-                    crate::widgets::shortened(layer.name(), 14)
-                ));
+                ui.label(format!("on {}", shortened(layer.name(), 14)));
             }
             if bench.selection.tool.paints() {
                 ui.separator();
@@ -145,7 +140,7 @@ fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         &tile.map_or(Animation::EMPTY, |tile| resolver.tile(tile).frames),
         rect,
     );
-    ui.label(format!("with {}", crate::widgets::shortened(&text, 20)));
+    ui.label(format!("with {}", shortened(&text, 20)));
     if terrain.is_none() {
         commands_ui(
             ui,
@@ -156,46 +151,9 @@ fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             let density = DragValue::new(&mut bench.selection.options.scatter_percent)
                 .range(1..=100)
                 .suffix("%");
-            crate::widgets::number_ui(ui, density)
+            number_ui(ui, density)
                 .accessible_name("Scatter density")
                 .on_hover_text("How many of the cells get a tile");
         }
     }
-}
-
-pub(super) fn image_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, image: &Image) -> Rect {
-    row_ui(
-        ui,
-        bench,
-        CanvasKind::Image,
-        (name, image.size()),
-        |ui, bench| {
-            for group in [
-                &[FlipHorizontally, FlipVertically, Turn][..],
-                &[RollLeft, RollRight, RollUp, RollDown],
-            ] {
-                ui.separator();
-                commands_ui(ui, bench, group);
-            }
-            if icon_button(ui, ICON_ASPECT_RATIO, "Resize the image", false).clicked() {
-                bench.open(crate::dialogs::ResizeDialog::image(
-                    bench.content,
-                    name,
-                    bench.selection.tile.as_deref(),
-                ));
-            }
-            ui.separator();
-            let mirrors = [
-                (ICON_BORDER_VERTICAL, "Mirror left and right"),
-                (ICON_BORDER_HORIZONTAL, "Mirror top and bottom"),
-            ];
-            for ((icon, label), is_on) in mirrors
-                .into_iter()
-                .zip(&mut bench.selection.options.mirrors)
-            {
-                *is_on ^= icon_button(ui, icon, label, *is_on).clicked();
-            }
-            filled_ui(ui, bench);
-        },
-    )
 }

@@ -1,18 +1,15 @@
-//! Marks over the artwork: the grid, outlines, the selection, and what a map does that cannot be seen.
-
-use std::sync::Arc;
+//! What is drawn over a canvas: the grid, the selection, and what a map does that cannot be seen.
 
 use dungeon_content::{Area, Direction, Map, Position, Region, Surface, same_name};
-use egui::{
-    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2,
-    emath::Rot2, vec2,
-};
+use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, Vec2};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use super::facts::{MapInfo, Markers};
+use super::annotations::{paint_arrow, paint_outline, paint_tag};
+use super::map_info::{MapInfo, Markers};
 use super::viewport::Projection;
-use crate::theme::{self, GRID, overlay};
+use crate::theme::{GRID, overlay};
+use crate::workbench::{Overlay, Workbench};
 
 /// Cells smaller than this, in points, would be all grid.
 const SMALLEST_GRID_CELL: f32 = 6.0;
@@ -20,7 +17,7 @@ const SMALLEST_GRID_CELL: f32 = 6.0;
 const SMALLEST_MARKED_CELL: f32 = 3.0;
 const MOST_TILE_RANGES: usize = 64;
 
-pub(super) fn paint_grid(painter: &Painter, projection: &Projection) {
+pub(crate) fn paint_grid(painter: &Painter, projection: &Projection) {
     let visible = projection.visible();
     if projection.cell_points() < SMALLEST_GRID_CELL || visible.is_empty() {
         return;
@@ -41,76 +38,6 @@ pub(super) fn paint_grid(painter: &Painter, projection: &Projection) {
             stroke,
         );
     }
-}
-
-/// An outline that shows on any artwork.
-pub(crate) fn paint_outline(painter: &Painter, rect: Rect, color: Color32) {
-    painter.rect_stroke(
-        rect,
-        1.0,
-        Stroke::new(3.0, overlay::SHADE),
-        StrokeKind::Outside,
-    );
-    painter.rect_stroke(
-        rect.expand(0.5),
-        1.0,
-        Stroke::new(1.5, color),
-        StrokeKind::Outside,
-    );
-}
-
-pub(crate) fn paint_arrow(painter: &Painter, from: Pos2, to: Pos2, color: Color32) {
-    let back = (from - to).normalized() * 2.5 * GRID;
-    painter.line_segment([from, to], Stroke::new(4.0, overlay::SHADE));
-    painter.line_segment([from, to + back / 2.0], Stroke::new(2.0, color));
-    let head = vec![
-        to,
-        to + Rot2::from_angle(0.45) * back,
-        to + Rot2::from_angle(-0.45) * back,
-    ];
-    painter.add(Shape::convex_polygon(
-        head,
-        color,
-        Stroke::new(1.0, overlay::SHADE),
-    ));
-}
-
-/// A name on a plate above `rect`.
-pub(super) fn paint_tag(painter: &Painter, rect: Rect, text: &str, color: Color32) {
-    let galley = painter.layout_no_wrap(
-        text.to_owned(),
-        FontId::proportional(theme::SMALL_SIZE),
-        color,
-    );
-    let at = rect.center_top() - vec2(0.0, 1.5 * GRID);
-    paint_plate(painter, (Align2::CENTER_BOTTOM, at), galley, overlay::SHADE);
-}
-
-/// Text on a patch of its own, so that it reads over any picture.
-pub(crate) fn paint_plate(
-    painter: &Painter,
-    (anchor, at): (Align2, Pos2),
-    galley: Arc<Galley>,
-    fill: Color32,
-) {
-    let plate = anchor.anchor_size(at, galley.size() + vec2(2.0 * GRID, GRID / 2.0));
-    painter.rect_filled(plate, theme::RADIUS, fill);
-    painter.galley(
-        plate.center() - galley.size() / 2.0,
-        galley,
-        Color32::PLACEHOLDER,
-    );
-}
-
-/// Something that can be dragged.
-pub(super) fn paint_handle(painter: &Painter, at: Pos2, color: Color32) {
-    painter.rect(
-        Rect::from_center_size(at, Vec2::splat(2.0 * GRID)),
-        2.0,
-        color,
-        Stroke::new(1.5, overlay::SHADE),
-        StrokeKind::Outside,
-    );
 }
 
 /// Tints the cells in view that are `marked`, a run at a time.
@@ -378,4 +305,49 @@ pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, inf
             overlay::LINK,
         );
     }
+}
+
+/// Paints the overlays whose data the canvas does not hold. Each is given the name of the map.
+pub(crate) struct Findings<'a> {
+    pub(crate) paint_heat: &'a dyn Fn(&Painter, &Projection, &str),
+    pub(crate) paint_solution: &'a dyn Fn(&Painter, &Projection, &str),
+}
+
+pub(super) fn paint_overlays(
+    painter: &Painter,
+    projection: &Projection,
+    map: &Map,
+    info: &MapInfo,
+    findings: &Findings<'_>,
+    bench: &Workbench<'_>,
+) {
+    paint_broken_tiles(painter, projection, map, info);
+    for overlay in Overlay::ALL
+        .into_iter()
+        .filter(|overlay| bench.shows(*overlay))
+    {
+        match overlay {
+            Overlay::Grid => paint_grid(painter, projection),
+            Overlay::Blocking => paint_blocking(painter, projection, map, info),
+            Overlay::MusicRanges => paint_music(painter, projection, map, info),
+            Overlay::Paths => {
+                for (actor, markers) in info
+                    .actors_with_markers()
+                    .filter(|(_, markers)| !markers.path.is_empty())
+                {
+                    paint_path(painter, projection, actor.area.origin, &markers.path);
+                }
+            }
+            Overlay::PortalLinks => paint_portal_links(painter, projection, info),
+            Overlay::Heat => (findings.paint_heat)(painter, projection, &info.map),
+            Overlay::Findings => (findings.paint_solution)(painter, projection, &info.map),
+            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
+        }
+    }
+    paint_unseen_actors(
+        painter,
+        projection,
+        info,
+        bench.shows(Overlay::HiddenActors),
+    );
 }

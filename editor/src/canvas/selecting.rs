@@ -8,9 +8,7 @@ use egui::Modifiers;
 use super::drawing::ActiveTool;
 use super::mark::Target;
 use super::viewport::Pointer;
-use super::{Selected, Tool};
-use crate::requests::{Request, Workbench};
-use crate::selection::CanvasKind;
+use crate::workbench::{CanvasKind, Request, Selected, Tool, Workbench};
 
 #[derive(Default)]
 pub(super) struct Selecting {

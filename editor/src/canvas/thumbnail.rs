@@ -4,8 +4,8 @@ use dungeon_content::{Content, Name, Size};
 use dungeon_stage::{Camera, Gpu, PlacedActor, Scene, View};
 use egui::{Painter, Rect, vec2};
 
-use crate::requests::Workbench;
 use crate::theme::tokens;
+use crate::workbench::Workbench;
 
 #[derive(Default)]
 pub(crate) struct Thumbnail {

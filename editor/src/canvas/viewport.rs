@@ -164,7 +164,7 @@ impl Viewport {
     }
 
     /// Of the running game, in `rect`.
-    pub(super) fn follow(
+    pub(crate) fn follow(
         &mut self,
         ui: &Ui,
         (rect, camera): (Rect, Camera),

@@ -10,7 +10,8 @@ use dungeon_slots::ship::Platform;
 use dungeon_slots::{Edits, IfExists, Location, Store, StoreError};
 
 use super::{GAME_HELP, open_reporting, print_lines};
-use crate::exchange::{Export, has_extension};
+use crate::exchange::Export;
+use crate::files::has_extension;
 
 #[derive(Args)]
 #[command(after_help = "Examples:

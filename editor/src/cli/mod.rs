@@ -17,7 +17,8 @@ use anyhow::Result;
 use dungeon_content::Stored;
 use dungeon_slots::{Location, Place, Release, Store, StoreError};
 
-use crate::exchange::{Export, has_extension};
+use crate::exchange::Export;
+use crate::files::has_extension;
 use arguments::{Arguments, Command, GAME_HELP, RenderArguments, TileArguments, slot_name};
 
 /// Runs the `dungeon` program with the arguments of this process.

@@ -28,10 +28,10 @@ pub(super) fn publish(
     if !overtaken_by.is_empty() {
         eprintln!(
             "Warning: {}. `dungeon rollback --release {release}` brings it back:",
-            crate::app::overtaken_warning(&overtaken_by, &store.user(), release)
+            crate::publishing::overtaken_warning(&overtaken_by, &store.user(), release)
         );
         for version in &overtaken_by {
-            eprintln!("  {}", crate::app::describe_version(version));
+            eprintln!("  {}", crate::changes::describe_version(version));
         }
     }
     let version = store.publish(&publication).map_err(|error| match error {

@@ -4,8 +4,7 @@ use anyhow::{Result, anyhow};
 use dungeon_content::{GamePath, Position, Transform, read_image, write_image};
 
 use super::{TileArguments, print};
-use crate::exchange::has_extension;
-use crate::files::{read_file, write_file};
+use crate::files::{has_extension, read_file, write_file};
 
 pub(super) fn tile(arguments: &TileArguments) -> Result<()> {
     let bytes = read_file(&arguments.file)?;

@@ -4,10 +4,8 @@ use dungeon_content::{GamePath, Value, parse_json};
 use egui::{Checkbox, Popup, Ui};
 use serde_json::Value as Json;
 
-use super::{Row, Setter};
-use crate::dialogs::Prompt;
-use crate::requests::Workbench;
-use crate::widgets::TextField;
+use super::{Row, Setter, lists};
+use crate::workbench::{Prompt, TextField, Workbench};
 
 /// A value keeps its type, so that `0f` or `12` typed into a text stays text.
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
@@ -53,7 +51,7 @@ pub(super) fn add_ui(
     bench: &mut Workbench<'_>,
     subjects: &std::rc::Rc<[dungeon_content::Subject]>,
 ) {
-    Popup::menu(&super::lists::add_button(ui, "Custom")).show(|ui| {
+    Popup::menu(&lists::add_button(ui, "Custom")).show(|ui| {
         for (kind, first) in [
             ("Text", Json::from("")),
             ("Number", 0.into()),

@@ -5,11 +5,9 @@ use dungeon_content::{Resolver, Subject};
 use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
 use egui_material_icons::icons::*;
 
-use crate::app::Pane;
-use crate::command::Command;
-use crate::requests::{Request, Workbench};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{capitalised, count_subjects, icon_button, paint_animation, paint_chequers};
+use crate::widgets::{capitalised, count_subjects, icon_button, paint_chequers};
+use crate::workbench::{Command, Pane, Request, Workbench, paint_animation};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     let (content, subject) = (bench.content, &subjects[0]);

@@ -8,12 +8,12 @@ use egui::{
 };
 use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 
-use super::Row;
 use super::reference::{Tone, reference_button};
-use crate::dialogs::Picker;
-use crate::requests::Workbench;
+use super::{Row, lists};
+use crate::pickers::Picker;
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{TextField, icon_button, paint_animation};
+use crate::widgets::icon_button;
+use crate::workbench::{TextField, Workbench, paint_animation};
 
 const COLUMNS: usize = 5;
 
@@ -25,7 +25,7 @@ pub(super) fn add_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     let Some(Value::Inventory(stacks)) = &row.value else {
         return;
     };
-    match super::lists::add_button(ui, row.name).clicked() {
+    match lists::add_button(ui, row.name).clicked() {
         true if stacks.len() < limits::INVENTORY_SLOTS => pick(bench, row, stacks, stacks.len()),
         true => bench.refuse(format!(
             "an inventory has {} slots, and all are in use; empty one first",

@@ -8,11 +8,10 @@ use egui_material_icons::icons::{ICON_ADD, ICON_CLOSE};
 use super::Row;
 use super::reference::{Tone, reference_button};
 use super::values::{animation_ui, cell_from_pair, pair_ui, pick_on_map_ui};
-use crate::dialogs::{Picker, SpriteGallery};
-use crate::requests::Workbench;
-use crate::selection::PendingPick;
+use crate::pickers::{Picker, SpriteGallery};
 use crate::theme::{self, tokens};
 use crate::widgets::icon_button;
+use crate::workbench::{PendingPick, Workbench};
 
 /// One entry of a list with a button to remove it. Says whether that was clicked.
 fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) -> bool {
@@ -33,7 +32,7 @@ fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) ->
     .inner
 }
 
-pub(super) fn add_button(ui: &mut Ui, what: &str) -> Response {
+pub(crate) fn add_button(ui: &mut Ui, what: &str) -> Response {
     let quiet = tokens(ui).quiet;
     let button = Button::new((
         ICON_ADD

@@ -1,29 +1,26 @@
 //! The property sheet, generated from the property tables. It edits every selected subject at once.
 
-pub(crate) mod ability;
 mod custom;
 mod header;
 mod inventory;
 mod lists;
 mod reference;
-mod rules;
-mod search;
 mod values;
 
 use std::rc::Rc;
 
 use dungeon_content::property::{Kind, Property, actor, game, tile};
 use dungeon_content::{EditError, Resolver, Source, Subject, Traits, Transaction, Value};
-use egui::collapsing_header::CollapsingState;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
-use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_ARROW_RIGHT, ICON_UNDO};
+use egui_material_icons::icons::ICON_UNDO;
 
-pub(crate) use rules::take_pasted_block;
-pub(crate) use search::FormSearch;
+pub(crate) use lists::add_button;
+pub(crate) use reference::{Tone, drop_down_ui, reference_button};
+pub(crate) use values::animation_ui;
 
-use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::icon_button;
+use crate::widgets::{FormSearch, icon_button};
+use crate::workbench::Workbench;
 
 const LABEL_WIDTH: f32 = 23.0 * GRID;
 /// These lead the sheet, and are open even while nothing in them is set.
@@ -38,6 +35,11 @@ const FIRST_GROUPS: [&str; 9] = [
     "Inventory",
     "Place",
 ];
+
+/// Draws the rules of some subjects, given the first one's traits. The feature that does so is built on the sheet.
+pub(crate) type RulesUi = fn(&mut Ui, &mut Workbench<'_>, &[Subject], &Traits<'_>);
+/// Draws the form of the ability in a row of the table.
+pub(crate) type AbilityUi = fn(&mut Ui, &mut Workbench<'_>, usize);
 
 /// One property of the subjects, as the sheet shows it.
 struct Row<'a> {
@@ -93,7 +95,12 @@ impl Row<'_> {
     }
 }
 
-pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+pub(crate) fn sheet_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    rules_ui: RulesUi,
+    ability_ui: AbilityUi,
+) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
     let search = match subjects[0] {
@@ -112,9 +119,9 @@ pub(crate) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         .show(ui, |ui| {
             ui.set_max_width((ui.available_width() - GRID).min(theme::WIDEST_FORM));
             match &subjects[0] {
-                Subject::Ability(row) => ability::ui(ui, bench, *row),
+                Subject::Ability(row) => ability_ui(ui, bench, *row),
                 _ => {
-                    let count = properties_ui(ui, bench, &subjects, &search);
+                    let count = properties_ui(ui, bench, &subjects, &search, rules_ui);
                     search.summary_ui(ui, count);
                 }
             }
@@ -127,6 +134,7 @@ pub(crate) fn properties_ui(
     bench: &mut Workbench<'_>,
     subjects: &[Subject],
     search: &FormSearch,
+    rules_ui: RulesUi,
 ) -> usize {
     let (content, shared) = (bench.content, Rc::<[Subject]>::from(subjects));
     let resolver = Resolver::new(content);
@@ -166,7 +174,13 @@ pub(crate) fn properties_ui(
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
                 for property in group {
-                    row_ui(ui, bench, &row(property.name, &traits, &shared), first);
+                    row_ui(
+                        ui,
+                        bench,
+                        &row(property.name, &traits, &shared),
+                        first,
+                        rules_ui,
+                    );
                 }
             });
         });
@@ -179,7 +193,7 @@ pub(crate) fn properties_ui(
         search.group_ui(ui, "Custom", true, |ui| {
             ui.push_id(&subjects[0], |ui| {
                 for name in &names {
-                    row_ui(ui, bench, &row(name, &traits, &shared), first);
+                    row_ui(ui, bench, &row(name, &traits, &shared), first, rules_ui);
                 }
             });
             custom::add_ui(ui, bench, &shared);
@@ -220,68 +234,19 @@ fn row<'a>(name: &'a str, traits: &[Traits<'a>], subjects: &Rc<[Subject]>) -> Ro
     }
 }
 
-/// A heading that folds what is below it. Until it is clicked, it follows `starts_open`.
-pub(crate) fn group_ui(ui: &mut Ui, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
-    let id = ui.make_persistent_id(title);
-    let mut state = CollapsingState::load_with_default_open(ui, id, starts_open);
-    let (rect, response) = ui.allocate_exact_size(
-        vec2(ui.available_width(), theme::ROW_HEIGHT),
-        Sense::click(),
-    );
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Button,
-            ui.is_enabled(),
-            format!("{title} group"),
-        )
-    });
-    if response.clicked() {
-        state.toggle(ui);
-        state.store(ui);
-    }
-    let tokens = tokens(ui);
-    let icon = if state.is_open() {
-        ICON_ARROW_DROP_DOWN
-    } else {
-        ICON_ARROW_RIGHT
-    };
-    let color = if response.hovered() || response.has_focus() {
-        tokens.text
-    } else {
-        tokens.quiet
-    };
-    ui.painter().hline(
-        rect.x_range(),
-        rect.top(),
-        egui::Stroke::new(1.0, tokens.line),
-    );
-    ui.painter().text(
-        rect.left_center(),
-        egui::Align2::LEFT_CENTER,
-        icon.codepoint,
-        egui::FontId::new(theme::ICON_SIZE, icon.font_family()),
-        color,
-    );
-    ui.painter().text(
-        rect.left_center() + vec2(5.0 * GRID, GRID / 4.0),
-        egui::Align2::LEFT_CENTER,
-        title,
-        dungeon_stage::bold(theme::SMALL_SIZE + 1.0),
-        color,
-    );
-    if state.is_open() {
-        ui.push_id(title, add);
-        ui.add_space(GRID / 2.0);
-    }
-}
-
-fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, first: &Traits<'_>) {
+fn row_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    row: &Row<'_>,
+    first: &Traits<'_>,
+    rules_ui: RulesUi,
+) {
     if row
         .property
         .is_some_and(|property| property.kind == Kind::Rules)
         && first.own().fault(row.name).is_none()
     {
-        return rules::ui(ui, bench, &row.setter.subjects, first);
+        return rules_ui(ui, bench, &row.setter.subjects, first);
     }
     let tokens = tokens(ui);
     let name = row.name;
@@ -383,7 +348,13 @@ fn range(kind: Kind) -> String {
 }
 
 /// A label with what `add` adds to its right. A value that the subject sets itself has a bright label, with a mark.
-fn labelled_ui(ui: &mut Ui, name: &str, help: &str, is_set: bool, add: impl FnOnce(&mut Ui)) {
+pub(crate) fn labelled_ui(
+    ui: &mut Ui,
+    name: &str,
+    help: &str,
+    is_set: bool,
+    add: impl FnOnce(&mut Ui),
+) {
     let tokens = tokens(ui);
     ui.horizontal_top(|ui| {
         let width = (ui.available_width() * 0.3).clamp(LABEL_WIDTH, 2.0 * LABEL_WIDTH);

@@ -5,13 +5,12 @@ use dungeon_content::{Animation, Content};
 use egui::{Popup, Response, Ui};
 use egui_material_icons::icons::ICON_ARROW_DROP_DOWN;
 
-use crate::requests::Workbench;
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::paint_animation;
+use crate::workbench::{Workbench, paint_animation};
 
 /// How the text of a reference is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tone {
+pub(crate) enum Tone {
     Plain,
     Dimmed,
     /// It names nothing that the game has.
@@ -19,11 +18,11 @@ pub(super) enum Tone {
 }
 
 impl Tone {
-    pub(super) fn dimmed_if(is_dimmed: bool) -> Self {
+    pub(crate) fn dimmed_if(is_dimmed: bool) -> Self {
         if is_dimmed { Self::Dimmed } else { Self::Plain }
     }
 
-    pub(super) fn or_broken(self, content: &Content, referent: Referent, name: &str) -> Self {
+    pub(crate) fn or_broken(self, content: &Content, referent: Referent, name: &str) -> Self {
         if name.is_empty() || content.has(referent, name) {
             self
         } else {
@@ -33,7 +32,7 @@ impl Tone {
 }
 
 /// A button as wide as the room left, which shows what is referred to and opens its picker.
-pub(super) fn reference_button(
+pub(crate) fn reference_button(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     label: &str,
@@ -105,7 +104,7 @@ pub(super) fn reference_button(
 }
 
 /// Gives the choice that was clicked.
-pub(super) fn drop_down_ui<'a>(
+pub(crate) fn drop_down_ui<'a>(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     label: &str,

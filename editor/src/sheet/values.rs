@@ -6,20 +6,17 @@ use egui::{Checkbox, RichText, Ui};
 use egui_material_icons::icons::ICON_MY_LOCATION;
 
 use super::reference::{Tone, drop_down_ui, reference_button};
-use super::{Row, inventory, lists};
-use crate::app::Pane;
-use crate::dialogs::{Picker, SpriteGallery};
-use crate::requests::{Request, Workbench};
-use crate::selection::PendingPick;
+use super::{Row, custom, inventory, lists};
+use crate::pickers::{Picker, SpriteGallery};
 use crate::theme::{self, GRID};
-use crate::widgets::TextField;
+use crate::workbench::{Pane, PendingPick, Request, TextField, Workbench};
 
 const MIXED: &str = "Mixed";
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     let (name, setter) = (row.name, row.setter.clone());
     let Some(property) = row.property else {
-        return super::custom::ui(ui, bench, row);
+        return custom::ui(ui, bench, row);
     };
     match (property.kind, &row.value) {
         (_, Some(Value::Flag(value))) => {
@@ -148,7 +145,7 @@ fn choice_ui(
     }
 }
 
-pub(super) fn animation_ui(
+pub(crate) fn animation_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     label: &str,

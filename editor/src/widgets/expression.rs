@@ -11,6 +11,7 @@ use egui::{
     TextFormat, Ui,
 };
 
+use super::sentence;
 use crate::theme::{self, GRID, tokens};
 
 const MOST_OFFERED: usize = 8;
@@ -47,7 +48,7 @@ fn mistake(content: &Content, text: &str) -> Option<Mistake> {
     })
 }
 
-pub(super) fn layout(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<Galley> {
+pub(crate) fn layout_expression(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<Galley> {
     let tokens = tokens(ui);
     let names = mentions(text);
     let wrong = mistake(content, text).map(|mistake| mistake.span);
@@ -92,11 +93,11 @@ pub(super) fn layout(ui: &Ui, content: &Content, text: &str, width: f32) -> Arc<
     dungeon_stage::lay_out(ui, job)
 }
 
-pub(super) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {
+pub(crate) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {
     if let Some(mistake) = mistake(content, text) {
         ui.add(
             Label::new(
-                RichText::new(crate::dialogs::sentence(&mistake))
+                RichText::new(sentence(&mistake))
                     .size(theme::SMALL_SIZE)
                     .color(tokens(ui).danger),
             )
@@ -105,7 +106,7 @@ pub(super) fn mistake_ui(ui: &mut Ui, content: &Content, text: &str) {
     }
 }
 
-pub(super) fn is_completing(ui: &Ui, field: Id) -> bool {
+pub(crate) fn is_completing(ui: &Ui, field: Id) -> bool {
     ui.data(|data| data.get_temp::<CompletionList>(field))
         .is_some_and(|offer| !offer.completions.is_empty())
 }
@@ -116,7 +117,7 @@ pub(crate) fn is_pointed_at(context: &egui::Context, field: Id) -> bool {
 }
 
 /// Call before the field is added, so that the list has the first turn at the keys. Says whether it changed `text`.
-pub(super) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut String) -> bool {
+pub(crate) fn complete_ui(ui: &Ui, content: &Content, field: Id, text: &mut String) -> bool {
     let list = egui::LayerId::new(Order::Foreground, field.with("completions"));
     let (is_pressed, is_down, pointer) = ui.input(|input| {
         (

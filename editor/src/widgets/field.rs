@@ -1,205 +1,14 @@
-//! Text fields that edit the document. What is being typed is held in one place, so that it still counts
-//! when Play or Save is pressed, or when its field disappears.
+//! Fields for a search and for a number.
 
-use dungeon_content::{EditError, Transaction};
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, Key, KeyboardShortcut, Margin, Modifiers, Response, TextEdit, Ui};
+use egui::{Id, Key, Margin, Response, TextEdit, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{ICON_CLOSE, ICON_SEARCH};
 
-use super::expression;
-use crate::requests::{Request, Workbench};
-use crate::selection::Selection;
+use super::text_edit::{single_line, text_edit_ui};
 use crate::theme::{self, tokens};
 
-const TEXT_MARGIN: Margin = Margin::symmetric(6, 3);
-
-type Commit = Box<dyn FnOnce(&str, &mut Transaction<'_>, &mut Selection) -> Result<(), EditError>>;
-
-#[derive(Default)]
-pub(crate) struct Typing(Option<Draft>);
-
-struct Draft {
-    id: Id,
-    label: String,
-    text: String,
-    commit: Commit,
-}
-
-impl Typing {
-    /// The field that holds text which is not in the document yet.
-    pub(crate) fn field(&self) -> Option<Id> {
-        self.0.as_ref().map(|draft| draft.id)
-    }
-
-    /// The edit that puts that text into the document.
-    pub(crate) fn finish(&mut self) -> Option<Request> {
-        let Draft {
-            label,
-            text,
-            commit,
-            ..
-        } = self.0.take()?;
-        let step = format!("Set {label}");
-        let change = move |transaction: &mut Transaction<'_>, selection: &mut Selection| {
-            commit(&text, transaction, selection)
-                .map_err(|error| format!("{label} is unchanged: {error}").into())
-        };
-        Some(Request::Edit {
-            label: step,
-            change: Box::new(change),
-        })
-    }
-}
-
-pub(crate) struct TextField<'a> {
-    label: &'a str,
-    text: &'a str,
-    hint: &'a str,
-    width: f32,
-    is_prose: bool,
-    is_dimmed: bool,
-    takes_keyboard: bool,
-    is_wrong: bool,
-    is_expression: bool,
-}
-
-impl<'a> TextField<'a> {
-    /// `label` names it for screen readers, messages and the undo list. It must be unique in its `Ui`.
-    pub(crate) fn new(label: &'a str, text: &'a str) -> Self {
-        Self {
-            label,
-            text,
-            hint: "",
-            width: f32::INFINITY,
-            is_prose: false,
-            is_dimmed: false,
-            takes_keyboard: false,
-            is_wrong: false,
-            is_expression: false,
-        }
-    }
-
-    pub(crate) fn hint(self, hint: &'a str) -> Self {
-        Self { hint, ..self }
-    }
-
-    pub(crate) fn width(self, width: f32) -> Self {
-        Self { width, ..self }
-    }
-
-    /// Free text: it wraps, and Shift+Enter breaks a line.
-    pub(crate) fn prose(self, is_prose: bool) -> Self {
-        Self { is_prose, ..self }
-    }
-
-    pub(crate) fn focused(self, takes_keyboard: bool) -> Self {
-        Self {
-            takes_keyboard,
-            ..self
-        }
-    }
-
-    pub(crate) fn dimmed(self, is_dimmed: bool) -> Self {
-        Self { is_dimmed, ..self }
-    }
-
-    pub(crate) fn marked_wrong(self, is_wrong: bool) -> Self {
-        Self { is_wrong, ..self }
-    }
-
-    /// With completion, and any mistake underlined and explained as it is typed.
-    pub(crate) fn expression(self) -> Self {
-        Self {
-            is_expression: true,
-            is_prose: true,
-            ..self
-        }
-    }
-
-    /// Enter or leaving the field commits the text, as one undo step. Esc drops it.
-    pub(crate) fn ui(
-        self,
-        ui: &mut Ui,
-        bench: &mut Workbench<'_>,
-        commit: impl FnOnce(&str, &mut Transaction<'_>, &mut Selection) -> Result<(), EditError>
-        + 'static,
-    ) -> Response {
-        let id = ui.make_persistent_id(self.label);
-        let draft = bench.typing.0.as_ref().filter(|draft| draft.id == id);
-        let color = match draft {
-            None if self.is_wrong => tokens(ui).danger,
-            None if self.is_dimmed => tokens(ui).quiet,
-            _ => tokens(ui).text,
-        };
-        let mut text = draft.map_or(self.text, |draft| &draft.text).to_owned();
-        let is_completed =
-            self.is_expression && expression::complete_ui(ui, bench.content, id, &mut text);
-        let mut underline = |ui: &Ui, text: &dyn egui::TextBuffer, width| {
-            expression::layout(ui, bench.content, text.as_str(), width)
-        };
-        // A field of one line would turn line breaks into spaces.
-        let is_pasting_lines = |event: &egui::Event| matches!(event, egui::Event::Paste(pasted) if pasted.trim().contains('\n'));
-        let takes_lines = ui.memory(|memory| memory.has_focus(id))
-            && (text.contains('\n') || ui.input(|input| input.events.iter().any(is_pasting_lines)));
-        let edit = if self.is_prose || takes_lines {
-            super::multiline(&mut text)
-                .desired_rows(1)
-                .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
-        } else if ui.memory(|memory| memory.has_focus(id)) {
-            super::single_line(&mut text)
-        } else {
-            super::unfocused_line(&mut text)
-        };
-        let edit = if self.is_expression {
-            edit.layouter(&mut underline)
-                .lock_focus(expression::is_completing(ui, id))
-        } else {
-            edit
-        };
-        let edit = edit
-            .id(id)
-            .hint_text(self.hint.to_owned())
-            .text_color(color)
-            .margin(TEXT_MARGIN);
-        let response =
-            super::text_edit_ui(ui, edit.desired_width(self.width.min(ui.available_width())))
-                .accessible_name(self.label);
-
-        if self.takes_keyboard || self.is_expression && expression::is_pointed_at(ui, id) {
-            response.request_focus();
-            if self.takes_keyboard && !self.is_prose && !self.is_expression {
-                select_all(ui, id, &text);
-            }
-        } else if response.gained_focus() && !self.is_prose {
-            select_all(ui, id, &text);
-        }
-        if self.is_expression {
-            expression::mistake_ui(ui, bench.content, &text);
-        }
-        if response.changed() || is_completed {
-            if bench.typing.field().is_some_and(|other| other != id) {
-                bench.requests.extend(bench.typing.finish());
-            }
-            let is_new = text != self.text;
-            bench.typing.0 = is_new.then(|| Draft {
-                id,
-                label: self.label.to_owned(),
-                text,
-                commit: Box::new(commit),
-            });
-        }
-        if response.has_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift)
-        {
-            response.surrender_focus();
-        }
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
-            bench.typing.0.take_if(|draft| draft.id == id);
-        }
-        response
-    }
-}
+pub(crate) const TEXT_MARGIN: Margin = Margin::symmetric(6, 3);
 
 /// Selects all the text of a field, so that typing replaces it.
 pub(crate) fn select_all(context: &egui::Context, id: Id, text: &str) {
@@ -219,7 +28,7 @@ pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32)
             .color(tokens(ui).quiet)
     };
     let cross = (!text.is_empty()).then(|| quiet(ICON_CLOSE));
-    let mut edit = super::single_line(text)
+    let mut edit = single_line(text)
         .id_salt(label)
         .prefix(quiet(ICON_SEARCH))
         .hint_text(label.to_owned())
@@ -227,7 +36,7 @@ pub(crate) fn search_ui(ui: &mut Ui, text: &mut String, label: &str, width: f32)
     if let Some(cross) = cross {
         edit = edit.suffix(cross);
     }
-    let response = super::text_edit_ui(ui, edit.desired_width(width.min(ui.available_width())))
+    let response = text_edit_ui(ui, edit.desired_width(width.min(ui.available_width())))
         .accessible_name(label);
     if !text.is_empty() {
         let place = response

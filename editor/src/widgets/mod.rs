@@ -1,23 +1,33 @@
-//! The small parts that panels and dialogs are made of.
+//! The small parts that panels and dialogs are made of. They know nothing of the open game or the selection.
 
 mod art;
 mod buttons;
+mod dialog;
 mod expression;
 mod field;
+mod form;
 mod list;
+mod path_input;
 mod text_edit;
 mod toasts;
 
-pub(crate) use art::{
-    CELL_SIZE, GalleryCell, ability_ui, animation_frame, gallery_ui, paint_animation,
-    paint_chequers,
+pub(crate) use art::{CELL_SIZE, ability_ui, animation_frame, gallery_ui, paint_chequers};
+pub(crate) use buttons::{
+    combo_box, icon_button, icon_only, labelled_button, primary_button, tooltip,
 };
-pub(crate) use buttons::{combo_box, icon_button, labelled_button, primary_button};
-pub(crate) use expression::is_pointed_at;
-pub(crate) use field::{TextField, Typing, number_ui, search_ui, select_all};
+pub(crate) use dialog::{
+    DialogSearch, NameInput, buttons_ui, confirm_ui, error_ui, inset_ui, list_room, size_ui,
+    takes_enter,
+};
+pub(crate) use expression::{
+    complete_ui, is_completing, is_pointed_at, layout_expression, mistake_ui,
+};
+pub(crate) use field::{TEXT_MARGIN, number_ui, search_ui, select_all};
+pub(crate) use form::{FormSearch, group_ui};
 pub(crate) use list::{
-    ListRow, RowIcon, empty_ui, heading_ui, line_ui, matches_search, subject_icon,
+    empty_ui, following_rows_ui, heading_ui, line_ui, matches_search, rows_ui, subject_icon,
 };
+pub(crate) use path_input::PathInput;
 pub(crate) use text_edit::{multiline, single_line, text_edit_ui, unfocused_line};
 pub(crate) use toasts::Toasts;
 
@@ -48,4 +58,29 @@ pub(crate) fn capitalised(word: &str) -> String {
         .flat_map(char::to_uppercase)
         .chain(letters)
         .collect()
+}
+
+/// An error's text as a sentence. One that starts with a file's name keeps its spelling.
+pub(crate) fn sentence(cause: &dyn std::fmt::Display) -> String {
+    let mut text = cause.to_string();
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if [
+        "a",
+        "an",
+        "the",
+        "there",
+        "could",
+        "it",
+        "this",
+        "something",
+    ]
+    .contains(&first_word)
+    {
+        text[..1].make_ascii_uppercase();
+    }
+    if text.ends_with(['.', '?', '!']) {
+        text
+    } else {
+        text + "."
+    }
 }

@@ -3,6 +3,7 @@
 use egui::{Align2, Area, Frame, Id, Label, Order, vec2};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR};
 
+use super::sentence;
 use crate::theme::{self, GRID, tokens};
 
 const NOTICE_SECONDS: f64 = 3.0;
@@ -25,7 +26,7 @@ impl Toasts {
     }
 
     pub(crate) fn refusal(&mut self, cause: impl std::fmt::Display) {
-        self.add(crate::dialogs::sentence(&cause), true);
+        self.add(sentence(&cause), true);
     }
 
     pub(crate) fn refusals(&self) -> impl Iterator<Item = &str> {

@@ -1,0 +1,122 @@
+//! The state of every feature, and which of them draws each pane.
+
+use egui::Ui;
+
+use crate::abilities::{AbilityList, ability_form_ui};
+use crate::actors::ActorList;
+use crate::canvas::{MapCanvas, Viewport};
+use crate::editing::{Clipboard, undo_ui};
+use crate::maps::{WorldView, layers_ui, maps_ui};
+use crate::playtest::Playtest;
+use crate::problems::problems_ui;
+use crate::publishing::BrowserServers;
+use crate::rules::{FlagList, rules_ui};
+use crate::settings::conditions_ui;
+use crate::sheet::sheet_ui;
+use crate::slots::{Autosave, HistoryList, Watcher};
+use crate::sounds::sounds_ui;
+use crate::tiles::{PixelCanvas, TileGallery, terrains_ui};
+use crate::workbench::{CanvasKind, Pane, Workbench};
+
+pub(super) struct Features {
+    pub(super) panels: Panels,
+    pub(super) playtest: Playtest,
+    pub(super) autosave: Autosave,
+    pub(super) watcher: Watcher,
+    pub(super) clipboard: Clipboard,
+    pub(super) browser: BrowserServers,
+}
+
+/// What panels remember while one game is open.
+#[derive(Default)]
+pub(super) struct Panels {
+    pub(super) map: MapCanvas,
+    pixels: PixelCanvas,
+    actors: ActorList,
+    tiles: TileGallery,
+    abilities: AbilityList,
+    world: WorldView,
+    flags: FlagList,
+    pub(super) history: HistoryList,
+}
+
+impl Features {
+    pub(super) fn new(context: &egui::Context) -> Self {
+        Self {
+            panels: Panels::default(),
+            playtest: Playtest::new(context),
+            autosave: Autosave::new(context),
+            watcher: Watcher::new(context),
+            clipboard: Clipboard::default(),
+            browser: BrowserServers::default(),
+        }
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub(super) fn pane_ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let Self {
+            panels, playtest, ..
+        } = self;
+        match pane {
+            Pane::Maps => maps_ui(ui, bench),
+            Pane::Layers => layers_ui(ui, bench),
+            Pane::Actors => panels.actors.ui(ui, bench),
+            Pane::Map => playtest.map_ui(ui, bench, &mut panels.map),
+            Pane::Tile => panels.pixels.ui(ui, bench),
+            Pane::Terrains => terrains_ui(ui, bench),
+            Pane::Abilities => panels.abilities.ui(ui, bench),
+            Pane::Conditions => conditions_ui(ui, bench, rules_ui),
+            Pane::World => panels.world.ui(ui, bench),
+            Pane::Tiles => panels.tiles.ui(ui, bench),
+            Pane::Sounds => sounds_ui(ui, bench),
+            Pane::Flags => panels.flags.ui(ui, bench),
+            Pane::Problems => problems_ui(ui, bench),
+            Pane::Playtests => playtest.list_ui(ui, bench),
+            Pane::Solver => playtest.solver_ui(ui, bench),
+            Pane::History => panels.history.ui(ui, bench),
+            Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui),
+            Pane::Live => playtest.live_ui(ui, bench),
+            Pane::Log => playtest.log_ui(ui),
+            Pane::Undo => undo_ui(ui, bench),
+        }
+    }
+
+    /// Draws the pane's own controls, at the right end of its tab bar.
+    pub(super) fn tab_bar_ui(&mut self, pane: Pane, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        for command in pane.row().buttons {
+            bench.command_icon_ui(ui, *command);
+        }
+        if pane == Pane::Tiles {
+            self.panels.tiles.tab_bar_ui(ui);
+        }
+    }
+}
+
+impl Panels {
+    pub(super) fn canvas(&self, kind: CanvasKind) -> &Viewport {
+        if kind == CanvasKind::Map {
+            &self.map.viewport
+        } else {
+            &self.pixels.viewport
+        }
+    }
+
+    /// `None` is the world view.
+    pub(super) fn viewport_mut(&mut self, canvas: Option<CanvasKind>) -> &mut Viewport {
+        match canvas {
+            Some(CanvasKind::Map) => &mut self.map.viewport,
+            Some(CanvasKind::Image) => &mut self.pixels.viewport,
+            None => &mut self.world.viewport,
+        }
+    }
+
+    pub(super) fn is_dragging(&self) -> bool {
+        self.map.is_dragging() || self.pixels.is_dragging()
+    }
+
+    /// Makes the tools ignore the rest of the drag in progress.
+    pub(super) fn drop_drags(&mut self) {
+        self.map.drop_drag();
+        self.pixels.drop_drag();
+    }
+}

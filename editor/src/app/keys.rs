@@ -1,0 +1,64 @@
+//! Who gets each key: the game, a shortcut or a widget.
+
+use egui::{Event, Popup};
+
+use super::Editor;
+use crate::editing::clipboard_request;
+use crate::workbench::{Command, Request, is_in_f_row};
+
+impl Editor {
+    /// Gives keys to the game, and then to shortcuts, before any widget sees them.
+    pub(super) fn take_keys(&mut self, requests: &mut Vec<Request>) {
+        let is_modal = self.session.dialogs.is_any_open() || self.session.jobs.is_blocking();
+        let is_in_menu = Popup::is_any_open(&self.session.context);
+        let is_leaving_field = self.was_in_field
+            && self
+                .session
+                .context
+                .input(|input| input.key_pressed(egui::Key::Escape));
+        let is_in_game =
+            self.features.playtest.game_has_keyboard(&self.session) && !is_leaving_field;
+        if let Some(stage) = self.features.playtest.stage_mut() {
+            stage.take_keys(
+                &self.session.context,
+                is_in_game && !is_modal && !is_in_menu,
+            );
+        }
+        if is_modal {
+            return;
+        }
+        let is_typing = is_leaving_field
+            || self.session.context.text_edit_focused()
+            || self.session.typing.field().is_some();
+        let mut take = |event: &Event| {
+            // The window turns the clipboard's keys into these.
+            if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {
+                requests.push(request);
+                return true;
+            }
+            let &Event::Key {
+                key,
+                pressed: true,
+                repeat,
+                modifiers,
+                ..
+            } = event
+            else {
+                return false;
+            };
+            let is_bare = !modifiers.command && !is_in_f_row(key);
+            let applies = |command: &Command| {
+                let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
+                !is_taken && (!is_typing || command.works_while_typing())
+            };
+            let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
+                return false;
+            };
+            requests.extend((!repeat || command.repeats()).then_some(Request::Command(command)));
+            true
+        };
+        self.session
+            .context
+            .input_mut(|input| input.events.retain(|event| !take(event)));
+    }
+}

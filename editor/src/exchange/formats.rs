@@ -1,0 +1,207 @@
+//! Importing from the disk and exporting to it, for the command line and the dialogs alike.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use dungeon_content::exchange::{Import, ImportOptions, encode_png, export_tiled, sheet_of};
+use dungeon_content::{Content, Map, Name, Size, limits};
+use dungeon_stage::{Gpu, Picture};
+
+use crate::files::{has_extension, read_file, write_file};
+
+/// What to export.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Export {
+    Tiled(String),
+    Picture {
+        map: String,
+        scale: u32,
+        has_actors: bool,
+    },
+    Image(String),
+    /// Of these images and animations, or with none of every image.
+    Sheet(Vec<String>),
+}
+
+/// The files of an export, not yet on the disk.
+pub(crate) struct Exported {
+    files: Vec<(PathBuf, Vec<u8>)>,
+    notes: Vec<String>,
+}
+
+/// A folder stands for the pictures in it.
+pub(crate) fn read_import(
+    content: &Content,
+    paths: &[PathBuf],
+    options: &ImportOptions,
+) -> Result<Import> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries = std::fs::read_dir(path)
+            .with_context(|| format!("could not list {}", path.display()))?;
+        let visible = entries
+            .flatten()
+            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            .map(|entry| entry.path());
+        let mut pictures: Vec<_> = visible
+            .filter(|path| has_extension(path, &["png", "aseprite", "ase"]))
+            .collect();
+        ensure!(
+            !pictures.is_empty(),
+            "{} holds no PNG or Aseprite file",
+            path.display()
+        );
+        ensure!(
+            pictures.len() <= limits::IMAGES,
+            "{} holds {} pictures, and a game has {} at most",
+            path.display(),
+            pictures.len(),
+            limits::IMAGES
+        );
+        pictures.sort();
+        files.append(&mut pictures);
+    }
+    let fetch = |path: &Path| match std::fs::metadata(path) {
+        // A map can name anything, and reading a pipe or a device may never end.
+        Ok(metadata) if !metadata.is_file() => Err("this is not a plain file".to_owned()),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            Err("there is no such file".to_owned())
+        }
+        _ => read_file(path).map_err(|error| error.root_cause().to_string()),
+    };
+    Ok(Import::read(content, &files, options, &fetch)?)
+}
+
+fn map_named<'a>(content: &'a Content, name: &str) -> Result<(&'a Name, &'a Map)> {
+    let names = || {
+        Some(
+            content
+                .maps()
+                .names()
+                .map(Name::as_str)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+        .filter(|names| !names.is_empty())
+    };
+    let (name, map) = content.maps().entry(name).with_context(|| {
+        format!(
+            "there is no map named \"{name}\"; the game has {}",
+            names().as_deref().unwrap_or("none")
+        )
+    })?;
+    Ok((name, map))
+}
+
+pub(crate) fn png_of(picture: &Picture) -> Result<Vec<u8>> {
+    encode_png(Size::new(picture.width, picture.height), &picture.bytes)
+        .map_err(|cause| anyhow!(cause))
+}
+
+impl Exported {
+    /// Gives what else there is to say.
+    pub(crate) fn write(self) -> Result<Vec<String>> {
+        for (path, bytes) in &self.files {
+            write_file(path, bytes)?;
+        }
+        Ok(self.notes)
+    }
+}
+
+impl Export {
+    pub(crate) fn extension(&self) -> &'static str {
+        if matches!(self, Self::Tiled(_)) {
+            "tmx"
+        } else {
+            "png"
+        }
+    }
+
+    /// What [`Exported::write`] would put at `path`, and beside it.
+    pub(crate) fn make(&self, content: &Content, path: &Path) -> Result<Exported> {
+        let only = |bytes, notes| Exported {
+            files: vec![(path.to_owned(), bytes)],
+            notes,
+        };
+        let refused = |cause: String| anyhow!(cause);
+        let image = |name: &str| {
+            content
+                .image(name)
+                .map(AsRef::as_ref)
+                .with_context(|| format!("there is no image named \"{name}\""))
+        };
+        match self {
+            Self::Tiled(map) => {
+                let (name, map) = map_named(content, map)?;
+                let (files, mut notes) = export_tiled(
+                    content,
+                    name,
+                    map,
+                    &path.file_stem().unwrap_or_default().to_string_lossy(),
+                )
+                .map_err(refused)?;
+                let mut placed = Vec::new();
+                // The map comes first, and is written last, so that it never names a picture that is not there.
+                for (index, (name, bytes)) in files.into_iter().enumerate().rev() {
+                    if index == 0 {
+                        placed.push((path.to_owned(), bytes));
+                    } else {
+                        notes.push(format!("Its tiles are in {name}, beside it"));
+                        placed.push((path.with_file_name(name), bytes));
+                    }
+                }
+                Ok(Exported {
+                    files: placed,
+                    notes,
+                })
+            }
+            Self::Picture {
+                map,
+                scale,
+                has_actors,
+            } => {
+                map_named(content, map)?;
+                let picture = dungeon_stage::render_map(
+                    &Gpu::headless()?,
+                    content,
+                    map,
+                    *scale,
+                    *has_actors,
+                )?;
+                Ok(only(png_of(&picture)?, Vec::new()))
+            }
+            Self::Image(name) => Ok(only(image(name)?.to_png().map_err(refused)?, Vec::new())),
+            Self::Sheet(names) => {
+                let (animations, mut images) = (content.animations(), Vec::new());
+                let mut frames: Vec<_> = animations
+                    .iter()
+                    .filter(|_| names.is_empty())
+                    .flat_map(|animation| animation.frames())
+                    .collect();
+                for name in names {
+                    let animation = animations.iter().find(|animation| {
+                        content.image(name).is_none()
+                            && dungeon_content::same_name(animation.label(), name)
+                    });
+                    frames.extend(
+                        animation
+                            .map_or(std::slice::from_ref(name), |animation| animation.frames()),
+                    );
+                }
+                frames
+                    .into_iter()
+                    .try_for_each(|frame| image(frame).map(|image| images.push(image)))?;
+                ensure!(!images.is_empty(), "the game has no images");
+                let (sheet, cell) = sheet_of(&images).map_err(refused)?;
+                Ok(only(
+                    sheet.to_png().map_err(refused)?,
+                    vec![format!("Its grid is {cell}")],
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Dialogs that choose something: a reference, a sprite, a cell or a size.
+
+mod cell;
+mod listen;
+mod reference;
+mod resize;
+mod sprite;
+
+pub(crate) use cell::CellPicker;
+pub(crate) use listen::listen_ui;
+pub(crate) use reference::Picker;
+pub(crate) use resize::ResizeDialog;
+pub(crate) use sprite::SpriteGallery;
+
+use crate::workbench::Workbench;
+
+type Choose<T> = Box<dyn FnOnce(T, &mut Workbench<'_>)>;

@@ -1,0 +1,334 @@
+//! Picks a reference from what exists, so that none is typed.
+
+use std::collections::HashMap;
+
+use dungeon_content::property::{Referent, actor};
+use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
+use egui::{Response, ScrollArea, Ui, vec2};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{
+    ICON_CATEGORY, ICON_FLAG, ICON_LABEL, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF,
+};
+
+use super::Choose;
+use super::listen::listen_ui;
+use crate::canvas::Thumbnail;
+use crate::theme::{self, GRID};
+use crate::widgets::{
+    CELL_SIZE, DialogSearch, buttons_ui, empty_ui, gallery_ui, list_room, matches_search,
+    takes_enter,
+};
+use crate::workbench::{Dialog, GalleryCell, ListRow, RowIcon, Workbench};
+
+/// Chooses one ability, actor, Granter, tile, map, track or Type by name.
+pub(crate) struct Picker {
+    title: &'static str,
+    /// What to do if there is nothing to choose.
+    advice: &'static str,
+    choices: Vec<Choice>,
+    current: String,
+    search: DialogSearch,
+    referent: Referent,
+    /// Whether it offers to choose nothing, which is the empty name.
+    offers_none: bool,
+    thumbnails: HashMap<String, Thumbnail>,
+    choose: Option<Choose<String>>,
+}
+
+struct Choice {
+    name: String,
+    detail: String,
+    picture: Result<Animation, MaterialIcon>,
+}
+
+impl Picker {
+    pub(crate) fn new(
+        content: &Content,
+        referent: Referent,
+        current: &str,
+        choose: impl FnOnce(String, &mut Workbench<'_>) + 'static,
+    ) -> Self {
+        let (title, advice) = match referent {
+            Referent::Ability => (
+                "Abilities Gallery",
+                "Add an ability in the Abilities panel first.",
+            ),
+            Referent::Template => ("Choose a Granter or a Type", ""),
+            Referent::Flag => ("Choose a flag", "Set one in a rule first."),
+            Referent::Actor | Referent::Speaker => {
+                ("Choose an actor", "Place an actor on a map first.")
+            }
+            Referent::Granter => ("Choose a Granter", "Tick Granter on an actor to make one."),
+            Referent::Image | Referent::Tile => ("Choose a tile", "Draw a tile first."),
+            Referent::Map => ("Choose a map", "Make a map first."),
+            Referent::Track => ("Choose a track", "Add a sound in the Sounds panel first."),
+            Referent::Type => ("Choose a Type", ""),
+        };
+        Self {
+            title,
+            advice,
+            choices: choices(content, referent),
+            current: current.to_owned(),
+            referent,
+            offers_none: false,
+            thumbnails: HashMap::new(),
+            search: DialogSearch::default(),
+            choose: Some(Box::new(choose)),
+        }
+    }
+
+    pub(crate) fn or_none(self) -> Self {
+        Self {
+            offers_none: true,
+            ..self
+        }
+    }
+
+    /// Words that stand for something, each with what it means, above the other choices.
+    pub(crate) fn with_words(mut self, words: &[(&str, &str)]) -> Self {
+        let choice = |(name, detail): &(&str, &str)| Choice {
+            name: (*name).to_owned(),
+            detail: (*detail).to_owned(),
+            picture: Err(ICON_LABEL),
+        };
+        self.choices.splice(..0, words.iter().map(choice));
+        self
+    }
+
+    pub(crate) fn advising(self, advice: &'static str) -> Self {
+        Self { advice, ..self }
+    }
+
+    /// Leaves out the names for which `is_offered` says no.
+    pub(crate) fn only(mut self, is_offered: impl Fn(&str) -> bool) -> Self {
+        self.choices.retain(|choice| is_offered(&choice.name));
+        self
+    }
+}
+
+fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
+    let resolver = Resolver::new(content);
+    let choice = |name: &str, detail: String, picture| Choice {
+        name: name.to_owned(),
+        detail,
+        picture,
+    };
+    let actor = |own: &Properties| {
+        choice(
+            own.unique_name(),
+            own.get(&actor::MAP),
+            Ok(resolver.traits(own).get(&actor::SPRITE)),
+        )
+    };
+    let actors = content.actors().map(|(_, own)| own);
+    let mut choices: Vec<_> = match referent {
+        Referent::Ability => {
+            let detail =
+                |ability: &dungeon_content::Ability| match ability.cell(Column::Description) {
+                    "" => ability.kind().name().to_owned(),
+                    description => format!("{description}  ·  {}", ability.kind().name()),
+                };
+            content
+                .abilities()
+                .rows
+                .iter()
+                .map(|ability| {
+                    choice(
+                        ability.name(),
+                        detail(ability),
+                        Ok(ability.frames().clone()),
+                    )
+                })
+                .collect()
+        }
+        Referent::Template => [Referent::Granter, Referent::Type]
+            .into_iter()
+            .flat_map(|referent| self::choices(content, referent))
+            .collect(),
+        Referent::Flag => content
+            .names_of(referent)
+            .iter()
+            .map(|name| choice(name, String::new(), Err(ICON_FLAG)))
+            .collect(),
+        Referent::Actor | Referent::Speaker => actors
+            .filter(|own| !own.get(&actor::GRANTER))
+            .map(actor)
+            .collect(),
+        Referent::Granter => actors
+            .filter(|own| own.get(&actor::GRANTER))
+            .map(actor)
+            .collect(),
+        Referent::Image | Referent::Tile => content
+            .tile_names()
+            .into_iter()
+            .map(|name| choice(name, String::new(), Ok(resolver.tile(name).frames)))
+            .collect(),
+        Referent::Map => content
+            .maps()
+            .iter()
+            .map(|(name, map)| choice(name, map.size().to_string(), Err(ICON_MAP)))
+            .collect(),
+        Referent::Track => content
+            .tracks()
+            .map(|(name, path)| choice(name, path.to_string(), Err(ICON_MUSIC_NOTE)))
+            .collect(),
+        Referent::Type => content
+            .conditions()
+            .type_names()
+            .into_iter()
+            .map(|name| choice(name, String::new(), Err(ICON_CATEGORY)))
+            .collect(),
+    };
+    choices.retain(|choice| !choice.name.is_empty());
+    choices
+}
+
+impl Dialog for Picker {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn width(&self) -> f32 {
+        120.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.search.ui(ui);
+        let shown: Vec<_> = self
+            .choices
+            .iter()
+            .filter(|choice| {
+                matches_search(
+                    &format!("{} {}", choice.name, choice.detail),
+                    &self.search.text,
+                )
+            })
+            .collect();
+        let exact = shown
+            .iter()
+            .find(|choice| same_name(&choice.name, self.search.text.trim()));
+        let mut chosen = exact
+            .or(shown.first())
+            .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
+            .map(|choice| choice.name.clone());
+        let is_gallery = matches!(
+            self.referent,
+            Referent::Tile | Referent::Image | Referent::Map
+        );
+        let height = if is_gallery {
+            self.choices.len().div_ceil(6).clamp(2, 4) as f32 * CELL_SIZE.y
+        } else {
+            self.choices.len().clamp(5, 14) as f32 * theme::ROW_HEIGHT
+        };
+        let room = list_room(ui, height);
+        ui.allocate_ui(room, |ui| {
+            ui.set_min_size(room);
+            if shown.is_empty() {
+                return empty_ui(
+                    ui,
+                    ICON_SEARCH_OFF,
+                    if self.choices.is_empty() {
+                        self.advice
+                    } else {
+                        "Nothing matches."
+                    },
+                    |_| {},
+                );
+            }
+            let mut choice_ui = |ui: &mut Ui, choice: &Choice| {
+                let is_selected = same_name(&choice.name, &self.current);
+                let response = match (self.referent, &choice.picture) {
+                    (Referent::Map, _) => map_ui(
+                        ui,
+                        bench,
+                        self.thumbnails.entry(choice.name.clone()).or_default(),
+                        &choice.name,
+                        is_selected,
+                    ),
+                    (_, Ok(animation)) if is_gallery => GalleryCell {
+                        animation,
+                        label: &choice.name,
+                        is_selected,
+                    }
+                    .ui(ui, bench),
+                    (_, picture) => {
+                        let leading = picture
+                            .as_ref()
+                            .map_or_else(|icon| RowIcon::Icon(*icon), RowIcon::Sprite);
+                        let row = |ui: &mut Ui| {
+                            if self.referent == Referent::Track {
+                                listen_ui(
+                                    ui,
+                                    bench,
+                                    &choice.name,
+                                    &dungeon_content::GamePath::new(&choice.detail),
+                                );
+                            }
+                            ListRow {
+                                leading,
+                                label: &choice.name,
+                                detail: &choice.detail,
+                                is_selected,
+                            }
+                            .ui(ui, bench)
+                        };
+                        ui.horizontal(row).inner
+                    }
+                };
+                chosen = response
+                    .clicked()
+                    .then(|| choice.name.clone())
+                    .or(chosen.take());
+            };
+            if is_gallery {
+                return gallery_ui(ui, shown.len(), None, |ui, index| {
+                    choice_ui(ui, shown[index])
+                });
+            }
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                theme::ROW_HEIGHT,
+                shown.len(),
+                |ui, rows| shown[rows].iter().for_each(|choice| choice_ui(ui, choice)),
+            );
+        });
+        let (is_cancelled, is_none) = buttons_ui(ui, |ui| {
+            (
+                ui.button("Cancel").clicked(),
+                self.offers_none && ui.button("Choose none").clicked(),
+            )
+        });
+        let chosen = chosen.or(is_none.then(String::new));
+        if is_cancelled || chosen.is_some() {
+            if self.referent == Referent::Track {
+                bench.speaker.stop();
+            }
+            ui.close();
+        }
+        if let Some((name, choose)) = chosen.and_then(|name| Some((name, self.choose.take()?))) {
+            choose(name, bench);
+        }
+    }
+}
+
+/// A map's thumbnail with its name below.
+fn map_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    thumbnail: &mut Thumbnail,
+    name: &str,
+    is_selected: bool,
+) -> Response {
+    let (response, picture) = GalleryCell::frame_ui(ui, name, is_selected);
+    if let Some(map) = bench.content.maps().get(name) {
+        thumbnail.paint(
+            ui.painter(),
+            bench,
+            name,
+            Thumbnail::fit(map.size(), picture.expand2(vec2(2.5 * GRID, 0.0))),
+            0,
+        );
+    }
+    response
+}

@@ -1,0 +1,144 @@
+//! The gallery of sprites.
+
+use dungeon_content::Animation;
+use egui::{Align, Layout, Sense, Ui, Vec2};
+
+use super::Choose;
+use crate::theme::GRID;
+use crate::widgets::{
+    CELL_SIZE, DialogSearch, buttons_ui, gallery_ui, list_room, matches_search, primary_button,
+    takes_enter,
+};
+use crate::workbench::{Dialog, GalleryCell, Workbench, paint_animation};
+
+/// Chooses an animation. Empty comes first.
+pub(crate) struct SpriteGallery {
+    current: Animation,
+    search: DialogSearch,
+    shows_frames: bool,
+    /// Frames put together with Ctrl+click.
+    sequence: Vec<String>,
+    choose: Option<Choose<Animation>>,
+}
+
+impl SpriteGallery {
+    pub(crate) fn new(
+        current: Animation,
+        choose: impl FnOnce(Animation, &mut Workbench<'_>) + 'static,
+    ) -> Self {
+        Self {
+            current,
+            search: DialogSearch::default(),
+            shows_frames: false,
+            sequence: Vec::new(),
+            choose: Some(Box::new(choose)),
+        }
+    }
+
+    pub(crate) fn of_single_frames(self) -> Self {
+        Self {
+            shows_frames: true,
+            ..self
+        }
+    }
+
+    fn sequence_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) -> Option<Animation> {
+        buttons_ui(ui, |ui| {
+            let is_chosen =
+                !self.sequence.is_empty() && primary_button(ui, None, "Use these frames").clicked();
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if self.sequence.is_empty() {
+                    ui.weak("Click to choose. Ctrl+click puts frames together.");
+                }
+                ui.spacing_mut().item_spacing.x = 0.0;
+                self.sequence.retain(|frame| {
+                    let (rect, response) =
+                        ui.allocate_exact_size(Vec2::splat(8.0 * GRID), Sense::click());
+                    paint_animation(ui, bench, &Animation::new([frame]), rect);
+                    !response
+                        .accessible_name(format!("Remove {frame}"))
+                        .on_hover_text(format!("Remove {frame}"))
+                        .clicked()
+                });
+            });
+            is_chosen.then(|| Animation::new(&self.sequence))
+        })
+    }
+}
+
+impl Dialog for SpriteGallery {
+    fn title(&self) -> &str {
+        "Sprite Gallery"
+    }
+
+    fn width(&self) -> f32 {
+        9.0 * CELL_SIZE.x + 3.0 * GRID
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let is_first_frame = !self.search.has_started;
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(&mut self.shows_frames, "Single frames")
+                    .on_hover_text("List torch_1, torch_2, … apart, not as the animation torch");
+                ui.add_space(2.0 * GRID);
+                self.search.ui(ui);
+            });
+        });
+        let images = bench
+            .content
+            .images()
+            .names()
+            .map(|name| Animation::new([name.as_str()]));
+        let mut animations = if self.shows_frames {
+            images.collect()
+        } else {
+            bench.content.animations()
+        };
+        animations.retain(|animation| matches_search(animation.label(), &self.search.text));
+        let mut chosen = animations
+            .first()
+            .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
+            .cloned();
+        animations.insert(0, Animation::EMPTY);
+
+        let current = animations
+            .iter()
+            .position(|animation| *animation == self.current);
+        let height = (0.6 * ui.content_rect().height()).max(4.5 * CELL_SIZE.y);
+        ui.allocate_ui(list_room(ui, height), |ui| {
+            gallery_ui(
+                ui,
+                animations.len(),
+                current.filter(|_| is_first_frame),
+                |ui, index| {
+                    let animation = &animations[index];
+                    let cell = GalleryCell {
+                        animation,
+                        label: animation.label(),
+                        is_selected: *animation == self.current,
+                    };
+                    match (
+                        cell.ui(ui, bench).clicked(),
+                        ui.input(|input| input.modifiers.command),
+                    ) {
+                        (true, true) => self.sequence.extend_from_slice(animation.frames()),
+                        (true, false) => chosen = Some(animation.clone()),
+                        _ => {}
+                    }
+                },
+            );
+        });
+        if let Some((animation, choose)) = self
+            .sequence_ui(ui, bench)
+            .or(chosen)
+            .and_then(|animation| Some((animation, self.choose.take()?)))
+        {
+            choose(animation, bench);
+            ui.close();
+        }
+    }
+}

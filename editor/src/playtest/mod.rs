@@ -1,0 +1,189 @@
+//! Trying the game: Play with its timeline, live values and log, the playtests, and starting the solver.
+
+mod heat;
+mod list;
+mod live;
+mod log;
+mod play_from;
+mod playing;
+mod results;
+mod timeline;
+mod view;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use dungeon_sim::Setup;
+use dungeon_stage::Stage;
+use egui::Ui;
+
+use crate::canvas::{Findings, MapCanvas};
+use crate::solver::{Solving, paint_solution, solver_ui};
+use crate::workbench::{ClickMode, Jobs, PlayMessage, Session, Workbench};
+use heat::paint_heat;
+use list::PlaytestList;
+use live::LiveValues;
+use log::Log;
+use playing::Playing;
+use results::PlaytestResults;
+use view::play_ui;
+
+pub(crate) struct Playtest {
+    playing: Option<Playing>,
+    results: PlaytestResults,
+    solving: Option<Solving>,
+    /// What Play from here was last given. Its dialog shares it.
+    setup: Rc<RefCell<Setup>>,
+    list: PlaytestList,
+    live: LiveValues,
+    log: Log,
+    /// Runs the playtests, so that they hold up no save.
+    pub(crate) jobs: Jobs,
+}
+
+impl Playtest {
+    pub(crate) fn new(context: &egui::Context) -> Self {
+        Self {
+            playing: None,
+            results: PlaytestResults::default(),
+            solving: None,
+            setup: Rc::default(),
+            list: PlaytestList::default(),
+            live: LiveValues::default(),
+            log: Log::default(),
+            jobs: Jobs::new(context),
+        }
+    }
+
+    /// Stops Play, and forgets everything about the game that was open.
+    pub(crate) fn reset(&mut self, session: &mut Session) {
+        self.stop_playing(session);
+        let Self {
+            playing: _,
+            results,
+            solving,
+            setup,
+            list,
+            live,
+            log,
+            jobs: _,
+        } = self;
+        *results = PlaytestResults::default();
+        *solving = None;
+        *setup = Rc::default();
+        *list = PlaytestList::default();
+        *live = LiveValues::default();
+        *log = Log::default();
+    }
+
+    pub(crate) fn receive(&mut self, session: &mut Session, message: PlayMessage) {
+        match message {
+            PlayMessage::Start(setup) => self.start_playing(session, &setup),
+            PlayMessage::Stop => self.stop_playing(session),
+            PlayMessage::Watch {
+                name,
+                script,
+                start_at,
+            } => self.open_script(session, name, script, start_at),
+            PlayMessage::Replayed {
+                name,
+                replay,
+                start_at,
+            } => self.show_replay(session, name, *replay, start_at),
+            PlayMessage::Recorded => {
+                if let Some(playing) = &mut self.playing {
+                    playing.is_recorded = true;
+                }
+            }
+            PlayMessage::AddPlaytest { stem, script } => self.add_playtest(session, stem, script),
+            PlayMessage::Tested {
+                change_count,
+                results,
+                heat,
+            } => {
+                // Another game may have been opened since.
+                if self.results.started == Some(change_count) {
+                    self.results.outcomes = results;
+                    self.results.heat = heat;
+                    self.results.tested = Some(change_count);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub(crate) fn stage(&self) -> Option<&Stage> {
+        self.playing.as_ref().map(|playing| &playing.stage)
+    }
+
+    pub(crate) fn stage_mut(&mut self) -> Option<&mut Stage> {
+        self.playing.as_mut().map(|playing| &mut playing.stage)
+    }
+
+    pub(crate) fn click_mode(&self) -> Option<ClickMode> {
+        self.playing.as_ref().map(|playing| playing.click_mode)
+    }
+
+    /// Whether the game has the whole window, below the bar.
+    pub(crate) fn is_enlarged(&self) -> bool {
+        self.playing
+            .as_ref()
+            .is_some_and(|playing| playing.is_large)
+    }
+
+    /// Whether a script or the past is being watched, from which the designer can play on.
+    pub(crate) fn can_take_over(&self) -> bool {
+        self.playing
+            .as_ref()
+            .is_some_and(|playing| !playing.stage.timeline().is_live() || playing.script.is_some())
+    }
+
+    pub(crate) fn failure_count(&self) -> usize {
+        self.results
+            .outcomes
+            .iter()
+            .filter(|result| result.outcome.is_err())
+            .count()
+    }
+
+    /// Draws the Map panel: the running game during Play, and otherwise the canvas with what the playtests found.
+    pub(crate) fn map_ui(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Workbench<'_>,
+        canvas: &mut MapCanvas,
+    ) {
+        let (heat, solving, content) = (&self.results.heat, self.solving.as_ref(), bench.content);
+        let findings = Findings {
+            paint_heat: &|painter, projection, map| paint_heat(painter, projection, heat, map),
+            paint_solution: &|painter, projection, map| {
+                paint_solution(painter, projection, solving, content, map)
+            },
+        };
+        match &mut self.playing {
+            Some(playing) => play_ui(ui, canvas, bench, playing, &findings),
+            None => canvas.ui(ui, bench, &findings),
+        }
+    }
+
+    pub(crate) fn list_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.list
+            .ui(ui, bench, &self.results, self.playing.as_ref());
+    }
+
+    pub(crate) fn live_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.live.ui(ui, bench, self.playing.as_mut());
+    }
+
+    pub(crate) fn log_ui(&mut self, ui: &mut Ui) {
+        self.log
+            .ui(ui, self.playing.as_mut().map(|playing| &mut playing.stage));
+    }
+
+    pub(crate) fn solver_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        solver_ui(ui, bench, self.solving.as_ref());
+    }
+}

@@ -1,0 +1,42 @@
+//! Playing in the system's browser, from a server on loopback that lasts as long as the editor.
+
+use dungeon_slots::ship::Shipment;
+use dungeon_slots::{Loopback, Release};
+
+use crate::workbench::Session;
+
+#[derive(Default)]
+pub(crate) struct BrowserServers {
+    home: Option<Loopback>,
+    export: Option<Loopback>,
+}
+
+impl BrowserServers {
+    pub(crate) fn play_release(&mut self, session: &mut Session, release: Release) {
+        let home = session.account.store.home().clone();
+        let server = self.home.take().map_or_else(|| Loopback::of_home(home), Ok);
+        let address = server.map(|server| self.home.insert(server).url_of(release));
+        open_in_browser(session, address);
+    }
+
+    pub(crate) fn play_export(&mut self, session: &mut Session, shipment: &Shipment) {
+        self.export = None;
+        let address =
+            Loopback::of_shipment(shipment).map(|server| self.export.insert(server).url());
+        open_in_browser(session, address);
+    }
+}
+
+fn open_in_browser(session: &mut Session, address: std::io::Result<String>) {
+    match address {
+        Ok(address) => {
+            session
+                .toasts
+                .notice(format!("It plays at {address} while the editor is open"));
+            session.context.open_url(egui::OpenUrl::new_tab(address));
+        }
+        Err(cause) => session.toasts.refusal(format!(
+            "could not serve the game on this computer: {cause}"
+        )),
+    }
+}

@@ -1,0 +1,158 @@
+//! Giving the game to players: publishing, rolling back, and exporting it whole.
+
+mod browser;
+mod export_game;
+mod player_build;
+mod published;
+mod review;
+
+use dungeon_slots::{Place, Publication, Release, Rollback, StoreError, Version, VersionNumber};
+
+pub(crate) use browser::BrowserServers;
+pub(crate) use export_game::prompt_export_game;
+
+use crate::changes::describe_version;
+use crate::workbench::{Message, Question, Session, Wait};
+use published::PublishedDialog;
+use review::PublishDialog;
+
+pub(crate) fn prompt_publish(session: &mut Session) {
+    session.jobs.when_idle(|session| match session.slot() {
+        Some(slot) => open_review(
+            session,
+            Publication::new(Place::Slot(slot.clone()), Release::Alpha),
+        ),
+        None => {
+            let question = Question::new(
+                "Only a slot can be published",
+                format!("Save {} as one of your slots first.", session.game_name()),
+            );
+            session.ask(question.answer("Save as…", |session| {
+                session.send(Message::SaveAs(Box::new(prompt_publish)))
+            }));
+        }
+    });
+}
+
+pub(super) fn open_review(session: &mut Session, publication: Publication) {
+    let is_unsaved = session.is_unsaved() && matches!(publication.source, Place::Slot(_));
+    session.open(PublishDialog::new(publication, is_unsaved));
+}
+
+pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
+    let (store, asked) = (session.account.store.clone(), publication.clone());
+    session.jobs.start(
+        Wait::Blocking("Publishing…"),
+        move || store.publish(&asked),
+        move |session, result| {
+            session.send(Message::HistoryChanged);
+            match result {
+                Ok(version) => {
+                    let title = format!("{} to {}", version.deed(), publication.release);
+                    session.open(PublishedDialog::new(title, publication.release, session.account.store.as_ref()));
+                }
+                Err(error @ StoreError::NotAsReviewed(_)) => {
+                    let question = Question::failure(
+                        "Not published yet",
+                        &error,
+                        "Look at what would change now.",
+                    );
+                    session.ask(
+                        question.answer("Review again", |session| open_review(session, publication)),
+                    );
+                }
+                Err(error @ StoreError::Unreachable { .. }) => {
+                    session.send(Message::StoreFailed { title: "The publish got no answer", error, advice: "It has happened whole or not at all. The release's History says which." });
+                }
+                Err(error) => session.send(Message::StoreFailed { title: "Nothing was published", error, advice: "" }),
+            }
+        },
+    );
+}
+
+/// To the version `to`, or to the game before the present one.
+pub(crate) fn prompt_roll_back(session: &mut Session, release: Release, to: Option<VersionNumber>) {
+    let store = session.account.store.clone();
+    let work = move || store.history(&Place::Release(release));
+    session.jobs
+        .start(Wait::Cancellable("Reading the log…"), work, move |session, log| {
+            let describe = |log: Vec<Version>| {
+                let chosen = log.iter().find(|version| Some(version.version) == to);
+                let target = chosen.or_else(|| Version::rollback_target(&log));
+                let (present, target) = log
+                    .first()
+                    .zip(target)
+                    .ok_or(StoreError::NothingEarlier(release))?;
+                let mut rollback = Rollback::new(release);
+                rollback.to = to;
+                rollback.present = Some(present.version);
+                Ok((
+                    rollback,
+                    vec![
+                        format!("Now:  {}", describe_version(present)),
+                        format!("After:  {}", describe_version(target)),
+                    ],
+                ))
+            };
+            match log.and_then(describe) {
+                Ok((rollback, lines)) => {
+                    let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
+                    let question =
+                        Question::new(format!("Roll back {release}?"), text).listing(lines);
+                    session
+                        .ask(question.destructive("Roll back", move |session| {
+                            roll_back(session, rollback)
+                        }));
+                }
+                Err(error) => session.send(Message::StoreFailed { title: "Nothing was rolled back", error, advice: "" }),
+            }
+        });
+}
+
+fn roll_back(session: &mut Session, rollback: Rollback) {
+    let (store, release) = (session.account.store.clone(), rollback.release);
+    session.jobs.start(
+        Wait::Blocking("Rolling back…"),
+        move || store.roll_back(&rollback),
+        move |session, result| {
+            session.send(Message::HistoryChanged);
+            match result {
+                Ok(version) => session
+                    .toasts
+                    .notice(format!("{} of {release}", version.deed())),
+                Err(error) => session.send(Message::StoreFailed {
+                    title: "The rollback was not confirmed",
+                    error,
+                    advice: "The release's History says where it stands now.",
+                }),
+            }
+        },
+    );
+}
+
+/// What stands above the list of the publishes that another would undo.
+pub(crate) fn overtaken_warning(
+    overtaken_by: &[Version],
+    publisher: &str,
+    release: Release,
+) -> String {
+    let is_own = |version: &Version| {
+        version
+            .user
+            .as_ref()
+            .is_some_and(|user| dungeon_content::same_name(user, publisher))
+    };
+    let who = if overtaken_by.iter().all(is_own) {
+        "You have"
+    } else {
+        "Someone else has"
+    };
+    format!("{who} published to {release} in the meantime, and this undoes it")
+}
+
+pub(crate) fn prompt_promote(session: &mut Session) {
+    open_review(
+        session,
+        Publication::new(Place::Release(Release::Alpha), Release::Official),
+    );
+}

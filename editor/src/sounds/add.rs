@@ -1,0 +1,75 @@
+//! Adds a sound file to the game.
+
+use egui::Ui;
+
+use crate::files::read_file;
+use crate::widgets::{PathInput, confirm_ui};
+use crate::workbench::{Dialog, Pane, Question, Session, Wait, Workbench};
+
+pub(crate) struct AddSoundDialog(PathInput);
+
+impl AddSoundDialog {
+    pub(crate) const EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
+}
+
+impl Default for AddSoundDialog {
+    fn default() -> Self {
+        Self(PathInput::new(""))
+    }
+}
+
+impl Dialog for AddSoundDialog {
+    fn title(&self) -> &str {
+        "Add a sound"
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        ui.label("An .mp3, .ogg or .wav file is copied into the game, as a track named after it. You can also drop files on the window.");
+        self.0.ui(ui, |dialog| {
+            dialog.add_filter("Sounds", &Self::EXTENSIONS).pick_file()
+        });
+        if let Some(path) = confirm_ui(ui, "Add", self.0.path().is_some())
+            .then(|| self.0.path())
+            .flatten()
+        {
+            bench.later(|session| add_sound(session, path));
+        }
+        if !ui.input(|input| input.raw.dropped_files.is_empty()) {
+            ui.close();
+        }
+    }
+}
+
+/// Reads a sound file and adds it as a track.
+pub(crate) fn add_sound(session: &mut Session, path: std::path::PathBuf) {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let work = move || -> anyhow::Result<_> {
+        let file = read_file(&path)?.into();
+        dungeon_stage::Speaker::measure(&file)
+            .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+        Ok(file)
+    };
+    session.jobs.start(
+        Wait::Cancellable("Reading…"),
+        work,
+        move |session, result| match result {
+            Ok(file) => {
+                session.edit(format!("Add {name}"), move |transaction, selection| {
+                    transaction
+                        .add_track(&name, file)
+                        .map(|track| selection.inspect(track))
+                });
+                session.preferences.layout.show(Pane::Sounds);
+            }
+            Err(error) => session.ask(Question::failure(
+                "The sound was not added",
+                &format!("{error:#}"),
+                "",
+            )),
+        },
+    );
+}

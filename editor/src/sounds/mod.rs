@@ -1,0 +1,57 @@
+//! The tracks of `sounds/`, each with a button to hear it.
+
+mod add;
+
+use dungeon_content::Subject;
+use egui::Ui;
+use egui_material_icons::icons::{ICON_ADD, ICON_MUSIC_NOTE};
+
+pub(crate) use add::{AddSoundDialog, add_sound};
+
+use crate::pickers::listen_ui;
+use crate::widgets::{empty_ui, primary_button, rows_ui};
+use crate::workbench::{Command, ListRow, RowIcon, Workbench};
+
+pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    let tracks: Vec<_> = bench.content.tracks().collect();
+    if tracks.is_empty() {
+        let add = |ui: &mut Ui| {
+            bench.command_ui(ui, Command::AddSound, |ui| {
+                primary_button(ui, Some(ICON_ADD), "Add a sound file")
+            })
+        };
+        return empty_ui(
+            ui,
+            ICON_MUSIC_NOTE,
+            "Drop an .mp3, .ogg or .wav file on the window to add a track.",
+            add,
+        );
+    }
+    rows_ui(ui, tracks.len(), |ui, index| {
+        let (name, path) = tracks[index];
+        ui.horizontal(|ui| {
+            let heard = listen_ui(ui, bench, name, path);
+            let bytes = bench
+                .content
+                .kept_file(path)
+                .and_then(|(_, kept)| kept.data.bytes().ok())
+                .map_or(0, |bytes| bytes.len());
+            let detail = heard.map_or_else(
+                || format!("{path}, {} KiB", bytes.div_ceil(1024)),
+                |seconds| format!("{}:{:02}", seconds / 60, seconds % 60),
+            );
+            let subject = Subject::File(path.clone());
+            let response = ListRow {
+                leading: RowIcon::None,
+                label: name,
+                detail: &detail,
+                is_selected: bench.selection.is_inspecting(&subject),
+            }
+            .ui(ui, bench);
+            bench.subject_menu(&response, &subject);
+            if response.clicked() {
+                bench.selection.inspect(subject);
+            }
+        });
+    });
+}

@@ -1,0 +1,208 @@
+//! Where each panel is docked.
+
+use egui::Id;
+use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::pane::{Pane, TabGroup};
+use super::selection::CanvasKind;
+
+/// A column of the default layout.
+struct DockColumn {
+    /// Its share of the window's width.
+    width: f32,
+    /// Each group comes with its share of the height.
+    groups: &'static [(f32, TabGroup)],
+}
+
+const COLUMNS: [DockColumn; 3] = [
+    DockColumn {
+        width: 0.165,
+        groups: &[
+            (0.24, TabGroup::TopLeft),
+            (0.28, TabGroup::MiddleLeft),
+            (0.48, TabGroup::BottomLeft),
+        ],
+    },
+    DockColumn {
+        width: 0.6,
+        groups: &[(0.69, TabGroup::Centre), (0.31, TabGroup::Bottom)],
+    },
+    DockColumn {
+        width: 0.235,
+        groups: &[(1.0, TabGroup::Right)],
+    },
+];
+
+/// A layout as any version of the editor may have stored it. It may name panes that are gone, and lack new ones.
+#[derive(Deserialize)]
+struct StoredLayout {
+    tree: Tree<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredLayout")]
+pub(crate) struct DockLayout {
+    pub(crate) tree: Tree<Pane>,
+    /// A pane whose group of tabs fills the window for now.
+    #[serde(skip)]
+    pub(crate) enlarged: Option<Pane>,
+    #[serde(skip)]
+    pub(crate) has_changed: bool,
+}
+
+impl Default for DockLayout {
+    fn default() -> Self {
+        fn split(
+            tiles: &mut Tiles<Pane>,
+            direction: LinearDir,
+            children: &[(f32, TileId)],
+        ) -> TileId {
+            let mut linear = Linear::new(
+                direction,
+                children.iter().map(|(_, child)| *child).collect(),
+            );
+            for (share, child) in children {
+                linear.shares.set_share(*child, *share);
+            }
+            tiles.insert_container(linear)
+        }
+        let mut tiles = Tiles::default();
+        let columns = COLUMNS.map(|DockColumn { width, groups }| {
+            let mut tabs = |group: TabGroup| {
+                let panes = group.panes().map(|pane| tiles.insert_pane(pane)).collect();
+                tiles.insert_tab_tile(panes)
+            };
+            let groups: Vec<_> = groups
+                .iter()
+                .map(|(height, group)| (*height, tabs(*group)))
+                .collect();
+            (
+                width,
+                if let [(_, only)] = groups[..] {
+                    only
+                } else {
+                    split(&mut tiles, LinearDir::Vertical, &groups)
+                },
+            )
+        });
+        let root = split(&mut tiles, LinearDir::Horizontal, &columns);
+        Self {
+            tree: Tree::new(Id::unique("dock"), root, tiles),
+            enlarged: None,
+            has_changed: false,
+        }
+    }
+}
+
+impl From<StoredLayout> for DockLayout {
+    fn from(stored: StoredLayout) -> Self {
+        let mut tiles = known_tiles(&stored.tree.tiles);
+        let Some(root) = stored.tree.root.filter(|root| tiles.get(*root).is_some()) else {
+            return Self::default();
+        };
+        for &pane in Pane::VARIANTS {
+            if tiles.find_pane(&pane).is_none() && !add_tab(&mut tiles, pane) {
+                return Self::default();
+            }
+        }
+        Self {
+            tree: Tree::new(stored.tree.id(), root, tiles),
+            enlarged: None,
+            has_changed: false,
+        }
+    }
+}
+
+/// Leaves out the panes that this version does not have. The dock itself removes a group that this empties.
+fn known_tiles(stored: &Tiles<String>) -> Tiles<Pane> {
+    let is_known = |id: TileId| match stored.get(id) {
+        Some(Tile::Pane(name)) => name.parse::<Pane>().is_ok(),
+        Some(Tile::Container(_)) => true,
+        None => false,
+    };
+    let mut tiles = Tiles::default();
+    for (id, tile) in stored.iter() {
+        match tile {
+            Tile::Pane(name) => {
+                if let Ok(pane) = name.parse() {
+                    tiles.insert(*id, Tile::Pane(pane));
+                }
+            }
+            Tile::Container(container) => {
+                let mut container = container.clone();
+                container.retain(is_known);
+                if let Container::Tabs(tabs) = &mut container
+                    && !tabs.active.is_some_and(is_known)
+                {
+                    tabs.active = tabs.children.first().copied();
+                }
+                tiles.insert(*id, Tile::Container(container));
+            }
+        }
+    }
+    tiles
+}
+
+/// Adds a pane behind the tabs that it is with by default, or else behind the map's. Says whether it found a place.
+fn add_tab(tiles: &mut Tiles<Pane>, pane: Pane) -> bool {
+    let mut neighbours = pane.row().group.panes().chain([Pane::Map]);
+    let Some(group) = neighbours.find_map(|other| tiles.parent_of(tiles.find_pane(&other)?)) else {
+        return false;
+    };
+    let tab = tiles.insert_pane(pane);
+    if let Some(Tile::Container(container)) = tiles.get_mut(group) {
+        container.add_child(tab);
+    }
+    true
+}
+
+impl DockLayout {
+    pub(crate) fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    /// Brings a pane's tab to the front.
+    pub(crate) fn show(&mut self, pane: Pane) {
+        self.tree
+            .make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
+        if !self.is_shown(pane) {
+            self.enlarged = None;
+        }
+    }
+
+    /// The groups and columns that make way for the enlarged pane.
+    pub(crate) fn set_aside(&self) -> Vec<TileId> {
+        let tiles = &self.tree.tiles;
+        let group = self
+            .enlarged
+            .and_then(|pane| tiles.parent_of(tiles.find_pane(&pane)?));
+        let line: Vec<_> = std::iter::successors(group, |tile| tiles.parent_of(*tile)).collect();
+        let above = line
+            .iter()
+            .skip(1)
+            .filter_map(|tile| tiles.get_container(*tile));
+        let children = above.flat_map(|container| container.children().copied());
+        children.filter(|child| !line.contains(child)).collect()
+    }
+
+    pub(crate) fn is_shown(&self, pane: Pane) -> bool {
+        let (tiles, aside) = (&self.tree.tiles, self.set_aside());
+        tiles.find_pane(&pane).is_some_and(|tile| {
+            let mut line = std::iter::successors(Some(tile), |tile| tiles.parent_of(*tile));
+            self.tree.active_tiles().contains(&tile)
+                && (aside.is_empty() || !line.any(|tile| aside.contains(&tile)))
+        })
+    }
+
+    /// The canvas that is in view, unless both or neither are.
+    pub(crate) fn only_canvas(&self) -> Option<CanvasKind> {
+        let is_map_shown = self.is_shown(Pane::Map);
+        (is_map_shown != self.is_shown(Pane::Tile)).then_some(if is_map_shown {
+            CanvasKind::Map
+        } else {
+            CanvasKind::Image
+        })
+    }
+}

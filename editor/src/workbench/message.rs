@@ -1,0 +1,101 @@
+//! How a feature is reached from outside it: by another feature, by the session, or by one of its own jobs or dialogs.
+//!
+//! The editor delivers messages in order, as soon as the request or the job that sent them is done.
+
+use std::sync::Arc;
+
+use dungeon_content::Position;
+use dungeon_sim::{Heat, PlaytestResult, Replay, Script, ScriptError, Setup};
+use dungeon_slots::ship::Shipment;
+use dungeon_slots::{Abandoned, Release, StoreError, VersionNumber};
+use egui::ColorImage;
+
+use super::command::Command;
+use super::request::Then;
+
+pub(crate) enum Message {
+    /// Runs a command, if it applies.
+    Command(Command),
+    /// Says why something could not be done.
+    Refuse(String),
+
+    /// Another game has replaced the open one, so whatever was remembered about that one is stale.
+    GameOpened,
+    /// The tools are to ignore the rest of the drag in progress.
+    DragEnded,
+    /// The map canvas is to bring this cell into view.
+    ShowCell(Position),
+    /// The system's clipboard has given text to paste.
+    PasteText(String),
+    /// The system's clipboard has given a picture to paste.
+    PastePicture(Arc<ColorImage>),
+
+    /// Saves the open game, and goes on if that works.
+    Save(Then),
+    /// Asks for a slot to save the open game in, and goes on once it is saved.
+    SaveAs(Then),
+    /// Says that a call of the store failed, or asks for the password if that is all that it lacked.
+    StoreFailed {
+        title: &'static str,
+        error: StoreError,
+        advice: &'static str,
+    },
+    /// A game or a release has gained a version.
+    HistoryChanged,
+    SlotRenamed,
+    /// These edits are in the document again, so their file can go once they are autosaved afresh.
+    EditsRecovered(Box<Abandoned>),
+
+    /// Asks whether to roll a release back to this version.
+    RollBack(Release, VersionNumber),
+    PlayReleaseInBrowser(Release),
+    PlayExportInBrowser(Arc<Shipment>),
+
+    Play(Box<PlayMessage>),
+}
+
+/// A message for Play and the playtests.
+pub(crate) enum PlayMessage {
+    Start(Setup),
+    Stop,
+    /// Replays a script in the viewport, on the level as it is now.
+    Watch {
+        name: String,
+        script: Result<Script, ScriptError>,
+        start_at: ReplayStart,
+    },
+    /// The script that is to be watched has been run.
+    Replayed {
+        name: String,
+        replay: Box<Replay>,
+        start_at: ReplayStart,
+    },
+    /// The run in progress has been written as a script.
+    Recorded,
+    /// Adds a playtest under the first free name that starts with `stem`.
+    AddPlaytest {
+        stem: &'static str,
+        script: String,
+    },
+    /// The playtests have been run on the document as it was at this change count.
+    Tested {
+        change_count: u64,
+        results: Vec<PlaytestResult>,
+        heat: Heat,
+    },
+}
+
+impl From<PlayMessage> for Message {
+    fn from(message: PlayMessage) -> Self {
+        Self::Play(Box::new(message))
+    }
+}
+
+/// Where a replay starts.
+#[derive(Clone, Copy)]
+pub(crate) enum ReplayStart {
+    Running,
+    /// Paused before this line's step.
+    AtLine(usize),
+    AtEnd,
+}

@@ -1,0 +1,53 @@
+//! The game that is open, with its undo history and its problems.
+
+use dungeon_content::{Document, Problem, Revision, Stored};
+use dungeon_slots::Location;
+
+use super::selection::Selection;
+
+/// The label of the undo step that takes in what another program did to the game's files.
+pub(crate) const OUTSIDE_CHANGES_STEP: &str = "Take in outside changes";
+
+pub(crate) struct OpenGame {
+    pub(crate) location: Location,
+    /// As it was last read or saved.
+    pub(crate) stored: std::sync::Arc<Stored>,
+    /// Saves since then that got no answer, and so may have arrived.
+    pub(crate) unanswered: Vec<std::sync::Arc<Stored>>,
+    pub(crate) document: Document,
+    /// What was selected when the step after each revision was made, which is where undoing it goes back to.
+    pub(crate) before_edits: std::collections::HashMap<Revision, Selection>,
+    pub(crate) problems: Vec<Problem>,
+    /// The document's change count when the last check started.
+    pub(crate) checked: Option<u64>,
+    /// The time of day of the last save.
+    pub(crate) saved_at: Option<String>,
+}
+
+impl OpenGame {
+    pub(crate) fn new(location: Location, stored: Stored) -> Self {
+        Self {
+            location,
+            document: Document::new(stored.content().clone()),
+            stored: stored.into(),
+            unanswered: Vec::new(),
+            before_edits: Default::default(),
+            problems: Vec::new(),
+            checked: None,
+            saved_at: None,
+        }
+    }
+}
+
+/// What messages call a game.
+pub(crate) fn game_name_of(location: &Location) -> String {
+    match location {
+        Location::Slot(slot) => slot.to_string(),
+        Location::Folder(path) => path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy()
+            .into_owned(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,88 @@
+//! The table of panels.
+
+use serde::Serialize;
+use strum::{EnumString, VariantArray};
+
+use super::command::Command;
+use super::overlay::Overlay;
+
+/// A group of tabs in the default layout.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TabGroup {
+    TopLeft,
+    MiddleLeft,
+    BottomLeft,
+    Centre,
+    Bottom,
+    Right,
+}
+
+/// How a pane uses its room.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PaneStyle {
+    /// Its tab bar is too narrow or too full for the button that enlarges it. A double click on its tab still does.
+    Compact,
+    Wide,
+    /// It is wide, and reaches the edges with no margin.
+    Canvas,
+}
+
+pub(crate) struct PaneRow {
+    pub(crate) group: TabGroup,
+    pub(crate) style: PaneStyle,
+    /// The commands at the right end of its tab bar, from the right.
+    pub(crate) buttons: &'static [Command],
+}
+
+macro_rules! panes {
+    ($($pane:ident, $group:ident, $style:ident $(, $button:expr)*;)*) => {
+        /// A panel of the dock. Its name is the title of its tab, and is what a stored layout calls it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, EnumString, VariantArray)]
+        pub(crate) enum Pane { $($pane),* }
+
+        impl Pane {
+            pub(crate) fn row(self) -> PaneRow {
+                match self {
+                    $(Self::$pane => PaneRow {
+                        group: TabGroup::$group,
+                        style: PaneStyle::$style,
+                        buttons: &[$($button),*],
+                    }),*
+                }
+            }
+        }
+    };
+}
+
+// The tabs of a group are in the order of their rows.
+panes! {
+    Maps, TopLeft, Compact, Command::NewMap;
+    Layers, MiddleLeft, Compact, Command::NewLayer, Command::Toggle(Overlay::DimmedLayers);
+    Actors, BottomLeft, Compact, Command::NewActor;
+    Map, Centre, Canvas;
+    Tile, Centre, Canvas;
+    Terrains, Centre, Wide;
+    Abilities, Centre, Wide;
+    Conditions, Centre, Wide;
+    World, Centre, Canvas;
+    Tiles, Bottom, Compact, Command::NewTile;
+    Sounds, Bottom, Wide, Command::AddSound;
+    Flags, Bottom, Wide;
+    Problems, Bottom, Wide;
+    Playtests, Bottom, Wide, Command::Record, Command::Toggle(Overlay::Heat);
+    Solver, Bottom, Wide;
+    History, Bottom, Wide;
+    Properties, Right, Compact, Command::GameSettings;
+    Live, Right, Compact;
+    Log, Right, Compact;
+    Undo, Right, Compact;
+}
+
+impl TabGroup {
+    pub(crate) fn panes(self) -> impl Iterator<Item = Pane> {
+        Pane::VARIANTS
+            .iter()
+            .copied()
+            .filter(move |pane| pane.row().group == self)
+    }
+}
