@@ -23,6 +23,8 @@ mod sheet;
 mod slots;
 mod solver;
 mod sounds;
+#[cfg(test)]
+mod structure;
 mod theme;
 mod tiles;
 mod widgets;

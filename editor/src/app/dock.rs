@@ -9,7 +9,7 @@ use egui_tiles::{
     Behavior, EditAction, ResizeState, SimplificationOptions, TabState, TileId, Tiles, UiResponse,
 };
 
-use super::features::Features;
+use super::features::{Badge, Features};
 use crate::theme::{self, GRID, Tokens, tokens};
 use crate::widgets::icon_button;
 use crate::workbench::{DockLayout, Pane, PaneStyle, Workbench};
@@ -67,14 +67,13 @@ impl Behavior<Pane> for Dock<'_, '_> {
     ) -> Response {
         let tokens = self.tokens;
         let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
-        let (badge_count, is_error) = match tiles.get_pane(&tile) {
-            Some(Pane::Problems) => (
-                self.bench.problems.len(),
-                self.bench.problems.iter().any(|problem| problem.is_error()),
-            ),
-            Some(Pane::Playtests) => (self.features.playtest.failure_count(), true),
-            _ => (0, false),
-        };
+        let pane = tiles.get_pane(&tile).copied();
+        let Badge {
+            count: badge_count,
+            is_error,
+        } = pane
+            .map(|pane| self.features.badge(pane, self.bench))
+            .unwrap_or_default();
         let galley = ui.painter().layout_no_wrap(
             title.clone(),
             FontId::proportional(theme::BODY_SIZE),
@@ -99,7 +98,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
         });
         if response.double_clicked() {
-            self.toggle_enlarged(tiles.get_pane(&tile).copied());
+            self.toggle_enlarged(pane);
         }
         if state.is_being_dragged {
             return response;

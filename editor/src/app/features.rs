@@ -40,6 +40,13 @@ pub(super) struct Panels {
     pub(super) history: HistoryList,
 }
 
+/// The number on a tab. A count of 0 is not shown.
+#[derive(Default)]
+pub(super) struct Badge {
+    pub(super) count: usize,
+    pub(super) is_error: bool,
+}
+
 impl Features {
     pub(super) fn new(context: &egui::Context) -> Self {
         Self {
@@ -78,6 +85,22 @@ impl Features {
             Pane::Live => playtest.live_ui(ui, bench),
             Pane::Log => playtest.log_ui(ui),
             Pane::Undo => undo_ui(ui, bench),
+        }
+    }
+
+    pub(super) fn badge(&self, pane: Pane, bench: &Workbench<'_>) -> Badge {
+        if pane == Pane::Problems {
+            Badge {
+                count: bench.problems.len(),
+                is_error: bench.problems.iter().any(|problem| problem.is_error()),
+            }
+        } else if pane == Pane::Playtests {
+            Badge {
+                count: self.playtest.failure_count(),
+                is_error: true,
+            }
+        } else {
+            Badge::default()
         }
     }
 

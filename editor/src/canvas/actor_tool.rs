@@ -10,7 +10,7 @@ use super::actor_edits::{complete_pick, drag_handle};
 use super::map_info::MapInfo;
 use super::viewport::{Pointer, Projection};
 use crate::theme::{GRID, overlay};
-use crate::workbench::{PendingPick, Request, Selection, Workbench};
+use crate::workbench::{CanvasKind, PendingPick, Request, Selection, Tool, Workbench};
 
 /// How near a handle the pointer must be, in points.
 const GRIP: f32 = 1.5 * GRID;
@@ -141,8 +141,8 @@ impl ActorTool {
             Some(PendingPick::PathPoints(_)) => {
                 "Click cells to add them to the path. Esc or the right button ends."
             }
-            _ => {
-                "Actors: click to select, drag to move, double-click to place one. Shift+click selects more. Drag the corner to make a region."
+            Some(PendingPick::Paste(_) | PendingPick::TerrainTile(..)) | None => {
+                Tool::Actors.hint(CanvasKind::Map)
             }
         }
     }

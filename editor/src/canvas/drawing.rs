@@ -1,14 +1,13 @@
 //! The drawing tools, as one small state machine for maps and images alike.
 
-use std::rc::Rc;
-
-use dungeon_content::property::layer;
-use dungeon_content::{Area, Content, Document, Position, Region, Size, Stamp, Surface};
+use dungeon_content::{Area, Document, Position, Region, Size};
 
 use super::mark::{Figure, Mark, Material, Target};
+use super::picking::pick_material;
 use super::viewport::Pointer;
 use crate::workbench::{
-    Command, Copied, PendingPick, Request, Selected, Selection, Tool, Workbench,
+    Command, Copied, PendingPick, Request, Selected, Selection, ShapeKind, Tool, ToolAction,
+    Workbench,
 };
 
 #[derive(Default)]
@@ -29,6 +28,7 @@ enum Drag {
     },
     /// A line, a rectangle or an ellipse, drawn afresh at each move.
     Shape {
+        kind: ShapeKind,
         from: Position,
         to: Position,
     },
@@ -56,33 +56,6 @@ impl Drawing {
         self.drag = None;
     }
 
-    pub(super) fn hint(active: &ActiveTool<'_>, selection: &Selection) -> &'static str {
-        match (active.tool, active.target) {
-            _ if matches!(selection.pending_pick, Some(PendingPick::Paste(_))) => {
-                "Click to paste here. Esc or the right button cancels."
-            }
-            (Tool::Brush, Target::Layer(..)) => {
-                "Brush: drag to paint. Shift+click draws a line. Right click picks a tile, and a right drag a stamp."
-            }
-            (Tool::Brush, Target::Image(_)) => {
-                "Pencil: drag to draw. Shift+click draws a line. Right click picks a colour."
-            }
-            (Tool::Eraser, _) => "Eraser: drag to erase. Shift+click erases a line.",
-            (Tool::Fill, _) => "Fill: click to fill everything alike that is joined to it.",
-            (Tool::Replace, Target::Layer(..)) => {
-                "Replace: click a tile to paint over it everywhere on this layer."
-            }
-            (Tool::Replace, Target::Image(_)) => {
-                "Replace: click a colour to draw over it everywhere in this image."
-            }
-            (Tool::Line, _) => "Line: drag from end to end. Shift keeps it straight or diagonal.",
-            (Tool::Rectangle, _) => "Rectangle: drag from corner to corner. Shift makes a square.",
-            (Tool::Ellipse, _) => "Ellipse: drag from corner to corner. Shift makes a circle.",
-            (_, Target::Layer(..)) => "Picker: click a tile, or drag over several to make a stamp.",
-            (_, Target::Image(_)) => "Picker: click a pixel to take its colour.",
-        }
-    }
-
     /// What a press at `at` would do, where that is quick to show beforehand.
     pub(crate) fn preview(
         &self,
@@ -93,9 +66,9 @@ impl Drawing {
     ) -> Option<Mark> {
         let from = self
             .last_point
-            .filter(|_| holds_shift && active.tool == Tool::Brush)
+            .filter(|_| holds_shift && active.tool.row().action == ToolAction::Stroke)
             .unwrap_or(at);
-        let draws_at_once = matches!(active.tool, Tool::Brush | Tool::Line)
+        let draws_at_once = active.tool.row().has_preview
             || matches!(selection.pending_pick, Some(PendingPick::Paste(_)));
         (self.drag.is_none() && draws_at_once)
             .then(|| self.mark(active, selection, from, Figure::Line(from, at)))
@@ -117,7 +90,7 @@ impl Drawing {
 
     /// The size of the shape or the stamp that is being dragged out.
     pub(super) fn measure(&self) -> Option<Size> {
-        if let Some(Drag::Shape { from, to } | Drag::Pick { from, to }) = self.drag {
+        if let Some(Drag::Shape { from, to, .. } | Drag::Pick { from, to }) = self.drag {
             Some(Area::between(from, to).size)
         } else {
             None
@@ -156,58 +129,38 @@ impl Drawing {
                 },
                 None,
             ) => {
-                self.drag = Some(match active.tool {
-                    _ if is_secondary || modifiers.alt || active.tool == Tool::Picker => {
-                        Drag::Pick { from: at, to: at }
-                    }
-                    Tool::Fill | Tool::Replace => {
-                        self.draw(
-                            active,
-                            at,
-                            if active.tool == Tool::Fill {
-                                Figure::Flood(at)
-                            } else {
-                                Figure::Alike(at)
-                            },
-                            bench,
-                        );
-                        Drag::Held
-                    }
-                    Tool::Line | Tool::Rectangle | Tool::Ellipse => {
-                        self.shape(active, at, at, bench)
-                    }
-                    _ => {
-                        let anchor = self.last_point.filter(|_| modifiers.shift).unwrap_or(at);
-                        self.draw(active, anchor, Figure::Line(anchor, at), bench);
-                        Drag::Stroke { anchor, last: at }
-                    }
-                });
+                self.drag = if is_secondary || modifiers.alt {
+                    Some(Drag::Pick { from: at, to: at })
+                } else {
+                    self.press(active, at, modifiers.shift, bench)
+                };
             }
             (Pointer::Move { at, .. }, Some(Drag::Stroke { anchor, last })) if at != last => {
                 self.draw(active, anchor, Figure::Line(last, at), bench);
                 self.drag = Some(Drag::Stroke { anchor, last: at });
             }
-            (Pointer::Move { at, holds_shift }, Some(Drag::Shape { from, to })) => {
+            (Pointer::Move { at, holds_shift }, Some(Drag::Shape { kind, from, to })) => {
                 let at = if holds_shift {
-                    constrained(from, at, active.tool)
+                    constrained(from, at, kind)
                 } else {
                     at
                 };
                 if at != to {
-                    self.drag = Some(self.shape(active, from, at, bench));
+                    self.drag = Some(self.shape(active, kind, from, at, bench));
                 }
             }
             (Pointer::Move { at, .. }, Some(Drag::Pick { from, .. })) => {
                 self.drag = Some(Drag::Pick { from, to: at })
             }
             (Pointer::Release, Some(drag)) => {
-                (self.drag, self.strokes) = (None, self.strokes + 1);
+                self.drag = None;
+                self.strokes += 1;
                 match drag {
                     Drag::Stroke { last, .. } | Drag::Shape { to: last, .. } => {
                         self.last_point = Some(last)
                     }
                     Drag::Pick { from, to } => {
-                        pick(bench.content, bench.selection, active.target, from, to)
+                        pick_material(bench.content, bench.selection, active.target, from, to)
                     }
                     Drag::Held => {}
                 }
@@ -217,22 +170,54 @@ impl Drawing {
         }
     }
 
+    /// Starts the drag of the tool in use.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn press(
+        &self,
+        active: &ActiveTool<'_>,
+        at: Position,
+        holds_shift: bool,
+        bench: &mut Workbench<'_>,
+    ) -> Option<Drag> {
+        match active.tool.row().action {
+            ToolAction::Stroke | ToolAction::Erase => {
+                let anchor = self.last_point.filter(|_| holds_shift).unwrap_or(at);
+                self.draw(active, anchor, Figure::Line(anchor, at), bench);
+                Some(Drag::Stroke { anchor, last: at })
+            }
+            ToolAction::FillJoined => {
+                self.draw(active, at, Figure::Flood(at), bench);
+                Some(Drag::Held)
+            }
+            ToolAction::FillAlike => {
+                self.draw(active, at, Figure::Alike(at), bench);
+                Some(Drag::Held)
+            }
+            ToolAction::Shape(kind) => Some(self.shape(active, kind, at, at, bench)),
+            ToolAction::Pick => Some(Drag::Pick { from: at, to: at }),
+            // These have state machines of their own.
+            ToolAction::Arrange | ToolAction::SelectBox | ToolAction::SelectJoined => None,
+        }
+    }
+
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn shape(
         &self,
         active: &ActiveTool<'_>,
+        kind: ShapeKind,
         from: Position,
         to: Position,
         bench: &mut Workbench<'_>,
     ) -> Drag {
         let area = Area::between(from, to);
         let is_filled = bench.selection.options.fills_shapes;
-        let (anchor, figure) = match active.tool {
-            Tool::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
-            Tool::Ellipse => (area.origin, Figure::Ellipse { area, is_filled }),
-            _ => (from, Figure::Line(from, to)),
+        let (anchor, figure) = match kind {
+            ShapeKind::Line => (from, Figure::Line(from, to)),
+            ShapeKind::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
+            ShapeKind::Ellipse => (area.origin, Figure::Ellipse { area, is_filled }),
         };
         self.draw(active, anchor, figure, bench);
-        Drag::Shape { from, to }
+        Drag::Shape { kind, from, to }
     }
 
     fn draw(
@@ -242,12 +227,17 @@ impl Drawing {
         figure: Figure,
         bench: &mut Workbench<'_>,
     ) {
-        let (label, restarts) = match (active.tool, active.target) {
-            (Tool::Eraser, _) => ("Erase", false),
-            (Tool::Brush, Target::Layer(..)) => ("Paint", false),
-            (Tool::Brush, Target::Image(_)) => ("Draw", false),
-            (tool, _) => (Command::Use(tool).entry().label, true),
+        let label = match active.target {
+            _ if active.tool == Tool::Eraser => "Erase",
+            Target::Layer(..) if active.tool == Tool::Brush => "Paint",
+            Target::Image(_) if active.tool == Tool::Brush => "Draw",
+            _ => Command::Use(active.tool).entry().label,
         };
+        // A stroke adds to itself, and anything else is drawn afresh at each move.
+        let restarts = !matches!(
+            active.tool.row().action,
+            ToolAction::Stroke | ToolAction::Erase
+        );
         let mark = self.mark(active, bench.selection, anchor, figure);
         bench.gesture(label, restarts, move |transaction, _| {
             mark.apply(transaction).map(drop)
@@ -311,12 +301,11 @@ impl Drawing {
             &selection.options,
             matches!(active.target, Target::Image(_)),
         );
+        let erases = active.tool.row().action == ToolAction::Erase;
         let material = match (&selection.pending_pick, &selection.terrain) {
             (Some(PendingPick::Paste(copied)), _) => Material::Copied(copied.clone()),
-            (_, Some(name)) if !is_image && active.tool != Tool::Eraser => {
-                Material::Terrain(name.clone())
-            }
-            _ if active.tool == Tool::Eraser => Material::Nothing,
+            (_, Some(name)) if !is_image && !erases => Material::Terrain(name.clone()),
+            _ if erases => Material::Nothing,
             _ if is_image => Material::Color(selection.color),
             _ if options.scatters => Material::Scatter {
                 stamp: selection.stamp.clone(),
@@ -348,11 +337,11 @@ impl Drawing {
 }
 
 /// The nearest end that makes a square, or for a line one that is straight or diagonal.
-fn constrained(from: Position, to: Position, tool: Tool) -> Position {
+fn constrained(from: Position, to: Position, kind: ShapeKind) -> Position {
     let span = to - from;
     let side = span.x.abs().max(span.y.abs());
     let along = |length: i32| {
-        if tool == Tool::Line && 2 * length.abs() < side {
+        if kind == ShapeKind::Line && 2 * length.abs() < side {
             0
         } else if length < 0 {
             -side
@@ -361,50 +350,4 @@ fn constrained(from: Position, to: Position, tool: Tool) -> Position {
         }
     };
     from + Position::new(along(span.x), along(span.y))
-}
-
-/// Takes a colour or a stamp. Where the current layer has nothing, it looks at the others, from the top.
-fn pick(
-    content: &Content,
-    selection: &mut Selection,
-    target: &Target,
-    from: Position,
-    to: Position,
-) {
-    match target {
-        Target::Image(name) => {
-            let Some(image) = content
-                .images()
-                .get(name)
-                .filter(|image| image.size().contains(to))
-            else {
-                return;
-            };
-            selection.color = image.get(to);
-        }
-        Target::Layer(name, current) => {
-            let Some(map) = content.maps().get(name) else {
-                return;
-            };
-            let area = Area::between(from, to).intersection(map.size().area());
-            let is_shown = |index: &usize| !map.layers()[*index].properties.get(&layer::HIDDEN);
-            let layers = std::iter::once(*current)
-                .chain(map.layer_order().into_iter().rev().filter(is_shown));
-            let mut stamps = layers.map(|layer| (layer, Stamp::cut_from(map, layer, area)));
-            let Some((layer, stamp)) = stamps.find(|(_, stamp)| !stamp.tiles().is_empty()) else {
-                return;
-            };
-            if let Some(tile) = stamp
-                .tiles()
-                .first()
-                .and_then(|tile| content.tile_name(tile))
-            {
-                selection.show_tile(content, tile);
-            }
-            selection.layer = layer;
-            selection.stamp = Rc::new(stamp);
-            selection.terrain = None;
-        }
-    }
-    selection.switch_to_brush();
 }

@@ -10,6 +10,7 @@ mod mark;
 mod minimap;
 mod options;
 mod overlays;
+mod picking;
 mod selecting;
 mod thumbnail;
 mod tools;

@@ -6,11 +6,12 @@ use egui::{
     Vec2, vec2,
 };
 use egui_material_icons::icons::*;
+use strum::VariantArray;
 
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{icon_button, number_ui, shortened};
 use crate::workbench::Command::{self, *};
-use crate::workbench::{CanvasKind, Overlay, Tool, Workbench, paint_animation};
+use crate::workbench::{CanvasKind, Overlay, Workbench, paint_animation};
 
 /// Gives the room below the row.
 pub(crate) fn options_row_ui(
@@ -36,7 +37,7 @@ pub(crate) fn options_row_ui(
                             Popup::menu(&icon_button(ui, ICON_VISIBILITY, "Overlays", false))
                                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
                         menu.show(|ui| {
-                            for overlay in Overlay::ALL {
+                            for &overlay in Overlay::VARIANTS {
                                 bench.command_item_ui(ui, Toggle(overlay));
                             }
                         });
@@ -65,7 +66,7 @@ pub(crate) fn commands_ui(ui: &mut Ui, bench: &mut Workbench<'_>, commands: &[Co
 }
 
 pub(crate) fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
-    if matches!(bench.selection.tool, Tool::Rectangle | Tool::Ellipse) {
+    if bench.selection.tool.can_fill() {
         ui.separator();
         ui.checkbox(&mut bench.selection.options.fills_shapes, "Filled");
     }

@@ -4,6 +4,7 @@ use dungeon_content::{Area, Direction, Map, Position, Region, Surface, same_name
 use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, Vec2};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
+use strum::VariantArray;
 
 use super::annotations::{paint_arrow, paint_outline, paint_tag};
 use super::map_info::{MapInfo, Markers};
@@ -313,6 +314,7 @@ pub(crate) struct Findings<'a> {
     pub(crate) paint_solution: &'a dyn Fn(&Painter, &Projection, &str),
 }
 
+#[deny(clippy::wildcard_enum_match_arm)]
 pub(super) fn paint_overlays(
     painter: &Painter,
     projection: &Projection,
@@ -322,8 +324,9 @@ pub(super) fn paint_overlays(
     bench: &Workbench<'_>,
 ) {
     paint_broken_tiles(painter, projection, map, info);
-    for overlay in Overlay::ALL
-        .into_iter()
+    for overlay in Overlay::VARIANTS
+        .iter()
+        .copied()
         .filter(|overlay| bench.shows(*overlay))
     {
         match overlay {

@@ -8,7 +8,7 @@ use egui::Modifiers;
 use super::drawing::ActiveTool;
 use super::mark::Target;
 use super::viewport::Pointer;
-use crate::workbench::{CanvasKind, Request, Selected, Tool, Workbench};
+use crate::workbench::{CanvasKind, Request, Selected, ToolAction, Workbench};
 
 #[derive(Default)]
 pub(super) struct Selecting {
@@ -49,14 +49,6 @@ impl Selecting {
         self.drag = None;
     }
 
-    pub(super) fn hint(tool: Tool) -> &'static str {
-        if tool == Tool::Wand {
-            "Wand: click to select what is alike and joined. Shift adds and Ctrl takes away. Drag inside the selection to move it."
-        } else {
-            "Select: drag a rectangle. Shift adds and Ctrl takes away. Drag inside the selection to move it. Esc deselects."
-        }
-    }
-
     pub(super) fn handle(
         &mut self,
         pointer: Pointer,
@@ -81,7 +73,7 @@ impl Selecting {
                         to: at,
                         selected: Rc::new(selected),
                     });
-                } else if active.tool == Tool::Wand {
+                } else if active.tool.row().action == ToolAction::SelectJoined {
                     bench.selection.set_region(
                         canvas,
                         combined(

@@ -2,6 +2,7 @@
 
 use dungeon_content::Position;
 use egui::{Align, Layout, Painter, Rect, Ui, UiBuilder, vec2};
+use strum::VariantArray;
 
 use super::annotations::paint_outline;
 use super::drawing::{ActiveTool, Drawing};
@@ -82,12 +83,12 @@ impl Tools {
                 .drawing
                 .measure()
                 .or(region.map(|region| region.bounds().size));
-            bench.status.hint = if active.tool.selects() && !is_pasting {
-                Selecting::hint(active.tool)
+            let hint = if is_pasting {
+                "Click to paste here. Esc or the right button cancels."
             } else {
-                Drawing::hint(active, selection)
-            }
-            .to_owned();
+                active.tool.hint(canvas)
+            };
+            bench.status.hint = hint.to_owned();
             bench.status.place = format!(
                 "{}{}",
                 measure
@@ -106,8 +107,9 @@ pub(crate) fn tools_ui(
     room: Rect,
     canvas: CanvasKind,
 ) -> Rect {
-    let tools: Vec<_> = Tool::ALL
-        .into_iter()
+    let tools: Vec<_> = Tool::VARIANTS
+        .iter()
+        .copied()
         .filter(|tool| tool.on(canvas) == *tool)
         .collect();
     let per_column = (((room.height() - GRID) / theme::TOOL_SIDE) as usize).max(1);

@@ -39,7 +39,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     let store = store.as_ref();
     match arguments.command.unwrap_or(Command::Edit { game: None }) {
         Command::Edit { game } => {
-            crate::app::open_window(crate::Launch::prepare(connection, game)?)?
+            crate::app::open_window(crate::app::Launch::prepare(connection, game)?)?
         }
         Command::Copy {
             from,

@@ -1,5 +1,6 @@
 //! Rules as nested blocks. Every block is drawn from the table of verbs, and edits the JSON that it was read from.
 
+mod drag;
 mod fields;
 mod flags;
 mod menu;
@@ -9,8 +10,7 @@ mod preview;
 use dungeon_content::rules::{Address, Field, Level, ListAddress, Need, Takes, Verb, field_of};
 use dungeon_content::{Source, Subject, Traits};
 use egui::{
-    Align, Color32, CursorIcon, Frame, Label, Layout, Margin, Rect, RichText, Sense, Stroke, Ui,
-    vec2,
+    Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Stroke, Ui, vec2,
 };
 use egui_material_icons::icons::{ICON_DRAG_INDICATOR, ICON_EXPAND_LESS, ICON_EXPAND_MORE};
 use serde_json::Value as Json;
@@ -21,6 +21,7 @@ pub(crate) use menu::take_pasted_block;
 use crate::theme::{self, GRID, ROW_HEIGHT, tokens};
 use crate::widgets::{counted, icon_button, shortened};
 use crate::workbench::{BlockAction, Request, Workbench};
+use drag::{Dragged, drop_ui};
 
 /// With more of its own than this, a subject's rules start folded.
 const MOST_UNFOLDED: usize = 3;
@@ -32,9 +33,6 @@ struct Block<'a> {
     address: &'a Address,
     json: &'a Json,
 }
-
-/// What is being dragged.
-struct Dragged(Subject, Address);
 
 pub(crate) fn rules_ui(
     ui: &mut Ui,
@@ -110,51 +108,6 @@ fn list_ui(
     drop_ui(ui, bench, subject, list, &tops);
 }
 
-/// Shows where a dragged block would land in this list, and moves it there when it is let go. `rects` are the list's
-/// blocks, and then its Add button.
-fn drop_ui(
-    ui: &Ui,
-    bench: &mut Workbench<'_>,
-    subject: &Subject,
-    list: &ListAddress,
-    rects: &[Rect],
-) {
-    let (Some(dragged), Some(pointer)) = (
-        egui::DragAndDrop::payload::<Dragged>(ui),
-        ui.pointer_latest_pos(),
-    ) else {
-        return;
-    };
-    let Some(over) = rects
-        .iter()
-        .position(|rect| rect.expand(GRID / 2.0).contains(pointer))
-    else {
-        return;
-    };
-    let index = (over + usize::from(pointer.y > rects[over].center().y)).min(rects.len() - 1);
-    let to = list.at(index);
-    let taken = egui::Id::unique("a list has the dragged block");
-    // Inner lists end first, so the innermost one under the pointer has it.
-    let pass = ui.cumulative_pass_nr();
-    if dragged.0 != *subject
-        || !dragged.1.may_move_to(&to)
-        || ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(taken, 0), pass)) == pass
-    {
-        return;
-    }
-    ui.painter().hline(
-        rects[index].x_range(),
-        rects[index].top() - 1.0,
-        Stroke::new(2.0, tokens(ui).accent),
-    );
-    if ui.input(|input| input.pointer.any_released()) {
-        bench.edit(
-            format!("Move {}", dragged.1.list.level().noun()),
-            move |transaction, _| transaction.move_block(&dragged.0, &dragged.1, &to),
-        );
-    }
-}
-
 fn color(ui: &Ui, verb: Option<Verb>) -> Color32 {
     let tokens = tokens(ui);
     match verb.map(Verb::group) {
@@ -205,8 +158,9 @@ impl Block<'_> {
             && ui
                 .data(|data| data.get_temp(fold))
                 .unwrap_or(siblings > MOST_UNFOLDED && field_of(self.json, "Do").is_some());
-        let is_dragged = egui::DragAndDrop::payload::<Dragged>(ui)
-            .is_some_and(|dragged| dragged.1 == *self.address && dragged.0 == *self.subject);
+        let is_dragged = egui::DragAndDrop::payload::<Dragged>(ui).is_some_and(|dragged| {
+            dragged.address == *self.address && dragged.subject == *self.subject
+        });
         if is_dragged {
             ui.multiply_opacity(0.4);
         }
@@ -309,7 +263,10 @@ impl Block<'_> {
         if response.clicked() {
             menu::choose(bench, self.subject, self.address, None);
         }
-        response.dnd_set_drag_payload(Dragged(self.subject.clone(), self.address.clone()));
+        response.dnd_set_drag_payload(Dragged {
+            subject: self.subject.clone(),
+            address: self.address.clone(),
+        });
         response
             .on_hover_cursor(CursorIcon::Grab)
             .on_hover_text(verb.map_or("", Verb::help));

@@ -206,3 +206,92 @@ impl DockLayout {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// Makes a layout as the first release stored one: `left` as tabs with the first in front, beside Map and Tile.
+    fn stored(left: &[&str]) -> Value {
+        let ids: Vec<_> = (10..).take(left.len()).collect();
+        let mut tiles = json!({
+            "1": {"Container": {"Linear": {
+                "children": [2, 3],
+                "dir": "Horizontal",
+                "shares": {"shares": {"2": 0.25, "3": 0.75}},
+            }}},
+            "2": {"Container": {"Tabs": {"children": ids, "active": 10}}},
+            "3": {"Container": {"Tabs": {"children": [4, 5], "active": 5}}},
+            "4": {"Pane": "Map"},
+            "5": {"Pane": "Tile"},
+        });
+        for (id, name) in ids.iter().zip(left) {
+            tiles[id.to_string()] = json!({"Pane": name});
+        }
+        json!({"tree": {
+            "id": Id::unique("dock"),
+            "root": 1,
+            "tiles": {"next_tile_id": 20, "tiles": tiles, "invisible": []},
+            "height": null,
+            "width": null,
+        }})
+    }
+
+    fn read(json: &Value) -> DockLayout {
+        serde_json::from_str(&json.to_string()).unwrap()
+    }
+
+    fn group_of(layout: &DockLayout, pane: Pane) -> Option<TileId> {
+        let tiles = &layout.tree.tiles;
+        tiles.parent_of(tiles.find_pane(&pane)?)
+    }
+
+    #[test]
+    fn the_default_layout_has_every_pane_and_is_stored_unchanged() {
+        let layout = DockLayout::default();
+        for &pane in Pane::VARIANTS {
+            assert!(group_of(&layout, pane).is_some(), "{pane:?}");
+        }
+        let text = serde_json::to_string(&layout).unwrap();
+        let again: DockLayout = serde_json::from_str(&text).unwrap();
+        assert_eq!(again.tree.root, layout.tree.root);
+        assert_eq!(again.tree.tiles.len(), layout.tree.tiles.len());
+        for (id, tile) in layout.tree.tiles.iter() {
+            assert_eq!(again.tree.tiles.get(*id), Some(tile));
+        }
+    }
+
+    #[test]
+    fn a_stored_layout_gains_new_panes_and_keeps_its_arrangement() {
+        let layout = read(&stored(&["Problems", "Properties"]));
+        let (left, right) = (Some(TileId(2)), Some(TileId(3)));
+        for &pane in Pane::VARIANTS {
+            let is_left = matches!(pane.row().group, TabGroup::Bottom | TabGroup::Right);
+            assert_eq!(
+                group_of(&layout, pane),
+                if is_left { left } else { right },
+                "{pane:?}"
+            );
+            assert_eq!(
+                layout.is_shown(pane),
+                matches!(pane, Pane::Problems | Pane::Tile),
+                "{pane:?}"
+            );
+        }
+        let Some(Container::Linear(columns)) = layout.tree.tiles.get_container(TileId(1)) else {
+            panic!("the columns are gone");
+        };
+        assert_eq!(columns.shares[TileId(2)], 0.25);
+    }
+
+    #[test]
+    fn a_stored_layout_survives_a_pane_that_no_longer_exists() {
+        let layout = read(&stored(&["Retired", "Undo"]));
+        assert_eq!(group_of(&layout, Pane::Undo), Some(TileId(2)));
+        assert!(layout.is_shown(Pane::Undo) && layout.is_shown(Pane::Tile));
+        let panes = layout.tree.tiles.tiles().filter(|tile| tile.is_pane());
+        assert_eq!(panes.count(), Pane::VARIANTS.len());
+    }
+}

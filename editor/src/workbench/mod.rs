@@ -10,6 +10,7 @@ mod dialogs;
 mod jobs;
 mod layout;
 mod loading;
+mod menus;
 mod message;
 mod open_game;
 mod overlay;
@@ -27,15 +28,14 @@ use dungeon_stage::{Gpu, Speaker, Textures};
 
 pub(crate) use account::Account;
 pub use command::shortcut_table;
-pub(crate) use command::{
-    Command, CommandEntry, MENUS, SUBJECT_COMMANDS, command_entries, is_in_f_row,
-};
+pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};
 pub(crate) use command_states::Commands;
 pub(crate) use controls::{GalleryCell, ListRow, RowIcon, TextField, paint_animation};
 pub(crate) use dialogs::{Dialog, Prompt, Question, UsesDialog, free_name};
 pub(crate) use jobs::{Jobs, Wait};
 pub(crate) use layout::DockLayout;
 pub(crate) use loading::Loading;
+pub(crate) use menus::{MENUS, SUBJECT_COMMANDS};
 pub(crate) use message::{Message, PlayMessage, ReplayStart};
 pub(crate) use open_game::{OUTSIDE_CHANGES_STEP, OpenGame, game_name_of};
 pub(crate) use overlay::Overlay;
@@ -45,7 +45,7 @@ pub(crate) use request::{Change, Request, Then};
 pub(crate) use selected::{Copied, Selected};
 pub(crate) use selection::{BlockAction, CanvasKind, ChosenBlock, PendingPick, Selection};
 pub(crate) use session::Session;
-pub(crate) use tool::{ClickMode, Tool};
+pub(crate) use tool::{ClickMode, ShapeKind, Tool, ToolAction};
 
 use controls::Typing;
 

@@ -1,9 +1,12 @@
 //! What can be shown over the map.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 /// What can be shown over the map, or switched off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, VariantArray,
+)]
 pub(crate) enum Overlay {
     Grid,
     Blocking,
@@ -18,23 +21,17 @@ pub(crate) enum Overlay {
 }
 
 impl Overlay {
-    pub(crate) const ALL: [Self; 10] = [
-        Self::Grid,
-        Self::Blocking,
-        Self::HiddenActors,
-        Self::MusicRanges,
-        Self::Paths,
-        Self::PortalLinks,
-        Self::Heat,
-        Self::Findings,
-        Self::DimmedLayers,
-        Self::Minimap,
-    ];
-
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub(crate) fn is_on_by_default(self) -> bool {
-        matches!(
-            self,
-            Self::HiddenActors | Self::Paths | Self::PortalLinks | Self::Findings | Self::Minimap
-        )
+        match self {
+            Self::HiddenActors
+            | Self::Paths
+            | Self::PortalLinks
+            | Self::Findings
+            | Self::Minimap => true,
+            Self::Grid | Self::Blocking | Self::MusicRanges | Self::Heat | Self::DimmedLayers => {
+                false
+            }
+        }
     }
 }

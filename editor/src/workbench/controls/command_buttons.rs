@@ -7,7 +7,8 @@ use egui_material_icons::icons::ICON_CHECK;
 use crate::theme::{self, tokens};
 use crate::widgets::{icon_only, tooltip};
 use crate::workbench::Workbench;
-use crate::workbench::command::{Command, SUBJECT_COMMANDS};
+use crate::workbench::command::Command;
+use crate::workbench::menus::SUBJECT_COMMANDS;
 use crate::workbench::request::Request;
 
 impl Workbench<'_> {
