@@ -18,18 +18,18 @@ pub(crate) const SMALL_SIZE: f32 = 11.0;
 pub(crate) const HEADING_SIZE: f32 = 16.0;
 
 pub(crate) struct Tokens {
-    /// Behind panels: bars, tabs and gaps.
+    /// The colour behind panels: of bars, tabs and gaps.
     pub(crate) frame: Color32,
     pub(crate) panel: Color32,
-    /// Buttons and pop-ups.
+    /// The fill of buttons and pop-ups.
     pub(crate) raised: Color32,
     pub(crate) hovered: Color32,
-    /// Text fields and wells.
+    /// The fill of text fields and insets.
     pub(crate) sunken: Color32,
-    /// Checkboxes, and the rails of sliders.
+    /// The fill of checkboxes, and of the rails of sliders.
     well: Color32,
     pub(crate) line: Color32,
-    /// Around controls, where their fill alone is too like the panel's.
+    /// The line around controls, where their fill alone is too like the panel's.
     pub(crate) outline: Color32,
     pub(crate) text: Color32,
     pub(crate) quiet: Color32,
@@ -40,7 +40,7 @@ pub(crate) struct Tokens {
     pub(crate) selected: Color32,
     pub(crate) danger: Color32,
     pub(crate) good: Color32,
-    /// Tell the kinds of action in a rule apart.
+    /// These tell the kinds of action in a rule apart.
     pub(crate) kinds: [Color32; 5],
     pub(crate) canvas: Color32,
     pub(crate) chequers: [Color32; 2],

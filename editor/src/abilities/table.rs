@@ -12,18 +12,22 @@ use crate::workbench::{Command, Workbench, paint_animation};
 
 const ROW_HEIGHT: f32 = theme::ROW_HEIGHT + GRID;
 
-/// A column, with whether it runs downwards. `None` is the order of the file.
-type Sort = Option<(Column, bool)>;
+#[derive(Clone, Copy, PartialEq)]
+struct Sort {
+    column: Column,
+    is_descending: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct AbilityList {
     filter: String,
-    sort: Sort,
+    /// `None` is the order of the file.
+    sort: Option<Sort>,
     rows: Vec<usize>,
     /// How many rows the table had then.
     row_count: usize,
     /// What the rows were listed from: the document's change count, the filter and the sort.
-    source: Option<(u64, String, Sort)>,
+    source: Option<(u64, String, Option<Sort>)>,
     /// The selected row as of the last frame. When something else selects another, the table scrolls to it.
     selected: Option<usize>,
 }
@@ -130,8 +134,8 @@ impl AbilityList {
             header.col(|ui| {
                 let is_descending = self
                     .sort
-                    .filter(|(sorted, _)| *sorted == column)
-                    .map(|(_, is_descending)| is_descending);
+                    .filter(|sort| sort.column == column)
+                    .map(|sort| sort.is_descending);
                 let arrow = is_descending.map_or(egui::RichText::new(""), |is_descending| {
                     if is_descending {
                         ICON_ARROW_DOWNWARD
@@ -153,8 +157,17 @@ impl AbilityList {
                     .clicked()
                 {
                     // Up, then down, then as in the file.
-                    self.sort =
-                        (is_descending != Some(true)).then_some((column, is_descending.is_some()));
+                    self.sort = match is_descending {
+                        None => Some(Sort {
+                            column,
+                            is_descending: false,
+                        }),
+                        Some(false) => Some(Sort {
+                            column,
+                            is_descending: true,
+                        }),
+                        Some(true) => None,
+                    };
                 }
             });
         }
@@ -190,7 +203,11 @@ impl AbilityList {
             self.rows = (0..table.rows.len()).collect();
         }
         self.source = source;
-        if let Some((column, is_descending)) = self.sort {
+        if let Some(Sort {
+            column,
+            is_descending,
+        }) = self.sort
+        {
             let cell = |row: usize| {
                 if column == Column::Kind {
                     table.rows[row].kind().name()

@@ -31,7 +31,6 @@ impl Editor {
             || self.session.context.text_edit_focused()
             || self.session.typing.field().is_some();
         let mut take = |event: &Event| {
-            // The window turns the clipboard's keys into these.
             if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {
                 requests.push(request);
                 return true;
@@ -54,7 +53,9 @@ impl Editor {
             let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
                 return false;
             };
-            requests.extend((!repeat || command.repeats()).then_some(Request::Command(command)));
+            if !repeat || command.repeats() {
+                requests.push(Request::Command(command));
+            }
             true
         };
         self.session

@@ -7,7 +7,7 @@ use dungeon_slots::{Connection, Home, Location, Sample, StoreError};
 
 use super::Editor;
 use crate::slots::open_location;
-use crate::workbench::{Account, Preferences};
+use crate::workbench::{Account, LoadedGame, Preferences};
 
 /// The variable in which an editor tells the one that it starts why it does.
 const RESTART_CAUSE: &str = "DUNGEON_RESTART_CAUSE";
@@ -48,7 +48,11 @@ impl Launch {
             listed => (listed?, None),
         };
         let store = account.store.as_ref();
-        let (location, stored, notice) = match game {
+        let LoadedGame {
+            location,
+            stored,
+            notice,
+        } = match game {
             _ if refusal.is_some() && is_in_store => {
                 open_location(&account, Location::Sample(Sample::STARTER))?
             }

@@ -26,9 +26,15 @@ struct Entry {
     detail: String,
     icon: MaterialIcon,
     sprite: Animation,
-    goal: Result<Command, Subject>,
+    goal: Goal,
     /// A command that does not apply now is listed all the same, so that a search shows that it exists.
     is_enabled: bool,
+}
+
+/// What choosing an entry does.
+enum Goal {
+    Run(Command),
+    Reveal(Subject),
 }
 
 impl PaletteDialog {
@@ -43,7 +49,7 @@ impl PaletteDialog {
             detail: entry.shortcut(),
             icon: entry.icon,
             sprite: Animation::EMPTY,
-            goal: Ok(entry.command),
+            goal: Goal::Run(entry.command),
             is_enabled: is_enabled(entry.command),
         };
         let thing = |subject: Subject, detail: &str, sprite| Entry {
@@ -51,7 +57,7 @@ impl PaletteDialog {
             detail: detail.to_owned(),
             icon: subject_icon(&subject),
             sprite,
-            goal: Err(subject),
+            goal: Goal::Reveal(subject),
             is_enabled: true,
         };
         let mut entries: Vec<_> = command_entries()
@@ -147,10 +153,10 @@ impl Dialog for PaletteDialog {
         });
         self.cursor = self.cursor.min(found.len().saturating_sub(1));
         let current = found.get(self.cursor);
-        let idle = current
+        let disabled = current
             .map(|index| &self.entries[*index])
             .filter(|entry| !entry.is_enabled);
-        let mut chosen = current.filter(|_| takes_enter(ui) && idle.is_none());
+        let mut chosen = current.filter(|_| takes_enter(ui) && disabled.is_none());
         ui.vertical(|ui| {
             ui.set_min_height(ROWS as f32 * ROW_HEIGHT);
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -161,8 +167,8 @@ impl Dialog for PaletteDialog {
                 .take(ROWS)
             {
                 let entry = &self.entries[*index];
-                let shows_sprite =
-                    !entry.sprite.is_empty() || matches!(entry.goal, Err(Subject::Ability(_)));
+                let shows_sprite = !entry.sprite.is_empty()
+                    || matches!(entry.goal, Goal::Reveal(Subject::Ability(_)));
                 let leading = if shows_sprite {
                     RowIcon::Sprite(&entry.sprite)
                 } else {
@@ -183,17 +189,15 @@ impl Dialog for PaletteDialog {
                 ui.weak("Nothing has such a name.");
             }
         });
-        ui.weak(match idle {
+        ui.weak(match disabled {
             Some(entry) => format!("{} does not apply just now.", entry.name),
             None => format!("{} found. The arrows choose, and Enter goes.", found.len()),
         });
         if let Some(index) = chosen {
-            bench.requests.push(
-                self.entries[*index]
-                    .goal
-                    .clone()
-                    .map_or_else(Request::Reveal, Request::Command),
-            );
+            bench.requests.push(match &self.entries[*index].goal {
+                Goal::Run(command) => Request::Command(*command),
+                Goal::Reveal(subject) => Request::Reveal(subject.clone()),
+            });
             ui.close();
         }
         self.found = Some((self.search.text.clone(), found));

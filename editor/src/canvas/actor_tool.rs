@@ -21,14 +21,14 @@ pub(super) struct ActorTool {
 }
 
 enum Drag {
-    /// With the cells that each actor covered when the drag began.
+    /// Moves actors. Each comes with the cells that it covered when the drag began.
     Move {
         from: Position,
         to: Position,
         actors: Vec<(ActorKey, Area)>,
         pressed: ActorKey,
     },
-    /// With what stays selected whatever the box covers.
+    /// Selects with a box. The actors in `kept` stay selected whatever it covers.
     Box {
         from: Position,
         to: Position,
@@ -71,7 +71,7 @@ impl ActorsOnMap<'_> {
             .max_by_key(|actor| !(actor.is_hidden && actor.area.size != Size::ONE))
     }
 
-    /// Each with where it is on the screen, and its colour.
+    /// Gives each handle, with where it is on the screen and its colour.
     pub(super) fn handles(&self, selection: &Selection) -> Vec<(Handle, Pos2, Color32)> {
         let Some((actor, markers)) = self
             .info
@@ -178,7 +178,7 @@ impl ActorTool {
             {
                 complete_pick(map, at, bench);
             }
-            // A click that misses the map must not change the selection that the errand is for.
+            // A click that misses the map must not change the selection that the pending pick is for.
             (Pointer::Press { .. }, None) if bench.selection.pending_pick.is_some() => {}
             (
                 Pointer::Press {
@@ -304,7 +304,7 @@ fn press(
     })
 }
 
-/// As much of a move as keeps the actors on the map.
+/// Gives as much of a move as keeps the actors on the map.
 fn held_inside(by: Position, actors: &[(ActorKey, Area)], size: Size) -> Position {
     let all = actors
         .iter()

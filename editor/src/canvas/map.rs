@@ -47,7 +47,7 @@ struct Preview {
     mark: Mark,
     change_count: u64,
     content: Content,
-    /// Only if the mark changes them.
+    /// The map's actors, only if the mark changes them.
     actors: Option<Vec<PlacedActor>>,
 }
 
@@ -155,8 +155,9 @@ impl MapCanvas {
                 &mut self.viewport,
                 self.other_viewports.remove(name).unwrap_or_default(),
             );
-            self.other_viewports
-                .extend(self.shown.replace(name.clone()).map(|name| (name, old)));
+            if let Some(before) = self.shown.replace(name.clone()) {
+                self.other_viewports.insert(before, old);
+            }
             self.tools = Tools::default();
         }
         if let Some(at) = self.wanted_in_view.take() {
@@ -176,10 +177,12 @@ impl MapCanvas {
         for pointer in pointers {
             let is_for_actors = match &bench.selection.pending_pick {
                 Some(pending_pick) => pending_pick.is_for_actors(),
-                None if active.tool == Tool::Actors && pointed_actor(pointer, on_map).is_some() => {
-                    bench.selection.actors = pointed_actor(pointer, on_map)
-                        .filter(|key| !bench.selection.actors.contains(key))
-                        .map_or(bench.selection.actors.clone(), |key| vec![key]);
+                None if active.tool == Tool::Actors
+                    && let Some(key) = pointed_actor(pointer, on_map) =>
+                {
+                    if !bench.selection.actors.contains(&key) {
+                        bench.selection.actors = vec![key];
+                    }
                     self.has_actor_menu = !self.actor_tool.is_dragging();
                     true
                 }

@@ -10,11 +10,11 @@ pub(super) struct MapInfo {
     content: Content,
     legend: Arc<Vec<String>>,
     pub(super) map: Name,
-    /// In drawing order.
+    /// The actors are in drawing order.
     pub(super) actors: Vec<PlacedActor>,
-    /// For each of `actors`.
+    /// There is one for each of `actors`.
     pub(super) actor_markers: Vec<Markers>,
-    /// For each entry of the legend.
+    /// There is one for each entry of the legend.
     pub(super) tiles: Vec<Markers>,
     /// The cells of this map that portals on other maps lead to, with those maps.
     pub(super) arrivals: Vec<(Position, String)>,
@@ -33,7 +33,7 @@ pub(super) struct Markers {
 }
 
 impl MapInfo {
-    /// `known`, if it still holds.
+    /// Gives `known` if it still holds, and otherwise works it out afresh.
     pub(super) fn of(known: Option<Self>, content: &Content, name: &Name, map: &Map) -> Self {
         let holds = |info: &Self| {
             info.content.shares_traits_with(content)

@@ -217,7 +217,7 @@ impl Mark {
         }
     }
 
-    /// Where `ink` gives nothing, the surface stays as it is.
+    /// Where `material` gives nothing, the surface stays as it is.
     fn draw<S: Surface>(&self, surface: &mut S, material: impl Fn(Position) -> Option<S::Value>) {
         for at in self.cover(surface).positions() {
             if let Some(value) = material(at) {

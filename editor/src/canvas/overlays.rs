@@ -109,7 +109,7 @@ pub(super) fn paint_region(painter: &Painter, projection: &Projection, region: &
     }
 }
 
-/// Whether any layer has a tile at `at` with such a role.
+/// Whether any layer has a tile at `at` with such markers.
 fn has_tile(map: &Map, info: &MapInfo, at: Position, is_wanted: impl Fn(&Markers) -> bool) -> bool {
     map.layers().iter().any(|layer| {
         layer

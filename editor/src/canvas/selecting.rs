@@ -16,7 +16,7 @@ pub(super) struct Selecting {
 }
 
 enum Drag {
-    /// With the selection that it is added to or taken from.
+    /// Selects a rectangle, which may be added to `before` or taken from it.
     Box {
         from: Position,
         to: Position,

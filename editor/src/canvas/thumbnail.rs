@@ -10,7 +10,7 @@ use crate::workbench::Workbench;
 #[derive(Default)]
 pub(crate) struct Thumbnail {
     view: View,
-    /// With the content and the map that they were found in.
+    /// The actors, with the content and the map that they were found in.
     actors: Option<(Content, Name, Vec<PlacedActor>)>,
 }
 
@@ -36,7 +36,7 @@ impl Thumbnail {
         }
     }
 
-    /// Of any game. The device knows the map as `alias`.
+    /// Paints a map of any game. The device knows the map as `alias`.
     pub(crate) fn paint_from(
         &mut self,
         painter: &Painter,

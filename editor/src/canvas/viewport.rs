@@ -10,7 +10,7 @@ use egui::{
 
 use crate::theme::GRID;
 
-/// In pixels of the screen for one of the art.
+/// Each zoom is the number of screen pixels for one pixel of the art.
 const ZOOMS: [f32; 21] = [
     0.003_906_25,
     0.007_812_5,
@@ -47,7 +47,7 @@ pub(crate) struct Viewport {
     is_panning: bool,
     was_popup_open: bool,
     shown: Option<Projection>,
-    /// That of the running game, while the tools work over it. There is then no panning or zooming.
+    /// The running game's camera, while the tools work over it. There is then no panning or zooming.
     pub(super) pinned: Option<Camera>,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Viewport {
 pub(crate) struct Projection {
     pub(crate) rect: Rect,
     pub(crate) camera: Camera,
-    /// In the art's pixels; 1 in the pixel editor.
+    /// A cell's side in the art's pixels, which is 1 in the pixel editor.
     pub(crate) cell_side: u32,
     pub(crate) size: Size,
     pixels_per_point: f32,
@@ -125,7 +125,7 @@ impl Projection {
         self.cell_side as f32 * self.camera.zoom / self.pixels_per_point
     }
 
-    /// `12, 7 · 300%`.
+    /// Gives text such as `12, 7 · 300%`.
     pub(crate) fn describe(&self, pointer: Option<Position>) -> String {
         let cell = pointer
             .filter(|at| self.size.contains(*at))
@@ -163,7 +163,7 @@ impl Viewport {
             .map(|shown| shown.cell_from_screen(point))
     }
 
-    /// Of the running game, in `rect`.
+    /// Takes over the view of the running game, which is drawn in `rect`.
     pub(crate) fn follow(
         &mut self,
         ui: &Ui,
@@ -255,7 +255,9 @@ impl Viewport {
                     ..
                 } => {
                     self.is_panning = false;
-                    pointers.extend((button != PointerButton::Middle).then_some(Pointer::Release));
+                    if button != PointerButton::Middle {
+                        pointers.push(Pointer::Release);
+                    }
                 }
                 Event::PointerMoved(pos) if !self.is_panning => pointers.push(Pointer::Move {
                     at: shown.cell_from_screen(pos),

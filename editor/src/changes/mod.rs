@@ -155,7 +155,7 @@ impl ChangesView {
         }
     }
 
-    /// Close on the cells that changed, with each outlined.
+    /// Paints the part of a map where cells changed, and outlines each.
     fn paint_map(
         &mut self,
         ui: &Ui,
@@ -258,7 +258,7 @@ fn headline(difference: &Difference) -> String {
     )
 }
 
-/// On one line, with the names of the properties that changed.
+/// Describes a difference on one line, with the names of the properties that changed.
 pub(crate) fn describe_difference(difference: &Difference) -> String {
     let names: Vec<_> = difference
         .properties

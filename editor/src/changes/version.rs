@@ -2,7 +2,7 @@
 
 use dungeon_slots::Version;
 
-/// `Version 3, 2026-03-01 14:02, joy: Published draft, “a note”`.
+/// Gives text such as `Version 3, 2026-03-01 14:02, joy: Published draft, “a note”`.
 pub(crate) fn describe_version(version: &Version) -> String {
     let user = version
         .user

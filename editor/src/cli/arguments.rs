@@ -175,14 +175,17 @@ pub(super) enum Command {
 
 /// A game as it is, or as one of its versions has it.
 #[derive(Clone)]
-pub(super) struct GameVersion(Location, Option<VersionNumber>);
+pub(super) struct GameVersion {
+    game: Location,
+    version: Option<VersionNumber>,
+}
 
 impl GameVersion {
     pub(super) fn open(&self, store: &dyn Store) -> Result<Stored, StoreError> {
-        self.1.map_or_else(
-            || self.0.open(store),
-            |version| self.0.open_version(store, version),
-        )
+        match self.version {
+            Some(version) => self.game.open_version(store, version),
+            None => self.game.open(store),
+        }
     }
 }
 
@@ -191,8 +194,14 @@ fn game_version(text: &str) -> Result<GameVersion, String> {
         .rsplit_once('@')
         .filter(|_| text.starts_with("slot:") || text.starts_with("public:"))
     {
-        Some((game, version)) => Ok(GameVersion(game.parse()?, Some(version.parse()?))),
-        None => Ok(GameVersion(text.parse()?, None)),
+        Some((game, version)) => Ok(GameVersion {
+            game: game.parse()?,
+            version: Some(version.parse()?),
+        }),
+        None => Ok(GameVersion {
+            game: text.parse()?,
+            version: None,
+        }),
     }
 }
 

@@ -129,10 +129,9 @@ pub(super) fn diff(old: &Stored, new: &Stored, as_json: bool) -> Result<()> {
                     cell.x, cell.y, cell.before, cell.after
                 )
             }));
-            lines.extend(
-                (layer.count > MOST_CELLS)
-                    .then(|| format!("    and {} more", layer.count - MOST_CELLS)),
-            );
+            if layer.count > MOST_CELLS {
+                lines.push(format!("    and {} more", layer.count - MOST_CELLS));
+            }
         }
     }
     print_lines(lines)?;

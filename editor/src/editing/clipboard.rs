@@ -78,12 +78,12 @@ impl Clipboard {
         }
     }
 
-    /// From the menu. What the system's clipboard holds arrives as an event, as it does after Ctrl+V.
+    /// Pastes from the menu. What the system's clipboard holds arrives as an event, as it does after Ctrl+V.
     pub(crate) fn paste(&mut self, session: &mut Session) {
         session
             .context
             .send_viewport_cmd(ViewportCommand::RequestPaste);
-        if !matches!(edit_focus(session,), Focus::Abilities(_))
+        if !matches!(edit_focus(session), Focus::Abilities(_))
             && let Some(copied) = self.copied.clone()
         {
             wait_for_paste(session, copied);
@@ -136,7 +136,7 @@ impl Clipboard {
                 limits::IMAGE_SIDE
             ));
         } else if session.selection.image.is_none()
-            || matches!(edit_focus(session,), Focus::Abilities(_))
+            || matches!(edit_focus(session), Focus::Abilities(_))
         {
             return session.toasts.refusal(
                 "The clipboard holds a picture. Choose a tile, and paste it in the Tile panel",
@@ -183,7 +183,7 @@ fn wait_for_paste(session: &mut Session, copied: Copied) {
 
 pub(crate) fn duplicate_selected(session: &mut Session) {
     match copy_of_selection(session)
-        .filter(|_| matches!(edit_focus(session,), Focus::Region(_) | Focus::Actors))
+        .filter(|_| matches!(edit_focus(session), Focus::Region(_) | Focus::Actors))
     {
         Some(Copied::Map(clip)) if clip.size().count() == 0 => {
             session.send(Message::Command(Command::DuplicateSubject))

@@ -118,10 +118,11 @@ pub(crate) fn select_everything(session: &mut Session) {
     }
 }
 
-/// Gives up one thing: an errand, else the region, else the actors.
+/// Gives up one thing: a pending pick, else the region, else the actors.
 pub(crate) fn cancel_or_deselect(session: &mut Session) {
     let canvas = session.selection.canvas;
-    if session.selection.pending_pick.take().is_some() {
+    if session.selection.pending_pick.is_some() {
+        session.selection.pending_pick = None;
     } else if session.selection.region(canvas).is_some() {
         session.selection.set_region(canvas, Region::default());
     } else {
@@ -132,7 +133,7 @@ pub(crate) fn cancel_or_deselect(session: &mut Session) {
 /// Whether a flip is of the brush, which it is while a tool paints on the map.
 pub(crate) fn transforms_brush(session: &Session) -> bool {
     matches!(
-        edit_focus(session,),
+        edit_focus(session),
         Focus::Map | Focus::Region(CanvasKind::Map)
     ) && session.selection.tool.paints()
 }

@@ -92,9 +92,8 @@ pub(crate) fn run_on_subject(session: &mut Session, command: Command) {
                 "Make it",
                 &suggestion,
                 move |entered, transaction, selection| {
-                    transaction
-                        .make_granter(key, &entered.text)
-                        .map(|granter| selection.actors = vec![granter])
+                    selection.actors = vec![transaction.make_granter(key, &entered.text)?];
+                    Ok(())
                 },
             ))
         }

@@ -13,53 +13,63 @@ use crate::widgets::{PathInput, confirm_ui, error_ui};
 use crate::workbench::{Dialog, Selection, Workbench};
 
 pub(crate) struct ExportDialog {
-    /// Each with its label, and the name to offer for its file.
-    choices: Vec<(Export, String, String)>,
+    choices: Vec<ExportChoice>,
     chosen: usize,
     path: PathInput,
+}
+
+#[derive(Clone)]
+struct ExportChoice {
+    export: Export,
+    label: String,
+    /// The name to offer for its file, without the extension.
+    name: String,
 }
 
 impl ExportDialog {
     /// It offers the map and the image that are selected.
     pub(crate) fn new(content: &Content, selection: &Selection) -> Self {
         let mut choices = Vec::new();
-        if let Some(map) = selection.map.as_ref().map(ToString::to_string) {
-            choices.push((
-                Export::Tiled(map.clone()),
+        let mut offer = |export, label, name: &str| {
+            choices.push(ExportChoice {
+                export,
+                label,
+                name: name.to_owned(),
+            });
+        };
+        if let Some(map) = &selection.map {
+            offer(
+                Export::Tiled(map.to_string()),
                 format!("The map {map}, for Tiled"),
-                map.clone(),
-            ));
-            choices.push((
-                Export::Picture {
-                    map: map.clone(),
-                    scale: 1,
-                    has_actors: true,
-                },
-                format!("The map {map}, as a picture"),
                 map,
-            ));
+            );
+            let picture = Export::Picture {
+                map: map.to_string(),
+                scale: 1,
+                has_actors: true,
+            };
+            offer(picture, format!("The map {map}, as a picture"), map);
         }
         if let Some(image) = &selection.image {
-            choices.push((
+            offer(
                 Export::Image(image.to_string()),
                 format!("The image {image}"),
-                image.to_string(),
-            ));
-            let animation = Some(content.frames_around(image, None))
-                .filter(|animation| animation.frames().len() > 1);
-            choices.extend(animation.map(|animation| {
-                (
+                image,
+            );
+            let animation = content.frames_around(image, None);
+            if animation.frames().len() > 1 {
+                offer(
                     Export::Sheet(animation.frames().to_vec()),
                     format!("The frames of {}, as a sheet", animation.label()),
-                    animation.label().to_owned(),
-                )
-            }));
+                    animation.label(),
+                );
+            }
         }
-        choices.push((
+        offer(
             Export::Sheet(Vec::new()),
             "Every image, as a sheet".to_owned(),
-            "sheet".to_owned(),
-        ));
+            "sheet",
+        );
         let mut dialog = Self {
             choices,
             chosen: 0,
@@ -70,7 +80,7 @@ impl ExportDialog {
     }
 
     fn offer_name(&mut self, folder: PathBuf) {
-        let (export, _, name) = &self.choices[self.chosen];
+        let ExportChoice { export, name, .. } = &self.choices[self.chosen];
         self.path
             .set(&folder.join(format!("{name}.{}", export.extension())));
     }
@@ -87,18 +97,17 @@ impl Dialog for ExportDialog {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let before = self.chosen;
-        for (index, (_, label, _)) in self.choices.iter().enumerate() {
-            ui.radio_value(&mut self.chosen, index, label);
+        for (index, choice) in self.choices.iter().enumerate() {
+            ui.radio_value(&mut self.chosen, index, &choice.label);
         }
-        (self.chosen != before).then(|| {
-            self.offer_name(
-                self.path
-                    .path()
-                    .and_then(|path| Some(path.parent()?.to_owned()))
-                    .unwrap_or_default(),
-            )
-        });
-        let (export, _, name) = self.choices[self.chosen].clone();
+        if self.chosen != before {
+            let folder = self
+                .path
+                .path()
+                .and_then(|path| Some(path.parent()?.to_owned()));
+            self.offer_name(folder.unwrap_or_default());
+        }
+        let ExportChoice { export, name, .. } = self.choices[self.chosen].clone();
         let extension = export.extension();
         self.path.ui(ui, move |dialog| {
             dialog
@@ -117,13 +126,9 @@ impl Dialog for ExportDialog {
         if exists {
             ui.colored_label(tokens(ui).accent_text, "There is such a file already.");
         }
-        if let Some(path) = confirm_ui(
-            ui,
-            if exists { "Replace it" } else { "Export" },
-            path.is_some(),
-        )
-        .then_some(path)
-        .flatten()
+        let label = if exists { "Replace it" } else { "Export" };
+        if confirm_ui(ui, label, path.is_some())
+            && let Some(path) = path
         {
             bench.later(|session| start_export(session, export, path));
         }

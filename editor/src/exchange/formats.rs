@@ -19,7 +19,7 @@ pub(crate) enum Export {
         has_actors: bool,
     },
     Image(String),
-    /// Of these images and animations, or with none of every image.
+    /// A sheet of these images and animations, or of every image if there are none.
     Sheet(Vec<String>),
 }
 
@@ -192,9 +192,9 @@ impl Export {
                             .map_or(std::slice::from_ref(name), |animation| animation.frames()),
                     );
                 }
-                frames
-                    .into_iter()
-                    .try_for_each(|frame| image(frame).map(|image| images.push(image)))?;
+                for frame in frames {
+                    images.push(image(frame)?);
+                }
                 ensure!(!images.is_empty(), "the game has no images");
                 let (sheet, cell) = sheet_of(&images).map_err(refused)?;
                 Ok(only(

@@ -195,13 +195,9 @@ impl Dialog for ImportDialog {
                     line_ui(ui, ICON_WARNING, tokens(ui).accent_text, sentence(warning));
                 }
             });
-        if let Some(import) = confirm_ui(
-            ui,
-            "Import",
-            import.is_some_and(|import| import.content != *bench.content),
-        )
-        .then(|| import.cloned())
-        .flatten()
+        let adds_anything = import.is_some_and(|import| import.content != *bench.content);
+        if confirm_ui(ui, "Import", adds_anything)
+            && let Some(import) = import.cloned()
         {
             let file = self
                 .path
@@ -218,7 +214,9 @@ impl Dialog for ImportDialog {
             bench.edit(format!("Import {file}"), move |transaction, _| {
                 import.apply(transaction)
             });
-            bench.requests.extend(first.map(Request::Reveal));
+            if let Some(first) = first {
+                bench.requests.push(Request::Reveal(first));
+            }
         }
         if !ui.input(|input| input.raw.dropped_files.is_empty()) {
             ui.close();

@@ -114,11 +114,11 @@ fn layer_ui(
             egui::StrokeKind::Inside,
         );
     }
-    bench.requests.extend(
-        response
-            .dnd_release_payload::<DraggedLayer>()
-            .map(|dragged| reorder_layer(map.clone(), dragged.0, rank)),
-    );
+    if let Some(dragged) = response.dnd_release_payload::<DraggedLayer>() {
+        bench
+            .requests
+            .push(reorder_layer(map.clone(), dragged.0, rank));
+    }
 }
 
 fn opacity_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: Subject, layer: &Layer) {

@@ -49,10 +49,9 @@ pub(crate) fn new_map_prompt(content: &Content) -> Prompt {
         |entered, transaction, selection| {
             let name = entered.name()?;
             transaction.add_map(&name, entered.size)?;
-            selection
-                .map
-                .iter()
-                .try_for_each(|open| transaction.take_layers_of(&name, open))?;
+            if let Some(open) = &selection.map {
+                transaction.take_layers_of(&name, open)?;
+            }
             selection.select(transaction.content(), Subject::Map(name));
             Ok(())
         },

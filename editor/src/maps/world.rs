@@ -18,16 +18,22 @@ const PLOT_SIDE: u32 = 256;
 #[derive(Default)]
 pub(crate) struct WorldView {
     pub(crate) viewport: Viewport,
-    /// With the document's change count when it was made.
+    /// The plan, with the document's change count when it was made.
     plan: Option<(u64, Plan)>,
     thumbnails: HashMap<Name, Thumbnail>,
 }
 
 struct Plan {
-    /// Each map with its size and its plot.
-    maps: Vec<(Name, Size, Position)>,
+    maps: Vec<PlannedMap>,
     links: Vec<Link>,
     size: Size,
+}
+
+struct PlannedMap {
+    name: Name,
+    size: Size,
+    /// Its place in the world, which is a grid with one map in each cell.
+    plot: Position,
 }
 
 /// A portal. Each end is an index of the maps, and a cell.
@@ -51,7 +57,7 @@ impl WorldView {
         let response = surface_ui(ui, ui.max_rect(), "World view");
         let (projection, _) = self.viewport.interact(ui, &response, plan.size, PLOT_SIDE);
         let painter = ui.painter_at(projection.rect);
-        let picture = |(_, size, plot): &(Name, Size, Position)| {
+        let picture = |PlannedMap { size, plot, .. }: &PlannedMap| {
             Thumbnail::fit(
                 *size,
                 projection
@@ -62,7 +68,7 @@ impl WorldView {
         let rects: Vec<_> = plan.maps.iter().map(picture).collect();
 
         let mut kept = HashMap::new();
-        for ((name, ..), rect) in plan
+        for (PlannedMap { name, .. }, rect) in plan
             .maps
             .iter()
             .zip(&rects)
@@ -108,11 +114,11 @@ impl WorldView {
         }
         self.thumbnails = kept;
         for Link(ends) in &plan.links {
-            let [from, to] = ends.map(|(map, at)| point_of(rects[map], plan.maps[map].1, at));
+            let [from, to] = ends.map(|(map, at)| point_of(rects[map], plan.maps[map].size, at));
             paint_arrow(&painter, from, to, overlay::LINK);
         }
         // Last, so that no arrow crosses a name.
-        for ((name, ..), rect) in plan.maps.iter().zip(&rects) {
+        for (PlannedMap { name, .. }, rect) in plan.maps.iter().zip(&rects) {
             if projection.rect.intersects(*rect) {
                 let longest = (projection.cell_points() / (2.0 * GRID)) as usize;
                 paint_name(&painter, rect.center_bottom(), shortened(name, longest));
@@ -147,7 +153,11 @@ impl Plan {
         let mut maps: Vec<_> = content
             .maps()
             .iter()
-            .map(|(name, map)| (name.clone(), map.size(), Position::ZERO))
+            .map(|(name, map)| PlannedMap {
+                name: name.clone(),
+                size: map.size(),
+                plot: Position::ZERO,
+            })
             .collect();
         let indices: HashMap<_, _> = content
             .maps()
@@ -181,9 +191,9 @@ impl Plan {
                 plots[map] = Some(plot);
                 for Link([from, to]) in &links {
                     if from.0 == map {
-                        onward.push_back((to.0, plot + side(maps[map].1, from.1)));
+                        onward.push_back((to.0, plot + side(maps[map].size, from.1)));
                     } else if to.0 == map {
-                        back.push_back((from.0, plot + side(maps[map].1, to.1)));
+                        back.push_back((from.0, plot + side(maps[map].size, to.1)));
                     }
                 }
             }
@@ -194,8 +204,8 @@ impl Plan {
             .fold(Area::default(), |bounds, plot| {
                 bounds.union(Area::between(*plot, *plot))
             });
-        for ((.., place), plot) in maps.iter_mut().zip(plots) {
-            *place = plot.unwrap_or_default() - bounds.origin;
+        for (map, plot) in maps.iter_mut().zip(plots) {
+            map.plot = plot.unwrap_or_default() - bounds.origin;
         }
         Self {
             maps,
@@ -205,7 +215,7 @@ impl Plan {
     }
 }
 
-/// Towards the edge of a map that a cell is nearest to, for its size. Sideways at a tie, since views are wide.
+/// Gives a step towards the edge that a cell is nearest to, for the map's size. A tie goes sideways, as views are wide.
 fn side(size: Size, at: Position) -> Position {
     let across = (at.x as f32 + 0.5) / size.width as f32 - 0.5;
     let down = (at.y as f32 + 0.5) / size.height as f32 - 0.5;

@@ -95,9 +95,9 @@ impl Dialog for CellPicker {
         }
         let mut chosen = under.filter(|_| response.clicked());
         buttons_ui(ui, |ui| {
-            chosen = chosen.or(primary_button(ui, None, "Use this cell")
-                .clicked()
-                .then_some(self.at));
+            if primary_button(ui, None, "Use this cell").clicked() {
+                chosen.get_or_insert(self.at);
+            }
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
@@ -115,7 +115,9 @@ impl Dialog for CellPicker {
             }
             ui.weak(under.map_or("Click a cell, or type it.".to_owned(), |at| at.to_string()));
         });
-        if let Some((at, choose)) = chosen.zip(self.choose.take_if(|_| chosen.is_some())) {
+        if let Some(at) = chosen
+            && let Some(choose) = self.choose.take()
+        {
             choose(name, at, bench);
             ui.close();
         }

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use dungeon_content::property::{Referent, actor};
-use dungeon_content::{Animation, Column, Content, Properties, Resolver, same_name};
+use dungeon_content::{Column, Content, Properties, Resolver, same_name};
 use egui::{Response, ScrollArea, Ui, vec2};
-use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{
     ICON_CATEGORY, ICON_FLAG, ICON_LABEL, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF,
 };
@@ -18,7 +17,7 @@ use crate::widgets::{
     CELL_SIZE, DialogSearch, buttons_ui, empty_ui, gallery_ui, list_room, matches_search,
     takes_enter,
 };
-use crate::workbench::{Dialog, GalleryCell, ListRow, RowIcon, Workbench};
+use crate::workbench::{Dialog, GalleryCell, ListRow, Portrait, RowIcon, Workbench};
 
 /// Chooses one ability, actor, Granter, tile, map, track or Type by name.
 pub(crate) struct Picker {
@@ -38,7 +37,7 @@ pub(crate) struct Picker {
 struct Choice {
     name: String,
     detail: String,
-    picture: Result<Animation, MaterialIcon>,
+    picture: Portrait,
 }
 
 impl Picker {
@@ -89,7 +88,7 @@ impl Picker {
         let choice = |(name, detail): &(&str, &str)| Choice {
             name: (*name).to_owned(),
             detail: (*detail).to_owned(),
-            picture: Err(ICON_LABEL),
+            picture: Portrait::Icon(ICON_LABEL),
         };
         self.choices.splice(..0, words.iter().map(choice));
         self
@@ -117,7 +116,7 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
         choice(
             own.unique_name(),
             own.get(&actor::MAP),
-            Ok(resolver.traits(own).get(&actor::SPRITE)),
+            Portrait::Sprite(resolver.traits(own).get(&actor::SPRITE)),
         )
     };
     let actors = content.actors().map(|(_, own)| own);
@@ -136,7 +135,7 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
                     choice(
                         ability.name(),
                         detail(ability),
-                        Ok(ability.frames().clone()),
+                        Portrait::Sprite(ability.frames().clone()),
                     )
                 })
                 .collect()
@@ -148,7 +147,7 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
         Referent::Flag => content
             .names_of(referent)
             .iter()
-            .map(|name| choice(name, String::new(), Err(ICON_FLAG)))
+            .map(|name| choice(name, String::new(), Portrait::Icon(ICON_FLAG)))
             .collect(),
         Referent::Actor | Referent::Speaker => actors
             .filter(|own| !own.get(&actor::GRANTER))
@@ -161,22 +160,28 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
         Referent::Image | Referent::Tile => content
             .tile_names()
             .into_iter()
-            .map(|name| choice(name, String::new(), Ok(resolver.tile(name).frames)))
+            .map(|name| {
+                choice(
+                    name,
+                    String::new(),
+                    Portrait::Sprite(resolver.tile(name).frames),
+                )
+            })
             .collect(),
         Referent::Map => content
             .maps()
             .iter()
-            .map(|(name, map)| choice(name, map.size().to_string(), Err(ICON_MAP)))
+            .map(|(name, map)| choice(name, map.size().to_string(), Portrait::Icon(ICON_MAP)))
             .collect(),
         Referent::Track => content
             .tracks()
-            .map(|(name, path)| choice(name, path.to_string(), Err(ICON_MUSIC_NOTE)))
+            .map(|(name, path)| choice(name, path.to_string(), Portrait::Icon(ICON_MUSIC_NOTE)))
             .collect(),
         Referent::Type => content
             .conditions()
             .type_names()
             .into_iter()
-            .map(|name| choice(name, String::new(), Err(ICON_CATEGORY)))
+            .map(|name| choice(name, String::new(), Portrait::Icon(ICON_CATEGORY)))
             .collect(),
     };
     choices.retain(|choice| !choice.name.is_empty());
@@ -245,16 +250,17 @@ impl Dialog for Picker {
                         &choice.name,
                         is_selected,
                     ),
-                    (_, Ok(animation)) if is_gallery => GalleryCell {
+                    (_, Portrait::Sprite(animation)) if is_gallery => GalleryCell {
                         animation,
                         label: &choice.name,
                         is_selected,
                     }
                     .ui(ui, bench),
                     (_, picture) => {
-                        let leading = picture
-                            .as_ref()
-                            .map_or_else(|icon| RowIcon::Icon(*icon), RowIcon::Sprite);
+                        let leading = match picture {
+                            Portrait::Sprite(sprite) => RowIcon::Sprite(sprite),
+                            Portrait::Icon(icon) => RowIcon::Icon(*icon),
+                        };
                         let row = |ui: &mut Ui| {
                             if self.referent == Referent::Track {
                                 listen_ui(
@@ -275,10 +281,9 @@ impl Dialog for Picker {
                         ui.horizontal(row).inner
                     }
                 };
-                chosen = response
-                    .clicked()
-                    .then(|| choice.name.clone())
-                    .or(chosen.take());
+                if response.clicked() {
+                    chosen = Some(choice.name.clone());
+                }
             };
             if is_gallery {
                 return gallery_ui(ui, shown.len(), None, |ui, index| {
@@ -306,7 +311,9 @@ impl Dialog for Picker {
             }
             ui.close();
         }
-        if let Some((name, choose)) = chosen.and_then(|name| Some((name, self.choose.take()?))) {
+        if let Some(name) = chosen
+            && let Some(choose) = self.choose.take()
+        {
             choose(name, bench);
         }
     }

@@ -16,7 +16,7 @@ pub(crate) struct ResizeDialog {
     size: Size,
     /// Which of nine points stays where it is: 0, 1 or 2 across and down.
     anchor: Position,
-    /// For this area: what it would cut off, or why it is refused. A large map takes too long to ask on every frame.
+    /// The area last checked, and what it cuts off or why it is refused. A large map is too slow for every frame.
     last_check: Option<(Area, Result<Vec<String>, String>)>,
 }
 

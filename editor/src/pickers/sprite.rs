@@ -132,10 +132,8 @@ impl Dialog for SpriteGallery {
                 },
             );
         });
-        if let Some((animation, choose)) = self
-            .sequence_ui(ui, bench)
-            .or(chosen)
-            .and_then(|animation| Some((animation, self.choose.take()?)))
+        if let Some(animation) = self.sequence_ui(ui, bench).or(chosen)
+            && let Some(choose) = self.choose.take()
         {
             choose(animation, bench);
             ui.close();

@@ -6,7 +6,7 @@ use egui::{Painter, Stroke};
 use crate::canvas::{Projection, paint_tag};
 use crate::theme::overlay;
 
-/// From blue where runs passed once to amber where they passed most, with a cross where the party fell.
+/// Tints cells from blue where runs passed once to amber where they passed most, with a cross where the party fell.
 pub(super) fn paint_heat(painter: &Painter, projection: &Projection, heat: &Heat, map: &str) {
     let most = heat
         .on(map)

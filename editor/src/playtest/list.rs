@@ -24,7 +24,7 @@ pub(crate) struct PlaytestList {
     pub(super) focuses_note: bool,
 }
 
-/// The one that is chosen.
+/// The playtest that is chosen.
 struct Shown<'a> {
     name: &'a str,
     path: &'a GamePath,

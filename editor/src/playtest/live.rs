@@ -16,7 +16,7 @@ use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
 pub(crate) struct LiveValues {
-    /// Those that the game's rules mention, with the document's change count.
+    /// The flags that the game's rules mention, with the document's change count.
     flags: Option<(u64, Vec<String>)>,
     /// The flag whose value is being typed, and the text.
     draft: Option<(String, String)>,
@@ -89,7 +89,7 @@ impl LiveValues {
                     None => _ = ui.weak(format!("{name} is no longer in the game.")),
                 },
                 Some(AskWhyTarget::Cell(at, actor)) => {
-                    cell_ui(ui, game, *at, actor, (bench.requests, bench.textures))
+                    cell_ui(ui, game, *at, actor, bench.requests, bench.textures)
                 }
                 None => _ = ui.weak("Choose Ask why above the game, and click anything in it."),
             }
@@ -103,12 +103,11 @@ impl LiveValues {
                 },
             );
             for flag in &flags {
-                let typed = self.flag_ui(ui, playing.stage.game(), flag);
-                bench.requests.extend(
-                    typed
-                        .and_then(|text| playing.stage.set_flag(flag, &text).err())
-                        .map(|cause| Request::Refuse(format!("{flag} is unchanged: {cause}"))),
-                );
+                if let Some(text) = self.flag_ui(ui, playing.stage.game(), flag)
+                    && let Err(cause) = playing.stage.set_flag(flag, &text)
+                {
+                    bench.refuse(format!("{flag} is unchanged: {cause}"));
+                }
             }
         });
     }
@@ -171,8 +170,9 @@ impl LiveValues {
             && !self.new_watch.trim().is_empty()
         {
             let watch = std::mem::take(&mut self.new_watch).trim().to_owned();
-            self.watches
-                .extend((!self.watches.contains(&watch)).then_some(watch));
+            if !self.watches.contains(&watch) {
+                self.watches.push(watch);
+            }
         }
     }
 }
@@ -182,7 +182,8 @@ fn cell_ui(
     game: &Game,
     at: Position,
     chosen: &mut Option<String>,
-    (requests, textures): (&mut Vec<Request>, &mut Textures),
+    requests: &mut Vec<Request>,
+    textures: &mut Textures,
 ) {
     let (report, tokens) = (game.inspect(at), tokens(ui));
     heading_ui(ui, &format!("Cell {at} of {}", game.map().0));

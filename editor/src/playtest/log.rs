@@ -67,10 +67,12 @@ impl Log {
                                 .selectable(false)
                                 .sense(Sense::click()),
                         );
-                        wanted = wanted.or(row
+                        if row
                             .on_hover_cursor(egui::CursorIcon::PointingHand)
                             .clicked()
-                            .then_some(entry.moment));
+                        {
+                            wanted.get_or_insert(entry.moment);
+                        }
                     });
                 }
             });

@@ -20,7 +20,7 @@ pub(crate) struct PlayFromDialog {
     /// Pickers change it when they close.
     setup: Rc<RefCell<Setup>>,
     preset: String,
-    /// Of the last set-up that was tried.
+    /// The last set-up that was tried, and whether it can start.
     last_check: Option<(Setup, Result<(), String>)>,
 }
 
@@ -104,7 +104,8 @@ impl PlayFromDialog {
             .selected_text(current.map_or("None", |(name, ..)| name))
             .show_ui(ui, |ui| {
                 if ui.selectable_label(current.is_none(), "None").clicked() {
-                    (self.preset, *self.setup.borrow_mut()) = Default::default();
+                    self.preset.clear();
+                    *self.setup.borrow_mut() = Setup::default();
                 }
                 for (name, path, data) in bench.content.presets() {
                     if ui
@@ -113,8 +114,8 @@ impl PlayFromDialog {
                     {
                         match Script::of_file(path, data) {
                             Ok(script) => {
-                                (self.preset, *self.setup.borrow_mut()) =
-                                    (name.to_owned(), script.setup())
+                                name.clone_into(&mut self.preset);
+                                *self.setup.borrow_mut() = script.setup();
                             }
                             Err(error) => bench.refuse(format!("{path}: {error}")),
                         }
@@ -163,9 +164,11 @@ impl PlayFromDialog {
                 shared.borrow_mut().start = Some((map.to_owned(), at))
             }));
         }
-        setup.start.take_if(|_| {
-            icon_button(ui, ICON_CLOSE, "Start where the leader stands", false).clicked()
-        });
+        if setup.start.is_some()
+            && icon_button(ui, ICON_CLOSE, "Start where the leader stands", false).clicked()
+        {
+            setup.start = None;
+        }
         ui.checkbox(&mut setup.is_from_title, "Title card first");
     }
 

@@ -35,10 +35,31 @@ pub(super) struct Playing {
     pub(super) refusal: Option<StartError>,
     /// The document when the game was last offered it.
     offered: Content,
-    /// The party's map and the selected one, on the last frame.
-    maps: (Name, Option<Name>),
+    /// The maps as they were on the last frame.
+    maps: ShownMaps,
     /// What Stop returns to.
     pub(super) layout: DockLayout,
+}
+
+#[derive(Clone)]
+struct ShownMaps {
+    party: Name,
+    selected: Option<Name>,
+}
+
+impl ShownMaps {
+    fn of(stage: &Stage, session: &Session) -> Self {
+        Self {
+            party: stage.game().map().0.clone(),
+            selected: session.selection.map.clone(),
+        }
+    }
+
+    fn are_same(&self) -> bool {
+        self.selected
+            .as_ref()
+            .is_some_and(|selected| same_name(selected, &self.party))
+    }
 }
 
 /// What Ask why was last used on. Actors are named, since an edit may number them afresh.
@@ -94,7 +115,7 @@ impl Playtest {
             session.game_name()
         };
         let offered = stage.game().content().clone();
-        let maps = (stage.game().map().0.clone(), session.selection.map.clone());
+        let maps = ShownMaps::of(&stage, session);
         self.playing = Some(Playing {
             is_recorded: false,
             is_large: false,
@@ -210,19 +231,11 @@ impl Playtest {
             playing.offer(content);
             session.context.request_repaint();
         }
-        let now = (
-            playing.stage.game().map().0.clone(),
-            session.selection.map.clone(),
-        );
+        let now = ShownMaps::of(&playing.stage, session);
         let was = std::mem::replace(&mut playing.maps, now.clone());
-        let is_on = |(party, selected): &(Name, Option<Name>)| {
-            selected
-                .as_ref()
-                .is_some_and(|selected| same_name(selected, party))
-        };
-        if was.0 != now.0 && is_on(&was) && playing.click_mode == ClickMode::Edit {
+        if was.party != now.party && was.are_same() && playing.click_mode == ClickMode::Edit {
             self.set_click_mode(session, ClickMode::Edit);
-        } else if was.1 != now.1 && !is_on(&now) {
+        } else if was.selected != now.selected && !now.are_same() {
             playing.click_mode = ClickMode::Edit;
         }
     }
@@ -241,7 +254,7 @@ impl Playtest {
         }
         playing.is_large &= click_mode == ClickMode::Play;
         playing.click_mode = click_mode;
-        playing.maps.1 = session.selection.map.clone();
+        playing.maps.selected = session.selection.map.clone();
         session.preferences.layout.show(Pane::Map);
         if click_mode == ClickMode::AskWhy {
             session.preferences.layout.show(Pane::Live);
@@ -305,10 +318,12 @@ impl Playtest {
 impl Playing {
     fn offer(&mut self, content: &Content) {
         self.offered = content.clone();
-        self.refusal = (!content.plays_like(self.stage.game().content())
-            || self.stage.timeline().has_edit_ahead())
-        .then(|| self.stage.edit(content).err())
-        .flatten();
+        self.refusal = None;
+        if !content.plays_like(self.stage.game().content())
+            || self.stage.timeline().has_edit_ahead()
+        {
+            self.refusal = self.stage.edit(content).err();
+        }
     }
 
     fn control_stage(&mut self, command: Command, content: &Content) {

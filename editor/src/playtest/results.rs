@@ -70,7 +70,7 @@ impl Playtest {
                 Ok((failure, script)) => {
                     session.send(PlayMessage::Recorded); session.send(PlayMessage::AddPlaytest { stem: "run", script });
                     if let Some(error) = failure {
-                        // It is sent as a message, so that it is shown after the notice of the new playtest.
+                        // As a message, it is shown after the notice of the new playtest.
 let cause = format!("It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that", error.line);
 session.send(Message::Refuse(cause));
                     }
@@ -82,7 +82,7 @@ session.send(Message::Refuse(cause));
         );
     }
 
-    /// Under the first free name that starts with `stem`.
+    /// Adds a playtest under the first free name that starts with `stem`.
     pub(super) fn add_playtest(&mut self, session: &mut Session, stem: &str, script: String) {
         let mut names = (1..).filter_map(|number| Name::new(&format!("{stem} {number}")).ok());
         let Some(name) = names.find(|name| {

@@ -22,7 +22,7 @@ const MOST_LISTED: usize = 100;
 
 pub(crate) struct ExportGameDialog {
     saved: Arc<Stored>,
-    /// As it is in the window, saved or not.
+    /// The game as it is in the window, saved or not.
     content: Content,
     players: Players,
     platform: Platform,
@@ -201,7 +201,8 @@ impl ExportGameDialog {
                     Some("a fault in Dungeon stopped the export".to_owned())
                 }
             };
-            (self.failure, self.phase) = (failure, Phase::Choosing);
+            self.failure = failure;
+            self.phase = Phase::Choosing;
         }
     }
 

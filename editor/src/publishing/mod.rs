@@ -70,7 +70,7 @@ pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
     );
 }
 
-/// To the version `to`, or to the game before the present one.
+/// Asks whether to roll back to the version `to`, or to the game before the present one.
 pub(crate) fn prompt_roll_back(session: &mut Session, release: Release, to: Option<VersionNumber>) {
     let store = session.account.store.clone();
     let work = move || store.history(&Place::Release(release));

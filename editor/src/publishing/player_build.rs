@@ -30,7 +30,7 @@ struct Running {
 #[derive(Default)]
 struct Output {
     last_lines: Vec<String>,
-    /// Of the crates that cargo is building.
+    /// The share of the crates that cargo has built.
     share: f32,
 }
 
@@ -50,7 +50,7 @@ impl Output {
     }
 }
 
-/// From cargo's `Building [==>  ] 12/250: egui`.
+/// Reads the share from cargo's `Building [==>  ] 12/250: egui`.
 fn share_in(line: &str) -> Option<f32> {
     let (_, counts) = line.strip_prefix("Building [")?.split_once("] ")?;
     let (done, all) = counts.split(':').next()?.split_once('/')?;
@@ -131,7 +131,10 @@ impl PlayerBuild {
             ui.horizontal(|ui| {
                 if labelled_button(ui, ICON_BUILD, "Build it now").clicked() {
                     match Running::start(checkout, platform) {
-                        Ok(running) => (self.running, self.failure) = (Some(running), None),
+                        Ok(running) => {
+                            self.running = Some(running);
+                            self.failure = None;
+                        }
                         Err(cause) => self.failure = Some(format!("could not run ./dev: {cause}")),
                     }
                 }

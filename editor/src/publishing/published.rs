@@ -15,7 +15,7 @@ pub(crate) struct PublishedDialog {
     home: Home,
     server: Option<ServerUrl>,
     build: PlayerBuild,
-    /// Only then does a missing player matter.
+    /// Whether Play in a browser was pressed. Only then does a missing player matter.
     wants_to_play: bool,
     has_copied: bool,
 }

@@ -24,7 +24,7 @@ pub(crate) struct PublishDialog {
     saves_first: bool,
     view: ChangesView,
     solving: Option<Solving>,
-    /// After those that share its games, so that it is dropped last and frees them off the UI thread.
+    /// It comes after the fields that share its games, so that it is dropped last and frees them off the UI thread.
     review: Option<Loading<Review>>,
 }
 
@@ -68,12 +68,10 @@ impl PublishDialog {
             });
         }
         if before != (self.publication.release, self.saves_first) {
-            (
-                self.review,
-                self.solving,
-                self.view,
-                self.publication.allow_problems,
-            ) = Default::default();
+            self.review = None;
+            self.solving = None;
+            self.view = ChangesView::default();
+            self.publication.allow_problems = false;
         }
     }
 }

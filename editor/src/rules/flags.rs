@@ -10,7 +10,7 @@ use crate::workbench::{ListRow, Prompt, RowIcon, Workbench};
 
 #[derive(Default)]
 pub(crate) struct FlagList {
-    /// With the document's change count when they were found.
+    /// The flags, with the document's change count when they were found.
     flags: Option<(u64, Vec<FlagUses>)>,
     chosen: String,
 }

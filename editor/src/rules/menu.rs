@@ -126,7 +126,7 @@ fn add(bench: &mut Workbench<'_>, subject: &Subject, at: &Address) {
     }
 }
 
-/// At the end of a list.
+/// Draws the buttons at the end of a list.
 pub(super) fn add_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: &Subject, at: &Address) {
     let (level, quiet) = (at.list.level(), tokens(ui).quiet);
     let button = |icon: MaterialIcon, text: &str| {

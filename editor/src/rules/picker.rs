@@ -26,7 +26,7 @@ impl BlockPicker {
         }
     }
 
-    /// Each with its group, its name, what it does, and its JSON.
+    /// Gives each choice with its group, its name, what it does, and its JSON.
     fn choices(&self) -> Vec<(&'static str, &'static str, &'static str, Json)> {
         match self.level {
             Level::Rules => Trigger::ALL
@@ -100,10 +100,14 @@ impl Dialog for BlockPicker {
                         detail: help,
                         is_selected: best == Some(index),
                     };
-                    chosen = chosen.or(row.ui(ui, bench).clicked().then_some(index));
+                    if row.ui(ui, bench).clicked() {
+                        chosen.get_or_insert(index);
+                    }
                 }
             });
-        if let Some((index, add)) = chosen.zip(self.add.take_if(|_| chosen.is_some())) {
+        if let Some(index) = chosen
+            && let Some(add) = self.add.take()
+        {
             add(choices.swap_remove(index).3, bench);
         }
         if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() {

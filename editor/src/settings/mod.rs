@@ -76,9 +76,8 @@ pub(crate) fn new_type_prompt() -> Prompt {
         "Create",
         "",
         |entered, transaction, selection| {
-            transaction
-                .add_type(&entered.text, Properties::new(actor::ALL))
-                .map(|subject| selection.inspect(subject))
+            selection.inspect(transaction.add_type(&entered.text, Properties::new(actor::ALL))?);
+            Ok(())
         },
     );
     prompt.then_show(Pane::Properties)

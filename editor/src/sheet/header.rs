@@ -7,7 +7,7 @@ use egui_material_icons::icons::*;
 
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{capitalised, count_subjects, icon_button, paint_chequers};
-use crate::workbench::{Command, Pane, Request, Workbench, paint_animation};
+use crate::workbench::{Command, Pane, Portrait, Request, Workbench, paint_animation};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     let (content, subject) = (bench.content, &subjects[0]);
@@ -16,7 +16,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
         _ if subjects.len() > 1 => (
             count_subjects(subjects),
             "Changes apply to all".to_owned(),
-            Err(if let Subject::Tile(_) = subject {
+            Portrait::Icon(if let Subject::Tile(_) = subject {
                 ICON_GRID_VIEW
             } else {
                 ICON_GROUP
@@ -34,20 +34,20 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             (
                 content.describe(subject),
                 kind,
-                Ok(resolver.traits(own).get(&actor::SPRITE)),
+                Portrait::Sprite(resolver.traits(own).get(&actor::SPRITE)),
             )
         }
         Subject::Tile(name) => (
             name.to_string(),
             "Tile".to_owned(),
-            Ok(resolver.tile(name).frames),
+            Portrait::Sprite(resolver.tile(name).frames),
         ),
         Subject::Map(name) => {
             let size = content.maps().get(name).map(|map| map.size());
             (
                 name.to_string(),
                 format!("Map of {} cells", size.unwrap_or_default()),
-                Err(ICON_MAP),
+                Portrait::Icon(ICON_MAP),
             )
         }
         Subject::Layer(name, index) => {
@@ -60,11 +60,19 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
                     .map(|layer| layer.name().to_string())
                     .unwrap_or_default(),
                 format!("Layer of {name}"),
-                Err(ICON_LAYERS),
+                Portrait::Icon(ICON_LAYERS),
             )
         }
-        Subject::Type(name) => (name.clone(), "Type".to_owned(), Err(ICON_CATEGORY)),
-        Subject::Conditions(group) => (group.clone(), "Conditions".to_owned(), Err(ICON_TUNE)),
+        Subject::Type(name) => (
+            name.clone(),
+            "Type".to_owned(),
+            Portrait::Icon(ICON_CATEGORY),
+        ),
+        Subject::Conditions(group) => (
+            group.clone(),
+            "Conditions".to_owned(),
+            Portrait::Icon(ICON_TUNE),
+        ),
         Subject::Ability(row) => {
             let Some(ability) = content.abilities().rows.get(*row) else {
                 return;
@@ -72,18 +80,18 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             (
                 content.describe(subject),
                 format!("{}, in abilities.csv", capitalised(ability.kind().name())),
-                Ok(ability.frames().clone()),
+                Portrait::Sprite(ability.frames().clone()),
             )
         }
         Subject::File(path) => (
             content.name_of(subject).unwrap_or_default(),
             format!("Track, in {path}"),
-            Err(ICON_MUSIC_NOTE),
+            Portrait::Icon(ICON_MUSIC_NOTE),
         ),
         Subject::Settings => (
             "The game".to_owned(),
             "Select something to see its properties".to_owned(),
-            Err(ICON_CASTLE),
+            Portrait::Icon(ICON_CASTLE),
         ),
     };
 
@@ -92,11 +100,11 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
         let (rect, _) = ui.allocate_exact_size(Vec2::new(10.0 * GRID, 12.0 * GRID), Sense::hover());
         let rect = egui::Rect::from_center_size(rect.center(), Vec2::splat(10.0 * GRID));
         match picture {
-            Ok(animation) => {
+            Portrait::Sprite(animation) => {
                 paint_chequers(ui.painter(), rect, GRID * 1.25);
                 paint_animation(ui, bench, &animation, rect);
             }
-            Err(icon) => {
+            Portrait::Icon(icon) => {
                 ui.painter()
                     .rect_filled(rect, theme::RADIUS, tokens(ui).raised);
                 ui.painter().text(

@@ -46,7 +46,7 @@ struct Row<'a> {
     name: &'a str,
     /// `None` for a custom one.
     property: Option<&'static Property>,
-    /// Of the first subject.
+    /// The first subject's value.
     value: Option<Value>,
     source: Source<'a>,
     /// Whether the subjects differ in it.

@@ -10,15 +10,15 @@ use dungeon_slots::{Abandoned, Edits, Location, Recovery, Store, StoreError};
 use super::sign_in::report_failure;
 use crate::workbench::{Jobs, Session, Then, Wait};
 
-/// From an edit until it is written. The promise is five, which leaves the disk the rest.
+/// How long after an edit it is written. Five seconds are promised, which leaves the disk the rest.
 const DELAY_SECONDS: f64 = 1.5;
 
 pub(crate) struct Autosave {
-    /// Its own, so that neither a check nor a slow server holds it up.
+    /// It has a queue of its own, so that neither a check nor a slow server holds it up.
     pub(crate) jobs: Jobs,
     recovery: Arc<Mutex<Recovery>>,
     /// What the kept edits are of. `None` while there are none.
-    kept: Option<State>,
+    kept: Option<KeptState>,
     /// When the document first differed from that.
     since: Option<f64>,
     /// Whether the last write failed. Only the first failure in a row is reported.
@@ -27,10 +27,11 @@ pub(crate) struct Autosave {
     latest: Arc<Mutex<Option<Unsaved>>>,
 }
 
-struct State {
+struct KeptState {
     location: Location,
     stored: Arc<Stored>,
-    position: (Revision, u64),
+    revision: Revision,
+    change_count: u64,
 }
 
 /// A game with edits, as another thread needs it to keep them.
@@ -81,7 +82,7 @@ impl Autosave {
         }
     }
 
-    /// For when the edits are saved, or given up.
+    /// Forgets the kept edits, once they are saved or given up.
     fn clear(&mut self) {
         self.since = None;
         *locked(&self.latest) = None;
@@ -101,8 +102,9 @@ impl Autosave {
         }
         *locked(&self.latest) = Some(unsaved_edits(session));
         let game = &session.game;
-        let is_kept = |kept: &State| {
-            kept.position == (game.document.revision(), game.document.change_count())
+        let is_kept = |kept: &KeptState| {
+            kept.revision == game.document.revision()
+                && kept.change_count == game.document.change_count()
                 && Arc::ptr_eq(&kept.stored, &game.stored)
                 && kept.location == game.location
         };
@@ -125,15 +127,12 @@ impl Autosave {
     /// Does `then` if they were kept.
     fn write_now(&mut self, session: &Session, then: impl FnOnce() + Send + 'static) {
         let unsaved = unsaved_edits(session);
-        let position = (
-            session.game.document.revision(),
-            session.game.document.change_count(),
-        );
 
-        self.kept = Some(State {
+        self.kept = Some(KeptState {
             location: unsaved.location.clone(),
             stored: unsaved.stored.clone(),
-            position,
+            revision: session.game.document.revision(),
+            change_count: session.game.document.change_count(),
         });
         self.since = None;
         let has_failed = self.has_failed.clone();
@@ -155,6 +154,7 @@ impl Autosave {
         self.write_now(session, || recovered.discard());
     }
 }
+
 fn unsaved_edits(session: &Session) -> Unsaved {
     Unsaved {
         store: session.account.store.clone(),

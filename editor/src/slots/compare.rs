@@ -16,7 +16,7 @@ pub(crate) struct CompareDialog {
     location: Location,
     version: Version,
     previous: Option<VersionNumber>,
-    /// Unless it is this one.
+    /// The newest version, unless that is the one being shown.
     present: Option<VersionNumber>,
     may_restore: bool,
     is_against_present: bool,
@@ -67,7 +67,8 @@ impl Dialog for CompareDialog {
                         .selectable_value(&mut self.is_against_present, value, label)
                         .changed()
                     {
-                        (self.loaded, self.view) = Default::default();
+                        self.loaded = None;
+                        self.view = ChangesView::default();
                     }
                 }
             });

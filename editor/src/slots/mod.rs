@@ -14,7 +14,7 @@ mod sign_in;
 mod sign_in_dialog;
 mod watcher;
 
-use dungeon_content::{Name, Stored, numbered, same_name};
+use dungeon_content::{Name, numbered, same_name};
 use dungeon_slots::{IfExists, Location, StoreError};
 
 pub(crate) use autosave::Autosave;
@@ -25,7 +25,7 @@ pub(crate) use saving::{ask_to_save, prompt_save_as, save_then};
 pub(crate) use sign_in::{explain_missing_server, prompt_sign_in, report_failure, sign_out};
 pub(crate) use watcher::Watcher;
 
-use crate::workbench::{Account, Message, Prompt, Question, Session, Wait};
+use crate::workbench::{Account, LoadedGame, Message, Prompt, Question, Session, Wait};
 use new_slot::NewSlotDialog;
 use sign_in::report_failed_change;
 
@@ -37,16 +37,21 @@ pub(super) fn open_with(
     wait: Wait,
     failure: &'static str,
     account: Account,
-    load: impl FnOnce(&Account) -> Result<(Location, Stored, Option<String>), StoreError>
-    + Send
-    + 'static,
+    load: impl FnOnce(&Account) -> Result<LoadedGame, StoreError> + Send + 'static,
 ) {
     let work = move || Ok((load(&account)?, account.listed()?));
     session.jobs.start(
         wait,
         work,
         move |session, result: Result<_, StoreError>| match result {
-            Ok(((location, stored, notice), account)) => {
+            Ok((
+                LoadedGame {
+                    location,
+                    stored,
+                    notice,
+                },
+                account,
+            )) => {
                 let is_new_user = !session.account.is_listed
                     || !std::sync::Arc::ptr_eq(&session.account.store, &account.store);
                 session.account = account;
@@ -95,7 +100,7 @@ pub(crate) fn reload(session: &mut Session) {
     });
 }
 
-/// To a user of this machine's home.
+/// Switches to a user of this machine's home.
 pub(crate) fn switch_user(session: &mut Session, user: Name) {
     ask_to_save(session, "leaving it", move |session| {
         open_account(
@@ -150,7 +155,11 @@ pub(crate) fn create_slot(session: &mut Session, slot: Name, source: Location) {
             account
                 .store
                 .write_slot(&slot, stored.files(), IfExists::Refuse)?;
-            Ok((Location::Slot(slot), stored, None))
+            Ok(LoadedGame {
+                location: Location::Slot(slot),
+                stored,
+                notice: None,
+            })
         },
     );
 }
@@ -269,8 +278,12 @@ pub(super) fn free_slot_name(session: &Session, wanted: &str) -> String {
 pub(crate) fn open_location(
     account: &Account,
     location: Location,
-) -> Result<(Location, Stored, Option<String>), StoreError> {
+) -> Result<LoadedGame, StoreError> {
     location
         .open(account.store.as_ref())
-        .map(|stored| (location, stored, None))
+        .map(|stored| LoadedGame {
+            location,
+            stored,
+            notice: None,
+        })
 }

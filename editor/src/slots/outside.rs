@@ -25,14 +25,15 @@ struct Sides {
     theirs: Stored,
     mine: Files,
     edits: Edits,
-    /// By the other side.
+    /// The files that the other side changed.
     changed: Vec<GamePath>,
     /// The files that choosing a side decides.
     contested: Vec<GamePath>,
-    /// If there are any: what the other side did, and both sides together if they changed different things.
+    /// What the other side did. It is worked out only if a file is contested.
     their_changes: Vec<Difference>,
+    /// Both sides together, if they changed different things in the contested files.
     together: Option<Content>,
-    /// What the document rested on. If that is no longer so, these sides are of another game or time.
+    /// The stored game that the document's edits were counted from. If that is no longer so, these sides are of another game or time.
     base: Arc<Stored>,
 }
 
@@ -73,7 +74,7 @@ impl Merged {
     }
 }
 
-/// Does `then` once the document rests on the files as they are.
+/// Does `then` once the document has taken in the files as they are.
 pub(super) fn reload_outside_changes(session: &mut Session, then: Option<Then>) {
     session.end_drag();
     let (base, content) = (edit_base(session), session.content().clone());

@@ -7,7 +7,7 @@ use super::saving::ask_to_save;
 use super::sign_in::report_failure;
 use crate::workbench::{Message, Question, Session, Wait, game_name_of};
 
-/// Those of the game that is open, and with `of_all_games` the user's others too.
+/// Offers the edits of the game that is open, and with `of_all_games` the user's others too.
 pub(crate) fn offer_abandoned_edits(session: &mut Session, of_all_games: bool) {
     let store = session.account.store.clone();
     session.jobs.start(
@@ -62,7 +62,11 @@ fn offer_recovery(session: &mut Session, abandoned: Abandoned) {
             let unwanted = unwanted.take();
             session.jobs.start(
                 Wait::Background,
-                move || unwanted.into_iter().for_each(Abandoned::discard),
+                move || {
+                    if let Some(edits) = unwanted {
+                        edits.discard();
+                    }
+                },
                 |_, ()| {},
             );
         });

@@ -22,7 +22,7 @@ pub(super) struct Base {
 }
 
 impl Base {
-    /// Given what the game's place holds now.
+    /// Gives the save that the edits are counted from, given what the game's place holds now.
     pub(super) fn against(&self, current: &Files) -> &Stored {
         let tried: Vec<_> = self
             .unanswered
@@ -272,7 +272,7 @@ fn explain_failed_save(
     }
 }
 
-/// Without the files that could not be loaded, which cannot be written anywhere else.
+/// Gives the game's files without those that could not be loaded, which cannot be written anywhere else.
 pub(super) fn loaded_files(game: &Stored) -> Files {
     let mut files = game.files().clone();
     files.retain(|_, data| data.bytes().is_ok());

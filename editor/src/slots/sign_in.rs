@@ -21,7 +21,7 @@ pub(crate) fn report_failure(session: &mut Session, title: &str, error: &StoreEr
     }
 }
 
-/// For a change to a slot, which a server that gave no answer may have made all the same.
+/// Reports a failed change to a slot. A server that gave no answer may have made it all the same.
 pub(super) fn report_failed_change(session: &mut Session, title: &str, error: &StoreError) {
     refresh_lists(session);
     match error {
@@ -35,7 +35,7 @@ pub(super) fn report_failed_change(session: &mut Session, title: &str, error: &S
     }
 }
 
-/// For a start at which the server gave no slots.
+/// Explains a start at which the server gave no slots, and offers a way on.
 pub(crate) fn explain_missing_server(session: &mut Session, error: &StoreError) {
     if let StoreError::NotSignedIn(cause) = error {
         return prompt_sign_in(session, Some(cause.clone()));

@@ -81,9 +81,9 @@ impl Dialog for SignInDialog {
             (Err(cause), _) if !self.password.is_empty() => error_ui(ui, cause),
             (_, Err(cause)) if !self.user.is_empty() => error_ui(ui, cause),
             (Ok(server), _) => {
-                _ = server
-                    .warning()
-                    .map(|warning| ui.colored_label(tokens(ui).accent_text, warning))
+                if let Some(warning) = server.warning() {
+                    ui.colored_label(tokens(ui).accent_text, warning);
+                }
             }
             _ => {}
         }

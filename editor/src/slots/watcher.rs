@@ -66,7 +66,7 @@ impl Watcher {
         }
     }
 
-    /// Says so once for each change.
+    /// Says whether the files have changed, once for each change.
     fn take_change(&mut self) -> bool {
         let found = self
             .stale_game
@@ -76,6 +76,22 @@ impl Watcher {
         found
             .zip(self.watched.as_ref())
             .is_some_and(|(found, watched)| Arc::ptr_eq(&found, &watched.known))
+    }
+
+    /// Waits for a quiet moment, so that the game never changes under a drag, a dialog or a half-typed value.
+    pub(crate) fn watch_files(&mut self, session: &mut Session) {
+        self.follow(Watched {
+            store: session.account.store.clone(),
+            location: session.game.location.clone(),
+            known: session.game.stored.clone(),
+        });
+        let is_quiet = session.jobs.is_idle()
+            && !session.dialogs.is_any_open()
+            && session.typing.field().is_none()
+            && !session.context.input(|input| input.pointer.any_down());
+        if is_quiet && self.take_change() {
+            reload_outside_changes(session, None);
+        }
     }
 }
 
@@ -117,7 +133,11 @@ fn watch(games: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
         }
         seen = stamp;
         match games.recv_timeout(pause) {
-            Ok(new) => (watched, seen, compared) = (new, None, None),
+            Ok(new) => {
+                watched = new;
+                seen = None;
+                compared = None;
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
@@ -136,24 +156,6 @@ impl Drop for Watcher {
             if is_local {
                 _ = thread.join();
             }
-        }
-    }
-}
-
-impl Watcher {
-    /// Waits for a quiet moment, so that the game never changes under a drag, a dialog or a half-typed value.
-    pub(crate) fn watch_files(&mut self, session: &mut Session) {
-        self.follow(Watched {
-            store: session.account.store.clone(),
-            location: session.game.location.clone(),
-            known: session.game.stored.clone(),
-        });
-        let is_quiet = session.jobs.is_idle()
-            && !session.dialogs.is_any_open()
-            && session.typing.field().is_none()
-            && !session.context.input(|input| input.pointer.any_down());
-        if is_quiet && self.take_change() {
-            reload_outside_changes(session, None);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Solving;
 use crate::canvas::{Projection, paint_outline, paint_tag};
 use crate::theme::overlay;
 
-/// Until the game is edited.
+/// Paints nothing once the game has been edited.
 pub(crate) fn paint_solution(
     painter: &Painter,
     projection: &Projection,

@@ -19,7 +19,7 @@ pub(crate) use panel::solver_ui;
 use crate::theme::{GRID, tokens};
 
 pub(crate) struct Solving {
-    /// What it is of.
+    /// The content that is being solved.
     pub(crate) content: Content,
     shared: Arc<Shared>,
 }
@@ -67,7 +67,7 @@ impl Solving {
         self.shared.result.get()
     }
 
-    /// Unless the game has been edited since.
+    /// Gives the solution, unless the game has been edited since.
     pub(crate) fn solution_of(&self, content: &Content) -> Option<&Solution> {
         self.result()?
             .as_ref()

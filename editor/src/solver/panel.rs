@@ -166,9 +166,9 @@ fn culprit_ui(
                 .content
                 .actors()
                 .find(|(_, own)| same_name(own.unique_name(), name));
-            bench
-                .requests
-                .extend(actor.map(|(key, _)| Request::Reveal(Subject::Actor(key))));
+            if let Some((key, _)) = actor {
+                bench.requests.push(Request::Reveal(Subject::Actor(key)));
+            }
         }
     });
 }

@@ -28,9 +28,9 @@ impl Dialog for AddSoundDialog {
         self.0.ui(ui, |dialog| {
             dialog.add_filter("Sounds", &Self::EXTENSIONS).pick_file()
         });
-        if let Some(path) = confirm_ui(ui, "Add", self.0.path().is_some())
-            .then(|| self.0.path())
-            .flatten()
+        let path = self.0.path();
+        if confirm_ui(ui, "Add", path.is_some())
+            && let Some(path) = path
         {
             bench.later(|session| add_sound(session, path));
         }
@@ -59,9 +59,8 @@ pub(crate) fn add_sound(session: &mut Session, path: std::path::PathBuf) {
         move |session, result| match result {
             Ok(file) => {
                 session.edit(format!("Add {name}"), move |transaction, selection| {
-                    transaction
-                        .add_track(&name, file)
-                        .map(|track| selection.inspect(track))
+                    selection.inspect(transaction.add_track(&name, file)?);
+                    Ok(())
                 });
                 session.preferences.layout.show(Pane::Sounds);
             }

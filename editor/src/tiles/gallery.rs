@@ -18,7 +18,7 @@ use crate::workbench::{GalleryCell, Pane, PendingPick, Prompt, Request, Workbenc
 pub(crate) struct TileGallery {
     search: String,
     folds_frames: bool,
-    /// Each with its name, and the picture of a lone cell of it.
+    /// Each terrain has its name, and the picture of a lone cell of it.
     terrains: Vec<(String, Animation)>,
     tiles: Vec<(Name, Animation)>,
     /// What they were listed from: the content and the search.
@@ -105,11 +105,9 @@ impl TileGallery {
                         bench.selection.terrain = Some(name.clone());
                         bench.selection.switch_to_brush();
                     }
-                    bench.requests.extend(
-                        response
-                            .double_clicked()
-                            .then_some(Request::Show(Pane::Terrains)),
-                    );
+                    if response.double_clicked() {
+                        bench.requests.push(Request::Show(Pane::Terrains));
+                    }
                 }
             },
         );
@@ -204,9 +202,9 @@ fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
         }));
     }
     bench.selection.switch_to_brush();
-    bench.requests.extend(
-        (response.double_clicked() && !modifiers.command).then_some(Request::Show(Pane::Tile)),
-    );
+    if response.double_clicked() && !modifiers.command {
+        bench.requests.push(Request::Show(Pane::Tile));
+    }
 }
 
 pub(crate) fn new_tile_prompt(content: &Content) -> Prompt {

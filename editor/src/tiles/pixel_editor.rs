@@ -26,7 +26,7 @@ pub(crate) struct PixelCanvas {
     pub(crate) viewport: Viewport,
     tools: Tools,
     panels: PixelPanels,
-    /// Of the image that the view was last fitted to.
+    /// The size of the image that the view was last fitted to.
     size: Size,
 }
 

@@ -26,7 +26,7 @@ pub(super) struct PixelPanels {
     pub(super) has_onion_skin: bool,
     is_playing: bool,
     previews_map: bool,
-    /// With the content that it was gathered from.
+    /// The colours, with the content that they were gathered from.
     palette: Option<(Content, Vec<Color>)>,
     /// Where the map's preview looks, for this map and image.
     previewed_cell: Option<(Name, Name, Position)>,
@@ -315,7 +315,9 @@ fn palette(content: &Content) -> Vec<Color> {
         .flat_map(|(_, image)| image.values().chunk_by(|a, b| a == b))
         .map(|run| run[0])
     {
-        colors.extend((color.0[3] > 0).then_some(color));
+        if color.0[3] > 0 {
+            colors.insert(color);
+        }
         if colors.len() == MOST_SWATCHES {
             break;
         }

@@ -9,10 +9,22 @@ use crate::theme::{self, GRID, overlay, tokens};
 use crate::widgets::{empty_ui, heading_ui, icon_button, primary_button};
 use crate::workbench::{Command, Pane, PendingPick, Prompt, Request, Workbench, paint_animation};
 
-const SLOT_SIDE: f32 = 12.0 * GRID;
+const SHAPE_SIDE: f32 = 12.0 * GRID;
 
-/// Shapes that are laid out so that their pictures fit together: a caption, a width, and the shapes row by row.
-fn blocks() -> Vec<(&'static str, usize, Vec<Joins>)> {
+/// Shapes that are laid out so that their pictures fit together.
+struct ShapeGroup {
+    caption: &'static str,
+    width: usize,
+    /// The shapes are listed row by row.
+    shapes: Vec<Joins>,
+}
+
+fn shape_groups() -> Vec<ShapeGroup> {
+    let group = |caption, width, shapes| ShapeGroup {
+        caption,
+        width,
+        shapes,
+    };
     let patch = |width, height| {
         let size = Size::new(width, height);
         size.area()
@@ -24,22 +36,22 @@ fn blocks() -> Vec<(&'static str, usize, Vec<Joins>)> {
         .area()
         .positions()
         .map(|at| Joins::from_fn(|offset| offset != Position::new(1 - 2 * at.x, 1 - 2 * at.y)));
-    let mut blocks = vec![
-        ("A patch", 3, patch(3, 3)),
-        ("Inner corners", 2, hole.collect()),
-        ("A row", 3, patch(3, 1)),
-        ("Upright", 1, patch(1, 3)),
-        ("Alone", 1, patch(1, 1)),
+    let mut groups = vec![
+        group("A patch", 3, patch(3, 3)),
+        group("Inner corners", 2, hole.collect()),
+        group("A row", 3, patch(3, 1)),
+        group("Upright", 1, patch(1, 3)),
+        group("Alone", 1, patch(1, 1)),
     ];
     let rarer = Joins::every()
-        .filter(|joins| !blocks.iter().any(|(.., shapes)| shapes.contains(joins)))
+        .filter(|joins| !groups.iter().any(|group| group.shapes.contains(joins)))
         .collect();
-    blocks.push((
+    groups.push(group(
         "Rarer shapes: where one has no tile, the nearest stands in",
         9,
         rarer,
     ));
-    blocks
+    groups
 }
 
 fn label(joins: Joins) -> String {
@@ -107,11 +119,16 @@ pub(crate) fn terrains_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     });
     bench.status.hint = "Click a shape, then its picture in Tiles, or drag the picture here. Shift adds a variant. Right click empties a shape.".to_owned();
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        let blocks = blocks();
-        for row in [&blocks[..blocks.len() - 1], &blocks[blocks.len() - 1..]] {
+        let groups = shape_groups();
+        for row in [&groups[..groups.len() - 1], &groups[groups.len() - 1..]] {
             ui.horizontal_top(|ui| {
-                for (caption, width, shapes) in row {
-                    block_ui(ui, bench, terrain, caption, *width, shapes);
+                for ShapeGroup {
+                    caption,
+                    width,
+                    shapes,
+                } in row
+                {
+                    shape_group_ui(ui, bench, terrain, caption, *width, shapes);
                 }
             });
         }
@@ -156,7 +173,7 @@ fn actions_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain) {
     }
 }
 
-fn block_ui(
+fn shape_group_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     terrain: &Terrain,
@@ -165,28 +182,28 @@ fn block_ui(
     shapes: &[Joins],
 ) {
     // Only pictures that fit together touch.
-    let pitch = SLOT_SIDE + if shapes.len() > 9 { GRID } else { 0.0 };
+    let pitch = SHAPE_SIDE + if shapes.len() > 9 { GRID } else { 0.0 };
     let size = vec2(width as f32, shapes.len().div_ceil(width) as f32) * pitch;
     ui.vertical(|ui| {
         ui.set_width(size.x + 4.0 * GRID);
         heading_ui(ui, caption);
-        let (block, _) = ui.allocate_exact_size(size + vec2(GRID, 0.0), Sense::hover());
+        let (area, _) = ui.allocate_exact_size(size + vec2(GRID, 0.0), Sense::hover());
         for (index, joins) in shapes.iter().enumerate() {
-            let corner = block.min
+            let corner = area.min
                 + vec2(GRID, 0.0)
                 + vec2((index % width) as f32, (index / width) as f32) * pitch;
-            slot_ui(
+            shape_ui(
                 ui,
                 bench,
                 terrain,
                 *joins,
-                Rect::from_min_size(corner, Vec2::splat(SLOT_SIDE)),
+                Rect::from_min_size(corner, Vec2::splat(SHAPE_SIDE)),
             );
         }
     });
 }
 
-fn slot_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joins, rect: Rect) {
+fn shape_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain, joins: Joins, rect: Rect) {
     let response = ui.interact(rect, ui.make_persistent_id(joins), Sense::click());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label(joins))
@@ -312,9 +329,9 @@ pub(super) fn assign(
                 .terrain(&terrain)
                 .map(|terrain| terrain.tiles)
                 .unwrap_or_default();
-            let mut later = blocks()
+            let mut later = shape_groups()
                 .into_iter()
-                .flat_map(|(.., shapes)| shapes)
+                .flat_map(|group| group.shapes)
                 .skip_while(|other| *other != joins);
             let next =
                 later.find(|other| is_variant || !filled.iter().any(|(_, own)| own == other));
@@ -340,7 +357,8 @@ pub(crate) fn new_terrain_prompt() -> Prompt {
                 });
             }
             selection.new_terrain = Some(name.clone());
-            selection.pending_pick = Some(PendingPick::TerrainTile(name, blocks()[0].2[0]));
+            selection.pending_pick =
+                Some(PendingPick::TerrainTile(name, shape_groups()[0].shapes[0]));
             Ok(())
         },
     );

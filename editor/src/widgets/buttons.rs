@@ -46,7 +46,7 @@ pub(crate) fn labelled_button(ui: &mut Ui, icon: MaterialIcon, label: &str) -> R
     .accessible_name(label)
 }
 
-/// With the arrow that every other drop-down has.
+/// Makes a combo box with the arrow that every other drop-down has.
 pub(crate) fn combo_box(name: &str) -> egui::ComboBox<'_> {
     egui::ComboBox::from_id_salt(name).icon(|ui, rect, _, _| {
         ui.painter().text(

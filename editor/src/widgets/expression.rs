@@ -219,7 +219,9 @@ impl CompletionList {
                             .accessible_name(format!("Complete {}", completion.text));
                         let is_pressed = response.contains_pointer()
                             && ui.input(|input| input.pointer.primary_pressed());
-                        taken = taken.or(is_pressed.then_some(index));
+                        if is_pressed {
+                            taken.get_or_insert(index);
+                        }
                     }
                 });
                 let help = self.completions[self.chosen.unwrap_or(0)].help;

@@ -86,7 +86,7 @@ pub(crate) fn rows_ui(ui: &mut Ui, count: usize, row_ui: impl FnMut(&mut Ui, usi
     following_rows_ui(ui, count, None, row_ui);
 }
 
-/// Like [`rows_ui`]. Whenever `followed` becomes other rows, it scrolls to as many of them as fit.
+/// Works like [`rows_ui`]. Whenever `followed` becomes other rows, it scrolls to as many of them as fit.
 pub(crate) fn following_rows_ui(
     ui: &mut Ui,
     count: usize,

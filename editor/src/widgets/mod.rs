@@ -31,18 +31,18 @@ pub(crate) use path_input::PathInput;
 pub(crate) use text_edit::{multiline, single_line, text_edit_ui, unfocused_line};
 pub(crate) use toasts::Toasts;
 
-/// `3 actors` or `3 tiles`: no other things are selected together.
+/// Gives text such as `3 actors` or `3 tiles`. No other things are selected together.
 pub(crate) fn count_subjects(subjects: &[dungeon_content::Subject]) -> String {
     let are_tiles = matches!(subjects, [dungeon_content::Subject::Tile(_), ..]);
     counted(subjects.len(), if are_tiles { "tile" } else { "actor" })
 }
 
-/// `1 map`, `3 maps`.
+/// Gives text such as `1 map` or `3 maps`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `text`, cut to `longest` characters if need be.
+/// Gives `text`, cut to `longest` characters if need be.
 pub(crate) fn shortened(text: &str, longest: usize) -> String {
     text.chars()
         .take(longest)

@@ -6,7 +6,7 @@ use dungeon_stage::{has_right_to_left, is_right_to_left, lay_out};
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use egui::{Color32, Event, Galley, Key, Response, TextBuffer, TextEdit, TextStyle, Ui, Vec2};
 
-/// In place of [`TextEdit::singleline`], for [`text_edit_ui`].
+/// Replaces [`TextEdit::singleline`] for [`text_edit_ui`].
 pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
     let is_plain = !has_right_to_left(text);
     let edit = TextEdit::singleline(text);
@@ -19,7 +19,7 @@ pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
     }
 }
 
-/// Like [`single_line`], while it does not have the keyboard. Text that is too long then shows its start, not its left.
+/// Replaces [`single_line`] in a field without the keyboard, so that long text shows its start and not its left.
 pub(crate) fn unfocused_line(text: &mut String) -> TextEdit<'_> {
     let is_plain = !is_right_to_left(text);
     let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, width| {
@@ -35,7 +35,7 @@ pub(crate) fn unfocused_line(text: &mut String) -> TextEdit<'_> {
     }
 }
 
-/// In place of [`TextEdit::multiline`], for [`text_edit_ui`].
+/// Replaces [`TextEdit::multiline`] for [`text_edit_ui`].
 pub(crate) fn multiline(text: &mut String) -> TextEdit<'_> {
     let is_plain = !has_right_to_left(text);
     let edit = TextEdit::multiline(text);
@@ -114,7 +114,7 @@ fn swap_arrows(event: &mut Event) {
     }
 }
 
-/// In the row that `point` is level with.
+/// Gives the nearest cursor in the row that `point` is level with.
 fn nearest_cursor(galley: &Galley, point: Vec2) -> CCursor {
     let mut first = 0;
     for (index, row) in galley.rows.iter().enumerate() {

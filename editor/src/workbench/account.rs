@@ -15,7 +15,7 @@ const FIRST_SLOT: &str = "draft";
 pub(crate) struct Account {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) slots: Vec<Name>,
-    /// Of this machine's home. A server does not list its users.
+    /// The users of this machine's home. A server does not list its users.
     pub(crate) users: Vec<Name>,
     /// Whether the store has answered at all. A server does not until the user signs in.
     pub(crate) is_listed: bool,
@@ -35,7 +35,7 @@ impl Account {
         Self::new(Arc::new(LocalStore::new(home, user)))
     }
 
-    /// With the slots and the users as they are now.
+    /// Gives the account with its slots and users as they are now.
     pub(crate) fn listed(self) -> Result<Self, StoreError> {
         Ok(Self {
             slots: self
@@ -54,13 +54,13 @@ impl Account {
         })
     }
 
-    /// The `last` slot, else the one saved most recently, else the alpha release, else the starter game; and
+    /// Opens the `last` slot, else the one saved most recently, else the alpha release, else the starter game. It says
     /// why, if the first choice did not open.
     pub(crate) fn open_default(
         &self,
         last: Option<Name>,
         may_create: bool,
-    ) -> Result<(Location, Stored, Option<String>), StoreError> {
+    ) -> Result<LoadedGame, StoreError> {
         let store = self.store.as_ref();
         let mut slots = store.slots()?;
         slots.sort_by_key(|slot| {
@@ -92,11 +92,29 @@ impl Account {
             .chain([Location::Public(Release::Alpha)])
         {
             match location.open(store) {
-                Ok(stored) => return Ok((location, stored, notice)),
+                Ok(stored) => {
+                    return Ok(LoadedGame {
+                        location,
+                        stored,
+                        notice,
+                    });
+                }
                 Err(error) => notice = notice.or(Some(error.to_string())),
             }
         }
         let starter = Location::Sample(Sample::STARTER);
-        Ok((starter.clone(), starter.open(store)?, notice))
+        Ok(LoadedGame {
+            stored: starter.open(store)?,
+            location: starter,
+            notice,
+        })
     }
+}
+
+/// A game that has just been read.
+pub(crate) struct LoadedGame {
+    pub(crate) location: Location,
+    pub(crate) stored: Stored,
+    /// Why it is not the game that was expected.
+    pub(crate) notice: Option<String>,
 }

@@ -122,12 +122,12 @@ pub(crate) fn command_entries() -> impl Iterator<Item = &'static CommandEntry> {
 }
 
 impl Command {
-    /// Anyone else sees no sign of it.
+    /// Whether only a publisher is offered it.
     pub(crate) fn is_for_publishers(self) -> bool {
         matches!(self, Self::Publish | Self::Promote | Self::RollBack(_))
     }
 
-    /// Those that apply to the chosen block of a rule, while there is one.
+    /// These apply to the chosen block of a rule, while there is one.
     pub(crate) const BLOCK_COMMANDS: [Self; 5] = [Cut, Copy, Paste, Duplicate, Delete];
 
     pub(crate) fn entry(self) -> &'static CommandEntry {

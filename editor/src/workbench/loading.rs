@@ -37,7 +37,7 @@ impl<T: Send + 'static> Loading<T> {
         self.0.get()?.as_ref().ok()
     }
 
-    /// Gives it, or else shows why it is not here.
+    /// Gives what was loaded, or else shows why it is not here.
     pub(crate) fn ui(&self, ui: &mut Ui, waiting: &str) -> Option<&T> {
         match self.0.get() {
             Some(Ok(_)) => {}
@@ -65,7 +65,7 @@ impl<T: Send + 'static> Drop for Loading<T> {
 /// The game in the window, for work in the background.
 pub(crate) struct GameSnapshot<'a> {
     pub(crate) location: &'a Location,
-    /// As it would be saved now.
+    /// Gives the game as it would be saved now.
     pub(crate) edited: &'a dyn Fn() -> dungeon_content::Stored,
 }
 

@@ -26,11 +26,11 @@ mod tool;
 use dungeon_content::{Content, Document, EditError, Problem, Subject, Transaction};
 use dungeon_stage::{Gpu, Speaker, Textures};
 
-pub(crate) use account::Account;
+pub(crate) use account::{Account, LoadedGame};
 pub use command::shortcut_table;
 pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};
 pub(crate) use command_states::Commands;
-pub(crate) use controls::{GalleryCell, ListRow, RowIcon, TextField, paint_animation};
+pub(crate) use controls::{GalleryCell, ListRow, Portrait, RowIcon, TextField, paint_animation};
 pub(crate) use dialogs::{Dialog, Prompt, Question, UsesDialog, free_name};
 pub(crate) use jobs::{Jobs, Wait};
 pub(crate) use layout::DockLayout;
@@ -52,7 +52,7 @@ use controls::Typing;
 /// Everything that a panel or a dialog may read or ask for during one frame.
 pub(crate) struct Workbench<'a> {
     pub(crate) content: &'a Content,
-    /// The one that `content` is of.
+    /// The document that `content` is of.
     pub(crate) document: &'a Document,
     pub(crate) problems: &'a [Problem],
     pub(crate) commands: &'a Commands,

@@ -10,9 +10,9 @@ pub(crate) const OUTSIDE_CHANGES_STEP: &str = "Take in outside changes";
 
 pub(crate) struct OpenGame {
     pub(crate) location: Location,
-    /// As it was last read or saved.
+    /// The game as it was last read or saved.
     pub(crate) stored: std::sync::Arc<Stored>,
-    /// Saves since then that got no answer, and so may have arrived.
+    /// The saves since then that got no answer, and so may have arrived.
     pub(crate) unanswered: Vec<std::sync::Arc<Stored>>,
     pub(crate) document: Document,
     /// What was selected when the step after each revision was made, which is where undoing it goes back to.

@@ -22,7 +22,7 @@ pub(crate) struct Preferences {
     pub(crate) last_server: Option<String>,
     /// Whether that server was still in use, rather than this machine's home.
     pub(crate) is_on_server: bool,
-    /// By [`account_key`].
+    /// The slot that each user had open last, by [`account_key`].
     last_slots: BTreeMap<String, String>,
     pub(crate) layout: DockLayout,
     #[serde(skip)]

@@ -12,7 +12,7 @@ use super::selection::{CanvasKind, Selection};
 
 #[derive(Clone)]
 pub(crate) enum Selected {
-    /// With a float for each of the part's layers.
+    /// A part of a map, with a float for each of the part's layers.
     Cells(MapPart, Vec<Float<Grid>>),
     Pixels(Name, Region, Option<Float<Image>>),
 }

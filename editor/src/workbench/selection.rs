@@ -23,7 +23,7 @@ pub(crate) struct Selection {
     pub(crate) image: Option<Name>,
     /// What the Properties panel shows while no actor is selected. `None` is the game's settings.
     pub(crate) inspected: Option<Subject>,
-    /// The name of the one that the Playtests panel shows.
+    /// The name of the playtest that the Playtests panel shows.
     pub(crate) playtest: String,
     pub(crate) tool: Tool,
     pub(crate) options: ToolOptions,
@@ -77,7 +77,7 @@ pub(crate) struct ToolOptions {
     pub(crate) scatter_percent: u8,
     /// Whether a selection on the map is of all layers and of the actors, or of one layer.
     pub(crate) selects_everything: bool,
-    /// Left to right, and top to bottom.
+    /// Whether strokes are mirrored left to right, and top to bottom.
     pub(crate) mirrors: [bool; 2],
 }
 
@@ -102,7 +102,7 @@ impl PendingPick {
 }
 
 impl Selection {
-    /// On the leader and the leader's map.
+    /// Selects the leader and the leader's map.
     pub(crate) fn starting(content: &Content) -> Self {
         let start = content
             .leader()
@@ -144,7 +144,7 @@ impl Selection {
             selection.choose_tile(content, tile);
         }
         selection.inspected = None;
-        selection.actors.extend(content.leader());
+        selection.actors = content.leader().into_iter().collect();
         selection
     }
 
@@ -279,7 +279,7 @@ impl Selection {
         self.show_tile(content, name);
     }
 
-    /// Like [`Self::choose_tile`], but leaves the brush as it is.
+    /// Works like [`Self::choose_tile`], but leaves the brush as it is.
     pub(crate) fn show_tile(&mut self, content: &Content, name: &Name) {
         let frames = Resolver::new(content).tile(name).frames;
         let mut images =

@@ -7,6 +7,7 @@ use egui::{
     Align, Align2, FontId, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
     vec2,
 };
+use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{ICON_BLOCK, ICON_BROKEN_IMAGE};
 
 use crate::theme::{self, GRID, tokens};
@@ -121,4 +122,10 @@ impl GalleryCell<'_> {
             picture,
         )
     }
+}
+
+/// What stands for a thing: its sprite, or an icon for its kind.
+pub(crate) enum Portrait {
+    Sprite(Animation),
+    Icon(MaterialIcon),
 }

@@ -12,7 +12,7 @@ use crate::workbench::Workbench;
 pub(crate) struct ListRow<'a> {
     pub(crate) leading: RowIcon<'a>,
     pub(crate) label: &'a str,
-    /// Quieter, at the right.
+    /// This is drawn in a quieter colour, at the right.
     pub(crate) detail: &'a str,
     pub(crate) is_selected: bool,
 }

@@ -5,6 +5,6 @@ mod command_buttons;
 mod list_row;
 mod text_field;
 
-pub(crate) use art::{GalleryCell, paint_animation};
+pub(crate) use art::{GalleryCell, Portrait, paint_animation};
 pub(crate) use list_row::{ListRow, RowIcon};
 pub(crate) use text_field::{TextField, Typing};

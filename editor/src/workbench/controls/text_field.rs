@@ -107,7 +107,7 @@ impl<'a> TextField<'a> {
         Self { is_wrong, ..self }
     }
 
-    /// With completion, and any mistake underlined and explained as it is typed.
+    /// Makes it complete names, and underline and explain a mistake as it is typed.
     pub(crate) fn expression(self) -> Self {
         Self {
             is_expression: true,

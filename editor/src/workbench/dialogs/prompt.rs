@@ -30,14 +30,19 @@ pub(crate) struct Prompt {
     title: String,
     button: &'static str,
     name: NameInput,
-    /// With its unit and its longest side.
-    size: Option<(Size, &'static str, u32)>,
+    size: Option<SizeInput>,
     /// Names to choose instead of typing one, under a caption.
     suggestions: Option<(&'static str, Vec<Name>)>,
     check: Check,
-    /// Of the last check, which may be too slow for every frame.
+    /// What was last checked, and the result. A check may be too slow for every frame.
     last_check: Option<(Entered, Result<(), String>)>,
     accept: Option<Accept>,
+}
+
+struct SizeInput {
+    size: Size,
+    unit: &'static str,
+    longest_side: u32,
 }
 
 impl Entered {
@@ -121,7 +126,11 @@ impl Prompt {
 
     pub(crate) fn with_size(self, size: Size, unit: &'static str, longest_side: u32) -> Self {
         Self {
-            size: Some((size, unit, longest_side)),
+            size: Some(SizeInput {
+                size,
+                unit,
+                longest_side,
+            }),
             ..self
         }
     }
@@ -145,7 +154,12 @@ impl Dialog for Prompt {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.name.ui(ui);
-        if let Some((size, unit, longest_side)) = &mut self.size {
+        if let Some(SizeInput {
+            size,
+            unit,
+            longest_side,
+        }) = &mut self.size
+        {
             size_ui(ui, size, unit, *longest_side);
         }
         if let Some((caption, names)) = &self.suggestions {
@@ -172,7 +186,11 @@ impl Dialog for Prompt {
         }
         let entered = Entered {
             text: self.name.text.trim().to_owned(),
-            size: self.size.map(|(size, ..)| size).unwrap_or_default(),
+            size: self
+                .size
+                .as_ref()
+                .map(|input| input.size)
+                .unwrap_or_default(),
         };
         self.last_check.take_if(|(checked, _)| *checked != entered);
         let last_check = self

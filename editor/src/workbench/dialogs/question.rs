@@ -6,14 +6,14 @@ use super::Dialog;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{buttons_ui, primary_button, sentence, takes_enter};
 use crate::workbench::Workbench;
-use crate::workbench::request::{Request, Then};
+use crate::workbench::request::Then;
 use crate::workbench::session::Session;
 
 pub(crate) struct Question {
     title: String,
     text: String,
     lines: Vec<String>,
-    /// From the right. Without any, there is only a button to close it.
+    /// The answers are laid out from the right. Without any, there is only a button to close it.
     answers: Vec<Answer>,
     /// The button that gives none of them.
     closing: &'static str,
@@ -44,7 +44,7 @@ impl Question {
         Self::new(title, format!("{}\n\n{advice}", sentence(cause)).trim_end())
     }
 
-    /// A list below the text.
+    /// Adds a list below the text.
     pub(crate) fn listing(self, lines: Vec<String>) -> Self {
         Self { lines, ..self }
     }
@@ -53,7 +53,7 @@ impl Question {
         Self { closing, ..self }
     }
 
-    /// For a question that comes up by itself, perhaps while the designer is pressing Enter for something else.
+    /// Keeps Enter from answering. A question that comes up by itself may meet an Enter meant for something else.
     pub(crate) fn without_default(self) -> Self {
         Self {
             has_default: false,
@@ -123,7 +123,9 @@ impl Dialog for Question {
                     (false, 0) => primary_button(ui, None, &answer.label),
                     (false, _) => ui.button(&answer.label),
                 };
-                chosen = chosen.or(response.clicked().then_some(index));
+                if response.clicked() {
+                    chosen.get_or_insert(index);
+                }
             }
             let is_closed = if self.answers.is_empty() {
                 primary_button(ui, None, "Close").clicked() || takes_enter(ui)
@@ -135,11 +137,12 @@ impl Dialog for Question {
                     .answers
                     .first()
                     .is_some_and(|first| !first.is_destructive);
-            let chosen =
-                chosen.or_else(|| (has_default && !is_closed && takes_enter(ui)).then_some(0));
-            bench
-                .requests
-                .extend(chosen.map(|index| Request::Then(self.answers.remove(index).then)));
+            if chosen.is_none() && has_default && !is_closed && takes_enter(ui) {
+                chosen = Some(0);
+            }
+            if let Some(index) = chosen {
+                bench.later(self.answers.remove(index).then);
+            }
             if is_closed || chosen.is_some() {
                 ui.close();
             }

@@ -93,9 +93,9 @@ impl Dialog for UsesDialog {
                 .clicked()
                 || is_deleted
             {
-                bench
-                    .requests
-                    .extend(self.delete.take().filter(|_| is_deleted).map(Request::Then));
+                if is_deleted && let Some(delete) = self.delete.take() {
+                    bench.later(delete);
+                }
                 ui.close();
             }
         });
