@@ -50,17 +50,19 @@ pub(crate) struct Tokens {
 pub(crate) mod overlay {
     use egui::Color32;
 
-    pub(crate) const ACCENT: Color32 = super::rgb(0xFFC45E);
-    pub(crate) const LIGHT: Color32 = super::rgb(0xF2ECD8);
+    use crate::theme::rgb;
+
+    pub(crate) const ACCENT: Color32 = rgb(0xFFC45E);
+    pub(crate) const LIGHT: Color32 = rgb(0xF2ECD8);
     pub(crate) const SHADE: Color32 = Color32::from_rgba_premultiplied(8, 9, 16, 190);
     pub(crate) const GRID: Color32 = Color32::from_rgba_premultiplied(26, 27, 32, 44);
-    pub(crate) const PATH: Color32 = super::rgb(0x8BE38B);
-    pub(crate) const MUSIC: Color32 = super::rgb(0xD7A2FF);
+    pub(crate) const PATH: Color32 = rgb(0x8BE38B);
+    pub(crate) const MUSIC: Color32 = rgb(0xD7A2FF);
     pub(crate) const BLOCKED: Color32 = Color32::from_rgba_premultiplied(96, 22, 18, 100);
     pub(crate) const BROKEN: Color32 = Color32::from_rgba_premultiplied(110, 0, 110, 130);
-    pub(crate) const DANGER: Color32 = super::rgb(0xFF5A4E);
+    pub(crate) const DANGER: Color32 = rgb(0xFF5A4E);
     pub(crate) const UNREACHED: Color32 = Color32::from_rgba_premultiplied(70, 10, 22, 150);
-    pub(crate) const LINK: Color32 = super::rgb(0x6FD6E8);
+    pub(crate) const LINK: Color32 = rgb(0x6FD6E8);
 }
 
 const fn rgb(hex: u32) -> Color32 {

@@ -143,7 +143,14 @@ impl Clipboard {
             );
         }
         // The way through the system rounds translucent colours, so what was copied here is taken as it was.
-        let own = self.copied.clone().filter(|own| matches!(own, Copied::Pixels(image) if picture_from_image(image).pixels == picture.pixels && image.size().width as usize == width));
+        let is_same = |own: &Copied| match own {
+            Copied::Pixels(image) => {
+                picture_from_image(image).pixels == picture.pixels
+                    && image.size().width as usize == width
+            }
+            Copied::Map(_) => false,
+        };
+        let own = self.copied.clone().filter(is_same);
         wait_for_paste(
             session,
             own.unwrap_or_else(|| Copied::Pixels(Rc::new(image_from_picture(picture)))),

@@ -1,7 +1,7 @@
 //! The game's playtests, which are run again after each edit, and adding one.
 
 use dungeon_content::{Name, same_name};
-use dungeon_sim::{Heat, PlaytestResult, trace_playtests};
+use dungeon_sim::{Heat, PlaytestResult, Script, ScriptError, trace_playtests};
 
 use super::Playtest;
 use crate::solver::Solving;
@@ -53,33 +53,25 @@ impl Playtest {
         playing.stage.set_frozen(true);
         playing.is_large = false;
         let (timeline, content) = (playing.stage.timeline().clone(), session.content().clone());
-        session.jobs.start(
-            Wait::Cancellable("Writing the playtest…"),
-            move || {
-                timeline.record("", &content).map(|script| {
-                    (
-                        script
-                            .parse::<dungeon_sim::Script>()
-                            .and_then(|script| script.play(&content))
-                            .err(),
-                        script,
-                    )
-                })
-            },
-            |session, script| match script {
-                Ok((failure, script)) => {
-                    session.send(PlayMessage::Recorded); session.send(PlayMessage::AddPlaytest { stem: "run", script });
-                    if let Some(error) = failure {
-                        // As a message, it is shown after the notice of the new playtest.
-let cause = format!("It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that", error.line);
-session.send(Message::Refuse(cause));
-                    }
-                }
+        let work = move || {
+            let script = timeline.record("", &content);
+            script.map(|script| {
+                let failure = script
+                    .parse::<Script>()
+                    .and_then(|script| script.play(&content))
+                    .err();
+                (script, failure)
+            })
+        };
+        let wait = Wait::Cancellable("Writing the playtest…");
+        session
+            .jobs
+            .start(wait, work, |session, result| match result {
+                Ok((script, failure)) => add_recording(session, script, failure),
                 Err(cause) => session
                     .toasts
                     .refusal(format!("The run cannot be saved: {cause}")),
-            },
-        );
+            });
     }
 
     /// Adds a playtest under the first free name that starts with `stem`.
@@ -105,5 +97,21 @@ session.send(Message::Refuse(cause));
         if let Some(playing) = &mut self.playing {
             playing.layout.show(Pane::Playtests);
         }
+    }
+}
+
+fn add_recording(session: &mut Session, script: String, failure: Option<ScriptError>) {
+    session.send(PlayMessage::Recorded);
+    session.send(PlayMessage::AddPlaytest {
+        stem: "run",
+        script,
+    });
+    if let Some(error) = failure {
+        let cause = format!(
+            "It fails at line {}, since the level was edited during the run. Shift+F6 replays the run on the level as it is; save it after that",
+            error.line
+        );
+        // As a message, it is shown after the notice of the new playtest.
+        session.send(Message::Refuse(cause));
     }
 }

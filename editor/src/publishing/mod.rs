@@ -16,6 +16,10 @@ use crate::workbench::{Message, Question, Session, Wait};
 use published::PublishedDialog;
 use review::PublishDialog;
 
+const ROLL_BACK_EXPLANATION: &str = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
+const UNANSWERED_ADVICE: &str =
+    "It has happened whole or not at all. The release's History says which.";
+
 pub(crate) fn prompt_publish(session: &mut Session) {
     session.jobs.when_idle(|session| match session.slot() {
         Some(slot) => open_review(
@@ -49,7 +53,11 @@ pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
             match result {
                 Ok(version) => {
                     let title = format!("{} to {}", version.deed(), publication.release);
-                    session.open(PublishedDialog::new(title, publication.release, session.account.store.as_ref()));
+                    session.open(PublishedDialog::new(
+                        title,
+                        publication.release,
+                        session.account.store.as_ref(),
+                    ));
                 }
                 Err(error @ StoreError::NotAsReviewed(_)) => {
                     let question = Question::failure(
@@ -58,13 +66,22 @@ pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
                         "Look at what would change now.",
                     );
                     session.ask(
-                        question.answer("Review again", |session| open_review(session, publication)),
+                        question
+                            .answer("Review again", |session| open_review(session, publication)),
                     );
                 }
                 Err(error @ StoreError::Unreachable { .. }) => {
-                    session.send(Message::StoreFailed { title: "The publish got no answer", error, advice: "It has happened whole or not at all. The release's History says which." });
+                    session.send(Message::StoreFailed {
+                        title: "The publish got no answer",
+                        error,
+                        advice: UNANSWERED_ADVICE,
+                    });
                 }
-                Err(error) => session.send(Message::StoreFailed { title: "Nothing was published", error, advice: "" }),
+                Err(error) => session.send(Message::StoreFailed {
+                    title: "Nothing was published",
+                    error,
+                    advice: "",
+                }),
             }
         },
     );
@@ -74,8 +91,10 @@ pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
 pub(crate) fn prompt_roll_back(session: &mut Session, release: Release, to: Option<VersionNumber>) {
     let store = session.account.store.clone();
     let work = move || store.history(&Place::Release(release));
-    session.jobs
-        .start(Wait::Cancellable("Reading the log…"), work, move |session, log| {
+    session.jobs.start(
+        Wait::Cancellable("Reading the log…"),
+        work,
+        move |session, log| {
             let describe = |log: Vec<Version>| {
                 let chosen = log.iter().find(|version| Some(version.version) == to);
                 let target = chosen.or_else(|| Version::rollback_target(&log));
@@ -96,17 +115,22 @@ pub(crate) fn prompt_roll_back(session: &mut Session, release: Release, to: Opti
             };
             match log.and_then(describe) {
                 Ok((rollback, lines)) => {
-                    let text = "Players get the earlier game at once. The present one stays in the log, and can be restored from there.";
                     let question =
-                        Question::new(format!("Roll back {release}?"), text).listing(lines);
-                    session
-                        .ask(question.destructive("Roll back", move |session| {
-                            roll_back(session, rollback)
-                        }));
+                        Question::new(format!("Roll back {release}?"), ROLL_BACK_EXPLANATION)
+                            .listing(lines);
+                    session.ask(
+                        question
+                            .destructive("Roll back", move |session| roll_back(session, rollback)),
+                    );
                 }
-                Err(error) => session.send(Message::StoreFailed { title: "Nothing was rolled back", error, advice: "" }),
+                Err(error) => session.send(Message::StoreFailed {
+                    title: "Nothing was rolled back",
+                    error,
+                    advice: "",
+                }),
             }
-        });
+        },
+    );
 }
 
 fn roll_back(session: &mut Session, rollback: Rollback) {

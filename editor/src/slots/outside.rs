@@ -33,7 +33,7 @@ struct Sides {
     their_changes: Vec<Difference>,
     /// Both sides together, if they changed different things in the contested files.
     together: Option<Content>,
-    /// The stored game that the document's edits were counted from. If that is no longer so, these sides are of another game or time.
+    /// The stored game that the edits were counted from. Once it is replaced, these sides are out of date.
     base: Arc<Stored>,
 }
 
