@@ -6,6 +6,7 @@
 
 mod amount;
 mod check;
+mod compat;
 pub mod diff;
 mod dump;
 mod edit;
@@ -42,6 +43,8 @@ pub use model::{
     Content, Flips, Grid, Image, Joins, Kept, Layer, Map, Portal, Stack, Stamp, StatToken, Terrain,
     conditions,
 };
+#[doc(hidden)]
+pub use model::{Token, TokenValue, Tokens};
 pub use name::{Name, NameError, NameMap, fold, numbered, same_name};
 pub use position::{Area, Direction, Position, Size};
 pub use problem::{Problem, Severity, Subject};

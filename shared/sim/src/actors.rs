@@ -22,7 +22,9 @@ struct Pace {
 
 impl Game {
     pub(crate) fn move_actors(&mut self) {
-        let (leader, mut movers, mut chasers) = (self.leader(), Vec::new(), 0);
+        let leader = self.leader();
+        let mut movers = Vec::new();
+        let mut chasers = 0;
         let mut crowd = (self.state.actors.len() > FEW_ACTORS)
             .then(|| Crowd::with_room_for(self.state.actors.len()));
         for (index, actor) in self
@@ -58,7 +60,8 @@ impl Game {
             let is_free = live.motion.is_none() && live.rest == 0 && live.stunned == 0;
             let is_scared = live.scared > 0;
             if live.pulled.is_some() || is_free {
-                let (was, count) = (self.actor(actor).position, self.state.actors.len());
+                let was = self.actor(actor).position;
+                let count = self.state.actors.len();
                 if self.actor(actor).pulled.is_some() {
                     self.slide(actor);
                 } else if let Some(movement) = self
@@ -118,7 +121,8 @@ impl Game {
             }
             Movement::Flee => None,
         };
-        let (ticks, pause) = (self.role(actor).step_ticks.unwrap_or(pace.step), pace.bump);
+        let ticks = self.role(actor).step_ticks.unwrap_or(pace.step);
+        let pause = pace.bump;
         match direction.map(|direction| (direction, self.ahead(actor, direction))) {
             Some((direction, ahead))
                 if !ahead.intersection(self.area(self.leader())).is_empty() =>
@@ -157,7 +161,8 @@ impl Game {
     }
 
     fn patrol(&mut self, actor: ActorId) -> Option<Direction> {
-        let (role, at) = (self.actor(actor).role.clone(), self.actor(actor).position);
+        let role = self.actor(actor).role.clone();
+        let at = self.actor(actor).position;
         let path = &role.path;
         let waypoint = &mut self.actor_mut(actor).waypoint;
         *waypoint = waypoint.checked_rem(path.len())?;
@@ -173,7 +178,8 @@ impl Game {
 
     /// It looks for a way only so far round the two ends, so that a closed door cannot make it search the whole map.
     fn step_towards(&self, actor: ActorId, target: Position) -> Option<Direction> {
-        let (area, detour) = (self.area(actor), self.count(&movement::DETOUR) as i32);
+        let area = self.area(actor);
+        let detour = self.count(&movement::DETOUR) as i32;
         let between = Area::between(area.origin, target);
         let within = Area::between(
             between.origin - Position::new(detour, detour),
@@ -209,7 +215,8 @@ impl Game {
 
     /// Whether no wall and no shut Door is between it and the leader.
     pub(crate) fn is_in_sight(&self, actor: ActorId) -> bool {
-        let (from, to) = (self.actor(actor).position, self.position());
+        let from = self.actor(actor).position;
+        let to = self.position();
         let has_doors = self.crowd.as_ref().is_none_or(|crowd| crowd.has_doors);
         let is_shut = |at| {
             has_doors
@@ -217,7 +224,6 @@ impl Game {
                     self.role(other).is_door && self.blocks(other)
                 })
         };
-        shape::line(from, to)
-            .all(|at| !self.world.terrain(self.state.map).blocks(at) && !is_shut(at))
+        shape::line(from, to).all(|at| !self.world.map(self.state.map).blocks(at) && !is_shut(at))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Crowd {
 struct Entry {
     at: Position,
     actor: u32,
-    /// In the same bucket.
+    /// The entry before this one in the same bucket.
     earlier: u32,
 }
 

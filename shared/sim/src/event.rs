@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Amount, Position};
 
-use crate::{Action, ActorId, Setting};
+use crate::{Action, ActorId, Ailment, Refusal, Setting};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -109,4 +109,11 @@ pub enum Event {
     /// The settings are the host's, so it is asked to change one: up, down, or with 0 round to the next value.
     Adjusted(Setting, i8),
     Quit,
+    /// Dungeon itself uses these three. [`Game::tick`](crate::Game::tick) words them as `Refused`, `Afflicted` and `Acted`.
+    #[doc(hidden)]
+    Refusal(Refusal),
+    #[doc(hidden)]
+    Ailment(ActorId, Ailment),
+    #[doc(hidden)]
+    Move(ActorId, Option<Arc<str>>),
 }

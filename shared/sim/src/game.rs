@@ -6,9 +6,9 @@ use dungeon_content::property::{Key, game};
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Amount, Area, Content, Map, Name, Position, Size};
 
-use crate::state::{Actor, Controls, State};
+use crate::state::{Actor, Checkpoint, Controls, Origin, State};
 use crate::world::{MapIndex, Role, World};
-use crate::{Action, ActorId, Event, Input, Mode, Save, Screen};
+use crate::{Action, ActorId, Event, Input, Mode, Refusal, Save, Screen};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -26,9 +26,10 @@ pub struct Game {
     pub(crate) start: Arc<State>,
     pub(crate) last_save: Option<Arc<Save>>,
     pub(crate) events: Vec<Event>,
+    pub(crate) worded_events: Vec<Event>,
     /// Whether the title card offers Quit. It is the host's to say, and no part of the state.
     pub(crate) can_quit: bool,
-    /// Only while the actors of a crowded map take their steps.
+    /// There is one only while the actors of a crowded map take their steps.
     pub(crate) crowd: Option<crate::crowd::Crowd>,
 }
 
@@ -96,9 +97,9 @@ impl Game {
                 let member = world
                     .actor_named(name)
                     .ok_or_else(|| StartError::NoMember(name.clone()))?;
-                world
-                    .party
-                    .extend((!world.party.contains(&member)).then_some(member));
+                if !world.party.contains(&member) {
+                    world.party.push(member);
+                }
             }
             world.party.first().ok_or(StartError::NoParty)?;
         }
@@ -124,6 +125,7 @@ impl Game {
             state,
             last_save: None,
             events: Vec::new(),
+            worded_events: Vec::new(),
             can_quit: true,
             crowd: None,
         };
@@ -145,7 +147,7 @@ impl Game {
         self.show_title();
     }
 
-    /// For a host that cannot be closed, such as a page.
+    /// Takes Quit off the title card, for a host that cannot be closed.
     #[doc(hidden)]
     pub fn leave_out_quit(&mut self) {
         self.can_quit = false;
@@ -189,7 +191,17 @@ impl Game {
             self.mode(),
             Mode::World | Mode::Party | Mode::Shop | Mode::Battle | Mode::Dialogue | Mode::Cutscene
         ));
+        self.word_events()
+    }
+
+    /// What the last tick brought about, with ids where [`Self::tick`] gives words.
+    #[doc(hidden)]
+    pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    pub(crate) fn refuse(&mut self, refusal: Refusal) {
+        self.events.push(Event::Refusal(refusal));
     }
 
     fn take_input(&mut self, input: Input) {
@@ -201,9 +213,9 @@ impl Game {
         {
             controls.held.retain(|held| *held != direction);
             // What is pressed in a panel must not walk the party off once that closes.
-            controls
-                .held
-                .extend((matches!(input, Input::Press(_)) && !has_menu).then_some(direction));
+            if matches!(input, Input::Press(_)) && !has_menu {
+                controls.held.push(direction);
+            }
         }
         match (mode, input) {
             (Mode::World, Input::Press(Action::Pause | Action::Cancel)) => {
@@ -265,8 +277,8 @@ impl Game {
 
     /// The map that the leader is on.
     pub fn map(&self) -> (&Name, &Arc<Map>) {
-        let terrain = self.world.terrain(self.state.map);
-        (&terrain.name, &terrain.map)
+        let play_map = self.world.map(self.state.map);
+        (&play_map.name, &play_map.map)
     }
 
     pub fn position(&self) -> Position {
@@ -314,7 +326,9 @@ impl Game {
     /// Its Unique Name, or for one made in play its Granter or Type with a number.
     pub(crate) fn name(&self, actor: ActorId) -> String {
         match &self.actor(actor).made_from {
-            Some((template, number, _)) => format!("{template}~{number}"),
+            Some(Origin {
+                template, number, ..
+            }) => format!("{template}~{number}"),
             None => self.role(actor).name.clone(),
         }
     }
@@ -381,12 +395,15 @@ impl Game {
         self.set_checkpoint();
         if is_new {
             self.state.progress.clock = 0;
-            self.tell_map(Trigger::EnterMap);
+            self.queue_for_map(Trigger::EnterMap);
         }
     }
 
     pub(crate) fn set_checkpoint(&mut self) {
-        self.state.progress.checkpoint = (self.map().0.to_string(), self.position());
+        self.state.progress.checkpoint = Checkpoint {
+            map: self.map().0.to_string(),
+            at: self.position(),
+        };
     }
 
     pub(crate) fn remove(&mut self, actor: ActorId) {
@@ -419,13 +436,14 @@ fn starting_place(world: &World, actors: &[Actor]) -> Result<MapIndex, StartErro
     let map = leader
         .map
         .ok_or_else(|| StartError::NotPlaced(name.clone()))?;
-    let (terrain, at) = (world.terrain(map), leader.position);
-    if !terrain.map.size().contains(at) {
+    let play_map = world.map(map);
+    let at = leader.position;
+    if !play_map.map.size().contains(at) {
         return Err(StartError::Outside {
             leader: name,
             at,
-            map: terrain.name.clone(),
-            size: terrain.map.size(),
+            map: play_map.name.clone(),
+            size: play_map.map.size(),
         });
     }
     Ok(map)

@@ -109,7 +109,7 @@ impl Game {
             .evaluate(&expression.parse::<Expression>()?)
     }
 
-    /// By its Unique Name, or as `Rat~2`.
+    /// Finds an actor by its Unique Name, or by a name such as `Rat~2`.
     pub fn find_actor(&self, name: &str) -> Option<ActorId> {
         self.actor_named(name)
     }
@@ -120,26 +120,22 @@ impl Game {
 
     /// `None` for one that is removed, or that stands on no map.
     pub fn map_of(&self, actor: ActorId) -> Option<&str> {
-        Some(
-            &self
-                .world
-                .terrain(self.state.actors.get(actor.0)?.map?)
-                .name,
-        )
+        Some(&self.world.map(self.state.actors.get(actor.0)?.map?).name)
     }
 
     pub fn inspect(&self, at: Position) -> CellReport {
-        let (terrain, area) = (self.world.terrain(self.state.map), Area::between(at, at));
+        let play_map = self.world.map(self.state.map);
+        let area = Area::between(at, at);
         let tile = |layer: usize| {
-            let layer = &terrain.map.layers()[layer];
+            let layer = &play_map.map.layers()[layer];
             let index = layer.cells().get(at).legend_index()?;
             Some(TileReport {
                 layer: layer.name().to_string(),
-                tile: terrain.map.legend().get(index)?.clone(),
-                blocks: terrain.blocking[index],
+                tile: play_map.map.legend().get(index)?.clone(),
+                blocks: play_map.blocking[index],
             })
         };
-        let tiles: Vec<_> = terrain
+        let tiles: Vec<_> = play_map
             .map
             .layer_order()
             .into_iter()
@@ -148,7 +144,7 @@ impl Game {
             .collect();
         let mut actors = self.actors_in(area);
 
-        let mut blockers: Vec<_> = (!terrain.map.size().contains(at))
+        let mut blockers: Vec<_> = (!play_map.map.size().contains(at))
             .then(|| "It is off the map".to_owned())
             .into_iter()
             .collect();
@@ -182,9 +178,9 @@ impl Game {
             .filter_map(|event| describe(&trial, event))
             .map(|(_, text)| text)
             .collect();
-        outcome.extend(
-            matches!(trial.mode(), crate::Mode::Shop).then(|| "Its panel opens".to_owned()),
-        );
+        if matches!(trial.mode(), crate::Mode::Shop) {
+            outcome.push("Its panel opens".to_owned());
+        }
         actors.extend(
             self.party()
                 .iter()
@@ -200,17 +196,21 @@ impl Game {
     }
 
     pub(crate) fn why_blocks(&self, actor: ActorId) -> String {
-        let (role, name) = (self.role(actor), self.name(actor));
+        let role = self.role(actor);
+        let name = self.name(actor);
         let locks = listed(self.locks(actor).map(|lock| (&*lock.name, lock.amount)));
-        match () {
-            _ if self.is_locked(actor) => format!("{name} is locked: {locks}"),
-            _ if role.is_hostile => format!("{name} is Hostile"),
-            _ if role.is_pushable => {
-                format!("{name} is Pushable, so it gives way where it has room")
-            }
-            _ if role.is_sealed => format!("{name} is Sealed, and only a rule opens it"),
-            _ if role.is_door => format!("{name} is a Door that is shut"),
-            _ => format!("{name} is Blocking"),
+        if self.is_locked(actor) {
+            format!("{name} is locked: {locks}")
+        } else if role.is_hostile {
+            format!("{name} is Hostile")
+        } else if role.is_pushable {
+            format!("{name} is Pushable, so it gives way where it has room")
+        } else if role.is_sealed {
+            format!("{name} is Sealed, and only a rule opens it")
+        } else if role.is_door {
+            format!("{name} is a Door that is shut")
+        } else {
+            format!("{name} is Blocking")
         }
     }
 
@@ -248,7 +248,9 @@ impl Game {
         let live = self.actor(actor);
         let stats = self.stats(actor);
         let resolver = Resolver::new(self.content());
-        let Some((_, own)) = self.own_properties(actor.0, live) else {
+        let Some((_, own)) =
+            self.own_properties(actor.0, live.made_from.as_ref(), live.form.as_deref())
+        else {
             return Vec::new();
         };
         let traits = resolver.traits(&own);

@@ -3,9 +3,9 @@
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Position};
 
-use crate::story::{Cue, Owner};
+use crate::story::{Owner, RuleEvent};
 use crate::world::MapIndex;
-use crate::{ActorId, Event, Game, Mode, Screen};
+use crate::{ActorId, Event, Game, Mode, Refusal, Screen};
 
 impl Game {
     /// Confirm: interacts with the frontmost actor in `area` that answers, and says whether one did. Nothing is
@@ -49,7 +49,7 @@ impl Game {
 
     /// Says whether a rule answered. A direction that is held must then be pressed again, so that it runs only once.
     pub(crate) fn start_interaction(&mut self, owner: Owner) -> bool {
-        let has_rule = self.start_rule(&Cue::new(owner, Trigger::Interact));
+        let has_rule = self.start_rule(&RuleEvent::new(owner, Trigger::Interact));
         if has_rule {
             self.state.controls = Default::default();
         }
@@ -61,7 +61,7 @@ impl Game {
         let ahead = self.actors_in(self.ahead(self.leader(), self.actor(self.leader()).facing));
         let answers = |actor: &ActorId| {
             matches!(
-                self.find_rule(&Cue::new(Owner::Actor(*actor), Trigger::Interact)),
+                self.find_rule(&RuleEvent::new(Owner::Actor(*actor), Trigger::Interact)),
                 Ok(Some(_))
             )
         };
@@ -80,13 +80,11 @@ impl Game {
         }
         let role = self.role(actor);
         if self.is_locked(actor) {
-            self.events
-                .push(Event::Refused(format!("{} is locked", self.name(actor))));
+            self.refuse(Refusal::Locked(self.name(actor)));
         } else if role.is_hostile {
             self.engage(actor);
         } else if role.is_sealed && !self.actor(actor).is_open {
-            self.events
-                .push(Event::Refused(format!("{} is shut", self.name(actor))));
+            self.refuse(Refusal::Shut(self.name(actor)));
         } else if role.is_door && !self.actor(actor).is_open {
             self.open(actor);
         } else if role.trades || role.is_free {
@@ -133,7 +131,8 @@ impl Game {
     /// The end of a step. A portal's landing cell counts as stepped on too, except by another portal, so that
     /// two that face each other do not throw the leader to and fro.
     pub(crate) fn arrive(&mut self) {
-        let (area, facing) = (self.area(self.leader()), self.actor(self.leader()).facing);
+        let area = self.area(self.leader());
+        let facing = self.actor(self.leader()).facing;
         let left = Area::new(area.origin - facing.offset(), area.size);
         self.state.story.portal = self
             .step_on_actors(Some(left))
@@ -152,12 +151,12 @@ impl Game {
         let mut underfoot = self.actors_in(area);
         for actor in &underfoot {
             if left.is_none_or(|left| left.intersection(self.area(*actor)).is_empty()) {
-                self.tell(Cue::new(Owner::Actor(*actor), Trigger::Enter));
+                self.queue_event(RuleEvent::new(Owner::Actor(*actor), Trigger::Enter));
             }
-            self.tell(Cue::new(Owner::Actor(*actor), Trigger::Step));
+            self.queue_event(RuleEvent::new(Owner::Actor(*actor), Trigger::Step));
         }
         for owner in self.tiles_in(area).into_iter().chain([Owner::Game]) {
-            self.tell(Cue::new(owner, Trigger::Step));
+            self.queue_event(RuleEvent::new(owner, Trigger::Step));
         }
         underfoot.retain(|actor| !self.is_locked(*actor));
         for actor in &underfoot {
@@ -180,7 +179,7 @@ impl Game {
                 self.find_ess(actor);
                 self.remove(actor);
             }
-            Err(reason) => self.events.push(Event::Refused(reason)),
+            Err(reason) => self.refuse(reason),
         }
     }
 }

@@ -6,7 +6,7 @@ use dungeon_content::conditions::shop;
 use dungeon_content::{AbilityKind, Amount, limits, same_name};
 use serde::{Deserialize, Serialize};
 
-use crate::{ActorId, Event, Game};
+use crate::{ActorId, Event, Game, Refusal};
 
 /// One slot of an inventory. Its amount is never 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +62,8 @@ impl Game {
             .map(|receiver| self.actor(*receiver).inventory.clone())
             .collect();
         for Slot { name, amount, .. } in goods {
-            let (limit, mut left) = (self.world.stack_limit(name), *amount);
+            let limit = self.world.stack_limit(name);
+            let mut left = *amount;
             for slot in bags
                 .iter_mut()
                 .flatten()
@@ -96,12 +97,12 @@ impl Game {
         index: usize,
         amount: Amount,
         to: &[ActorId],
-    ) -> Result<(), String> {
+    ) -> Result<(), Refusal> {
         let Some(slot) = self.actor(from).inventory.get(index).cloned() else {
             return Ok(());
         };
         if !self.receive(to, &[Slot::new(slot.name.clone(), amount.min(slot.amount))]) {
-            return Err(format!("No room for {}", slot.name));
+            return Err(Refusal::NoRoom(slot.name.to_string()));
         }
         let bag = &mut self.actor_mut(from).inventory;
         bag[index].amount = slot.amount.saturating_sub(amount);
@@ -126,8 +127,9 @@ impl Game {
 
     pub(crate) fn find_ess(&mut self, container: ActorId) {
         let ess = self.take_ess(container);
-        self.events
-            .extend((!ess.is_zero()).then_some(Event::FoundEss(ess)));
+        if !ess.is_zero() {
+            self.events.push(Event::FoundEss(ess));
+        }
     }
 
     /// What an actor knows cannot be given, dropped or sold.
@@ -175,7 +177,7 @@ impl Game {
             amount,
             price,
         }: &Deal,
-    ) -> Result<(), String> {
+    ) -> Result<(), Refusal> {
         let (buyer, seller, to) = if holder == shop {
             (self.leader(), shop, self.party().to_vec())
         } else {
@@ -184,12 +186,14 @@ impl Game {
         let item = self.actor(holder).inventory[slot].name.clone();
         let purse = self.actor(buyer).ess;
         if purse < price && (buyer != shop || self.role(shop).has_purse) {
-            return Err(format!(
-                "{item} costs {price} Ess, and {} has {purse} Ess",
-                self.name(buyer)
-            ));
+            return Err(Refusal::TooDearToBuy {
+                item: item.to_string(),
+                price,
+                buyer: self.name(buyer),
+                purse,
+            });
         } else if self.actor(seller).ess.checked_add(price).is_none() {
-            return Err(format!("{} cannot carry any more Ess", self.name(seller)));
+            return Err(Refusal::PurseIsFull(self.name(seller)));
         }
         self.transfer(holder, slot, amount, &to)?;
         self.pay(buyer, seller, price);
@@ -198,10 +202,11 @@ impl Game {
     }
 
     /// Empties a container into the party's bags, if all of it fits.
-    pub(crate) fn take_all(&mut self, container: ActorId) -> Result<(), String> {
-        let (world, goods) = (self.world.clone(), self.actor(container).inventory.clone());
+    pub(crate) fn take_all(&mut self, container: ActorId) -> Result<(), Refusal> {
+        let world = self.world.clone();
+        let goods = self.actor(container).inventory.clone();
         if !self.receive(&world.party, &goods) {
-            return Err(format!("No room for {}", self.name(container)));
+            return Err(Refusal::NoRoom(self.name(container)));
         }
         self.actor_mut(container).inventory.clear();
         self.events

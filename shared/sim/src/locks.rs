@@ -10,7 +10,7 @@ impl Game {
         self.locks_of(self.actor(actor))
     }
 
-    /// Also of an actor as it was at the start.
+    /// It also takes an actor as that was at the start.
     pub(crate) fn locks_of<'a>(&self, actor: &'a Actor) -> impl Iterator<Item = &'a Slot> {
         let is_lock = |slot: &&Slot| {
             self.world

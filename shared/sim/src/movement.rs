@@ -88,7 +88,8 @@ impl Game {
 
     pub(crate) fn attempt_step(&mut self, direction: Direction) {
         self.events.push(Event::Tried(Action::Move(direction)));
-        let (leader, ticks) = (self.leader(), self.count(&movement::STEP_TICKS));
+        let leader = self.leader();
+        let ticks = self.count(&movement::STEP_TICKS);
         let ahead = self.ahead(leader, direction);
         self.change_places_if_cornered(direction, ticks);
         let blockers: Vec<_> = self
@@ -141,7 +142,9 @@ impl Game {
 
     /// Each follower steps to where the one before it stood.
     pub(crate) fn step_party(&mut self, direction: Direction, ticks: u32) {
-        let (world, leader, mut vacated) = (self.world.clone(), self.leader(), self.position());
+        let world = self.world.clone();
+        let leader = self.leader();
+        let mut vacated = self.position();
         self.start_step(leader, direction, ticks);
         for follower in &world.party[1..] {
             let from = self.actor(*follower).position;
@@ -185,8 +188,8 @@ impl Game {
     }
 
     pub(crate) fn is_walled(&self, area: Area) -> bool {
-        let terrain = self.world.terrain(self.state.map);
-        area.positions().any(|at| terrain.blocks(at))
+        let play_map = self.world.map(self.state.map);
+        area.positions().any(|at| play_map.blocks(at))
     }
 
     /// An enemy and a pushable actor block whether or not they are Blocking.

@@ -26,7 +26,7 @@ impl Game {
         {
             actors.entry(self.name(ActorId(index))).or_insert_with(|| {
                 json!({
-                    "Map": actor.map.map(|map| self.world.terrain(map).name.as_str()),
+                    "Map": actor.map.map(|map| self.world.map(map).name.as_str()),
                     "X": actor.map.map(|_| actor.position.x),
                     "Y": actor.map.map(|_| actor.position.y),
                     "Facing": actor.facing.name(),

@@ -9,7 +9,7 @@ use dungeon_content::{Position, fold};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::state::{Live, Progress};
+use crate::state::{ActorState, Progress};
 use crate::{ActorId, Game};
 
 const VERSION: u32 = 1;
@@ -23,7 +23,7 @@ pub struct Save {
     tick: u64,
     ticks_played: u64,
     flags: BTreeMap<String, Json>,
-    /// By Id.
+    /// The key is the actor's Id.
     actors: BTreeMap<String, Difference>,
     /// Those made in play, in order.
     made: Vec<Difference>,
@@ -70,13 +70,13 @@ impl Save {
         save.actors
             .values()
             .chain(&save.made)
-            .try_for_each(|difference| difference.applied_to(&Live::default()).map(drop))
+            .try_for_each(|difference| difference.applied_to(&ActorState::blank()).map(drop))
             .map_err(damaged)?;
         Ok(save)
     }
 }
 
-fn fields(live: &Live) -> Map<String, Json> {
+fn fields(live: &ActorState) -> Map<String, Json> {
     serde_json::to_value(live)
         .ok()
         .and_then(|json| json.as_object().cloned())
@@ -84,7 +84,7 @@ fn fields(live: &Live) -> Map<String, Json> {
 }
 
 impl Difference {
-    fn applied_to(&self, live: &Live) -> serde_json::Result<Live> {
+    fn applied_to(&self, live: &ActorState) -> serde_json::Result<ActorState> {
         let mut all = fields(live);
         all.extend(self.fields.clone());
         serde_json::from_str(&Json::from(all).to_string())
@@ -108,7 +108,8 @@ impl Game {
 
     pub(crate) fn save(&self) -> Save {
         let difference = |index: usize| {
-            let (now, start) = (&self.state.actors[index], self.start.actors.get(index));
+            let now = &self.state.actors[index];
+            let start = self.start.actors.get(index);
             let old = start.map(|start| fields(start)).unwrap_or_default();
             let mut fields = fields(now);
             fields.retain(|key, value| old.get(key) != Some(value));
@@ -119,7 +120,7 @@ impl Game {
                 place: now
                     .map
                     .filter(|_| has_moved)
-                    .map(|map| (self.world.terrain(map).name.to_string(), now.position)),
+                    .map(|map| (self.world.map(map).name.to_string(), now.position)),
                 fields,
             }
         };
@@ -155,7 +156,8 @@ impl Game {
     /// the content puts it.
     pub(crate) fn load(&mut self, save: &Save) {
         self.restart();
-        let (world, state) = (self.world.clone(), &mut self.state);
+        let world = self.world.clone();
+        let state = &mut self.state;
         state.seed = save.seed;
         state.rolls = save.rolls;
         state.tick = save.tick;
@@ -176,13 +178,15 @@ impl Game {
         let mut made = Vec::new();
         for difference in &save.made {
             let live = difference
-                .applied_to(&Live::default())
+                .applied_to(&ActorState::blank())
                 .ok()
                 .filter(|live| live.made_from.is_some());
             let actor = live.and_then(|live| {
-                self.recast(self.state.actors.len(), &Live { form: None, ..live })
+                self.rebuild(self.state.actors.len(), live.made_from.as_ref(), None)
             });
-            made.extend(actor.is_some().then_some(difference));
+            if actor.is_some() {
+                made.push(difference);
+            }
             self.state.actors.extend(actor);
         }
         let by_id: BTreeMap<_, _> = save
@@ -201,22 +205,23 @@ impl Game {
         {
             let mut live = difference
                 .applied_to(&self.state.actors[index])
-                .unwrap_or_default();
+                .unwrap_or_else(|_| ActorState::blank());
             let role = live
                 .form
-                .as_ref()
-                .and_then(|_| self.recast(index, &live))
+                .as_deref()
+                .and_then(|form| self.rebuild(index, live.made_from.as_ref(), Some(form)))
                 .map(|actor| actor.role);
             live.form = live.form.filter(|_| role.is_some());
             let actor = &mut self.state.actors[index];
-            (actor.live, actor.role) = (live, role.unwrap_or(actor.role.clone()));
+            actor.live = live;
+            actor.role = role.unwrap_or(actor.role.clone());
             actor.hp = actor.hp.min(actor.role.stats.full_hp);
             actor.inventory.retain(|slot| !slot.amount.is_zero());
             let place = difference
                 .place
                 .as_ref()
                 .and_then(|(map, at)| Some((world.map_named(map)?, *at)));
-            if let Some((map, at)) = place.filter(|(map, at)| !world.terrain(*map).blocks(*at)) {
+            if let Some((map, at)) = place.filter(|(map, at)| !world.map(*map).blocks(*at)) {
                 actor.map = Some(map);
                 actor.position = at;
             }
@@ -225,7 +230,8 @@ impl Game {
                 .filter(|_| !actor.is_removed || world.party.contains(&ActorId(index)));
         }
         let leader = self.actor(self.leader());
-        let (map, at) = (leader.map.unwrap_or(self.state.map), leader.position);
+        let map = leader.map.unwrap_or(self.state.map);
+        let at = leader.position;
         self.state.map = map;
         // What lay in a place that is gone is left at the party's feet.
         let bags = self.state.actors[world.actors.len()..].iter_mut();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::battle::Battle;
 use crate::panel::Page;
 use crate::story::Story;
-use crate::world::{HeldRole, MapIndex};
+use crate::world::{CachedRole, MapIndex};
 use crate::{Action, ActorId, Slot};
 
 #[derive(Clone, Debug, Serialize)]
@@ -24,7 +24,7 @@ pub(crate) struct State {
     pub(crate) map: MapIndex,
     /// Those of the content, then those made in play.
     pub(crate) actors: Vec<Actor>,
-    /// By folded name, with the spelling that first set it.
+    /// The key is the folded name, and the value has the spelling that set it.
     pub(crate) flags: BTreeMap<String, (String, Datum)>,
     pub(crate) controls: Controls,
     /// The panels and cards that are open, the topmost last.
@@ -41,8 +41,7 @@ pub(crate) struct State {
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Progress {
     pub(crate) objective: String,
-    /// The map and the cell where a leader who faints wakes up.
-    pub(crate) checkpoint: (String, Position),
+    pub(crate) checkpoint: Checkpoint,
     /// The ticks until each field ability, by its folded name, can be used again.
     pub(crate) cooldowns: BTreeMap<String, u32>,
     /// For the timers of the game and of tiles: the ticks in the world since the party came to this map.
@@ -73,21 +72,24 @@ pub enum Mode {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
-    /// It follows from the content, and from [`Live::made_from`] and [`Live::form`].
+    /// It follows from the content, and from [`ActorState::made_from`] and [`ActorState::form`].
     #[serde(skip)]
-    pub(crate) role: HeldRole,
+    pub(crate) role: CachedRole,
     /// `None` for Granters and for whatever has been removed.
     pub(crate) map: Option<MapIndex>,
     /// During a step, the cell that it is stepping into.
     pub(crate) position: Position,
     #[serde(flatten)]
-    pub(crate) live: Live,
+    pub(crate) live: ActorState,
 }
 
 /// What a player's save holds of an actor beside its place, each field only if it differs from the content's.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+///
+/// It has no default, and whatever copies, carries over or compares it takes it apart in full, so that a new field is
+/// a compile error wherever that must be decided.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(crate) struct Live {
+pub(crate) struct ActorState {
     pub(crate) facing: Direction,
     pub(crate) motion: Option<Motion>,
     /// Ticks before it next moves by itself.
@@ -99,19 +101,70 @@ pub(crate) struct Live {
     pub(crate) is_open: bool,
     pub(crate) is_removed: bool,
     pub(crate) inventory: Vec<Slot>,
-    /// Of an actor made in play: its Granter or Type, its number among those, and where it was made.
-    pub(crate) made_from: Option<(String, u32, Position)>,
+    /// It is `None` for the actors of the content.
+    pub(crate) made_from: Option<Origin>,
     /// The Granter that it has become.
     pub(crate) form: Option<String>,
-    /// For its timers.
+    /// The ticks that its timers have counted.
     pub(crate) clock: u32,
-    /// Ticks left of each.
+    /// These three count the ticks that are left of each state.
     pub(crate) stunned: u32,
     pub(crate) scared: u32,
     pub(crate) immune: u32,
-    /// The way that it is being pulled, and for how many more cells.
-    pub(crate) pulled: Option<(Direction, u32)>,
+    pub(crate) pulled: Option<Pull>,
 }
+
+/// Saves and the hash hold these as lists, as they always have.
+macro_rules! stored_as_tuple {
+    ($name:ident { $($field:ident),* }) => {
+        impl Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                ($(&self.$field,)*).serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let ($($field,)*) = Deserialize::deserialize(deserializer)?;
+                Ok(Self { $($field),* })
+            }
+        }
+    };
+}
+
+/// Where an actor that was made in play came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Origin {
+    /// Its Granter or Type.
+    pub(crate) template: String,
+    /// Its number among those of that template.
+    pub(crate) number: u32,
+    pub(crate) home: Position,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pull {
+    pub(crate) direction: Direction,
+    pub(crate) cells_left: u32,
+}
+
+/// Where a leader who faints wakes up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Checkpoint {
+    pub(crate) map: String,
+    pub(crate) at: Position,
+}
+
+stored_as_tuple!(Origin {
+    template,
+    number,
+    home
+});
+stored_as_tuple!(Pull {
+    direction,
+    cells_left
+});
+stored_as_tuple!(Checkpoint { map, at });
 
 /// A step, or the pause after walking into something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,7 +191,8 @@ pub(crate) struct Controls {
 pub(crate) struct Walk {
     pub(crate) target: Position,
     /// The actor that it is after, wherever that moves.
-    pub(crate) quarry: Option<ActorId>,
+    #[serde(rename = "quarry")]
+    pub(crate) followed: Option<ActorId>,
     /// The next step last.
     pub(crate) route: Vec<Direction>,
     /// Ticks spent waiting for a moving actor to clear the way.
@@ -146,20 +200,47 @@ pub(crate) struct Walk {
 }
 
 impl std::ops::Deref for Actor {
-    type Target = Live;
+    type Target = ActorState;
 
-    fn deref(&self) -> &Live {
+    fn deref(&self) -> &ActorState {
         &self.live
     }
 }
 
 impl std::ops::DerefMut for Actor {
-    fn deref_mut(&mut self) -> &mut Live {
+    fn deref_mut(&mut self) -> &mut ActorState {
         &mut self.live
     }
 }
 
-impl Live {
+impl ActorState {
+    /// An actor as it starts.
+    pub(crate) fn new(facing: Direction, hp: Amount, ess: Amount, inventory: Vec<Slot>) -> Self {
+        Self {
+            facing,
+            motion: None,
+            rest: 0,
+            waypoint: 0,
+            hp,
+            ess,
+            is_open: false,
+            is_removed: false,
+            inventory,
+            made_from: None,
+            form: None,
+            clock: 0,
+            stunned: 0,
+            scared: 0,
+            immune: 0,
+            pulled: None,
+        }
+    }
+
+    /// One with nothing, for a save to fill in.
+    pub(crate) fn blank() -> Self {
+        Self::new(Direction::default(), Amount::ZERO, Amount::ZERO, Vec::new())
+    }
+
     /// Advances its step or its bump by a tick, and says whether a step has just ended.
     pub(crate) fn advance(&mut self) -> bool {
         let has_ended = |motion: &mut Motion| {

@@ -1,7 +1,7 @@
 //! What the stage may see of the actors.
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Traits};
+use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Token, Traits};
 
 use crate::{ActorId, Game, Mode, Slot};
 
@@ -108,7 +108,9 @@ impl Game {
         } else {
             self.leader()
         };
-        let (role, actor, controls) = (self.role(id), self.actor(id), &self.state.controls);
+        let role = self.role(id);
+        let actor = self.actor(id);
+        let controls = &self.state.controls;
         let step = actor
             .motion
             .filter(|motion| motion.is_step)
@@ -159,24 +161,28 @@ impl Game {
         }
     }
 
+    /// Whatever asks how strong an actor is asks this.
     pub fn stats(&self, id: ActorId) -> Stats {
-        let (role, actor) = (self.role(id), self.actor(id));
-        let worn = || {
-            actor
-                .inventory
-                .iter()
-                .filter(|slot| slot.is_equipped)
-                .filter_map(|slot| self.world.ability(&slot.name))
-        };
-        let with = |base: Amount, stat| {
-            worn().fold(base, |sum, item| sum.saturating_add(item.amount_stat(stat)))
-        };
+        let actor = self.actor(id);
+        let Stats {
+            hp: _,
+            full_hp,
+            mut attack,
+            mut defense,
+            mut speed,
+        } = self.role(id).stats;
+        let worn = actor.inventory.iter().filter(|slot| slot.is_equipped);
+        for item in worn.filter_map(|slot| self.world.ability(&slot.name)) {
+            attack = attack.saturating_add(item.tokens().amount(Token::Attack));
+            defense = defense.saturating_add(item.tokens().amount(Token::Defense));
+            speed = speed.saturating_add(item.tokens().amount(Token::Speed));
+        }
         Stats {
             hp: actor.hp,
-            attack: with(role.stats.attack, "attack"),
-            defense: with(role.stats.defense, "defense"),
-            speed: with(role.stats.speed, "speed"),
-            ..role.stats
+            full_hp,
+            attack,
+            defense,
+            speed,
         }
     }
 }

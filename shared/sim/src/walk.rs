@@ -1,35 +1,35 @@
 //! Auto-walk. It goes round whatever moves into its way, and waits only while there is no way round.
 
-use std::collections::HashSet;
-
 use dungeon_content::conditions::movement;
 use dungeon_content::{Area, Direction, Position};
 use pathfinding::directed::astar::astar;
 
+use crate::collections::OrderedSet;
 use crate::state::Walk;
 use crate::{ActorId, Event, Game};
 
 impl Game {
     /// A click on an actor that blocks means that actor, wherever it goes.
     pub(crate) fn start_walk(&mut self, target: Position) {
-        let quarry = self
+        let followed = self
             .actors_in(Area::between(target, target))
             .into_iter()
             .find(|actor| self.blocks(*actor));
-        self.start_walk_after(target, quarry);
+        self.start_walk_after(target, followed);
     }
 
-    pub(crate) fn start_walk_after(&mut self, target: Position, quarry: Option<ActorId>) {
+    pub(crate) fn start_walk_after(&mut self, target: Position, followed: Option<ActorId>) {
         let walk = Walk {
             target,
-            quarry,
+            followed,
             route: Vec::new(),
             waited: 0,
         };
         self.state.controls.visit = None;
         let has_way = self.plan(&walk, false).is_some();
-        self.events
-            .extend((!has_way).then_some(Event::NoWay { target }));
+        if !has_way {
+            self.events.push(Event::NoWay { target });
+        }
         self.state.controls.buffered = None;
         self.state.controls.walk = has_way.then_some(walk);
     }
@@ -37,17 +37,17 @@ impl Game {
     /// `None` while it waits, and once it has ended.
     pub(crate) fn next_walk_step(&mut self) -> Option<Direction> {
         let mut walk = self.state.controls.walk.take().filter(|walk| {
-            walk.quarry
-                .is_none_or(|quarry| self.actor(quarry).map == Some(self.state.map))
+            walk.followed
+                .is_none_or(|followed| self.actor(followed).map == Some(self.state.map))
         })?;
         let is_obstructed = |direction: &Direction| {
             self.actors_in(self.ahead(self.leader(), *direction))
                 .into_iter()
-                .any(|actor| self.blocks(actor) && Some(actor) != walk.quarry)
+                .any(|actor| self.blocks(actor) && Some(actor) != walk.followed)
         };
-        let has_moved = walk.quarry.is_some_and(|quarry| {
-            std::mem::replace(&mut walk.target, self.actor(quarry).position)
-                != self.actor(quarry).position
+        let has_moved = walk.followed.is_some_and(|followed| {
+            std::mem::replace(&mut walk.target, self.actor(followed).position)
+                != self.actor(followed).position
         });
         if has_moved || walk.route.last().is_none_or(is_obstructed) {
             match self.plan(&walk, true) {
@@ -76,14 +76,14 @@ impl Game {
     /// The steps of a walk, the first one last. On the way it avoids portals and Goals, which would end it.
     pub(crate) fn plan(&self, walk: &Walk, minds_movers: bool) -> Option<Vec<Direction>> {
         let size = self.area(self.leader()).size;
-        let solid = walk.quarry.filter(|quarry| self.blocks(*quarry));
+        let solid = walk.followed.filter(|followed| self.blocks(*followed));
         let target = walk
-            .quarry
-            .map_or(walk.target, |quarry| self.actor(quarry).position);
-        let touches_quarry = |at| {
-            solid.is_some_and(|quarry| {
+            .followed
+            .map_or(walk.target, |followed| self.actor(followed).position);
+        let touches_followed = |at| {
+            solid.is_some_and(|followed| {
                 !self
-                    .area(quarry)
+                    .area(followed)
                     .intersection(Area::new(at, size))
                     .is_empty()
             })
@@ -92,27 +92,28 @@ impl Game {
             return None;
         }
         let is_obstacle = |actor: &ActorId| {
-            let (role, is_at_target) = (self.role(*actor), self.area(*actor).contains(target));
+            let role = self.role(*actor);
+            let is_at_target = self.area(*actor).contains(target);
             let blocks = self.blocks(*actor) && (minds_movers || role.movement.is_none());
             !self.party().contains(actor)
                 && Some(*actor) != solid
                 && (blocks || !is_at_target && (role.is_goal || role.portal.is_some()))
         };
         let bounds = self.map().1.size().area();
-        let obstacles: HashSet<_> = self
+        let obstacles: OrderedSet<_> = self
             .actors_here()
             .filter(is_obstacle)
             .flat_map(|actor| self.area(actor).intersection(bounds).positions())
             .collect();
         let is_free = |at| {
-            touches_quarry(at)
+            touches_followed(at)
                 || !self.is_walled(Area::new(at, size))
                     && !Area::new(at, size)
                         .positions()
                         .any(|cell| obstacles.contains(&cell))
         };
         route(self.position(), target, is_free, |at| {
-            at == target || touches_quarry(at)
+            at == target || touches_followed(at)
         })
     }
 }

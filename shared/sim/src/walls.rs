@@ -25,7 +25,8 @@ impl Walls {
         if !self.size.contains(at) {
             return true;
         }
-        let (x, y) = (at.x as usize, at.y as usize);
+        let x = at.x as usize;
+        let y = at.y as usize;
         let band = self.bands[y / SIDE]
             .get_or_init(|| vec![OnceLock::new(); (self.size.width as usize).div_ceil(SIDE)]);
         let block = band[x / SIDE].get_or_init(|| {

@@ -1,6 +1,5 @@
 //! What never changes during a run, worked out once from the content.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use dungeon_content::conditions::{BODY_BAG, field};
@@ -12,14 +11,15 @@ use dungeon_content::{
 };
 use serde::Serialize;
 
-use crate::state::{Actor, Live};
-use crate::story::{Rule, RuleBook};
+use crate::collections::OrderedMap;
+use crate::state::{Actor, ActorState};
+use crate::story::{Rule, RuleCache};
 use crate::walls::Walls;
 use crate::{Aura, Slot, Stats};
 
 pub(crate) struct World {
     pub(crate) content: Content,
-    pub(crate) maps: Vec<Terrain>,
+    pub(crate) maps: Vec<PlayMap>,
     pub(crate) actors: Vec<Arc<Role>>,
     /// The game's own.
     pub(crate) rules: Vec<Arc<Rule>>,
@@ -28,9 +28,9 @@ pub(crate) struct World {
     pub(crate) party: Vec<ActorId>,
     /// The members that were chosen for this run instead of the game's own.
     pub(crate) chosen_party: Option<Vec<String>>,
-    map_indices: HashMap<String, MapIndex>,
-    actor_indices: HashMap<String, ActorId>,
-    ability_rows: HashMap<String, usize>,
+    map_indices: OrderedMap<String, MapIndex>,
+    actor_indices: OrderedMap<String, ActorId>,
+    ability_rows: OrderedMap<String, usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -48,10 +48,10 @@ pub(crate) enum Movement {
     Flee,
 }
 
-pub(crate) struct Terrain {
+pub(crate) struct PlayMap {
     pub(crate) name: Name,
     pub(crate) map: Arc<Map>,
-    /// For each entry of the legend.
+    /// There is one for each entry of the legend.
     pub(crate) blocking: Vec<bool>,
     pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
     walls: Walls,
@@ -105,7 +105,7 @@ pub(crate) struct Role {
 /// An actor's [`Role`], with a copy of the few traits that every tick reads of every actor. Following the pointer for
 /// them would make a large crowd outgrow the processor's cache.
 #[derive(Clone, Debug)]
-pub(crate) struct HeldRole {
+pub(crate) struct CachedRole {
     pub(crate) size: Size,
     pub(crate) movement: Option<Movement>,
     pub(crate) is_door: bool,
@@ -114,7 +114,7 @@ pub(crate) struct HeldRole {
     pub(crate) whole: Arc<Role>,
 }
 
-impl From<Role> for HeldRole {
+impl From<Role> for CachedRole {
     fn from(role: Role) -> Self {
         Self {
             size: role.size,
@@ -127,7 +127,7 @@ impl From<Role> for HeldRole {
     }
 }
 
-impl std::ops::Deref for HeldRole {
+impl std::ops::Deref for CachedRole {
     type Target = Role;
 
     fn deref(&self) -> &Role {
@@ -136,10 +136,11 @@ impl std::ops::Deref for HeldRole {
 }
 
 impl World {
-    /// With how each actor starts.
+    /// Also gives each actor as it starts.
     pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
-        let (resolver, mut book) = (Resolver::new(content), RuleBook::default());
-        let terrain = |(name, map): (&Name, &Arc<Map>)| {
+        let resolver = Resolver::new(content);
+        let mut book = RuleCache::default();
+        let play_map = |(name, map): (&Name, &Arc<Map>)| {
             let tile_rules: Vec<_> = map
                 .legend()
                 .iter()
@@ -160,7 +161,7 @@ impl World {
                     .find(|(_, cell)| cell.legend_index() == Some(index))
                     .map(|(at, _)| (index, at))
             };
-            Terrain {
+            PlayMap {
                 name: name.clone(),
                 map: map.clone(),
                 blocking: map
@@ -178,7 +179,7 @@ impl World {
         };
         let mut world = Self {
             content: content.clone(),
-            maps: content.maps().iter().map(terrain).collect(),
+            maps: content.maps().iter().map(play_map).collect(),
             actors: Vec::new(),
             rules: content
                 .conditions()
@@ -201,7 +202,7 @@ impl World {
         };
         let actors: Vec<_> = content
             .actors()
-            .map(|(key, own)| world.cast(Some(key), &resolver.traits(own), &mut book))
+            .map(|(key, own)| world.new_actor(Some(key), &resolver.traits(own), &mut book))
             .collect();
         world.actors = actors
             .iter()
@@ -217,33 +218,32 @@ impl World {
     }
 
     /// An actor as it starts.
-    pub(crate) fn cast(
+    pub(crate) fn new_actor(
         &self,
         key: Option<ActorKey>,
         traits: &Traits<'_>,
-        book: &mut RuleBook,
+        book: &mut RuleCache,
     ) -> Actor {
         let portal = traits
             .get(&actor::PORTAL)
             .and_then(|portal| Some((self.map_named(&portal.map)?, portal.position)));
         let role = Role {
             key,
-            portal: portal.filter(|(map, at)| self.terrain(*map).map.size().contains(*at)),
+            portal: portal.filter(|(map, at)| self.map(*map).map.size().contains(*at)),
             ..Role::new(traits, book.of(traits, traits.own().unique_name()))
         };
         let stacks = traits
             .get(&actor::INVENTORY)
             .into_iter()
             .filter(|stack| !stack.amount.is_zero());
-        let live = Live {
-            facing: Direction::named(&traits.get(&actor::FACING)).unwrap_or_default(),
-            hp: role.stats.hp,
-            ess: traits.get(&actor::ESS),
-            inventory: stacks
+        let live = ActorState::new(
+            Direction::named(&traits.get(&actor::FACING)).unwrap_or_default(),
+            role.stats.hp,
+            traits.get(&actor::ESS),
+            stacks
                 .map(|stack| Slot::new(self.item_name(&stack.name), stack.amount))
                 .collect(),
-            ..Live::default()
-        };
+        );
         let place = traits.own().place();
         Actor {
             role: role.into(),
@@ -253,7 +253,7 @@ impl World {
         }
     }
 
-    pub(crate) fn terrain(&self, map: MapIndex) -> &Terrain {
+    pub(crate) fn map(&self, map: MapIndex) -> &PlayMap {
         &self.maps[map.0]
     }
 
@@ -348,8 +348,8 @@ impl Role {
 fn index<'a, T>(
     names: impl Iterator<Item = &'a str>,
     wrap: impl Fn(usize) -> T,
-) -> HashMap<String, T> {
-    let mut indices = HashMap::new();
+) -> OrderedMap<String, T> {
+    let mut indices = OrderedMap::default();
     for (position, name) in names.enumerate() {
         indices
             .entry(fold(name).into_owned())
@@ -358,7 +358,7 @@ fn index<'a, T>(
     indices
 }
 
-impl Terrain {
+impl PlayMap {
     /// Whether the cell is off the map, or has a blocking tile on any layer.
     pub(crate) fn blocks(&self, at: Position) -> bool {
         self.walls.contain(at, |at| {

@@ -29,7 +29,9 @@ pub fn on_each_adapter<T, E>(
     let mut first_error = None;
     loop {
         let mut setup = WgpuSetupCreateNew::without_display_handle();
-        let (before, shared, power) = (count(), tried.clone(), setup.power_preference);
+        let before = count();
+        let shared = tried.clone();
+        let power = setup.power_preference;
         setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
             let mut tried = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let usable = adapters.iter().filter(|adapter| {

@@ -110,7 +110,8 @@ impl View {
         let largest = gpu.state.device.limits().max_texture_dimension_2d;
         let size = [rect.width(), rect.height()]
             .map(|side| ((side * painter.pixels_per_point()).round() as u32).clamp(1, largest));
-        let (state, frame) = (&gpu.state, painter.ctx().cumulative_frame_nr());
+        let state = &gpu.state;
+        let frame = painter.ctx().cumulative_frame_nr();
         gpu.free_retired(frame);
         let shown = self.shown.get_or_insert_with(|| {
             let target = gpu.renderer.target(size);

@@ -48,7 +48,8 @@ pub fn render_map(
     if width.saturating_mul(height) > limits::PICTURE_PIXELS {
         return Err(GpuError::TooLarge { width, height });
     }
-    let (width, height) = (width as u32, height as u32);
+    let width = width as u32;
+    let height = height as u32;
 
     let actors = if with_actors {
         PlacedActor::all_on(content, name)

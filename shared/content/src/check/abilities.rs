@@ -4,12 +4,7 @@ use std::collections::HashSet;
 
 use super::Checker;
 use crate::property::Referent;
-use crate::{AbilityKind, Amount, Column, Problem, Subject, fold};
-
-/// The tokens that play reads as amounts.
-const AMOUNT_STATS: [&str; 10] = [
-    "range", "scare", "damage", "heal", "cost", "stun", "poison", "attack", "defense", "speed",
-];
+use crate::{AbilityKind, Amount, Column, Problem, Subject, Token, TokenValue, fold};
 
 impl Checker<'_> {
     pub(super) fn check_abilities(&mut self) {
@@ -42,8 +37,9 @@ impl Checker<'_> {
                     );
                 }
             }
-            for stat in AMOUNT_STATS {
-                if let Some(Err(cause)) = ability.stat(stat).map(|value| value.parse::<Amount>()) {
+            for token in Token::all().filter(|token| token.value() == TokenValue::Amount) {
+                if let Some(Err(cause)) = ability.tokens().text(token).map(str::parse::<Amount>) {
+                    let stat = token.key();
                     let column = Column::BattleStats.header();
                     self.report(
                         Problem::warning,

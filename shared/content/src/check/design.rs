@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::property::{Traits, actor};
-use crate::rules::{self, Spot, Verb, field, field_of};
+use crate::rules::{self, BlockKind, Spot, field, field_of};
 use crate::{
     AbilityKind, Area, Column, Content, Map, Position, Problem, Resolver, Subject, Surface, Value,
     fold,
@@ -133,13 +133,13 @@ impl Checker<'_> {
             };
             for (address, json, verb) in rules::blocks(list) {
                 let (verb, place) = match verb {
-                    Ok(Verb::Move) => (Verb::Move, field::DESTINATION.name),
+                    Ok(BlockKind::Move) => (BlockKind::Move, field::DESTINATION.name),
                     // Another actor may be a hidden one, for music or the camera, which can lie anywhere.
-                    Ok(Verb::Teleport)
+                    Ok(BlockKind::Teleport)
                         if field_of(json, field::OR_LEADER.name)
                             .is_none_or(|who| who == rules::LEADER) =>
                     {
-                        (Verb::Teleport, Verb::Teleport.name())
+                        (BlockKind::Teleport, BlockKind::Teleport.name())
                     }
                     _ => continue,
                 };
@@ -148,7 +148,7 @@ impl Checker<'_> {
                 };
                 let movers_map = || {
                     let mover =
-                        content.actor_named(field_of(json, Verb::Move.name())?.as_str()?)?;
+                        content.actor_named(field_of(json, BlockKind::Move.name())?.as_str()?)?;
                     Some(
                         content
                             .actor(mover)

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::Checker;
 use crate::property::Referent;
 use crate::property::actor::RULES;
-use crate::rules::{self, Address, Level, Spot, Takes, Trigger, Verb, field, field_of};
+use crate::rules::{self, Address, BlockKind, Level, Spot, Takes, field, field_of};
 use crate::{Problem, Properties, Subject, Value};
 
 impl Checker<'_> {
@@ -63,12 +63,11 @@ impl Checker<'_> {
 
     /// Mistakes that depend on whose rule it is.
     fn check_purpose(&mut self, subject: &Subject, index: usize, rule: &rules::Block, json: &Json) {
-        use Trigger::*;
         let (is_tile, Some(trigger)) = (matches!(subject, Subject::Tile(_)), rule.trigger()) else {
             return;
         };
-        let is_of_map = matches!(trigger, Step | EnterMap | Timer | Start);
-        if is_tile && !is_of_map && !matches!(trigger, Interact | Hit) {
+        let is_of_map = trigger.is_of_map();
+        if is_tile && !trigger.reaches_tiles() {
             let message = format!(
                 "rule {} never runs, since a tile has no {} event",
                 index + 1,
@@ -108,7 +107,7 @@ impl Checker<'_> {
         }
     }
 
-    fn check_block(&mut self, subject: &Subject, address: &Address, json: &Json, verb: Verb) {
+    fn check_block(&mut self, subject: &Subject, address: &Address, json: &Json, verb: BlockKind) {
         for fault in verb.faults(json) {
             self.report(
                 Problem::error,
@@ -121,14 +120,14 @@ impl Checker<'_> {
             field_of(json, name)
                 .is_some_and(|value| value == "" || value.as_array().is_some_and(Vec::is_empty))
         };
-        if matches!(verb, Verb::Say | Verb::Text) && is_blank(verb.name()) {
+        if matches!(verb, BlockKind::Say | BlockKind::Text) && is_blank(verb.name()) {
             self.report(
                 Problem::warning,
                 subject,
                 RULES.name,
                 format!("{address} has no text"),
             );
-        } else if verb == Verb::Ask
+        } else if verb == BlockKind::Ask
             && (is_blank(field::CHOICES.name) || field_of(json, field::CHOICES.name).is_none())
         {
             self.report(

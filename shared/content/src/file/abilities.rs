@@ -269,7 +269,7 @@ fn ability(
                 cell = number;
             }
         }
-        ability.cells[column as usize] = column.normalise(&cell).unwrap_or(cell);
+        ability.put_cell(column, column.normalise(&cell).unwrap_or(cell));
     }
     let in_token = Animation::parse(&ability.stat("sprite").unwrap_or_default()).0;
     if frames.is_empty() || frames.0.len() == Ability::FRAME_COLUMNS {

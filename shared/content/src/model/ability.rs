@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::battle_stats::{self, StatToken};
 use crate::file::quoted;
 use crate::name::same_key;
-use crate::{Amount, Animation, Decimal, same_name};
+use crate::{Amount, Animation, Decimal, Tokens, same_name};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AbilityTable {
@@ -18,8 +18,10 @@ pub struct AbilityTable {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ability {
     pub(crate) cells: [String; Column::ALL.len()],
+    /// They follow from the Battle Stats cell, so write that through [`Self::put_cell`].
+    pub(crate) tokens: Tokens,
     pub(crate) frames: Animation,
-    /// Without empty cells at the end.
+    /// Empty cells at the end are left out.
     pub(crate) further_cells: Vec<String>,
 }
 
@@ -38,7 +40,7 @@ pub enum Column {
     BattleStats,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum AbilityKind {
     #[default]
     Item,
@@ -49,13 +51,6 @@ pub enum AbilityKind {
 }
 
 impl AbilityKind {
-    const ALL: [Self; 5] = [
-        Self::Item,
-        Self::Ability,
-        Self::Key,
-        Self::Lock,
-        Self::Equipment,
-    ];
     const NAMES: [&str; 5] = ["item", "ability", "key", "lock", "equipment"];
 
     pub fn name(self) -> &'static str {
@@ -158,10 +153,22 @@ impl Ability {
         &self.cells[column as usize]
     }
 
+    pub(crate) fn put_cell(&mut self, column: Column, text: String) {
+        if column == Column::BattleStats {
+            self.tokens = Tokens::parse(&text);
+        }
+        self.cells[column as usize] = text;
+    }
+
+    #[doc(hidden)]
+    pub fn tokens(&self) -> &Tokens {
+        &self.tokens
+    }
+
     /// A `sprite:` token typed into Battle Stats sets the frames.
     pub fn set_cell(&mut self, column: Column, text: &str) -> Result<(), String> {
         let old_token = self.stat("sprite");
-        self.cells[column as usize] = column.normalise(text)?;
+        self.put_cell(column, column.normalise(text)?);
         if column == Column::BattleStats {
             let typed = self
                 .stat("sprite")
@@ -189,8 +196,9 @@ impl Ability {
     }
 
     pub fn kind(&self) -> AbilityKind {
-        AbilityKind::ALL
-            .into_iter()
+        <AbilityKind as strum::VariantArray>::VARIANTS
+            .iter()
+            .copied()
             .find(|kind| kind.name() == self.cell(Column::Kind))
             .unwrap_or_default()
     }
@@ -251,7 +259,9 @@ impl Ability {
 
     /// Sets or removes one token of Battle Stats, leaving the others as they were typed.
     pub fn set_stat(&mut self, key: &str, value: Option<&str>) {
-        self.cells[Column::BattleStats as usize] =
-            battle_stats::with_token(self.cell(Column::BattleStats), key, value);
+        self.put_cell(
+            Column::BattleStats,
+            battle_stats::with_token(self.cell(Column::BattleStats), key, value),
+        );
     }
 }

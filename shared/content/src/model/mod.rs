@@ -11,6 +11,7 @@ mod image;
 mod map;
 mod stamp;
 mod terrain;
+mod token;
 
 pub use ability::{Ability, AbilityKind, AbilityTable, Column};
 pub use animation::Animation;
@@ -24,6 +25,7 @@ pub use image::{Color, Image};
 pub use map::{Layer, Map};
 pub use stamp::Stamp;
 pub use terrain::{Joins, Terrain};
+pub use token::{Token, TokenValue, Tokens};
 
 use crate::{Amount, Position};
 

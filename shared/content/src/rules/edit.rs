@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::{Field, Level, Takes, Verb};
+use super::{BlockKind, Field, Level, Takes};
 use crate::name::same_key;
 use crate::property::actor::RULES;
 use crate::{EditError, Subject, Transaction, Value};
@@ -115,7 +115,7 @@ impl fmt::Display for Address {
     }
 }
 
-impl Verb {
+impl BlockKind {
     /// A new block, with whatever can be filled in for it.
     pub fn blank(self) -> Json {
         let value = |field: &Field| match field.takes {
@@ -181,7 +181,7 @@ impl Transaction<'_> {
     ) -> Result<(), EditError> {
         self.change_rules(subject, |rules| {
             let block = at.list.find(rules)?.get_mut(at.index)?;
-            let fields = Verb::of(block, at.list.level()).ok()?.fields();
+            let fields = BlockKind::of(block, at.list.level()).ok()?.fields();
             let rank = |key: &str| {
                 fields
                     .iter()

@@ -25,7 +25,7 @@ pub struct FlagUse {
 }
 
 impl Content {
-    /// In alphabetical order.
+    /// Every flag that is set or read, in alphabetical order.
     pub fn flags(&self) -> Vec<FlagUses> {
         let mut flags = BTreeMap::<String, FlagUses>::new();
         let mut add = |name: &str, list: fn(&mut FlagUses) -> &mut Vec<FlagUse>, found: FlagUse| {
@@ -94,7 +94,7 @@ impl Content {
 }
 
 impl Transaction<'_> {
-    /// In every rule and every playtest.
+    /// Renames a flag in every rule and every playtest.
     pub fn rename_flag(&mut self, old: &str, new: &str) -> Result<(), EditError> {
         if !is_flag_name(new) {
             return Err(

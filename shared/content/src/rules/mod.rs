@@ -1,11 +1,12 @@
 //! Rules: what happens on an event. Dialogue, quests, crafting and cutscenes are all this one mechanism.
 //!
 //! A game holds its rules as the JSON that was written, so a mistake or an unknown key loses nothing. One table of
-//! [`Verb`]s says what each block takes, and drives the reader, renames, the checks, the editor and the reference.
+//! block kinds says what each block takes, and drives the reader, renames, the checks, the editor and the reference.
 
 mod edit;
 mod flags;
 mod read;
+mod triggers;
 mod verbs;
 mod walk;
 
@@ -14,7 +15,15 @@ use std::sync::Arc;
 pub use edit::{Address, ListAddress, field_of};
 pub use flags::{FlagUse, FlagUses};
 pub use read::{Fault, read_block};
-pub use verbs::{Field, Need, Takes, Trigger, Verb, field};
+#[doc(hidden)]
+pub use triggers::Cause;
+pub use triggers::Trigger;
+#[doc(hidden)]
+pub use verbs::{BlockKind, Changes, Ending};
+pub use verbs::{Field, Need, Takes, field};
+
+#[allow(deprecated)]
+pub use crate::compat::Verb;
 pub(crate) use walk::{blocks, move_cells, visit_references};
 
 use crate::expression::{Expression, Line};
@@ -29,6 +38,10 @@ pub const NOBODY: &str = "nobody";
 /// A rule, an action, or one choice of an Ask, as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
+    #[doc(hidden)]
+    pub kind: BlockKind,
+    #[deprecated = "it has only the blocks of format 1"]
+    #[allow(deprecated)]
     pub verb: Verb,
     operands: Vec<(&'static str, Operand)>,
 }
@@ -45,7 +58,7 @@ pub enum Level {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Spot {
     Actor(String),
-    /// With no map, on the leader's.
+    /// With no map, the cell is on the leader's.
     Cell(Option<String>, Position),
 }
 
@@ -87,22 +100,39 @@ impl Block {
 
     /// The field that has its verb's name.
     pub fn main(&self) -> &'static Field {
-        &self.verb.fields()[0]
+        &self.kind.fields()[0]
     }
 
-    /// Of a rule.
+    /// The event that it answers, if it is a rule.
     pub fn trigger(&self) -> Option<Trigger> {
-        let name = self.name(self.main()).filter(|_| self.verb == Verb::When)?;
+        let name = self
+            .name(self.main())
+            .filter(|_| self.kind == BlockKind::When)?;
         Trigger::ALL
             .iter()
             .copied()
             .find(|trigger| trigger.name() == name)
     }
 
-    /// Whether it, or any block inside it, has one of these verbs.
-    pub fn holds(&self, verbs: &[Verb]) -> bool {
-        let inside = |(_, operand): &(_, Operand)| matches!(operand, Operand::List(list) if list.iter().any(|block| block.holds(verbs)));
-        verbs.contains(&self.verb) || self.operands.iter().any(inside)
+    /// The block itself, and then every block inside it.
+    #[doc(hidden)]
+    pub fn with_inner_blocks(&self) -> Vec<&Self> {
+        let mut blocks = vec![self];
+        for (_, operand) in &self.operands {
+            if let Operand::List(list) = operand {
+                blocks.extend(list.iter().flat_map(Self::with_inner_blocks));
+            }
+        }
+        blocks
+    }
+
+    #[allow(deprecated)]
+    fn new(kind: BlockKind, operands: Vec<(&'static str, Operand)>) -> Self {
+        Self {
+            kind,
+            verb: Verb::standing_for(kind),
+            operands,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Block, Field, Level, Need, Operand, SELF, Spot, Takes, Verb, field_of};
+use super::{Block, BlockKind, Field, Level, Need, Operand, SELF, Spot, Takes, field_of};
 use crate::expression::{Expression, Line, is_flag_name};
 use crate::file::json::describe;
 use crate::name::same_key;
@@ -20,9 +20,9 @@ pub struct Fault {
     pub cause: String,
 }
 
-/// `None` if it, or any block inside it, has a [fault](Verb::faults).
+/// `None` if it, or any block inside it, has a fault.
 pub fn read_block(json: &Json, level: Level) -> Option<Block> {
-    let verb = Verb::of(json, level).ok()?;
+    let verb = BlockKind::of(json, level).ok()?;
     let mut operands = Vec::new();
     for field in verb.fields() {
         let operand = match (field.takes, field.read(json).ok()?) {
@@ -37,10 +37,10 @@ pub fn read_block(json: &Json, level: Level) -> Option<Block> {
         };
         operands.extend(operand.map(|operand| (field.name, operand)));
     }
-    Some(Block { verb, operands })
+    Some(Block::new(verb, operands))
 }
 
-impl Verb {
+impl BlockKind {
     /// The verb of a block in a list of this level.
     pub fn of(json: &Json, level: Level) -> Result<Self, String> {
         let object = json

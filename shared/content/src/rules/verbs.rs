@@ -1,6 +1,6 @@
-//! The table of every event and every kind of block.
+//! The table of every kind of block: what it takes, what it changes, and how it can end.
 
-use super::Level;
+use super::{Level, Trigger};
 use crate::property::Referent;
 
 /// One key of a block.
@@ -113,49 +113,48 @@ pub mod field {
     pub const TICKS: Field = new("Ticks", Takes::Ticks, Need::Optional, "from the conditions");
 }
 
-macro_rules! triggers {
-    ($($trigger:ident, $name:literal, $help:literal;)*) => {
-        /// What a rule answers: its `When`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-        #[non_exhaustive]
-        pub enum Trigger { $(#[doc = $help] $trigger,)* }
-
-        impl Trigger {
-            pub const ALL: &[Self] = &[$(Self::$trigger,)*];
-            const NAMES: &[&str] = &[$($name,)*];
-
-            pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
-            }
-
-            pub fn help(self) -> &'static str {
-                [$($help,)*][self as usize]
-            }
-        }
-    };
+/// The part of a run that a block changes. What it reads is in its fields.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Changes {
+    /// Only what is seen or heard.
+    Presentation,
+    /// Which block runs next.
+    Flow,
+    Flag,
+    /// Whether the game is won or lost.
+    Outcome,
+    Items,
+    Purse,
+    HitPoints,
+    /// Whether an actor is open, and its locks.
+    Openness,
+    /// Which actors there are, and what they are.
+    Cast,
+    Place,
+    Facing,
+    Checkpoint,
 }
 
-triggers! {
-    Interact, "interact", "The leader walks into it, or presses confirm at it.";
-    Step, "step", "The leader ends a step on it.";
-    Enter, "enter", "The leader steps into an actor's cells from outside them.";
-    Hit, "hit", "An attack or an ability has reached it. With names one ability.";
-    Defeat, "defeat", "Its hit points have run out.";
-    EnterMap, "enter map", "The party comes to its map, or play starts there.";
-    Timer, "timer", "Every so many ticks, while the party is on its map. Opening or closing an actor starts its count again.";
-    Press, "press", "A Plate goes down.";
-    Release, "release", "A Plate comes up.";
-    Use, "use", "The item named by With is used from the Party Panel. For the game's rules and its holder's.";
-    Start, "start", "A new game starts.";
+/// What may happen when a block has done its work.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    GoesOn,
+    /// It takes the player's controls until it is over.
+    Waits,
+    /// If it cannot be done in full, the rule is undone as far as its last wait, and ends.
+    MayRefuse,
 }
 
 macro_rules! verbs {
-    ($($group:literal { $($verb:ident, $takes:expr, [$($field:ident),*], $help:literal;)* })*) => {
+    ($($group:literal { $($verb:ident, $takes:expr, [$($field:ident),*], $changes:ident, $ending:ident, $help:literal;)* })*) => {
         /// What a block does. It is the key that the block starts with.
+        #[doc(hidden)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Verb { $($(#[doc = $help] $verb,)*)* }
+        pub enum BlockKind { $($(#[doc = $help] $verb,)*)* }
 
-        impl Verb {
+        impl BlockKind {
             const ALL: &[Self] = &[$($(Self::$verb,)*)*];
 
             /// The first has the verb's name.
@@ -172,6 +171,14 @@ macro_rules! verbs {
                 match self { $($(Self::$verb => $group,)*)* }
             }
 
+            pub fn changes(self) -> Changes {
+                match self { $($(Self::$verb => Changes::$changes,)*)* }
+            }
+
+            pub fn ending(self) -> Ending {
+                match self { $($(Self::$verb => Ending::$ending,)*)* }
+            }
+
             pub fn help(self) -> &'static str {
                 match self { $($(Self::$verb => $help,)*)* }
             }
@@ -181,55 +188,55 @@ macro_rules! verbs {
 
 verbs! {
     "Rule" {
-        When, Choice(Trigger::NAMES), [WITH, EVERY, IF, DO], "For an event, the first rule whose If holds runs.";
-        Text, Line, [IF, DO], "One answer to an Ask. It is offered if its If holds.";
+        When, Choice(Trigger::NAMES), [WITH, EVERY, IF, DO], Flow, GoesOn, "For an event, the first rule whose If holds runs.";
+        Text, Line, [IF, DO], Flow, GoesOn, "One answer to an Ask. It is offered if its If holds.";
     }
     "Talk" {
-        Say, Line, [SPEAKER, PORTRAIT, VOICE], "Shows a line of dialogue, and waits for confirm.";
-        Ask, Line, [SPEAKER, PORTRAIT, VOICE, CHOICES], "Shows a question, and waits for one of its choices.";
-        Bubble, Line, [OR_SELF], "Shows a speech bubble over an actor. Play goes on.";
-        Toast, Line, [], "Shows a short message. Play goes on.";
-        Banner, Line, [], "Shows a name in large letters, as for a new zone.";
-        Objective, Line, [], "Sets the quest's line on the HUD. Empty text clears it.";
+        Say, Line, [SPEAKER, PORTRAIT, VOICE], Presentation, Waits, "Shows a line of dialogue, and waits for confirm.";
+        Ask, Line, [SPEAKER, PORTRAIT, VOICE, CHOICES], Flow, Waits, "Shows a question, and waits for one of its choices.";
+        Bubble, Line, [OR_SELF], Presentation, GoesOn, "Shows a speech bubble over an actor. Play goes on.";
+        Toast, Line, [], Presentation, GoesOn, "Shows a short message. Play goes on.";
+        Banner, Line, [], Presentation, GoesOn, "Shows a name in large letters, as for a new zone.";
+        Objective, Line, [], Presentation, GoesOn, "Sets the quest's line on the HUD. Empty text clears it.";
     }
     "Logic" {
-        Set, Reference(Flag), [VALUE], "Gives a flag a value.";
-        If, Expression, [DO, ELSE], "Does some actions only if a condition holds.";
-        While, Expression, [DO], "Repeats some actions for as long as a condition holds.";
-        Stop, Switch, [], "Ends the rule here.";
-        Win, Switch, [], "Wins the game.";
-        Lose, Switch, [], "Loses the game.";
+        Set, Reference(Flag), [VALUE], Flag, GoesOn, "Gives a flag a value.";
+        If, Expression, [DO, ELSE], Flow, GoesOn, "Does some actions only if a condition holds.";
+        While, Expression, [DO], Flow, GoesOn, "Repeats some actions for as long as a condition holds.";
+        Stop, Switch, [], Flow, GoesOn, "Ends the rule here.";
+        Win, Switch, [], Outcome, GoesOn, "Wins the game.";
+        Lose, Switch, [], Outcome, GoesOn, "Loses the game.";
     }
     "Things" {
-        Give, Reference(Ability), [AMOUNT, HOLDER], "Gives an item or an ability. With no room, the rule ends and is undone.";
-        Take, Reference(Ability), [AMOUNT, HOLDER], "Takes an item. With too little, the rule ends and is undone.";
-        Earn, Expression, [], "Adds Ess to the party's purse.";
-        Pay, Expression, [], "Takes Ess from the purse. With too little, the rule ends and is undone.";
-        Heal, Expression, [OR_LEADER], "Gives back hit points.";
-        Hurt, Expression, [OR_LEADER], "Takes hit points, whatever the Defense.";
+        Give, Reference(Ability), [AMOUNT, HOLDER], Items, MayRefuse, "Gives an item or an ability. With no room, the rule ends and is undone.";
+        Take, Reference(Ability), [AMOUNT, HOLDER], Items, MayRefuse, "Takes an item. With too little, the rule ends and is undone.";
+        Earn, Expression, [], Purse, GoesOn, "Adds Ess to the party's purse.";
+        Pay, Expression, [], Purse, MayRefuse, "Takes Ess from the purse. With too little, the rule ends and is undone.";
+        Heal, Expression, [OR_LEADER], HitPoints, GoesOn, "Gives back hit points.";
+        Hurt, Expression, [OR_LEADER], HitPoints, GoesOn, "Takes hit points, whatever the Defense.";
     }
     "Actors" {
-        Open, Reference(Actor), [], "Opens a door or a chest, locked or not, or lights a lamp.";
-        Close, Reference(Actor), [], "Closes it again, or puts it out.";
-        Remove, Reference(Actor), [], "Takes an actor out of the game.";
-        Spawn, Reference(Template), [AT], "Makes an actor from a Granter or a Type, on the nearest free cell.";
-        Become, Reference(Granter), [OR_SELF], "Makes a Granter the actor's only Receiver, for a new phase or a lost shell.";
-        Teleport, Spot, [OR_LEADER], "Puts the party, or another actor, somewhere at once.";
-        Checkpoint, Switch, [], "Makes the leader's cell the place to wake up in after fainting.";
+        Open, Reference(Actor), [], Openness, GoesOn, "Opens a door or a chest, locked or not, or lights a lamp.";
+        Close, Reference(Actor), [], Openness, GoesOn, "Closes it again, or puts it out.";
+        Remove, Reference(Actor), [], Cast, GoesOn, "Takes an actor out of the game.";
+        Spawn, Reference(Template), [AT], Cast, GoesOn, "Makes an actor from a Granter or a Type, on the nearest free cell.";
+        Become, Reference(Granter), [OR_SELF], Cast, GoesOn, "Makes a Granter the actor's only Receiver, for a new phase or a lost shell.";
+        Teleport, Spot, [OR_LEADER], Place, GoesOn, "Puts the party, or another actor, somewhere at once.";
+        Checkpoint, Switch, [], Checkpoint, GoesOn, "Makes the leader's cell the place to wake up in after fainting.";
     }
     "Cutscene" {
-        Wait, Ticks, [], "Holds the player's controls for a time.";
-        Camera, Spot, [TICKS], "Moves the camera there, and waits. It comes back when the rule ends.";
-        Fade, Choice(&["out", "in"]), [TICKS], "Fades to black or back, and waits.";
-        Move, Reference(Actor), [DESTINATION, TICKS], "Walks an actor there, and waits. Ticks is the time of one step.";
-        Face, Reference(Actor), [WAY], "Turns an actor.";
-        Voice, Reference(Track), [CAPTION, SPEAKER, TICKS], "Plays a voice line under its caption, and waits.";
-        Sound, Reference(Track), [], "Plays a track once.";
-        Shake, Switch, [], "Shakes the view.";
+        Wait, Ticks, [], Presentation, Waits, "Holds the player's controls for a time.";
+        Camera, Spot, [TICKS], Presentation, Waits, "Moves the camera there, and waits. It comes back when the rule ends.";
+        Fade, Choice(&["out", "in"]), [TICKS], Presentation, Waits, "Fades to black or back, and waits.";
+        Move, Reference(Actor), [DESTINATION, TICKS], Place, Waits, "Walks an actor there, and waits. Ticks is the time of one step.";
+        Face, Reference(Actor), [WAY], Facing, GoesOn, "Turns an actor.";
+        Voice, Reference(Track), [CAPTION, SPEAKER, TICKS], Presentation, Waits, "Plays a voice line under its caption, and waits.";
+        Sound, Reference(Track), [], Presentation, GoesOn, "Plays a track once.";
+        Shake, Switch, [], Presentation, GoesOn, "Shakes the view.";
     }
 }
 
-impl Verb {
+impl BlockKind {
     pub fn name(self) -> &'static str {
         self.fields()[0].name
     }

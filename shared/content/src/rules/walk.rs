@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::edit::field_mut;
-use super::{Address, LEADER, Level, ListAddress, NOBODY, SELF, Takes, Verb, field_of};
+use super::{Address, BlockKind, LEADER, Level, ListAddress, NOBODY, SELF, Takes, field_of};
 use crate::expression::{self, Line};
 use crate::property::{Referent, kind};
 use crate::{Position, Value};
@@ -12,14 +12,14 @@ use crate::{Position, Value};
 type Destination<'f, 'a> = &'f dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>;
 
 /// Each before those inside it, with its verb or why it has none.
-pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<Verb, String>)> {
+pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<BlockKind, String>)> {
     fn add<'a>(
         list: &'a Json,
         address: &ListAddress,
-        found: &mut Vec<(Address, &'a Json, Result<Verb, String>)>,
+        found: &mut Vec<(Address, &'a Json, Result<BlockKind, String>)>,
     ) {
         for (index, json) in list.as_array().into_iter().flatten().enumerate() {
-            let (address, verb) = (address.at(index), Verb::of(json, address.level()));
+            let (address, verb) = (address.at(index), BlockKind::of(json, address.level()));
             found.push((address.clone(), json, verb.clone()));
             for field in verb
                 .iter()
@@ -44,7 +44,10 @@ pub(crate) fn visit_references(
     visit: &mut dyn FnMut(Referent, &mut String),
 ) {
     for block in list.as_array_mut().into_iter().flatten() {
-        for field in Verb::of(block, level).iter().flat_map(|verb| verb.fields()) {
+        for field in BlockKind::of(block, level)
+            .iter()
+            .flat_map(|verb| verb.fields())
+        {
             match (field.takes, field_mut(block, field.name)) {
                 (Takes::List(level), Some(inner)) => visit_references(inner, level, visit),
                 (takes, Some(json)) => takes.visit(json, visit),
@@ -64,7 +67,10 @@ pub(crate) fn move_cells<'a>(list: &mut Json, level: Level, destination: Destina
         )
     };
     for block in list.as_array_mut().into_iter().flatten() {
-        for field in Verb::of(block, level).iter().flat_map(|verb| verb.fields()) {
+        for field in BlockKind::of(block, level)
+            .iter()
+            .flat_map(|verb| verb.fields())
+        {
             match (field.takes, field_mut(block, field.name)) {
                 (Takes::List(level), Some(inner)) => move_cells(inner, level, destination),
                 (Takes::Spot, Some(cell)) if let Some((map, at)) = moved(cell) => {

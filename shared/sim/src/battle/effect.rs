@@ -1,12 +1,13 @@
 //! What an attack, an ability or an item does, in a battle or out of one.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use dungeon_content::conditions::battle;
 use dungeon_content::rules::Trigger;
-use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal, same_name};
+use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal, Token, same_name};
 
-use super::Move;
-use crate::story::{Cue, Owner};
-use crate::{ActorId, Event, Game};
+use super::{Move, Side};
+use crate::story::{Owner, RuleEvent};
+use crate::{ActorId, Ailment, Event, Game, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
@@ -16,7 +17,34 @@ pub(crate) enum Aim {
     AllEnemies,
 }
 
-const HARMS: [&str; 3] = ["damage", "stun", "poison"];
+/// What a token does to the target of a turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Harm,
+    Help,
+}
+
+fn effect_of(token: Token) -> Option<Effect> {
+    match token {
+        Token::Damage | Token::Stun | Token::Poison => Some(Effect::Harm),
+        Token::Heal | Token::Cure => Some(Effect::Help),
+        Token::Cost
+        | Token::Range
+        | Token::Scare
+        | Token::Light
+        | Token::Attack
+        | Token::Defense
+        | Token::Speed
+        | Token::Slot => None,
+    }
+}
+
+fn does(ability: &Ability, effect: Effect) -> bool {
+    ability
+        .tokens()
+        .present()
+        .any(|token| effect_of(token) == Some(effect))
+}
 
 impl Game {
     fn ability_of(&self, chosen: &Move) -> Option<&Ability> {
@@ -33,7 +61,7 @@ impl Game {
             "self" => Aim::User,
             "all enemies" | "burst" => Aim::AllEnemies,
             "enemy" | "line" => Aim::Enemy,
-            "" if HARMS.iter().any(|stat| ability.stat(stat).is_some()) => Aim::Enemy,
+            "" if does(ability, Effect::Harm) => Aim::Enemy,
             "" if !self.has_effect(ability.name()) => Aim::User,
             _ => Aim::Ally,
         }
@@ -41,12 +69,7 @@ impl Game {
 
     /// Whether using it does anything at all.
     pub(crate) fn has_effect(&self, item: &str) -> bool {
-        let acts = |ability: &Ability| {
-            HARMS
-                .iter()
-                .chain(&["heal", "cure"])
-                .any(|stat| ability.stat(stat).is_some())
-        };
+        let acts = |ability: &Ability| does(ability, Effect::Harm) || does(ability, Effect::Help);
         self.world
             .ability(item)
             .is_some_and(|ability| ability.kind() == AbilityKind::Equipment || acts(ability))
@@ -59,8 +82,9 @@ impl Game {
             Aim::User => vec![user],
             // A fallen member can be healed back to their feet.
             Aim::Ally if !is_enemy => self.party().to_vec(),
-            Aim::Ally => self.standing(true),
-            Aim::Enemy | Aim::AllEnemies => self.standing(!is_enemy),
+            Aim::Ally => self.standing(Side::Enemies),
+            Aim::Enemy | Aim::AllEnemies if is_enemy => self.standing(Side::Party),
+            Aim::Enemy | Aim::AllEnemies => self.standing(Side::Enemies),
         }
     }
 
@@ -78,10 +102,10 @@ impl Game {
         user: ActorId,
         chosen: &Move,
         target: Option<ActorId>,
-    ) -> Option<String> {
+    ) -> Option<Refusal> {
         let ability = self.ability_of(chosen)?;
         let name = ability.name();
-        let cost = ability.amount_stat("cost");
+        let cost = ability.tokens().amount(Token::Cost);
         let purse = self.actor(self.payer(user)).ess;
         let is_ill = |target| {
             self.fighters()
@@ -89,29 +113,35 @@ impl Game {
                 .any(|fighter| fighter.id == target && fighter.stun + fighter.poison > 0)
         };
         let helps = |target: ActorId| {
-            ability.stat("heal").is_some() && self.actor(target).hp < self.stats(target).full_hp
-                || ability.stat("cure").is_some() && is_ill(target)
+            ability.tokens().has(Token::Heal) && self.actor(target).hp < self.stats(target).full_hp
+                || ability.tokens().has(Token::Cure) && is_ill(target)
         };
-        let only_helps = ability.kind() != AbilityKind::Equipment
-            && HARMS.iter().all(|stat| ability.stat(stat).is_none());
+        let only_helps = ability.kind() != AbilityKind::Equipment && !does(ability, Effect::Harm);
         let is_thrifty =
             !self.party().contains(&user) || self.content().conditions().get(&battle::SPARE_ITEMS);
         let is_on_field = self.is_field_ability(ability);
         if is_on_field && self.cooldown_left(name) > 0 {
-            Some(format!("{name} is not ready"))
+            Some(Refusal::NotReady(name.into()))
         } else if !is_on_field
             && !self.has_effect(name)
             && (is_thrifty || ability.kind() != AbilityKind::Item)
         {
-            Some(format!("{name} cannot be used"))
+            Some(Refusal::CannotBeUsed(name.into()))
         } else if !is_on_field && self.targets(user, chosen).is_empty() {
-            Some(format!("{name} is for battles"))
+            Some(Refusal::ForBattles(name.into()))
         } else if cost > purse {
-            Some(format!("{name} costs {cost} Ess, and there is {purse} Ess"))
+            Some(Refusal::TooDearToUse {
+                ability: name.into(),
+                cost,
+                purse,
+            })
         } else {
             target
                 .filter(|target| is_thrifty && only_helps && !helps(*target))
-                .map(|target| format!("{} does not need {name}", self.name(target)))
+                .map(|target| Refusal::NotNeeded {
+                    target: self.name(target),
+                    item: name.into(),
+                })
         }
     }
 
@@ -124,10 +154,10 @@ impl Game {
             vec![target]
         };
         let ability = chosen.as_ref().and_then(|name| world.ability(name));
-        self.events.push(Event::Acted {
-            actor: user,
-            action: ability.map_or("Attack", Ability::name).to_owned(),
-        });
+        self.events.push(Event::Move(
+            user,
+            ability.map(|ability| ability.name().into()),
+        ));
         if let Some(ability) = ability {
             self.pay_for(user, ability);
             if ability.kind() == AbilityKind::Equipment {
@@ -143,7 +173,9 @@ impl Game {
 
     pub(crate) fn pay_for(&mut self, user: ActorId, ability: &Ability) {
         let payer = self.actor_mut(self.payer(user));
-        payer.ess = payer.ess.saturating_sub(ability.amount_stat("cost"));
+        payer.ess = payer
+            .ess
+            .saturating_sub(ability.tokens().amount(Token::Cost));
         if ability.kind() != AbilityKind::Equipment {
             self.spend(&[user], ability.name(), ability.depletion());
         }
@@ -152,9 +184,9 @@ impl Game {
     /// Tells the rules that the target was hit, and says whether the ability does anything to it.
     pub(crate) fn reaches(&mut self, ability: Option<&Ability>, target: ActorId) -> bool {
         let with = ability.map(|ability| ability.name().into());
-        self.tell(Cue {
+        self.queue_event(RuleEvent {
             with,
-            ..Cue::new(Owner::Actor(target), Trigger::Hit)
+            ..RuleEvent::new(Owner::Actor(target), Trigger::Hit)
         });
         let is_immune = ability.is_some_and(|ability| {
             self.role(target)
@@ -162,10 +194,9 @@ impl Game {
                 .iter()
                 .any(|name| same_name(name, ability.name()))
         });
-        self.events.extend(is_immune.then_some(Event::Afflicted {
-            actor: target,
-            what: "is immune",
-        }));
+        if is_immune {
+            self.events.push(Event::Ailment(target, Ailment::Immune));
+        }
         !is_immune
     }
 
@@ -194,12 +225,13 @@ impl Game {
         if !is_friend && !self.reaches(ability, target) {
             return;
         }
-        let stat = |key| {
+        let amount_of = |token| {
             ability
-                .filter(|ability| ability.stat(key).is_some())
-                .map(|ability| ability.amount_stat(key))
+                .map(Ability::tokens)
+                .filter(|tokens| tokens.has(token))
+                .map(|tokens| tokens.amount(token))
         };
-        if let Some(bonus) = ability.map_or(Some(Amount::ZERO), |_| stat("damage")) {
+        if let Some(bonus) = ability.map_or(Some(Amount::ZERO), |_| amount_of(Token::Damage)) {
             let conditions = self.content().conditions();
             let damage = if is_friend {
                 bonus
@@ -216,37 +248,31 @@ impl Game {
             };
             self.hurt(target, damage.min(most));
         }
-        if let Some(heal) = stat("heal") {
+        if let Some(heal) = amount_of(Token::Heal) {
             self.heal(target, heal);
         }
         let is_standing = !self.actor(target).hp.is_zero();
         let Some(fighter) = self.fighter_mut(target).filter(|_| is_standing) else {
             return;
         };
-        let turns = |key| {
-            stat(key)
-                .map(|turns| turns.shown() as u32)
-                .filter(|turns| *turns > 0)
-        };
-        let cure = stat("cure")
-            .map(|_| (fighter.stun, fighter.poison) = (0, 0))
-            .map(|()| "is cured");
-        let stun = turns("stun")
-            .map(|turns| fighter.stun = fighter.stun.max(turns))
-            .map(|()| "is stunned");
-        let poison = turns("poison")
-            .map(|turns| fighter.poison = fighter.poison.max(turns))
-            .map(|()| "is poisoned");
-        self.events
-            .extend(
-                [cure, stun, poison]
-                    .into_iter()
-                    .flatten()
-                    .map(|what| Event::Afflicted {
-                        actor: target,
-                        what,
-                    }),
-            );
+        let turns = |token| amount_of(token).map_or(0, |turns| turns.shown() as u32);
+        let mut ailments = Vec::new();
+        if amount_of(Token::Cure).is_some() {
+            fighter.stun = 0;
+            fighter.poison = 0;
+            ailments.push(Ailment::Cured);
+        }
+        if turns(Token::Stun) > 0 {
+            fighter.stun = fighter.stun.max(turns(Token::Stun));
+            ailments.push(Ailment::Stunned);
+        }
+        if turns(Token::Poison) > 0 {
+            fighter.poison = fighter.poison.max(turns(Token::Poison));
+            ailments.push(Ailment::Poisoned);
+        }
+        for ailment in ailments {
+            self.events.push(Event::Ailment(target, ailment));
+        }
     }
 
     pub(crate) fn hurt(&mut self, actor: ActorId, amount: Amount) {
@@ -258,8 +284,9 @@ impl Game {
             amount,
             share: (Decimal::from(amount).millionths() * 100 / full.max(1)).min(100) as u32,
         });
-        self.events
-            .extend(left.is_zero().then_some(Event::Defeated(actor)));
+        if left.is_zero() {
+            self.events.push(Event::Defeated(actor));
+        }
     }
 
     /// An actor wears one thing for each `slot:` token.
@@ -268,7 +295,7 @@ impl Game {
         let place = |name: &str| {
             world
                 .ability(name)
-                .and_then(|ability| ability.stat("slot"))
+                .and_then(|ability| ability.tokens().text(Token::Slot))
                 .unwrap_or_default()
                 .to_lowercase()
         };

@@ -12,8 +12,14 @@ use serde::Serialize;
 
 pub(crate) use effect::Aim;
 
-use crate::story::{Cue, Owner};
-use crate::{ActorId, Event, Game, Screen};
+use crate::story::{Owner, RuleEvent};
+use crate::{ActorId, Ailment, Event, Game, Refusal, Screen};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Party,
+    Enemies,
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Battle {
@@ -27,7 +33,7 @@ pub(crate) struct Battle {
 }
 
 impl Battle {
-    /// After a live edit. Those who are gone leave it.
+    /// Gives the fighters their ids after a live edit. Those who are gone leave the battle.
     pub(crate) fn renumber(&mut self, moved: &impl Fn(ActorId) -> Option<ActorId>) {
         let follow = |actor: &mut ActorId| moved(*actor).map(|now| *actor = now).is_some();
         self.fighters.retain_mut(|fighter| follow(&mut fighter.id));
@@ -138,7 +144,8 @@ impl Game {
     }
 
     /// Those of one side who can still fight.
-    pub(crate) fn standing(&self, is_enemy: bool) -> Vec<ActorId> {
+    pub(crate) fn standing(&self, side: Side) -> Vec<ActorId> {
+        let is_enemy = side == Side::Enemies;
         self.fighters()
             .iter()
             .filter(|fighter| fighter.is_enemy == is_enemy && !self.actor(fighter.id).hp.is_zero())
@@ -167,8 +174,8 @@ impl Game {
         if battle.pause > 0 {
             battle.pause -= 1;
         } else if battle.has_fled
-            || self.standing(true).is_empty()
-            || self.standing(false).is_empty()
+            || self.standing(Side::Enemies).is_empty()
+            || self.standing(Side::Party).is_empty()
         {
             self.end_battle();
         } else {
@@ -210,12 +217,9 @@ impl Game {
             );
         }
         if self.actor(actor).hp.is_zero() || stun > 0 {
-            self.events.extend(
-                (!self.actor(actor).hp.is_zero()).then_some(Event::Afflicted {
-                    actor,
-                    what: "is stunned",
-                }),
-            );
+            if !self.actor(actor).hp.is_zero() {
+                self.events.push(Event::Ailment(actor, Ailment::Stunned));
+            }
             self.end_turn();
         } else if is_enemy {
             self.take_enemy_turn(actor);
@@ -267,22 +271,23 @@ impl Game {
         if let Some(battle) = &mut self.state.battle {
             battle.has_fled = has_fled;
         }
-        self.events.push(if has_fled {
-            Event::Fled
+        if has_fled {
+            self.events.push(Event::Fled);
         } else {
-            Event::Refused("The way is barred!".to_owned())
-        });
+            self.refuse(Refusal::CannotFlee);
+        }
         self.end_turn();
     }
 
     pub(crate) fn end_battle(&mut self) {
-        let (is_lost, enemies_left) = (self.standing(false).is_empty(), self.standing(true));
+        let is_lost = self.standing(Side::Party).is_empty();
+        let enemies_left = self.standing(Side::Enemies);
         let Some(battle) = self.state.battle.take() else {
             return;
         };
         for fallen in self.party().to_vec() {
             if self.actor(fallen).hp.is_zero() {
-                self.tell(Cue::new(Owner::Actor(fallen), Trigger::Defeat));
+                self.queue_event(RuleEvent::new(Owner::Actor(fallen), Trigger::Defeat));
             }
         }
         if is_lost {
@@ -301,15 +306,16 @@ impl Game {
                 (true, true) if self.actor(id).is_removed => {}
                 (true, true) => {
                     ess = ess.saturating_add(self.leave_body_bag(id));
-                    self.tell(Cue::new(Owner::Actor(id), Trigger::Defeat));
+                    self.queue_event(RuleEvent::new(Owner::Actor(id), Trigger::Defeat));
                 }
                 (true, false) => self.actor_mut(id).rest = self.count(&movement::GRACE_TICKS),
-                (false, true) => self.actor_mut(id).hp = revived.min(self.role(id).stats.full_hp),
+                (false, true) => self.actor_mut(id).hp = revived.min(self.stats(id).full_hp),
                 (false, false) => {}
             }
         }
-        self.events
-            .extend(enemies_left.is_empty().then_some(Event::Victory { ess }));
+        if enemies_left.is_empty() {
+            self.events.push(Event::Victory { ess });
+        }
         self.state.story.has_won |= has_won;
     }
 
@@ -324,8 +330,8 @@ impl Game {
         // On the map, an empty bag after every blow would only be litter.
         if !(self.world.is_real_time && loot.is_empty()) {
             let bag = self.make_body_bag(self.actor(enemy).position);
-            (self.actor_mut(bag).inventory, self.actor_mut(bag).map) =
-                (loot, self.actor(enemy).map.or(self.actor(bag).map));
+            self.actor_mut(bag).inventory = loot;
+            self.actor_mut(bag).map = self.actor(enemy).map.or(self.actor(bag).map);
         }
         self.remove(enemy);
         ess

@@ -4,10 +4,11 @@ use dungeon_content::conditions::field;
 use dungeon_content::property::Key;
 use dungeon_content::rules::Trigger;
 use dungeon_content::{
-    Ability, Area, Column, Decimal, Direction, Position, fold, same_name, shape,
+    Ability, Area, Column, Decimal, Direction, Position, Token, fold, same_name, shape,
 };
 
-use crate::story::{Cue, Owner};
+use crate::state::Pull;
+use crate::story::{Owner, RuleEvent};
 use crate::{ActorId, Event, Game};
 
 const LONGEST_RANGE: u64 = 64;
@@ -86,7 +87,7 @@ impl Game {
         };
         let name: std::sync::Arc<str> = ability.name().into();
         match self.why_not(holder, &Some(name.clone()), None) {
-            Some(reason) => self.events.push(Event::Refused(reason)),
+            Some(reason) => self.refuse(reason),
             None => self.use_field_ability(holder, &name),
         }
     }
@@ -102,7 +103,7 @@ impl Game {
             .progress
             .cooldowns
             .insert(fold(name).into_owned(), full_cooldown(ability));
-        let range = |default: &Key<i32>| match ability.amount_stat("range").shown() {
+        let range = |default: &Key<i32>| match ability.tokens().amount(Token::Range).shown() {
             0 => world.content.conditions().count(default),
             range => range.min(LONGEST_RANGE) as u32,
         };
@@ -115,7 +116,8 @@ impl Game {
 
     /// It reaches a disc of cells, and the walls round it, but nothing behind those.
     fn burst(&mut self, user: ActorId, ability: &Ability, range: u32) {
-        let (centre, reach) = (self.position(), range as i32);
+        let centre = self.position();
+        let reach = range as i32;
         let is_reached = |at: &Position| {
             let gap = *at - centre;
             let is_clear = |between: Position| {
@@ -142,7 +144,8 @@ impl Game {
 
     /// It stops at the first wall, or the first actor that blocks, can be pulled or has a rule for being hit.
     fn cast_line(&mut self, user: ActorId, ability: &Ability, range: u32) {
-        let (facing, mut end) = (self.actor(self.leader()).facing, self.position());
+        let facing = self.actor(self.leader()).facing;
+        let mut end = self.position();
         let is_caught = |game: &Self, actor: ActorId| {
             let role = game.role(actor);
             game.blocks(actor)
@@ -164,7 +167,10 @@ impl Game {
                     && self.role(target).is_pullable
                     && !self.is_locked(target)
                 {
-                    self.actor_mut(target).pulled = back.map(|back| (back, distance));
+                    self.actor_mut(target).pulled = back.map(|direction| Pull {
+                        direction,
+                        cells_left: distance,
+                    });
                 }
                 break;
             } else if self.is_walled(cell) {
@@ -180,7 +186,7 @@ impl Game {
         if !self.reaches(Some(ability), target) {
             return false;
         }
-        if !ability.amount_stat("light").is_zero() && self.role(target).is_lightable {
+        if !ability.tokens().amount(Token::Light).is_zero() && self.role(target).is_lightable {
             if self.actor(target).is_open {
                 self.set_open(target, true)
             } else {
@@ -189,15 +195,15 @@ impl Game {
         }
         if self.role(target).is_hostile && !self.is_locked(target) {
             let count =
-                |token| u32::try_from(ability.amount_stat(token).shown()).unwrap_or(u32::MAX);
-            let stun = count("stun").saturating_mul(self.count(&field::STUN_TICKS));
+                |token| u32::try_from(ability.tokens().amount(token).shown()).unwrap_or(u32::MAX);
+            let stun = count(Token::Stun).saturating_mul(self.count(&field::STUN_TICKS));
             let enemy = self.actor_mut(target);
-            (enemy.stunned, enemy.scared) =
-                (enemy.stunned.max(stun), enemy.scared.max(count("scare")));
-            if ability.stat("damage").is_some() {
+            enemy.stunned = enemy.stunned.max(stun);
+            enemy.scared = enemy.scared.max(count(Token::Scare));
+            if ability.tokens().has(Token::Damage) {
                 self.wound(
                     target,
-                    self.damage(user, ability.amount_stat("damage"), target),
+                    self.damage(user, ability.tokens().amount(Token::Damage), target),
                 );
             }
         }
@@ -206,35 +212,42 @@ impl Game {
 
     fn strike_tiles(&mut self, ability: &Ability, at: Position) {
         for tile in self.tiles_in(Area::between(at, at)) {
-            self.tell(Cue {
+            self.queue_event(RuleEvent {
                 with: Some(ability.name().into()),
-                ..Cue::new(tile, Trigger::Hit)
+                ..RuleEvent::new(tile, Trigger::Hit)
             });
         }
     }
 
     /// One tick of being pulled. A Pickup is taken at the end of its way, and anything else stops on a Plate.
     pub(crate) fn slide(&mut self, actor: ActorId) {
-        let Some((direction, left)) = self
+        let Some(Pull {
+            direction,
+            cells_left,
+        }) = self
             .actor(actor)
             .pulled
             .filter(|_| self.actor(actor).motion.is_none())
         else {
             return;
         };
-        let (ahead, is_pickup) = (self.ahead(actor, direction), self.role(actor).is_pickup);
+        let ahead = self.ahead(actor, direction);
+        let is_pickup = self.role(actor).is_pickup;
         let meets_leader = !ahead.intersection(self.area(self.leader())).is_empty();
         self.actor_mut(actor).pulled = None;
-        if left > 0 && !meets_leader && self.is_free_for(actor, ahead) {
+        if cells_left > 0 && !meets_leader && self.is_free_for(actor, ahead) {
             let is_caught = !is_pickup
                 && self
                     .actors_in(ahead)
                     .into_iter()
                     .any(|other| self.role(other).is_plate);
             self.start_step(actor, direction, self.count(&field::PULL_TICKS));
-            self.actor_mut(actor).pulled = (!is_caught).then_some((direction, left - 1));
+            self.actor_mut(actor).pulled = (!is_caught).then_some(Pull {
+                direction,
+                cells_left: cells_left - 1,
+            });
         } else if is_pickup && meets_leader {
-            self.tell(Cue::new(Owner::Actor(actor), Trigger::Step));
+            self.queue_event(RuleEvent::new(Owner::Actor(actor), Trigger::Step));
             self.pick_up(actor);
         }
     }

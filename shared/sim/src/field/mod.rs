@@ -8,7 +8,8 @@ use dungeon_content::rules::Trigger;
 
 pub use abilities::FieldAbility;
 
-use crate::story::{Cue, Owner};
+use crate::state::Checkpoint;
+use crate::story::{Owner, RuleEvent};
 use crate::{ActorId, Event, Game};
 
 impl Game {
@@ -22,7 +23,8 @@ impl Game {
         if !self.is_real_time() {
             return self.start_battle(enemy);
         }
-        let (leader, live) = (self.leader(), self.actor(enemy));
+        let leader = self.leader();
+        let live = self.actor(enemy);
         if self.actor(leader).immune == 0
             && live.stunned == 0
             && live.scared == 0
@@ -49,24 +51,26 @@ impl Game {
             self.state.story.has_fainted = true;
         } else if !self.party().contains(&actor) {
             let ess = self.leave_body_bag(actor);
-            self.events
-                .extend((!ess.is_zero()).then_some(Event::FoundEss(ess)));
+            if !ess.is_zero() {
+                self.events.push(Event::FoundEss(ess));
+            }
             self.state.story.has_won |= self.role(actor).is_goal;
         }
-        self.tell(Cue::new(Owner::Actor(actor), Trigger::Defeat));
+        self.queue_event(RuleEvent::new(Owner::Actor(actor), Trigger::Defeat));
     }
 
     /// The party is healed at its checkpoint. The enemies there go home, and hold still for a moment.
     pub(crate) fn wake_up(&mut self) {
-        let (name, at) = self.state.progress.checkpoint.clone();
+        let Checkpoint { map: name, at } = self.state.progress.checkpoint.clone();
         let known = self
             .world
             .map_named(&name)
-            .filter(|map| !self.world.terrain(*map).blocks(at))
+            .filter(|map| !self.world.map(*map).blocks(at))
             .map(|map| (map, at));
         let (map, at) = known.unwrap_or((self.start.map, self.home(self.leader())));
         self.travel(map, at);
-        let (leader, grace) = (self.leader(), self.count(&movement::GRACE_TICKS));
+        let leader = self.leader();
+        let grace = self.count(&movement::GRACE_TICKS);
         for enemy in self
             .actors_here()
             .filter(|actor| self.role(*actor).is_hostile && !self.party().contains(actor))
@@ -81,7 +85,7 @@ impl Game {
         }
         self.place_party(map, self.free_cell_near(leader, at));
         for member in self.party().to_vec() {
-            self.actor_mut(member).hp = self.role(member).stats.full_hp;
+            self.actor_mut(member).hp = self.stats(member).full_hp;
         }
         self.actor_mut(leader).immune = self.count(&field::IMMUNE_TICKS);
     }
@@ -91,7 +95,8 @@ impl Game {
             *ticks = ticks.saturating_sub(1);
             *ticks > 0
         });
-        let (map, mut plates) = (Some(self.state.map), Vec::new());
+        let map = Some(self.state.map);
+        let mut plates = Vec::new();
         for (index, actor) in self
             .state
             .actors
@@ -99,7 +104,9 @@ impl Game {
             .enumerate()
             .filter(|(_, actor)| actor.map == map)
         {
-            plates.extend(actor.role.is_plate.then_some(ActorId(index)));
+            if actor.role.is_plate {
+                plates.push(ActorId(index));
+            }
             let live = &mut actor.live;
             for ticks in [&mut live.stunned, &mut live.scared, &mut live.immune] {
                 if *ticks > 0 {
@@ -112,7 +119,7 @@ impl Game {
             if is_down != self.actor(plate).is_open {
                 self.set_open(plate, is_down);
                 self.events.push(Event::PlateMoved);
-                self.tell(Cue::new(
+                self.queue_event(RuleEvent::new(
                     Owner::Actor(plate),
                     if is_down {
                         Trigger::Press
@@ -127,7 +134,8 @@ impl Game {
     /// Something presses it once it has arrived, and keeps it down while stepping from one of its cells to another.
     pub(crate) fn is_weighed_down(&self, plate: ActorId) -> bool {
         let presses = |actor: ActorId| {
-            let (role, live) = (self.role(actor), self.actor(actor));
+            let role = self.role(actor);
+            let live = self.actor(actor);
             let has_weight = if self.party().contains(&actor) {
                 !self.role(plate).is_heavy
             } else {

@@ -1,23 +1,26 @@
 //! What choosing a row does.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use dungeon_content::fold;
 
 use super::{Choice, Row, Screen};
 use crate::battle::Aim;
-use crate::{ActorId, Event, Game};
+use crate::{ActorId, Event, Game, Refusal};
 
 impl Game {
     pub(crate) fn choose(&mut self, row: &Row) {
-        let done = row
-            .refusal
-            .clone()
-            .map_or_else(|| self.carry_out(row.choice.clone()), Err);
+        let done = match &row.why_not {
+            Some(refusal) => Err(refusal.clone()),
+            None => self.carry_out(row.choice.clone()),
+        };
         // First, so that the sound of the choice comes before that of what it did.
-        self.events
-            .insert(0, done.map_or_else(Event::Refused, |()| Event::Chose));
+        match done {
+            Ok(()) => self.events.insert(0, Event::Chose),
+            Err(refusal) => self.events.insert(0, Event::Refusal(refusal)),
+        }
     }
 
-    fn carry_out(&mut self, choice: Choice) -> Result<(), String> {
+    fn carry_out(&mut self, choice: Choice) -> Result<(), Refusal> {
         match choice {
             Choice::Open(screen) => self.open_page(screen),
             Choice::Back => self.go_back(),
@@ -39,9 +42,9 @@ impl Game {
             Choice::ToTitle => self.back_to_title(),
             Choice::Quit => self.events.push(Event::Quit),
             Choice::Adjust(setting) => self.events.push(Event::Adjusted(setting, 0)),
-            Choice::Aim(user, item) if let Some(cue) = self.use_cue(user, &item) => {
+            Choice::Aim(user, item) if let Some(event) = self.use_event(user, &item) => {
                 self.state.pages.clear();
-                self.tell(cue);
+                self.queue_event(event);
             }
             Choice::Aim(user, Some(item))
                 if self
@@ -117,7 +120,7 @@ impl Game {
         Ok(())
     }
 
-    fn hand_over(&mut self, from: ActorId, slot: usize, to: ActorId) -> Result<(), String> {
+    fn hand_over(&mut self, from: ActorId, slot: usize, to: ActorId) -> Result<(), Refusal> {
         let amount = self
             .actor(from)
             .inventory

@@ -10,7 +10,7 @@ use dungeon_content::Direction;
 use serde::Serialize;
 
 use crate::battle::Move;
-use crate::{Action, ActorId, Event, Game, Input, Mode};
+use crate::{Action, ActorId, Detail, Event, Game, Input, Mode, Refusal, RowId};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Page {
@@ -54,7 +54,7 @@ pub enum Screen {
 }
 
 /// What the settings card changes. The values are the host's, and no part of the rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Setting {
     Music,
     Ambient,
@@ -88,6 +88,16 @@ pub struct Row {
     pub column: usize,
     /// Why choosing it would change nothing.
     pub refusal: Option<String>,
+    /// These three are what `label`, `detail` and `refusal` are made from.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub id: RowId,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub details: Vec<Detail>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub why_not: Option<Refusal>,
     #[serde(skip)]
     choice: Choice,
 }

@@ -1,39 +1,51 @@
 //! The rows of each panel and card.
+#![warn(clippy::wildcard_enum_match_arm)]
 
-use dungeon_content::{AbilityKind, Amount};
+use dungeon_content::{AbilityKind, Amount, Token};
+use strum::VariantArray;
 
 use super::{Choice, Row, Screen, Setting};
 use crate::battle::{Aim, Move};
-use crate::{ActorId, Game, Slot};
+use crate::{ActorId, Detail, Game, Refusal, RowId, Slot};
 
 impl Row {
-    fn new(label: &str, choice: Choice) -> Self {
+    fn new(id: RowId, choice: Choice) -> Self {
         Self {
-            label: label.to_owned(),
+            label: id.to_string(),
             detail: String::new(),
             item: None,
             actor: None,
             setting: None,
             column: 0,
             refusal: None,
+            id,
+            details: Vec::new(),
+            why_not: None,
             choice,
         }
     }
 
-    /// With its count as players see it: rounded up.
+    /// It shows the count as players see it, which is rounded up.
     fn of_slot(slot: &Slot, choice: Choice) -> Self {
-        let count = Some(slot.amount.shown())
-            .filter(|count| *count > 1)
-            .map(|count| format!("×{count}"));
-        let detail = slot
-            .is_equipped
-            .then(|| "equipped".to_owned())
-            .or(count)
-            .unwrap_or_default();
-        Self {
-            detail,
+        let row = Self {
             item: Some(slot.name.clone()),
-            ..Self::new(&slot.name, choice)
+            ..Self::new(RowId::Item(slot.name.clone()), choice)
+        };
+        if slot.is_equipped {
+            row.with(Detail::Equipped)
+        } else if slot.amount.shown() > 1 {
+            row.with(Detail::Count(slot.amount.shown()))
+        } else {
+            row
+        }
+    }
+
+    fn with(mut self, detail: Detail) -> Self {
+        self.details.push(detail);
+        let parts: Vec<_> = self.details.iter().map(Detail::to_string).collect();
+        Self {
+            detail: parts.join("  ·  "),
+            ..self
         }
     }
 
@@ -41,69 +53,67 @@ impl Row {
         if ess.is_zero() {
             self
         } else {
-            Self {
-                detail: format!("{}  ·  {ess} Ess", self.detail)
-                    .trim_start_matches([' ', '·'])
-                    .to_owned(),
-                ..self
-            }
+            self.with(Detail::Price(ess))
         }
     }
 
-    fn unless(self, refusal: Option<String>) -> Self {
-        Self { refusal, ..self }
+    fn unless(self, why_not: Option<Refusal>) -> Self {
+        Self {
+            refusal: why_not.as_ref().map(Refusal::to_string),
+            why_not,
+            ..self
+        }
     }
 }
 
 impl Game {
     pub(super) fn rows(&self, screen: &Screen) -> Vec<Row> {
-        let open = |label, screen| Row::new(label, Choice::Open(screen));
-        let back = |label| Row::new(label, Choice::Back);
-        let resume = Row::new("Continue", Choice::Continue).unless(
-            self.last_save
-                .is_none()
-                .then(|| "There is no save yet".to_owned()),
-        );
-        let to_title = Row::new("Back to the title", Choice::ToTitle);
+        let open = |id, screen| Row::new(id, Choice::Open(screen));
+        let back = |id| Row::new(id, Choice::Back);
+        let resume = Row::new(RowId::Continue, Choice::Continue)
+            .unless(self.last_save.is_none().then_some(Refusal::NoSave));
+        let to_title = Row::new(RowId::ToTitle, Choice::ToTitle);
         match screen {
             Screen::Title => {
                 let mut rows = vec![
                     resume,
-                    Row::new("New game", Choice::NewGame),
-                    open("How to play", Screen::Help),
-                    open("Settings", Screen::Settings),
+                    Row::new(RowId::NewGame, Choice::NewGame),
+                    open(RowId::Help, Screen::Help),
+                    open(RowId::Settings, Screen::Settings),
                 ];
                 if self.can_quit {
-                    rows.push(Row::new("Quit", Choice::Quit));
+                    rows.push(Row::new(RowId::Quit, Choice::Quit));
                 }
                 rows
             }
-            Screen::Help => vec![back("Back")],
-            Screen::Settings => Setting::ALL
-                .map(|(setting, label)| Row {
+            Screen::Help => vec![back(RowId::Back)],
+            Screen::Settings => Setting::VARIANTS
+                .iter()
+                .map(|&setting| Row {
                     setting: Some(setting),
-                    ..Row::new(label, Choice::Adjust(setting))
+                    ..Row::new(RowId::Setting(setting), Choice::Adjust(setting))
                 })
-                .into_iter()
-                .chain([back("Back")])
+                .chain([back(RowId::Back)])
                 .collect(),
             Screen::Pause => vec![
-                back("Resume"),
-                Row::new("Save", Choice::Save).unless(
+                back(RowId::Resume),
+                Row::new(RowId::Save, Choice::Save).unless(
                     match (&self.state.battle, self.state.story.mode()) {
-                        (Some(_), _) => Some("There is no saving in a battle".to_owned()),
-                        (_, Some(_)) => {
-                            Some("There is no saving in the middle of a scene".to_owned())
-                        }
+                        (Some(_), _) => Some(Refusal::NoSavingInBattle),
+                        (_, Some(_)) => Some(Refusal::NoSavingInScene),
                         _ => None,
                     },
                 ),
-                open("How to play", Screen::Help),
-                open("Settings", Screen::Settings),
+                open(RowId::Help, Screen::Help),
+                open(RowId::Settings, Screen::Settings),
                 to_title,
             ],
-            Screen::Won => vec![Row::new("Play again", Choice::NewGame), to_title],
-            Screen::Lost => vec![resume, Row::new("Start again", Choice::NewGame), to_title],
+            Screen::Won => vec![Row::new(RowId::PlayAgain, Choice::NewGame), to_title],
+            Screen::Lost => vec![
+                resume,
+                Row::new(RowId::StartAgain, Choice::NewGame),
+                to_title,
+            ],
             Screen::Party => self
                 .party()
                 .iter()
@@ -117,7 +127,7 @@ impl Game {
             Screen::Item(holder, slot) => self
                 .item_rows(*holder, *slot)
                 .into_iter()
-                .chain([back("Back")])
+                .chain([back(RowId::Back)])
                 .collect(),
             Screen::Recipients(from, slot) => {
                 let others = self.party().iter().filter(|member| *member != from);
@@ -132,14 +142,16 @@ impl Game {
                             },
                         )
                     })
-                    .chain([back("Back")])
+                    .chain([back(RowId::Back)])
                     .collect()
             }
             Screen::Question => self
                 .answers()
                 .iter()
                 .enumerate()
-                .map(|(index, (text, _))| Row::new(text, Choice::Answer(index)))
+                .map(|(index, (text, _))| {
+                    Row::new(RowId::Answer(text.clone()), Choice::Answer(index))
+                })
                 .collect(),
             Screen::Shop(shop) => self.shop_rows(*shop),
             Screen::Actions => self
@@ -154,7 +166,7 @@ impl Game {
                 self.targets(*user, item)
                     .into_iter()
                     .map(row)
-                    .chain([back("Back")])
+                    .chain([back(RowId::Back)])
                     .collect()
             }
         }
@@ -162,11 +174,14 @@ impl Game {
 
     fn actor_row(&self, actor: ActorId, choice: Choice) -> Row {
         let stats = self.stats(actor);
-        Row {
-            detail: format!("{}/{}", stats.hp.shown(), stats.full_hp.shown()),
+        let row = Row {
             actor: Some(actor),
-            ..Row::new(&self.name(actor), choice)
-        }
+            ..Row::new(RowId::Actor(self.name(actor)), choice)
+        };
+        row.with(Detail::HitPoints {
+            now: stats.hp.shown(),
+            full: stats.full_hp.shown(),
+        })
     }
 
     fn member_rows(&self, member: ActorId) -> Vec<Row> {
@@ -177,12 +192,12 @@ impl Game {
             .enumerate()
             .map(|(index, slot)| Row::of_slot(slot, Choice::Open(Screen::Item(member, index))));
         slots
-            .chain([Row::new("Sort", Choice::Sort(member))])
+            .chain([Row::new(RowId::Sort, Choice::Sort(member))])
             .collect()
     }
 
-    fn use_refusal(&self, user: ActorId, chosen: &Move) -> Option<String> {
-        if self.use_cue(user, chosen).is_some() {
+    fn use_refusal(&self, user: ActorId, chosen: &Move) -> Option<Refusal> {
+        if self.use_event(user, chosen).is_some() {
             return None;
         }
         self.why_not(
@@ -202,21 +217,21 @@ impl Game {
             .ability(&slot.name)
             .is_some_and(|ability| ability.kind() == AbilityKind::Equipment);
         let verb = if !is_equipment {
-            "Use"
+            RowId::Use
         } else if slot.is_equipped {
-            "Unequip"
+            RowId::Unequip
         } else {
-            "Equip"
+            RowId::Equip
         };
         let kept =
-            (!self.is_tradable(&slot.name)).then(|| format!("{} cannot be parted with", slot.name));
-        let alone = (self.party().len() < 2).then(|| "There is nobody to give it to".to_owned());
+            (!self.is_tradable(&slot.name)).then(|| Refusal::CannotPartWith(slot.name.to_string()));
+        let alone = (self.party().len() < 2).then_some(Refusal::NobodyToGiveTo);
         vec![
             Row::new(verb, Choice::Aim(holder, chosen.clone()))
                 .unless(self.use_refusal(holder, &chosen)),
-            Row::new("Give", Choice::Open(Screen::Recipients(holder, index)))
+            Row::new(RowId::Give, Choice::Open(Screen::Recipients(holder, index)))
                 .unless(kept.clone().or(alone)),
-            Row::new("Drop", Choice::Drop(holder, index)).unless(kept),
+            Row::new(RowId::Drop, Choice::Drop(holder, index)).unless(kept),
         ]
     }
 
@@ -226,7 +241,7 @@ impl Game {
             let cost = self
                 .world
                 .ability(&slot.name)
-                .map(|ability| ability.amount_stat("cost"));
+                .map(|ability| ability.tokens().amount(Token::Cost));
             Row::of_slot(slot, Choice::Aim(actor, chosen.clone()))
                 .priced(cost.unwrap_or_default())
                 .unless(self.use_refusal(actor, &chosen))
@@ -237,9 +252,9 @@ impl Game {
             .iter()
             .filter(|slot| self.has_effect(&slot.name) && !slot.is_equipped)
             .map(row);
-        std::iter::once(Row::new("Attack", Choice::Aim(actor, None)))
+        std::iter::once(Row::new(RowId::Attack, Choice::Aim(actor, None)))
             .chain(usable)
-            .chain([Row::new("Flee", Choice::Flee)])
+            .chain([Row::new(RowId::Flee, Choice::Flee)])
             .collect()
     }
 
@@ -262,7 +277,7 @@ impl Game {
             })
         };
         let take_all = (role.is_free && !self.actor(shop).inventory.is_empty())
-            .then(|| Row::new("Take all", Choice::TakeAll(shop)));
+            .then(|| Row::new(RowId::TakeAll, Choice::TakeAll(shop)));
         let ours = self
             .party()
             .iter()
@@ -270,20 +285,8 @@ impl Game {
             .flat_map(|member| offers(*member, 1));
         offers(shop, 0)
             .chain(take_all)
-            .chain([Row::new("Close", Choice::Back)])
+            .chain([Row::new(RowId::Close, Choice::Back)])
             .chain(ours)
             .collect()
     }
-}
-
-impl Setting {
-    const ALL: [(Self, &str); 7] = [
-        (Self::Music, "Music"),
-        (Self::Ambient, "Ambient"),
-        (Self::Effects, "Effects"),
-        (Self::Voice, "Voices"),
-        (Self::ReducedMotion, "Reduced motion"),
-        (Self::FullScreen, "Full screen"),
-        (Self::ButtonLabels, "Button labels"),
-    ];
 }

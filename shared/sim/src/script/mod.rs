@@ -17,7 +17,7 @@ use crate::{Action, Game, Input};
 #[derive(Clone, Debug)]
 pub struct Script {
     seed: Option<u64>,
-    /// Each with its line.
+    /// Each step has the number of its line.
     steps: Vec<(usize, Step)>,
 }
 
@@ -28,7 +28,7 @@ enum Step {
     Give(String, Amount),
     Party(Vec<String>),
     Ess(Amount),
-    /// With the expression's text.
+    /// A flag, its value, and that expression as it was written.
     Set(String, Expression, String),
     /// Sets a flag in the middle of a run, as a tester did.
     Force(String, Expression),
@@ -43,7 +43,7 @@ enum Step {
     Send(Input),
     Follow(String),
     Wait(u32),
-    /// With its text.
+    /// A condition, and that expression as it was written.
     Expect(Expression, String),
     Capture(Capture),
 }

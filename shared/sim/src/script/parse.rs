@@ -69,7 +69,8 @@ impl Script {
             }
             "ess" => Step::Ess(words.parse("an amount")?),
             "set" => {
-                let (flag, text) = (words.next("a flag")?, words.rest());
+                let flag = words.next("a flag")?;
+                let text = words.rest();
                 Step::Set(flag, text.parse()?, text.to_owned())
             }
             "force" => Step::Force(words.next("a flag")?, words.rest().parse()?),

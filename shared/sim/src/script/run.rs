@@ -71,7 +71,7 @@ impl Runner<'_> {
                 let map = world
                     .map_named(name)
                     .ok_or_else(|| format!("there is no map named \"{name}\""))?;
-                if world.terrain(map).blocks(*at) {
+                if world.map(map).blocks(*at) {
                     return Err(format!("{at} is in a wall of {name}, or off it"));
                 }
                 self.game.place_party(map, *at);
@@ -224,7 +224,7 @@ impl Runner<'_> {
     }
 
     /// A battle ends it early, and is no failure.
-    fn walk(&mut self, target: Position, quarry: Option<ActorId>) -> Result<(), String> {
+    fn walk(&mut self, target: Position, followed: Option<ActorId>) -> Result<(), String> {
         self.need_world()?;
         let no_way = format!(
             "there is no way from {} to {target} on {}",
@@ -232,7 +232,7 @@ impl Runner<'_> {
             self.game.map().0
         );
         self.game.events.clear();
-        match quarry {
+        match followed {
             Some(actor) => self.follow(self.game.actor(actor).position, actor),
             None => self.queued.push(Input::WalkTo(target)),
         }

@@ -19,7 +19,7 @@ pub struct Setup {
     pub ess: Option<Amount>,
     /// What the party has beside its own things.
     pub gifts: Vec<(String, Amount)>,
-    /// Each with an expression.
+    /// Each flag has the expression that sets it.
     pub flags: Vec<(String, String)>,
 }
 
@@ -102,7 +102,7 @@ impl Lines {
         self.0.push((line, 0));
     }
 
-    /// Unless it is the last line already.
+    /// Adds a line, unless it is the last one already.
     pub(crate) fn push_once(&mut self, line: String) {
         if self
             .0

@@ -1,17 +1,16 @@
 //! Watching a script as it runs: to replay it in a window, and to see where playtests go.
 
-use std::collections::HashMap;
-
 use dungeon_content::{Content, Position, fold};
 
 use super::{PlaytestResult, Script, ScriptError, each_playtest};
+use crate::collections::OrderedMap;
 use crate::timeline::Happening;
 use crate::{Event, Game, Input, Timeline};
 
 /// A script's run, as far as it got.
 #[non_exhaustive]
 pub struct Replay {
-    /// At its end, which is where a failing step left it.
+    /// It stands at its end, which is where a failing step left it.
     pub timeline: Timeline,
     /// The line of each step after the set-up, with the moment at which it began.
     pub lines: Vec<(usize, u64)>,
@@ -20,7 +19,7 @@ pub struct Replay {
 
 /// Where runs walked and died.
 #[derive(Clone, Debug, Default)]
-pub struct Heat(HashMap<String, HashMap<Position, Visits>>);
+pub struct Heat(OrderedMap<String, OrderedMap<Position, Visits>>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,7 +30,7 @@ pub struct Visits {
 
 #[derive(Default)]
 pub(super) struct Trace {
-    /// As the set-up left it.
+    /// The game as the set-up left it.
     start: Option<Game>,
     moment: u64,
     happenings: Vec<(u64, Happening)>,
@@ -77,10 +76,8 @@ impl Trace {
                     .or_default()
                     .entry(game.position())
                     .or_default();
-                (visits.steps, visits.deaths) = (
-                    visits.steps + u32::from(is_step),
-                    visits.deaths + u32::from(is_death),
-                );
+                visits.steps = visits.steps + u32::from(is_step);
+                visits.deaths = visits.deaths + u32::from(is_death);
             }
         }
     }

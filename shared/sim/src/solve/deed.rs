@@ -1,6 +1,5 @@
 //! One thing that a player does, carried out by the simulation with scenes skipped and fights won.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use dungeon_content::{AbilityKind, Amount, Direction, limits};
@@ -9,7 +8,9 @@ use super::ground::Place;
 use super::model::{Model, Snapshot};
 use super::reach::Reach;
 use super::search::Budget;
-use crate::{ActorId, Event, Game, Menu, Mode, Screen};
+use crate::battle::Side;
+use crate::collections::OrderedSet;
+use crate::{ActorId, Event, Game, Menu, Mode, RowId, Screen};
 
 /// Plates that set each other off must not hold the search for ever.
 const LONGEST_CHAIN: usize = 1000;
@@ -68,7 +69,7 @@ impl Pick {
                 row.item.as_ref() == Some(item)
                     && (row.column == 0) == matches!(self, Self::Take(_))
             }),
-            Self::TakeAll => rows.position(|row| row.item.is_none() && row.label == "Take all"),
+            Self::TakeAll => rows.position(|row| row.id == RowId::TakeAll),
             Self::Close => rows.rposition(|row| row.item.is_none()),
         }
     }
@@ -95,8 +96,8 @@ impl Model {
             Act::Click(way) => game.end_click(*way),
             Act::Underfoot => _ = game.interact_with(game.area(game.leader())),
             Act::Use(member, item) => {
-                if let Some(cue) = game.use_cue(*member, &Some(item.clone())) {
-                    game.tell(cue);
+                if let Some(event) = game.use_event(*member, &Some(item.clone())) {
+                    game.queue_event(event);
                 }
             }
             Act::Drop(item) => game.spend(&game.world.party.clone(), item, Amount::MAX),
@@ -134,7 +135,7 @@ impl Model {
                 }
                 Mode::Dialogue | Mode::Cutscene if game.state.pages.is_empty() => {}
                 Mode::Battle => {
-                    for enemy in game.standing(true) {
+                    for enemy in game.standing(Side::Enemies) {
                         game.actor_mut(enemy).hp = Amount::ZERO;
                     }
                     game.end_battle();
@@ -158,7 +159,7 @@ impl Model {
         let is_refused = game
             .events
             .iter()
-            .any(|event| matches!(event, Event::Refused(_)));
+            .any(|event| matches!(event, Event::Refusal(_)));
         if game.party_slots().count() + self.study.undroppable + usize::from(is_refused)
             > game.party().len() * limits::INVENTORY_SLOTS
         {
@@ -217,7 +218,7 @@ impl Model {
         self.begin(deed);
         let mut picks = Vec::new();
         let mut open = std::collections::VecDeque::<(Game, Vec<Pick>)>::new();
-        let mut seen = HashSet::new();
+        let mut seen = OrderedSet::default();
         loop {
             match self
                 .game

@@ -61,7 +61,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
         let culprit = |message| Culprit {
             message,
             actor: Some(game.name(actor)),
-            map: Some(game.world.terrain(map).name.to_string()),
+            map: Some(game.world.map(map).name.to_string()),
             area,
         };
         let beside = || {
@@ -156,9 +156,9 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
         };
         is_reached(map, at) == Some(false) && !ground.node_at((map, at)).is_some_and(is_at_hand)
     };
-    for (index, terrain) in game.world.maps.iter().enumerate() {
+    for (index, play_map) in game.world.maps.iter().enumerate() {
         let mut runs: Vec<Area> = Vec::new();
-        for at in terrain
+        for at in play_map
             .map
             .size()
             .area()
@@ -173,7 +173,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
                 None => runs.push(Area::between(at, at)),
             }
         }
-        solution.unreached.push((terrain.name.to_string(), runs));
+        solution.unreached.push((play_map.name.to_string(), runs));
     }
 }
 

@@ -1,11 +1,11 @@
 //! How a route fights. Each choice is tried out on a copy of the game, with the rest of the battle played by a simple
 //! habit, and the one that ends best is taken. Between battles it puts on its best equipment and sees to its wounds.
 
-use dungeon_content::{Ability, AbilityKind, Amount, Decimal};
+use dungeon_content::{Ability, AbilityKind, Amount, Decimal, Token};
 
 use super::route::{Route, Setback};
 use super::study::Study;
-use crate::battle::Move;
+use crate::battle::{Move, Side};
 use crate::{ActorId, Game, Mode, Screen};
 
 /// Turns of a battle that is tried out.
@@ -23,7 +23,7 @@ fn missing(game: &Game, actor: ActorId) -> i64 {
 fn is_spare(study: &Study, ability: &Ability) -> bool {
     (!study.is_item(ability.name())
         || ability.depletion().is_zero() && !study.asks_about(ability.name()))
-        && (!study.ess_matters || ability.amount_stat("cost").is_zero())
+        && (!study.ess_matters || ability.tokens().amount(Token::Cost).is_zero())
 }
 
 /// What `user` could do now, and to whom.
@@ -54,7 +54,7 @@ fn healing(game: &Game, chosen: &Move) -> i64 {
     chosen
         .as_ref()
         .and_then(|name| game.world.ability(name))
-        .map_or(0, |ability| size(ability.amount_stat("heal")))
+        .map_or(0, |ability| size(ability.tokens().amount(Token::Heal)))
 }
 
 /// Heals whoever is near falling, and else strikes the weakest enemy as hard as it can without using anything up.
@@ -70,9 +70,11 @@ fn habit(game: &Game, study: &Study, user: ActorId) -> Option<(Move, ActorId)> {
                 healing(game, chosen).min(missing(game, *target)),
             );
         }
-        let bonus = ability.map_or(Amount::ZERO, |ability| ability.amount_stat("damage"));
+        let bonus = ability.map_or(Amount::ZERO, |ability| {
+            ability.tokens().amount(Token::Damage)
+        });
         let is_lasting = ability.is_none_or(|ability| {
-            ability.depletion().is_zero() && ability.stat("damage").is_some()
+            ability.depletion().is_zero() && ability.tokens().has(Token::Damage)
         });
         (
             i64::from(is_lasting),
@@ -88,8 +90,8 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
     let (mut game, mut turns) = (game.clone(), 0);
     game.perform(user, chosen, *target);
     while turns < LONGEST_TRIAL
-        && !game.standing(true).is_empty()
-        && !game.standing(false).is_empty()
+        && !game.standing(Side::Enemies).is_empty()
+        && !game.standing(Side::Party).is_empty()
     {
         turns += 1;
         match game
@@ -104,14 +106,14 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
             }
         }
     }
-    let hp = |is_enemy| {
-        game.standing(is_enemy)
+    let hp = |side| {
+        game.standing(side)
             .iter()
             .map(|actor| size(game.actor(*actor).hp))
             .fold(0, i64::saturating_add)
     };
-    if !game.standing(true).is_empty() {
-        return (i64::MIN / 2).saturating_sub(hp(true));
+    if !game.standing(Side::Enemies).is_empty() {
+        return (i64::MIN / 2).saturating_sub(hp(Side::Enemies));
     }
     let supplies = game.party_slots().filter_map(|slot| {
         let ability = game
@@ -119,12 +121,13 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
             .ability(&slot.name)
             .filter(|ability| !ability.depletion().is_zero())?;
         ability
-            .amount_stat("heal")
-            .saturating_add(ability.amount_stat("damage"))
+            .tokens()
+            .amount(Token::Heal)
+            .saturating_add(ability.tokens().amount(Token::Damage))
             .times_rounding_down(slot.amount)
     });
     supplies.map(size).fold(
-        hp(false) + size(game.purse()) - turns as i64,
+        hp(Side::Party) + size(game.purse()) - turns as i64,
         i64::saturating_add,
     )
 }
@@ -173,7 +176,7 @@ impl Route<'_> {
                 let (heals, lacks) = (healing(game, chosen), missing(game, *target));
                 heals > 0
                     && (lacks >= heals || lacks > size(game.actor(*target).hp))
-                    && game.use_cue(*target, chosen).is_none()
+                    && game.use_event(*target, chosen).is_none()
             };
             let cures = game.party().iter().flat_map(|user| {
                 options(game, study, *user)
@@ -205,11 +208,11 @@ impl Route<'_> {
 /// Who holds something that is better than what a member wears in its place, what it is, and that member.
 fn better_equipment(game: &Game, study: &Study) -> Option<(ActorId, std::sync::Arc<str>, ActorId)> {
     let rating = |ability: &Ability| {
-        ["attack", "defense"]
-            .map(|stat| 4 * size(ability.amount_stat(stat)))
+        [Token::Attack, Token::Defense]
+            .map(|token| 4 * size(ability.tokens().amount(token)))
             .iter()
             .sum::<i64>()
-            + size(ability.amount_stat("speed"))
+            + size(ability.tokens().amount(Token::Speed))
     };
     let carried = |member: ActorId, is_equipped: bool| {
         let slots = game
@@ -225,8 +228,13 @@ fn better_equipment(game: &Game, study: &Study) -> Option<(ActorId, std::sync::A
         for ability in carried(*holder, false) {
             let gains = |member: &&ActorId| {
                 let worn = carried(**member, true).filter(|worn| {
-                    worn.stat("slot").map(|slot| slot.to_lowercase())
-                        == ability.stat("slot").map(|slot| slot.to_lowercase())
+                    worn.tokens()
+                        .text(Token::Slot)
+                        .map(|slot| slot.to_lowercase())
+                        == ability
+                            .tokens()
+                            .text(Token::Slot)
+                            .map(|slot| slot.to_lowercase())
                 });
                 let has_room = *member == holder
                     || game.actor(**member).inventory.len()

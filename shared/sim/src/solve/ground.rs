@@ -1,14 +1,13 @@
 //! The maps as a graph. A cell where something could happen is a node of its own, and each stretch of bare floor
 //! between such cells is one node, so that walking costs the search nothing.
 
-use std::collections::HashSet;
-
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Direction, Position, Size, Surface};
 
 use super::study::Study;
 use crate::Game;
-use crate::world::{MapIndex, Terrain};
+use crate::collections::OrderedSet;
+use crate::world::{MapIndex, PlayMap};
 
 pub(super) type Place = (MapIndex, Position);
 
@@ -30,7 +29,7 @@ pub(super) struct Ground {
 #[derive(Default)]
 struct Floor {
     size: Size,
-    cuts: HashSet<Position>,
+    cuts: OrderedSet<Position>,
     /// For each cell, counted from `first`.
     nodes: Vec<u32>,
     first: usize,
@@ -65,9 +64,9 @@ impl Floor {
     }
 }
 
-fn has_tile(terrain: &Terrain, at: Position, tiles: &[bool]) -> bool {
+fn has_tile(play_map: &PlayMap, at: Position, tiles: &[bool]) -> bool {
     tiles.contains(&true)
-        && terrain
+        && play_map
             .map
             .layers()
             .iter()
@@ -75,8 +74,8 @@ fn has_tile(terrain: &Terrain, at: Position, tiles: &[bool]) -> bool {
             .any(|tile| tiles.get(tile) == Some(&true))
 }
 
-fn tiles_with(terrain: &Terrain, study: &Study, triggers: &[Trigger]) -> Vec<bool> {
-    terrain
+fn tiles_with(play_map: &PlayMap, study: &Study, triggers: &[Trigger]) -> Vec<bool> {
+    play_map
         .tile_rules
         .iter()
         .map(|rules| study.has_rule(rules, triggers))
@@ -88,15 +87,15 @@ impl Ground {
         let mut ground = Self::default();
         let cuts_all = study.has_rule(&game.world.rules, &[Trigger::Step])
             || study.reads_position && study.has_trigger(&[Trigger::Use]);
-        for (index, terrain) in game.world.maps.iter().enumerate() {
+        for (index, play_map) in game.world.maps.iter().enumerate() {
             let map = MapIndex(index);
-            let size = terrain.map.size();
-            let tiles = tiles_with(terrain, study, &[Trigger::Step, Trigger::Interact]);
+            let size = play_map.map.size();
+            let tiles = tiles_with(play_map, study, &[Trigger::Step, Trigger::Interact]);
             let by_rules = size
                 .area()
                 .positions()
                 .take_while(|_| cuts_all || tiles.contains(&true))
-                .filter(|at| has_tile(terrain, *at, &tiles) || cuts_all && !terrain.blocks(*at));
+                .filter(|at| has_tile(play_map, *at, &tiles) || cuts_all && !play_map.blocks(*at));
             let actors = game
                 .state
                 .actors
@@ -107,7 +106,7 @@ impl Ground {
                     .intersection(size.area())
                     .positions()
             });
-            let cuts: HashSet<_> = by_actors.chain(by_rules).take(MOST_CUTS).collect();
+            let cuts: OrderedSet<_> = by_actors.chain(by_rules).take(MOST_CUTS).collect();
             ground.floors.push(Floor {
                 size,
                 cuts,
@@ -163,28 +162,28 @@ impl Ground {
                 let around = Area::between(area.origin - margin, area.last() + margin).positions();
                 self.floors[map.0]
                     .cuts
-                    .extend(around.filter(|at| !game.world.terrain(map).blocks(*at)));
+                    .extend(around.filter(|at| !game.world.map(map).blocks(*at)));
                 self.lay_out(game, study, map);
             }
         }
     }
 
     fn lay_out(&mut self, game: &Game, study: &Study, map: MapIndex) {
-        let (terrain, floor) = (game.world.terrain(map), &self.floors[map.0]);
+        let (play_map, floor) = (game.world.map(map), &self.floors[map.0]);
         if floor.cuts.len() >= MOST_CUTS {
             self.doubt = Some(format!(
                 "{} has too many cells where something can happen",
-                terrain.name
+                play_map.name
             ));
         }
-        let answering = tiles_with(terrain, study, &[Trigger::Interact]);
+        let answering = tiles_with(play_map, study, &[Trigger::Interact]);
         let (mut cells, mut nodes) = (vec![NO_NODE; floor.size.count() as usize], Vec::new());
         let mut is_cut = vec![false; cells.len()];
         for index in floor.cuts.iter().filter_map(|at| floor.index(*at)) {
             is_cut[index] = true;
         }
         for (index, at) in floor.size.area().positions().enumerate() {
-            if cells[index] != NO_NODE || !is_cut[index] && terrain.blocks(at) {
+            if cells[index] != NO_NODE || !is_cut[index] && play_map.blocks(at) {
                 continue;
             }
             let number = nodes.len() as u32;
@@ -193,7 +192,7 @@ impl Ground {
             while let Some(from) = open.pop_front() {
                 for next in Direction::ALL.map(|way| from.step(way)) {
                     if let Some(index) = floor.index(next).filter(|index| {
-                        cells[*index] == NO_NODE && !is_cut[*index] && !terrain.blocks(next)
+                        cells[*index] == NO_NODE && !is_cut[*index] && !play_map.blocks(next)
                     }) {
                         cells[index] = number;
                         open.push_back(next);
@@ -206,8 +205,8 @@ impl Ground {
             nodes.push(Node {
                 place: (map, at),
                 is_cut: is_cut[index],
-                is_wall: terrain.blocks(at),
-                answers: has_tile(terrain, at, &answering),
+                is_wall: play_map.blocks(at),
+                answers: has_tile(play_map, at, &answering),
                 is_reached,
                 exits: Vec::new(),
             });

@@ -162,8 +162,8 @@ pub fn solve(
                 "There is a way if every fight is won and nobody is in the way, but when it was played, {why}"
             )),
         },
-        None if is_settled && model.study.can_be_won && !search.leeway(&model).is_empty() => {
-            solution.reasons = search.leeway(&model);
+        None if is_settled && model.study.can_be_won && !search.untried(&model).is_empty() => {
+            solution.reasons = search.untried(&model);
             solution.moves = budget.spent();
             return Ok(solution);
         }
@@ -193,11 +193,11 @@ pub fn solve(
     solution.reasons.extend(model.doubts());
     solution.dead_ends_complete =
         search.is_complete() && model.doubts().is_empty() && !budget.is_cancelled();
-    if !solution.dead_ends.is_empty() && !search.leeway(&model).is_empty() {
+    if !solution.dead_ends.is_empty() && !search.untried(&model).is_empty() {
         let first = std::mem::take(&mut solution.dead_ends).swap_remove(0);
         solution
             .reasons
-            .extend(search.leeway(&model).into_iter().chain([format!(
+            .extend(search.untried(&model).into_iter().chain([format!(
                 "Without that, this would be a dead end: {}",
                 first.cause
             )]));
@@ -231,7 +231,7 @@ fn add_dead_ends(
                 format!("# A dead end: after its last step the game cannot be won.\n{script}");
             solution.dead_ends.push(DeadEnd {
                 cause,
-                map: game.world.terrain(map).name.to_string(),
+                map: game.world.map(map).name.to_string(),
                 at,
                 script,
                 stops_short,

@@ -1,7 +1,7 @@
 //! The game as the search sees it. There is one [`Game`], which is set to whichever state is being looked at, and a
 //! state is a short list of what differs from the start.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
@@ -10,7 +10,8 @@ use dungeon_content::{Amount, Area, Direction, Position};
 use super::ground::{Ground, Place};
 use super::stakes::Stakes;
 use super::study::{Study, stands_and_answers};
-use crate::state::{Actor, Live};
+use crate::collections::{OrderedMap, OrderedSet};
+use crate::state::{Actor, ActorState, Origin};
 use crate::world::{MapIndex, Role};
 use crate::{ActorId, Game};
 
@@ -26,16 +27,16 @@ pub(super) struct Model {
     /// Whether the leader faces as it would in play. A walk to where a deed is done could have come from any side.
     pub(super) knows_facing: bool,
     /// The labels of the rules that have run.
-    pub(super) fired: HashSet<Arc<str>>,
+    pub(super) fired: OrderedSet<Arc<str>>,
     /// What was met in the search, and is not modelled.
     pub(super) surprises: BTreeSet<String>,
     /// Each way that an actor has been, with its index. The first are the actors at the start, in their order.
     versions: Vec<(usize, Actor)>,
-    version_numbers: HashMap<Mark, u32>,
+    version_numbers: OrderedMap<Mark, u32>,
     /// The version that each actor had when a state was last loaded or captured.
     last_seen: Vec<u32>,
     flag_sets: Vec<Flags>,
-    flag_set_numbers: HashMap<String, u32>,
+    flag_set_numbers: OrderedMap<String, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,11 +53,15 @@ pub(super) struct Snapshot {
 #[derive(PartialEq, Eq, Hash)]
 struct Mark {
     index: usize,
-    place: (Option<MapIndex>, Position),
-    switches: (bool, bool),
-    wealth: (Amount, Amount),
+    map: Option<MapIndex>,
+    position: Position,
+    is_open: bool,
+    is_removed: bool,
+    hp: Amount,
+    ess: Amount,
     things: Vec<(Arc<str>, Amount)>,
-    origin: (Option<String>, Option<(String, u32, Position)>),
+    form: Option<String>,
+    made_from: Option<Origin>,
 }
 
 impl Snapshot {
@@ -67,17 +72,40 @@ impl Snapshot {
 
 impl Mark {
     fn of(index: usize, actor: &Actor) -> Self {
+        // What is left out here passes by itself, and `Model::tidy` has cleared it.
+        let ActorState {
+            hp,
+            ess,
+            is_open,
+            is_removed,
+            inventory,
+            made_from,
+            form,
+            facing: _,
+            motion: _,
+            rest: _,
+            waypoint: _,
+            clock: _,
+            stunned: _,
+            scared: _,
+            immune: _,
+            pulled: _,
+        } = actor.live.clone();
+        let things = inventory
+            .into_iter()
+            .map(|slot| (slot.name, slot.amount))
+            .collect();
         Self {
             index,
-            place: (actor.map, actor.position),
-            switches: (actor.is_open, actor.is_removed),
-            wealth: (actor.hp, actor.ess),
-            things: actor
-                .inventory
-                .iter()
-                .map(|slot| (slot.name.clone(), slot.amount))
-                .collect(),
-            origin: (actor.form.clone(), actor.made_from.clone()),
+            map: actor.map,
+            position: actor.position,
+            is_open,
+            is_removed,
+            hp,
+            ess,
+            things,
+            form,
+            made_from,
         }
     }
 }
@@ -96,13 +124,13 @@ impl Model {
             ground: Ground::default(),
             is_left_out: Vec::new(),
             knows_facing: true,
-            fired: HashSet::new(),
+            fired: OrderedSet::default(),
             surprises: BTreeSet::new(),
             versions: Vec::new(),
-            version_numbers: HashMap::new(),
+            version_numbers: OrderedMap::default(),
             last_seen: Vec::new(),
             flag_sets: Vec::new(),
-            flag_set_numbers: HashMap::new(),
+            flag_set_numbers: OrderedMap::default(),
         };
         let actors = (0..game.state.actors.len()).map(ActorId);
         model.is_left_out = actors
@@ -170,7 +198,7 @@ impl Model {
             }
             .into();
         }
-        let mut live = std::mem::take(&mut actor.live);
+        let mut live = std::mem::replace(&mut actor.live, ActorState::blank());
         live.inventory.retain(|slot| study.is_item(&slot.name));
         if is_of_party {
             actor.map = None;
@@ -180,23 +208,21 @@ impl Model {
                     .sort_by(|a, b| (&a.name, a.amount).cmp(&(&b.name, b.amount)));
             }
         }
-        if let Some((_, number, _)) = live.made_from.as_mut().filter(|_| actor.role.is_body_bag) {
+        if let Some(Origin { number, .. }) =
+            live.made_from.as_mut().filter(|_| actor.role.is_body_bag)
+        {
             *number = 0;
         }
-        actor.live = Live {
-            hp: live.hp,
-            ess: if study.ess_matters {
-                live.ess
-            } else {
-                Amount::ZERO
-            },
-            is_open: live.is_open && (is_involved || actor.role.is_door),
-            is_removed: live.is_removed,
-            inventory: live.inventory,
-            made_from: live.made_from,
-            form: live.form,
-            ..Live::default()
+        let ess = if study.ess_matters {
+            live.ess
+        } else {
+            Amount::ZERO
         };
+        actor.live = ActorState::new(Direction::default(), live.hp, ess, live.inventory);
+        actor.is_open = live.is_open && (is_involved || actor.role.is_door);
+        actor.is_removed = live.is_removed;
+        actor.made_from = live.made_from;
+        actor.form = live.form;
     }
 
     fn number_of(&mut self, id: ActorId) -> u32 {

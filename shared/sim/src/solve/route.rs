@@ -1,8 +1,6 @@
 //! Plays a plan on the real game, and writes down each step as it is taken. What the model left out is dealt with
 //! here: doors that only need opening, enemies in the way, idle talk.
 
-use std::collections::HashSet;
-
 use dungeon_content::{Area, Direction, Position};
 use pathfinding::directed::dijkstra::dijkstra;
 
@@ -10,6 +8,7 @@ use super::deed::{Act, Pick, Turn};
 use super::ground::Place;
 use super::model::Model;
 use super::search::Budget;
+use crate::collections::OrderedSet;
 use crate::script::{Lines, quoted};
 use crate::{ActorId, Game, Menu, Mode, Script};
 
@@ -28,7 +27,7 @@ pub(super) struct Route<'a> {
     pub(super) model: &'a mut Model,
     pub(super) lines: Lines,
     /// Those that it has already gone out of its way for.
-    pub(super) visited: HashSet<ActorId>,
+    pub(super) visited: OrderedSet<ActorId>,
 }
 
 /// The script, and why it stops short if it does. It is tried straight, and then collecting equipment on the way.
@@ -52,7 +51,7 @@ pub(super) fn play(
             game: game.clone(),
             model,
             lines: Lines::default(),
-            visited: HashSet::new(),
+            visited: OrderedSet::default(),
         };
         let outcome = route.follow(&turns, forages, budget);
         let script = route.lines.to_string();
@@ -199,7 +198,7 @@ impl Route<'_> {
         let enemies = (0..game.state.actors.len())
             .map(ActorId)
             .filter(|actor| game.role(*actor).is_hostile);
-        let guarded: HashSet<_> = enemies
+        let guarded: OrderedSet<_> = enemies
             .flat_map(|enemy| {
                 game.area(enemy)
                     .positions()

@@ -1,12 +1,13 @@
 //! The graph of states, and the ways through it.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::Progress;
 use super::deed::{Act, Deed, Pick, Turn};
 use super::model::{Model, Snapshot};
 use crate::Mode;
+use crate::collections::{OrderedMap, OrderedSet};
 
 /// The two states that are not in the world: before the start, and won.
 const START: usize = 0;
@@ -92,7 +93,7 @@ pub(super) struct Search {
     /// How many rules had run when dropping things was first tried.
     fired_before_dropping: Option<usize>,
     states: Vec<State>,
-    numbers: HashMap<Snapshot, usize>,
+    numbers: OrderedMap<Snapshot, usize>,
     edges: Vec<Edge>,
     /// Until there is a win, every other state that is looked at is the one that has come furthest.
     furthest: BinaryHeap<(usize, usize, Reverse<usize>)>,
@@ -117,7 +118,7 @@ impl Search {
             has_win: false,
             fired_before_dropping: None,
             states,
-            numbers: HashMap::new(),
+            numbers: OrderedMap::default(),
             edges: Vec::new(),
             furthest: BinaryHeap::new(),
             next: 0,
@@ -285,13 +286,19 @@ impl Search {
     }
 
     /// What a player might do where the search finds no way.
-    pub(super) fn leeway(&self, model: &Model) -> Vec<String> {
+    pub(super) fn untried(&self, model: &Model) -> Vec<String> {
         let dropping_helps = self
             .fired_before_dropping
             .is_some_and(|count| count < model.fired.len());
         let fetching = dropping_helps
             .then(|| "Being without a thing makes a difference, and putting it down to fetch it later is not modelled".to_owned());
-        model.study.leeway.iter().cloned().chain(fetching).collect()
+        model
+            .study
+            .untried
+            .iter()
+            .cloned()
+            .chain(fetching)
+            .collect()
     }
 
     pub(super) fn took_short_cuts(&self) -> bool {
@@ -375,7 +382,7 @@ impl Search {
 
     /// The shortest way to each deed that loses the Goal, the nearest first.
     pub(super) fn ways_to_lose(&self, most: usize) -> Vec<Vec<Turn>> {
-        let (may_win, mut seen) = (self.may_win(), HashSet::new());
+        let (may_win, mut seen) = (self.may_win(), OrderedSet::default());
         let (order, led_by) = self.shortest(|edge| !edge.is_wasteful && may_win[edge.from]);
         let loses = |edge: &usize| {
             !may_win[self.edges[*edge].to]

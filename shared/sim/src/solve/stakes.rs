@@ -1,15 +1,15 @@
 //! Which actors the search can leave out, which are worth a try, and which deeds can never do harm.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use dungeon_content::conditions::battle;
-use dungeon_content::rules::{Trigger, Verb};
+use dungeon_content::rules::{BlockKind, Trigger};
 use dungeon_content::{Ability, AbilityKind, Amount, Area, Column, Direction, same_name};
 
 use super::ground::Place;
 use super::model::Model;
 use super::study::Study;
+use crate::collections::OrderedSet;
 use crate::state::Actor;
 use crate::{ActorId, Game};
 
@@ -20,9 +20,9 @@ pub(super) struct Stakes {
     /// For each actor of the content, whether a rule that matters involves it.
     is_involved: Vec<bool>,
     /// The cells that something could be pushed to. `None` is all of them.
-    range: Option<HashSet<Place>>,
+    range: Option<OrderedSet<Place>>,
     /// Items that it is never wrong to take, and locks that it is never wrong to turn a key in.
-    harmless: HashSet<Arc<str>>,
+    harmless: OrderedSet<Arc<str>>,
     /// Whether some lock has two kinds of key, so that the order of the party's slots says which is spent.
     pub(super) order_matters: bool,
 }
@@ -38,7 +38,7 @@ impl Stakes {
                 .map(|role| study.involves(role))
                 .collect(),
             range: push_range(game, study),
-            harmless: HashSet::new(),
+            harmless: OrderedSet::default(),
             order_matters: false,
         };
         let is_plain = |ability: &&Arc<Ability>| {
@@ -83,8 +83,8 @@ impl Stakes {
         let holders: Vec<_> = in_play()
             .filter(|actor| !game.amount_held(&[*actor], lock).is_zero())
             .collect();
-        let may_multiply =
-            study.has_verb(&[Verb::Give, Verb::Spawn]) && is_made_by_rules(game, key.name(), lock);
+        let may_multiply = study.has_verb(&[BlockKind::Give, BlockKind::Spawn])
+            && is_made_by_rules(game, key.name(), lock);
         let is_for_sale = study.ess_matters && !key.value().is_zero();
         let is_whole = |amount: Amount| Amount::whole(amount.shown() as u32) == amount;
         let is_simple =
@@ -123,7 +123,7 @@ fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
         .world
         .maps
         .iter()
-        .flat_map(|terrain| terrain.tile_rules.iter().flatten());
+        .flat_map(|play_map| play_map.tile_rules.iter().flatten());
     let mut rules = game
         .world
         .actors
@@ -135,17 +135,17 @@ fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
         let mut makes = false;
         super::study::each_block(&rule.block, &mut |block| {
             let is_it = |name: &String| same_name(name, key) || same_name(name, lock);
-            makes |= block.verb == Verb::Spawn
-                || block.verb == Verb::Give && block.name(block.main()).is_some_and(is_it);
+            makes |= block.kind == BlockKind::Spawn
+                || block.kind == BlockKind::Give && block.name(block.main()).is_some_and(is_it);
         });
         makes
     })
 }
 
 /// By the walls alone.
-fn push_range(game: &Game, study: &Study) -> Option<HashSet<Place>> {
-    let mut range = HashSet::new();
-    let is_rearranged = study.has_verb(&[Verb::Spawn, Verb::Become]);
+fn push_range(game: &Game, study: &Study) -> Option<OrderedSet<Place>> {
+    let mut range = OrderedSet::default();
+    let is_rearranged = study.has_verb(&[BlockKind::Spawn, BlockKind::Become]);
     for block in game
         .state
         .actors
@@ -153,22 +153,26 @@ fn push_range(game: &Game, study: &Study) -> Option<HashSet<Place>> {
         .filter(|actor| actor.role.is_pushable)
     {
         if is_rearranged && block.map.is_none()
-            || study.involves(&block.role) && study.has_verb(&[Verb::Teleport, Verb::Move])
+            || study.involves(&block.role)
+                && study.has_verb(&[BlockKind::Teleport, BlockKind::Move])
         {
             return None;
         }
         let Some(map) = block.map else { continue };
-        let (terrain, size) = (game.world.terrain(map), block.role.size);
-        let (mut seen, mut open) = (HashSet::from([block.position]), vec![block.position]);
+        let (play_map, size) = (game.world.map(map), block.role.size);
+        let (mut seen, mut open) = (
+            OrderedSet::from_iter([block.position]),
+            vec![block.position],
+        );
         while let Some(at) = open.pop() {
             range.extend(Area::new(at, size).positions().map(|cell| (map, cell)));
             for way in Direction::ALL {
                 let has_footing = Area::new(at - way.offset(), size)
                     .positions()
-                    .any(|cell| !Area::new(at, size).contains(cell) && !terrain.blocks(cell));
+                    .any(|cell| !Area::new(at, size).contains(cell) && !play_map.blocks(cell));
                 let fits = !Area::new(at.step(way), size)
                     .positions()
-                    .any(|cell| terrain.blocks(cell));
+                    .any(|cell| play_map.blocks(cell));
                 open.extend(
                     (has_footing && fits && seen.insert(at.step(way))).then_some(at.step(way)),
                 );

@@ -1,56 +1,60 @@
 //! What each action does.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 use dungeon_content::conditions::{movement, story};
-use dungeon_content::rules::{Block, Verb, field};
+use dungeon_content::rules::{Block, BlockKind, field};
 use dungeon_content::{Amount, Area, Direction, Position};
 
+use super::operands::Operands;
 use super::scene::{Shot, Wait};
-use super::step::Step;
 use super::{Halt, Owner, Story};
 use crate::walk::route;
 use crate::world::MapIndex;
-use crate::{ActorId, Event, Game, Screen, Slot};
+use crate::{ActorId, Event, Game, Refusal, Screen, Slot};
 
 impl Game {
     /// Whether a rule's or a choice's If holds.
     pub(super) fn holds(&self, block: &Block, owner: Owner) -> Result<bool, String> {
-        Step { block, owner }
+        Operands { block, owner }
             .value(self, &field::IF)
             .map(|value| value.is_true())
     }
 
     pub(super) fn carry_out_action(&mut self, block: &Block, owner: Owner) -> Result<(), Halt> {
-        let (step, main) = (Step { block, owner }, block.main());
+        let operands = Operands { block, owner };
+        let main = block.main();
         if block.switch(main) == Some(&false) {
             return Ok(());
         }
-        match block.verb {
-            Verb::When | Verb::Text => {}
-            Verb::Say | Verb::Ask => self.speak(step)?,
-            Verb::Bubble => self.show(Event::Bubble {
-                actor: step.actor(self, &field::OR_SELF)?,
-                text: step.text(self, main)?,
+        match block.kind {
+            BlockKind::When | BlockKind::Text => {}
+            BlockKind::Say | BlockKind::Ask => self.speak(operands)?,
+            BlockKind::Bubble => self.show(Event::Bubble {
+                actor: operands.actor(self, &field::OR_SELF)?,
+                text: operands.text(self, main)?,
             }),
-            Verb::Toast => self.events.push(Event::Toast(step.text(self, main)?)),
-            Verb::Banner => self.events.push(Event::Banner(step.text(self, main)?)),
-            Verb::Objective => {
-                let text = step.text(self, main)?;
-                self.events.extend(
-                    (text != self.objective() && !text.is_empty()).then_some(Event::NewObjective),
-                );
+            BlockKind::Toast => self.events.push(Event::Toast(operands.text(self, main)?)),
+            BlockKind::Banner => self.events.push(Event::Banner(operands.text(self, main)?)),
+            BlockKind::Objective => {
+                let text = operands.text(self, main)?;
+                if text != self.objective() && !text.is_empty() {
+                    self.events.push(Event::NewObjective);
+                }
                 self.state.progress.objective = text;
             }
 
-            Verb::Set => self.set_flag(step.name(main), step.value(self, &field::VALUE)?),
-            Verb::If => {
-                let branch = if step.value(self, main)?.is_true() {
+            BlockKind::Set => {
+                self.set_flag(operands.name(main), operands.value(self, &field::VALUE)?)
+            }
+            BlockKind::If => {
+                let branch = if operands.value(self, main)?.is_true() {
                     &field::DO
                 } else {
                     &field::ELSE
                 };
                 self.state.story.enter(block.list(branch));
             }
-            Verb::While if step.value(self, main)?.is_true() => {
+            BlockKind::While if operands.value(self, main)?.is_true() => {
                 // It is the next action again once its own are done.
                 for frame in self
                     .state
@@ -63,46 +67,48 @@ impl Game {
                 }
                 self.state.story.enter(block.list(&field::DO));
             }
-            Verb::While => {}
-            Verb::Stop => self.state.story.running = None,
-            Verb::Win | Verb::Lose => {
+            BlockKind::While => {}
+            BlockKind::Stop => self.state.story.running = None,
+            BlockKind::Win | BlockKind::Lose => {
                 self.state.story = Story::default();
                 self.state.battle = None;
-                if block.verb == Verb::Win {
+                if block.kind == BlockKind::Win {
                     self.win()
                 } else {
                     self.lose()
                 }
             }
 
-            Verb::Give | Verb::Take => self.hand(step)?,
-            Verb::Earn => {
-                let (ess, leader) = (step.amount(self, main)?, self.leader());
+            BlockKind::Give | BlockKind::Take => self.give_or_take(operands)?,
+            BlockKind::Earn => {
+                let ess = operands.amount(self, main)?;
+                let leader = self.leader();
                 self.actor_mut(leader).ess = self.purse().saturating_add(ess);
                 self.events.push(Event::FoundEss(ess));
             }
-            Verb::Pay => {
-                let (ess, leader) = (step.amount(self, main)?, self.leader());
+            BlockKind::Pay => {
+                let ess = operands.amount(self, main)?;
+                let leader = self.leader();
                 if ess > self.purse() && !self.state.story.is_preview {
-                    return Err(Halt::Refused(format!(
-                        "That costs {ess} Ess, and there is {} Ess",
-                        self.purse()
-                    )));
+                    return Err(Halt::Refused(Refusal::CannotPay {
+                        cost: ess,
+                        purse: self.purse(),
+                    }));
                 }
                 self.actor_mut(leader).ess = self.purse().saturating_sub(ess);
                 self.events.push(Event::Traded(ess));
             }
-            Verb::Heal => self.heal(
-                step.actor(self, &field::OR_LEADER)?,
-                step.amount(self, main)?,
+            BlockKind::Heal => self.heal(
+                operands.actor(self, &field::OR_LEADER)?,
+                operands.amount(self, main)?,
             ),
-            Verb::Hurt => self.wound(
-                step.actor(self, &field::OR_LEADER)?,
-                step.amount(self, main)?,
+            BlockKind::Hurt => self.wound(
+                operands.actor(self, &field::OR_LEADER)?,
+                operands.amount(self, main)?,
             ),
 
-            Verb::Open => {
-                let actor = step.actor(self, main)?;
+            BlockKind::Open => {
+                let actor = operands.actor(self, main)?;
                 self.unlock(actor);
                 if self.actor(actor).is_open {
                     self.set_open(actor, true)
@@ -110,14 +116,15 @@ impl Game {
                     self.open(actor)
                 }
             }
-            Verb::Close => {
-                let actor = step.actor(self, main)?;
-                self.events
-                    .extend(self.actor(actor).is_open.then_some(Event::Closed(actor)));
+            BlockKind::Close => {
+                let actor = operands.actor(self, main)?;
+                if self.actor(actor).is_open {
+                    self.events.push(Event::Closed(actor));
+                }
                 self.set_open(actor, false);
             }
-            Verb::Remove => {
-                let actor = step.actor(self, main)?;
+            BlockKind::Remove => {
+                let actor = operands.actor(self, main)?;
                 if self.party().contains(&actor) {
                     return Err(format!("{} is of the party", self.name(actor)).into());
                 }
@@ -130,67 +137,72 @@ impl Game {
                     self.actor_mut(actor).hp = Amount::ZERO;
                 }
             }
-            Verb::Spawn => self.spawn(step)?,
-            Verb::Become => {
-                let (actor, granter) = (step.actor(self, &field::OR_SELF)?, step.name(main));
+            BlockKind::Spawn => self.spawn(operands)?,
+            BlockKind::Become => {
+                let actor = operands.actor(self, &field::OR_SELF)?;
+                let granter = operands.name(main);
                 self.take_form(actor, granter)
                     .ok_or_else(|| format!("there is no Granter named \"{granter}\""))?;
             }
-            Verb::Teleport => self.teleport(step)?,
-            Verb::Checkpoint => self.set_checkpoint(),
+            BlockKind::Teleport => self.teleport(operands)?,
+            BlockKind::Checkpoint => self.set_checkpoint(),
 
-            Verb::Wait => self.hold(Wait::Ticks(block.ticks(main).copied().unwrap_or(0), None)),
-            Verb::Camera => {
-                let area = step.spot_here(self, main)?;
-                let ticks = step.ticks(self, &story::CAMERA_TICKS);
+            BlockKind::Wait => {
+                self.hold(Wait::Ticks(block.ticks(main).copied().unwrap_or(0), None))
+            }
+            BlockKind::Camera => {
+                let area = operands.spot_here(self, main)?;
+                let ticks = operands.ticks(self, &story::CAMERA_TICKS);
                 self.state.story.scene.shot = Some(Shot {
                     corners: [area.origin, area.last()],
                     ticks,
                 });
                 self.hold(Wait::Ticks(ticks, None));
             }
-            Verb::Fade => {
-                let ticks = step.ticks(self, &story::FADE_TICKS);
-                self.state.story.scene.fade = Some((step.name(main) == "out", ticks));
+            BlockKind::Fade => {
+                let ticks = operands.ticks(self, &story::FADE_TICKS);
+                self.state.story.scene.fade = Some((operands.name(main) == "out", ticks));
                 self.hold(Wait::Ticks(ticks, None));
             }
-            Verb::Move => self.walk_in_scene(step)?,
-            Verb::Face => {
-                let actor = step.actor(self, main)?;
+            BlockKind::Move => self.walk_in_scene(operands)?,
+            BlockKind::Face => {
+                let actor = operands.actor(self, main)?;
                 self.actor_mut(actor).facing =
-                    Direction::named(step.name(&field::WAY)).unwrap_or_default();
+                    Direction::named(operands.name(&field::WAY)).unwrap_or_default();
             }
-            Verb::Voice => {
-                self.show(Event::Voice(step.name(main).to_owned()));
+            BlockKind::Voice => {
+                self.show(Event::Voice(operands.name(main).to_owned()));
                 self.hold(Wait::Ticks(
-                    step.ticks(self, &story::VOICE_TICKS),
-                    Some(step.speech(self, &field::CAPTION)?),
+                    operands.ticks(self, &story::VOICE_TICKS),
+                    Some(operands.speech(self, &field::CAPTION)?),
                 ));
             }
-            Verb::Sound => self.show(Event::Sound(step.name(main).to_owned())),
-            Verb::Shake => self.show(Event::Shake),
+            BlockKind::Sound => self.show(Event::Sound(operands.name(main).to_owned())),
+            BlockKind::Shake => self.show(Event::Shake),
         }
         Ok(())
     }
 
-    /// For what belongs to its moment, and so is left out of a scene that is being skipped.
+    /// Adds an event that belongs to its moment, and so is left out of a scene that is being skipped.
     fn show(&mut self, event: Event) {
-        self.events
-            .extend((!self.state.story.is_skipping).then_some(event));
+        if !self.state.story.is_skipping {
+            self.events.push(event);
+        }
     }
 
     /// A question with nothing to offer is only a line.
-    fn speak(&mut self, step: Step<'_>) -> Result<(), String> {
-        let (speech, mut answers) = (step.speech(self, step.block.main())?, Vec::new());
-        for block in step
+    fn speak(&mut self, operands: Operands<'_>) -> Result<(), String> {
+        let speech = operands.speech(self, operands.block.main())?;
+        let mut answers = Vec::new();
+        for block in operands
             .block
             .list(&field::CHOICES)
             .iter()
             .flat_map(|choices| choices.iter())
         {
-            if self.state.story.is_preview || self.holds(block, step.owner)? {
+            if self.state.story.is_preview || self.holds(block, operands.owner)? {
                 answers.push((
-                    Step { block, ..step }.text(self, block.main())?,
+                    Operands { block, ..operands }.text(self, block.main())?,
                     block.list(&field::DO).cloned().unwrap_or_default(),
                 ));
             }
@@ -198,7 +210,7 @@ impl Game {
         let is_question = !answers.is_empty();
         self.state.story.is_skipping &= !is_question;
         self.show(Event::Spoke);
-        if let Some(track) = step.block.name(&field::VOICE) {
+        if let Some(track) = operands.block.name(&field::VOICE) {
             self.show(Event::Voice(track.clone()));
         }
         self.hold(Wait::Answer(speech, answers));
@@ -208,31 +220,31 @@ impl Game {
         Ok(())
     }
 
-    fn hand(&mut self, step: Step<'_>) -> Result<(), Halt> {
-        let name = step.name(step.block.main());
-        let amount = step.amount(self, &field::AMOUNT)?;
+    fn give_or_take(&mut self, operands: Operands<'_>) -> Result<(), Halt> {
+        let name = operands.name(operands.block.main());
+        let amount = operands.amount(self, &field::AMOUNT)?;
         let item = self.world.item_name(
             self.world
                 .ability(name)
                 .ok_or_else(|| format!("there is no ability named \"{name}\""))?
                 .name(),
         );
-        let holder = step
+        let holder = operands
             .block
             .name(&field::HOLDER)
-            .map(|name| step.actor_named(self, name))
+            .map(|name| operands.actor_named(self, name))
             .transpose()?;
         let holders = holder.map_or_else(|| self.party().to_vec(), |holder| vec![holder]);
-        if step.block.verb == Verb::Take {
+        if operands.block.kind == BlockKind::Take {
             if self.amount_held(&holders, &item) < amount && !self.state.story.is_preview {
-                return Err(Halt::Refused(format!(
-                    "That takes {} {item}",
-                    amount.shown()
-                )));
+                return Err(Halt::Refused(Refusal::TooFew {
+                    item: item.to_string(),
+                    amount,
+                }));
             }
             self.spend(&holders, &item, amount);
         } else if !self.receive(&holders, &[Slot::new(item.clone(), amount)]) {
-            return Err(Halt::Refused(format!("No room for {item}")));
+            return Err(Halt::Refused(Refusal::NoRoom(item.to_string())));
         } else if self.party().contains(&holders[0]) && !amount.is_zero() {
             self.events.push(Event::Found {
                 item: item.to_string(),
@@ -255,8 +267,11 @@ impl Game {
         actor.is_removed = false;
     }
 
-    fn spawn(&mut self, step: Step<'_>) -> Result<(), String> {
-        let (template, (map, area)) = (step.name(step.block.main()), step.spot(self, &field::AT)?);
+    fn spawn(&mut self, operands: Operands<'_>) -> Result<(), String> {
+        let (template, (map, area)) = (
+            operands.name(operands.block.main()),
+            operands.spot(self, &field::AT)?,
+        );
         let most = self.count(&story::MOST_MADE) as usize;
         if self.state.actors[self.world.actors.len()..]
             .iter()
@@ -272,15 +287,16 @@ impl Game {
             .make(template, area.origin)
             .ok_or_else(|| format!("there is no Granter or Type named \"{template}\""))?;
         self.put(actor, map, area.origin);
-        self.events
-            .extend((map == self.state.map).then_some(Event::Spawned(actor)));
+        if map == self.state.map {
+            self.events.push(Event::Spawned(actor));
+        }
         Ok(())
     }
 
     /// An actor that was removed comes back.
-    fn teleport(&mut self, step: Step<'_>) -> Result<(), String> {
-        let actor = step.actor(self, &field::OR_LEADER)?;
-        let (map, area) = step.spot(self, step.block.main())?;
+    fn teleport(&mut self, operands: Operands<'_>) -> Result<(), String> {
+        let actor = operands.actor(self, &field::OR_LEADER)?;
+        let (map, area) = operands.spot(self, operands.block.main())?;
         if self.party().contains(&actor) {
             let here = std::mem::replace(&mut self.state.map, map);
             let at = self.free_cell_near(self.leader(), area.origin);
@@ -289,16 +305,16 @@ impl Game {
         } else {
             self.put(actor, map, area.origin);
             if self.actor(actor).hp.is_zero() {
-                self.actor_mut(actor).hp = self.role(actor).stats.full_hp;
+                self.actor_mut(actor).hp = self.stats(actor).full_hp;
             }
         }
         Ok(())
     }
 
     /// To something that blocks, the walk ends beside it.
-    fn walk_in_scene(&mut self, step: Step<'_>) -> Result<(), String> {
-        let actor = step.actor(self, step.block.main())?;
-        let goal = step.spot_here(self, &field::DESTINATION)?;
+    fn walk_in_scene(&mut self, operands: Operands<'_>) -> Result<(), String> {
+        let actor = operands.actor(self, operands.block.main())?;
+        let goal = operands.spot_here(self, &field::DESTINATION)?;
         if self.actor(actor).map != Some(self.state.map) {
             return Err(format!("{} is not on the party's map", self.name(actor)));
         }
@@ -339,7 +355,7 @@ impl Game {
             }
         });
         // Where the player has left something in the way, the story goes on without the walk.
-        let ticks = step.ticks(self, &movement::ACTOR_STEP_TICKS).max(1);
+        let ticks = operands.ticks(self, &movement::ACTOR_STEP_TICKS).max(1);
         self.hold(Wait::Walk {
             actor,
             route: route.unwrap_or_default(),

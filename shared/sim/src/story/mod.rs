@@ -2,10 +2,10 @@
 //! player or for a cutscene, the world stands still.
 
 mod actions;
-mod cues;
+mod operands;
+mod queue;
 mod rule;
 mod scene;
-mod step;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,22 +16,23 @@ use dungeon_content::rules::{Block, field::DO};
 use dungeon_content::{Position, fold};
 use serde::Serialize;
 
-pub(crate) use cues::{Cue, Owner};
-pub(crate) use rule::{Rule, RuleBook};
+pub(crate) use queue::{Owner, RuleEvent};
+pub(crate) use rule::{Rule, RuleCache};
 pub use scene::{Scene, Speech};
 
 use crate::state::State;
 use crate::world::MapIndex;
-use crate::{ActorId, Event, Game, Mode};
+use crate::{ActorId, Event, Game, Mode, Refusal};
 use scene::Wait;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Story {
-    cues: VecDeque<Cue>,
+    #[serde(rename = "cues")]
+    queue: VecDeque<RuleEvent>,
     running: Option<Running>,
     wait: Option<Wait>,
     scene: Scene,
-    /// These three are seen to once the cues have had their turn: a Goal is reached, the leader has stepped on a
+    /// These three are seen to once the queued events have had their turn: a Goal is reached, the leader has stepped on a
     /// portal, and the leader's hit points have run out.
     pub(crate) has_won: bool,
     pub(crate) portal: Option<(MapIndex, Position)>,
@@ -64,7 +65,7 @@ struct Frame {
 /// Why a rule ends before its last action.
 enum Halt {
     /// A Take, Give or Pay could not be done in full. The player is told this, and the rule is undone.
-    Refused(String),
+    Refused(Refusal),
     /// A mistake in the rule.
     Fault(String),
 }
@@ -83,9 +84,9 @@ impl Story {
     /// Whether a rule of this actor's is running, or waits its turn.
     pub(crate) fn involves(&self, actor: ActorId) -> bool {
         let running = self.running.iter().map(|running| running.owner);
-        self.cues
+        self.queue
             .iter()
-            .map(|cue| cue.owner)
+            .map(|event| event.owner)
             .chain(running)
             .any(|owner| owner == Owner::Actor(actor))
     }
@@ -106,10 +107,10 @@ impl Story {
         self.wait = None;
     }
 
-    /// After a live edit. `moved` gives each owner as it now is, and a scene whose owner or walker is gone ends.
+    /// Follows a live edit. `moved` gives each owner as it now is, and a scene whose owner or walker is gone ends.
     pub(crate) fn renumber(&mut self, moved: &impl Fn(Owner) -> Option<Owner>) {
         let follow = |owner: &mut Owner| moved(*owner).map(|now| *owner = now).is_some();
-        self.cues.retain_mut(|cue| follow(&mut cue.owner));
+        self.queue.retain_mut(|event| follow(&mut event.owner));
         self.portal = None;
         let mut goes_on = self
             .running
@@ -179,9 +180,9 @@ impl Game {
                 }
             } else if let Some(running) = story.running.clone() {
                 self.run_until_wait(&running);
-            } else if let Some(cue) = story.cues.pop_front() {
-                if self.is_due(&cue) {
-                    self.start_rule(&cue);
+            } else if let Some(event) = story.queue.pop_front() {
+                if self.is_due(&event) {
+                    self.start_rule(&event);
                 }
             } else if std::mem::take(&mut story.has_won) {
                 self.state.story = Story::default();
@@ -218,8 +219,8 @@ impl Game {
             self.state.story.steps += 1;
             if self.state.story.steps > most {
                 let mut story = std::mem::take(&mut self.state.story);
-                story.cues.retain(|cue| !cue.is_from_rule);
-                self.state.story.cues = story.cues;
+                story.queue.retain(|event| !event.is_from_rule);
+                self.state.story.queue = story.queue;
                 self.state.story.has_won = story.has_won;
                 self.state.story.has_fainted = story.has_fainted;
                 return self.report_fault(&running.rule, "it loops for ever");
@@ -239,9 +240,9 @@ impl Game {
             match halt {
                 Halt::Fault(cause) => self.report_fault(
                     &running.rule,
-                    &format!("{}: {cause}", actions[index].verb.name()),
+                    &format!("{}: {cause}", actions[index].kind.name()),
                 ),
-                Halt::Refused(reason) => self.events.push(Event::Refused(reason)),
+                Halt::Refused(reason) => self.refuse(reason),
             }
             return self.state.story.running = None;
         }

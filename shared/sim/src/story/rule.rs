@@ -1,9 +1,9 @@
 //! Rules as a run knows them: read once, and shared by all who inherit them.
 
-use std::collections::HashMap;
+use crate::collections::OrderedMap;
 use std::sync::Arc;
 
-use dungeon_content::rules::{Block, Level, Trigger, Verb, field, field_of, read_block};
+use dungeon_content::rules::{Block, Ending, Level, Trigger, field, field_of, read_block};
 use dungeon_content::{Source, Traits};
 use serde_json::Value as Json;
 
@@ -21,7 +21,7 @@ pub(crate) struct Rule {
 
 /// The lists that have been read, by their address in the content, which must outlive it.
 #[derive(Default)]
-pub(crate) struct RuleBook(HashMap<usize, Vec<Arc<Rule>>>);
+pub(crate) struct RuleCache(OrderedMap<usize, Vec<Arc<Rule>>>);
 
 impl Rule {
     pub(super) fn read(json: &Json, label: String) -> Option<Arc<Self>> {
@@ -32,7 +32,10 @@ impl Rule {
                 .and_then(Json::as_str)
                 .map(str::to_owned),
             trigger: block.trigger()?,
-            may_be_refused: block.holds(&[Verb::Take, Verb::Give, Verb::Pay]),
+            may_be_refused: block
+                .with_inner_blocks()
+                .iter()
+                .any(|inner| inner.kind.ending() == Ending::MayRefuse),
             block,
         }))
     }
@@ -61,7 +64,7 @@ impl serde::Serialize for Rule {
     }
 }
 
-impl RuleBook {
+impl RuleCache {
     /// Those of an actor or a tile that messages call `name`: its own, and then those that it inherits.
     pub(crate) fn of(&mut self, traits: &Traits<'_>, name: &str) -> Vec<Arc<Rule>> {
         let list = |(source, rules): (Source<'_>, &Json)| {

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
+use crate::battle::Side;
 use crate::{Event, Game};
 
-/// Of entries, and again of marks.
+/// This many entries are kept, and as many marks.
 const MOST_KEPT: usize = 5000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,7 +99,7 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
         Event::NewObjective => (Progress, format!("Objective: {}", game.objective())),
         Event::Won => (Progress, "The game was won".to_owned()),
         Event::BattleStarted => {
-            let enemies: Vec<_> = game.standing(true).iter().map(name).collect();
+            let enemies: Vec<_> = game.standing(Side::Enemies).iter().map(name).collect();
             (Fight, format!("A battle began with {}", enemies.join(", ")))
         }
         Event::Lost => (Trouble, "The game was lost".to_owned()),
@@ -118,15 +119,22 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
                 format!("{key} turned in {actor}, leaving {lock_left} of the lock")
             },
         ),
-        Event::Refused(why) => (Detail, why.clone()),
+        Event::Refusal(why) => (Detail, why.to_string()),
         Event::NoWay { target } => (Detail, format!("There was no way to {target}")),
         Event::Traded(ess) => (Detail, format!("Traded for {ess} Ess")),
-        Event::Acted { actor, action } => (Detail, format!("{} used {action}", name(actor))),
+        Event::Move(actor, ability) => (
+            Detail,
+            format!(
+                "{} used {}",
+                name(actor),
+                ability.as_deref().unwrap_or("Attack")
+            ),
+        ),
         Event::Hurt { actor, amount, .. } => (Detail, format!("{} lost {amount} HP", name(actor))),
         Event::Healed { actor, amount } => {
             (Detail, format!("{} got {amount} HP back", name(actor)))
         }
-        Event::Afflicted { actor, what } => (Detail, format!("{} {what}", name(actor))),
+        Event::Ailment(actor, ailment) => (Detail, format!("{} {}", name(actor), ailment.phrase())),
         Event::Defeated(actor) => (Detail, format!("{} fell", name(actor))),
         Event::Victory { ess } => (Detail, format!("The battle was won, for {ess} Ess")),
         Event::Fled => (Detail, "The party fled".to_owned()),

@@ -17,7 +17,7 @@ use crate::state::Actor;
 use crate::{Event, Game, Input, Setup, StartError, TICKS_PER_SECOND};
 use log::Log;
 
-/// Between snapshots, until memory runs short.
+/// The ticks between snapshots, until memory runs short.
 const LEAST_SPACING: u64 = 60;
 const MOST_SNAPSHOTS: usize = 1024;
 
@@ -43,7 +43,7 @@ pub struct Timeline {
 /// Something that reaches a game from outside.
 #[derive(Clone)]
 pub(crate) enum Happening {
-    /// For the next tick.
+    /// It arrives with the next tick.
     Input(Input),
     /// A script's walk to an actor.
     Follow(String),
@@ -52,7 +52,7 @@ pub(crate) enum Happening {
 }
 
 impl Timeline {
-    /// Of a game that has just started.
+    /// The game must have just started.
     pub fn new(game: Game) -> Self {
         let setup = Setup {
             seed: game.state.seed,
@@ -83,7 +83,7 @@ impl Timeline {
         }
     }
 
-    /// As it is at [`Self::moment`].
+    /// The game as it is at [`Self::moment`].
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -143,7 +143,7 @@ impl Timeline {
                 self.take_snapshot();
             }
         }
-        &self.game.events
+        &self.game.worded_events
     }
 
     /// Lets all of this moment happen, and gives the inputs of the next tick.

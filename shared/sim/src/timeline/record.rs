@@ -16,7 +16,9 @@ impl Timeline {
                 "this run is longer than Rewind Minutes, so its start is forgotten".to_owned(),
             );
         };
-        let (mut game, mut plain, mut exact) = (start.clone(), Lines::default(), Lines::default());
+        let mut game = start.clone();
+        let mut plain = Lines::default();
+        let mut exact = Lines::default();
         let mut happenings = self.happenings.iter().peekable();
         for moment in 0..self.moment {
             let mut inputs = Vec::new();
@@ -89,7 +91,8 @@ fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
             .map(|row| one_line(&row.label))
     };
     // Whether the last line, a `hold`, may as well be a `press`, which takes the tick.
-    let (mut written, mut is_tap) = (Vec::new(), false);
+    let mut written = Vec::new();
+    let mut is_tap = false;
     for input in inputs {
         match *input {
             Input::Press(action) => {
@@ -103,7 +106,9 @@ fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
             }
             Input::Release(Action::Move(direction)) if held.contains(&direction) => {
                 is_tap = written.last() == Some(&format!("hold {}", direction.name()));
-                written.extend((!is_tap).then(|| format!("release {}", direction.name())));
+                if !is_tap {
+                    written.push(format!("release {}", direction.name()));
+                }
                 if is_tap && input != &inputs[inputs.len() - 1] {
                     written.push(format!("release {}", direction.name()));
                     is_tap = false;
@@ -127,7 +132,9 @@ fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
                 let Some(label) = label(row) else { continue };
                 is_tap = *input == Input::Choose(row);
                 written.push(format!("point {}  # {label}", row + 1));
-                written.extend(is_tap.then(|| "hold confirm".to_owned()));
+                if is_tap {
+                    written.push("hold confirm".to_owned());
+                }
             }
         }
     }
@@ -210,7 +217,9 @@ fn outcome(start: &Game, game: &Game) -> String {
         },
         place(game),
     ];
-    facts.extend((game.purse() != start.purse()).then(|| format!("ess == {}", game.purse())));
+    if game.purse() != start.purse() {
+        facts.push(format!("ess == {}", game.purse()));
+    }
     let hurt = game
         .party()
         .iter()

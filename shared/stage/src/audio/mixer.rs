@@ -30,9 +30,9 @@ pub struct Bgm {
 pub struct Mixer {
     output: Output,
     backgrounds: Vec<Background>,
-    /// Each with whether it ducks the background.
+    /// Each voice has whether it ducks the background.
     sounding: Vec<(Voice, bool)>,
-    /// From 0 to 1.
+    /// How far the background is ducked, from 0 to 1.
     ducked: f32,
     /// The tracks that the game came without and that have been wanted. Each is `None` until the host supplies it.
     fetched: BTreeMap<GamePath, Option<FileData>>,
@@ -53,7 +53,7 @@ struct Background {
     voice: Option<Voice>,
     /// Whether its file has yet to arrive.
     is_late: bool,
-    /// From 0, silent, to 1.
+    /// How far it has faded in, from 0 to 1.
     fade: f32,
 }
 

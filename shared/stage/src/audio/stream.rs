@@ -112,10 +112,8 @@ impl Sound for Stream {
     }
 
     fn process(&mut self, out: &mut [Frame], dt: f64, _info: &Info) {
-        let (step, most_change) = (
-            dt * f64::from(self.decoder.sample_rate()),
-            self.slope * dt as f32,
-        );
+        let step = dt * f64::from(self.decoder.sample_rate());
+        let most_change = self.slope * dt as f32;
         for frame in out.iter_mut() {
             self.gain += (self.target - self.gain).max(-most_change).min(most_change);
             let [previous, current, next, after] = self.window;

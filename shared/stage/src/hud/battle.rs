@@ -9,25 +9,27 @@ use egui::emath::{GuiRounding, easing};
 use egui::epaint::Vertex;
 use egui::{Align, Color32, Id, Mesh, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
-use super::ink::{
-    AMBER, CORAL, CREAM, DIM, Ink, NIGHT, QUIET, VIOLET, take_bottom, take_left, take_top,
+use super::canvas::{
+    AMBER, CORAL, CREAM, Canvas, DIM, NIGHT, QUIET, VIOLET, take_bottom, take_left, take_top,
 };
 
 /// With no alpha, this tint adds an image to what is there.
 const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
 
-impl Ink<'_> {
+impl Canvas<'_> {
     /// Gives where each fighter is.
     pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) -> Vec<(ActorId, Rect)> {
         self.veil(0.98 * entrance);
-        let (unit, mut field) = (self.unit, self.centred(vec2(52.0, 44.0)));
+        let unit = self.unit;
+        let mut field = self.centred(vec2(52.0, 44.0));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
         let desk = take_bottom(&mut field, desk_height);
         field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
         field.min.y += 2.0 * unit;
         field.max.y -= unit / 2.0;
         // Side by side where there is the width for it, and otherwise the enemies above the party.
-        let (fighters, is_wide) = (self.game.fighters(), field.width() > 2.0 * field.height());
+        let fighters = self.game.fighters();
+        let is_wide = field.width() > 2.0 * field.height();
         let friends = fighters.iter().filter(|fighter| !fighter.is_enemy).count();
         let mut places = Vec::new();
         for is_enemy in [false, true] {
@@ -66,7 +68,7 @@ impl Ink<'_> {
                 )
             }));
         }
-        self.bursts(|actor| {
+        self.floating_texts(|actor| {
             places
                 .iter()
                 .find(|(id, _)| *id == actor)
@@ -124,14 +126,16 @@ impl Ink<'_> {
 
     /// A patch of floor, which fades out around the fighters' feet.
     fn ground(&mut self, room: Rect, light: Color32, entrance: f32) {
-        let (game, unit) = (self.game, self.unit);
+        let game = self.game;
+        let unit = self.unit;
         let Some(image) = floor_near_leader(game).and_then(|tile| game.content().image(tile))
         else {
             return;
         };
         let mut mesh = Mesh::with_texture(self.textures.get(self.painter.ctx(), image));
         let middle = pos2(room.center().x, room.bottom() - 5.0 * unit);
-        let (reach, side) = (vec2(room.width() * 0.62, 5.0 * unit), vec2(4.0, 2.0) * unit);
+        let reach = vec2(room.width() * 0.62, 5.0 * unit);
+        let side = vec2(4.0, 2.0) * unit;
         let count = (reach / side).ceil();
         let tint = Color32::WHITE.lerp_to_gamma(light, 0.35);
         for y in -count.y as i32..count.y as i32 {
@@ -161,8 +165,10 @@ impl Ink<'_> {
 
     /// Gives where its picture went.
     fn fighter(&mut self, mut rect: Rect, fighter: &Fighter, menu: Option<&Menu>) -> Rect {
-        let (unit, id) = (self.unit, fighter.id);
-        let (stats, whole) = (self.game.stats(id), rect);
+        let unit = self.unit;
+        let id = fighter.id;
+        let stats = self.game.stats(id);
+        let whole = rect;
         let mut label = take_bottom(&mut rect, 4.0 * unit).shrink2(vec2(unit / 2.0, 0.0));
         let floor = rect.center_bottom() - vec2(0.0, unit / 2.0);
         let is_acting = self.game.acting() == Some(id);
@@ -234,7 +240,8 @@ impl Ink<'_> {
 
     /// It stands on the bottom of `room`, lunges when it acts, and flashes and squashes when it is hit.
     fn figure(&mut self, room: Rect, id: ActorId, is_enemy: bool) -> Rect {
-        let (game, actor) = (self.game, self.game.view(id));
+        let game = self.game;
+        let actor = self.game.view(id);
         let lunge = self
             .feel
             .last_actor
@@ -317,7 +324,8 @@ impl Ink<'_> {
 /// The commonest tile that can be walked on. The one underfoot may be the edge of a rug, which repeats as stripes.
 fn floor_near_leader(game: &Game) -> Option<&str> {
     const REACH: Position = Position::new(8, 8);
-    let (map, at) = (game.map().1, game.position());
+    let map = game.map().1;
+    let at = game.position();
     let order = map.layer_order();
     let mut counts = BTreeMap::<_, u32>::new();
     for at in Area::between(at - REACH, at + REACH).positions() {

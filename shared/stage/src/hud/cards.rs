@@ -5,12 +5,12 @@ use dungeon_sim::{Action, Menu, Screen, clock};
 use egui::emath::easing;
 use egui::{Align, vec2};
 
-use super::ink::{AMBER, CORAL, CREAM, Ink, QUIET, take_left, take_top};
+use super::canvas::{AMBER, CORAL, CREAM, Canvas, QUIET, take_left, take_top};
 
 const ROW: f32 = 1.9;
 const LINE: f32 = 1.7;
 
-impl Ink<'_> {
+impl Canvas<'_> {
     /// `entrance` runs from 0 to 1, and the rows fade up one after another within it.
     pub(super) fn card(&mut self, menu: &Menu, entrance: f32) {
         let unit = self.unit;
@@ -49,7 +49,8 @@ impl Ink<'_> {
         self.panel(card);
         let mut rest = card.shrink(unit);
         if menu.screen == Screen::Title {
-            let (party, mut line) = (self.game.party(), take_top(&mut rest, 5.0 * unit));
+            let party = self.game.party();
+            let mut line = take_top(&mut rest, 5.0 * unit);
             line.min.x = line.center().x - party.len().min(4) as f32 * 2.2 * unit;
             for member in party.iter().take(4) {
                 _ = self.sprite(take_left(&mut line, 4.4 * unit), self.portrait(*member));

@@ -1,4 +1,4 @@
-//! What fighting on the map shows: hearts, abilities with their cooldowns, bursts and lines. Also the fireflies.
+//! What fighting on the map shows: hearts, abilities with their cooldowns, floating_texts and lines. Also the fireflies.
 
 use std::f32::consts::TAU;
 
@@ -11,8 +11,8 @@ use egui::{
     Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::ink::{AMBER, CORAL, CREAM, Ink, NIGHT, PANEL, RAISED};
-use crate::play::{Cast, Sight};
+use super::canvas::{AMBER, CORAL, CREAM, Canvas, NIGHT, PANEL, RAISED};
+use crate::play::{Cast, Viewport};
 
 const HEART: [&str; 6] = [
     ".##.##.", "#######", "#######", ".#####.", "..###..", "...#...",
@@ -22,7 +22,7 @@ const MOST_HEARTS: usize = 30;
 /// With no alpha, it brightens what is behind it.
 const SPARK: Color32 = Color32::from_rgba_premultiplied(210, 190, 80, 0);
 
-impl Ink<'_> {
+impl Canvas<'_> {
     /// The leader's. The last one fills from the left.
     pub(super) fn hearts(&self) {
         let stats = self.game.stats(self.game.leader());
@@ -77,7 +77,8 @@ impl Ink<'_> {
 
     /// In the bottom right corner. Each is a button too, and is shaded for as much of its cooldown as is left.
     pub(super) fn field_abilities(&mut self) {
-        let (unit, game) = (self.unit, self.game);
+        let unit = self.unit;
+        let game = self.game;
         let abilities: Vec<_> = game
             .field_abilities()
             .zip([Action::Field1, Action::Field2])
@@ -136,11 +137,12 @@ impl Ink<'_> {
     }
 
     /// The ability that has just gone off, stars over the stunned, and a mark over whoever has something to say.
-    pub(super) fn field_marks(&self, sight: &Sight) {
-        let (cell, seconds) = (sight.cell_side(), self.feel.seconds());
+    pub(super) fn field_marks(&self, viewport: &Viewport) {
+        let cell = viewport.cell_side();
+        let seconds = self.feel.seconds();
         match self.feel.cast(self.game) {
             Some((Cast::Burst { centre, range }, age)) => {
-                let centre = sight.window_from_cells(centre);
+                let centre = viewport.window_from_cells(centre);
                 let radius = (range + 0.5) * cell * easing::cubic_out(age * 0.8 + 0.2);
                 self.painter.circle(
                     centre,
@@ -150,8 +152,10 @@ impl Ink<'_> {
                 );
             }
             Some((Cast::Line { end }, age)) => {
-                let from = sight.place_of(&self.game.view(self.game.leader())).center();
-                let to = sight.window_from_cells(end);
+                let from = viewport
+                    .place_of(&self.game.view(self.game.leader()))
+                    .center();
+                let to = viewport.window_from_cells(end);
                 let tip = from.lerp(to, (age * 5.0).min(2.0 - age * 2.0).min(1.0));
                 self.painter.line_segment(
                     [from, tip],
@@ -169,7 +173,7 @@ impl Ink<'_> {
             .filter(|actor| actor.is_stunned && !actor.is_hidden)
         {
             for star in 0..3 {
-                let at = sight.place_of(&actor).center_top()
+                let at = viewport.place_of(&actor).center_top()
                     + Vec2::angled(seconds * 6.0 + star as f32 * TAU / 3.0)
                         * vec2(0.35, 0.1)
                         * cell;
@@ -186,7 +190,7 @@ impl Ink<'_> {
             .map(|actor| self.game.view(actor))
             .filter(|actor| !actor.is_hidden)
         {
-            let tip = self.above(sight, &actor)
+            let tip = self.above(viewport, &actor)
                 - vec2(
                     0.0,
                     (1.0 + (seconds * 5.0).sin() * self.feel.motion()) * cell / 16.0,
@@ -205,8 +209,13 @@ impl Ink<'_> {
     }
 
     /// The middle of the top of an actor's picture, which may be taller than its cells.
-    pub(super) fn above(&self, sight: &Sight, actor: &dungeon_sim::ActorView<'_>) -> egui::Pos2 {
-        let (content, place) = (self.game.content(), sight.place_of(actor));
+    pub(super) fn above(
+        &self,
+        viewport: &Viewport,
+        actor: &dungeon_sim::ActorView<'_>,
+    ) -> egui::Pos2 {
+        let content = self.game.content();
+        let place = viewport.place_of(actor);
         let pixels = actor
             .animation
             .frame(0)
@@ -215,17 +224,17 @@ impl Ink<'_> {
                 dungeon_content::Surface::size(image.as_ref()).height
             });
         let height =
-            pixels as f32 / content.tile_size(self.game.map().1) as f32 * sight.cell_side();
+            pixels as f32 / content.tile_size(self.game.map().1) as f32 * viewport.cell_side();
         place.center_bottom() - vec2(0.0, height.max(place.height()))
     }
 
     /// Each belongs to a cell and drifts round it, so they stay put as the camera moves.
-    pub(super) fn fireflies(&self, sight: &Sight) {
+    pub(super) fn fireflies(&self, viewport: &Viewport) {
         let density = self.game.map().1.properties.get(&FIREFLIES) as u64;
         let drift = Position::new(2, 2);
         let seen = Area::between(
-            sight.cell_at(self.view.min) - drift,
-            sight.cell_at(self.view.max) + drift,
+            viewport.cell_at(self.view.min) - drift,
+            viewport.cell_at(self.view.max) + drift,
         );
         let cells = seen
             .intersection(self.game.map().1.size().area())
@@ -234,20 +243,21 @@ impl Ink<'_> {
             .take_while(|_| density > 0)
             .filter(|at| at.scrambled(0) % 100 < density)
         {
-            let (phase, time) = ((at.scrambled(1) % 1000) as f32, self.feel.seconds());
+            let phase = (at.scrambled(1) % 1000) as f32;
+            let time = self.feel.seconds();
             let offset = vec2(
                 (time * 0.43 + phase).sin() + 0.4 * (time * 1.1 + phase * 3.0).sin(),
                 (time * 0.31 + phase * 2.0).cos(),
             );
-            let centre = sight.window_from_cells(pos2(at.x as f32, at.y as f32) + offset);
+            let centre = viewport.window_from_cells(pos2(at.x as f32, at.y as f32) + offset);
             let glow = (time * 1.3 + phase).sin() * 0.5 + 0.5;
             self.painter.circle_filled(
                 centre,
-                sight.cell_side() / 7.0,
+                viewport.cell_side() / 7.0,
                 SPARK.gamma_multiply(0.12 * glow),
             );
             self.painter.rect_filled(
-                Rect::from_center_size(centre, Vec2::splat(sight.cell_side() / 14.0)),
+                Rect::from_center_size(centre, Vec2::splat(viewport.cell_side() / 14.0)),
                 0.0,
                 SPARK.gamma_multiply(glow),
             );

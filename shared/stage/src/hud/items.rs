@@ -4,7 +4,7 @@ use dungeon_content::Direction;
 use dungeon_sim::{Action, Input, Mode, clock};
 use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::ink::{AMBER, CREAM, Ink, PANEL, QUIET, RIM, take_left, take_top};
+use super::canvas::{AMBER, CREAM, Canvas, PANEL, QUIET, RIM, take_left, take_top};
 use crate::input::Device;
 
 #[derive(Default)]
@@ -28,27 +28,28 @@ impl Items {
         }
     }
 
-    pub(super) fn ui(&mut self, ink: &mut Ink<'_>, is_playing: bool) {
-        let (unit, game) = (ink.unit, ink.game);
-        if ink.controls.device == Device::Touch
+    pub(super) fn ui(&mut self, canvas: &mut Canvas<'_>, is_playing: bool) {
+        let unit = canvas.unit;
+        let game = canvas.game;
+        if canvas.controls.device == Device::Touch
             && !std::mem::replace(&mut self.has_been_touched, true)
         {
             self.shows_overlay = true;
         }
-        let mut corner = ink.view.right_top() + vec2(-0.7, 0.6) * unit;
+        let mut corner = canvas.view.right_top() + vec2(-0.7, 0.6) * unit;
         for (label, is_on) in [
             ("Rankings", &mut self.shows_rankings),
             ("Overlay", &mut self.shows_overlay),
         ] {
             let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(5.4, 1.85) * unit);
-            *is_on ^= ink.button(rect, label, label, *is_on).clicked();
+            *is_on ^= canvas.button(rect, label, label, *is_on).clicked();
             corner.x -= 5.8 * unit;
         }
         if is_playing {
-            let mut corner = ink.view.min + vec2(0.7, 0.6) * unit;
+            let mut corner = canvas.view.min + vec2(0.7, 0.6) * unit;
             // A game that is fought on the map may have no use for Ess at all.
             if !(game.is_real_time() && game.purse().is_zero()) {
-                corner.x = ink
+                corner.x = canvas
                     .plate(
                         corner,
                         Align2::LEFT_TOP,
@@ -58,32 +59,33 @@ impl Items {
                     .right()
                     + 0.4 * unit;
             }
-            ink.plate(corner, Align2::LEFT_TOP, game.map().0, CREAM);
+            canvas.plate(corner, Align2::LEFT_TOP, game.map().0, CREAM);
         }
         if game.mode() == Mode::World && game.is_real_time() {
-            ink.hearts();
-            ink.field_abilities();
+            canvas.hearts();
+            canvas.field_abilities();
         } else if game.mode() == Mode::World {
             let mut list = Rect::from_min_size(
-                ink.view.min + vec2(0.7, 2.9) * unit,
+                canvas.view.min + vec2(0.7, 2.9) * unit,
                 vec2(6.5 * unit, f32::INFINITY),
             );
             for member in game.party().iter().take(6) {
                 let mut line = take_top(&mut list, 1.7 * unit);
-                ink.painter
+                canvas
+                    .painter
                     .rect_filled(line.shrink2(vec2(0.0, unit / 16.0)), unit / 3.0, PANEL);
-                ink.sprite(take_left(&mut line, 1.9 * unit), ink.portrait(*member));
-                ink.health_bar(line.shrink2(vec2(0.3, 0.62) * unit), *member);
+                canvas.sprite(take_left(&mut line, 1.9 * unit), canvas.portrait(*member));
+                canvas.health_bar(line.shrink2(vec2(0.3, 0.62) * unit), *member);
             }
         }
         if self.shows_rankings {
-            ink.rankings();
+            canvas.rankings();
         }
-        ink.overlay(self.shows_overlay);
+        canvas.overlay(self.shows_overlay);
     }
 }
 
-impl Ink<'_> {
+impl Canvas<'_> {
     /// The one feedback of the HUD: it sinks while pressed, and glows while it is on.
     pub(super) fn button(&self, rect: Rect, name: &str, face: &str, is_on: bool) -> Response {
         let response = self.control(rect, Id::unique(("item", name)), name);
@@ -92,7 +94,8 @@ impl Ink<'_> {
         let glow = self
             .ui
             .animate_bool(response.id.with("glow"), is_on || is_pressed);
-        let (rect, rounding) = (rect.shrink(sunk * self.unit / 8.0), self.unit * 0.7);
+        let rect = rect.shrink(sunk * self.unit / 8.0);
+        let rounding = self.unit * 0.7;
         self.painter.rect_stroke(
             rect,
             rounding,
@@ -126,7 +129,8 @@ impl Ink<'_> {
 
     /// An on-screen pad, which glows with the presses of every device.
     fn overlay(&mut self, is_shown: bool) {
-        let (unit, y) = (self.unit, self.view.bottom() - 6.6 * self.unit);
+        let unit = self.unit;
+        let y = self.view.bottom() - 6.6 * self.unit;
         let left = egui::pos2(self.view.left() + 5.4 * unit, y);
         let right = egui::pos2(self.view.right() - 5.4 * unit, y);
         let way =
@@ -176,7 +180,8 @@ impl Ink<'_> {
     }
 
     fn rankings(&self) {
-        let (unit, finishes) = (self.unit, &self.profile.finishes);
+        let unit = self.unit;
+        let finishes = &self.profile.finishes;
         let rect = Align2::RIGHT_TOP.anchor_size(
             self.view.right_top() + vec2(-0.7, 2.9) * unit,
             vec2(13.0, 3.0 + 1.5 * finishes.len().max(1) as f32) * unit,

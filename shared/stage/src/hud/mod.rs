@@ -1,9 +1,9 @@
 //! What is drawn over the world: panels, cards, battles, messages, and the HUD's items above them all.
 
 mod battle;
+mod canvas;
 mod cards;
 mod field;
-mod ink;
 mod items;
 mod panels;
 mod rows;
@@ -14,10 +14,10 @@ use dungeon_sim::{Action, Event, Game, Mode, Screen};
 use egui::{Align2, Ui, vec2};
 
 use crate::input::Controls;
-use crate::play::{Feel, Sight};
+use crate::play::{Feel, Viewport};
 use crate::{Profile, Textures};
-pub(crate) use ink::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
-use ink::{CREAM, Ink};
+pub(crate) use canvas::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
+use canvas::{CREAM, Canvas};
 
 /// Below this share of the view's height, the dialogue box would cover the leader.
 const LOW: f32 = 0.66;
@@ -26,7 +26,7 @@ const NARROW: f32 = 44.0;
 
 #[derive(Default)]
 pub(crate) struct Hud {
-    /// Each with when it was last said.
+    /// Each message has the tick at which it was last said.
     messages: Vec<(String, u64)>,
     /// Files that could not be read or written. They stay until the player has been through a card.
     troubles: Vec<String>,
@@ -45,7 +45,7 @@ pub(crate) struct Shown<'a> {
     pub(crate) game: &'a Game,
     pub(crate) feel: &'a Feel,
     pub(crate) profile: &'a Profile,
-    pub(crate) sight: &'a Sight,
+    pub(crate) viewport: &'a Viewport,
 }
 
 fn message(game: &Game, event: &Event) -> Option<String> {
@@ -63,9 +63,10 @@ fn message(game: &Game, event: &Event) -> Option<String> {
         Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
         Event::FoundEss(ess) => format!("Found {ess} Ess"),
         Event::NoWay { .. } => "There is no way there".to_owned(),
-        Event::Refused(reason) | Event::Toast(reason) => reason.clone(),
-        Event::Acted { actor, action } if action == "Attack" => format!("{} attacks", name(actor)),
-        Event::Acted { actor, action } => format!("{} uses {action}", name(actor)),
+        Event::Refusal(refusal) => refusal.to_string(),
+        Event::Toast(text) => text.clone(),
+        Event::Move(actor, None) => format!("{} attacks", name(actor)),
+        Event::Move(actor, Some(ability)) => format!("{} uses {ability}", name(actor)),
         Event::Defeated(actor) if !game.is_real_time() => format!("{} falls", name(actor)),
         Event::Victory { .. } => "The fight is won".to_owned(),
         Event::Fled => "The party gets away".to_owned(),
@@ -121,7 +122,7 @@ impl Hud {
         );
     }
 
-    /// After a jump in time: what was showing belongs to another moment.
+    /// Call it after a jump in time, when what was showing belongs to another moment.
     pub(crate) fn forget(&mut self, game: &Game) {
         (
             self.messages,
@@ -135,42 +136,46 @@ impl Hud {
 
     pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls) {
         let Shown {
-            game, feel, sight, ..
+            game,
+            feel,
+            viewport,
+            ..
         } = shown;
         let since =
             |start: Option<u64>, span| start.map_or(1.0, |start| feel.progress(game, start, span));
         let entrance = since(self.entered_mode.map(|(_, since)| since), &hud::CARD_FADE);
-        let mut ink = Ink::new(
+        let mut canvas = Canvas::new(
             ui,
             shown,
             controls,
             &mut self.textures,
             self.items.shows_overlay,
         );
-        let (menus, is_in_scene) = (game.menus(), backdrop(game) != game.mode());
+        let menus = game.menus();
+        let is_in_scene = backdrop(game) != game.mode();
         self.fighter_places.clear();
-        ink.fireflies(sight);
-        ink.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
+        canvas.fireflies(viewport);
+        canvas.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
         match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
-            (Mode::Battle, menu) => self.fighter_places = ink.battle(menu, entrance),
-            (Mode::Party, _) => ink.party_panel(&menus, entrance),
-            (Mode::Shop, Some(menu)) => ink.shop_panel(menu, entrance),
-            (_, Some(menu)) => ink.card(menu, entrance),
+            (Mode::Battle, menu) => self.fighter_places = canvas.battle(menu, entrance),
+            (Mode::Party, _) => canvas.party_panel(&menus, entrance),
+            (Mode::Shop, Some(menu)) => canvas.shop_panel(menu, entrance),
+            (_, Some(menu)) => canvas.card(menu, entrance),
             (_, None) => {
-                ink.field_marks(sight);
-                ink.bursts(|actor| Some(sight.place_of(&game.view(actor))));
-                self.story.world_ui(&mut ink, sight);
+                canvas.field_marks(viewport);
+                canvas.floating_texts(|actor| Some(viewport.place_of(&game.view(actor))));
+                self.story.world_ui(&mut canvas, viewport);
             }
         }
         let is_leader_low = game.scene().camera().is_none()
-            && sight.place_of(&game.view(game.leader())).bottom()
-                > sight.rect.lerp_inside([0.0, LOW]).y;
+            && viewport.place_of(&game.view(game.leader())).bottom()
+                > viewport.rect.lerp_inside([0.0, LOW]).y;
         self.story.scene_ui(
-            &mut ink,
+            &mut canvas,
             menus.last().filter(|_| is_in_scene),
             is_leader_low,
         );
-        ink.hints(match menus.last().map(|menu| &menu.screen) {
+        canvas.hints(match menus.last().map(|menu| &menu.screen) {
             None if game.mode() == Mode::Dialogue => {
                 &[(Action::Confirm, "Next"), (Action::Cancel, "Skip")]
             }
@@ -187,13 +192,13 @@ impl Hud {
             Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
         });
 
-        let mut top = ink.view.center_top()
+        let mut top = canvas.view.center_top()
             + vec2(
                 0.0,
-                ink.unit
+                canvas.unit
                     * if game.objective().is_empty() || !menus.is_empty() {
                         3.2
-                    } else if game.is_real_time() && ink.view.width() < NARROW * ink.unit {
+                    } else if game.is_real_time() && canvas.view.width() < NARROW * canvas.unit {
                         7.7
                     } else {
                         5.4
@@ -212,12 +217,12 @@ impl Hud {
             .map(|text| (text, CORAL, 1.0))
             .chain(fading)
         {
-            ink.painter.set_opacity(opacity);
-            top.y = ink.plate(top, Align2::CENTER_TOP, text, color).bottom() + ink.unit / 4.0;
+            canvas.painter.set_opacity(opacity);
+            top.y = canvas.plate(top, Align2::CENTER_TOP, text, color).bottom() + canvas.unit / 4.0;
         }
-        ink.painter.set_opacity(1.0);
+        canvas.painter.set_opacity(1.0);
         self.items.ui(
-            &mut ink,
+            &mut canvas,
             !is_in_scene
                 && menus
                     .first()

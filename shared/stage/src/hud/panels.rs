@@ -4,13 +4,13 @@ use dungeon_content::{Animation, limits};
 use dungeon_sim::{ActorId, Menu, Screen};
 use egui::{Align, Rect, vec2};
 
-use super::ink::{AMBER, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
+use super::canvas::{AMBER, CREAM, Canvas, DIM, QUIET, RAISED, take_bottom, take_left, take_top};
 
 /// The width of a column, in units.
 const COLUMN: f32 = 15.0;
 const ROW: f32 = 1.6;
 
-impl<'a> Ink<'a> {
+impl<'a> Canvas<'a> {
     /// An actor as it looks from the front.
     pub(super) fn portrait(&self, actor: ActorId) -> &'a Animation {
         let actor = self.game.view(actor);
@@ -35,7 +35,8 @@ impl<'a> Ink<'a> {
         let (Some(slots), Some(top)) = (menus.first(), menus.last()) else {
             return;
         };
-        let (unit, party) = (self.unit, self.game.party());
+        let unit = self.unit;
+        let party = self.game.party();
         let across = party
             .len()
             .min((self.room.width() / unit / (COLUMN - 1.0)) as usize)
@@ -114,7 +115,7 @@ impl<'a> Ink<'a> {
             );
             self.column(rest, top, 0, 1.8, true);
         }
-        self.bursts(|actor| {
+        self.floating_texts(|actor| {
             places
                 .iter()
                 .find(|(member, _)| *member == actor)
@@ -125,7 +126,8 @@ impl<'a> Ink<'a> {
 
     /// Gives where the portrait went.
     fn member(&mut self, mut rect: Rect, member: ActorId) -> Rect {
-        let (unit, stats) = (self.unit, self.game.stats(member));
+        let unit = self.unit;
+        let stats = self.game.stats(member);
         let portrait = take_left(&mut rect, 3.4 * unit);
         self.sprite(portrait.shrink(unit / 5.0), self.portrait(member));
         let line = take_top(&mut rect, 1.6 * unit);
@@ -162,7 +164,8 @@ impl<'a> Ink<'a> {
         let Screen::Shop(shop) = menu.screen else {
             return;
         };
-        let (unit, keeper) = (self.unit, self.game.view(shop));
+        let unit = self.unit;
+        let keeper = self.game.view(shop);
         // A size that no trade changes, so that nothing moves under the pointer.
         let (across, rows) = if keeper.trades { (2, 11) } else { (1, 7) };
         let verbs = if keeper.is_free {

@@ -1,15 +1,17 @@
 //! The rows of a menu, which every panel and card shows in the same way.
 
-use dungeon_content::{Column, Direction};
-use dungeon_sim::{Action, Input, Menu, Row};
+use dungeon_content::{Column, Direction, Token};
+use dungeon_sim::{Action, Detail, Input, Menu, Row};
 use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
 
-use super::ink::{AMBER, CORAL, CREAM, DIM, Ink, QUIET, RAISED, take_bottom, take_left, take_top};
+use super::canvas::{
+    AMBER, CORAL, CREAM, Canvas, DIM, QUIET, RAISED, take_bottom, take_left, take_top,
+};
 
 /// Stands for a listed ability that has no animation, and for nothing else.
 pub(super) const GREY_BOX: Color32 = Color32::from_gray(0x80);
 
-impl Ink<'_> {
+impl Canvas<'_> {
     /// One column, in rows that are `height` units high. What does not fit is on further pages. Only a menu that
     /// `is_live` takes the pointer.
     pub(super) fn column(
@@ -20,7 +22,8 @@ impl Ink<'_> {
         height: f32,
         is_live: bool,
     ) {
-        let (rows, height) = (menu.column(column), height * self.unit);
+        let rows = menu.column(column);
+        let height = height * self.unit;
         let fitting = (rect.height() / height + 0.01) as usize;
         let a_page = if rows.len() <= fitting {
             fitting
@@ -71,7 +74,8 @@ impl Ink<'_> {
     }
 
     pub(super) fn row(&mut self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
-        let (row, unit) = (&menu.rows[index], self.unit);
+        let row = &menu.rows[index];
+        let unit = self.unit;
         if index == menu.cursor {
             self.painter.rect(
                 rect,
@@ -102,7 +106,11 @@ impl Ink<'_> {
             || row.detail.clone(),
             |setting| format!("‹  {}  ›", self.profile.settings.shown(setting)),
         );
-        let detail_color = if detail.ends_with("Ess") || row.setting.is_some() {
+        let has_price = row
+            .details
+            .iter()
+            .any(|detail| matches!(detail, Detail::Price(_)));
+        let detail_color = if has_price || row.setting.is_some() {
             AMBER
         } else {
             QUIET
@@ -150,18 +158,9 @@ impl Ink<'_> {
             .as_ref()
             .and_then(|item| self.game.content().abilities().get(item))
             .map(|ability| {
-                let phrases = [
-                    ("damage", "+# damage"),
-                    ("heal", "+# HP"),
-                    ("stun", "stuns for #"),
-                    ("poison", "poisons for #"),
-                    ("attack", "+# Attack"),
-                    ("defense", "+# Defense"),
-                    ("speed", "+# Speed"),
-                ];
-                let stats = phrases.into_iter().filter_map(|(stat, phrase)| {
-                    let value = ability.stat(stat).filter(|value| value != "0")?;
-                    Some(phrase.replace('#', &value).replace("+-", "−"))
+                let stats = Token::all().filter_map(|token| {
+                    let value = ability.tokens().text(token).filter(|value| *value != "0")?;
+                    Some(token.phrase().replace('#', value).replace("+-", "−"))
                 });
                 std::iter::once(ability.cell(Column::Description).to_owned())
                     .chain(stats)

@@ -9,10 +9,10 @@ use egui::{
 };
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::ink::{AMBER, CREAM, Ink, NIGHT, RAISED, take_left, take_top};
-use crate::play::{Feel, Sight};
+use super::canvas::{AMBER, CREAM, Canvas, NIGHT, RAISED, take_left, take_top};
+use crate::play::{Feel, Viewport};
 
-/// In units.
+/// It is measured in the HUD's units.
 const BOX_WIDTH: f32 = 42.0;
 const PORTRAIT: f32 = 6.2;
 const ROW: f32 = 1.8;
@@ -25,7 +25,7 @@ pub(crate) struct Story {
     bubbles: Vec<(ActorId, String, u64)>,
     banner: Option<(String, u64)>,
     objective_since: Option<u64>,
-    /// From 0 to 1, of a Fade and of the bars of a cutscene.
+    /// How far a Fade and the bars of a cutscene have come, from 0 to 1.
     pub(super) darkness: f32,
     bars: f32,
 }
@@ -46,7 +46,7 @@ impl Story {
         }
     }
 
-    /// As it would be after a long time.
+    /// Ends every fade and finishes the typing, as a long wait would.
     pub(crate) fn settle(&mut self, game: &Game) {
         self.typed = f32::INFINITY;
         self.darkness = f32::from(game.scene().fade().is_some_and(|(is_out, _)| is_out));
@@ -80,7 +80,8 @@ impl Story {
         self.darkness = towards(self.darkness, is_out, ticks);
         self.bars = towards(self.bars, game.mode() == Mode::Cutscene, usual / 2);
 
-        let (before, was_typing) = (self.typed, self.is_typing(game));
+        let before = self.typed;
+        let was_typing = self.is_typing(game);
         self.typed += match conditions.count(&story::TEXT_SPEED) {
             0 => f32::INFINITY,
             speed => speed as f32 / TICKS_PER_SECOND as f32,
@@ -90,24 +91,27 @@ impl Story {
     }
 
     /// What belongs to the world, and not to any panel.
-    pub(super) fn world_ui(&self, ink: &mut Ink<'_>, sight: &Sight) {
-        let (game, feel, unit) = (ink.game, ink.feel, ink.unit);
+    pub(super) fn world_ui(&self, canvas: &mut Canvas<'_>, viewport: &Viewport) {
+        let game = canvas.game;
+        let feel = canvas.feel;
+        let unit = canvas.unit;
         let fading = |age: f32| (age * 8.0).min((1.0 - age) * 5.0).min(1.0);
         if let Some((text, since)) = &self.banner {
             let age = feel.progress(game, *since, &story::BANNER_TIME);
-            ink.painter.set_opacity(fading(age));
+            canvas.painter.set_opacity(fading(age));
             if age < 1.0 {
-                ink.banner(text);
+                canvas.banner(text);
             }
         }
-        ink.painter.set_opacity(1.0);
+        canvas.painter.set_opacity(1.0);
         if !game.objective().is_empty() && game.mode() == Mode::World {
             let age = self
                 .objective_since
                 .map_or(1.0, |since| feel.progress(game, since, &story::BANNER_TIME));
-            let is_narrow = game.is_real_time() && ink.view.width() < super::NARROW * unit;
-            let top = ink.view.center_top() + vec2(0.0, if is_narrow { 5.2 } else { 2.9 } * unit);
-            ink.plate(
+            let is_narrow = game.is_real_time() && canvas.view.width() < super::NARROW * unit;
+            let top =
+                canvas.view.center_top() + vec2(0.0, if is_narrow { 5.2 } else { 2.9 } * unit);
+            canvas.plate(
                 top,
                 Align2::CENTER_TOP,
                 game.objective(),
@@ -115,30 +119,36 @@ impl Story {
             );
         }
         for (actor, text, since) in &self.bubbles {
-            ink.painter
+            canvas
+                .painter
                 .set_opacity(fading(feel.progress(game, *since, &story::BUBBLE_TIME)));
-            ink.bubble(ink.above(sight, &game.view(*actor)), text);
+            canvas.bubble(canvas.above(viewport, &game.view(*actor)), text);
         }
-        ink.painter.set_opacity(1.0);
+        canvas.painter.set_opacity(1.0);
     }
 
-    pub(super) fn scene_ui(&self, ink: &mut Ink<'_>, question: Option<&Menu>, is_at_top: bool) {
-        let bar = self.bars * 2.4 * ink.unit;
+    pub(super) fn scene_ui(
+        &self,
+        canvas: &mut Canvas<'_>,
+        question: Option<&Menu>,
+        is_at_top: bool,
+    ) {
+        let bar = self.bars * 2.4 * canvas.unit;
         for rect in [
-            ink.view.with_max_y(ink.view.top() + bar),
-            ink.view.with_min_y(ink.view.bottom() - bar),
+            canvas.view.with_max_y(canvas.view.top() + bar),
+            canvas.view.with_min_y(canvas.view.bottom() - bar),
         ] {
-            ink.painter.rect_filled(rect, 0.0, NIGHT);
+            canvas.painter.rect_filled(rect, 0.0, NIGHT);
         }
-        match ink
+        match canvas
             .game
             .speech()
-            .filter(|speech| ink.game.mode() == Mode::Dialogue || !speech.text.is_empty())
+            .filter(|speech| canvas.game.mode() == Mode::Dialogue || !speech.text.is_empty())
         {
-            Some(speech) if ink.game.mode() == Mode::Dialogue => ink.dialogue(
+            Some(speech) if canvas.game.mode() == Mode::Dialogue => canvas.dialogue(
                 speech,
                 self.typed as usize,
-                question.filter(|_| !self.is_typing(ink.game)),
+                question.filter(|_| !self.is_typing(canvas.game)),
                 is_at_top,
             ),
             Some(Speech { speaker, text, .. }) => {
@@ -148,15 +158,15 @@ impl Story {
                     format!("{speaker}: {text}")
                 };
                 // In the lower bar, where it hides nothing of the scene.
-                let foot = ink.view.center_bottom() - vec2(0.0, ink.unit / 4.0);
-                ink.plate(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
+                let foot = canvas.view.center_bottom() - vec2(0.0, canvas.unit / 4.0);
+                canvas.plate(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
             }
             None => {}
         }
     }
 }
 
-impl Ink<'_> {
+impl Canvas<'_> {
     fn announce(&self, rect: Rect, text: &str) {
         self.ui
             .interact(rect, Id::unique(("told", text)), Sense::hover())
@@ -171,7 +181,8 @@ impl Ink<'_> {
         question: Option<&Menu>,
         is_at_top: bool,
     ) {
-        let (unit, width) = (self.unit, self.room.width().min(BOX_WIDTH * self.unit));
+        let unit = self.unit;
+        let width = self.room.width().min(BOX_WIDTH * self.unit);
         let picture = if speech.portrait.is_empty() {
             0.0
         } else {

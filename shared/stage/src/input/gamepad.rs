@@ -25,7 +25,7 @@ pub enum GamepadChange {
 const RELEASE_SHARE: f32 = 0.7;
 
 impl GamepadEvent {
-    /// For a pad that is known by its name too.
+    /// Uses the pad's name too, to tell whose labels it has.
     #[doc(hidden)]
     pub fn of_named_pad(
         pad: usize,

@@ -26,7 +26,7 @@ pub(crate) struct Controls {
     aliases: Vec<Alias>,
     stick_threshold: f32,
     held: Vec<(Holder, Action)>,
-    /// Since the last press, if that was in a panel.
+    /// The ticks since the last press, if that was in a panel.
     ticks_held: Option<u32>,
     /// What arrived since the last tick.
     pub(crate) inputs: Vec<Input>,
@@ -57,7 +57,7 @@ impl Controls {
         self.stick_threshold = content.conditions().float(&input::STICK_THRESHOLD);
     }
 
-    /// After a jump in time, where the game may think that a direction is held.
+    /// Call it after a jump in time, where the game may think that a direction is held.
     pub(crate) fn start_afresh(&mut self) {
         self.held.clear();
         self.inputs = dungeon_content::Direction::ALL
@@ -154,8 +154,9 @@ impl Controls {
             }
             (Some(place), false) => {
                 self.held.remove(place);
-                self.inputs
-                    .extend((!self.is_down(action)).then_some(Input::Release(action)));
+                if !self.is_down(action) {
+                    self.inputs.push(Input::Release(action));
+                }
             }
             _ => {}
         }

@@ -21,7 +21,7 @@ pub(crate) struct Feel {
     motion: f32,
     hurt: Vec<(ActorId, u64)>,
     pub(crate) last_actor: Option<(ActorId, u64)>,
-    pub(crate) bursts: Vec<Burst>,
+    pub(crate) floating_texts: Vec<FloatingText>,
     last_cast: Option<(Cast, u64)>,
 }
 
@@ -33,7 +33,7 @@ pub(crate) enum Cast {
 }
 
 /// Text that rises from an actor, with sparks.
-pub(crate) struct Burst {
+pub(crate) struct FloatingText {
     pub(crate) actor: ActorId,
     pub(crate) text: String,
     pub(crate) color: Color32,
@@ -76,9 +76,7 @@ impl Feel {
                     )
                 }
                 Event::Healed { actor, amount } => (*actor, format!("+{}", amount.shown()), GREEN),
-                Event::Afflicted { actor, what } => {
-                    (*actor, what.trim_start_matches("is ").to_owned(), VIOLET)
-                }
+                Event::Ailment(actor, ailment) => (*actor, ailment.word().to_owned(), VIOLET),
                 Event::Victory { ess } | Event::FoundEss(ess) if !ess.is_zero() => {
                     (leader, format!("+{ess} Ess"), AMBER)
                 }
@@ -105,18 +103,18 @@ impl Feel {
                 }
                 Event::Spawned(actor) | Event::Closed(actor) => (*actor, String::new(), VIOLET),
                 Event::Opened(actor) | Event::Lit(actor) => (*actor, String::new(), AMBER),
-                Event::Acted { actor, .. } => {
+                Event::Move(actor, _) => {
                     self.last_actor = Some((*actor, self.now));
                     continue;
                 }
                 Event::Restarted | Event::EnteredMap => {
-                    self.bursts.clear();
+                    self.floating_texts.clear();
                     self.last_cast = None;
                     continue;
                 }
                 _ => continue,
             };
-            self.bursts.push(Burst {
+            self.floating_texts.push(FloatingText {
                 actor,
                 text,
                 color,
@@ -124,13 +122,13 @@ impl Feel {
             });
         }
         let over = self
-            .bursts
+            .floating_texts
             .iter()
             .take_while(|burst| self.progress(game, burst.since, &feel::TEXT_TIME) >= 1.0)
             .count();
-        self.bursts.drain(
+        self.floating_texts.drain(
             ..over.max(
-                self.bursts
+                self.floating_texts
                     .len()
                     .saturating_sub(game.content().conditions().count(&feel::MOST_TEXTS) as usize),
             ),
@@ -151,7 +149,8 @@ impl Feel {
         if self.last_stop.is_none_or(|last| {
             self.now - last >= u64::from(game.content().conditions().count(&feel::STOP_GAP))
         }) {
-            (self.stop, self.last_stop) = (game.content().conditions().count(stop), Some(self.now));
+            self.stop = game.content().conditions().count(stop);
+            self.last_stop = Some(self.now);
         }
         self.trauma = (self.trauma + game.content().conditions().float(trauma)).min(1.0);
         self.hurt.retain(|(other, _)| *other != actor);
@@ -187,7 +186,7 @@ impl Feel {
         self.motion
     }
 
-    /// As a share of the view's short side.
+    /// How far the view is shaken, as a share of its short side.
     pub(crate) fn shake(&self, game: &Game) -> Vec2 {
         vec2((self.seconds() * 97.0).sin(), (self.seconds() * 71.0).cos())
             * self.trauma.powi(2)

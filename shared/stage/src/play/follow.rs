@@ -87,7 +87,8 @@ impl Follow {
     }
 
     pub(super) fn camera(&self, game: &Game, view_pixels: Vec2, held_zoom: Option<f32>) -> Camera {
-        let (content, map) = (game.content(), game.map().1);
+        let content = game.content();
+        let map = game.map().1;
         let bounds = rect_from_area(map.size().area(), content.tile_size(map));
         let fewest_pixels =
             content.conditions().get(&camera::CELLS_IN_VIEW) as f32 * content.tile_size(map) as f32;

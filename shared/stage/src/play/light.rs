@@ -7,7 +7,7 @@ use dungeon_sim::Game;
 use egui::{Color32, Mesh, Pos2, pos2, vec2};
 
 use super::surroundings::light_radius;
-use super::world::{Sight, drawn_rect};
+use super::world::{Viewport, drawn_rect};
 use super::{Feel, Surroundings};
 use crate::hud::NIGHT;
 
@@ -19,17 +19,18 @@ const GLOW: Color32 = Color32::from_rgba_premultiplied(16, 7, 0, 0);
 pub(super) fn darkness(
     game: &Game,
     around: &Surroundings,
-    sight: &Sight,
+    viewport: &Viewport,
     feel: &Feel,
 ) -> Option<Mesh> {
     let darkness = Some(game.map().1.properties.get(&map::DARKNESS).to_f32())
         .filter(|darkness| *darkness > 0.0)?;
     let seconds = feel.seconds();
-    let (conditions, view) = (game.content().conditions(), sight.rect);
-    let cell_of = |point: Pos2| sight.map_from_window(point) / sight.tile_size as f32;
+    let conditions = game.content().conditions();
+    let view = viewport.rect;
+    let cell_of = |point: Pos2| viewport.map_from_window(point) / viewport.tile_size as f32;
     let tiles = around.lit_tiles(
         game,
-        Area::between(sight.cell_at(view.min), sight.cell_at(view.max)),
+        Area::between(viewport.cell_at(view.min), viewport.cell_at(view.max)),
     );
     let tiles = tiles.into_iter().map(|(at, radius)| {
         (
@@ -47,7 +48,7 @@ pub(super) fn darkness(
             let radius =
                 own.or((actor.id == game.leader()).then(|| conditions.float(&light::PARTY_LIGHT)))?;
             Some((
-                drawn_rect(&actor, sight.tile_size).center() / sight.tile_size as f32,
+                drawn_rect(&actor, viewport.tile_size).center() / viewport.tile_size as f32,
                 radius,
                 index as f32,
             ))

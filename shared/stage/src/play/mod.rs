@@ -22,7 +22,7 @@ pub(crate) use feel::{Cast, Feel};
 use follow::Follow;
 pub(crate) use surroundings::Surroundings;
 pub use transport::Speed;
-pub(crate) use world::Sight;
+pub(crate) use world::Viewport;
 
 /// After a stall the game loses time rather than racing to catch up.
 const MOST_TICKS_A_FRAME: u32 = 5;
@@ -61,7 +61,8 @@ impl Stage {
 
     /// Goes on from the timeline's moment.
     pub fn on(timeline: Timeline) -> Self {
-        let (game, around) = (timeline.game(), Surroundings::new(timeline.game()));
+        let game = timeline.game();
+        let around = Surroundings::new(timeline.game());
         Self {
             controls: Controls::new(game.content()),
             follow: Follow::new(game, &around),
@@ -83,7 +84,7 @@ impl Stage {
         }
     }
 
-    /// For a stage that has not had a tick yet.
+    /// Call it before the stage's first tick.
     pub fn with_profile(mut self, mut profile: Profile) -> Self {
         if let Some(save) = profile.save.take() {
             let mut game = self.game().clone();
@@ -147,7 +148,7 @@ impl Stage {
         self.controls.take(context, has_keyboard);
     }
 
-    /// For a gamepad that is not the machine's own: [`Self::take_keys`] reads those.
+    /// Takes an event of a gamepad that is not the machine's own. [`Self::take_keys`] reads those.
     pub fn take_gamepad(&mut self, event: &GamepadEvent) {
         self.controls.take_gamepad(event);
     }
@@ -160,11 +161,13 @@ impl Stage {
         if is_live {
             self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
         }
-        let mut events = self.timeline.tick(&inputs).to_vec();
+        self.timeline.tick(&inputs);
+        let mut events = self.game().events().to_vec();
         // A replay saves nothing and quits nothing, and stops where the run did.
         events.retain(|event| !is_live || self.carry_out(event));
         self.is_frozen |= !is_live && self.timeline.is_live();
-        let (game, settings) = (self.timeline.game(), &self.profile.settings);
+        let game = self.timeline.game();
+        let settings = &self.profile.settings;
         if events
             .iter()
             .any(|event| matches!(event, Event::EnteredMap | Event::Restarted))
@@ -182,13 +185,15 @@ impl Stage {
             .filter_map(|event| cues::of_event(game, event))
             .collect();
         let has_typed = self.hud.story.tick(game, &self.feel, &events);
-        cues.extend(has_typed.then(|| {
-            (
-                game.content().conditions().get(&sounds::LETTER),
-                Channel::Effects,
-                false,
-            )
-        }));
+        if has_typed {
+            cues.push({
+                (
+                    game.content().conditions().get(&sounds::LETTER),
+                    Channel::Effects,
+                    false,
+                )
+            });
+        }
         if events
             .iter()
             .any(|event| matches!(event, Event::Skipped | Event::Voice(_)))
@@ -250,7 +255,7 @@ impl Stage {
             .interact_pointer_pos()
             .filter(|_| response.clicked())
         {
-            self.click(&self.sight(rect, ui.pixels_per_point()), pointer);
+            self.click(&self.viewport(rect, ui.pixels_per_point()), pointer);
         }
         if response.secondary_clicked() {
             self.controls.inputs.push(Input::Press(Action::Cancel));
@@ -278,16 +283,18 @@ impl Stage {
                 .send_viewport_cmd(egui::ViewportCommand::Fullscreen(self.is_full_screen));
         }
 
-        let (painter, sight) = (ui.painter_at(rect), self.sight(rect, ui.pixels_per_point()));
-        self.last_zoom = Some(sight.camera.zoom);
+        let painter = ui.painter_at(rect);
+        let viewport = self.viewport(rect, ui.pixels_per_point());
+        self.last_zoom = Some(viewport.camera.zoom);
         painter.rect_filled(rect, 0.0, NIGHT);
         self.view.paint(
             gpu,
             &painter,
             rect,
-            &world::scene(self.timeline.game(), &self.feel, sight.camera),
+            &world::scene(self.timeline.game(), &self.feel, viewport.camera),
         );
-        if let Some(mesh) = light::darkness(self.timeline.game(), &self.around, &sight, &self.feel)
+        if let Some(mesh) =
+            light::darkness(self.timeline.game(), &self.around, &viewport, &self.feel)
         {
             painter.add(mesh);
         }
@@ -295,7 +302,7 @@ impl Stage {
             game: self.timeline.game(),
             feel: &self.feel,
             profile: &self.profile,
-            sight: &sight,
+            viewport: &viewport,
         };
         if !self.is_bare {
             self.hud.ui(ui, shown, &mut self.controls);
@@ -306,7 +313,7 @@ impl Stage {
         if self.is_frozen {
             self.controls.forget_taps();
         }
-        (rect, sight.camera)
+        (rect, viewport.camera)
     }
 
     /// Where each fighter of a battle was last drawn.
@@ -315,7 +322,7 @@ impl Stage {
         &self.hud.fighter_places
     }
 
-    fn sight(&self, rect: egui::Rect, pixels_per_point: f32) -> Sight {
+    fn viewport(&self, rect: egui::Rect, pixels_per_point: f32) -> Viewport {
         let pixels = rect.size() * pixels_per_point;
         let tile_size = self.game().content().tile_size(self.game().map().1);
         let mut camera = self.follow.camera(
@@ -325,7 +332,7 @@ impl Stage {
         );
         camera.corner +=
             (self.feel.shake(self.timeline.game()) * pixels.min_elem()).round() / camera.zoom;
-        Sight {
+        Viewport {
             rect,
             camera,
             pixels_per_point,
@@ -334,9 +341,9 @@ impl Stage {
     }
 
     /// A click on no control: it walks, hurries a battle, or closes a panel.
-    fn click(&mut self, sight: &Sight, pointer: egui::Pos2) {
+    fn click(&mut self, viewport: &Viewport, pointer: egui::Pos2) {
         self.controls.inputs.extend(match self.game().mode() {
-            Mode::World => Some(Input::Visit(sight.cell_at(pointer))),
+            Mode::World => Some(Input::Visit(viewport.cell_at(pointer))),
             Mode::Dialogue
                 if self.game().menus().is_empty()
                     || self.hud.story.is_typing(self.timeline.game()) =>

@@ -6,7 +6,7 @@ use dungeon_sim::{Aura, Game};
 use crate::{Bgm, Channel};
 
 pub(crate) struct Surroundings {
-    /// For each entry of the legend.
+    /// There is one for each entry of the legend.
     tiles: Vec<Aura>,
     /// For each channel, the nearest tile in range that has a BGM, with the square of its distance from `heard_at`.
     heard: [Option<(i64, usize)>; 2],
@@ -36,7 +36,7 @@ fn reach(aura: &Aura, channel: Channel, area: Area, listener: Position) -> Optio
 }
 
 impl Surroundings {
-    /// Of the map that the leader is on.
+    /// Reads the map that the leader is on.
     pub(super) fn new(game: &Game) -> Self {
         let resolver = Resolver::new(game.content());
         Self {
@@ -63,7 +63,8 @@ impl Surroundings {
 
     /// Looks in squares that double, so a near source is found without reading a large map.
     fn nearest_tile(&self, game: &Game, channel: Channel) -> Option<(i64, usize)> {
-        let (at, size) = (game.position(), game.map().1.size());
+        let at = game.position();
+        let size = game.map().1.size();
         let sources = self.tiles.iter().filter(|aura| plays_on(aura, channel));
         let whole_map = size.width.max(size.height) as i32;
         let farthest = sources

@@ -12,7 +12,7 @@ use crate::render::rect_from_area;
 use crate::{Camera, Scene, Sprite};
 
 /// Where the map is in the window.
-pub(crate) struct Sight {
+pub(crate) struct Viewport {
     pub(crate) rect: Rect,
     pub(super) camera: Camera,
     pub(super) pixels_per_point: f32,
@@ -59,7 +59,7 @@ fn drawing(rows: &[&str]) -> Arc<Image> {
     Arc::new(image)
 }
 
-impl Sight {
+impl Viewport {
     pub(super) fn map_from_window(&self, point: Pos2) -> Pos2 {
         self.camera
             .map_from_view((point - self.rect.min) * self.pixels_per_point)
@@ -71,7 +71,7 @@ impl Sight {
             + self.camera.view_from_map(cells * self.tile_size as f32) / self.pixels_per_point
     }
 
-    /// In points.
+    /// It is measured in points.
     pub(crate) fn cell_side(&self) -> f32 {
         self.tile_size as f32 * self.camera.zoom / self.pixels_per_point
     }

@@ -13,7 +13,7 @@ const FIRST_PAGES: usize = 2;
 pub(super) struct Atlas {
     pub(super) view: wgpu::TextureView,
     pages: Vec<AtlasAllocator>,
-    /// By the address of the image, which is held so that no other can take it.
+    /// The key is the image's address. The image is held, so that no other can take that.
     placed: FxHashMap<usize, (Arc<Image>, Placement)>,
     /// Goes up whenever all placements become void.
     pub(super) generation: u64,
@@ -68,7 +68,8 @@ impl Atlas {
         if let Some((_, placement)) = self.placed.get(&address) {
             return Some(*placement);
         }
-        let (width, height) = (image.size().width, image.size().height);
+        let width = image.size().width;
+        let height = image.size().height;
         let mut pages = self.pages.iter_mut().zip(0..);
         let (corner, page) = pages.find_map(|(allocator, page)| {
             Some((
@@ -79,7 +80,8 @@ impl Atlas {
                 page,
             ))
         })?;
-        let (x, y) = (corner.x as u32, corner.y as u32);
+        let x = corner.x as u32;
+        let y = corner.y as u32;
         let bytes: Vec<u8> = image.values().iter().flat_map(|color| color.0).collect();
         super::write_texels(
             queue,

@@ -16,7 +16,7 @@ const LEGEND_WIDTH: usize = 256;
 pub(super) struct MapCache {
     /// By layer. Each is made when it is first drawn, and holds only what has been in view.
     cells: HashMap<usize, LayerCells>,
-    /// By layer and level.
+    /// They are kept by layer and level.
     overviews: HashMap<(usize, u32), Overview>,
     pub(super) legend: Legend,
     /// Goes up with every upload.
@@ -32,7 +32,7 @@ pub(super) struct Legend {
     /// What the entries were worked out from.
     source: (Content, Arc<Vec<String>>),
     entries: Vec<Entry>,
-    /// Of no tile, and then of each entry's first frame.
+    /// The first stands for no tile, and the rest for each entry's first frame.
     mean_colors: Vec<u32>,
     /// The distinct values of ZIndex that tiles set. A tile's band is its place here counted from 1, or else 0.
     pub(super) z_indices: Vec<i32>,

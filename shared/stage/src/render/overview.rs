@@ -49,7 +49,9 @@ impl Overview {
         within: Area,
         colors: &[u32],
     ) -> bool {
-        let (level, side, stride) = (self.level, 1_usize << self.level, self.size.width as usize);
+        let level = self.level;
+        let side = 1_usize << self.level;
+        let stride = self.size.width as usize;
         // A channel in each 16 bits, which hold the sum of a row of a chunk.
         let spread = |color: &u32| {
             color
@@ -91,7 +93,8 @@ impl Overview {
             }
         });
         if !changed.is_empty() {
-            let (x, y) = (changed.origin.x as usize, changed.origin.y as usize);
+            let x = changed.origin.x as usize;
+            let y = changed.origin.y as usize;
             let rows = &self.texels[y * stride + x
                 ..changed.last().y as usize * stride + changed.last().x as usize + 1];
             write_texels(

@@ -66,7 +66,7 @@ impl Shading {
 pub(super) struct Drawn {
     pub(super) quad: Quad,
     pub(super) shading: Shading,
-    /// Unless it is a sprite: with its cells that are in view.
+    /// A layer has its cells that are in view here, and a sprite has nothing.
     pub(super) layer: Option<(usize, Area)>,
     /// How many rectangles the vertex shader makes of it.
     pub(super) rectangles: u32,
@@ -87,7 +87,8 @@ pub(super) fn quads(
             camera.view_from_map(rect.max).to_pos2(),
         );
         let seen = on_view.intersect(Rect::from_min_size(Pos2::ZERO, view));
-        let (corner, step) = ((camera.corner - origin) * scale, scale / camera.zoom);
+        let corner = (camera.corner - origin) * scale;
+        let step = scale / camera.zoom;
         let bounds = [seen.min.x, seen.min.y, seen.max.x, seen.max.y];
         let source = [corner.x, corner.y, step.x, step.y];
         (seen.is_positive() && opacity > 0.0).then_some(Quad {

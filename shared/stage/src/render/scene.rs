@@ -16,7 +16,7 @@ pub struct Scene<'a> {
     pub camera: Camera,
     /// How many times animated tiles have changed their frame.
     pub frame: u64,
-    /// In any order.
+    /// Their order does not matter.
     pub sprites: Vec<Sprite<'a>>,
     /// Draws every layer but this one fainter.
     pub spotlight: Option<usize>,
@@ -49,7 +49,7 @@ pub struct PlacedActor {
     pub animation: Animation,
     pub z_index: i32,
     pub is_hidden: bool,
-    /// Of `animation`, looked up once, since thousands of actors can be in view.
+    /// This follows from `animation`. It is looked up once, since thousands of actors can be in view.
     images: Vec<Option<Arc<Image>>>,
     /// The image of one that does not move, with its size, so that drawing it follows no pointer.
     still: Option<(Arc<Image>, Size)>,
@@ -89,7 +89,7 @@ impl Camera {
         }
     }
 
-    /// In pixels from the top left of the view.
+    /// It is measured in pixels from the top left of the view.
     pub fn view_from_map(self, point: Pos2) -> Vec2 {
         (point - self.corner) * self.zoom
     }
@@ -161,7 +161,8 @@ impl PlacedActor {
             .filter(|(_, own)| own.place().is_some_and(|(name, _)| same_name(name, map)));
         let placed = |(key, own)| {
             let traits = resolver.traits(own);
-            let (animations, facing) = (traits.get(&actor::ANIMATIONS), traits.get(&actor::FACING));
+            let animations = traits.get(&actor::ANIMATIONS);
+            let facing = traits.get(&actor::FACING);
             let sprite = traits.get(&actor::SPRITE);
             let animation = Animation::for_state(&animations, "idle", &facing)
                 .unwrap_or(&sprite)

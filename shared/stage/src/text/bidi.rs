@@ -62,7 +62,8 @@ fn reordered(
     plain: &Galley,
     level_of: fn(&str) -> Option<Level>,
 ) -> Arc<Galley> {
-    let (job, mut start) = (&*plain.job, 0);
+    let job = &*plain.job;
+    let mut start = 0;
     let mut paragraphs = Vec::new();
     for line in job
         .text

@@ -50,7 +50,8 @@ pub fn bold(size: f32) -> FontId {
 
 /// Makes the game's own fonts come before the system's, from the next frame on. It costs little to call on each.
 pub fn use_fonts_of(context: &egui::Context, content: &Content) {
-    let (id, fonts) = (Id::unique("the game's fonts"), content.fonts());
+    let id = Id::unique("the game's fonts");
+    let fonts = content.fonts();
     let in_use: Vec<Font> = context.data(|data| data.get_temp(id)).unwrap_or_default();
     // The fonts in use are kept alive, so no others can have their addresses.
     let address = |font: &Font| font.bytes.as_ptr();

@@ -112,7 +112,8 @@ fn width_of(pieces: &[Piece]) -> f32 {
 
 /// Takes the pieces of the next row from the front of `rest`.
 fn take_row(context: &Context, rest: &mut VecDeque<Piece>, wrap: &TextWrapping) -> Vec<Piece> {
-    let (mut row, mut room) = (Vec::new(), wrap.max_width);
+    let mut row = Vec::new();
+    let mut room = wrap.max_width;
     while let Some(piece) = rest.pop_front() {
         if piece.is_space() || piece.width() <= room {
             room -= piece.width();
@@ -210,7 +211,8 @@ impl Row {
             .iter()
             .map(|piece| piece.level)
             .collect();
-        let (mut edges, mut x) = (vec![0.0; levels.len()], 0.0);
+        let mut edges = vec![0.0; levels.len()];
+        let mut x = 0.0;
         for index in BidiInfo::reorder_visual(&levels) {
             edges[index] = x;
             x += self.pieces[index].width();
@@ -223,10 +225,13 @@ impl Row {
     fn fill(&self, target: &mut egui::epaint::text::Row, model: Glyph, pixels_per_point: f32) {
         let heights = self.pieces.iter().map(|piece| piece.galley.size().y);
         let height = heights.reduce(f32::max).unwrap_or(target.size.y);
-        let (edges, mut mesh, mut cursor) = (self.left_edges(), Mesh::default(), 0.0);
+        let edges = self.left_edges();
+        let mut mesh = Mesh::default();
+        let mut cursor = 0.0;
         target.glyphs.clear();
         for (index, piece) in self.pieces.iter().enumerate() {
-            let (first_vertex, left) = (mesh.vertices.len() as u32, edges.get(index));
+            let first_vertex = mesh.vertices.len() as u32;
+            let left = edges.get(index);
             let way = match left {
                 None => 0.0,
                 Some(left) => {
@@ -277,7 +282,8 @@ pub(super) fn place(context: &Context, plain: &Galley, paragraphs: Vec<Paragraph
     };
     let (rows, elided) = wrap(context, plain, paragraphs);
     let width = rows.iter().map(Row::width).fold(plain.size().x, f32::max);
-    let (left, mut top) = (-width * plain.job.halign.to_factor(), 0.0);
+    let left = -width * plain.job.halign.to_factor();
+    let mut top = 0.0;
     galley.rows.clear();
     for (index, row) in rows.iter().enumerate() {
         let align = match plain.job.halign {
@@ -301,11 +307,9 @@ pub(super) fn place(context: &Context, plain: &Galley, paragraphs: Vec<Paragraph
         .rows
         .iter()
         .map(|row| row.visuals.mesh_bounds.translate(row.pos.to_vec2()));
-    (galley.num_vertices, galley.num_indices, galley.mesh_bounds) = (
-        meshes().map(|mesh| mesh.vertices.len()).sum(),
-        meshes().map(|mesh| mesh.indices.len()).sum(),
-        bounds.fold(Rect::NOTHING, Rect::union),
-    );
+    galley.num_vertices = meshes().map(|mesh| mesh.vertices.len()).sum();
+    galley.num_indices = meshes().map(|mesh| mesh.indices.len()).sum();
+    galley.mesh_bounds = bounds.fold(Rect::NOTHING, Rect::union);
     galley.rect = Rect::from_min_size(pos2(left, 0.0), vec2(width, top));
     galley.elided = elided;
     galley

@@ -4,12 +4,12 @@ mod options;
 
 use dungeon_content::Area;
 use dungeon_content::Direction;
-use dungeon_content::rules::{Trigger, Verb};
+use dungeon_content::rules::{BlockKind, Trigger};
 
 use super::ground::Place;
 use super::model::Model;
 use crate::ActorId;
-use crate::story::{Cue, Owner};
+use crate::story::{Owner, RuleEvent};
 
 /// What comes of stepping onto a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -181,7 +181,7 @@ impl Model {
 
     fn fires(&self, owner: Owner, trigger: Trigger) -> bool {
         self.game
-            .find_rule(&Cue::new(owner, trigger))
+            .find_rule(&RuleEvent::new(owner, trigger))
             .is_ok_and(|rule| rule.is_some_and(|rule| self.study.matters(&rule.label)))
     }
 
@@ -256,12 +256,12 @@ impl Model {
     pub(super) fn can_cut_off(&mut self) -> bool {
         self.load(&self.start());
         let rearranges = self.study.has_verb(&[
-            Verb::Close,
-            Verb::Teleport,
-            Verb::Spawn,
-            Verb::Become,
-            Verb::Move,
-            Verb::Remove,
+            BlockKind::Close,
+            BlockKind::Teleport,
+            BlockKind::Spawn,
+            BlockKind::Become,
+            BlockKind::Move,
+            BlockKind::Remove,
         ]);
         if rearranges
             || self.stakes.has_pushables()

@@ -158,7 +158,7 @@ impl Model {
                         .map(|slot| (*member, slot.name.clone()))
                 });
                 let usable = carried.filter(|(member, item)| {
-                    self.game.use_cue(*member, &Some(item.clone())).is_some()
+                    self.game.use_event(*member, &Some(item.clone())).is_some()
                 });
                 deeds.extend(usable.map(|(member, item)| {
                     (

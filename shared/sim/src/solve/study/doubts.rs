@@ -1,29 +1,35 @@
 //! What in a game the search cannot model, so that it says `unknown` rather than guess.
 
-use super::{Shelf, Study};
+use super::{RuleList, Study};
 use crate::Game;
+use crate::collections::OrderedSet;
 use crate::world::Role;
-use dungeon_content::rules::{Trigger, Verb};
+use dungeon_content::rules::{BlockKind, Cause, Trigger};
 use dungeon_content::{AbilityKind, fold};
-use std::collections::HashSet;
 use std::sync::Arc;
 
 impl Study {
-    pub(super) fn find_doubts(&mut self, game: &Game, shelves: &[Shelf]) {
-        let is_fixed = !self.has_verb(&[Verb::Teleport]);
+    pub(super) fn find_doubts(&mut self, game: &Game, lists: &[RuleList]) {
+        let is_fixed = !self.has_verb(&[BlockKind::Teleport]);
         let mut doubts = Vec::new();
-        for (shelf, rule) in shelves
+        for (list, rule) in lists
             .iter()
-            .flat_map(|shelf| shelf.rules.iter().map(move |rule| (shelf, rule)))
+            .flat_map(|list| list.rules.iter().map(move |rule| (list, rule)))
             .filter(|(_, rule)| self.acts(&rule.block))
         {
-            let why = match rule.trigger {
-                Trigger::Timer => "Timers are not modelled",
-                Trigger::Hit => "Single blows are not modelled",
-                _ => continue,
+            let why = match rule.trigger.cause() {
+                Cause::Time => "Timers are not modelled",
+                Cause::Blow => "Single blows are not modelled",
+                Cause::Interaction
+                | Cause::Arrival
+                | Cause::Defeat
+                | Cause::MapEntry
+                | Cause::Plate
+                | Cause::ItemUse
+                | Cause::NewGame => continue,
             };
             doubts.push((
-                shelf.map.filter(|_| is_fixed),
+                list.map.filter(|_| is_fixed),
                 format!("{why}, and {} runs on one", rule.label),
             ));
         }
@@ -56,7 +62,7 @@ impl Study {
                 "Real-time fights and field abilities are not modelled",
             ),
             (
-                self.has_verb(&[Verb::Hurt]),
+                self.has_verb(&[BlockKind::Hurt]),
                 "A rule takes or reads hit points, and what fights and healing do to those is not modelled",
             ),
             (
@@ -101,7 +107,7 @@ impl Study {
         let reads_holder = game.party().len() > 1
             && !self.asked_items.is_empty()
             && game.party().iter().any(is_named);
-        self.leeway = elusive
+        self.untried = elusive
             .into_iter()
             .chain((self.reads_shares || reads_holder).then(|| {
                 "Handing things over, and using up part of them, are not modelled".to_owned()
@@ -121,7 +127,7 @@ impl Study {
             .flat_map(|actor| &actor.inventory)
             .map(|slot| &slot.name)
             .filter(is_undroppable)
-            .collect::<HashSet<_>>()
+            .collect::<OrderedSet<_>>()
             .len();
     }
 }

@@ -4,34 +4,34 @@
 mod doubts;
 mod overlap;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use dungeon_content::expression::{Datum, Expression, Function, Operator};
 use dungeon_content::property::{Referent, actor};
-use dungeon_content::rules::{Block, Spot, Takes, Trigger, Verb, field};
+use dungeon_content::rules::{Block, BlockKind, Changes, Spot, Takes, Trigger, field};
 use dungeon_content::{AbilityKind, Position, fold};
 
 pub(super) use overlap::stands_and_answers;
 
 use crate::Game;
+use crate::collections::OrderedSet;
 use crate::story::Rule;
 use crate::world::{MapIndex, Role};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Study {
     /// The labels of the rules that matter.
-    rules: HashSet<Arc<str>>,
+    rules: OrderedSet<Arc<str>>,
     triggers: Vec<Trigger>,
-    verbs: HashSet<Verb>,
+    verbs: OrderedSet<BlockKind>,
     /// These three hold folded names.
-    flags: HashSet<String>,
+    flags: OrderedSet<String>,
     /// The items that those rules ask about or take.
-    asked_items: HashSet<String>,
+    asked_items: OrderedSet<String>,
     /// The actors, Granters and Types that they name, and the actors that vie for a cell.
-    names: HashSet<String>,
+    names: OrderedSet<String>,
     /// Keys, locks, the items that are asked about and, where Ess matters, whatever has a price.
-    items: HashSet<Arc<str>>,
+    items: OrderedSet<Arc<str>>,
     /// Whether a name is worked out in play, so that it could be any.
     names_anything: bool,
     /// Whether one of the game's own rules that matter answers for every actor.
@@ -45,13 +45,13 @@ pub(super) struct Study {
     /// The slots that abilities could take, which cannot be dropped and are otherwise left out.
     pub(super) undroppable: usize,
     /// What a player can do and the search does not try. It casts doubt only on a finding that there is no way.
-    pub(super) leeway: Vec<String>,
+    pub(super) untried: Vec<String>,
     /// What is not modelled, with the map that it is confined to.
     pub(super) doubts: Vec<(Option<MapIndex>, String)>,
 }
 
 /// A list of rules, of which the first that holds runs.
-struct Shelf {
+struct RuleList {
     rules: Vec<Arc<Rule>>,
     map: Option<MapIndex>,
     /// Whether an interaction would do something, to it or to what shares its cell, if no rule took its place.
@@ -61,7 +61,7 @@ struct Shelf {
 pub(super) fn each_block<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Block)) {
     visit(block);
     let lists = block
-        .verb
+        .kind
         .fields()
         .iter()
         .filter_map(|field| block.list(field));
@@ -72,12 +72,12 @@ pub(super) fn each_block<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Block)
 
 /// The game with one more actor for each Granter or Type that a rule could bring into play.
 fn with_templates(game: &Game) -> Game {
-    let (mut game, mut made, mut seen) = (game.clone(), HashSet::new(), 0);
+    let (mut game, mut made, mut seen) = (game.clone(), OrderedSet::default(), 0);
     let tiles = game
         .world
         .maps
         .iter()
-        .flat_map(|terrain| terrain.tile_rules.iter().flatten());
+        .flat_map(|play_map| play_map.tile_rules.iter().flatten());
     let mut rules: Vec<_> = game.world.rules.iter().chain(tiles).cloned().collect();
     while seen < game.state.actors.len() {
         rules.extend(
@@ -90,7 +90,7 @@ fn with_templates(game: &Game) -> Game {
             each_block(&rule.block, &mut |block| {
                 let template = block
                     .name(block.main())
-                    .filter(|_| matches!(block.verb, Verb::Spawn | Verb::Become));
+                    .filter(|_| matches!(block.kind, BlockKind::Spawn | BlockKind::Become));
                 template
                     .filter(|name| made.insert(fold(name).into_owned()))
                     .and_then(|name| game.make(name, Position::ZERO));
@@ -103,14 +103,14 @@ fn with_templates(game: &Game) -> Game {
 impl Study {
     pub(super) fn new(game: &Game) -> Self {
         let (game, mut study) = (with_templates(game), Self::default());
-        let (world, mut shelves) = (&game.world, Vec::new());
-        shelves.push(Shelf {
+        let (world, mut lists) = (&game.world, Vec::new());
+        lists.push(RuleList {
             rules: world.rules.clone(),
             map: None,
             has_default: false,
         });
-        for (index, terrain) in world.maps.iter().enumerate() {
-            shelves.extend(terrain.tile_rules.iter().map(|rules| Shelf {
+        for (index, play_map) in world.maps.iter().enumerate() {
+            lists.extend(play_map.tile_rules.iter().map(|rules| RuleList {
                 rules: rules.clone(),
                 map: Some(MapIndex(index)),
                 has_default: false,
@@ -122,12 +122,7 @@ impl Study {
             if rivals.contains(&index) {
                 study.name(&role.name);
             }
-            let shared = world.rules.iter().filter(|rule| {
-                !matches!(
-                    rule.trigger,
-                    Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
-                )
-            });
+            let shared = world.rules.iter().filter(|rule| !rule.trigger.is_of_map());
             // One that is made in play may come to stand in front of anything.
             let has_default =
                 overlap::has_default(role) || rivals.contains(&index) || actor.made_from.is_some();
@@ -137,26 +132,26 @@ impl Study {
                     .key
                     .and_then(|key| world.content.actor(key))
                     .is_none_or(|own| !own.get(&actor::GRANTER));
-            shelves.extend(is_in_play.then(|| Shelf {
+            lists.extend(is_in_play.then(|| RuleList {
                 rules: role.rules.iter().chain(shared).cloned().collect(),
                 map: actor.map.filter(|_| actor.made_from.is_none()),
                 has_default,
             }));
             study.can_be_won |= is_in_play && role.is_goal;
         }
-        shelves.retain(|shelf| !shelf.rules.is_empty());
+        lists.retain(|list| !list.rules.is_empty());
 
         loop {
             let before = study.clone();
             study.find_items(&game);
-            for shelf in &shelves {
-                study.read_shelf(shelf);
+            for list in &lists {
+                study.read_list(list);
             }
             if study == before {
                 break;
             }
         }
-        study.can_be_won |= study.verbs.contains(&Verb::Win);
+        study.can_be_won |= study.verbs.contains(&BlockKind::Win);
         let is_for_actors = |trigger| {
             matches!(
                 trigger,
@@ -172,7 +167,7 @@ impl Study {
             .rules
             .iter()
             .any(|rule| study.matters(&rule.label) && is_for_actors(rule.trigger));
-        study.find_doubts(&game, &shelves);
+        study.find_doubts(&game, &lists);
         study
     }
 
@@ -192,7 +187,7 @@ impl Study {
             .any(|trigger| self.triggers.contains(trigger))
     }
 
-    pub(super) fn has_verb(&self, verbs: &[Verb]) -> bool {
+    pub(super) fn has_verb(&self, verbs: &[BlockKind]) -> bool {
         verbs.iter().any(|verb| self.verbs.contains(verb))
     }
 
@@ -247,18 +242,18 @@ impl Study {
             .filter(|actor| actor.role.trades && !actor.role.is_free);
         let has_dear_stock = shops.any(|shop| {
             shop.inventory.iter().any(|slot| is_dear(&slot.name))
-                || self.involves(&shop.role) && self.has_verb(&[Verb::Give])
+                || self.involves(&shop.role) && self.has_verb(&[BlockKind::Give])
         });
         self.ess_matters |= self.rules_read_ess || has_dear_stock;
     }
 
     /// A rule that does nothing itself still matters if it can take the place of one that does.
-    fn read_shelf(&mut self, shelf: &Shelf) {
-        for (index, rule) in shelf.rules.iter().enumerate() {
-            let mut rivals = shelf.rules[index..]
+    fn read_list(&mut self, list: &RuleList) {
+        for (index, rule) in list.rules.iter().enumerate() {
+            let mut rivals = list.rules[index..]
                 .iter()
                 .filter(|other| other.trigger == rule.trigger);
-            if shelf.has_default && rule.trigger == Trigger::Interact
+            if list.has_default && rule.trigger == Trigger::Interact
                 || rivals.any(|other| self.acts(&other.block))
             {
                 self.rules.insert(rule.label.clone());
@@ -282,50 +277,56 @@ impl Study {
         let mut takes = false;
         each_block(rule, &mut |block| {
             takes |= self.changes_something(block)
-                && !matches!(block.verb, Verb::Win | Verb::Open | Verb::Give | Verb::Earn)
+                && !matches!(
+                    block.kind,
+                    BlockKind::Win | BlockKind::Open | BlockKind::Give | BlockKind::Earn
+                )
         });
         takes
     }
 
     fn changes_something(&self, block: &Block) -> bool {
         let name = || fold(block.name(block.main()).map_or("", String::as_str));
-        match block.verb {
-            Verb::Set => self.flags.contains(name().as_ref()),
-            Verb::Give => self.items.iter().any(|item| fold(item) == name()),
-            Verb::Earn => self.ess_matters,
-            Verb::Win
-            | Verb::Lose
-            | Verb::Take
-            | Verb::Pay
-            | Verb::Hurt
-            | Verb::Open
-            | Verb::Close
-            | Verb::Remove => true,
-            Verb::Spawn | Verb::Become | Verb::Teleport | Verb::Move => true,
-            _ => false,
+        match block.kind.changes() {
+            Changes::Flag => self.flags.contains(name().as_ref()),
+            Changes::Items if block.kind == BlockKind::Give => {
+                self.items.iter().any(|item| fold(item) == name())
+            }
+            Changes::Purse if block.kind == BlockKind::Earn => self.ess_matters,
+            Changes::HitPoints => block.kind != BlockKind::Heal,
+            Changes::Outcome
+            | Changes::Items
+            | Changes::Purse
+            | Changes::Openness
+            | Changes::Cast
+            | Changes::Place => true,
+            Changes::Presentation | Changes::Flow | Changes::Facing | Changes::Checkpoint => false,
         }
     }
 
     fn read_block(&mut self, block: &Block) {
-        let steers = matches!(block.verb, Verb::When | Verb::Text | Verb::If | Verb::While);
+        let steers = matches!(
+            block.kind,
+            BlockKind::When | BlockKind::Text | BlockKind::If | BlockKind::While
+        );
         // These two can fail, and so end the rule, for want of the actor that they name.
         if !steers
             && !self.changes_something(block)
-            && !matches!(block.verb, Verb::Camera | Verb::Give)
+            && !matches!(block.kind, BlockKind::Camera | BlockKind::Give)
         {
             return;
         }
-        self.verbs.insert(block.verb);
-        self.rules_read_ess |= block.verb == Verb::Pay;
-        self.reads_position |= matches!(block.verb, Verb::Spawn | Verb::Move)
-            || block.verb == Verb::Teleport && block.name(&field::OR_LEADER).is_some();
-        for field in block.verb.fields() {
+        self.verbs.insert(block.kind);
+        self.rules_read_ess |= block.kind == BlockKind::Pay;
+        self.reads_position |= matches!(block.kind, BlockKind::Spawn | BlockKind::Move)
+            || block.kind == BlockKind::Teleport && block.name(&field::OR_LEADER).is_some();
+        for field in block.kind.fields() {
             if let Some(expression) = block.expression(field) {
                 self.read_expression(expression);
             }
             match (field.takes, block.name(field), block.spot(field)) {
                 (Takes::Reference(Referent::Ability), Some(item), _)
-                    if block.verb != Verb::Give =>
+                    if block.kind != BlockKind::Give =>
                 {
                     _ = self.asked_items.insert(fold(item).into_owned())
                 }
@@ -368,7 +369,7 @@ impl Study {
             Expression::Call(function, arguments) => {
                 // Reading hit points depends on fights as much as Hurt does.
                 self.verbs
-                    .extend((*function == Function::Hp).then_some(Verb::Hurt));
+                    .extend((*function == Function::Hp).then_some(BlockKind::Hurt));
                 self.reads_position |= *function == Function::Count;
                 for (argument, referent) in arguments.iter().zip(function.arguments()) {
                     match (argument, referent) {

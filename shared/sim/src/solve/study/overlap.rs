@@ -1,10 +1,9 @@
 //! Actors that share a cell. Only one of them answers an interaction, so even idle talk can keep another from it.
 
-use std::collections::{HashMap, HashSet};
-
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Surface};
 
+use crate::collections::{OrderedMap, OrderedSet};
 use crate::state::Actor;
 use crate::story::Rule;
 use crate::world::Role;
@@ -30,8 +29,8 @@ pub(in crate::solve) fn stands_and_answers(game: &Game, actor: &Actor) -> bool {
 }
 
 /// Those that start on a cell with another actor that answers, or with a tile that does.
-pub(super) fn rivals(game: &Game) -> HashSet<usize> {
-    let (mut first_on, mut rivals) = (HashMap::new(), HashSet::new());
+pub(super) fn rivals(game: &Game) -> OrderedSet<usize> {
+    let (mut first_on, mut rivals) = (OrderedMap::default(), OrderedSet::default());
     for (index, actor) in game.state.actors.iter().enumerate() {
         let is_placed = actor.made_from.is_none() && !game.party().contains(&ActorId(index));
         let Some(map) = actor
@@ -40,13 +39,13 @@ pub(super) fn rivals(game: &Game) -> HashSet<usize> {
         else {
             continue;
         };
-        let terrain = game.world.terrain(map);
+        let play_map = game.world.map(map);
         let area = Area::new(actor.position, actor.role.size);
-        for at in area.intersection(terrain.map.size().area()).positions() {
+        for at in area.intersection(play_map.map.size().area()).positions() {
             let first = *first_on.entry((map, at)).or_insert(index);
-            let layers = terrain.map.layers().iter();
+            let layers = play_map.map.layers().iter();
             let mut tiles = layers.filter_map(|layer| {
-                terrain
+                play_map
                     .tile_rules
                     .get(layer.cells().get(at).legend_index()?)
             });

@@ -29,7 +29,7 @@ pub(crate) const VIOLET: Color32 = Color32::from_rgb(0xC9, 0x9B, 0xFF);
 /// How many units the view's short side has.
 const UNITS: f32 = 32.0;
 
-pub(super) struct Ink<'a> {
+pub(super) struct Canvas<'a> {
     pub(super) ui: &'a Ui,
     pub(super) painter: Painter,
     pub(super) view: Rect,
@@ -45,7 +45,7 @@ pub(super) struct Ink<'a> {
     pub(super) textures: &'a mut Textures,
 }
 
-impl<'a> Ink<'a> {
+impl<'a> Canvas<'a> {
     pub(super) fn new(
         ui: &'a Ui,
         shown: Shown<'a>,
@@ -57,9 +57,10 @@ impl<'a> Ink<'a> {
             game,
             feel,
             profile,
-            sight,
+            viewport,
         } = shown;
-        let (view, unit) = (sight.rect, (sight.rect.size().min_elem() / UNITS).max(6.0));
+        let view = viewport.rect;
+        let unit = (viewport.rect.size().min_elem() / UNITS).max(6.0);
         let mut room = Rect::from_min_max(
             view.min + vec2(0.7, 3.0) * unit,
             view.max - vec2(0.7, 2.2) * unit,
@@ -240,11 +241,9 @@ impl<'a> Ink<'a> {
                 Id::unique(("hint", action.name())),
                 &format!("Press {}", action.name()),
             );
-            self.controls.inputs.extend(
-                response
-                    .clicked()
-                    .then_some(dungeon_sim::Input::Press(action)),
-            );
+            if response.clicked() {
+                self.controls.inputs.push(dungeon_sim::Input::Press(action));
+            }
             self.painter.rect_filled(
                 rect,
                 self.unit,
@@ -256,14 +255,15 @@ impl<'a> Ink<'a> {
     }
 
     /// Floating text and sparks, over the actors that have a place.
-    pub(super) fn bursts(&self, place_of: impl Fn(ActorId) -> Option<Rect>) {
+    pub(super) fn floating_texts(&self, place_of: impl Fn(ActorId) -> Option<Rect>) {
         let sparks = self.game.content().conditions().get(&feel::PARTICLES);
-        for (index, burst) in self.feel.bursts.iter().enumerate() {
+        for (index, burst) in self.feel.floating_texts.iter().enumerate() {
             let Some(place) = place_of(burst.actor) else {
                 continue;
             };
             let age = self.feel.progress(self.game, burst.since, &feel::TEXT_TIME);
-            let (flown, opacity) = (easing::cubic_out(age), ((1.0 - age) * 3.0).min(1.0));
+            let flown = easing::cubic_out(age);
+            let opacity = ((1.0 - age) * 3.0).min(1.0);
             for spark in 0..sparks {
                 let way = Vec2::angled(spark as f32 * 2.4 + burst.since as f32)
                     * (1.5 + (spark % 3) as f32 * 0.7);
@@ -274,7 +274,7 @@ impl<'a> Ink<'a> {
                     burst.color,
                 );
             }
-            let later = self.feel.bursts[index + 1..]
+            let later = self.feel.floating_texts[index + 1..]
                 .iter()
                 .filter(|other| other.actor == burst.actor && !other.text.is_empty())
                 .count();

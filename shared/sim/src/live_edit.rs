@@ -1,23 +1,24 @@
 //! Edits that reach a running game. Its state is kept, apart from the live value of each property that was edited.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use dungeon_content::{Content, Position, fold};
 
-use crate::state::Actor;
+use crate::battle::Side;
+use crate::collections::OrderedMap;
+use crate::state::{Actor, ActorState};
 use crate::story::Owner;
 use crate::world::{MapIndex, World};
 use crate::{ActorId, Game, Screen, Slot, StartError};
 
 /// Where each map, actor and ability of a game is after an edit.
-struct Succession {
+struct IdRemap {
     maps: Vec<Option<MapIndex>>,
     actors: Vec<Option<ActorId>>,
     /// Those that were renamed.
-    abilities: HashMap<Arc<str>, Arc<str>>,
+    abilities: OrderedMap<Arc<str>, Arc<str>>,
     /// The actors and Types that were renamed, by their folded names.
-    templates: HashMap<String, String>,
+    templates: OrderedMap<String, String>,
     /// How far everything on each map has moved, since it was resized at the left or the top.
     shifts: Vec<Position>,
 }
@@ -39,7 +40,7 @@ fn shift_of(
     let mut moves = pairs
         .filter(|(was, is)| was.map == Some(map) && is.map == Some(now))
         .map(|(was, is)| is.position - was.position);
-    let is_resized = old.world.terrain(map).map.size() != new.world.terrain(now).map.size();
+    let is_resized = old.world.map(map).map.size() != new.world.map(now).map.size();
     is_resized
         .then(|| moves.next())
         .flatten()
@@ -66,11 +67,11 @@ fn renamed_flag(old: &Content, new: &Content) -> Option<(String, String)> {
     only_in(&old, &new).zip(only_in(&new, &old))
 }
 
-impl Succession {
+impl IdRemap {
     fn new(old_game: &Game, new_game: &Game) -> Self {
         let (old, new): (&World, &World) = (&old_game.world, &new_game.world);
         let renamed_map = |index: usize| {
-            let is_it = |other: &crate::world::Terrain| {
+            let is_it = |other: &crate::world::PlayMap| {
                 old.map_named(&other.name).is_none() && other.map == old.maps[index].map
             };
             new.maps.iter().position(is_it).map(MapIndex)
@@ -82,12 +83,12 @@ impl Succession {
 
         // By Id, which a rename keeps, and else by key, which an edit of the Id keeps.
         let numbered = || new.actors.iter().enumerate().rev();
-        let by_id: HashMap<_, _> = numbered()
+        let by_id: OrderedMap<_, _> = numbered()
             .map(|(index, role)| (fold(&role.id), index))
             .collect();
-        let by_key: HashMap<_, _> = numbered().map(|(index, role)| (role.key, index)).collect();
-        let (mut actors, mut is_taken) =
-            (vec![None; old.actors.len()], vec![false; new.actors.len()]);
+        let by_key: OrderedMap<_, _> = numbered().map(|(index, role)| (role.key, index)).collect();
+        let mut actors = vec![None; old.actors.len()];
+        let mut is_taken = vec![false; new.actors.len()];
         for is_by_id in [true, false] {
             for (role, successor) in old
                 .actors
@@ -157,18 +158,18 @@ impl Succession {
         ))
     }
 
-    /// With the present names of what it was made from and has become.
+    /// The actor, with the present names of what it was made from and has become.
     fn renamed(&self, actor: &Actor) -> Actor {
         let mut actor = actor.clone();
         let live = &mut actor.live;
         for name in live
             .form
             .iter_mut()
-            .chain(live.made_from.iter_mut().map(|(name, ..)| name))
+            .chain(live.made_from.iter_mut().map(|origin| &mut origin.template))
         {
-            self.templates
-                .get(fold(name).as_ref())
-                .inspect(|now| name.clone_from(now));
+            if let Some(now) = self.templates.get(fold(name).as_ref()) {
+                name.clone_from(now);
+            }
         }
         actor
     }
@@ -198,17 +199,36 @@ impl Succession {
             actor.motion = None;
             actor.pulled = None;
         }
-        if was.facing != is.facing {
-            actor.facing = is.facing;
+        // Content gives an actor only the first four. The others are what play has done to it, and stay.
+        let ActorState {
+            facing,
+            hp,
+            ess,
+            inventory,
+            motion: _,
+            rest: _,
+            waypoint: _,
+            is_open: _,
+            is_removed: _,
+            made_from: _,
+            form: _,
+            clock: _,
+            stunned: _,
+            scared: _,
+            immune: _,
+            pulled: _,
+        } = is.live;
+        if was.facing != facing {
+            actor.facing = facing;
         }
-        if was.hp != is.hp && !live.is_removed {
-            actor.hp = is.hp;
+        if was.hp != hp && !live.is_removed {
+            actor.hp = hp;
         }
-        if was.ess != is.ess {
-            actor.ess = is.ess;
+        if was.ess != ess {
+            actor.ess = ess;
         }
-        if self.things(world, was) != is.inventory {
-            actor.inventory.clone_from(&is.inventory);
+        if self.things(world, was) != inventory {
+            actor.inventory = inventory;
         }
         if was.role.path != is.role.path {
             actor.waypoint = 0;
@@ -240,7 +260,7 @@ impl Game {
             *name = present_name(name).unwrap_or_else(|| name.clone());
         }
         let fresh = Self::with_party(content, self.state.seed, party)?;
-        let mut next = Succession::new(self, &fresh);
+        let mut next = IdRemap::new(self, &fresh);
         let may_be_renamed =
             !self.state.flags.is_empty() && !self.content().shares_traits_with(content);
         if let Some((old, new)) = may_be_renamed
@@ -252,7 +272,8 @@ impl Game {
         }
         let actors = self.carried_actors(&fresh, &mut next);
         let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();
-        let (old_leader, old_map) = (self.actor(self.leader()).clone(), self.map().1.clone());
+        let old_leader = self.actor(self.leader()).clone();
+        let old_map = self.map().1.clone();
         let is_same_party = self.party().iter().map(|member| moved(*member)).eq(fresh
             .party()
             .iter()
@@ -260,28 +281,30 @@ impl Game {
             .map(Some));
         let checkpoint = self
             .world
-            .map_named(&self.state.progress.checkpoint.0)
+            .map_named(&self.state.progress.checkpoint.map)
             .and_then(|map| next.maps[map.0]);
         self.world = fresh.world;
         self.start = fresh.start;
         self.state.actors = actors;
 
-        let (world, state) = (&self.world, &mut self.state);
+        let world = &self.world;
+        let state = &mut self.state;
         if let Some(map) = checkpoint {
-            state.progress.checkpoint.0 = world.terrain(map).name.to_string();
+            state.progress.checkpoint.map = world.map(map).name.to_string();
         }
         state.story.renumber(&|owner| match owner {
             Owner::Game => Some(owner),
             Owner::Actor(actor) => moved(actor).map(Owner::Actor),
             Owner::Tile(map, tile, at) => next.maps[map.0]
-                .filter(|map| tile < world.terrain(*map).tile_rules.len())
+                .filter(|map| tile < world.map(*map).tile_rules.len())
                 .map(|map| Owner::Tile(map, tile, at)),
         });
         state.battle.take_if(|_| !is_same_party);
         if let Some(battle) = &mut state.battle {
             battle.renumber(&moved);
         }
-        let (has_battle, has_scene) = (state.battle.is_some(), state.story.mode().is_some());
+        let has_battle = state.battle.is_some();
+        let has_scene = state.story.mode().is_some();
         let still_stands = |screen: &mut Screen| match screen {
             Screen::Actions
             | Screen::Targets {
@@ -299,9 +322,9 @@ impl Game {
             .count();
         state.pages.truncate(standing);
         state.controls.walk.take_if(|walk| {
-            walk.quarry
+            walk.followed
                 .as_mut()
-                .is_some_and(|quarry| moved(*quarry).map(|now| *quarry = now).is_none())
+                .is_some_and(|followed| moved(*followed).map(|now| *followed = now).is_none())
         });
 
         let leader = self.actor(self.leader());
@@ -310,7 +333,7 @@ impl Game {
         } else {
             next.place(&old_leader)
         };
-        let place = place.filter(|(map, at)| self.world.terrain(*map).map.size().contains(*at));
+        let place = place.filter(|(map, at)| self.world.map(*map).map.size().contains(*at));
         let (map, at) = place.unwrap_or((self.start.map, self.home(self.leader())));
         if is_same_party && Some((map, at)) == next.place(&old_leader) {
             self.state.map = map;
@@ -333,11 +356,11 @@ impl Game {
     }
 
     fn has_enemies(&self) -> bool {
-        !self.standing(true).is_empty()
+        !self.standing(Side::Enemies).is_empty()
     }
 
     /// The actors of `fresh`, each as far as it has come in this game, and then those that were made in play.
-    fn carried_actors(&self, fresh: &Self, next: &mut Succession) -> Vec<Actor> {
+    fn carried_actors(&self, fresh: &Self, next: &mut IdRemap) -> Vec<Actor> {
         let mut actors = fresh.state.actors.clone();
         for (index, live) in self.state.actors.iter().enumerate() {
             let is_made = index >= self.world.actors.len();
@@ -348,21 +371,22 @@ impl Game {
             }) else {
                 continue;
             };
-            let recast = (is_made || live.form.is_some())
+            let rebuild = (is_made || live.form.is_some())
                 .then(|| {
-                    self.recast(index, live)
-                        .zip(fresh.recast(now, &next.renamed(live)))
+                    let renamed = next.renamed(live);
+                    let was = self.rebuild(index, live.made_from.as_ref(), live.form.as_deref());
+                    was.zip(fresh.rebuild(now, renamed.made_from.as_ref(), renamed.form.as_deref()))
                 })
                 .flatten();
             if is_made {
-                next.actors.push(recast.as_ref().map(|_| ActorId(now)));
+                next.actors.push(rebuild.as_ref().map(|_| ActorId(now)));
                 actors
-                    .extend(recast.map(|(was, is)| next.carry_over(&fresh.world, live, &was, is)));
+                    .extend(rebuild.map(|(was, is)| next.carry_over(&fresh.world, live, &was, is)));
                 continue;
             }
-            let form = next.renamed(live).live.form.filter(|_| recast.is_some());
+            let form = next.renamed(live).live.form.filter(|_| rebuild.is_some());
             let (was, is) =
-                recast.unwrap_or_else(|| (self.start.actors[index].clone(), actors[now].clone()));
+                rebuild.unwrap_or_else(|| (self.start.actors[index].clone(), actors[now].clone()));
             let mut actor = next.carry_over(&fresh.world, live, &was, is);
             if fresh
                 .party()
@@ -371,11 +395,9 @@ impl Game {
                 .any(|follower| follower.0 == now)
             {
                 // A follower has no place of its own to edit.
-                (actor.map, actor.position, actor.motion) = (
-                    next.place(live).map(|(map, _)| map),
-                    next.place(live).map_or(live.position, |(_, at)| at),
-                    actor.motion,
-                );
+                actor.map = next.place(live).map(|(map, _)| map);
+                actor.position = next.place(live).map_or(live.position, |(_, at)| at);
+                actor.motion = actor.motion;
             }
             actor.is_removed &= !fresh.party().contains(&ActorId(now));
             actor.form = form;

@@ -4,8 +4,8 @@ use dungeon_content::conditions::BODY_BAG;
 use dungeon_content::property::{Properties, Referent, actor};
 use dungeon_content::{ActorKey, Area, Position, Resolver, Value, same_name};
 
-use crate::state::{Actor, Live};
-use crate::story::RuleBook;
+use crate::state::{Actor, Origin};
+use crate::story::RuleCache;
 use crate::{ActorId, Game};
 
 /// How many actors that were made in play and then removed are still known by name.
@@ -13,12 +13,17 @@ const REMEMBERED: usize = 64;
 
 impl Game {
     /// What an actor with this history would be at its start. `None` if the game has no such Granter or Type.
-    pub(crate) fn recast(&self, index: usize, live: &Live) -> Option<Actor> {
-        let (key, own) = self.own_properties(index, live)?;
-        Some(self.world.cast(
+    pub(crate) fn rebuild(
+        &self,
+        index: usize,
+        origin: Option<&Origin>,
+        form: Option<&str>,
+    ) -> Option<Actor> {
+        let (key, own) = self.own_properties(index, origin, form)?;
+        Some(self.world.new_actor(
             key,
             &Resolver::new(self.content()).traits(&own),
-            &mut RuleBook::default(),
+            &mut RuleCache::default(),
         ))
     }
 
@@ -26,7 +31,8 @@ impl Game {
     pub(crate) fn own_properties(
         &self,
         index: usize,
-        live: &Live,
+        origin: Option<&Origin>,
+        form: Option<&str>,
     ) -> Option<(Option<ActorKey>, Properties)> {
         let content = self.content();
         let spelled = |referent, name: &str| {
@@ -40,7 +46,7 @@ impl Game {
             .and_then(|key| content.actor(key))
             .cloned()
             .unwrap_or(Properties::new(actor::ALL));
-        if let Some((template, ..)) = &live.made_from {
+        if let Some(Origin { template, .. }) = origin {
             own.set(actor::UNIQUE_NAME.name, Value::Text(template.clone()));
             match spelled(Referent::Granter, template) {
                 Some(granter) => own.set(actor::RECEIVER.name, Value::Names(vec![granter])),
@@ -57,7 +63,7 @@ impl Game {
                 own.set(actor::TYPE.name, Value::Text(BODY_BAG.to_owned()));
             }
         }
-        if let Some(form) = &live.form {
+        if let Some(form) = form {
             own.set(
                 actor::RECEIVER.name,
                 Value::Names(vec![spelled(Referent::Granter, form)?]),
@@ -66,7 +72,7 @@ impl Game {
         Some((key, own))
     }
 
-    /// On the leader's map.
+    /// Makes an actor of a Granter or a Type, on the leader's map.
     pub(crate) fn make(&mut self, template: &str, position: Position) -> Option<ActorId> {
         let template = self
             .content()
@@ -77,22 +83,21 @@ impl Game {
             .iter()
             .filter_map(|actor| actor.made_from.as_ref());
         let number = made
-            .filter(|(other, ..)| *other == template)
-            .map(|(_, number, _)| *number)
+            .filter(|other| other.template == template)
+            .map(|other| other.number)
             .max()
             .unwrap_or(0)
             .saturating_add(1);
-        let (index, made_from) = (self.place_for_made(), Some((template, number, position)));
-        let mut actor = self.recast(
-            index,
-            &Live {
-                made_from: made_from.clone(),
-                ..Live::default()
-            },
-        )?;
+        let index = self.place_for_made();
+        let origin = Origin {
+            template,
+            number,
+            home: position,
+        };
+        let mut actor = self.rebuild(index, Some(&origin), None)?;
         actor.map = Some(self.state.map);
         actor.position = position;
-        actor.made_from = made_from;
+        actor.made_from = Some(origin);
         match self.state.actors.get_mut(index) {
             Some(gone) => *gone = actor,
             None => self.state.actors.push(actor),
@@ -123,22 +128,15 @@ impl Game {
 
     /// It keeps its place, its things and its wounds. Where the new form has other full hit points, it has those.
     pub(crate) fn take_form(&mut self, actor: ActorId, granter: &str) -> Option<()> {
-        let form = Some(granter.to_owned());
         let role = self
-            .recast(
-                actor.0,
-                &Live {
-                    form: form.clone(),
-                    ..self.actor(actor).live.clone()
-                },
-            )?
+            .rebuild(actor.0, self.actor(actor).made_from.as_ref(), Some(granter))?
             .role;
         let actor = self.actor_mut(actor);
         if role.stats.full_hp != actor.role.stats.full_hp {
             actor.hp = role.stats.full_hp;
         }
         actor.role = role;
-        actor.form = form;
+        actor.form = Some(granter.to_owned());
         actor.clock = 0;
         Some(())
     }
@@ -167,7 +165,7 @@ impl Game {
         cells.into_iter().find(is_free).unwrap_or(wanted)
     }
 
-    /// By its Unique Name, or as `Rat~2`.
+    /// Finds an actor by its Unique Name, or by a name such as `Rat~2`.
     pub(crate) fn actor_named(&self, name: &str) -> Option<ActorId> {
         let mut made = (self.world.actors.len()..self.state.actors.len()).map(ActorId);
         self.world
@@ -177,7 +175,11 @@ impl Game {
 
     /// Where it was when play started, or when it was made.
     pub(crate) fn home(&self, actor: ActorId) -> Position {
-        let made = self.actor(actor).made_from.as_ref().map(|(.., at)| *at);
+        let made = self
+            .actor(actor)
+            .made_from
+            .as_ref()
+            .map(|origin| origin.home);
         made.or(self.start.actors.get(actor.0).map(|start| start.position))
             .unwrap_or_default()
     }

@@ -12,12 +12,12 @@ use dungeon_content::{Amount, Area};
 
 /// An action, and whose rule it is part of.
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
+pub(super) struct Operands<'a> {
     pub(super) block: &'a Block,
     pub(super) owner: Owner,
 }
 
-impl Step<'_> {
+impl Operands<'_> {
     pub(super) fn name(&self, field: &Field) -> &str {
         self.block.name(field).map_or(field.default, String::as_str)
     }
@@ -94,20 +94,20 @@ impl Step<'_> {
             (None, Owner::Tile(map, _, at)) => (map, Area::between(at, at)),
             (None, owner) => of(owner.actor().unwrap_or(game.leader())),
         };
-        let terrain = game.world.terrain(map);
-        match terrain.map.size().contains(area.origin) {
+        let play_map = game.world.map(map);
+        match play_map.map.size().contains(area.origin) {
             true => Ok((map, area)),
-            false => Err(format!("{} is outside {}", area.origin, terrain.name)),
+            false => Err(format!("{} is outside {}", area.origin, play_map.name)),
         }
     }
 
-    /// For what the player is to watch.
+    /// Fails unless the spot is on the party's map, where the player can watch it.
     pub(super) fn spot_here(&self, game: &Game, field: &Field) -> Result<Area, String> {
         let (map, area) = self.spot(game, field)?;
         (map == game.state.map).then_some(area).ok_or_else(|| {
             format!(
                 "that is on {}, and the party is not",
-                game.world.terrain(map).name
+                game.world.map(map).name
             )
         })
     }
@@ -116,7 +116,8 @@ impl Step<'_> {
         let name = self.name(&field::SPEAKER);
         let actor = self.actor_named(game, name).ok().filter(|_| name != NOBODY);
         let own = actor.map(|actor| {
-            let (portrait, view) = (&game.role(actor).portrait, game.view(actor));
+            let portrait = &game.role(actor).portrait;
+            let view = game.view(actor);
             if portrait.is_empty() && !view.is_hidden {
                 view.animation
             } else {

@@ -22,7 +22,7 @@ pub(crate) enum Owner {
 
 /// An event for one owner's rules.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Cue {
+pub(crate) struct RuleEvent {
     pub(crate) owner: Owner,
     pub(crate) trigger: Trigger,
     /// The ability that hit it, or that was used.
@@ -33,7 +33,7 @@ pub(crate) struct Cue {
     pub(crate) is_from_rule: bool,
 }
 
-impl Cue {
+impl RuleEvent {
     pub(crate) fn new(owner: Owner, trigger: Trigger) -> Self {
         Self {
             owner,
@@ -72,44 +72,42 @@ impl Game {
         trigger: Trigger,
     ) -> impl Iterator<Item = &Arc<Rule>> {
         let game = self.world.rules.as_slice();
-        let is_of_map = matches!(
-            trigger,
-            Trigger::Step | Trigger::EnterMap | Trigger::Timer | Trigger::Start
-        );
+        let is_of_map = trigger.is_of_map();
         let (own, shared) = match owner {
             Owner::Game => (game, &[][..]),
             Owner::Actor(actor) => (
                 self.role(actor).rules.as_slice(),
                 if is_of_map { &[] } else { game },
             ),
-            Owner::Tile(map, tile, _) => {
-                (self.world.terrain(map).tile_rules[tile].as_slice(), &[][..])
-            }
+            Owner::Tile(map, tile, _) => (self.world.map(map).tile_rules[tile].as_slice(), &[][..]),
         };
         own.iter()
             .chain(shared)
             .filter(move |rule| rule.trigger == trigger)
     }
 
-    fn rules_for<'a>(&'a self, cue: &'a Cue) -> impl Iterator<Item = &'a Arc<Rule>> {
-        self.rules_of(cue.owner, cue.trigger)
-            .filter(|rule| cue.suits(rule))
+    fn rules_for<'a>(&'a self, event: &'a RuleEvent) -> impl Iterator<Item = &'a Arc<Rule>> {
+        self.rules_of(event.owner, event.trigger)
+            .filter(|rule| event.suits(rule))
     }
 
     /// An actor that has been removed since hears only of what removed it.
-    pub(super) fn is_due(&self, cue: &Cue) -> bool {
-        cue.owner.actor().is_none_or(|actor| {
+    pub(super) fn is_due(&self, event: &RuleEvent) -> bool {
+        event.owner.actor().is_none_or(|actor| {
             !self.actor(actor).is_removed
                 || self.role(actor).is_pickup
-                || matches!(cue.trigger, Trigger::Hit | Trigger::Defeat)
+                || matches!(event.trigger, Trigger::Hit | Trigger::Defeat)
         })
     }
 
     /// The first whose If holds, or else the one whose If could not be worked out, and why.
-    pub(crate) fn find_rule(&self, cue: &Cue) -> Result<Option<Arc<Rule>>, (Arc<Rule>, String)> {
-        for rule in self.rules_for(cue) {
+    pub(crate) fn find_rule(
+        &self,
+        event: &RuleEvent,
+    ) -> Result<Option<Arc<Rule>>, (Arc<Rule>, String)> {
+        for rule in self.rules_for(event) {
             if self
-                .holds(&rule.block, cue.owner)
+                .holds(&rule.block, event.owner)
                 .map_err(|cause| (rule.clone(), cause))?
             {
                 return Ok(Some(rule.clone()));
@@ -119,12 +117,12 @@ impl Game {
     }
 
     /// Says whether a rule has started. It runs at the next [`Self::run_rules`].
-    pub(crate) fn start_rule(&mut self, cue: &Cue) -> bool {
-        match self.find_rule(cue) {
+    pub(crate) fn start_rule(&mut self, event: &RuleEvent) -> bool {
+        match self.find_rule(event) {
             Ok(Some(rule)) => {
                 self.events
-                    .push(Event::RuleFired(rule.label.clone(), cue.trigger));
-                self.state.story.start(rule, cue.owner)
+                    .push(Event::RuleFired(rule.label.clone(), event.trigger));
+                self.state.story.start(rule, event.owner)
             }
             Ok(None) => return false,
             Err((rule, cause)) => self.report_fault(&rule, &format!("If: {cause}")),
@@ -133,45 +131,46 @@ impl Game {
     }
 
     /// Queues an event. Its rules' conditions are looked at when its turn comes.
-    pub(crate) fn tell(&mut self, cue: Cue) {
-        if self.rules_for(&cue).next().is_some() {
+    pub(crate) fn queue_event(&mut self, event: RuleEvent) {
+        if self.rules_for(&event).next().is_some() {
             let is_from_rule = self.state.story.running.is_some();
-            self.state.story.cues.push_back(Cue {
+            self.state.story.queue.push_back(RuleEvent {
                 is_from_rule,
-                ..cue
+                ..event
             });
         }
     }
 
     pub(crate) fn tiles_and_game(&self) -> Vec<Owner> {
         let map = self.state.map;
-        let tiles = &self.world.terrain(self.state.map).watching_tiles;
+        let tiles = &self.world.map(self.state.map).watching_tiles;
         std::iter::once(Owner::Game)
             .chain(tiles.iter().map(|(tile, at)| Owner::Tile(map, *tile, *at)))
             .collect()
     }
 
     /// Tells the game, each kind of tile on the leader's map, and each actor there.
-    pub(crate) fn tell_map(&mut self, trigger: Trigger) {
+    pub(crate) fn queue_for_map(&mut self, trigger: Trigger) {
         let actors: Vec<_> = self
             .actors_here()
             .filter(|actor| !self.role(*actor).rules.is_empty())
             .map(Owner::Actor)
             .collect();
         for owner in self.tiles_and_game().into_iter().chain(actors) {
-            self.tell(Cue::new(owner, trigger));
+            self.queue_event(RuleEvent::new(owner, trigger));
         }
     }
 
     /// The tiles in `area` that have rules, the one drawn in front first.
     pub(crate) fn tiles_in(&self, area: Area) -> Vec<Owner> {
-        let (map, terrain) = (self.state.map, self.world.terrain(self.state.map));
+        let map = self.state.map;
+        let play_map = self.world.map(self.state.map);
         let mut tiles = Vec::new();
         for at in area.positions() {
-            for layer in terrain.map.layer_order().into_iter().rev() {
-                let tile = terrain.map.layers()[layer].cells().get(at).legend_index();
+            for layer in play_map.map.layer_order().into_iter().rev() {
+                let tile = play_map.map.layers()[layer].cells().get(at).legend_index();
                 let has_rules = |tile: &usize| {
-                    terrain
+                    play_map
                         .tile_rules
                         .get(*tile)
                         .is_some_and(|rules| !rules.is_empty())
@@ -185,13 +184,14 @@ impl Game {
         tiles
     }
 
-    /// The cue of using an item from the Party Panel, if a rule would answer it.
-    pub(crate) fn use_cue(&self, user: ActorId, item: &Move) -> Option<Cue> {
-        let cue = Cue {
+    /// The event of using an item from the Party Panel, if a rule would answer it.
+    pub(crate) fn use_event(&self, user: ActorId, item: &Move) -> Option<RuleEvent> {
+        let event = RuleEvent {
             with: Some(item.clone()?),
-            ..Cue::new(Owner::Actor(user), Trigger::Use)
+            ..RuleEvent::new(Owner::Actor(user), Trigger::Use)
         };
-        (self.state.battle.is_none() && !matches!(self.find_rule(&cue), Ok(None))).then_some(cue)
+        (self.state.battle.is_none() && !matches!(self.find_rule(&event), Ok(None)))
+            .then_some(event)
     }
 
     /// The first thing that happens in a new game, once the title card is gone.
@@ -210,15 +210,15 @@ impl Game {
             .into_iter()
             .chain(placed.into_iter().map(Owner::Actor))
         {
-            self.tell(Cue::new(owner, Trigger::Start));
+            self.queue_event(RuleEvent::new(owner, Trigger::Start));
         }
-        self.tell_map(Trigger::EnterMap);
+        self.queue_for_map(Trigger::EnterMap);
         self.run_rules();
     }
 
     /// A clock runs only where there is a timer, so that waiting changes nothing else.
     pub(crate) fn advance_timers(&mut self) {
-        let tiles = &self.world.terrain(self.state.map).watching_tiles;
+        let tiles = &self.world.map(self.state.map).watching_tiles;
         if !tiles.is_empty()
             || self
                 .world
@@ -229,7 +229,7 @@ impl Game {
             let clock = self.state.progress.clock.wrapping_add(1);
             self.state.progress.clock = clock;
             for owner in self.tiles_and_game() {
-                self.tell_timers(owner, clock);
+                self.queue_timers(owner, clock);
             }
         }
         for actor in self
@@ -239,22 +239,24 @@ impl Game {
         {
             let clock = self.actor(actor).clock.wrapping_add(1);
             self.actor_mut(actor).clock = clock;
-            self.tell_timers(Owner::Actor(actor), clock);
+            self.queue_timers(Owner::Actor(actor), clock);
         }
     }
 
-    fn tell_timers(&mut self, owner: Owner, clock: u32) {
+    fn queue_timers(&mut self, owner: Owner, clock: u32) {
         let mut due: Vec<u32> = Vec::new();
         for every in self
             .rules_of(owner, Trigger::Timer)
             .map(|rule| rule.every())
         {
-            due.extend((clock.is_multiple_of(every) && !due.contains(&every)).then_some(every));
+            if clock.is_multiple_of(every) && !due.contains(&every) {
+                due.push(every);
+            }
         }
         for every in due {
-            self.tell(Cue {
+            self.queue_event(RuleEvent {
                 every,
-                ..Cue::new(owner, Trigger::Timer)
+                ..RuleEvent::new(owner, Trigger::Timer)
             });
         }
     }
