@@ -5,7 +5,7 @@ use std::path::Path;
 use dungeon_content::conditions;
 use dungeon_content::expression::{BUILT_IN_VALUES, Function};
 use dungeon_content::property::{self, Kind, Property, Referent};
-use dungeon_content::rules::{Field, Level, Takes, Trigger, Verb};
+use dungeon_content::rules::{BlockKind, Field, Level, Takes, Trigger};
 
 fn takes(kind: Kind) -> String {
     let noun = |referent: Referent| match referent {
@@ -81,7 +81,7 @@ fn rule_tables() -> String {
     };
     let verbs = [Level::Rules, Level::Choices, Level::Actions]
         .into_iter()
-        .flat_map(Verb::all);
+        .flat_map(BlockKind::all);
     let verbs = verbs.map(|verb| {
         format!(
             "| {} | {} |\n",

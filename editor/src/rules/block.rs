@@ -1,6 +1,6 @@
 //! One block of a rule: its head, its fields and the lists inside it.
 
-use dungeon_content::rules::{Field, Level, Need, Takes, Verb, field_of};
+use dungeon_content::rules::{BlockKind, Field, Level, Need, Takes, field_of};
 use egui::{
     Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Stroke, Ui, vec2,
 };
@@ -16,9 +16,9 @@ use crate::workbench::{BlockAction, Workbench};
 /// With more of its own than this, a subject's rules start folded.
 const MOST_UNFOLDED: usize = 3;
 
-fn color(ui: &Ui, verb: Option<Verb>) -> Color32 {
+fn color(ui: &Ui, verb: Option<BlockKind>) -> Color32 {
     let tokens = tokens(ui);
-    match verb.map(Verb::group) {
+    match verb.map(BlockKind::group) {
         None => tokens.danger,
         Some("Rule") => tokens.accent_text,
         Some(group) => {
@@ -75,7 +75,7 @@ impl Block<'_> {
 
     pub(super) fn ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, siblings: usize) {
         let level = self.address.list.level();
-        let verb = Verb::of(self.json, level);
+        let verb = BlockKind::of(self.json, level);
         let fold = ui.make_persistent_id("is folded");
         let relation = self.relation(bench);
         let mut is_folded = level == Level::Rules
@@ -151,9 +151,9 @@ impl Block<'_> {
     }
 
     /// The handle and the verb, which are dragged, and the first field unless that is a long one.
-    fn head_ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, verb: Option<Verb>) {
+    fn head_ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, verb: Option<BlockKind>) {
         let name = verb.map_or("?", |verb| {
-            if verb == Verb::Text {
+            if verb == BlockKind::Text {
                 "Choice"
             } else {
                 verb.name()
@@ -194,7 +194,7 @@ impl Block<'_> {
         });
         response
             .on_hover_cursor(CursorIcon::Grab)
-            .on_hover_text(verb.map_or("", Verb::help));
+            .on_hover_text(verb.map_or("", BlockKind::help));
         if let Some(main) = verb
             .map(|verb| &verb.fields()[0])
             .filter(|main| !is_long(main))
@@ -203,7 +203,7 @@ impl Block<'_> {
         }
     }
 
-    fn summary_ui(self, ui: &mut Ui, verb: Verb) {
+    fn summary_ui(self, ui: &mut Ui, verb: BlockKind) {
         let text = |name| {
             field_of(self.json, name)
                 .and_then(Json::as_str)
@@ -214,8 +214,8 @@ impl Block<'_> {
             .into_iter()
             .flatten();
         let verbs: Vec<_> = actions
-            .filter_map(|action| Verb::of(action, Level::Actions).ok())
-            .map(Verb::name)
+            .filter_map(|action| BlockKind::of(action, Level::Actions).ok())
+            .map(BlockKind::name)
             .collect();
         let conditions = verb.fields()[1..].iter().filter_map(|field| {
             Some(format!(
@@ -235,7 +235,7 @@ impl Block<'_> {
         );
     }
 
-    fn body_ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, verb: Verb) {
+    fn body_ui(self, ui: &mut Ui, bench: &mut Workbench<'_>, verb: BlockKind) {
         let (main, rest) = (&verb.fields()[0], &verb.fields()[1..]);
         if is_long(main) {
             fields::ui(ui, bench, self, main);

@@ -1,7 +1,7 @@
 //! Adding blocks, and the menu of what can be done to one.
 
 use dungeon_content::Subject;
-use dungeon_content::rules::{Address, Level, Need, Takes, Verb, field_of};
+use dungeon_content::rules::{Address, BlockKind, Level, Need, Takes, field_of};
 use egui::{Button, Id, Popup, RichText, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
@@ -46,7 +46,7 @@ pub(crate) fn take_pasted_block(context: &egui::Context, text: &str) -> bool {
     }
     let mut levels = [Level::Rules, Level::Choices, Level::Actions].into_iter();
     let Some(level) = levels.find(|level| {
-        Verb::of(&json, *level).is_ok_and(|verb| field_of(&json, verb.name()).is_some())
+        BlockKind::of(&json, *level).is_ok_and(|verb| field_of(&json, verb.name()).is_some())
     }) else {
         return false;
     };
@@ -119,7 +119,7 @@ fn insert(bench: &mut Workbench<'_>, word: &str, subject: &Subject, at: &Address
 fn add(bench: &mut Workbench<'_>, subject: &Subject, at: &Address) {
     let (subject, at) = (subject.clone(), at.clone());
     match at.list.level() {
-        Level::Choices => insert(bench, "Add", &subject, &at, Verb::Text.blank()),
+        Level::Choices => insert(bench, "Add", &subject, &at, BlockKind::Text.blank()),
         level => bench.open(BlockPicker::new(level, move |block, bench| {
             insert(bench, "Add", &subject, &at, block)
         })),
@@ -158,7 +158,7 @@ pub(super) fn block_menu_ui(
     ui: &mut Ui,
     bench: &mut Workbench<'_>,
     block: Block<'_>,
-    verb: Option<Verb>,
+    verb: Option<BlockKind>,
     siblings: usize,
 ) {
     let Block {

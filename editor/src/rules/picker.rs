@@ -1,6 +1,6 @@
 //! The searchable menu from which a rule or an action is added.
 
-use dungeon_content::rules::{Level, Trigger, Verb};
+use dungeon_content::rules::{BlockKind, Level, Trigger};
 use dungeon_content::same_name;
 use egui::{ScrollArea, Ui};
 use serde_json::{Value as Json, json};
@@ -40,7 +40,7 @@ impl BlockPicker {
                     )
                 })
                 .collect(),
-            level => Verb::all(level)
+            level => BlockKind::all(level)
                 .iter()
                 .map(|verb| (verb.group(), verb.name(), verb.help(), verb.blank()))
                 .collect(),

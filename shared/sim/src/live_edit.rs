@@ -397,7 +397,6 @@ impl Game {
                 // A follower has no place of its own to edit.
                 actor.map = next.place(live).map(|(map, _)| map);
                 actor.position = next.place(live).map_or(live.position, |(_, at)| at);
-                actor.motion = actor.motion;
             }
             actor.is_removed &= !fresh.party().contains(&ActorId(now));
             actor.form = form;

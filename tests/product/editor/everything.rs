@@ -108,17 +108,19 @@ impl Worker {
         items
     }
 
+    /// Counts the fields called Name. An ability's sheet has one, which stays in view behind a dialog.
+    fn name_fields(&mut self) -> usize {
+        let labels = self.labels(&[Role::TextInput]);
+        labels.iter().filter(|label| *label == "Name").count()
+    }
+
     /// Clicks through `path`, says yes to what that asks, and then takes back what it did.
     fn work(&mut self, path: &[&str]) {
         let steps = self.editor.editor().undo_steps().len();
+        let name_fields = self.name_fields();
         self.editor.click_through(path);
         self.done.insert(path.join(" > "));
-        if self.is_in_dialog()
-            && self
-                .labels(&[Role::TextInput])
-                .iter()
-                .any(|label| label == "Name")
-        {
+        if self.is_in_dialog() && self.name_fields() > name_fields {
             self.editor
                 .enter("Name", &format!("Fresh{}", self.done.len()));
             assert!(

@@ -26,6 +26,7 @@ pub use migration::Migration;
 pub use read::{OpenError, Stored};
 pub use table::csv_to_json;
 pub use text::decode_text;
+#[cfg(feature = "exchange")]
 pub(crate) use text::line_at;
 
 use crate::{Problem, Subject};

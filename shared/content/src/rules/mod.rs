@@ -37,11 +37,11 @@ pub const NOBODY: &str = "nobody";
 
 /// A rule, an action, or one choice of an Ask, as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(deprecated)]
 pub struct Block {
     #[doc(hidden)]
     pub kind: BlockKind,
     #[deprecated = "it has only the blocks of format 1"]
-    #[allow(deprecated)]
     pub verb: Verb,
     operands: Vec<(&'static str, Operand)>,
 }

@@ -76,8 +76,8 @@ impl Trace {
                     .or_default()
                     .entry(game.position())
                     .or_default();
-                visits.steps = visits.steps + u32::from(is_step);
-                visits.deaths = visits.deaths + u32::from(is_death);
+                visits.steps += u32::from(is_step);
+                visits.deaths += u32::from(is_death);
             }
         }
     }

@@ -39,7 +39,7 @@ fn a_crowd_moves_as_a_few_do_and_a_swarm_closes_in_without_overlapping() {
     };
     assert_eq!(areas(&roamers(5, 0)), areas(&roamers(5, 200)));
     let swarm = areas(&roamers(60, 200));
-    let cells: std::collections::HashSet<_> =
+    let cells: std::collections::BTreeSet<_> =
         swarm.iter().flat_map(|area| area.positions()).collect();
     assert_eq!(
         cells.len() as u64,

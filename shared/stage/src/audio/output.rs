@@ -50,7 +50,11 @@ impl Output {
         if let Self::Unopened = self {
             *self = match AudioManager::<DefaultBackend>::new(Default::default()) {
                 Ok(manager) => Self::Card(manager.into()),
+                #[cfg(not(target_arch = "wasm32"))]
                 Err(error) => Self::Silent(error.to_string()),
+                // A page takes samples, and kira is built without a sound card for it.
+                #[cfg(target_arch = "wasm32")]
+                Err(()) => Self::Silent(String::new()),
             };
         }
         match self {

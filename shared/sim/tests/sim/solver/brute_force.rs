@@ -1,6 +1,6 @@
 //! The solver against a search of every key press, which knows nothing of the rules.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use dungeon_content::{Direction, Position};
@@ -110,9 +110,9 @@ fn identity(game: &Game, placed: &[ActorId]) -> String {
 }
 
 /// Whether it can be won, whether it has a dead end, and for each state by its identity whether that can still win.
-fn search(start: &Game, placed: &[ActorId]) -> (bool, bool, HashMap<String, bool>) {
+fn search(start: &Game, placed: &[ActorId]) -> (bool, bool, BTreeMap<String, bool>) {
     let mut states = vec![give(start, &[])];
-    let mut numbers = HashMap::from([(identity(&states[0], placed), 0)]);
+    let mut numbers = BTreeMap::from([(identity(&states[0], placed), 0)]);
     let mut edges = Vec::new();
     let mut next = 0;
     while next < states.len() {
@@ -182,7 +182,7 @@ fn the_solver_agrees_where_actors_share_cells() {
 
 /// Each outcome must come up in more than one case of `rarity`.
 fn compare(dungeon: fn(u64) -> Sketch, seeds: impl Iterator<Item = u64>, rarity: u64) {
-    let mut tally = HashMap::<_, u32>::new();
+    let mut tally = BTreeMap::<_, u32>::new();
     for seed in seeds {
         let sketch = dungeon(seed);
         let game = sketch.game();
