@@ -6,6 +6,7 @@ use dungeon_content::conditions;
 use dungeon_content::expression::{BUILT_IN_VALUES, Function};
 use dungeon_content::property::{self, Kind, Property, Referent};
 use dungeon_content::rules::{BlockKind, Field, Level, Takes, Trigger};
+use dungeon_content::{Token, TokenValue};
 
 fn takes(kind: Kind) -> String {
     let noun = |referent: Referent| match referent {
@@ -116,6 +117,19 @@ fn rule_tables() -> String {
     )
 }
 
+fn token_table() -> String {
+    let rows = Token::all().map(|token| {
+        let value = match token.value() {
+            TokenValue::Amount => "N",
+            TokenValue::Switch => "1",
+            TokenValue::Name => "NAME",
+        };
+        format!("| `{}:{value}` | {} |\n", token.key(), token.help())
+    });
+    let rows: String = rows.collect();
+    format!("\n## Tokens of abilities\n\n| In `Battle Stats` | Meaning |\n|---|---|\n{rows}")
+}
+
 #[test]
 fn the_reference_matches_the_tables_in_the_code() {
     let mut page = "# Reference\n\nEvery property, condition and key. This page is generated from the tables in the code: \
@@ -135,6 +149,7 @@ fn the_reference_matches_the_tables_in_the_code() {
             .iter()
             .map(|group| table(&format!("### {}", group[0].group), group)),
     );
+    page += &token_table();
     page += &rule_tables();
     page += &format!(
         "\n## Keys of the editor\n\nOn macOS, Cmd stands for Ctrl.\n\n{}",

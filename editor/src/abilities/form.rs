@@ -1,7 +1,7 @@
 //! The controls of one ability: its cells, which the table shares, its Battle Stats as fields, and its frames.
 
 use dungeon_content::property::Referent;
-use dungeon_content::{Ability, AbilityKind, Animation, Column, Subject, same_name};
+use dungeon_content::{Ability, AbilityKind, Animation, Column, Subject, Token, same_name};
 use egui::{Sense, Stroke, StrokeKind, Ui, Vec2};
 use egui_material_icons::icons::ICON_CLOSE;
 
@@ -11,13 +11,8 @@ use crate::theme::{self, GRID, tokens};
 use crate::widgets::{group_ui, icon_button, paint_chequers};
 use crate::workbench::{Prompt, TextField, Workbench, paint_animation};
 
-/// The tokens that always have a field, with what each means.
-const USUAL_STATS: [(&str, &str); 4] = [
-    ("damage", "The hit points that it takes."),
-    ("heal", "The hit points that it gives back."),
-    ("cost", "The Ess that a use costs."),
-    ("range", "How many cells it reaches."),
-];
+/// The tokens that always have a field.
+const USUAL_STATS: [Token; 4] = [Token::Damage, Token::Heal, Token::Cost, Token::Range];
 
 fn help(column: Column) -> &'static str {
     match column {
@@ -266,14 +261,13 @@ fn frames_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abili
 fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Ability) {
     let tokens = ability.stats();
     let is_other = |key: &&str| {
-        !USUAL_STATS.iter().any(|(usual, _)| same_name(usual, key)) && !same_name(key, "sprite")
+        !Token::named(key).is_some_and(|token| USUAL_STATS.contains(&token))
+            && !same_name(key, "sprite")
     };
-    let others = tokens
-        .iter()
-        .map(|token| token.key.as_str())
-        .filter(is_other)
-        .map(|key| (key, "A token of your own."));
-    for (index, (key, help)) in USUAL_STATS.into_iter().chain(others).enumerate() {
+    let others = tokens.iter().map(|token| token.key.as_str());
+    let keys = USUAL_STATS.map(Token::key).into_iter();
+    for (index, key) in keys.chain(others.filter(is_other)).enumerate() {
+        let help = Token::named(key).map_or("A token of your own.", Token::help);
         let value = ability.stat(key);
         let name = key.to_owned();
         let is_number = index < USUAL_STATS.len();

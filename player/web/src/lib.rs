@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod page;
-mod saves;
+pub mod saves;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
