@@ -28,6 +28,9 @@ jobs:
       - name: Install NASM, for the TLS library
         if: runner.os == 'Windows'
         run: choco install --no-progress nasm && echo 'C:\Program Files\NASM' >>"$GITHUB_PATH"
+      - name: Use the runner's Chrome, since Ubuntu's Chromium is a snap
+        if: runner.os == 'Linux'
+        run: echo "$CHROMEWEBDRIVER" >>"$GITHUB_PATH"
       - name: Lint and test
         run: CARGO_TARGET_DIR=target .ci/run
       - name: Package

@@ -62,7 +62,7 @@ const page = (() => {
   const inMemory = new Map();
   const NO_STORAGE =
     "This browser does not let the game keep anything, so a save lasts only until the page closes. " +
-    "After saving, choose Download save.";
+    "To keep it, pause after saving and choose Download save.";
 
   function readStorage(key) {
     try {

@@ -57,11 +57,15 @@ impl Browser {
         if Command::new("id").arg("-u").output().unwrap().stdout == b"0\n" {
             flags.push("--no-sandbox");
         }
+        // An emulated density alone does not reach a canvas's size in pixels.
+        let is_phone = height > width;
+        if is_phone {
+            flags.push("--force-device-scale-factor=2");
+        }
         let wanted =
             json!({"goog:chromeOptions": {"args": flags}, "timeouts": {"script": 240_000}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
-        let is_phone = height > width;
         let view = json!({"width": width, "height": height, "deviceScaleFactor": if is_phone { 2 } else { 1 }, "mobile": is_phone});
         browser.devtools("Emulation.setDeviceMetricsOverride", view);
         browser.devtools(

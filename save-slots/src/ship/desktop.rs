@@ -62,11 +62,13 @@ pub(super) fn for_macos(content: &Content, pack: &Pack, player: &PrebuiltPlayer)
     let name = file_name(content);
     let identifier = Hash::of(content.id().as_bytes()).short();
     let text = html_escape::encode_text(name.as_str());
+    let title = html_escape::encode_text(content.title());
     let list = format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0">
 <dict>
 <key>CFBundleName</key><string>{text}</string>
+<key>CFBundleDisplayName</key><string>{title}</string>
 <key>CFBundleExecutable</key><string>{text}</string>
 <key>CFBundleIdentifier</key><string>dungeon.game.g{identifier}</string>
 <key>CFBundleIconFile</key><string>icon.icns</string>

@@ -125,7 +125,9 @@ impl Pack {
             pack.files.insert(GamePath::new(&path), bytes.into());
         }
         // The checksum is at the end.
-        stream.fill_buf()?;
+        if !stream.fill_buf()?.is_empty() {
+            return Err(io::ErrorKind::InvalidData.into());
+        }
         Ok(pack)
     }
 

@@ -152,7 +152,7 @@ fn sound_starts_at_the_first_gesture_and_music_is_fetched_when_it_is_wanted() {
     assert_eq!((browser.eval("heard.contexts"), tracks()), (json!(0), 1));
     // A key that makes no sound of its own.
     browser
-        .keys("Escape")
+        .keys("ArrowLeft")
         .wait_until("heard.loudest > 0.01")
         .keys("Enter")
         .reaches("mode != 'title'")
@@ -199,7 +199,7 @@ fn with_storage_refused_a_save_is_downloaded_and_loaded() {
         .shows("does not let the game keep anything")
         .keys("Enter ArrowDown")
         .keys(SAVE);
-    browser.screenshot("no-storage");
+    browser.keys("Escape").screenshot("no-storage");
     browser.on_element("download", "click", json!({}));
     let file = sandbox.path("Two Rooms save.json");
     for _ in (0..100).take_while(|_| !file.exists()) {

@@ -17,7 +17,8 @@ fn ready(game: &Stored) -> Sandbox {
 
 /// `two_rooms`, under this Title.
 fn titled(title: &str) -> Stored {
-    let settings = serde_json::json!({"Format": 1, "Title": title, "Party": ["Hero"]});
+    let settings =
+        serde_json::json!({"Format": 1, "Title": title, "Tile Size": 8, "Party": ["Hero"]});
     two_rooms_with(&[("game.json", settings.to_string())])
 }
 
