@@ -63,6 +63,19 @@ pub(crate) mod overlay {
     pub(crate) const DANGER: Color32 = rgb(0xFF5A4E);
     pub(crate) const UNREACHED: Color32 = Color32::from_rgba_premultiplied(70, 10, 22, 150);
     pub(crate) const LINK: Color32 = rgb(0x6FD6E8);
+
+    /// Colours for things that are numbered from 1, of which neighbours differ clearly.
+    pub(crate) fn in_order(number: usize) -> Color32 {
+        [
+            PATH,
+            LINK,
+            ACCENT,
+            MUSIC,
+            rgb(0xFF9A8A),
+            rgb(0x8FA8FF),
+            rgb(0xE6E66E),
+        ][(number - 1) % 7]
+    }
 }
 
 const fn rgb(hex: u32) -> Color32 {

@@ -11,12 +11,13 @@ mod window;
 use std::time::{Duration, Instant};
 
 /// The first reports the peak memory of this process, so nothing may come before it.
-const ALL: [(&str, fn()); 13] = [
+const ALL: [(&str, fn()); 14] = [
     ("rewind", simulation::rewind),
     ("music", music::music),
     ("playtest", simulation::playtest),
     ("crowd", simulation::crowd),
     ("solver", simulation::solver),
+    ("verdicts", simulation::verdicts),
     ("copy", files::copy),
     ("render", files::render),
     ("paint", editor::paint),

@@ -1,9 +1,12 @@
 //! The game with no window.
 
 use dungeon_content::{Direction, Stored};
-use dungeon_sim::{Action, Game, Input, Mode, Script, TICKS_PER_SECOND, Timeline, Verdict, solve};
+use dungeon_sim::{
+    Action, Game, Input, Mode, Script, SolveOptions, TICKS_PER_SECOND, Timeline, Verdict, solve,
+    solve_with,
+};
 use dungeon_slots::Sample;
-use dungeon_tests::{Dice, branching_dungeon, text_of};
+use dungeon_tests::{Dice, block_room, branching_dungeon, long_game, sample_game, text_of};
 use serde_json::json;
 
 use crate::{inputs, longest, median, report, timed};
@@ -116,5 +119,55 @@ pub(crate) fn solver() {
         format!("{time:.0} ms at worst of 10 dungeons"),
         "under 1 s",
         time < 1000.0,
+    );
+}
+
+/// With no help from playtests. The verdict must be `winnable`, and with `is_whole` the list of dead ends complete.
+fn report_solve(work: &str, game: &Stored, is_whole: bool, seconds: f64) {
+    let mut options = SolveOptions::default();
+    options.takes_playtests = false;
+    options.is_timed = true;
+    options.seeks_dead_ends = is_whole;
+    let time = timed(|| {
+        let solution = solve_with(game.content(), options, &mut |_| true).expect("it starts");
+        assert!(
+            solution.verdict == Verdict::Winnable && solution.dead_ends_complete == is_whole,
+            "{:?}",
+            solution.reasons
+        );
+    }) / 1000.0;
+    let peak = crate::mebibytes("VmHWM");
+    report(
+        work,
+        format!("{time:.2} s, in {peak:.0} MiB"),
+        &format!("under {seconds} s"),
+        time < seconds,
+    );
+}
+
+pub(crate) fn verdicts() {
+    report_solve(
+        "Win Moonfall Cove",
+        &sample_game("moonfall-cove"),
+        false,
+        10.0,
+    );
+    report_solve(
+        "Solve 60 maps with 3,000 actors, to the last dead end",
+        &long_game(60).game(),
+        true,
+        5.0,
+    );
+    report_solve(
+        "Solve a 6×6 room with four blocks, to the last dead end",
+        &block_room().game(),
+        true,
+        10.0,
+    );
+    report_solve(
+        "Win 600 maps with 30,000 actors",
+        &long_game(600).game(),
+        false,
+        60.0,
     );
 }

@@ -56,7 +56,7 @@ impl Editor {
             Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
             Faster => stage.is_some_and(|stage| stage.speed().faster().is_some()),
             TakeOver => playtest.can_take_over(),
-            Replay => stage.is_some(),
+            Replay | SolveFromHere => stage.is_some(),
             PlayFromPointer => stage.is_none(),
             _ if selection.block.is_some() && Command::BLOCK_COMMANDS.contains(&command) => true,
             _ if command.is_for_publishers() => session.account.store.may_publish(),
@@ -224,9 +224,11 @@ impl Editor {
             ResetLayout => session.preferences.layout = DockLayout::default(),
 
             Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
-            | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record => features
-                .playtest
-                .run_command(session, command, &features.panels.map.viewport),
+            | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record | SolveFromHere => {
+                features
+                    .playtest
+                    .run_command(session, command, &features.panels.map.viewport)
+            }
             Solve => features.playtest.solve(session),
 
             Palette => self.open_palette(),

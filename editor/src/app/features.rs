@@ -80,6 +80,7 @@ impl Features {
             Pane::Problems => problems_ui(ui, bench),
             Pane::Playtests => playtest.list_ui(ui, bench),
             Pane::Solver => playtest.solver_ui(ui, bench),
+            Pane::Outline => playtest.outline_ui(ui, bench),
             Pane::History => panels.history.ui(ui, bench),
             Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui),
             Pane::Live => playtest.live_ui(ui, bench),

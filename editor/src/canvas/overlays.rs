@@ -311,6 +311,7 @@ pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, inf
 /// Paints the overlays whose data the canvas does not hold. Each is given the name of the map.
 pub(crate) struct Findings<'a> {
     pub(crate) paint_heat: &'a dyn Fn(&Painter, &Projection, &str),
+    pub(crate) paint_floor_order: &'a dyn Fn(&Painter, &Projection, &str),
     pub(crate) paint_solution: &'a dyn Fn(&Painter, &Projection, &str),
 }
 
@@ -343,6 +344,7 @@ pub(super) fn paint_overlays(
             }
             Overlay::PortalLinks => paint_portal_links(painter, projection, info),
             Overlay::Heat => (findings.paint_heat)(painter, projection, &info.map),
+            Overlay::FloorOrder => (findings.paint_floor_order)(painter, projection, &info.map),
             Overlay::Findings => (findings.paint_solution)(painter, projection, &info.map),
             Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
         }

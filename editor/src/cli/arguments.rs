@@ -82,16 +82,7 @@ pub(super) enum Command {
         game: Location,
     },
     /// Find out whether a game can be won, and lost for good; exit 0 only if it is winnable with no dead end found
-    Solve {
-        #[arg(help = GAME_HELP)]
-        game: Location,
-        /// Print JSON, with a script for each dead end
-        #[arg(long)]
-        json: bool,
-        /// Write the script that wins
-        #[arg(long, value_name = "OUT")]
-        script: Option<PathBuf>,
-    },
+    Solve(SolveArguments),
     /// Draw a whole map as a PNG
     Render(RenderArguments),
     /// Flip and roll an image file, in that order
@@ -256,4 +247,28 @@ pub(super) struct TileArguments {
 
 pub(super) fn slot_name(text: &str) -> Result<Name, dungeon_content::NameError> {
     Name::new(text.strip_prefix("slot:").unwrap_or(text))
+}
+
+#[derive(clap::Args)]
+pub(super) struct SolveArguments {
+    #[arg(help = GAME_HELP)]
+    pub(super) game: Location,
+    /// Print JSON, with a script for each dead end
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Write the script that wins
+    #[arg(long, value_name = "OUT")]
+    pub(super) script: Option<PathBuf>,
+    /// Stop after this long; 10 unless the game's Solver Seconds says otherwise
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) seconds: Option<u32>,
+    /// Also exit 1 if the search for dead ends is incomplete
+    #[arg(long)]
+    pub(super) strict: bool,
+    /// Start where this script ends
+    #[arg(long, value_name = "SCRIPT")]
+    pub(super) from: Option<PathBuf>,
+    /// Take no win from the game's playtests
+    #[arg(long)]
+    pub(super) no_playtests: bool,
 }

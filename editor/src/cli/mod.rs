@@ -8,6 +8,7 @@ mod playing;
 mod releases;
 mod ship;
 mod slots;
+mod solving;
 mod tile;
 
 use std::io::Write;
@@ -55,11 +56,10 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             playing::run(open_reporting(store, &game)?.content(), &script, seed)?
         }
         Command::Test { game } => return playing::test(open_reporting(store, &game)?.content()),
-        Command::Solve { game, json, script } => {
-            return playing::solve(
-                open_reporting(store, &game)?.content(),
-                json,
-                script.as_deref(),
+        Command::Solve(arguments) => {
+            return solving::solve(
+                open_reporting(store, &arguments.game)?.content(),
+                &arguments,
             );
         }
         Command::Render(RenderArguments {

@@ -1,6 +1,5 @@
 //! The commands that play with no window.
 
-use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -66,60 +65,4 @@ pub(super) fn test(content: &Content) -> Result<ExitCode> {
         );
     }
     Ok(exit_code(failed == 0))
-}
-
-pub(super) fn solve(
-    content: &Content,
-    as_json: bool,
-    script_path: Option<&Path>,
-) -> Result<ExitCode> {
-    let (shows_progress, mut shown) = (std::io::stderr().is_terminal(), 0);
-    let solution = dungeon_sim::solve(content, &mut |progress| {
-        if shows_progress && progress.moves >= shown + 2000 {
-            shown = progress.moves;
-            eprint!("\rTried {shown} of at most {} moves", progress.most_moves);
-        }
-        true
-    })?;
-    if shown > 0 {
-        eprintln!();
-    }
-    match (script_path, &solution.script) {
-        (Some(path), Some(script)) => std::fs::write(path, script)
-            .with_context(|| format!("could not write {}", path.display()))?,
-        (Some(path), None) => eprintln!("No script wins, so {} was not written", path.display()),
-        (None, _) => {}
-    }
-    if as_json {
-        print_json(&solution)?;
-    } else {
-        let dead_ends = solution
-            .dead_ends
-            .iter()
-            .map(|end| format!("dead end: {} ({} {})", end.cause, end.map, end.at));
-        let culprits = [
-            ("in the way", &solution.obstacles),
-            ("out of reach", &solution.out_of_reach),
-        ]
-        .into_iter();
-        let culprits = culprits.flat_map(|(what, culprits)| {
-            culprits
-                .iter()
-                .map(move |culprit| format!("{what}: {}", culprit.message))
-        });
-        let reasons = solution
-            .reasons
-            .iter()
-            .map(|reason| format!("because: {reason}"));
-        let headline = format!("{}: {}", solution.verdict.name(), solution.headline());
-        print_lines(
-            [headline]
-                .into_iter()
-                .chain(dead_ends)
-                .chain(culprits)
-                .chain(reasons)
-                .chain([format!("assumes: {}", solution.assumes)]),
-        )?;
-    }
-    Ok(exit_code(solution.is_sound()))
 }

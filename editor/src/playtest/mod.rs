@@ -6,20 +6,22 @@ mod live;
 mod log;
 mod play_from;
 mod playing;
+mod prospect;
 mod results;
 mod timeline;
 mod view;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dungeon_sim::Setup;
 use dungeon_stage::Stage;
 use egui::Ui;
 
 use crate::canvas::{Findings, MapCanvas};
-use crate::solver::{Solving, paint_solution, solver_ui};
-use crate::workbench::{ClickMode, Jobs, PlayMessage, Session, Workbench};
+use crate::solver::{outline_ui, paint_floor_order, paint_solution, solver_ui};
+use crate::workbench::{ClickMode, Jobs, PlayMessage, Session, Solving, Workbench};
 use heat::paint_heat;
 use list::PlaytestList;
 use live::LiveValues;
@@ -31,7 +33,7 @@ use view::play_ui;
 pub(crate) struct Playtest {
     playing: Option<Playing>,
     results: PlaytestResults,
-    solving: Option<Solving>,
+    solving: Option<Arc<Solving>>,
     /// What Play from here was last given. Its dialog shares it.
     setup: Rc<RefCell<Setup>>,
     list: PlaytestList,
@@ -70,6 +72,7 @@ impl Playtest {
         } = self;
         *results = PlaytestResults::default();
         *solving = None;
+        session.solving = None;
         *setup = Rc::default();
         *list = PlaytestList::default();
         *live = LiveValues::default();
@@ -156,9 +159,12 @@ impl Playtest {
         bench: &mut Workbench<'_>,
         canvas: &mut MapCanvas,
     ) {
-        let (heat, solving, content) = (&self.results.heat, self.solving.as_ref(), bench.content);
+        let (heat, solving, content) = (&self.results.heat, self.solving.as_deref(), bench.content);
         let findings = Findings {
             paint_heat: &|painter, projection, map| paint_heat(painter, projection, heat, map),
+            paint_floor_order: &|painter, projection, map| {
+                paint_floor_order(painter, projection, solving, content, map)
+            },
             paint_solution: &|painter, projection, map| {
                 paint_solution(painter, projection, solving, content, map)
             },
@@ -183,7 +189,11 @@ impl Playtest {
             .ui(ui, self.playing.as_mut().map(|playing| &mut playing.stage));
     }
 
+    pub(crate) fn outline_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        outline_ui(ui, bench, self.solving.as_deref());
+    }
+
     pub(crate) fn solver_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        solver_ui(ui, bench, self.solving.as_ref());
+        solver_ui(ui, bench, self.solving.as_deref());
     }
 }

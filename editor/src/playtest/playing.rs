@@ -6,6 +6,7 @@ use dungeon_stage::Stage;
 
 use super::Playtest;
 use super::play_from::PlayFromDialog;
+use super::prospect::Prospect;
 use crate::canvas::Viewport;
 use crate::workbench::{
     ClickMode, Command, DockLayout, Message, Pane, PlayMessage, Question, ReplayStart, Session,
@@ -31,6 +32,7 @@ pub(super) struct Playing {
     pub(super) title: String,
     pub(super) asked: Option<AskWhyTarget>,
     pub(super) script: Option<OpenScript>,
+    pub(super) prospect: Option<Prospect>,
     /// Why the last edit could not reach the game.
     pub(super) refusal: Option<StartError>,
     /// The document when the game was last offered it.
@@ -125,6 +127,7 @@ impl Playtest {
             title,
             asked: None,
             script,
+            prospect: None,
             refusal: None,
             offered,
             maps,
@@ -224,6 +227,7 @@ impl Playtest {
         let (Some(playing), content) = (&mut self.playing, session.game.document.content()) else {
             return;
         };
+        playing.prospect.take_if(|_| !playing.stage.is_frozen());
         playing.is_recorded &= playing.stage.is_frozen();
         playing.was_typing =
             session.context.text_edit_focused() && playing.stage.timeline().moment() > 0;
@@ -303,6 +307,11 @@ impl Playtest {
                 self.start_playing(session, &setup);
             }
             (Command::SetClickMode(click_mode), _) => self.set_click_mode(session, click_mode),
+            (Command::SolveFromHere, Some(playing)) => {
+                playing.stage.set_frozen(true);
+                playing.prospect = Some(Prospect::of(&session.context, playing.stage.timeline()));
+                session.preferences.layout.show(Pane::Map);
+            }
             (Command::Record, _) => self.record_playtest(session),
             (_, Some(playing)) => {
                 playing.control_stage(command, &content);
@@ -318,6 +327,7 @@ impl Playtest {
 impl Playing {
     fn offer(&mut self, content: &Content) {
         self.offered = content.clone();
+        self.prospect = None;
         self.refusal = None;
         if !content.plays_like(self.stage.game().content())
             || self.stage.timeline().has_edit_ahead()

@@ -4,8 +4,7 @@ use dungeon_content::{Name, same_name};
 use dungeon_sim::{Heat, PlaytestResult, Script, ScriptError, trace_playtests};
 
 use super::Playtest;
-use crate::solver::Solving;
-use crate::workbench::{Message, Pane, PlayMessage, Session, Wait};
+use crate::workbench::{Message, Pane, PlayMessage, Session, Solving, Wait};
 
 #[derive(Default)]
 pub(super) struct PlaytestResults {
@@ -42,7 +41,8 @@ impl Playtest {
     }
 
     pub(crate) fn solve(&mut self, session: &mut Session) {
-        self.solving = Some(Solving::start(&session.context, session.content()));
+        self.solving = Some(Solving::start(&session.context, session.content()).into());
+        session.solving = self.solving.clone();
         session.preferences.layout.show(Pane::Solver);
     }
 

@@ -24,7 +24,8 @@ pub(crate) fn entry_color(ui: &Ui, kind: EntryKind) -> Color32 {
     }
 }
 
-pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage) {
+/// From `lost_at` on, the game could not be won.
+pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage, lost_at: Option<u64>) {
     let moment = stage.timeline().moment();
     let end = *stage.timeline().span().end();
     let speed = stage.speed();
@@ -49,11 +50,11 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage) {
         let time = egui::RichText::new(format!("{} / {}", clock(moment), clock(end))).weak();
         ui.add_sized([22.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
             .on_hover_text(format!("Tick {moment} of {end}"));
-        strip_ui(ui, stage);
+        strip_ui(ui, stage, lost_at);
     });
 }
 
-fn strip_ui(ui: &mut Ui, stage: &mut Stage) {
+fn strip_ui(ui: &mut Ui, stage: &mut Stage, lost_at: Option<u64>) {
     let (rect, response) = ui.allocate_exact_size(
         vec2(ui.available_width(), theme::ROW_HEIGHT),
         Sense::CLICK | Sense::DRAG,
@@ -69,6 +70,9 @@ fn strip_ui(ui: &mut Ui, stage: &mut Stage) {
     let (painter, head) = (ui.painter(), x_of(timeline.moment()));
     painter.rect_filled(track, 2.0, tokens.sunken);
     painter.rect_filled(track.with_max_x(head), 2.0, tokens.hovered);
+    if let Some(moment) = lost_at {
+        painter.rect_filled(track.with_min_x(x_of(moment)), 2.0, tokens.danger);
+    }
     let marks = timeline.marks().iter().filter(|mark| mark.moment >= first);
     for mark in marks.clone() {
         painter.rect_filled(

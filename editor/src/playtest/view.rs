@@ -5,6 +5,7 @@ use egui::emath::GuiRounding;
 use egui::{Align, Button, Label, Layout, Painter, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::playing::{AskWhyTarget, Playing};
+use super::prospect::prospect_ui;
 use super::timeline;
 use crate::canvas::{Findings, MapCanvas, paint_outline, paint_tag, sense_ui};
 use crate::theme::{self, GRID, overlay, tokens};
@@ -32,6 +33,21 @@ pub(crate) fn play_ui(
             "bar",
             top.shrink2(vec2(GRID, 0.0)),
             Layout::left_to_right(Align::Center),
+        ),
+        bench,
+        playing,
+    );
+    let strip = view.with_max_y(view.top() + BAR_HEIGHT);
+    let view = if playing.prospect.is_some() {
+        view.with_min_y(strip.bottom())
+    } else {
+        view
+    };
+    prospect_ui(
+        &mut part(
+            "prospect",
+            strip.shrink2(vec2(GRID, 0.0)),
+            Layout::right_to_left(Align::Center),
         ),
         bench,
         playing,
@@ -72,7 +88,11 @@ pub(crate) fn play_ui(
     } else {
         game_ui(ui, canvas, bench, playing, findings);
     }
-    timeline::ui(timeline_ui, bench, &mut playing.stage);
+    let lost_at = playing
+        .prospect
+        .as_ref()
+        .and_then(|prospect| prospect.lost_at());
+    timeline::ui(timeline_ui, bench, &mut playing.stage, lost_at);
 }
 
 fn game_ui(
@@ -200,6 +220,7 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
         bench.command_ui(ui, entry.command, |ui| {
             labelled_button(ui, entry.icon, entry.label)
         });
+        bench.command_icon_ui(ui, Command::SolveFromHere);
         let tokens = tokens(ui);
         let failure = playing
             .script

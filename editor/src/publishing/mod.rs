@@ -40,7 +40,10 @@ pub(crate) fn prompt_publish(session: &mut Session) {
 
 pub(super) fn open_review(session: &mut Session, publication: Publication) {
     let is_unsaved = session.is_unsaved() && matches!(publication.source, Place::Slot(_));
-    session.open(PublishDialog::new(publication, is_unsaved));
+    let known = session.solving.clone().filter(|solving| {
+        !solving.was_cancelled() && solving.content.plays_like(session.content())
+    });
+    session.open(PublishDialog::new(publication, is_unsaved, known));
 }
 
 pub(crate) fn start_publish(session: &mut Session, publication: Publication) {

@@ -1,5 +1,7 @@
 //! The review before a publish: what will change, the problems, the playtests, and whose work it replaces.
 
+use std::sync::Arc;
+
 use dungeon_content::property::layer::HIDDEN;
 use dungeon_slots::{Place, Publication, Release, Review};
 use egui::{Margin, ScrollArea, Ui, vec2};
@@ -7,12 +9,12 @@ use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_
 
 use super::{overtaken_warning, start_publish};
 use crate::changes::{ChangesView, describe_version};
-use crate::solver::{Solving, verdict_mark};
+use crate::solver::{progress_ui, verdict_mark};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{
     confirm_ui, counted, inset_ui, line_ui, sentence, shortened, single_line, text_edit_ui,
 };
-use crate::workbench::{Dialog, Loading, Message, Workbench};
+use crate::workbench::{Dialog, Loading, Message, Solving, Workbench};
 
 const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
@@ -23,13 +25,25 @@ pub(crate) struct PublishDialog {
     is_unsaved: bool,
     saves_first: bool,
     view: ChangesView,
-    solving: Option<Solving>,
+    /// The solver's run on the open game, if that is still current.
+    known: Option<Arc<Solving>>,
+    solving: Option<Arc<Solving>>,
     /// It comes after the fields that share its games, so that it is dropped last and frees them off the UI thread.
-    review: Option<Loading<Review>>,
+    review: Option<Loading<Reviewed>>,
+}
+
+struct Reviewed {
+    review: Review,
+    /// Whether the known verdict is of the very game that would be published.
+    has_verdict: bool,
 }
 
 impl PublishDialog {
-    pub(crate) fn new(mut publication: Publication, is_unsaved: bool) -> Self {
+    pub(crate) fn new(
+        mut publication: Publication,
+        is_unsaved: bool,
+        known: Option<Arc<Solving>>,
+    ) -> Self {
         publication.allow_problems = false;
         let title = match &publication.source {
             Place::Slot(slot) => format!("Publish {slot}"),
@@ -41,6 +55,7 @@ impl PublishDialog {
             is_unsaved,
             saves_first: is_unsaved,
             review: None,
+            known,
             solving: None,
             view: ChangesView::default(),
         }
@@ -69,7 +84,7 @@ impl PublishDialog {
         }
         if before != (self.publication.release, self.saves_first) {
             self.review = None;
-            self.solving = None;
+            self.solving.take_if(|_| before.1 != self.saves_first);
             self.view = ChangesView::default();
             self.publication.allow_problems = false;
         }
@@ -91,14 +106,26 @@ impl Dialog for PublishDialog {
             ui.horizontal(|ui| self.choices_ui(ui));
         }
         let (publication, saves_first) = (self.publication.clone(), self.saves_first);
-        let release = publication.release;
+        let (release, is_solved) = (publication.release, self.known.is_some());
         let loading = self.review.get_or_insert_with(|| {
             Loading::start(bench, move |store, open| {
-                publication.review(store, saves_first.then(|| (open.edited)().files().clone()))
+                let edited = (saves_first || is_solved).then(|| (open.edited)().files().clone());
+                let review = publication.review(store, edited.clone().filter(|_| saves_first))?;
+                let has_verdict = is_solved && edited.as_ref() == Some(review.games[1].files());
+                Ok(Reviewed {
+                    review,
+                    has_verdict,
+                })
             })
         });
         let height = (ui.content_rect().height() - 66.0 * GRID).min(130.0 * GRID);
-        let (review, width) = (loading.get(), ui.available_width());
+        if loading.get().is_some_and(|loaded| loaded.has_verdict) {
+            self.solving.clone_from(&self.known);
+        }
+        let (review, width) = (
+            loading.get().map(|loaded| &loaded.review),
+            ui.available_width(),
+        );
         match review {
             Some(review) => {
                 let top = ui.cursor().top();
@@ -108,9 +135,9 @@ impl Dialog for PublishDialog {
                     .ui(ui, bench, &review.games, &review.differences, left);
                 ui.horizontal_top(|ui| {
                     ui.spacing_mut().item_spacing.x = 2.0 * GRID;
-                    let solving = self
-                        .solving
-                        .get_or_insert_with(|| Solving::start(ui.ctx(), review.games[1].content()));
+                    let solving = self.solving.get_or_insert_with(|| {
+                        Solving::start(ui.ctx(), review.games[1].content()).into()
+                    });
                     let lists: [&dyn Fn(&mut Ui); 3] = [
                         &|ui| problems_ui(ui, review),
                         &|ui| playtests_ui(ui, review),
@@ -181,7 +208,7 @@ fn verdict_ui(ui: &mut Ui, solving: &Solving) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.weak("Solver");
     match solving.result() {
-        None => solving.progress_ui(ui),
+        None => progress_ui(ui, solving),
         Some(Err(error)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(error)),
         Some(Ok(solution)) => {
             let (icon, color) = verdict_mark(ui, solution);

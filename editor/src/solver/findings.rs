@@ -1,11 +1,13 @@
 //! What the solver found, drawn over a map.
 
+use std::collections::BTreeMap;
+
 use dungeon_content::{Content, same_name};
 use egui::Painter;
 
-use super::Solving;
 use crate::canvas::{Projection, paint_outline, paint_tag};
-use crate::theme::overlay;
+use crate::theme::{GRID, overlay};
+use crate::workbench::Solving;
 
 /// Paints nothing once the game has been edited.
 pub(crate) fn paint_solution(
@@ -49,6 +51,56 @@ pub(crate) fn paint_solution(
     {
         paint_outline(painter, projection.screen_from_area(area), color);
         paint_tag(painter, projection.screen_from_area(area), tag, color);
+    }
+}
+
+/// Shades each stretch of floor by when it is first reached, and numbers it as the outline does.
+pub(crate) fn paint_floor_order(
+    painter: &Painter,
+    projection: &Projection,
+    solving: Option<&Solving>,
+    content: &Content,
+    map: &str,
+) {
+    let Some(solution) = solving.and_then(|solving| solving.solution_of(content)) else {
+        let top = painter.clip_rect().translate(egui::vec2(0.0, 10.0 * GRID));
+        return paint_tag(
+            painter,
+            top,
+            "Solve, to see the order in which the floor is reached",
+            overlay::LIGHT,
+        );
+    };
+    let (outline, visible) = (&solution.outline, projection.visible());
+    let numbers = super::outline::floor_numbers(outline);
+    let runs = outline.floor(map);
+    let in_view = &runs[runs.partition_point(|(run, _)| run.origin.y < visible.origin.y)
+        ..runs.partition_point(|(run, _)| run.origin.y <= visible.last().y)];
+    let mut shade = egui::Mesh::default();
+    // Each is numbered on its longest run in view.
+    let mut longest = BTreeMap::new();
+    for (run, milestone) in in_view.iter().take(MOST_RUNS) {
+        let run = run.intersection(visible);
+        if let Some(number) = numbers[*milestone].filter(|_| !run.is_empty()) {
+            shade.add_colored_rect(
+                projection.screen_from_area(run),
+                overlay::in_order(number).gamma_multiply(0.4),
+            );
+            let known = longest.entry(number).or_insert(run);
+            if run.size.width > known.size.width {
+                *known = run;
+            }
+        }
+    }
+    painter.add(shade);
+    for (number, run) in longest {
+        let middle = projection.screen_from_area(run).center() + egui::vec2(0.0, 3.5 * GRID);
+        paint_tag(
+            painter,
+            egui::Rect::from_pos(middle),
+            &number.to_string(),
+            overlay::in_order(number),
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! The solver's verdict, with a way to watch or to go to each thing that it found.
 
-use dungeon_content::{Subject, same_name};
+use dungeon_content::Subject;
 use dungeon_sim::{Culprit, Solution};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use egui_material_icons::MaterialIcon;
@@ -8,10 +8,10 @@ use egui_material_icons::icons::{
     ICON_BLOCK, ICON_ERROR, ICON_INFO, ICON_LOCK, ICON_TROUBLESHOOT, ICON_WARNING,
 };
 
-use super::{Solving, verdict_mark};
+use super::{progress_ui, reveal, verdict_mark};
 use crate::theme::{self, tokens};
 use crate::widgets::{empty_ui, labelled_button, line_ui, primary_button, sentence};
-use crate::workbench::{Command, PlayMessage, ReplayStart, Request, Workbench};
+use crate::workbench::{Command, Pane, PlayMessage, ReplayStart, Request, Solving, Workbench};
 
 const MOST_LISTED: usize = 100;
 
@@ -25,12 +25,15 @@ pub(crate) fn solver_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solving: Option<
         );
     };
     match solving.result() {
-        None => solving.progress_ui(ui),
+        None => progress_ui(ui, solving),
         Some(result) => {
             ui.horizontal(|ui| {
                 bench.command_ui(ui, Command::Solve, |ui| {
                     labelled_button(ui, ICON_TROUBLESHOOT, "Solve again")
                 });
+                if ui.button("Show the outline").clicked() {
+                    bench.requests.push(Request::Show(Pane::Outline));
+                }
                 if !solving.content.plays_like(bench.content) {
                     ui.colored_label(tokens(ui).accent_text, "The game has been edited since.");
                 }
@@ -108,15 +111,10 @@ fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
         }
     });
     for (number, end) in (1..).zip(&solution.dead_ends) {
-        let short = end
-            .stops_short
-            .as_ref()
-            .map(|why| format!(" Its script stops short: {why}."))
-            .unwrap_or_default();
         finding_ui(
             ui,
             (ICON_WARNING, tokens.accent_text),
-            format!("Dead end on {}: {}.{short}", end.map, end.cause).into(),
+            format!("Dead end on {}: {}.", end.map, end.cause).into(),
             |ui| {
                 script_buttons_ui(
                     ui,
@@ -144,6 +142,9 @@ fn solution_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solution: &Solution) {
     for culprit in solution.out_of_reach.iter().take(MOST_LISTED) {
         culprit_ui(ui, bench, (ICON_BLOCK, tokens.quiet), culprit);
     }
+    for culprit in solution.also_unreachable().take(MOST_LISTED) {
+        culprit_ui(ui, bench, (ICON_BLOCK, tokens.quiet), culprit);
+    }
     for reason in &solution.reasons {
         line_ui(ui, ICON_INFO, tokens.quiet, sentence(reason));
     }
@@ -156,19 +157,13 @@ fn culprit_ui(
     culprit: &Culprit,
 ) {
     finding_ui(ui, mark, culprit.message.as_str().into(), |ui| {
-        if let Some(name) = &culprit.actor
+        if let Some(name) = culprit.actor.as_ref().or(culprit.map.as_ref())
             && ui
                 .button("Show")
                 .accessible_name(format!("Show {name}"))
                 .clicked()
         {
-            let actor = bench
-                .content
-                .actors()
-                .find(|(_, own)| same_name(own.unique_name(), name));
-            if let Some((key, _)) = actor {
-                bench.requests.push(Request::Reveal(Subject::Actor(key)));
-            }
+            reveal(bench, culprit.actor.as_deref(), culprit.map.as_deref());
         }
     });
 }

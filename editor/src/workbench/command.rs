@@ -94,6 +94,7 @@ pub(crate) enum Command {
     Enlarge,
     Record,
     Solve,
+    SolveFromHere,
     Shortcuts,
 }
 

@@ -152,6 +152,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Toggle(Overlay::PortalLinks), "Portal links", ICON_DOOR_OPEN;
                 Toggle(Overlay::Heat), "Where playtests walked and died", ICON_LOCAL_FIRE_DEPARTMENT;
                 Toggle(Overlay::Findings), "What the solver found", ICON_TROUBLESHOOT;
+                Toggle(Overlay::FloorOrder), "The order in which the floor is reached", ICON_FORMAT_LIST_NUMBERED;
                 Toggle(Overlay::DimmedLayers), "Dim the other layers", ICON_CONTRAST, NONE + H;
                 Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
             },
@@ -188,6 +189,7 @@ pub(crate) const MENUS: &[Menu] = &[
             section! {
                 Record, "Save as a playtest", ICON_RADIO_BUTTON_CHECKED, CTRL + R;
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
+                SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7;
             },
         ],
     },

@@ -21,6 +21,7 @@ mod reveal;
 mod selected;
 mod selection;
 mod session;
+mod solving;
 mod tool;
 
 use dungeon_content::{Content, Document, EditError, Problem, Subject, Transaction};
@@ -45,6 +46,7 @@ pub(crate) use request::{Change, Request, Then};
 pub(crate) use selected::{Copied, Selected};
 pub(crate) use selection::{BlockAction, CanvasKind, ChosenBlock, PendingPick, Selection};
 pub(crate) use session::Session;
+pub(crate) use solving::Solving;
 pub(crate) use tool::{ClickMode, ShapeKind, Tool, ToolAction};
 
 use controls::Typing;

@@ -15,6 +15,7 @@ pub(crate) enum Overlay {
     Paths,
     PortalLinks,
     Heat,
+    FloorOrder,
     Findings,
     DimmedLayers,
     Minimap,
@@ -29,9 +30,12 @@ impl Overlay {
             | Self::PortalLinks
             | Self::Findings
             | Self::Minimap => true,
-            Self::Grid | Self::Blocking | Self::MusicRanges | Self::Heat | Self::DimmedLayers => {
-                false
-            }
+            Self::Grid
+            | Self::Blocking
+            | Self::MusicRanges
+            | Self::Heat
+            | Self::FloorOrder
+            | Self::DimmedLayers => false,
         }
     }
 }

@@ -65,6 +65,7 @@ panes! {
     Abilities, Centre, Wide;
     Conditions, Centre, Wide;
     World, Centre, Canvas;
+    Outline, Centre, Wide;
     Tiles, Bottom, Compact, Command::NewTile;
     Sounds, Bottom, Wide, Command::AddSound;
     Flags, Bottom, Wide;

@@ -31,6 +31,8 @@ pub(crate) struct Session {
     pub(crate) checks: Jobs,
     /// Fetches what panels and dialogs ask the store for.
     pub(crate) loads: Jobs,
+    /// The latest run of the solver on the open game. The publishing review shares it.
+    pub(crate) solving: Option<std::sync::Arc<super::Solving>>,
     pub(crate) speaker: Speaker,
     pub(crate) textures: Textures,
     pub(crate) gpu: Gpu,
@@ -65,6 +67,7 @@ impl Session {
             textures: Textures::default(),
             gpu,
             context: context.clone(),
+            solving: None,
             restart_cause: None,
             may_close: false,
             messages: VecDeque::new(),

@@ -25,15 +25,10 @@ impl Game {
         let leader = self.leader();
         let mut movers = Vec::new();
         let mut chasers = 0;
-        let mut crowd = (self.state.actors.len() > FEW_ACTORS)
-            .then(|| Crowd::with_room_for(self.state.actors.len()));
-        for (index, actor) in self
-            .state
-            .actors
-            .iter()
-            .enumerate()
-            .filter(|(index, actor)| actor.map == Some(self.state.map) && *index != leader.0)
-        {
+        let count = self.actors_here().size_hint().1.unwrap_or(0);
+        let mut crowd = (count > FEW_ACTORS).then(|| Crowd::with_room_for(count));
+        for ActorId(index) in self.actors_here().filter(|actor| *actor != leader) {
+            let actor = &self.state.actors[index];
             if let Some(crowd) = &mut crowd {
                 crowd.add(ActorId(index), Area::new(actor.position, actor.role.size));
                 crowd.has_doors |= actor.role.is_door;

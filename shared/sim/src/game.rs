@@ -6,6 +6,7 @@ use dungeon_content::property::{Key, game};
 use dungeon_content::rules::Trigger;
 use dungeon_content::{Amount, Area, Content, Map, Name, Position, Size};
 
+use crate::residents::Residents;
 use crate::state::{Actor, Checkpoint, Controls, Origin, State};
 use crate::world::{MapIndex, Role, World};
 use crate::{Action, ActorId, Event, Input, Mode, Refusal, Save, Screen};
@@ -25,6 +26,7 @@ pub struct Game {
     pub(crate) state: State,
     pub(crate) start: Arc<State>,
     pub(crate) last_save: Option<Arc<Save>>,
+    pub(crate) residents: Residents,
     pub(crate) events: Vec<Event>,
     pub(crate) worded_events: Vec<Event>,
     /// Whether the title card offers Quit. It is the host's to say, and no part of the state.
@@ -120,6 +122,7 @@ impl Game {
             progress: Default::default(),
         };
         let mut game = Self {
+            residents: Residents::new(&world, &state.actors),
             world: Arc::new(world),
             start: Arc::new(state.clone()),
             state,
@@ -155,15 +158,28 @@ impl Game {
 
     /// Advances by a sixtieth of a second, and says what happened.
     pub fn tick(&mut self, inputs: &[Input]) -> &[Event] {
+        self.start_tick();
+        for input in inputs {
+            self.feed(*input);
+        }
+        self.finish_tick();
+        self.word_events()
+    }
+
+    pub(crate) fn start_tick(&mut self) {
         self.events.clear();
         self.begin();
         if self.mode() == Mode::Cutscene {
             self.advance_scene();
         }
-        for input in inputs {
-            self.take_input(*input);
-            self.run_rules();
-        }
+    }
+
+    pub(crate) fn feed(&mut self, input: Input) {
+        self.take_input(input);
+        self.run_rules();
+    }
+
+    pub(crate) fn finish_tick(&mut self) {
         // Rules run between the parts of a tick, and one that waits holds up the parts after it.
         let parts: &[fn(&mut Self)] = match self.mode() {
             Mode::World => &[
@@ -191,7 +207,6 @@ impl Game {
             self.mode(),
             Mode::World | Mode::Party | Mode::Shop | Mode::Battle | Mode::Dialogue | Mode::Cutscene
         ));
-        self.word_events()
     }
 
     /// What the last tick brought about, with ids where [`Self::tick`] gives words.
@@ -336,16 +351,6 @@ impl Game {
     pub(crate) fn area(&self, actor: ActorId) -> Area {
         let actor = self.actor(actor);
         Area::new(actor.position, actor.role.size)
-    }
-
-    pub(crate) fn actors_here(&self) -> impl Iterator<Item = ActorId> {
-        let here = self
-            .state
-            .actors
-            .iter()
-            .enumerate()
-            .filter(|(_, actor)| actor.map == Some(self.state.map));
-        here.map(|(index, _)| ActorId(index))
     }
 
     pub(crate) fn count(&self, key: &Key<i32>) -> u32 {

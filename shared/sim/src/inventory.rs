@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{ActorId, Event, Game, Refusal};
 
 /// One slot of an inventory. Its amount is never 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Slot {
     pub name: Arc<str>,

@@ -12,6 +12,7 @@ mod crowd;
 mod evaluate;
 mod event;
 mod field;
+mod fingerprint;
 mod game;
 mod inspect;
 mod interaction;
@@ -21,6 +22,7 @@ mod locks;
 mod movement;
 mod panel;
 mod report;
+mod residents;
 mod save;
 mod script;
 mod solve;
@@ -47,7 +49,10 @@ pub use script::{
     Capture, Heat, PlaytestResult, Replay, Script, ScriptError, Setup, Visits, run_playtests,
     trace_playtests,
 };
-pub use solve::{Culprit, DeadEnd, Progress, Solution, Verdict, solve};
+pub use solve::{
+    Culprit, DeadEnd, Milestone, MilestoneKind, Outline, Progress, Solution, SolveOptions, Verdict,
+    find_loss, solve, solve_from, solve_with,
+};
 pub use state::Mode;
 pub use story::{Scene, Speech};
 pub use timeline::{Entry, EntryKind, Timeline};

@@ -286,6 +286,7 @@ impl Game {
         self.world = fresh.world;
         self.start = fresh.start;
         self.state.actors = actors;
+        self.residents = crate::residents::Residents::new(&self.world, &self.state.actors);
 
         let world = &self.world;
         let state = &mut self.state;

@@ -228,6 +228,7 @@ impl Game {
             actor.map = actor
                 .map
                 .filter(|_| !actor.is_removed || world.party.contains(&ActorId(index)));
+            self.note_arrival(ActorId(index));
         }
         let leader = self.actor(self.leader());
         let map = leader.map.unwrap_or(self.state.map);

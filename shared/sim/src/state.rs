@@ -142,7 +142,7 @@ pub(crate) struct Origin {
     pub(crate) home: Position,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Pull {
     pub(crate) direction: Direction,
     pub(crate) cells_left: u32,
@@ -167,7 +167,7 @@ stored_as_tuple!(Pull {
 stored_as_tuple!(Checkpoint { map, at });
 
 /// A step, or the pause after walking into something.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Motion {
     pub(crate) is_step: bool,

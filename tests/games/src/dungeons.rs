@@ -41,6 +41,17 @@ pub struct Sketch {
     pub conditions: Value,
 }
 
+impl std::fmt::Display for Sketch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for row in self.maps.values().flatten() {
+            writeln!(formatter, "{}", String::from_utf8_lossy(row))?;
+        }
+        self.actors
+            .iter()
+            .try_for_each(|actor| writeln!(formatter, "{actor}"))
+    }
+}
+
 pub fn holding(item: &str, amount: f64) -> Value {
     json!([{"Name": item, "Amount": amount}])
 }

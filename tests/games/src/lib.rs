@@ -3,13 +3,17 @@
 mod dungeons;
 mod folders;
 mod games;
+mod long;
 mod reports;
 mod stacks;
 mod stories;
+mod tiny;
 
 pub use dungeons::*;
 pub use folders::{fixture, read_folder, sample_game, sample_names};
 pub use games::{at, cast, cell, name, play, property_runner, text_of, two_rooms, two_rooms_with};
+pub use long::{block_room, long_game};
 pub use reports::{dumped_actor, problems};
 pub use stacks::stacked_dungeon;
 pub use stories::{STORY_ABILITIES, cook, story};
+pub use tiny::{TinyGame, tiny_game};

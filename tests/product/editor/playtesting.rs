@@ -317,3 +317,78 @@ fn ask_why_in_a_battle_is_about_the_fighters_and_not_the_map() {
     assert!(!editor.says("wall on ground"));
     assert!(editor.click("Ask about Rat").has("Edit Rat") && editor.says("77"));
 }
+
+#[test]
+fn solve_from_here_plays_the_way_or_rewinds_to_just_before_the_loss() {
+    let mut editor = Driver::editing(&Sketch::drawn(&[".D.Hk.D.G"], json!({})).game());
+    editor
+        .key(Key::F5)
+        .click("Solve from here")
+        .wait_for(|editor| editor.says("It can still be won. Next: Pick up k4."));
+    editor
+        .click("Close the answer")
+        .key(Key::F9)
+        .walk(Key::D, 1)
+        .walk(Key::A, 4);
+    editor
+        .click("Solve from here")
+        .wait_for(|editor| editor.says("It was lost at"));
+    let has_key = |editor: &Driver| game(editor).evaluate("has(\"Key\")").unwrap().is_true();
+    assert!(!has_key(&editor) && has_key(editor.click("Rewind to just before")));
+    editor
+        .click("Solve from here")
+        .wait_for(|editor| editor.has("Play the way"));
+    editor
+        .click("Play the way")
+        .wait_for(|editor| game(editor).mode() == Mode::Won);
+    assert!(!editor.has("Close the answer"));
+}
+
+#[test]
+fn the_outline_leads_to_each_actor_and_the_solver_lists_what_is_never_reached() {
+    let mut editor =
+        Driver::editing(&Sketch::drawn(&["c#Hk.D.G"], json!({"c": {"Type": "Chest"}})).game());
+    editor
+        .click("Outline panel")
+        .click("Work it out")
+        .wait_for(|editor| editor.has("Open D5"));
+    assert!(editor.says("c0 can never be reached"));
+    editor.click("Open D5").key(Key::Delete);
+    assert!(
+        editor
+            .content()
+            .actors()
+            .all(|(_, actor)| actor.unique_name() != "D5")
+    );
+    editor
+        .click("Show the outline")
+        .click("Work it out again")
+        .wait_for(|editor| editor.has("Reach Goal") && !editor.has("Open D5"));
+}
+
+#[test]
+fn the_publishing_review_reuses_a_verdict_that_is_still_current() {
+    // Its search does not end by itself.
+    let dial = json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "Do": [{"Set": "n", "To": "n + 2"}, {"If": "n % 2 == 1", "Do": [{"Win": true}]}]}]}});
+    let mut sketch = Sketch::drawn(&["Hs"], dial);
+    sketch.conditions = json!({"Playtesting": {"Solver Seconds": 86_400}});
+    let (sandbox, slot) = (
+        Sandbox::default(),
+        dungeon_slots::Location::Slot(name("dial")),
+    );
+    sandbox.put(&slot, "joy", sketch.game().files());
+    let mut editor = Driver::start(sandbox, "joy", Some(slot));
+    editor
+        .click("Solver panel")
+        .click("Solve")
+        .click("Tiles panel");
+    editor
+        .click("Publish…")
+        .wait_for(|editor| editor.has("Cancel the search"));
+    // Stopping the review's search stops the panel's, since they are one.
+    editor
+        .click("Cancel the search")
+        .key(Key::Escape)
+        .click("Solver panel");
+    editor.wait_for(|editor| editor.says("The search was stopped before its end"));
+}

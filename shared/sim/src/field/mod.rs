@@ -95,23 +95,21 @@ impl Game {
             *ticks = ticks.saturating_sub(1);
             *ticks > 0
         });
-        let map = Some(self.state.map);
         let mut plates = Vec::new();
-        for (index, actor) in self
-            .state
-            .actors
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, actor)| actor.map == map)
-        {
+        let mut affected = Vec::new();
+        for id in self.actors_here() {
+            let actor = self.actor(id);
             if actor.role.is_plate {
-                plates.push(ActorId(index));
+                plates.push(id);
             }
-            let live = &mut actor.live;
-            for ticks in [&mut live.stunned, &mut live.scared, &mut live.immune] {
-                if *ticks > 0 {
-                    *ticks -= 1;
-                }
+            if actor.stunned > 0 || actor.scared > 0 || actor.immune > 0 {
+                affected.push(id);
+            }
+        }
+        for id in affected {
+            let state = &mut self.actor_mut(id).live;
+            for ticks in [&mut state.stunned, &mut state.scared, &mut state.immune] {
+                *ticks = ticks.saturating_sub(1);
             }
         }
         for plate in plates {

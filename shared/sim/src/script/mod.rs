@@ -114,6 +114,15 @@ impl Script {
         self.run(&mut game, &mut |_, _| Ok(())).map(|()| game)
     }
 
+    /// Whether it plays as a player could: from the game's own start, with nothing given or set by hand.
+    pub(crate) fn is_fair(&self) -> bool {
+        let is_unfair = |step: &Step| {
+            matches!(step, Step::Force(..))
+                || step.is_set_up() && !matches!(step, Step::StartAtTitle)
+        };
+        !self.steps.iter().any(|(_, step)| is_unfair(step))
+    }
+
     /// The seed of its `seed` step, or 0.
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(0)

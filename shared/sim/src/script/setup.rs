@@ -114,6 +114,10 @@ impl Lines {
         }
     }
 
+    pub(crate) fn append(&mut self, later: &Self) {
+        self.0.extend_from_slice(&later.0);
+    }
+
     /// One more of a step such as `wait` or `move up`.
     pub(crate) fn count(&mut self, step: String) {
         match self

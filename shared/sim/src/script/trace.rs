@@ -110,6 +110,24 @@ impl Script {
     }
 }
 
+impl Timeline {
+    /// Forgets what came after this moment, and puts a script's inputs in its place, to be played by [`Self::tick`].
+    #[doc(hidden)]
+    pub fn follow(&mut self, script: &Script) -> Result<(), ScriptError> {
+        let mut trace = Trace {
+            moment: self.moment(),
+            ..Trace::default()
+        };
+        script.run_traced(
+            &mut self.game().clone(),
+            &mut |_, _| Ok(()),
+            Some(&mut trace),
+        )?;
+        self.replace_future(trace.happenings, trace.moment);
+        Ok(())
+    }
+}
+
 /// Like [`run_playtests`](crate::run_playtests), with where they went.
 pub fn trace_playtests(content: &Content) -> (Vec<PlaytestResult>, Heat) {
     let mut heat = Heat::default();

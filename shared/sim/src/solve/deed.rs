@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use dungeon_content::{AbilityKind, Amount, Direction, limits};
 
+use super::budget::Budget;
 use super::ground::Place;
 use super::model::{Model, Snapshot};
 use super::reach::Reach;
-use super::search::Budget;
+use super::study::FULL_BAGS;
 use crate::battle::Side;
 use crate::collections::OrderedSet;
 use crate::{ActorId, Event, Game, Menu, Mode, RowId, Screen};
@@ -25,7 +26,7 @@ pub(super) struct Deed {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Act {
-    /// The rules for the start.
+    /// The rules for the start, or whatever is under way in the real game.
     Begin,
     Step(Direction),
     /// At what is ahead, having stepped that way from this cell so as to face it.
@@ -34,8 +35,12 @@ pub(super) enum Act {
     Click(Direction),
     Underfoot,
     Use(ActorId, Arc<str>),
-    /// For good.
+    /// Parts with all of an item for good.
     Drop(Arc<str>),
+    /// Moves so much of an item from the party to the model's stash.
+    Stash(Arc<str>, Amount),
+    /// Gives a member back all that is stashed of an item.
+    Fetch(Arc<str>, ActorId),
 }
 
 /// A choice in a panel that a deed has opened.
@@ -77,7 +82,7 @@ impl Pick {
 
 impl Model {
     /// Goes as far as the first choice.
-    fn begin(&mut self, deed: &Deed) {
+    pub(super) fn begin(&mut self, deed: &Deed) {
         self.knows_facing = matches!(deed.act, Act::Step(_) | Act::Confirm(..) | Act::Click(_))
             || self.knows_facing && self.place() == deed.stand;
         let game = &mut self.game;
@@ -85,8 +90,28 @@ impl Model {
         game.place_party(deed.stand.0, deed.stand.1);
         match &deed.act {
             Act::Begin => {
-                game.state.has_begun = false;
+                let (real, leader) = (&self.real.state, game.leader());
+                game.state.has_begun = real.has_begun;
+                game.state.pages.clone_from(&real.pages);
+                game.state.battle.clone_from(&real.battle);
+                game.state.story.clone_from(&real.story);
+                game.actor_mut(leader).motion = real.actors[leader.0].motion;
                 game.begin();
+            }
+            Act::Stash(item, amount) => {
+                game.spend(&game.world.party.clone(), item, *amount);
+                let stashed = self.stash.entry(item.clone()).or_default();
+                *stashed = stashed
+                    .saturating_add(*amount)
+                    .min(self.study.numbers.plenty_of_items);
+            }
+            Act::Fetch(item, member) => {
+                if game.receive(
+                    &[*member],
+                    &[crate::Slot::new(item.clone(), self.stash[item])],
+                ) {
+                    self.stash.remove(item);
+                }
             }
             Act::Step(way) => game.attempt_step(*way),
             Act::Confirm(way, _) => {
@@ -105,7 +130,7 @@ impl Model {
         self.settle();
     }
 
-    fn pick(&mut self, pick: &Pick) {
+    pub(super) fn pick(&mut self, pick: &Pick) {
         if let Some(row) = self
             .game
             .menu()
@@ -127,7 +152,7 @@ impl Model {
                 .state
                 .story
                 .running_rule()
-                .is_some_and(|rule| !self.study.matters(&rule.label));
+                .is_some_and(|rule| !self.study.acts(rule));
             match game.mode() {
                 Mode::Dialogue if is_idle_talk => {
                     game.state.pages.clear();
@@ -159,14 +184,11 @@ impl Model {
         let is_refused = game
             .events
             .iter()
-            .any(|event| matches!(event, Event::Refusal(_)));
+            .any(|event| matches!(event, Event::Refusal(crate::Refusal::NoRoom(_))));
         if game.party_slots().count() + self.study.undroppable + usize::from(is_refused)
             > game.party().len() * limits::INVENTORY_SLOTS
         {
-            self.surprises.insert(
-                "The party's bags can fill up, and choosing what to leave behind is not modelled"
-                    .to_owned(),
-            );
+            self.surprises.insert(FULL_BAGS.to_owned());
         }
     }
 
@@ -228,7 +250,7 @@ impl Model {
                 None => found(self, &picks),
                 Some(_) if picks.len() >= MOST_PICKS => {
                     _ = self.surprises.insert(format!(
-                        "A conversation can go on for more than {MOST_PICKS} choices, and is not followed further"
+                        "A conversation can go on for more than {MOST_PICKS} choices, and the solver follows it no further"
                     ))
                 }
                 Some(menu) => {
@@ -259,9 +281,19 @@ impl Model {
         }
     }
 
-    fn digest(&self, mut game: Game) -> String {
+    fn digest(&self, mut game: Game) -> u128 {
         game.state.flags.retain(|name, _| self.study.is_flag(name));
-        game.hash()
+        for (name, (_, value)) in &mut game.state.flags {
+            *value = self.study.numbers.limited(name, value);
+        }
+        let leader = game.leader();
+        let purse = if self.study.ess_matters {
+            game.purse().min(self.study.numbers.plenty_of_ess)
+        } else {
+            Amount::ZERO
+        };
+        game.actor_mut(leader).ess = purse;
+        game.fingerprint()
     }
 
     /// Without the harmless deeds that may follow.
@@ -273,14 +305,18 @@ impl Model {
         }
     }
 
-    /// Does every harmless deed that is in reach, and those that they bring into reach. `done` is told of each.
-    pub(super) fn do_harmless_deeds(&mut self, done: &mut dyn FnMut(Turn)) -> Reach {
+    /// Does every harmless deed that is in reach, and those that they bring into reach. `state` is that of the game,
+    /// before and after, and `done` is told of each.
+    pub(super) fn do_harmless_deeds(
+        &mut self,
+        state: &mut Snapshot,
+        done: &mut dyn FnMut(Turn),
+    ) -> Reach {
         loop {
             let (mut reach, mut has_changed) = (self.survey(), false);
-            if reach.is_poised {
+            if reach.is_poised || !self.has_harmless_actor(&reach) {
                 return reach;
             }
-            let mut state = self.capture();
             for (deed, about) in self.deeds(&mut reach) {
                 let is_due = |actor: &ActorId| {
                     self.game
@@ -317,17 +353,17 @@ impl Model {
                 let after = (self.game.mode() == Mode::World
                     && !self.game.events.iter().any(is_more))
                 .then(|| self.capture());
-                match after.filter(|after| after.has_other_things_than(&state)) {
+                match after.filter(|after| after.has_other_things_than(state)) {
                     Some(after) => {
                         done(Turn {
-                            from: std::mem::replace(&mut state, after),
+                            from: std::mem::replace(state, after),
                             deed,
                             picks,
                             is_eager: false,
                         });
                         has_changed = true;
                     }
-                    None => self.load(&state),
+                    None => self.load(state),
                 }
                 // Those that were made in play have other numbers now.
                 if self.game.state.actors.len() != made {
@@ -339,100 +375,6 @@ impl Model {
             }
         }
     }
-
-    /// What a turn does, in words, and where.
-    pub(super) fn describe(&mut self, turn: &Turn) -> (String, Place) {
-        self.load(&turn.from);
-        let (target, place) = self.target_of(&turn.deed);
-        let name = target.map_or_else(
-            || format!("{} on {}", place.1, self.game.map().0),
-            |actor| self.game.name(actor),
-        );
-        let name = name
-            .strip_suffix("~0")
-            .map_or(name.clone(), |bag| format!("the {bag}"));
-        self.begin(&turn.deed);
-        let telling = |event: &Event| match (event, &turn.deed.act) {
-            (_, Act::Begin) => None,
-            (Event::KeyTurned { key, .. }, _) => Some(format!("Turn {key} in {name}")),
-            (Event::Pushed, Act::Step(way)) => Some(format!(
-                "Push {name} {} to {}",
-                way.name(),
-                place.1.step(*way)
-            )),
-            (Event::BattleStarted, _) => Some(format!("Fight {name}")),
-            (Event::Stepped, _)
-                if target.is_some_and(|actor| {
-                    self.game
-                        .state
-                        .actors
-                        .get(actor.0)
-                        .is_some_and(|live| live.role.is_pickup)
-                }) =>
-            {
-                Some(format!("Pick up {name}"))
-            }
-            (Event::Stepped, _) => Some(format!("Step on {name}")),
-            _ => None,
-        };
-        let mut words = self
-            .game
-            .events
-            .iter()
-            .find_map(telling)
-            .unwrap_or_else(|| match &turn.deed.act {
-                Act::Begin => "Start".to_owned(),
-                Act::Use(_, item) => format!("Use {item}"),
-                Act::Drop(item) => format!("Drop {item}"),
-                _ => format!("Go to {name}"),
-            });
-        for pick in &turn.picks {
-            words += &match (pick, self.game.menu()) {
-                (Pick::Answer(index), Some(menu)) => {
-                    format!(", answer “{}”", menu.rows[*index].label)
-                }
-                (Pick::Take(item), _) => format!(
-                    ", {} {item}",
-                    if target.is_some_and(|shop| self.game.role(shop).is_free) {
-                        "take"
-                    } else {
-                        "buy"
-                    }
-                ),
-                (Pick::Sell(item), _) => format!(", part with {item}"),
-                (Pick::TakeAll, _) => ", take all".to_owned(),
-                _ => String::new(),
-            };
-            self.pick(pick);
-        }
-        (words.replace(char::is_control, " "), place)
-    }
-
-    /// The cell that a deed is aimed at in the loaded state, and the actor there.
-    pub(super) fn target_of(&mut self, deed: &Deed) -> (Option<ActorId>, Place) {
-        let (map, at) = deed.stand;
-        self.game.place_party(map, at);
-        let at = match deed.act {
-            Act::Step(way) | Act::Confirm(way, _) | Act::Click(way) => at.step(way),
-            Act::Underfoot => at,
-            _ => return (None, deed.stand),
-        };
-        let cell = dungeon_content::Area::between(at, at);
-        let actors = match deed.act {
-            Act::Click(_) => self.game.over_blockers(cell),
-            _ => self.game.actors_in(cell),
-        };
-        let is_step = matches!(deed.act, Act::Step(_));
-        (
-            actors.into_iter().min_by_key(|actor| {
-                (
-                    !self.game.blocks(*actor),
-                    !is_step && !self.is_worth_a_try(*actor),
-                )
-            }),
-            (map, at),
-        )
-    }
 }
 
 /// Ends the steps that are under way, and says whether there were any.
@@ -442,8 +384,12 @@ fn finish_steps(game: &mut Game) -> bool {
         .motion
         .is_some_and(|motion| motion.is_step);
     let mut has_moved = false;
-    for actor in &mut game.state.actors {
-        has_moved |= actor.motion.take().is_some_and(|motion| motion.is_step);
+    for actor in game.actors_here().collect::<Vec<_>>() {
+        has_moved |= game
+            .actor_mut(actor)
+            .motion
+            .take()
+            .is_some_and(|motion| motion.is_step);
     }
     if has_arrived {
         game.arrive();

@@ -2,15 +2,37 @@
 
 use dungeon_content::{Area, Direction, Position};
 
+use super::generous::Analysis;
 use super::model::Model;
 use super::{Culprit, Solution};
 use crate::ActorId;
 use crate::world::MapIndex;
 
-/// What is out of reach is known only if the search `is_settled`.
-pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bool) {
+impl Culprit {
+    pub(super) fn general(message: String) -> Self {
+        Self {
+            message,
+            actor: None,
+            map: None,
+            area: Area::default(),
+        }
+    }
+}
+
+/// It goes by the generous game if it is given that, and else by all that the search has met.
+pub(super) fn explain(model: &mut Model, generous: Option<&Analysis<'_>>, solution: &mut Solution) {
     model.load(&model.start());
-    let (game, ground) = (&model.game, &model.ground);
+    if !model.study.can_be_won {
+        return solution.obstacles.push(Culprit::general(
+            "No actor is a Goal, and no rule has Win".to_owned(),
+        ));
+    }
+    if let Some(generous) = generous {
+        for node in &mut model.ground.nodes {
+            node.is_reached = generous.is_reached(node.place);
+        }
+    }
+    let (game, ground, general) = (&model.game, &model.ground, Culprit::general);
     let is_reached = |map, at| {
         ground
             .node_at((map, at))
@@ -18,24 +40,29 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
             .filter(|node| !node.is_wall)
             .map(|node| node.is_reached)
     };
-    let general = |message: String| Culprit {
-        message,
-        actor: None,
-        map: None,
-        area: Area::default(),
+    let has_fired = |rule: &str| {
+        generous.map_or_else(
+            || model.fired.contains(rule),
+            |generous| generous.has_fired(rule),
+        )
     };
-    solution.obstacles.extend(
-        (!model.study.can_be_won)
-            .then(|| general("No actor is a Goal, and no rule has Win".to_owned())),
-    );
-    if !is_settled {
-        return;
-    }
+    let is_ever_unlocked = |actor| {
+        generous.map_or_else(
+            || model.was_ever_unlocked(actor),
+            |generous| generous.may_unlock(actor),
+        )
+    };
+    let most_held = |item: &str| {
+        generous.map_or_else(
+            || model.most_ever_held(item),
+            |generous| generous.most_held(item),
+        )
+    };
     let never_holds = |rule: &crate::story::Rule| {
         let condition = rule
             .condition
             .as_ref()
-            .filter(|_| model.study.acts(&rule.block) && !model.fired.contains(&rule.label))?;
+            .filter(|_| model.study.acts(rule) && !has_fired(&rule.label))?;
         Some(format!(
             "The condition of {} never holds: {condition}",
             rule.label
@@ -79,11 +106,14 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
                 .filter(|slot| model.is_precious(&slot.name))
                 .map(|slot| &*slot.name)
                 .collect();
-            let what = match () {
-                _ if role.is_goal => ", the Goal,".to_owned(),
-                _ if !things.is_empty() => format!(", with {},", things.join(" and ")),
-                _ if role.rules.iter().any(|rule| model.study.acts(&rule.block)) => String::new(),
-                _ => continue,
+            let what = if role.is_goal {
+                ", the Goal,".to_owned()
+            } else if !things.is_empty() {
+                format!(", with {},", things.join(" and "))
+            } else if role.rules.iter().any(|rule| model.study.acts(rule)) {
+                String::new()
+            } else {
+                continue;
             };
             wanted.extend(ground.node_at((map, area.origin)));
             solution.out_of_reach.push(culprit(format!(
@@ -92,7 +122,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
             )));
             continue;
         }
-        let stays_locked = game.is_locked(actor) && !model.was_ever_unlocked(actor);
+        let stays_locked = game.is_locked(actor) && !is_ever_unlocked(actor);
         let holds_something = game
             .actor(actor)
             .inventory
@@ -101,7 +131,7 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
         let message = if role.is_pushable {
             format!("{} cannot be pushed out of the way", game.name(actor))
         } else {
-            game.why_blocks(actor) + &key_shortage(model, actor)
+            game.why_blocks(actor) + &key_shortage(model, actor, most_held)
         };
         if stays_locked && (holds_something || role.is_goal || model.is_involved(actor)) {
             solution.obstacles.push(culprit(message));
@@ -136,11 +166,17 @@ pub(super) fn explain(model: &mut Model, solution: &mut Solution, is_settled: bo
                 .map(|(_, culprit)| culprit),
         );
     }
+    // The search of every input has found that a way which seemed open cannot be played.
+    if solution.obstacles.is_empty() {
+        solution
+            .obstacles
+            .extend(solution.reasons.drain(..).map(general));
+    }
     if solution.obstacles.is_empty() {
         let why = if solution.out_of_reach.is_empty() {
-            "Everything can be reached, but no order of deeds wins"
+            "Everything can be reached, but no way of playing wins"
         } else {
-            "No floor leads there, or no order of deeds opens all that is on the way"
+            "No floor leads there, or what is in the way cannot all be opened in one game"
         };
         solution.obstacles.push(general(why.to_owned()));
     }
@@ -207,7 +243,11 @@ fn cut_off_with(model: &Model, mut wanted: Vec<usize>) -> Vec<bool> {
 }
 
 /// What follows "is locked", if the party never has a whole key for it.
-fn key_shortage(model: &Model, actor: ActorId) -> String {
+fn key_shortage(
+    model: &Model,
+    actor: ActorId,
+    most_held: impl Fn(&str) -> dungeon_content::Amount,
+) -> String {
     let game = &model.game;
     let fits = |key: &&std::sync::Arc<dungeon_content::Ability>| {
         game.locks(actor).any(|lock| {
@@ -229,7 +269,7 @@ fn key_shortage(model: &Model, actor: ActorId) -> String {
     let for_sale = shop
         .map(|shop| format!(", which {} sells for {} Ess", game.name(shop), key.value()))
         .unwrap_or_default();
-    match model.most_ever_held(key.name()) {
+    match most_held(key.name()) {
         most if most.is_zero() => format!("; the party never gets {}{for_sale}", key.name()),
         most => format!(
             "; the party never holds more than {most} {}{for_sale}",

@@ -5,9 +5,9 @@ use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Direction, Position, Size, Surface};
 
 use super::study::Study;
-use crate::Game;
 use crate::collections::OrderedSet;
 use crate::world::{MapIndex, PlayMap};
+use crate::{ActorId, Game};
 
 pub(super) type Place = (MapIndex, Position);
 
@@ -21,6 +21,8 @@ const MARGIN: i32 = 6;
 pub(super) struct Ground {
     floors: Vec<Floor>,
     pub(super) nodes: Vec<Node>,
+    /// For each actor at the start, whether it is laid out as a wall.
+    is_fixture: Vec<bool>,
     /// The cells that have been laid out since this was last taken, for the budget.
     pub(super) labour: u64,
     pub(super) doubt: Option<String>,
@@ -30,6 +32,7 @@ pub(super) struct Ground {
 struct Floor {
     size: Size,
     cuts: OrderedSet<Position>,
+    fixtures: OrderedSet<Position>,
     /// For each cell, counted from `first`.
     nodes: Vec<u32>,
     first: usize,
@@ -82,9 +85,39 @@ fn tiles_with(play_map: &PlayMap, study: &Study, triggers: &[Trigger]) -> Vec<bo
         .collect()
 }
 
+/// Whether the floor round a cell is all of a piece, with nothing on it. What stands there then never bars a way, and no
+/// explanation needs to name it.
+fn can_walk_round(play_map: &PlayMap, cuts: &OrderedSet<Position>, at: Position) -> bool {
+    let ring = [
+        (-1, -1),
+        (0, -1),
+        (1, -1),
+        (1, 0),
+        (1, 1),
+        (0, 1),
+        (-1, 1),
+        (-1, 0),
+    ]
+    .map(|(x, y)| at + Position::new(x, y));
+    let is_wall = ring.map(|at| play_map.blocks(at));
+    let edges =
+        (0..ring.len()).filter(|index| is_wall[*index] != is_wall[(index + 1) % ring.len()]);
+    edges.count() <= 2 && ring.iter().all(|at| !cuts.contains(at))
+}
+
 impl Ground {
-    pub(super) fn new(game: &Game, study: &Study) -> Self {
-        let mut ground = Self::default();
+    /// `never_changes` says of an actor that it only ever stands in the way.
+    pub(super) fn new(game: &Game, study: &Study, never_changes: impl Fn(ActorId) -> bool) -> Self {
+        let mut ground = Self {
+            is_fixture: vec![false; game.state.actors.len()],
+            ..Self::default()
+        };
+        let landings: OrderedSet<_> = game
+            .state
+            .actors
+            .iter()
+            .filter_map(|actor| actor.role.portal)
+            .collect();
         let cuts_all = study.has_rule(&game.world.rules, &[Trigger::Step])
             || study.reads_position && study.has_trigger(&[Trigger::Use]);
         for (index, play_map) in game.world.maps.iter().enumerate() {
@@ -96,20 +129,31 @@ impl Ground {
                 .positions()
                 .take_while(|_| cuts_all || tiles.contains(&true))
                 .filter(|at| has_tile(play_map, *at, &tiles) || cuts_all && !play_map.blocks(*at));
-            let actors = game
-                .state
-                .actors
-                .iter()
-                .filter(|actor| actor.map == Some(map));
-            let by_actors = actors.flat_map(|actor| {
-                Area::new(actor.position, actor.role.size)
-                    .intersection(size.area())
-                    .positions()
-            });
-            let cuts: OrderedSet<_> = by_actors.chain(by_rules).take(MOST_CUTS).collect();
+            let by_actors = game
+                .actors_on(map)
+                .flat_map(|actor| game.area(actor).intersection(size.area()).positions());
+            let (mut cuts, mut shared) = (OrderedSet::default(), OrderedSet::default());
+            for at in by_actors.chain(by_rules).take(MOST_CUTS) {
+                if !cuts.insert(at) {
+                    shared.insert(at);
+                }
+            }
+            let mut fixtures = OrderedSet::default();
+            for actor in game.actors_on(map) {
+                let at = game.actor(actor).position;
+                let is_alone = !shared.contains(&at)
+                    && !landings.contains(&(map, at))
+                    && game.area(actor).size == Size::ONE;
+                if is_alone && can_walk_round(play_map, &cuts, at) && never_changes(actor) {
+                    ground.is_fixture[actor.0] = true;
+                    fixtures.insert(at);
+                }
+            }
+            cuts.retain(|at| !fixtures.contains(at));
             ground.floors.push(Floor {
                 size,
                 cuts,
+                fixtures,
                 first: ground.nodes.len(),
                 ..Floor::default()
             });
@@ -117,6 +161,23 @@ impl Ground {
         }
         ground.labour = 0;
         ground
+    }
+
+    pub(super) fn is_fixture(&self, actor: usize) -> bool {
+        self.is_fixture.get(actor) == Some(&true)
+    }
+
+    /// The actors that are on a map and not laid out as walls, with that map.
+    pub(super) fn occupants<'a>(
+        &self,
+        game: &'a Game,
+    ) -> impl Iterator<Item = (ActorId, MapIndex)> + use<'a, '_> {
+        let loose = (0..game.state.actors.len())
+            .filter(|index| !self.is_fixture(*index))
+            .map(ActorId);
+        loose
+            .filter_map(|actor| Some((actor, game.actor(actor).map?)))
+            .filter(|(actor, _)| !game.party().contains(actor))
     }
 
     pub(super) fn node_at(&self, (map, at): Place) -> Option<usize> {
@@ -142,27 +203,23 @@ impl Ground {
 
     /// Gives each cell that an actor has come to a node of its own.
     pub(super) fn make_room(&mut self, game: &Game, study: &Study) {
-        for (index, actor) in game.state.actors.iter().enumerate() {
-            let (Some(map), area) = (actor.map, Area::new(actor.position, actor.role.size)) else {
-                continue;
-            };
+        for (actor, map) in self.occupants(game).collect::<Vec<_>>() {
+            let area = game.area(actor);
             let is_bare = |at| {
                 self.node_at((map, at))
                     .is_some_and(|node| !self.nodes[node].is_cut)
             };
-            if area.positions().any(is_bare)
-                && !game.party().contains(&crate::ActorId(index))
-                && self.floors[map.0].cuts.len() < MOST_CUTS
-            {
-                let margin = if actor.role.is_pushable {
+            if area.positions().any(is_bare) && self.floors[map.0].cuts.len() < MOST_CUTS {
+                let margin = if game.role(actor).is_pushable {
                     Position::new(MARGIN, MARGIN)
                 } else {
                     Position::ZERO
                 };
                 let around = Area::between(area.origin - margin, area.last() + margin).positions();
-                self.floors[map.0]
-                    .cuts
-                    .extend(around.filter(|at| !game.world.map(map).blocks(*at)));
+                let Floor { cuts, fixtures, .. } = &mut self.floors[map.0];
+                cuts.extend(
+                    around.filter(|at| !game.world.map(map).blocks(*at) && !fixtures.contains(at)),
+                );
                 self.lay_out(game, study, map);
             }
         }
@@ -178,12 +235,21 @@ impl Ground {
         }
         let answering = tiles_with(play_map, study, &[Trigger::Interact]);
         let (mut cells, mut nodes) = (vec![NO_NODE; floor.size.count() as usize], Vec::new());
+        let mut is_wall: Vec<_> = floor
+            .size
+            .area()
+            .positions()
+            .map(|at| play_map.blocks(at))
+            .collect();
+        for index in floor.fixtures.iter().filter_map(|at| floor.index(*at)) {
+            is_wall[index] = true;
+        }
         let mut is_cut = vec![false; cells.len()];
         for index in floor.cuts.iter().filter_map(|at| floor.index(*at)) {
             is_cut[index] = true;
         }
         for (index, at) in floor.size.area().positions().enumerate() {
-            if cells[index] != NO_NODE || !is_cut[index] && play_map.blocks(at) {
+            if cells[index] != NO_NODE || !is_cut[index] && is_wall[index] {
                 continue;
             }
             let number = nodes.len() as u32;
@@ -192,7 +258,7 @@ impl Ground {
             while let Some(from) = open.pop_front() {
                 for next in Direction::ALL.map(|way| from.step(way)) {
                     if let Some(index) = floor.index(next).filter(|index| {
-                        cells[*index] == NO_NODE && !is_cut[*index] && !play_map.blocks(next)
+                        cells[*index] == NO_NODE && !is_cut[*index] && !is_wall[*index]
                     }) {
                         cells[index] = number;
                         open.push_back(next);
@@ -205,7 +271,7 @@ impl Ground {
             nodes.push(Node {
                 place: (map, at),
                 is_cut: is_cut[index],
-                is_wall: play_map.blocks(at),
+                is_wall: is_wall[index],
                 answers: has_tile(play_map, at, &answering),
                 is_reached,
                 exits: Vec::new(),

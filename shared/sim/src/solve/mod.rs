@@ -1,19 +1,25 @@
-//! The solver: can the game be won, and can it be lost for good?
+//! The solver: can the game be won, and can it be lost for good? `docs/solver.md` says how it is built.
 //!
-//! It searches over deeds, such as turning a key or answering a question, and carries each out with the simulation's
-//! own functions, on a game from which all that cannot matter has been taken away. A plan that it finds is then played
-//! on the real game, and counts only if that ends as the plan said.
+//! No claim stands without its evidence: a script that the real game has played, or a model in which the player can do
+//! at least all that they really can. `judge` gathers that from four sources:
 //!
-//! `study` and `stakes` say what matters. `model` holds states, `ground` and `reach` say where the party can walk in
-//! one, and `deed` goes from one to the next. `search` builds the graph, `route`, `fight` and `errands` turn a path of it into a
-//! script, and `explain` says why there is none.
+//! - `generous`, a game in which nothing is ever used up;
+//! - `search`, over deeds such as turning a key, on what `study` says has a bearing. `route` plays what it finds;
+//! - `explorer`, which tries errands on the real game, for what takes timing;
+//! - `exhaustive`, which tries every input of a small game.
 
+mod budget;
+mod dead_ends;
 mod deed;
-mod errands;
+mod describe;
+mod exhaustive;
 mod explain;
-mod fight;
+mod explorer;
+mod generous;
 mod ground;
+mod judge;
 mod model;
+mod pilot;
 mod reach;
 mod route;
 mod search;
@@ -24,12 +30,12 @@ use dungeon_content::conditions::playtesting;
 use dungeon_content::{Area, Content, Position, same_name};
 use serde::Serialize;
 
-use crate::{Game, StartError};
-use model::Model;
-use search::{Budget, Search};
+use crate::{Game, StartError, Timeline};
+use budget::Budget;
+pub use generous::{Milestone, MilestoneKind, Outline};
+use judge::Judge;
 
-/// Each costs a run of the real game, and a designer mends one at a time.
-const MOST_DEAD_ENDS: usize = 20;
+const ASSUMES: &str = "Fights are won, wounds are survived, nothing is thrown away on purpose, and whoever moves about can be met and does not stay in the way.";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,7 +51,8 @@ pub enum Verdict {
 pub struct Solution {
     pub verdict: Verdict,
     pub dead_ends: Vec<DeadEnd>,
-    /// Whether every state was looked at, so that no dead end means that there is none.
+    /// Whether the list is whole, so that an empty one means that there is none. Either every state was looked at, or
+    /// everything that could cause a dead end is listed as causing one.
     pub dead_ends_complete: bool,
     /// Why the verdict is unknown, or the search for dead ends is not complete.
     pub reasons: Vec<String>,
@@ -58,6 +65,9 @@ pub struct Solution {
     pub assumes: &'static str,
     pub states: usize,
     pub moves: u64,
+    /// What no player can ever reach, whatever the verdict.
+    pub unreachable: Vec<Culprit>,
+    pub outline: Outline,
     #[serde(skip)]
     unreached: Vec<(String, Vec<Area>)>,
 }
@@ -72,7 +82,7 @@ pub struct DeadEnd {
     pub at: Position,
     /// It leads there.
     pub script: String,
-    /// Why the script stops short, if it does: the search takes each fight as won, and a script may lose one.
+    /// It is always `None`: a dead end that no script arrives at is among the reasons, and is not listed.
     pub stops_short: Option<String>,
 }
 
@@ -91,7 +101,31 @@ pub struct Culprit {
 #[non_exhaustive]
 pub struct Progress {
     pub moves: u64,
+    /// It is `u64::MAX` if only the caller sets a limit.
     pub most_moves: u64,
+    /// It is here as soon as it is known, while the search for dead ends goes on.
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// Whether a playtest that wins counts as a way to win. It is on by default.
+    pub takes_playtests: bool,
+    /// It is on by default.
+    pub seeks_dead_ends: bool,
+    /// Whether the caller will stop the search in time. `Solver Moves` then holds only if the game sets it.
+    pub is_timed: bool,
+}
+
+impl Default for SolveOptions {
+    fn default() -> Self {
+        Self {
+            takes_playtests: true,
+            seeks_dead_ends: true,
+            is_timed: false,
+        }
+    }
 }
 
 impl Verdict {
@@ -118,6 +152,22 @@ impl Solution {
             .map_or(&[], |(_, runs)| runs)
     }
 
+    /// Those of `unreachable` that are not already named as in the way or out of reach.
+    pub fn also_unreachable(&self) -> impl Iterator<Item = &Culprit> {
+        self.unreachable.iter().filter(|culprit| {
+            let mut named = self.obstacles.iter().chain(&self.out_of_reach);
+            culprit.actor.is_none() || named.all(|other| other.actor != culprit.actor)
+        })
+    }
+
+    /// What the winning script does first, in words.
+    pub fn next_step(&self) -> Option<&str> {
+        self.script
+            .as_ref()?
+            .lines()
+            .find_map(|line| line.strip_prefix("# "))
+    }
+
     /// One sentence.
     pub fn headline(&self) -> String {
         match (self.verdict, self.dead_ends.len()) {
@@ -141,101 +191,68 @@ pub fn solve(
     content: &Content,
     goes_on: &mut dyn FnMut(Progress) -> bool,
 ) -> Result<Solution, StartError> {
-    let game = Game::new(content, 0)?;
-    let mut budget = Budget::new(game.count(&playtesting::SOLVER_MOVES).into(), goes_on);
-    let mut model = Model::new(&game);
-    let mut solution = Solution {
-        assumes: "Fights are won, and nothing is thrown away on purpose.",
-        ..Solution::default()
-    };
-
-    let mut search = Search::run(&mut model, &mut budget, true);
-    solution.states = search.state_count();
-    let doubts = model.doubts();
-    let is_settled = search.is_complete() && doubts.is_empty();
-    match search.way_to_win() {
-        Some(plan) => match route::play(&game, &mut model, &plan, &mut budget) {
-            (script, None) => {
-                (solution.verdict, solution.script) = (Verdict::Winnable, Some(script))
-            }
-            (_, Some(why)) => solution.reasons.push(format!(
-                "There is a way if every fight is won and nobody is in the way, but when it was played, {why}"
-            )),
-        },
-        None if is_settled && model.study.can_be_won && !search.untried(&model).is_empty() => {
-            solution.reasons = search.untried(&model);
-            solution.moves = budget.spent();
-            return Ok(solution);
-        }
-        None if is_settled || !model.study.can_be_won => {
-            solution.verdict = Verdict::Unwinnable;
-            solution.dead_ends_complete = true;
-            solution.moves = budget.spent();
-            explain::explain(&mut model, &mut solution, is_settled);
-            return Ok(solution);
-        }
-        None => {}
-    }
-
-    // What the model leaves out might be the way out of a dead end, so with doubts none is claimed.
-    if doubts.is_empty() && search.has_win() {
-        add_dead_ends(&game, &mut model, &search, &mut budget, &mut solution);
-        // A harmless deed that is left undone can be out of reach later, so then those are branched on too.
-        if search.is_complete() && search.took_short_cuts() && model.can_cut_off() {
-            search = Search::run(&mut model, &mut budget, false);
-            solution.states += search.state_count();
-            search.way_to_win();
-            if model.doubts().is_empty() {
-                add_dead_ends(&game, &mut model, &search, &mut budget, &mut solution);
-            }
-        }
-    }
-    solution.reasons.extend(model.doubts());
-    solution.dead_ends_complete =
-        search.is_complete() && model.doubts().is_empty() && !budget.is_cancelled();
-    if !solution.dead_ends.is_empty() && !search.untried(&model).is_empty() {
-        let first = std::mem::take(&mut solution.dead_ends).swap_remove(0);
-        solution
-            .reasons
-            .extend(search.untried(&model).into_iter().chain([format!(
-                "Without that, this would be a dead end: {}",
-                first.cause
-            )]));
-        solution.dead_ends_complete = false;
-    }
-    solution
-        .reasons
-        .extend((!search.is_complete() || budget.is_cancelled()).then(|| budget.why_stopped()));
-    solution.moves = budget.spent();
-    Ok(solution)
+    solve_with(content, SolveOptions::default(), goes_on)
 }
 
-fn add_dead_ends(
+pub fn solve_with(
+    content: &Content,
+    options: SolveOptions,
+    goes_on: &mut dyn FnMut(Progress) -> bool,
+) -> Result<Solution, StartError> {
+    let game = Game::new(content, 0)?;
+    Ok(Judge::new(&game, &mut budget_for(&game, options, goes_on)).at_the_start(options))
+}
+
+/// Solves a game that is under way. The scripts go on from its present state, and playtests are of no use.
+pub fn solve_from(
     game: &Game,
-    model: &mut Model,
-    search: &Search,
-    budget: &mut Budget<'_>,
-    solution: &mut Solution,
-) {
-    for plan in search.ways_to_lose(MOST_DEAD_ENDS * 10) {
-        let (cause, (map, at)) = plan
-            .last()
-            .map(|turn| model.describe(turn))
-            .expect("a way has a first deed");
-        if solution.dead_ends.len() < MOST_DEAD_ENDS
-            && !budget.is_cancelled()
-            && solution.dead_ends.iter().all(|known| known.cause != cause)
-        {
-            let (script, stops_short) = route::play(game, model, &plan, budget);
-            let script =
-                format!("# A dead end: after its last step the game cannot be won.\n{script}");
-            solution.dead_ends.push(DeadEnd {
-                cause,
-                map: game.world.map(map).name.to_string(),
-                at,
-                script,
-                stops_short,
-            });
+    options: SolveOptions,
+    goes_on: &mut dyn FnMut(Progress) -> bool,
+) -> Solution {
+    Judge::new(game, &mut budget_for(game, options, goes_on)).under_way(options)
+}
+
+/// The first moment of a run from which it is known that it could no longer be won. `None` if that is not known even
+/// of its present moment.
+pub fn find_loss(timeline: &Timeline, goes_on: &mut dyn FnMut(Progress) -> bool) -> Option<u64> {
+    let mut budget = Budget::new(u64::MAX, goes_on);
+    let mut probe = timeline.clone();
+    let mut is_lost = |moment| {
+        probe.seek(moment);
+        Judge::new(probe.game(), &mut budget).finds_it_lost()
+    };
+    let (mut earliest, mut lost) = (*timeline.span().start(), timeline.moment());
+    if !is_lost(lost) {
+        return None;
+    }
+    while earliest < lost {
+        let middle = earliest.midpoint(lost);
+        if is_lost(middle) {
+            lost = middle
+        } else {
+            earliest = middle + 1
         }
     }
+    Some(lost)
+}
+
+fn budget_for<'a>(
+    game: &Game,
+    options: SolveOptions,
+    goes_on: &'a mut dyn FnMut(Progress) -> bool,
+) -> Budget<'a> {
+    let key = &playtesting::SOLVER_MOVES;
+    let is_set = game
+        .content()
+        .conditions()
+        .groups()
+        .any(|(name, group)| name == key.group && group.own(key).is_some());
+    Budget::new(
+        if is_set || !options.is_timed {
+            game.count(key).into()
+        } else {
+            u64::MAX
+        },
+        goes_on,
+    )
 }

@@ -15,11 +15,15 @@ use crate::state::{Actor, ActorState, Origin};
 use crate::world::{MapIndex, Role};
 use crate::{ActorId, Game};
 
+const MOST_REASONS: usize = 5;
+
 type Flags = BTreeMap<String, (String, Datum)>;
+
+type Stash = BTreeMap<Arc<str>, Amount>;
 
 pub(super) struct Model {
     pub(super) game: Game,
-    pub(super) study: Study,
+    pub(super) study: Arc<Study>,
     pub(super) stakes: Stakes,
     pub(super) ground: Ground,
     /// Those of the content that were left out.
@@ -30,13 +34,21 @@ pub(super) struct Model {
     pub(super) fired: OrderedSet<Arc<str>>,
     /// What was met in the search, and is not modelled.
     pub(super) surprises: BTreeSet<String>,
+    /// Like those, but they cast doubt only on a finding that there is no way.
+    pub(super) untried: BTreeSet<String>,
+    /// What the party is without for now, and may have back anywhere.
+    pub(super) stash: Stash,
+    /// About how many cells' work a run of the generous game is.
+    pub(super) size: u64,
+    /// The real game, from which the search starts.
+    pub(super) real: Game,
     /// Each way that an actor has been, with its index. The first are the actors at the start, in their order.
     versions: Vec<(usize, Actor)>,
     version_numbers: OrderedMap<Mark, u32>,
     /// The version that each actor had when a state was last loaded or captured.
     last_seen: Vec<u32>,
-    flag_sets: Vec<Flags>,
-    flag_set_numbers: OrderedMap<String, u32>,
+    /// By how they are spelled.
+    flag_sets: OrderedMap<String, (Flags, Stash)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -115,8 +127,18 @@ fn is_same(a: &Actor, b: &Actor) -> bool {
 }
 
 impl Model {
-    pub(super) fn new(game: &Game) -> Self {
-        let study = Study::new(game);
+    pub(super) fn new(game: &Game, study: Arc<Study>) -> Self {
+        Self::avoiding(game, study, &[])
+    }
+
+    /// The enemies of these names are taken for walls.
+    pub(super) fn avoiding(game: &Game, study: Arc<Study>, enemies: &[String]) -> Self {
+        let cells: u64 = game
+            .world
+            .maps
+            .iter()
+            .map(|play_map| play_map.map.size().count())
+            .sum();
         let mut model = Self {
             game: game.clone(),
             stakes: Stakes::new(game, &study),
@@ -126,12 +148,25 @@ impl Model {
             knows_facing: true,
             fired: OrderedSet::default(),
             surprises: BTreeSet::new(),
+            untried: BTreeSet::new(),
+            stash: Stash::new(),
+            size: cells + 20 * game.state.actors.len() as u64,
+            real: game.clone(),
             versions: Vec::new(),
             version_numbers: OrderedMap::default(),
             last_seen: Vec::new(),
-            flag_sets: Vec::new(),
-            flag_set_numbers: OrderedMap::default(),
+            flag_sets: OrderedMap::default(),
         };
+        for enemy in enemies.iter().filter_map(|name| game.actor_named(name)) {
+            let role = Role {
+                is_hostile: false,
+                is_blocking: true,
+                is_goal: false,
+                movement: None,
+                ..game.role(enemy).clone()
+            };
+            model.game.actor_mut(enemy).role = role.into();
+        }
         let actors = (0..game.state.actors.len()).map(ActorId);
         model.is_left_out = actors
             .clone()
@@ -145,23 +180,39 @@ impl Model {
             model.number_of(actor);
         }
         model.game.place_party(game.state.map, game.position());
-        model.ground = Ground::new(&model.game, &model.study);
+        model.ground = Ground::new(&model.game, &model.study, |actor| {
+            model.never_changes(actor)
+        });
         model.capture();
         model
     }
 
-    /// Before the rules for the start have run.
+    /// The state of the real game, without whatever is under way in it. [`Act::Begin`](super::deed::Act) adds that.
     pub(super) fn start(&self) -> Snapshot {
-        let (start, leader) = (&self.game.start, self.game.leader());
+        let facing = self.real.actor(self.real.leader()).facing;
         Snapshot {
             versions: [].into(),
             flags: 0,
-            place: (start.map, start.actors[leader.0].position),
-            facing: Some(start.actors[leader.0].facing),
+            place: (self.real.state.map, self.real.position()),
+            facing: Some(facing),
         }
     }
 
-    /// What the search has come near and cannot model, a few of each kind.
+    pub(super) fn untried(&self) -> Vec<String> {
+        self.study
+            .untried
+            .iter()
+            .chain(&self.untried)
+            .take(MOST_REASONS)
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn has_stash(&self) -> bool {
+        !self.stash.is_empty()
+    }
+
+    /// The first few things that the search has come near and does not follow.
     pub(super) fn doubts(&self) -> Vec<String> {
         let near = self
             .study
@@ -175,7 +226,8 @@ impl Model {
             .cloned()
             .collect();
         doubts.sort();
-        doubts.dedup_by(|later, first| later.split(',').next() == first.split(',').next());
+        doubts.dedup();
+        doubts.truncate(MOST_REASONS);
         doubts
     }
 
@@ -213,11 +265,38 @@ impl Model {
         {
             *number = 0;
         }
-        let ess = if study.ess_matters {
+        // A shop that has no purse of its own can pay for anything.
+        let is_bottomless = actor.role.trades
+            && !actor.role.is_free
+            && !actor.role.has_purse
+            && !actor.role.is_hostile
+            && !actor.role.is_pickup;
+        let mut ess = if study.ess_matters && !is_bottomless {
             live.ess
         } else {
             Amount::ZERO
         };
+        let mut is_cut = ess > study.numbers.plenty_of_ess;
+        ess = ess.min(study.numbers.plenty_of_ess);
+        for slot in &mut live.inventory {
+            is_cut |= slot.amount > study.numbers.plenty_of_items;
+            slot.amount = slot.amount.min(study.numbers.plenty_of_items);
+        }
+        if is_cut {
+            let reasons = if study.numbers.reads_exact_amounts {
+                &mut self.surprises
+            } else {
+                &mut self.untried
+            };
+            reasons.insert(
+                "Ess or an item can be had without end, and the solver follows it only so far"
+                    .to_owned(),
+            );
+        }
+        // The party is taken to get over its wounds, and so is whoever no rule wounds for a purpose.
+        if is_of_party || !is_involved {
+            live.hp = actor.role.stats.full_hp;
+        }
         actor.live = ActorState::new(Direction::default(), live.hp, ess, live.inventory);
         actor.is_open = live.is_open && (is_involved || actor.role.is_door);
         actor.is_removed = live.is_removed;
@@ -239,13 +318,13 @@ impl Model {
     /// An actor that a rule has moved or made may have come under one that was left out as idle.
     fn look_for_unmodelled_rival(&mut self, id: ActorId) {
         let (game, actor) = (&self.game, self.game.actor(id));
-        let start = game.start.actors.get(id.0);
+        let start = self.real.state.actors.get(id.0);
         let has_come =
             start.is_none_or(|start| (start.map, start.position) != (actor.map, actor.position));
         if !has_come || actor.map.is_none() || actor.role.is_pushable || !self.is_worth_a_try(id) {
             return;
         }
-        let left_out = game.start.actors.iter().zip(&self.is_left_out);
+        let left_out = self.real.state.actors.iter().zip(&self.is_left_out);
         let rival = left_out
             .filter_map(|(other, is_left_out)| is_left_out.then_some(other))
             .find(|other| {
@@ -259,7 +338,7 @@ impl Model {
                     && stands_and_answers(game, other)
             });
         if let Some(rival) = rival {
-            self.surprises.insert(format!("An actor can come to share a cell with another, as {} does with {}, and which of them answers is not modelled", game.name(id), rival.role.name));
+            self.surprises.insert(format!("{} can come to share a cell with {}, and the solver cannot tell which of them then answers", game.name(id), rival.role.name));
         }
     }
 
@@ -270,18 +349,34 @@ impl Model {
         let placed = self.is_left_out.len();
         let mut made = self.game.state.actors.split_off(placed);
         made.retain(|actor| {
-            let is_spent = actor.is_removed
-                || actor.role.is_body_bag
-                    && actor.inventory.is_empty()
-                    && !self.stakes.is_in_range(actor);
-            !is_spent || self.study.involves(&actor.role)
+            let is_empty_bag = actor.role.is_body_bag
+                && actor.inventory.is_empty()
+                && !self.stakes.is_in_range(actor);
+            let is_spent = actor.is_removed && !self.study.names_made
+                || is_empty_bag && !self.study.involves(&actor.role);
+            !is_spent
+                && (actor.role.is_body_bag
+                    || self.study.is_significant_actor(
+                        actor,
+                        self.game.is_real_time(),
+                        self.stakes.has_pushables(),
+                    ))
         });
+        self.stakes.order_twins(&mut self.game.state.actors);
         self.game.state.actors.append(&mut made);
         self.last_seen
             .resize(self.game.state.actors.len(), u32::MAX);
         for index in 0..self.last_seen.len() {
+            if self.ground.is_fixture(index) {
+                self.last_seen[index] = index as u32;
+                continue;
+            }
             let known = self.versions.get(self.last_seen[index] as usize);
             if !known.is_some_and(|(_, known)| is_same(known, &self.game.state.actors[index])) {
+                // A rule that has no bearing may have done something to one that was left out.
+                if self.is_left_out.get(index) == Some(&true) {
+                    self.game.state.actors[index].clone_from(&self.versions[index].1);
+                }
                 self.tidy(ActorId(index));
                 self.last_seen[index] = self.number_of(ActorId(index));
                 self.look_for_unmodelled_rival(ActorId(index));
@@ -291,14 +386,21 @@ impl Model {
 
         let flags = &mut self.game.state.flags;
         flags.retain(|name, (_, value)| self.study.is_flag(name) && *value != Datum::from(false));
-        let spelled = flags
+        for (name, (_, value)) in flags.iter_mut() {
+            *value = self.study.numbers.limited(name, value);
+        }
+        let mut spelled: String = flags
             .iter()
             .map(|(name, (_, value))| format!("{name}={value};"))
             .collect();
-        let flags = *self.flag_set_numbers.entry(spelled).or_insert_with(|| {
-            self.flag_sets.push(flags.clone());
-            self.flag_sets.len() as u32 - 1
-        });
+        spelled.extend(
+            self.stash
+                .iter()
+                .map(|(item, amount)| format!("{item:?}{amount}")),
+        );
+        let entry = self.flag_sets.entry(spelled);
+        let number = entry.index() as u32;
+        entry.or_insert_with(|| (flags.clone(), self.stash.clone()));
         Snapshot {
             versions: self
                 .last_seen
@@ -306,7 +408,7 @@ impl Model {
                 .copied()
                 .filter(|version| *version as usize >= placed)
                 .collect(),
-            flags,
+            flags: number,
             place,
             facing: self.knows_facing.then_some(facing),
         }
@@ -324,6 +426,9 @@ impl Model {
         let state = &mut self.game.state;
         state.actors.truncate(self.last_seen.len());
         for (index, version) in self.last_seen.iter().enumerate() {
+            if self.ground.is_fixture(index) {
+                continue;
+            }
             let wanted = &self.versions[*version as usize].1;
             match state.actors.get_mut(index) {
                 Some(actor) if is_same(actor, wanted) => {}
@@ -331,10 +436,14 @@ impl Model {
                 None => state.actors.push(wanted.clone()),
             }
         }
-        state
-            .flags
-            .clone_from(&self.flag_sets[snapshot.flags as usize]);
+        let (flags, stash) = &self.flag_sets[snapshot.flags as usize];
+        state.flags.clone_from(flags);
+        self.stash.clone_from(stash);
         (state.pages, state.battle, state.story) = Default::default();
+        for version in snapshot.versions.iter() {
+            self.game
+                .note_arrival(ActorId(self.versions[*version as usize].0));
+        }
         self.knows_facing = snapshot.facing.is_some();
         self.stand(snapshot.place, snapshot.facing.unwrap_or_default());
     }
@@ -376,11 +485,12 @@ impl Model {
             .versions
             .iter()
             .filter(|version| !self.versions[**version as usize].1.role.is_pushable);
-        changed.count() + self.flag_sets[snapshot.flags as usize].len()
+        changed.count() + self.flag_sets[snapshot.flags as usize].0.len()
     }
 
     /// Whether a real game has all that matters as the loaded state has it.
-    pub(super) fn agrees_with(&self, real: &Game) -> bool {
+    pub(super) fn agrees_with(&mut self, real: &Game) -> bool {
+        self.capture();
         let holds_the_same = |holders: &[ActorId]| {
             let slots = holders.iter().flat_map(|holder| {
                 real.actor(*holder)
@@ -388,35 +498,45 @@ impl Model {
                     .iter()
                     .chain(&self.game.actor(*holder).inventory)
             });
-            slots
-                .filter(|slot| self.study.is_item(&slot.name))
-                .all(|slot| {
-                    real.amount_held(holders, &slot.name)
-                        == self.game.amount_held(holders, &slot.name)
-                })
+            let mut items = slots.filter(|slot| self.study.is_item(&slot.name));
+            items.all(|slot| {
+                real.amount_held(holders, &slot.name) == self.game.amount_held(holders, &slot.name)
+            })
         };
+        let mut actors = real.state.actors.clone();
+        self.stakes.order_twins(&mut actors);
         let agrees = |actor: ActorId| {
-            let (is, planned) = (real.actor(actor), self.game.actor(actor));
-            is.role.is_hostile
-                || is.role.movement.is_some()
-                || (is.map, is.position) == (planned.map, planned.position)
-                    && (!is.role.is_door || is.is_open == planned.is_open)
+            let (is, planned) = (&actors[actor.0], self.game.actor(actor));
+            let has_same_place = is.map == planned.map
+                && (is.position == planned.position
+                    || is.role.movement.is_some()
+                    || is.map.is_none());
+            let has_same_openness = is.is_open == planned.is_open
+                || !is.role.is_door && !self.study.watches_openness_of(&is.role);
+            // An enemy that has no part may have joined a battle, or fallen on the way.
+            is.role.is_hostile && !self.has_a_part(actor) && !self.stakes.has_pushables()
+                || has_same_place
+                    && has_same_openness
+                    && is.form == planned.form
                     && holds_the_same(&[actor])
         };
-        let kept = (0..self.is_left_out.len())
+        let mut kept = (0..self.is_left_out.len())
             .map(ActorId)
             .filter(|actor| !self.is_left_out[actor.0] && !real.party().contains(actor));
         let flags =
             real.state.flags.iter().filter(|(name, (_, value))| {
                 self.study.is_flag(name) && *value != Datum::from(false)
             });
-        holds_the_same(real.party())
-            && kept.into_iter().all(agrees)
-            && flags.map(|(name, (_, value))| (name, value)).eq(self
+        let flags = flags.map(|(name, (_, value))| (name, self.study.numbers.limited(name, value)));
+        (real.state.map, real.position()) == self.place()
+            && holds_the_same(real.party())
+            && (!self.study.ess_matters || real.purse() == self.game.purse())
+            && kept.all(agrees)
+            && flags.eq(self
                 .game
                 .state
                 .flags
                 .iter()
-                .map(|(name, (_, value))| (name, value)))
+                .map(|(name, (_, value))| (name, value.clone())))
     }
 }

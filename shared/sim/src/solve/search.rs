@@ -1,68 +1,36 @@
-//! The graph of states, and the ways through it.
+//! The graph of states that deeds lead to, and the ways through it.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::Progress;
+use super::budget::Budget;
 use super::deed::{Act, Deed, Pick, Turn};
+use super::generous::Analysis;
 use super::model::{Model, Snapshot};
 use crate::Mode;
-use crate::collections::{OrderedMap, OrderedSet};
+use crate::collections::OrderedSet;
 
 /// The two states that are not in the world: before the start, and won.
 const START: usize = 0;
 const WON: usize = 1;
 /// Laying out this many cells, or looking over this many actors, counts as a move.
 const WORK_PER_MOVE: u64 = 1000;
+/// About 200 MiB.
+const MOST_EDGES: usize = 1_500_000;
+/// Past this many states, each is first tried in the generous game, as far as that costs no more than the search.
+const FEW_STATES: usize = 300;
+/// How many cells of the generous game take as long as a move.
+const CELLS_PER_MOVE: u64 = 100;
 
-pub(super) struct Budget<'a> {
-    progress: Progress,
-    goes_on: &'a mut dyn FnMut(Progress) -> bool,
-    is_cancelled: bool,
-}
-
-impl<'a> Budget<'a> {
-    pub(super) fn new(most_moves: u64, goes_on: &'a mut dyn FnMut(Progress) -> bool) -> Self {
-        Self {
-            progress: Progress {
-                moves: 0,
-                most_moves,
-            },
-            goes_on,
-            is_cancelled: false,
-        }
-    }
-
-    /// Says whether there was that much left.
-    pub(super) fn spend(&mut self, moves: u64) -> bool {
-        self.progress.moves += moves;
-        !self.is_cancelled() && self.progress.moves <= self.progress.most_moves
-    }
-
-    pub(super) fn is_cancelled(&mut self) -> bool {
-        self.is_cancelled = self.is_cancelled || !(self.goes_on)(self.progress);
-        self.is_cancelled
-    }
-
-    pub(super) fn spent(&self) -> u64 {
-        self.progress.moves.min(self.progress.most_moves)
-    }
-
-    pub(super) fn why_stopped(&self) -> String {
-        match self.is_cancelled {
-            true => "The search was cancelled".to_owned(),
-            false => format!(
-                "The search ran out after {} moves. Solver Moves in the conditions allows more, unless a rule counts up without end",
-                self.spent()
-            ),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    Win,
+    Everything,
 }
 
 struct State {
-    snapshot: Snapshot,
     /// Indices of edges.
-    onward: Vec<usize>,
+    onward: Vec<u32>,
     tried: Tried,
 }
 
@@ -74,90 +42,125 @@ enum Tried {
     /// Selling what has another use.
     Selling,
     Dropping,
+    /// Being without part of a thing for a while, and having it back anywhere. A player can do no more than that.
+    Stashing,
 }
 
 struct Edge {
-    from: usize,
-    to: usize,
+    from: u32,
+    to: u32,
     deed: Deed,
-    picks: Vec<Pick>,
-    /// Whether it throws something away. Such a deed can be a way out, but is never blamed for a dead end.
-    is_wasteful: bool,
+    picks: Box<[Pick]>,
+    /// Beyond `Sensible` it throws something away. Such a deed can be a way out, but is never blamed for a dead end.
+    level: Tried,
 }
 
 pub(super) struct Search {
+    /// Whether harmless deeds are done as soon as they can be, and not branched on.
     is_eager: bool,
     took_short_cuts: bool,
     is_complete: bool,
     has_win: bool,
-    /// How many rules had run when dropping things was first tried.
-    fired_before_dropping: Option<usize>,
     states: Vec<State>,
-    numbers: OrderedMap<Snapshot, usize>,
+    /// Those of the states after the first two.
+    snapshots: OrderedSet<Snapshot>,
+    start: Snapshot,
     edges: Vec<Edge>,
     /// Until there is a win, every other state that is looked at is the one that has come furthest.
     furthest: BinaryHeap<(usize, usize, Reverse<usize>)>,
     /// All states before this one have been looked at.
     next: usize,
+    /// The cells of the generous game that the moves so far have paid for.
+    credit: u64,
 }
 
 impl Search {
-    /// If it `is_eager`, harmless deeds are done as soon as they can be, and not branched on.
-    pub(super) fn run(model: &mut Model, budget: &mut Budget<'_>, is_eager: bool) -> Self {
-        let states = [Tried::Nothing, Tried::Dropping]
-            .map(|tried| State {
-                snapshot: model.start(),
-                onward: Vec::new(),
-                tried,
-            })
-            .into();
-        let mut search = Self {
+    pub(super) fn new(model: &Model, is_eager: bool) -> Self {
+        Self {
             is_eager,
             took_short_cuts: false,
             is_complete: false,
             has_win: false,
-            fired_before_dropping: None,
-            states,
-            numbers: OrderedMap::default(),
+            states: [Tried::Sensible, Tried::Stashing]
+                .map(|tried| State {
+                    onward: Vec::new(),
+                    tried,
+                })
+                .into(),
+            snapshots: OrderedSet::default(),
+            start: model.start(),
             edges: Vec::new(),
             furthest: BinaryHeap::new(),
-            next: 0,
-        };
-        search.is_complete = search.explore(model, budget).is_some();
-        search
+            next: START,
+            credit: 0,
+        }
     }
 
-    /// `None` if the budget ran out.
-    fn explore(&mut self, model: &mut Model, budget: &mut Budget<'_>) -> Option<()> {
-        loop {
-            while self.next < self.states.len() {
+    fn snapshot(&self, state: usize) -> &Snapshot {
+        state
+            .checked_sub(2)
+            .map_or(&self.start, |index| &self.snapshots[index])
+    }
+
+    /// Goes on for about this many moves, or until it has come to its goal.
+    pub(super) fn advance(
+        &mut self,
+        model: &mut Model,
+        budget: &mut Budget<'_>,
+        goal: Goal,
+        moves: u64,
+    ) -> Option<()> {
+        let end = budget.spent().saturating_add(moves);
+        if self.next == START {
+            self.try_deeds(
+                model,
+                budget,
+                START,
+                vec![Deed {
+                    stand: self.start.place,
+                    act: Act::Begin,
+                }],
+                Tried::Sensible,
+            )?;
+            self.states[START].tried = Tried::Stashing;
+            self.next = WON + 1;
+        }
+        while !self.is_over() {
+            while self.next < self.states.len() && budget.spent() < end {
+                // A few more states cost little, and the shortest way among them reads better.
+                if goal == Goal::Win && self.has_win && self.states.len() > FEW_STATES
+                    || self.edges.len() > MOST_EDGES
+                {
+                    return None;
+                }
                 if let Some((.., Reverse(state))) = self.furthest.pop().filter(|_| !self.has_win) {
                     self.expand(model, budget, state, Tried::Sensible)?;
                 }
                 self.expand(model, budget, self.next, Tried::Sensible)?;
                 self.next += 1;
             }
+            if goal == Goal::Win && self.has_win {
+                break;
+            }
             // Before a state is called lost, see whether waste would save it.
-            let may_win = self.may_win();
-            let is_lost = |wanted: &Tried| {
-                (0..self.states.len())
-                    .any(|state| !may_win[state] && self.states[state].tried < *wanted)
+            let may_win = self.leads_to(
+                |state| self.states[state].tried == Tried::Nothing,
+                Tried::Stashing,
+            );
+            let lost = || (0..self.states.len()).filter(|state| !may_win[*state]);
+            let least = lost().map(|state| self.states[state].tried).min();
+            let Some(level) = [Tried::Selling, Tried::Dropping, Tried::Stashing]
+                .into_iter()
+                .find(|level| least.is_some_and(|least| least < *level))
+            else {
+                self.is_complete = self.next == self.states.len();
+                break;
             };
-            let wanted = Some(Tried::Selling)
-                .filter(is_lost)
-                .unwrap_or(Tried::Dropping);
-            if wanted == Tried::Dropping {
-                self.fired_before_dropping.get_or_insert(model.fired.len());
+            for state in lost().collect::<Vec<_>>() {
+                self.expand(model, budget, state, level)?;
             }
-            let lost: Vec<_> = (0..self.states.len())
-                .filter(|state| !may_win[*state] && self.states[*state].tried < wanted)
-                .collect();
-            if lost.is_empty() || !model.study.can_be_won {
-                return Some(());
-            }
-            lost.into_iter()
-                .try_for_each(|state| self.expand(model, budget, state, wanted))?;
         }
+        Some(())
     }
 
     fn expand(
@@ -165,167 +168,151 @@ impl Search {
         model: &mut Model,
         budget: &mut Budget<'_>,
         from: usize,
-        wanted: Tried,
+        level: Tried,
     ) -> Option<()> {
-        if self.states[from].tried >= wanted {
+        if self.states[from].tried >= level {
             return Some(());
         }
-        let snapshot = self.states[from].snapshot.clone();
-        let is_wasteful = wanted > Tried::Sensible;
-        model.load(&snapshot);
-        let precious: Vec<_> = model
-            .game
-            .party_slots()
-            .map(|slot| slot.name.clone())
-            .filter(|item| model.is_precious(item) && model.game.is_tradable(item))
-            .collect();
-        let mut deeds = Vec::new();
-        if from == START {
-            deeds.extend((!is_wasteful).then_some(Deed {
-                stand: snapshot.place,
-                act: Act::Begin,
-            }));
-        } else if !is_wasteful || !precious.is_empty() {
-            let mut reach = model.survey();
-            let all = model.deeds(&mut reach).into_iter();
-            deeds.extend(
-                all.filter(|(_, about)| {
-                    !is_wasteful || about.is_none_or(|actor| model.game.role(actor).trades)
-                })
-                .map(|(deed, _)| deed),
-            );
-            let droppable = precious
-                .into_iter()
-                .filter(|item| wanted == Tried::Dropping && model.study.asks_about(item));
-            deeds.extend(droppable.map(|item| Deed {
-                stand: snapshot.place,
-                act: Act::Drop(item),
-            }));
+        model.load(self.snapshot(from));
+        let is_worth_asking =
+            level == Tried::Sensible && self.states.len() > FEW_STATES && self.credit >= model.size
+                || level == Tried::Selling && model.size <= CELLS_PER_MOVE * CELLS_PER_MOVE;
+        if is_worth_asking && self.has_win {
+            self.credit = self.credit.saturating_sub(model.size);
+            if !model.has_stash() && !Analysis::may_win(&model.game) {
+                self.states[from].tried = Tried::Stashing;
+                return Some(());
+            }
         }
+        let deeds = match level {
+            Tried::Nothing | Tried::Sensible => model.sensible_deeds(),
+            Tried::Selling => model.sales(),
+            Tried::Dropping => model.drops(),
+            Tried::Stashing => model.stashes(),
+        };
+        self.try_deeds(model, budget, from, deeds, level)?;
+        self.states[from].tried = level;
+        Some(())
+    }
+
+    fn try_deeds(
+        &mut self,
+        model: &mut Model,
+        budget: &mut Budget<'_>,
+        from: usize,
+        deeds: Vec<Deed>,
+        level: Tried,
+    ) -> Option<()> {
+        let snapshot = self.snapshot(from).clone();
         for deed in deeds {
             let work = std::mem::take(&mut model.ground.labour)
                 + (model.game.state.actors.len() + model.ground.nodes.len()) as u64;
             budget.spend(1 + work / WORK_PER_MOVE).then_some(())?;
+            self.credit += CELLS_PER_MOVE;
             model.load(&snapshot);
             let mut found = |model: &mut Model, picks: &[Pick]| {
-                let to = self.number_of(model).filter(|to| {
-                    *to != from
-                        && self.states[from]
-                            .onward
-                            .iter()
-                            .all(|edge| self.edges[*edge].to != *to)
-                });
-                if let Some(to) = to {
-                    self.states[from].onward.push(self.edges.len());
+                let Some(to) = self.number_of(model) else {
+                    return;
+                };
+                if to != from
+                    && self.states[from]
+                        .onward
+                        .iter()
+                        .all(|edge| self.edges[*edge as usize].to as usize != to)
+                {
+                    self.states[from].onward.push(self.edges.len() as u32);
                     self.edges.push(Edge {
-                        from,
-                        to,
+                        from: from as u32,
+                        to: to as u32,
                         deed: deed.clone(),
-                        picks: picks.to_vec(),
-                        is_wasteful,
+                        picks: picks.into(),
+                        level,
                     });
                 }
             };
             model
-                .try_every_way(&deed, is_wasteful, budget, &mut found)
+                .try_every_way(&deed, level > Tried::Sensible, budget, &mut found)
                 .then_some(())?;
         }
-        self.states[from].tried = wanted;
         Some(())
     }
 
-    /// Of the state that the model is in. A game that is over and lost is none: the player is told, and goes back.
+    /// Numbers the state that the model is in. A game that is over and lost is none: the player is told, and goes back.
     fn number_of(&mut self, model: &mut Model) -> Option<usize> {
-        match model.game.mode() {
-            Mode::World => _ = model.capture(),
-            Mode::Won => {
-                self.has_win = true;
-                return Some(WON);
-            }
-            _ => return None,
+        if model.game.mode() == Mode::Won {
+            self.has_win = true;
+            return Some(WON);
+        } else if model.game.mode() != Mode::World {
+            return None;
         }
+        let mut snapshot = model.capture();
         let reach = if self.is_eager {
-            model.do_harmless_deeds(&mut |_| self.took_short_cuts = true)
+            model.do_harmless_deeds(&mut snapshot, &mut |_| self.took_short_cuts = true)
         } else {
             model.survey()
         };
-        let mut snapshot = model.capture();
-        (snapshot.place, snapshot.facing) = (
-            model.home_of(&reach),
-            snapshot
-                .facing
-                .filter(|_| reach.is_pinned || reach.is_poised),
-        );
-        Some(
-            *self.numbers.entry(snapshot).or_insert_with_key(|snapshot| {
+        snapshot.place = model.home_of(&reach);
+        snapshot.facing = snapshot
+            .facing
+            .filter(|_| reach.is_pinned || reach.is_poised);
+        let (index, is_new) = self.snapshots.insert_full(snapshot);
+        if is_new {
+            if !self.has_win {
                 self.furthest.push((
-                    model.advance(snapshot),
+                    model.advance(&self.snapshots[index]),
                     reach.nodes.len(),
                     Reverse(self.states.len()),
                 ));
-                self.states.push(State {
-                    snapshot: snapshot.clone(),
-                    onward: Vec::new(),
-                    tried: Tried::Nothing,
-                });
-                self.states.len() - 1
-            }),
-        )
+            }
+            self.states.push(State {
+                onward: Vec::new(),
+                tried: Tried::Nothing,
+            });
+        }
+        Some(index + 2)
     }
 
     pub(super) fn state_count(&self) -> usize {
-        self.numbers.len()
+        self.snapshots.len()
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.is_complete
     }
 
-    pub(super) fn has_win(&self) -> bool {
-        self.has_win
+    pub(super) fn is_over(&self) -> bool {
+        self.is_complete || self.edges.len() > MOST_EDGES
     }
 
-    /// What a player might do where the search finds no way.
-    pub(super) fn untried(&self, model: &Model) -> Vec<String> {
-        let dropping_helps = self
-            .fired_before_dropping
-            .is_some_and(|count| count < model.fired.len());
-        let fetching = dropping_helps
-            .then(|| "Being without a thing makes a difference, and putting it down to fetch it later is not modelled".to_owned());
-        model
-            .study
-            .untried
-            .iter()
-            .cloned()
-            .chain(fetching)
-            .collect()
+    pub(super) fn has_win(&self) -> bool {
+        self.has_win
     }
 
     pub(super) fn took_short_cuts(&self) -> bool {
         self.took_short_cuts
     }
 
-    /// For each state, whether it leads to a win, or to a state that has not been looked at.
-    fn may_win(&self) -> Vec<bool> {
-        let mut before = vec![Vec::new(); self.states.len()];
-        for edge in &self.edges {
-            before[edge.to].push(edge.from);
+    /// Whether some state that sensible play comes to is won only by stashing, which no real player may be able to do.
+    pub(super) fn needs_fetching(&self) -> bool {
+        if self.edges.iter().all(|edge| edge.level < Tried::Stashing) {
+            return false;
         }
-        let mut may_win: Vec<_> = self
-            .states
+        let [surely, perhaps] =
+            [Tried::Dropping, Tried::Stashing].map(|level| self.leads_to(|_| false, level));
+        let (order, _) = self.shortest(|edge| edge.level == Tried::Sensible);
+        order
             .iter()
-            .enumerate()
-            .map(|(number, state)| number == WON || state.tried == Tried::Nothing)
+            .map(|edge| self.edges[*edge].to as usize)
+            .any(|state| perhaps[state] && !surely[state])
+    }
+
+    /// For each state, whether deeds up to a level lead from it to a win, or to a state that `is_open`.
+    fn leads_to(&self, is_open: impl Fn(usize) -> bool, level: Tried) -> Vec<bool> {
+        let marks = (0..self.states.len())
+            .map(|state| state == WON || is_open(state))
             .collect();
-        let mut open: Vec<_> = (0..may_win.len()).filter(|state| may_win[*state]).collect();
-        while let Some(state) = open.pop() {
-            open.extend(
-                before[state]
-                    .iter()
-                    .filter(|earlier| !std::mem::replace(&mut may_win[**earlier], true)),
-            );
-        }
-        may_win
+        let edges = self.edges.iter().filter(|edge| edge.level <= level);
+        spread_back(marks, edges.map(|edge| (edge.from, edge.to)))
     }
 
     /// The edges in the order in which a search by breadth meets them, and for each state the one that first led there.
@@ -334,14 +321,10 @@ impl Search {
         let mut led_by = vec![None; self.states.len()];
         let mut open = VecDeque::from([START]);
         while let Some(state) = open.pop_front() {
-            for edge in self.states[state]
-                .onward
-                .iter()
-                .copied()
-                .filter(|edge| allows(&self.edges[*edge]))
-            {
+            let onward = self.states[state].onward.iter().map(|edge| *edge as usize);
+            for edge in onward.filter(|edge| allows(&self.edges[*edge])) {
                 order.push(edge);
-                let to = self.edges[edge].to;
+                let to = self.edges[edge].to as usize;
                 if led_by[to].is_none() {
                     led_by[to] = Some(edge);
                     open.push_back(to);
@@ -353,40 +336,51 @@ impl Search {
 
     fn path(&self, led_by: &[Option<usize>], last: usize) -> Vec<usize> {
         let mut path: Vec<_> =
-            std::iter::successors(Some(last), |edge| led_by[self.edges[*edge].from]).collect();
+            std::iter::successors(Some(last), |edge| led_by[self.edges[*edge].from as usize])
+                .collect();
         path.reverse();
         path
     }
 
     fn turns(&self, path: &[usize]) -> Vec<Turn> {
         let turn = |edge: &Edge| Turn {
-            from: self.states[edge.from].snapshot.clone(),
+            from: self.snapshot(edge.from as usize).clone(),
             deed: edge.deed.clone(),
-            picks: edge.picks.clone(),
+            picks: edge.picks.to_vec(),
             is_eager: self.is_eager,
         };
         path.iter().map(|edge| turn(&self.edges[*edge])).collect()
     }
 
-    /// The shortest. Whatever it has to part with is from then on no waste.
+    /// The shortest that can be played. Whatever it has to part with is from then on no waste.
     pub(super) fn way_to_win(&mut self) -> Option<Vec<Turn>> {
-        let path = [false, true].into_iter().find_map(|may_waste| {
-            let (_, led_by) = self.shortest(|edge| may_waste || !edge.is_wasteful);
-            Some(self.path(&led_by, led_by[WON]?))
-        })?;
+        let path = [Tried::Sensible, Tried::Dropping]
+            .into_iter()
+            .find_map(|level| {
+                let (_, led_by) = self.shortest(|edge| edge.level <= level);
+                Some(self.path(&led_by, led_by[WON]?))
+            })?;
         for edge in &path {
-            self.edges[*edge].is_wasteful = false;
+            self.edges[*edge].level = Tried::Sensible;
         }
         Some(self.turns(&path))
     }
 
     /// The shortest way to each deed that loses the Goal, the nearest first.
     pub(super) fn ways_to_lose(&self, most: usize) -> Vec<Vec<Turn>> {
-        let (may_win, mut seen) = (self.may_win(), OrderedSet::default());
-        let (order, led_by) = self.shortest(|edge| !edge.is_wasteful && may_win[edge.from]);
+        let wins = self.leads_to(|_| false, Tried::Stashing);
+        let may_win = self.leads_to(
+            |state| self.states[state].tried < Tried::Stashing && !wins[state],
+            Tried::Stashing,
+        );
+        let (order, led_by) =
+            self.shortest(|edge| edge.level == Tried::Sensible && may_win[edge.from as usize]);
+        let mut seen = OrderedSet::default();
         let loses = |edge: &usize| {
-            !may_win[self.edges[*edge].to]
-                && seen.insert((&self.edges[*edge].deed, &self.edges[*edge].picks))
+            let edge = &self.edges[*edge];
+            (wins[edge.from as usize] || !self.has_win)
+                && !may_win[edge.to as usize]
+                && seen.insert((&edge.deed, &edge.picks))
         };
         order
             .into_iter()
@@ -395,4 +389,27 @@ impl Search {
             .map(|edge| self.turns(&self.path(&led_by, edge)))
             .collect()
     }
+}
+
+/// Marks every state from which an edge, or several, lead to a marked one.
+pub(super) fn spread_back(
+    mut marks: Vec<bool>,
+    edges: impl Iterator<Item = (u32, u32)>,
+) -> Vec<bool> {
+    let mut into: Vec<_> = edges.map(|(from, to)| (to, from)).collect();
+    into.sort_unstable();
+    let mut open: Vec<_> = (0..marks.len() as u32)
+        .filter(|state| marks[*state as usize])
+        .collect();
+    while let Some(state) = open.pop() {
+        for (_, from) in into[into.partition_point(|(to, _)| *to < state)..]
+            .iter()
+            .take_while(|(to, _)| *to == state)
+        {
+            if !std::mem::replace(&mut marks[*from as usize], true) {
+                open.push(*from);
+            }
+        }
+    }
+    marks
 }

@@ -9,7 +9,7 @@ use dungeon_content::{Ability, AbilityKind, Amount, Area, Column, Direction, sam
 use super::ground::Place;
 use super::model::Model;
 use super::study::Study;
-use crate::collections::OrderedSet;
+use crate::collections::{OrderedMap, OrderedSet};
 use crate::state::Actor;
 use crate::{ActorId, Game};
 
@@ -25,6 +25,8 @@ pub(super) struct Stakes {
     harmless: OrderedSet<Arc<str>>,
     /// Whether some lock has two kinds of key, so that the order of the party's slots says which is spent.
     pub(super) order_matters: bool,
+    /// Groups of Pushables that nothing tells apart, so that states which only swap them are one.
+    twins: Vec<Vec<ActorId>>,
 }
 
 impl Stakes {
@@ -32,14 +34,15 @@ impl Stakes {
         let abilities = &game.content().abilities().rows;
         let mut stakes = Self {
             is_involved: game
-                .world
+                .state
                 .actors
                 .iter()
-                .map(|role| study.involves(role))
+                .map(|actor| study.involves(&actor.role))
                 .collect(),
             range: push_range(game, study),
             harmless: OrderedSet::default(),
             order_matters: false,
+            twins: twins(game, study),
         };
         let is_plain = |ability: &&Arc<Ability>| {
             !matches!(ability.kind(), AbilityKind::Key | AbilityKind::Lock)
@@ -51,6 +54,18 @@ impl Stakes {
                 .filter(is_plain)
                 .map(|ability| ability.name().into()),
         );
+        let mut holdings = OrderedMap::<&str, Vec<_>>::default();
+        for (index, actor) in game
+            .state
+            .actors
+            .iter()
+            .enumerate()
+            .filter(|(index, actor)| actor.map.is_some() || stakes.is_involved[*index])
+        {
+            for slot in &actor.inventory {
+                holdings.entry(&slot.name).or_default().push(ActorId(index));
+            }
+        }
         for lock in abilities
             .iter()
             .filter(|ability| ability.kind() == AbilityKind::Lock)
@@ -67,23 +82,24 @@ impl Stakes {
                 && !study.asks_about(key.name())
                 && !study.asks_about(lock.name())
             {
-                stakes.judge_key(game, study, key, lock.name());
+                stakes.judge_key(game, study, &holdings, key, lock.name());
             }
         }
         stakes
     }
 
     /// A key is safe to take unless parts of it could be spread over several locks, and safe to turn if it has no other use.
-    fn judge_key(&mut self, game: &Game, study: &Study, key: &Ability, lock: &str) {
-        let in_play = || {
-            (0..game.state.actors.len())
-                .map(ActorId)
-                .filter(|actor| game.actor(*actor).map.is_some() || self.is_involved[actor.0])
-        };
-        let holders: Vec<_> = in_play()
-            .filter(|actor| !game.amount_held(&[*actor], lock).is_zero())
-            .collect();
-        let may_multiply = study.has_verb(&[BlockKind::Give, BlockKind::Spawn])
+    fn judge_key(
+        &mut self,
+        game: &Game,
+        study: &Study,
+        holdings: &OrderedMap<&str, Vec<ActorId>>,
+        key: &Ability,
+        lock: &str,
+    ) {
+        let holders_of = |item: &str| holdings.get(item).map_or(&[][..], Vec::as_slice);
+        let holders = holders_of(lock);
+        let may_multiply = study.has_block(&[BlockKind::Give, BlockKind::Spawn])
             && is_made_by_rules(game, key.name(), lock);
         let is_for_sale = study.ess_matters && !key.value().is_zero();
         let is_whole = |amount: Amount| Amount::whole(amount.shown() as u32) == amount;
@@ -97,7 +113,9 @@ impl Stakes {
         let stays_whole = key.depletion() == Amount::ONE
             && !may_multiply
             && holders.iter().all(is_simple)
-            && in_play().all(|actor| is_whole(game.amount_held(&[actor], key.name())));
+            && holders_of(key.name())
+                .iter()
+                .all(|actor| is_whole(game.amount_held(&[*actor], key.name())));
         self.harmless
             .extend((has_one_use || stays_whole).then(|| key.name().into()));
         self.harmless.extend(has_one_use.then(|| lock.into()));
@@ -110,6 +128,28 @@ impl Stakes {
                 .as_ref()
                 .is_none_or(|range| !range.is_empty() && cells.any(|at| range.contains(&(map, at))))
         })
+    }
+
+    pub(super) fn has_twin(&self, actor: ActorId) -> bool {
+        self.twins.iter().any(|group| group.contains(&actor))
+    }
+
+    pub(super) fn first_twin_of(&self, actor: ActorId) -> ActorId {
+        self.twins
+            .iter()
+            .find(|group| group.contains(&actor))
+            .map_or(actor, |group| group[0])
+    }
+
+    /// Hands their cells round in reading order.
+    pub(super) fn order_twins(&self, actors: &mut [Actor]) {
+        for group in &self.twins {
+            let mut cells: Vec<_> = group.iter().map(|twin| actors[twin.0].position).collect();
+            cells.sort_unstable_by_key(|at| (at.y, at.x));
+            for (twin, at) in group.iter().zip(cells) {
+                actors[twin.0].position = at;
+            }
+        }
     }
 
     pub(super) fn has_pushables(&self) -> bool {
@@ -132,20 +172,49 @@ fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
         .chain(&game.world.rules)
         .chain(tiles);
     rules.any(|rule| {
-        let mut makes = false;
-        super::study::each_block(&rule.block, &mut |block| {
+        rule.block.with_inner_blocks().iter().any(|block| {
             let is_it = |name: &String| same_name(name, key) || same_name(name, lock);
-            makes |= block.kind == BlockKind::Spawn
-                || block.kind == BlockKind::Give && block.name(block.main()).is_some_and(is_it);
-        });
-        makes
+            block.kind == BlockKind::Spawn
+                || block.kind == BlockKind::Give && block.name(block.main()).is_some_and(is_it)
+        })
     })
+}
+
+fn twins(game: &Game, study: &Study) -> Vec<Vec<ActorId>> {
+    let mut groups = OrderedMap::<_, Vec<_>>::default();
+    for (index, actor) in game.state.actors.iter().enumerate() {
+        let role = &actor.role;
+        let has_more = role.is_hostile
+            || role.is_goal
+            || role.is_door
+            || role.is_plate
+            || role.is_pickup
+            || role.is_free
+            || role.trades
+            || role.portal.is_some()
+            || role.movement.is_some();
+        if role.is_pushable
+            && !has_more
+            && actor.inventory.is_empty()
+            && !study.involves(role)
+            && actor.map.is_some()
+        {
+            groups
+                .entry((actor.map, role.size.width, role.size.height, role.z_index))
+                .or_default()
+                .push(ActorId(index));
+        }
+    }
+    groups
+        .into_values()
+        .filter(|group| group.len() > 1)
+        .collect()
 }
 
 /// By the walls alone.
 fn push_range(game: &Game, study: &Study) -> Option<OrderedSet<Place>> {
     let mut range = OrderedSet::default();
-    let is_rearranged = study.has_verb(&[BlockKind::Spawn, BlockKind::Become]);
+    let is_rearranged = study.has_block(&[BlockKind::Spawn, BlockKind::Become]);
     for block in game
         .state
         .actors
@@ -154,7 +223,7 @@ fn push_range(game: &Game, study: &Study) -> Option<OrderedSet<Place>> {
     {
         if is_rearranged && block.map.is_none()
             || study.involves(&block.role)
-                && study.has_verb(&[BlockKind::Teleport, BlockKind::Move])
+                && study.has_block(&[BlockKind::Teleport, BlockKind::Move])
         {
             return None;
         }
@@ -200,18 +269,54 @@ impl Model {
 
     /// Whether it has a part to play, beyond standing in the way.
     pub(super) fn has_a_part(&self, actor: ActorId) -> bool {
-        let (live, role) = (self.game.actor(actor), self.game.role(actor));
-        let has_wealth =
-            self.study.ess_matters && (!live.ess.is_zero() || role.trades && !role.is_free);
-        self.is_involved(actor)
-            || role.is_goal
-            || role.portal.is_some()
-            || role.is_pushable
-            || has_wealth
-            || live
-                .inventory
-                .iter()
-                .any(|slot| self.study.is_item(&slot.name))
+        self.is_involved(actor) || self.study.has_goods_or_use(self.game.actor(actor))
+    }
+
+    /// The actors that a dead end could be about. `None` if a place, an item or something made in play could cause one.
+    pub(super) fn suspects(&mut self) -> Option<Vec<ActorId>> {
+        let tiles = self
+            .game
+            .world
+            .maps
+            .iter()
+            .flat_map(|play_map| play_map.tile_rules.iter().flatten());
+        let has_other_rules = tiles
+            .chain(&self.game.world.rules)
+            .any(|rule| self.study.matters(&rule.label));
+        if has_other_rules
+            || self.study.has_trigger(&[Trigger::Use])
+            || self.study.has_block(&[BlockKind::Spawn])
+        {
+            return None;
+        }
+        self.load(&self.start());
+        let is_suspect = |actor: &ActorId| {
+            let role = self.game.role(*actor);
+            // A gate or a Plate changes only by what is pushed, and a Goal only wins.
+            let is_passive = !self.is_worth_a_try(*actor)
+                && !self.game.is_locked(*actor)
+                && role.portal.is_none()
+                && !role.is_pickup
+                && (role.is_heavy || !role.is_plate)
+                && !self.study.has_rule(
+                    &role.rules,
+                    &[Trigger::Step, Trigger::Enter, Trigger::EnterMap],
+                );
+            let only_wins =
+                role.is_goal && !self.is_involved(*actor) && !self.game.is_locked(*actor);
+            !self.is_left_out[actor.0]
+                && !self.game.party().contains(actor)
+                && !is_passive
+                && !only_wins
+                && !self.is_harmless(*actor)
+        };
+        Some(
+            (0..self.is_left_out.len())
+                .map(ActorId)
+                .filter(is_suspect)
+                .map(|actor| self.stakes.first_twin_of(actor))
+                .collect(),
+        )
     }
 
     /// Whether the party can get past it at any time, and gains nothing by that. In the way of a Pushable, it may be
@@ -219,28 +324,40 @@ impl Model {
     pub(super) fn is_dispensable(&self, actor: ActorId) -> bool {
         let (game, role) = (&self.game, self.game.role(actor));
         let is_in_range = self.stakes.is_in_range(game.actor(actor));
-        match () {
-            _ if game.party().contains(&actor)
-                || game.actor(actor).map.is_none()
-                || self.has_a_part(actor) =>
-            {
-                false
-            }
-            _ if role.movement.is_some() => true,
-            _ if role.is_hostile => {
-                !game.is_real_time()
-                    && !is_in_range
-                    && !self.allies_of(actor).any(|ally| {
-                        self.has_a_part(ally) || self.stakes.is_in_range(game.actor(ally))
-                    })
-            }
-            _ if role.is_door && !role.is_sealed
-                || !role.is_blocking && (role.is_pickup || role.is_body_bag) =>
-            {
-                !is_in_range
-            }
-            _ => !role.is_blocking,
+        if game.party().contains(&actor)
+            || game.actor(actor).map.is_none()
+            || self.has_a_part(actor)
+        {
+            false
+        } else if role.movement.is_some() {
+            // Whoever fights it may draw in others.
+            !role.is_hostile || !self.allies_of(actor).any(|ally| self.has_a_part(ally))
+        } else if role.is_hostile {
+            let matters =
+                |ally: ActorId| self.has_a_part(ally) || self.stakes.is_in_range(game.actor(ally));
+            !game.is_real_time() && !is_in_range && !self.allies_of(actor).any(matters)
+        } else if role.is_door && !role.is_sealed
+            || !role.is_blocking && (role.is_pickup || role.is_body_bag)
+        {
+            !is_in_range
+        } else {
+            !role.is_blocking
         }
+    }
+
+    /// Whether all that it ever does is to stand in the way.
+    pub(super) fn never_changes(&self, actor: ActorId) -> bool {
+        let role = self.game.role(actor);
+        let may_go = role.is_door
+            || role.is_hostile
+            || role.is_pullable
+            || role.is_pickup
+            || role.is_body_bag;
+        self.game.blocks(actor)
+            && !may_go
+            && !self.game.party().contains(&actor)
+            && !self.has_a_part(actor)
+            && !self.is_worth_a_try(actor)
     }
 
     /// The enemies that could join its battle.
@@ -255,8 +372,9 @@ impl Model {
                     .positions()
                     .any(|at| at.distance(own.position) <= reach)
         };
-        (0..game.state.actors.len())
-            .map(ActorId)
+        own.map
+            .into_iter()
+            .flat_map(|map| game.actors_on(map))
             .filter(move |other| *other != enemy && joins(game.actor(*other)))
     }
 

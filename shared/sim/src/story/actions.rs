@@ -259,12 +259,13 @@ impl Game {
         let here = std::mem::replace(&mut self.state.map, map);
         let at = self.free_cell_near(actor, at);
         self.state.map = here;
-        let actor = self.actor_mut(actor);
-        actor.map = Some(map);
-        actor.position = at;
-        actor.motion = None;
-        actor.pulled = None;
-        actor.is_removed = false;
+        let state = self.actor_mut(actor);
+        state.map = Some(map);
+        state.position = at;
+        state.motion = None;
+        state.pulled = None;
+        state.is_removed = false;
+        self.note_arrival(actor);
     }
 
     fn spawn(&mut self, operands: Operands<'_>) -> Result<(), String> {

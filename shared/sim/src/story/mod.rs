@@ -127,6 +127,56 @@ impl Story {
         }
     }
 
+    /// Hashes all that decides how it goes on.
+    pub(crate) fn hash_into(
+        &self,
+        hasher: &mut impl std::hash::Hasher,
+        renumbered: &impl Fn(Owner) -> Owner,
+    ) {
+        let Self {
+            queue,
+            running,
+            wait,
+            has_won,
+            portal,
+            has_fainted,
+            has_waited,
+            scene: _,
+            steps: _,
+            is_skipping: _,
+            was_skipped: _,
+            is_preview: _,
+        } = self;
+        let queue = queue.iter().map(|event| {
+            (
+                renumbered(event.owner),
+                event.trigger.name(),
+                &event.with,
+                event.every,
+            )
+        });
+        let running = running.as_ref().map(|running| {
+            (
+                &running.rule.label,
+                renumbered(running.owner),
+                format!("{:?}", running.frames),
+            )
+        });
+        let wait = wait.as_ref().map(|wait| format!("{wait:?}"));
+        std::hash::Hash::hash(
+            &(
+                Vec::from_iter(queue),
+                running,
+                wait,
+                has_won,
+                portal,
+                has_fainted,
+                has_waited,
+            ),
+            hasher,
+        );
+    }
+
     fn enter(&mut self, actions: Option<&Arc<[Block]>>) {
         if let Some((running, actions)) = self.running.as_mut().zip(actions) {
             running.frames.push(Frame {
@@ -162,6 +212,20 @@ impl Game {
     /// The quest's line on the HUD. It is empty if there is none.
     pub fn objective(&self) -> &str {
         &self.state.progress.objective
+    }
+
+    /// The rule that is running, and those that may answer the events that wait their turn.
+    pub(crate) fn pending_rules(&self) -> Vec<(Owner, Arc<Rule>)> {
+        let story = &self.state.story;
+        let running = story
+            .running
+            .iter()
+            .map(|running| (running.owner, running.rule.clone()));
+        let waiting = story.queue.iter().flat_map(|event| {
+            self.rules_of(event.owner, event.trigger)
+                .map(|rule| (event.owner, rule.clone()))
+        });
+        running.chain(waiting).collect()
     }
 
     pub(crate) fn set_flag(&mut self, name: &str, value: Datum) {

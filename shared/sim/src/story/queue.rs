@@ -12,7 +12,7 @@ use crate::world::MapIndex;
 use crate::{ActorId, Event, Game};
 
 /// Whose rules are asked.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize)]
 pub(crate) enum Owner {
     Game,
     Actor(ActorId),

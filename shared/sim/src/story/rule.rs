@@ -16,7 +16,7 @@ pub(crate) struct Rule {
     pub(crate) trigger: Trigger,
     pub(crate) block: Block,
     /// Whether it might have to be undone.
-    pub(super) may_be_refused: bool,
+    pub(crate) may_be_refused: bool,
 }
 
 /// The lists that have been read, by their address in the content, which must outlive it.
@@ -41,7 +41,7 @@ impl Rule {
     }
 
     /// The period of a timer, in ticks.
-    pub(super) fn every(&self) -> u32 {
+    pub(crate) fn every(&self) -> u32 {
         self.block
             .ticks(&field::EVERY)
             .copied()

@@ -187,6 +187,12 @@ impl Timeline {
         self.forget_outcome();
     }
 
+    pub(crate) fn replace_future(&mut self, happenings: Vec<(u64, Happening)>, end: u64) {
+        self.take_over();
+        self.happenings.extend(happenings);
+        self.end = end;
+    }
+
     /// Puts the edited level in place from this moment on. Inputs that came later stay, and are played on it.
     pub fn edit(&mut self, content: &Content) -> Result<(), StartError> {
         self.game.edit(content)?;

@@ -1,6 +1,7 @@
 //! Where the party can walk in one state and come back from, with nothing changed, and the deeds that lead on from there.
 
 mod options;
+mod waste;
 
 use dungeon_content::Area;
 use dungeon_content::Direction;
@@ -68,17 +69,9 @@ impl Model {
     fn blank_reach(&mut self) -> Reach {
         self.ground.make_room(&self.game, &self.study);
         let (count, mut occupants) = (self.ground.nodes.len(), Vec::new());
-        for actor in (0..self.game.state.actors.len())
-            .map(ActorId)
-            .filter(|actor| !self.game.party().contains(actor))
-        {
-            if let Some(map) = self.game.actor(actor).map {
-                occupants.extend(
-                    self.game
-                        .area(actor)
-                        .positions()
-                        .filter_map(|at| Some((self.ground.node_at((map, at))?, actor))),
-                );
+        for (actor, map) in self.ground.occupants(&self.game) {
+            for at in self.game.area(actor).positions() {
+                occupants.extend(self.ground.node_at((map, at)).map(|node| (node, actor)));
             }
         }
         occupants.sort_by_key(|(node, _)| *node);
@@ -148,6 +141,24 @@ impl Model {
     pub(super) fn home_of(&self, reach: &Reach) -> Place {
         let first = reach.nodes.iter().min().filter(|_| !reach.is_poised);
         first.map_or(self.place(), |node| self.ground.nodes[*node].place)
+    }
+
+    /// Whether anything in or beside a reach could be the subject of a harmless deed.
+    pub(super) fn has_harmless_actor(&self, reach: &Reach) -> bool {
+        let is_near = |node: usize| {
+            reach.is_inside[node]
+                || self
+                    .ground
+                    .exits(node)
+                    .any(|(.., next)| reach.is_inside[next])
+        };
+        let is_due = |actor: ActorId| {
+            self.is_harmless(actor)
+                && (self.game.role(actor).is_pickup || self.is_worth_a_try(actor))
+        };
+        reach.occupants.iter().any(|(node, actor)| {
+            !self.game.role(*actor).is_pushable && is_near(*node) && is_due(*actor)
+        })
     }
 
     fn answers(&self, reach: &Reach, node: usize) -> bool {
@@ -255,7 +266,7 @@ impl Model {
     /// Whether play could ever take the party where it cannot get back to something that it passed by.
     pub(super) fn can_cut_off(&mut self) -> bool {
         self.load(&self.start());
-        let rearranges = self.study.has_verb(&[
+        let rearranges = self.study.has_block(&[
             BlockKind::Close,
             BlockKind::Teleport,
             BlockKind::Spawn,
@@ -275,9 +286,10 @@ impl Model {
         let Some(start) = ground.node_at(self.place()) else {
             return true;
         };
-        let gates: Vec<_> = (0..game.state.actors.len())
-            .map(ActorId)
-            .filter(|actor| game.actor(*actor).map.is_some() && game.blocks(*actor))
+        let gates: Vec<_> = ground
+            .occupants(game)
+            .map(|(actor, _)| actor)
+            .filter(|actor| game.blocks(*actor))
             .collect();
         let is_tricky = |(_, actor): &(usize, ActorId)| {
             game.role(*actor).portal.is_some() && game.is_locked(*actor)

@@ -1,38 +1,71 @@
-//! What in a game the search cannot model, so that it says `unknown` rather than guess.
+//! What in a game the search over deeds does not follow exactly. While one of these holds, its word is not enough for a
+//! claim, and another search must settle it.
 
-use super::{RuleList, Study};
-use crate::Game;
-use crate::collections::OrderedSet;
-use crate::world::Role;
-use dungeon_content::rules::{BlockKind, Cause, Trigger};
-use dungeon_content::{AbilityKind, fold};
-use std::sync::Arc;
+use dungeon_content::rules::{Block, BlockKind, Cause, Changes, Ending, Trigger};
+use dungeon_content::{AbilityKind, Amount, Size, conditions, fold, limits};
+
+use super::blocks::name_of;
+use super::{Cast, Study};
+use crate::ActorId;
+use crate::collections::OrderedMap;
+use crate::state::Actor;
+use crate::story::Rule;
+
+pub(in crate::solve) const FULL_BAGS: &str = "The party's bags can fill up, and the solver does not try every choice of what to leave behind";
+
+/// `Mayor`, from `rule 2 of Mayor`.
+fn owner_of(rule: &Rule) -> &str {
+    rule.label
+        .split_once(" of ")
+        .map_or(&rule.label, |(_, owner)| owner)
+}
 
 impl Study {
-    pub(super) fn find_doubts(&mut self, game: &Game, lists: &[RuleList]) {
-        let is_fixed = !self.has_verb(&[BlockKind::Teleport]);
-        let mut doubts = Vec::new();
-        for (list, rule) in lists
-            .iter()
-            .flat_map(|list| list.rules.iter().map(move |rule| (list, rule)))
-            .filter(|(_, rule)| self.acts(&rule.block))
-        {
-            let why = match rule.trigger.cause() {
-                Cause::Time => "Timers are not modelled",
-                Cause::Blow => "Single blows are not modelled",
-                Cause::Interaction
-                | Cause::Arrival
-                | Cause::Defeat
-                | Cause::MapEntry
-                | Cause::Plate
-                | Cause::ItemUse
-                | Cause::NewGame => continue,
-            };
-            doubts.push((
-                list.map.filter(|_| is_fixed),
-                format!("{why}, and {} runs on one", rule.label),
-            ));
+    pub(super) fn find_doubts(&mut self, cast: &Cast) {
+        self.count_slots(cast);
+        let is_fixed = !self.has_block(&[BlockKind::Teleport]);
+        for list in &cast.lists {
+            for rule in list
+                .rules
+                .iter()
+                .filter(|rule| self.acting_rules.contains(&rule.label))
+            {
+                let why = match rule.trigger.cause() {
+                    Cause::Time => {
+                        format!("Timing matters, since {} acts on a timer", owner_of(rule))
+                    }
+                    Cause::Blow => format!(
+                        "It matters how a fight goes, since {} acts when it is hit",
+                        owner_of(rule)
+                    ),
+                    Cause::Interaction | Cause::ItemUse if !changes_before_a_gift(&rule.block) => {
+                        continue;
+                    }
+                    Cause::Interaction
+                    | Cause::ItemUse
+                    | Cause::Arrival
+                    | Cause::Defeat
+                    | Cause::MapEntry
+                    | Cause::Plate
+                    | Cause::NewGame => {
+                        let gives = rule
+                            .block
+                            .with_inner_blocks()
+                            .iter()
+                            .any(|block| block.kind == BlockKind::Give);
+                        if !gives || !self.can_fill_bags {
+                            continue;
+                        }
+                        format!(
+                            "The party's bags can fill up, and then it may miss what {} gives",
+                            owner_of(rule)
+                        )
+                    }
+                };
+                self.doubts.push((list.map.filter(|_| is_fixed), why));
+            }
         }
+        let game = &cast.game;
         let has_enemies = game
             .state
             .actors
@@ -44,90 +77,208 @@ impl Study {
             .rows
             .iter()
             .any(|ability| game.is_field_ability(ability));
-        let party_falls = game
-            .party()
-            .iter()
-            .any(|member| self.has_rule(&game.role(*member).rules, &[Trigger::Defeat]));
-        let carries_weight = |role: &Role| {
-            role.movement.is_some()
-                && (role.is_pushable
-                    || role.portal.is_some()
-                    || role.is_plate
-                    || role.is_pickup
-                    || role.is_pullable)
-        };
-        let general = [
+        let is_large = |kin: &usize| game.state.actors[*kin].role.size != Size::ONE;
+        let counts_bags = self.names.contains(fold(conditions::BODY_BAG).as_ref())
+            || self.covers_all_actors && self.has_trigger(&[Trigger::Interact, Trigger::Enter]);
+        let faints = game.is_real_time() && self.has_block(&[BlockKind::Hurt]);
+        for (applies, why) in [
             (
-                game.is_real_time() && (has_enemies || has_field_abilities),
-                "Real-time fights and field abilities are not modelled",
+                game.is_real_time() && (has_enemies || has_field_abilities) || faints,
+                "Timing matters, since fights are on the map",
             ),
             (
-                self.has_verb(&[BlockKind::Hurt]),
-                "A rule takes or reads hit points, and what fights and healing do to those is not modelled",
+                self.reads_hit_points,
+                "It matters how a fight goes, since a rule reads hit points",
             ),
             (
-                party_falls,
-                "A rule runs when one of the party falls, and lost fights are not modelled",
-            ),
-            (
-                game.role(game.leader()).size != dungeon_content::Size::ONE,
-                "A leader who is larger than one cell is not modelled",
-            ),
-            (
-                game.state
-                    .actors
+                cast.named(dungeon_content::rules::LEADER, None)
                     .iter()
-                    .any(|actor| actor.map.is_some() && carries_weight(&actor.role)),
-                "A Pickup, Portal, Plate or Pushable that moves by itself is not modelled",
+                    .any(is_large),
+                "The leader is larger than one cell, and the solver plans for one that is not",
             ),
-        ];
-        doubts.extend(
-            general
-                .into_iter()
-                .filter(|(applies, _)| *applies)
-                .map(|(_, why)| (None, why.to_owned())),
-        );
-        self.doubts = doubts;
+            (
+                counts_bags,
+                "It matters where things are dropped, since a rule answers for Body Bags",
+            ),
+        ] {
+            if applies {
+                self.doubts.push((None, why.to_owned()));
+            }
+        }
+        for index in 0..game.state.actors.len() {
+            self.doubt_actor(cast, ActorId(index));
+        }
+        if self.watches_the_party_fall(cast) {
+            self.untried.push("A rule runs when one of the party falls, and the solver does not lose fights on purpose".to_owned());
+        }
+    }
 
-        let actors = || game.state.actors.iter().filter(|actor| actor.map.is_some());
-        let is_elusive = |actor: &&crate::state::Actor| {
-            let matters = self.has_rule(&actor.role.rules, &[Trigger::Defeat, Trigger::Interact])
-                && actor
-                    .role
-                    .rules
-                    .iter()
-                    .any(|rule| self.takes_away(&rule.block));
-            actor.role.is_hostile && actor.role.movement.is_some() && matters
+    fn doubt_actor(&mut self, cast: &Cast, id: ActorId) {
+        let game = &cast.game;
+        let (actor, role) = (game.actor(id), game.role(id));
+        if actor.map.is_none() && !self.involves(role) || game.party().contains(&id) {
+            return;
+        }
+        let name = &role.name;
+        let forms = || {
+            cast.named(name, None)
+                .iter()
+                .map(|kin| &*game.state.actors[*kin].role)
         };
-        let elusive = actors()
-            .find(is_elusive)
-            .map(|enemy| format!("Slipping past {} is not modelled", enemy.role.name));
-        let is_named =
-            |member: &crate::ActorId| self.names.contains(fold(&game.role(*member).name).as_ref());
-        let reads_holder = game.party().len() > 1
-            && !self.asked_items.is_empty()
-            && game.party().iter().any(is_named);
-        self.untried = elusive
-            .into_iter()
-            .chain((self.reads_shares || reads_holder).then(|| {
-                "Handing things over, and using up part of them, are not modelled".to_owned()
-            }))
-            .collect();
-        let takeable = actors()
-            .filter(|actor| actor.role.is_pickup || actor.role.is_free || actor.role.trades)
-            .chain(game.party().iter().map(|member| game.actor(*member)));
-        let is_undroppable = |name: &&Arc<str>| {
+        let has_rule = |triggers: &[Trigger]| {
+            self.has_rule(&role.rules, triggers) || self.has_rule(&game.world.rules, triggers)
+        };
+        let mut untried = None;
+        if role.movement.is_some() {
+            let carries_weight =
+                forms().any(|role| role.is_pullable || role.portal.is_some() || role.is_plate);
+            let is_underfoot =
+                self.has_rule(&role.rules, &[Trigger::Step]) || has_rule(&[Trigger::Enter]);
+            let may_be_shut_in = cast.has_pushables
+                || self.has_block(&[
+                    BlockKind::Close,
+                    BlockKind::Spawn,
+                    BlockKind::Become,
+                    BlockKind::Teleport,
+                    BlockKind::Move,
+                ]);
+            if carries_weight
+                || self.has_a_part(actor)
+                    && (is_underfoot
+                        || self.reads_position
+                        || may_be_shut_in
+                        || forms().count() > 1)
+            {
+                self.doubts.push((
+                    None,
+                    format!(
+                        "Timing matters, since it makes a difference where {name} has moved to"
+                    ),
+                ));
+            } else if role.is_hostile
+                && (game.is_locked(id)
+                    || self.does_harm(&role.rules)
+                    || self.does_harm(&game.world.rules)
+                    || self.involves(role) && self.names.contains(fold(name).as_ref()))
+            {
+                untried = Some(format!(
+                    "The party might slip past {name}, which takes timing"
+                ));
+            } else if cast.has_pushables {
+                untried = Some(format!(
+                    "{name} moves, and may get out of the way of something that is pushed"
+                ));
+            }
+        }
+        let is_ally = |other: &Actor| {
+            other.role.is_hostile && other.map == actor.map && !std::ptr::eq(other, actor)
+        };
+        if role.is_hostile
+            && self.has_a_part(actor)
+            && (self.involves(role) || cast.has_pushables)
+            && game.state.actors.iter().any(is_ally)
+        {
+            untried = untried.or(Some(format!(
+                "The party might flee from {name} once another enemy has fallen"
+            )));
+        }
+        if role.is_plate && !role.is_heavy && self.involves(role) {
+            let may_start_on_it =
+                game.area(id).contains(game.position()) && actor.map == Some(game.state.map);
+            if game.party().len() > 1 {
+                untried = Some(format!("A follower might hold {name} down"));
+            } else if may_start_on_it
+                || self.has_block(&[
+                    BlockKind::Teleport,
+                    BlockKind::Move,
+                    BlockKind::Spawn,
+                    BlockKind::Become,
+                    BlockKind::Open,
+                    BlockKind::Close,
+                ]) && self.reads_position
+            {
+                untried = Some(format!(
+                    "The party might step off {name} before it goes down"
+                ));
+            }
+        }
+        self.untried.extend(untried);
+    }
+
+    /// Whether a fight with the owner of these rules could leave the party worse off.
+    fn does_harm(&self, rules: &[std::sync::Arc<Rule>]) -> bool {
+        let only_helps = |block: &&Block| {
+            matches!(
+                block.kind,
+                BlockKind::Win | BlockKind::Open | BlockKind::Give | BlockKind::Earn
+            ) || matches!(block.kind.changes(), Changes::Presentation | Changes::Flow)
+        };
+        let mut rules = rules.iter().filter(|rule| {
+            self.matters(&rule.label) && matches!(rule.trigger, Trigger::Defeat | Trigger::Interact)
+        });
+        // A rule for interacting may take the place of the fight.
+        rules.any(|rule| {
+            rule.trigger == Trigger::Interact
+                || !rule.block.with_inner_blocks().iter().all(only_helps)
+        })
+    }
+
+    fn count_slots(&mut self, cast: &Cast) {
+        let game = &cast.game;
+        let is_source =
+            |actor: &Actor| actor.role.is_pickup || actor.role.is_free || actor.role.trades;
+        let mut amounts = OrderedMap::<&str, Amount>::default();
+        let mut add = |name, amount: Amount| {
+            let sum = amounts.entry(name).or_default();
+            *sum = sum.saturating_add(amount);
+        };
+        for (index, actor) in game.state.actors.iter().enumerate() {
+            let is_source = is_source(actor) || game.party().contains(&ActorId(index));
+            for slot in actor
+                .inventory
+                .iter()
+                .filter(|slot| is_source || actor.role.is_hostile && game.is_tradable(&slot.name))
+            {
+                add(&*slot.name, slot.amount);
+            }
+        }
+        let blocks = cast
+            .lists
+            .iter()
+            .flat_map(|list| &list.rules)
+            .flat_map(|rule| rule.block.with_inner_blocks());
+        for item in blocks
+            .filter(|block| block.kind == BlockKind::Give)
+            .filter_map(|block| game.world.ability(name_of(block)))
+        {
+            add(item.name(), Amount::ONE);
+        }
+        let slots = |(name, amount): (&&str, &Amount)| {
+            amount
+                .over_rounding_up(game.world.stack_limit(name))
+                .map_or(1, |slots| slots.shown().max(1) as usize)
+        };
+        let is_undroppable = |name: &str| {
             !self.is_item(name)
                 && game
                     .world
                     .ability(name)
-                    .is_some_and(|ability| ability.kind() == AbilityKind::Ability)
+                    .is_some_and(|item| item.kind() == AbilityKind::Ability)
         };
-        self.undroppable = takeable
-            .flat_map(|actor| &actor.inventory)
-            .map(|slot| &slot.name)
-            .filter(is_undroppable)
-            .collect::<OrderedSet<_>>()
-            .len();
+        self.undroppable = amounts
+            .iter()
+            .filter(|(name, _)| is_undroppable(name))
+            .map(slots)
+            .sum();
+        self.can_fill_bags =
+            amounts.iter().map(slots).sum::<usize>() > game.party().len() * limits::INVENTORY_SLOTS;
     }
+}
+
+/// A refusal takes a rule back only as far as its last wait, so what it changed before that stays.
+fn changes_before_a_gift(rule: &Block) -> bool {
+    let mut blocks = rule.with_inner_blocks().into_iter();
+    blocks.any(|block| !matches!(block.kind.changes(), Changes::Presentation | Changes::Flow))
+        && blocks.any(|block| block.kind.ending() == Ending::Waits)
+        && blocks.any(|block| block.kind == BlockKind::Give)
 }

@@ -1,76 +1,87 @@
-//! Which rules, flags and items can have a bearing on winning. It starts from keys, locks and the actions that change
-//! the world, and adds whatever those depend on until there is no more.
+//! Which rules, flags, items and actors can have a bearing on winning. It starts from what wins, loses, locks and
+//! blocks, and adds whatever those depend on until there is no more. All else is left out of the search.
+#![warn(clippy::wildcard_enum_match_arm)]
 
+mod blocks;
 mod doubts;
+mod numbers;
 mod overlap;
 
 use std::sync::Arc;
 
-use dungeon_content::expression::{Datum, Expression, Function, Operator};
-use dungeon_content::property::{Referent, actor};
-use dungeon_content::rules::{Block, BlockKind, Changes, Spot, Takes, Trigger, field};
-use dungeon_content::{AbilityKind, Position, fold};
+use dungeon_content::property::actor;
+use dungeon_content::rules::{BlockKind, Trigger, field};
+use dungeon_content::{AbilityKind, Column, Position, fold};
 
+pub(super) use doubts::FULL_BAGS;
+pub(super) use numbers::Numbers;
 pub(super) use overlap::stands_and_answers;
 
 use crate::Game;
-use crate::collections::OrderedSet;
+use crate::collections::{OrderedMap, OrderedSet};
 use crate::story::Rule;
 use crate::world::{MapIndex, Role};
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Study {
-    /// The labels of the rules that matter.
+    /// The labels of the rules that matter, and of those among them that change something.
     rules: OrderedSet<Arc<str>>,
+    acting_rules: OrderedSet<Arc<str>>,
     triggers: Vec<Trigger>,
-    verbs: OrderedSet<BlockKind>,
-    /// These three hold folded names.
+    kinds: OrderedSet<BlockKind>,
+    /// These four hold folded names.
     flags: OrderedSet<String>,
     /// The items that those rules ask about or take.
     asked_items: OrderedSet<String>,
     /// The actors, Granters and Types that they name, and the actors that vie for a cell.
     names: OrderedSet<String>,
-    /// Keys, locks, the items that are asked about and, where Ess matters, whatever has a price.
+    /// The actors of which they ask whether they are open.
+    watched_doors: OrderedSet<String>,
+    /// Locks, their keys, the items that are asked about and, where Ess matters, whatever has a price.
     items: OrderedSet<Arc<str>>,
+    folded_items: OrderedSet<String>,
     /// Whether a name is worked out in play, so that it could be any.
     names_anything: bool,
+    /// Whether a rule names one of those that are made in play, such as `Rat~2`.
+    pub(super) names_made: bool,
     /// Whether one of the game's own rules that matter answers for every actor.
     covers_all_actors: bool,
     pub(super) rules_read_ess: bool,
     pub(super) ess_matters: bool,
     pub(super) reads_position: bool,
+    pub(super) reads_hit_points: bool,
     pub(super) can_be_won: bool,
-    /// Whether a rule that matters asks for an exact amount, or for who of the party holds a thing.
-    reads_shares: bool,
+    pub(super) has_blocking_movers: bool,
+    pub(super) numbers: Numbers,
     /// The slots that abilities could take, which cannot be dropped and are otherwise left out.
     pub(super) undroppable: usize,
+    /// Whether there are more kinds of thing than the party has room for.
+    pub(super) can_fill_bags: bool,
     /// What a player can do and the search does not try. It casts doubt only on a finding that there is no way.
     pub(super) untried: Vec<String>,
-    /// What is not modelled, with the map that it is confined to.
+    /// What the search does not follow, with the map that it is confined to.
     pub(super) doubts: Vec<(Option<MapIndex>, String)>,
 }
 
 /// A list of rules, of which the first that holds runs.
 struct RuleList {
     rules: Vec<Arc<Rule>>,
+    /// The index of the actor that `self` means.
+    owner: Option<usize>,
     map: Option<MapIndex>,
     /// Whether an interaction would do something, to it or to what shares its cell, if no rule took its place.
     has_default: bool,
 }
 
-pub(super) fn each_block<'a>(block: &'a Block, visit: &mut impl FnMut(&'a Block)) {
-    visit(block);
-    let lists = block
-        .kind
-        .fields()
-        .iter()
-        .filter_map(|field| block.list(field));
-    for inner in lists.flat_map(|list| list.iter()) {
-        each_block(inner, visit);
-    }
+/// A game with one more actor for each Granter or Type that a rule could bring into play.
+struct Cast {
+    game: Game,
+    lists: Vec<RuleList>,
+    /// By folded name, the actors of that name or template, and all that those may become or have been.
+    kin: OrderedMap<String, Vec<usize>>,
+    has_pushables: bool,
 }
 
-/// The game with one more actor for each Granter or Type that a rule could bring into play.
 fn with_templates(game: &Game) -> Game {
     let (mut game, mut made, mut seen) = (game.clone(), OrderedSet::default(), 0);
     let tiles = game
@@ -79,6 +90,7 @@ fn with_templates(game: &Game) -> Game {
         .iter()
         .flat_map(|play_map| play_map.tile_rules.iter().flatten());
     let mut rules: Vec<_> = game.world.rules.iter().chain(tiles).cloned().collect();
+    rules.extend(game.pending_rules().into_iter().map(|(_, rule)| rule));
     while seen < game.state.actors.len() {
         rules.extend(
             game.state.actors[seen..]
@@ -87,92 +99,208 @@ fn with_templates(game: &Game) -> Game {
         );
         seen = game.state.actors.len();
         for rule in std::mem::take(&mut rules) {
-            each_block(&rule.block, &mut |block| {
-                let template = block
-                    .name(block.main())
-                    .filter(|_| matches!(block.kind, BlockKind::Spawn | BlockKind::Become));
-                template
-                    .filter(|name| made.insert(fold(name).into_owned()))
-                    .and_then(|name| game.make(name, Position::ZERO));
-            });
+            for block in rule.block.with_inner_blocks() {
+                if let (BlockKind::Spawn | BlockKind::Become, Some(template)) =
+                    (block.kind, block.name(block.main()))
+                    && made.insert(fold(template).into_owned())
+                {
+                    game.make(template, Position::ZERO);
+                }
+            }
         }
     }
     game
 }
 
-impl Study {
-    pub(super) fn new(game: &Game) -> Self {
-        let (game, mut study) = (with_templates(game), Self::default());
-        let (world, mut lists) = (&game.world, Vec::new());
-        lists.push(RuleList {
-            rules: world.rules.clone(),
-            map: None,
+impl Cast {
+    fn new(game: &Game, study: &mut Study) -> Self {
+        let game = with_templates(game);
+        let world = &game.world;
+        let scenery = |rules: Vec<Arc<Rule>>, map| RuleList {
+            rules,
+            owner: None,
+            map,
             has_default: false,
-        });
+        };
+        let mut lists = vec![scenery(
+            world
+                .rules
+                .iter()
+                .filter(|rule| rule.trigger.is_of_map())
+                .cloned()
+                .collect(),
+            None,
+        )];
         for (index, play_map) in world.maps.iter().enumerate() {
-            lists.extend(play_map.tile_rules.iter().map(|rules| RuleList {
-                rules: rules.clone(),
-                map: Some(MapIndex(index)),
-                has_default: false,
-            }));
+            lists.extend(
+                play_map
+                    .tile_rules
+                    .iter()
+                    .map(|rules| scenery(rules.clone(), Some(MapIndex(index)))),
+            );
         }
-        let rivals = overlap::rivals(&game);
+        for (owner, rule) in game.pending_rules() {
+            lists.push(RuleList {
+                owner: owner.actor().map(|actor| actor.0),
+                ..scenery(vec![rule], None)
+            });
+        }
+        let (rivals, mut kin) = (overlap::rivals(&game), OrderedMap::<_, Vec<_>>::default());
         for (index, actor) in game.state.actors.iter().enumerate() {
             let role = &actor.role;
+            kin.entry(fold(&role.name).into_owned())
+                .or_default()
+                .push(index);
             if rivals.contains(&index) {
-                study.name(&role.name);
+                study.names.insert(fold(&role.name).into_owned());
             }
-            let shared = world.rules.iter().filter(|rule| !rule.trigger.is_of_map());
-            // One that is made in play may come to stand in front of anything.
-            let has_default =
-                overlap::has_default(role) || rivals.contains(&index) || actor.made_from.is_some();
             // A Granter acts only through those who receive it.
-            let is_in_play = actor.map.is_some()
-                || role
-                    .key
-                    .and_then(|key| world.content.actor(key))
-                    .is_none_or(|own| !own.get(&actor::GRANTER));
-            lists.extend(is_in_play.then(|| RuleList {
-                rules: role.rules.iter().chain(shared).cloned().collect(),
-                map: actor.map.filter(|_| actor.made_from.is_none()),
-                has_default,
-            }));
-            study.can_be_won |= is_in_play && role.is_goal;
+            let own = role.key.and_then(|key| world.content.actor(key));
+            if actor.map.is_some() || own.is_none_or(|own| !own.get(&actor::GRANTER)) {
+                lists.push(RuleList {
+                    rules: role
+                        .rules
+                        .iter()
+                        .chain(world.rules.iter().filter(|rule| !rule.trigger.is_of_map()))
+                        .cloned()
+                        .collect(),
+                    owner: Some(index),
+                    map: actor.map.filter(|_| actor.made_from.is_none()),
+                    // One that is made in play may come to stand in front of anything.
+                    has_default: overlap::has_default(role)
+                        || rivals.contains(&index)
+                        || actor.made_from.is_some(),
+                });
+                study.can_be_won |= role.is_goal;
+            }
         }
         lists.retain(|list| !list.rules.is_empty());
+        let has_pushables = game.state.actors.iter().any(|actor| actor.role.is_pushable);
+        let mut cast = Self {
+            game,
+            lists,
+            kin,
+            has_pushables,
+        };
+        cast.join_forms();
+        cast
+    }
 
-        loop {
-            let before = study.clone();
-            study.find_items(&game);
-            for list in &lists {
-                study.read_list(list);
-            }
-            if study == before {
-                break;
+    /// An actor and what it may become are one.
+    fn join_forms(&mut self) {
+        let mut pairs = Vec::new();
+        for list in &self.lists {
+            let blocks = list
+                .rules
+                .iter()
+                .flat_map(|rule| rule.block.with_inner_blocks());
+            for block in blocks.filter(|block| block.kind == BlockKind::Become) {
+                pairs.push(
+                    [
+                        blocks::actor_of(block, &field::OR_SELF),
+                        blocks::name_of(block),
+                    ]
+                    .map(|name| self.key(name, list.owner)),
+                );
             }
         }
-        study.can_be_won |= study.verbs.contains(&BlockKind::Win);
-        let is_for_actors = |trigger| {
-            matches!(
-                trigger,
-                Trigger::Interact
-                    | Trigger::Enter
-                    | Trigger::Defeat
-                    | Trigger::Hit
-                    | Trigger::Press
-                    | Trigger::Release
-            )
+        for keys in pairs {
+            let mut all: Vec<_> = keys
+                .iter()
+                .filter_map(|key| self.kin.get(key))
+                .flatten()
+                .copied()
+                .collect();
+            all.sort_unstable();
+            all.dedup();
+            for index in &all {
+                self.kin.insert(
+                    fold(&self.game.state.actors[*index].role.name).into_owned(),
+                    all.clone(),
+                );
+            }
+        }
+    }
+
+    /// One that was made in play, such as `Rat~2`, stands for all of its kind.
+    fn key(&self, name: &str, owner: Option<usize>) -> String {
+        let actors = &self.game.state.actors;
+        let name = match name {
+            dungeon_content::rules::SELF => owner.map_or("", |owner| &actors[owner].role.name),
+            dungeon_content::rules::LEADER => &actors[self.game.leader().0].role.name,
+            name if self.game.world.actor_named(name).is_some() => name,
+            name => name.split('~').next().unwrap_or(name),
         };
-        study.covers_all_actors = world
-            .rules
-            .iter()
-            .any(|rule| study.matters(&rule.label) && is_for_actors(rule.trigger));
-        study.find_doubts(&game, &lists);
+        fold(name).into_owned()
+    }
+
+    fn named(&self, name: &str, owner: Option<usize>) -> &[usize] {
+        self.kin
+            .get(&self.key(name, owner))
+            .map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Study {
+    pub(super) fn new(game: &Game) -> Self {
+        let mut study = Self::default();
+        let mut cast = Cast::new(game, &mut study);
+        loop {
+            let before = study.size();
+            study.find_items(&cast);
+            for list in &cast.lists {
+                study.read_list(&cast, list);
+            }
+            let is_for_actors = |rule: &Arc<Rule>| {
+                !rule.trigger.is_of_map()
+                    && rule.trigger != Trigger::Use
+                    && study.matters(&rule.label)
+            };
+            study.covers_all_actors = cast.game.world.rules.iter().any(is_for_actors);
+            if study.size() == before {
+                break;
+            }
+            // A chain of quests may run either way through the list.
+            cast.lists.reverse();
+        }
+        study.can_be_won |= study.kinds.contains(&BlockKind::Win);
+        let mut roles = cast.game.state.actors.iter().map(|actor| &actor.role);
+        study.has_blocking_movers =
+            roles.any(|role| role.movement.is_some() && (role.is_blocking || role.is_hostile));
+        study.numbers = Numbers::new(&study, &cast);
+        study.find_doubts(&cast);
         study
+    }
+
+    /// It grows with all that is found out.
+    fn size(&self) -> usize {
+        let sets = [
+            &self.flags,
+            &self.asked_items,
+            &self.names,
+            &self.watched_doors,
+            &self.folded_items,
+        ];
+        let switches = [
+            self.names_anything,
+            self.covers_all_actors,
+            self.rules_read_ess,
+            self.ess_matters,
+            self.reads_hit_points,
+        ];
+        sets.iter().map(|set| set.len()).sum::<usize>()
+            + switches.iter().filter(|is_on| **is_on).count()
+            + self.rules.len()
+            + self.acting_rules.len()
+            + self.kinds.len()
     }
 
     pub(super) fn matters(&self, rule: &str) -> bool {
         self.rules.contains(rule)
+    }
+
+    pub(super) fn acts(&self, rule: &Rule) -> bool {
+        self.acting_rules.contains(&rule.label)
     }
 
     pub(super) fn has_rule(&self, rules: &[Arc<Rule>], triggers: &[Trigger]) -> bool {
@@ -187,15 +315,15 @@ impl Study {
             .any(|trigger| self.triggers.contains(trigger))
     }
 
-    pub(super) fn has_verb(&self, verbs: &[BlockKind]) -> bool {
-        verbs.iter().any(|verb| self.verbs.contains(verb))
+    pub(super) fn has_block(&self, kinds: &[BlockKind]) -> bool {
+        kinds.iter().any(|kind| self.kinds.contains(kind))
     }
 
     pub(super) fn is_flag(&self, folded: &str) -> bool {
         self.flags.contains(folded)
     }
 
-    /// By the name as the ability table spells it.
+    /// It takes the name as the ability table spells it.
     pub(super) fn is_item(&self, name: &str) -> bool {
         self.items.contains(name)
     }
@@ -219,14 +347,54 @@ impl Study {
             || !self.names.is_empty() && is_named()
     }
 
-    fn find_items(&mut self, game: &Game) {
+    /// Whether it has a part to play, beyond standing in the way.
+    pub(super) fn has_a_part(&self, actor: &crate::state::Actor) -> bool {
+        self.involves(&actor.role) || self.has_goods_or_use(actor)
+    }
+
+    pub(super) fn has_goods_or_use(&self, actor: &crate::state::Actor) -> bool {
+        let role = &actor.role;
+        let has_wealth = self.ess_matters && (!actor.ess.is_zero() || role.trades && !role.is_free);
+        role.is_goal
+            || role.portal.is_some()
+            || role.is_pushable
+            || has_wealth
+            || actor.inventory.iter().any(|slot| self.is_item(&slot.name))
+    }
+
+    fn find_items(&mut self, cast: &Cast) {
+        let game = &cast.game;
+        if self.items.is_empty() {
+            let held = game
+                .state
+                .actors
+                .iter()
+                .flat_map(|actor| game.locks_of(actor))
+                .map(|lock| &*lock.name);
+            let blocks = cast
+                .lists
+                .iter()
+                .flat_map(|list| &list.rules)
+                .flat_map(|rule| rule.block.with_inner_blocks());
+            let given = blocks
+                .filter(|block| block.kind == BlockKind::Give)
+                .map(blocks::name_of);
+            for lock in held
+                .chain(given)
+                .filter_map(|name| game.world.ability(name))
+                .filter(|item| item.kind() == AbilityKind::Lock)
+            {
+                self.add_item(lock.name());
+            }
+        }
         for ability in &game.content().abilities().rows {
             let is_goods = self.ess_matters && !ability.value().is_zero();
-            if is_goods
-                || matches!(ability.kind(), AbilityKind::Key | AbilityKind::Lock)
-                || self.asks_about(ability.name())
-            {
-                self.items.insert(ability.name().into());
+            let is_key = ability.kind() == AbilityKind::Key
+                && self
+                    .folded_items
+                    .contains(fold(ability.cell(Column::Opens)).as_ref());
+            if is_goods || is_key || self.asks_about(ability.name()) {
+                self.add_item(ability.name());
             }
         }
         let is_dear = |item: &str| {
@@ -242,149 +410,37 @@ impl Study {
             .filter(|actor| actor.role.trades && !actor.role.is_free);
         let has_dear_stock = shops.any(|shop| {
             shop.inventory.iter().any(|slot| is_dear(&slot.name))
-                || self.involves(&shop.role) && self.has_verb(&[BlockKind::Give])
+                || self.has_block(&[BlockKind::Give]) && self.involves(&shop.role)
         });
         self.ess_matters |= self.rules_read_ess || has_dear_stock;
     }
 
+    fn add_item(&mut self, name: &str) {
+        if !self.items.contains(name) {
+            self.items.insert(name.into());
+            self.folded_items.insert(fold(name).into_owned());
+        }
+    }
+
     /// A rule that does nothing itself still matters if it can take the place of one that does.
-    fn read_list(&mut self, list: &RuleList) {
-        for (index, rule) in list.rules.iter().enumerate() {
-            let mut rivals = list.rules[index..]
-                .iter()
-                .filter(|other| other.trigger == rule.trigger);
-            if list.has_default && rule.trigger == Trigger::Interact
-                || rivals.any(|other| self.acts(&other.block))
+    fn read_list(&mut self, cast: &Cast, list: &RuleList) {
+        let mut answered = Vec::new();
+        for rule in list.rules.iter().rev() {
+            if self.has_bearing(&rule.block, cast, list.owner) {
+                self.acting_rules.insert(rule.label.clone());
+                answered.push(rule.trigger);
+            }
+            if answered.contains(&rule.trigger)
+                || list.has_default && rule.trigger == Trigger::Interact
+                || self.matters(&rule.label)
             {
                 self.rules.insert(rule.label.clone());
                 self.names_anything |=
                     rule.trigger == Trigger::Use && rule.block.name(&field::WITH).is_none();
-                self.triggers
-                    .extend((!self.triggers.contains(&rule.trigger)).then_some(rule.trigger));
-                each_block(&rule.block, &mut |block| self.read_block(block));
-            }
-        }
-    }
-
-    pub(super) fn acts(&self, rule: &Block) -> bool {
-        let mut acts = false;
-        each_block(rule, &mut |block| acts |= self.changes_something(block));
-        acts
-    }
-
-    /// Whether running it could leave the party worse off.
-    fn takes_away(&self, rule: &Block) -> bool {
-        let mut takes = false;
-        each_block(rule, &mut |block| {
-            takes |= self.changes_something(block)
-                && !matches!(
-                    block.kind,
-                    BlockKind::Win | BlockKind::Open | BlockKind::Give | BlockKind::Earn
-                )
-        });
-        takes
-    }
-
-    fn changes_something(&self, block: &Block) -> bool {
-        let name = || fold(block.name(block.main()).map_or("", String::as_str));
-        match block.kind.changes() {
-            Changes::Flag => self.flags.contains(name().as_ref()),
-            Changes::Items if block.kind == BlockKind::Give => {
-                self.items.iter().any(|item| fold(item) == name())
-            }
-            Changes::Purse if block.kind == BlockKind::Earn => self.ess_matters,
-            Changes::HitPoints => block.kind != BlockKind::Heal,
-            Changes::Outcome
-            | Changes::Items
-            | Changes::Purse
-            | Changes::Openness
-            | Changes::Cast
-            | Changes::Place => true,
-            Changes::Presentation | Changes::Flow | Changes::Facing | Changes::Checkpoint => false,
-        }
-    }
-
-    fn read_block(&mut self, block: &Block) {
-        let steers = matches!(
-            block.kind,
-            BlockKind::When | BlockKind::Text | BlockKind::If | BlockKind::While
-        );
-        // These two can fail, and so end the rule, for want of the actor that they name.
-        if !steers
-            && !self.changes_something(block)
-            && !matches!(block.kind, BlockKind::Camera | BlockKind::Give)
-        {
-            return;
-        }
-        self.verbs.insert(block.kind);
-        self.rules_read_ess |= block.kind == BlockKind::Pay;
-        self.reads_position |= matches!(block.kind, BlockKind::Spawn | BlockKind::Move)
-            || block.kind == BlockKind::Teleport && block.name(&field::OR_LEADER).is_some();
-        for field in block.kind.fields() {
-            if let Some(expression) = block.expression(field) {
-                self.read_expression(expression);
-            }
-            match (field.takes, block.name(field), block.spot(field)) {
-                (Takes::Reference(Referent::Ability), Some(item), _)
-                    if block.kind != BlockKind::Give =>
-                {
-                    _ = self.asked_items.insert(fold(item).into_owned())
+                if !self.triggers.contains(&rule.trigger) {
+                    self.triggers.push(rule.trigger);
                 }
-                (Takes::Reference(Referent::Actor), Some(name), _)
-                | (_, _, Some(Spot::Actor(name))) => self.name(name),
-                _ => {}
-            }
-        }
-    }
-
-    /// One that was made in play, such as `Rat~2`, stands for all of its kind.
-    fn name(&mut self, name: &str) {
-        self.names.extend(
-            [name, name.split('~').next().unwrap_or(name)].map(|name| fold(name).into_owned()),
-        );
-    }
-
-    fn read_expression(&mut self, expression: &Expression) {
-        match expression {
-            Expression::Literal(_) => {}
-            Expression::Name(name) => match fold(name).as_ref() {
-                "x" | "y" | "map" => self.reads_position = true,
-                "ess" => self.rules_read_ess = true,
-                flag => _ = self.flags.insert(flag.to_owned()),
-            },
-            Expression::Not(inner) => self.read_expression(inner),
-            Expression::Chain(first, rest) => {
-                let mut operands = rest.iter().map(|(_, operand)| operand).chain([&**first]);
-                let is_exact = rest
-                    .iter()
-                    .any(|(operator, _)| matches!(operator, Operator::Equal | Operator::Unequal));
-                self.reads_shares |= is_exact
-                    && operands
-                        .clone()
-                        .any(|operand| matches!(operand, Expression::Call(Function::Amount, _)));
-                for operand in operands.by_ref() {
-                    self.read_expression(operand);
-                }
-            }
-            Expression::Call(function, arguments) => {
-                // Reading hit points depends on fights as much as Hurt does.
-                self.verbs
-                    .extend((*function == Function::Hp).then_some(BlockKind::Hurt));
-                self.reads_position |= *function == Function::Count;
-                for (argument, referent) in arguments.iter().zip(function.arguments()) {
-                    match (argument, referent) {
-                        (Expression::Literal(Datum::Text(item)), Referent::Ability) => {
-                            _ = self.asked_items.insert(fold(item).into_owned())
-                        }
-                        (Expression::Literal(Datum::Text(name)), _) => self.name(name),
-                        (Expression::Name(name), _)
-                            if ["self", "leader"].contains(&fold(name).as_ref()) => {}
-                        _ => {
-                            self.names_anything = true;
-                            self.read_expression(argument);
-                        }
-                    }
-                }
+                self.read_rule(rule, cast, list.owner);
             }
         }
     }

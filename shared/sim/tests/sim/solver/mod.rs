@@ -1,14 +1,18 @@
 //! The solver.
 
 mod brute_force;
+mod cases;
+mod every_input;
 
 use dungeon_content::Stored;
-use dungeon_sim::{Mode, Script, Solution, Verdict, solve};
+use dungeon_sim::{Mode, Script, Solution, SolveOptions, Verdict, solve, solve_with};
 use dungeon_test_games::*;
 use serde_json::{Value, json};
 
 fn solution(game: &Stored) -> Solution {
-    solve(game.content(), &mut |_| true).unwrap()
+    let mut options = SolveOptions::default();
+    options.takes_playtests = false;
+    solve_with(game.content(), options, &mut |_| true).unwrap()
 }
 
 /// The verdict, and each finding.
@@ -159,36 +163,38 @@ fn it_sells_buys_answers_uses_and_drops() {
 }
 
 #[test]
-fn what_it_cannot_know_is_unknown() {
+fn timers_and_fights_are_settled_on_the_real_game() {
     let ogre = json!({"o": {"Hostile": true, "HP": 500, "Attack": 50}});
+    let lost = "There is a way if every fight is won and nobody is in the way, but when it was played, the party lost its fight with o2";
+    check(&["H.o.G"], ogre.clone(), Verdict::Unwinnable, &[lost]);
+    let too_long_for_every_input = format!("H.o{}G", ".".repeat(400));
     check(
-        &["H.o.G"],
+        &[&too_long_for_every_input],
         ogre,
         Verdict::Unknown,
-        &[
-            "There is a way if every fight is won and nobody is in the way, but when it was played, the party lost its fight with o2",
-        ],
+        &[lost],
     );
     let gate =
         json!({"g": {"Sealed": true, "Rules": [{"When": "timer", "Do": [{"Open": "self"}]}]}});
-    check(
-        &["HgG"],
-        gate,
-        Verdict::Unknown,
-        &["Timers are not modelled, and rule 1 of g1 runs on one"],
-    );
-    let moonfall = solution(&sample_game("moonfall-cove"));
-    assert!(
-        moonfall.verdict == Verdict::Unknown
-            && moonfall
-                .reasons
-                .iter()
-                .any(|why| why.starts_with("Real-time"))
-    );
+    check(&["HgG"], gate, Verdict::Winnable, &[]);
+}
 
+#[test]
+fn it_wins_moonfall_cove_without_its_playtests() {
+    let game = sample_game("moonfall-cove");
+    assert_eq!(
+        play(&game, &solution(&game).script.unwrap())
+            .unwrap()
+            .mode(),
+        Mode::Won
+    );
+}
+
+#[test]
+fn a_search_that_runs_out_or_is_stopped_is_unknown() {
     let mut counter = Sketch::drawn(
         &["Hs"],
-        json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "Do": [{"Set": "n", "To": "n + 2"}, {"If": "n == 7", "Do": [{"Win": true}]}]}]}}),
+        json!({"s": {"Blocking": true, "Rules": [{"When": "interact", "Do": [{"Set": "n", "To": "n + 2"}, {"If": "n % 2 == 1", "Do": [{"Win": true}]}]}]}}),
     );
     counter.conditions = json!({"Playtesting": {"Solver Moves": 300}});
     let ran_out = solution(&counter.game());
@@ -204,10 +210,14 @@ fn what_it_cannot_know_is_unknown() {
     assert_eq!(
         (
             cancelled.verdict,
-            cancelled.moves,
+            cancelled.moves < 20,
             &cancelled.reasons[0][..]
         ),
-        (Verdict::Unknown, 10, "The search was cancelled")
+        (
+            Verdict::Unknown,
+            true,
+            "The search was stopped before its end"
+        )
     );
 }
 
@@ -246,23 +256,21 @@ fn harmless_deeds_are_not_branched_on() {
 }
 
 #[test]
-fn what_a_player_could_do_and_it_does_not_try_is_never_taken_for_no_way() {
+fn it_uses_part_of_a_thing_puts_it_down_and_slips_past_a_guard() {
     let wins_if = |condition: &str| json!({"Blocking": true, "Rules": [{"When": "interact", "If": condition, "Do": [{"Win": true}]}]});
     let gems = |count| json!({"Inventory": holding("Gem", count)});
     check(
         &["Hm"],
         json!({"H": gems(2.0), "m": wins_if("amount(\"Gem\") == 1")}),
-        Verdict::Unknown,
-        &["Handing things over, and using up part of them, are not modelled"],
+        Verdict::Winnable,
+        &[],
     );
     let gate = json!({"Sealed": true, "Rules": [{"When": "interact", "If": "not has(\"Gem\")", "Do": [{"Open": "self"}]}]});
     check(
         &["Hgm"],
         json!({"H": gems(1.0), "g": gate, "m": wins_if("has(\"Gem\")")}),
-        Verdict::Unknown,
-        &[
-            "Being without a thing makes a difference, and putting it down to fetch it later is not modelled",
-        ],
+        Verdict::Winnable,
+        &[],
     );
     check(
         &["pHm"],
@@ -277,12 +285,8 @@ fn what_a_player_could_do_and_it_does_not_try_is_never_taken_for_no_way() {
         &[],
     );
     let guard = json!({"Hostile": true, "Movement": "patrol", "Path": [{"X": 2, "Y": 1}], "Rules": [{"When": "defeat", "Do": [{"Lose": true}]}]});
-    check(
-        &["H.g.G", "##.##"],
-        json!({"g": guard}),
-        Verdict::Unknown,
-        &["Slipping past g2 is not modelled"],
-    );
+    let guarded = Sketch::drawn(&["H.g.G", "##.##"], json!({"g": guard})).game();
+    assert_eq!(solution(&guarded).verdict, Verdict::Winnable);
 }
 
 #[test]

@@ -1,11 +1,12 @@
-//! How a route fights. Each choice is tried out on a copy of the game, with the rest of the battle played by a simple
+//! How the pilot fights. Each choice is tried out on a copy of the game, with the rest of the battle played by a simple
 //! habit, and the one that ends best is taken. Between battles it puts on its best equipment and sees to its wounds.
 
 use dungeon_content::{Ability, AbilityKind, Amount, Decimal, Token};
 
-use super::route::{Route, Setback};
-use super::study::Study;
+use super::{GIVE, Pilot, USE};
 use crate::battle::{Move, Side};
+use crate::solve::route::Setback;
+use crate::solve::study::Study;
 use crate::{ActorId, Game, Mode, Screen};
 
 /// Turns of a battle that is tried out.
@@ -132,11 +133,11 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
     )
 }
 
-impl Route<'_> {
+impl Pilot {
     pub(super) fn take_battle_turn(&mut self) -> Result<(), Setback> {
         let game = &self.game;
-        let study = &self.model.study;
-        let stuck = || "the party could do nothing in a battle".to_owned();
+        let study = &*self.study;
+        let stuck = || Setback::new("the party could do nothing in a battle");
         let (user, menu) = game.acting().zip(game.menu()).ok_or_else(stuck)?;
         let (chosen, target) = options(game, study, user)
             .into_iter()
@@ -166,9 +167,9 @@ impl Route<'_> {
         }
     }
 
-    pub(super) fn recover(&mut self) -> Result<(), Setback> {
+    pub(in crate::solve) fn recover(&mut self) -> Result<(), Setback> {
         for _ in 0..LONGEST_TRIAL {
-            let (game, study) = (&self.game, &self.model.study);
+            let (game, study) = (&self.game, &*self.study);
             if game.mode() != Mode::World {
                 break;
             }
@@ -190,13 +191,13 @@ impl Route<'_> {
                     .min_by_key(|(_, (chosen, _))| healing(game, chosen)),
             ) {
                 (Some((holder, item, wearer)), _) if holder == wearer => {
-                    self.item_action(holder, &item, 0, None)?
+                    self.item_action(holder, &item, USE, None)?
                 }
                 (Some((holder, item, wearer)), _) => {
-                    self.item_action(holder, &item, 1, Some(wearer))?
+                    self.item_action(holder, &item, GIVE, Some(wearer))?
                 }
                 (None, Some((user, (Some(item), target)))) => {
-                    self.item_action(user, &item, 0, Some(target))?
+                    self.item_action(user, &item, USE, Some(target))?
                 }
                 _ => break,
             }
