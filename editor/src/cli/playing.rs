@@ -8,7 +8,7 @@ use dungeon_content::{Content, GamePath};
 use dungeon_sim::{Capture, Game, Script, ScriptError, run_playtests};
 use dungeon_stage::Gpu;
 
-use super::{exit_code, print, print_json, print_lines};
+use super::{exit_code, print, print_json};
 use crate::exchange::png_of;
 use crate::files::{read_file, write_file};
 

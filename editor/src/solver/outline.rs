@@ -228,7 +228,7 @@ fn card_ui(
         Sense::hover()
     };
     let mut response = ui
-        .interact(rect, ui.id().with("card"), sense)
+        .interact(rect, ui.scope_id().with("card"), sense)
         .accessible_name(&milestone.label)
         .on_hover_text(&milestone.label);
     if leads_somewhere {

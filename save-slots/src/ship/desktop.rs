@@ -62,7 +62,7 @@ pub(super) fn for_macos(content: &Content, pack: &Pack, player: &PrebuiltPlayer)
     let name = file_name(content);
     let identifier = Hash::of(content.id().as_bytes()).short();
     let text = html_escape::encode_text(name.as_str());
-    let title = html_escape::encode_text(content.title());
+    let title = html_escape::encode_text(&content.title()).into_owned();
     let list = format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0">

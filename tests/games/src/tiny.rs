@@ -183,7 +183,7 @@ impl Drawing {
     }
 
     fn add_rule(&mut self, sketch: &mut Sketch) {
-        let mut when = self.dice.one_of(&Trigger::ALL);
+        let mut when = self.dice.one_of(Trigger::ALL);
         if self.dice.below(3) == 0 {
             when = Trigger::Interact;
         }

@@ -215,6 +215,6 @@ fn the_solver_agrees_with_every_input_on_games_of_every_block_and_event() {
         assert!(blocks.contains(kind), "{kind:?} was never drawn");
     }
     for event in Trigger::ALL {
-        assert!(events.contains(&event), "{event:?} was never drawn");
+        assert!(events.contains(event), "{event:?} was never drawn");
     }
 }
