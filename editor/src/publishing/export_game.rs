@@ -85,14 +85,16 @@ impl ExportGameDialog {
     fn choices_ui(&mut self, ui: &mut Ui) {
         let before = self.platform;
         ui.add_enabled_ui(!self.build.is_running(), |ui| {
-            egui::Grid::new("platforms").show(ui, |ui| {
-                for platform in Platform::ALL {
-                    let (label, detail) = platform_label(platform);
-                    ui.radio_value(&mut self.platform, platform, label);
-                    ui.weak(detail);
-                    ui.end_row();
-                }
-            });
+            egui::Grid::new("platforms")
+                .spacing([4.0 * GRID, GRID])
+                .show(ui, |ui| {
+                    for platform in Platform::ALL {
+                        let (label, detail) = platform_label(platform);
+                        ui.radio_value(&mut self.platform, platform, label);
+                        ui.weak(detail);
+                        ui.end_row();
+                    }
+                });
         });
         let name = self.file_name(self.platform);
         if let Some(offered) = self

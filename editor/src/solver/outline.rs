@@ -14,7 +14,7 @@ use crate::theme::{self, GRID, overlay, tokens};
 use crate::widgets::{empty_ui, error_ui, labelled_button, primary_button};
 use crate::workbench::{Command, Message, Overlay, Pane, Request, Solving, Workbench};
 
-const CARD: Vec2 = vec2(48.0 * GRID, 10.0 * GRID);
+const CARD: Vec2 = vec2(58.0 * GRID, 10.0 * GRID);
 /// From one card's corner to that of the next.
 const PITCH: Vec2 = vec2(CARD.x + 4.0 * GRID, CARD.y + 6.0 * GRID);
 /// The room for the headings, and at the left for the lines that pass cards by.

@@ -50,9 +50,9 @@ pub enum Step {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShipError {
-    #[error("the player for {} is not installed. To build it, run `{}` in Dungeon's source folder{}", .0.title(), .0.command(), .0.where_to_build())]
+    #[error("the player for {} is not installed. To build it, run “{}” in Dungeon's source folder{}", .0.title(), .0.command(), .0.where_to_build())]
     NoPlayer(Platform),
-    #[error("the player for {} is damaged ({cause}). To build it again, run `{}`", platform.title(), platform.command())]
+    #[error("the player for {} is damaged ({cause}). To build it again, run “{}”", platform.title(), platform.command())]
     BadPlayer { platform: Platform, cause: String },
     #[error("the game cannot be played: {0}")]
     CannotStart(#[from] StartError),

@@ -137,8 +137,8 @@ fn what_stops_a_publish_stops_an_export() {
 fn a_missing_player_is_answered_with_the_one_command() {
     let sandbox = Sandbox::with_game(&two_rooms());
     for (flags, command) in [
-        ("--web", "`./dev players web`"),
-        ("--desktop windows", "`./dev players windows`"),
+        ("--web", "“./dev players web”"),
+        ("--desktop windows", "“./dev players windows”"),
     ] {
         let mut export = sandbox.command(&format!("export game {flags} -o out"));
         export.env("DUNGEON_PLAYERS", sandbox.path("none"));
