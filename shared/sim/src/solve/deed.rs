@@ -144,7 +144,12 @@ impl Model {
     /// Lets all that follows happen, in the order of the ticks, until there is a choice or the party is free.
     fn settle(&mut self) {
         let game = &mut self.game;
-        for _ in 0..LONGEST_CHAIN {
+        for link in 1..=LONGEST_CHAIN {
+            if link == LONGEST_CHAIN {
+                self.surprises.insert(
+                    "Timing matters, since Plates or rules keep setting each other off".to_owned(),
+                );
+            }
             game.state.story.skip();
             game.run_rules();
             let told = game.events.len();

@@ -26,7 +26,8 @@ impl Model {
         let facing = self.game.actor(self.game.leader()).facing;
         let mut deeds = Vec::new();
         let mut tried = Vec::new();
-        if reach.nodes.is_empty() {
+        // One who is poised loses that by any step, and may never have it again.
+        if reach.nodes.is_empty() || reach.is_poised {
             deeds.extend(Direction::ALL.map(|way| {
                 (
                     Deed {

@@ -20,11 +20,23 @@ fn owner_of(rule: &Rule) -> &str {
         .map_or(&rule.label, |(_, owner)| owner)
 }
 
+/// Walking into someone turns the leader without a step, so that it can face what it would otherwise step on.
+fn turning_to(name: &str) -> String {
+    format!("The party might come to face {name} while someone stands on it, which takes timing")
+}
+
 impl Study {
     pub(super) fn find_doubts(&mut self, cast: &Cast) {
         self.count_slots(cast);
         let is_fixed = !self.has_block(&[BlockKind::Teleport]);
         for list in &cast.lists {
+            let has_both = [Trigger::Interact, Trigger::Step]
+                .iter()
+                .all(|trigger| self.has_rule(&list.rules, &[*trigger]));
+            if list.owner.is_none() && self.has_blocking_movers && has_both {
+                self.doubts
+                    .push((list.map, turning_to(owner_of(&list.rules[0]))));
+            }
             for rule in list
                 .rules
                 .iter()
@@ -128,6 +140,26 @@ impl Study {
         let has_rule = |triggers: &[Trigger]| {
             self.has_rule(&role.rules, triggers) || self.has_rule(&game.world.rules, triggers)
         };
+        let acts_on_a_step = role.is_pickup
+            || role.portal.is_some()
+            || role.is_plate
+            || has_rule(&[Trigger::Step, Trigger::Enter]);
+        let odd_meeting = if self.has_blocking_movers
+            && !role.is_blocking
+            && acts_on_a_step
+            && has_rule(&[Trigger::Interact])
+        {
+            Some(turning_to(name))
+        } else if role.is_pickup
+            && self.can_fill_bags
+            && has_rule(&[Trigger::Interact, Trigger::Step, Trigger::Enter])
+        {
+            Some(format!(
+                "With full bags, the party could stand on {name} and not pick it up"
+            ))
+        } else {
+            None
+        };
         let mut untried = None;
         if role.movement.is_some() {
             let carries_weight =
@@ -203,6 +235,7 @@ impl Study {
             }
         }
         self.untried.extend(untried);
+        self.doubts.extend(odd_meeting.map(|why| (None, why)));
     }
 
     /// Whether a fight with the owner of these rules could leave the party worse off.

@@ -12,6 +12,10 @@ use super::solution;
 /// A game with more is passed over, and another is drawn in its place.
 const MOST_STATES: usize = 30_000;
 
+/// These come first. They turn on a mover, stand on a Pickup with full bags, lose the way that the leader faces, and have a
+/// Plate that never rests.
+const RARE: [u64; 5] = [274, 2031, 486, 1811, 1884];
+
 /// The inputs of one tick, and whether they throw something away.
 struct Choice {
     inputs: Vec<Input>,
@@ -169,7 +173,10 @@ fn the_solver_agrees_with_every_input_on_games_of_every_block_and_event() {
     let (mut blocks, mut events, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     let mut tally = BTreeMap::<&str, u64>::new();
     let mut compared = 0;
-    for seed in setting("DUNGEON_SOLVER_SEED", 0).. {
+    for seed in RARE
+        .into_iter()
+        .chain((setting("DUNGEON_SOLVER_SEED", 0)..).filter(|seed| !RARE.contains(seed)))
+    {
         if compared == wanted {
             break;
         }
