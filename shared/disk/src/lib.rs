@@ -123,7 +123,9 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     check_replaceable(path)?;
     let path = std::path::absolute(path)?;
-    let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    // Made as any other file is. A temporary one could be read only by its owner, and so not by a web server.
+    let create = |staged: &Path| fs::File::create_new(staged);
+    let mut staged = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     staged.write_all(bytes)?;
     sync(staged.as_file())?;
     if let Ok(old) = fs::metadata(&path) {

@@ -31,6 +31,11 @@ fn an_export_has_what_play_needs_and_the_notices_and_nothing_private() {
     }
     sandbox.write("full/input.json", "{}");
     sandbox.dungeon("export full --web -o site").succeeded();
+    let permissions = |path: &str| std::fs::metadata(sandbox.path(path)).unwrap().permissions();
+    assert_eq!(
+        permissions("site/index.html"),
+        permissions("full/notes.txt")
+    );
     let mut expected = sandbox.open("guest", "sample:catacombs").files().clone();
     expected.retain(|path, _| !path.as_str().ends_with(".play"));
     expected.insert(
