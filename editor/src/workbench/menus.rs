@@ -189,7 +189,7 @@ pub(crate) const MENUS: &[Menu] = &[
             section! {
                 Record, "Save as a playtest", ICON_RADIO_BUTTON_CHECKED, CTRL + R;
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
-                SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + H;
+                SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + Y;
             },
         ],
     },

@@ -98,7 +98,9 @@ fn every_playtest_of_the_samples_gives_the_native_state() {
 
 #[test]
 fn touch_alone_wins_on_a_phone() {
-    let sandbox = ready(&titled("Two Rooms"));
+    // Each walk ends at a wall, since a slow machine cannot lift a finger in time.
+    let rows = ["H###########", ".###########", "k.....D....G"];
+    let sandbox = ready(&Sketch::drawn(&rows, json!({})).game());
     let (host, browser) = (hosted(&sandbox, "game"), Browser::new(390, 844));
     assert_eq!(
         browser
@@ -109,20 +111,14 @@ fn touch_alone_wins_on_a_phone() {
     );
     // In the HUD's units, from the bottom left corner.
     let at = |x: f32, y: f32| (x * 390.0 / 32.0, 844.0 - y * 390.0 / 32.0);
-    let (up, down, right, ok) = (at(5.4, 9.7), at(5.4, 3.5), at(8.5, 6.6), at(26.6, 3.5));
+    let (down, right, ok) = (at(5.4, 3.5), at(8.5, 6.6), at(26.6, 3.5));
     browser.tap(at(16.0, 14.0)).screenshot("phone-title");
     browser.tap(ok).reaches("mode == 'world'");
     browser
         .touch(Some(down))
-        .reaches("y == 3")
+        .reaches("y == 2")
         .touch(None)
         .pass(24);
-    while browser.eval("dungeon.state().y") == 3 {
-        browser.tap(up);
-    }
-    if browser.eval("dungeon.state().y") == 1 {
-        browser.tap(down);
-    }
     browser.screenshot("phone");
     // For longer than egui's long press.
     browser.touch(Some(right)).reaches("won").touch(None);
