@@ -17,6 +17,7 @@ mod file;
 #[doc(hidden)]
 pub mod fonts;
 pub mod limits;
+pub mod merge;
 mod model;
 mod name;
 #[doc(hidden)]

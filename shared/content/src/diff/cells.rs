@@ -81,7 +81,7 @@ fn of_layer(name: &str, maps: [&Map; 2], legends: &[Vec<usize>; 2]) -> Option<La
         change.count += 1;
         change.area = change.area.union(only(at));
         if change.cells.len() < LayerChange::MOST_LISTED {
-            let [before, after] = [0, 1].map(|side| describe(maps[side], cell(side, at)));
+            let [before, after] = [0, 1].map(|side| describe_cell(maps[side], cell(side, at)));
             change.cells.push(CellChange {
                 x: at.x,
                 y: at.y,
@@ -93,7 +93,7 @@ fn of_layer(name: &str, maps: [&Map; 2], legends: &[Vec<usize>; 2]) -> Option<La
     Some(change)
 }
 
-fn describe(map: &Map, cell: Cell) -> String {
+pub(crate) fn describe_cell(map: &Map, cell: Cell) -> String {
     let flips = cell.flips();
     let letters = [
         (flips.diagonal, 'd'),

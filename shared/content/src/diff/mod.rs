@@ -1,7 +1,6 @@
 //! What changed between two games, by actor, ability, image and cell.
 
 mod cells;
-mod merge;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,8 +8,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+pub(crate) use cells::describe_cell;
 pub use cells::{CellChange, LayerChange};
-pub use merge::merge;
 
 use crate::file::layout;
 use crate::model::JsonObject;
@@ -114,6 +113,12 @@ pub fn between(old: &Stored, new: &Stored) -> Vec<Difference> {
     let files = unexplained_files(old, new, &found);
     found.extend(files);
     found
+}
+
+/// Puts two people's changes to `base` together. Gives `None` if both changed one and the same thing, or if a file of
+/// either cannot be read. [`Merge`](crate::merge::Merge) says which, and lets a side be chosen.
+pub fn merge(base: &Content, mine: &Content, theirs: &Content) -> Option<Content> {
+    crate::merge::without_conflict([base, mine, theirs])
 }
 
 /// One thing of a game, to be paired with its other state.
@@ -376,7 +381,7 @@ impl PropertyChange {
 }
 
 /// Writes a value without JSON's quotes: `(Name: Potion, Amount: 2), (Name: Key, Amount: 1)`.
-fn in_words(value: &Json, is_inner: bool) -> String {
+pub(crate) fn in_words(value: &Json, is_inner: bool) -> String {
     let parts: Vec<_> = match value {
         Json::String(text) if is_inner => return crate::model::image_stem(text).to_owned(),
         Json::String(text) => return text.clone(),

@@ -214,7 +214,7 @@ impl Properties {
         self.set(actor::HEIGHT.name, Value::Integer(size.height as i32));
     }
 
-    pub(super) fn without_place(mut self) -> Self {
+    pub(crate) fn without_place(mut self) -> Self {
         for name in [actor::MAP.name, actor::X.name, actor::Y.name] {
             self.remove(name);
         }

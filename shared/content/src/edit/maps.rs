@@ -294,7 +294,7 @@ impl Transaction<'_> {
             .ok_or_else(|| EditError::Missing(format!("The map {name}")))
     }
 
-    pub(super) fn change_map<T>(
+    pub(crate) fn change_map<T>(
         &mut self,
         name: &str,
         change: impl FnOnce(&mut Map) -> T,

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 /// One of every kind of edit, with its choices taken from `a`, `b` and `text`. Many are refused, which must
 /// change nothing.
-fn any_edit(
+pub(crate) fn any_edit(
     transaction: &mut Transaction<'_>,
     kind: u8,
     a: usize,
@@ -149,7 +149,7 @@ fn any_edit(
         }),
     }
 }
-const EDIT_KINDS: u8 = 37;
+pub(crate) const EDIT_KINDS: u8 = 37;
 
 #[test]
 fn any_run_of_edits_undoes_to_the_start_and_survives_save_and_reopen() {

@@ -5,6 +5,7 @@ mod diff;
 mod editing;
 mod files;
 mod inheritance;
+mod merge;
 mod references;
 mod scale;
 mod warnings;
