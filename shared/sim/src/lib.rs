@@ -6,6 +6,7 @@
 mod action;
 mod actors;
 mod battle;
+mod bug_report;
 mod collections;
 mod compat;
 mod crowd;
@@ -38,6 +39,7 @@ mod world;
 
 pub use action::{Action, Input};
 pub use battle::Fighter;
+pub use bug_report::{BugReport, ReportError, ReportedRun};
 pub use event::Event;
 pub use field::FieldAbility;
 pub use game::{Game, StartError, TICKS_PER_SECOND, clock};

@@ -14,7 +14,7 @@ use crate::{ActorId, Game};
 
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Save {
     version: u32,
@@ -30,7 +30,7 @@ pub struct Save {
     progress: Progress,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 struct Difference {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -37,7 +37,7 @@ pub(crate) struct State {
 }
 
 /// What a player's save holds of the run as a whole, beside its flags.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Progress {
     pub(crate) objective: String,
@@ -149,7 +149,7 @@ pub(crate) struct Pull {
 }
 
 /// Where a leader who faints wakes up.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Checkpoint {
     pub(crate) map: String,
     pub(crate) at: Position,

@@ -13,6 +13,8 @@ use serde::Serialize;
 pub use line::{Line, Piece};
 pub(crate) use names::rewrite;
 pub use names::{Completion, Mention, complete, is_flag_name, mentions};
+#[doc(hidden)]
+pub use tokens::split_at;
 pub use tokens::string_literal;
 
 use crate::Decimal;

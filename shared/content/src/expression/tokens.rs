@@ -68,3 +68,20 @@ impl Token<'_> {
         matches!(self, Self::Word(own) if own.eq_ignore_ascii_case(word))
     }
 }
+
+/// Splits an expression at each `word` that stands outside brackets.
+#[doc(hidden)]
+pub fn split_at<'a>(text: &'a str, word: &str) -> Vec<&'a str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
+    for (token, span) in tokenise(text) {
+        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+        if depth == 0 && token.is(word) {
+            parts.push(text[start..span.start].trim());
+            start = span.end;
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}

@@ -1,5 +1,6 @@
 //! Scripts: playing with no window, through the same inputs as a player.
 
+mod expect;
 mod parse;
 mod run;
 mod setup;
@@ -12,11 +13,12 @@ pub use setup::Setup;
 pub(crate) use setup::{Lines, quoted};
 pub use trace::{Heat, Replay, Visits, trace_playtests};
 
-use crate::{Action, Game, Input};
+use crate::{Action, Game, Input, Save};
 
 #[derive(Clone, Debug)]
 pub struct Script {
     seed: Option<u64>,
+    is_known_to_fail: bool,
     /// Each step has the number of its line.
     steps: Vec<(usize, Step)>,
 }
@@ -25,6 +27,10 @@ pub struct Script {
 enum Step {
     Start(String, Position),
     StartAtTitle,
+    /// Takes Quit off the title card, as a page does.
+    NoQuit,
+    /// Gives Continue this save.
+    Save(Box<Save>),
     Give(String, Amount),
     Party(Vec<String>),
     Ess(Amount),
@@ -54,6 +60,8 @@ impl Step {
             self,
             Self::Start(..)
                 | Self::StartAtTitle
+                | Self::NoQuit
+                | Self::Save(_)
                 | Self::Give(..)
                 | Self::Set(..)
                 | Self::Party(_)
@@ -82,6 +90,16 @@ pub struct PlaytestResult {
     pub file: GamePath,
     /// How many ticks it took to pass, or why it failed.
     pub outcome: Result<u64, ScriptError>,
+}
+
+impl PlaytestResult {
+    /// Whether the playtest, in the game that it was run on, is marked as known to fail.
+    pub fn is_known_to_fail(&self, content: &Content) -> bool {
+        let script =
+            |(path, kept): (_, &dungeon_content::Kept)| Script::of_file(path, &kept.data).ok();
+        let script = content.kept_file(&self.file).and_then(script);
+        script.is_some_and(|script| script.is_known_to_fail)
+    }
 }
 
 impl ScriptError {
@@ -118,9 +136,14 @@ impl Script {
     pub(crate) fn is_fair(&self) -> bool {
         let is_unfair = |step: &Step| {
             matches!(step, Step::Force(..))
-                || step.is_set_up() && !matches!(step, Step::StartAtTitle)
+                || step.is_set_up() && !matches!(step, Step::StartAtTitle | Step::NoQuit)
         };
         !self.steps.iter().any(|(_, step)| is_unfair(step))
+    }
+
+    /// Whether it has the step `known-to-fail`, so that its failure stops no publish.
+    pub fn is_known_to_fail(&self) -> bool {
+        self.is_known_to_fail
     }
 
     /// The seed of its `seed` step, or 0.

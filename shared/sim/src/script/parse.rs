@@ -6,9 +6,12 @@ use dungeon_content::expression::string_literal;
 use dungeon_content::{Amount, Direction, Position};
 
 use super::{Capture, Script, ScriptError, Step};
-use crate::{Action, Input};
+use crate::{Action, Input, Save};
 
-const STEPS: &str = "seed, party, start, give, ess, set, move, walk-to, press, hold, release, click, follow, point, choose, use, read, wait, expect, dump or screenshot";
+const STEPS: &str = "seed, party, start, give, ess, set, move, walk-to, press, hold, release, click, follow, point, pick, choose, use, read, wait, expect, dump or screenshot";
+const SET_UP_STEPS: [&str; 8] = [
+    "seed", "party", "start", "give", "ess", "set", "save", "no-quit",
+];
 /// An hour of play, so that a slip of the finger cannot hang a check.
 const MOST_TICKS: u32 = 216_000;
 const MOST_MOVES: u32 = 10_000;
@@ -19,6 +22,7 @@ impl FromStr for Script {
     fn from_str(text: &str) -> Result<Self, ScriptError> {
         let mut script = Self {
             seed: None,
+            is_known_to_fail: false,
             steps: Vec::new(),
         };
         for (line, text) in (1..).zip(text.lines()) {
@@ -38,7 +42,7 @@ impl Script {
         }
         let verb = words.next("a step")?.to_ascii_lowercase();
         let is_playing = self.steps.last().is_some_and(|(_, step)| !step.is_set_up());
-        if is_playing && ["seed", "party", "start", "give", "ess", "set"].contains(&verb.as_str()) {
+        if is_playing && SET_UP_STEPS.contains(&verb.as_str()) {
             return Err(format!(
                 "{verb} is set-up, so it must come before any other step"
             ));
@@ -47,6 +51,18 @@ impl Script {
             "seed" => {
                 self.seed = Some(words.parse("a whole number")?);
                 return words.end();
+            }
+            "known-to-fail" => {
+                self.is_known_to_fail = true;
+                return words.end();
+            }
+            "no-quit" => Step::NoQuit,
+            "save" => {
+                let save = Save::from_bytes(words.next("a save")?.as_bytes());
+                Step::Save(
+                    save.map_err(|cause| format!("the save cannot be used: {cause}"))?
+                        .into(),
+                )
             }
             "start" if words.0.eq_ignore_ascii_case("title") => {
                 words.rest();
@@ -94,12 +110,8 @@ impl Script {
             "click" => Step::Send(Input::Visit(words.position()?)),
             "follow" if words.0.starts_with('"') => Step::Follow(words.next("an actor")?),
             "follow" => Step::Send(Input::WalkTo(words.position()?)),
-            "point" => Step::Send(Input::Point(
-                words
-                    .parse::<std::num::NonZeroUsize>("a row, counted from 1")?
-                    .get()
-                    - 1,
-            )),
+            "point" => Step::Send(Input::Point(words.row()?)),
+            "pick" => Step::Send(Input::Choose(words.row()?)),
             "wait" => Step::Wait(at_most(words.parse("a number of ticks")?, MOST_TICKS)?),
             "expect" => {
                 let text = words.rest();
@@ -124,7 +136,7 @@ fn at_most(count: u32, most: u32) -> Result<u32, String> {
     }
 }
 
-fn without_comment(line: &str) -> &str {
+pub(super) fn without_comment(line: &str) -> &str {
     let mut rest = line;
     while let Some(index) = rest.find(['#', '"']) {
         rest = &rest[index..];
@@ -175,6 +187,11 @@ impl<'a> Words<'a> {
 
     fn position(&mut self) -> Result<Position, String> {
         Ok(Position::new(self.parse("a column")?, self.parse("a row")?))
+    }
+
+    fn row(&mut self) -> Result<usize, String> {
+        let row: std::num::NonZeroUsize = self.parse("a row, counted from 1")?;
+        Ok(row.get() - 1)
     }
 
     fn action(&mut self) -> Result<Action, String> {

@@ -3,9 +3,10 @@
 use dungeon_content::expression::BUILT_IN_VALUES;
 use dungeon_content::{Direction, Position, same_name};
 
+use super::expect::{corrected, what_was_false};
 use super::trace::Trace;
 use super::{Capture, Script, ScriptError, Step};
-use crate::{Action, ActorId, Event, Game, Input, Mode, Slot};
+use crate::{Action, ActorId, Event, Game, Input, Mode, Save, Slot};
 
 /// Ten minutes: a walk after an actor that keeps ahead, or a battle in which the party never gets a turn, must end.
 const LONGEST_WAIT: u32 = 36_000;
@@ -31,10 +32,12 @@ impl Script {
         let mut runner = Runner {
             game,
             trace,
+            line: 0,
             queued: Vec::new(),
             stopped_rule: None,
         };
         for (line, step) in &self.steps {
+            runner.line = *line;
             if !step.is_set_up() {
                 if let Some(trace) = &mut runner.trace {
                     trace.note_line(*line, runner.game);
@@ -57,6 +60,8 @@ impl Script {
 struct Runner<'a> {
     game: &'a mut Game,
     trace: Option<&'a mut Trace>,
+    /// The line of the step that is being carried out.
+    line: usize,
     /// What steps that take no time have sent. It arrives with the next tick.
     queued: Vec<Input>,
     /// Why a rule was stopped during this step, which fails it.
@@ -122,6 +127,8 @@ impl Runner<'_> {
                 }
             }
             Step::StartAtTitle => self.game.show_title(),
+            Step::NoQuit => self.game.leave_out_quit(),
+            Step::Save(save) => self.game.offer_save(Save::clone(save)),
             Step::WalkTo(target) => self.walk(*target, None)?,
             Step::WalkToActor(name) => {
                 let actor = self.actor_here(name)?;
@@ -141,15 +148,17 @@ impl Runner<'_> {
                 }
             }
             Step::Expect(expression, text) => {
-                let mut scope = self.game.scope(None);
-                scope.seen = Some(Vec::new());
-                if !scope.evaluate(expression)?.is_true() {
-                    let seen = scope.seen.unwrap_or_default();
-                    return Err(format!(
-                        "expected {text}{}{}",
-                        if seen.is_empty() { "" } else { ", but " },
-                        seen.join(" and ")
-                    ));
+                if !self.game.scope(None).evaluate(expression)?.is_true() {
+                    match self
+                        .trace
+                        .as_mut()
+                        .and_then(|trace| trace.corrections.as_mut())
+                    {
+                        Some(corrections) => {
+                            corrections.push((self.line, corrected(self.game, text)))
+                        }
+                        None => return Err(what_was_false(self.game, text)),
+                    }
                 }
             }
             Step::Capture(what) => capture(what, self.game)?,

@@ -5,7 +5,7 @@ use std::fmt;
 use dungeon_content::{Amount, Content, Position};
 
 use super::{Script, ScriptError, Step};
-use crate::Timeline;
+use crate::{Save, Timeline};
 
 /// The set-up steps of a script, which are all that a preset holds. As text, it is those steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +21,10 @@ pub struct Setup {
     pub gifts: Vec<(String, Amount)>,
     /// Each flag has the expression that sets it.
     pub flags: Vec<(String, String)>,
+    /// Whether the title card lacks Quit, as it does in a page.
+    pub lacks_quit: bool,
+    /// What Continue loads.
+    pub save: Option<Save>,
 }
 
 impl Setup {
@@ -39,6 +43,8 @@ impl Script {
         for (_, step) in &self.steps {
             match step.clone() {
                 Step::StartAtTitle => setup.is_from_title = true,
+                Step::NoQuit => setup.lacks_quit = true,
+                Step::Save(save) => setup.save = Some(*save),
                 Step::Party(members) => setup.party = members,
                 Step::Start(map, at) => setup.start = Some((map, at)),
                 Step::Ess(ess) => setup.ess = Some(ess),
@@ -60,7 +66,10 @@ impl fmt::Display for Setup {
             self.start
                 .as_ref()
                 .map(|(map, at)| format!("start {} {} {}", quoted(map), at.x, at.y)),
+            self.lacks_quit.then(|| "no-quit".to_owned()),
             self.is_from_title.then(|| "start title".to_owned()),
+            (self.save.as_ref())
+                .map(|save| format!("save {}", quoted(&serde_json::json!(save).to_string()))),
             self.ess.map(|ess| format!("ess {ess}")),
         ];
         let gifts = self
@@ -116,6 +125,14 @@ impl Lines {
 
     pub(crate) fn append(&mut self, later: &Self) {
         self.0.extend_from_slice(&later.0);
+    }
+
+    pub(crate) fn wait(&mut self, mut ticks: u64) {
+        while ticks > 0 {
+            let count = ticks.min(Self::LONGEST_COUNT.into());
+            self.0.push(("wait".to_owned(), count as u32));
+            ticks -= count;
+        }
     }
 
     /// One more of a step such as `wait` or `move up`.

@@ -1,8 +1,9 @@
 //! Watching a script as it runs: to replay it in a window, and to see where playtests go.
 
-use dungeon_content::{Content, Position, fold};
+use dungeon_content::expression::{Datum, Expression, Operator};
+use dungeon_content::{Content, Decimal, Position, fold};
 
-use super::{PlaytestResult, Script, ScriptError, each_playtest};
+use super::{PlaytestResult, Script, ScriptError, Step, each_playtest};
 use crate::collections::OrderedMap;
 use crate::timeline::Happening;
 use crate::{Event, Game, Input, Timeline};
@@ -36,6 +37,8 @@ pub(super) struct Trace {
     happenings: Vec<(u64, Happening)>,
     lines: Vec<(usize, u64)>,
     heat: Heat,
+    /// If this is set, an `expect` that is false does not fail. It adds its line, and what would be true there.
+    pub(super) corrections: Option<Vec<(usize, String)>>,
 }
 
 impl Heat {
@@ -45,6 +48,36 @@ impl Heat {
             .into_iter()
             .flatten()
             .map(|(at, visits)| (*at, *visits))
+    }
+
+    /// Adds where other runs went.
+    pub fn add(&mut self, other: &Self) {
+        for (map, cells) in &other.0 {
+            for (at, more) in cells {
+                let visits = self
+                    .0
+                    .entry(map.clone())
+                    .or_default()
+                    .entry(*at)
+                    .or_default();
+                visits.steps += more.steps;
+                visits.deaths += more.deaths;
+            }
+        }
+    }
+
+    /// Counts the tick that a game has just had.
+    pub(crate) fn note_tick(&mut self, game: &Game) {
+        for event in &game.events {
+            let is_step = matches!(event, Event::Stepped | Event::Pushed);
+            let is_death = matches!(event, Event::Lost | Event::Fainted);
+            if is_step || is_death {
+                let cells = self.0.entry(fold(game.map().0).into_owned()).or_default();
+                let visits = cells.entry(game.position()).or_default();
+                visits.steps += u32::from(is_step);
+                visits.deaths += u32::from(is_death);
+            }
+        }
     }
 }
 
@@ -65,21 +98,7 @@ impl Trace {
                 .map(|input| (self.moment, Happening::Input(*input))),
         );
         self.moment += 1;
-        for event in &game.events {
-            let is_step = matches!(event, Event::Stepped | Event::Pushed);
-            let is_death = matches!(event, Event::Lost | Event::Fainted);
-            if is_step || is_death {
-                let visits = self
-                    .heat
-                    .0
-                    .entry(fold(game.map().0).into_owned())
-                    .or_default()
-                    .entry(game.position())
-                    .or_default();
-                visits.steps += u32::from(is_step);
-                visits.deaths += u32::from(is_death);
-            }
-        }
+        self.heat.note_tick(game);
     }
 }
 
@@ -107,6 +126,61 @@ impl Script {
             lines: trace.lines,
             failure,
         })
+    }
+}
+
+impl Script {
+    /// The script as a run that has not been played yet, and stands at its start. Its steps must be those of a
+    /// [`BugReport`](crate::BugReport), whose length is known without playing them.
+    pub(crate) fn unplayed(&self, content: &Content) -> Result<Timeline, ScriptError> {
+        let (happenings, end) = self.happenings()?;
+        let setup = self.setup();
+        let game = setup.start(content)?.game().clone();
+        Ok(Timeline::of(game, setup, happenings, end))
+    }
+
+    /// What the steps send and when, and how many ticks they take.
+    pub(crate) fn happenings(&self) -> Result<(Vec<(u64, Happening)>, u64), ScriptError> {
+        let mut happenings = Vec::new();
+        let mut moment = 0;
+        for (line, step) in self.steps.iter().filter(|(_, step)| !step.is_set_up()) {
+            let happening = match step {
+                Step::Wait(ticks) => {
+                    moment += u64::from(*ticks);
+                    continue;
+                }
+                Step::Send(input) => Happening::Input(*input),
+                Step::Follow(name) => Happening::Follow(name.clone()),
+                Step::Force(flag, value) if let Some(value) = constant(value) => {
+                    Happening::Flag(flag.clone(), value)
+                }
+                _ => {
+                    return Err(ScriptError {
+                        line: *line,
+                        cause: "a report holds only inputs and waits".to_owned(),
+                    });
+                }
+            };
+            happenings.push((moment, happening));
+        }
+        Ok((happenings, moment))
+    }
+}
+
+/// The value of a number or a text as it is written in a script.
+fn constant(expression: &Expression) -> Option<Datum> {
+    match expression {
+        Expression::Literal(value) => Some(value.clone()),
+        // A minus sign is read as a subtraction from 0.
+        Expression::Chain(zero, rest) => match (constant(zero)?, &rest[..]) {
+            (
+                Datum::Number(zero),
+                [(Operator::Subtract, Expression::Literal(Datum::Number(number)))],
+            ) => Decimal::from_millionths((zero.millionths() - number.millionths()).into())
+                .map(Datum::Number),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -33,7 +33,9 @@ pub struct Timeline {
     played: u64,
     /// Each comes after the tick of its moment.
     happenings: Vec<(u64, Happening)>,
-    /// The first of those that `game` has not had.
+    /// Those from before its span, without the edits. They are small, and a report needs them.
+    forgotten: Vec<(u64, Happening)>,
+    /// The first of `happenings` that `game` has not had.
     next: usize,
     snapshots: VecDeque<(u64, Game)>,
     spacing: u64,
@@ -57,6 +59,8 @@ impl Timeline {
         let setup = Setup {
             seed: game.state.seed,
             is_from_title: game.mode() == crate::Mode::Title,
+            lacks_quit: !game.can_quit,
+            save: game.last_save().cloned(),
             ..Setup::default()
         };
         Self::of(game, setup, Vec::new(), 0)
@@ -76,6 +80,7 @@ impl Timeline {
             end,
             played: 0,
             happenings,
+            forgotten: Vec::new(),
             next: 0,
             snapshots,
             spacing: LEAST_SPACING,
@@ -237,7 +242,7 @@ impl Timeline {
         self.log.forget_after(self.moment);
     }
 
-    /// When there are too many, every other one goes. What is older than the timeline reaches goes with its inputs.
+    /// When there are too many, every other one goes. So does any that is older than the timeline reaches.
     fn take_snapshot(&mut self) {
         self.snapshots.push_back((self.moment, self.game.clone()));
         // An actor's slots and names take about as much again as the actor.
@@ -259,10 +264,11 @@ impl Timeline {
             self.snapshots.pop_front();
         }
         let first = *self.span().start();
-        self.next -= self
-            .happenings
-            .drain(..self.happenings.partition_point(|(at, _)| *at < first))
-            .count();
+        let count = self.happenings.partition_point(|(at, _)| *at < first);
+        self.next -= count;
+        let old = self.happenings.drain(..count);
+        self.forgotten
+            .extend(old.filter(|(_, happening)| !matches!(happening, Happening::Edit(_))));
     }
 }
 

@@ -66,6 +66,32 @@ impl Timeline {
             .filter(passes)
             .unwrap_or_else(|| script(&exact)))
     }
+
+    /// The run up to this moment, as its set-up and every input at its tick. Playing that gives the same hash, unless
+    /// the level was edited on the way.
+    pub(crate) fn inputs_as_script(&self) -> String {
+        let mut lines = Lines::default();
+        let mut written = 0;
+        for (moment, happening) in self.forgotten.iter().chain(&self.happenings[..self.next]) {
+            let line = match happening {
+                Happening::Input(Input::Press(action)) => format!("hold {}", action.name()),
+                Happening::Input(Input::Release(action)) => format!("release {}", action.name()),
+                Happening::Input(Input::WalkTo(at)) => format!("follow {} {}", at.x, at.y),
+                Happening::Input(Input::Visit(at)) => format!("click {} {}", at.x, at.y),
+                Happening::Input(Input::Point(row)) => format!("point {}", row + 1),
+                Happening::Input(Input::Choose(row)) => format!("pick {}", row + 1),
+                Happening::Follow(name) => format!("follow {}", quoted(name)),
+                Happening::Flag(name, value) => {
+                    format!("force {name} {}", one_line(&value.to_string()))
+                }
+                Happening::Edit(_) => continue,
+            };
+            lines.wait(moment - std::mem::replace(&mut written, *moment));
+            lines.push(line);
+        }
+        lines.wait(self.moment - written);
+        format!("{}{lines}", self.setup)
+    }
 }
 
 fn one_line(text: &str) -> String {

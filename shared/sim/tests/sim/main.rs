@@ -5,6 +5,7 @@ mod battle;
 mod files;
 mod format_1;
 mod hashes;
+mod reports;
 mod rules;
 mod scale;
 mod solver;
