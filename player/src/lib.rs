@@ -4,12 +4,16 @@
 #![doc(hidden)]
 
 #[cfg(not(target_arch = "wasm32"))]
+mod report;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 
 use dungeon_sim::Game;
 use dungeon_stage::{Gpu, Profile, Stage};
 use eframe::egui;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use report::{Recipient, Reporter};
 #[cfg(not(target_arch = "wasm32"))]
 pub use window::play_in_window;
 
@@ -37,8 +41,8 @@ impl Player {
         })
     }
 
-    pub fn ui(&mut self, ui: &mut egui::Ui) {
-        self.stage.take_keys(ui.ctx(), true);
+    pub fn ui(&mut self, ui: &mut egui::Ui, has_keyboard: bool) {
+        self.stage.take_keys(ui.ctx(), has_keyboard);
         self.stage.ui(ui, &mut self.gpu);
     }
 }

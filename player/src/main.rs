@@ -3,16 +3,18 @@
 #![windows_subsystem = "windows"]
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Parser;
-use dungeon_sim::Game;
-use dungeon_slots::{Connection, Home, Location};
+use dungeon_player::{Recipient, Reporter};
+use dungeon_sim::{BugReport, Game};
+use dungeon_slots::{Connection, GameSource, Home, Location, Manifest, Store};
 use dungeon_stage::Profile;
 
 /// Plays a Dungeon game.
 ///
-/// Arrows, WASD or a click walk. Enter or Space interacts. Tab shows the party. Esc pauses.
+/// Arrows, WASD or a click walk. Enter or Space interacts. Tab shows the party. Esc pauses. F4 reports a problem.
 #[derive(Parser)]
 #[command(
     name = "dungeon-player",
@@ -20,9 +22,9 @@ use dungeon_stage::Profile;
     after_help = "Examples:\n  dungeon-player\n  dungeon-player slot:draft\n  dungeon-player path/to/game\n  dungeon-player https://games.example.com/public/alpha"
 )]
 struct Arguments {
-    /// A folder, slot:NAME, public:RELEASE, sample:NAME or a release's URL
+    /// A folder, slot:NAME, public:RELEASE, sample:NAME, offer:N, shared:USER/SLOT or a release's URL
     #[arg(default_value = "public:official")]
-    game: Location,
+    game: GameSource,
     #[command(flatten)]
     connection: Connection,
 }
@@ -40,15 +42,23 @@ fn main() -> ExitCode {
 
 fn play(arguments: Arguments) -> anyhow::Result<()> {
     let store = arguments.connection.store();
-    let user = arguments.connection.user.unwrap_or_else(Home::login_name);
+    let user = arguments
+        .connection
+        .user
+        .clone()
+        .unwrap_or_else(Home::login_name);
     // By where the game is and not by what it holds, so that a save is still found after a publish.
     let player = store
         .home()
         .path()
         .join("players")
         .join(dungeon_content::fold(&user).as_ref());
-    let profile = Profile::open(player.join(arguments.game.key(store.as_ref())));
-    let (stored, unreachable) = arguments.game.open_or_cached(store.as_ref())?;
+    let folder = player.join(arguments.game.key(store.as_ref()));
+    let profile = Profile::open(folder.clone());
+    let (stored, unreachable) = match &arguments.game {
+        GameSource::At(location) => location.open_or_cached(store.as_ref())?,
+        handed => (handed.open(store.as_ref())?, None),
+    };
     if let Some(unreachable) = &unreachable {
         eprintln!("{unreachable}; playing the copy from the last visit");
     }
@@ -62,5 +72,48 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
     let game = Game::new(stored.content(), 0)
         .with_context(|| format!("{} cannot be played", arguments.game))?;
 
-    dungeon_player::play_in_window("dungeon-player", game, profile).map_err(anyhow::Error::msg)
+    let reporter = Reporter {
+        version: Manifest::of(stored.files()).hash().to_string(),
+        folder: folder.join("reports"),
+        recipient: recipient(arguments, store),
+        shows_key: true,
+    };
+    dungeon_player::play_in_window("dungeon-player", game, profile, reporter)
+        .map_err(anyhow::Error::msg)
+}
+
+/// Reports go to the store that the game came from. For a URL that is its server, where the user must be signed in.
+fn recipient(
+    Arguments {
+        game,
+        mut connection,
+    }: Arguments,
+    store: Arc<dyn Store>,
+) -> Option<Recipient> {
+    let (game, store) = match game {
+        GameSource::At(Location::Url(url)) => {
+            connection.server = Some(url.server);
+            (Location::Public(url.release).into(), connection.store())
+        }
+        game => (game, store),
+    };
+    let place = store
+        .server()
+        .map_or("this computer's home".to_owned(), ToString::to_string);
+    let words = format!(
+        "Send gives it to the game's designers on {place}, as {}.",
+        store.user()
+    );
+    let takes_reports = game.takes_reports();
+    let send = move |report: &BugReport| match store
+        .team()
+        .and_then(|team| team.send_report(&game, report))
+    {
+        Ok(number) => Ok(format!("Thank you. It is report {number}.")),
+        Err(cause) => Err(cause.to_string()),
+    };
+    takes_reports.then(|| Recipient {
+        words,
+        send: Arc::new(send),
+    })
 }

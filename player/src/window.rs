@@ -5,22 +5,35 @@ use dungeon_stage::Profile;
 use eframe::egui::{self, IconData, Key, Modifiers, ViewportBuilder, ViewportCommand};
 
 use crate::Player;
+use crate::report::{ReportForm, Reporter};
 
 const ICON_SIDE: u32 = 128;
 
-impl eframe::App for Player {
+struct Window {
+    player: Player,
+    reporter: Reporter,
+    form: ReportForm,
+}
+
+impl eframe::App for Window {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
-        Player::ui(self, ui);
+        self.player.ui(ui, !self.form.is_open());
+        self.form.ui(ui, &mut self.player.stage, &self.reporter);
         // With no menu bar, macOS leaves Cmd+Q to the program.
         let is_asked_to_quit = ui.input_mut(|input| input.consume_key(Modifiers::MAC_CMD, Key::Q));
-        if self.stage.has_quit() || is_asked_to_quit {
+        if self.player.stage.has_quit() || is_asked_to_quit {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
     }
 }
 
 /// Plays until the window closes. `program` is what the desktop and messages call it.
-pub fn play_in_window(program: &str, game: Game, profile: Profile) -> Result<(), String> {
+pub fn play_in_window(
+    program: &str,
+    game: Game,
+    profile: Profile,
+    reporter: Reporter,
+) -> Result<(), String> {
     for trouble in profile.troubles() {
         eprintln!("{trouble}");
     }
@@ -43,7 +56,11 @@ pub fn play_in_window(program: &str, game: Game, profile: Profile) -> Result<(),
             dungeon_desktop::report_failure(&name, &message);
             1
         });
-        Ok(Box::new(Player::new(creation, game, profile)?))
+        Ok(Box::new(Window {
+            player: Player::new(creation, game, profile)?,
+            reporter,
+            form: ReportForm::default(),
+        }))
     });
     dungeon_desktop::run_window(program, viewport, create)
 }

@@ -1,4 +1,4 @@
-// The browser's side of the player: downloads, storage, sound, gamepads and messages. It follows wasm-bindgen's glue in
+// The browser's side of the player: downloads, storage, reports, sound, gamepads and messages. It follows wasm-bindgen's glue in
 // one script. `lib.rs` holds the game, and `page.rs` lists what it calls here.
 
 const page = (() => {
@@ -83,10 +83,10 @@ const page = (() => {
     }
   }
 
-  function downloadSave() {
+  function offerFile(kind, json) {
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([game.saveFile()], { type: "application/json" }));
-    link.download = `${document.title} save.json`;
+    link.href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+    link.download = `${document.title} ${kind}.json`;
     link.click();
     setTimeout(URL.revokeObjectURL, 60000, link.href);
   }
@@ -100,6 +100,80 @@ const page = (() => {
     } catch (error) {
       notify(`${file.name} cannot be loaded: ${causeOf(error)}.`);
     }
+  }
+
+  // Reports. `settings.reports` is "link", the release that an account sends them on, or else they can only be files.
+
+  const reportDialog = element("report");
+  const needsAccount = settings.reports.startsWith("public:");
+  const canSend = needsAccount || settings.reports === "link";
+  // It lasts only as long as the page.
+  let account = null;
+
+  function openReport() {
+    if (!isRunning || reportDialog.open) return;
+    game.setReporting(true);
+    element("report-holds").textContent =
+      game.whatAReportHolds() + (canSend ? " Send gives it to the game's designers." : "");
+    element("report-failure").hidden = true;
+    element("report-send").hidden = !canSend;
+    element("report-account").hidden = !needsAccount || account !== null;
+    reportDialog.showModal();
+  }
+
+  async function post(address, body, token) {
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const response = await fetch(address, { method: "POST", headers, body }).catch(() => {
+      throw new Error("the server is out of reach; try again, or save it as a file");
+    });
+    const answer = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
+    if (response.status === 401) account = null;
+    if (!response.ok) throw new Error(answer.error);
+    return answer;
+  }
+
+  async function sendReport(report) {
+    if (!needsAccount) return post("report", report);
+    const [user, password] = ["report-user", "report-password"].map((id) => element(id).value);
+    if (!account && !user) throw new Error("sending needs your name and password on this server");
+    account ??= await post("../../../api/login", JSON.stringify({ user, password }));
+    element("report-password").value = "";
+    return post("../../../api/reports", `{"on": ${JSON.stringify(settings.reports)}, "report": ${report}}`, account.token);
+  }
+
+  async function submitReport(isSent) {
+    if (element("report-send").disabled) return;
+    element("report-send").disabled = true;
+    try {
+      const report = game.report(element("report-note").value);
+      if (isSent) notify(`Thank you. It is report ${await sendReport(report)}.`);
+      else offerFile("report", report);
+      element("report-note").value = "";
+      reportDialog.close();
+    } catch (error) {
+      element("report-failure").textContent = `It went nowhere: ${causeOf(error)}.`;
+      element("report-failure").hidden = false;
+      element("report-account").hidden = !needsAccount || account !== null;
+    }
+    element("report-send").disabled = false;
+  }
+
+  function listenForReports() {
+    element("report-open").hidden = !settings.reports;
+    element("report-open").addEventListener("click", openReport);
+    element("report-send").addEventListener("click", () => submitReport(true));
+    element("report-file").addEventListener("click", () => submitReport(false));
+    element("report-cancel").addEventListener("click", () => reportDialog.close());
+    reportDialog.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.target.tagName === "BUTTON") return;
+      event.preventDefault();
+      submitReport(canSend);
+    });
+    reportDialog.addEventListener("close", () => {
+      if (isRunning) game.setReporting(false);
+      canvas.focus();
+    });
+    addEventListener("keydown", (event) => event.key === "F4" && !event.altKey && openReport(), { capture: true });
   }
 
   // Sound. The game mixes it, and short buffers are queued a little ahead of what is heard.
@@ -226,7 +300,7 @@ const page = (() => {
         canvas.focus();
       });
     onClick("full-screen", () => setFullScreen(!document.fullscreenElement));
-    onClick("download", downloadSave);
+    onClick("download", () => offerFile("save", game.saveFile()));
     onClick("load", () => element("save-file").click());
     onClick("dismiss", () => (element("notice").hidden = true));
     element("full-screen").hidden = !document.fullscreenEnabled;
@@ -240,7 +314,7 @@ const page = (() => {
     document.addEventListener("fullscreenchange", noteFullScreen);
     document.addEventListener("visibilitychange", () => {
       if (!isRunning) return;
-      game.setHidden(document.hidden);
+      if (!reportDialog.open) game.setHidden(document.hidden);
       if (document.hidden) audio?.suspend();
       else audio?.resume();
     });
@@ -282,6 +356,7 @@ const page = (() => {
       // From bytes, since a host may give the module any media type.
       await game({ module_or_path: module });
       listen();
+      listenForReports();
       await game.start(canvas, pack, settings.storagePrefix, SAMPLE_RATE);
     } catch (error) {
       fail("The game could not start.", causeOf(error));

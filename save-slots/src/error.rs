@@ -61,6 +61,14 @@ pub enum StoreError {
     #[error("{place}: {cause}")]
     #[serde(skip)]
     BadFile { place: String, cause: String },
+    /// Both sides of a merge changed these things, a line each, and no winner was chosen.
+    #[error("both sides changed these:\n{}", .0.join("\n"))]
+    Undecided(Vec<String>),
+    /// There is no such offer, report, link or shared slot, or the user may not know of it.
+    #[error("there is no {0}")]
+    Missing(String),
+    #[error("{0}")]
+    TooSoon(String),
     #[error("{0}")]
     TooLarge(String),
     /// There is no token, or it has expired or was revoked.
@@ -80,6 +88,18 @@ impl StoreError {
         Self::BadFile {
             place: place.display().to_string(),
             cause: cause.to_string(),
+        }
+    }
+
+    pub(crate) fn unless_decided(merge: &dungeon_content::merge::Merge) -> Result<(), Self> {
+        let line = |conflict: &dungeon_content::merge::Conflict| {
+            conflict.to_string().replace(char::is_control, " ")
+        };
+        let lines: Vec<_> = merge.undecided().map(line).collect();
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            Err(Self::Undecided(lines))
         }
     }
 

@@ -4,6 +4,7 @@
 //! A [`Store`] is one user's view of a home, on this disk or on a server. A [`Location`] names any game. Every write
 //! is all or nothing, and every write to a home is a [`Version`].
 
+mod backup;
 mod completions;
 mod connection;
 mod edits;
@@ -23,12 +24,15 @@ mod server;
 #[doc(hidden)]
 pub mod ship;
 mod store;
+mod team;
 mod wire;
 
 pub use completions::parse_arguments;
 pub use connection::Connection;
 pub use edits::{Edits, Side};
 pub use error::StoreError;
+#[doc(hidden)]
+pub use history::local_time;
 pub use history::{Deed, Version, VersionNumber};
 pub use home::Home;
 pub use ink::{InkError, ink};
@@ -43,3 +47,7 @@ pub use sample::Sample;
 pub use server::Loopback;
 pub use server::run_server_command_line;
 pub use store::{IfExists, Place, Release, SlotInfo, Store};
+pub use team::{
+    Acceptance, GameSource, Handed, Link, Offer, OfferNumber, OfferReview, OfferState, Pruned,
+    Report, ReportNumber, SharedSlot, Sharing, Standing, Team, Update, Usage,
+};

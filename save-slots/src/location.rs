@@ -126,7 +126,7 @@ impl Location {
     pub fn save(&self, store: &dyn Store, edits: &Edits) -> Result<(), StoreError> {
         match self {
             Self::Folder(path) => self.in_folder(store, path, |game_history, folder| {
-                game_history.save(folder, edits, store.user())
+                game_history.save(folder, edits, VersionInfo::new(store.user(), Deed::Saved))
             }),
             _ => store.save_slot(self.writable_slot()?, edits),
         }

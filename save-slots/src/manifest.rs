@@ -25,6 +25,15 @@ impl Hash {
         Self(*blake3::hash(bytes).as_bytes())
     }
 
+    /// 32 bytes that nobody can guess.
+    pub(crate) fn random() -> Result<Self, crate::StoreError> {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes).map_err(|cause| {
+            crate::StoreError::Refused(format!("could not make a token: {cause}"))
+        })?;
+        Ok(Self(bytes))
+    }
+
     /// The first digits of the hash, which are enough to tell a few things apart, in a file's name.
     pub(crate) fn short(self) -> String {
         self.to_string()[..16].to_owned()

@@ -57,6 +57,8 @@ pub struct Reviewed {
 pub struct Verdict {
     pub problems: Vec<Problem>,
     pub playtests: Vec<PlaytestResult>,
+    /// The names of the playtests that are marked as known to fail. They are no objection.
+    pub known_to_fail: Vec<String>,
 }
 
 #[non_exhaustive]
@@ -70,6 +72,22 @@ pub struct Review {
     pub reviewed: Reviewed,
     /// Who would publish.
     pub publisher: Name,
+}
+
+impl Review {
+    pub(crate) fn of([old, new]: [Stored; 2], overtaken_by: Vec<Version>, publisher: Name) -> Self {
+        Self {
+            differences: diff::between(&old, &new),
+            verdict: Verdict::on(&new),
+            overtaken_by,
+            reviewed: Reviewed {
+                source: Manifest::of(new.files()).hash(),
+                release: Manifest::of(old.files()).portable().hash(),
+            },
+            games: [old, new],
+            publisher,
+        }
+    }
 }
 
 impl Publication {
@@ -94,17 +112,11 @@ impl Publication {
         };
         let old = Stored::read(store.read(&release)?).map_err(StoreError::opening(&release))?;
         let new = Stored::read(source).map_err(StoreError::opening(&self.source))?;
-        Ok(Review {
-            differences: diff::between(&old, &new),
-            verdict: Verdict::on(&new),
-            overtaken_by: self.overtaken_by(store)?,
-            reviewed: Reviewed {
-                source: Manifest::of(new.files()).hash(),
-                release: Manifest::of(old.files()).portable().hash(),
-            },
-            games: [old, new],
-            publisher: store.user(),
-        })
+        Ok(Review::of(
+            [old, new],
+            self.overtaken_by(store)?,
+            store.user(),
+        ))
     }
 
     /// The entries of the release's log that publishing undoes, the newest first: whatever anyone has published since
@@ -118,6 +130,7 @@ impl Publication {
         let mut bases = Vec::new();
         for version in Version::lineage(&own) {
             bases.push(version.hash);
+            bases.extend(version.parent);
             if version.action == Deed::Replaced {
                 break;
             }
@@ -131,6 +144,7 @@ impl Publication {
         let came_from_source = |version: &Version| match &self.source {
             Place::Slot(slot) => {
                 is_mine(version)
+                    && version.offer.is_none()
                     && version
                         .slot
                         .as_ref()
@@ -194,16 +208,25 @@ fn first_made(store: &dyn Store, history: &[Version]) -> Result<i64, StoreError>
 
 impl Verdict {
     pub(crate) fn on(game: &Stored) -> Self {
+        let playtests = run_playtests(game.content());
+        let known = playtests
+            .iter()
+            .filter(|result| result.is_known_to_fail(game.content()));
         Self {
             problems: game.problems(game.content()),
-            playtests: run_playtests(game.content()),
+            known_to_fail: known.map(|result| result.name.clone()).collect(),
+            playtests,
         }
     }
 
     /// A line for each error and each failing playtest.
     pub fn objections(&self) -> Vec<String> {
         let failure = |result: &PlaytestResult| {
-            let error = result.outcome.as_ref().err()?;
+            let error = result
+                .outcome
+                .as_ref()
+                .err()
+                .filter(|_| !self.known_to_fail.contains(&result.name))?;
             Some(format!(
                 "{}:{}: playtest fails: {}",
                 result.file, error.line, error.cause

@@ -8,7 +8,7 @@ use dungeon_content::{Files, Name};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Edits, Hash, Home, Publication, Rollback, ServerUrl, StoreError, Version, VersionNumber,
+    Edits, Hash, Home, Publication, Rollback, ServerUrl, StoreError, Team, Version, VersionNumber,
 };
 
 /// One user's slots, and the public releases. The first four calls are immediate. Each of the others may wait for a
@@ -63,6 +63,13 @@ pub trait Store: Send + Sync {
 
     /// Gives the new entry of the release's log.
     fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError>;
+
+    /// The calls by which users hand each other their work.
+    fn team(&self) -> Result<&dyn Team, StoreError> {
+        Err(StoreError::Refused(
+            "this store has no offers, shares or reports".to_owned(),
+        ))
+    }
 
     /// Revokes the token of a server, and forgets it even if the server cannot be told.
     fn sign_out(&self) -> Result<(), StoreError> {

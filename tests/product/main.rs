@@ -22,6 +22,7 @@ mod sound;
 mod stage;
 mod store;
 mod story;
+mod team;
 mod text;
 
 use dungeon_tests::{dumped_actor, problems};

@@ -177,19 +177,23 @@ impl Browser {
                 "ArrowUp",
                 "ArrowRight",
                 "ArrowDown",
+                "F4",
             ]
             .iter()
             .position(|name| *name == key)
             .unwrap();
             let value = [
-                "\u{E006}", "\u{E00C}", "\u{E012}", "\u{E013}", "\u{E014}", "\u{E015}",
+                "\u{E006}", "\u{E00C}", "\u{E012}", "\u{E013}", "\u{E014}", "\u{E015}", "\u{E034}",
             ][code];
             let actions = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": value}));
             self.post(
                 "/actions",
                 json!({"actions": [{"type": "key", "id": "keys", "actions": actions}]}),
             );
-            self.pass(24);
+            // Time stands still while a report is written.
+            if key != "F4" {
+                self.pass(24);
+            }
         }
         self
     }

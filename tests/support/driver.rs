@@ -35,6 +35,16 @@ impl Driver {
         Self::connect(sandbox, &connection, game)
     }
 
+    /// As `user` of the sandbox's store, signed in if that is a server.
+    pub fn as_user(sandbox: Sandbox, user: &str) -> Self {
+        let client = sandbox.client(user);
+        let mut connection = Connection::default();
+        connection.home = Some(client.home().path().to_owned());
+        connection.user = Some(name(user));
+        connection.server = client.server().cloned();
+        Self::connect(sandbox, &connection, None)
+    }
+
     pub fn connect(sandbox: Sandbox, connection: &Connection, game: Option<Location>) -> Self {
         let launch = Launch::prepare(connection, game).unwrap();
         let builder = Harness::builder()

@@ -93,15 +93,17 @@ impl Editor {
                 error,
                 advice,
             } => report_failure(session, title, &error, advice),
-            Message::HistoryChanged => features.panels.history.refresh(),
+            Message::HistoryChanged => {
+                features.panels.history.refresh();
+                features.news.ask_again();
+            }
+            Message::TeamChanged => features.news.ask_again(),
             Message::SlotRenamed => features.panels.history = HistoryList::default(),
             Message::EditsRecovered(edits) => features.autosave.take_over(session, *edits),
             Message::RollBack(release, version) => {
                 prompt_roll_back(session, release, Some(version))
             }
-            Message::PlayReleaseInBrowser(release) => {
-                features.browser.play_release(session, release)
-            }
+            Message::PlayInBrowser(route) => features.browser.play(session, &route),
             Message::PlayExportInBrowser(shipment) => {
                 features.browser.play_export(session, &shipment)
             }

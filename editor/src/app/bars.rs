@@ -1,6 +1,7 @@
 //! The bar at the top, with the menus, the slot, Play and the user; and the status bar.
 
 use dungeon_content::{Name, same_name};
+use dungeon_slots::{Handed, Location};
 use egui::{
     Align, Button, Frame, Label, Layout, Margin, MenuBar, Panel, Popup, Rect, Response, RichText,
     ScrollArea, Ui, UiBuilder, vec2,
@@ -8,10 +9,11 @@ use egui::{
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
-use crate::slots::{refresh_lists, switch_slot, switch_user};
+use crate::changes::describe_version;
+use crate::slots::{refresh_lists, switch_game, switch_user};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{heading_ui, labelled_button, primary_button, shortened};
-use crate::workbench::{Account, Command, MENUS, Prompt, Session, Status, Workbench};
+use crate::widgets::{counted, heading_ui, labelled_button, primary_button, sentence, shortened};
+use crate::workbench::{Account, Command, MENUS, Message, Prompt, Session, Status, Workbench};
 
 const TRANSPORT_WIDTH: f32 = 42.0 * GRID;
 
@@ -75,7 +77,8 @@ impl Bars {
                         self.transport_ui(ui, bench)
                     });
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        self.user_ui(ui, bench, account)
+                        self.user_ui(ui, bench, account);
+                        news_ui(ui, bench);
                     });
                 });
             });
@@ -94,8 +97,28 @@ impl Bars {
                 heading_ui(ui, &format!("Slots of {}", account.store.user()));
                 let chosen = choices_ui(ui, ICON_FOLDER, &account.slots, self.slot.as_ref());
                 if let Some(slot) = chosen {
-                    bench.later(|session| switch_slot(session, slot));
+                    bench.later(|session| switch_game(session, Location::Slot(slot).into()));
                 }
+                if !bench.news.shared.is_empty() {
+                    heading_ui(ui, "Shared with you");
+                }
+                ScrollArea::vertical()
+                    .id_salt("shared")
+                    .max_height(40.0 * GRID)
+                    .show(ui, |ui| {
+                        for shared in bench.news.shared.iter().cloned() {
+                            if menu_item(
+                                ui,
+                                ICON_FOLDER_SHARED,
+                                &format!("{}'s {}", shared.owner, shared.slot),
+                                false,
+                            ) {
+                                bench.later(|session| {
+                                    switch_game(session, Handed::Shared(shared).into())
+                                });
+                            }
+                        }
+                    });
                 ui.separator();
                 for entry in MENUS[0].sections[0] {
                     bench.command_item_ui(ui, entry.command);
@@ -128,12 +151,14 @@ impl Bars {
     }
 
     fn user_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
-        if account.store.may_publish() {
-            let entry = Command::Publish.entry();
-            bench.command_ui(ui, Command::Publish, |ui| {
-                labelled_button(ui, entry.icon, entry.label)
-            });
-        }
+        let command = if account.store.may_publish() {
+            Command::Publish
+        } else {
+            Command::Offer
+        };
+        bench.command_ui(ui, command, |ui| {
+            labelled_button(ui, command.entry().icon, command.entry().label)
+        });
         let (user, server) = (&account.store.user(), account.store.server());
         let icon = if server.is_some() {
             ICON_CLOUD
@@ -211,6 +236,74 @@ impl Bars {
                     });
                 });
             });
+    }
+}
+
+/// What waits for the user, from the right. While nothing does, this is empty.
+fn news_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    const MOST_NAMED: usize = 5;
+    let (news, tokens) = (bench.news, tokens(ui));
+    let chip = |ui: &mut Ui, icon: MaterialIcon, label: &str, color| {
+        let icon = icon.rich_text().size(theme::ICON_SIZE - 1.0).color(color);
+        // In a narrow window the icon stands alone.
+        let text = if ui.available_width() > 42.0 * GRID {
+            label
+        } else {
+            ""
+        };
+        ui.add(Button::new((icon, RichText::new(text).color(color))).frame_when_inactive(false))
+            .accessible_name(label)
+    };
+    if let Some(cause) = &news.silence {
+        let help = format!(
+            "{} Your edits are kept on this computer. Click to try again now.",
+            sentence(cause)
+        );
+        if chip(ui, ICON_CLOUD_OFF, "Server out of reach", tokens.danger)
+            .on_hover_text(help)
+            .clicked()
+        {
+            bench.send(Message::TeamChanged);
+        }
+        return;
+    }
+    let waiting = news
+        .offers
+        .iter()
+        .filter(|offer| offer.is_waiting())
+        .count();
+    if waiting > 0 {
+        let color = if bench.account.store.may_publish() {
+            tokens.accent_text
+        } else {
+            tokens.quiet
+        };
+        let label = format!("{} waiting", counted(waiting, "offer"));
+        bench.command_ui(ui, Command::ShowOffers, |ui| {
+            chip(ui, ICON_INBOX, &label, color)
+        });
+    }
+    if let Some((release, publishes)) = &news.behind {
+        let lines: Vec<_> = publishes
+            .iter()
+            .take(MOST_NAMED)
+            .map(|version| shortened(&describe_version(version), 140))
+            .collect();
+        let help = format!(
+            "{release} has moved on since this slot came from it:\n{}",
+            lines.join("\n")
+        );
+        if chip(
+            ui,
+            ICON_MERGE,
+            &format!("Update from {release}"),
+            tokens.accent_text,
+        )
+        .on_hover_text(help)
+        .clicked()
+        {
+            bench.send(Message::Command(Command::Update(*release)));
+        }
     }
 }
 

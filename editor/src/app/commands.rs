@@ -17,12 +17,16 @@ use crate::editing::{
 };
 use crate::exchange::{ExportDialog, ImportDialog};
 use crate::maps::{move_selected_layer, new_layer_prompt, new_map_prompt};
-use crate::publishing::{prompt_export_game, prompt_promote, prompt_publish, prompt_roll_back};
+use crate::playtest::OpenReportDialog;
+use crate::publishing::{
+    OffersDialog, ShareDialog, prompt_export_game, prompt_offer, prompt_promote, prompt_publish,
+    prompt_roll_back,
+};
 use crate::settings::new_type_prompt;
 use crate::slots::{
-    ask_to_save, may_migrate, offer_migration, prompt_delete_slot, prompt_duplicate_slot,
-    prompt_new_slot, prompt_rename_slot, prompt_save_as, prompt_sign_in, reload, save_then,
-    sign_out, switch_user,
+    StorageDialog, ask_to_save, may_migrate, offer_migration, prompt_delete_slot,
+    prompt_duplicate_slot, prompt_new_slot, prompt_rename_slot, prompt_save_as, prompt_sign_in,
+    reload, save_then, sign_out, start_update, switch_user,
 };
 use crate::sounds::AddSoundDialog;
 use crate::tiles::{new_terrain_prompt, new_tile_prompt};
@@ -50,7 +54,8 @@ impl Editor {
         let stage = playtest.stage();
         match command {
             Play | Save | Quit | Shortcuts | ToggleTheme => true,
-            Freeze | StepTick | SetClickMode(_) | Enlarge => stage.is_some(),
+            SetClickMode(ClickMode::Edit) | Record if playtest.is_visiting() => false,
+            Freeze | StepTick | SetClickMode(_) | Enlarge | Report => stage.is_some(),
             StepBack | Rewind | Record => stage
                 .is_some_and(|stage| stage.timeline().moment() > *stage.timeline().span().start()),
             Slower => stage.is_some_and(|stage| stage.speed().slower().is_some()),
@@ -62,7 +67,7 @@ impl Editor {
             _ if command.is_for_publishers() => session.account.store.may_publish(),
             Migrate => may_migrate(session),
             SignOut | WorkLocally => session.account.store.server().is_some(),
-            DuplicateSlot | RenameSlot | DeleteSlot => session.slot().is_some(),
+            DuplicateSlot | RenameSlot | DeleteSlot | Update(_) | Share => session.slot().is_some(),
             Undo => document.position() > 0 || document.is_in_gesture(),
             Redo => document.position() < document.steps().len(),
             Cut | Copy => matches!(
@@ -174,6 +179,16 @@ impl Editor {
             Publish => prompt_publish(session),
             Promote => prompt_promote(session),
             RollBack(release) => prompt_roll_back(session, release, None),
+            Update(release) => start_update(session, release),
+            Offer => prompt_offer(session),
+            ShowOffers => session.open(OffersDialog::default()),
+            Share => {
+                if let Some(slot) = session.slot().cloned() {
+                    session.open(ShareDialog::new(slot));
+                }
+            }
+            OpenReport => session.open(OpenReportDialog::default()),
+            Storage => session.open(StorageDialog::default()),
 
             Undo => go_to_step(session, session.game.document.position().saturating_sub(1)),
             Redo => go_to_step(session, session.game.document.position() + 1),
@@ -224,7 +239,8 @@ impl Editor {
             ResetLayout => session.preferences.layout = DockLayout::default(),
 
             Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
-            | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record | SolveFromHere => {
+            | StepBack | Rewind | Slower | Faster | TakeOver | Replay | Record | Report
+            | SolveFromHere => {
                 features
                     .playtest
                     .run_command(session, command, &features.panels.map.viewport)

@@ -13,7 +13,7 @@ use crate::publishing::BrowserServers;
 use crate::rules::{FlagList, rules_ui};
 use crate::settings::conditions_ui;
 use crate::sheet::sheet_ui;
-use crate::slots::{Autosave, HistoryList, Watcher};
+use crate::slots::{Autosave, HistoryList, NewsWatcher, Watcher};
 use crate::sounds::sounds_ui;
 use crate::tiles::{PixelCanvas, TileGallery, terrains_ui};
 use crate::workbench::{CanvasKind, Pane, Workbench};
@@ -23,6 +23,7 @@ pub(super) struct Features {
     pub(super) playtest: Playtest,
     pub(super) autosave: Autosave,
     pub(super) watcher: Watcher,
+    pub(super) news: NewsWatcher,
     pub(super) clipboard: Clipboard,
     pub(super) browser: BrowserServers,
 }
@@ -54,6 +55,7 @@ impl Features {
             playtest: Playtest::new(context),
             autosave: Autosave::new(context),
             watcher: Watcher::new(context),
+            news: NewsWatcher::new(context),
             clipboard: Clipboard::default(),
             browser: BrowserServers::default(),
         }
@@ -79,6 +81,7 @@ impl Features {
             Pane::Flags => panels.flags.ui(ui, bench),
             Pane::Problems => problems_ui(ui, bench),
             Pane::Playtests => playtest.list_ui(ui, bench),
+            Pane::Reports => playtest.reports_ui(ui, bench),
             Pane::Solver => playtest.solver_ui(ui, bench),
             Pane::Outline => playtest.outline_ui(ui, bench),
             Pane::History => panels.history.ui(ui, bench),
@@ -99,6 +102,11 @@ impl Features {
             Badge {
                 count: self.playtest.failure_count(),
                 is_error: true,
+            }
+        } else if pane == Pane::Reports {
+            Badge {
+                count: bench.news.open_reports().count(),
+                is_error: false,
             }
         } else {
             Badge::default()

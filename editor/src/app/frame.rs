@@ -103,6 +103,8 @@ impl Editor {
             document: &session.game.document,
             speaker: &mut session.speaker,
             problems: &session.game.problems,
+            account: &session.account,
+            news: &session.news,
             commands: &commands,
             selection: &mut session.selection,
             typing: &mut session.typing,
@@ -159,8 +161,10 @@ impl Editor {
         features.playtest.sync_with_document(session);
         session.check_in_background();
         features.playtest.test_in_background(session);
+        features.playtest.trace_reports(session);
         features.autosave.update(session);
         features.watcher.watch_files(session);
+        features.news.follow(session);
         // Stop puts the layout back, so the one that Play uses is not stored.
         if !features.playtest.is_playing() {
             session.store_preferences();

@@ -2,11 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use dungeon_content::Stored;
-use dungeon_slots::{Connection, Home, Location, Sample, StoreError};
+use dungeon_slots::{Connection, GameSource, Home, Location, Sample, StoreError};
 
 use super::Editor;
-use crate::slots::open_location;
 use crate::workbench::{Account, LoadedGame, Preferences};
 
 /// The variable in which an editor tells the one that it starts why it does.
@@ -18,10 +16,7 @@ const SHORTEST_RUN: Duration = Duration::from_secs(30);
 pub struct Launch {
     pub(super) account: Account,
     pub(super) preferences: Preferences,
-    pub(super) location: Location,
-    pub(super) stored: Stored,
-    /// Why the game that is open is not the one that was expected.
-    pub(super) notice: Option<String>,
+    pub(super) game: LoadedGame,
     /// Why the server gave no slots.
     pub(super) refusal: Option<StoreError>,
 }
@@ -32,6 +27,11 @@ impl Launch {
     /// Given no game, it goes back to the server that the user worked on last. If a server wants a password or is out
     /// of reach, the editor opens on the starter game and asks.
     pub fn prepare(connection: &Connection, game: Option<Location>) -> Result<Self, StoreError> {
+        Self::of(connection, game.map(GameSource::from))
+    }
+
+    /// Like [`Self::prepare`], for an offer or a shared slot too.
+    pub fn of(connection: &Connection, game: Option<GameSource>) -> Result<Self, StoreError> {
         let (mut connection, preferences) = (
             connection.clone(),
             Preferences::load(&Home::new(connection.home.clone())),
@@ -42,29 +42,25 @@ impl Launch {
                 .or_else(|| preferences.last_server.as_ref()?.parse().ok());
         }
         let account = Account::new(connection.store());
-        let is_in_store = game.as_ref().is_none_or(|game| game.place().is_some());
+        let is_in_store = game.as_ref().is_none_or(
+            |game| !matches!(game, GameSource::At(location) if location.place().is_none()),
+        );
         let (account, refusal) = match account.clone().listed() {
             Err(error) if connection.server.is_some() => (account, Some(error)),
             listed => (listed?, None),
         };
         let store = account.store.as_ref();
-        let LoadedGame {
-            location,
-            stored,
-            notice,
-        } = match game {
+        let game = match game {
             _ if refusal.is_some() && is_in_store => {
-                open_location(&account, Location::Sample(Sample::STARTER))?
+                account.open(Location::Sample(Sample::STARTER).into())?
             }
-            Some(location) => open_location(&account, location)?,
+            Some(source) => account.open(source)?,
             None => account.open_default(preferences.last_slot(store), true)?,
         };
         Ok(Self {
             account: account.clone().listed().unwrap_or(account),
             preferences,
-            location,
-            stored,
-            notice,
+            game,
             refusal,
         })
     }

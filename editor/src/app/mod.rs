@@ -21,7 +21,7 @@ pub(crate) use launch::open_window;
 
 use crate::slots::{explain_missing_server, may_migrate, offer_abandoned_edits, offer_migration};
 use crate::theme;
-use crate::workbench::{Jobs, OpenGame, Session, Status};
+use crate::workbench::{Jobs, LoadedGame, OpenGame, Session, Status};
 use features::Features;
 
 pub struct Editor {
@@ -44,16 +44,23 @@ impl Editor {
         let Launch {
             account,
             preferences,
-            location,
-            stored,
-            notice,
+            game:
+                LoadedGame {
+                    location,
+                    handed,
+                    stored,
+                    notice,
+                },
             refusal,
         } = launch;
         let device = creation
             .wgpu_render_state
             .as_ref()
             .ok_or("the window has no wgpu device")?;
-        let game = OpenGame::new(location, stored);
+        let game = OpenGame {
+            handed,
+            ..OpenGame::new(location, stored)
+        };
         let mut session = Session::new(context, Gpu::new(device), account, preferences, game);
         session.remember_slot();
         if let Some(notice) = notice {

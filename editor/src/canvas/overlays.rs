@@ -312,6 +312,7 @@ pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, inf
 pub(crate) struct Findings<'a> {
     pub(crate) paint_heat: &'a dyn Fn(&Painter, &Projection, &str),
     pub(crate) paint_floor_order: &'a dyn Fn(&Painter, &Projection, &str),
+    pub(crate) paint_reports: &'a dyn Fn(&Painter, &Projection, &str),
     pub(crate) paint_solution: &'a dyn Fn(&Painter, &Projection, &str),
 }
 
@@ -346,7 +347,9 @@ pub(super) fn paint_overlays(
             Overlay::Heat => (findings.paint_heat)(painter, projection, &info.map),
             Overlay::FloorOrder => (findings.paint_floor_order)(painter, projection, &info.map),
             Overlay::Findings => (findings.paint_solution)(painter, projection, &info.map),
-            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap => {}
+            // Pins are painted last, over all else.
+            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap | Overlay::Reports => {
+            }
         }
     }
     paint_unseen_actors(
@@ -355,4 +358,7 @@ pub(super) fn paint_overlays(
         info,
         bench.shows(Overlay::HiddenActors),
     );
+    if bench.shows(Overlay::Reports) {
+        (findings.paint_reports)(painter, projection, &info.map);
+    }
 }

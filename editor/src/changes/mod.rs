@@ -1,19 +1,22 @@
 //! What differs between two games: a list, and beside it the chosen thing before and after.
 
+mod merge;
+mod pictures;
 mod version;
 
 use dungeon_content::diff::{Change, Difference, LayerChange, Topic};
-use dungeon_content::{Area, Content, Name, Position, Size, Stored, Surface};
-use egui::{Align2, FontId, Label, Rect, RichText, ScrollArea, Stroke, StrokeKind, Ui, Vec2, vec2};
+use dungeon_content::{Area, Content, Position, Size, Stored};
+use egui::{Align2, FontId, Label, Rect, RichText, ScrollArea, Ui, vec2};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 
+pub(crate) use merge::MergeView;
 pub(crate) use version::describe_version;
 
-use crate::canvas::Thumbnail;
-use crate::theme::{self, GRID, ROW_HEIGHT, overlay, tokens};
-use crate::widgets::{counted, empty_ui, inset_ui, paint_chequers, rows_ui, shortened};
+use crate::theme::{self, GRID, ROW_HEIGHT, tokens};
+use crate::widgets::{counted, empty_ui, inset_ui, rows_ui, shortened};
 use crate::workbench::{ListRow, RowIcon, Workbench};
+use pictures::{MapPair, paint_image};
 
 const LIST_WIDTH: f32 = 58.0 * GRID;
 const SIDES: [&str; 2] = ["Before", "After"];
@@ -22,7 +25,7 @@ const LONGEST_VALUE: usize = 600;
 #[derive(Default)]
 pub(crate) struct ChangesView {
     chosen: usize,
-    maps: [Thumbnail; 2],
+    maps: MapPair,
 }
 
 impl ChangesView {
@@ -135,14 +138,7 @@ impl ChangesView {
             if difference.topic == Topic::Image
                 && let Some(image) = content.image(&difference.name)
             {
-                let size = vec2(image.size().width as f32, image.size().height as f32);
-                let fit = (room.size() / size).min_elem();
-                let rect = Rect::from_center_size(
-                    room.center(),
-                    size * if fit >= 1.0 { fit.floor() } else { fit },
-                );
-                paint_chequers(ui.painter(), rect, 2.0 * GRID);
-                dungeon_stage::paint_image(ui.painter(), bench.textures, image, rect.expand(0.25));
+                paint_image(ui, bench, image, room);
             } else if difference.topic == Topic::Map && content.maps().contains(&difference.name) {
                 self.paint_map(ui, bench, content, difference, side, room);
             } else {
@@ -165,52 +161,24 @@ impl ChangesView {
         side: usize,
         room: Rect,
     ) {
-        const MARGIN: i32 = 5;
-        let Some(size) = content.maps().get(&difference.name).map(|map| map.size()) else {
-            return;
-        };
         let changed = difference
             .layers
             .iter()
             .map(|layer| layer.area)
             .reduce(Area::union);
-        let margin = Position::new(MARGIN, MARGIN);
-        let focus = changed.map(|area| Area::between(area.origin - margin, area.last() + margin));
-        let focus = focus
-            .filter(|_| difference.properties.is_empty())
-            .map(|focus| focus.intersection(size.area()))
-            .filter(|focus| !focus.is_empty())
-            .unwrap_or(size.area());
-        let points = |size: Size| vec2(size.width as f32, size.height as f32);
-        let corner = |at: Position| vec2(at.x as f32, at.y as f32);
-        let cell = (room.size() / points(focus.size)).min_elem();
-        let origin = room.center() - (corner(focus.origin) + points(focus.size) / 2.0) * cell;
-        let painter = ui.painter_at(room);
-        // Under names of their own, so that the two states and the canvas do not take turns on the device.
-        let alias = Name::nearest(&format!("_{}", SIDES[side]));
-        self.maps[side].paint_from(
-            &painter,
-            bench.gpu,
-            content,
-            (&difference.name, &alias),
-            Rect::from_min_size(origin, points(size) * cell),
-            0,
-        );
-        let outline = |at: Position, size: Vec2| {
-            let rect = Rect::from_min_size(origin + corner(at) * cell, size * cell);
-            painter.rect_stroke(
-                rect,
-                0.0,
-                Stroke::new(1.0, overlay::ACCENT),
-                StrokeKind::Outside,
-            );
+        let focus = changed.filter(|_| difference.properties.is_empty());
+        let Some(painted) =
+            self.maps
+                .paint(ui, bench, side, (content, &difference.name), focus, room)
+        else {
+            return;
         };
         for layer in &difference.layers {
             if layer.count > LayerChange::MOST_LISTED {
-                outline(layer.area.origin, points(layer.area.size));
+                painted.outline(layer.area, 1.0);
             } else {
                 for change in &layer.cells {
-                    outline(Position::new(change.x, change.y), Vec2::splat(1.0));
+                    painted.outline(Area::new(Position::new(change.x, change.y), Size::ONE), 1.0);
                 }
             }
         }

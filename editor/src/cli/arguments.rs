@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use dungeon_content::{Name, Stored};
-use dungeon_slots::{Connection, Location, Release, Store, StoreError, VersionNumber};
+use dungeon_slots::{Connection, GameSource, Location, Release, Store, StoreError, VersionNumber};
 
-use super::{exchange, releases, slots};
+use super::{exchange, releases, slots, team};
 
-pub(super) const GAME_HELP: &str =
-    "A folder, slot:NAME, public:RELEASE, sample:NAME or a release's URL";
+pub(super) const GAME_HELP: &str = "A folder, slot:NAME, public:RELEASE, sample:NAME, offer:N, shared:USER/SLOT, report:N or a release's URL";
 const EXAMPLES: &str = "Examples:
   dungeon                                     open the editor
   dungeon copy sample:catacombs slot:draft    start a slot from the starter game
@@ -18,6 +17,8 @@ const EXAMPLES: &str = "Examples:
   dungeon solve slot:draft                    see whether it can be won, or lost for good
   dungeon export slot:draft --map Crypt -o crypt.tmx
   dungeon import crypt.tmx slot:tiled         make a slot from a Tiled map
+  dungeon update draft                        merge in what was published since
+  dungeon offer draft                         offer it to the publishers
   dungeon --user joy publish draft            make it the alpha release
   dungeon slots history draft                 list its versions
   dungeon diff public:alpha slot:draft        see what publishing would change";
@@ -37,13 +38,14 @@ pub(super) enum Command {
     /// Open the editor
     Edit {
         #[arg(help = GAME_HELP)]
-        game: Option<Location>,
+        game: Option<GameSource>,
     },
     /// Load a game and save it elsewhere: a new slot, a backup or an export
     Copy {
         #[arg(help = GAME_HELP)]
-        from: Location,
+        from: GameSource,
         /// A folder or slot:NAME
+        #[arg(value_parser = writable)]
         to: Location,
         /// Make an existing game equal to FROM, sparing dot files
         #[arg(long)]
@@ -55,7 +57,7 @@ pub(super) enum Command {
     /// List a game's problems; exit 1 if any is an error
     Check {
         #[arg(help = GAME_HELP)]
-        game: Location,
+        game: GameSource,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -63,12 +65,12 @@ pub(super) enum Command {
     /// Print what the game sees, as JSON
     Dump {
         #[arg(help = GAME_HELP)]
-        game: Location,
+        game: GameSource,
     },
     /// Play a script with no window, and print the final state
     Run {
         #[arg(help = GAME_HELP)]
-        game: Location,
+        game: GameSource,
         /// The steps to play
         #[arg(long, value_name = "FILE")]
         script: PathBuf,
@@ -79,7 +81,7 @@ pub(super) enum Command {
     /// Run every playtest of a game
     Test {
         #[arg(help = GAME_HELP)]
-        game: Location,
+        game: GameSource,
     },
     /// Find out whether a game can be won, and lost for good; exit 0 only if it is winnable with no dead end found
     Solve(SolveArguments),
@@ -111,6 +113,28 @@ pub(super) enum Command {
         b: GameVersion,
         /// Print JSON
         #[arg(long)]
+        json: bool,
+    },
+    /// Merge what was published since into a slot; on a conflict, list them, change nothing and exit 1
+    Update(team::UpdateArguments),
+    /// Offer a slot's saved state to the publishers, and print the offer's number
+    Offer(team::OfferArguments),
+    /// List, accept, decline or withdraw offers
+    Offers {
+        #[command(subcommand)]
+        command: team::OffersCommand,
+        /// Print JSON
+        #[arg(long, global = true)]
+        json: bool,
+    },
+    /// Let others open and play a slot, by name or by a link, and list who may
+    Share(team::ShareArguments),
+    /// List, read and close testers' reports
+    Reports {
+        #[command(subcommand)]
+        command: team::ReportsCommand,
+        /// Print JSON
+        #[arg(long, global = true)]
         json: bool,
     },
     /// Make a release equal to a slot's saved state (publishers only)
@@ -150,7 +174,7 @@ pub(super) enum Command {
     /// Convert an asset as the server does, to standard output
     Ink {
         #[arg(help = GAME_HELP)]
-        game: Location,
+        game: GameSource,
         /// Such as 'tiles/water.csv?png&w=8&h=8'
         request: String,
     },
@@ -167,15 +191,15 @@ pub(super) enum Command {
 /// A game as it is, or as one of its versions has it.
 #[derive(Clone)]
 pub(super) struct GameVersion {
-    game: Location,
+    game: GameSource,
     version: Option<VersionNumber>,
 }
 
 impl GameVersion {
     pub(super) fn open(&self, store: &dyn Store) -> Result<Stored, StoreError> {
-        match self.version {
-            Some(version) => self.game.open_version(store, version),
-            None => self.game.open(store),
+        match (&self.game, self.version) {
+            (GameSource::At(location), Some(version)) => location.open_version(store, version),
+            (game, _) => game.open(store),
         }
     }
 }
@@ -199,7 +223,7 @@ fn game_version(text: &str) -> Result<GameVersion, String> {
 #[derive(Args)]
 pub(super) struct RenderArguments {
     #[arg(help = GAME_HELP)]
-    pub(super) game: Location,
+    pub(super) game: GameSource,
     /// The map to draw
     #[arg(long, value_name = "NAME")]
     pub(super) map: String,
@@ -245,6 +269,14 @@ pub(super) struct TileArguments {
     pub(super) output: Option<PathBuf>,
 }
 
+/// Refuses `offer:N` and the like, which would otherwise name a new folder.
+pub(super) fn writable(text: &str) -> Result<Location, String> {
+    match text.parse()? {
+        GameSource::At(location) => Ok(location),
+        game => Err(StoreError::ReadOnly(game.to_string()).to_string()),
+    }
+}
+
 pub(super) fn slot_name(text: &str) -> Result<Name, dungeon_content::NameError> {
     Name::new(text.strip_prefix("slot:").unwrap_or(text))
 }
@@ -252,7 +284,7 @@ pub(super) fn slot_name(text: &str) -> Result<Name, dungeon_content::NameError> 
 #[derive(clap::Args)]
 pub(super) struct SolveArguments {
     #[arg(help = GAME_HELP)]
-    pub(super) game: Location,
+    pub(super) game: GameSource,
     /// Print JSON, with a script for each dead end
     #[arg(long)]
     pub(super) json: bool,

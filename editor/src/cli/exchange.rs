@@ -7,7 +7,7 @@ use clap::Args;
 use dungeon_content::exchange::{Cut, ImportOptions};
 use dungeon_content::{Migration, Name, Size};
 use dungeon_slots::ship::Platform;
-use dungeon_slots::{Edits, IfExists, Location, Store, StoreError};
+use dungeon_slots::{Edits, GameSource, IfExists, Location, Store, StoreError};
 
 use super::{GAME_HELP, open_reporting, print_lines};
 use crate::exchange::Export;
@@ -22,6 +22,7 @@ pub(super) struct ImportArguments {
     /// A .tmx, .tmj, .tsx, .tsj, .ldtk, .png or .aseprite file, or a folder of pictures
     file: PathBuf,
     /// A folder or slot:NAME; it is created if need be
+    #[arg(value_parser = super::arguments::writable)]
     game: Location,
     /// What to call the map or the image [default: the file's name]
     #[arg(long)]
@@ -45,7 +46,7 @@ pub(super) struct ImportArguments {
   dungeon export slot:draft --sheet torch -o torch.png")]
 pub(super) struct ExportArguments {
     #[arg(help = GAME_HELP)]
-    game: Location,
+    game: GameSource,
     /// The whole game, as a web site: a folder, or a .zip for itch.io
     #[arg(long, group = "what")]
     web: bool,
@@ -72,6 +73,7 @@ pub(super) struct ExportArguments {
 #[derive(Args)]
 pub(super) struct MigrateArguments {
     /// A folder or slot:NAME
+    #[arg(value_parser = super::arguments::writable)]
     game: Location,
     /// Only say what would be done
     #[arg(long)]

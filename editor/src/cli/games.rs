@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use dungeon_content::diff::{self, Change};
 use dungeon_content::{OpenError, Problem, Stored, Subject};
 use dungeon_sim::Script;
-use dungeon_slots::{IfExists, Location, Store, StoreError};
+use dungeon_slots::{GameSource, IfExists, Location, Store, StoreError};
 
 use super::{exit_code, open_reporting, print, print_json, print_lines};
 use crate::widgets::counted;
@@ -24,7 +24,7 @@ fn problems_of(game: &Stored) -> Vec<Problem> {
     problems
 }
 
-pub(super) fn check(store: &dyn Store, game: &Location, as_json: bool) -> Result<ExitCode> {
+pub(super) fn check(store: &dyn Store, game: &GameSource, as_json: bool) -> Result<ExitCode> {
     let problems = match game.open(store) {
         Ok(game) => problems_of(&game),
         Err(StoreError::Open {
@@ -54,7 +54,7 @@ pub(super) fn check(store: &dyn Store, game: &Location, as_json: bool) -> Result
 
 pub(super) fn copy(
     store: &dyn Store,
-    from: &Location,
+    from: &GameSource,
     to: &Location,
     force: bool,
     rewrite: bool,

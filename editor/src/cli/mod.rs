@@ -9,6 +9,7 @@ mod releases;
 mod ship;
 mod slots;
 mod solving;
+mod team;
 mod tile;
 
 use std::io::Write;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use dungeon_content::Stored;
-use dungeon_slots::{Location, Place, Release, Store, StoreError};
+use dungeon_slots::{GameSource, Place, Release, Store, StoreError};
 
 use crate::exchange::Export;
 use crate::files::has_extension;
@@ -40,7 +41,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     let store = store.as_ref();
     match arguments.command.unwrap_or(Command::Edit { game: None }) {
         Command::Edit { game } => {
-            crate::app::open_window(crate::app::Launch::prepare(connection, game)?)?
+            crate::app::open_window(crate::app::Launch::of(connection, game)?)?
         }
         Command::Copy {
             from,
@@ -88,6 +89,11 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Migrate(arguments) => exchange::migrate(store, arguments)?,
         Command::Slots { command, json } => slots::run(store, command, json)?,
         Command::Diff { a, b, json } => games::diff(&a.open(store)?, &b.open(store)?, json)?,
+        Command::Update(arguments) => team::update(store, arguments)?,
+        Command::Offer(arguments) => team::offer(store, arguments)?,
+        Command::Offers { command, json } => team::offers(store, command, json)?,
+        Command::Share(arguments) => team::share(store, arguments)?,
+        Command::Reports { command, json } => team::reports(store, command, json)?,
         Command::Publish {
             slot,
             release,
@@ -111,7 +117,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 /// Opens a game, and says what is wrong with it, since the result may be missing something for that reason.
-fn open_reporting(store: &dyn Store, game: &Location) -> Result<Stored> {
+fn open_reporting(store: &dyn Store, game: &GameSource) -> Result<Stored> {
     let stored = game.open(store)?;
     for problem in &stored.problems(stored.content()) {
         eprintln!("{problem}");

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use dungeon_content::{Content, GamePath};
-use dungeon_sim::{Capture, Game, Script, ScriptError, run_playtests};
+use dungeon_sim::{Capture, Game, PlaytestResult, Script, ScriptError, run_playtests};
 use dungeon_stage::Gpu;
 
 use super::{exit_code, print, print_json};
@@ -46,22 +46,39 @@ fn carry_out(capture: &Capture, game: &Game, gpu: &mut Option<Gpu>) -> Result<()
 
 pub(super) fn test(content: &Content) -> Result<ExitCode> {
     let results = run_playtests(content);
+    let (mut failed, mut known) = (0, 0);
     for result in &results {
-        print(match &result.outcome {
-            Ok(ticks) => format!("ok      {} ({ticks} ticks)\n", result.name),
-            Err(error) => format!("FAILED  {}: {}: {error}\n", result.name, result.file),
+        let PlaytestResult {
+            name,
+            file,
+            outcome,
+        } = result;
+        print(match (outcome, result.is_known_to_fail(content)) {
+            (Ok(ticks), false) => format!("ok      {name} ({ticks} ticks)\n"),
+            (Ok(ticks), true) => {
+                format!("ok      {name} ({ticks} ticks), though it is marked known-to-fail\n")
+            }
+            (Err(error), true) => {
+                known += 1;
+                format!("known   {name}: {file}: {error}\n")
+            }
+            (Err(error), false) => {
+                failed += 1;
+                format!("FAILED  {name}: {file}: {error}\n")
+            }
         })?;
     }
-    let failed = results
-        .iter()
-        .filter(|result| result.outcome.is_err())
-        .count();
     if results.is_empty() {
         eprintln!("The game has no playtests; they are the .play files in its playtests folder");
     } else {
+        let aside = if known == 0 {
+            String::new()
+        } else {
+            format!(", apart from {known} known to fail")
+        };
         eprintln!(
-            "Playtests: {} passed and {failed} failed",
-            results.len() - failed
+            "Playtests: {} passed and {failed} failed{aside}",
+            results.len() - failed - known
         );
     }
     Ok(exit_code(failed == 0))

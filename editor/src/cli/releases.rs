@@ -2,16 +2,18 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dungeon_slots::{Place, Publication, Release, Rollback, Store, StoreError, VersionNumber};
+use dungeon_slots::{
+    Place, Publication, Release, Rollback, Store, StoreError, Version, VersionNumber,
+};
 
 #[derive(Args)]
 pub(super) struct PublishArguments {
     /// Go on in spite of errors and failing playtests
     #[arg(long)]
-    allow_problems: bool,
+    pub(super) allow_problems: bool,
     /// A line for the log
     #[arg(long, value_name = "TEXT")]
-    note: Option<String>,
+    pub(super) note: Option<String>,
 }
 
 pub(super) fn publish(
@@ -34,10 +36,22 @@ pub(super) fn publish(
             eprintln!("  {}", crate::changes::describe_version(version));
         }
     }
-    let version = store.publish(&publication).map_err(|error| match error {
+    announce(store, release, store.publish(&publication))
+}
+
+/// Says what became of a publish.
+pub(super) fn announce(
+    store: &dyn Store,
+    release: Release,
+    result: Result<Version, StoreError>,
+) -> Result<()> {
+    let version = result.map_err(|error| match error {
         StoreError::Objections(_) => {
             anyhow!("{error}\nMend them, or add --allow-problems to publish it as it is")
         }
+        StoreError::Undecided(_) => anyhow!(
+            "{error}\nHave the author update their slot and offer it again, choose in the editor, or add --prefer offer or --prefer release"
+        ),
         error => error.into(),
     })?;
     eprintln!(

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use dungeon_slots::ship::{Platform, Players, ShipError, Shipment, Step};
-use dungeon_slots::{Location, Store, StoreError};
+use dungeon_slots::{GameSource, Store, StoreError};
 
 const BAR_LENGTH: f32 = 100.0;
 
 pub(super) fn ship(
     store: &dyn Store,
-    game: &Location,
+    game: &GameSource,
     platform: Platform,
     allow_problems: bool,
     output: &Path,

@@ -4,7 +4,9 @@ use egui::Ui;
 use egui_material_icons::icons::{ICON_CHECK, ICON_FOLDER_OPEN, ICON_REDO};
 
 use crate::widgets::rows_ui;
-use crate::workbench::{ListRow, OUTSIDE_CHANGES_STEP, Question, RowIcon, Session, Workbench};
+use crate::workbench::{
+    ListRow, OUTSIDE_CHANGES_STEP, Question, RowIcon, Session, UPDATE_STEP, Workbench,
+};
 
 /// The newest step comes first.
 pub(crate) fn undo_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -38,15 +40,14 @@ pub(crate) fn undo_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
 /// Undoes or redoes until `position` steps are done, after a question if that takes back someone else's work.
 pub(crate) fn go_to_step(session: &mut Session, position: usize) {
     let document = &session.game.document;
-    if !document
-        .steps()
-        .take(document.position())
-        .skip(position)
-        .any(|label| label == OUTSIDE_CHANGES_STEP)
-    {
+    let warning = document.steps().take(document.position()).skip(position).find_map(|label| match label {
+        OUTSIDE_CHANGES_STEP => Some("This step took in changes that were made elsewhere. If you undo it and save, those are replaced, and stay only in History."),
+        UPDATE_STEP => Some("This step merged in what others published. If you undo it and save, your next offer or publish takes their work out. To update later instead, restore the earlier version in History."),
+        _ => None,
+    });
+    let Some(text) = warning else {
         return go_to(session, position);
-    }
-    let text = "This step took in changes that were made elsewhere. If you undo it and save, those are replaced, and stay only in History.";
+    };
     session.ask(
         Question::new("Undo someone else's changes?", text)
             .destructive("Undo them", move |session| go_to(session, position)),

@@ -1,17 +1,21 @@
 //! The game's playtests, whether each passes now, and the note and the steps of one.
 
-use dungeon_content::{FileData, GamePath, Name, Subject, decode_text, same_name};
+use dungeon_content::{FileData, GamePath, Subject, decode_text, same_name};
 use dungeon_sim::{Script, ScriptError, clock};
-use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::{
-    ICON_CHECK_CIRCLE, ICON_DELETE, ICON_EDIT, ICON_ERROR, ICON_HOURGLASS_EMPTY, ICON_PLAY_ARROW,
-    ICON_RADIO_BUTTON_CHECKED,
+    ICON_ADD, ICON_CHECK_CIRCLE, ICON_CLOSE, ICON_DELETE, ICON_EDIT, ICON_ERROR,
+    ICON_HOURGLASS_EMPTY, ICON_PLAY_ARROW, ICON_RADIO_BUTTON_CHECKED, ICON_WARNING,
 };
 
 use super::playing::Playing;
 use super::results::PlaytestResults;
+use super::script_text::{
+    self, accept_outcome, expectation, expectation_prompt, is_known_to_fail, marked, split_note,
+    with_line,
+};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{empty_ui, icon_button, labelled_button, rows_ui};
+use crate::widgets::{empty_ui, icon_button, icon_only, labelled_button, rows_ui};
 use crate::workbench::{ListRow, PlayMessage, Prompt, ReplayStart, RowIcon, TextField, Workbench};
 
 const LINE_HEIGHT: f32 = 4.5 * GRID;
@@ -31,20 +35,6 @@ struct Shown<'a> {
     data: &'a FileData,
     text: String,
     failure: Option<ScriptError>,
-}
-
-/// The comment lines that a script starts with, as text, and the rest.
-fn split_note(script: &str) -> (String, &str) {
-    let length = script
-        .split_inclusive('\n')
-        .take_while(|line| line.starts_with('#'))
-        .map(str::len)
-        .sum();
-    let lines: Vec<_> = script[..length]
-        .lines()
-        .map(|line| line[1..].trim())
-        .collect();
-    (lines.join("\n"), &script[length..])
 }
 
 impl Shown<'_> {
@@ -112,6 +102,12 @@ impl PlaytestList {
                             (
                                 RowIcon::Mark(ICON_CHECK_CIRCLE, tokens(ui).good),
                                 format!("passes, {}", clock(ticks)),
+                            )
+                        }
+                        Some(Err(_)) if results.known_to_fail.iter().any(|known| known == name) => {
+                            (
+                                RowIcon::Mark(ICON_WARNING, tokens(ui).accent_text),
+                                "known to fail".to_owned(),
                             )
                         }
                         Some(Err(error)) => (
@@ -210,14 +206,21 @@ impl PlaytestList {
                     text
                 };
                 let row = ui
-                    .horizontal(|ui| {
-                        ui.add(
-                            Label::new(text)
+                    .allocate_ui_with_layout(
+                        vec2(ui.available_width() - 3.0 * GRID, LINE_HEIGHT),
+                        Layout::right_to_left(Align::Center),
+                        |ui| {
+                            if expectation(line).is_some() {
+                                expectation_buttons_ui(ui, bench, shown, *number);
+                            }
+                            let label = Label::new(text)
                                 .truncate()
                                 .selectable(false)
-                                .sense(Sense::click()),
-                        )
-                    })
+                                .sense(Sense::click());
+                            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label))
+                                .inner
+                        },
+                    )
                     .inner;
                 if row
                     .on_hover_cursor(egui::CursorIcon::PointingHand)
@@ -227,6 +230,29 @@ impl PlaytestList {
                 }
             }
         });
+    }
+}
+
+/// `ui` runs from right to left.
+fn expectation_buttons_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>, line: usize) {
+    let mut is_clicked = |icon, verb: &str| {
+        let label = format!("{verb} the expectation of line {line}");
+        icon_only(ui, icon, LINE_HEIGHT, false)
+            .accessible_name(&label)
+            .on_hover_text(label)
+            .clicked()
+    };
+    if is_clicked(ICON_CLOSE, "Remove") {
+        let (name, script) = (
+            shown.name.to_owned(),
+            with_line(&shown.text, line - 1, None),
+        );
+        bench.edit("Remove the expectation", move |transaction, _| {
+            script_text::write(transaction, &name, &script)
+        });
+    }
+    if is_clicked(ICON_EDIT, "Edit") {
+        bench.open(expectation_prompt(shown.name, &shown.text, line - 1));
     }
 }
 
@@ -260,6 +286,24 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>, focuses_
                     },
                 ));
             }
+            if icon_button(ui, ICON_ADD, "Add an expectation", false).clicked() {
+                bench.open(expectation_prompt(
+                    name,
+                    &shown.text,
+                    shown.text.lines().count(),
+                ));
+            }
+            let mut is_known = is_known_to_fail(&shown.text);
+            if ui
+                .checkbox(&mut is_known, "Known to fail")
+                .on_hover_text("Its failure stops no publish")
+                .changed()
+            {
+                let (name, script) = (name.to_owned(), marked(&shown.text, is_known));
+                bench.edit("Set Known to fail", move |transaction, _| {
+                    script_text::write(transaction, &name, &script)
+                });
+            }
             let (name, steps) = (name.to_owned(), steps.to_owned());
             let field = TextField::new("Note", &note)
                 .hint("A note: what happened, and what should have?")
@@ -270,7 +314,7 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>, focuses_
                     .lines()
                     .map(|line| format!("# {}\n", line.replace(char::is_control, " ")))
                     .collect();
-                transaction.write_script("playtests", &Name::new(&name)?, &(comment + &steps))
+                script_text::write(transaction, &name, &(comment + &steps))
             });
         });
     });
@@ -278,6 +322,21 @@ fn header_ui(ui: &mut Ui, bench: &mut Workbench<'_>, shown: &Shown<'_>, focuses_
         ui.horizontal(|ui| {
             if ui.button("Go to the failing step").clicked() {
                 shown.open(bench, ReplayStart::AtEnd);
+            }
+            let is_expectation = shown
+                .text
+                .lines()
+                .nth(error.line - 1)
+                .and_then(expectation)
+                .is_some();
+            if is_expectation
+                && ui
+                    .button("Accept the new outcome")
+                    .on_hover_text("Make its expect lines say what happens now")
+                    .clicked()
+            {
+                let (name, script) = (name.to_owned(), shown.text.clone());
+                bench.later(|session| accept_outcome(session, name, script));
             }
             ui.add(
                 Label::new(

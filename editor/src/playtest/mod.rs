@@ -1,4 +1,4 @@
-//! Trying the game: Play with its timeline, live values and log, the playtests, and starting the solver.
+//! Trying the game: Play with its timeline, live values and log, the playtests, testers' reports, and starting the solver.
 
 mod heat;
 mod list;
@@ -7,7 +7,11 @@ mod log;
 mod play_from;
 mod playing;
 mod prospect;
+mod report_dialogs;
+mod report_list;
+mod reports;
 mod results;
+mod script_text;
 mod timeline;
 mod view;
 
@@ -19,14 +23,18 @@ use dungeon_sim::Setup;
 use dungeon_stage::Stage;
 use egui::Ui;
 
+pub(crate) use report_dialogs::OpenReportDialog;
+
 use crate::canvas::{Findings, MapCanvas};
 use crate::solver::{outline_ui, paint_floor_order, paint_solution, solver_ui};
-use crate::workbench::{ClickMode, Jobs, PlayMessage, Session, Solving, Workbench};
+use crate::workbench::{ClickMode, Jobs, PlayMessage, Question, Session, Solving, Workbench};
 use heat::paint_heat;
 use list::PlaytestList;
 use live::LiveValues;
 use log::Log;
 use playing::Playing;
+use report_list::{ReportList, paint_pins};
+use reports::ReportHeat;
 use results::PlaytestResults;
 use view::play_ui;
 
@@ -37,6 +45,8 @@ pub(crate) struct Playtest {
     /// What Play from here was last given. Its dialog shares it.
     setup: Rc<RefCell<Setup>>,
     list: PlaytestList,
+    reports: ReportList,
+    heat: ReportHeat,
     live: LiveValues,
     log: Log,
     /// Runs the playtests, so that they hold up no save.
@@ -51,6 +61,8 @@ impl Playtest {
             solving: None,
             setup: Rc::default(),
             list: PlaytestList::default(),
+            reports: ReportList::default(),
+            heat: ReportHeat::default(),
             live: LiveValues::default(),
             log: Log::default(),
             jobs: Jobs::new(context),
@@ -59,6 +71,10 @@ impl Playtest {
 
     /// Stops Play, and forgets everything about the game that was open.
     pub(crate) fn reset(&mut self, session: &mut Session) {
+        // There is nothing to go back to.
+        if let Some(playing) = &mut self.playing {
+            playing.visited = None;
+        }
         self.stop_playing(session);
         let Self {
             playing: _,
@@ -66,6 +82,8 @@ impl Playtest {
             solving,
             setup,
             list,
+            reports,
+            heat,
             live,
             log,
             jobs: _,
@@ -75,12 +93,46 @@ impl Playtest {
         session.solving = None;
         *setup = Rc::default();
         *list = PlaytestList::default();
+        *reports = ReportList::default();
+        *heat = ReportHeat::default();
         *live = LiveValues::default();
         *log = Log::default();
     }
 
     pub(crate) fn receive(&mut self, session: &mut Session, message: PlayMessage) {
+        let is_other_run = matches!(
+            message,
+            PlayMessage::Watch { .. } | PlayMessage::Visit(_) | PlayMessage::OpenReport { .. }
+        );
+        if is_other_run
+            && let Some(playing) = self
+                .playing
+                .as_mut()
+                .filter(|playing| playing.is_worth_keeping())
+        {
+            playing.stage.set_frozen(true);
+            let question = Question::new(
+                "Leave this run?",
+                "That ends the run in progress. Ctrl+R saves it as a playtest first.",
+            );
+            return session.ask(question.destructive("Leave it", move |session| {
+                session.send(PlayMessage::Stop);
+                session.send(message);
+            }));
+        }
         match message {
+            PlayMessage::Visit(visit) => self.visit(session, *visit),
+            PlayMessage::OpenReport {
+                source,
+                is_on_own_version,
+            } => reports::open(session, source, is_on_own_version),
+            PlayMessage::ReportReplayed {
+                name,
+                report,
+                run,
+                is_on_own_version,
+            } => self.show_report(session, name, report, *run, is_on_own_version),
+            PlayMessage::ReportTraced(number, heat) => self.heat.add(number, heat),
             PlayMessage::Start(setup) => self.start_playing(session, &setup),
             PlayMessage::Stop => self.stop_playing(session),
             PlayMessage::Watch {
@@ -102,12 +154,14 @@ impl Playtest {
             PlayMessage::Tested {
                 change_count,
                 results,
+                known_to_fail,
                 heat,
             } => {
                 // Another game may have been opened since.
                 if self.results.started == Some(change_count) {
                     self.results.outcomes = results;
-                    self.results.heat = heat;
+                    self.results.known_to_fail = known_to_fail;
+                    self.heat.set_playtests(heat);
                     self.results.tested = Some(change_count);
                 }
             }
@@ -144,11 +198,20 @@ impl Playtest {
             .is_some_and(|playing| !playing.stage.timeline().is_live() || playing.script.is_some())
     }
 
+    /// Whether what is being played is not the open game.
+    pub(crate) fn is_visiting(&self) -> bool {
+        self.playing
+            .as_ref()
+            .is_some_and(|playing| playing.visited.is_some())
+    }
+
     pub(crate) fn failure_count(&self) -> usize {
         self.results
             .outcomes
             .iter()
-            .filter(|result| result.outcome.is_err())
+            .filter(|result| {
+                result.outcome.is_err() && !self.results.known_to_fail.contains(&result.name)
+            })
             .count()
     }
 
@@ -159,8 +222,12 @@ impl Playtest {
         bench: &mut Workbench<'_>,
         canvas: &mut MapCanvas,
     ) {
-        let (heat, solving, content) = (&self.results.heat, self.solving.as_deref(), bench.content);
+        let (heat, solving, content) = (&self.heat.total, self.solving.as_deref(), bench.content);
+        let (news, chosen) = (bench.news, self.reports.chosen);
         let findings = Findings {
+            paint_reports: &|painter, projection, map| {
+                paint_pins(painter, projection, news, chosen, map)
+            },
             paint_heat: &|painter, projection, map| paint_heat(painter, projection, heat, map),
             paint_floor_order: &|painter, projection, map| {
                 paint_floor_order(painter, projection, solving, content, map)
@@ -178,6 +245,10 @@ impl Playtest {
     pub(crate) fn list_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.list
             .ui(ui, bench, &self.results, self.playing.as_ref());
+    }
+
+    pub(crate) fn reports_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.reports.ui(ui, bench);
     }
 
     pub(crate) fn live_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {

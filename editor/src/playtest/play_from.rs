@@ -306,7 +306,7 @@ impl Dialog for PlayFromDialog {
         }
 
         if confirm_ui(ui, "Start", last_check.is_ok()) {
-            bench.send(PlayMessage::Start(setup));
+            bench.send(PlayMessage::Start(setup.into()));
         }
     }
 }

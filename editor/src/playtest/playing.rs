@@ -2,15 +2,18 @@
 
 use dungeon_content::{Content, Name, Position, Subject, same_name};
 use dungeon_sim::{Game, Replay, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND};
+use dungeon_slots::{GameSource, Manifest};
 use dungeon_stage::Stage;
 
 use super::Playtest;
 use super::play_from::PlayFromDialog;
 use super::prospect::Prospect;
+use super::report_dialogs::ReportDialog;
+use super::reports::OpenReport;
 use crate::canvas::Viewport;
 use crate::workbench::{
-    ClickMode, Command, DockLayout, Message, Pane, PlayMessage, Question, ReplayStart, Session,
-    Wait,
+    ClickMode, Command, DockLayout, Message, Pane, PlayMessage, Question, ReplayStart,
+    ReportSource, Session, Then, Visit, Wait,
 };
 
 /// How far one press of Rewind goes.
@@ -32,6 +35,9 @@ pub(super) struct Playing {
     pub(super) title: String,
     pub(super) asked: Option<AskWhyTarget>,
     pub(super) script: Option<OpenScript>,
+    /// Set if this is not the open game. No edit reaches it then.
+    pub(super) visited: Option<Visited>,
+    pub(super) report: Option<OpenReport>,
     pub(super) prospect: Option<Prospect>,
     /// Why the last edit could not reach the game.
     pub(super) refusal: Option<StartError>,
@@ -41,6 +47,15 @@ pub(super) struct Playing {
     maps: ShownMaps,
     /// What Stop returns to.
     pub(super) layout: DockLayout,
+}
+
+/// Another game than the open one.
+pub(super) struct Visited {
+    /// Where reports on it can be sent, if anywhere.
+    pub(super) source: Option<GameSource>,
+    /// The hash of its manifest.
+    pub(super) version: String,
+    pub(super) after: Option<Then>,
 }
 
 #[derive(Clone)]
@@ -87,7 +102,7 @@ impl Playtest {
                 .err()
                 .filter(|_| setup.party.is_empty()),
         ) {
-            (Ok(timeline), _) => self.show_stage(session, Stage::on(timeline), None),
+            (Ok(timeline), _) => _ = self.show_stage(session, Stage::on(timeline), None),
             (Err(error), None) => session
                 .toasts
                 .refusal(format!("Play cannot start there: {}", error.cause)),
@@ -106,7 +121,39 @@ impl Playtest {
         }
     }
 
-    fn show_stage(&mut self, session: &mut Session, stage: Stage, script: Option<OpenScript>) {
+    pub(super) fn visit(
+        &mut self,
+        session: &mut Session,
+        Visit {
+            title,
+            game,
+            source,
+            after,
+        }: Visit,
+    ) {
+        match Setup::default().start(game.content()) {
+            Ok(timeline) => {
+                let playing = self.show_stage(session, Stage::on(timeline), None);
+                playing.title = title;
+                playing.visited = Some(Visited {
+                    source,
+                    version: Manifest::of(game.files()).hash().to_string(),
+                    after: Some(after),
+                });
+            }
+            Err(error) => {
+                after(session);
+                session.ask(Question::failure("The game cannot start", &error.cause, ""));
+            }
+        }
+    }
+
+    pub(super) fn show_stage(
+        &mut self,
+        session: &mut Session,
+        stage: Stage,
+        script: Option<OpenScript>,
+    ) -> &mut Playing {
         let layout = self.playing.take().map_or_else(
             || session.preferences.layout.clone(),
             |playing| playing.layout,
@@ -118,7 +165,10 @@ impl Playtest {
         };
         let offered = stage.game().content().clone();
         let maps = ShownMaps::of(&stage, session);
-        self.playing = Some(Playing {
+        session.speaker.stop();
+        session.preferences.layout.show(Pane::Map);
+        session.context.memory_mut(egui::Memory::stop_text_input);
+        self.playing.insert(Playing {
             is_recorded: false,
             is_large: false,
             was_typing: false,
@@ -127,15 +177,14 @@ impl Playtest {
             title,
             asked: None,
             script,
+            visited: None,
+            report: None,
             prospect: None,
             refusal: None,
             offered,
             maps,
             layout,
-        });
-        session.speaker.stop();
-        session.preferences.layout.show(Pane::Map);
-        session.context.memory_mut(egui::Memory::stop_text_input);
+        })
     }
 
     pub(crate) fn stop_playing(&mut self, session: &mut Session) {
@@ -145,6 +194,9 @@ impl Playtest {
                 session
                     .context
                     .send_viewport_cmd(egui::ViewportCommand::Fullscreen(false));
+            }
+            if let Some(after) = playing.visited.and_then(|visited| visited.after) {
+                after(session);
             }
         }
     }
@@ -157,28 +209,6 @@ impl Playtest {
         script: Result<Script, ScriptError>,
         start_at: ReplayStart,
     ) {
-        let is_own_run = |playing: &&mut Playing| {
-            playing.script.is_none()
-                && !playing.is_recorded
-                && *playing.stage.timeline().span().end() > RUN_WORTH_KEEPING
-        };
-        if let Some(playing) = self.playing.as_mut().filter(is_own_run) {
-            playing.stage.set_frozen(true);
-            let ask = Question::new(
-                "Leave this run?",
-                format!(
-                    "Watching {name} ends the run in progress. Ctrl+R saves that as a playtest first."
-                ),
-            );
-            return session.ask(ask.destructive("Leave it", move |session| {
-                session.send(PlayMessage::Stop);
-                session.send(PlayMessage::Watch {
-                    name,
-                    script,
-                    start_at,
-                });
-            }));
-        }
         let content = session.content().clone();
         session.jobs.start(
             Wait::Cancellable("Replaying…"),
@@ -231,6 +261,9 @@ impl Playtest {
         playing.is_recorded &= playing.stage.is_frozen();
         playing.was_typing =
             session.context.text_edit_focused() && playing.stage.timeline().moment() > 0;
+        if playing.visited.is_some() {
+            return;
+        }
         if !content.plays_like(&playing.offered) {
             playing.offer(content);
             session.context.request_repaint();
@@ -245,7 +278,11 @@ impl Playtest {
     }
 
     pub(crate) fn set_click_mode(&mut self, session: &mut Session, click_mode: ClickMode) {
-        let Some(playing) = &mut self.playing else {
+        let Some(playing) = self
+            .playing
+            .as_mut()
+            .filter(|playing| click_mode != ClickMode::Edit || playing.visited.is_none())
+        else {
             return;
         };
         let content = session.game.document.content();
@@ -312,6 +349,21 @@ impl Playtest {
                 playing.prospect = Some(Prospect::of(&session.context, playing.stage.timeline()));
                 session.preferences.layout.show(Pane::Map);
             }
+            (Command::Report, Some(playing)) => {
+                playing.stage.set_frozen(true);
+                session.open(ReportDialog::new(session, playing));
+            }
+            (
+                Command::Replay,
+                Some(Playing {
+                    report: Some(open),
+                    visited: Some(_),
+                    ..
+                }),
+            ) => session.send(PlayMessage::OpenReport {
+                source: ReportSource::Read(open.name.clone(), open.report.clone()),
+                is_on_own_version: false,
+            }),
             (Command::Record, _) => self.record_playtest(session),
             (_, Some(playing)) => {
                 playing.control_stage(command, &content);
@@ -325,7 +377,16 @@ impl Playtest {
 }
 
 impl Playing {
+    /// Whether it is the designer's own run, long enough that leaving it needs a question.
+    pub(super) fn is_worth_keeping(&self) -> bool {
+        let is_own = self.script.is_none() && self.report.is_none() && self.visited.is_none();
+        is_own && !self.is_recorded && *self.stage.timeline().span().end() > RUN_WORTH_KEEPING
+    }
+
     fn offer(&mut self, content: &Content) {
+        if self.visited.is_some() {
+            return;
+        }
         self.offered = content.clone();
         self.prospect = None;
         self.refusal = None;
@@ -352,6 +413,7 @@ impl Playing {
             Command::TakeOver => {
                 stage.take_over();
                 self.script = None;
+                self.report = None;
                 self.click_mode = ClickMode::Play;
                 self.offer(content);
             }

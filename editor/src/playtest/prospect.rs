@@ -140,6 +140,7 @@ fn play_the_way(
         Ok(()) => {
             playing.stage = Stage::on(timeline);
             playing.script = None;
+            playing.report = None;
         }
         Err(error) => bench.send(Message::Refuse(format!(
             "The way cannot be played: {error}"

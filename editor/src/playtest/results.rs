@@ -1,7 +1,7 @@
 //! The game's playtests, which are run again after each edit, and adding one.
 
 use dungeon_content::{Name, same_name};
-use dungeon_sim::{Heat, PlaytestResult, Script, ScriptError, trace_playtests};
+use dungeon_sim::{PlaytestResult, Script, ScriptError, trace_playtests};
 
 use super::Playtest;
 use crate::workbench::{Message, Pane, PlayMessage, Session, Solving, Wait};
@@ -9,7 +9,7 @@ use crate::workbench::{Message, Pane, PlayMessage, Session, Solving, Wait};
 #[derive(Default)]
 pub(super) struct PlaytestResults {
     pub(super) outcomes: Vec<PlaytestResult>,
-    pub(super) heat: Heat,
+    pub(super) known_to_fail: Vec<String>,
     /// The document's change count that these results are of.
     pub(super) tested: Option<u64>,
     /// The change count of the run that was last started.
@@ -29,11 +29,22 @@ impl Playtest {
         let content = session.content().clone();
         self.jobs.start(
             Wait::Background,
-            move || trace_playtests(&content),
-            move |session, (results, heat)| {
+            move || {
+                let (results, heat) = trace_playtests(&content);
+                let known = results
+                    .iter()
+                    .filter(|result| result.is_known_to_fail(&content));
+                (
+                    known.map(|result| result.name.clone()).collect(),
+                    results,
+                    heat,
+                )
+            },
+            move |session, (known_to_fail, results, heat)| {
                 session.send(PlayMessage::Tested {
                     change_count,
                     results,
+                    known_to_fail,
                     heat,
                 })
             },
@@ -53,8 +64,13 @@ impl Playtest {
         playing.stage.set_frozen(true);
         playing.is_large = false;
         let (timeline, content) = (playing.stage.timeline().clone(), session.content().clone());
+        let note = playing
+            .report
+            .as_ref()
+            .map(|open| open.report.note.clone())
+            .unwrap_or_default();
         let work = move || {
-            let script = timeline.record("", &content);
+            let script = timeline.record(&note, &content);
             script.map(|script| {
                 let failure = script
                     .parse::<Script>()

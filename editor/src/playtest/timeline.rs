@@ -47,8 +47,13 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage, lost
                 ui.button("Take over")
             }
         });
-        let time = egui::RichText::new(format!("{} / {}", clock(moment), clock(end))).weak();
-        ui.add_sized([22.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
+        let time = if stage.is_frozen() {
+            format!("{}, tick {moment}", clock(moment))
+        } else {
+            format!("{} / {}", clock(moment), clock(end))
+        };
+        let time = egui::RichText::new(time).weak();
+        ui.add_sized([29.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
             .on_hover_text(format!("Tick {moment} of {end}"));
         strip_ui(ui, stage, lost_at);
     });

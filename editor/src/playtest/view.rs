@@ -216,10 +216,17 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
     ui.separator();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         bench.command_icon_ui(ui, Command::Enlarge);
-        let entry = Command::Record.entry();
-        bench.command_ui(ui, entry.command, |ui| {
-            labelled_button(ui, entry.icon, entry.label)
-        });
+        bench.command_icon_ui(ui, Command::Report);
+        if playing.visited.is_none() {
+            let entry = Command::Record.entry();
+            bench.command_ui(ui, entry.command, |ui| {
+                labelled_button(ui, entry.icon, entry.label)
+            });
+        } else if playing.report.is_some() {
+            bench.command_ui(ui, Command::Replay, |ui| {
+                labelled_button(ui, Command::Replay.entry().icon, "Replay it on my level")
+            });
+        }
         bench.command_icon_ui(ui, Command::SolveFromHere);
         let tokens = tokens(ui);
         let failure = playing
@@ -232,6 +239,7 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
                 format!("The edit waits: {}", sentence(error)),
                 tokens.danger,
             ),
+            _ if let Some(open) = &playing.report => (open.words.clone(), tokens.accent_text),
             (_, Some(script), Some(error)) => (
                 format!(
                     "{} fails at line {} on {}",
@@ -247,7 +255,7 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
                 format!(
                     "Playing {}{}",
                     playing.title,
-                    if bench.document.is_unsaved() {
+                    if bench.document.is_unsaved() && playing.visited.is_none() {
                         ", with unsaved edits"
                     } else {
                         ""

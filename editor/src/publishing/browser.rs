@@ -1,7 +1,7 @@
 //! Playing in the system's browser, from a server on loopback that lasts as long as the editor.
 
+use dungeon_slots::Loopback;
 use dungeon_slots::ship::Shipment;
-use dungeon_slots::{Loopback, Release};
 
 use crate::workbench::Session;
 
@@ -12,10 +12,10 @@ pub(crate) struct BrowserServers {
 }
 
 impl BrowserServers {
-    pub(crate) fn play_release(&mut self, session: &mut Session, release: Release) {
+    pub(crate) fn play(&mut self, session: &mut Session, route: &str) {
         let home = session.account.store.home().clone();
         let server = self.home.take().map_or_else(|| Loopback::of_home(home), Ok);
-        let address = server.map(|server| self.home.insert(server).url_of(release));
+        let address = server.map(|server| self.home.insert(server).url_of(route));
         open_in_browser(session, address);
     }
 

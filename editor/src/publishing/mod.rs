@@ -1,15 +1,24 @@
-//! Giving the game to players: publishing, rolling back, and exporting it whole.
+//! Giving the game to others: offering, sharing, publishing, rolling back, and exporting it whole.
 
 mod browser;
+mod checks;
 mod export_game;
+mod offer;
+mod offer_review;
+mod offers;
 mod player_build;
 mod published;
 mod review;
+mod sharing;
 
+use dungeon_content::Name;
 use dungeon_slots::{Place, Publication, Release, Rollback, StoreError, Version, VersionNumber};
 
 pub(crate) use browser::BrowserServers;
 pub(crate) use export_game::prompt_export_game;
+pub(crate) use offer::prompt_offer;
+pub(crate) use offers::OffersDialog;
+pub(crate) use sharing::ShareDialog;
 
 use crate::changes::describe_version;
 use crate::workbench::{Message, Question, Session, Wait};
@@ -21,21 +30,29 @@ const UNANSWERED_ADVICE: &str =
     "It has happened whole or not at all. The release's History says which.";
 
 pub(crate) fn prompt_publish(session: &mut Session) {
-    session.jobs.when_idle(|session| match session.slot() {
-        Some(slot) => open_review(
-            session,
-            Publication::new(Place::Slot(slot.clone()), Release::Alpha),
-        ),
-        None => {
-            let question = Question::new(
-                "Only a slot can be published",
-                format!("Save {} as one of your slots first.", session.game_name()),
-            );
-            session.ask(question.answer("Save as…", |session| {
-                session.send(Message::SaveAs(Box::new(prompt_publish)))
-            }));
-        }
+    with_slot(session, "published", |session, slot| {
+        open_review(session, Publication::new(Place::Slot(slot), Release::Alpha))
     });
+}
+
+/// Does `then` with the open slot. Any other game is saved as one first.
+fn with_slot(session: &mut Session, deed: &'static str, then: fn(&mut Session, Name)) {
+    session
+        .jobs
+        .when_idle(move |session| match session.slot().cloned() {
+            Some(slot) => then(session, slot),
+            None => {
+                let question = Question::new(
+                    format!("Only a slot can be {deed}"),
+                    format!("Save {} as one of your slots first.", session.game_name()),
+                );
+                session.ask(question.answer("Save as…", move |session| {
+                    session.send(Message::SaveAs(Box::new(move |session| {
+                        with_slot(session, deed, then)
+                    })))
+                }));
+            }
+        });
 }
 
 pub(super) fn open_review(session: &mut Session, publication: Publication) {
@@ -52,42 +69,48 @@ pub(crate) fn start_publish(session: &mut Session, publication: Publication) {
         Wait::Blocking("Publishing…"),
         move || store.publish(&asked),
         move |session, result| {
-            session.send(Message::HistoryChanged);
-            match result {
-                Ok(version) => {
-                    let title = format!("{} to {}", version.deed(), publication.release);
-                    session.open(PublishedDialog::new(
-                        title,
-                        publication.release,
-                        session.account.store.as_ref(),
-                    ));
-                }
-                Err(error @ StoreError::NotAsReviewed(_)) => {
-                    let question = Question::failure(
-                        "Not published yet",
-                        &error,
-                        "Look at what would change now.",
-                    );
-                    session.ask(
-                        question
-                            .answer("Review again", |session| open_review(session, publication)),
-                    );
-                }
-                Err(error @ StoreError::Unreachable { .. }) => {
-                    session.send(Message::StoreFailed {
-                        title: "The publish got no answer",
-                        error,
-                        advice: UNANSWERED_ADVICE,
-                    });
-                }
-                Err(error) => session.send(Message::StoreFailed {
-                    title: "Nothing was published",
-                    error,
-                    advice: "",
-                }),
-            }
+            report_publish(session, publication.release, result, |session| {
+                open_review(session, publication)
+            })
         },
     );
+}
+
+fn report_publish(
+    session: &mut Session,
+    release: Release,
+    result: Result<Version, StoreError>,
+    review_again: impl FnOnce(&mut Session) + 'static,
+) {
+    session.send(Message::HistoryChanged);
+    match result {
+        Ok(version) => {
+            let title = format!("{} to {release}", version.deed());
+            session.open(PublishedDialog::new(
+                title,
+                release,
+                session.account.store.as_ref(),
+            ));
+        }
+        Err(error @ StoreError::NotAsReviewed(_)) => {
+            let question = Question::failure(
+                "Not published yet",
+                &error,
+                "Look at what would change now.",
+            );
+            session.ask(question.answer("Review again", review_again));
+        }
+        Err(error @ StoreError::Unreachable { .. }) => session.send(Message::StoreFailed {
+            title: "The publish got no answer",
+            error,
+            advice: UNANSWERED_ADVICE,
+        }),
+        Err(error) => session.send(Message::StoreFailed {
+            title: "Nothing was published",
+            error,
+            advice: "",
+        }),
+    }
 }
 
 /// Asks whether to roll back to the version `to`, or to the game before the present one.

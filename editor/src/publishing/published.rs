@@ -58,7 +58,7 @@ impl PublishedDialog {
         ui.weak("To give it to others, choose File > Export the game, or publish on a server.");
         if self.wants_to_play && self.build.ui(ui, &Players::new(&self.home), Platform::Web) {
             self.wants_to_play = false;
-            bench.send(Message::PlayReleaseInBrowser(release));
+            bench.send(Message::PlayInBrowser(release.page_route()));
         }
         buttons_ui(ui, |ui| {
             let play = ui.add_enabled_ui(!self.wants_to_play, |ui| {
@@ -71,7 +71,7 @@ impl PublishedDialog {
     }
 }
 
-fn close_ui(ui: &mut Ui) {
+pub(super) fn close_ui(ui: &mut Ui) {
     if ui.button("Close").clicked() {
         ui.close();
     }

@@ -7,22 +7,28 @@ mod compare;
 mod history;
 mod migration;
 mod new_slot;
+mod news;
 mod outside;
 mod recovery;
 mod saving;
 mod sign_in;
 mod sign_in_dialog;
+mod storage;
+mod update;
 mod watcher;
 
 use dungeon_content::{Name, numbered, same_name};
-use dungeon_slots::{IfExists, Location, StoreError};
+use dungeon_slots::{GameSource, IfExists, Location, Manifest, StoreError};
 
 pub(crate) use autosave::Autosave;
 pub(crate) use history::HistoryList;
 pub(crate) use migration::{may_migrate, offer_migration};
+pub(crate) use news::NewsWatcher;
 pub(crate) use recovery::offer_abandoned_edits;
 pub(crate) use saving::{ask_to_save, prompt_save_as, save_then};
 pub(crate) use sign_in::{explain_missing_server, prompt_sign_in, report_failure, sign_out};
+pub(crate) use storage::StorageDialog;
+pub(crate) use update::start_update;
 pub(crate) use watcher::Watcher;
 
 use crate::workbench::{Account, LoadedGame, Message, Prompt, Question, Session, Wait};
@@ -47,6 +53,7 @@ pub(super) fn open_with(
             Ok((
                 LoadedGame {
                     location,
+                    handed,
                     stored,
                     notice,
                 },
@@ -56,6 +63,7 @@ pub(super) fn open_with(
                     || !std::sync::Arc::ptr_eq(&session.account.store, &account.store);
                 session.account = account;
                 session.show_game(location, stored);
+                session.game.handed = handed;
                 offer_abandoned_edits(session, is_new_user);
                 if may_migrate(session) {
                     offer_migration(session);
@@ -74,14 +82,14 @@ pub(super) fn open_with(
     );
 }
 
-pub(crate) fn switch_slot(session: &mut Session, slot: Name) {
+pub(crate) fn switch_game(session: &mut Session, game: GameSource) {
     ask_to_save(session, "switching", move |session| {
         open_with(
             session,
             OPENING,
             "The slot did not open",
             session.account.clone(),
-            move |account| open_location(account, Location::Slot(slot)),
+            move |account| account.open(game),
         );
     });
 }
@@ -89,13 +97,13 @@ pub(crate) fn switch_slot(session: &mut Session, slot: Name) {
 /// Reads the open game from its files again.
 pub(crate) fn reload(session: &mut Session) {
     ask_to_save(session, "reloading", |session| {
-        let location = session.game.location.clone();
+        let game = session.game.source();
         open_with(
             session,
             OPENING,
             "The game was not reloaded",
             session.account.clone(),
-            move |account| open_location(account, location),
+            move |account| account.open(game),
         );
     });
 }
@@ -155,11 +163,7 @@ pub(crate) fn create_slot(session: &mut Session, slot: Name, source: Location) {
             account
                 .store
                 .write_slot(&slot, stored.files(), IfExists::Refuse)?;
-            Ok(LoadedGame {
-                location: Location::Slot(slot),
-                stored,
-                notice: None,
-            })
+            Ok(LoadedGame::new(Location::Slot(slot), stored))
         },
     );
 }
@@ -179,8 +183,15 @@ pub(crate) fn prompt_duplicate_slot(session: &mut Session) {
             let content = session.content().clone();
             let store = session.account.store.clone();
             let done = format!("Made the slot {copy}");
-            let work =
-                move || store.write_slot(&copy, stored.write(&content).files(), IfExists::Refuse);
+            let work = move || {
+                let original = Manifest::of(stored.files()).hash();
+                store.team()?.write_copy(
+                    &copy,
+                    stored.write(&content).files(),
+                    IfExists::Refuse,
+                    original,
+                )
+            };
             session
                 .jobs
                 .start(
@@ -273,17 +284,4 @@ pub(super) fn free_slot_name(session: &Session, wanted: &str) -> String {
             .iter()
             .any(|slot| same_name(slot, name))
     })
-}
-
-pub(crate) fn open_location(
-    account: &Account,
-    location: Location,
-) -> Result<LoadedGame, StoreError> {
-    location
-        .open(account.store.as_ref())
-        .map(|stored| LoadedGame {
-            location,
-            stored,
-            notice: None,
-        })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_content::{Files, Name, Stored, same_name};
-use dungeon_slots::{Edits, IfExists, Location, StoreError};
+use dungeon_slots::{Edits, IfExists, Location, Manifest, StoreError};
 
 use super::autosave::keep_edits_for_later;
 use super::outside::reload_outside_changes;
@@ -177,12 +177,20 @@ fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then:
         |(slot, _)| Location::Slot(slot.clone()),
     );
     let target = location.clone();
-    let if_exists = other_slot.as_ref().map(|(_, if_exists)| *if_exists);
+    let copy = other_slot.clone();
     let work = move || {
         let (new, store) = (base.stored.write(&content), account.store.as_ref());
-        let result = match if_exists {
-            Some(if_exists) => target
-                .write(store, &loaded_files(&new), if_exists)
+        let result = match copy {
+            Some((slot, if_exists)) => store
+                .team()
+                .and_then(|team| {
+                    team.write_copy(
+                        &slot,
+                        &loaded_files(&new),
+                        if_exists,
+                        Manifest::of(base.stored.files()).hash(),
+                    )
+                })
                 .map(|()| account.listed().ok()),
             None if base.unanswered.is_empty() => target
                 .save(store, &Edits::between(base.stored.files(), new.files()))
@@ -205,6 +213,7 @@ fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then:
             Ok(account) => {
                 session.game.document.mark_saved(revision);
                 session.game.location = location;
+                session.game.handed = None;
                 set_stored(session, stored);
                 session.game.saved_at = Some(chrono::Local::now().format("%H:%M").to_string());
                 if let Some(account) = account {

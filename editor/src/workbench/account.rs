@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use dungeon_content::{Name, Stored, same_name};
 use dungeon_slots::{
-    Home, IfExists, LocalStore, Location, Place, Release, Sample, Store, StoreError,
+    GameSource, Handed, Home, IfExists, LocalStore, Location, Place, Release, Sample, Store,
+    StoreError,
 };
 
 /// The slot that someone who has none starts in.
@@ -94,9 +95,8 @@ impl Account {
             match location.open(store) {
                 Ok(stored) => {
                     return Ok(LoadedGame {
-                        location,
-                        stored,
                         notice,
+                        ..LoadedGame::new(location, stored)
                     });
                 }
                 Err(error) => notice = notice.or(Some(error.to_string())),
@@ -104,17 +104,41 @@ impl Account {
         }
         let starter = Location::Sample(Sample::STARTER);
         Ok(LoadedGame {
-            stored: starter.open(store)?,
-            location: starter,
             notice,
+            ..self.open(starter.into())?
         })
+    }
+
+    pub(crate) fn open(&self, source: GameSource) -> Result<LoadedGame, StoreError> {
+        let mut game = LoadedGame::new(
+            Location::Sample(Sample::EMPTY),
+            source.open(self.store.as_ref())?,
+        );
+        if let GameSource::At(location) = source {
+            game.location = location;
+        } else if let GameSource::Handed(handed) = source {
+            game.handed = Some(handed);
+        }
+        Ok(game)
     }
 }
 
 /// A game that has just been read.
 pub(crate) struct LoadedGame {
     pub(crate) location: Location,
+    pub(crate) handed: Option<Handed>,
     pub(crate) stored: Stored,
     /// Why it is not the game that was expected.
     pub(crate) notice: Option<String>,
+}
+
+impl LoadedGame {
+    pub(crate) fn new(location: Location, stored: Stored) -> Self {
+        Self {
+            location,
+            handed: None,
+            stored,
+            notice: None,
+        }
+    }
 }

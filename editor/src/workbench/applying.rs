@@ -39,6 +39,13 @@ impl Session {
         // An edit that is refused leaves the selection as it was, too.
         let mut selection = self.selection.clone();
         match request {
+            Request::Edit { .. } | Request::Gesture { .. } if self.game.handed.is_some() => {
+                return Err(format!(
+                    "{} is read-only. Save makes a slot of your own from it",
+                    self.game_name()
+                )
+                .into());
+            }
             Request::Edit { label, change } => {
                 self.end_drag();
                 self.game

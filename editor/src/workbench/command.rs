@@ -27,6 +27,13 @@ pub(crate) enum Command {
     Promote,
     #[cfg_attr(test, strum(disabled))]
     RollBack(Release),
+    #[cfg_attr(test, strum(disabled))]
+    Update(Release),
+    Offer,
+    ShowOffers,
+    Share,
+    OpenReport,
+    Storage,
     SignIn,
     SignOut,
     WorkLocally,
@@ -93,6 +100,7 @@ pub(crate) enum Command {
     Replay,
     Enlarge,
     Record,
+    Report,
     Solve,
     SolveFromHere,
     Shortcuts,
@@ -125,7 +133,10 @@ pub(crate) fn command_entries() -> impl Iterator<Item = &'static CommandEntry> {
 impl Command {
     /// Whether only a publisher is offered it.
     pub(crate) fn is_for_publishers(self) -> bool {
-        matches!(self, Self::Publish | Self::Promote | Self::RollBack(_))
+        matches!(
+            self,
+            Self::Publish | Self::Promote | Self::RollBack(_) | Self::Storage
+        )
     }
 
     /// These apply to the chosen block of a rule, while there is one.

@@ -62,6 +62,64 @@ impl<T: Send + 'static> Drop for Loading<T> {
     }
 }
 
+/// Something that is asked for again and again. It keeps the last answer until the next is here, so nothing blinks.
+pub(crate) struct Reloading<T: Send + 'static> {
+    last: Option<Loading<T>>,
+    /// It stays here if it fails.
+    next: Option<Loading<T>>,
+}
+
+impl<T: Send + 'static> Default for Reloading<T> {
+    fn default() -> Self {
+        Self {
+            last: None,
+            next: None,
+        }
+    }
+}
+
+impl<T: Send + 'static> Reloading<T> {
+    pub(crate) fn start(
+        &mut self,
+        bench: &mut Workbench<'_>,
+        work: impl FnOnce(&dyn Store) -> Result<T, StoreError> + Send + 'static,
+    ) {
+        self.next = Some(Loading::start(bench, |store, _| work(store)));
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.last.is_some() || self.next.is_some()
+    }
+
+    /// Takes the next answer if it is here, and says whether it did.
+    pub(crate) fn advance(&mut self) -> bool {
+        let next = self.next.take_if(|next| next.get().is_some());
+        let has_arrived = next.is_some();
+        self.last = next.or(self.last.take());
+        has_arrived
+    }
+
+    /// Whether [`Self::get`] is the answer to what was last asked.
+    pub(crate) fn is_current(&self) -> bool {
+        self.last.is_some() && self.next.is_none()
+    }
+
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.last.as_ref()?.get()
+    }
+
+    /// Shows why the last request failed, or that there is no answer yet.
+    pub(crate) fn status_ui(&self, ui: &mut Ui, waiting: &str) {
+        if let Some(next) = self
+            .next
+            .as_ref()
+            .filter(|next| next.is_finished() || self.last.is_none())
+        {
+            next.ui(ui, waiting);
+        }
+    }
+}
+
 /// The game in the window, for work in the background.
 pub(crate) struct GameSnapshot<'a> {
     pub(crate) location: &'a Location,

@@ -150,8 +150,9 @@ pub(crate) const MENUS: &[Menu] = &[
                 Toggle(Overlay::MusicRanges), "BGM ranges", ICON_MUSIC_NOTE;
                 Toggle(Overlay::Paths), "Patrol paths", ICON_ROUTE;
                 Toggle(Overlay::PortalLinks), "Portal links", ICON_DOOR_OPEN;
-                Toggle(Overlay::Heat), "Where playtests walked and died", ICON_LOCAL_FIRE_DEPARTMENT;
+                Toggle(Overlay::Heat), "Where playtests and testers walked and died", ICON_LOCAL_FIRE_DEPARTMENT;
                 Toggle(Overlay::Findings), "What the solver found", ICON_TROUBLESHOOT;
+                Toggle(Overlay::Reports), "Pins of open reports", ICON_BUG_REPORT;
                 Toggle(Overlay::FloorOrder), "The order in which the floor is reached", ICON_FORMAT_LIST_NUMBERED;
                 Toggle(Overlay::DimmedLayers), "Dim the other layers", ICON_CONTRAST, NONE + H;
                 Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
@@ -188,9 +189,26 @@ pub(crate) const MENUS: &[Menu] = &[
             },
             section! {
                 Record, "Save as a playtest", ICON_RADIO_BUTTON_CHECKED, CTRL + R;
+                Report, "Report a problem…", ICON_BUG_REPORT, NONE + F4, CTRL_SHIFT + B;
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
                 SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + Y;
             },
+        ],
+    },
+    Menu {
+        title: "Team",
+        sections: &[
+            section! {
+                Update(Release::Alpha), "Update from alpha…", ICON_MERGE;
+                Update(Release::Official), "Update from official…", ICON_MERGE;
+            },
+            section! {
+                Offer, "Offer…", ICON_OUTBOX;
+                ShowOffers, "Offers…", ICON_INBOX;
+                Share, "Share…", ICON_SHARE;
+            },
+            section! { OpenReport, "Open a report's file…", ICON_FILE_OPEN; },
+            section! { Storage, "Storage and backups…", ICON_STORAGE; },
         ],
     },
     Menu {

@@ -4,10 +4,12 @@
 
 use std::sync::Arc;
 
-use dungeon_content::Position;
-use dungeon_sim::{Heat, PlaytestResult, Replay, Script, ScriptError, Setup};
+use dungeon_content::{Position, Stored};
+use dungeon_sim::{
+    BugReport, Heat, PlaytestResult, Replay, ReportedRun, Script, ScriptError, Setup,
+};
 use dungeon_slots::ship::Shipment;
-use dungeon_slots::{Abandoned, Release, StoreError, VersionNumber};
+use dungeon_slots::{Abandoned, GameSource, Release, ReportNumber, StoreError, VersionNumber};
 use egui::ColorImage;
 
 use super::command::Command;
@@ -42,13 +44,16 @@ pub(crate) enum Message {
     },
     /// A game or a release has gained a version.
     HistoryChanged,
+    /// An offer, a share or a report has been made or changed.
+    TeamChanged,
     SlotRenamed,
     /// These edits are in the document again, so their file can go once they are autosaved afresh.
     EditsRecovered(Box<Abandoned>),
 
     /// Asks whether to roll a release back to this version.
     RollBack(Release, VersionNumber),
-    PlayReleaseInBrowser(Release),
+    /// Opens this route of the home's own server on loopback.
+    PlayInBrowser(String),
     PlayExportInBrowser(Arc<Shipment>),
 
     Play(Box<PlayMessage>),
@@ -56,7 +61,7 @@ pub(crate) enum Message {
 
 /// A message for Play and the playtests.
 pub(crate) enum PlayMessage {
-    Start(Setup),
+    Start(Box<Setup>),
     Stop,
     /// Replays a script in the viewport, on the level as it is now.
     Watch {
@@ -70,6 +75,22 @@ pub(crate) enum PlayMessage {
         replay: Box<Replay>,
         start_at: ReplayStart,
     },
+    /// Plays another game than the open one.
+    Visit(Box<Visit>),
+    /// Goes to the end of a report's run, on the version that it was made on or on the level as it is now.
+    OpenReport {
+        source: ReportSource,
+        is_on_own_version: bool,
+    },
+    /// The report that is to be opened has been played.
+    ReportReplayed {
+        name: String,
+        report: Arc<BugReport>,
+        run: Box<ReportedRun>,
+        is_on_own_version: bool,
+    },
+    /// A report has been played on its own version, for the heat map.
+    ReportTraced(ReportNumber, Heat),
     /// The run in progress has been written as a script.
     Recorded,
     /// Adds a playtest under the first free name that starts with `stem`.
@@ -81,8 +102,26 @@ pub(crate) enum PlayMessage {
     Tested {
         change_count: u64,
         results: Vec<PlaytestResult>,
+        /// The names of those that are marked as known to fail.
+        known_to_fail: Vec<String>,
         heat: Heat,
     },
+}
+
+pub(crate) struct Visit {
+    pub(crate) title: String,
+    pub(crate) game: Stored,
+    /// Where reports on it can be sent, if anywhere.
+    pub(crate) source: Option<GameSource>,
+    /// What to do when Play stops.
+    pub(crate) after: Then,
+}
+
+#[derive(Clone)]
+pub(crate) enum ReportSource {
+    Sent(ReportNumber),
+    /// One that has been read already, with what to call it.
+    Read(String, Arc<BugReport>),
 }
 
 impl From<PlayMessage> for Message {

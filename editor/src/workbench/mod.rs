@@ -12,6 +12,7 @@ mod layout;
 mod loading;
 mod menus;
 mod message;
+mod news;
 mod open_game;
 mod overlay;
 mod pane;
@@ -35,10 +36,11 @@ pub(crate) use controls::{GalleryCell, ListRow, Portrait, RowIcon, TextField, pa
 pub(crate) use dialogs::{Dialog, Prompt, Question, UsesDialog, free_name};
 pub(crate) use jobs::{Jobs, Wait};
 pub(crate) use layout::DockLayout;
-pub(crate) use loading::Loading;
+pub(crate) use loading::{Loading, Reloading};
 pub(crate) use menus::{MENUS, SUBJECT_COMMANDS};
-pub(crate) use message::{Message, PlayMessage, ReplayStart};
-pub(crate) use open_game::{OUTSIDE_CHANGES_STEP, OpenGame, game_name_of};
+pub(crate) use message::{Message, PlayMessage, ReplayStart, ReportSource, Visit};
+pub(crate) use news::News;
+pub(crate) use open_game::{OUTSIDE_CHANGES_STEP, OpenGame, UPDATE_STEP, game_name_of};
 pub(crate) use overlay::Overlay;
 pub(crate) use pane::{Pane, PaneStyle};
 pub(crate) use preferences::Preferences;
@@ -57,6 +59,8 @@ pub(crate) struct Workbench<'a> {
     /// The document that `content` is of.
     pub(crate) document: &'a Document,
     pub(crate) problems: &'a [Problem],
+    pub(crate) account: &'a Account,
+    pub(crate) news: &'a News,
     pub(crate) commands: &'a Commands,
     pub(crate) selection: &'a mut Selection,
     pub(crate) typing: &'a mut Typing,

@@ -1,15 +1,20 @@
 //! The game that is open, with its undo history and its problems.
 
 use dungeon_content::{Document, Problem, Revision, Stored};
-use dungeon_slots::Location;
+use dungeon_slots::{GameSource, Handed, Location};
 
 use super::selection::Selection;
 
 /// The label of the undo step that takes in what another program did to the game's files.
 pub(crate) const OUTSIDE_CHANGES_STEP: &str = "Take in outside changes";
 
+/// The label of the undo step that merges a release into the slot.
+pub(crate) const UPDATE_STEP: &str = "Update from the release";
+
 pub(crate) struct OpenGame {
     pub(crate) location: Location,
+    /// Set if it is someone else's, and so takes no edits. It has no location then, and a sample's stands in.
+    pub(crate) handed: Option<Handed>,
     /// The game as it was last read or saved.
     pub(crate) stored: std::sync::Arc<Stored>,
     /// The saves since then that got no answer, and so may have arrived.
@@ -28,6 +33,7 @@ impl OpenGame {
     pub(crate) fn new(location: Location, stored: Stored) -> Self {
         Self {
             location,
+            handed: None,
             document: Document::new(stored.content().clone()),
             stored: stored.into(),
             unanswered: Vec::new(),
@@ -36,6 +42,12 @@ impl OpenGame {
             checked: None,
             saved_at: None,
         }
+    }
+
+    pub(crate) fn source(&self) -> GameSource {
+        self.handed
+            .clone()
+            .map_or_else(|| self.location.clone().into(), GameSource::from)
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) enum Overlay {
     Heat,
     FloorOrder,
     Findings,
+    Reports,
     DimmedLayers,
     Minimap,
 }
@@ -29,6 +30,7 @@ impl Overlay {
             | Self::Paths
             | Self::PortalLinks
             | Self::Findings
+            | Self::Reports
             | Self::Minimap => true,
             Self::Grid
             | Self::Blocking

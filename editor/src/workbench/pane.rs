@@ -71,6 +71,7 @@ panes! {
     Flags, Bottom, Wide;
     Problems, Bottom, Wide;
     Playtests, Bottom, Wide, Command::Record, Command::Toggle(Overlay::Heat);
+    Reports, Bottom, Wide, Command::OpenReport;
     Solver, Bottom, Wide;
     History, Bottom, Wide;
     Properties, Right, Compact, Command::GameSettings;

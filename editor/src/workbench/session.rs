@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use dungeon_content::{Content, Name, Stored};
-use dungeon_slots::Location;
+use dungeon_slots::{Handed, Location};
 use dungeon_stage::{Gpu, Speaker, Textures};
 
 use super::account::Account;
@@ -20,6 +20,7 @@ use crate::widgets::Toasts;
 pub(crate) struct Session {
     pub(crate) account: Account,
     pub(crate) game: OpenGame,
+    pub(crate) news: super::News,
     pub(crate) selection: Selection,
     pub(crate) preferences: Preferences,
     pub(crate) dialogs: Dialogs,
@@ -56,6 +57,7 @@ impl Session {
             account,
             selection: Selection::starting(game.document.content()),
             game,
+            news: Default::default(),
             preferences,
             dialogs: Dialogs::default(),
             toasts: Toasts::default(),
@@ -93,7 +95,11 @@ impl Session {
 
     /// What messages call the open game.
     pub(crate) fn game_name(&self) -> String {
-        game_name_of(&self.game.location)
+        match &self.game.handed {
+            Some(Handed::Shared(shared)) => format!("{}'s {}", shared.owner, shared.slot),
+            Some(handed) => handed.to_string(),
+            None => game_name_of(&self.game.location),
+        }
     }
 
     pub(crate) fn ask(&mut self, question: Question) {

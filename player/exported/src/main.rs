@@ -46,9 +46,16 @@ fn play(program: &str) -> Result<(), Box<dyn Error>> {
         .join("dungeon-games")
         .join(Name::nearest(&stored.content().id()).as_str());
     let game = Game::new(stored.content(), 0)?;
+    let reporter = dungeon_player::Reporter {
+        version: pack.version,
+        folder: saves.join("reports"),
+        recipient: None,
+        shows_key: false,
+    };
     Ok(dungeon_player::play_in_window(
         program,
         game,
         Profile::open(saves),
+        reporter,
     )?)
 }

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod page;
+pub mod report;
 pub mod saves;
 
 use std::cell::RefCell;
@@ -32,7 +33,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         PLAYER.with_borrow_mut(|player| {
             let Some(player) = player else { return };
-            player.ui(ui);
+            player.ui(ui, true);
             for path in player.stage.mixer_mut().take_requests() {
                 if let Some(address) = self.addresses.get(&path) {
                     page::fetch_track(path.as_str(), address);
@@ -60,6 +61,7 @@ pub async fn start(
     std::panic::set_hook(Box::new(|panic| page::panicked(&panic.to_string())));
     let pack =
         Pack::read(pack.as_slice()).map_err(|cause| format!("Its files are damaged ({cause})."))?;
+    report::VERSION.set(pack.version);
     let stored = Stored::read(pack.files).map_err(|cause| cause.to_string())?;
     let mut game = Game::new(stored.content(), 0).map_err(|cause| cause.to_string())?;
     game.leave_out_quit();

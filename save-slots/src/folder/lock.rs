@@ -9,7 +9,7 @@ use super::disk;
 use crate::StoreError;
 use crate::error::During;
 
-const FILE: &str = ".dungeon-lock";
+pub(crate) const FILE: &str = ".dungeon-lock";
 
 /// The lock of a folder. It is held until it is dropped, or its process dies.
 pub(crate) struct Lock {

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 
 use dungeon_content::{FileData, Files, GamePath, OpenError, Stored, limits};
 
-pub(crate) use lock::Lock;
+pub(crate) use lock::{FILE as LOCK_FILE, Lock};
 pub(crate) use operation::Operation;
 
 use record::Record;
@@ -148,6 +148,15 @@ pub(crate) fn holds_game(folder: &Path) -> bool {
 pub(crate) fn is_vacant(folder: &Path) -> bool {
     !journal::is_committed(folder)
         && (!folder.exists() || visible_entries(folder).is_ok_and(|entries| entries.is_empty()))
+}
+
+/// The bytes of the files below a folder.
+pub(crate) fn size(folder: &Path) -> u64 {
+    let entries = walk(folder).unwrap_or_default();
+    entries
+        .iter()
+        .filter_map(|(_, entry)| Some(entry.metadata().ok()?.len()))
+        .sum()
 }
 
 /// When a file of the game last changed.

@@ -76,6 +76,17 @@ impl Database {
         })
     }
 
+    /// Copies a database as it is between two transactions, whoever else has it open.
+    pub(crate) fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
+        disk::create_private(to)?;
+        let copy = || {
+            let connection = Connection::open(from)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+            connection.execute("VACUUM INTO ?", [to.to_string_lossy()])
+        };
+        copy().map(drop).map_err(|error| explain(from, &error))
+    }
+
     pub(crate) fn damaged(&self, cause: &str) -> StoreError {
         damaged(&self.path, cause)
     }

@@ -12,7 +12,7 @@ use rusqlite::params;
 use super::summary::{is_read, summarise};
 use super::{Deed, History, Version, VersionNumber};
 use crate::folder::LockedFolder;
-use crate::{Edits, Hash, Manifest, Release, Side, StoreError};
+use crate::{Edits, Hash, Manifest, OfferNumber, Release, Side, StoreError};
 
 /// A group of games, within which each name is unique. Its key is in the `shelf` column.
 pub(crate) enum Namespace {
@@ -23,6 +23,8 @@ pub(crate) enum Namespace {
     },
     /// Plain folders, named by a hash of their path.
     Folders,
+    /// Any of those, by the key that the database has for it.
+    Keyed(String),
 }
 
 /// The versions of one game, which has a row in the `lines` table. Whoever writes to it holds the lock of the game's
@@ -41,6 +43,9 @@ pub(crate) struct VersionInfo {
     pub(crate) slot: Option<Name>,
     pub(crate) release: Option<Release>,
     pub(crate) from: Option<VersionNumber>,
+    pub(crate) offer: Option<OfferNumber>,
+    pub(crate) author: Option<Name>,
+    pub(crate) parent: Option<Hash>,
     pub(crate) accepted_problems: usize,
 }
 
@@ -48,11 +53,12 @@ pub(crate) struct VersionInfo {
 const GAME_ID: &str = "(SELECT id FROM lines WHERE shelf = ?1 AND folded = ?2)";
 
 impl Namespace {
-    pub(super) fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         match self {
             Self::Releases => "releases".to_owned(),
             Self::Slots { flavor, user } => format!("slots/{}/{}", fold(flavor), fold(user)),
             Self::Folders => "folders".to_owned(),
+            Self::Keyed(key) => key.clone(),
         }
     }
 }
@@ -66,6 +72,9 @@ impl VersionInfo {
             slot: None,
             release: None,
             from: None,
+            offer: None,
+            author: None,
+            parent: None,
             accepted_problems: 0,
         }
     }
@@ -82,6 +91,23 @@ impl GameHistory<'_> {
         Ok(self
             .select("NOT is_pending AND NOT is_aside ORDER BY number DESC LIMIT 1")?
             .pop())
+    }
+
+    /// Whether it has no version yet, or one whose save was cut short, so that it must [catch up](Self::catch_up)
+    /// before it is relied on.
+    pub(crate) fn is_unsettled(&self) -> Result<bool, StoreError> {
+        Ok(self.head()?.is_none() || !self.select("is_pending")?.is_empty())
+    }
+
+    /// Whether any version has had a sound with these contents.
+    pub(crate) fn has_sound(&self, hash: Hash) -> Result<bool, StoreError> {
+        let query = format!(
+            "SELECT 1 FROM files WHERE line = {GAME_ID} AND hash = ?3 AND path LIKE 'sounds/%'"
+        );
+        let values = params![self.namespace.key(), fold(self.name), hash];
+        self.history
+            .database
+            .read(|sql| sql.prepare(&query)?.exists(values))
     }
 
     /// A version with this manifest.
@@ -166,12 +192,12 @@ impl GameHistory<'_> {
     }
 
     /// Saves edits as a new version. Edits that change nothing, such as those of a save that is made twice, leave no
-    /// version.
+    /// version, unless it is an update's.
     pub(crate) fn save(
         &self,
         folder: &LockedFolder,
         edits: &Edits,
-        user: Name,
+        entry: VersionInfo,
     ) -> Result<(), StoreError> {
         for path in edits.touched() {
             if let Some(Err(reason)) = folder.files.get(path).map(FileData::bytes) {
@@ -183,8 +209,8 @@ impl GameHistory<'_> {
             return Err(StoreError::Conflict(conflicts));
         }
         let files = edits.onto(&folder.files, Side::Mine);
-        if files != folder.files {
-            self.write(folder, &files, VersionInfo::new(user, Deed::Saved))?;
+        if files != folder.files || entry.parent.is_some() {
+            self.write(folder, &files, entry)?;
         }
         Ok(())
     }
@@ -235,7 +261,7 @@ impl GameHistory<'_> {
         rows.into_iter().map(version).collect()
     }
 
-    fn manifest_at(&self, number: VersionNumber) -> Result<Manifest, StoreError> {
+    pub(super) fn manifest_at(&self, number: VersionNumber) -> Result<Manifest, StoreError> {
         // With `max`, SQLite takes the other columns from the row that has it.
         let query = format!(
             "SELECT path, hash, max(number) FROM files WHERE line = {GAME_ID} AND number <= ?3 GROUP BY path"
@@ -279,11 +305,14 @@ impl GameHistory<'_> {
             slot,
             release,
             from,
+            offer,
+            author,
+            parent,
             accepted_problems,
         } = entry;
         let mut version = Version {
             version: VersionNumber(last.0 + 1),
-            time: chrono::SubsecRound::trunc_subsecs(chrono::Utc::now(), 0),
+            time: super::now(),
             changes: self.changes_to(files, manifest)?,
             hash: manifest.hash(),
             sequence: 0,
@@ -293,6 +322,9 @@ impl GameHistory<'_> {
             slot,
             release,
             from,
+            offer,
+            author,
+            parent,
             accepted_problems,
         };
         let facts = serde_json::json!(version).to_string();
@@ -355,7 +387,7 @@ impl GameHistory<'_> {
                 new_files.insert(path.clone(), data.clone());
             }
         }
-        Ok(summarise(&changed, old_files, new_files))
+        Ok(summarise([&old, manifest], old_files, new_files))
     }
 
     fn resolve_pending(&self, pending: &Version, has_happened: bool) -> Result<(), StoreError> {

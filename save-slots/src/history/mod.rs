@@ -1,8 +1,10 @@
 //! Every version of every game of a home, in `history.sqlite`. A version lists only the files that differ from the
 //! one before, and each file's bytes are stored once, compressed, under their hash.
 
+mod ancestry;
 pub(crate) mod database;
 mod game;
+mod prune;
 mod summary;
 mod version;
 
@@ -14,13 +16,14 @@ use dungeon_content::{Name, fold, limits, numbered};
 use rusqlite::{OptionalExtension, params};
 
 pub(crate) use game::{GameHistory, Namespace, VersionInfo};
-pub use version::{Deed, Version, VersionNumber};
+pub(crate) use version::now;
+pub use version::{Deed, Version, VersionNumber, local_time};
 
 use crate::manifest::Contents;
-use crate::{Hash, StoreError};
+use crate::{Hash, Manifest, StoreError};
 use database::Database;
 
-const FILE: &str = "history.sqlite";
+pub(crate) const FILE: &str = "history.sqlite";
 const COMPRESSION_LEVEL: i32 = 3;
 const SCHEMAS: &[&str] = &["
     CREATE TABLE contents (hash BLOB PRIMARY KEY, zstd BLOB NOT NULL);
@@ -40,6 +43,13 @@ const SCHEMAS: &[&str] = &["
 
 pub(crate) struct History {
     database: Database,
+}
+
+/// Where a version is.
+struct Located {
+    namespace: Namespace,
+    name: String,
+    number: VersionNumber,
 }
 
 impl History {
@@ -71,6 +81,56 @@ impl History {
             .iter()
             .filter_map(|name| Name::new(name).ok())
             .collect())
+    }
+
+    /// The manifest with this hash, from whichever game has had it.
+    pub(crate) fn manifest(&self, hash: Hash) -> Result<Option<Manifest>, StoreError> {
+        let Some(found) = self.locate("hash = ?1", params![hash])? else {
+            return Ok(None);
+        };
+        self.of_game(&found.namespace, &found.name)
+            .manifest(found.number)
+    }
+
+    /// Finds the newest version of any game for which `condition` holds.
+    fn locate(
+        &self,
+        condition: &str,
+        values: &[&dyn rusqlite::ToSql],
+    ) -> Result<Option<Located>, StoreError> {
+        let query = format!(
+            "SELECT shelf, name, number FROM versions JOIN lines ON id = line WHERE NOT is_pending AND {condition} ORDER BY sequence DESC"
+        );
+        self.database.read(|sql| {
+            let located = |row: &rusqlite::Row<'_>| {
+                Ok(Located {
+                    namespace: Namespace::Keyed(row.get(0)?),
+                    name: row.get(1)?,
+                    number: VersionNumber(row.get(2)?),
+                })
+            };
+            sql.query_row(&query, values, located).optional()
+        })
+    }
+
+    /// A number that grows with each version of a release, or of a game of this namespace.
+    pub(crate) fn latest(&self, namespace: &Namespace) -> Result<i64, StoreError> {
+        let query = "SELECT coalesce(max(sequence), 0) FROM versions JOIN lines ON id = line WHERE NOT is_pending AND shelf IN (?, ?)";
+        let shelves = [namespace.key(), Namespace::Releases.key()];
+        self.database
+            .read(|sql| sql.query_row(query, shelves, |row| row.get(0)))
+    }
+
+    /// The bytes that are stored for the games of a namespace, and for no release.
+    pub(crate) fn bytes_of(&self, namespace: &Namespace) -> Result<u64, StoreError> {
+        let query = "WITH used AS (SELECT hash, shelf FROM files JOIN lines ON id = line)
+            SELECT coalesce(sum(length(zstd)), 0) FROM contents
+            WHERE hash IN (SELECT hash FROM used WHERE shelf = ? EXCEPT SELECT hash FROM used WHERE shelf = ?)";
+        let shelves = [namespace.key(), Namespace::Releases.key()];
+        let bytes: i64 = self
+            .database
+            .read(|sql| sql.query_row(query, shelves, |row| row.get(0)))?;
+        Ok(bytes.unsigned_abs())
     }
 
     /// Renames a game's history. If a deleted slot had the new name, its history gets a number after that name.

@@ -2,22 +2,37 @@
 
 use std::collections::BTreeSet;
 
-use dungeon_content::diff::{self, Topic};
+use dungeon_content::diff::{self, Change, Topic};
 use dungeon_content::{Files, GamePath, Stored};
+
+use crate::Manifest;
 
 const MOST_NAMED: usize = 6;
 
-/// `old` and `new` need hold only the files that `is_read` asks for: maps are named by their paths, since reading
-/// a large one would hold up a save.
-pub(super) fn summarise(changed: &[&GamePath], old: Files, new: Files) -> String {
-    let map_name = |path: &&GamePath| {
-        Some(format!(
-            "map {}",
-            path.map_file()?.as_str().split('/').nth(1)?
-        ))
-    };
-    let maps: BTreeSet<_> = changed.iter().filter_map(map_name).collect();
-    let mut names: Vec<_> = maps.into_iter().collect();
+/// Gives text such as `added actor Rat, removed image torch, map Crypt`.
+///
+/// `old` and `new` need hold only the changed files that `is_read` asks for: maps are named by their paths, since
+/// reading a large one would hold up a save.
+pub(super) fn summarise(manifests: [&Manifest; 2], old: Files, new: Files) -> String {
+    let maps: BTreeSet<_> = manifests[0]
+        .differences(manifests[1])
+        .filter_map(GamePath::map_file)
+        .collect();
+    let mut changes = Vec::new();
+    for file in maps {
+        let change = match manifests.map(|side| file.find_in(&side.0).is_some()) {
+            [false, true] => Change::Added,
+            [true, false] => Change::Removed,
+            _ => Change::Changed,
+        };
+        changes.push((
+            change,
+            format!(
+                "map {}",
+                file.as_str().split('/').nth(1).unwrap_or_default()
+            ),
+        ));
+    }
     let read = |mut files: Files| {
         let settings = GamePath::new("game.json");
         if settings.find_in(&files).is_none() {
@@ -26,20 +41,25 @@ pub(super) fn summarise(changed: &[&GamePath], old: Files, new: Files) -> String
         Stored::read(files).ok()
     };
     if let Some((old, new)) = read(old).zip(read(new)) {
-        names.extend(
-            diff::between(&old, &new)
-                .iter()
-                .map(|found| match found.topic {
-                    Topic::File => found.name.clone(),
-                    Topic::Conditions => format!("{} conditions", found.name),
-                    topic => format!("{topic} {}", found.name),
-                }),
-        );
+        for found in diff::between(&old, &new) {
+            changes.push(match found.topic {
+                Topic::File => (found.change, found.name),
+                Topic::Conditions => (Change::Changed, format!("{} conditions", found.name)),
+                // An image is a tile with an entry or without.
+                Topic::Tile => (Change::Changed, format!("tile {}", found.name)),
+                topic => (found.change, format!("{topic} {}", found.name)),
+            });
+        }
     }
-    let more = names.len().saturating_sub(MOST_NAMED);
-    names.truncate(MOST_NAMED);
-    if more > 0 {
-        names.push(format!("and {more} more"));
+    // What came or went is named first, so that a long list does not hide it.
+    changes.sort_by_key(|(change, _)| *change == Change::Changed);
+    let in_words = |(change, name): &(Change, String)| match change {
+        Change::Changed => name.clone(),
+        Change::Added | Change::Removed => format!("{change} {name}"),
+    };
+    let mut names: Vec<_> = changes.iter().take(MOST_NAMED).map(in_words).collect();
+    if changes.len() > MOST_NAMED {
+        names.push(format!("and {} more", changes.len() - MOST_NAMED));
     }
     names.join(", ")
 }

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use dungeon_content::Name;
 use serde::{Deserialize, Serialize};
 
-use crate::{Hash, Release};
+use crate::{Hash, OfferNumber, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -21,10 +21,20 @@ pub struct Version {
     pub note: String,
     /// The slot that was published.
     pub slot: Option<Name>,
-    /// The release that was promoted.
+    /// The release that was promoted, or that a slot was updated from.
     pub release: Option<Release>,
     /// The version that was restored, or rolled back to.
     pub from: Option<VersionNumber>,
+    /// The offer that was accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<OfferNumber>,
+    /// Whose offer that was. `user` is the publisher who accepted it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<Name>,
+    /// The hash of another game that it grew from: the release's in an update, the offered one in an acceptance, or
+    /// the original of an edited copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Hash>,
     /// How many errors and failing playtests the publisher accepted.
     pub accepted_problems: usize,
     /// The hash of the game's manifest.
@@ -37,6 +47,7 @@ pub struct Version {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct VersionNumber(pub u32);
 
+/// The first release's client refuses a history with any other deed in it, so a new kind of version is told by a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -62,6 +73,7 @@ impl Version {
         match self.action {
             Deed::Found if self.version == VersionNumber(1) => "As first seen".to_owned(),
             Deed::Found => "Changed by another program".to_owned(),
+            Deed::Saved if let Some(release) = self.release => format!("Updated from {release}"),
             Deed::Created | Deed::Saved | Deed::Replaced | Deed::Deleted => {
                 format!("{:?}", self.action)
             }
@@ -69,12 +81,11 @@ impl Version {
             Deed::SetAside => "Unsaved edits, set aside".to_owned(),
             Deed::RolledBack => format!("Rolled back to version {from}"),
             Deed::Published => {
-                let slot = self.slot.as_ref();
-                let release = self.release.unwrap_or_default();
-                let deed = slot.map_or_else(
-                    || format!("Promoted {release}"),
-                    |slot| format!("Published {slot}"),
-                );
+                let deed = match (self.offer.zip(self.author.as_ref()), &self.slot) {
+                    (Some((offer, author)), _) => format!("Accepted offer {offer} by {author}"),
+                    (None, Some(slot)) => format!("Published {slot}"),
+                    (None, None) => format!("Promoted {}", self.release.unwrap_or_default()),
+                };
                 match self.accepted_problems {
                     0 => deed,
                     1 => format!("{deed} with 1 problem"),
@@ -86,10 +97,7 @@ impl Version {
 
     /// The time on this machine's clock, to the minute.
     pub fn local_time(&self) -> String {
-        self.time
-            .with_timezone(&chrono::Local)
-            .format("%Y-%m-%d %H:%M")
-            .to_string()
+        local_time(self.time)
     }
 
     /// The version that its `changes` are counted from, in a history with the newest first.
@@ -137,6 +145,18 @@ impl Version {
     }
 }
 
+/// A time on this machine's clock, to the minute.
+pub fn local_time(time: DateTime<Utc>) -> String {
+    time.with_timezone(&chrono::Local)
+        .format("%Y-%m-%d %H:%M")
+        .to_string()
+}
+
+/// The present time, to the second.
+pub(crate) fn now() -> DateTime<Utc> {
+    chrono::SubsecRound::trunc_subsecs(Utc::now(), 0)
+}
+
 impl fmt::Display for VersionNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -169,6 +189,9 @@ mod tests {
             slot: None,
             release: None,
             from: from.map(VersionNumber),
+            offer: None,
+            author: None,
+            parent: None,
             accepted_problems: 0,
             hash: Hash::of(&number.to_le_bytes()),
             sequence: number.into(),

@@ -105,6 +105,8 @@ fn prepared() -> (tempfile::TempDir, FakeDisk) {
             .write_slot(&name(slot), &game, IfExists::Refuse)
             .unwrap();
     }
+    let joy = store(home.path());
+    joy.offer(&name("new"), Release::Alpha, "").unwrap();
     let (disk, ()) = FakeDisk::during(home.path(), Interruption::None, Ignored::default(), || ());
     (home, disk)
 }
@@ -138,6 +140,10 @@ impl Case {
             .collect();
         if games != expected || is_new && history[0].user.is_none() {
             return Err(format!("the history is {history:?}"));
+        }
+        let is_accepted = history.first().is_some_and(|entry| entry.offer.is_some());
+        if store.offers().unwrap()[0].is_waiting() == is_accepted {
+            return Err(format!("the offer does not agree with {history:?}"));
         }
         if !is_new {
             (self.write)(&store).map_err(|error| format!("the second try failed: {error}"))?;
@@ -198,6 +204,20 @@ fn a_save_is_all_or_nothing() {
 #[test]
 fn a_publish_is_all_or_nothing() {
     assert!(publishing().survives(Ignored::default()).unwrap() > 30);
+}
+
+#[test]
+fn accepting_an_offer_is_all_or_nothing() {
+    let write = |store: &LocalStore| {
+        let mut acceptance = Acceptance::new(OfferNumber(1));
+        acceptance.allow_problems = true;
+        store.accept(&acceptance).map(drop)
+    };
+    let case = Case {
+        write,
+        ..publishing()
+    };
+    assert!(case.survives(Ignored::default()).unwrap() > 30);
 }
 
 #[test]

@@ -1,9 +1,15 @@
 //! A home on this machine's disk. A server answers each request through one of these.
 
+mod care;
 #[cfg(test)]
 mod crash_tests;
+mod offers;
+mod records;
 mod releases;
+pub(crate) mod reports;
 mod saves;
+pub(crate) mod sharing;
+mod team;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,7 +20,7 @@ use crate::history::{GameHistory, History, Namespace, VersionInfo};
 use crate::home::OpenHome;
 use crate::{
     Deed, Edits, Hash, Home, IfExists, Place, Publication, Rollback, ServerUrl, SlotInfo, Store,
-    StoreError, Version, VersionNumber,
+    StoreError, Team, Version, VersionNumber,
 };
 use saves::{ASSETS, Saves};
 
@@ -90,6 +96,75 @@ impl LocalStore {
 
     fn entry(&self, action: Deed) -> VersionInfo {
         VersionInfo::new(self.user.clone(), action)
+    }
+
+    /// Makes sure that a game's history can be relied on, and reads its folder only if it cannot.
+    fn settle(&self, place: &Place) -> Result<(), StoreError> {
+        let (history, namespace) = self.own_history()?;
+        let is_unsettled = match place {
+            Place::Slot(slot) => history.of_game(&namespace, slot).is_unsettled()?,
+            Place::Release(release) => history
+                .of_game(&Namespace::Releases, release.name())
+                .is_unsettled()?,
+        };
+        if is_unsettled {
+            self.with_history(place, |_, _| Ok(()))?;
+        }
+        Ok(())
+    }
+
+    /// The version that one of the user's slots holds now, with its files.
+    fn saved_version(&self, slot: &Name) -> Result<(Version, Files), StoreError> {
+        self.with_history(&Place::Slot(slot.clone()), |game_history, folder| {
+            let saved = game_history
+                .head()?
+                .zip(folder.map(|folder| folder.files.clone()));
+            saved.ok_or_else(|| StoreError::NoSuchSlot {
+                user: self.user(),
+                slot: slot.clone(),
+            })
+        })
+    }
+
+    fn save_edits(&self, slot: &Name, edits: &Edits, entry: VersionInfo) -> Result<(), StoreError> {
+        let saves = self.saves()?;
+        let (history, namespace) = self.own_history()?;
+        let folder = LockedFolder::game(&saves.existing(slot)?)?;
+        self.check_quota(&folder.files, &edits.files)?;
+        history
+            .of_game(&namespace, slot)
+            .save(&folder, edits, entry)
+    }
+
+    fn write_whole(
+        &self,
+        slot: &Name,
+        files: &Files,
+        if_exists: IfExists,
+        parent: Option<Hash>,
+    ) -> Result<(), StoreError> {
+        Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
+        let saves = self.saves()?;
+        let (history, namespace) = self.own_history()?;
+        let folder = saves.for_writing(slot, if_exists)?;
+        if folder.files == folder.storable_files(files) {
+            return Ok(());
+        }
+        self.check_quota(&folder.files, files)?;
+        let action = if folder.files.is_empty() {
+            sharing::end(self, slot)?;
+            Deed::Created
+        } else {
+            Deed::Replaced
+        };
+        let entry = VersionInfo {
+            parent,
+            ..self.entry(action)
+        };
+        history
+            .of_game(&namespace, slot)
+            .write(&folder, files, entry)
+            .map(drop)
     }
 }
 
@@ -168,12 +243,7 @@ impl Store for LocalStore {
     }
 
     fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
-        let saves = self.saves()?;
-        let (history, namespace) = self.own_history()?;
-        let folder = LockedFolder::game(&saves.existing(slot)?)?;
-        history
-            .of_game(&namespace, slot)
-            .save(&folder, edits, self.user())
+        self.save_edits(slot, edits, self.entry(Deed::Saved))
     }
 
     fn write_slot(
@@ -182,25 +252,12 @@ impl Store for LocalStore {
         files: &Files,
         if_exists: IfExists,
     ) -> Result<(), StoreError> {
-        Stored::check_format(files).map_err(StoreError::opening(&Place::Slot(slot.clone())))?;
-        let saves = self.saves()?;
-        let (history, namespace) = self.own_history()?;
-        let folder = saves.for_writing(slot, if_exists)?;
-        if folder.files != folder.storable_files(files) {
-            let action = if folder.files.is_empty() {
-                Deed::Created
-            } else {
-                Deed::Replaced
-            };
-            history
-                .of_game(&namespace, slot)
-                .write(&folder, files, self.entry(action))?;
-        }
-        Ok(())
+        self.write_whole(slot, files, if_exists, None)
     }
 
     fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError> {
-        self.with_history(&Place::Slot(slot.clone()), |game_history, _| {
+        self.with_history(&Place::Slot(slot.clone()), |game_history, folder| {
+            self.check_quota(folder.map_or(&Files::new(), |folder| &folder.files), files)?;
             game_history
                 .add_version(files, self.entry(Deed::SetAside))
                 .map(drop)
@@ -237,7 +294,7 @@ impl Store for LocalStore {
             // Should this fail too, the versions are still there, as those of a deleted slot.
             let _ = saves.rename(new_name, slot);
         }
-        renamed
+        renamed.and_then(|()| sharing::rename(self, slot, new_name))
     }
 
     fn delete_slot(&self, slot: &Name) -> Result<(), StoreError> {
@@ -247,6 +304,7 @@ impl Store for LocalStore {
         let files = folder::read(&saves.existing(slot)?)?;
         let game_history = history.of_game(&namespace, slot);
         game_history.catch_up(&files)?;
+        sharing::end(self, slot)?;
         saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.
         let _ = game_history.add_version(&files, self.entry(Deed::Deleted));
@@ -259,5 +317,9 @@ impl Store for LocalStore {
 
     fn roll_back(&self, rollback: &Rollback) -> Result<Version, StoreError> {
         releases::roll_back(self, rollback)
+    }
+
+    fn team(&self) -> Result<&dyn Team, StoreError> {
+        Ok(self)
     }
 }

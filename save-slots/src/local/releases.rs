@@ -1,12 +1,17 @@
-//! The only two ways in which a release changes.
+//! The only three ways in which a release changes.
+
+use std::fmt::Display;
 
 use dungeon_content::Stored;
 
-use super::LocalStore;
+use super::{LocalStore, offers};
 use crate::folder::LockedFolder;
 use crate::history::{Namespace, VersionInfo};
 use crate::home::OpenHome;
-use crate::{Deed, Manifest, Place, Publication, Rollback, Store, StoreError, Verdict, Version};
+use crate::{
+    Acceptance, Deed, Handed, Hash, Manifest, Place, Publication, Release, Reviewed, Rollback,
+    Store, StoreError, Verdict, Version,
+};
 
 impl LocalStore {
     /// The home, if the user is one of its publishers.
@@ -22,19 +27,61 @@ impl LocalStore {
     }
 
     fn log_entry(&self, action: Deed, note: &str) -> Result<VersionInfo, StoreError> {
-        if note.chars().count() > Publication::LONGEST_NOTE {
-            return Err(StoreError::TooLarge(format!(
-                "a note has {} characters at most",
-                Publication::LONGEST_NOTE
-            )));
-        }
-        // One line of plain text, so that it cannot pose as another entry of the log, or steer a terminal.
-        let note = note.replace(char::is_control, " ").trim().to_owned();
         Ok(VersionInfo {
-            note,
+            note: one_line(note)?,
             ..self.entry(action)
         })
     }
+}
+
+/// A note as one line of plain text, so that it cannot pose as another entry of a list, or steer a terminal.
+pub(super) fn one_line(note: &str) -> Result<String, StoreError> {
+    if note.chars().count() > Publication::LONGEST_NOTE {
+        return Err(StoreError::TooLarge(format!(
+            "a note has {} characters at most",
+            Publication::LONGEST_NOTE
+        )));
+    }
+    Ok(note.replace(char::is_control, " ").trim().to_owned())
+}
+
+/// Refuses a game that may not be published. Gives how many of its problems were allowed.
+fn check(
+    game: &Stored,
+    reviewed: Option<Reviewed>,
+    source: &dyn Display,
+    allow_problems: bool,
+) -> Result<usize, StoreError> {
+    if let Some(path) = game.files().keys().find(|path| !path.is_portable()) {
+        let cause = "a server could not send it under this name; rename it".to_owned();
+        return Err(StoreError::BadFile {
+            place: path.to_string(),
+            cause,
+        });
+    }
+    if reviewed.is_some_and(|reviewed| reviewed.source != Manifest::of(game.files()).hash()) {
+        return Err(StoreError::NotAsReviewed(source.to_string()));
+    }
+    let objections = Verdict::on(game).objections();
+    if !objections.is_empty() && !allow_problems {
+        return Err(StoreError::Objections(objections));
+    }
+    Ok(objections.len())
+}
+
+/// Locks a release, which must still be the game `expected`, if that is given.
+fn lock(
+    home: &OpenHome,
+    release: Release,
+    expected: Option<Hash>,
+) -> Result<LockedFolder, StoreError> {
+    let folder = LockedFolder::in_home(&home.release_folder(release)?)?;
+    if expected.is_some_and(|expected| expected != Manifest::of(&folder.files).portable().hash()) {
+        return Err(StoreError::NotAsReviewed(
+            Place::Release(release).to_string(),
+        ));
+    }
+    Ok(folder)
 }
 
 pub(super) fn publish(
@@ -56,37 +103,73 @@ pub(super) fn publish(
         }
     }
     let game = Stored::read(store.read(source)?).map_err(StoreError::opening(source))?;
-    if let Some(path) = game.files().keys().find(|path| !path.is_portable()) {
-        let cause = "a server could not send it under this name; rename it".to_owned();
-        return Err(StoreError::BadFile {
-            place: path.to_string(),
-            cause,
-        });
-    }
-    if publication
-        .reviewed
-        .is_some_and(|reviewed| reviewed.source != Manifest::of(game.files()).hash())
-    {
-        return Err(StoreError::NotAsReviewed(source.to_string()));
-    }
-    let objections = Verdict::on(&game).objections();
-    entry.accepted_problems = objections.len();
-    if !objections.is_empty() && !publication.allow_problems {
-        return Err(StoreError::Objections(objections));
-    }
-
-    let folder = LockedFolder::in_home(&home.release_folder(*release)?)?;
-    if publication
-        .reviewed
-        .is_some_and(|reviewed| reviewed.release != Manifest::of(&folder.files).portable().hash())
-    {
-        return Err(StoreError::NotAsReviewed(
-            Place::Release(*release).to_string(),
-        ));
-    }
+    entry.accepted_problems = check(
+        &game,
+        publication.reviewed,
+        source,
+        publication.allow_problems,
+    )?;
+    let folder = lock(
+        &home,
+        *release,
+        publication.reviewed.map(|reviewed| reviewed.release),
+    )?;
     home.history()?
         .of_game(&Namespace::Releases, release.name())
         .write(&folder, game.files(), entry)
+}
+
+/// The entry of the log is the only record that an offer was accepted, so a crash leaves both or neither.
+pub(super) fn accept(store: &LocalStore, acceptance: &Acceptance) -> Result<Version, StoreError> {
+    // Others may be accepting too, and then the merge is made again on what they published.
+    const MOST_TRIES: usize = 20;
+    for _ in 1..MOST_TRIES {
+        match accept_once(store, acceptance) {
+            Err(StoreError::NotAsReviewed(_)) if acceptance.reviewed.is_none() => {}
+            result => return result,
+        }
+    }
+    accept_once(store, acceptance)
+}
+
+fn accept_once(store: &LocalStore, acceptance: &Acceptance) -> Result<Version, StoreError> {
+    let home = store.as_publisher()?;
+    let offer = offers::find(store, acceptance.offer)?.offer;
+    offers::require_waiting(&offer)?;
+    let note = if acceptance.note.trim().is_empty() {
+        &offer.note
+    } else {
+        &acceptance.note
+    };
+    let mut entry = store.log_entry(Deed::Published, note)?;
+    let (release, merge) = offer.merge(store, &acceptance.choices)?;
+    let merged_into = Manifest::of(release.files()).portable().hash();
+    if acceptance
+        .reviewed
+        .is_some_and(|reviewed| reviewed.release != merged_into)
+    {
+        return Err(StoreError::NotAsReviewed(
+            Place::Release(offer.release).to_string(),
+        ));
+    }
+    StoreError::unless_decided(&merge)?;
+    let source = Handed::Offer(offer.number);
+    entry.accepted_problems = check(
+        &merge.game,
+        acceptance.reviewed,
+        &source,
+        acceptance.allow_problems,
+    )?;
+
+    let folder = lock(&home, offer.release, Some(merged_into))?;
+    offers::require_still_waiting(store, &offer, &folder)?;
+    entry.offer = Some(offer.number);
+    entry.author = Some(offer.author);
+    entry.slot = Some(offer.slot);
+    entry.parent = Some(offer.hash);
+    home.history()?
+        .of_game(&Namespace::Releases, offer.release.name())
+        .write(&folder, merge.game.files(), entry)
 }
 
 pub(super) fn roll_back(store: &LocalStore, rollback: &Rollback) -> Result<Version, StoreError> {

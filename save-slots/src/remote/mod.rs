@@ -4,6 +4,7 @@ mod cache;
 mod http;
 mod logins;
 mod public;
+mod team;
 mod url;
 
 use std::sync::{Mutex, PoisonError};
@@ -21,7 +22,7 @@ use crate::manifest::Contents;
 use crate::wire::{self, Hashes, Identity, LARGEST_GAME, Listing, SaveMode, bundle};
 use crate::{
     Edits, Hash, Home, IfExists, Manifest, Place, Publication, Rollback, SlotInfo, Store,
-    StoreError, Version, VersionNumber,
+    StoreError, Team, Version, VersionNumber,
 };
 use cache::Cache;
 use http::{HttpClient, LONG_TIMEOUT};
@@ -121,7 +122,18 @@ impl RemoteStore {
 
     /// The game whose [`Listing`] is at `route`.
     fn download(&self, route: &str) -> Result<Files, StoreError> {
-        let listing: Listing = self.get(route)?;
+        self.fetch(self.get(route)?, "/api/contents", |wanted| {
+            serde_json::json!(wanted)
+        })
+    }
+
+    /// The game that `listing` lists. What is not cached is asked for at `route`, with the body that `asking` makes.
+    fn fetch(
+        &self,
+        listing: Listing,
+        route: &str,
+        asking: impl FnOnce(&Hashes) -> serde_json::Value,
+    ) -> Result<Files, StoreError> {
         let mut contents = self.cache().find(&listing.files);
         let hashes = listing
             .files
@@ -134,8 +146,8 @@ impl RemoteStore {
         };
         if !wanted.hashes.is_empty() {
             let request = self
-                .request(Method::POST, "/api/contents")?
-                .json(&wanted)
+                .request(Method::POST, route)?
+                .json(&asking(&wanted))
                 .timeout(LONG_TIMEOUT);
             let (IgnoredAny, mut fetched) =
                 bundle::unpack(&self.http.bytes(request, LARGEST_GAME)?, LARGEST_GAME)?;
@@ -154,13 +166,7 @@ impl RemoteStore {
     }
 
     /// Sends a save. One request carries the whole save, so one that is cut off leaves no trace on the server.
-    fn upload(
-        &self,
-        slot: &Name,
-        mode: SaveMode,
-        before: Manifest,
-        files: &Files,
-    ) -> Result<(), StoreError> {
+    fn upload(&self, slot: &Name, mut save: wire::Save, files: &Files) -> Result<(), StoreError> {
         for (path, data) in files {
             let cause = match data.bytes() {
                 Err(reason) => format!("it cannot be copied, because {reason}"),
@@ -174,16 +180,12 @@ impl RemoteStore {
                 cause,
             });
         }
-        let save = wire::Save {
-            mode,
-            before,
-            files: Manifest::of(files),
-        };
+        save.files = Manifest::of(files);
         let mut contents = save.files.contents(files);
         let bytes = contents.values().map(|bytes| bytes.len() as u64).sum();
         let missing: Hashes = self.post(
             "/api/missing",
-            &wire::Offer {
+            &wire::Upload {
                 hashes: contents.keys().copied().collect(),
                 bytes,
             },
@@ -233,6 +235,10 @@ impl Store for RemoteStore {
             Ok(_) | Err(StoreError::NotSignedIn(_)) => Ok(()),
             Err(error) => Err(error),
         }
+    }
+
+    fn team(&self) -> Result<&dyn Team, StoreError> {
+        Ok(self)
     }
 
     fn stop_waiting(&self) {
@@ -289,7 +295,7 @@ impl Store for RemoteStore {
     }
 
     fn save_slot(&self, slot: &Name, edits: &Edits) -> Result<(), StoreError> {
-        self.upload(slot, SaveMode::Edit, edits.before.clone(), &edits.files)
+        self.upload(slot, wire::Save::of_edits(edits), &edits.files)
     }
 
     fn write_slot(
@@ -298,16 +304,11 @@ impl Store for RemoteStore {
         files: &Files,
         if_exists: IfExists,
     ) -> Result<(), StoreError> {
-        let mode = if if_exists == IfExists::Replace {
-            SaveMode::Replace
-        } else {
-            SaveMode::Create
-        };
-        self.upload(slot, mode, Manifest::default(), files)
+        self.upload(slot, wire::Save::whole(if_exists), files)
     }
 
     fn set_aside(&self, slot: &Name, files: &Files) -> Result<(), StoreError> {
-        self.upload(slot, SaveMode::SetAside, Manifest::default(), files)
+        self.upload(slot, wire::Save::new(SaveMode::SetAside), files)
     }
 
     fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {

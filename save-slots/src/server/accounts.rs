@@ -102,8 +102,12 @@ impl Accounts {
         )
     }
 
+    pub(super) fn require(&self, user: &Name) -> Result<(), StoreError> {
+        require_row(self.find(user)?.iter().count(), user)
+    }
+
     pub(super) fn revoke_all(&self, user: &Name) -> Result<(), StoreError> {
-        require_row(self.find(user)?.iter().count(), user)?;
+        self.require(user)?;
         self.0.write(|sql| {
             sql.execute("DELETE FROM tokens WHERE user = ?", [fold(user)])
                 .map(drop)
@@ -143,10 +147,7 @@ impl Accounts {
         let Some(user) = Name::new(&name).ok().filter(|_| is_right) else {
             return Ok(None);
         };
-        let mut random = [0; 32];
-        getrandom::fill(&mut random)
-            .map_err(|cause| StoreError::Refused(format!("could not make a token: {cause}")))?;
-        let token = Hash(random).to_string();
+        let token = Hash::random()?.to_string();
         let count = self.0.write(|sql| {
             sql.execute("DELETE FROM tokens WHERE expires <= ?", [now()])?;
             // Not if the password has been changed meanwhile.

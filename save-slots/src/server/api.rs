@@ -13,18 +13,19 @@ use dungeon_content::{Files, GamePath, Name};
 use super::Shared;
 use super::refusal::{Refusal, read_body, read_json};
 use super::sign_in::Caller;
+use crate::history::History;
 use crate::wire::{self, Hashes, LONGEST_LISTING, Listing, SaveMode, bundle};
 use crate::{
     Edits, Hash, IfExists, LocalStore, Manifest, Place, Publication, Release, Side, SlotInfo,
-    Store, StoreError, Version, VersionNumber,
+    Store, StoreError, Team, Version, VersionNumber,
 };
 
 /// The most bytes of a request that names a few things.
-const LARGEST_REQUEST: u64 = 64 << 10;
+pub(super) const LARGEST_REQUEST: u64 = 64 << 10;
 /// The most bytes of a request that lists hashes.
-const LARGEST_HASH_LIST: u64 = 8 << 20;
+pub(super) const LARGEST_HASH_LIST: u64 = 8 << 20;
 
-type Answer<T> = Result<Json<T>, Refusal>;
+pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 
 pub(super) fn routes() -> Router<Shared> {
     let mut routes = Router::new();
@@ -154,7 +155,7 @@ async fn listing(caller: Caller, target: RouteTarget) -> Answer<Listing> {
 }
 
 async fn missing(caller: Caller, body: Body) -> Answer<Hashes> {
-    let offer: wire::Offer = read_json(body, LARGEST_HASH_LIST).await?;
+    let offer: wire::Upload = read_json(body, LARGEST_HASH_LIST).await?;
     bundle::check_size(
         offer.hashes.len(),
         offer.bytes,
@@ -177,15 +178,7 @@ async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
         if history.known_to(&namespace, hashes.iter().copied())? != hashes {
             return Ok(None);
         }
-        let mut contents = Vec::new();
-        let mut total = 0;
-        for hash in hashes {
-            let bytes = history.content(hash)?;
-            total += bytes.len() as u64;
-            bundle::check_size(contents.len(), total, largest)?;
-            contents.push(bytes);
-        }
-        bundle::pack(&(), &contents).map(Some)
+        pack_contents(&history, hashes, largest).map(Some)
     };
     let missing = || {
         Refusal::new(
@@ -194,6 +187,22 @@ async fn contents(caller: Caller, body: Body) -> Result<Vec<u8>, Refusal> {
         )
     };
     caller.answer(pack).await?.0.ok_or_else(missing)
+}
+
+pub(super) fn pack_contents(
+    history: &History,
+    hashes: BTreeSet<Hash>,
+    largest: u64,
+) -> Result<Vec<u8>, StoreError> {
+    let mut contents = Vec::new();
+    let mut total = 0;
+    for hash in hashes {
+        let bytes = history.content(hash)?;
+        total += bytes.len() as u64;
+        bundle::check_size(contents.len(), total, largest)?;
+        contents.push(bytes);
+    }
+    bundle::pack(&(), &contents)
 }
 
 async fn save(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
@@ -211,9 +220,13 @@ async fn save(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
     let save = move |store: &LocalStore| {
         let (save, files) = unpack_save(store, &packed, largest)?;
         let slot = target.slot()?;
+        let write = |if_exists| match save.parent {
+            Some(original) => store.write_copy(slot, &files, if_exists, original),
+            None => store.write_slot(slot, &files, if_exists),
+        };
         match save.mode {
-            SaveMode::Create => store.write_slot(slot, &files, IfExists::Refuse),
-            SaveMode::Replace => store.write_slot(slot, &files, IfExists::Replace),
+            SaveMode::Create => write(IfExists::Refuse),
+            SaveMode::Replace => write(IfExists::Replace),
             SaveMode::SetAside => store.set_aside(slot, &files),
             SaveMode::Edit => {
                 let edits = Edits {
@@ -228,7 +241,10 @@ async fn save(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
                     .map(|bytes| bytes.len() as u64)
                     .sum();
                 bundle::check_size(game.len(), bytes, largest)?;
-                store.save_slot(slot, &edits)
+                match save.release.zip(save.parent) {
+                    Some((release, merged)) => store.save_update(slot, &edits, release, merged),
+                    None => store.save_slot(slot, &edits),
+                }
             }
         }
     };
@@ -333,7 +349,7 @@ async fn rollback(caller: Caller, body: Body) -> Answer<Version> {
         .await
 }
 
-fn log(release: Release, version: &Version) {
+pub(super) fn log(release: Release, version: &Version) {
     let user = version.user.as_deref().unwrap_or_default();
     tracing::info!(
         "{user}: {}, as version {} of {release}",

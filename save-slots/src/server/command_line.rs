@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -10,12 +10,13 @@ use dungeon_content::Name;
 
 use super::accounts::{Accounts, UserSummary};
 use crate::wire::LARGEST_GAME;
-use crate::{Home, read_password};
+use crate::{Home, Usage, read_password};
 
 const SHORTEST_SOUND_PASSWORD: usize = 12;
 const EXAMPLES: &str = "Examples:
   dungeon-server user add joy --password-stdin < password.txt
   dungeon-server serve
+  dungeon-server backup /mnt/backups/monday
   dungeon-server --home /srv/dungeon serve --listen 127.0.0.1:9000 --behind-proxy";
 
 /// Serves a Dungeon home to a team: private slots, publishing and the public assets.
@@ -36,6 +37,14 @@ enum Command {
     /// Manage who can sign in. It takes effect at once, also on a running server
     #[command(subcommand)]
     User(UserCommand),
+    /// Remove old saves of slots. Every publish stays, and each slot's newest version
+    Prune {
+        /// Keep all that is younger than this
+        #[arg(long, value_name = "N")]
+        days: u32,
+    },
+    /// Copy the home to a new folder, also while it is being served
+    Backup { folder: PathBuf },
 }
 
 #[derive(Args)]
@@ -66,6 +75,25 @@ enum UserCommand {
     Remove { name: Name },
     /// List the users, each with the number of their live tokens
     List,
+    /// Limit what a user may store, or with no name list what each does
+    Quota {
+        #[arg(requires = "limit")]
+        name: Option<Name>,
+        /// In MiB, or none
+        #[arg(value_name = "MIB", value_parser = quota)]
+        limit: Option<Quota>,
+    },
+}
+
+#[derive(Clone)]
+struct Quota(Option<u32>);
+
+fn quota(text: &str) -> Result<Quota, &'static str> {
+    match text.parse() {
+        Ok(mebibytes) => Ok(Quota(Some(mebibytes))),
+        Err(_) if text.eq_ignore_ascii_case("none") => Ok(Quota(None)),
+        Err(_) => Err("give a whole number of MiB, or none"),
+    }
 }
 
 #[derive(Args)]
@@ -87,6 +115,11 @@ impl ServeArguments {
         }
     }
 
+    /// Whether anyone can sign in to it.
+    pub(super) fn has_accounts(&self) -> bool {
+        self.token_seconds > 0
+    }
+
     /// The most bytes that one slot may hold.
     pub(super) fn largest_game(&self) -> u64 {
         self.largest_game << 20
@@ -101,6 +134,8 @@ pub fn run_server_command_line() -> ExitCode {
     let result = match command {
         Command::Serve(arguments) => super::serve(home, arguments),
         Command::User(command) => manage(&home, command),
+        Command::Prune { days } => prune(&home, days),
+        Command::Backup { folder } => back_up(&home, &folder),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -109,6 +144,20 @@ pub fn run_server_command_line() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn prune(home: &Home, days: u32) -> anyhow::Result<()> {
+    eprintln!("{}", home.prune(days)?);
+    Ok(())
+}
+
+fn back_up(home: &Home, folder: &Path) -> anyhow::Result<()> {
+    home.back_up(folder)?;
+    eprintln!(
+        "Copied the home to {}. To restore it, serve that folder",
+        folder.display()
+    );
+    Ok(())
 }
 
 fn manage(home: &Home, command: UserCommand) -> anyhow::Result<()> {
@@ -139,6 +188,27 @@ fn manage(home: &Home, command: UserCommand) -> anyhow::Result<()> {
             eprintln!(
                 "Removed {name}. Their slots stay, and go to whoever is next added under that name"
             );
+        }
+        UserCommand::Quota {
+            name: Some(name),
+            limit: Some(Quota(mebibytes)),
+        } => {
+            home.set_quota(&name, mebibytes)?;
+            let used = Usage::size_in_words(home.usage_of(&name)?.bytes);
+            let limit = mebibytes.map_or("no limit".to_owned(), |mebibytes| {
+                format!("a quota of {mebibytes} MiB")
+            });
+            eprintln!("{name} now has {limit}, and uses {used}");
+        }
+        UserCommand::Quota { .. } => {
+            for Usage { user, bytes, quota } in home.usage()? {
+                let quota = quota.map_or("none".to_owned(), |mebibytes| format!("{mebibytes} MiB"));
+                let _ = writeln!(
+                    std::io::stdout(),
+                    "{user}\t{}\t{quota}",
+                    Usage::size_in_words(bytes)
+                );
+            }
         }
         UserCommand::List => {
             for UserSummary { name, live_tokens } in accounts.users()? {

@@ -30,7 +30,7 @@ pub(super) fn start() -> WorkerGuard {
     flusher
 }
 
-/// A line for each request. It has no query, header or body, which may hold secrets.
+/// A line for each request. It has no query, header, body or link's token, which may hold secrets.
 pub(super) async fn request(
     State(server): State<Shared>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -39,7 +39,15 @@ pub(super) async fn request(
 ) -> Response {
     let from = server.client_address(peer, request.headers());
     let method = request.method().clone();
-    let path = request.uri().path().to_owned();
+    let path = request.uri().path();
+    let path = match path.strip_prefix(super::link::PREFIX) {
+        Some(rest) => format!(
+            "{}…/{}",
+            super::link::PREFIX,
+            rest.split_once('/').map_or("", |(_, file)| file)
+        ),
+        None => path.to_owned(),
+    };
     let start = Instant::now();
     let response = next.run(request).await;
     let status = response.status().as_u16();

@@ -9,9 +9,9 @@ use axum::routing::get;
 use tokio::sync::oneshot;
 
 use super::command_line::ServeArguments;
-use super::{Server, connections, public};
+use super::{Server, connections, link, public};
+use crate::Home;
 use crate::ship::{Shipment, web};
-use crate::{Home, Release};
 
 /// A browser keeps saves by port, so these are tried in turn before any that is free.
 const USUAL_PORTS: [u16; 3] = [7879, 7880, 7881];
@@ -23,9 +23,12 @@ pub struct Loopback {
 }
 
 impl Loopback {
-    /// Serves a home's public routes, and no others.
+    /// Serves a home's public routes and its links, and no others.
     pub fn of_home(home: Home) -> io::Result<Self> {
-        Self::start(Server::new(home, ServeArguments::for_loopback()).answering(public::routes()))
+        Self::start(
+            Server::new(home, ServeArguments::for_loopback())
+                .answering(public::routes().merge(link::routes())),
+        )
     }
 
     /// Serves the files of an export for the web.
@@ -76,7 +79,7 @@ impl Loopback {
         format!("http://{}/", self.address)
     }
 
-    pub fn url_of(&self, release: Release) -> String {
-        format!("http://{}{}", self.address, release.page_route())
+    pub fn url_of(&self, route: &str) -> String {
+        format!("http://{}{route}", self.address)
     }
 }

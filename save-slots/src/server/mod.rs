@@ -1,10 +1,11 @@
 //! `dungeon-server`: a home, served to a team. Each request is answered through a [`LocalStore`] of the user whose
-//! token it carries, so it can reach no one else's slots.
+//! token it carries, so it can reach only what that user may.
 
 mod accounts;
 mod api;
 mod command_line;
 mod connections;
+mod link;
 mod log;
 mod loopback;
 mod memory_budget;
@@ -12,6 +13,7 @@ mod play;
 mod public;
 mod refusal;
 mod sign_in;
+mod team;
 mod throttle;
 
 use std::sync::Arc;
@@ -117,6 +119,8 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
         Router::new()
             .merge(sign_in::routes())
             .merge(api::routes())
+            .merge(team::routes())
+            .merge(link::routes())
             .merge(public::routes()),
     );
     let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -1,4 +1,4 @@
-//! The page that plays a release, and its files. The page names its game by the hash of that publish, and any publish
+//! The page that plays a release or a linked slot, and its files. The page names its game by the hash of that publish, and any publish
 //! that a release has had can be asked for, so a page that is loading during another still gets one whole game.
 
 use std::collections::VecDeque;
@@ -8,18 +8,25 @@ use std::time::SystemTime;
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::response::{IntoResponse, Redirect, Response};
-use dungeon_content::Stored;
+use axum::response::Response;
+use dungeon_content::{Stored, fold};
 
 use super::refusal::Refusal;
 use super::{Server, Shared, public};
 use crate::history::Namespace;
 use crate::ship::web::{self, PACK_PREFIX, PAGE, SOUND_PREFIX, WebGame, WebPlayer};
 use crate::ship::{Platform, Players, ShipError};
-use crate::{Hash, Release, StoreError};
+use crate::wire::Listing;
+use crate::{Hash, LocalStore, Release, SharedSlot, StoreError};
 
-/// Both releases, and the publish before each.
-const GAMES_KEPT: usize = 4;
+/// Both releases, the publish before each, and a few slots.
+const GAMES_KEPT: usize = 8;
+
+/// What a page plays.
+pub(super) enum Played {
+    Release(Release),
+    Slot(SharedSlot),
+}
 
 /// What has been made for earlier visitors.
 #[derive(Default)]
@@ -69,24 +76,25 @@ pub(super) fn named_by(path: &str) -> Option<(Release, String)> {
 
 pub(super) async fn answer(
     server: Shared,
-    release: Release,
-    rest: String,
+    played: Played,
+    name: String,
     headers: &HeaderMap,
 ) -> Result<Response, Refusal> {
-    let name = match rest.strip_prefix('/') {
-        // The page's addresses are relative to its folder.
-        None => return Ok(Redirect::permanent("Dungeon/").into_response()),
-        Some("") => PAGE.to_owned(),
-        Some(name) => name.to_owned(),
+    let name = if name.is_empty() {
+        PAGE.to_owned()
+    } else {
+        name
     };
     let media_type = web::media_type(&name);
     let is_hashed = web::is_hashed(&name);
     let found = if let Some(hash) = track_named(&name) {
-        server.run(move |server| track(server, hash)).await?
+        server
+            .run(move |server| track(server, &played, hash))
+            .await?
     } else {
         let mut pages = server.pages.clone().lock_owned().await;
         server
-            .run(move |server| pages.find(server, release, &name))
+            .run(move |server| pages.find(server, &played, &name))
             .await?
     };
     let Encodings { plain, gzip } =
@@ -129,9 +137,16 @@ fn track_named(name: &str) -> Option<Hash> {
         .filter(|_| ["mp3", "ogg", "wav"].contains(&extension))
 }
 
-fn track(server: &Server, hash: Hash) -> Result<Option<Encodings>, Refusal> {
-    let history = server.home.open()?.history()?;
-    if history.known_to(&Namespace::Releases, [hash])?.is_empty() {
+fn track(server: &Server, played: &Played, hash: Hash) -> Result<Option<Encodings>, Refusal> {
+    let home = server.home.open()?;
+    let history = home.history()?;
+    let is_its_own = match played {
+        Played::Release(_) => !history.known_to(&Namespace::Releases, [hash])?.is_empty(),
+        Played::Slot(shared) => history
+            .of_game(&home.slot_namespace(&shared.owner), &shared.slot)
+            .has_sound(hash)?,
+    };
+    if !is_its_own {
         return Ok(None);
     }
     Ok(Some(Encodings::only(history.content(hash)?)))
@@ -150,19 +165,31 @@ impl PageCache {
     fn find(
         &mut self,
         server: &Server,
-        release: Release,
+        played: &Played,
         name: &str,
     ) -> Result<Option<Encodings>, Refusal> {
         if name == PAGE {
-            let (hash, game) = self.game(server, release, None)?;
-            let storage_prefix = match release {
-                Release::Official => web::STORAGE_PREFIX.to_owned(),
-                Release::Alpha => format!("{}-{release}", web::STORAGE_PREFIX),
+            let (hash, game) = self.game(server, played, None)?;
+            let storage_prefix = match played {
+                Played::Release(Release::Official) => web::STORAGE_PREFIX.to_owned(),
+                Played::Release(release) => format!("{}-{release}", web::STORAGE_PREFIX),
+                Played::Slot(SharedSlot { owner, slot }) => {
+                    let key = Hash::of(fold(&format!("{owner}/{slot}")).as_bytes());
+                    format!("{}-{}", web::STORAGE_PREFIX, key.short())
+                }
+            };
+            let reports = match played {
+                Played::Release(release) if server.arguments.has_accounts() => {
+                    format!("public:{release}")
+                }
+                Played::Release(_) => "file".to_owned(),
+                Played::Slot(_) => "link".to_owned(),
             };
             let page = game.page(
                 &self.player(server)?.files,
                 &format!("{}{hash}.pack", pack_prefix()),
                 &storage_prefix,
+                &reports,
             );
             return Ok(Some(Encodings::both(page.into())));
         }
@@ -171,7 +198,7 @@ impl PageCache {
             .and_then(|rest| rest.strip_suffix(".pack"))
             .map(str::parse)
         {
-            let (_, game) = self.game(server, release, Some(pin))?;
+            let (_, game) = self.game(server, played, Some(pin))?;
             return Ok(Some(Encodings::only(game.pack.clone())));
         }
         let mut files = self
@@ -207,12 +234,19 @@ impl PageCache {
     fn game(
         &mut self,
         server: &Server,
-        release: Release,
+        played: &Played,
         pin: Option<Hash>,
     ) -> Result<(Hash, Arc<WebGame>), Refusal> {
         let home = server.home.open()?;
         let history = home.history()?;
-        let listing = server.releases.listing(&home, &history, release, pin)?;
+        let listing = match played {
+            Played::Release(release) => server.releases.listing(&home, &history, *release, pin)?,
+            Played::Slot(SharedSlot { owner, slot }) => {
+                let hash =
+                    LocalStore::new(server.home.clone(), owner.clone()).slot_hash(slot, pin)?;
+                Arc::new(Listing::new(history.manifest(hash)?.unwrap_or_default()))
+            }
+        };
         let index = self
             .games
             .iter()
@@ -221,8 +255,8 @@ impl PageCache {
             Some((_, game)) => game,
             None => {
                 let files = listing.files.files(|_, hash| history.content(hash))?;
-                let mut game =
-                    WebGame::of(&Stored::read(files).map_err(StoreError::opening(&release))?)?;
+                let stored = Stored::read(files).map_err(StoreError::opening(&"the game"))?;
+                let mut game = WebGame::of(&stored, listing.hash)?;
                 // They are served from the history.
                 game.tracks.clear();
                 Arc::new(game)

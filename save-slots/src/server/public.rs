@@ -8,10 +8,11 @@ use axum::Router;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use dungeon_content::{GamePath, limits};
 
+use super::play::{self, Played};
 use super::refusal::Refusal;
 use super::{Server, Shared};
 use crate::error::During;
@@ -45,8 +46,14 @@ async fn asset(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
-    if let Some((release, file)) = super::play::named_by(uri.path()) {
-        return super::play::answer(server, release, file, &headers).await;
+    if let Some((release, file)) = play::named_by(uri.path()) {
+        return match file.strip_prefix('/') {
+            Some(name) => {
+                play::answer(server, Played::Release(release), name.to_owned(), &headers).await
+            }
+            // The page's addresses are relative to its folder.
+            None => Ok(Redirect::permanent("Dungeon/").into_response()),
+        };
     }
     let query: Query = uri.query().unwrap_or_default().parse()?;
     let is_pinned = query.version.is_some();

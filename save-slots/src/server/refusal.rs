@@ -73,12 +73,12 @@ impl From<StoreError> for Refusal {
         let status = match &error {
             NotSignedIn(_) => StatusCode::UNAUTHORIZED,
             NotPublisher { .. } | ReadOnly(_) => StatusCode::FORBIDDEN,
-            NoSuchSlot { .. } | NoSuchVersion { .. } => StatusCode::NOT_FOUND,
-            Exists(_) | NotEmpty(_) | Conflict(_) | NotAsReviewed(_) | NothingEarlier(_) => {
-                StatusCode::CONFLICT
-            }
+            NoSuchSlot { .. } | NoSuchVersion { .. } | Missing(_) => StatusCode::NOT_FOUND,
+            Exists(_) | NotEmpty(_) | Conflict(_) | NotAsReviewed(_) | NothingEarlier(_)
+            | Undecided(_) => StatusCode::CONFLICT,
             Objections(_) | Open { .. } | BadFile { .. } => StatusCode::UNPROCESSABLE_ENTITY,
             TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            TooSoon(_) => StatusCode::TOO_MANY_REQUESTS,
             Refused(_) => StatusCode::BAD_REQUEST,
             Disk { .. } | Database { .. } | Unfinished(_) | Unreachable { .. } => {
                 StatusCode::INTERNAL_SERVER_ERROR

@@ -111,11 +111,12 @@ impl Shipment {
         Game::new(game.content(), 0)?;
 
         report(Step::Packing);
+        let pack = || pack_of(game, crate::Manifest::of(game.files()).hash());
         let files = match platform {
             Platform::Web => web::site(game, &player)?,
-            Platform::Linux => desktop::for_linux(game.content(), &Pack::of(game), &player)?,
-            Platform::Windows => desktop::for_windows(game.content(), &Pack::of(game), &player)?,
-            Platform::MacOs => desktop::for_macos(game.content(), &Pack::of(game), &player)?,
+            Platform::Linux => desktop::for_linux(game.content(), &pack(), &player)?,
+            Platform::Windows => desktop::for_windows(game.content(), &pack(), &player)?,
+            Platform::MacOs => desktop::for_macos(game.content(), &pack(), &player)?,
         };
         let mut warnings = Vec::new();
         if ["dungeon", "untitled"].contains(&game.content().id().as_str()) {
@@ -138,5 +139,12 @@ impl Shipment {
     /// The size of all the files, before any compression by a zip.
     pub fn byte_count(&self) -> u64 {
         self.files.iter().map(|file| file.bytes.len() as u64).sum()
+    }
+}
+
+fn pack_of(game: &Stored, version: crate::Hash) -> Pack {
+    Pack {
+        version: version.to_string(),
+        ..Pack::of(game)
     }
 }

@@ -4,11 +4,10 @@
 use base64::Engine;
 use bytes::Bytes;
 use dungeon_content::Stored;
-use dungeon_content::pack::Pack;
 
 use super::players::PrebuiltPlayer;
 use super::{NOTICES, ShipError, ShippedFile, icon};
-use crate::Hash;
+use crate::{Hash, Manifest};
 
 pub(crate) const PAGE: &str = "index.html";
 /// A tag in the page, which tells it from any other.
@@ -75,8 +74,8 @@ impl WebPlayer {
 }
 
 impl WebGame {
-    pub(crate) fn of(game: &Stored) -> Result<Self, ShipError> {
-        let mut pack = Pack::of(game);
+    pub(crate) fn of(game: &Stored, version: Hash) -> Result<Self, ShipError> {
+        let mut pack = super::pack_of(game, version);
         let mut tracks = Vec::<ShippedFile>::new();
         for path in pack.long_tracks().into_iter().take(MOST_SEPARATE_TRACKS) {
             let bytes = pack.files[&path].bytes().cloned().unwrap_or_default();
@@ -101,7 +100,15 @@ impl WebGame {
         })
     }
 
-    pub(crate) fn page(&self, player: &WebPlayer, pack_name: &str, storage_prefix: &str) -> String {
+    /// `reports` says where the page sends them: `link`, a release such as `public:alpha`, `file`, or for an export
+    /// nothing, which also gives a file and shows no button.
+    pub(crate) fn page(
+        &self,
+        player: &WebPlayer,
+        pack_name: &str,
+        storage_prefix: &str,
+        reports: &str,
+    ) -> String {
         let icon = base64::engine::general_purpose::STANDARD.encode(&self.icon);
         let value = |key: &str| match key {
             "title" => self.title.clone(),
@@ -110,6 +117,7 @@ impl WebGame {
             "script" => player.script.path.clone(),
             "pack" => pack_name.to_owned(),
             "storage-prefix" => storage_prefix.to_owned(),
+            "reports" => reports.to_owned(),
             "bytes" => (player.module.bytes.len() + self.pack.len()).to_string(),
             _ => String::new(),
         };
@@ -126,9 +134,9 @@ impl WebGame {
 
 pub(super) fn site(game: &Stored, player: &PrebuiltPlayer) -> Result<Vec<ShippedFile>, ShipError> {
     let player = WebPlayer::read(player)?;
-    let game = WebGame::of(game)?;
+    let game = WebGame::of(game, Manifest::of(game.files()).hash())?;
     let pack = hashed(PACK_PREFIX, game.pack.clone(), "pack");
-    let page = ShippedFile::new(PAGE, game.page(&player, &pack.path, STORAGE_PREFIX));
+    let page = ShippedFile::new(PAGE, game.page(&player, &pack.path, STORAGE_PREFIX, ""));
     Ok([
         game.tracks,
         vec![player.module, player.script, player.notices, pack, page],

@@ -1,13 +1,14 @@
 //! What the server and its clients say to each other.
 
 pub(crate) mod bundle;
+pub(crate) mod team;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dungeon_content::{GamePath, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hash, Manifest, Release, Reviewed, StoreError, VersionNumber};
+use crate::{Edits, Hash, IfExists, Manifest, Release, Reviewed, StoreError, VersionNumber};
 
 /// The most files that one game on a server may have.
 pub(crate) const MOST_FILES: usize = 50_000;
@@ -52,7 +53,7 @@ pub(crate) struct Hashes {
 
 /// Asks which contents a save must bring. `bytes` lets the server refuse one that is too large before it is sent.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Offer {
+pub(crate) struct Upload {
     pub(crate) hashes: BTreeSet<Hash>,
     pub(crate) bytes: u64,
 }
@@ -65,6 +66,12 @@ pub(crate) struct Save {
     #[serde(default)]
     pub(crate) before: Manifest,
     pub(crate) files: Manifest,
+    /// The game that an update merged in, or that a whole game is an edited copy of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) parent: Option<Hash>,
+    /// The release of an update.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) release: Option<Release>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -107,6 +114,33 @@ pub(crate) struct Failure {
     /// A [`StoreError`]. It is kept as JSON, so that one from a newer server still leaves `error` readable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) cause: Option<serde_json::Value>,
+}
+
+impl Save {
+    pub(crate) fn new(mode: SaveMode) -> Self {
+        Self {
+            mode,
+            before: Manifest::default(),
+            files: Manifest::default(),
+            parent: None,
+            release: None,
+        }
+    }
+
+    /// A save of a whole game.
+    pub(crate) fn whole(if_exists: IfExists) -> Self {
+        Self::new(match if_exists {
+            IfExists::Refuse => SaveMode::Create,
+            IfExists::Replace => SaveMode::Replace,
+        })
+    }
+
+    pub(crate) fn of_edits(edits: &Edits) -> Self {
+        Self {
+            before: edits.before.clone(),
+            ..Self::new(SaveMode::Edit)
+        }
+    }
 }
 
 impl Listing {

@@ -24,6 +24,14 @@ pub struct Pack {
     pub files: Files,
     /// The address of each file that is fetched apart, from the page's folder.
     pub addresses: BTreeMap<GamePath, String>,
+    /// What a tester's report calls this version of the game.
+    pub version: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: String,
+    entries: Vec<Entry>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +61,7 @@ impl Pack {
         files.retain(|path, data| is_played(path, data));
         Self {
             files,
-            addresses: BTreeMap::new(),
+            ..Self::default()
         }
     }
 
@@ -87,9 +95,12 @@ impl Pack {
             length: data.bytes().map_or(0, |bytes| bytes.len() as u64),
             address: self.addresses.get(path).cloned(),
         };
-        let entries: Vec<_> = self.files.iter().map(entry).collect();
+        let header = Header {
+            version: self.version.clone(),
+            entries: self.files.iter().map(entry).collect(),
+        };
         let mut stream = GzEncoder::new(Vec::new(), Compression::default());
-        writeln!(stream, "{}", serde_json::to_string(&entries)?)?;
+        writeln!(stream, "{}", serde_json::to_string(&header)?)?;
         for bytes in self.files.values().flat_map(FileData::bytes) {
             stream.write_all(bytes)?;
         }
@@ -103,12 +114,16 @@ impl Pack {
             .by_ref()
             .take(limits::FILE_BYTES)
             .read_until(b'\n', &mut list)?;
-        let mut pack = Self::default();
+        let Header { version, entries } = serde_json::from_slice(&list)?;
+        let mut pack = Self {
+            version,
+            ..Self::default()
+        };
         for Entry {
             path,
             length,
             address,
-        } in serde_json::from_slice::<Vec<Entry>>(&list)?
+        } in entries
         {
             if let Some(address) = address {
                 pack.set_apart(GamePath::new(&path), address);

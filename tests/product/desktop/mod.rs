@@ -4,6 +4,7 @@ mod clipboard;
 mod exported;
 mod faults;
 mod letters;
+mod reports;
 mod resources;
 mod windows;
 

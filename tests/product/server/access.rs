@@ -5,7 +5,7 @@ use dungeon_slots::{Manifest, Release, Sample, Store};
 use super::*;
 
 /// Every route behind a token, with the status that another user gets when it names something of joy's.
-const ROUTES: [(&str, u16); 19] = [
+const ROUTES: [(&str, u16); 41] = [
     ("GET /api/me", 200),
     ("GET /api/slots", 200),
     ("GET /api/deleted-slots", 200),
@@ -24,6 +24,28 @@ const ROUTES: [(&str, u16); 19] = [
     ("POST /api/contents", 404),
     ("POST /api/publish", 403),
     ("POST /api/rollback", 403),
+    ("GET /api/news", 200),
+    ("POST /api/game", 404),
+    ("POST /api/game/contents", 400),
+    ("GET /api/slots/secret/standing/alpha", 404),
+    ("GET /api/offers", 200),
+    ("POST /api/offers", 404),
+    ("POST /api/offers/1/decline", 403),
+    ("POST /api/offers/1/withdraw", 404),
+    ("POST /api/accept", 403),
+    ("GET /api/slots/secret/sharing", 404),
+    ("POST /api/slots/secret/sharing", 404),
+    ("POST /api/slots/secret/link", 404),
+    ("POST /api/slots/secret/revoke", 404),
+    ("GET /api/shared", 200),
+    ("GET /api/reports", 200),
+    ("POST /api/reports", 404),
+    ("GET /api/reports/1", 404),
+    ("POST /api/reports/1/answer", 404),
+    ("GET /api/usage", 403),
+    ("POST /api/quota", 403),
+    ("POST /api/prune", 403),
+    ("POST /api/backup", 403),
     ("POST /api/logout", 200),
 ];
 
@@ -41,12 +63,53 @@ fn every_route_refuses_the_wrong_user() {
     let game = game_with("plans.txt", "joy's secret");
     put(&*joy, "secret", &game);
     let hash = json!(Manifest::of(&game))["plans.txt"].clone();
-    let body = json!({"user": "joy", "slot": "secret", "name": "stolen", "version": 1, "hashes": [hash], "bytes": 0, "allow_problems": true});
+    let (team, secret) = (joy.team().unwrap(), name("secret"));
+    let report = crate::team::report_on(
+        &dungeon_content::Stored::read(game.clone()).unwrap(),
+        "secret",
+    );
+    team.offer(&secret, Release::Alpha, "secret").unwrap();
+    team.send_report(&"slot:secret".parse().unwrap(), &report)
+        .unwrap();
+    server.token("sam");
+    team.share(&secret, &name("sam"), true).unwrap();
+    let link = team.add_link(&secret, 1).unwrap();
+    let body = json!({
+        "user": "joy", "slot": "secret", "name": "stolen", "version": 1, "hashes": [hash], "bytes": 0, "allow_problems": true,
+        "game": {"offer": 1}, "offer": 1, "note": "", "shared": true, "days": 1, "token": link.token, "closed": true,
+        "on": "shared:joy/secret", "report": report,
+    });
+    let stranger = server.token("stranger");
+    for game in [
+        json!({"offer": 1}),
+        json!({"offer_base": 1}),
+        json!({"report": 1}),
+        json!({"shared": {"owner": "joy", "slot": "secret"}}),
+        json!({"slot_base": ["secret", "alpha"]}),
+    ] {
+        let body = json!({"game": game, "version": link.token, "hashes": [hash]});
+        for route in ["POST /api/game", "POST /api/game/contents"] {
+            assert_eq!(
+                send(server.request(route).json(&body).bearer_auth(&stranger)).0,
+                404,
+                "{route} {game}"
+            );
+        }
+    }
+    for route in [
+        "GET /play/{}",
+        "GET /play/{}/",
+        "GET /play/{}/index.html",
+        "POST /play/{}/report",
+    ] {
+        let guess = route.replace("{}", hash.as_str().unwrap());
+        assert_eq!(send(server.request(&guess).json(&report)).0, 404, "{route}");
+    }
     let (guest, revoked) = (server.token("guest"), server.token("admin"));
     server.user("revoke admin").succeeded();
     for (route, status) in ROUTES {
         assert_eq!(send(server.request(route).json(&body)).0, 401, "{route}");
-        for token in ["", "nonsense", &revoked] {
+        for token in ["", "nonsense", &revoked, &link.token.to_string()] {
             assert_eq!(
                 send(server.request(route).json(&body).bearer_auth(token)).0,
                 401,
@@ -100,6 +163,24 @@ fn every_route_refuses_the_wrong_user() {
             .unwrap(),
         game
     );
+}
+
+#[test]
+fn the_wrong_user_is_tried_on_every_route_that_the_manual_has() {
+    let manual = include_str!("../../../docs/server.md");
+    for route in manual
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+    {
+        let route = route
+            .replace("GAME", "slots/SLOT")
+            .replace("SLOT", "secret")
+            .replace("RELEASE", "alpha")
+            .replace("/N", "/1");
+        let is_tried =
+            route == "POST /api/login" || ROUTES.iter().any(|(tried, _)| *tried == route);
+        assert!(is_tried || !route.contains(" /api/"), "{route}");
+    }
 }
 
 #[test]

@@ -1,0 +1,179 @@
+//! What the checks, the playtests and the solver say of a game that may be published.
+
+use std::sync::Arc;
+
+use dungeon_content::property::layer::HIDDEN;
+use dungeon_slots::{Publication, Review};
+use egui::{Margin, ScrollArea, Ui, vec2};
+use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
+
+use crate::solver::{progress_ui, verdict_mark};
+use crate::theme::{GRID, tokens};
+use crate::widgets::{counted, inset_ui, line_ui, sentence, single_line, text_edit_ui};
+use crate::workbench::Solving;
+
+pub(super) const CHECKS_HEIGHT: f32 = 36.0 * GRID;
+const MOST_LISTED: usize = 100;
+
+/// Three lists in a row. The solver is started if `solving` is empty.
+pub(super) fn checks_ui(ui: &mut Ui, review: &Review, solving: &mut Option<Arc<Solving>>) {
+    let width = ui.available_width();
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0 * GRID;
+        let solving = solving
+            .get_or_insert_with(|| Solving::start(ui.ctx(), review.games[1].content()).into());
+        let lists: [&dyn Fn(&mut Ui); 3] = [
+            &|ui| problems_ui(ui, review),
+            &|ui| playtests_ui(ui, review),
+            &|ui| verdict_ui(ui, solving),
+        ];
+        for list_ui in lists {
+            inset_ui(ui, vec2((width - 4.0 * GRID) / 3.0, CHECKS_HEIGHT), |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
+            });
+        }
+    });
+}
+
+pub(super) fn note_ui(ui: &mut Ui, note: &mut String, hint: &str) {
+    let note = single_line(note)
+        .hint_text(hint)
+        .char_limit(Publication::LONGEST_NOTE);
+    text_edit_ui(
+        ui,
+        note.margin(Margin::symmetric(8, 5))
+            .return_key(None)
+            .desired_width(f32::INFINITY),
+    )
+    .accessible_name("Note");
+}
+
+/// Says whether nothing stands in the way. Call it before the dialog's buttons: it takes no room of its own, so that
+/// the dialog keeps its size when the review arrives.
+pub(super) fn objections_ui(ui: &mut Ui, review: &Review, allow_problems: &mut bool) -> bool {
+    let objections = review.verdict.objections().len();
+    if objections > 0 {
+        let row = egui::Rect::from_min_size(
+            ui.cursor().min + vec2(0.0, GRID),
+            vec2(ui.available_width() / 2.0, 7.0 * GRID),
+        );
+        let mut row = ui.new_child(
+            egui::UiBuilder::new()
+                .max_rect(row)
+                .layout(egui::Layout::left_to_right(egui::Align::Center)),
+        );
+        let text = format!(
+            "It is broken on purpose: accept {}",
+            counted(objections, "failure")
+        );
+        row.checkbox(allow_problems, text)
+            .accessible_name("Accept the problems");
+    }
+    objections == 0 || *allow_problems
+}
+
+/// It does not stop a publish, since the solver may not be able to tell.
+fn verdict_ui(ui: &mut Ui, solving: &Solving) {
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.weak("Solver");
+    match solving.result() {
+        None => progress_ui(ui, solving),
+        Some(Err(error)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(error)),
+        Some(Ok(solution)) => {
+            let (icon, color) = verdict_mark(ui, solution);
+            line_ui(ui, icon, color, format!("{}.", solution.headline()));
+            let findings = solution
+                .dead_ends
+                .iter()
+                .map(|end| &end.cause)
+                .chain(solution.obstacles.iter().map(|culprit| &culprit.message));
+            for finding in findings.chain(&solution.reasons).take(MOST_LISTED) {
+                line_ui(ui, ICON_INFO, tokens(ui).quiet, finding);
+            }
+        }
+    }
+}
+
+fn problems_ui(ui: &mut Ui, review: &Review) {
+    let (tokens, problems) = (tokens(ui), &review.verdict.problems);
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.weak("Problems");
+    if problems.is_empty() {
+        line_ui(ui, ICON_CHECK_CIRCLE, tokens.good, "None.");
+    }
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        problems.iter().partition(|problem| problem.is_error());
+    for problem in errors.into_iter().chain(warnings).take(MOST_LISTED) {
+        let (icon, color) = if problem.is_error() {
+            (ICON_ERROR, tokens.danger)
+        } else {
+            (ICON_WARNING, tokens.accent_text)
+        };
+        line_ui(
+            ui,
+            icon,
+            color,
+            format!("{}: {}", problem.place(), problem.message),
+        );
+    }
+    if problems.len() > MOST_LISTED {
+        ui.weak(format!("And {} more.", problems.len() - MOST_LISTED));
+    }
+    let layers = review.games[1]
+        .content()
+        .maps()
+        .iter()
+        .flat_map(|(name, map)| map.layers().iter().map(move |layer| (name, layer)));
+    for (map, layer) in layers
+        .filter(|(_, layer)| layer.properties.get(&HIDDEN))
+        .take(MOST_LISTED)
+    {
+        line_ui(
+            ui,
+            ICON_INFO,
+            tokens.quiet,
+            format!(
+                "The layer {} of {map} is hidden, so players will not see it.",
+                layer.name()
+            ),
+        );
+    }
+}
+
+fn playtests_ui(ui: &mut Ui, review: &Review) {
+    let tokens = tokens(ui);
+    let mut results = review.verdict.playtests.iter().collect::<Vec<_>>();
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.weak("Playtests");
+    if results.is_empty() {
+        line_ui(
+            ui,
+            ICON_INFO,
+            tokens.quiet,
+            "The game has none, so nothing shows that it can be won.",
+        );
+    }
+    results.sort_by_key(|result| result.outcome.is_ok());
+    for result in results.into_iter().take(MOST_LISTED) {
+        match &result.outcome {
+            Ok(ticks) => line_ui(
+                ui,
+                ICON_CHECK_CIRCLE,
+                tokens.good,
+                format!("{} passes, {}", result.name, dungeon_sim::clock(*ticks)),
+            ),
+            Err(_) if review.verdict.known_to_fail.contains(&result.name) => line_ui(
+                ui,
+                ICON_WARNING,
+                tokens.accent_text,
+                format!("{} fails, as is known", result.name),
+            ),
+            Err(error) => line_ui(
+                ui,
+                ICON_ERROR,
+                tokens.danger,
+                format!("{} fails at {error}", result.name),
+            ),
+        }
+    }
+}
