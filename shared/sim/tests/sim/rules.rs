@@ -203,7 +203,7 @@ fn a_failing_script_says_where_and_why() {
     for (steps, expected) in [
         (
             "move down;;expect x == 3 and y == 1",
-            "line 3: expected x == 3 and y == 1, but x is 1",
+            "line 3: expected x == 3 and y == 1, but x is 1 and y is 2",
         ),
         (
             "walk-to 7 2",
