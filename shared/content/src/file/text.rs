@@ -2,15 +2,63 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use yore::code_pages::CP1252;
 
 use super::Fault;
 use crate::{GamePath, Problem, Subject};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+    Windows1252,
+}
+
+impl Encoding {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 => "UTF-8",
+            Self::Utf16Le => "UTF-16LE",
+            Self::Utf16Be => "UTF-16BE",
+            Self::Windows1252 => "windows-1252",
+        }
+    }
+
+    /// Gives the text, and whether any of it had to be replaced.
+    fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
+        let utf16 = |unit: fn([u8; 2]) -> u16| {
+            let (pairs, rest) = bytes.as_chunks();
+            let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+            match String::from_utf16(&units) {
+                Ok(text) if rest.is_empty() => (text.into(), false),
+                _ => (
+                    format!(
+                        "{}{}",
+                        String::from_utf16_lossy(&units),
+                        char::REPLACEMENT_CHARACTER
+                    )
+                    .into(),
+                    true,
+                ),
+            }
+        };
+        match self {
+            Self::Utf8 => match str::from_utf8(bytes) {
+                Ok(text) => (text.into(), false),
+                Err(_) => (String::from_utf8_lossy(bytes), true),
+            },
+            Self::Utf16Le => utf16(u16::from_le_bytes),
+            Self::Utf16Be => utf16(u16::from_be_bytes),
+            Self::Windows1252 => (CP1252.decode(bytes), false),
+        }
+    }
+}
+
 /// How a text file is saved.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TextStyle {
-    encoding: &'static encoding_rs::Encoding,
+    encoding: Encoding,
     pub(super) has_mark: bool,
     pub(super) line_end: &'static str,
 }
@@ -19,7 +67,7 @@ pub(super) struct TextStyle {
 impl Default for TextStyle {
     fn default() -> Self {
         Self {
-            encoding: UTF_8,
+            encoding: Encoding::Utf8,
             has_mark: false,
             line_end: "\r\n",
         }
@@ -34,14 +82,16 @@ pub fn decode_text<'a>(path: &GamePath, bytes: &'a [u8]) -> Result<Cow<'a, str>,
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, TextStyle), Fault> {
-    let marked = encoding_rs::Encoding::for_bom(bytes);
-    let (encoding, mark_length) = marked.unwrap_or_else(|| match bytes {
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ if is_windows_1252(bytes) => (WINDOWS_1252, 0),
-        _ => (UTF_8, 0),
-    });
-    let (mut text, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
+    let (encoding, mark_length) = match bytes {
+        [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8, 3),
+        [0xFF, 0xFE, ..] => (Encoding::Utf16Le, 2),
+        [0xFE, 0xFF, ..] => (Encoding::Utf16Be, 2),
+        [1..=255, 0, ..] => (Encoding::Utf16Le, 0),
+        [0, 1..=255, ..] => (Encoding::Utf16Be, 0),
+        _ if is_windows_1252(bytes) => (Encoding::Windows1252, 0),
+        _ => (Encoding::Utf8, 0),
+    };
+    let (mut text, is_damaged) = encoding.decode(&bytes[mark_length..]);
 
     let first_end = text.find(['\r', '\n']).map(|index| &text[index..]);
     let line_end = match first_end {
@@ -82,7 +132,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, TextStyle), Fault> {
         text,
         TextStyle {
             encoding,
-            has_mark: marked.is_some(),
+            has_mark: mark_length > 0,
             line_end,
         },
     ))
@@ -101,7 +151,7 @@ pub(super) fn code_page_warning(path: &GamePath, bytes: &[u8]) -> Option<Problem
     }
     let (text, _) = decode(bytes)
         .ok()
-        .filter(|(_, style)| style.encoding == WINDOWS_1252)?;
+        .filter(|(_, style)| style.encoding == Encoding::Windows1252)?;
     let offset = text.find(|c: char| !c.is_ascii())?;
     let mut cells = text.split([',', ';', '\t', '"', '\r', '\n']);
     let cell = cells.find(|cell| !cell.is_ascii())?.trim();
@@ -115,13 +165,14 @@ pub(super) fn code_page_warning(path: &GamePath, bytes: &[u8]) -> Option<Problem
 impl TextStyle {
     /// `text` already has this style's line ends.
     pub(super) fn encode(self, text: String) -> Vec<u8> {
-        if self.encoding == WINDOWS_1252 {
-            let (bytes, _, is_lossy) = WINDOWS_1252.encode(&text);
-            if !is_lossy && (text.is_ascii() || is_windows_1252(&bytes)) {
+        if self.encoding == Encoding::Windows1252 {
+            if let Ok(bytes) = CP1252.encode(&text)
+                && (text.is_ascii() || is_windows_1252(&bytes))
+            {
                 return bytes.into_owned();
             }
             return Self {
-                encoding: UTF_8,
+                encoding: Encoding::Utf8,
                 has_mark: true,
                 ..self
             }
@@ -133,13 +184,9 @@ impl TextStyle {
             text
         };
         match self.encoding {
-            encoding if encoding == UTF_16LE => {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            encoding if encoding == UTF_16BE => {
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            _ => text.into_bytes(),
+            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Encoding::Utf8 | Encoding::Windows1252 => text.into_bytes(),
         }
     }
 }
