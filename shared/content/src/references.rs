@@ -165,23 +165,27 @@ impl Content {
         self.uses_of_all(std::slice::from_ref(subject))
     }
 
-    /// What refers to any of the subjects, apart from themselves.
-    pub fn uses_of_all(&self, subjects: &[Subject]) -> Vec<Use> {
-        // Most actors are named by nothing, and asking after each of thousands would take a pass over the game each.
-        let named: HashSet<_> = self
+    /// Every name that a property or a script holds, folded.
+    pub(crate) fn mentioned_names(&self) -> HashSet<String> {
+        let records = self
             .records()
             .into_iter()
             .flat_map(|(_, record)| record.references())
-            .map(|found| fold(&found.name).into_owned())
-            .collect();
+            .map(|found| found.name);
         let scripts = self
             .scripts()
             .filter_map(|(.., data)| data.bytes().ok())
             .flat_map(|bytes| playtest::references(bytes));
-        let named: HashSet<_> = named
-            .into_iter()
-            .chain(scripts.map(|(_, name)| fold(&name).into_owned()))
-            .collect();
+        records
+            .chain(scripts.map(|(_, name)| name))
+            .map(|name| fold(&name).into_owned())
+            .collect()
+    }
+
+    /// What refers to any of the subjects, apart from themselves.
+    pub fn uses_of_all(&self, subjects: &[Subject]) -> Vec<Use> {
+        // Most actors are named by nothing, and asking after each of thousands would take a pass over the game each.
+        let named = self.mentioned_names();
         let may_be_used = |subject: &&Subject| {
             !matches!(subject, Subject::Actor(_))
                 || self

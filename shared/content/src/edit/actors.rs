@@ -130,7 +130,7 @@ impl Transaction<'_> {
     }
 
     /// The actor's Id stays what it was, if it `had_id`: one with no name, or the second of a name, had none.
-    pub(super) fn set_actor_name(
+    pub(crate) fn set_actor_name(
         &mut self,
         key: ActorKey,
         name: &str,
@@ -176,7 +176,7 @@ impl Transaction<'_> {
 impl Properties {
     /// The record's rules with their cells moved, if `destination` gives another place to any cell of `map` that they
     /// name. A cell with no Map is on the actor's own.
-    pub(super) fn rules_with_cells_moved<'a>(
+    pub(crate) fn rules_with_cells_moved<'a>(
         &self,
         map: &str,
         destination: impl Fn(Position) -> Option<(&'a str, Position)>,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{MINE, Sides, THEIRS, pick};
-use crate::Area;
 use crate::diff::{Topic, in_words};
+use crate::{Area, Content};
 
 /// One thing that the two sides changed in different ways.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,6 +116,8 @@ pub(super) struct Merger<'a> {
     ids: HashSet<String>,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) notes: Vec<String>,
+    /// Mine and theirs once they are in line, and before a choice has removed or restored anything in them.
+    pub(super) shown_sides: [Content; 2],
 }
 
 impl<'a> Merger<'a> {
@@ -125,6 +127,7 @@ impl<'a> Merger<'a> {
             ids: HashSet::new(),
             conflicts: Vec::new(),
             notes: Vec::new(),
+            shown_sides: Default::default(),
         }
     }
 

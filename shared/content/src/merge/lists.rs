@@ -1,9 +1,10 @@
-//! Merging collections whose items have keys, and giving keys to the blocks of rules, which have none.
+//! Merging collections whose items have keys.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
+use super::blocks::{are_kindred, block_keys};
 use super::conflict::{About, Merger, json_in_words};
 use super::{BASE, MINE, Sides, THEIRS, pick};
 
@@ -151,76 +152,15 @@ impl Merger<'_> {
             let index = sides[BASE].iter().position(|old| Some(old) == blocks[BASE]);
             let about = about.part(&format!("{noun} {}", index.unwrap_or(0) + 1));
             // Blocks of different kinds have no fields in common.
-            if blocks
-                .iter()
-                .all(|block| block.map(verb) == blocks[BASE].map(verb))
-            {
+            if blocks.iter().all(|block| {
+                block
+                    .zip(blocks[BASE])
+                    .is_some_and(|(block, old)| are_kindred(old, block))
+            }) {
                 merger.json(&about, noun, blocks)
             } else {
                 merger.whole(&about, blocks, json_in_words)
             }
         })
     }
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum BlockKey {
-    /// It is this block of the base, perhaps edited.
-    Old(usize),
-    /// It was added, with this text.
-    New(String),
-}
-
-fn verb(block: &Json) -> Option<&String> {
-    block.as_object()?.keys().next()
-}
-
-/// Finds which block of the base each of a side's is: an equal one, or else the most alike.
-fn block_keys(base: &[Json], side: &[Json]) -> Vec<BlockKey> {
-    let mut free: BTreeSet<_> = (0..base.len()).collect();
-    let mut found: Vec<Option<usize>> = Vec::new();
-    for block in side {
-        let next = found
-            .iter()
-            .flatten()
-            .next_back()
-            .map_or(0, |last| last + 1);
-        let mut nearest_first = free.range(next..).chain(free.range(..next)).copied();
-        let old = nearest_first.find(|old| base[*old] == *block);
-        free.retain(|other| Some(*other) != old);
-        found.push(old);
-    }
-    // Those that share something are paired before those that only stand in the same place.
-    for least in [4, 2, 1] {
-        for (index, block) in side.iter().enumerate() {
-            if found[index].is_some() {
-                continue;
-            }
-            let next = found[..index]
-                .iter()
-                .flatten()
-                .next_back()
-                .map_or(0, |last| last + 1);
-            let score = |old: usize| 2 * likeness(&base[old], block) + usize::from(old == next);
-            let best = free.iter().rev().copied().max_by_key(|old| score(*old));
-            found[index] = best.filter(|old| score(*old) >= least);
-            free.retain(|other| Some(*other) != found[index]);
-        }
-    }
-    let key = |(old, block): (Option<usize>, &Json)| {
-        old.map_or_else(|| BlockKey::New(block.to_string()), BlockKey::Old)
-    };
-    found.into_iter().zip(side).map(key).collect()
-}
-
-/// How many fields, and blocks inside them, two blocks have in common.
-fn likeness(old: &Json, new: &Json) -> usize {
-    let fields = old.as_object().into_iter().flatten();
-    let shared = |(key, old): (&String, &Json)| match (old, &new[key]) {
-        (Json::Array(old), Json::Array(new)) => {
-            old.iter().filter(|block| new.contains(block)).count()
-        }
-        (old, new) => usize::from(old == new),
-    };
-    fields.map(shared).sum()
 }

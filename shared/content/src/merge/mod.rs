@@ -5,6 +5,7 @@
 //! `cells` compare like with like. Whatever both sides changed is a [`Conflict`], and every stage asks [`Choices`] for
 //! its winner, so a merge is simply run again after each choice.
 
+mod blocks;
 mod cells;
 mod conflict;
 mod lists;
@@ -86,12 +87,11 @@ impl Merge {
                 merger.note(format!("{path} is written afresh, and loses its {what}"));
             }
         }
-        let [_, mine, theirs] = sides;
         Ok(Self {
             game: Stored::read(files).unwrap_or(from_theirs),
             conflicts: merger.conflicts,
             notes: merger.notes,
-            sides: [mine, theirs],
+            sides: merger.shown_sides,
         })
     }
 
@@ -148,6 +148,7 @@ impl Merger<'_> {
                 self.follow_resizes(sides);
             }
         }
+        self.shown_sides = [MINE, THEIRS].map(|side| sides[side].clone());
         self.settle_removals(sides);
         let sides = sides.each_ref();
         Ok(Content {

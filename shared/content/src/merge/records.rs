@@ -1,12 +1,13 @@
 //! Merging whatever has properties or columns: actors, tiles, conditions and abilities.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
 use super::conflict::{About, Merger, json_in_words};
 use super::things::{actor_id, actor_place};
-use super::{MINE, Sides, THEIRS, pick};
+use super::{BASE, MINE, Sides, THEIRS, pick};
 use crate::diff::Topic;
 use crate::model::Actors;
 use crate::property::{actor, tile};
@@ -195,6 +196,10 @@ impl Merger<'_> {
             let [base, Some(mine), Some(theirs)] = sides else {
                 return merger.whole(&about, sides, |_| "changed".to_owned());
             };
+            // With no Id, two new actors may have nothing in common but their name.
+            if base.is_none() && mine.own(&actor::ID).is_none() {
+                return merger.whole(&about, sides, |own| json_in_words(&own.to_json().into()));
+            }
             Some(
                 merger
                     .actor(&about, [base.unwrap_or(&unset), mine, theirs])
@@ -234,21 +239,34 @@ impl Merger<'_> {
     pub(super) fn abilities(&mut self, sides: Sides<&AbilityTable>) -> AbilityTable {
         let table = About::new(Topic::File, "abilities.csv");
         let headers = sides.map(|side| by_name(&side.further_columns, String::as_str));
-        let further_columns = self.set(headers, |merger, sides| {
+        let mut further_columns = self.set(headers, |merger, sides| {
             merger.whole(&table, sides, String::clone)
         });
+        // A column that one side dropped stays if the other wrote in it, and each such cell is then merged.
+        for header in &sides[BASE].further_columns {
+            let is_kept = further_columns
+                .iter()
+                .any(|kept| crate::same_name(kept, header));
+            if !is_kept
+                && [MINE, THEIRS].iter().any(|side| {
+                    !cells_of(sides[*side], header).is_subset(&cells_of(sides[BASE], header))
+                })
+            {
+                further_columns.push(header.clone());
+            }
+        }
         let entries =
             sides.map(|side| by_name(&with_columns(side, &further_columns), |row| row.name()));
-        let unset = Arc::default();
+
         let rows = self.list(&table, entries, |merger, sides| {
             let about = About::new(
                 Topic::Ability,
                 sides.into_iter().flatten().next_back()?.name(),
             );
-            let [base, Some(mine), Some(theirs)] = sides else {
-                return merger.whole(&about, sides, |_| "changed".to_owned());
+            let [Some(base), Some(mine), Some(theirs)] = sides else {
+                return merger.whole(&about, sides, |row| row_in_words(row));
             };
-            let sides = [base.unwrap_or(&unset), mine, theirs].map(AsRef::as_ref);
+            let sides = [base, mine, theirs].map(AsRef::as_ref);
             Some(merger.ability(&about, sides, &further_columns).into())
         });
         AbilityTable {
@@ -332,4 +350,25 @@ fn with_columns(table: &AbilityTable, headers: &[String]) -> Vec<Arc<Ability>> {
         Arc::new(new)
     };
     table.rows.iter().map(rearranged).collect()
+}
+
+fn row_in_words(row: &Ability) -> String {
+    let cells = Column::ALL.into_iter().map(|column| row.cell(column));
+    cells
+        .filter(|cell| !cell.is_empty())
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// The filled cells of a further column, each with the name of its row.
+fn cells_of<'t>(table: &'t AbilityTable, header: &str) -> BTreeSet<(&'t str, &'t str)> {
+    let index = table
+        .further_columns
+        .iter()
+        .position(|own| crate::same_name(own, header));
+    let cells = table
+        .rows
+        .iter()
+        .filter_map(|row| Some((row.name(), row.further_cell(index?))));
+    cells.filter(|(_, cell)| !cell.is_empty()).collect()
 }

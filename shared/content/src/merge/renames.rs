@@ -70,17 +70,31 @@ fn renamed_in(games: [&Content; 2], things: [&Things; 2]) -> BTreeMap<Key, Key> 
             .iter()
             .filter(move |(key, _)| !things[1 - side].contains_key(key))
     };
-    if only_in(0).next().is_none() || only_in(1).next().is_none() {
+    if only_in(1).next().is_none() {
         return BTreeMap::new();
     }
-    let [gone, new] = [0, 1].map(|side| {
-        let candidate = |(key, subject): (&Key, _)| Candidate {
-            key: key.clone(),
-            scope: key.scope.clone(),
-            facts: facts(games[side], subject),
-        };
-        only_in(side).map(candidate).collect::<Vec<_>>()
+    let candidate = |side: usize, key: &Key| Candidate {
+        key: key.clone(),
+        scope: key.scope.clone(),
+        facts: facts(games[side], &things[side][key]),
+    };
+    let [mut gone, new] = [0, 1].map(|side| {
+        only_in(side)
+            .map(|(key, _)| candidate(side, key))
+            .collect::<Vec<_>>()
     });
+    // A name may have gone to something else, which is then nothing like what had it.
+    for (key, old) in things[0] {
+        if let Some(now) = things[1].get(key)
+            && !things::is_untouched((games[0], old), (games[1], now))
+        {
+            let [was, is] = [0, 1].map(|side| candidate(side, key));
+            if 100 * was.facts.intersection(&is.facts).count() < ALIKE_WITH_A_USER * was.facts.len()
+            {
+                gone.push(was);
+            }
+        }
+    }
     let known = std::cell::RefCell::new(BTreeMap::new());
     let users = |side: usize, key: &Key| -> HashSet<String> {
         let find = || {
@@ -95,9 +109,11 @@ fn renamed_in(games: [&Content; 2], things: [&Things; 2]) -> BTreeMap<Key, Key> 
                 .or_insert_with(find),
         )
     };
-    pair(&gone, &new, |old, new| {
-        !users(0, old).is_disjoint(&users(1, new))
-    })
+    let share_a_user = |old: &Key, new: &Key| !users(0, old).is_disjoint(&users(1, new));
+    let mut pairs = pair(&gone, &new, share_a_user);
+    // Otherwise the new one is only a copy, made before the old one was redone.
+    pairs.retain(|old, new| !things[1].contains_key(old) || share_a_user(old, new));
+    pairs
 }
 
 fn rename(side: &mut Content, kind: Kind, key: &Key, name: &str) {
@@ -251,8 +267,20 @@ impl Merger<'_> {
             }
         }
         for (side, changes) in sides.iter_mut().zip(changes) {
+            // A rename looks through the whole game, which an actor that nothing names can do without.
+            let mentioned = side.mentioned_names();
+            let (changes, unmentioned): (Vec<_>, Vec<_>) =
+                changes.into_iter().partition(|(subject, _)| {
+                    side.name_of(subject)
+                        .is_some_and(|name| mentioned.contains(fold(&name).as_ref()))
+                });
             // By way of names that nothing has, since two actors may be trading theirs.
             edit(side, |transaction| {
+                for (subject, name) in &unmentioned {
+                    if let Subject::Actor(key) = subject {
+                        transaction.set_actor_name(*key, name, true)?;
+                    }
+                }
                 for (index, (subject, _)) in changes.iter().enumerate() {
                     transaction.rename(subject, &format!("renamed {}", hashed(index)))?;
                 }
@@ -341,11 +369,16 @@ fn keep_ids(sides: &mut Sides<Content>) {
         };
         old.retain(|key, subject| !has_id(BASE, subject) && !things[side].contains_key(key));
         new.retain(|key, subject| !has_id(side, subject) && !things[BASE].contains_key(key));
-        for (was, is) in renamed_in([&sides[BASE], &sides[side]], [&old, &new]) {
-            let id = sides[BASE].name_of(&old[&was]).map(Value::Text);
-            edit(&mut sides[side], |transaction| {
-                transaction.set_property(&new[&is], actor::ID.name, id)
-            });
-        }
+        let base = sides[BASE].clone();
+        let renamed = renamed_in([&base, &sides[side]], [&old, &new]);
+        edit(&mut sides[side], |transaction| {
+            renamed.iter().try_for_each(|(was, is)| {
+                transaction.set_property(
+                    &new[is],
+                    actor::ID.name,
+                    base.name_of(&old[was]).map(Value::Text),
+                )
+            })
+        });
     }
 }

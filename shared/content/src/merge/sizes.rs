@@ -1,6 +1,7 @@
 //! Finding how each side resized a map, and giving it one size in all, so that cells and actors keep their places.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::cells::{adopt_tiles, layers_in, only};
@@ -8,7 +9,8 @@ use super::conflict::{About, Merger};
 use super::things::actor_id;
 use super::{BASE, MINE, Sides, THEIRS, edit, pick};
 use crate::diff::Topic;
-use crate::{Area, Content, Layer, Map, Name, Position, Properties, Surface};
+use crate::property::actor;
+use crate::{Area, Content, Layer, Map, Name, Position, Properties, Surface, same_name};
 
 const MOST_SAMPLES: u64 = 20_000;
 /// How many matching cells an actor that kept its place counts as.
@@ -19,6 +21,8 @@ struct Floor<'a> {
     map: &'a Map,
     layers: Vec<Layer>,
     actors: BTreeMap<String, (Position, &'a Properties)>,
+    /// The cells that portals and rules name.
+    named_cells: BTreeSet<Position>,
 }
 
 impl<'a> Floor<'a> {
@@ -28,8 +32,22 @@ impl<'a> Floor<'a> {
             let own = content.actor(key)?;
             Some((actor_id(own), (at, own)))
         });
+        let named_cells = RefCell::new(BTreeSet::new());
+        for (_, record) in content.records() {
+            let portal = record
+                .get(&actor::PORTAL)
+                .filter(|portal| same_name(&portal.map, name));
+            named_cells
+                .borrow_mut()
+                .extend(portal.map(|portal| portal.position));
+            record.rules_with_cells_moved(name, |at| {
+                named_cells.borrow_mut().insert(at);
+                None
+            });
+        }
         Some(Self {
             map,
+            named_cells: named_cells.into_inner(),
             layers: layers_in(legend, map),
             actors: actors.collect(),
         })
@@ -125,7 +143,11 @@ impl<'a> Floor<'a> {
             };
             !kept.contains(*at + origin) && !base.actors.get(id).is_some_and(is_as_it_was)
         };
-        self.layers.iter().any(is_repainted) || self.actors.iter().any(is_changed)
+        self.layers.iter().any(is_repainted)
+            || self.actors.iter().any(is_changed)
+            || self.named_cells.iter().any(|at| {
+                !kept.contains(*at + origin) && !base.named_cells.contains(&(*at + origin))
+            })
     }
 }
 

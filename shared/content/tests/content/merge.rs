@@ -418,3 +418,107 @@ fn files_edited_by_hand_merge_and_keep_their_comments() {
         "{refusal}"
     );
 }
+
+/// `two_rooms` with a sign that has these rules.
+fn with_rules(rules: &serde_json::Value) -> Stored {
+    edited(&base(), |game| {
+        game.set_property(
+            &actor(game, "Sign"),
+            "Rules",
+            Some(Value::Raw(rules.clone())),
+        )
+    })
+}
+
+#[test]
+fn an_edit_of_a_rule_never_lands_on_another_and_no_added_block_is_lost() {
+    let merge_of = |sides: [serde_json::Value; 3]| {
+        let [base, mine, theirs] = sides.each_ref().map(with_rules);
+        Merge::of(&base, &mine, &theirs, &Choices::default()).unwrap()
+    };
+    let rule = |blocks| json!({"When": "interact", "Do": blocks});
+    let old = json!([rule(json!([{"Say": "Hi"}]))]);
+    let special = json!({"When": "interact", "If": "met", "Do": [{"Say": "You again"}]});
+    let split = json!([special, rule(json!([{"Say": "Hello"}, {"Set": "met"}]))]);
+    let generous = json!([rule(json!([{"Say": "Hi"}, {"Give": "Potion"}]))]);
+    assert_eq!(merge_of([old.clone(), split, generous]).conflicts.len(), 1);
+
+    let timer = json!([{"When": "timer", "Do": [{"Set": "late"}]}]);
+    let guarded = json!([{"When": "interact", "If": "met", "Do": [{"Say": "Hi"}]}]);
+    assert_eq!(merge_of([old, timer, guarded]).conflicts.len(), 1);
+
+    let lines = |text: &str| {
+        let block = |letter: char| {
+            if letter == '.' {
+                json!({"Wait": 1})
+            } else {
+                json!({"Say": letter})
+            }
+        };
+        json!([rule(text.chars().map(block).collect())])
+    };
+    let merge = merge_of(["abc", "a.bc", "abc."].map(lines));
+    assert_eq!(differences(&with_rules(&lines("a.bc.")), &merge.game), []);
+}
+
+#[test]
+fn a_rename_is_followed_where_its_old_name_is_used_again() {
+    let paint = |map: &'static str| {
+        move |game: &mut Transaction<'_>| {
+            game.paint(map, 0, Some(("door", Flips::default())), [at(2, 2)])
+        }
+    };
+    let theirs = edited(&base(), |game| {
+        game.rename(&Subject::Map(name("hall")), "cellar")?;
+        game.add_map(&name("hall"), Size::new(9, 5))
+    });
+    let merge = merged(&edited(&base(), paint("hall")), &theirs, None);
+    assert_eq!(merge.conflicts, []);
+    assert_eq!(
+        differences(&edited(&theirs, paint("cellar")), &merge.game),
+        []
+    );
+}
+
+#[test]
+fn new_things_of_one_name_dropped_columns_and_cut_off_landings_are_conflicts() {
+    let conflicts = |file: &str, sides: [&str; 3]| {
+        let [base, mine, theirs] = sides.map(|text| two_rooms_with(&[(file, text.to_owned())]));
+        let merge = Merge::of(&base, &mine, &theirs, &Choices::default()).unwrap();
+        merge
+            .conflicts
+            .iter()
+            .map(|conflict| conflict.title())
+            .collect::<Vec<_>>()
+    };
+    let spark = [
+        "Name,Battle Stats\n",
+        "Name,Battle Stats\nSpark,damage:3",
+        "Name,Battle Stats\nSpark,heal:5",
+    ];
+    assert_eq!(conflicts("abilities.csv", spark), ["ability Spark"]);
+    let notes = [
+        "Name,Notes\nSlash,old",
+        "Name,Notes\nSlash,new",
+        "Name,Remarks\nSlash,old",
+    ];
+    assert_eq!(conflicts("abilities.csv", notes), ["ability Slash, Notes"]);
+    let rats = [
+        "[]",
+        r#"[{"Unique Name": "Rat", "Goal": true}]"#,
+        r#"[{"Unique Name": "Rat", "Hostile": true}]"#,
+    ];
+    assert_eq!(conflicts("actor.json", rats), ["actor Rat"]);
+
+    let portal = Value::Portal(Portal::new("hall", at(2, 4)));
+    let mine = edited(&base(), |game| {
+        game.set_property(&actor(game, "Sign"), "Portal", Some(portal))
+    });
+    let theirs = edited(&base(), |game| {
+        game.resize_map(&name("hall"), Size::new(9, 4).area())
+    });
+    assert_eq!(
+        merged(&mine, &theirs, None).conflicts[0].title(),
+        "map hall, size"
+    );
+}
