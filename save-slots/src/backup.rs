@@ -38,25 +38,22 @@ impl Home {
             let own = partial.canonicalize().during("find", &partial)?;
             let releases =
                 Release::ALL.map(|release| Home::new(Some(root.clone())).release_path(release));
+            let is_database = |path: &Path| {
+                path.parent() == Some(&root) && path.to_string_lossy().contains(".sqlite")
+            };
             let mut databases = Vec::new();
-            copy_folder(&root, &own, &mut |path| {
-                let is_database =
-                    path.parent() == Some(&root) && path.to_string_lossy().contains(".sqlite");
-                if is_database
-                    && path
-                        .extension()
-                        .is_some_and(|extension| extension == "sqlite")
+            for entry in fs::read_dir(&root).during("list", &root)? {
+                let path = entry.during("list", &root)?.path();
+                if path
+                    .extension()
+                    .is_some_and(|extension| extension == "sqlite")
                 {
-                    databases.push(path.to_owned());
+                    databases.push(path);
                 }
-                is_database
-                    || path == own
-                    || path == root.join(BACKUPS)
-                    || releases.iter().any(|release| release == path)
-            })?;
+            }
             // No publish may come between a release and its log. The history is last, since the others refer to it.
             let locks = Release::ALL.map(|release| Lock::on(&home.release_folder(release)?));
-            let _locks = locks.into_iter().collect::<Result<Vec<_>, _>>()?;
+            let locks = locks.into_iter().collect::<Result<Vec<_>, _>>()?;
             databases.sort_by_key(|path| path.ends_with(history::FILE));
             for path in databases {
                 Database::copy(&path, &own.join(path.file_name().unwrap_or_default()))?;
@@ -68,6 +65,15 @@ impl Home {
                     &mut |_| false,
                 )?;
             }
+            drop(locks);
+            // Slots come after the history. One that is newer than its history is caught up with, while an older one would
+            // look as if its owner had taken the newer work back.
+            copy_folder(&root, &own, &mut |path| {
+                is_database(path)
+                    || path == own
+                    || path == root.join(BACKUPS)
+                    || releases.iter().any(|release| release == path)
+            })?;
             disk::sync_folder(&own)
         };
         if let Err(error) = copy() {

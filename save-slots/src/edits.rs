@@ -49,6 +49,16 @@ impl Edits {
         self.before == self.after
     }
 
+    /// Whether `files` have all that the edits replace.
+    pub fn were_made_on(&self, files: &Files) -> bool {
+        self.before.0.keys().chain(self.touched()).all(|path| {
+            let now = files
+                .get(path)
+                .and_then(|data| Some(Hash::of(data.bytes().ok()?)));
+            now.as_ref() == self.before.0.get(path)
+        })
+    }
+
     /// The files that they write or remove.
     pub fn touched(&self) -> impl Iterator<Item = &GamePath> {
         self.before.differences(&self.after)

@@ -159,6 +159,23 @@ pub(crate) fn size(folder: &Path) -> u64 {
         .sum()
 }
 
+/// Whether a game folder holds nothing but `files`, each of which was loaded, and its lock.
+pub(crate) fn holds_only(folder: &Path, files: &Files) -> bool {
+    fn count(folder: &Path) -> std::io::Result<usize> {
+        let mut files = 0;
+        for entry in std::fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                files += count(&entry.path())?;
+            } else if entry.file_name() != LOCK_FILE {
+                files += 1;
+            }
+        }
+        Ok(files)
+    }
+    count(folder).ok() == Some(files.values().filter(|data| data.bytes().is_ok()).count())
+}
+
 /// When a file of the game last changed.
 pub(crate) fn last_change(folder: &Path) -> SystemTime {
     let times = walk(folder)

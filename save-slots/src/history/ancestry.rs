@@ -1,10 +1,13 @@
-//! Which game of a release a slot came from. The histories tell, so it is known for slots of any age, whichever
-//! program made them.
+//! Finding the game that a slot and a release both grew from, which a merge of the two compares them with.
 
-use rusqlite::params;
+use std::collections::BTreeSet;
 
-use super::{Deed, History, Located, Namespace, Version};
-use crate::{Hash, Release, Standing, StoreError};
+use dungeon_content::Stored;
+use dungeon_content::merge::{Choice, Choices, Merge};
+
+use super::graph::{Graph, Node, NodeIndex};
+use super::{Deed, History, Namespace, Version, VersionInfo};
+use crate::{Hash, Manifest, Release, Standing, StoreError};
 
 /// How many of a release's games a slot that came from nowhere known is compared with.
 const MOST_COMPARED: usize = 100;
@@ -12,133 +15,143 @@ const MOST_COMPARED: usize = 100;
 impl History {
     /// Where the version of a slot with this sequence stands against a release, which must have a version.
     pub(crate) fn standing(&self, sequence: i64, release: Release) -> Result<Standing, StoreError> {
-        let log = self.log(release)?;
-        let ancestors = self.ancestors(sequence)?;
-        let base = match linked_base(&ancestors, &log) {
+        let graph = self.graph()?;
+        let nodes = &graph.nodes;
+        let slot = nodes
+            .iter()
+            .position(|node| node.version.sequence == sequence);
+        let head = nodes
+            .iter()
+            .rposition(|node| node.shelf.is_none() && node.name == release.name());
+        let (slot, head) = slot
+            .zip(head)
+            .ok_or_else(|| self.database.damaged("a game has no version"))?;
+
+        let own = graph.own_ancestors(slot);
+        let base = match self.merged(&graph, &graph.bases([&[slot], &[head]], &own), &own)? {
             Some(base) => base,
-            None => {
-                let others = Release::ALL.into_iter().filter(|other| *other != release);
-                let mut through_other = None;
-                for other in others {
-                    let other = self.log(other)?;
-                    through_other = linked_base(&ancestors, &other).and_then(|base| {
-                        let mut earlier = other
-                            .iter()
-                            .skip_while(|entry| !holds(entry, base))
-                            .filter(|entry| entry.parent != Some(base));
-                        earlier
-                            .find(|entry| log.iter().any(|own| own.hash == entry.hash))
-                            .map(|entry| entry.hash)
-                    });
-                }
-                through_other
-                    .map_or_else(|| self.most_alike(ancestors.last(), &log, release), Ok)?
-            }
+            None => self.most_alike(&graph, own.first().copied().unwrap_or(slot), head)?,
         };
-        let mut behind = Vec::new();
-        for entry in log.iter().take_while(|entry| entry.hash != base) {
-            behind.push(entry.clone());
-            if entry.parent == Some(base) {
-                break;
-            }
-        }
+        let taken = graph.ancestors(&[slot], &own);
+        let behind = graph
+            .back_from(head)
+            .take_while(|entry| !taken.contains(entry) && nodes[*entry].version.hash != base)
+            .map(|entry| nodes[entry].version.clone())
+            .collect();
         Ok(Standing { base, behind })
     }
 
-    fn log(&self, release: Release) -> Result<Vec<Version>, StoreError> {
-        self.of_game(&Namespace::Releases, release.name())
-            .versions()
-    }
-
-    /// A version, the one that it was made from, and so on. A copy goes on in the slot that it is a copy of.
-    fn ancestors(&self, sequence: i64) -> Result<Vec<Version>, StoreError> {
-        let mut ancestors = Vec::new();
-        let mut next = self.locate("sequence = ?1", params![sequence])?;
-        while let Some(Located {
-            namespace,
-            name,
-            number,
-        }) = next.take()
-        {
-            let mut versions = self.of_game(&namespace, &name).versions()?;
-            versions.retain(|version| version.version <= number);
-            for version in Version::lineage(&versions) {
-                ancestors.push(version.clone());
-                if matches!(version.action, Deed::Created | Deed::Replaced)
-                    || version.version.0 == 1
-                {
-                    let original = version.parent.unwrap_or(version.hash);
-                    next = self.locate(
-                        "hash = ?1 AND shelf = ?2 AND sequence < ?3 AND NOT is_aside",
-                        params![original, namespace.key(), version.sequence],
-                    )?;
-                }
-                // A game that was put in a slot from elsewhere, as from a folder, is taken for an edit of what it held.
-                if next.is_some() || version.action == Deed::Created {
-                    break;
-                }
-            }
+    fn graph(&self) -> Result<Graph, StoreError> {
+        let query = "SELECT facts, sequence, line, name, shelf FROM versions JOIN lines ON id = line
+            WHERE NOT is_pending AND NOT is_aside AND (shelf = ? OR shelf LIKE 'slots/%') ORDER BY sequence";
+        let releases = Namespace::Releases.key();
+        let rows: Vec<(String, i64, i64, String, String)> = self.database.read(|sql| {
+            sql.prepare(query)?
+                .query_map([&releases], |row| row.try_into())?
+                .collect()
+        })?;
+        let mut nodes = Vec::new();
+        for (facts, sequence, game, name, shelf) in rows {
+            let version = serde_json::from_str(&facts)
+                .map_err(|error| self.database.damaged(&error.to_string()))?;
+            nodes.push(Node {
+                version: Version {
+                    sequence,
+                    ..version
+                },
+                game,
+                name,
+                shelf: (shelf != releases).then_some(shelf),
+            });
         }
-        Ok(ancestors)
+        Ok(Graph::new(nodes))
     }
 
-    /// The game of the log that shares most files with a slot's first. Of several, the oldest is the safe guess: a
+    /// The game that has all of `bases` in it. There are two where a slot was updated while its offer waited.
+    fn merged(
+        &self,
+        graph: &Graph,
+        bases: &[NodeIndex],
+        own: &BTreeSet<NodeIndex>,
+    ) -> Result<Option<Hash>, StoreError> {
+        let Some((last, rest)) = bases.split_last() else {
+            return Ok(None);
+        };
+        let newest = graph.nodes[*last].version.hash;
+        let Some(others) = self
+            .merged(graph, rest, own)?
+            .filter(|others| *others != newest)
+        else {
+            return Ok(Some(newest));
+        };
+        match self.merged(graph, &graph.bases([rest, &[*last]], own), own)? {
+            Some(base) if base == newest => Ok(Some(others)),
+            Some(base) if base != others => self.stored_merge([base, others, newest]).map(Some),
+            _ => Ok(Some(newest)),
+        }
+    }
+
+    /// Merges three games of the history, once, and keeps the result there.
+    fn stored_merge(&self, games: [Hash; 3]) -> Result<Hash, StoreError> {
+        let name = Hash::of(format!("{games:?}").as_bytes()).to_string();
+        let known = self.of_game(&Namespace::Bases, &name);
+        if let Some(version) = known.head()? {
+            return Ok(version.hash);
+        }
+        let open = |game: Hash| -> Result<_, StoreError> {
+            let files = self
+                .manifest(game)?
+                .unwrap_or_default()
+                .files(|_, hash| self.content(hash))?;
+            Ok(Stored::read(files).ok())
+        };
+        let [Some(base), Some(older), Some(newer)] =
+            [open(games[0])?, open(games[1])?, open(games[2])?]
+        else {
+            return Ok(games[2]);
+        };
+        let Ok(merge) = Merge::of(
+            &base,
+            &older,
+            &newer,
+            &Choices::preferring(Some(Choice::Theirs)),
+        ) else {
+            return Ok(games[2]);
+        };
+        known.add_version(merge.game.files(), VersionInfo::new(None, Deed::Found))?;
+        Ok(Manifest::of(merge.game.files()).hash())
+    }
+
+    /// The game of a release that shares most files with a slot's first. Of several, the oldest is the safe guess: a
     /// change that both sides have merges quietly, and one that the slot seems to have taken back would be undone.
     fn most_alike(
         &self,
-        first: Option<&Version>,
-        log: &[Version],
-        release: Release,
+        graph: &Graph,
+        first: NodeIndex,
+        head: NodeIndex,
     ) -> Result<Hash, StoreError> {
-        let unknown = || self.database.damaged("a game has no version");
-        let first = first.ok_or_else(unknown)?;
-        let own = self.manifest(first.hash)?.unwrap_or_default();
-        let game_history = self.of_game(&Namespace::Releases, release.name());
-        let mut best = (0, log.last().ok_or_else(unknown)?.hash);
-        let earlier = log.iter().filter(|entry| was_there_before(entry, first));
+        let own = self
+            .manifest(graph.nodes[first].version.hash)?
+            .unwrap_or_default();
+        let log = self.of_game(&Namespace::Releases, &graph.nodes[head].name);
+        let oldest = graph.back_from(head).last().unwrap_or(head);
+        let mut best = (0, graph.nodes[oldest].version.hash);
+        // A game that was found on the disk may have been there long before its entry.
+        let earlier = graph
+            .back_from(head)
+            .filter(|entry| *entry < first || graph.nodes[*entry].version.user.is_none());
         for entry in earlier.take(MOST_COMPARED) {
-            let files = game_history.manifest_at(entry.version)?;
+            let version = &graph.nodes[entry].version;
+            let files = log.manifest_at(version.version)?;
             let shared = files
                 .0
                 .iter()
                 .filter(|(path, hash)| own.0.get(path) == Some(hash))
                 .count();
             if shared >= best.0 {
-                best = (shared, entry.hash);
+                best = (shared, version.hash);
             }
         }
         Ok(best.1)
     }
-}
-
-/// Whether an entry of a log is this game, or has it merged in.
-fn holds(entry: &Version, game: Hash) -> bool {
-    entry.hash == game || entry.parent == Some(game)
-}
-
-/// A game that was found on the disk may have been there long before its entry.
-fn was_there_before(entry: &Version, version: &Version) -> bool {
-    entry.sequence < version.sequence || entry.user.is_none()
-}
-
-/// The newest game that a slot took from a release, or gave to it. One that it gave and that was rolled back does not
-/// count, or the next merge would take that work out of the slot too.
-fn linked_base(ancestors: &[Version], log: &[Version]) -> Option<Hash> {
-    let standing: Vec<_> = Version::lineage(log).collect();
-    for (index, version) in ancestors.iter().enumerate() {
-        for game in [Some(version.hash), version.parent].into_iter().flatten() {
-            let is_given = |entry: &Version| {
-                ancestors[index..]
-                    .iter()
-                    .any(|own| own.hash == game && !was_there_before(entry, own))
-            };
-            let was_taken = log.iter().any(|entry| {
-                entry.hash == game && was_there_before(entry, version) && !is_given(entry)
-            });
-            if was_taken || standing.iter().any(|entry| holds(entry, game)) {
-                return Some(game);
-            }
-        }
-    }
-    None
 }

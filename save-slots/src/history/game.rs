@@ -23,6 +23,8 @@ pub(crate) enum Namespace {
     },
     /// Plain folders, named by a hash of their path.
     Folders,
+    /// Merges of two versions, each of which a slot and a release have both grown from.
+    Bases,
     /// Any of those, by the key that the database has for it.
     Keyed(String),
 }
@@ -58,6 +60,7 @@ impl Namespace {
             Self::Releases => "releases".to_owned(),
             Self::Slots { flavor, user } => format!("slots/{}/{}", fold(flavor), fold(user)),
             Self::Folders => "folders".to_owned(),
+            Self::Bases => "bases".to_owned(),
             Self::Keyed(key) => key.clone(),
         }
     }

@@ -4,6 +4,7 @@
 mod ancestry;
 pub(crate) mod database;
 mod game;
+mod graph;
 mod prune;
 mod summary;
 mod version;

@@ -34,7 +34,7 @@ impl Home {
         })
     }
 
-    fn quota_of(&self, user: &Name) -> Result<Option<u32>, StoreError> {
+    pub(super) fn quota_of(&self, user: &Name) -> Result<Option<u32>, StoreError> {
         let mut rows = Records::rows::<(u32,)>(
             self,
             "SELECT mebibytes FROM quotas WHERE user = ?",
@@ -96,8 +96,7 @@ impl LocalStore {
             return Ok(());
         }
         Err(StoreError::TooLarge(format!(
-            "this save of {} would take {} past their quota of {quota} MiB, of which {} is used; delete a slot, or ask an admin to raise it or to prune old versions",
-            Usage::size_in_words(more),
+            "this save would take {} past their quota of {quota} MiB, of which {} is used; delete a slot, or ask an admin to raise it or to prune old versions",
             self.user,
             Usage::size_in_words(used),
         )))

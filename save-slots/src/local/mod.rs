@@ -267,6 +267,11 @@ impl Store for LocalStore {
     fn restore_slot(&self, slot: &Name, version: VersionNumber) -> Result<(), StoreError> {
         let files = self.read_version(&Place::Slot(slot.clone()), version)?;
         let saves = self.saves()?;
+        let present = saves
+            .find(slot)?
+            .map(|path| folder::read(&path))
+            .transpose()?;
+        self.check_quota(&present.unwrap_or_default(), &files)?;
         let (history, namespace) = self.own_history()?;
         if let Some(head) = history
             .of_game(&namespace, slot)
@@ -305,9 +310,16 @@ impl Store for LocalStore {
         let game_history = history.of_game(&namespace, slot);
         game_history.catch_up(&files)?;
         sharing::end(self, slot)?;
-        saves.move_to_trash(slot)?;
+        let trashed = saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.
         let _ = game_history.add_version(&files, self.entry(Deed::Deleted));
+        // No quota counts the trash, so under one it keeps only a folder that holds more than the history does.
+        if self.home.quota_of(&self.user)?.is_some()
+            && folder::holds_only(&trashed.join(ASSETS), &files)
+        {
+            let _ = std::fs::remove_dir_all(trashed.join(ASSETS))
+                .and_then(|()| std::fs::remove_dir(&trashed));
+        }
         Ok(())
     }
 

@@ -102,6 +102,8 @@ pub(super) fn publish(
             )));
         }
     }
+    // The history is to have the version that is published.
+    store.history(source)?;
     let game = Stored::read(store.read(source)?).map_err(StoreError::opening(source))?;
     entry.accepted_problems = check(
         &game,

@@ -262,11 +262,11 @@ pub(super) fn answer(
 ) -> Result<(), StoreError> {
     let mut record = find(store, number)?;
     let answer = one_line(answer)?;
-    if !answer.is_empty() {
+    if !answer.is_empty() || record.report.answer.is_empty() {
         record.report.answer = answer;
+        record.report.answered_by = Some(store.user());
     }
     record.report.closed = is_closed;
-    record.report.answered_by = Some(store.user());
     let row = params![json!(record).to_string(), number.0];
     Records::open(store.home())?.write(|sql| {
         sql.execute("UPDATE reports SET facts = ? WHERE number = ?", row)

@@ -117,14 +117,14 @@ impl Saves {
     }
 
     /// The folder is kept whole, since it may hold what no version does, such as a `.git`.
-    pub(super) fn move_to_trash(&self, slot: &Name) -> Result<(), StoreError> {
+    pub(super) fn move_to_trash(&self, slot: &Name) -> Result<PathBuf, StoreError> {
         let trash = self.folder.with_file_name("trash");
         let trash = disk::without_links(self.folder.parent().unwrap_or(&trash), trash.clone())?;
         disk::create_folders(&trash)?;
         let place = trash.join(numbered(slot, |name| trash.join(name).exists()));
         disk::rename(&disk::child(&self.folder, slot)?, &place)?;
         disk::sync_folder(&trash)?;
-        disk::sync_folder(&self.folder)
+        disk::sync_folder(&self.folder).map(|()| place)
     }
 }
 

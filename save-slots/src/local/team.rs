@@ -48,7 +48,16 @@ impl LocalStore {
             return Ok(self.saved_version(slot)?.0.hash);
         };
         let (history, namespace) = self.own_history()?;
-        let found = history.of_game(&namespace, slot).find(pin)?.map(|_| pin);
+        let mut versions = history.of_game(&namespace, slot).versions()?;
+        // Those before are of a deleted slot of the same name.
+        if let Some(first) = versions
+            .iter()
+            .position(|version| version.action == Deed::Created)
+        {
+            versions.truncate(first + 1);
+        }
+        let is_it = |version: &Version| version.hash == pin && version.action != Deed::SetAside;
+        let found = versions.iter().any(is_it).then_some(pin);
         found.ok_or_else(|| StoreError::Missing(format!("such version of {slot}")))
     }
 }

@@ -3,8 +3,8 @@
 use axum::body::Body;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
-use axum::response::{Redirect, Response};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use dungeon_sim::BugReport;
@@ -39,9 +39,21 @@ struct Holder {
 }
 
 impl FromRequestParts<Shared> for Holder {
-    type Rejection = Refusal;
+    type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, server: &Shared) -> Result<Self, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, server: &Shared) -> Result<Self, Response> {
+        Self::find(parts, server)
+            .await
+            .map_err(|refusal| match parts.method {
+                // A person has followed the link, and is to read why it leads nowhere.
+                Method::GET => refusal.into_plain_text(),
+                _ => refusal.into_response(),
+            })
+    }
+}
+
+impl Holder {
+    async fn find(parts: &mut Parts, server: &Shared) -> Result<Self, Refusal> {
         let gone = || {
             Refusal::new(
                 StatusCode::NOT_FOUND,

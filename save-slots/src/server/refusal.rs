@@ -36,6 +36,15 @@ impl Refusal {
         }
     }
 
+    pub(super) fn into_plain_text(self) -> Response {
+        (
+            self.status,
+            axum::Extension(Reason(self.failure.error.clone())),
+            self.failure.error,
+        )
+            .into_response()
+    }
+
     pub(super) fn bad_request(error: impl ToString) -> Self {
         Self::new(StatusCode::BAD_REQUEST, error)
     }
