@@ -148,7 +148,7 @@ impl ReportForm {
         );
         ui.label(RichText::new(holds).size(13.0).color(QUIET));
         if let Some(Err(cause)) = &self.outcome {
-            ui.colored_label(CORAL, format!("It went nowhere: {cause}."));
+            ui.colored_label(CORAL, format!("It was not sent: {cause}."));
         }
         let report = || {
             BugReport::of(stage.timeline(), &reporter.version, &self.note)

@@ -151,7 +151,7 @@ const page = (() => {
       element("report-note").value = "";
       reportDialog.close();
     } catch (error) {
-      element("report-failure").textContent = `It went nowhere: ${causeOf(error)}.`;
+      element("report-failure").textContent = `It was not sent: ${causeOf(error)}.`;
       element("report-failure").hidden = false;
       element("report-account").hidden = !needsAccount || account !== null;
     }

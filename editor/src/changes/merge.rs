@@ -99,7 +99,7 @@ impl MergeView {
         if !merge.conflicts.is_empty() {
             let label = match left {
                 0 => format!("{}, all chosen", counted(merge.conflicts.len(), "conflict")),
-                left => format!("{} to choose in", counted(left, "conflict")),
+                left => format!("{} to decide", counted(left, "conflict")),
             };
             ui.selectable_value(&mut self.shows_changes, false, label);
             ui.selectable_value(&mut self.shows_changes, true, counted(changes, "change"));
@@ -107,7 +107,7 @@ impl MergeView {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             for side in (0..CHOICES.len()).rev().filter(|_| left > 1) {
                 if ui
-                    .button(format!("{} for the rest", self.sides[side]))
+                    .button(format!("For the rest: {}", self.sides[side]))
                     .clicked()
                 {
                     for conflict in merge.undecided() {
@@ -158,7 +158,10 @@ impl MergeView {
                     Some(_) => RowIcon::Mark(ICON_CHECK_CIRCLE, tokens(ui).good),
                     None => RowIcon::Mark(ICON_HELP, tokens(ui).accent_text),
                 },
-                label: &capitalised(&conflict.title()),
+                label: &shortened(
+                    &capitalised(&conflict.title()),
+                    if side.is_some() { 22 } else { 200 },
+                ),
                 detail: side.map_or("", |side| &self.sides[side]),
                 is_selected: conflict.id == shown.id,
             };

@@ -60,6 +60,12 @@ pub(super) fn copy(
     rewrite: bool,
 ) -> Result<()> {
     let game = open_reporting(store, from)?;
+    // A copy is traced to its original through the history, which must first have what the folder holds now.
+    if let (GameSource::At(original), Location::Slot(_)) = (from, to)
+        && let Some(place) = original.place()
+    {
+        store.history(&place)?;
+    }
     for (path, what) in game.unwritable().filter(|_| rewrite) {
         eprintln!("{path}: warning: --rewrite leaves its {what} out of the copy");
     }

@@ -49,12 +49,8 @@ impl ReportDialog {
         }
     }
 
-    /// Makes the report, and lets `deliver` send it or save it.
-    fn finish(
-        self,
-        session: &mut Session,
-        deliver: fn(&dyn Store, Option<&GameSource>, &BugReport) -> Result<Delivery, StoreError>,
-    ) {
+    /// Makes the report, and sends it on `source`. Without one it is saved as a file.
+    fn finish(self, session: &mut Session, source: Option<GameSource>) {
         let (store, location) = (session.account.store.clone(), session.game.location.clone());
         let (stored, content) = (session.game.stored.clone(), session.content().clone());
         let form = self.clone();
@@ -74,10 +70,14 @@ impl ReportDialog {
                     return Err(StoreError::Refused(cause.to_owned()));
                 }
                 if edited.files() != stored.files() && matches!(location, Location::Slot(_)) {
-                    location.set_aside(store.as_ref(), edited.files())?;
+                    let kept = location.set_aside(store.as_ref(), edited.files());
+                    // A file is the way out when the server is out of reach.
+                    if source.is_some() {
+                        kept?;
+                    }
                 }
             }
-            deliver(store.as_ref(), form.source.as_ref(), &report)
+            send(store.as_ref(), source.as_ref(), &report)
         };
         session
             .jobs
@@ -99,7 +99,7 @@ impl ReportDialog {
                         // It is under the failure, with its note.
                         session.open(self);
                         session.send(Message::StoreFailed {
-                            title: "The report went nowhere",
+                            title: "The report was not sent",
                             error,
                             advice: "",
                         });
@@ -124,15 +124,11 @@ fn send(
             "Sent report {}",
             store.team()?.send_report(game, report)?
         ))),
-        None => save(store, source, report),
+        None => save(store, report),
     }
 }
 
-fn save(
-    store: &dyn Store,
-    _: Option<&GameSource>,
-    report: &BugReport,
-) -> Result<Delivery, StoreError> {
+fn save(store: &dyn Store, report: &BugReport) -> Result<Delivery, StoreError> {
     let folder = store.home().path().join("reports");
     let mut paths = (1..).map(|number| folder.join(format!("report-{number}.json")));
     let path = paths.find(|path| !path.exists()).unwrap_or_default();
@@ -186,8 +182,8 @@ impl Dialog for ReportDialog {
             let is_saved = self.source.is_some() && ui.button("Save as a file").clicked();
             if is_sent || is_saved {
                 let form = self.clone();
-                bench
-                    .later(move |session| form.finish(session, if is_saved { save } else { send }));
+                let source = self.source.clone().filter(|_| !is_saved);
+                bench.later(move |session| form.finish(session, source));
             }
             if ui.button("Cancel").clicked() || is_sent || is_saved {
                 ui.close();

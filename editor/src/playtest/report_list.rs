@@ -14,14 +14,16 @@ use super::reports::keep_as_playtest;
 use crate::canvas::{Projection, paint_tag};
 use crate::theme::{self, GRID, overlay, tokens};
 use crate::widgets::{
-    TEXT_MARGIN, empty_ui, labelled_button, rows_ui, shortened, single_line, text_edit_ui,
+    TEXT_MARGIN, empty_ui, labelled_button, rows_ui, shortened, single_line, takes_enter,
+    text_edit_ui,
 };
 use crate::workbench::{ListRow, Message, News, PlayMessage, ReportSource, RowIcon, Workbench};
 
 #[derive(Default)]
 pub(super) struct ReportList {
     pub(super) chosen: Option<ReportNumber>,
-    answer: String,
+    /// What has been typed to each, and not sent yet.
+    answers: std::collections::BTreeMap<ReportNumber, String>,
 }
 
 fn first_line(report: &Report) -> &str {
@@ -68,7 +70,7 @@ impl ReportList {
             } else {
                 RowIcon::Mark(ICON_BUG_REPORT, tokens(ui).danger)
             },
-            label: &format!("{}. {}", report.number, first_line(report)),
+            label: &format!("{}. {}", report.number, shortened(first_line(report), 22)),
             detail: report.tester_in_words(),
             is_selected: self.chosen == Some(report.number),
         };
@@ -78,9 +80,7 @@ impl ReportList {
         if row.double_clicked() {
             open(bench, report.number, true);
         } else if row.clicked() {
-            if self.chosen.replace(report.number) != Some(report.number) {
-                self.answer.clear();
-            }
+            self.chosen = Some(report.number);
             if let Some((map, _)) = bench.content.maps().entry(&report.map) {
                 bench
                     .selection
@@ -117,22 +117,26 @@ impl ReportList {
             vec2(ui.available_width(), theme::ROW_HEIGHT),
             Layout::right_to_left(Align::Center),
             |ui| {
-                let has_answer = !self.answer.trim().is_empty();
+                let typed = self.answers.entry(number).or_default();
+                let has_answer = !typed.trim().is_empty();
                 let label = if report.closed {
                     "Reopen"
                 } else {
                     "Close the report"
                 };
                 let is_switched = ui.button(label).clicked();
-                if ui
+                let is_clicked = ui
                     .add_enabled(has_answer, egui::Button::new("Answer"))
-                    .clicked()
-                    || is_switched
-                {
-                    let (answer, is_closed) = (
-                        std::mem::take(&mut self.answer),
-                        report.closed != is_switched,
-                    );
+                    .clicked();
+                let field = single_line(typed)
+                    .hint_text("An answer for the tester")
+                    .char_limit(Publication::LONGEST_NOTE)
+                    .return_key(None);
+                let field =
+                    text_edit_ui(ui, field.margin(TEXT_MARGIN).desired_width(f32::INFINITY))
+                        .accessible_name("Answer for the tester");
+                if is_clicked || is_switched || has_answer && field.has_focus() && takes_enter(ui) {
+                    let (answer, is_closed) = (std::mem::take(typed), report.closed != is_switched);
                     bench.later(move |session| {
                         let work = move |team: &dyn dungeon_slots::Team| {
                             team.answer_report(number, &answer, is_closed)
@@ -145,11 +149,6 @@ impl ReportList {
                         );
                     });
                 }
-                let field = single_line(&mut self.answer)
-                    .hint_text("An answer for the tester")
-                    .char_limit(Publication::LONGEST_NOTE);
-                text_edit_ui(ui, field.margin(TEXT_MARGIN).desired_width(f32::INFINITY))
-                    .accessible_name("Answer for the tester");
             },
         );
         ScrollArea::vertical().id_salt(number.0).auto_shrink(false).show(ui, |ui| {

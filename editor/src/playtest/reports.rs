@@ -139,10 +139,10 @@ pub(super) fn keep_as_playtest(session: &mut Session, number: ReportNumber) {
     };
     session.jobs.start(Wait::Cancellable("Writing the playtest…"), work, |session, result| match result {
         Ok((script, is_as_reported)) => {
-            session.send(PlayMessage::AddPlaytest { stem: "report", script });
+            session.send(PlayMessage::AddPlaytest { stem: "reported", script });
             if is_as_reported {
                 let advice = "It expects just what was reported. Edit its expect lines to what should happen, and mark it as known to fail until that is mended";
-                session.send(Message::Refuse(advice.to_owned()));
+                session.toasts.notice(format!("{advice}."));
             }
         }
         Err(error) => session.send(Message::StoreFailed { title: "No playtest was added", error, advice: "" }),
@@ -179,6 +179,8 @@ impl Playtest {
             "{name} {outcome}: “{}”",
             shortened(&report.note.replace(char::is_control, " "), 300)
         );
+        // The bar has room for only the start of it.
+        session.toasts.notice(words.clone());
         let mut stage = Stage::on(run.timeline);
         stage.seek(stage.timeline().moment());
         let prospect = Prospect::of(&session.context, stage.timeline());

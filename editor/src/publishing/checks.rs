@@ -35,7 +35,7 @@ pub(super) fn checks_ui(ui: &mut Ui, review: &Review, solving: &mut Option<Arc<S
     });
 }
 
-pub(super) fn note_ui(ui: &mut Ui, note: &mut String, hint: &str) {
+pub(super) fn note_ui(ui: &mut Ui, note: &mut String, hint: &str) -> egui::Response {
     let note = single_line(note)
         .hint_text(hint)
         .char_limit(Publication::LONGEST_NOTE);
@@ -45,7 +45,7 @@ pub(super) fn note_ui(ui: &mut Ui, note: &mut String, hint: &str) {
             .return_key(None)
             .desired_width(f32::INFINITY),
     )
-    .accessible_name("Note");
+    .accessible_name("Note")
 }
 
 /// Says whether nothing stands in the way. Call it before the dialog's buttons: it takes no room of its own, so that

@@ -55,6 +55,7 @@ impl Dialog for OfferDialog {
                     self.changes = None;
                 }
             }
+            ui.separator();
             ui.weak(
                 "A publisher merges these changes into the release. You can work on meanwhile.",
             );
@@ -74,11 +75,14 @@ impl Dialog for OfferDialog {
                 _ = loading.ui(ui, "Comparing…")
             }),
         }
-        note_ui(
+        let note = note_ui(
             ui,
             &mut self.note,
             "A note for the publishers: what is new?",
         );
+        if ui.memory(|memory| memory.focused().is_none()) {
+            note.request_focus();
+        }
         let verb = if self.is_unsaved {
             "Save and offer"
         } else {

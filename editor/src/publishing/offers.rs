@@ -148,7 +148,12 @@ fn row_ui(ui: &mut Ui, bench: &mut Workbench<'_>, offer: &Offer) -> bool {
                 local_time(offer.time),
                 quoted(&offer.answer)
             );
-            ui.add(Label::new(RichText::new(outcome).weak()).truncate());
+            let color = if *state == OfferState::Declined {
+                tokens.danger
+            } else {
+                tokens.quiet
+            };
+            ui.add(Label::new(RichText::new(outcome).color(color)).truncate());
         });
     });
     is_reviewed

@@ -192,10 +192,10 @@ impl Dialog for ShareDialog {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.sharing.advance();
         ui.weak("They get the slot as you last saved it. Its history and your other slots stay private.");
-        let sharing = self.sharing.get().cloned().unwrap_or_default();
-        let change = self
-            .users_ui(ui, &sharing.users)
-            .or(self.links_ui(ui, bench, &sharing.links));
+        let change = self.sharing.get().cloned().and_then(|sharing| {
+            self.users_ui(ui, &sharing.users)
+                .or(self.links_ui(ui, bench, &sharing.links))
+        });
         if change.is_some() || !self.sharing.has_started() {
             let slot = self.slot.clone();
             self.sharing.start(bench, move |store| {

@@ -53,6 +53,13 @@ impl Merged {
         }
     }
 
+    pub(super) fn edited(stored: Stored, content: Content) -> Self {
+        Self {
+            stored,
+            content: Some(content),
+        }
+    }
+
     pub(super) fn new(
         stored: Stored,
         edits: &Edits,

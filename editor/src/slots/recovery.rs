@@ -1,6 +1,8 @@
 //! Offering the edits that an editor left unsaved, such as after a crash.
 
-use dungeon_slots::{Abandoned, Side, StoreError};
+use dungeon_content::Stored;
+use dungeon_content::merge::{Choice, Choices, Conflict, Merge};
+use dungeon_slots::{Abandoned, Edits, Location, Side, Store, StoreError};
 
 use super::outside::{Merged, replace_document};
 use super::saving::ask_to_save;
@@ -73,17 +75,56 @@ fn offer_recovery(session: &mut Session, abandoned: Abandoned) {
     session.ask(question.closing_with("Not now"));
 }
 
+/// Where a file has changed since the edits were made in it, merges by cell and property. That needs the version that
+/// they were made on.
+fn merge_by_history(
+    store: &dyn Store,
+    location: &Location,
+    edits: &Edits,
+    present: &Stored,
+) -> Option<Merge> {
+    const MOST_VERSIONS: usize = 50;
+    if edits.conflicts(present.files()).is_empty() {
+        return None;
+    }
+    let history = location.history(store).ok()?;
+    let base = history
+        .iter()
+        .take(MOST_VERSIONS)
+        .filter_map(|version| location.open_version(store, version.version).ok())
+        .find(|game| edits.were_made_on(game.files()))?;
+    let mine = Stored::read(edits.onto(base.files(), Side::Mine)).ok()?;
+    Merge::of(
+        &base,
+        &mine,
+        present,
+        &Choices::preferring(Some(Choice::Mine)),
+    )
+    .ok()
+}
+
 fn recover(session: &mut Session, abandoned: Abandoned) {
     let store = session.account.store.clone();
     let location = abandoned.location.clone();
     let edits = abandoned.edits.clone();
     let work = move || {
         let stored = location.open(store.as_ref())?;
-        Ok((
-            edits.conflicts(stored.files()),
-            Merged::new(stored.clone(), &edits, Side::Mine, &location)?,
-            stored,
-        ))
+        let (conflicts, merged) = match merge_by_history(store.as_ref(), &location, &edits, &stored)
+        {
+            Some(merge) => (
+                merge.conflicts.iter().map(Conflict::title).collect(),
+                Merged::edited(stored.clone(), merge.game.content().clone()),
+            ),
+            None => (
+                edits
+                    .conflicts(stored.files())
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect::<Vec<_>>(),
+                Merged::new(stored.clone(), &edits, Side::Mine, &location)?,
+            ),
+        };
+        Ok((conflicts, merged, stored))
     };
     session.jobs.start(
         Wait::Blocking("Recovering…"),
@@ -94,10 +135,10 @@ fn recover(session: &mut Session, abandoned: Abandoned) {
                 replace_document(session, "Recover unsaved edits", merged);
                                     session.send(Message::EditsRecovered(Box::new(abandoned)));
                 if !conflicts.is_empty() {
-                    let text = "These files were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
+                    let text = "These were also changed after your edits were made. The window has your version. Undo shows theirs, and saving keeps theirs in History.";
                     session.ask(
                         Question::new("Recovered over newer changes", text)
-                            .listing(conflicts.iter().map(ToString::to_string).collect()),
+                            .listing(conflicts),
                     );
                 }
             }

@@ -1,4 +1,4 @@
-//! Updating the open slot from a release: what comes in, and the conflicts to choose in.
+//! Updating the open slot from a release: what comes in, and its conflicts.
 
 use std::sync::Arc;
 
@@ -143,6 +143,8 @@ fn save_update(session: &mut Session, update: Arc<Update>, merge: Arc<Merge>, re
             Ok(stored) => {
                 replace_document(session, UPDATE_STEP, Merged::saved(stored));
                 session.news.behind = None;
+                // Edits that were kept for later can now go on top.
+                super::offer_abandoned_edits(session, false);
                 session
                     .toasts
                     .notice(format!("Updated {} from {release}", session.game_name()));

@@ -115,12 +115,16 @@ fn edits_that_are_given_up_or_belong_to_a_living_editor_are_not_offered() {
 }
 
 #[test]
-fn recovering_over_newer_changes_says_so_and_keeps_them() {
+fn recovered_edits_are_merged_with_newer_changes() {
     let sandbox = after_five_seconds(with_unsaved_wall());
     open_the_corner(&sandbox);
     let mut editor = Driver::start(sandbox, "guest", None);
-    assert!(editor.click("Recover").says("Recovered over newer changes"));
-    editor.click("Close").saved();
+    assert!(!editor.click("Recover").says("Recovered over newer changes"));
+    let saved = editor.saved();
+    assert_eq!(
+        [(0, 0), (2, 2)].map(|(x, y)| cell(saved.content(), "hall", "ground", x, y)),
+        ["floor", "wall"]
+    );
     assert_eq!(
         deeds(&editor.sandbox.store("guest"), &slot("draft")),
         ["Saved", "Changed by another program", "Created"]

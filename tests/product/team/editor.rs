@@ -27,11 +27,10 @@ fn a_designer_updates_one_conflict_at_a_time_and_offers_and_a_publisher_accepts(
             .wait_for(|editor| editor.has("Update from alpha"))
             .click("Update from alpha");
         assert!(
-            editor.has("2 conflicts to choose in")
-                && editor.has("Map hall, ground, the cell at 0, 0")
+            editor.has("2 conflicts to decide") && editor.has("Map hall, ground, the cell at 0, 0")
         );
         editor.key(Key::Enter).click("Keep: Yours");
-        assert!(editor.has("1 conflict to choose in"));
+        assert!(editor.has("1 conflict to decide"));
         editor.click_through(&["Keep: In alpha", "Update"]);
         assert_eq!(editor.content(), draft(&*guest).content());
         assert_eq!(top_row(&draft(&*guest)), "key wall wall");
@@ -142,7 +141,7 @@ fn a_shared_slot_is_played_and_reported_on_and_takes_no_edit() {
             editor
                 .content()
                 .playtests()
-                .any(|(name, ..)| name == "report 1")
+                .any(|(name, ..)| name == "reported 1")
         );
     });
 }

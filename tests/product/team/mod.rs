@@ -62,7 +62,7 @@ fn save(store: &dyn Store, change: impl FnOnce(&mut Transaction<'_>) -> Result<(
 }
 
 /// Paints a cell of the hall's top wall, where no playtest walks.
-fn paint(x: i32, tile: &'static str) -> impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError> {
+fn paint(x: i32, tile: &str) -> impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError> {
     move |game| game.paint("hall", 0, Some((tile, Flips::default())), [at(x, 0)])
 }
 

@@ -133,3 +133,84 @@ fn the_history_says_what_was_added_and_removed() {
         );
     });
 }
+
+#[test]
+fn what_an_author_takes_back_stays_out_in_whatever_order_offers_and_updates_come() {
+    // Each step is a command, or a user, a column and a tile to paint there.
+    let stories = [
+        (
+            "guest 0 key; offer draft; joy 1 door; joy; update draft; accept 1; guest 0 wall; offer draft; accept 2; update draft",
+            "wall door wall",
+        ),
+        (
+            "guest 0 key; offer draft; guest 0 wall; guest 2 key; offer draft; accept 2; accept 1; update draft",
+            "wall wall key",
+        ),
+        (
+            "joy 0 floor; joy; update draft; guest 0 wall; offer draft; accept 1; update draft",
+            "wall wall wall",
+        ),
+        (
+            "joy 0 key; joy; --user joy promote; joy 0 wall; joy; update draft; update draft --release official",
+            "wall wall wall",
+        ),
+    ];
+    for (story, expected) in stories {
+        let sandbox = Sandbox::default();
+        let [guest, joy] = team_of(&sandbox, ["guest", "joy"]);
+        for step in story.split("; ") {
+            match step.split(' ').collect::<Vec<_>>()[..] {
+                ["joy"] => publish(&*joy),
+                ["guest", x, tile] => save(&*guest, paint(x.parse().unwrap(), tile)),
+                ["joy", x, tile] => save(&*joy, paint(x.parse().unwrap(), tile)),
+                ["accept", offer] => {
+                    _ = sandbox
+                        .dungeon(&format!("--user joy offers accept {offer}"))
+                        .succeeded()
+                }
+                _ => _ = sandbox.dungeon(step).succeeded(),
+            }
+        }
+        assert_eq!(
+            [draft(&*guest), alpha(&*guest)].map(|game| top_row(&game)),
+            [expected; 2],
+            "{story}"
+        );
+    }
+}
+
+#[test]
+fn an_offer_that_was_merged_and_rolled_back_stays_in_its_slot() {
+    let sandbox = Sandbox::default();
+    let [guest, joy] = team_of(&sandbox, ["guest", "joy"]);
+    save(&*guest, paint(0, "key"));
+    save(&*joy, paint(1, "door"));
+    publish(&*joy);
+    for step in ["offer draft", "--user joy offers accept 1", "update draft"] {
+        sandbox.dungeon(step).succeeded();
+    }
+    joy.roll_back(&Rollback::new(Release::Alpha)).unwrap();
+    sandbox.dungeon("update draft").succeeded();
+    assert_eq!(top_row(&draft(&*guest)), "key door wall");
+}
+
+#[test]
+fn a_copy_of_a_shared_slot_comes_from_what_that_came_from() {
+    let sandbox = Sandbox::default();
+    let [guest, joy, sam] = team_of(&sandbox, ["guest", "joy", "sam"]);
+    save(&*joy, paint(1, "door"));
+    publish(&*joy);
+    save(&*sam, paint(0, "key"));
+    sandbox.dungeon("--user sam update draft").succeeded();
+    sam.team()
+        .unwrap()
+        .share(&name("draft"), &name("guest"), true)
+        .unwrap();
+    sandbox
+        .dungeon("copy shared:sam/draft slot:draft --force")
+        .succeeded();
+    save(&*joy, paint(1, "wall"));
+    publish(&*joy);
+    sandbox.dungeon("update draft").succeeded();
+    assert_eq!(top_row(&draft(&*guest)), "key wall wall");
+}
