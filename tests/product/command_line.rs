@@ -53,7 +53,7 @@ fn check_answers_in_json_for_a_bad_script_and_for_a_newer_format() {
         json!([found[0]["severity"], found[0]["file"], found[0]["line"]]),
         json!(["warning", "playtests/odd.play", 2])
     );
-    sandbox.write("game/game.json", r#"{"Format": 2}"#);
+    sandbox.write("game/game.json", r#"{"Format": 3}"#);
     let found = sandbox.dungeon("check game --json").refused(1, "").json();
     assert_eq!(
         json!([found[0]["severity"], found[0]["file"]]),
@@ -201,7 +201,7 @@ fn copy_keeps_every_byte_and_replaces_only_a_game_and_only_when_forced() {
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let sandbox = Sandbox::default();
-    for settings in ["{\"Format\": 2}", "{\"Format\": 2, ~ a newer syntax"] {
+    for settings in ["{\"Format\": 3}", "{\"Format\": 3, ~ a newer syntax"] {
         sandbox.write("game/game.json", settings);
         for command in [
             "check game",
@@ -209,7 +209,7 @@ fn a_newer_format_is_refused_untouched() {
             "copy game other",
             "copy sample:catacombs game --force",
         ] {
-            sandbox.dungeon(command).refused(1, "Format 2");
+            sandbox.dungeon(command).refused(1, "Format 3");
         }
         assert_eq!(
             (

@@ -313,6 +313,7 @@ impl MapCanvas {
             })
         });
         scene.sprites = sprites.collect();
+        scene.shows_markers = true;
         scene.spotlight = bench
             .shows(Overlay::DimmedLayers)
             .then_some(bench.selection.layer);

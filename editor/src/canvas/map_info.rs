@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_content::property::{Traits, actor};
-use dungeon_content::{Content, Decimal, Map, Name, Portal, Position, Resolver};
+use dungeon_content::{Content, Decimal, Map, Name, Portal, Position, Resolver, Walls};
 use dungeon_stage::PlacedActor;
 
 pub(super) struct MapInfo {
@@ -105,6 +105,13 @@ impl MapInfo {
             has_animated_tiles: frames.iter().any(|frames| frames.frames().len() > 1),
             actors,
         }
+    }
+
+    pub(super) fn walls(&self, map: &Map) -> Walls {
+        Walls::with_tiles(
+            &map.clone().into(),
+            self.tiles.iter().map(|tile| tile.is_blocking).collect(),
+        )
     }
 
     pub(super) fn actors_with_markers(&self) -> impl Iterator<Item = (&PlacedActor, &Markers)> {

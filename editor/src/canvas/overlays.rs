@@ -141,8 +141,9 @@ pub(super) fn paint_blocking(
     map: &Map,
     info: &MapInfo,
 ) {
+    let walls = info.walls(map);
     paint_cells(painter, projection, overlay::BLOCKED, |at| {
-        has_tile(map, info, at, |tile| tile.is_blocking)
+        walls.contain(at)
     });
     for (actor, _) in info
         .actors_with_markers()

@@ -91,9 +91,11 @@ pub(super) enum Command {
     Tile(TileArguments),
     /// Bring in a Tiled map, an LDtk project, a PNG or an Aseprite file
     Import(exchange::ImportArguments),
+    /// Add a dungeon that the solver has proved can be won, with its playtest
+    Generate(super::generating::GenerateArguments),
     /// Ship the game for the web or a desktop, or write a map, an image or a sheet
     Export(exchange::ExportArguments),
-    /// Bring a folder from before game.json to format 1, keeping backups
+    /// Bring a folder from before game.json to format 1, or a game to format 2, keeping backups
     Migrate(exchange::MigrateArguments),
     /// Work with your slots and their versions
     Slots {

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use dungeon_content::exchange::{Cut, ImportOptions};
+use dungeon_content::exchange::{
+    Autotile, CharacterOptions, ColorKey, Cut, ImportOptions, RowOrder,
+};
 use dungeon_content::{Migration, Name, Size};
 use dungeon_slots::ship::Platform;
-use dungeon_slots::{Edits, GameSource, IfExists, Location, Store, StoreError};
+use dungeon_slots::{Edits, GameSource, Location, Store};
 
+use super::opened::Opened;
 use super::{GAME_HELP, open_reporting, print_lines};
 use crate::exchange::Export;
 use crate::files::has_extension;
@@ -17,7 +20,9 @@ use crate::files::has_extension;
 #[command(after_help = "Examples:
   dungeon import cave.tmx slot:draft
   dungeon import sheet.png slot:draft --grid 16 --spacing 1
-  dungeon import sprites/ slot:draft")]
+  dungeon import sprites/ slot:draft
+  dungeon import knight.png slot:draft --character --actor Hero
+  dungeon import Outside_A2.png slot:draft --autotile a2")]
 pub(super) struct ImportArguments {
     /// A .tmx, .tmj, .tsx, .tsj, .ldtk, .png or .aseprite file, or a folder of pictures
     file: PathBuf,
@@ -36,6 +41,27 @@ pub(super) struct ImportArguments {
     /// Pixels between tiles
     #[arg(long, value_name = "N", default_value_t = 0, requires = "grid")]
     spacing: u32,
+    /// Make this colour clear, such as "#FF00FF", or "corner" for that of the top left pixel
+    #[arg(long, value_name = "COLOUR", alias = "colour-key")]
+    color_key: Option<ColorKey>,
+    /// Read a sheet of characters: each becomes a Granter with eight animations
+    #[arg(long, conflicts_with_all = ["grid", "autotile"])]
+    character: bool,
+    /// How many frames across a character has, if the picture does not show it
+    #[arg(long, value_name = "3|4", requires = "character", value_parser = clap::value_parser!(u32).range(3..=4))]
+    frames: Option<u32>,
+    /// How many characters the sheet has, if the picture does not show it
+    #[arg(long, value_name = "1|8", requires = "character")]
+    characters: Option<u32>,
+    /// Where the rows face, from the top [default: down,left,right,up]
+    #[arg(long, value_name = "ORDER", requires = "character")]
+    rows: Option<RowOrder>,
+    /// Give the sheet's first character to this actor, and make no Granter
+    #[arg(long, value_name = "NAME", requires = "character")]
+    actor: Option<String>,
+    /// Read autotile blocks: each becomes a terrain
+    #[arg(long, value_name = "a2|a4")]
+    autotile: Option<Autotile>,
 }
 
 #[derive(Args)]
@@ -75,6 +101,9 @@ pub(super) struct MigrateArguments {
     /// A folder or slot:NAME
     #[arg(value_parser = super::arguments::writable)]
     game: Location,
+    /// The format to bring it to, if it is below that
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2), conflicts_with = "revert")]
+    format: u8,
     /// Only say what would be done
     #[arg(long)]
     dry_run: bool,
@@ -103,39 +132,35 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         grid,
         margin,
         spacing,
+        color_key,
+        character,
+        frames,
+        characters,
+        rows,
+        actor,
+        autotile,
     } = arguments;
-    if game.is_read_only() {
-        return Err(StoreError::ReadOnly(game.to_string()).into());
-    }
-    let is_new = game.is_vacant(store)?;
-    let old = if is_new {
-        Location::Sample("empty".parse().map_err(|cause: String| anyhow!(cause))?).open(store)?
-    } else {
-        game.open(store)?
-    };
+    let old = Opened::new(store, game)?;
     let mut options = ImportOptions::default();
     options.name = name;
+    options.color_key = color_key;
+    options.autotile = autotile;
+    if character {
+        let own = options.character.insert(CharacterOptions::default());
+        (own.frames, own.characters, own.rows) = (frames, characters, rows);
+        own.actor = actor.map(|actor| (actor, 0));
+    }
     options.cut = grid.map(|grid| Cut {
         grid,
         margin,
         spacing,
     });
-    let import = crate::exchange::read_import(old.content(), &[file], &options)?;
+    let import = crate::exchange::read_import(old.game.content(), &[file], &options)?;
     for warning in &import.warnings {
         eprintln!("warning: {warning}");
     }
-    for (path, what) in &old.losses(&import.content) {
-        eprintln!(
-            "{path}: warning: saving leaves out its {what}; the editor's History has the version before"
-        );
-    }
-    let new = old.write(&import.content);
-    if is_new {
-        game.write(store, new.files(), IfExists::Refuse)
-    } else {
-        game.save(store, &Edits::between(old.files(), new.files()))
-    }?;
-    eprintln!("Imported {} into {game}", import.summary());
+    old.save(store, &import.content)?;
+    eprintln!("Imported {} into {}", import.summary(), old.location);
     print_lines(import.maps.iter().map(Name::to_string))
 }
 
@@ -184,12 +209,15 @@ pub(super) fn export(store: &dyn Store, arguments: ExportArguments) -> Result<()
 pub(super) fn migrate(store: &dyn Store, arguments: MigrateArguments) -> Result<()> {
     let MigrateArguments {
         game,
+        format,
         dry_run,
         revert,
     } = arguments;
     let old = game.read(store)?;
     let migration = if revert {
         Migration::reverting(&old)
+    } else if format == 2 {
+        Migration::to_format_2(&old)
     } else {
         Migration::of(&old)
     }

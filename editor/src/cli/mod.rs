@@ -4,6 +4,8 @@
 mod arguments;
 mod exchange;
 mod games;
+mod generating;
+mod opened;
 mod playing;
 mod releases;
 mod ship;
@@ -85,6 +87,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         Command::Tile(arguments) => tile::tile(&arguments)?,
         Command::Import(arguments) => exchange::import(store, arguments)?,
+        Command::Generate(arguments) => generating::generate(store, arguments)?,
         Command::Export(arguments) => exchange::export(store, arguments)?,
         Command::Migrate(arguments) => exchange::migrate(store, arguments)?,
         Command::Slots { command, json } => slots::run(store, command, json)?,

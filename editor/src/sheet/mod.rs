@@ -166,7 +166,7 @@ pub(crate) fn properties_ui(
     for group in table.chunk_by(|a, b| a.group == b.group) {
         let is_used = group
             .iter()
-            .any(|property| first.lookup(property.name).1 != Source::Default);
+            .any(|property| first.lookup_as(property.name, Some(property)).1 != Source::Default);
         let starts_open = is_used
             || FIRST_GROUPS.contains(&group[0].group)
             || group.len() == table.len() && !is_later_condition(group[0].group);
@@ -177,7 +177,7 @@ pub(crate) fn properties_ui(
                     row_ui(
                         ui,
                         bench,
-                        &row(property.name, &traits, &shared),
+                        &row(property.name, Some(property), &traits, &shared),
                         first,
                         rules_ui,
                     );
@@ -193,7 +193,13 @@ pub(crate) fn properties_ui(
         search.group_ui(ui, "Custom", true, |ui| {
             ui.push_id(&subjects[0], |ui| {
                 for name in &names {
-                    row_ui(ui, bench, &row(name, &traits, &shared), first, rules_ui);
+                    row_ui(
+                        ui,
+                        bench,
+                        &row(name, None, &traits, &shared),
+                        first,
+                        rules_ui,
+                    );
                 }
             });
             custom::add_ui(ui, bench, &shared);
@@ -214,21 +220,27 @@ fn is_form(subject: &Subject) -> bool {
     matches!(subject, Subject::Settings | Subject::Conditions(_))
 }
 
-fn row<'a>(name: &'a str, traits: &[Traits<'a>], subjects: &Rc<[Subject]>) -> Row<'a> {
-    let (value, source) = traits[0].lookup(name);
+fn row<'a>(
+    name: &'a str,
+    property: Option<&'static Property>,
+    traits: &[Traits<'a>],
+    subjects: &Rc<[Subject]>,
+) -> Row<'a> {
+    let (value, source) = traits[0].lookup_as(name, property);
     Row {
         is_mixed: traits[1..]
             .iter()
-            .any(|other| other.lookup(name).0 != value),
-        is_set: traits
-            .iter()
-            .any(|traits| traits.own().value(name).is_some()),
+            .any(|other| other.lookup_as(name, property).0 != value),
+        is_set: traits.iter().any(|traits| {
+            traits.own().value(name).is_some()
+                && traits.own().row(name).is_some() == property.is_some()
+        }),
         setter: Setter {
             subjects: subjects.clone(),
             name: name.into(),
         },
         name,
-        property: traits[0].own().row(name),
+        property,
         value,
         source,
     }
@@ -262,7 +274,7 @@ fn row_ui(
     let help = row
         .property
         .map_or("A property of your own.", |property| property.help);
-    ui.push_id(name, |ui| {
+    ui.push_id((name, kind.is_some()), |ui| {
         ui.horizontal_top(|ui| {
             let room = vec2(
                 (ui.available_width() - theme::ROW_HEIGHT - GRID).max(4.0 * GRID),

@@ -1,6 +1,6 @@
 //! The one place where requests change the document.
 
-use dungeon_content::{EditError, Transaction};
+use dungeon_content::{EditError, Format, Transaction};
 
 use super::message::Message;
 use super::request::Request;
@@ -18,10 +18,31 @@ impl Session {
     pub(crate) fn finish_request(&mut self, result: Result<(), EditError>) -> bool {
         self.context.request_repaint();
         self.selection.repair(self.game.document.content());
+        self.announce_format();
         if let Err(error) = &result {
             self.toasts.refusal(error);
         }
         result.is_ok()
+    }
+
+    /// Says so when an edit has raised the game to format 2.
+    fn announce_format(&mut self) {
+        const MOST_LISTED: usize = 3;
+        let document = &self.game.document;
+        let is_raised = document.content().format() > Format::One && !document.is_in_gesture();
+        if let Some(old) = self.game.in_format_1.take_if(|_| is_raised) {
+            let mut lines = old.renamed_by_raising();
+            if lines.len() > MOST_LISTED {
+                let more = lines.split_off(MOST_LISTED).len();
+                lines.push(format!("The same goes for {more} more"));
+            }
+            lines.insert(
+                0,
+                "The game is now in format 2, which older versions of Dungeon cannot open"
+                    .to_owned(),
+            );
+            self.toasts.notice(lines.join(". ") + ".");
+        }
     }
 
     pub(crate) fn edit(
@@ -36,6 +57,9 @@ impl Session {
     }
 
     pub(crate) fn try_apply(&mut self, request: Request) -> Result<(), EditError> {
+        if self.content().format() == Format::One {
+            self.game.in_format_1 = Some(self.content().clone());
+        }
         // An edit that is refused leaves the selection as it was, too.
         let mut selection = self.selection.clone();
         match request {

@@ -25,6 +25,8 @@ pub(crate) struct OpenGame {
     pub(crate) problems: Vec<Problem>,
     /// The document's change count when the last check started.
     pub(crate) checked: Option<u64>,
+    /// The content as it was last seen, while that was in format 1.
+    pub(crate) in_format_1: Option<dungeon_content::Content>,
     /// The time of day of the last save.
     pub(crate) saved_at: Option<String>,
 }
@@ -40,6 +42,7 @@ impl OpenGame {
             before_edits: Default::default(),
             problems: Vec::new(),
             checked: None,
+            in_format_1: None,
             saved_at: None,
         }
     }

@@ -150,6 +150,7 @@ fn conditions(content: &Content) -> Json {
 /// Every property of the table, then the unknown keys.
 fn with_defaults(properties: &Properties) -> JsonObject {
     let value = |row: &property::Property| {
+        properties.row(row.name)?;
         let own = properties
             .value(row.name)
             .filter(|value| !matches!(value, Value::Raw(_)))

@@ -22,6 +22,7 @@ mod model;
 mod name;
 #[doc(hidden)]
 pub mod pack;
+pub mod patterns;
 mod position;
 mod problem;
 pub mod property;
@@ -41,11 +42,11 @@ pub use file::{
 };
 pub use model::{
     Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,
-    Content, Flips, Grid, Image, Joins, Kept, Layer, Map, Portal, Stack, Stamp, StatToken, Terrain,
-    conditions,
+    Content, Flips, Format, Grid, Image, Joins, Kept, Layer, Map, Portal, SavedStamp, Stack, Stamp,
+    StatToken, Terrain, TileRef, conditions,
 };
 #[doc(hidden)]
-pub use model::{Token, TokenValue, Tokens};
+pub use model::{Neighbour, Token, TokenValue, Tokens, WallCause, Walls};
 pub use name::{Name, NameError, NameMap, fold, numbered, same_name};
 pub use position::{Area, Direction, Position, Size};
 pub use problem::{Problem, Severity, Subject};

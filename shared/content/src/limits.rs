@@ -1,7 +1,7 @@
 //! The limits of the format. Input past them is refused by name, before memory is allocated for it.
 
-/// The newest `Format` of `game.json` that this release reads, and the one that it writes.
-pub const FORMAT: i32 = 1;
+/// The newest `Format` of `game.json` that this release reads.
+pub const FORMAT: i32 = 2;
 pub const MAP_SIDE: u32 = 4096;
 pub const LAYERS: usize = 64;
 pub const IMAGE_SIDE: u32 = 256;
@@ -17,6 +17,8 @@ pub const JSON_VALUES: usize = 1 << 22;
 /// How deep JSON, expressions and Granters may nest.
 pub const NESTING: usize = 64;
 pub const PICTURE_PIXELS: u64 = 1 << 28;
+/// The most cells of a palette, or of all layers of a saved stamp.
+pub const BRUSH_CELLS: u64 = 1 << 20;
 pub const INVENTORY_SLOTS: usize = 15;
 pub const NAME_CHARACTERS: usize = 64;
 /// The longest path inside a game folder. Each of its parts has [`FILE_NAME_BYTES`] at most.

@@ -246,6 +246,13 @@ impl Content {
                 add(&Subject::File(path.clone()), "playtest");
             }
         }
+        for (path, mut brush) in self.brushes() {
+            let mut is_used = false;
+            brush.visit_references(&mut |referent, name| is_used |= target.matches(referent, name));
+            if is_used {
+                add(&Subject::File(path.clone()), "for painting");
+            }
+        }
         for (name, map) in self.maps().iter().filter(|(_, map)| {
             map.legend()
                 .iter()

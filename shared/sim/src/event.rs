@@ -31,6 +31,11 @@ pub enum Event {
     },
     Opened(ActorId),
     EnteredMap,
+    /// The party is stepping over an edge, and `EnteredMap` follows. `shift` is where the corner of the map that it
+    /// leaves lies, in the cells of the new one.
+    Crossed {
+        shift: Position,
+    },
     /// An auto-walk found no way to this cell.
     NoWay {
         target: Position,

@@ -3,7 +3,7 @@
 use dungeon_content::expression::{Datum, Expression};
 use dungeon_content::property::actor;
 use dungeon_content::rules::{Trigger, field};
-use dungeon_content::{Area, Position, Resolver, Source, Surface, Value};
+use dungeon_content::{Area, Position, Resolver, Source, Surface, Value, WallCause};
 
 use crate::story::Owner;
 use crate::timeline::describe;
@@ -126,13 +126,16 @@ impl Game {
     pub fn inspect(&self, at: Position) -> CellReport {
         let play_map = self.world.map(self.state.map);
         let area = Area::between(at, at);
-        let tile = |layer: usize| {
-            let layer = &play_map.map.layers()[layer];
+        let tile = |number: usize| {
+            let layer = &play_map.map.layers()[number];
             let index = layer.cells().get(at).legend_index()?;
             Some(TileReport {
                 layer: layer.name().to_string(),
                 tile: play_map.map.legend().get(index)?.clone(),
-                blocks: play_map.blocking[index],
+                blocks: play_map
+                    .wall_tiles
+                    .causes(at)
+                    .any(|cause| cause == WallCause::Tile(number)),
             })
         };
         let tiles: Vec<_> = play_map
@@ -144,16 +147,25 @@ impl Game {
             .collect();
         let mut actors = self.actors_in(area);
 
-        let mut blockers: Vec<_> = (!play_map.map.size().contains(at))
-            .then(|| "It is off the map".to_owned())
-            .into_iter()
-            .collect();
+        let mut blockers: Vec<_> = (!play_map.map.size().contains(at)
+            && self.world.across(self.state.map, at).is_none())
+        .then(|| "It is off the map".to_owned())
+        .into_iter()
+        .collect();
         blockers.extend(
             tiles
                 .iter()
                 .filter(|tile| tile.blocks)
                 .map(|tile| format!("The tile {} on {} is Blocking", tile.tile, tile.layer)),
         );
+        for cause in play_map.wall_tiles.causes(at) {
+            if let WallCause::Layer(layer) = cause {
+                blockers.push(format!(
+                    "The layer {} is Blocking",
+                    play_map.map.layers()[layer].name()
+                ));
+            }
+        }
         blockers.extend(
             actors
                 .iter()

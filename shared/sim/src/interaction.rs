@@ -136,7 +136,7 @@ impl Game {
         let left = Area::new(area.origin - facing.offset(), area.size);
         self.state.story.portal = self
             .step_on_actors(Some(left))
-            .and_then(|portal| self.role(portal).portal);
+            .and_then(|portal| self.landing(portal, area.origin));
     }
 
     pub(crate) fn go_through_portal(&mut self, map: MapIndex, at: Position) {

@@ -91,6 +91,9 @@ impl Game {
         let leader = self.leader();
         let ticks = self.count(&movement::STEP_TICKS);
         let ahead = self.ahead(leader, direction);
+        if self.cross_edge(direction, ticks) {
+            return;
+        }
         self.change_places_if_cornered(direction, ticks);
         let blockers: Vec<_> = self
             .actors_in(ahead)
@@ -163,6 +166,10 @@ impl Game {
         let leader = self.leader();
         let is_shut = |way| {
             self.is_walled(self.ahead(leader, way))
+                && self
+                    .world
+                    .across(self.state.map, self.position().step(way))
+                    .is_none()
                 || self
                     .actors_in(self.ahead(leader, way))
                     .into_iter()

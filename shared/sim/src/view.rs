@@ -1,7 +1,9 @@
 //! What the stage may see of the actors.
 
+use std::sync::Arc;
+
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Token, Traits};
+use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Map, Name, Token, Traits};
 
 use crate::{ActorId, Game, Mode, Slot};
 
@@ -97,6 +99,23 @@ impl Game {
             .filter(|actor| !self.party().contains(actor));
         others
             .chain(self.party().iter().rev().copied())
+            .map(|actor| self.view(actor))
+    }
+
+    /// The maps that touch the leader's, each with its cells in the coordinates of that.
+    #[doc(hidden)]
+    pub fn neighbours(&self) -> impl Iterator<Item = (&Name, &Arc<Map>, Area)> {
+        let neighbours = self.world.map(self.state.map).neighbours.iter();
+        neighbours.map(|(map, area)| (&self.world.map(*map).name, &self.world.map(*map).map, *area))
+    }
+
+    /// The actors on a map that the party is not on.
+    #[doc(hidden)]
+    pub fn actors_in_view_of(&self, map: &str) -> impl Iterator<Item = ActorView<'_>> + use<'_> {
+        self.world
+            .map_named(map)
+            .into_iter()
+            .flat_map(|map| self.actors_on(map))
             .map(|actor| self.view(actor))
     }
 

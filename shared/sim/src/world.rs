@@ -6,8 +6,8 @@ use dungeon_content::conditions::{BODY_BAG, field};
 use dungeon_content::property::{actor, game};
 use dungeon_content::rules::Trigger;
 use dungeon_content::{
-    Ability, ActorKey, Amount, Animation, Content, Direction, Map, Name, Position, Resolver, Size,
-    Surface, Traits, fold, same_name,
+    Ability, ActorKey, Amount, Animation, Area, Content, Direction, Map, Name, Position, Resolver,
+    Size, Traits, fold, same_name,
 };
 use serde::Serialize;
 
@@ -51,8 +51,10 @@ pub(crate) enum Movement {
 pub(crate) struct PlayMap {
     pub(crate) name: Name,
     pub(crate) map: Arc<Map>,
+    pub(crate) wall_tiles: dungeon_content::Walls,
+    /// The maps that touch it, each with its cells in this one's coordinates.
+    pub(crate) neighbours: Vec<(MapIndex, Area)>,
     /// There is one for each entry of the legend.
-    pub(crate) blocking: Vec<bool>,
     pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
     walls: Walls,
     /// The entries that have a rule for the map as a whole, each with its first cell.
@@ -96,6 +98,7 @@ pub(crate) struct Role {
     pub(crate) sight: u32,
     pub(crate) step_ticks: Option<u32>,
     pub(crate) portal: Option<(MapIndex, Position)>,
+    pub(crate) keeps_offset: bool,
     pub(crate) z_index: i32,
     pub(crate) sprite: Animation,
     pub(crate) open_sprite: Animation,
@@ -140,6 +143,7 @@ impl World {
     pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
         let resolver = Resolver::new(content);
         let mut book = RuleCache::default();
+        let map_indices = index(content.maps().names().map(Name::as_str), MapIndex);
         let play_map = |(name, map): (&Name, &Arc<Map>)| {
             let tile_rules: Vec<_> = map
                 .legend()
@@ -164,10 +168,16 @@ impl World {
             PlayMap {
                 name: name.clone(),
                 map: map.clone(),
-                blocking: map
-                    .legend()
+                wall_tiles: dungeon_content::Walls::of(map, &resolver),
+                neighbours: content
+                    .neighbours(name)
                     .iter()
-                    .map(|tile| resolver.tile(tile).blocking)
+                    .filter_map(|neighbour| {
+                        Some((
+                            *map_indices.get(fold(&neighbour.name).as_ref())?,
+                            neighbour.area,
+                        ))
+                    })
                     .collect(),
                 watching_tiles: (0..tile_rules.len())
                     .filter(|index| tile_rules[*index].iter().any(watches))
@@ -189,7 +199,7 @@ impl World {
             is_real_time: content.conditions().get(&field::COMBAT) == "field",
             party: Vec::new(),
             chosen_party: None,
-            map_indices: index(content.maps().names().map(Name::as_str), MapIndex),
+            map_indices,
             actor_indices: index(content.actors().map(|(_, own)| own.unique_name()), ActorId),
             ability_rows: index(
                 content
@@ -336,6 +346,7 @@ impl Role {
             step_ticks: Some(traits.get(&actor::STEP_TICKS).unsigned_abs())
                 .filter(|ticks| *ticks > 0),
             portal: None,
+            keeps_offset: traits.get(&actor::KEEP_OFFSET),
             z_index: traits.get(&actor::Z_INDEX),
             sprite: traits.get(&actor::SPRITE),
             open_sprite: traits.get(&actor::OPEN_SPRITE),
@@ -359,15 +370,8 @@ fn index<'a, T>(
 }
 
 impl PlayMap {
-    /// Whether the cell is off the map, or has a blocking tile on any layer.
+    /// Whether the cell is off the map, or is a wall.
     pub(crate) fn blocks(&self, at: Position) -> bool {
-        self.walls.contain(at, |at| {
-            let mut tiles = self
-                .map
-                .layers()
-                .iter()
-                .filter_map(|layer| layer.cells().get(at).legend_index());
-            tiles.any(|index| self.blocking.get(index) == Some(&true))
-        })
+        self.walls.contain(at, |at| self.wall_tiles.contain(at))
     }
 }

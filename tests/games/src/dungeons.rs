@@ -39,6 +39,8 @@ pub struct Sketch {
     pub actors: Vec<Value>,
     pub abilities: String,
     pub conditions: Value,
+    /// The `World` of those maps that have one. With any, the game is in format 2.
+    pub world: BTreeMap<String, Position>,
 }
 
 impl std::fmt::Display for Sketch {
@@ -105,11 +107,53 @@ impl Sketch {
         self.actors.push(actor);
     }
 
+    /// Places its maps in a row, in the order in which they are drawn, so that they are joined.
+    pub fn joined(mut self) -> Self {
+        let mut x = 0;
+        for name in ["hall", "cellar", "attic"] {
+            if let Some(rows) = self.maps.get(name) {
+                self.world.insert(name.to_owned(), at(x, 0));
+                x += rows[0].len() as i32;
+            }
+        }
+        self
+    }
+
+    /// Moves the columns of `hall` from `column` on to a `cellar` that is joined to it, with the actors that stand there.
+    pub fn cut_at(mut self, column: usize) -> Self {
+        let rows = self
+            .maps
+            .get_mut("hall")
+            .unwrap()
+            .iter_mut()
+            .map(|row| row.split_off(column))
+            .collect();
+        self.maps.insert("cellar".to_owned(), rows);
+        for actor in &mut self.actors {
+            if let Some(x) = actor["X"]
+                .as_u64()
+                .and_then(|x| x.checked_sub(column as u64))
+            {
+                actor["Map"] = "cellar".into();
+                actor["X"] = x.into();
+            }
+            let landing = actor["Portal"]["X"]
+                .as_u64()
+                .and_then(|x| x.checked_sub(column as u64));
+            if let Some(x) = landing {
+                actor["Portal"]["Map"] = "cellar".into();
+                actor["Portal"]["X"] = x.into();
+            }
+        }
+        self.joined()
+    }
+
     pub fn game(&self) -> Stored {
         let mut files = vec![
             (
                 "game.json".to_owned(),
-                json!({"Format": 1, "Party": ["Hero"]}).to_string(),
+                json!({"Format": if self.world.is_empty() { 1 } else { 2 }, "Party": ["Hero"]})
+                    .to_string(),
             ),
             (
                 "conditions.json".to_owned(),
@@ -135,7 +179,10 @@ impl Sketch {
             ("abilities.csv".to_owned(), self.abilities.clone()),
         ];
         for (name, rows) in &self.maps {
-            let map = json!({"Width": rows[0].len(), "Height": rows.len(), "Legend": ["floor", "wall"], "Layers": [{"Name": "ground", "ZIndex": -10}]});
+            let mut map = json!({"Width": rows[0].len(), "Height": rows.len(), "Legend": ["floor", "wall"], "Layers": [{"Name": "ground", "ZIndex": -10}]});
+            if let Some(corner) = self.world.get(name) {
+                map["World"] = json!({"X": corner.x, "Y": corner.y});
+            }
             let row = |row: &Vec<u8>| {
                 row.iter()
                     .map(|cell| if *cell == b'#' { "2" } else { "1" })

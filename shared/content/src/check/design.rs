@@ -6,44 +6,25 @@ use super::Checker;
 use crate::property::{Traits, actor};
 use crate::rules::{self, BlockKind, Spot, field, field_of};
 use crate::{
-    AbilityKind, Area, Column, Content, Map, Position, Problem, Resolver, Subject, Surface, Value,
-    fold,
+    AbilityKind, Area, Column, Content, Position, Problem, Resolver, Subject, Value, fold,
 };
 
 /// The walls of each map, by its folded name.
-struct Walls<'a>(HashMap<String, MapWalls<'a>>);
+struct Walls(HashMap<String, crate::Walls>);
 
-struct MapWalls<'a> {
-    map: &'a Map,
-    /// Whether each tile of the map's legend blocks.
-    blocking: Vec<bool>,
-}
-
-impl<'a> Walls<'a> {
-    fn of(content: &'a Content, resolver: &Resolver<'_>) -> Self {
-        let maps = content.maps().iter().map(|(name, map)| {
-            let blocking = map.legend().iter().map(|tile| resolver.tile(tile).blocking);
-            (
-                fold(name).into_owned(),
-                MapWalls {
-                    map,
-                    blocking: blocking.collect(),
-                },
-            )
-        });
-        Self(maps.collect())
+impl Walls {
+    fn of(content: &Content, resolver: &Resolver<'_>) -> Self {
+        let maps = content.maps().iter();
+        Self(
+            maps.map(|(name, map)| (fold(name).into_owned(), crate::Walls::of(map, resolver)))
+                .collect(),
+        )
     }
 
     fn has(&self, map: &str, at: Position) -> bool {
         self.0
             .get(fold(map).as_ref())
-            .is_some_and(|MapWalls { map, blocking }| {
-                let mut tiles = map
-                    .layers()
-                    .iter()
-                    .filter_map(|layer| layer.cells().get(at).legend_index());
-                tiles.any(|index| blocking[index])
-            })
+            .is_some_and(|walls| walls.contain(at))
     }
 }
 
@@ -61,7 +42,7 @@ impl Checker<'_> {
         self.check_locks(&actors);
     }
 
-    fn check_walls(&mut self, actors: &[(Subject, Traits<'_>)], walls: &Walls<'_>) {
+    fn check_walls(&mut self, actors: &[(Subject, Traits<'_>)], walls: &Walls) {
         let content = self.content;
         let is_wall = |map: &str, at| walls.has(map, at);
         for (subject, traits) in actors {
@@ -120,7 +101,7 @@ impl Checker<'_> {
 
     /// A cell with no Map is on the party's, which is taken to be that of the rule's actor, or else of the one that
     /// moves, or else the only one.
-    fn check_destinations(&mut self, walls: &Walls<'_>) {
+    fn check_destinations(&mut self, walls: &Walls) {
         let content = self.content;
         let only_map = content
             .maps()

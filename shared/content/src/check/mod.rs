@@ -2,10 +2,12 @@
 
 mod abilities;
 mod actors;
+mod brushes;
 mod design;
 mod files;
 mod letters;
 mod rules;
+mod world;
 
 use std::collections::HashSet;
 
@@ -29,6 +31,9 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_actors();
     checker.check_abilities();
     checker.check_design();
+    checker.check_world();
+    checker.check_brushes();
+    checker.check_format();
     checker.check_flags();
     checker.check_files();
     checker.check_letters();
@@ -192,6 +197,15 @@ impl<'a> Checker<'a> {
                 actor::MAP.name,
                 message,
             );
+        }
+    }
+
+    fn check_format(&mut self) {
+        for (subject, name) in self.content.taken_names() {
+            let message = format!(
+                "{name} is a property of your own here, and format 2 would give it a meaning. Raising the game renames it to Custom {name}"
+            );
+            self.report(Problem::warning, &subject, &name, message);
         }
     }
 

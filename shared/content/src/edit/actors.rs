@@ -85,6 +85,23 @@ impl Transaction<'_> {
         actors.into_iter().map(&mut add).collect()
     }
 
+    /// Gives an actor a character's animations in place of its own, and as its Sprite the one in which it stands.
+    pub fn set_animations(
+        &mut self,
+        subject: &Subject,
+        animations: Vec<(String, crate::Animation)>,
+    ) -> Result<(), EditError> {
+        let standing = crate::Animation::for_state(&animations, "idle", "down")
+            .or(crate::Animation::for_state(&animations, "walk", "down"))
+            .cloned();
+        self.change_properties(subject, |own| {
+            if let Some(standing) = standing {
+                own.set(actor::SPRITE.name, Value::Animation(standing));
+            }
+            own.set(actor::ANIMATIONS.name, Value::Animations(animations));
+        })
+    }
+
     pub fn remove_actor(&mut self, key: ActorKey) -> Result<(), EditError> {
         self.apply(Edit::Actor {
             key,

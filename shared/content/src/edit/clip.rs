@@ -233,11 +233,10 @@ impl Transaction<'_> {
                 Some(index) => index,
                 None => {
                     let index = self.add_layer(map, source.name())?;
-                    self.set_property(
-                        &Subject::Layer(map.clone(), index),
-                        layer::Z_INDEX.name,
-                        Some(Value::Integer(source.z_index())),
-                    )?;
+                    self.change_properties(&Subject::Layer(map.clone(), index), |own| {
+                        own.clone_from(&source.properties);
+                        own.set(layer::Z_INDEX.name, Value::Integer(source.z_index()));
+                    })?;
                     index
                 }
             };

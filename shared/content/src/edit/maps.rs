@@ -34,6 +34,17 @@ impl Transaction<'_> {
                     layer::Z_INDEX.name,
                     Value::Integer(model.layers[index].z_index()),
                 );
+                let own = &model.layers[index].properties;
+                // These say what a layer is for.
+                for key in [&layer::BLOCKING, &layer::PASSABLE, &layer::EDITOR_ONLY]
+                    .into_iter()
+                    .filter(|key| own.get(key))
+                {
+                    layer.properties.set(key.name, Value::Flag(true));
+                }
+                if let Some(set) = own.own(&layer::PATTERNS) {
+                    layer.become_plan_of(&set);
+                }
                 layer
             };
             map.layers = model.layer_order().into_iter().map(empty).collect();
@@ -174,6 +185,9 @@ impl Transaction<'_> {
                 layer.cells = Arc::new(cells);
             }
         })?;
+        if let Some(old) = self.map(name)?.world_area() {
+            self.place_map(name, old.origin + area.origin)?;
+        }
         let content = self.content().clone();
         let resolver = crate::Resolver::new(&content);
         for (key, at) in content.actors_on(name) {
@@ -222,6 +236,14 @@ impl Transaction<'_> {
             }
         }
         self.apply(Edit::Map(new.clone(), Some(self.map_entry(old)?.1.clone())))?;
+        // Two maps cannot lie in one place.
+        if self.map(new)?.world_area().is_some() {
+            self.set_property(
+                &Subject::Map(new.clone()),
+                crate::property::map::WORLD.name,
+                None,
+            )?;
+        }
         let party = content.settings().get(&game::PARTY);
         let actors = content
             .actors_on(old)
@@ -283,7 +305,7 @@ impl Transaction<'_> {
         self.apply(Edit::Map(name.clone(), None))
     }
 
-    pub(super) fn map(&self, name: &str) -> Result<&Map, EditError> {
+    pub(crate) fn map(&self, name: &str) -> Result<&Map, EditError> {
         Ok(self.map_entry(name)?.1)
     }
 

@@ -3,14 +3,19 @@
 
 mod abilities;
 mod actors;
+mod brushes;
 mod clip;
 mod document;
+mod format;
 mod guard;
 mod maps;
+mod patterns;
 mod subjects;
 mod terrains;
 mod tiles;
 mod transaction;
+mod walls;
+mod world;
 
 use std::sync::Arc;
 

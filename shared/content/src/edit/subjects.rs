@@ -283,6 +283,10 @@ impl Transaction<'_> {
                     ability.set_frames(Animation::new(frames));
                     Ok(ability.set_cell(Column::Opens, &opens)?)
                 })?,
+                Subject::File(path) if let Some(Ok(mut brush)) = content.brush(path) => {
+                    brush.visit_references(&mut |referent, name| rewrite(referent, name));
+                    self.write_brush(path, &brush)?;
+                }
                 Subject::File(path) => {
                     let bytes = content.kept[path].data.bytes().ok().and_then(|bytes| {
                         playtest::rewrite(

@@ -1,6 +1,7 @@
 //! Edits with terrains: setting them up, and choosing their tiles from the neighbours.
 
 use super::{EditError, Transaction};
+use crate::patterns::reading::Plan;
 use crate::property::tile;
 use crate::{
     Area, Cell, Content, Grid, Joins, Name, Position, Subject, Surface, Terrain, Value, same_name,
@@ -50,8 +51,18 @@ impl Transaction<'_> {
     }
 
     /// Chooses afresh the terrain tiles round every cell of a map that has joined or left a terrain since `before`,
-    /// and with `includes_those` in those cells too.
+    /// and with `includes_those` in those cells too. Then whatever is drawn from the map's plans follows those.
     pub fn mend_terrains(
+        &mut self,
+        name: &str,
+        before: &Content,
+        includes_those: bool,
+    ) -> Result<(), EditError> {
+        self.refit_terrains(name, before, includes_those)?;
+        self.follow_patterns(name, before)
+    }
+
+    fn refit_terrains(
         &mut self,
         name: &str,
         before: &Content,
@@ -72,6 +83,29 @@ impl Transaction<'_> {
         if members.iter().all(Option::is_none) {
             return Ok(());
         }
+        // Rules choose the shapes on the layers that they write.
+        let has_plan = now.layers().iter().any(|layer| {
+            layer
+                .properties
+                .own(&crate::property::layer::PATTERNS)
+                .is_some()
+        });
+        let sets = if has_plan {
+            self.content().pattern_sets().unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let plans: Vec<_> = sets
+            .iter()
+            .filter_map(|set| {
+                Some(Plan::new(
+                    self.content(),
+                    set,
+                    &now,
+                    now.layers()[now.plan_of(&set.name)?].cells(),
+                ))
+            })
+            .collect();
         for (index, layer) in now.layers().iter().enumerate() {
             let old = old
                 .layer_index(layer.name())
@@ -85,7 +119,19 @@ impl Transaction<'_> {
                 terrain_of(new) != terrain_of(old)
                     || includes_those && new != old && terrain_of(new).is_some()
             };
-            let changed: Vec<_> = touched.filter(is_new).collect();
+            let is_drawn_by_rules = |at: &Position| {
+                plans.iter().any(|plan| {
+                    plan.set
+                        .layers
+                        .iter()
+                        .any(|own| same_name(&own.name, layer.name()))
+                        && plan.covers(*at)
+                })
+            };
+            let changed: Vec<_> = touched
+                .filter(is_new)
+                .filter(|at| !is_drawn_by_rules(at))
+                .collect();
             self.change_cells(name, index, |map, cells| {
                 fit_terrains(&terrains, map, cells, &changed, includes_those)
             })?;

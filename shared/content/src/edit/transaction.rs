@@ -37,8 +37,9 @@ impl<'a> Transaction<'a> {
         self.content
     }
 
-    pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
+    pub fn apply(&mut self, mut edit: Edit) -> Result<(), EditError> {
         edit.check_allowed(self.content)?;
+        self.agree_on_format(&mut edit)?;
         self.inverses.push(edit.apply(self.content));
         Ok(())
     }

@@ -4,6 +4,8 @@
 //! `map_builder` lays tiles out as layers, and `pictures` decodes and cuts images.
 
 mod aseprite;
+mod autotile;
+mod character;
 mod importer;
 mod ldtk;
 mod map_builder;
@@ -14,7 +16,9 @@ mod tiled;
 use std::path::{Path, PathBuf};
 
 pub use self::tiled::write::export_tiled;
-pub use pictures::{Cut, encode_png};
+pub use autotile::Autotile;
+pub use character::{CharacterLayout, CharacterOptions, RowOrder};
+pub use pictures::{ColorKey, Cut, encode_png};
 pub use sheet::sheet_of;
 
 use crate::{Content, Edit, EditError, Name, Transaction};
@@ -42,6 +46,12 @@ pub struct ImportOptions {
     pub name: Option<Name>,
     /// How to cut a picture into tiles.
     pub cut: Option<Cut>,
+    /// The backdrop of a picture, which is made clear.
+    pub color_key: Option<ColorKey>,
+    /// Reads a picture as a sheet of characters.
+    pub character: Option<CharacterOptions>,
+    /// Reads a picture as blocks that become terrains.
+    pub autotile: Option<Autotile>,
 }
 
 /// A game with something imported into it.
@@ -52,6 +62,12 @@ pub struct Import {
     pub maps: Vec<Name>,
     pub images: Vec<Name>,
     pub actors: usize,
+    pub palettes: Vec<Name>,
+    pub terrains: Vec<Name>,
+    /// The actors and Granters that were given a character's animations.
+    pub characters: Vec<String>,
+    /// How the last sheet of characters was read.
+    pub character_layout: Option<CharacterLayout>,
     /// Pictures that were there already, in the game or earlier in the file.
     pub merged: usize,
     /// What could not come along as it was.
@@ -169,6 +185,8 @@ impl Import {
             (self.maps.len(), "map"),
             (self.images.len(), "image"),
             (self.actors, "actor"),
+            (self.palettes.len(), "palette"),
+            (self.terrains.len(), "terrain"),
         ]
         .into_iter()
         .filter(|(count, _)| *count > 0);
@@ -226,6 +244,24 @@ fn read_file(
     let is_picture = matches!(&*extension, "png" | "aseprite" | "ase");
     if options.cut.is_some() && !is_picture {
         importer.warn("A map has its own grid, so the one that was given is not used");
+    }
+    importer.color_key = options.color_key.filter(|_| is_picture);
+    if !is_picture
+        && (options.color_key.is_some()
+            || options.character.is_some()
+            || options.autotile.is_some())
+    {
+        return Err("only a picture can be read as characters or autotiles, or have its backdrop made clear".into());
+    } else if let Some(character) = &options.character {
+        return character::import(importer, path, name, character);
+    } else if let Some(kind) = options.autotile {
+        return autotile::import(
+            importer,
+            path,
+            name,
+            kind,
+            options.cut.map(|cut| cut.grid.width),
+        );
     }
     match (&*extension, options.cut) {
         (_, Some(cut)) if is_picture => pictures::import_sheet(importer, path, name, cut),

@@ -25,6 +25,41 @@ pub struct Cut {
     pub spacing: u32,
 }
 
+/// The colour of a picture's backdrop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColorKey {
+    /// That of its top left pixel.
+    Corner,
+    Color(Color),
+}
+
+impl std::str::FromStr for ColorKey {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("corner") {
+            Ok(Self::Corner)
+        } else {
+            text.parse().map(Self::Color)
+        }
+    }
+}
+
+impl ColorKey {
+    pub(super) fn cleared(self, picture: &Image) -> Image {
+        let key = match self {
+            Self::Corner => picture.get(Position::ZERO),
+            Self::Color(color) => color,
+        };
+        Image::from_fn(picture.size(), |at| {
+            Some(picture.get(at))
+                .filter(|color| *color != key)
+                .unwrap_or_default()
+        })
+    }
+}
+
 impl Cut {
     /// How many whole tiles fit across and down.
     pub(crate) fn count_in(self, sheet: Size) -> Size {
@@ -159,7 +194,14 @@ impl Importer<'_> {
         } else {
             self.decode_png(path, &bytes)
         };
-        picture.map_err(|refusal| refusal.in_file(path))
+        let picture = picture.map_err(|refusal| refusal.in_file(path))?;
+        let Some(cleared) = self.color_key.map(|key| key.cleared(&picture)) else {
+            return Ok(picture);
+        };
+        if cleared == picture {
+            self.warn("No pixel has the colour of the backdrop, so nothing is made clear");
+        }
+        Ok(cleared)
     }
 
     fn decode_png(&mut self, path: &Path, bytes: &[u8]) -> ImportResult<Image> {
@@ -210,7 +252,7 @@ pub(super) fn import_image(
 ) -> ImportResult<()> {
     let image = importer.picture(path)?;
     require_image_size(image.size())?;
-    importer.named_frames(name, &[image])
+    importer.named_frames(name, &[image]).map(drop)
 }
 
 pub(super) fn require_image_size(size: Size) -> ImportResult<()> {
@@ -289,14 +331,24 @@ pub(super) fn import_sheet(
             sheet.size()
         ));
     }
+    let mut names = Vec::new();
     for (index, area) in (0..).zip(areas) {
         let tile =
             ImportedTile::plain(tile_name(name, index, count), Image::cut_from(&sheet, area));
         let known = importer.content().images().len();
-        if !tile.is_blank() {
-            importer.animation(&tile)?;
+        if tile.is_blank() {
+            names.push(None);
+        } else {
+            names.push(importer.animation(&tile)?.0.pop());
             importer.merged += usize::from(importer.content().images().len() == known);
         }
     }
-    Ok(())
+    let grid = cut.count_in(sheet.size());
+    let tile = |at: Position| {
+        Some((
+            names[at.y as usize * grid.width as usize + at.x as usize].as_deref()?,
+            Default::default(),
+        ))
+    };
+    importer.add_palette(name, crate::Stamp::from_fn(grid, tile))
 }

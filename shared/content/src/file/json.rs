@@ -259,7 +259,7 @@ pub(crate) fn describe(json: &Json) -> String {
 }
 
 /// Writes JSON that is indented with tabs, in the encoding and with the line ends of the `old` file.
-pub(super) fn write(json: &Json, old: Option<&[u8]>) -> Vec<u8> {
+pub(crate) fn write(json: &Json, old: Option<&[u8]>) -> Vec<u8> {
     let style = old
         .and_then(|bytes| text::decode(bytes).ok())
         .map(|(_, style)| style)

@@ -28,6 +28,31 @@ pub(crate) fn input() -> GamePath {
     GamePath::new("input.json")
 }
 
+pub(crate) fn patterns() -> GamePath {
+    GamePath::new("patterns.json")
+}
+
+pub(crate) fn palette(name: &str) -> GamePath {
+    GamePath::new(&format!("palettes/{name}.csv"))
+}
+
+pub(crate) fn stamp(name: &str) -> GamePath {
+    GamePath::new(&format!("stamps/{name}.json"))
+}
+
+pub(crate) fn palette_name(path: &GamePath) -> Option<&str> {
+    stem(path, "palettes", &["csv"])
+}
+
+pub(crate) fn stamp_name(path: &GamePath) -> Option<&str> {
+    stem(path, "stamps", &["json"])
+}
+
+/// Whether it is a palette, a saved stamp or the patterns, which only the editor reads.
+pub(crate) fn is_brush(path: &GamePath) -> bool {
+    palette_name(path).or(stamp_name(path)).is_some() || path.is_same(&patterns())
+}
+
 pub(crate) fn image(name: &str) -> GamePath {
     GamePath::new(&format!("tiles/{name}.csv"))
 }

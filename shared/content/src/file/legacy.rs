@@ -4,7 +4,7 @@
 use super::text::{self, line_at};
 use super::{Files, GamePath, Stored, layout};
 use crate::property::{Properties, actor, game};
-use crate::{Content, Problem, Resolver, Subject, Surface, Value, limits};
+use crate::{Content, Problem, Resolver, Subject, Surface, Value};
 
 pub(super) const OLD_ACTORS: &str = "npc.json";
 
@@ -30,7 +30,7 @@ pub(super) fn is_legacy(files: &Files) -> bool {
 pub(super) fn implied_settings(content: &Content) -> Properties {
     let resolver = Resolver::new(content);
     let mut settings = Properties::new(game::ALL);
-    settings.set(game::FORMAT.name, Value::Integer(limits::FORMAT));
+    settings.set(game::FORMAT.name, crate::Format::One.value());
     let images = content.images().iter();
     let mut sides: Vec<_> = images.map(|(_, image)| image.size().width).collect();
     sides.sort_unstable();

@@ -1,7 +1,8 @@
-//! Bringing a legacy folder to format 1, and back.
+//! Bringing a legacy folder to format 1 or a game to format 2, and back.
 
 use super::legacy::{actors_path, modernised, old_actors};
 use super::{FileData, Files, GamePath, Notes, OpenError, Stored, abilities, json, layout};
+use crate::{Changes, Format};
 use serde_json::json;
 
 const BACKUP_SUFFIX: &str = ".c2-migration.bak";
@@ -120,6 +121,40 @@ impl Migration {
         Ok(migration)
     }
 
+    /// Like [`Self::of`], and then raises the game to format 2.
+    pub fn to_format_2(old: &Files) -> Result<Self, String> {
+        let mut migration = Self::of(old)?;
+        let stored = Stored::read(migration.files.clone()).map_err(|error| error.to_string())?;
+        if let Some(problem) = stored.content.kept_files().find_map(|(path, kept)| {
+            kept.problem
+                .as_ref()
+                .filter(|_| path.folded().ends_with(".json"))
+        }) {
+            return Err(format!(
+                "{}: {}; mend that first",
+                problem.place(),
+                problem.message
+            ));
+        } else if stored.content.format() == Format::Two {
+            return Ok(migration);
+        }
+        migration.report.push("game.json: gets Format 2".to_owned());
+        migration.report.extend(stored.content.renamed_by_raising());
+        for (path, data) in Changes::between(
+            stored.files(),
+            stored.write(&stored.content.raised()).files(),
+        )
+        .written
+        {
+            if old.get(&path) == stored.files().get(&path) {
+                migration.replace(&path, path.clone(), data);
+            } else {
+                migration.files.insert(path, data);
+            }
+        }
+        Ok(migration)
+    }
+
     /// The first backup is the one that reverting needs, so a later one gets a number.
     fn replace(&mut self, old: &GamePath, new: GamePath, data: FileData) {
         let backup = self.set_aside(old, BACKUP_SUFFIX);
@@ -193,13 +228,31 @@ impl Migration {
         );
         Stored::check_format(&old).map_err(|_| "the backups are gone, so it cannot be reverted")?;
 
-        let expected = Self::of(&old)
+        let present = Stored::read(migrated.clone())
+            .map(|stored| stored.content)
+            .unwrap_or_default();
+        let migrate = if present.format() == Format::Two {
+            Self::to_format_2
+        } else {
+            Self::of
+        };
+        let expected = migrate(&old)
             .map(|migration| migration.files)
             .unwrap_or_default();
         let mut migration = Self {
             files: old,
             report: Vec::new(),
         };
+        let is_lowered = Stored::read(migration.files.clone())
+            .is_ok_and(|stored| stored.content.format() == Format::One);
+        if is_lowered
+            && present
+                .records()
+                .iter()
+                .any(|(_, record)| record.needs_format_2())
+        {
+            migration.report.push("The properties of format 2 that the game has gained are custom ones now, and do nothing".to_owned());
+        }
         for path in replaced {
             if expected.get(&path) != migrated.get(&path) {
                 let restored = migration

@@ -1,6 +1,7 @@
 //! The files of a game folder: bytes in, bytes out.
 
 pub(crate) mod abilities;
+pub(crate) mod brushes;
 mod files;
 mod image;
 mod input;
@@ -11,9 +12,12 @@ pub(crate) mod legacy;
 mod locate;
 mod map;
 mod migration;
+mod palette;
+mod patterns;
 pub(crate) mod playtest;
 mod read;
 mod records;
+mod stamp;
 mod table;
 mod text;
 mod write;
@@ -65,6 +69,8 @@ impl Fault {
 #[derive(Default)]
 struct Notes {
     warnings: Vec<Problem>,
+    /// The format of the game that the file is of.
+    format: crate::Format,
     /// What the file being read holds that writing it would drop.
     unwritable: Option<&'static str>,
 }

@@ -43,6 +43,7 @@ impl Stored {
             &layout::settings(),
             records::read_settings,
         );
+        reader.notes.format = content.format();
         reader.read_into(
             &mut content.conditions,
             &layout::conditions(),
@@ -164,7 +165,10 @@ impl Reader {
             .map(|(path, _)| path.clone())
             .collect();
         let path = spellings.first()?;
-        let mut notes = Notes::default();
+        let mut notes = Notes {
+            format: self.notes.format,
+            ..Notes::default()
+        };
         let result = match (self.unclaimed[path].bytes(), spellings.get(1)) {
             (_, Some(twin)) => Err(Fault::new(format!(
                 "{path} and {twin} are the same name; remove or rename one"

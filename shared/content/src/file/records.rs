@@ -8,7 +8,7 @@ use super::json::{self, Reading, Step, repeated_key, take_key};
 use super::{Fault, Notes, quoted};
 use crate::model::{Actors, JsonObject, image_stem};
 use crate::property::{self, Properties, Property};
-use crate::{ActorKey, Conditions, Name, NameMap, Problem, Subject, limits, same_name};
+use crate::{ActorKey, Conditions, Format, Name, NameMap, Problem, Subject, limits, same_name};
 
 /// Reads the `object` that stands at `path`.
 pub(super) fn properties(
@@ -18,20 +18,34 @@ pub(super) fn properties(
     table: &'static [Property],
     subject: Subject,
 ) -> Result<Properties, Fault> {
+    let format = reading.notes.format;
     let rounded = |name: &str, message| {
         reading
             .notes
             .warnings
             .push(Problem::warning(subject.clone(), message).in_property(name))
     };
-    Properties::from_json(table, object, rounded)
+    Properties::from_json(table, format, object, rounded)
         .map_err(|key| reading.fault(&[path, &[Step::Key(&key)]].concat(), repeated_key(&key)))
 }
 
 pub(super) fn read_settings(bytes: &[u8], notes: &mut Notes) -> Result<Properties, Fault> {
     json::read(bytes, notes, |reading, json| {
         let object = reading.object(&[], json, "the game's settings")?;
-        properties(reading, &[], object, property::game::ALL, Subject::Settings)
+        let mut read = |format| {
+            reading.notes.format = format;
+            reading.notes.warnings.clear();
+            properties(
+                reading,
+                &[],
+                object.clone(),
+                property::game::ALL,
+                Subject::Settings,
+            )
+        };
+        // It says itself which format it is in.
+        let format = Format::of(&read(Format::One)?);
+        read(format)
     })
 }
 

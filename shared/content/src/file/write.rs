@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Files, GamePath, Stored, abilities, json, layout, legacy, map, records, write_image};
-use crate::property::{Properties, Value, game};
-use crate::{AbilityTable, Conditions, Content, Grid, Image, Map, NameMap, limits, model::Actors};
+use crate::property::{Properties, game};
+use crate::{AbilityTable, Conditions, Content, Format, Grid, Image, Map, NameMap, model::Actors};
 
 /// What one file holds.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl Part<'_> {
             Self::Cells(grid) => return super::layer::write_cells(grid, old),
             Self::Settings(settings) if settings.is_empty() => {
                 let mut settings = Properties::clone(settings);
-                settings.set(game::FORMAT.name, Value::Integer(limits::FORMAT));
+                settings.set(game::FORMAT.name, Format::One.value());
                 settings.to_json().into()
             }
             Self::Settings(settings) => settings.to_json().into(),

@@ -20,7 +20,10 @@ use std::sync::Arc;
 pub use conflict::{Choice, Choices, Conflict};
 
 use crate::diff::Topic;
-use crate::{Content, Document, EditError, Files, GamePath, Kept, Problem, Stored, Transaction};
+use crate::file::layout;
+use crate::{
+    Content, Document, EditError, Files, Format, GamePath, Kept, Problem, Stored, Transaction,
+};
 use conflict::{About, Merger};
 use things::Kind;
 
@@ -141,6 +144,16 @@ impl Merger<'_> {
                 }
             }
         }
+        if sides.iter().any(|side| side.format() == Format::Two) {
+            for line in sides[MINE]
+                .renamed_by_raising()
+                .into_iter()
+                .chain(sides[THEIRS].renamed_by_raising())
+            {
+                self.note(line);
+            }
+            *sides = sides.each_ref().map(Content::raised);
+        }
         for kind in Kind::IN_ORDER {
             self.follow_renames(kind, sides);
             // A map is known by now, and its layers and actors can be told only once they lie where they did.
@@ -151,7 +164,7 @@ impl Merger<'_> {
         self.shown_sides = [MINE, THEIRS].map(|side| sides[side].clone());
         self.settle_removals(sides);
         let sides = sides.each_ref();
-        Ok(Content {
+        let mut merged = Content {
             maps: self.shared(sides.map(|game| &game.maps), Self::maps),
             images: self.shared(sides.map(|game| &game.images), Self::images),
             tiles: self.shared(sides.map(|game| &game.tiles), Self::tiles),
@@ -171,12 +184,45 @@ impl Merger<'_> {
                 let files = merger.set(entries, |merger, sides| {
                     let (path, _) = sides.into_iter().flatten().next_back()?;
                     let about = About::new(Topic::File, path.as_str());
+                    if let Some(merged) = merger.patterns(&about, sides) {
+                        return Some((path.clone(), merged));
+                    }
                     merger.whole(&about, sides, |(_, kept)| {
                         format!("{} bytes", kept.data.bytes().map_or(0, |bytes| bytes.len()))
                     })
                 });
                 files.into_iter().collect()
             }),
+        };
+        for (name, _) in merged.clone().maps().iter() {
+            let is_own = |side: &&Content| {
+                side.maps().get(name) == merged.maps().get(name)
+                    && side.kept_file(&layout::patterns()) == merged.kept_file(&layout::patterns())
+            };
+            if !sides[MINE..].iter().any(is_own) {
+                edit(&mut merged, |transaction| {
+                    sides[MINE..]
+                        .iter()
+                        .try_for_each(|side| transaction.follow_merged_patterns(name, side))
+                });
+            }
+        }
+        Ok(merged)
+    }
+
+    /// Merges `patterns.json` by set, rule and key. `None` for any other file, or one that some side cannot read.
+    fn patterns(&mut self, about: &About, sides: Sides<Option<&(GamePath, Kept)>>) -> Option<Kept> {
+        let json = |side: usize| {
+            let (path, kept) = sides[side].filter(|(path, _)| path.is_same(&layout::patterns()))?;
+            crate::parse_json(path, kept.data.bytes().ok()?).ok()
+        };
+        let (mine, theirs) = (json(MINE)?, json(THEIRS)?);
+        let base = json(BASE).unwrap_or_else(|| serde_json::json!({}));
+        let merged = self.json(about, "set", [&base, &mine, &theirs].map(Some))?;
+        let old = sides[THEIRS]?.1.data.bytes().ok().map(AsRef::as_ref);
+        Some(Kept {
+            data: crate::file::json::write(&merged, old).into(),
+            problem: None,
         })
     }
 

@@ -49,6 +49,7 @@ impl Merger<'_> {
             Some((name.clone(), merger.value(about, name, values)?))
         });
         let mut merged = Properties::new(sides[THEIRS].table());
+        merged.take_format(sides[MINE].format().min(sides[THEIRS].format()));
         for (name, value) in values {
             merged.set(&name, value);
         }

@@ -108,3 +108,57 @@ impl Content {
         groups.into_values().map(in_order).collect()
     }
 }
+
+/// Gives `pip` and `walk up` for `pip_walk_up`. A name with a direction alone, such as `pip_up`, is of standing.
+fn split_state(label: &str) -> Option<(&str, String)> {
+    fn last_word(text: &str) -> Option<(&str, String)> {
+        text.rsplit_once(['_', '-', ' '])
+            .map(|(rest, word)| (rest, word.to_lowercase()))
+    }
+    let is_state =
+        |(_, word): &(&str, String)| ["idle", "walk", "attack", "hurt"].contains(&word.as_str());
+    let (rest, word) = last_word(label)?;
+    if crate::Direction::named(&word).is_none() {
+        return Some((rest, word)).filter(is_state);
+    }
+    let (character, state) = last_word(rest)
+        .filter(is_state)
+        .unwrap_or((rest, "idle".to_owned()));
+    Some((character, format!("{state} {word}")))
+}
+
+impl Content {
+    /// The characters that images are named for, as by `pip_walk_up_1`, each with its animations by state.
+    pub fn characters(&self) -> Vec<(String, Vec<(String, Animation)>)> {
+        let mut characters = BTreeMap::<String, (String, Vec<_>)>::new();
+        let animations = self.animations();
+        let stem = |frames: &Animation| {
+            frames.frame(0).map(|first| {
+                Animation::split_frame_name(first)
+                    .map_or(first, |(stem, _)| stem)
+                    .to_owned()
+            })
+        };
+        for frames in &animations {
+            if let Some((name, state)) = stem(frames).as_deref().and_then(split_state) {
+                characters
+                    .entry(fold(name).into_owned())
+                    .or_insert_with(|| (name.to_owned(), Vec::new()))
+                    .1
+                    .push((state, frames.clone()));
+            }
+        }
+        // Images of the character's name alone are how it stands, unless others say.
+        for frames in &animations {
+            if let Some((_, states)) =
+                stem(frames).and_then(|stem| characters.get_mut(fold(&stem).as_ref()))
+            {
+                states.push(("idle".to_owned(), frames.clone()));
+            }
+        }
+        let walks = |(_, states): &(String, Vec<(String, Animation)>)| {
+            states.iter().any(|(state, _)| state.starts_with("walk")) || states.len() >= 4
+        };
+        characters.into_values().filter(walks).collect()
+    }
+}

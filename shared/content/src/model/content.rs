@@ -207,7 +207,7 @@ impl Content {
             content
                 .kept
                 .iter()
-                .filter(|(path, _)| layout::script_name(path).is_none())
+                .filter(|(path, _)| layout::script_name(path).is_none() && !layout::is_brush(path))
         }
         self.shares_traits_with(other)
             && self.shares_images_with(other)

@@ -110,6 +110,18 @@ impl Layer {
         }
     }
 
+    /// A plan is drawn in no release: its Opacity is 0.
+    pub(crate) fn become_plan_of(&mut self, set: &str) {
+        self.properties.set(
+            property::layer::PATTERNS.name,
+            crate::Value::Text(set.to_owned()),
+        );
+        self.properties.set(
+            property::layer::OPACITY.name,
+            crate::Value::Decimal(crate::Decimal::ZERO),
+        );
+    }
+
     pub fn z_index(&self) -> i32 {
         self.properties.get(&property::layer::Z_INDEX)
     }

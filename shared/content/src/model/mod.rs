@@ -5,13 +5,17 @@ mod animation;
 mod battle_stats;
 pub mod conditions;
 mod content;
+mod format;
 mod grid;
 mod identity;
 mod image;
 mod map;
+mod saved_stamp;
 mod stamp;
 mod terrain;
 mod token;
+mod walls;
+mod world;
 
 pub use ability::{Ability, AbilityKind, AbilityTable, Column};
 pub use animation::Animation;
@@ -20,12 +24,17 @@ pub use battle_stats::StatToken;
 pub use conditions::Conditions;
 pub(crate) use content::Actors;
 pub use content::{ActorKey, Content, Kept};
+pub use format::Format;
 pub use grid::{Cell, Flips, Grid};
 pub use image::{Color, Image};
 pub use map::{Layer, Map};
-pub use stamp::Stamp;
+pub use saved_stamp::SavedStamp;
+pub(crate) use saved_stamp::StampLayer;
+pub use stamp::{Stamp, TileRef};
 pub use terrain::{Joins, Terrain};
 pub use token::{Token, TokenValue, Tokens};
+pub use walls::{WallCause, Walls};
+pub use world::Neighbour;
 
 use crate::{Amount, Position};
 

@@ -8,7 +8,117 @@ pub struct Stamp {
     cells: Raster<Cell>,
 }
 
+/// A tile with its flips. Files write it as `torch`, or flipped as `torch:h`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TileRef {
+    pub name: String,
+    pub flips: Flips,
+}
+
+impl TileRef {
+    pub fn new(name: &str, flips: Flips) -> Self {
+        Self {
+            name: name.to_owned(),
+            flips,
+        }
+    }
+
+    /// `.` and empty text are no tile.
+    pub(crate) fn parse(text: &str) -> Result<Option<Self>, String> {
+        let (name, marks) = text.split_once(':').unwrap_or((text, ""));
+        let (name, marks) = (super::image_stem(name), marks.trim().to_ascii_lowercase());
+        if name.is_empty() || name == "." {
+            return Ok(None);
+        }
+        if crate::Name::new(name).is_err() || !marks.chars().all(|mark| "dhv".contains(mark)) {
+            return Err(format!(
+                "{} is not a tile such as torch or torch:h, or . for nothing",
+                crate::file::quoted(text)
+            ));
+        }
+        let flips = Flips {
+            diagonal: marks.contains('d'),
+            horizontal: marks.contains('h'),
+            vertical: marks.contains('v'),
+        };
+        Ok(Some(Self::new(name, flips)))
+    }
+
+    pub(crate) fn text(tile: Option<(&str, Flips)>) -> String {
+        let Some((name, flips)) = tile else {
+            return ".".to_owned();
+        };
+        let marks = [
+            (flips.diagonal, 'd'),
+            (flips.horizontal, 'h'),
+            (flips.vertical, 'v'),
+        ];
+        let marks: String = marks
+            .into_iter()
+            .filter_map(|(is_set, mark)| is_set.then_some(mark))
+            .collect();
+        if marks.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name}:{marks}")
+        }
+    }
+
+    pub fn parts(&self) -> (&str, Flips) {
+        (&self.name, self.flips)
+    }
+}
+
 impl Stamp {
+    /// Rows may differ in length.
+    pub(crate) fn from_rows(rows: &[Vec<Option<TileRef>>]) -> Result<Self, String> {
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if width as u64 * rows.len() as u64 > crate::limits::BRUSH_CELLS {
+            return Err(format!(
+                "it has more than {} cells",
+                crate::limits::BRUSH_CELLS
+            ));
+        }
+        Ok(Self::from_fn(
+            Size::new(width as u32, rows.len() as u32),
+            |at| Some(rows[at.y as usize].get(at.x as usize)?.as_ref()?.parts()),
+        ))
+    }
+
+    /// The text of each cell, row by row.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let row = |y| {
+            (0..self.size().width as i32)
+                .map(|x| TileRef::text(self.get(Position::new(x, y))))
+                .collect()
+        };
+        (0..self.size().height as i32).map(row)
+    }
+
+    pub(crate) fn tiles_mut(&mut self) -> &mut [String] {
+        &mut self.legend
+    }
+
+    /// A part of it, which may reach past its edges.
+    pub fn part(&self, area: Area) -> Self {
+        Self::from_fn(area.size, |at| self.get(at + area.origin))
+    }
+
+    /// It with the tiles of `other` put down from `corner` on, grown to hold them.
+    pub fn with(&self, other: &Self, corner: Position) -> Self {
+        let size = self
+            .size()
+            .area()
+            .union(Area::new(corner, other.size()))
+            .last()
+            + Position::new(1, 1);
+        Self::from_fn(
+            Size::new(size.x.unsigned_abs(), size.y.unsigned_abs()),
+            |at| other.get(at - corner).or(self.get(at)),
+        )
+    }
+
     pub fn single(tile: &str) -> Self {
         Self::from_fn(Size::ONE, |_| Some((tile, Flips::default())))
     }

@@ -28,6 +28,17 @@ pub struct Property {
     pub unit: &'static str,
 }
 
+impl Property {
+    /// The first format that has it.
+    pub fn format(&self) -> crate::Format {
+        if tables::FORMAT_2.contains(self) {
+            crate::Format::Two
+        } else {
+            crate::Format::One
+        }
+    }
+}
+
 /// A property whose values have the type `T`.
 #[derive(Debug)]
 pub struct Key<T> {

@@ -5,15 +5,17 @@ use std::borrow::Cow;
 use serde_json::Value as Json;
 
 use super::kind::{Reader, Rounded};
-use super::{FromValue, Key, Kind, Property, Referent, Value, actor};
+use super::{FromValue, Key, Kind, Property, Referent, Value, actor, tables};
 use crate::model::JsonObject;
 use crate::name::same_key;
-use crate::{Animation, Position};
+use crate::{Animation, Format, Position, numbered};
 
 /// Values by name, in the order of their file. Names outside the table are custom properties.
 #[derive(Clone, Debug)]
 pub struct Properties {
     table: &'static [Property],
+    /// The rows of a later format are not in its table yet.
+    format: Format,
     entries: Vec<(Cow<'static, str>, Value)>,
 }
 
@@ -28,6 +30,7 @@ impl Properties {
     pub const fn new(table: &'static [Property]) -> Self {
         Self {
             table,
+            format: Format::Two,
             entries: Vec::new(),
         }
     }
@@ -38,8 +41,57 @@ impl Properties {
 
     /// The row of the table that `name` means, however it is spelled.
     pub fn row(&self, name: &str) -> Option<&'static Property> {
+        self.row_of_any_format(name)
+            .filter(|row| self.format == Format::Two || row.format() == Format::One)
+    }
+
+    fn row_of_any_format(&self, name: &str) -> Option<&'static Property> {
         let exact = self.table.iter().find(|row| row.name == name);
         exact.or_else(|| self.table.iter().find(|row| same_key(row.name, name)))
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Its custom properties whose names format 2 would give a meaning.
+    pub(crate) fn taken_names(&self) -> impl Iterator<Item = &str> {
+        let is_taken = |name: &&str| {
+            self.format == Format::One
+                && tables::FORMAT_2
+                    .iter()
+                    .any(|row| same_key(row.name, name) && self.table.contains(row))
+        };
+        self.iter().map(|(name, _)| name).filter(is_taken)
+    }
+
+    pub(crate) fn needs_format_2(&self) -> bool {
+        tables::FORMAT_2.iter().any(|row| {
+            self.value(row.name)
+                .is_some_and(|value| !matches!(value, Value::Raw(_)))
+                && self.table.contains(row)
+        })
+    }
+
+    pub(crate) fn raise(&mut self) {
+        self.take_format(Format::Two);
+    }
+
+    pub(crate) fn take_format(&mut self, format: Format) {
+        let taken: Vec<_> = self
+            .taken_names()
+            .filter(|_| format == Format::Two)
+            .map(str::to_owned)
+            .collect();
+        for old in taken {
+            let new = numbered(&format!("Custom {old}"), |name| {
+                self.position(name).is_some()
+            });
+            if let Some(index) = self.position(&old) {
+                self.entries[index].0 = new.into();
+            }
+        }
+        self.format = format;
     }
 
     /// What is set here, else the default.
@@ -68,6 +120,12 @@ impl Properties {
 
     /// A new property takes its place in the table's order; custom ones go last.
     pub fn set(&mut self, name: &str, value: Value) {
+        if !matches!(value, Value::Raw(_))
+            && self.row(name).is_none()
+            && self.row_of_any_format(name).is_some()
+        {
+            self.raise();
+        }
         let name = self.spelling(name);
         if let Some(index) = self.position(&name) {
             self.entries[index].1 = value;
@@ -204,10 +262,14 @@ impl Properties {
     /// Fails with a key that stands twice in two spellings.
     pub(crate) fn from_json(
         table: &'static [Property],
+        format: Format,
         object: JsonObject,
         mut rounded: impl FnMut(&str, String),
     ) -> Result<Self, String> {
-        let mut properties = Self::new(table);
+        let mut properties = Self {
+            format,
+            ..Self::new(table)
+        };
         for (key, json) in object {
             let row = properties.row(&key);
             if row.is_some_and(|row| properties.value(row.name).is_some()) {

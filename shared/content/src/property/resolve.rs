@@ -3,13 +3,14 @@
 
 use std::collections::HashMap;
 
-use super::{FromValue, Key, Properties, Value, actor, tile};
-use crate::{Animation, Area, Content, Size, Subject, fold, limits};
+use super::{FromValue, Key, Properties, Property, Value, actor, tile};
+use crate::{Animation, Area, Content, Format, Size, Subject, fold, limits};
 
 /// Finds Granters by name. Make one for many look-ups.
 pub struct Resolver<'a> {
     content: &'a Content,
     granters: &'a HashMap<String, std::sync::Arc<Properties>>,
+    format: Format,
 }
 
 /// The effective properties of one actor, tile or Type.
@@ -19,6 +20,7 @@ pub struct Traits<'a> {
     /// Granters that lead back to one of themselves, with that one at both ends.
     pub(crate) cycle: Option<Vec<&'a str>>,
     pub(crate) too_deep: bool,
+    format: Format,
 }
 
 /// Where a value comes from.
@@ -55,7 +57,11 @@ impl<'a> Resolver<'a> {
                 .map(|own| (fold(own.unique_name()).into_owned(), own.clone()))
                 .collect()
         });
-        Self { content, granters }
+        Self {
+            content,
+            granters,
+            format: content.format(),
+        }
     }
 
     pub fn traits(&self, own: &'a Properties) -> Traits<'a> {
@@ -64,6 +70,7 @@ impl<'a> Resolver<'a> {
             inherited: Vec::new(),
             cycle: None,
             too_deep: false,
+            format: self.format,
         };
         self.add_granters(&mut traits, &mut vec![own]);
         if let Some(name) = traits.get_set(&actor::TYPE) {
@@ -84,6 +91,7 @@ impl<'a> Resolver<'a> {
             inherited: built_in.into_iter().collect(),
             cycle: None,
             too_deep: false,
+            format: self.format,
         }
     }
 
@@ -171,10 +179,19 @@ impl<'a> Traits<'a> {
 
     /// The effective value of any property, custom ones too, and where it comes from.
     pub fn lookup(&self, name: &str) -> (Option<Value>, Source<'a>) {
-        let row = self
-            .own
-            .row(name)
-            .or_else(|| actor::ALL.iter().find(|row| row.name == name));
+        let is_of_actors = |row: &&Property| row.name == name && row.format() <= self.format;
+        self.lookup_as(
+            name,
+            self.own
+                .row(name)
+                .or_else(|| actor::ALL.iter().find(is_of_actors))
+                .filter(|row| row.format() <= self.format),
+        )
+    }
+
+    /// Like [`Self::lookup`], but the name means `row`, also where the game's format does not have that yet.
+    #[doc(hidden)]
+    pub fn lookup_as(&self, name: &str, row: Option<&Property>) -> (Option<Value>, Source<'a>) {
         let is_rules = name == actor::RULES.name;
         let usable = |value: &Value| match value {
             Value::Raw(json) if is_rules => json.is_array(),
@@ -228,9 +245,11 @@ impl<'a> Traits<'a> {
             .chain(self.inherited.iter().map(|(_, properties)| *properties))
         {
             for (name, _) in properties.iter() {
-                if properties.row(name).is_none()
-                    && self.own.row(name).is_none()
-                    && !names.contains(&name)
+                if [properties, self.own].iter().all(|record| {
+                    record
+                        .row(name)
+                        .is_none_or(|row| row.format() > self.format)
+                }) && !names.contains(&name)
                 {
                     names.push(name);
                 }

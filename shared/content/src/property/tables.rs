@@ -1,5 +1,15 @@
 //! The property tables of actors, tiles, the game, maps and layers.
 
+/// The rows that a game of format 1 does not have.
+pub(super) const FORMAT_2: &[super::Property] = &[
+    actor::KEEP_OFFSET.row(),
+    map::WORLD.row(),
+    map::BGM.row(),
+    layer::BLOCKING.row(),
+    layer::PASSABLE.row(),
+    layer::EDITOR_ONLY.row(),
+];
+
 pub mod actor {
     use crate::property::{Key, Kind, Property, Referent, table};
     use crate::{Amount, Animation, Portal, Position, Stack, limits};
@@ -36,6 +46,7 @@ pub mod actor {
             PICKUP: bool = "Pickup", Kind::Flag(false), "Stepping on it takes its inventory and removes it, if all of it fits.";
             GOAL: bool = "Goal", Kind::Flag(false), "Stepping on it or interacting with it wins the game.";
             PORTAL: Option<Portal> = "Portal", Kind::Portal, "Stepping on it leads to this map and cell.";
+            KEEP_OFFSET: bool = "Keep Offset", Kind::Flag(false), "As a wide Portal, it keeps the leader's place within it.";
             CAMERA_ZONE: bool = "Camera Zone", Kind::Flag(false), "While the leader is in its cells, the camera stays inside them.";
         }
         group "Inventory" {
@@ -156,7 +167,7 @@ pub mod game {
 
     table! {
         group "Game" {
-            FORMAT: i32 = "Format", Kind::integer(limits::FORMAT, 1, i32::MAX), "The version of the file format.";
+            FORMAT: i32 = "Format", Kind::integer(1, 1, i32::MAX), "The version of the file format.";
             TITLE: String = "Title", Kind::Text, "What players see the game called.";
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell.", unit "pixels";
             PARTY: Vec<String> = "Party", Kind::References(Referent::Actor), "The actors that the player leads. Play starts where the first one stands.";
@@ -165,7 +176,7 @@ pub mod game {
 }
 
 pub mod map {
-    use crate::property::{Key, Kind, Property, table};
+    use crate::property::{Key, Kind, Property, Referent, table};
     use crate::{Decimal, limits};
 
     table! {
@@ -173,6 +184,8 @@ pub mod map {
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell on this map, if it is not the game's.", unit "pixels";
             FIREFLIES: i32 = "Fireflies", Kind::integer(0, 0, 100), "How many specks of light drift over each hundred cells in play.";
             DARKNESS: Decimal = "Darkness", Kind::decimal(0, 0, 1000), "How dark it is in play away from lights, from 0, daylight, to 1, black.";
+            BGM: String = "BGM", Kind::Reference(Referent::Track), "Its music, wherever no actor or tile plays any.";
+            WORLD: [Decimal; 2] = "World", Kind::Pair(Decimal::ZERO), "Its top left corner among the other maps. A step off its edge enters the map that touches there.", unit "cells";
         }
     }
 }
@@ -189,6 +202,10 @@ pub mod layer {
             LOCKED: bool = "Locked", Kind::Flag(false), "The editor's tools leave it alone.";
             OFFSET: [Decimal; 2] = "Offset", Kind::Pair(Decimal::ZERO), "Draws it this far right and down.", unit "pixels";
             PARALLAX: [Decimal; 2] = "Parallax", Kind::Pair(Decimal::ONE), "How fast it scrolls in play: 1 with the map, 0 not at all.";
+            BLOCKING: bool = "Blocking", Kind::Flag(false), "Every filled cell of it blocks.";
+            PASSABLE: bool = "Passable", Kind::Flag(false), "No tile or layer blocks under a filled cell of it.";
+            EDITOR_ONLY: bool = "Editor Only", Kind::Flag(false), "It is not drawn in play.";
+            PATTERNS: String = "Patterns", Kind::Text, "The pattern set that reads this layer as its plan.";
         }
     }
 }

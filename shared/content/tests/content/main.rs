@@ -4,6 +4,7 @@
 mod diff;
 mod editing;
 mod files;
+mod format_2;
 mod inheritance;
 mod merge;
 mod references;

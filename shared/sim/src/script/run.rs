@@ -179,7 +179,12 @@ impl Runner<'_> {
         let actor = self
             .game
             .actors_here()
-            .find(|actor| same_name(&self.game.name(*actor), name));
+            .find(|actor| same_name(&self.game.name(*actor), name))
+            .or_else(|| {
+                self.game
+                    .actor_named(name)
+                    .filter(|actor| self.game.seen_position(*actor).is_some())
+            });
         actor.ok_or_else(|| {
             format!(
                 "there is no actor named \"{name}\" on {}",

@@ -26,6 +26,9 @@ impl Model {
                 way.name(),
                 place.1.step(*way)
             )),
+            (Event::Stepped, _) if !self.game.world.map(place.0).map.size().contains(place.1) => {
+                Some(format!("Cross to {}", self.game.map().0))
+            }
             (Event::BattleStarted, _) => Some(format!("Fight {name}")),
             (Event::Stepped, _)
                 if target.is_some_and(|actor| {

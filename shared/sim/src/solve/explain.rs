@@ -230,12 +230,19 @@ fn cut_off_with(model: &Model, mut wanted: Vec<usize>) -> Vec<bool> {
             && !std::mem::replace(&mut is_behind[node], true)
         {
             wanted.extend(
-                ground.exits(node).map(|(.., next)| next).chain(
-                    portals
-                        .iter()
-                        .filter(|(_, landing)| *landing == node)
-                        .map(|(entrance, _)| *entrance),
-                ),
+                ground
+                    .exits(node)
+                    .filter_map(|(.., next)| {
+                        ground.nodes[next]
+                            .across
+                            .map_or(Some(next), |across| ground.node_at(across))
+                    })
+                    .chain(
+                        portals
+                            .iter()
+                            .filter(|(_, landing)| *landing == node)
+                            .map(|(entrance, _)| *entrance),
+                    ),
             );
         }
     }

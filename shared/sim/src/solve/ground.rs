@@ -5,11 +5,11 @@ use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Direction, Position, Size, Surface};
 
 use super::study::Study;
-use crate::collections::OrderedSet;
+use crate::collections::{OrderedMap, OrderedSet};
 use crate::world::{MapIndex, PlayMap};
 use crate::{ActorId, Game};
 
-pub(super) type Place = (MapIndex, Position);
+pub(super) use crate::edges::Place;
 
 const NO_NODE: u32 = u32::MAX;
 /// Of one map. Past it, memory would run out long before the search did.
@@ -35,6 +35,8 @@ struct Floor {
     fixtures: OrderedSet<Position>,
     /// For each cell, counted from `first`.
     nodes: Vec<u32>,
+    /// The nodes just off the map, over which another is entered.
+    gates: OrderedMap<Position, u32>,
     first: usize,
     count: usize,
 }
@@ -44,6 +46,8 @@ pub(super) struct Node {
     pub(super) place: Place,
     pub(super) is_cut: bool,
     pub(super) is_wall: bool,
+    /// If it lies just off its map, the cell of the other map that it stands for. Nobody stands on it.
+    pub(super) across: Option<Place>,
     /// Whether a tile there has a rule for interacting that matters.
     pub(super) answers: bool,
     /// Whether the party has stood there in any state.
@@ -60,8 +64,11 @@ impl Floor {
     }
 
     fn node(&self, at: Position) -> Option<u32> {
+        let Some(index) = self.index(at) else {
+            return self.gates.get(&at).copied();
+        };
         self.nodes
-            .get(self.index(at)?)
+            .get(index)
             .copied()
             .filter(|node| *node != NO_NODE)
     }
@@ -116,7 +123,7 @@ impl Ground {
             .state
             .actors
             .iter()
-            .filter_map(|actor| actor.role.portal)
+            .flat_map(|actor| game.world.landings(&actor.role))
             .collect();
         let cuts_all = study.has_rule(&game.world.rules, &[Trigger::Step])
             || study.reads_position && study.has_trigger(&[Trigger::Use]);
@@ -273,6 +280,7 @@ impl Ground {
                 is_cut: is_cut[index],
                 is_wall: is_wall[index],
                 answers: has_tile(play_map, at, &answering),
+                across: None,
                 is_reached,
                 exits: Vec::new(),
             });
@@ -280,15 +288,46 @@ impl Ground {
 
         let floor = &mut self.floors[map.0];
         floor.nodes = cells;
+        floor.gates.clear();
+        let around = Area::between(
+            Position::new(-1, -1),
+            floor.size.area().last() + Position::new(1, 1),
+        );
+        for at in play_map
+            .neighbours
+            .iter()
+            .flat_map(|(_, area)| area.intersection(around).positions())
+        {
+            let is_beside_floor = Direction::ALL.iter().any(|way| {
+                floor.size.contains(at.step(*way)) && floor.node(at.step(*way)).is_some()
+            });
+            if let Some(across) = game
+                .world
+                .across(map, at)
+                .filter(|_| is_beside_floor && !floor.gates.contains_key(&at))
+            {
+                floor.gates.insert(at, nodes.len() as u32);
+                nodes.push(Node {
+                    place: (map, at),
+                    is_cut: true,
+                    is_wall: false,
+                    across: Some(across),
+                    answers: false,
+                    is_reached: false,
+                    exits: Vec::new(),
+                });
+            }
+        }
         for cut in 0..nodes.len() {
             let at = nodes[cut].place.1;
             for way in Direction::ALL
                 .into_iter()
                 .take(if nodes[cut].is_cut { 4 } else { 0 })
             {
-                nodes[cut]
-                    .exits
-                    .extend(floor.node(at.step(way)).map(|next| (at, way, next)));
+                let next = floor
+                    .node(at.step(way))
+                    .filter(|_| nodes[cut].across.is_none());
+                nodes[cut].exits.extend(next.map(|next| (at, way, next)));
                 let from = at - way.offset();
                 if let Some(zone) = floor
                     .node(from)

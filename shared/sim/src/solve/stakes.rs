@@ -327,6 +327,7 @@ impl Model {
         if game.party().contains(&actor)
             || game.actor(actor).map.is_none()
             || self.has_a_part(actor)
+            || self.bars_a_way_in(actor)
         {
             false
         } else if role.movement.is_some() {
@@ -343,6 +344,19 @@ impl Model {
         } else {
             !role.is_blocking
         }
+    }
+
+    /// Whether it blocks a cell at an edge. It cannot be dealt with from the other side, as whatever is left out can.
+    fn bars_a_way_in(&self, actor: ActorId) -> bool {
+        let game = &self.game;
+        let is_at_edge = |map| {
+            game.area(actor).positions().any(|at| {
+                Direction::ALL
+                    .iter()
+                    .any(|way| game.world.across(map, at.step(*way)).is_some())
+            })
+        };
+        game.bars_edge(actor) && game.actor(actor).map.is_some_and(is_at_edge)
     }
 
     /// Whether all that it ever does is to stand in the way.

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the failure")]
 
 mod battle;
+mod edges;
 mod files;
 mod format_1;
 mod hashes;

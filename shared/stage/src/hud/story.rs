@@ -65,7 +65,7 @@ impl Story {
                 }
                 Event::Banner(text) => self.banner = Some((text.clone(), feel.now)),
                 Event::NewObjective => self.objective_since = Some(feel.now),
-                Event::EnteredMap => self.bubbles.clear(),
+                Event::EnteredMap | Event::Crossed { .. } => self.bubbles.clear(),
                 Event::Restarted => *self = Self::default(),
                 _ => {}
             }

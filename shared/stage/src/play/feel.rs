@@ -107,7 +107,7 @@ impl Feel {
                     self.last_actor = Some((*actor, self.now));
                     continue;
                 }
-                Event::Restarted | Event::EnteredMap => {
+                Event::Restarted | Event::EnteredMap | Event::Crossed { .. } => {
                     self.floating_texts.clear();
                     self.last_cast = None;
                     continue;

@@ -1,7 +1,7 @@
 //! The camera of a running game: it follows the leader, and stays inside its Camera Zone or else the map.
 
-use dungeon_content::Area;
 use dungeon_content::conditions::camera;
+use dungeon_content::{Area, Position};
 use dungeon_sim::{Game, TICKS_PER_SECOND};
 use egui::emath::easing;
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
@@ -23,9 +23,34 @@ pub(super) struct Follow {
     panned: (f32, f32),
 }
 
+/// Beyond an edge that is joined, a little of the next map shows, so that it can be seen and clicked.
 fn zone(game: &Game, around: &Surroundings) -> Area {
     let map = game.map().1.size().area();
-    around.zone(game).map_or(map, |zone| zone.intersection(map))
+    let peek = game.content().conditions().get(&camera::PEEK);
+    let within_peek = Area::between(
+        Position::new(-peek, -peek),
+        map.last() + Position::new(peek, peek),
+    );
+    let seen = game.neighbours().fold(map, |seen, (.., area)| {
+        let beside = area.intersection(within_peek);
+        // Only the side that it is on grows, not the corners that it reaches round.
+        let is_left_or_right = area.origin.x > map.last().x || area.last().x < 0;
+        let (first, last) = (beside.origin, beside.last());
+        match (beside.is_empty(), is_left_or_right) {
+            (true, _) => seen,
+            (_, true) => seen.union(Area::between(
+                Position::new(first.x, 0),
+                Position::new(last.x, 0),
+            )),
+            (_, false) => seen.union(Area::between(
+                Position::new(0, first.y),
+                Position::new(0, last.y),
+            )),
+        }
+    });
+    around
+        .zone(game)
+        .map_or(seen, |zone| zone.intersection(map))
 }
 
 impl Follow {
@@ -43,6 +68,15 @@ impl Follow {
             shots: [game.scene().camera().map(|(area, _)| area); 2],
             panned: (1.0, 1.0),
         }
+    }
+
+    /// Goes on in the coordinates of the map that the party has stepped into, so that the view scrolls across.
+    pub(super) fn cross(&mut self, game: &Game, shift: Position) {
+        let moved = |area: Area| Area::new(area.origin + shift, area.size);
+        self.centre +=
+            vec2(shift.x as f32, shift.y as f32) * game.content().tile_size(game.map().1) as f32;
+        self.zones = self.zones.map(moved);
+        self.shots = self.shots.map(|shot| shot.map(moved));
     }
 
     pub(super) fn tick(&mut self, game: &Game, around: &Surroundings) {
@@ -92,12 +126,15 @@ impl Follow {
         let bounds = rect_from_area(map.size().area(), content.tile_size(map));
         let fewest_pixels =
             content.conditions().get(&camera::CELLS_IN_VIEW) as f32 * content.tile_size(map) as f32;
-        // A map that is smaller than that fills the view.
-        let fit = (view_pixels.min_elem().max(1.0) / fewest_pixels).max(
-            (view_pixels / bounds.size())
-                .min_elem()
-                .min(view_pixels.min_elem() * 2.0 / fewest_pixels),
-        );
+        let mut fit = view_pixels.min_elem().max(1.0) / fewest_pixels;
+        // A map that is smaller than that fills the view, unless it is joined to others, which share one zoom.
+        if game.neighbours().next().is_none() {
+            fit = fit.max(
+                (view_pixels / bounds.size())
+                    .min_elem()
+                    .min(view_pixels.min_elem() * 2.0 / fewest_pixels),
+            );
+        }
         let zoom = held_zoom.unwrap_or(if fit >= 1.0 { fit.floor() } else { fit });
 
         let half = view_pixels / zoom / 2.0;

@@ -51,6 +51,8 @@ pub struct Stage {
     hud: Hud,
     mixer: Mixer,
     view: View,
+    /// One for each joined map that is in view.
+    neighbour_views: Vec<View>,
 }
 
 impl Stage {
@@ -81,6 +83,7 @@ impl Stage {
             hud: Hud::default(),
             mixer: Mixer::default(),
             view: View::default(),
+            neighbour_views: Vec::new(),
         }
     }
 
@@ -168,12 +171,28 @@ impl Stage {
         self.is_frozen |= !is_live && self.timeline.is_live();
         let game = self.timeline.game();
         let settings = &self.profile.settings;
-        if events
+        let crossing = events.iter().find_map(|event| match event {
+            Event::Crossed { shift } => Some(*shift),
+            _ => None,
+        });
+        // A step over an edge has no fade and no sound of its own.
+        if let Some(entry) = events
             .iter()
-            .any(|event| matches!(event, Event::EnteredMap | Event::Restarted))
+            .position(|event| *event == Event::EnteredMap)
+            .filter(|_| crossing.is_some())
         {
+            events.remove(entry);
+        }
+        let has_jumped = events
+            .iter()
+            .any(|event| matches!(event, Event::EnteredMap | Event::Restarted));
+        if has_jumped || crossing.is_some() {
             self.around = Surroundings::new(game);
+        }
+        if has_jumped {
             self.follow = Follow::new(game, &self.around);
+        } else if let Some(shift) = crossing {
+            self.follow.cross(game, shift);
         }
         self.around.follow(game);
         self.follow.tick(game, &self.around);
@@ -287,6 +306,17 @@ impl Stage {
         let viewport = self.viewport(rect, ui.pixels_per_point());
         self.last_zoom = Some(viewport.camera.zoom);
         painter.rect_filled(rect, 0.0, NIGHT);
+        let neighbours = world::neighbour_scenes(
+            self.timeline.game(),
+            &self.feel,
+            viewport.camera,
+            rect.size() * ui.pixels_per_point(),
+        );
+        self.neighbour_views
+            .resize_with(neighbours.len(), View::default);
+        for (view, scene) in self.neighbour_views.iter_mut().zip(&neighbours) {
+            view.paint(gpu, &painter, rect, scene);
+        }
         self.view.paint(
             gpu,
             &painter,

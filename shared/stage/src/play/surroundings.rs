@@ -123,7 +123,19 @@ impl Surroundings {
             ))
         });
         let tile = self.heard[channel as usize].map(|(squared, tile)| (squared, &self.tiles[tile]));
-        let (_, aura) = actors.chain(tile).min_by_key(|(squared, _)| *squared)?;
+        let Some((_, aura)) = actors.chain(tile).min_by_key(|(squared, _)| *squared) else {
+            let track = game
+                .map()
+                .1
+                .properties
+                .get(&dungeon_content::property::map::BGM);
+            return (channel == Channel::Music && !track.is_empty()).then_some(Bgm {
+                track,
+                channel,
+                loops: true,
+                crossfades: true,
+            });
+        };
         Some(Bgm {
             track: aura.bgm.clone(),
             channel,

@@ -3,9 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Animation, Color, Image, Position, Size, Surface};
+use dungeon_content::{Animation, Color, Image, Map, Name, Position, Size, Surface};
 use dungeon_sim::{ActorView, Game, Mode};
-use egui::{Pos2, Rect, vec2};
+use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::Feel;
 use crate::render::rect_from_area;
@@ -91,14 +91,54 @@ impl Viewport {
 }
 
 pub(super) fn scene<'a>(game: &'a Game, feel: &Feel, camera: Camera) -> Scene<'a> {
-    let (content, (name, map)) = (game.content(), game.map());
+    scene_of(game, feel, camera, game.map(), game.actors_in_view())
+}
+
+/// The joined maps that are in a view of so many pixels.
+pub(super) fn neighbour_scenes<'a>(
+    game: &'a Game,
+    feel: &Feel,
+    camera: Camera,
+    view_pixels: Vec2,
+) -> Vec<Scene<'a>> {
+    let tile_size = game.content().tile_size(game.map().1);
+    let seen = Rect::from_min_max(camera.corner, camera.map_from_view(view_pixels));
+    let mut scenes = Vec::new();
+    for (name, map, area) in game.neighbours() {
+        let rect = rect_from_area(area, tile_size);
+        let scale = game.content().tile_size(map) as f32 / tile_size as f32;
+        let camera = Camera {
+            corner: ((camera.corner - rect.min) * scale).to_pos2(),
+            zoom: camera.zoom / scale,
+        };
+        if rect.intersects(seen) {
+            scenes.push(scene_of(
+                game,
+                feel,
+                camera,
+                (name, map),
+                game.actors_in_view_of(name),
+            ));
+        }
+    }
+    scenes
+}
+
+fn scene_of<'a>(
+    game: &'a Game,
+    feel: &Feel,
+    camera: Camera,
+    (name, map): (&'a Name, &'a Arc<Map>),
+    actors: impl Iterator<Item = ActorView<'a>>,
+) -> Scene<'a> {
+    let content = game.content();
     let mut scene = Scene::new(content, name, map, camera);
     let tile_size = content.tile_size(map);
     scene.frame = feel.frame(game, &animation::IDLE_RATE);
     scene.has_parallax = true;
     let walk_frame = feel.frame(game, &animation::WALK_RATE);
     let shade = content.conditions().float(&feel::SHADOW);
-    for actor in game.actors_in_view().filter(|actor| !actor.is_hidden) {
+    for actor in actors.filter(|actor| !actor.is_hidden) {
         let is_casting = actor.id == game.leader() && feel.cast(game).is_some();
         let state = [
             (

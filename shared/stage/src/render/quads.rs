@@ -226,7 +226,8 @@ fn opacity(scene: &Scene<'_>, index: usize) -> f32 {
     } else {
         DIMMED
     };
-    if properties.get(&layer::HIDDEN) {
+    if properties.get(&layer::HIDDEN) || !scene.shows_markers && properties.get(&layer::EDITOR_ONLY)
+    {
         0.0
     } else {
         // In the steps that Tiled has, so that an imported map looks exactly as it did there.

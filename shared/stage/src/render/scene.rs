@@ -22,6 +22,8 @@ pub struct Scene<'a> {
     pub spotlight: Option<usize>,
     /// Whether layers scroll at the speed of their `Parallax`, as they do in play.
     pub has_parallax: bool,
+    /// Whether it draws the layers that are `Editor Only`.
+    pub shows_markers: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +69,7 @@ impl<'a> Scene<'a> {
             sprites: Vec::new(),
             spotlight: None,
             has_parallax: false,
+            shows_markers: false,
         }
     }
 }

@@ -41,6 +41,11 @@ pub(super) struct Importer<'a> {
     maps: Vec<Name>,
     new_images: Vec<Name>,
     pub(super) merged: usize,
+    pub(super) color_key: Option<super::ColorKey>,
+    palettes: Vec<Name>,
+    pub(super) terrains: Vec<Name>,
+    pub(super) characters: Vec<String>,
+    pub(super) character_layout: Option<super::CharacterLayout>,
     /// How many more pixels may be decoded.
     pub(super) pixels_left: u64,
     warnings: IndexSet<String>,
@@ -151,6 +156,11 @@ impl<'a> Importer<'a> {
             maps: Vec::new(),
             new_images: Vec::new(),
             merged: 0,
+            color_key: None,
+            palettes: Vec::new(),
+            terrains: Vec::new(),
+            characters: Vec::new(),
+            character_layout: None,
             pixels_left: limits::GAME_PIXELS,
             warnings: IndexSet::new(),
             warnings_left_out: 0,
@@ -162,7 +172,7 @@ impl<'a> Importer<'a> {
         self.document.content()
     }
 
-    fn edit<T>(
+    pub(super) fn edit<T>(
         &mut self,
         change: impl FnOnce(&mut Transaction<'_>) -> Result<T, crate::EditError>,
     ) -> ImportResult<T> {
@@ -197,7 +207,11 @@ impl<'a> Importer<'a> {
     }
 
     /// `wanted`, or else that with the next number for which `is_free` holds.
-    fn free_name(&mut self, wanted: &str, is_free: impl Fn(&Self, &Name) -> bool) -> Name {
+    pub(super) fn free_name(
+        &mut self,
+        wanted: &str,
+        is_free: impl Fn(&Self, &Name) -> bool,
+    ) -> Name {
         let mut name = Name::nearest(wanted);
         while !is_free(self, &name) {
             let number = self.numbers.entry(wanted.to_owned()).or_insert(1);
@@ -229,7 +243,11 @@ impl<'a> Importer<'a> {
 
     /// Images that are known by their names, and so are not merged with others: `name`, or `name_1`, `name_2`, … and a
     /// tile that shows them in turn.
-    pub(super) fn named_frames(&mut self, wanted: &str, frames: &[Image]) -> ImportResult<()> {
+    pub(super) fn named_frames(
+        &mut self,
+        wanted: &str,
+        frames: &[Image],
+    ) -> ImportResult<Animation> {
         let names = |stem: &Name| {
             (1..=frames.len())
                 .map(|number| {
@@ -265,13 +283,9 @@ impl<'a> Importer<'a> {
                 self.merged += 1
             }
         }
-        self.tile_of(
-            &stem,
-            Animation::new(names.iter().map(Name::as_str)),
-            Properties::new(tile::ALL),
-            false,
-        )
-        .map(drop)
+        let frames = Animation::new(names.iter().map(Name::as_str));
+        self.tile_of(&stem, frames.clone(), Properties::new(tile::ALL), false)
+            .map(|_| frames)
     }
 
     pub(super) fn animation(&mut self, tile: &ImportedTile) -> ImportResult<Animation> {
@@ -347,6 +361,7 @@ impl<'a> Importer<'a> {
         reserved: &[&str],
     ) -> Properties {
         let mut properties = Properties::new(table);
+        properties.take_format(self.content().format());
         for (key, json) in given {
             let read = |json: &Json| {
                 property::kind::Reader::default()
@@ -388,6 +403,24 @@ impl<'a> Importer<'a> {
             properties.set(actor::BLOCKING.name, Value::Flag(true));
         }
         properties
+    }
+
+    /// Adds a palette, unless the game has that very one under this name.
+    pub(super) fn add_palette(&mut self, wanted: &str, palette: crate::Stamp) -> ImportResult<()> {
+        let is_free = |importer: &Self, name: &Name| {
+            importer
+                .content()
+                .kept_file(&crate::file::layout::palette(name))
+                .is_none()
+        };
+        let name = self.free_name(wanted, |importer, name| {
+            is_free(importer, name) || importer.content().palette(name).as_ref() == Some(&palette)
+        });
+        if is_free(self, &name) && !palette.tiles().is_empty() {
+            self.edit(|transaction| transaction.add_palette(&name, palette))?;
+            self.palettes.push(name);
+        }
+        Ok(())
     }
 
     pub(super) fn count_property_bytes(&mut self, properties: &JsonObject) -> ImportResult<()> {
@@ -453,9 +486,8 @@ impl<'a> Importer<'a> {
                 own.set(actor::ID.name, Value::Text(id));
             }
         }
-        let count = self
-            .edit(|transaction| transaction.add_actors(actors))?
-            .len();
+        self.edit(|transaction| transaction.add_actors(actors))?;
+        let count = self.content().actors().len() - self.before.actors().len();
         if let Some(first) = self.maps.first().filter(|_| {
             self.before.maps().is_empty()
                 && ["", "Untitled"]
@@ -479,6 +511,10 @@ impl<'a> Importer<'a> {
             maps: self.maps,
             images: self.new_images,
             actors: count,
+            palettes: self.palettes,
+            terrains: self.terrains,
+            characters: self.characters,
+            character_layout: self.character_layout,
             merged: self.merged,
             warnings,
             before: self.before,

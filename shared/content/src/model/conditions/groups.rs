@@ -65,6 +65,7 @@ pub mod camera {
             DEAD_ZONE: Decimal = "Dead Zone", Kind::decimal(1000, 0, 20_000), "How far the leader may stray from the centre before the camera follows.", unit "cells";
             SMOOTHING: Decimal = "Smoothing", Kind::decimal(150, 0, 5000), "How long the camera takes to catch up.", unit "s";
             LOOK_AHEAD: Decimal = "Look Ahead", Kind::decimal(500, 0, 20_000), "How far in front of a walking leader the camera aims.", unit "cells";
+            PEEK: i32 = "Peek", Kind::integer(2, 0, 64), "How much of a joined map shows beyond the edge.", unit "cells";
             ROOM_SCROLL: Decimal = "Room Scroll", Kind::decimal(450, 0, 5000), "How long the camera takes from one Camera Zone to the next.", unit "s";
             FADE: Decimal = "Fade", Kind::decimal(300, 0, 5000), "How long a map takes to fade in after a portal.", unit "s";
         }

@@ -55,6 +55,12 @@ impl Default for Conditions {
 }
 
 impl Conditions {
+    pub(crate) fn records_mut(&mut self) -> impl Iterator<Item = &mut Properties> {
+        self.groups
+            .iter_mut()
+            .chain(self.types.iter_mut().map(|(_, own)| own))
+    }
+
     pub fn get<T: FromValue>(&self, key: &Key<T>) -> T {
         let group = self.groups().find(|(name, _)| *name == key.group);
         group.map_or_else(|| key.default(), |(_, values)| values.get(key))

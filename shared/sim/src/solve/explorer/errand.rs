@@ -11,6 +11,7 @@ use crate::solve::pilot::{DROP, Pilot, USE};
 use crate::solve::route::Setback;
 use crate::solve::study::Study;
 use crate::story::Owner;
+use crate::world::MapIndex;
 use crate::{ActorId, Game, Mode, RowId, Screen};
 
 /// After each errand, so that a quick timer can answer it.
@@ -31,6 +32,8 @@ pub(super) enum Errand {
     Pull(ActorId, Arc<str>, Direction, i32),
     /// Walks onto the nearest cell with this entry of the legend, or into it.
     Touch(usize),
+    /// Walks over the edge to this map.
+    Cross(MapIndex),
     Use(ActorId, Arc<str>),
     Drop(ActorId, Arc<str>),
     Wait(u32),
@@ -68,6 +71,13 @@ pub(super) fn all(game: &Game, study: &Study) -> Vec<Errand> {
     for &actor in &actors {
         add_errands_about(actor, game, study, &mut errands);
     }
+    errands.extend(
+        game.world
+            .map(game.state.map)
+            .neighbours
+            .iter()
+            .map(|(map, _)| Errand::Cross(*map)),
+    );
     let tile_rules = &game.world.map(game.state.map).tile_rules;
     errands.extend(
         (0..tile_rules.len())
@@ -189,9 +199,12 @@ impl Errand {
             | Self::Push(actor, _)
             | Self::Strike(actor, _)
             | Self::Pull(actor, ..) => Some(*actor),
-            Self::Choose(_) | Self::Touch(_) | Self::Use(..) | Self::Drop(..) | Self::Wait(_) => {
-                None
-            }
+            Self::Choose(_)
+            | Self::Touch(_)
+            | Self::Cross(_)
+            | Self::Use(..)
+            | Self::Drop(..)
+            | Self::Wait(_) => None,
         }
     }
 
@@ -225,6 +238,7 @@ impl Errand {
             Self::Strike(_, ability) => format!("Use {ability} on {name}"),
             Self::Pull(_, ability, way, _) => format!("Pull {name} {} with {ability}", way.name()),
             Self::Touch(tile) => format!("Go to the tile {}", game.map().1.legend()[*tile]),
+            Self::Cross(map) => format!("Go to {}", game.world.map(*map).name),
             Self::Use(_, item) => format!("Use {item}"),
             Self::Drop(_, item) => format!("Drop {item}"),
             Self::Wait(_) => "Wait".to_owned(),
@@ -283,6 +297,14 @@ impl Errand {
                 {
                     pilot.click(here)?;
                 }
+            }
+            Self::Cross(map) => {
+                let is_beyond = |game: &Game, at, _| {
+                    game.world
+                        .across(game.state.map, at)
+                        .is_some_and(|(other, _)| other == *map)
+                };
+                steer::walk_into(pilot, &is_beyond, None)?;
             }
             Self::Use(member, item) => {
                 let is_worn = pilot

@@ -385,9 +385,11 @@ impl Analysis<'_> {
             begin(self, MilestoneKind::Goal);
             self.win();
         }
-        if let Some(landing) = role.portal.filter(|_| self.figures[figure].is_stood_on) {
+        if role.portal.is_some() && self.figures[figure].is_stood_on {
             begin(self, MilestoneKind::Travel);
-            self.arrive(landing);
+            for landing in self.game.world.landings(role) {
+                self.arrive(landing);
+            }
         }
         if role.is_pushable && !role.is_hostile {
             begin(self, MilestoneKind::Push);

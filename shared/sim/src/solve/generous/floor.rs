@@ -277,10 +277,13 @@ impl Analysis<'_> {
         mark(&mut self.floors[map.0], start);
         let mut open = VecDeque::from([start]);
         let mut count = 0;
+        let mut beyond = Vec::new();
         while let Some(from) = open.pop_front() {
             count += 1;
             for at in Direction::ALL.map(|way| from.step(way)) {
-                if self.floors[map.0].reached_by(at).is_none() {
+                if !self.floors[map.0].size.contains(at) {
+                    beyond.extend(self.game.world.across(map, at));
+                } else if self.floors[map.0].reached_by(at).is_none() {
                     self.touch((map, at), step);
                     if self.step_onto((map, at)) {
                         mark(&mut self.floors[map.0], at);
@@ -290,6 +293,10 @@ impl Analysis<'_> {
             }
         }
         self.announce(&Fact::Floor(map));
+        // Whoever stands on the other side of an edge is taken to be out of the way.
+        for place in beyond {
+            self.arrive(place);
+        }
         count
     }
 

@@ -221,7 +221,25 @@ impl Model {
         *reach.footings[node].insert(footing)
     }
 
+    /// The node on the other side of an edge, unless the way in is barred.
+    fn way_in(&self, reach: &Reach, landing: Place) -> Option<usize> {
+        self.ground.node_at(landing).filter(|to| {
+            !self.ground.nodes[*to].is_wall
+                && !reach.on(*to).any(|actor| self.game.bars_edge(actor))
+        })
+    }
+
     fn work_out_footing(&mut self, reach: &Reach, node: usize) -> Footing {
+        if let Some(landing) = self.ground.nodes[node].across {
+            return match self
+                .way_in(reach, landing)
+                .map(|to| self.work_out_footing(reach, to))
+            {
+                None => Footing::Blocked,
+                Some(Footing::Plain) => Footing::Portal(landing),
+                Some(_) => Footing::Eventful,
+            };
+        }
         let ((map, at), actors) = (self.ground.nodes[node].place, reach.on(node));
         if !self.ground.nodes[node].is_cut {
             return Footing::Plain;
@@ -246,11 +264,11 @@ impl Model {
         }
         let is_plate =
             |actor: ActorId| self.game.role(actor).is_plate && !self.game.role(actor).is_heavy;
-        let unlocked = actors
+        let unlocked = actors.clone().filter(|actor| !self.game.is_locked(*actor));
+        let mut portals = unlocked
             .clone()
-            .filter(|actor| !self.game.is_locked(*actor))
-            .map(|actor| self.game.role(actor));
-        let mut portals = unlocked.clone().filter_map(|role| role.portal);
+            .filter_map(|actor| self.game.landing(actor, at));
+        let unlocked = unlocked.map(|actor| self.game.role(actor));
         match (portals.next(), portals.next()) {
             _ if actors.clone().any(is_plate)
                 || unlocked.clone().any(|role| role.is_pickup || role.is_goal) =>
@@ -302,13 +320,31 @@ impl Model {
         // Each step: from where, onto what, and where it ends.
         let mut steps = Vec::new();
         for node in 0..ground.nodes.len() {
-            for (.., onto) in ground
+            for (from, way, onto) in ground
                 .exits(node)
                 .filter(|(.., onto)| !ground.nodes[*onto].is_wall)
             {
+                if let Some(across) = ground.nodes[onto].across {
+                    // An edge can be crossed back, unless something stands on it or maps overlap there.
+                    let is_mutual =
+                        game.world.across(across.0, across.1 - way.offset()) == Some(from);
+                    match ground.node_at(across) {
+                        Some(to)
+                            if is_mutual
+                                && !reach.on(to).any(|actor| {
+                                    game.blocks(actor) || game.role(actor).portal.is_some()
+                                })
+                            && steps.last() != Some(&(node, to, to)) => {
+                                steps.push((node, to, to));
+                            }
+                        Some(_) => return true,
+                        None => {}
+                    }
+                    continue;
+                }
                 let landing = reach
                     .on(onto)
-                    .find_map(|actor| game.role(actor).portal)
+                    .find_map(|actor| game.landing(actor, ground.nodes[onto].place.1))
                     .map(|landing| ground.node_at(landing));
                 // One who lands on a shut door can step off it, and not back.
                 let is_footing = |to: &usize| {

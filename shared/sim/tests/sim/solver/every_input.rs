@@ -225,3 +225,32 @@ fn the_solver_agrees_with_every_input_on_games_of_every_block_and_event() {
         assert!(events.contains(event), "{event:?} was never drawn");
     }
 }
+
+#[test]
+fn the_solver_agrees_with_every_input_on_games_that_are_cut_into_joined_maps() {
+    let wanted = setting("DUNGEON_SOLVER_CASES", 200) / 2;
+    let (mut faults, mut verdicts) = (Vec::new(), Vec::new());
+    for seed in setting("DUNGEON_SOLVER_SEED", 0).. {
+        let sketch = tiny_game(seed).sketch.cut_at(1 + seed as usize % 3);
+        let game = sketch.game();
+        let start = Game::new(game.content(), 0).unwrap();
+        if let Some(truth) = search(&start) {
+            let solution = solution(&game);
+            faults.extend(
+                disagreement(&start, &truth, &solution)
+                    .map(|fault| format!("seed {seed}: {fault}\n{sketch}")),
+            );
+            verdicts.push(solution.verdict);
+        }
+        if verdicts.len() as u64 == wanted {
+            break;
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let count = |verdict| verdicts.iter().filter(|found| **found == verdict).count() as u64;
+    println!(
+        "{:?}",
+        [Verdict::Winnable, Verdict::Unwinnable, Verdict::Unknown].map(count)
+    );
+    assert!(count(Verdict::Unknown) * 20 <= wanted && count(Verdict::Winnable) * 10 > wanted);
+}

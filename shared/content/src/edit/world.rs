@@ -1,0 +1,62 @@
+//! Joining maps: at their edges, and by doors.
+
+use super::{EditError, Transaction};
+use crate::property::{actor, map};
+use crate::{
+    ActorKey, Direction, Name, Portal, Position, Properties, Resolver, Subject, Value, Walls,
+};
+
+impl Transaction<'_> {
+    /// Gives a map its `World`.
+    pub fn place_map(&mut self, name: &Name, corner: Position) -> Result<(), EditError> {
+        let place = Value::Pair([corner.x.into(), corner.y.into()]);
+        self.set_property(&Subject::Map(name.clone()), map::WORLD.name, Some(place))
+    }
+
+    /// Adds a Portal on each of two cells, which leads to the floor beside the other. A cell in a wall is freed.
+    pub fn add_door(&mut self, ends: [(Name, Position); 2]) -> Result<[ActorKey; 2], EditError> {
+        if ends[0] == ends[1] {
+            return Err("a door needs two different cells".to_owned().into());
+        }
+        for (map, at) in &ends {
+            self.set_blocking(map, &[*at], false)?;
+        }
+        let mut add = |(map, at): &(Name, Position), (other, exit): &(Name, Position)| {
+            let mut door = Properties::new(actor::ALL);
+            door.set(
+                actor::UNIQUE_NAME.name,
+                Value::Text(format!("Door to {other}")),
+            );
+            door.set_place(map, *at);
+            door.set(
+                actor::PORTAL.name,
+                Value::Portal(Portal::new(other.as_str(), self.doorstep(other, *exit))),
+            );
+            self.add_actor(door)
+        };
+        Ok([add(&ends[0], &ends[1])?, add(&ends[1], &ends[0])?])
+    }
+
+    /// The free cell beside a door that is nearest to the middle of its map, or else the door's own.
+    fn doorstep(&self, name: &str, door: Position) -> Position {
+        let content = self.content();
+        let Some(map) = content.maps().get(name) else {
+            return door;
+        };
+        let walls = Walls::of(map, &Resolver::new(content));
+        let actors = content.actors_on(name);
+        let is_free = |at: &Position| {
+            map.size().contains(*at)
+                && !walls.contain(*at)
+                && actors.iter().all(|(_, taken)| taken != at)
+        };
+        let last = map.size().area().last();
+        let from_middle = |at: &Position| (2 * at.x - last.x).pow(2) + (2 * at.y - last.y).pow(2);
+        Direction::ALL
+            .map(|way| door.step(way))
+            .into_iter()
+            .filter(is_free)
+            .min_by_key(from_middle)
+            .unwrap_or(door)
+    }
+}
