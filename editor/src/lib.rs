@@ -13,6 +13,7 @@ mod editing;
 mod exchange;
 mod files;
 mod maps;
+mod patterns;
 mod pickers;
 mod playtest;
 mod problems;

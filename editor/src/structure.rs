@@ -13,6 +13,7 @@ const ROWS: &[&[&str]] = &[
         "editing",
         "exchange",
         "maps",
+        "patterns",
         "playtest",
         "problems",
         "publishing",

@@ -1,10 +1,10 @@
-//! The actors by map, with the Granters apart.
+//! The actors by map, the open one first, with the Granters apart.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Animation, Content, Resolver, Subject, fold, same_name};
+use dungeon_content::{ActorKey, Animation, Content, Name, Resolver, Subject, fold, same_name};
 use egui::Ui;
 use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
 
@@ -15,8 +15,8 @@ use crate::workbench::{ListRow, Request, RowIcon, Selection, Tool, Workbench};
 pub(crate) struct ActorList {
     search: String,
     rows: Vec<Row>,
-    /// What the rows were listed from: the content and the search.
-    source: Option<(Content, String)>,
+    /// What the rows were listed from: the content, the search and the open map.
+    source: Option<(Content, String, Option<Name>)>,
 }
 
 enum Row {
@@ -31,7 +31,7 @@ enum Row {
 impl ActorList {
     /// Whether the search leaves out an actor that has just been made or imported.
     fn hides_new_actor(&self, content: &Content) -> bool {
-        let Some((known, _)) = self.source.as_ref().filter(|_| !self.search.is_empty()) else {
+        let Some((known, ..)) = self.source.as_ref().filter(|_| !self.search.is_empty()) else {
             return false;
         };
         let is_new = |key: &ActorKey| known.actor(*key).is_none();
@@ -56,15 +56,21 @@ impl ActorList {
             return empty_ui(ui, ICON_PERSON, text, |_| {});
         }
         search_ui(ui, &mut self.search, "Search actors", f32::INFINITY);
-        if !self.source.as_ref().is_some_and(|(known, search)| {
-            known.shares_traits_with(content) && *search == self.search
+        if !self.source.as_ref().is_some_and(|(known, search, map)| {
+            known.shares_traits_with(content)
+                && *search == self.search
+                && *map == bench.selection.map
         }) {
-            self.rows = rows(content, &self.search);
+            self.rows = rows(content, &self.search, bench.selection.map.as_deref());
             if self.hides_new_actor(content) {
                 self.search.clear();
-                self.rows = rows(content, "");
+                self.rows = rows(content, "", bench.selection.map.as_deref());
             }
-            self.source = Some((content.clone(), self.search.clone()));
+            self.source = Some((
+                content.clone(),
+                self.search.clone(),
+                bench.selection.map.clone(),
+            ));
         }
         following_rows_ui(
             ui,
@@ -157,13 +163,14 @@ impl ActorList {
     }
 }
 
-fn rows(content: &Content, search: &str) -> Vec<Row> {
+fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
     let resolver = Resolver::new(content);
     let mut groups = BTreeMap::<_, (String, Vec<Row>)>::new();
     for (key, own) in content.actors() {
         let (traits, is_granter) = (resolver.traits(own), own.get(&actor::GRANTER));
         let (rank, heading) = match own.place() {
             _ if is_granter => (2, "Granters: drag one onto the map"),
+            Some((map, _)) if open_map.is_some_and(|open| same_name(open, map)) => (0, map),
             Some((map, _)) => (1, map),
             None => (3, "On no map"),
         };

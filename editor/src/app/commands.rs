@@ -6,6 +6,7 @@ use dungeon_stage::Stage;
 use egui::ViewportCommand;
 
 use super::Editor;
+use super::change_keys::ChangeKeysDialog;
 use super::help::ShortcutsDialog;
 use super::palette::PaletteDialog;
 use crate::abilities::new_ability;
@@ -16,7 +17,8 @@ use crate::editing::{
     transforms_brush,
 };
 use crate::exchange::{ExportDialog, ImportDialog};
-use crate::maps::{move_selected_layer, new_layer_prompt, new_map_prompt};
+use crate::maps::{GenerateDialog, move_selected_layer, new_layer_prompt, new_map_prompt};
+use crate::patterns::{hand_back_selection, learn_patterns_prompt, new_pattern_set_prompt};
 use crate::playtest::OpenReportDialog;
 use crate::publishing::{
     OffersDialog, ShareDialog, prompt_export_game, prompt_offer, prompt_promote, prompt_publish,
@@ -24,12 +26,12 @@ use crate::publishing::{
 };
 use crate::settings::new_type_prompt;
 use crate::slots::{
-    StorageDialog, ask_to_save, may_migrate, offer_migration, prompt_delete_slot,
+    FolderDialog, StorageDialog, ask_to_save, may_migrate, offer_migration, prompt_delete_slot,
     prompt_duplicate_slot, prompt_new_slot, prompt_rename_slot, prompt_save_as, prompt_sign_in,
     reload, save_then, sign_out, start_update, switch_user,
 };
 use crate::sounds::AddSoundDialog;
-use crate::tiles::{new_terrain_prompt, new_tile_prompt};
+use crate::tiles::{new_terrain_prompt, new_tile_prompt, save_stamp_prompt};
 use crate::workbench::{
     BlockAction, CanvasKind, ClickMode, Command, Commands, DockLayout, Pane, PendingPick,
     SUBJECT_COMMANDS, Session, Tool, command_entries,
@@ -82,12 +84,23 @@ impl Editor {
                     || !selection.actors.is_empty() && matches!(focus, Focus::Actors | Focus::Map)
             }
             SelectAll => !matches!(focus, Focus::Abilities(_) | Focus::Nothing),
+            SaveStamp | LearnPatterns => selection.region(CanvasKind::Map).is_some(),
+            HandBack => {
+                selection.region(CanvasKind::Map).is_some()
+                    && selection.map(session.content()).is_some_and(|(_, map)| {
+                        session
+                            .brushes
+                            .sets
+                            .iter()
+                            .any(|set| map.plan_of(&set.name).is_some())
+                    })
+            }
             NewLayer | NewActor => selection.map.is_some(),
             FlipHorizontally | FlipVertically | Turn | RollLeft | RollRight | RollUp | RollDown => {
                 match focus {
                     _ if selection.pending_pick.is_some() => false,
                     _ if transforms_brush(session) => {
-                        selection.terrain.is_none() && !selection.stamp.tiles().is_empty()
+                        selection.paints_stamp() && !selection.stamp.tiles().is_empty()
                     }
                     _ => matches!(focus, Focus::Region(_) | Focus::Image | Focus::Actors),
                 }
@@ -118,6 +131,7 @@ impl Editor {
             Command::Enlarge => playtest.is_enlarged(),
             Command::ToggleScatter => selection.options.scatters,
             Command::ToggleTheme => preferences.is_light,
+            Command::FoldFrames => !preferences.unfolds_frames,
             Command::Freeze => playtest.stage().is_some_and(Stage::is_frozen),
             _ => false,
         }
@@ -145,7 +159,7 @@ impl Editor {
             session.end_drag();
         }
         self.carry_out(command);
-        if matches!(command, Toggle(_) | ToggleTheme | ResetLayout) {
+        if matches!(command, Toggle(_) | ToggleTheme | ResetLayout | FoldFrames) {
             self.session.preferences.has_changed = true;
         }
     }
@@ -162,6 +176,8 @@ impl Editor {
             DuplicateSlot => prompt_duplicate_slot(session),
             RenameSlot => prompt_rename_slot(session),
             DeleteSlot => prompt_delete_slot(session),
+            OpenFolder => session.open(FolderDialog::opening()),
+            SaveToFolder => session.open(FolderDialog::saving()),
             Migrate => offer_migration(session),
             Reload => reload(session),
             ShowHistory => session.preferences.layout.show(Pane::History),
@@ -210,6 +226,11 @@ impl Editor {
             | ReplaceTile | ReassignImage => run_on_subject(session, command),
 
             NewMap => session.open(new_map_prompt(session.content())),
+            Generate => session.open(GenerateDialog::new(session.content())),
+            NewPatternSet => session.open(new_pattern_set_prompt(session)),
+            LearnPatterns => session.open(learn_patterns_prompt(session)),
+            HandBack => hand_back_selection(session),
+            SaveStamp => session.open(save_stamp_prompt(session)),
             NewLayer => session.open(new_layer_prompt()),
             RaiseLayer => move_selected_layer(session, 1),
             LowerLayer => move_selected_layer(session, -1),
@@ -236,6 +257,7 @@ impl Editor {
                 }
             }
             ToggleTheme => session.preferences.is_light ^= true,
+            FoldFrames => session.preferences.unfolds_frames ^= true,
             ResetLayout => session.preferences.layout = DockLayout::default(),
 
             Play | PlayFromPointer | PlayFrom | Enlarge | SetClickMode(_) | Freeze | StepTick
@@ -249,18 +271,16 @@ impl Editor {
 
             Palette => self.open_palette(),
             Shortcuts => session.open(ShortcutsDialog),
+            ChangeKeys => session.open(ChangeKeysDialog::default()),
         }
     }
 
     fn open_palette(&mut self) {
         let commands = self.commands();
-        let may_publish = self.session.account.store.may_publish();
+
         let is_enabled = |command| commands.is_enabled(command);
-        self.session.open(PaletteDialog::new(
-            self.session.content(),
-            may_publish,
-            is_enabled,
-        ));
+        self.session
+            .open(PaletteDialog::new(&self.session, is_enabled));
     }
 
     fn use_tool(&mut self, tool: Tool) {
@@ -275,7 +295,12 @@ impl Editor {
             playtest.set_click_mode(session, ClickMode::Edit);
         }
         let layout = &mut session.preferences.layout;
-        if tool.on(CanvasKind::Image) != tool || !layout.is_shown(Pane::Tile) {
+        let works_in_view = if tool == Tool::Door {
+            layout.is_shown(Pane::World)
+        } else {
+            tool.on(CanvasKind::Image) == tool && layout.is_shown(Pane::Tile)
+        };
+        if !works_in_view {
             layout.show(Pane::Map);
         }
     }

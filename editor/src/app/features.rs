@@ -7,6 +7,7 @@ use crate::actors::ActorList;
 use crate::canvas::{MapCanvas, Viewport};
 use crate::editing::{Clipboard, undo_ui};
 use crate::maps::{WorldView, layers_ui, maps_ui};
+use crate::patterns::PatternsPanel;
 use crate::playtest::Playtest;
 use crate::problems::problems_ui;
 use crate::publishing::BrowserServers;
@@ -15,7 +16,7 @@ use crate::settings::conditions_ui;
 use crate::sheet::sheet_ui;
 use crate::slots::{Autosave, HistoryList, NewsWatcher, Watcher};
 use crate::sounds::sounds_ui;
-use crate::tiles::{PixelCanvas, TileGallery, terrains_ui};
+use crate::tiles::{PalettePanel, PixelCanvas, TileGallery, terrains_ui};
 use crate::workbench::{CanvasKind, Pane, Workbench};
 
 pub(super) struct Features {
@@ -35,6 +36,8 @@ pub(super) struct Panels {
     pixels: PixelCanvas,
     actors: ActorList,
     tiles: TileGallery,
+    palette: PalettePanel,
+    patterns: PatternsPanel,
     abilities: AbilityList,
     world: WorldView,
     flags: FlagList,
@@ -73,6 +76,8 @@ impl Features {
             Pane::Map => playtest.map_ui(ui, bench, &mut panels.map),
             Pane::Tile => panels.pixels.ui(ui, bench),
             Pane::Terrains => terrains_ui(ui, bench),
+            Pane::Patterns => panels.patterns.ui(ui, bench),
+            Pane::Palette => panels.palette.ui(ui, bench),
             Pane::Abilities => panels.abilities.ui(ui, bench),
             Pane::Conditions => conditions_ui(ui, bench, rules_ui),
             Pane::World => panels.world.ui(ui, bench),
@@ -143,12 +148,14 @@ impl Panels {
     }
 
     pub(super) fn is_dragging(&self) -> bool {
-        self.map.is_dragging() || self.pixels.is_dragging()
+        self.map.is_dragging() || self.pixels.is_dragging() || self.world.is_dragging()
     }
 
     /// Makes the tools ignore the rest of the drag in progress.
     pub(super) fn drop_drags(&mut self) {
         self.map.drop_drag();
         self.pixels.drop_drag();
+        self.world.drop_drag();
+        self.palette.drop_drag();
     }
 }

@@ -10,7 +10,7 @@ use crate::exchange::ImportDialog;
 use crate::files::has_extension;
 use crate::sounds::{AddSoundDialog, add_sound};
 use crate::theme::tokens;
-use crate::workbench::{Command, Jobs, Pane, PendingPick, Request, Then, Workbench};
+use crate::workbench::{Command, Jobs, Pane, PendingPick, Request, Then, Tool, Workbench};
 
 impl Editor {
     fn frame_ui(&mut self, ui: &mut Ui) {
@@ -82,6 +82,11 @@ impl Editor {
                 .pending_pick
                 .take_if(|pick| matches!(pick, PendingPick::TerrainTile(..)));
         }
+        if selection.tool != Tool::Door {
+            selection
+                .pending_pick
+                .take_if(|pick| matches!(pick, PendingPick::DoorExit(..)));
+        }
         if let Some(canvas) = layout.only_canvas() {
             selection.canvas = canvas;
         }
@@ -89,6 +94,7 @@ impl Editor {
 
     /// Draws the bars, the panels and the topmost dialog. Gives what they asked for.
     fn window_ui(&mut self, ui: &mut Ui, bars: &Bars) -> Vec<Request> {
+        self.session.update_brushes();
         let commands = self.commands();
         let previous_status = std::mem::take(&mut self.status);
         let Self {
@@ -106,6 +112,8 @@ impl Editor {
             account: &session.account,
             news: &session.news,
             commands: &commands,
+            keymap: &session.preferences.keys,
+            brushes: &session.brushes,
             selection: &mut session.selection,
             typing: &mut session.typing,
             textures: &mut session.textures,

@@ -4,7 +4,7 @@ use egui::{Grid, ScrollArea, Ui};
 
 use crate::theme::GRID;
 use crate::widgets::{buttons_ui, heading_ui, primary_button};
-use crate::workbench::{Dialog, MENUS, Workbench};
+use crate::workbench::{Command, Dialog, MENUS, Workbench};
 
 const CANVAS: &[(&str, &str)] = &[
     ("Pan", "Middle drag, or Space and drag"),
@@ -12,6 +12,7 @@ const CANVAS: &[(&str, &str)] = &[
     ("Zoom at the pointer", "Wheel, or pinch"),
     ("Pick a tile or a colour", "Right click or Alt+click"),
     ("Pick a stamp", "Right drag"),
+    ("Take a saved stamp", "1 to 9"),
     ("Add a tile to the stamp", "Ctrl+click in Tiles"),
     ("Add to a selection, take from it", "Shift, Ctrl"),
     ("Draw a line from the last point", "Shift+click"),
@@ -35,7 +36,7 @@ impl Dialog for ShortcutsDialog {
         220.0 * GRID
     }
 
-    fn ui(&mut self, ui: &mut Ui, _bench: &mut Workbench<'_>) {
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         let fixed = |rows: &[(&'static str, &str)]| {
             rows.iter()
                 .map(|(what, keys)| (*what, (*keys).to_owned()))
@@ -43,14 +44,20 @@ impl Dialog for ShortcutsDialog {
         };
         let mut sections = vec![("On a canvas", fixed(CANVAS)), ("In the game", fixed(GAME))];
         for menu in MENUS {
-            let bound = menu.entries().filter(|entry| !entry.keys.is_empty());
+            let rows = menu.entries().map(|entry| {
+                (
+                    entry.name(),
+                    bench
+                        .keymap
+                        .all_shortcuts(entry.command, cfg!(target_os = "macos")),
+                )
+            });
             sections.push((
                 menu.title,
-                bound
-                    .map(|entry| (entry.name(), entry.all_shortcuts(cfg!(target_os = "macos"))))
-                    .collect(),
+                rows.filter(|(_, keys)| !keys.is_empty()).collect(),
             ));
         }
+        sections.retain(|(_, rows)| !rows.is_empty());
         ScrollArea::vertical()
             .max_height(ui.content_rect().height() - 50.0 * GRID)
             .min_scrolled_height(ui.content_rect().height() - 50.0 * GRID)
@@ -77,8 +84,11 @@ impl Dialog for ShortcutsDialog {
                     }
                 });
             });
-        if buttons_ui(ui, |ui| primary_button(ui, None, "Close").clicked()) {
-            ui.close();
-        }
+        buttons_ui(ui, |ui| {
+            if primary_button(ui, None, "Close").clicked() {
+                ui.close();
+            }
+            bench.command_ui(ui, Command::ChangeKeys, |ui| ui.button("Change keys…"));
+        });
     }
 }

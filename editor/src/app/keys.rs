@@ -48,9 +48,21 @@ impl Editor {
             let is_bare = !modifiers.command && !is_in_f_row(key);
             let applies = |command: &Command| {
                 let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
-                !is_taken && (!is_typing || command.works_while_typing())
+                !is_taken && (!is_typing || command.works_while_typing() && !is_bare)
             };
-            let Some(command) = Command::for_key(key, modifiers).filter(applies) else {
+            let command = self.session.preferences.keys.command_for(key, modifiers);
+            if command.is_none()
+                && modifiers.is_none()
+                && !is_typing
+                && !is_in_game
+                && let Ok(number @ 1..=9) = key.name().parse::<u8>()
+            {
+                requests.push(Request::Then(Box::new(move |session| {
+                    session.take_stamp(|_, stamp| stamp.key == Some(number))
+                })));
+                return true;
+            }
+            let Some(command) = command.filter(applies) else {
                 return false;
             };
             if !repeat || command.repeats() {

@@ -2,6 +2,7 @@
 
 mod applying;
 mod bars;
+mod change_keys;
 mod commands;
 mod dock;
 mod features;

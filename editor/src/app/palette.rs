@@ -1,16 +1,25 @@
-//! The command palette: finds commands, maps, actors, tiles and abilities by name.
+//! Find anything: commands, panels, settings, the things of the game and its lines of dialogue.
 
-use dungeon_content::property::actor;
-use dungeon_content::{Animation, Content, Resolver, Subject, fold};
+use std::cmp::Reverse;
+
+use dungeon_content::property::{actor, game};
+use dungeon_content::{Animation, Resolver, Subject, conditions, fold};
 use egui::{Key, Modifiers, Ui};
 use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{ICON_CHAT, ICON_FLAG, ICON_PATTERN, ICON_TAB, ICON_TUNE};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+use strum::VariantArray;
 
 use crate::theme::{GRID, ROW_HEIGHT};
-use crate::widgets::{DialogSearch, matches_search, subject_icon, takes_enter};
+use crate::widgets::{DialogSearch, FormSearch, matches_search, subject_icon, takes_enter};
 use crate::workbench::{
-    Command, CommandEntry, Dialog, ListRow, Request, RowIcon, Workbench, command_entries,
+    Command, Dialog, ListRow, Pane, PatternBrush, Request, RowIcon, Session, Workbench,
+    command_entries,
 };
 
+/// What a loose match must score for each letter of the search. Letters that lie far apart in a name score less.
+const LEAST_SCORE: usize = 16;
 const ROWS: usize = 12;
 
 pub(crate) struct PaletteDialog {
@@ -34,50 +43,107 @@ struct Entry {
 /// What choosing an entry does.
 enum Goal {
     Run(Command),
+    Show(Pane),
     Reveal(Subject),
+    /// Goes to the block of a rule at this place.
+    Line(Subject, String),
+    /// Finds the entry's name in the Conditions panel.
+    Setting,
+    Flag,
+    Paint(PatternBrush),
+}
+
+impl Entry {
+    fn new(
+        name: impl Into<String>,
+        detail: impl Into<String>,
+        icon: MaterialIcon,
+        goal: Goal,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            detail: detail.into(),
+            icon,
+            sprite: Animation::EMPTY,
+            goal,
+            is_enabled: true,
+        }
+    }
+
+    fn go(&self, bench: &mut Workbench<'_>) {
+        match &self.goal {
+            Goal::Run(command) => bench.requests.push(Request::Command(*command)),
+            Goal::Show(pane) => bench.requests.push(Request::Show(*pane)),
+            Goal::Reveal(subject) => bench.requests.push(Request::Reveal(subject.clone())),
+            Goal::Line(subject, place) => bench.reveal_at(subject, place),
+            Goal::Setting => {
+                bench.selection.condition_search = FormSearch::new(&self.name);
+                bench.requests.push(Request::Show(Pane::Conditions));
+            }
+            Goal::Paint(brush) => {
+                bench.selection.choose_pattern(brush.clone());
+                bench.requests.push(Request::Show(Pane::Map));
+            }
+            Goal::Flag => {
+                bench.selection.flag.clone_from(&self.name);
+                bench.requests.push(Request::Show(Pane::Flags));
+            }
+        }
+    }
 }
 
 impl PaletteDialog {
-    pub(crate) fn new(
-        content: &Content,
-        may_publish: bool,
-        is_enabled: impl Fn(Command) -> bool,
-    ) -> Self {
+    pub(crate) fn new(session: &Session, is_enabled: impl Fn(Command) -> bool) -> Self {
+        let (content, may_publish) = (session.content(), session.account.store.may_publish());
         let resolver = Resolver::new(content);
-        let command = |entry: &CommandEntry| Entry {
-            name: entry.name().to_owned(),
-            detail: entry.shortcut(),
-            icon: entry.icon,
-            sprite: Animation::EMPTY,
-            goal: Goal::Run(entry.command),
-            is_enabled: is_enabled(entry.command),
-        };
         let thing = |subject: Subject, detail: &str, sprite| Entry {
-            name: content.name_of(&subject).unwrap_or_default(),
-            detail: detail.to_owned(),
-            icon: subject_icon(&subject),
             sprite,
-            goal: Goal::Reveal(subject),
-            is_enabled: true,
+            ..Entry::new(
+                content.name_of(&subject).unwrap_or_default(),
+                detail,
+                subject_icon(&subject),
+                Goal::Reveal(subject),
+            )
         };
-        let mut entries: Vec<_> = command_entries()
-            .filter(|entry| entry.command != Command::Palette)
-            .filter(|entry| may_publish || !entry.command.is_for_publishers())
-            .map(command)
-            .collect();
+        let mut entries = Vec::new();
+        for entry in command_entries().filter(|entry| {
+            entry.command != Command::Palette && (may_publish || !entry.command.is_for_publishers())
+        }) {
+            let keys = session.preferences.keys.shortcut(entry.command);
+            entries.push(Entry {
+                is_enabled: is_enabled(entry.command),
+                ..Entry::new(entry.name(), keys, entry.icon, Goal::Run(entry.command))
+            });
+        }
+        entries.extend(
+            Pane::VARIANTS
+                .iter()
+                .map(|pane| Entry::new(format!("{pane:?}"), "panel", ICON_TAB, Goal::Show(*pane))),
+        );
         entries.extend(
             content
                 .maps()
                 .names()
                 .map(|name| thing(Subject::Map(name.clone()), "map", Animation::EMPTY)),
         );
-        entries.extend(content.actors().map(|(key, own)| {
-            thing(
+        let mut actors: Vec<_> = content.actors().collect();
+        actors.sort_by_key(|(_, own)| {
+            !own.place()
+                .zip(session.selection.map.as_ref())
+                .is_some_and(|((map, _), open)| dungeon_content::same_name(map, open))
+        });
+        for (key, own) in actors {
+            let detail = if own.get(&actor::GRANTER) {
+                "Granter"
+            } else {
+                "actor"
+            };
+            entries.push(thing(
                 Subject::Actor(key),
-                "actor",
+                detail,
                 resolver.traits(own).get(&actor::SPRITE),
-            )
-        }));
+            ));
+        }
         entries.extend(
             content
                 .abilities()
@@ -95,6 +161,50 @@ impl PaletteDialog {
                 resolver.tile(name).frames,
             )
         }));
+        for set in &session.brushes.sets {
+            for value in &set.values {
+                let brush = PatternBrush {
+                    set: set.name.to_string(),
+                    value: value.name.to_string(),
+                };
+                entries.push(Entry::new(
+                    brush.to_string(),
+                    "pattern",
+                    ICON_PATTERN,
+                    Goal::Paint(brush),
+                ));
+            }
+        }
+        entries.extend(
+            content
+                .tracks()
+                .map(|(_, path)| thing(Subject::File(path.clone()), "track", Animation::EMPTY)),
+        );
+        entries.extend(
+            content
+                .flags()
+                .into_iter()
+                .map(|flag| Entry::new(flag.name, "flag", ICON_FLAG, Goal::Flag)),
+        );
+        let settings = game::ALL
+            .iter()
+            .chain(conditions::GROUPS.iter().copied().flatten());
+        entries.extend(settings.map(|setting| {
+            Entry::new(
+                setting.name,
+                format!("{} condition", setting.group),
+                ICON_TUNE,
+                Goal::Setting,
+            )
+        }));
+        for line in content.lines() {
+            entries.push(Entry::new(
+                line.text,
+                content.describe(&line.subject),
+                ICON_CHAT,
+                Goal::Line(line.subject, line.place),
+            ));
+        }
         Self {
             search: DialogSearch::default(),
             entries,
@@ -103,30 +213,47 @@ impl PaletteDialog {
         }
     }
 
-    /// A whole name comes before one that starts so, and that before any other. What does not apply comes last.
+    /// What has the very words comes first: a whole name before one that starts so, and what does not apply last. Then come
+    /// names that only have the letters in that order. A line of dialogue is long enough to have any, so it needs the words.
     fn find(&self) -> Vec<usize> {
         let search = fold(self.search.text.trim());
-        let mut found: Vec<_> = (0..self.entries.len())
-            .filter(|index| {
-                matches_search(
-                    &format!(
-                        "{} {}",
-                        self.entries[*index].name, self.entries[*index].detail
-                    ),
-                    &search,
-                )
-            })
-            .collect();
-        found.sort_by_cached_key(|index| {
-            let entry = &self.entries[*index];
-            let name = fold(&entry.name);
-            (
-                !entry.is_enabled,
-                name != search,
-                !name.starts_with(search.as_ref()),
-            )
-        });
-        found
+        let pattern = Pattern::new(
+            &search,
+            CaseMatching::Ignore,
+            Normalization::Smart,
+            AtomKind::Fuzzy,
+        );
+        let least = LEAST_SCORE
+            * search
+                .chars()
+                .filter(|letter| !letter.is_whitespace())
+                .count();
+        let (mut matcher, mut letters) = (Matcher::new(Config::DEFAULT), Vec::new());
+        let (mut exact, mut loose) = (Vec::new(), Vec::new());
+        for (index, entry) in self.entries.iter().enumerate() {
+            if matches_search(&format!("{} {}", entry.name, entry.detail), &search) {
+                let name = fold(&entry.name);
+                exact.push((
+                    !entry.is_enabled,
+                    name != search,
+                    !name.starts_with(search.as_ref()),
+                    index,
+                ));
+            } else if !matches!(entry.goal, Goal::Line(..))
+                && let Some(score) =
+                    pattern.score(Utf32Str::new(&entry.name, &mut letters), &mut matcher)
+                && score as usize >= least
+            {
+                loose.push((!entry.is_enabled, Reverse(score), entry.name.len(), index));
+            }
+        }
+        exact.sort_unstable();
+        loose.sort_unstable();
+        exact
+            .into_iter()
+            .map(|(.., index)| index)
+            .chain(loose.into_iter().map(|(.., index)| index))
+            .collect()
     }
 }
 
@@ -194,10 +321,7 @@ impl Dialog for PaletteDialog {
             None => format!("{} found. The arrows choose, and Enter goes.", found.len()),
         });
         if let Some(index) = chosen {
-            bench.requests.push(match &self.entries[*index].goal {
-                Goal::Run(command) => Request::Command(*command),
-                Goal::Reveal(subject) => Request::Reveal(subject.clone()),
-            });
+            self.entries[*index].go(bench);
             ui.close();
         }
         self.found = Some((self.search.text.clone(), found));

@@ -141,9 +141,10 @@ impl ActorTool {
             Some(PendingPick::PathPoints(_)) => {
                 "Click cells to add them to the path. Esc or the right button ends."
             }
-            Some(PendingPick::Paste(_) | PendingPick::TerrainTile(..)) | None => {
-                Tool::Actors.hint(CanvasKind::Map)
-            }
+            Some(
+                PendingPick::Paste(_) | PendingPick::TerrainTile(..) | PendingPick::DoorExit(..),
+            )
+            | None => Tool::Actors.hint(CanvasKind::Map),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The drawing tools, as one small state machine for maps and images alike.
 
-use dungeon_content::{Area, Document, Position, Region, Size};
+use dungeon_content::{Area, Document, Position, Region, Resolver, Size, Walls};
 
 use super::mark::{Figure, Mark, Material, Target};
 use super::picking::pick_material;
@@ -17,6 +17,8 @@ pub(crate) struct Drawing {
     last_point: Option<Position>,
     /// Seeds the scatter, so that each stroke falls differently and its preview is true.
     strokes: u64,
+    /// Whether the blocking brush blocks in this drag, or frees.
+    blocks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -115,7 +117,15 @@ impl Drawing {
                 },
                 None,
             ) if matches!(bench.selection.pending_pick, Some(PendingPick::Paste(_))) => {
-                if !is_secondary {
+                if !is_secondary && let Some(name) = bench.selection.stamp_in_hand() {
+                    let mark = self.mark(active, bench.selection, at, Figure::Line(at, at));
+                    if active.size.contains(at) {
+                        bench.edit(format!("Put down {name}"), move |transaction, _| {
+                            mark.apply(transaction).map(drop)
+                        });
+                    }
+                    return;
+                } else if !is_secondary {
                     self.paste(active, at, bench);
                 }
                 bench.selection.pending_pick = None;
@@ -155,6 +165,12 @@ impl Drawing {
             (Pointer::Release, Some(drag)) => {
                 self.drag = None;
                 self.strokes += 1;
+                if active.tool.paints()
+                    && !matches!(drag, Drag::Pick { .. })
+                    && matches!(active.target, Target::Layer(..))
+                {
+                    bench.selection.note_stamp_used();
+                }
                 match drag {
                     Drag::Stroke { last, .. } | Drag::Shape { to: last, .. } => {
                         self.last_point = Some(last)
@@ -173,14 +189,23 @@ impl Drawing {
     /// Starts the drag of the tool in use.
     #[deny(clippy::wildcard_enum_match_arm)]
     fn press(
-        &self,
+        &mut self,
         active: &ActiveTool<'_>,
         at: Position,
         holds_shift: bool,
         bench: &mut Workbench<'_>,
     ) -> Option<Drag> {
+        if let Target::Layer(map, _) = active.target
+            && active.tool == Tool::Block
+            && let Some(map) = bench.content.maps().get(map)
+        {
+            self.blocks = !Walls::of(map, &Resolver::new(bench.content)).contain(at);
+        }
         match active.tool.row().action {
-            ToolAction::Stroke | ToolAction::Erase => {
+            ToolAction::Erase | ToolAction::Block if bench.selection.options.spans => {
+                Some(self.shape(active, ShapeKind::Rectangle, at, at, bench))
+            }
+            ToolAction::Stroke | ToolAction::Erase | ToolAction::Block => {
                 let anchor = self.last_point.filter(|_| holds_shift).unwrap_or(at);
                 self.draw(active, anchor, Figure::Line(anchor, at), bench);
                 Some(Drag::Stroke { anchor, last: at })
@@ -196,7 +221,10 @@ impl Drawing {
             ToolAction::Shape(kind) => Some(self.shape(active, kind, at, at, bench)),
             ToolAction::Pick => Some(Drag::Pick { from: at, to: at }),
             // These have state machines of their own.
-            ToolAction::Arrange | ToolAction::SelectBox | ToolAction::SelectJoined => None,
+            ToolAction::Arrange
+            | ToolAction::Join
+            | ToolAction::SelectBox
+            | ToolAction::SelectJoined => None,
         }
     }
 
@@ -210,7 +238,7 @@ impl Drawing {
         bench: &mut Workbench<'_>,
     ) -> Drag {
         let area = Area::between(from, to);
-        let is_filled = bench.selection.options.fills_shapes;
+        let is_filled = bench.selection.options.fills_shapes || active.tool.can_span();
         let (anchor, figure) = match kind {
             ShapeKind::Line => (from, Figure::Line(from, to)),
             ShapeKind::Rectangle => (area.origin, Figure::Rectangle { area, is_filled }),
@@ -229,15 +257,14 @@ impl Drawing {
     ) {
         let label = match active.target {
             _ if active.tool == Tool::Eraser => "Erase",
+            _ if active.tool == Tool::Block && self.blocks => "Block cells",
+            _ if active.tool == Tool::Block => "Free cells",
             Target::Layer(..) if active.tool == Tool::Brush => "Paint",
             Target::Image(_) if active.tool == Tool::Brush => "Draw",
             _ => Command::Use(active.tool).entry().label,
         };
         // A stroke adds to itself, and anything else is drawn afresh at each move.
-        let restarts = !matches!(
-            active.tool.row().action,
-            ToolAction::Stroke | ToolAction::Erase
-        );
+        let restarts = active.tool == Tool::Line || !matches!(figure, Figure::Line(..));
         let mark = self.mark(active, bench.selection, anchor, figure);
         bench.gesture(label, restarts, move |transaction, _| {
             mark.apply(transaction).map(drop)
@@ -304,6 +331,12 @@ impl Drawing {
         let erases = active.tool.row().action == ToolAction::Erase;
         let material = match (&selection.pending_pick, &selection.terrain) {
             (Some(PendingPick::Paste(copied)), _) => Material::Copied(copied.clone()),
+            _ if active.tool == Tool::Block => Material::Blocking(self.blocks),
+            _ if !is_image && let Some(brush) = selection.active_pattern() => Material::Pattern {
+                set: brush.set.clone(),
+                value: (!erases).then(|| brush.value.clone()),
+                is_over_hand: options.paints_over_hand,
+            },
             (_, Some(name)) if !is_image && !erases => Material::Terrain(name.clone()),
             _ if erases => Material::Nothing,
             _ if is_image => Material::Color(selection.color),

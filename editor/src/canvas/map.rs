@@ -10,10 +10,13 @@ use egui_material_icons::icons::{ICON_ADD, ICON_MAP};
 use super::actor_edits::{drop_actor, place_actor};
 use super::actor_tool::{ActorTool, ActorsOnMap, Handle};
 use super::annotations::{paint_handle, paint_outline, paint_tag};
+use super::door_tool::DoorTool;
 use super::drawing::ActiveTool;
 use super::map_info::MapInfo;
 use super::mark::{Mark, Target};
+use super::neighbours::Neighbours;
 use super::overlays::{Findings, paint_overlays};
+use super::plan::paint_hand_marks_near;
 use super::thumbnail::Thumbnail;
 use super::tools::{Tools, tools_ui};
 use super::viewport::{Pointer, Projection, Viewport};
@@ -36,6 +39,8 @@ pub(crate) struct MapCanvas {
     pub(super) minimap: Thumbnail,
     tools: Tools,
     actor_tool: ActorTool,
+    door_tool: DoorTool,
+    neighbours: Neighbours,
     /// Whether the last right click was on an actor, and so opens its menu instead of picking a tile.
     has_actor_menu: bool,
     info: Option<MapInfo>,
@@ -105,6 +110,7 @@ impl MapCanvas {
             .hover_pos()
             .map(|point| projection.cell_from_screen(point));
 
+        self.neighbours.update(name, bench);
         let info = MapInfo::of(self.info.take(), content, name, map);
         let on_map = ActorsOnMap {
             info: &info,
@@ -122,6 +128,7 @@ impl MapCanvas {
         let painter = ui.painter_at(projection.rect);
         let mut frame = None;
         if self.viewport.pinned.is_none() {
+            self.neighbours.ui(&painter, &response, &projection, bench);
             paint_chequers(
                 &painter,
                 projection.screen_from_area(map.size().area()),
@@ -139,6 +146,23 @@ impl MapCanvas {
         self.tools
             .paint(&painter, &projection, hovered, &active, bench);
         self.paint_actor_tool(&painter, &response, &on_map, bench);
+        let rect_of = |map: &Name, at| {
+            let at = if map == name {
+                at
+            } else {
+                self.neighbours.cell_of(map, at)?
+            };
+            Some(projection.screen_from_cell(at))
+        };
+        if let Some(hint) = DoorTool::paint(&painter, bench.selection, rect_of) {
+            bench.status.hint = hint;
+        }
+        if let Some(at) =
+            hovered.filter(|_| active.tool.paints() && !bench.selection.options.paints_over_hand)
+            && paint_hand_marks_near(&painter, &projection, map, at, bench)
+        {
+            "A dot marks a cell that was painted by hand, and so stays. Tick Redraw all to let the patterns draw it.".clone_into(&mut bench.status.hint);
+        }
         if let Some(frame) = frame
             && bench.shows(Overlay::Minimap)
             && projection.visible().size != map.size()
@@ -175,6 +199,24 @@ impl MapCanvas {
     ) {
         let was_picking = bench.selection.pending_pick.is_some();
         for pointer in pointers {
+            if active.tool == Tool::Door
+                && matches!(
+                    bench.selection.pending_pick,
+                    None | Some(PendingPick::DoorExit(..))
+                )
+            {
+                let end_at = |point| {
+                    let at = on_map.projection.cell_from_screen(point);
+                    if active.size.contains(at) {
+                        Some((on_map.info.map.clone(), at))
+                    } else {
+                        self.neighbours.at(on_map.projection, point)
+                    }
+                };
+                self.door_tool.handle(pointer, response, bench, end_at);
+                continue;
+            }
+
             let is_for_actors = match &bench.selection.pending_pick {
                 Some(pending_pick) => pending_pick.is_for_actors(),
                 None if active.tool == Tool::Actors

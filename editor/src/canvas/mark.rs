@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use dungeon_content::{
-    ActorKey, Area, Cell, Color, EditError, Name, Position, Region, Size, Stamp, Surface,
+    ActorKey, Area, Cell, Color, EditError, Grid, Name, Position, Region, Size, Stamp, Surface,
     Transaction, shape,
 };
 
@@ -41,6 +41,14 @@ pub(super) enum Material {
         seed: u64,
     },
     Terrain(String),
+    /// A value for the plan of this set, or with `None` no value.
+    Pattern {
+        set: String,
+        value: Option<String>,
+        is_over_hand: bool,
+    },
+    /// Whether the cells are to block.
+    Blocking(bool),
     Copied(Copied),
 }
 
@@ -81,6 +89,37 @@ impl Mark {
         transaction: &mut Transaction<'_>,
     ) -> Result<Vec<ActorKey>, EditError> {
         match (&self.target, &self.material) {
+            (
+                Target::Layer(map, _),
+                Material::Pattern {
+                    set,
+                    value,
+                    is_over_hand,
+                },
+            ) => {
+                let Some(own) = transaction.content().maps().get(map).cloned() else {
+                    return Ok(Vec::new());
+                };
+                let region = match own.plan_of(set) {
+                    Some(plan) => self.cover(own.layers()[plan].cells().as_ref()),
+                    None => self.cover(&Grid::new(own.size())),
+                };
+                transaction.paint_plan(map, set, value.as_deref(), region.positions())?;
+                if *is_over_hand {
+                    transaction.hand_back(map, &region)?;
+                }
+            }
+            (Target::Layer(map, _), Material::Blocking(blocks)) => {
+                let size = transaction
+                    .content()
+                    .maps()
+                    .get(map)
+                    .map(|own| own.size())
+                    .unwrap_or_default();
+                let positions: Vec<_> = self.cover(&Grid::new(size)).positions().collect();
+                transaction.set_blocking(map, &positions, *blocks)?;
+            }
+
             (Target::Layer(map, layer), material) => {
                 let before = transaction.content().clone();
                 let clip = if let Material::Copied(Copied::Map(clip)) = material {

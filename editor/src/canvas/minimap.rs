@@ -4,9 +4,10 @@ use dungeon_content::Name;
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::map::MapCanvas;
-use super::thumbnail::Thumbnail;
+
 use super::viewport::Projection;
 use crate::theme::{GRID, overlay, tokens};
+use crate::widgets::fit_cells;
 use crate::workbench::Workbench;
 
 impl MapCanvas {
@@ -19,7 +20,7 @@ impl MapCanvas {
         frame: u64,
         bench: &mut Workbench<'_>,
     ) {
-        let size = Thumbnail::fit(
+        let size = fit_cells(
             projection.size,
             Rect::from_min_size(
                 egui::Pos2::ZERO,

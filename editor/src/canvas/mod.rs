@@ -3,14 +3,17 @@
 mod actor_edits;
 mod actor_tool;
 mod annotations;
+mod door_tool;
 mod drawing;
 mod map;
 mod map_info;
 mod mark;
 mod minimap;
+mod neighbours;
 mod options;
 mod overlays;
 mod picking;
+mod plan;
 mod selecting;
 mod thumbnail;
 mod tools;
@@ -19,14 +22,15 @@ mod viewport;
 use egui::{Rect, Sense, Ui};
 
 pub(crate) use annotations::{paint_arrow, paint_outline, paint_plate, paint_tag};
+pub(crate) use door_tool::DoorTool;
 pub(crate) use drawing::ActiveTool;
 pub(crate) use map::MapCanvas;
 pub(crate) use mark::Target;
-pub(crate) use options::{commands_ui, filled_ui, options_row_ui};
+pub(crate) use options::{commands_ui, filled_ui, options_row_ui, span_ui};
 pub(crate) use overlays::{Findings, paint_grid};
 pub(crate) use thumbnail::Thumbnail;
 pub(crate) use tools::{Tools, tools_ui};
-pub(crate) use viewport::{Projection, Viewport};
+pub(crate) use viewport::{Pointer, Projection, Viewport};
 
 use crate::theme::tokens;
 

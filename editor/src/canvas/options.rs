@@ -9,9 +9,11 @@ use egui_material_icons::icons::*;
 use strum::VariantArray;
 
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{icon_button, number_ui, shortened};
+use crate::widgets::{combo_box, icon_button, number_ui, shortened};
 use crate::workbench::Command::{self, *};
-use crate::workbench::{CanvasKind, Overlay, Workbench, paint_animation};
+use crate::workbench::{
+    CanvasKind, Overlay, PatternBrush, Tool, Workbench, paint_animation, value_color,
+};
 
 /// Gives the room below the row.
 pub(crate) fn options_row_ui(
@@ -72,6 +74,13 @@ pub(crate) fn filled_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     }
 }
 
+pub(crate) fn span_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    if bench.selection.tool.can_span() {
+        ui.separator();
+        ui.checkbox(&mut bench.selection.options.spans, "By rectangle");
+    }
+}
+
 pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &Map) -> Rect {
     options_row_ui(
         ui,
@@ -79,11 +88,26 @@ pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &
         CanvasKind::Map,
         (name, map.size()),
         |ui, bench| {
-            if let Some(layer) = map.layers().get(bench.selection.layer) {
+            let tool = bench.selection.tool;
+            let is_on_plan = bench.selection.active_pattern().is_some()
+                && (tool.paints() || tool == Tool::Eraser);
+            if let Some(layer) = map
+                .layers()
+                .get(bench.selection.layer)
+                .filter(|_| !matches!(tool, Tool::Block | Tool::Door))
+            {
                 ui.separator();
                 ui.label(ICON_LAYERS.rich_text().color(tokens(ui).quiet));
-                ui.label(format!("on {}", shortened(layer.name(), 14)));
+                ui.label(format!(
+                    "on {}",
+                    if is_on_plan {
+                        "the plan".to_owned()
+                    } else {
+                        shortened(layer.name(), 14)
+                    }
+                ));
             }
+            span_ui(ui, bench);
             if bench.selection.tool.paints() {
                 ui.separator();
                 brush_ui(ui, bench);
@@ -110,12 +134,49 @@ pub(super) fn map_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, map: &
                         RollDown,
                     ],
                 );
+                ui.separator();
+                commands_ui(ui, bench, &[SaveStamp, LearnPatterns, HandBack]);
             }
         },
     )
 }
 
+/// The values of the set in use, to choose between.
+fn pattern_ui(ui: &mut Ui, bench: &mut Workbench<'_>, brush: PatternBrush) {
+    let Some(set) = bench.brushes.set(&brush.set) else {
+        return;
+    };
+    let swatch = |value| {
+        ICON_SQUARE
+            .rich_text()
+            .color(value_color(bench.content, value))
+    };
+    combo_box("value")
+        .selected_text(shortened(&brush.to_string(), 22))
+        .show_ui(ui, |ui| {
+            for value in &set.values {
+                let row = egui::Button::selectable(
+                    value.name.as_str() == brush.value,
+                    (swatch(value), value.name.as_str()),
+                );
+                if ui.add(row).accessible_name(value.name.as_str()).clicked() {
+                    bench.selection.choose_pattern(PatternBrush {
+                        set: brush.set.clone(),
+                        value: value.name.to_string(),
+                    });
+                }
+            }
+        })
+        .response
+        .accessible_name("Value to paint");
+    ui.checkbox(&mut bench.selection.options.paints_over_hand, "Redraw all")
+        .on_hover_text("Also redraw the cells that were painted by hand");
+}
+
 fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    if let Some(brush) = bench.selection.active_pattern().cloned() {
+        return pattern_ui(ui, bench, brush);
+    }
     let (stamp, resolver) = (bench.selection.stamp.clone(), Resolver::new(bench.content));
     let terrain = bench
         .selection
@@ -155,6 +216,10 @@ fn brush_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             number_ui(ui, density)
                 .accessible_name("Scatter density")
                 .on_hover_text("How many of the cells get a tile");
+            let percent = &mut bench.selection.options.scatter_percent;
+            if ui.selectable_label(*percent == 100, "Every cell").clicked() {
+                *percent = if *percent == 100 { 40 } else { 100 };
+            }
         }
     }
 }

@@ -8,9 +8,10 @@ use strum::VariantArray;
 
 use super::annotations::{paint_arrow, paint_outline, paint_tag};
 use super::map_info::{MapInfo, Markers};
+use super::plan::paint_plans;
 use super::viewport::Projection;
 use crate::theme::{GRID, overlay};
-use crate::workbench::{Overlay, Workbench};
+use crate::workbench::{Overlay, Tool, Workbench};
 
 /// Cells smaller than this, in points, would be all grid.
 const SMALLEST_GRID_CELL: f32 = 6.0;
@@ -42,7 +43,7 @@ pub(crate) fn paint_grid(painter: &Painter, projection: &Projection) {
 }
 
 /// Tints the cells in view that are `marked`, a run at a time.
-fn paint_cells(
+pub(super) fn paint_cells(
     painter: &Painter,
     projection: &Projection,
     color: Color32,
@@ -327,14 +328,14 @@ pub(super) fn paint_overlays(
     bench: &Workbench<'_>,
 ) {
     paint_broken_tiles(painter, projection, map, info);
-    for overlay in Overlay::VARIANTS
-        .iter()
-        .copied()
-        .filter(|overlay| bench.shows(*overlay))
-    {
+    for overlay in Overlay::VARIANTS.iter().copied().filter(|overlay| {
+        bench.shows(*overlay)
+            || *overlay == Overlay::Blocking && bench.selection.tool == Tool::Block
+    }) {
         match overlay {
             Overlay::Grid => paint_grid(painter, projection),
             Overlay::Blocking => paint_blocking(painter, projection, map, info),
+            Overlay::Plan => paint_plans(painter, projection, map, bench),
             Overlay::MusicRanges => paint_music(painter, projection, map, info),
             Overlay::Paths => {
                 for (actor, markers) in info
@@ -349,8 +350,11 @@ pub(super) fn paint_overlays(
             Overlay::FloorOrder => (findings.paint_floor_order)(painter, projection, &info.map),
             Overlay::Findings => (findings.paint_solution)(painter, projection, &info.map),
             // Pins are painted last, over all else.
-            Overlay::HiddenActors | Overlay::DimmedLayers | Overlay::Minimap | Overlay::Reports => {
-            }
+            Overlay::Neighbours
+            | Overlay::HiddenActors
+            | Overlay::DimmedLayers
+            | Overlay::Minimap
+            | Overlay::Reports => {}
         }
     }
     paint_unseen_actors(

@@ -39,16 +39,8 @@ pub(super) fn pick_material(
             let Some((layer, stamp)) = stamps.find(|(_, stamp)| !stamp.tiles().is_empty()) else {
                 return;
             };
-            if let Some(tile) = stamp
-                .tiles()
-                .first()
-                .and_then(|tile| content.tile_name(tile))
-            {
-                selection.show_tile(content, tile);
-            }
+            selection.choose_stamp(content, Rc::new(stamp));
             selection.layer = layer;
-            selection.stamp = Rc::new(stamp);
-            selection.terrain = None;
         }
     }
     selection.switch_to_brush();

@@ -1,8 +1,8 @@
 //! A whole map in a small space: the minimap, the world view and the map picker.
 
-use dungeon_content::{Content, Name, Size};
+use dungeon_content::{Content, Name};
 use dungeon_stage::{Camera, Gpu, PlacedActor, Scene, View};
-use egui::{Painter, Rect, vec2};
+use egui::{Painter, Rect};
 
 use crate::theme::tokens;
 use crate::workbench::Workbench;
@@ -15,12 +15,6 @@ pub(crate) struct Thumbnail {
 }
 
 impl Thumbnail {
-    /// The largest rectangle of a map's shape in the middle of `room`.
-    pub(crate) fn fit(size: Size, room: Rect) -> Rect {
-        let size = vec2(size.width as f32, size.height as f32);
-        Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
-    }
-
     /// Paints the map over `rect`, which has its shape and may reach out of view. `frame` is the canvas's, where
     /// both show one map, since they share what is on the device.
     pub(crate) fn paint(

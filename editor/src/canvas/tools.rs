@@ -83,7 +83,9 @@ impl Tools {
                 .drawing
                 .measure()
                 .or(region.map(|region| region.bounds().size));
-            let hint = if is_pasting {
+            let hint = if selection.stamp_in_hand().is_some() {
+                "Each click puts the stamp down. Esc or the right button ends."
+            } else if is_pasting {
                 "Click to paste here. Esc or the right button cancels."
             } else {
                 active.tool.hint(canvas)

@@ -152,6 +152,13 @@ impl Viewport {
         }
     }
 
+    /// Keeps the view on the same art, after that has moved by `pixels`.
+    pub(crate) fn shift(&mut self, pixels: Vec2) {
+        if let Some((centre, _)) = &mut self.chosen {
+            *centre += pixels;
+        }
+    }
+
     pub(crate) fn rect_of(&self, at: Position) -> Option<Rect> {
         self.shown.map(|shown| shown.screen_from_cell(at))
     }

@@ -3,6 +3,8 @@
 mod export_dialog;
 mod formats;
 mod import_dialog;
+mod import_preview;
+mod picture_form;
 
 use std::path::PathBuf;
 

@@ -1,12 +1,15 @@
-//! Maps: their list, their layers and the world view.
+//! Maps: their list, their layers, the world view and the generator.
 
+mod generate;
 mod layers;
 mod world;
+mod world_layout;
 
 use dungeon_content::{Content, Size, Subject, limits, numbered};
 use egui::Ui;
 use egui_material_icons::icons::ICON_MAP;
 
+pub(crate) use generate::GenerateDialog;
 pub(crate) use layers::{layers_ui, move_selected_layer, new_layer_prompt};
 pub(crate) use world::WorldView;
 

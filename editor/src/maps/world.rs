@@ -1,247 +1,371 @@
-//! Every map as a thumbnail, joined by its portals.
+//! Every map as a thumbnail. Maps are joined here, at their edges by dragging them together, and by doors.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use dungeon_content::property::actor;
-use dungeon_content::{Area, Content, Name, Position, Resolver, Size, Subject};
-use egui::{Align2, FontId, Rect, Sense, Ui, Vec2, vec2};
-use egui_material_icons::icons::ICON_MAP;
+use dungeon_content::{Area, Name, Position, Size, Subject};
+use egui::{
+    Align2, CursorIcon, FontId, Frame, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2,
+};
+use egui_material_icons::icons::{ICON_DOOR_FRONT, ICON_MAP, ICON_OPEN_WITH};
 
-use crate::canvas::{Thumbnail, Viewport, paint_arrow, paint_outline, paint_plate, surface_ui};
+use super::world_layout::{LaidMap, WorldLayout, touch};
+use crate::canvas::{
+    DoorTool, Pointer, Projection, Thumbnail, Viewport, paint_arrow, paint_outline, paint_plate,
+    surface_ui,
+};
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{empty_ui, shortened};
-use crate::workbench::{Request, Workbench};
+use crate::widgets::{empty_ui, mode_button, shortened};
+use crate::workbench::{Command, Request, Tool, Workbench};
 
-/// The side of a map's place in the world, at a zoom of 1.
-const PLOT_SIDE: u32 = 256;
+/// The side of a cell at a zoom of 1.
+const CELL_SIDE: u32 = 16;
+/// From how far a dragged map jumps to another's edge, in points.
+const SNAP: f32 = 3.0 * GRID;
 
 #[derive(Default)]
 pub(crate) struct WorldView {
     pub(crate) viewport: Viewport,
-    /// The plan, with the document's change count when it was made.
-    plan: Option<(u64, Plan)>,
+    /// The layout, with the document's change count when it was made.
+    layout: Option<(u64, WorldLayout)>,
     thumbnails: HashMap<Name, Thumbnail>,
+    door_tool: DoorTool,
+    drag: Option<Drag>,
 }
 
-struct Plan {
-    maps: Vec<PlannedMap>,
-    links: Vec<Link>,
-    size: Size,
+struct Drag {
+    map: usize,
+    /// Where it was pressed, on the screen and in the view's cells.
+    point: Pos2,
+    from: Position,
+    /// Where the map would land, once the pointer has moved.
+    landing: Option<Area>,
 }
 
-struct PlannedMap {
-    name: Name,
-    size: Size,
-    /// Its place in the world, which is a grid with one map in each cell.
-    plot: Position,
+/// The world as it is on the screen during one frame.
+struct Shown<'a> {
+    layout: &'a WorldLayout,
+    projection: Projection,
 }
 
-/// A portal. Each end is an index of the maps, and a cell.
-struct Link([(usize, Position); 2]);
+impl Shown<'_> {
+    fn rect_of(&self, area: Area) -> Rect {
+        self.projection.screen_from_area(Area::new(
+            area.origin - self.layout.bounds.origin,
+            area.size,
+        ))
+    }
+
+    fn cell_of(&self, map: &LaidMap, at: Position) -> Rect {
+        self.rect_of(Area::new(map.area.origin + at, Size::ONE))
+    }
+
+    /// The index of the map at a point, and its own cell there.
+    fn at(&self, point: Pos2) -> Option<(usize, Position)> {
+        let at = self.projection.cell_from_screen(point) + self.layout.bounds.origin;
+        self.layout
+            .map_at(at)
+            .map(|map| (map, at - self.layout.maps[map].area.origin))
+    }
+
+    fn covered(&self, map: usize, area: Area) -> Option<&LaidMap> {
+        self.layout
+            .others(map)
+            .find(|other| !other.area.intersection(area).is_empty())
+    }
+}
 
 impl WorldView {
+    pub(crate) fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub(crate) fn drop_drag(&mut self) {
+        self.drag = None;
+    }
+
     pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         if bench.content.maps().is_empty() {
             return empty_ui(
                 ui,
                 ICON_MAP,
-                "The maps appear here, joined by their portals.",
+                "The maps appear here, to be joined at their edges and by doors.",
                 |_| {},
             );
         }
-        self.plan
-            .take_if(|(count, _)| *count != bench.document.change_count());
-        let (_, plan) = self
-            .plan
-            .get_or_insert_with(|| (bench.document.change_count(), Plan::new(bench.content)));
-        let response = surface_ui(ui, ui.max_rect(), "World view");
-        let (projection, _) = self.viewport.interact(ui, &response, plan.size, PLOT_SIDE);
-        let painter = ui.painter_at(projection.rect);
-        let picture = |PlannedMap { size, plot, .. }: &PlannedMap| {
-            Thumbnail::fit(
-                *size,
-                projection
-                    .screen_from_cell(*plot)
-                    .shrink(projection.cell_points() * 0.09),
-            )
+        toolbar_ui(ui, bench);
+        let layout = self.take_layout(bench);
+        let response = surface_ui(ui, ui.available_rect_before_wrap(), "World view");
+        let (projection, pointers) =
+            self.viewport
+                .interact(ui, &response, layout.bounds.size, CELL_SIDE);
+        let shown = Shown {
+            layout: &layout,
+            projection,
         };
-        let rects: Vec<_> = plan.maps.iter().map(picture).collect();
-
-        let mut kept = HashMap::new();
-        for (PlannedMap { name, .. }, rect) in plan
-            .maps
-            .iter()
-            .zip(&rects)
-            .filter(|(_, rect)| projection.rect.intersects(**rect))
+        for pointer in pointers {
+            if bench.selection.tool == Tool::Door {
+                let end_at = |point| {
+                    shown
+                        .at(point)
+                        .map(|(map, at)| (layout.maps[map].name.clone(), at))
+                };
+                self.door_tool.handle(pointer, &response, bench, end_at);
+            } else {
+                self.move_map(pointer, &response, &shown, bench);
+            }
+        }
+        let painter = ui.painter_at(projection.rect);
+        self.maps_ui(ui, &painter, &response, &shown, bench);
+        paint_joins(&painter, &shown);
+        if let Some(Drag {
+            map,
+            landing: Some(area),
+            ..
+        }) = self.drag
         {
+            let name = &layout.maps[map].name;
+            self.thumbnails.entry(name.clone()).or_default().paint(
+                &painter,
+                bench,
+                name,
+                shown.rect_of(area),
+                0,
+            );
+            let color = match shown.covered(map, area) {
+                Some(_) => overlay::DANGER,
+                None if layout.others(map).any(|other| touch(area, other.area)) => overlay::PATH,
+                None => overlay::ACCENT,
+            };
+            paint_outline(&painter, shown.rect_of(area), color);
+            ui.set_cursor_icon(CursorIcon::Grabbing);
+        }
+        let rect_of = |name: &Name, at| {
+            Some(shown.cell_of(layout.maps.iter().find(|map| map.name == *name)?, at))
+        };
+        bench.status.hint = DoorTool::paint(&painter, bench.selection, rect_of).unwrap_or_else(|| match bench.selection.tool {
+            Tool::Door => "Door: drag from a cell of one map to a cell of another. The wheel zooms.".to_owned(),
+            _ => "World: drag a map against another to join them; green marks where the party can cross. Double-click opens a map.".to_owned(),
+        });
+        self.layout = Some((bench.document.change_count(), layout));
+    }
+
+    fn take_layout(&mut self, bench: &Workbench<'_>) -> WorldLayout {
+        match self.layout.take() {
+            Some((count, layout)) if count == bench.document.change_count() => layout,
+            before => {
+                let before = before.map(|(_, layout)| layout);
+                let layout = WorldLayout::new(bench.content, before.as_ref());
+                if let Some(by) = before.map(|before| before.bounds.origin - layout.bounds.origin) {
+                    self.viewport
+                        .shift(vec2(by.x as f32, by.y as f32) * CELL_SIDE as f32);
+                }
+                self.drag = None;
+                layout
+            }
+        }
+    }
+
+    fn move_map(
+        &mut self,
+        pointer: Pointer,
+        response: &Response,
+        shown: &Shown<'_>,
+        bench: &mut Workbench<'_>,
+    ) {
+        match (pointer, &mut self.drag) {
+            (
+                Pointer::Press {
+                    at,
+                    point,
+                    is_secondary: false,
+                    ..
+                },
+                None,
+            ) => {
+                self.drag = shown.at(point).map(|(map, _)| Drag {
+                    map,
+                    point,
+                    from: at,
+                    landing: None,
+                });
+            }
+            (Pointer::Press { .. }, _) => self.drag = None,
+            (Pointer::Move { at, .. }, Some(drag)) => {
+                // A click that slips a little moves nothing.
+                if drag.landing.is_some()
+                    || response
+                        .ctx
+                        .pointer_latest_pos()
+                        .is_some_and(|point| point.distance(drag.point) > 1.5 * GRID)
+                {
+                    let area = shown.layout.maps[drag.map].area;
+                    let reach = (SNAP / shown.projection.cell_points()).ceil() as i32;
+                    drag.landing = Some(shown.layout.snapped(
+                        drag.map,
+                        Area::new(area.origin + at - drag.from, area.size),
+                        reach,
+                    ));
+                }
+            }
+            (Pointer::Release, Some(_)) => {
+                if let Some(Drag {
+                    map,
+                    landing: Some(area),
+                    ..
+                }) = self.drag.take()
+                {
+                    drop_map(map, area, shown, bench);
+                }
+            }
+            (Pointer::Move { .. } | Pointer::Release, None) => {}
+        }
+    }
+
+    fn maps_ui(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        response: &Response,
+        shown: &Shown<'_>,
+        bench: &mut Workbench<'_>,
+    ) {
+        let hovered = response.hover_pos().and_then(|point| shown.at(point));
+        let (mut kept, mut outlines) = (HashMap::new(), Vec::new());
+        for (index, LaidMap { name, area, .. }) in shown.layout.maps.iter().enumerate() {
+            let rect = shown.rect_of(*area);
+            let is_lifted = self
+                .drag
+                .as_ref()
+                .is_some_and(|drag| drag.map == index && drag.landing.is_some());
+            if !is_lifted && !shown.projection.rect.intersects(rect) {
+                continue;
+            }
             let thumbnail = kept
                 .entry(name.clone())
                 .or_insert(self.thumbnails.remove(name).unwrap_or_default());
-            thumbnail.paint(&painter, bench, name, *rect, 0);
+            if is_lifted {
+                painter.rect_filled(rect, 0.0, tokens(ui).panel);
+                continue;
+            }
+            thumbnail.paint(painter, bench, name, rect, 0);
             // Only for the keyboard and screen readers: the pointer belongs to the view, which pans and zooms.
             let node = ui.interact(
-                rect.intersect(projection.rect),
+                rect.intersect(shown.projection.rect),
                 ui.make_persistent_id(name),
                 Sense::hover(),
             );
             node.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Thumbnail of {name}"))
             });
-            let is_current = bench.selection.map.as_ref() == Some(name);
-            let is_hovered = response
-                .hover_pos()
-                .is_some_and(|point| rect.contains(point));
-            if is_current || is_hovered {
-                paint_outline(
-                    &painter,
-                    *rect,
-                    if is_current {
-                        overlay::ACCENT
-                    } else {
-                        overlay::LIGHT
-                    },
-                );
-            }
-            if is_hovered && response.double_clicked() {
-                bench
-                    .requests
-                    .push(Request::Reveal(Subject::Map(name.clone())));
-            } else if is_hovered && response.clicked() {
-                bench
-                    .selection
-                    .select(bench.content, Subject::Map(name.clone()));
+            if bench.selection.map.as_ref() == Some(name) {
+                outlines.push((rect, overlay::ACCENT));
             }
         }
         self.thumbnails = kept;
-        for Link(ends) in &plan.links {
-            let [from, to] = ends.map(|(map, at)| point_of(rects[map], plan.maps[map].size, at));
-            paint_arrow(&painter, from, to, overlay::LINK);
-        }
-        // Last, so that no arrow crosses a name.
-        for (PlannedMap { name, .. }, rect) in plan.maps.iter().zip(&rects) {
-            if projection.rect.intersects(*rect) {
-                let longest = (projection.cell_points() / (2.0 * GRID)) as usize;
-                paint_name(&painter, rect.center_bottom(), shortened(name, longest));
+        if let Some((map, at)) = hovered.map(|(map, at)| (&shown.layout.maps[map], at)) {
+            bench.status.place = format!("{} · {at}", map.name);
+            let subject = Subject::Map(map.name.clone());
+            if bench.selection.tool == Tool::Door {
+                outlines.push((shown.cell_of(map, at), overlay::LIGHT));
+            } else if response.double_clicked() {
+                bench.requests.push(Request::Reveal(subject));
+            } else if response.clicked() {
+                bench.selection.select(bench.content, subject);
+            } else if !response.dragged() {
+                outlines.insert(0, (shown.rect_of(map.area), overlay::LIGHT));
             }
         }
-        bench.status.hint = "World: click a map to select it, and double-click to open it. The wheel zooms and the middle button pans.".to_owned();
+        for (rect, color) in outlines {
+            paint_outline(painter, rect, color);
+        }
     }
 }
 
-fn paint_name(painter: &egui::Painter, below: egui::Pos2, name: String) {
-    let tokens = tokens(painter.ctx());
-    let galley = painter.layout_no_wrap(
-        name,
-        FontId::proportional(theme::BODY_SIZE - 1.0),
-        tokens.text,
-    );
-    let at = below + vec2(0.0, GRID);
-    paint_plate(painter, (Align2::CENTER_TOP, at), galley, tokens.panel);
-}
-
-fn point_of(picture: Rect, size: Size, at: Position) -> egui::Pos2 {
-    picture.clamp(picture.lerp_inside(
-        (vec2(at.x as f32, at.y as f32) + Vec2::splat(0.5))
-            / vec2(size.width as f32, size.height as f32),
-    ))
-}
-
-impl Plan {
-    /// Starts at the leader's map, and puts each map that a portal leads to on the side where that portal is.
-    fn new(content: &Content) -> Self {
-        let resolver = Resolver::new(content);
-        let mut maps: Vec<_> = content
-            .maps()
-            .iter()
-            .map(|(name, map)| PlannedMap {
-                name: name.clone(),
-                size: map.size(),
-                plot: Position::ZERO,
-            })
-            .collect();
-        let indices: HashMap<_, _> = content
-            .maps()
-            .names()
-            .enumerate()
-            .map(|(index, name)| (dungeon_content::fold(name), index))
-            .collect();
-        let index = |name: &str| indices.get(dungeon_content::fold(name).as_ref()).copied();
-        let link = |(_, own): (_, &dungeon_content::Properties)| {
-            let ((map, at), portal) = (own.place()?, resolver.traits(own).get(&actor::PORTAL)?);
-            Some(Link([
-                (index(map)?, at),
-                (index(&portal.map)?, portal.position),
-            ]))
-        };
-        let links: Vec<_> = content.actors().filter_map(link).collect();
-
-        let start = content
-            .leader()
-            .and_then(|leader| index(content.actor(leader)?.place()?.0));
-        let mut plots: Vec<Option<Position>> = vec![None; maps.len()];
-        for first in start.into_iter().chain(0..maps.len()) {
-            // A map that only leads here waits, so that a short cut home does not bend the route.
-            let (mut onward, mut back) =
-                (VecDeque::from([(first, Position::ZERO)]), VecDeque::new());
-            while let Some((map, wanted)) = onward.pop_front().or_else(|| back.pop_front()) {
-                if plots[map].is_some() {
-                    continue;
-                }
-                let plot = nearest_free(&plots, wanted);
-                plots[map] = Some(plot);
-                for Link([from, to]) in &links {
-                    if from.0 == map {
-                        onward.push_back((to.0, plot + side(maps[map].size, from.1)));
-                    } else if to.0 == map {
-                        back.push_back((from.0, plot + side(maps[map].size, to.1)));
-                    }
+fn toolbar_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
+    Frame::new().inner_margin(GRID).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            let is_door = bench.selection.tool == Tool::Door;
+            for (icon, label, tool) in [
+                (ICON_OPEN_WITH, "Move maps", Tool::Actors),
+                (ICON_DOOR_FRONT, "Make doors", Tool::Door),
+            ] {
+                if mode_button(ui, icon, label, is_door == (tool == Tool::Door)).clicked() {
+                    bench.selection.tool = tool;
                 }
             }
-        }
-        let bounds = plots
+            ui.separator();
+            bench.command_icon_ui(ui, Command::Generate);
+            bench.command_icon_ui(ui, Command::ZoomToFit);
+        });
+    });
+}
+
+/// A map that it comes to touch gets its place too, so that the two are joined.
+fn drop_map(map: usize, area: Area, shown: &Shown<'_>, bench: &mut Workbench<'_>) {
+    let LaidMap {
+        name, area: old, ..
+    } = &shown.layout.maps[map];
+    if let Some(other) = shown.covered(map, area) {
+        return bench.refuse(format!(
+            "{name} would lie over {}; drop it beside that",
+            other.name
+        ));
+    } else if area == *old {
+        return;
+    }
+    let touched = shown
+        .layout
+        .others(map)
+        .filter(|other| !other.is_placed && touch(area, other.area));
+    let mut places: Vec<_> = touched
+        .map(|other| (other.name.clone(), other.area.origin))
+        .collect();
+    places.push((name.clone(), area.origin));
+    bench.edit(format!("Move {name}"), move |transaction, _| {
+        places
             .iter()
-            .flatten()
-            .fold(Area::default(), |bounds, plot| {
-                bounds.union(Area::between(*plot, *plot))
-            });
-        for (map, plot) in maps.iter_mut().zip(plots) {
-            map.plot = plot.unwrap_or_default() - bounds.origin;
-        }
-        Self {
-            maps,
-            links,
-            size: bounds.size,
-        }
-    }
+            .try_for_each(|(name, corner)| transaction.place_map(name, *corner))
+    });
 }
 
-/// Gives a step towards the edge that a cell is nearest to, for the map's size. A tie goes sideways, as views are wide.
-fn side(size: Size, at: Position) -> Position {
-    let across = (at.x as f32 + 0.5) / size.width as f32 - 0.5;
-    let down = (at.y as f32 + 0.5) / size.height as f32 - 0.5;
-    if 1.2 * across.abs() >= down.abs() {
-        Position::new(across.signum() as i32, 0)
-    } else {
-        Position::new(0, down.signum() as i32)
-    }
-}
-
-fn nearest_free(plots: &[Option<Position>], wanted: Position) -> Position {
-    let free_within = |reach: i32| {
-        let square = Area::between(
-            wanted - Position::new(reach, reach),
-            wanted + Position::new(reach, reach),
+fn paint_joins(painter: &Painter, shown: &Shown<'_>) {
+    let layout = shown.layout;
+    for (at, way) in &layout.crossings {
+        let [cell, next] = [*at, at.step(*way)].map(|at| shown.rect_of(Area::new(at, Size::ONE)));
+        painter.line_segment(
+            [cell.min.max(next.min), cell.max.min(next.max)],
+            Stroke::new(3.0, overlay::PATH),
         );
-        square
-            .positions()
-            .filter(|plot| !plots.contains(&Some(*plot)))
-            .min_by_key(|plot| {
+    }
+    for ends in &layout.links {
+        let [from, to] = ends.map(|(map, at)| {
+            shown
+                .rect_of(layout.maps[map].area)
+                .clamp(shown.cell_of(&layout.maps[map], at).center())
+        });
+        paint_arrow(painter, from, to, overlay::LINK);
+    }
+    // Last, so that no arrow crosses a name.
+    let tokens = tokens(painter.ctx());
+    for map in &layout.maps {
+        let rect = shown.rect_of(map.area);
+        if shown.projection.rect.intersects(rect) && rect.width() > 8.0 * GRID {
+            let name = shortened(&map.name, (rect.width() / (1.6 * GRID)) as usize);
+            let galley = painter.layout_no_wrap(
+                name,
+                FontId::proportional(theme::BODY_SIZE - 1.0),
+                tokens.text,
+            );
+            paint_plate(
+                painter,
                 (
-                    2 * (plot.x - wanted.x).abs() + 3 * (plot.y - wanted.y).abs(),
-                    -plot.x,
-                    -plot.y,
-                )
-            })
-    };
-    (0..).find_map(free_within).unwrap_or(wanted)
+                    Align2::CENTER_CENTER,
+                    rect.center_bottom()
+                        - vec2(0.0, if map.is_placed { 3.0 * GRID } else { -GRID }),
+                ),
+                galley,
+                tokens.panel,
+            );
+        }
+    }
 }

@@ -5,7 +5,7 @@ use egui::{Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::canvas::Thumbnail;
 use crate::theme::{GRID, overlay};
-use crate::widgets::{buttons_ui, combo_box, number_ui, primary_button};
+use crate::widgets::{buttons_ui, combo_box, fit_cells, number_ui, primary_button};
 use crate::workbench::{Dialog, Workbench};
 
 type Choose = Box<dyn FnOnce(&str, Position, &mut Workbench<'_>)>;
@@ -69,7 +69,7 @@ impl Dialog for CellPicker {
             ),
             Sense::hover(),
         );
-        let (rect, last) = (Thumbnail::fit(map.size(), room), map.size().area().last());
+        let (rect, last) = (fit_cells(map.size(), room), map.size().area().last());
         let response = ui.interact(rect, ui.make_persistent_id("cells"), Sense::click());
         let side = rect.width() / map.size().width as f32;
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Cells"));

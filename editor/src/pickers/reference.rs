@@ -14,8 +14,8 @@ use super::listen::listen_ui;
 use crate::canvas::Thumbnail;
 use crate::theme::{self, GRID};
 use crate::widgets::{
-    CELL_SIZE, DialogSearch, buttons_ui, empty_ui, gallery_ui, list_room, matches_search,
-    takes_enter,
+    CELL_SIZE, DialogSearch, buttons_ui, empty_ui, fit_cells, gallery_ui, list_room,
+    matches_search, takes_enter,
 };
 use crate::workbench::{Dialog, GalleryCell, ListRow, Portrait, RowIcon, Workbench};
 
@@ -73,6 +73,20 @@ impl Picker {
             thumbnails: HashMap::new(),
             search: DialogSearch::default(),
             choose: Some(Box::new(choose)),
+        }
+    }
+
+    /// Moves a map, or the actors on it, to the top. Words such as `self` stay above those.
+    fn put_first(&mut self, map: &str) {
+        match self.referent {
+            Referent::Actor | Referent::Speaker => self.choices.sort_by_key(|choice| {
+                matches!(choice.picture, Portrait::Sprite(_))
+                    .then(|| !same_name(&choice.detail, map))
+            }),
+            Referent::Map => self
+                .choices
+                .sort_by_key(|choice| !same_name(&choice.name, map)),
+            _ => {}
         }
     }
 
@@ -198,6 +212,11 @@ impl Dialog for Picker {
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        if !self.search.has_started
+            && let Some(map) = &bench.selection.map
+        {
+            self.put_first(map);
+        }
         self.search.ui(ui);
         let shown: Vec<_> = self
             .choices
@@ -333,7 +352,7 @@ fn map_ui(
             ui.painter(),
             bench,
             name,
-            Thumbnail::fit(map.size(), picture.expand2(vec2(2.5 * GRID, 0.0))),
+            fit_cells(map.size(), picture.expand2(vec2(2.5 * GRID, 0.0))),
             0,
         );
     }

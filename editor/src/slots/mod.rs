@@ -4,6 +4,7 @@
 
 mod autosave;
 mod compare;
+mod folder_dialog;
 mod history;
 mod migration;
 mod new_slot;
@@ -17,10 +18,11 @@ mod storage;
 mod update;
 mod watcher;
 
-use dungeon_content::{Name, numbered, same_name};
-use dungeon_slots::{GameSource, IfExists, Location, Manifest, StoreError};
+use dungeon_content::{Document, Name, numbered, same_name};
+use dungeon_slots::{GameSource, IfExists, Location, Manifest, Sample, StoreError};
 
 pub(crate) use autosave::Autosave;
+pub(crate) use folder_dialog::FolderDialog;
 pub(crate) use history::HistoryList;
 pub(crate) use migration::{may_migrate, offer_migration};
 pub(crate) use news::NewsWatcher;
@@ -87,7 +89,7 @@ pub(crate) fn switch_game(session: &mut Session, game: GameSource) {
         open_with(
             session,
             OPENING,
-            "The slot did not open",
+            "The game did not open",
             session.account.clone(),
             move |account| account.open(game),
         );
@@ -152,18 +154,38 @@ pub(crate) fn prompt_new_slot(session: &mut Session) {
     });
 }
 
-pub(crate) fn create_slot(session: &mut Session, slot: Name, source: Location) {
+/// With `takes_only_art`, it is a blank game with the art and sound of `source`.
+pub(crate) fn create_slot(
+    session: &mut Session,
+    slot: Name,
+    source: Location,
+    takes_only_art: bool,
+) {
     open_with(
         session,
         Wait::Blocking("Making the slot…"),
         "The slot was not made",
         session.account.clone(),
         move |account| {
-            let stored = source.open(account.store.as_ref())?;
+            let mut stored = source.open(account.store.as_ref())?;
+            let mut notice = None;
+            if takes_only_art {
+                let blank = Location::Sample(Sample::EMPTY).open(account.store.as_ref())?;
+                let mut document = Document::new(blank.content().clone());
+                let taken =
+                    document.edit("", |transaction| transaction.take_art_of(stored.content()));
+                notice = taken
+                    .err()
+                    .map(|error| format!("the art did not come along: {error}"));
+                stored = blank.write(document.content());
+            }
             account
                 .store
                 .write_slot(&slot, stored.files(), IfExists::Refuse)?;
-            Ok(LoadedGame::new(Location::Slot(slot), stored))
+            Ok(LoadedGame {
+                notice,
+                ..LoadedGame::new(Location::Slot(slot), stored)
+            })
         },
     );
 }

@@ -13,6 +13,7 @@ use crate::workbench::{Dialog, ListRow, RowIcon, Workbench, free_name};
 pub(crate) struct NewSlotDialog {
     name: NameInput,
     source: Location,
+    takes_only_art: bool,
     slots: Vec<Name>,
 }
 
@@ -24,6 +25,7 @@ impl NewSlotDialog {
         Self {
             name: NameInput::new(name),
             source: Location::Public(Release::Alpha),
+            takes_only_art: false,
             slots,
         }
     }
@@ -74,6 +76,11 @@ impl Dialog for NewSlotDialog {
                     }
                 }
             });
+        ui.checkbox(
+            &mut self.takes_only_art,
+            "Only its art, palettes, patterns and sounds",
+        )
+        .on_hover_text("Without its maps, actors and story");
         let name = free_name(&self.name.text, &self.slots);
         if let Some(cause) = name.as_ref().err().filter(|_| !self.name.text.is_empty()) {
             error_ui(ui, cause);
@@ -81,8 +88,8 @@ impl Dialog for NewSlotDialog {
         if confirm_ui(ui, "Create", name.is_ok())
             && let Ok(name) = name
         {
-            let source = self.source.clone();
-            bench.later(|session| create_slot(session, name, source));
+            let (source, takes_only_art) = (self.source.clone(), self.takes_only_art);
+            bench.later(move |session| create_slot(session, name, source, takes_only_art));
         }
     }
 }

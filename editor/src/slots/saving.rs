@@ -1,4 +1,4 @@
-//! Saving the open game, here or as another slot.
+//! Saving the open game, here, as another slot or to a folder.
 
 use std::sync::Arc;
 
@@ -105,12 +105,23 @@ pub(crate) fn prompt_save_as(session: &mut Session, then: Option<Then>) {
             .find(|slot| same_name(slot, &name))
             .cloned()
         {
-            None => save_after_warning(session, Some((name, IfExists::Refuse)), then),
+            None => save_after_warning(
+                session,
+                Some((Location::Slot(name), IfExists::Refuse)),
+                then,
+            ),
             Some(slot) if session.slot() == Some(&slot) => save_then(session, then),
             Some(slot) => ask_to_replace(session, slot, then),
         },
     );
     session.open(prompt.suggesting("Or over one of your slots", session.account.slots.clone()));
+}
+
+/// A folder that holds anything is never written over.
+pub(super) fn save_to_folder(session: &mut Session, folder: std::path::PathBuf) {
+    let location = Location::Folder(folder);
+    let elsewhere = (location != session.game.location).then_some((location, IfExists::Refuse));
+    save_after_warning(session, elsewhere, None);
 }
 
 fn ask_to_replace(session: &mut Session, slot: Name, then: Option<Then>) {
@@ -121,13 +132,17 @@ fn ask_to_replace(session: &mut Session, slot: Name, then: Option<Then>) {
         ),
     );
     session.ask(question.destructive("Replace", |session| {
-        save_after_warning(session, Some((slot, IfExists::Replace)), then)
+        save_after_warning(
+            session,
+            Some((Location::Slot(slot), IfExists::Replace)),
+            then,
+        )
     }));
 }
 
 fn save_after_warning(
     session: &mut Session,
-    other_slot: Option<(Name, IfExists)>,
+    elsewhere: Option<(Location, IfExists)>,
     then: Option<Then>,
 ) {
     session.jobs.when_idle(move |session| {
@@ -140,13 +155,13 @@ fn save_after_warning(
         let unread = session
             .content()
             .kept_files()
-            .filter(|_| other_slot.is_some());
+            .filter(|_| elsewhere.is_some());
         let unread = unread.filter_map(|(path, kept)| {
             Some(format!("{path} is left out: {}", kept.data.bytes().err()?))
         });
         let lines: Vec<_> = losses.chain(unread).collect();
         if lines.is_empty() {
-            return start_save(session, other_slot, then);
+            return start_save(session, elsewhere, then);
         }
         let question = Question::new(
             "Saving leaves something out",
@@ -156,14 +171,14 @@ fn save_after_warning(
         session.ask(question.destructive("Save anyway", |session| {
             session
                 .jobs
-                .when_idle(|session| start_save(session, other_slot, then))
+                .when_idle(|session| start_save(session, elsewhere, then))
         }));
     });
 }
 
 /// No other job is running, so no earlier save is still on its way.
-fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then: Option<Then>) {
-    let wait = match then.is_some() || other_slot.is_some() {
+fn start_save(session: &mut Session, elsewhere: Option<(Location, IfExists)>, then: Option<Then>) {
+    let wait = match then.is_some() || elsewhere.is_some() {
         true => Wait::Blocking("Saving…"),
         false => Wait::Background,
     };
@@ -172,16 +187,16 @@ fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then:
     }
     let (revision, content) = (session.game.document.revision(), session.content().clone());
     let (base, account) = (edit_base(session), session.account.clone());
-    let location = other_slot.as_ref().map_or_else(
+    let location = elsewhere.as_ref().map_or_else(
         || session.game.location.clone(),
-        |(slot, _)| Location::Slot(slot.clone()),
+        |(location, _)| location.clone(),
     );
     let target = location.clone();
-    let copy = other_slot.clone();
+    let copy = elsewhere.clone();
     let work = move || {
         let (new, store) = (base.stored.write(&content), account.store.as_ref());
         let result = match copy {
-            Some((slot, if_exists)) => store
+            Some((Location::Slot(slot), if_exists)) => store
                 .team()
                 .and_then(|team| {
                     team.write_copy(
@@ -192,6 +207,9 @@ fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then:
                     )
                 })
                 .map(|()| account.listed().ok()),
+            Some((folder, if_exists)) => folder
+                .write(store, &loaded_files(&new), if_exists)
+                .map(|()| None),
             None if base.unanswered.is_empty() => target
                 .save(store, &Edits::between(base.stored.files(), new.files()))
                 .map(|()| None),
@@ -224,7 +242,7 @@ fn start_save(session: &mut Session, other_slot: Option<(Name, IfExists)>, then:
                     then(session);
                 }
             }
-            Err(error) => explain_failed_save(session, error, stored, other_slot, then),
+            Err(error) => explain_failed_save(session, error, stored, elsewhere, then),
         });
 }
 
@@ -240,7 +258,7 @@ fn explain_failed_save(
     session: &mut Session,
     error: StoreError,
     tried: Arc<Stored>,
-    other_slot: Option<(Name, IfExists)>,
+    elsewhere: Option<(Location, IfExists)>,
     then: Option<Then>,
 ) {
     const TITLE: &str = "The game was not saved";
@@ -248,16 +266,23 @@ fn explain_failed_save(
     if matches!(
         error,
         StoreError::Unfinished(_) | StoreError::Unreachable { .. }
-    ) && other_slot.is_none()
+    ) && elsewhere.is_none()
     {
         session.game.unanswered.push(tried);
         session.game.document.mark_unsaved();
     }
-    if let (StoreError::Exists(_), Some((slot, _))) = (&error, &other_slot) {
+    if let (StoreError::Exists(_), Some((Location::Slot(slot), _))) = (&error, &elsewhere) {
         // Made by another program since the slots were listed.
         return ask_to_replace(session, slot.clone(), then);
     }
-    let again: Then = Box::new(|session| save_after_warning(session, other_slot, then));
+    if let (StoreError::Exists(_), Some(_)) = (&error, &elsewhere) {
+        return session.ask(Question::failure(
+            TITLE,
+            &"the folder is not empty",
+            "Choose an empty folder, or name a new one.",
+        ));
+    }
+    let again: Then = Box::new(|session| save_after_warning(session, elsewhere, then));
     match error {
         StoreError::Conflict(_) => reload_outside_changes(session, Some(again)),
         StoreError::NotSignedIn(_) => prompt_sign_in_again(session, &error, Some(again)),

@@ -1,31 +1,43 @@
-//! The gallery of tiles: the terrains, every image of `tiles/`, and every animated tile.
+//! The gallery of tiles: the values of pattern sets, the terrains, every image of `tiles/`, and every animated tile.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use dungeon_content::patterns::{Makes, Need, PatternSet};
 use dungeon_content::property::game;
 use dungeon_content::{
-    Animation, Color, Content, Image, Joins, Name, Resolver, Size, Stamp, Subject, limits,
+    Animation, Color, Content, Image, Joins, Name, Resolver, Size, Stamp, Subject, Surface, fold,
+    limits, same_name,
 };
 use egui::{Response, Ui};
-use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF, ICON_UNFOLD_LESS};
+use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF};
 
 use super::terrains;
 use crate::theme::GRID;
-use crate::widgets::{empty_ui, gallery_ui, icon_button, matches_search, search_ui};
-use crate::workbench::{GalleryCell, Pane, PendingPick, Prompt, Request, Workbench};
+use crate::widgets::{empty_ui, gallery_ui, matches_search, search_ui};
+use crate::workbench::{
+    Command, GalleryCell, Pane, PatternBrush, PendingPick, Prompt, Request, Workbench,
+};
 
 #[derive(Default)]
 pub(crate) struct TileGallery {
     search: String,
-    folds_frames: bool,
-    /// Each terrain has its name, and the picture of a lone cell of it.
-    terrains: Vec<(String, Animation)>,
+    /// What paints more than one tile, each with its label and picture.
+    brushes: Vec<(Brush, String, Animation)>,
     tiles: Vec<(Name, Animation)>,
-    /// What they were listed from: the content and the search.
-    source: Option<(Content, String)>,
-    /// The chosen tile and the width, as of the last frame. When something else changes either, the gallery
-    /// scrolls to that tile.
-    chosen: (Option<Name>, egui::Vec2),
+    source: Option<Source>,
+}
+
+enum Brush {
+    Pattern(PatternBrush),
+    Terrain(String),
+}
+
+/// What the gallery was listed from.
+struct Source {
+    content: Content,
+    search: String,
+    folds_frames: bool,
 }
 
 /// The tile that is being dragged from the gallery.
@@ -33,17 +45,6 @@ pub(crate) struct DraggedTile(pub(crate) Name);
 
 impl TileGallery {
     pub(crate) fn tab_bar_ui(&mut self, ui: &mut Ui) {
-        if icon_button(
-            ui,
-            ICON_UNFOLD_LESS,
-            "Fold the frames of animations away",
-            self.folds_frames,
-        )
-        .clicked()
-        {
-            self.folds_frames = !self.folds_frames;
-            self.source = None;
-        }
         search_ui(ui, &mut self.search, "Search tiles", 40.0 * GRID);
     }
 
@@ -51,9 +52,9 @@ impl TileGallery {
         let has_new_search = self
             .source
             .as_ref()
-            .is_some_and(|(_, search)| *search != self.search);
-        self.list(bench.content);
-        if self.tiles.is_empty() && self.terrains.is_empty() {
+            .is_some_and(|source| source.search != self.search);
+        self.list(bench);
+        if self.tiles.is_empty() && self.brushes.is_empty() {
             let (icon, text) = if self.search.is_empty() {
                 (ICON_GRID_VIEW, "Press + to draw a tile.")
             } else {
@@ -66,24 +67,14 @@ impl TileGallery {
             bench.selection.pending_pick,
             Some(PendingPick::TerrainTile(..))
         );
-        let first = if is_setting_up {
-            0
-        } else {
-            self.terrains.len()
-        };
-        let size = ui.available_size();
-        let position = || {
+        let first = if is_setting_up { 0 } else { self.brushes.len() };
+        let reveal = if std::mem::take(&mut bench.selection.reveals_tile) {
             self.tiles
                 .iter()
                 .position(|(name, _)| Some(name) == bench.selection.tile.as_ref())
                 .map(|index| first + index)
-        };
-        let reveal = if has_new_search {
-            Some(0)
         } else {
-            (self.chosen != (bench.selection.tile.clone(), size))
-                .then(position)
-                .flatten()
+            has_new_search.then_some(0)
         };
         gallery_ui(
             ui,
@@ -91,74 +82,154 @@ impl TileGallery {
             reveal,
             |ui, index| match index.checked_sub(first) {
                 Some(index) => tile_ui(ui, bench, &self.tiles[index].0, &self.tiles[index].1),
-                None => {
-                    let (name, animation) = &self.terrains[index];
-                    let cell = GalleryCell {
-                        animation,
-                        label: &format!("{name} terrain"),
-                        is_selected: bench.selection.terrain.as_ref() == Some(name),
-                    };
-                    let response = cell
-                        .ui(ui, bench)
-                        .on_hover_text("Paints edges and corners to fit their neighbours");
-                    if response.clicked() {
-                        bench.selection.terrain = Some(name.clone());
-                        bench.selection.switch_to_brush();
-                    }
-                    if response.double_clicked() {
-                        bench.requests.push(Request::Show(Pane::Terrains));
-                    }
-                }
+                None => brush_ui(ui, bench, &self.brushes[index]),
             },
         );
-        self.chosen = (bench.selection.tile.clone(), size);
     }
 
-    fn list(&mut self, content: &Content) {
-        let is_current = |(known, search): &(Content, String)| {
-            known.shares_traits_with(content)
+    fn list(&mut self, bench: &Workbench<'_>) {
+        let (content, folds_frames) = (bench.content, bench.commands.is_on(Command::FoldFrames));
+        if let Some(source) = &self.source {
+            let known = &source.content;
+            if known.shares_traits_with(content)
                 && known.shares_images_with(content)
-                && *search == self.search
-        };
-        if !self.source.as_ref().is_some_and(is_current) {
-            // What has just been made or imported must not hide behind an old search.
-            if let Some((known, _)) = &self.source {
-                let mut new = content
-                    .tile_names()
-                    .into_iter()
-                    .filter(|name| known.tile_name(name).is_none());
-                if new.any(|name| !matches_search(name, &self.search)) {
-                    self.search.clear();
-                }
+                && known.shares_brushes_with(content)
+                && source.search == self.search
+                && source.folds_frames == folds_frames
+            {
+                return;
             }
-            let resolver = Resolver::new(content);
-            let names = content
+            // What has just been made or imported must not hide behind an old search.
+            let mut new = content
                 .tile_names()
                 .into_iter()
-                .filter(|name| matches_search(name, &self.search));
-            let is_folded = |name: &Name| {
-                Animation::split_frame_name(name)
-                    .is_some_and(|(stem, number)| number > 1 || content.tile_name(stem).is_some())
-            };
-            let names = names.filter(|name| !(self.folds_frames && is_folded(name)));
-            self.tiles = names
-                .map(|name| (name.clone(), resolver.tile(name).frames))
-                .collect();
-            let terrains = content.terrains().into_iter().filter(|terrain| {
-                matches_search(&format!("{} terrain", terrain.name), &self.search)
-            });
-            self.terrains = terrains
-                .filter_map(|terrain| {
-                    Some((
-                        terrain.name.clone(),
-                        resolver
-                            .tile(terrain.nearest(Joins::default()).first()?)
-                            .frames,
-                    ))
-                })
-                .collect();
-            self.source = Some((content.clone(), self.search.clone()));
+                .filter(|name| known.tile_name(name).is_none());
+            if new.any(|name| !matches_search(name, &self.search)) {
+                self.search.clear();
+            }
         }
+        let resolver = Resolver::new(content);
+        let on_maps: HashSet<_> = content
+            .maps()
+            .iter()
+            .flat_map(|(_, map)| map.legend().iter())
+            .map(|tile| fold(tile))
+            .collect();
+        let is_tile = |name: &Name| {
+            content.tile_entries().contains(name)
+                || on_maps.contains(&fold(name))
+                || same_name(name, self.search.trim())
+        };
+        let is_folded = |name: &Name| {
+            Animation::split_frame_name(name).is_some_and(|(stem, number)| {
+                content.tile_name(stem).is_some()
+                    || number > 1 && content.image(&format!("{stem}_1")).is_some()
+            }) && !is_tile(name)
+        };
+        let names = content.tile_names().into_iter().filter(|name| {
+            matches_search(name, &self.search) && !(folds_frames && is_folded(name))
+        });
+        self.tiles = names
+            .map(|name| (name.clone(), resolver.tile(name).frames))
+            .collect();
+
+        self.brushes.clear();
+        for set in &bench.brushes.sets {
+            for (index, value) in set.values.iter().enumerate() {
+                let brush = PatternBrush {
+                    set: set.name.to_string(),
+                    value: value.name.to_string(),
+                };
+                let tile = typical_tile(content, set, index).unwrap_or(value.tile.clone());
+                self.brushes.push((
+                    Brush::Pattern(brush.clone()),
+                    brush.to_string(),
+                    resolver.tile(&tile).frames,
+                ));
+            }
+        }
+        for terrain in content.terrains() {
+            if let Some(lone) = terrain.nearest(Joins::default()).first() {
+                self.brushes.push((
+                    Brush::Terrain(terrain.name.clone()),
+                    format!("{} terrain", terrain.name),
+                    resolver.tile(lone).frames,
+                ));
+            }
+        }
+        self.brushes
+            .retain(|(_, label, _)| matches_search(label, &self.search));
+        self.source = Some(Source {
+            content: content.clone(),
+            search: self.search.clone(),
+            folds_frames,
+        });
+    }
+}
+
+/// What the most general rule for a value draws.
+fn typical_tile(content: &Content, set: &PatternSet, value: usize) -> Option<String> {
+    let rules = set
+        .rules
+        .iter()
+        .filter(|rule| rule.pattern.get(rule.middle()) == Need::only(Some(value)));
+    let rule = rules.min_by_key(|rule| {
+        (
+            rule.chance < 100 || rule.every != Size::ONE,
+            rule.pattern
+                .values()
+                .iter()
+                .filter(|need| **need != Need::ANY)
+                .count(),
+        )
+    })?;
+    match &rule.makes {
+        Makes::Tiles(tiles) => tiles.iter().flatten().next().map(|tile| tile.name.clone()),
+        Makes::Terrain(name) => content
+            .terrain(name)?
+            .nearest(Joins::default())
+            .first()
+            .map(|tile| tile.to_string()),
+        _ => None,
+    }
+}
+
+fn brush_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    (brush, label, animation): &(Brush, String, Animation),
+) {
+    let (is_selected, help, pane) = match brush {
+        Brush::Pattern(brush) => (
+            bench.selection.active_pattern() == Some(brush),
+            "Paints the plan, from which rules draw every layer",
+            Pane::Patterns,
+        ),
+        Brush::Terrain(name) => (
+            bench.selection.terrain.as_ref() == Some(name),
+            "Paints edges and corners to fit their neighbours",
+            Pane::Terrains,
+        ),
+    };
+    let response = GalleryCell {
+        animation,
+        label,
+        is_selected,
+    }
+    .ui(ui, bench)
+    .on_hover_text(help);
+    if response.clicked() {
+        match brush {
+            Brush::Pattern(brush) => {
+                bench.selection.pattern_set.clone_from(&brush.set);
+                bench.selection.choose_pattern(brush.clone());
+            }
+            Brush::Terrain(name) => bench.selection.choose_terrain(bench.content, name),
+        }
+        bench.selection.switch_to_brush();
+    }
+    if response.double_clicked() {
+        bench.requests.push(Request::Show(pane));
     }
 }
 
@@ -168,11 +239,11 @@ fn tile_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, animation: &Anim
         .stamp
         .tiles()
         .iter()
-        .any(|tile| dungeon_content::same_name(tile, name));
+        .any(|tile| same_name(tile, name));
     let response = GalleryCell {
         animation,
         label: name,
-        is_selected: selection.terrain.is_none() && is_in_stamp,
+        is_selected: selection.paints_stamp() && is_in_stamp,
     }
     .ui(ui, bench);
     bench.subject_menu(&response, &Subject::Tile(name.clone()));
@@ -187,7 +258,11 @@ fn click(response: &Response, bench: &mut Workbench<'_>, name: &Name) {
     if let Some(PendingPick::TerrainTile(terrain, joins)) = bench.selection.pending_pick.clone() {
         return terrains::assign(bench, terrain, joins, name.clone(), modifiers.shift);
     }
-    let old = bench.selection.stamp.clone();
+    let old = if bench.selection.paints_stamp() {
+        bench.selection.stamp.clone()
+    } else {
+        Rc::default()
+    };
     bench.selection.choose_tile(bench.content, name);
     // Ctrl+click adds to the right of the stamp, which also gives the scatter its choices.
     if modifiers.command && !old.tiles().is_empty() {
@@ -217,6 +292,7 @@ pub(crate) fn new_tile_prompt(content: &Content) -> Prompt {
             let name = entered.name()?;
             transaction.add_image(&name, Image::filled(entered.size, Color::TRANSPARENT))?;
             selection.choose_tile(transaction.content(), &name);
+            selection.reveals_tile = true;
             selection.switch_to_brush();
             Ok(())
         },

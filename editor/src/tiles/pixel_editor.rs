@@ -11,7 +11,7 @@ use egui_material_icons::icons::{
 use super::pixel_panels::{FRAMES_HEIGHT, PixelPanels};
 use crate::canvas::{
     ActiveTool, Target, Tools, Viewport, commands_ui, filled_ui, options_row_ui, paint_grid,
-    surface_ui, tools_ui,
+    span_ui, surface_ui, tools_ui,
 };
 use crate::pickers::ResizeDialog;
 use crate::theme::{GRID, overlay};
@@ -216,6 +216,9 @@ fn options_ui(ui: &mut Ui, bench: &mut Workbench<'_>, name: &Name, image: &Image
                 *is_on ^= icon_button(ui, icon, label, *is_on).clicked();
             }
             filled_ui(ui, bench);
+            if bench.selection.tool.on(CanvasKind::Image) == bench.selection.tool {
+                span_ui(ui, bench);
+            }
         },
     )
 }

@@ -1,8 +1,8 @@
 //! Sets terrains up by pointing at pictures: choose a shape here, then its tile in the gallery.
 
-use dungeon_content::{Joins, Name, Position, Resolver, Size, Terrain, same_name};
+use dungeon_content::{Joins, Name, Position, Resolver, Size, Terrain};
 use egui::{Align2, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-use egui_material_icons::icons::{ICON_ADD, ICON_DELETE, ICON_EDIT, ICON_LANDSCAPE};
+use egui_material_icons::icons::{ICON_ADD, ICON_DELETE, ICON_EDIT, ICON_LANDSCAPE, ICON_TUNE};
 
 use super::gallery::DraggedTile;
 use crate::theme::{self, GRID, overlay, tokens};
@@ -137,6 +137,10 @@ pub(crate) fn terrains_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
 
 fn actions_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain) {
     let tiles = terrain.tiles.clone();
+    if icon_button(ui, ICON_TUNE, "Edit all its tiles", false).clicked() {
+        bench.selection.choose_terrain(bench.content, &terrain.name);
+        bench.requests.push(Request::Show(Pane::Properties));
+    }
     if icon_button(ui, ICON_EDIT, "Rename the terrain", false).clicked() {
         let old = terrain.name.clone();
         bench.open(Prompt::for_edit(
@@ -145,16 +149,8 @@ fn actions_ui(ui: &mut Ui, bench: &mut Workbench<'_>, terrain: &Terrain) {
             &terrain.name,
             move |entered, transaction, selection| {
                 let name = entered.name()?;
-                if !same_name(&name, &old) && transaction.content().terrain(&name).is_some() {
-                    return Err(dungeon_content::EditError::Taken {
-                        noun: "a terrain",
-                        name: name.to_string(),
-                    });
-                }
                 selection.terrain = Some(name.to_string());
-                tiles.iter().try_for_each(|(tile, joins)| {
-                    transaction.set_terrain(tile, Some((&name, *joins)))
-                })
+                transaction.rename_terrain(&old, &name)
             },
         ));
     } else if icon_button(

@@ -1,11 +1,11 @@
 //! The game's artwork in the editor: crisp, animated, and on a chequerboard.
 
-use dungeon_content::Content;
 use dungeon_content::conditions::animation::IDLE_RATE;
-use dungeon_stage::paint_image;
+use dungeon_content::{Area, Content, Flips, Position, Resolver, Size, Stamp};
+use dungeon_stage::{Textures, paint_image};
 use egui::{Color32, ColorImage, Id, Painter, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 
-use crate::theme::{GRID, tokens};
+use crate::theme::{GRID, overlay, tokens};
 
 pub(crate) const CELL_SIZE: Vec2 = vec2(19.0 * GRID, 21.0 * GRID);
 
@@ -52,7 +52,7 @@ pub(crate) fn paint_chequers(painter: &Painter, rect: Rect, side: f32) {
 /// An ability's sprite, and then `text`.
 pub(crate) fn ability_ui(
     ui: &mut Ui,
-    textures: &mut dungeon_stage::Textures,
+    textures: &mut Textures,
     content: &Content,
     name: &str,
     text: &str,
@@ -115,4 +115,95 @@ pub(crate) fn gallery_ui(
             }
         },
     );
+}
+
+/// Paints the first frame of a tile over `cell`. A tile that the game lacks is a stain.
+pub(crate) fn paint_tile(
+    painter: &Painter,
+    textures: &mut Textures,
+    content: &Content,
+    (tile, flips): (&str, Flips),
+    cell: Rect,
+) {
+    let frames = Resolver::new(content).tile(tile).frames;
+    let Some(image) = frames.frame(0).and_then(|frame| content.image(frame)) else {
+        painter.rect_filled(cell, 0.0, overlay::BROKEN);
+        return;
+    };
+    let mut mesh = egui::Mesh::with_texture(textures.get(painter.ctx(), image));
+    mesh.add_rect_with_uv(
+        cell,
+        Rect::from_min_size(egui::Pos2::ZERO, Vec2::splat(1.0)),
+        Color32::WHITE,
+    );
+    for vertex in &mut mesh.vertices {
+        let x = if flips.horizontal {
+            1.0 - vertex.uv.x
+        } else {
+            vertex.uv.x
+        };
+        let y = if flips.vertical {
+            1.0 - vertex.uv.y
+        } else {
+            vertex.uv.y
+        };
+        vertex.uv = if flips.diagonal {
+            egui::pos2(y, x)
+        } else {
+            egui::pos2(x, y)
+        };
+    }
+    painter.add(mesh);
+}
+
+/// The largest rectangle of square cells in the middle of `room`.
+pub(crate) fn fit_cells(size: Size, room: Rect) -> Rect {
+    let size = vec2(size.width as f32, size.height as f32);
+    Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
+}
+
+/// The part of `rect` that `area` has, if `rect` is divided into `size` cells.
+pub(crate) fn rect_of_cells(rect: Rect, size: Size, area: Area) -> Rect {
+    let side = rect.width() / size.width as f32;
+    let corner = |at: Position| rect.min + vec2(at.x as f32, at.y as f32) * side;
+    Rect::from_min_max(
+        corner(area.origin),
+        corner(area.last() + Position::new(1, 1)),
+    )
+}
+
+/// The cell at a point, if `rect` is divided into `size` cells. It may lie outside them.
+pub(crate) fn cell_of_point(rect: Rect, size: Size, point: egui::Pos2) -> Position {
+    let cell = ((point - rect.min) * size.width as f32 / rect.width()).floor();
+    Position::new(cell.x as i32, cell.y as i32)
+}
+
+/// Paints what is in view of a stamp over `rect`, which has its shape.
+pub(crate) fn paint_stamp(
+    painter: &Painter,
+    textures: &mut Textures,
+    content: &Content,
+    stamp: &Stamp,
+    rect: Rect,
+) {
+    let (size, seen) = (stamp.size(), rect.intersect(painter.clip_rect()));
+    // Cells that are smaller than a point would cost much and show nothing.
+    if !seen.is_positive() || rect.width() < size.width as f32 {
+        return;
+    }
+    let area = Area::between(
+        cell_of_point(rect, size, seen.min),
+        cell_of_point(rect, size, seen.max),
+    );
+    for at in area.intersection(size.area()).positions() {
+        if let Some(tile) = stamp.get(at) {
+            paint_tile(
+                painter,
+                textures,
+                content,
+                tile,
+                rect_of_cells(rect, size, Area::new(at, Size::ONE)),
+            );
+        }
+    }
 }

@@ -76,3 +76,17 @@ pub(crate) fn primary_button(ui: &mut Ui, icon: Option<MaterialIcon>, label: &st
     };
     ui.add(button.fill(tokens.accent)).accessible_name(label)
 }
+
+/// One of a few ways in which a panel works.
+pub(crate) fn mode_button(
+    ui: &mut Ui,
+    icon: MaterialIcon,
+    label: &str,
+    is_selected: bool,
+) -> Response {
+    ui.add(Button::selectable(
+        is_selected,
+        (icon.rich_text().size(theme::ICON_SIZE - 1.0), label),
+    ))
+    .accessible_name(label)
+}

@@ -12,6 +12,10 @@ use crate::theme::{self, GRID, tokens};
 pub(crate) struct FormSearch(String);
 
 impl FormSearch {
+    pub(crate) fn new(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
     /// Gives what it holds now.
     pub(crate) fn ui(&mut self, ui: &mut Ui, label: &str) -> Self {
         search_ui(ui, &mut self.0, label, f32::INFINITY);

@@ -40,14 +40,28 @@ pub(crate) fn empty_ui(ui: &mut Ui, icon: MaterialIcon, text: &str, actions: imp
     });
 }
 
-/// Whether every word of `search` is in `text`.
+/// The words of other editors, each with the start of ours for the same thing.
+const USUAL_WORDS: [(&str, &str); 3] = [
+    ("templates", "granter"),
+    ("settings", "condition"),
+    ("items", "abilit"),
+];
+
+/// Whether every word of `search` is in `text`, or is the usual word for something that is.
 pub(crate) fn matches_search(text: &str, search: &str) -> bool {
-    search.is_empty() || {
-        let text = fold(text);
-        fold(search)
-            .split_whitespace()
-            .all(|word| text.contains(word))
+    if search.is_empty() {
+        return true;
     }
+    let text = fold(text);
+    let stands_for_ours = |word: &str| {
+        word.len() > 3
+            && USUAL_WORDS
+                .iter()
+                .any(|(usual, ours)| usual.starts_with(word) && text.contains(ours))
+    };
+    fold(search)
+        .split_whitespace()
+        .all(|word| text.contains(word) || stands_for_ours(word))
 }
 
 pub(crate) fn subject_icon(subject: &Subject) -> MaterialIcon {

@@ -11,9 +11,12 @@ mod path_input;
 mod text_edit;
 mod toasts;
 
-pub(crate) use art::{CELL_SIZE, ability_ui, animation_frame, gallery_ui, paint_chequers};
+pub(crate) use art::{
+    CELL_SIZE, ability_ui, animation_frame, cell_of_point, fit_cells, gallery_ui, paint_chequers,
+    paint_stamp, paint_tile, rect_of_cells,
+};
 pub(crate) use buttons::{
-    combo_box, icon_button, icon_only, labelled_button, primary_button, tooltip,
+    combo_box, icon_button, icon_only, labelled_button, mode_button, primary_button, tooltip,
 };
 pub(crate) use dialog::{
     DialogSearch, NameInput, buttons_ui, confirm_ui, error_ui, inset_ui, list_room, size_ui,

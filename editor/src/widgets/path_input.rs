@@ -19,8 +19,12 @@ pub(crate) struct PathInput {
 
 impl PathInput {
     pub(crate) fn new(text: &str) -> Self {
+        Self::labelled("Path of the file", text)
+    }
+
+    pub(crate) fn labelled(label: &'static str, text: &str) -> Self {
         Self {
-            field: NameInput::labelled("Path of the file", text),
+            field: NameInput::labelled(label, text),
             browsing: None,
             came_back_empty: false,
         }
@@ -76,7 +80,7 @@ impl PathInput {
             }
         }
         if self.came_back_empty {
-            ui.weak("No file was chosen. If no dialog opened, type the path.");
+            ui.weak("Nothing was chosen. If no dialog opened, type the path.");
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The commands, and how a key or a row of the table leads to one.
 
 use dungeon_slots::Release;
-use egui::{Key, KeyboardShortcut, Modifiers};
+use egui::{Key, KeyboardShortcut};
 use egui_material_icons::MaterialIcon;
 
+use super::keymap::Keymap;
 use super::menus::MENUS;
 use super::overlay::Overlay;
 use super::tool::{ClickMode, Tool};
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     DuplicateSlot,
     RenameSlot,
     DeleteSlot,
+    OpenFolder,
+    SaveToFolder,
     Import,
     Export,
     ExportGame,
@@ -56,6 +59,12 @@ pub(crate) enum Command {
     RollUp,
     RollDown,
     NewMap,
+    Generate,
+    NewPatternSet,
+    LearnPatterns,
+    HandBack,
+    SaveStamp,
+    FoldFrames,
     NewLayer,
     NewTile,
     NewActor,
@@ -103,6 +112,7 @@ pub(crate) enum Command {
     Report,
     Solve,
     SolveFromHere,
+    ChangeKeys,
     Shortcuts,
 }
 
@@ -110,7 +120,7 @@ pub(crate) struct CommandEntry {
     pub(crate) command: Command,
     pub(crate) label: &'static str,
     pub(crate) icon: MaterialIcon,
-    /// The first is the one that is shown, except that a Mac is shown one that needs no F row.
+    /// Those that it has until the user chooses others.
     pub(crate) keys: &'static [KeyboardShortcut],
 }
 
@@ -148,16 +158,9 @@ impl Command {
             .expect("every command has an entry, as a test shows")
     }
 
-    /// The command that a key press means. Modifiers must match exactly, so Ctrl+Shift+S is never Ctrl+S.
-    pub(crate) fn for_key(key: Key, mut modifiers: Modifiers) -> Option<Self> {
-        // On most layouts, Plus takes Shift.
-        modifiers.shift &= key != Key::Plus;
-        let matches = |shortcut: &KeyboardShortcut| {
-            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
-        };
-        command_entries()
-            .find(|entry| entry.keys.iter().any(matches))
-            .map(|entry| entry.command)
+    /// Whether its keys can be changed. The system itself turns those of the clipboard into commands.
+    pub(crate) fn has_free_keys(self) -> bool {
+        !matches!(self, Cut | Copy | Paste | Cancel)
     }
 
     /// Whether its shortcut works while a text field has the keyboard.
@@ -191,40 +194,10 @@ impl CommandEntry {
     pub(crate) fn name(&self) -> &'static str {
         self.label.trim_end_matches('…')
     }
-
-    pub(crate) fn shortcut(&self) -> String {
-        let is_mac = cfg!(target_os = "macos");
-        let keys = self
-            .keys
-            .iter()
-            .min_by_key(|keys| is_mac && is_in_f_row(keys.logical_key));
-        keys.map(|keys| key_text(keys, is_mac)).unwrap_or_default()
-    }
-
-    pub(crate) fn all_shortcuts(&self, is_mac: bool) -> String {
-        self.keys
-            .iter()
-            .map(|keys| key_text(keys, is_mac))
-            .collect::<Vec<_>>()
-            .join(" or ")
-    }
 }
 
 pub(crate) fn is_in_f_row(key: Key) -> bool {
     (Key::F1..=Key::F12).contains(&key)
-}
-
-fn key_text(keys: &KeyboardShortcut, is_mac: bool) -> String {
-    let words = [
-        ("Equals", "="),
-        ("Minus", "-"),
-        ("Plus", "+"),
-        ("Escape", "Esc"),
-    ];
-    words.into_iter().fold(
-        keys.format(&egui::ModifierNames::NAMES, is_mac),
-        |text, (word, sign)| text.replace(word, sign),
-    )
 }
 
 /// The manual's list of keys, as a Markdown table.
@@ -237,7 +210,7 @@ pub fn shortcut_table() -> String {
         format!(
             "| {menu} | {} | {} |\n",
             entry.name(),
-            entry.all_shortcuts(false)
+            Keymap::default().all_shortcuts(entry.command, false)
         )
     });
     format!(
@@ -258,7 +231,7 @@ mod tests {
             assert_eq!(entry.command.entry().label, entry.label, "listed twice");
             for keys in entry.keys {
                 assert_eq!(
-                    Command::for_key(keys.logical_key, keys.modifiers),
+                    Keymap::default().command_for(keys.logical_key, keys.modifiers),
                     Some(entry.command)
                 );
             }

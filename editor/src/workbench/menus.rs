@@ -48,6 +48,10 @@ pub(crate) const MENUS: &[Menu] = &[
                 DeleteSlot, "Delete slot…", ICON_DELETE;
             },
             section! {
+                OpenFolder, "Open a folder…", ICON_FOLDER_OPEN, CTRL + O;
+                SaveToFolder, "Save to a folder…", ICON_DRIVE_FILE_MOVE;
+            },
+            section! {
                 Import, "Import…", ICON_FILE_OPEN, CTRL + I;
                 Export, "Export…", ICON_FILE_EXPORT, CTRL + E;
                 ExportGame, "Export the game…", ICON_ROCKET_LAUNCH, CTRL_SHIFT + E;
@@ -104,9 +108,11 @@ pub(crate) const MENUS: &[Menu] = &[
         sections: &[
             section! {
                 NewMap, "New map…", ICON_ADD;
+                Generate, "Generate a dungeon…", ICON_CASTLE;
                 NewLayer, "New layer…", ICON_ADD;
                 NewTile, "New tile…", ICON_ADD;
                 NewTerrain, "New terrain…", ICON_ADD;
+                NewPatternSet, "New pattern set…", ICON_ADD;
                 NewActor, "New actor", ICON_PERSON_ADD;
                 NewAbility, "New ability", ICON_ADD;
                 NewType, "New Type…", ICON_ADD;
@@ -131,8 +137,15 @@ pub(crate) const MENUS: &[Menu] = &[
                 Use(Tool::Select), "Select", ICON_SELECT, NONE + M;
                 Use(Tool::Wand), "Wand", ICON_AUTO_FIX_HIGH, NONE + W;
                 Use(Tool::Picker), "Picker", ICON_COLORIZE, NONE + I;
+                Use(Tool::Block), "Block or free", ICON_BLOCK, NONE + X;
+                Use(Tool::Door), "Door tool", ICON_DOOR_FRONT, NONE + P;
             },
             section! { ToggleScatter, "Scatter at random", ICON_CASINO, NONE + D; },
+            section! {
+                SaveStamp, "Save the selection as a stamp…", ICON_APPROVAL;
+                LearnPatterns, "Learn patterns from the selection…", ICON_SCHOOL;
+                HandBack, "Hand the selection back to the patterns", ICON_AUTO_MODE;
+            },
         ],
     },
     Menu {
@@ -146,6 +159,8 @@ pub(crate) const MENUS: &[Menu] = &[
             section! {
                 Toggle(Overlay::Grid), "Grid", ICON_GRID_4X4, CTRL + G;
                 Toggle(Overlay::Blocking), "What blocks", ICON_BLOCK, CTRL + B;
+                Toggle(Overlay::Plan), "The plan, and cells painted by hand", ICON_PATTERN;
+                Toggle(Overlay::Neighbours), "Maps that touch this one", ICON_DASHBOARD_CUSTOMIZE;
                 Toggle(Overlay::HiddenActors), "Hidden actors", ICON_VISIBILITY_OFF;
                 Toggle(Overlay::MusicRanges), "BGM ranges", ICON_MUSIC_NOTE;
                 Toggle(Overlay::Paths), "Patrol paths", ICON_ROUTE;
@@ -158,6 +173,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
             },
             section! {
+                FoldFrames, "Fold the frames of animations away", ICON_UNFOLD_LESS;
                 ToggleTheme, "Light theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
             },
@@ -213,6 +229,9 @@ pub(crate) const MENUS: &[Menu] = &[
     },
     Menu {
         title: "Help",
-        sections: &[section! { Shortcuts, "Keys and mouse", ICON_KEYBOARD, NONE + F1; }],
+        sections: &[
+            section! { Shortcuts, "Keys and mouse", ICON_KEYBOARD, NONE + F1;
+            ChangeKeys, "Change keys…", ICON_KEYBOARD_ALT; },
+        ],
     },
 ];

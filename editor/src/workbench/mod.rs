@@ -3,11 +3,13 @@
 
 mod account;
 mod applying;
+mod brushes;
 mod command;
 mod command_states;
 mod controls;
 mod dialogs;
 mod jobs;
+mod keymap;
 mod layout;
 mod loading;
 mod menus;
@@ -29,12 +31,14 @@ use dungeon_content::{Content, Document, EditError, Problem, Subject, Transactio
 use dungeon_stage::{Gpu, Speaker, Textures};
 
 pub(crate) use account::{Account, LoadedGame};
+pub(crate) use brushes::{Brushes, PatternBrush, value_color};
 pub use command::shortcut_table;
 pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};
 pub(crate) use command_states::Commands;
 pub(crate) use controls::{GalleryCell, ListRow, Portrait, RowIcon, TextField, paint_animation};
 pub(crate) use dialogs::{Dialog, Prompt, Question, UsesDialog, free_name};
 pub(crate) use jobs::{Jobs, Wait};
+pub(crate) use keymap::{Keymap, shortcut_of};
 pub(crate) use layout::DockLayout;
 pub(crate) use loading::{Loading, Reloading};
 pub(crate) use menus::{MENUS, SUBJECT_COMMANDS};
@@ -62,6 +66,8 @@ pub(crate) struct Workbench<'a> {
     pub(crate) account: &'a Account,
     pub(crate) news: &'a News,
     pub(crate) commands: &'a Commands,
+    pub(crate) keymap: &'a Keymap,
+    pub(crate) brushes: &'a Brushes,
     pub(crate) selection: &'a mut Selection,
     pub(crate) typing: &'a mut Typing,
     pub(crate) textures: &'a mut Textures,

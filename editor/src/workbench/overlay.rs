@@ -10,6 +10,8 @@ use strum::VariantArray;
 pub(crate) enum Overlay {
     Grid,
     Blocking,
+    Plan,
+    Neighbours,
     HiddenActors,
     MusicRanges,
     Paths,
@@ -26,13 +28,15 @@ impl Overlay {
     #[deny(clippy::wildcard_enum_match_arm)]
     pub(crate) fn is_on_by_default(self) -> bool {
         match self {
-            Self::HiddenActors
+            Self::Neighbours
+            | Self::HiddenActors
             | Self::Paths
             | Self::PortalLinks
             | Self::Findings
             | Self::Reports
             | Self::Minimap => true,
             Self::Grid
+            | Self::Plan
             | Self::Blocking
             | Self::MusicRanges
             | Self::Heat

@@ -62,11 +62,13 @@ panes! {
     Map, Centre, Canvas;
     Tile, Centre, Canvas;
     Terrains, Centre, Wide;
+    Patterns, Centre, Wide;
     Abilities, Centre, Wide;
     Conditions, Centre, Wide;
     World, Centre, Canvas;
     Outline, Centre, Wide;
-    Tiles, Bottom, Compact, Command::NewTile;
+    Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
+    Palette, Bottom, Wide;
     Sounds, Bottom, Wide, Command::AddSound;
     Flags, Bottom, Wide;
     Problems, Bottom, Wide;

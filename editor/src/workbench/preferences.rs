@@ -9,6 +9,7 @@ use dungeon_slots::{Home, Location, Store};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Wait;
+use super::keymap::Keymap;
 use super::layout::DockLayout;
 use super::overlay::Overlay;
 use super::session::Session;
@@ -17,6 +18,9 @@ use super::session::Session;
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Preferences {
     pub(crate) is_light: bool,
+    /// Whether the gallery lists every frame of an animation.
+    pub(crate) unfolds_frames: bool,
+    pub(crate) keys: Keymap,
     /// The overlays that are not as they are at first.
     pub(crate) switched_overlays: BTreeSet<Overlay>,
     pub(crate) last_server: Option<String>,

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use dungeon_content::{
-    ActorKey, Color, Content, Joins, Map, Name, Region, Resolver, Stamp, Subject, Surface,
-    same_name,
+    ActorKey, Color, Content, Joins, Map, Name, Position, Region, Resolver, Stamp, Subject,
+    Surface, same_name,
 };
 
+use super::brushes::PatternBrush;
 use super::command::Command;
 use super::selected::{Copied, FloatingSelection};
 use super::tool::Tool;
@@ -30,6 +31,18 @@ pub(crate) struct Selection {
     pub(crate) stamp: Rc<Stamp>,
     /// The terrain that is painted instead of the stamp.
     pub(crate) terrain: Option<String>,
+    /// What is painted instead of the stamp, unless a terrain is.
+    pub(crate) pattern: Option<PatternBrush>,
+    /// The stamps that were painted with, the newest first.
+    pub(crate) recent: Vec<Rc<Stamp>>,
+    /// The saved stamp that was taken up last, with its name.
+    pub(crate) held_stamp: Option<(String, Copied)>,
+    /// The names of what the Palette, Patterns and Flags panels show.
+    pub(crate) palette: String,
+    pub(crate) pattern_set: String,
+    pub(crate) flag: String,
+    /// Whether the gallery is to scroll to `tile`.
+    pub(crate) reveals_tile: bool,
     /// The terrain that was made last. Until it has a tile, the game does not hold it.
     pub(crate) new_terrain: Option<String>,
     /// The row of an ability that has just been added, whose name is to take the keyboard.
@@ -75,6 +88,10 @@ pub(crate) struct ToolOptions {
     pub(crate) fills_shapes: bool,
     pub(crate) scatters: bool,
     pub(crate) scatter_percent: u8,
+    /// Whether the eraser and the blocking brush work by rectangles.
+    pub(crate) spans: bool,
+    /// Whether a pattern also redraws what was painted by hand.
+    pub(crate) paints_over_hand: bool,
     /// Whether a selection on the map is of all layers and of the actors, or of one layer.
     pub(crate) selects_everything: bool,
     /// Whether strokes are mirrored left to right, and top to bottom.
@@ -90,6 +107,8 @@ pub(crate) enum PendingPick {
     Paste(Copied),
     /// A picture from the gallery, for this shape of this terrain.
     TerrainTile(String, Joins),
+    /// The other end of a door that starts in this cell.
+    DoorExit(Name, Position),
 }
 
 impl PendingPick {
@@ -120,12 +139,21 @@ impl Selection {
                 fills_shapes: true,
                 scatters: false,
                 scatter_percent: 40,
+                spans: false,
+                paints_over_hand: false,
                 selects_everything: true,
                 mirrors: [false; 2],
             },
             stamp: Rc::default(),
             terrain: None,
             new_terrain: None,
+            pattern: None,
+            recent: Vec::new(),
+            held_stamp: None,
+            palette: String::new(),
+            pattern_set: String::new(),
+            flag: String::new(),
+            reveals_tile: false,
             unnamed_ability: None,
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
@@ -196,12 +224,11 @@ impl Selection {
             }
             // The gallery shows all the tiles of the stamp as chosen.
             Some(Subject::Tile(tile))
-                if self.terrain.is_none()
-                    && self
-                        .stamp
-                        .tiles()
-                        .iter()
-                        .any(|other| same_name(other, tile)) =>
+                if self
+                    .stamp
+                    .tiles()
+                    .iter()
+                    .any(|other| same_name(other, tile)) =>
             {
                 let others = self
                     .stamp
@@ -236,7 +263,10 @@ impl Selection {
                 }
                 return self.actors = vec![*key];
             }
-            Subject::Tile(name) => return self.choose_tile(content, name),
+            Subject::Tile(name) => {
+                self.reveals_tile = true;
+                return self.choose_tile(content, name);
+            }
             Subject::Map(name) => self.show_map(content, name),
             Subject::Layer(name, index) => {
                 self.show_map(content, name);
@@ -276,7 +306,67 @@ impl Selection {
     pub(crate) fn choose_tile(&mut self, content: &Content, name: &Name) {
         self.stamp = Rc::new(Stamp::single(name));
         self.terrain = None;
+        self.pattern = None;
         self.show_tile(content, name);
+    }
+
+    /// Makes the stamp the brush, and shows its tiles in the Properties panel.
+    pub(crate) fn choose_stamp(&mut self, content: &Content, stamp: Rc<Stamp>) {
+        if let Some(tile) = stamp
+            .tiles()
+            .first()
+            .and_then(|tile| content.tile_name(tile))
+        {
+            self.choose_tile(content, tile);
+            self.stamp = stamp;
+        }
+    }
+
+    /// Makes the terrain the brush, and shows all its tiles in the Properties panel.
+    pub(crate) fn choose_terrain(&mut self, content: &Content, name: &str) {
+        let tiles = content
+            .terrain(name)
+            .map(|terrain| terrain.tiles)
+            .unwrap_or_default();
+        let row = dungeon_content::Size::new(tiles.len() as u32, 1);
+        let stamp = Stamp::from_fn(row, |at| {
+            Some((&tiles[at.x as usize].0, Default::default()))
+        });
+        self.choose_stamp(content, Rc::new(stamp));
+        self.terrain = Some(name.to_owned());
+    }
+
+    pub(crate) fn choose_pattern(&mut self, brush: PatternBrush) {
+        self.terrain = None;
+        self.pattern = Some(brush);
+        self.switch_to_brush();
+    }
+
+    pub(crate) fn active_pattern(&self) -> Option<&PatternBrush> {
+        self.pattern.as_ref().filter(|_| self.terrain.is_none())
+    }
+
+    pub(crate) fn paints_stamp(&self) -> bool {
+        self.terrain.is_none() && self.pattern.is_none()
+    }
+
+    /// The name of the saved stamp that a click puts down.
+    pub(crate) fn stamp_in_hand(&self) -> Option<&str> {
+        let (name, copied) = self.held_stamp.as_ref()?;
+        matches!(&self.pending_pick, Some(PendingPick::Paste(pasted)) if pasted == copied)
+            .then_some(name)
+    }
+
+    /// One that is listed already keeps its place, so that the list does not shift under the pointer.
+    pub(crate) fn note_stamp_used(&mut self) {
+        const MOST_RECENT: usize = 10;
+        if self.paints_stamp()
+            && !self.stamp.tiles().is_empty()
+            && !self.recent.contains(&self.stamp)
+        {
+            self.recent.insert(0, self.stamp.clone());
+            self.recent.truncate(MOST_RECENT);
+        }
     }
 
     /// Works like [`Self::choose_tile`], but leaves the brush as it is.
@@ -344,6 +434,12 @@ impl Selection {
         });
         self.terrain
             .take_if(|terrain| content.terrain(terrain).is_none());
+        self.recent.retain(|stamp| {
+            stamp
+                .tiles()
+                .iter()
+                .all(|tile| content.tile_name(tile).is_some())
+        });
         if self
             .stamp
             .tiles()

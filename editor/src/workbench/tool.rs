@@ -18,6 +18,8 @@ pub(crate) enum Tool {
     Select,
     Wand,
     Picker,
+    Block,
+    Door,
 }
 
 /// What a press and a drag do with a tool.
@@ -40,6 +42,10 @@ pub(crate) enum ToolAction {
     SelectJoined,
     /// It takes a colour or a stamp.
     Pick,
+    /// It makes cells block, or frees them, whichever changes the first.
+    Block,
+    /// It joins two cells by Portals.
+    Join,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,6 +95,8 @@ impl Tool {
             Self::Select => row(SelectBox, Selects, true, false),
             Self::Wand => row(SelectJoined, Selects, true, false),
             Self::Picker => row(Pick, Other, true, false),
+            Self::Block => row(Block, Other, false, false),
+            Self::Door => row(Join, Other, false, false),
         }
     }
 
@@ -123,6 +131,12 @@ impl Tool {
             }
             Self::Picker if is_map => "Picker: click a tile, or drag over several to make a stamp.",
             Self::Picker => "Picker: click a pixel to take its colour.",
+            Self::Block => {
+                "Block or free: drag from a free cell to block cells, and from a blocked one to free them. What is drawn stays."
+            }
+            Self::Door => {
+                "Door: drag between two cells, or click one, open another map and click the other. Each leads to the other."
+            }
         }
     }
 
@@ -142,6 +156,11 @@ impl Tool {
     /// Whether it puts down the chosen tile or colour.
     pub(crate) fn paints(self) -> bool {
         self.row().kind == ToolKind::Paints
+    }
+
+    /// Whether it can work by rectangles instead of strokes.
+    pub(crate) fn can_span(self) -> bool {
+        matches!(self.row().action, ToolAction::Erase | ToolAction::Block)
     }
 
     /// Whether its shape can be drawn filled or as an outline.

@@ -25,7 +25,7 @@ impl Workbench<'_> {
         if tooltip(
             response,
             command.entry().name(),
-            &command.entry().shortcut(),
+            &self.keymap.shortcut(command),
         )
         .clicked()
         {
@@ -81,7 +81,7 @@ impl Workbench<'_> {
         let button = Button::new((icon, entry.label))
             .gap(2.0 * theme::GRID)
             .selected(is_on)
-            .shortcut_text(entry.shortcut());
+            .shortcut_text(self.keymap.shortcut(command));
         if ui
             .add_enabled(self.commands.is_enabled(command), button)
             .accessible_name(entry.label)

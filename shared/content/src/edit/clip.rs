@@ -304,7 +304,7 @@ impl Transaction<'_> {
     }
 
     /// Copies from `source` whatever is `wanted` and missing here, and whatever that needs in turn.
-    fn copy_dependencies(
+    pub(super) fn copy_dependencies(
         &mut self,
         source: &Content,
         mut wanted: Vec<(Referent, String)>,

@@ -3,6 +3,7 @@
 
 mod abilities;
 mod actors;
+mod art;
 mod brushes;
 mod clip;
 mod document;

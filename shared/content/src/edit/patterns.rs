@@ -239,6 +239,21 @@ impl Transaction<'_> {
             .min();
         let index = self.add_layer(map, &name)?;
         self.change_map(map, |map| {
+            // A layer with nothing on it yet, such as a new map's ground, takes its place among the set's.
+            for own in map
+                .layers
+                .iter_mut()
+                .filter(|own| own.cells.filled_cells().next().is_none())
+            {
+                if let Some(wanted) = set
+                    .layers
+                    .iter()
+                    .find(|wanted| same_name(&wanted.name, &own.name))
+                {
+                    own.properties
+                        .set(layer::Z_INDEX.name, Value::Integer(wanted.z_index));
+                }
+            }
             map.layers[index].become_plan_of(&set.name);
             map.layers[index].properties.set(
                 layer::Z_INDEX.name,
@@ -367,8 +382,9 @@ impl Transaction<'_> {
                                 present.is_none_or(|(tile, _)| is.uses(index, tile))
                                     && !reading.could_make(index, at, present)
                             } else if let Some(old_index) = old_index {
-                                old_reading.made(old_index, at) != wanted
-                                    && old_reading.could_make(old_index, at, present)
+                                old_reading.could_make(old_index, at, present)
+                                    && (old_reading.made(old_index, at) != wanted
+                                        || !reading.could_make(index, at, present))
                             } else {
                                 present.is_none()
                             };

@@ -5,6 +5,7 @@
 
 mod edit;
 mod flags;
+mod lines;
 mod read;
 mod triggers;
 mod verbs;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use edit::{Address, ListAddress, field_of};
 pub use flags::{FlagUse, FlagUses};
+pub use lines::WrittenLine;
 pub use read::{Fault, read_block};
 #[doc(hidden)]
 pub use triggers::Cause;

@@ -9,6 +9,9 @@ use dungeon_content::{Direction, Position};
 
 use super::{Dice, DungeonOptions};
 
+/// How many graphs are grown, to keep the best.
+const CANDIDATES: usize = 24;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     Entrance,
@@ -39,13 +42,28 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn grow(options: &DungeonOptions, dice: &mut Dice) -> Self {
         // A zone can be walled in by those before it, and then it starts again.
-        let mut graph = loop {
-            if let Some(graph) = Self::try_to_grow(options, dice) {
-                break graph;
-            }
+        let grown = std::iter::repeat_with(|| {
+            let mut graph = Self::try_to_grow(options, dice)?;
+            graph.close_loops(options.loops, dice);
+            Some(graph)
+        });
+        grown
+            .flatten()
+            .take(CANDIDATES)
+            .max_by_key(Self::interest)
+            .unwrap_or_default()
+    }
+
+    /// Loops spare a player the walk back, and side rooms reward a look round. A key should lie at the end of a branch.
+    fn interest(&self) -> usize {
+        let leaves = |test: fn(Purpose) -> bool| {
+            (0..self.rooms.len())
+                .filter(|room| test(self.rooms[*room].purpose) && self.degree(*room) == 1)
+                .count()
         };
-        graph.close_loops(options.loops, dice);
-        graph
+        let loops = self.links.len() + 1 - self.rooms.len();
+        let nooks = leaves(|purpose| purpose == Purpose::Plain).min(self.rooms.len() / 5 + 1);
+        3 * loops + 2 * nooks + 2 * leaves(|purpose| matches!(purpose, Purpose::Key(_)))
     }
 
     fn try_to_grow(options: &DungeonOptions, dice: &mut Dice) -> Option<Self> {
@@ -94,9 +112,13 @@ impl Graph {
                 if plot.y > 0 || self.room_at(plot).is_some() {
                     continue;
                 }
-                let crowding = Direction::ALL
+                let neighbours = Direction::ALL.map(|way| self.room_at(plot.step(way)));
+                let crowding = neighbours.iter().flatten().count() as i32;
+                // Only rooms of one zone can be joined in a loop.
+                let kin = neighbours
                     .iter()
-                    .filter(|way| self.room_at(plot.step(**way)).is_some())
+                    .flatten()
+                    .filter(|other| self.rooms[**other].zone == zone)
                     .count() as i32;
                 let is_newest = index + 1 == self.rooms.len();
                 let liking = if is_locked {
@@ -105,7 +127,7 @@ impl Graph {
                         - 30 * i32::from(is_newest)
                         - 10 * crowding
                 } else {
-                    18 * i32::from(is_newest) + 10 * crowding.min(2)
+                    18 * i32::from(is_newest) + 16 * kin.min(2)
                         - 8 * (self.degree(index) as i32 - 2).max(0)
                 };
                 let spread = 3 * plot.x.abs() + 4 * plot.y.abs();

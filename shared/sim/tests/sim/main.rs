@@ -5,6 +5,7 @@ mod battle;
 mod edges;
 mod files;
 mod format_1;
+mod generate;
 mod hashes;
 mod reports;
 mod rules;

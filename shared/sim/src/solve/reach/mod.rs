@@ -334,9 +334,10 @@ impl Model {
                                 && !reach.on(to).any(|actor| {
                                     game.blocks(actor) || game.role(actor).portal.is_some()
                                 })
-                            && steps.last() != Some(&(node, to, to)) => {
-                                steps.push((node, to, to));
-                            }
+                                && steps.last() != Some(&(node, to, to)) =>
+                        {
+                            steps.push((node, to, to));
+                        }
                         Some(_) => return true,
                         None => {}
                     }

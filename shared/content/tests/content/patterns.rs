@@ -1,0 +1,278 @@
+//! Pattern rules: what they draw, what they leave alone, and learning them.
+
+use std::collections::BTreeMap;
+
+use dungeon_content::merge::{Choices, Merge};
+use dungeon_content::patterns::PatternSet;
+use dungeon_content::*;
+use dungeon_test_games::*;
+
+const SIZE: Size = Size::new(40, 18);
+
+/// Every tile in `area`, by layer and cell.
+fn drawn(
+    content: &Content,
+    map: &str,
+    area: Area,
+) -> BTreeMap<(String, Position), (String, [bool; 3])> {
+    let map = content.maps().get(map).unwrap();
+    let mut tiles = BTreeMap::new();
+    for layer in map
+        .layers()
+        .iter()
+        .filter(|layer| !layer.name().starts_with("plan"))
+    {
+        for (at, cell) in layer
+            .cells()
+            .filled_cells()
+            .filter(|(at, _)| area.contains(*at))
+        {
+            let Flips {
+                diagonal,
+                horizontal,
+                vertical,
+            } = cell.flips();
+            tiles.insert(
+                (layer.name().to_string(), at),
+                (
+                    map.tile(cell).unwrap().to_owned(),
+                    [diagonal, horizontal, vertical],
+                ),
+            );
+        }
+    }
+    tiles
+}
+
+fn edited(
+    content: &Content,
+    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
+) -> Content {
+    let mut document = Document::new(content.clone());
+    document.edit("", change).unwrap();
+    document.content().clone()
+}
+
+fn any_area(random: &mut Dice, within: Size, longest: usize) -> Area {
+    let corner = at(
+        random.below(within.width as usize) as i32,
+        random.below(within.height as usize) as i32,
+    );
+    Area::new(
+        corner,
+        Size::new(
+            1 + random.below(longest) as u32,
+            1 + random.below(longest) as u32,
+        ),
+    )
+    .intersection(within.area())
+}
+
+/// Catacombs with a map `new`, on which one room is painted.
+fn with_room() -> Content {
+    edited(sample_game("catacombs").content(), |game| {
+        game.add_map(&name("new"), SIZE)?;
+        game.paint_plan(
+            "new",
+            "Crypt",
+            Some("floor"),
+            Area::between(at(3, 3), at(9, 8)).positions(),
+        )
+    })
+}
+
+fn assert_order_does_not_matter(content: &Content, set: &PatternSet, seed: u64) {
+    let (mut random, mut plan) = (Dice::new(seed), BTreeMap::new());
+    let values: Vec<_> = set
+        .values
+        .iter()
+        .map(|value| Some(value.name.as_str()))
+        .chain([None])
+        .collect();
+    let by_strokes = edited(content, |game| {
+        game.add_map(&name("new"), SIZE)?;
+        for _ in 0..25 {
+            let (value, area) = (random.one_of(&values), any_area(&mut random, SIZE, 7));
+            plan.extend(area.positions().map(|at| (at, value)));
+            game.paint_plan("new", &set.name, value, area.positions())?;
+        }
+        Ok(())
+    });
+    let mut cells: Vec<_> = plan.into_iter().collect();
+    let by_cells = edited(content, |game| {
+        game.add_map(&name("new"), SIZE)?;
+        while let Some((at, value)) = random.take(&mut cells) {
+            game.paint_plan("new", &set.name, value, [at])?;
+        }
+        Ok(())
+    });
+    let [first, second] =
+        [&by_strokes, &by_cells].map(|content| drawn(content, "new", SIZE.area()));
+    let differences: Vec<_> = first
+        .keys()
+        .chain(second.keys())
+        .filter(|key| first.get(key) != second.get(key))
+        .map(|key| (key, first.get(key), second.get(key)))
+        .collect();
+    assert!(
+        first.len() > 100 && differences.is_empty(),
+        "{}, seed {seed}: {differences:?}",
+        set.name
+    );
+    assert_eq!(
+        by_strokes.painted_by_hand(by_strokes.maps().get("new").unwrap(), set, SIZE.area()),
+        []
+    );
+}
+
+#[test]
+fn what_patterns_draw_does_not_depend_on_the_order_of_painting() {
+    for sample in ["catacombs", "moonfall-cove"] {
+        let game = sample_game(sample);
+        for set in game.content().pattern_sets().unwrap() {
+            for seed in 0..4 {
+                assert_order_does_not_matter(game.content(), &set, seed);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_learned_set_repaints_its_example() {
+    let mut random = Dice::new(1);
+    for sample in ["catacombs", "moonfall-cove"] {
+        let game = sample_game(sample);
+        for (map, own) in game.content().maps().iter().flat_map(|map| [map; 3]) {
+            let area = any_area(&mut random, own.size(), 16);
+            let example = drawn(game.content(), map, area);
+            if example.is_empty() {
+                continue;
+            }
+            let learned = edited(game.content(), |game| {
+                game.learn_patterns(&name("Learned"), map, &Region::rectangle(area))
+            });
+            assert_eq!(
+                drawn(&learned, map, own.size().area()),
+                drawn(game.content(), map, own.size().area())
+            );
+            // Through the files, so that all that was learned is known to be stored.
+            let learned = Stored::read(game.write(&learned).files().clone())
+                .unwrap()
+                .content()
+                .clone();
+            let (source, set) = (
+                learned.maps().get(map).unwrap(),
+                learned.pattern_sets().unwrap().pop().unwrap(),
+            );
+            let plan = source.layers()[source.plan_of("Learned").unwrap()].cells();
+            let repainted = edited(&learned, |game| {
+                game.add_map(&name("new"), own.size())?;
+                set.values.iter().try_for_each(|value| {
+                    let cells = area
+                        .positions()
+                        .filter(|at| source.tile(plan.get(*at)) == Some(&value.tile));
+                    game.paint_plan("new", "Learned", Some(&value.name), cells)
+                })
+            });
+            assert_eq!(drawn(&repainted, "new", area), example, "{map}, {area:?}");
+        }
+    }
+}
+
+#[test]
+fn a_learned_set_continues_its_example_in_a_room_of_another_shape() {
+    let content = edited(&Content::default(), |game| {
+        game.add_starter_patterns(&name("Plain"))?;
+        game.add_map(&name("old"), Size::new(12, 10))?;
+        game.paint_plan(
+            "old",
+            "Plain",
+            Some("floor"),
+            Area::between(at(2, 2), at(9, 7)).positions(),
+        )?;
+        game.remove_pattern_set("Plain")?;
+        game.learn_patterns(
+            &name("Learned"),
+            "old",
+            &Region::rectangle(Size::new(12, 10).area()),
+        )?;
+        game.add_map(&name("new"), SIZE)?;
+        game.paint_plan(
+            "new",
+            "Learned",
+            Some("floor"),
+            Area::between(at(20, 5), at(36, 7)).positions(),
+        )
+    });
+    let column = [3, 4, 5, 8].map(|y| cell(&content, "new", "walls", 30, y));
+    assert_eq!(column, ["wall_top", "wall", ".", "wall_top"]);
+    assert_eq!(cell(&content, "new", "ground", 30, 6), "floor");
+}
+
+#[test]
+fn a_cell_that_was_painted_by_hand_stays_until_it_is_handed_back() {
+    let content = with_room();
+    let walls = content
+        .maps()
+        .get("new")
+        .unwrap()
+        .layer_index("walls")
+        .unwrap();
+    let content = edited(&content, |game| {
+        game.paint("new", walls, Some(("rug", Flips::default())), [at(5, 2)])?;
+        game.paint_plan(
+            "new",
+            "Crypt",
+            Some("floor"),
+            Area::between(at(3, 1), at(9, 2)).positions(),
+        )
+    });
+    assert_eq!(
+        [5, 6].map(|x| cell(&content, "new", "walls", x, 2)),
+        ["rug", "."]
+    );
+    let content = edited(&content, |game| {
+        game.hand_back("new", &Region::rectangle(SIZE.area()))
+    });
+    assert_eq!(cell(&content, "new", "walls", 5, 2), ".");
+}
+
+#[test]
+fn a_changed_rule_or_a_renamed_tile_is_followed_on_every_map() {
+    let content = edited(&with_room(), |game| {
+        game.rename(&Subject::Tile(name("shadow_n")), "shade")?;
+        game.paint_plan("new", "Crypt", Some("floor"), [at(10, 3), at(11, 3)])
+    });
+    assert_eq!(
+        [5, 10].map(|x| cell(&content, "new", "walls", x, 3)),
+        ["shade"; 2]
+    );
+    let content = edited(&content, |game| {
+        game.change_pattern_set("Crypt", |_, set| {
+            set.rules.retain(|rule| !rule.name.contains("hadow"));
+            Ok(())
+        })
+    });
+    assert_eq!(cell(&content, "new", "walls", 5, 3), ".");
+}
+
+#[test]
+fn a_merge_draws_the_seam_between_what_two_people_painted() {
+    let base = sample_game("catacombs").write(&with_room());
+    let dig = |content: &Content, area: Area| {
+        edited(content, |game| {
+            game.paint_plan("new", "Crypt", Some("floor"), area.positions())
+        })
+    };
+    let (left, right) = (
+        Area::between(at(14, 4), at(18, 8)),
+        Area::between(at(19, 6), at(24, 12)),
+    );
+    let [mine, theirs] = [left, right].map(|area| base.write(&dig(base.content(), area)));
+    let merge = Merge::of(&base, &mine, &theirs, &Choices::default()).unwrap();
+    assert_eq!(merge.conflicts.len(), 0);
+    assert_eq!(
+        drawn(merge.game.content(), "new", SIZE.area()),
+        drawn(&dig(mine.content(), right), "new", SIZE.area())
+    );
+}
