@@ -89,6 +89,28 @@ pub(crate) fn paint() {
     }
 }
 
+pub(crate) fn patterns() {
+    let [mut small, mut huge] = [128, 4096].map(|side| Window::editing(inputs::planned_game(side)));
+    let (middle, mut costs) = (cell(&small, 64, 64).center(), [const { Vec::new() }; 2]);
+    for window in [&mut small, &mut huge] {
+        zoom_to_16_pixels(window);
+        window.find("floor · Crypt");
+        window.key(NONE, Key::Enter);
+        window.settle();
+    }
+    for _ in 0..3 {
+        costs[0].extend(stroke(&mut small, middle));
+        costs[1].extend(stroke(&mut huge, middle));
+    }
+    let [small, huge] = costs.map(|costs| median(costs.iter().map(|cost| cost.own)));
+    report(
+        "A frame while painting with 40 pattern rules, 4096² against 128²",
+        format!("{huge:.2} ms our own, {:.2}×", huge / small),
+        "within 1.2×",
+        huge <= 1.2 * small,
+    );
+}
+
 pub(crate) fn lists() {
     let mut window = Window::editing(inputs::long_lists());
     let middle = cell(&window, 128, 128).center();

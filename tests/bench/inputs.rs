@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use dungeon_content::{Color, Files, GamePath, Image, Size, Stored, write_image};
-use dungeon_tests::{Sandbox, at};
+use dungeon_content::{
+    Area, Color, Document, Files, GamePath, Image, Size, Stored, Subject, write_image,
+};
+use dungeon_tests::{Sandbox, at, name, sample_game};
 use serde_json::{Value, json};
 
 const SEED: u64 = 9;
@@ -171,4 +173,27 @@ pub(crate) fn long_lists() -> Stored {
         |index| json!({"Sprite": format!("image-{}", 200 + index % 4000)}),
     ));
     random_game(256, more)
+}
+
+/// Catacombs with the map `world`, whose middle 128² is rooms that its patterns have drawn. The leader stands there.
+pub(crate) fn planned_game(side: u32) -> Stored {
+    let game = sample_game("catacombs");
+    let (mut document, middle) = (
+        Document::new(game.content().clone()),
+        at(side as i32 / 2, side as i32 / 2),
+    );
+    let leader = Subject::Actor(game.content().leader().expect("it has a party"));
+    let rooms = Area::new(middle - at(64, 64), Size::new(128, 128))
+        .positions()
+        .filter(|cell| {
+            (cell.x - middle.x).rem_euclid(16) < 6 && (cell.y - middle.y).rem_euclid(16) < 5
+        });
+    document
+        .edit("", |transaction| {
+            transaction.add_map(&name("world"), Size::new(side, side))?;
+            transaction.change_properties(&leader, |own| own.set_place("world", middle))?;
+            transaction.paint_plan("world", "Crypt", Some("floor"), rooms)
+        })
+        .expect("the map is within the limits");
+    game.write(document.content())
 }

@@ -11,16 +11,18 @@ mod window;
 use std::time::{Duration, Instant};
 
 /// The first reports the peak memory of this process, so nothing may come before it.
-const ALL: [(&str, fn()); 14] = [
+const ALL: [(&str, fn()); 16] = [
     ("rewind", simulation::rewind),
     ("music", music::music),
     ("playtest", simulation::playtest),
     ("crowd", simulation::crowd),
     ("solver", simulation::solver),
+    ("generate", simulation::generate),
     ("verdicts", simulation::verdicts),
     ("copy", files::copy),
     ("render", files::render),
     ("paint", editor::paint),
+    ("patterns", editor::patterns),
     ("lists", editor::lists),
     ("huge", editor::huge),
     ("stalls", editor::stalls),

@@ -1,6 +1,7 @@
 //! The game with no window.
 
 use dungeon_content::{Direction, Stored};
+use dungeon_sim::generate::DungeonOptions;
 use dungeon_sim::{
     Action, Game, Input, Mode, Script, SolveOptions, TICKS_PER_SECOND, Timeline, Verdict, solve,
     solve_with,
@@ -117,6 +118,26 @@ pub(crate) fn solver() {
     report(
         "Solve 100 rooms with 26 keys and 28 doors",
         format!("{time:.0} ms at worst of 10 dungeons"),
+        "under 1 s",
+        time < 1000.0,
+    );
+}
+
+pub(crate) fn generate() {
+    let game = dungeon_tests::sample_game("catacombs");
+    let mut options = DungeonOptions::new(game.content(), dungeon_tests::name("Deep"), 20);
+    let time = longest((1..=10).map(|seed| {
+        options.seed = seed;
+        timed(|| {
+            drop(
+                dungeon_sim::generate::generate(game.content(), &options, &mut || true)
+                    .expect("one is proved"),
+            )
+        })
+    }));
+    report(
+        "Generate and prove 20 rooms in Catacombs",
+        format!("{time:.0} ms at worst of 10 seeds"),
         "under 1 s",
         time < 1000.0,
     );

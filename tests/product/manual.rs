@@ -50,8 +50,13 @@ fn table(heading: &str, properties: &[Property]) -> String {
         } else {
             format!(" ({})", property.unit)
         };
+        let format = if property.format() == dungeon_content::Format::One {
+            ""
+        } else {
+            " Format 2."
+        };
         format!(
-            "| `{}` | {}{unit} | {default} | {} |\n",
+            "| `{}` | {}{unit} | {default} | {}{format} |\n",
             property.name,
             takes(property.kind),
             property.help

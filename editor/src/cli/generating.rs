@@ -33,10 +33,10 @@ pub(super) struct GenerateArguments {
     /// The pattern set that draws it [default: the first that has the values floor and wall]
     #[arg(long, value_name = "SET")]
     patterns: Option<String>,
-    /// A Granter to make enemies from; give it once for each [default: the Hostile ones that have no rules]
+    /// A Granter to make enemies from; give it once for each [default: the Hostile ones with the fewest rules]
     #[arg(long, value_name = "GRANTER")]
     enemy: Vec<String>,
-    /// A Granter to make treasure from; give it once for each [default: the chests and Pickups that have no rules]
+    /// A Granter to make treasure from; give it once for each [default: the chests and Pickups with the fewest rules]
     #[arg(long, value_name = "GRANTER")]
     treasure: Vec<String>,
 }

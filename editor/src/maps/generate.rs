@@ -12,7 +12,7 @@ use crate::canvas::Thumbnail;
 use crate::theme::{GRID, tokens};
 use crate::widgets::{
     NameInput, combo_box, confirm_ui, fit_cells, heading_ui, icon_button, inset_ui, line_ui,
-    number_ui, sentence,
+    number_ui, sentence, takes_enter,
 };
 use crate::workbench::{Dialog, Loading, Request, Workbench};
 
@@ -176,6 +176,7 @@ impl Dialog for GenerateDialog {
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        let was_typing = ui.egui_wants_keyboard_input();
         let height = (ui.content_rect().height() - 52.0 * GRID).min(170.0 * GRID);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
@@ -186,6 +187,10 @@ impl Dialog for GenerateDialog {
                     .min_scrolled_height(height)
                     .show(ui, |ui| self.form_ui(ui));
             });
+            // Enter after a number shows that dungeon, and does not add it yet.
+            if was_typing && !ui.egui_wants_keyboard_input() {
+                takes_enter(ui);
+            }
             ui.add_space(2.0 * GRID);
             inset_ui(ui, vec2(ui.available_width(), height), |ui| {
                 let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());

@@ -1,5 +1,7 @@
 //! The real editor, driven through egui_kittest.
 
+mod brushes;
+mod building;
 mod canvas;
 mod everything;
 mod exchange;

@@ -4,6 +4,7 @@ mod bad_input;
 mod ldtk;
 mod legacy;
 mod pictures;
+pub(crate) mod sheets;
 pub(crate) mod tiled;
 
 use std::io::Write;

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::{EditError, Transaction};
 use crate::file::brushes::Brush;
 use crate::file::layout;
-use crate::patterns::reading::{Made, Plan, grown};
+use crate::patterns::reading::{Made, Plan, grown, pieces};
 use crate::patterns::{Makes, PatternSet, PatternValue};
 use crate::property::{game, layer};
 use crate::{
@@ -37,26 +37,10 @@ impl Map {
             .position(|own| same_name(&own.properties.get(&layer::PATTERNS), set))
     }
 
-    fn made(&self, layer: Option<usize>, at: Position) -> Made<'_> {
+    pub(crate) fn made(&self, layer: Option<usize>, at: Position) -> Made<'_> {
         let cell = self.layers[layer?].cells.get(at);
         Some((self.tile(cell)?, cell.flips()))
     }
-}
-
-/// Cuts an area into pieces that are small enough to read at once.
-fn pieces(area: Area) -> impl Iterator<Item = Area> {
-    const SIDE: u32 = 128;
-    let count = Size::new(
-        area.size.width.div_ceil(SIDE),
-        area.size.height.div_ceil(SIDE),
-    );
-    count.area().positions().map(move |piece| {
-        Area::new(
-            area.origin + Position::new(piece.x * SIDE as i32, piece.y * SIDE as i32),
-            Size::new(SIDE, SIDE),
-        )
-        .intersection(area)
-    })
 }
 
 /// For each chunk, the bounds of the cells that read differently in two plans.

@@ -114,7 +114,9 @@ impl CharacterLayout {
             through
                 + 0.02 * shape.abs()
                 + 0.1 * (shape - 0.1).max(0.0)
-                + if frame.width < 8 { 1.0 } else { 0.0 },
+                + if frame.width < 8 { 1.0 } else { 0.0 }
+// The cuts of one wide character can all fall between those of eight.
++ if self.characters == 1 { 0.03 } else { 0.0 },
         )
     }
 }

@@ -8,6 +8,7 @@
 mod blocks;
 mod cells;
 mod conflict;
+mod drawn;
 mod lists;
 mod records;
 mod removals;
@@ -163,6 +164,7 @@ impl Merger<'_> {
         }
         self.shown_sides = [MINE, THEIRS].map(|side| sides[side].clone());
         self.settle_removals(sides);
+        drawn::settle_drawn_cells(sides);
         let sides = sides.each_ref();
         let mut merged = Content {
             maps: self.shared(sides.map(|game| &game.maps), Self::maps),

@@ -71,6 +71,22 @@ pub(crate) fn grown(area: Area, by: i32) -> Area {
     )
 }
 
+/// Cuts an area into pieces that are small enough to read at once.
+pub(crate) fn pieces(area: Area) -> impl Iterator<Item = Area> {
+    const SIDE: u32 = 128;
+    let count = Size::new(
+        area.size.width.div_ceil(SIDE),
+        area.size.height.div_ceil(SIDE),
+    );
+    count.area().positions().map(move |piece| {
+        Area::new(
+            area.origin + Position::new(piece.x * SIDE as i32, piece.y * SIDE as i32),
+            Size::new(SIDE, SIDE),
+        )
+        .intersection(area)
+    })
+}
+
 fn turned(offset: Position, way: Position) -> Position {
     Position::new(offset.x * way.x, offset.y * way.y)
 }

@@ -1,22 +1,22 @@
 //! Generating a dungeon. `graph` decides which rooms there are and how they lead to one another, `floor` gives them
-//! cells, and `furnish` adds them to a game. Only one that the solver then proves is kept.
+//! cells, and `furnish` adds them to a game. Only one that passes `proof` is kept.
 
 mod art;
 mod floor;
 mod furnish;
 mod graph;
+mod proof;
 
-use dungeon_content::property::{actor, game};
+use dungeon_content::property::actor;
 use dungeon_content::{
-    Content, Document, EditError, Name, Position, Properties, Resolver, Subject, Traits,
-    Transaction, Value, numbered, same_name,
+    Content, Document, EditError, Name, Position, Properties, Resolver, Traits, Transaction,
+    numbered, same_name,
 };
 
-use crate::script::quoted;
-use crate::{Script, SolveOptions, Verdict, solve_from, solve_with};
 use floor::Floor;
-use furnish::{Furnished, furnish};
+use furnish::furnish;
 use graph::Graph;
+use proof::prove;
 
 pub const MOST_ROOMS: u32 = 100;
 pub const MOST_KEYS: u32 = art::METALS.len() as u32;
@@ -94,33 +94,26 @@ fn granters(content: &Content, test: impl Fn(&Traits<'_>) -> bool) -> Vec<String
 impl DungeonOptions {
     pub const USUAL_ROOMS: u32 = 12;
 
-    /// What suits a game and a size. Granters with rules are left out, since those belong to a story.
+    /// What suits a game and a size. It takes the Granters with the fewest rules, since others belong to a story.
     pub fn new(content: &Content, map: Name, rooms: u32) -> Self {
-        let is_plain = |name: &String| {
-            let own = content.actor_named(name).and_then(|key| content.actor(key));
-            own.is_some_and(|own| {
-                Resolver::new(content)
-                    .traits(own)
-                    .rule_lists()
-                    .next()
-                    .is_none()
-            })
-        };
-        Self {
+        let rule_count = |name: &String| {
+ let own = content.actor_named(name).and_then(|key| content.actor(key));
+ own.map_or(0, |own| Resolver::new(content).traits(own).rule_lists().filter_map(|(_, rules)| rules.as_array()).map(Vec::len).sum::<usize>())
+};
+let plainest = |mut names: Vec<String>| {
+ let fewest = names.iter().map(rule_count).min();
+ names.retain(|name| Some(rule_count(name)) == fewest);
+ names
+};
+Self {
             map,
             seed: 1,
             rooms,
             keys: (rooms / 5).min(MOST_KEYS),
             loops: rooms / 4,
             patterns: Self::pattern_sets(content).into_iter().next(),
-            enemies: Self::possible_enemies(content)
-                .into_iter()
-                .filter(is_plain)
-                .collect(),
-            treasure: Self::possible_treasure(content)
-                .into_iter()
-                .filter(is_plain)
-                .collect(),
+            enemies: plainest(Self::possible_enemies(content)),
+            treasure: plainest(Self::possible_treasure(content)),
         }
     }
 
@@ -246,116 +239,4 @@ pub fn generate(
     Err(format!(
         "the solver proved none of {ATTEMPTS} tries. Of the last: {setback}"
     ))
-}
-
-/// The dungeon alone: the party at its entrance, and none of the story's maps or rules.
-fn alone(
-    transaction: &mut Transaction<'_>,
-    map: &Name,
-    entrance: Position,
-) -> Result<(), EditError> {
-    let content = transaction.content().clone();
-    for other in content.maps().names().filter(|other| *other != map) {
-        transaction.remove(&Subject::Map(other.clone()))?;
-    }
-    transaction.set_property(
-        &Subject::Conditions(actor::RULES.group.to_owned()),
-        actor::RULES.name,
-        None,
-    )?;
-    for member in content
-        .settings()
-        .get(&game::PARTY)
-        .iter()
-        .filter_map(|name| content.actor_named(name))
-    {
-        transaction.change_properties(&Subject::Actor(member), |own| {
-            own.remove(actor::RULES.name);
-            own.set_place(map, entrance);
-        })?;
-    }
-    Ok(())
-}
-
-/// Gives a playtest that goes from the entrance to the end, if the dungeon can be won, has no dead end and needs each key.
-fn prove(
-    content: &Content,
-    map: &Name,
-    dungeon: &Furnished,
-    goes_on: &mut dyn FnMut() -> bool,
-) -> Result<String, String> {
-    let (with_goal, ()) = edited(content, |transaction| {
-        transaction.set_property(
-            &Subject::Actor(dungeon.end_actor),
-            actor::GOAL.name,
-            Some(Value::Flag(true)),
-        )
-    })?;
-    let (trial, ()) = edited(&with_goal, |transaction| {
-        alone(transaction, map, dungeon.entrance)
-    })?;
-    let proof = SolveOptions {
-        takes_playtests: false,
-        ..SolveOptions::default()
-    };
-    let verdict_only = SolveOptions {
-        seeks_dead_ends: false,
-        ..proof
-    };
-    let solution =
-        solve_with(&trial, proof, &mut |_| goes_on()).map_err(|error| error.to_string())?;
-    if !solution.is_sound() || !solution.dead_ends_complete {
-        return Err([solution.headline()]
-            .into_iter()
-            .chain(solution.reasons)
-            .collect::<Vec<_>>()
-            .join(". "));
-    }
-    for key in &dungeon.keys {
-        let (without, ()) = edited(&trial, |transaction| transaction.remove_actor(*key))?;
-        if solve_with(&without, verdict_only, &mut |_| goes_on())
-            .map_err(|error| error.to_string())?
-            .verdict
-            != Verdict::Unwinnable
-        {
-            return Err("a key is not needed".to_owned());
-        }
-    }
-
-    let Position { x, y } = dungeon.entrance;
-    let start = if dungeon.is_whole_game {
-        String::new()
-    } else {
-        format!("start {} {x} {y}\n", quoted(map))
-    };
-    let playtest = |steps: &str| {
-        let steps: String = steps
-            .lines()
-            .filter(|line| *line != "expect won")
-            .flat_map(|line| [line, "\n"])
-            .collect();
-        let ending = if dungeon.is_whole_game {
-            "won".to_owned()
-        } else {
-            format!("x == {} and y == {}", dungeon.end.x, dungeon.end.y)
-        };
-        let script = format!("{start}{steps}expect {ending}\n");
-        script
-            .parse::<Script>()
-            .and_then(|parsed| parsed.play(content))
-            .map(|_| script)
-            .map_err(|error| error.to_string())
-    };
-    // The game's own rules may have something to say on the way.
-    playtest(&solution.script.unwrap_or_default()).or_else(|_| {
-        let game = start
-            .parse::<Script>()
-            .and_then(|start| start.play(&with_goal))
-            .map_err(|error| error.to_string())?;
-        playtest(
-            &solve_from(&game, verdict_only, &mut |_| goes_on())
-                .script
-                .ok_or("it cannot be won under the game's own rules")?,
-        )
-    })
 }
