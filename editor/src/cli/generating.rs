@@ -24,7 +24,7 @@ pub(super) struct GenerateArguments {
     /// How many rooms [default: 12]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MOST_ROOMS)))]
     rooms: Option<u32>,
-    /// How many locked doors, each with its own key [default: one for every five rooms]
+    /// How many locked doors, each with its own key [default: one for every six rooms]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_KEYS)))]
     keys: Option<u32>,
     /// The most passages that close a loop [default: one for every four rooms]
@@ -33,10 +33,10 @@ pub(super) struct GenerateArguments {
     /// The pattern set that draws it [default: the first that has the values floor and wall]
     #[arg(long, value_name = "SET")]
     patterns: Option<String>,
-    /// A Granter to make enemies from; give it once for each [default: the Hostile ones with the fewest rules]
+    /// A Granter to make enemies from; give it once for each [default: the Hostile ones with the shortest rules]
     #[arg(long, value_name = "GRANTER")]
     enemy: Vec<String>,
-    /// A Granter to make treasure from; give it once for each [default: the chests and Pickups with the fewest rules]
+    /// A Granter to make treasure from; give it once for each [default: the chests and Pickups with the shortest rules]
     #[arg(long, value_name = "GRANTER")]
     treasure: Vec<String>,
 }

@@ -382,8 +382,24 @@ impl Furnisher<'_, '_> {
         let at = self
             .free_cell(room, has_back)
             .or_else(|| self.open_cell(room));
-        let Some((at, granter)) = at.zip(self.dice.one_of(&self.options.treasure)) else {
-            return Ok(0);
+        let Some(at) = at else { return Ok(0) };
+        let ess = (
+            actor::ESS.name,
+            Value::Amount(Amount::whole(5 + depth / 5 + self.dice.below(10) as u32)),
+        );
+        let Some(granter) = self.dice.one_of(&self.options.treasure) else {
+            let sprite = Value::Animation(self.sprite(&["coins"], &art::COINS, 0)?);
+            return self
+                .add(
+                    "Coins",
+                    at,
+                    vec![
+                        (actor::PICKUP.name, Value::Flag(true)),
+                        (actor::SPRITE.name, sprite),
+                        ess,
+                    ],
+                )
+                .map(|_| 1);
         };
         let content = self.transaction.content();
         let traits = content
@@ -400,10 +416,7 @@ impl Furnisher<'_, '_> {
                 .iter()
                 .filter(|row| row.kind() == AbilityKind::Item && row.tokens().has(Token::Heal))
                 .collect();
-            values.push((
-                actor::ESS.name,
-                Value::Amount(Amount::whole(5 + depth / 5 + self.dice.below(10) as u32)),
-            ));
+            values.push(ess);
             if let Some(remedy) = self.dice.one_of(&remedies) {
                 values.push((
                     actor::INVENTORY.name,

@@ -9,7 +9,7 @@ use dungeon_content::{Direction, Position};
 
 use super::{Dice, DungeonOptions};
 
-/// How many graphs are grown, to keep the best.
+/// How many times each zone is grown, to keep the best.
 const CANDIDATES: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,19 +21,21 @@ pub(super) enum Purpose {
     End,
 }
 
+#[derive(Clone)]
 pub(super) struct Room {
     pub(super) plot: Position,
     pub(super) zone: usize,
     pub(super) purpose: Purpose,
 }
 
+#[derive(Clone)]
 pub(super) struct Link {
     /// The one nearer to the entrance comes first.
     pub(super) rooms: [usize; 2],
     pub(super) lock: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Graph {
     pub(super) rooms: Vec<Room>,
     pub(super) links: Vec<Link>,
@@ -42,28 +44,11 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn grow(options: &DungeonOptions, dice: &mut Dice) -> Self {
         // A zone can be walled in by those before it, and then it starts again.
-        let grown = std::iter::repeat_with(|| {
-            let mut graph = Self::try_to_grow(options, dice)?;
-            graph.close_loops(options.loops, dice);
-            Some(graph)
-        });
-        grown
-            .flatten()
-            .take(CANDIDATES)
-            .max_by_key(Self::interest)
-            .unwrap_or_default()
-    }
-
-    /// Loops spare a player the walk back, and side rooms reward a look round. A key should lie at the end of a branch.
-    fn interest(&self) -> usize {
-        let leaves = |test: fn(Purpose) -> bool| {
-            (0..self.rooms.len())
-                .filter(|room| test(self.rooms[*room].purpose) && self.degree(*room) == 1)
-                .count()
-        };
-        let loops = self.links.len() + 1 - self.rooms.len();
-        let nooks = leaves(|purpose| purpose == Purpose::Plain).min(self.rooms.len() / 5 + 1);
-        3 * loops + 2 * nooks + 2 * leaves(|purpose| matches!(purpose, Purpose::Key(_)))
+        loop {
+            if let Some(graph) = Self::try_to_grow(options, dice) {
+                return graph;
+            }
+        }
     }
 
     fn try_to_grow(options: &DungeonOptions, dice: &mut Dice) -> Option<Self> {
@@ -86,14 +71,41 @@ impl Graph {
                 let key_room = graph.remotest(zone - 1, doorway);
                 graph.rooms[key_room].purpose = Purpose::Key(zone - 1);
             }
-            while graph.rooms.len() < target {
-                graph.add_room(zone, zone, dice)?;
-            }
+            let loops = (options.loops as usize * target).div_ceil(rooms) - graph.loops();
+            let grown = (0..CANDIDATES).filter_map(|_| {
+                let mut graph = graph.clone();
+                while graph.rooms.len() < target {
+                    graph.add_room(zone, zone, dice)?;
+                }
+                graph.close_loops(zone, loops, dice);
+                Some(graph)
+            });
+            graph = grown.max_by_key(|graph| graph.interest(zone))?;
         }
         let first = graph.rooms.iter().position(|room| room.zone == keys)?;
         let end = graph.remotest(keys, first);
         graph.rooms[end].purpose = Purpose::End;
         Some(graph)
+    }
+
+    pub(super) fn loops(&self) -> usize {
+        self.links.len() + 1 - self.rooms.len()
+    }
+
+    /// A zone's key needs the end of a branch. After that, loops spare a player the walk back, and side rooms reward a look round.
+    fn interest(&self, zone: usize) -> (bool, usize) {
+        let first = self
+            .rooms
+            .iter()
+            .position(|room| room.zone == zone)
+            .unwrap_or(0);
+        let ends = (first + 1..self.rooms.len())
+            .filter(|room| self.degree(*room) == 1)
+            .count();
+        (
+            ends > 0,
+            3 * self.loops() + 2 * ends.min(2 + (self.rooms.len() - first) / 5),
+        )
     }
 
     /// Adds a room of `zone` beside one of `from_zone`, and gives that one.
@@ -184,11 +196,11 @@ impl Graph {
             .unwrap_or(from)
     }
 
-    /// Joins neighbours that are a long walk apart. A key's room and the last keep their one way in.
-    fn close_loops(&mut self, most: u32, dice: &mut Dice) {
+    /// Joins neighbours in a zone that are a long walk apart.
+    fn close_loops(&mut self, zone: usize, most: usize, dice: &mut Dice) {
         for _ in 0..most {
             let mut best = None;
-            let is_open = |room: &Room| matches!(room.purpose, Purpose::Plain | Purpose::Entrance);
+            let is_open = |room: &Room| room.zone == zone;
             for (index, room) in self
                 .rooms
                 .iter()
@@ -200,10 +212,7 @@ impl Graph {
                     .iter()
                     .filter_map(|way| self.room_at(room.plot.step(*way)))
                 {
-                    if self.rooms[other].zone == room.zone
-                        && is_open(&self.rooms[other])
-                        && distances[other] > 1
-                    {
+                    if is_open(&self.rooms[other]) && distances[other] > 1 {
                         let spoils_nook = usize::from(self.degree(index) == 1)
                             + usize::from(self.degree(other) == 1);
                         best = best.max(Some((

@@ -94,22 +94,28 @@ fn granters(content: &Content, test: impl Fn(&Traits<'_>) -> bool) -> Vec<String
 impl DungeonOptions {
     pub const USUAL_ROOMS: u32 = 12;
 
-    /// What suits a game and a size. It takes the Granters with the fewest rules, since others belong to a story.
+    /// What suits a game and a size. It takes the Granters with the shortest rules, since others belong to a story.
     pub fn new(content: &Content, map: Name, rooms: u32) -> Self {
-        let rule_count = |name: &String| {
- let own = content.actor_named(name).and_then(|key| content.actor(key));
- own.map_or(0, |own| Resolver::new(content).traits(own).rule_lists().filter_map(|(_, rules)| rules.as_array()).map(Vec::len).sum::<usize>())
-};
-let plainest = |mut names: Vec<String>| {
- let fewest = names.iter().map(rule_count).min();
- names.retain(|name| Some(rule_count(name)) == fewest);
- names
-};
-Self {
+        let rules_length = |name: &String| {
+            let own = content.actor_named(name).and_then(|key| content.actor(key));
+            own.map_or(0, |own| {
+                Resolver::new(content)
+                    .traits(own)
+                    .rule_lists()
+                    .map(|(_, rules)| rules.to_string().len())
+                    .sum::<usize>()
+            })
+        };
+        let plainest = |mut names: Vec<String>| {
+            let shortest = names.iter().map(rules_length).min();
+            names.retain(|name| Some(rules_length(name)) == shortest);
+            names
+        };
+        Self {
             map,
             seed: 1,
             rooms,
-            keys: (rooms / 5).min(MOST_KEYS),
+            keys: (rooms / 6).min(MOST_KEYS),
             loops: rooms / 4,
             patterns: Self::pattern_sets(content).into_iter().next(),
             enemies: plainest(Self::possible_enemies(content)),
@@ -220,7 +226,7 @@ pub fn generate(
                 })?;
                 let counts = [
                     (graph.rooms.len(), "room", "rooms"),
-                    (graph.links.len() + 1 - graph.rooms.len(), "loop", "loops"),
+                    (graph.loops(), "loop", "loops"),
                     (furnished.keys.len(), "key", "keys"),
                     (furnished.enemies, "enemy", "enemies"),
                     (furnished.treasures, "treasure", "treasures"),
