@@ -19,9 +19,9 @@ use crate::workbench::{Command, Pane, PatternBrush, Request, Workbench};
 use demo::Demo;
 use rule_form::RuleForm;
 
-const LIST_WIDTH: f32 = 54.0 * GRID;
-const FORM_WIDTH: f32 = 92.0 * GRID;
-const NARROWEST_DEMO: f32 = 45.0 * GRID;
+const LIST_WIDTH: f32 = 48.0 * GRID;
+const FORM_WIDTH: f32 = 84.0 * GRID;
+const NARROWEST_DEMO: f32 = 34.0 * GRID;
 
 #[derive(Default)]
 pub(crate) struct PatternsPanel {

@@ -67,7 +67,7 @@ pub(super) fn paint_pattern(
                 cell.with_min_x(cell.left() + cell.width() * index as f32 / named.len() as f32);
             painter.rect_filled(stripe, 0.0, color(content, set, *value));
         }
-        let stroke = |color| Stroke::new((cell.width() / 12.0).max(1.0), color);
+        let stroke = |color| Stroke::new((cell.width() / 12.0).clamp(1.0, 3.0), color);
         if need.forbids() && !named.is_empty() {
             let cross = cell.shrink(cell.width() / 5.0);
             painter.line_segment(

@@ -101,7 +101,8 @@ fn values_ui(ui: &mut Ui, bench: &mut Workbench<'_>, set: &PatternSet) {
 fn layers_ui(ui: &mut Ui, bench: &mut Workbench<'_>, set: &PatternSet) {
     for (index, layer) in set.layers.iter().enumerate() {
         ui.horizontal(|ui| {
-            ui.allocate_ui(egui::vec2(NAME_WIDTH, 0.0), |ui| {
+            let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
+            ui.allocate_ui(size, |ui| {
                 ui.set_width(NAME_WIDTH);
                 ui.add(egui::Label::new(layer.name.as_str()).truncate());
             });
