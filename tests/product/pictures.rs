@@ -159,13 +159,15 @@ fn a_battles_floor_is_the_rooms_and_not_the_tile_underfoot() {
         {"Unique Name": "Rat", "X": 2, "Y": 1, "HP": 9, "Hostile": true},
     ]);
     let map = json!({
-        "Width": 9, "Height": 5, "Legend": ["grass", "wall", "rug"], "Layers": [{"Name": "ground", "ZIndex": -10}],
+        "Width": 9, "Height": 5, "Legend": ["grass", "wall", "rug"],
+        "Layers": [{"Name": "plan", "ZIndex": -30, "Opacity": 0}, {"Name": "ground", "ZIndex": -10}],
     });
     let walls = "2,2,2,2,2,2,2,2,2\n";
     let cells = format!("{walls}2,3,1,1,1,2,2,2,2\n{}", walls.repeat(3));
     let files = [
         ("maps/hall/map.json", map.to_string()),
         ("maps/hall/ground.csv", cells),
+        ("maps/hall/plan.csv", "3,3,3,3,3,3,3,3,3\n".repeat(5)),
         ("tiles/grass.csv", "#00FF00".to_owned()),
         ("tiles/rug.csv", "#0000FF".to_owned()),
     ];

@@ -33,6 +33,32 @@ impl Transaction<'_> {
         }
     }
 
+    /// Empties the cells of palettes and stamps that hold a tile.
+    pub(super) fn erase_from_brushes(&mut self, tile: &str) -> Result<(), EditError> {
+        for (path, mut brush) in self.content().clone().brushes() {
+            let mut grids: Vec<_> = match &mut brush {
+                Brush::Palette(palette) => vec![palette],
+                Brush::Stamp(stamp) => stamp
+                    .layers
+                    .iter_mut()
+                    .map(|layer| &mut layer.cells)
+                    .collect(),
+                Brush::Patterns(..) => continue,
+            };
+            grids.retain(|grid| grid.tiles().iter().any(|own| same_name(own, tile)));
+            if grids.is_empty() {
+                continue;
+            }
+            for grid in grids {
+                *grid = Stamp::from_fn(grid.size(), |at| {
+                    grid.get(at).filter(|(own, _)| !same_name(own, tile))
+                });
+            }
+            self.write_brush(path, &brush)?;
+        }
+        Ok(())
+    }
+
     /// Writes a palette over any of that name, or with `None` removes it.
     pub fn set_palette(&mut self, name: &Name, palette: Option<Stamp>) -> Result<(), EditError> {
         match palette {

@@ -228,11 +228,19 @@ impl Transaction<'_> {
             .filter(|(_, stamp)| !stamp.tiles().is_empty())
         {
             let source = &source_layers[*index];
-            let target = match self.map(map)?.layer_index(source.name()) {
+            let known = self.map(map)?;
+            // A plan goes to the plan of its own set, whatever that is called here.
+            let alike = match source.properties.own(&layer::PATTERNS) {
+                Some(set) => known.plan_of(&set),
+                None => known.layer_index(source.name()),
+            };
+            let target = match alike {
                 _ if clip.stamps.len() == 1 => layer,
                 Some(index) => index,
                 None => {
-                    let index = self.add_layer(map, source.name())?;
+                    let name =
+                        crate::numbered(source.name(), |name| known.layer_index(name).is_some());
+                    let index = self.add_layer(map, &Name::new(&name)?)?;
                     self.change_properties(&Subject::Layer(map.clone(), index), |own| {
                         own.clone_from(&source.properties);
                         own.set(layer::Z_INDEX.name, Value::Integer(source.z_index()));

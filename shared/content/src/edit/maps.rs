@@ -35,13 +35,7 @@ impl Transaction<'_> {
                     Value::Integer(model.layers[index].z_index()),
                 );
                 let own = &model.layers[index].properties;
-                // These say what a layer is for.
-                for key in [&layer::BLOCKING, &layer::PASSABLE, &layer::EDITOR_ONLY]
-                    .into_iter()
-                    .filter(|key| own.get(key))
-                {
-                    layer.properties.set(key.name, Value::Flag(true));
-                }
+                layer.take_purposes(&model.layers[index].purposes());
                 if let Some(set) = own.own(&layer::PATTERNS) {
                     layer.become_plan_of(&set);
                 }
@@ -175,6 +169,7 @@ impl Transaction<'_> {
     /// cut off is kept, on no map.
     pub fn resize_map(&mut self, name: &Name, area: Area) -> Result<(), EditError> {
         require_size(area.size, limits::MAP_SIDE, "a map")?;
+        let kept = Area::new(Position::ZERO - area.origin, self.map(name)?.size);
         self.change_map(name, |map| {
             map.size = area.size;
             for layer in &mut map.layers {
@@ -185,6 +180,7 @@ impl Transaction<'_> {
                 layer.cells = Arc::new(cells);
             }
         })?;
+        self.draw_new_margins(name, kept)?;
         if let Some(old) = self.map(name)?.world_area() {
             self.place_map(name, old.origin + area.origin)?;
         }

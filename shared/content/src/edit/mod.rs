@@ -10,6 +10,7 @@ mod document;
 mod format;
 mod guard;
 mod maps;
+mod pattern_sets;
 mod patterns;
 mod subjects;
 mod terrains;

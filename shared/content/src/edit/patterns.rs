@@ -6,20 +6,15 @@
 use std::collections::HashMap;
 
 use super::{EditError, Transaction};
-use crate::file::brushes::Brush;
-use crate::file::layout;
-use crate::patterns::reading::{Made, Plan, grown, pieces};
-use crate::patterns::{Makes, PatternSet, PatternValue};
-use crate::property::{game, layer};
-use crate::{
-    Area, Cell, Color, Content, Flips, Grid, Image, Map, Name, Position, Region, Size, Subject,
-    Surface, Value, numbered, same_name,
-};
 
-/// The colours of new values, in turn.
-const VALUE_COLORS: [u32; 8] = [
-    0xC9A26B, 0x55607A, 0x4F9FD8, 0x6FB86A, 0xD9705C, 0xA57FD6, 0xE0CE62, 0x5FC4B8,
-];
+use crate::file::layout;
+use crate::patterns::PatternSet;
+use crate::patterns::reading::{Made, Plan, grown, pieces};
+use crate::property::layer;
+use crate::{
+    Area, Cell, Color, Content, Flips, Grid, Map, Name, Position, Region, Size, Surface, Value,
+    numbered, same_name,
+};
 
 /// Which cells an update writes.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,113 +93,6 @@ impl Content {
 }
 
 impl Transaction<'_> {
-    pub(crate) fn pattern_sets(&self) -> Result<Vec<PatternSet>, EditError> {
-        self.content()
-            .pattern_sets()
-            .map_err(|_| EditError::Unreadable(layout::patterns()))
-    }
-
-    fn pattern_set(&self, name: &str) -> Result<PatternSet, EditError> {
-        let found = self
-            .pattern_sets()?
-            .into_iter()
-            .find(|set| same_name(&set.name, name));
-        found.ok_or_else(|| EditError::Missing(format!("The pattern set {name}")))
-    }
-
-    /// Changes the sets, and nothing on any map.
-    pub(crate) fn write_pattern_sets(&mut self, sets: Vec<PatternSet>) -> Result<(), EditError> {
-        for (index, set) in sets.iter().enumerate() {
-            set.check_limits()?;
-            if sets[..index]
-                .iter()
-                .any(|other| same_name(&other.name, &set.name))
-            {
-                return Err(EditError::Taken {
-                    noun: "a pattern set",
-                    name: set.name.to_string(),
-                });
-            }
-        }
-        let unknown = match self.content().brush(&layout::patterns()) {
-            Some(Ok(Brush::Patterns(old, _))) if old == sets => return Ok(()),
-            Some(Ok(Brush::Patterns(_, unknown))) => unknown,
-            _ => Default::default(),
-        };
-        self.write_brush(&layout::patterns(), &Brush::Patterns(sets, unknown))
-    }
-
-    pub fn add_pattern_set(&mut self, set: PatternSet) -> Result<(), EditError> {
-        let mut sets = self.pattern_sets()?;
-        sets.push(set);
-        self.write_pattern_sets(sets)
-    }
-
-    /// Changes a set, and every map that it has drawn.
-    pub fn change_pattern_set(
-        &mut self,
-        name: &str,
-        change: impl FnOnce(&mut Self, &mut PatternSet) -> Result<(), EditError>,
-    ) -> Result<(), EditError> {
-        let mut set = self.pattern_set(name)?;
-        change(self, &mut set)?;
-        let before = self.content().clone();
-        let mut sets = self.pattern_sets()?;
-        for own in sets.iter_mut().filter(|own| same_name(&own.name, name)) {
-            own.clone_from(&set);
-        }
-        self.write_pattern_sets(sets)?;
-        for (map, own) in before.maps().iter() {
-            if let Some(plan) = own.plan_of(name) {
-                self.set_property(
-                    &Subject::Layer(map.clone(), plan),
-                    layer::PATTERNS.name,
-                    Some(Value::Text(set.name.to_string())),
-                )?;
-                self.follow_patterns(map, &before)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Removes a set and its plans. What it has drawn stays.
-    pub fn remove_pattern_set(&mut self, name: &str) -> Result<(), EditError> {
-        for (map, own) in self.content().clone().maps().iter() {
-            if let Some(plan) = own.plan_of(name) {
-                self.remove(&Subject::Layer(map.clone(), plan))?;
-            }
-        }
-        let mut sets = self.pattern_sets()?;
-        sets.retain(|set| !same_name(&set.name, name));
-        self.write_pattern_sets(sets)
-    }
-
-    /// Adds a value to a set, and to the game the plain tile that stands for it.
-    pub fn add_pattern_value(&mut self, set: &mut PatternSet, name: Name) -> Result<(), EditError> {
-        let tile = Name::nearest(&format!("plan {name}"));
-        let [_, red, green, blue] =
-            VALUE_COLORS[set.values.len() % VALUE_COLORS.len()].to_be_bytes();
-        self.add_value_tile(&tile, Color([red, green, blue, 0xFF]))?;
-        set.values.push(PatternValue {
-            name,
-            tile: tile.to_string(),
-            unknown: Default::default(),
-        });
-        Ok(())
-    }
-
-    fn add_value_tile(&mut self, tile: &Name, color: Color) -> Result<(), EditError> {
-        if self.content().tile_name(tile).is_some() {
-            return Ok(());
-        }
-        let side = self
-            .content()
-            .settings()
-            .get(&game::TILE_SIZE)
-            .unsigned_abs();
-        self.add_image(tile, Image::filled(Size::new(side, side), color))
-    }
-
     /// Gives the index of a set's plan on a map, which gains one if need be.
     pub(crate) fn require_plan(&mut self, map: &str, set: &PatternSet) -> Result<usize, EditError> {
         let own = self.map(map)?;
@@ -236,6 +124,7 @@ impl Transaction<'_> {
                 {
                     own.properties
                         .set(layer::Z_INDEX.name, Value::Integer(wanted.z_index));
+                    own.take_purposes(&wanted.purposes);
                 }
             }
             map.layers[index].become_plan_of(&set.name);
@@ -387,7 +276,42 @@ impl Transaction<'_> {
     }
 
     /// Lets the rules of a map's sets draw every cell of `region` that they cover, over whatever was painted by hand.
+    /// A locked layer is left alone.
     pub fn hand_back(&mut self, name: &str, region: &Region) -> Result<(), EditError> {
+        self.redraw(name, region, |own| !own.properties.get(&layer::LOCKED))
+    }
+
+    /// Draws the margins of a map's plans where they were off the map, which has grown from `old`.
+    pub(super) fn draw_new_margins(&mut self, name: &str, old: Area) -> Result<(), EditError> {
+        if self.pattern_sets().is_err() {
+            return Ok(());
+        }
+        let (margin, Size { width, height }) = (crate::patterns::limits::MARGIN, old.size);
+        let (corner, past) = (
+            old.origin - Position::new(margin as i32, margin as i32),
+            old.last() + Position::new(1, 1),
+        );
+        let (across, down) = (
+            Size::new(width + 2 * margin, margin),
+            Size::new(margin, height),
+        );
+        for strip in [
+            Area::new(corner, across),
+            Area::new(Position::new(corner.x, past.y), across),
+            Area::new(Position::new(corner.x, old.origin.y), down),
+            Area::new(Position::new(past.x, old.origin.y), down),
+        ] {
+            self.redraw(name, &Region::rectangle(strip), |_| true)?;
+        }
+        Ok(())
+    }
+
+    fn redraw(
+        &mut self,
+        name: &str,
+        region: &Region,
+        may_change: fn(&crate::Layer) -> bool,
+    ) -> Result<(), EditError> {
         let content = self.content().clone();
         let map = self.map(name)?.clone();
         for set in &self.pattern_sets()? {
@@ -404,7 +328,13 @@ impl Transaction<'_> {
                     continue;
                 }
                 let reading = plan.read(area);
-                for layer in 0..set.layers.len() {
+                for (layer, target) in set.layers.iter().enumerate() {
+                    if map
+                        .layer_index(&target.name)
+                        .is_some_and(|index| !may_change(&map.layers[index]))
+                    {
+                        continue;
+                    }
                     self.write_made(
                         name,
                         set,
@@ -439,7 +369,8 @@ impl Transaction<'_> {
                 self.change_map(map, |map| {
                     map.layers[index]
                         .properties
-                        .set(layer::Z_INDEX.name, Value::Integer(target.z_index))
+                        .set(layer::Z_INDEX.name, Value::Integer(target.z_index));
+                    map.layers[index].take_purposes(&target.purposes);
                 })?;
                 index
             }
@@ -456,36 +387,5 @@ impl Transaction<'_> {
                 );
             }
         })
-    }
-
-    /// Renames a terrain, in its tiles and in the rules that make it.
-    pub fn rename_terrain(&mut self, old: &str, new: &Name) -> Result<(), EditError> {
-        if !same_name(old, new) && self.content().terrain(new).is_some() {
-            return Err(EditError::Taken {
-                noun: "a terrain",
-                name: new.to_string(),
-            });
-        }
-        for (tile, joins) in self
-            .content()
-            .terrain(old)
-            .into_iter()
-            .flat_map(|terrain| terrain.tiles)
-        {
-            self.set_terrain(&tile, Some((new, joins)))?;
-        }
-        let Ok(mut sets) = self.pattern_sets() else {
-            return Ok(());
-        };
-        for rule in sets.iter_mut().flat_map(|set| &mut set.rules) {
-            if matches!(&rule.makes, Makes::Terrain(name) if same_name(name, old)) {
-                rule.makes = Makes::Terrain(new.to_string());
-            }
-        }
-        if sets.is_empty() {
-            Ok(())
-        } else {
-            self.write_pattern_sets(sets)
-        }
     }
 }

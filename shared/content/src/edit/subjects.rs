@@ -48,7 +48,8 @@ impl Transaction<'_> {
             Subject::Map(old) => self.move_map(old, &Name::new(new)?)?,
             Subject::Layer(map, index) => {
                 let name = Name::new(new)?;
-                self.change_map(map, |map| map.layers[*index].name = name)?;
+                self.change_map(map, |map| map.layers[*index].name = name.clone())?;
+                self.follow_layer_rename(map, &old, &name)?;
                 subject.clone()
             }
             Subject::Type(_) => {

@@ -173,21 +173,7 @@ impl Transaction<'_> {
 
     pub(super) fn remove_tile(&mut self, name: &Name) -> Result<(), EditError> {
         self.replace_tile(name, None)?;
-        for palette in self.content().clone().palette_names() {
-            if let Some(old) = self
-                .content()
-                .palette(palette)
-                .filter(|old| old.tiles().iter().any(|tile| same_name(tile, name)))
-            {
-                let new = crate::Stamp::from_fn(old.size(), |at| {
-                    old.get(at).filter(|(tile, _)| !same_name(tile, name))
-                });
-                self.write_brush(
-                    &crate::file::layout::palette(palette),
-                    &crate::file::brushes::Brush::Palette(new),
-                )?;
-            }
-        }
+        self.erase_from_brushes(name)?;
         self.change_animations(name, |animation| {
             animation.0.retain(|frame| !same_name(frame, name))
         })?;

@@ -10,7 +10,7 @@ use super::{Fault, GamePath, layout, palette, parse_json, patterns, stamp};
 use crate::model::JsonObject;
 use crate::patterns::PatternSet;
 use crate::property::{Kind, Referent, kind};
-use crate::{Content, Problem, SavedStamp, Stamp, TileRef, Value};
+use crate::{Content, Problem, SavedStamp, Size, Stamp, TileRef, Value};
 
 pub(crate) enum Brush {
     Palette(Stamp),
@@ -214,10 +214,20 @@ impl Fields {
         })
     }
 
-    pub(super) fn grid(&mut self, key: &str) -> Result<Option<Stamp>, String> {
-        self.rows(key, TileRef::parse)?
-            .map(|rows| Stamp::from_rows(&rows))
-            .transpose()
+    /// Refuses one that is larger than `most` before it is built, since a short file can name a large grid.
+    pub(super) fn grid(&mut self, key: &str, most: Size) -> Result<Option<Stamp>, String> {
+        let Some(rows) = self.rows(key, TileRef::parse)? else {
+            return Ok(None);
+        };
+        if rows.len() > most.height as usize
+            || rows.iter().any(|row| row.len() > most.width as usize)
+        {
+            return Err(format!(
+                "{key}: it is {}×{} at most",
+                most.width, most.height
+            ));
+        }
+        Stamp::from_rows(&rows).map(Some)
     }
 }
 

@@ -13,7 +13,7 @@ mod locate;
 mod map;
 mod migration;
 mod palette;
-mod patterns;
+pub(crate) mod patterns;
 pub(crate) mod playtest;
 mod read;
 mod records;

@@ -6,9 +6,9 @@ use super::brushes::{Fields, grid_to_json};
 use super::quoted;
 use crate::model::JsonObject;
 use crate::patterns::{Makes, Need, PatternLayer, PatternRule, PatternSet, PatternValue, limits};
-use crate::{Name, Position, Raster, Size, Surface, TileRef, same_name};
+use crate::{Layer, Name, Position, Raster, Size, Surface, TileRef, same_name};
 
-pub(super) fn from_json(json: Json) -> Result<(Vec<PatternSet>, JsonObject), String> {
+pub(crate) fn from_json(json: Json) -> Result<(Vec<PatternSet>, JsonObject), String> {
     let mut fields = Fields::of(json)?;
     let sets = fields.each("Sets", read_set)?;
     for (index, set) in sets.iter().enumerate() {
@@ -36,9 +36,16 @@ fn read_set(mut fields: Fields) -> Result<PatternSet, String> {
         })
     })?;
     set.layers = fields.each("Layers", |mut fields| {
+        let mut purposes = Vec::new();
+        for key in Layer::PURPOSES {
+            if fields.flag(key.name)? {
+                purposes.push(key.name);
+            }
+        }
         Ok(PatternLayer {
             name: name(&mut fields, "Name")?,
             z_index: fields.number("ZIndex", 0, -1_000_000..=1_000_000)?,
+            purposes,
             unknown: fields.rest(),
         })
     })?;
@@ -113,7 +120,11 @@ fn read_rule(set: &PatternSet, mut fields: Fields) -> Result<PatternRule, String
     });
 
     let tiles = fields.rows("Tiles", TileRef::parse)?;
-    rule.makes = match (tiles, fields.text("Terrain")?, fields.grid("Stamp")?) {
+    rule.makes = match (
+        tiles,
+        fields.text("Terrain")?,
+        fields.grid("Stamp", Size::new(limits::STAMP_SIDE, limits::STAMP_SIDE))?,
+    ) {
         (tiles, terrain, None) if terrain.is_empty() => {
             Makes::Tiles(tiles.unwrap_or_default().concat())
         }
@@ -167,12 +178,16 @@ fn set_to_json(set: &PatternSet) -> Json {
         )
     };
     let layer = |layer: &PatternLayer| {
+        let purposes = layer
+            .purposes
+            .iter()
+            .map(|name| (name.to_string(), json!(true)));
         object(
             [
                 ("Name", json!(layer.name)),
                 ("ZIndex", json!(layer.z_index)),
             ],
-            &layer.unknown,
+            &purposes.chain(layer.unknown.clone()).collect(),
         )
     };
     let name_of = |value: Option<usize>| json!(value.map(|index| &set.values[index].name));

@@ -20,22 +20,27 @@ pub(super) fn from_json(json: Json, format: Format) -> Result<SavedStamp, String
     };
     let size = Size::new(side("Width")?, side("Height")?);
     let key = fields.number("Key", 0, 0..=9)? as u8;
-    let layers = fields.each("Layers", |mut fields| {
-        Ok(StampLayer {
-            name: Name::new(&fields.text("Name")?).map_err(|cause| cause.to_string())?,
-            cells: fields.grid("Rows")?.unwrap_or_default(),
-            properties: properties(layer::ALL, fields)?,
-        })
-    })?;
-    if layers.len() >= limits::LAYERS
-        || size.count() * layers.len().max(1) as u64 > limits::BRUSH_CELLS
-    {
-        return Err(format!(
+    let require_room = |layers: usize| {
+        if layers < limits::LAYERS && size.count() * layers as u64 <= limits::BRUSH_CELLS {
+            return Ok(());
+        }
+        Err(format!(
             "a stamp has {} cells and {} layers at most",
             limits::BRUSH_CELLS,
             limits::LAYERS - 1
-        ));
-    }
+        ))
+    };
+    require_room(1)?;
+    let mut count = 0;
+    let layers = fields.each("Layers", |mut fields| {
+        count += 1;
+        require_room(count)?;
+        Ok(StampLayer {
+            name: Name::new(&fields.text("Name")?).map_err(|cause| cause.to_string())?,
+            cells: fields.grid("Rows", size)?.unwrap_or_default(),
+            properties: properties(layer::ALL, fields)?,
+        })
+    })?;
     let actors = fields.each("Actors", |fields| properties(actor::ALL, fields))?;
     Ok(SavedStamp {
         key: (key > 0).then_some(key),

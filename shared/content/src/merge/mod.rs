@@ -212,7 +212,8 @@ impl Merger<'_> {
         Ok(merged)
     }
 
-    /// Merges `patterns.json` by set, rule and key. `None` for any other file, or one that some side cannot read.
+    /// Merges `patterns.json` by set, rule and key. `None` for any other file, for one that some side cannot read, and
+    /// where the two sides' changes make no valid file together.
     fn patterns(&mut self, about: &About, sides: Sides<Option<&(GamePath, Kept)>>) -> Option<Kept> {
         let json = |side: usize| {
             let (path, kept) = sides[side].filter(|(path, _)| path.is_same(&layout::patterns()))?;
@@ -221,6 +222,7 @@ impl Merger<'_> {
         let (mine, theirs) = (json(MINE)?, json(THEIRS)?);
         let base = json(BASE).unwrap_or_else(|| serde_json::json!({}));
         let merged = self.json(about, "set", [&base, &mine, &theirs].map(Some))?;
+        crate::file::patterns::from_json(merged.clone()).ok()?;
         let old = sides[THEIRS]?.1.data.bytes().ok().map(AsRef::as_ref);
         Some(Kept {
             data: crate::file::json::write(&merged, old).into(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::file::brushes::Brush;
 use crate::property::{Properties, game};
 use crate::{Content, Map, Name, NameMap, Subject, Value};
 
@@ -65,7 +66,17 @@ impl Content {
         let line = |(subject, name): (Subject, String)| {
             format!("{}: {name} becomes Custom {name}", self.describe(&subject))
         };
-        self.taken_names().into_iter().map(line).collect()
+        let mut lines: Vec<_> = self.taken_names().into_iter().map(line).collect();
+        for (stamp, mut own) in self.saved_stamps() {
+            for record in own.records_mut() {
+                lines.extend(
+                    record
+                        .taken_names()
+                        .map(|name| format!("Stamp {stamp}: {name} becomes Custom {name}")),
+                );
+            }
+        }
+        lines
     }
 
     /// The same game in format 2.
@@ -89,6 +100,19 @@ impl Content {
         change_each(&mut raised.maps, |map| {
             map.records_mut().for_each(Properties::raise)
         });
+        for (path, brush) in self.brushes() {
+            if let Brush::Stamp(mut stamp) = brush
+                && stamp
+                    .records_mut()
+                    .any(|record| record.taken_names().next().is_some())
+                && let Some(kept) = Arc::make_mut(&mut raised.kept).get_mut(path)
+            {
+                stamp.records_mut().for_each(Properties::raise);
+                kept.data = Brush::Stamp(stamp)
+                    .write(kept.data.bytes().ok().map(AsRef::as_ref))
+                    .into();
+            }
+        }
         raised
     }
 }

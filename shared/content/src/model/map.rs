@@ -81,6 +81,13 @@ impl Map {
 }
 
 impl Layer {
+    /// The properties that say what a layer is for. They go along wherever a layer is made after another.
+    pub(crate) const PURPOSES: [&property::Key<bool>; 3] = [
+        &property::layer::BLOCKING,
+        &property::layer::PASSABLE,
+        &property::layer::EDITOR_ONLY,
+    ];
+
     pub(crate) fn new(name: Name, size: Size) -> Self {
         Self {
             name,
@@ -107,6 +114,23 @@ impl Layer {
             Some("hidden; show it")
         } else {
             None
+        }
+    }
+
+    pub fn is_drawn_in_play(&self) -> bool {
+        !self.properties.get(&property::layer::HIDDEN)
+            && !self.properties.get(&property::layer::EDITOR_ONLY)
+            && self.properties.get(&property::layer::OPACITY) != crate::Decimal::ZERO
+    }
+
+    pub(crate) fn purposes(&self) -> Vec<&'static str> {
+        let own = Self::PURPOSES.iter().filter(|key| self.properties.get(key));
+        own.map(|key| key.name).collect()
+    }
+
+    pub(crate) fn take_purposes(&mut self, purposes: &[&str]) {
+        for purpose in purposes {
+            self.properties.set(purpose, crate::Value::Flag(true));
         }
     }
 

@@ -114,6 +114,11 @@ impl SavedStamp {
         layers.into_iter().map(|layer| &layer.cells).collect()
     }
 
+    pub(crate) fn records_mut(&mut self) -> impl Iterator<Item = &mut Properties> {
+        let layers = self.layers.iter_mut().map(|layer| &mut layer.properties);
+        layers.chain(&mut self.actors)
+    }
+
     pub fn actors(&self) -> &[Properties] {
         &self.actors
     }

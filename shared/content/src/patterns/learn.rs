@@ -246,7 +246,10 @@ impl Transaction<'_> {
         set.layers = layers
             .iter()
             .map(|index| &source.layers()[*index])
-            .map(|own| PatternLayer::new(own.name().clone(), own.z_index()))
+            .map(|own| PatternLayer {
+                purposes: own.purposes(),
+                ..PatternLayer::new(own.name().clone(), own.z_index())
+            })
             .collect();
         self.plan_example(&mut set, map_name, &layers, region)?;
 

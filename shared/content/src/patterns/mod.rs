@@ -47,6 +47,8 @@ pub struct PatternValue {
 pub struct PatternLayer {
     pub name: Name,
     pub z_index: i32,
+    /// The names of those of [`Layer::PURPOSES`](crate::Layer) that it is made with.
+    pub(crate) purposes: Vec<&'static str>,
     pub(crate) unknown: JsonObject,
 }
 
@@ -127,6 +129,7 @@ impl PatternLayer {
         Self {
             name,
             z_index,
+            purposes: Vec::new(),
             unknown: JsonObject::new(),
         }
     }
@@ -254,7 +257,7 @@ impl PatternSet {
 
     pub(crate) fn check_limits(&self) -> Result<(), String> {
         let is_too_large = |rule: &PatternRule| matches!(&rule.makes, Makes::Stamp(stamp) if stamp.size().width.max(stamp.size().height) > limits::STAMP_SIDE);
-        let has_twins = |names: Vec<&Name>| {
+        let has_twins = |names: Vec<&str>| {
             (0..names.len()).any(|index| {
                 names[..index]
                     .iter()
@@ -276,10 +279,25 @@ impl PatternSet {
                 "the stamp of a rule is {0}×{0} at most",
                 limits::STAMP_SIDE
             ))
-        } else if has_twins(self.values.iter().map(|value| &value.name).collect())
-            || has_twins(self.layers.iter().map(|layer| &layer.name).collect())
-        {
+        } else if has_twins(
+            self.values
+                .iter()
+                .map(|value| value.name.as_str())
+                .collect(),
+        ) || has_twins(
+            self.layers
+                .iter()
+                .map(|layer| layer.name.as_str())
+                .collect(),
+        ) {
             Err("two values, or two layers, have one name".to_owned())
+        } else if has_twins(
+            self.values
+                .iter()
+                .map(|value| value.tile.as_str())
+                .collect(),
+        ) {
+            Err("two values have one Tile".to_owned())
         } else {
             Ok(())
         }

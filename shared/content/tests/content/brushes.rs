@@ -82,3 +82,37 @@ fn the_art_of_a_sample_comes_without_its_story_and_draws_a_room() {
         assert_eq!(errors, []);
     }
 }
+
+const STAMP: &str =
+    r#"{"Width": 2, "Layers": [{"Name": "ground", "Blocking": "soon", "Rows": ["wall,floor"]}]}"#;
+
+#[test]
+fn a_stamp_loses_a_deleted_tile_and_is_raised_with_the_game() {
+    let game = two_rooms_with(&[("stamps/Own.json", STAMP)]);
+    assert_eq!(
+        game.content().renamed_by_raising(),
+        ["Stamp Own: Blocking becomes Custom Blocking"]
+    );
+    let mut document = Document::new(game.content().clone());
+    document
+        .edit("", |game| {
+            game.remove(&Subject::Tile(name("wall")))?;
+            game.raise_format()
+        })
+        .unwrap();
+    let text = text_of(game.write(document.content()).files(), "stamps/Own.json");
+    assert!(
+        text.contains(r#""Custom Blocking": "soon""#) && text.contains(r#"".,floor""#),
+        "{text}"
+    );
+}
+
+#[test]
+fn rows_that_are_larger_than_their_stamp_are_refused() {
+    let game = two_rooms_with(&[("stamps/Own.json", STAMP.replace("floor", "floor,floor"))]);
+    let found = check(game.content());
+    assert!(
+        found[0].message.contains("Rows: it is 2×1 at most"),
+        "{found:?}"
+    );
+}

@@ -276,3 +276,165 @@ fn a_merge_draws_the_seam_between_what_two_people_painted() {
         drawn(&dig(mine.content(), right), "new", SIZE.area())
     );
 }
+
+fn layer_of(content: &Content, map: &str, layer: &str) -> Subject {
+    let index = content.maps().get(map).unwrap().layer_index(layer).unwrap();
+    Subject::Layer(name(map), index)
+}
+
+#[test]
+fn a_map_that_grows_gains_the_walls_that_were_off_its_edge() {
+    let content = edited(sample_game("catacombs").content(), |game| {
+        game.add_map(&name("new"), Size::new(4, 4))?;
+        game.paint_plan(
+            "new",
+            "Crypt",
+            Some("floor"),
+            Size::new(4, 4).area().positions(),
+        )?;
+        game.resize_map(&name("new"), Area::new(at(-5, -5), SIZE))
+    });
+    let walls = Walls::of(content.maps().get("new").unwrap(), &Resolver::new(&content));
+    for at in Area::between(at(4, 4), at(9, 9)).positions() {
+        let is_floor = Area::new(Position::new(5, 5), Size::new(4, 4)).contains(at);
+        assert_eq!(walls.contain(at), !is_floor, "{at:?}");
+    }
+}
+
+#[test]
+fn a_set_follows_a_renamed_layer_on_all_its_maps_and_through_a_merge() {
+    let base = sample_game("catacombs").write(&with_room());
+    let dig = |content: &Content| {
+        edited(content, |game| {
+            game.paint_plan("new", "Crypt", Some("floor"), [at(10, 5), at(11, 5)])
+        })
+    };
+    let renamed = edited(base.content(), |game| {
+        game.rename(&layer_of(base.content(), "new", "walls"), "stone")
+            .map(drop)
+    });
+    for (_, map) in renamed.maps().iter() {
+        assert!(map.plan_of("Crypt").is_none() || map.layer_index("walls").is_none());
+    }
+    let dug = dig(&renamed);
+    let map = dug.maps().get("new").unwrap();
+    let walls = Walls::of(map, &Resolver::new(&dug));
+    assert!(
+        !walls.contain(at(10, 5)) && walls.contain(at(12, 5)) && map.layer_index("walls").is_none()
+    );
+
+    let [mine, theirs] = [renamed, dig(base.content())].map(|side| base.write(&side));
+    let merge = Merge::of(&base, &mine, &theirs, &Choices::default()).unwrap();
+    assert_eq!(merge.conflicts.len(), 0);
+    assert_eq!(
+        drawn(merge.game.content(), "new", SIZE.area()),
+        drawn(&dug, "new", SIZE.area())
+    );
+}
+
+#[test]
+fn a_locked_layer_is_not_handed_back() {
+    let content = with_room();
+    let walls = layer_of(&content, "new", "walls");
+    let content = edited(&content, |game| {
+        let index = content
+            .maps()
+            .get("new")
+            .unwrap()
+            .layer_index("walls")
+            .unwrap();
+        game.paint("new", index, Some(("rug", Flips::default())), [at(5, 2)])?;
+        game.set_property(&walls, "Locked", Some(Value::Flag(true)))?;
+        game.hand_back("new", &Region::rectangle(SIZE.area()))
+    });
+    assert_eq!(cell(&content, "new", "walls", 5, 2), "rug");
+}
+
+#[test]
+fn a_learned_set_keeps_what_its_layers_are_for() {
+    let room = Area::between(at(1, 1), at(11, 10));
+    let learned = edited(&with_room(), |game| {
+        game.set_blocking(&name("new"), &[at(5, 5)], true)?;
+        game.learn_patterns(&name("Learned"), "new", &Region::rectangle(room))
+    });
+    let stored = Stored::read(sample_game("catacombs").write(&learned).files().clone()).unwrap();
+    let content = edited(stored.content(), |game| {
+        game.add_map(&name("next"), SIZE)?;
+        game.paint_plan(
+            "next",
+            "Learned",
+            Some("floor"),
+            Area::between(at(3, 3), at(9, 8)).positions(),
+        )
+    });
+    let map = content.maps().get("next").unwrap();
+    assert!(Walls::of(map, &Resolver::new(&content)).contain(at(5, 5)));
+    assert!(!map.layers()[map.layer_index("blocked").unwrap()].is_drawn_in_play());
+}
+
+#[test]
+fn a_new_value_does_not_take_the_tile_of_a_renamed_one() {
+    let content = edited(&Content::default(), |game| {
+        game.add_starter_patterns(&name("Plain"))?;
+        game.change_pattern_set("Plain", |game, set| {
+            set.values[0].name = name("sand");
+            game.add_pattern_value(set, name("floor"))
+        })
+    });
+    let values = &content.pattern_sets().unwrap()[0].values;
+    assert_eq!(
+        [&values[0].tile, &values.last().unwrap().tile],
+        ["plan floor", "plan floor 2"]
+    );
+}
+
+#[test]
+fn changes_that_make_no_valid_set_together_are_a_conflict() {
+    let base = sample_game("catacombs");
+    let [mine, theirs] = [1, 2].map(|margin| {
+        let mut set = PatternSet::new(name("Rooms"));
+        set.margin = margin;
+        base.write(&edited(base.content(), |game| game.add_pattern_set(set)))
+    });
+    let merge = Merge::of(&base, &mine, &theirs, &Choices::default()).unwrap();
+    assert_eq!(merge.conflicts.len(), 1);
+    assert!(merge.game.content().pattern_sets().is_ok());
+}
+
+#[test]
+fn a_pasted_plan_goes_to_the_plan_of_its_own_set() {
+    let content = with_room();
+    let part = MapPart::of_everything(&content, &name("new"), Region::rectangle(SIZE.area()));
+    let clip = Clip::copy(&content, part);
+    let content = edited(&content, |game| {
+        game.add_map(&name("next"), SIZE)?;
+        game.paint_plan("next", "Sanctum", Some("floor"), [at(30, 5)])?;
+        game.paste(&clip, &name("next"), 0, at(0, 0)).map(drop)
+    });
+    let map = content.maps().get("next").unwrap();
+    let painted = ["Sanctum", "Crypt"].map(|set| {
+        map.layers()[map.plan_of(set).unwrap()]
+            .cells()
+            .filled_cells()
+            .count()
+    });
+    assert_eq!(painted, [1, 42]);
+}
+
+#[test]
+fn an_export_to_tiled_says_what_a_layer_is_for() {
+    let content = edited(&with_room(), |game| {
+        game.set_blocking(&name("new"), &[at(5, 5)], true)
+    });
+    let map = content.maps().get("new").unwrap();
+    let (files, _) = exchange::export_tiled(&content, &name("new"), map, "new").unwrap();
+    let text = String::from_utf8_lossy(&files[0].1);
+    let layer = text.split_once(r#"name="blocked""#).unwrap().1;
+    let properties = layer.split_once("</properties>").unwrap().0;
+    for purpose in ["Blocking", "Editor Only"] {
+        assert!(
+            properties.contains(&format!("name=\"{purpose}\"")),
+            "{properties}"
+        );
+    }
+}

@@ -326,7 +326,8 @@ fn floor_near_leader(game: &Game) -> Option<&str> {
     const REACH: Position = Position::new(8, 8);
     let map = game.map().1;
     let at = game.position();
-    let order = map.layer_order();
+    let mut order = map.layer_order();
+    order.retain(|layer| map.layers()[*layer].is_drawn_in_play());
     let mut counts = BTreeMap::<_, u32>::new();
     for at in Area::between(at - REACH, at + REACH).positions() {
         let mut cells = order

@@ -403,7 +403,8 @@ fn layer_xml(layer: &Layer, band: Option<i32>, id: usize, number: impl Fn(Cell) 
         " visible=\"{visible}\" locked=\"{locked}\" offsetx=\"{offset_x}\" offsety=\"{offset_y}\" parallaxx=\"{parallax_x}\" parallaxy=\"{parallax_y}\">\n"
     );
     let mut values = own.to_json();
-    values.retain(|name, _| own.row(name).is_none());
+    let purposes = layer.purposes();
+    values.retain(|name, _| own.row(name).is_none() || purposes.contains(&name.as_str()));
     values.insert(
         layer::Z_INDEX.name.to_owned(),
         band.unwrap_or(layer.z_index()).into(),
