@@ -281,6 +281,18 @@ impl Driver {
             .release(PointerButton::Primary)
     }
 
+    /// A press and its release in one frame, as a trackpad gives them.
+    pub fn tap(&mut self, pos: Pos2) -> &mut Self {
+        let events = [true, false].map(|pressed| egui::Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        self.harness.input_mut().events.extend(events);
+        self.settle()
+    }
+
     pub fn key(&mut self, key: Key) -> &mut Self {
         self.chord(Modifiers::NONE, key)
     }

@@ -5,19 +5,14 @@ use super::features::Panels;
 use crate::publishing::prompt_roll_back;
 use crate::rules::take_pasted_block;
 use crate::slots::{HistoryList, prompt_save_as, report_failure, save_then};
-use crate::widgets::is_pointed_at;
+use crate::widgets::{is_pointed_at, pressed_at};
 use crate::workbench::{Message, Request};
 
 impl Editor {
     pub(super) fn apply_all(&mut self, requests: Vec<Request>) {
         // What was typed comes first, so that it counts for whatever was asked next.
         // A press elsewhere counts as leaving, so that the click that follows already sees the new value.
-        let pressed_at = self.session.context.input(|input| {
-            input
-                .pointer
-                .press_origin()
-                .filter(|_| input.pointer.any_pressed())
-        });
+        let pressed_at = self.session.context.input(pressed_at);
         let is_pressed_outside = |field| {
             pressed_at
                 .zip(self.session.context.read_response(field))

@@ -63,6 +63,10 @@ impl ChangeKeysDialog {
                 && matches!(keys.logical_key, Key::Tab | Key::Space | Key::Enter)
         }) {
             "Tab, Space and Enter work the window. Press another key.".clone_into(&mut self.notice);
+        } else if pressed.is_some_and(|keys| {
+            keys.modifiers.is_none() && matches!(keys.logical_key.name().parse(), Ok(1..=9u8))
+        }) {
+            "1 to 9 take up the saved stamps. Press another key.".clone_into(&mut self.notice);
         } else if let Some(keys) = pressed {
             self.listening = None;
             let loser = owner.filter(|owner| *owner != command);

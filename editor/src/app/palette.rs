@@ -6,7 +6,10 @@ use dungeon_content::property::{actor, game};
 use dungeon_content::{Animation, Resolver, Subject, conditions, fold};
 use egui::{Key, Modifiers, Ui};
 use egui_material_icons::MaterialIcon;
-use egui_material_icons::icons::{ICON_CHAT, ICON_FLAG, ICON_PATTERN, ICON_TAB, ICON_TUNE};
+use egui_material_icons::icons::{
+    ICON_APPROVAL, ICON_BRUSH, ICON_CHAT, ICON_FLAG, ICON_PALETTE, ICON_PATTERN, ICON_TAB,
+    ICON_TUNE,
+};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use strum::VariantArray;
@@ -51,6 +54,9 @@ enum Goal {
     Setting,
     Flag,
     Paint(PatternBrush),
+    Terrain,
+    Palette,
+    Stamp,
 }
 
 impl Entry {
@@ -83,6 +89,19 @@ impl Entry {
             Goal::Paint(brush) => {
                 bench.selection.choose_pattern(brush.clone());
                 bench.requests.push(Request::Show(Pane::Map));
+            }
+            Goal::Terrain => {
+                bench.selection.choose_terrain(bench.content, &self.name);
+                bench.selection.switch_to_brush();
+                bench.requests.push(Request::Show(Pane::Map));
+            }
+            Goal::Palette => {
+                bench.selection.palette.clone_from(&self.name);
+                bench.requests.push(Request::Show(Pane::Palette));
+            }
+            Goal::Stamp => {
+                let name = self.name.clone();
+                bench.later(move |session| session.take_stamp(|other, _| other == name));
             }
             Goal::Flag => {
                 bench.selection.flag.clone_from(&self.name);
@@ -154,6 +173,20 @@ impl PaletteDialog {
                     thing(Subject::Ability(row), "ability", ability.frames().clone())
                 }),
         );
+        for name in content.palette_names() {
+            entries.push(Entry::new(name, "palette", ICON_PALETTE, Goal::Palette));
+        }
+        for (name, _) in &session.brushes.stamps {
+            entries.push(Entry::new(name, "stamp", ICON_APPROVAL, Goal::Stamp));
+        }
+        for terrain in content.terrains() {
+            entries.push(Entry::new(
+                terrain.name,
+                "terrain",
+                ICON_BRUSH,
+                Goal::Terrain,
+            ));
+        }
         entries.extend(content.tile_names().into_iter().map(|name| {
             thing(
                 Subject::Tile(name.clone()),

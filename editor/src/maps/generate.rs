@@ -85,7 +85,7 @@ impl GenerateDialog {
                 for (label, number, range) in [
                     ("Rooms", &mut options.rooms, 2..=MOST_ROOMS),
                     ("Keys", &mut options.keys, 0..=most_keys),
-                    ("Loops", &mut options.loops, 0..=MOST_ROOMS / 2),
+                    ("Loops, at most", &mut options.loops, 0..=MOST_ROOMS / 2),
                 ] {
                     ui.label(label);
                     number_ui(ui, DragValue::new(number).range(range).speed(0.1))
@@ -246,13 +246,21 @@ impl Dialog for GenerateDialog {
                 }
                 self.made = Some((self.options.map.clone(), dungeon.clone()));
             }
-            Some(Err(cause)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(cause)),
+            Some(Err(cause)) => {
+                line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(cause));
+                if self.made.take().is_some() {
+                    ui.request_repaint();
+                }
+            }
             None => {
                 _ = ui.horizontal(|ui| {
                     ui.spinner().accessible_name("Generating…");
                     ui.weak("Generating…");
                 })
             }
+        }
+        if self.content.leader().is_some() {
+            ui.weak("Afterwards, lead the party to its entrance with the door tool.");
         }
         if confirm_ui(ui, "Add the dungeon", matches!(result, Some(Ok(_))))
             && let Some((name, dungeon)) = self.made.take()

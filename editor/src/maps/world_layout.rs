@@ -206,7 +206,12 @@ fn crossings(content: &Content) -> Vec<(Position, Direction)> {
             let edge =
                 Area::new(other.area.origin - step, other.area.size).intersection(area.size.area());
             let open = edge.positions().filter(|at| {
-                !own_walls.contain(*at) && !other_walls.contain(*at + step - other.area.origin)
+                !own_walls.contain(*at)
+                    && !other_walls.contain(*at + step - other.area.origin)
+                    && !content
+                        .maps()
+                        .get(name)
+                        .is_some_and(|map| map.is_beyond_plan(*at))
             });
             crossings.extend(open.map(|at| (at + area.origin, other.side)));
         }

@@ -61,18 +61,23 @@ impl PatternsPanel {
             rule_list::ui(ui, bench, set, &mut self.rule)
         });
         ui.scope_builder(UiBuilder::new().max_rect(form).id_salt("form"), |ui| {
-            ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-                ui.set_max_width(form.width() - 3.0 * GRID);
-                match self.rule {
-                    Some(index) => _ = ui.push_id(index, |ui| self.form.ui(ui, bench, set, index)),
-                    None => set_form::ui(ui, bench, set),
-                }
-                if !is_wide {
-                    let (_, room) =
-                        ui.allocate_space(egui::vec2(ui.available_width(), 55.0 * GRID));
-                    self.demo.ui(ui, bench, set, room.shrink(GRID));
-                }
-            });
+            ScrollArea::both()
+                .id_salt(self.rule)
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    ui.set_max_width(form.width() - 3.0 * GRID);
+                    match self.rule {
+                        Some(index) => {
+                            _ = ui.push_id(index, |ui| self.form.ui(ui, bench, set, index))
+                        }
+                        None => set_form::ui(ui, bench, set),
+                    }
+                    if !is_wide {
+                        let (_, room) =
+                            ui.allocate_space(egui::vec2(ui.available_width(), 55.0 * GRID));
+                        self.demo.ui(ui, bench, set, room.shrink(GRID));
+                    }
+                });
         });
         if is_wide {
             self.demo

@@ -221,17 +221,18 @@ fn makes_ui(ui: &mut Ui, bench: &mut Workbench<'_>, makes: &mut Makes) {
     });
     let selection = &*bench.selection;
     let has_tiles = selection.paints_stamp() && !selection.stamp.tiles().is_empty();
-    ui.horizontal_wrapped(|ui| {
-        let mut is_clicked = |is_enabled, icon, label, help| {
-            let button = ui
-                .add_enabled_ui(is_enabled, |ui| labelled_button(ui, icon, label))
-                .inner;
-            button
-                .on_hover_text(help)
-                .on_disabled_hover_text(help)
-                .clicked()
-        };
+    let is_clicked = |ui: &mut Ui, is_enabled, icon, label, help| {
+        let button = ui
+            .add_enabled_ui(is_enabled, |ui| labelled_button(ui, icon, label))
+            .inner;
+        button
+            .on_hover_text(help)
+            .on_disabled_hover_text(help)
+            .clicked()
+    };
+    ui.horizontal(|ui| {
         if is_clicked(
+            ui,
             has_tiles || selection.terrain.is_some(),
             ICON_BRUSH,
             "Use the brush",
@@ -243,8 +244,11 @@ fn makes_ui(ui: &mut Ui, bench: &mut Workbench<'_>, makes: &mut Makes) {
                 None => Makes::Stamp(selection.stamp.as_ref().clone()),
             };
         }
+    });
+    ui.horizontal(|ui| {
         if let Makes::Tiles(tiles) = makes {
             if is_clicked(
+                ui,
                 has_tiles,
                 ICON_ADD,
                 "As choices",
@@ -253,6 +257,7 @@ fn makes_ui(ui: &mut Ui, bench: &mut Workbench<'_>, makes: &mut Makes) {
                 tiles.extend(brush_tiles(selection));
             }
             if is_clicked(
+                ui,
                 true,
                 ICON_ADD,
                 "Empty choice",

@@ -20,13 +20,26 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, set: &PatternSet) {
     heading_ui(ui, "Layers that the rules draw on");
     layers_ui(ui, bench, set);
     heading_ui(ui, "Round what is painted");
+    let mut continues = set.continues;
+    if ui
+        .checkbox(&mut continues, "Continue past the map's edges")
+        .on_hover_text(
+            "Off the map reads as the nearest cell on it, so a corridor runs on into a joined map",
+        )
+        .changed()
+    {
+        change_set(bench, set, "Change a pattern set", move |set| {
+            set.continues = continues
+        });
+    }
     let old = (set.unpainted, set.outside, set.margin, set.seed);
     let (mut unpainted, mut outside, mut margin, mut seed) = old;
     Grid::new("set").spacing([2.0 * GRID, GRID]).show(ui, |ui| {
-        for (label, chosen) in [
+        let shown = [
             ("Unpainted cells read as", &mut unpainted),
             ("Off the map reads as", &mut outside),
-        ] {
+        ];
+        for (label, chosen) in shown.into_iter().take(if set.continues { 1 } else { 2 }) {
             ui.label(label);
             let values = combo_box(label)
                 .selected_text(value_name(set, *chosen))

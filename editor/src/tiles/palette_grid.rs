@@ -9,7 +9,7 @@ use egui::{PointerButton, Rect, Response, ScrollArea, Stroke, StrokeKind, Ui, ve
 use super::gallery::DraggedTile;
 use crate::canvas::sense_ui;
 use crate::theme::{overlay, tokens};
-use crate::widgets::{cell_of_point, paint_chequers, paint_stamp, rect_of_cells};
+use crate::widgets::{cell_of_point, paint_chequers, paint_stamp, pressed_at, rect_of_cells};
 use crate::workbench::{Pane, Request, Workbench};
 
 const SMALLEST_CELL: f32 = 8.0;
@@ -125,12 +125,8 @@ impl PaletteGrid {
                 self.side = (self.side * ui.input(|input| input.zoom_delta()))
                     .clamp(SMALLEST_CELL, LARGEST_CELL);
                 self.describe(bench, palette, at);
-                if let Some(origin) = ui.input(|input| {
-                    input
-                        .pointer
-                        .press_origin()
-                        .filter(|_| input.pointer.any_pressed())
-                }) && rect.contains(origin)
+                if let Some(origin) = ui.input(pressed_at)
+                    && rect.contains(origin)
                 {
                     let start = cell_of_point(rect, size, origin);
                     let blocks = palette

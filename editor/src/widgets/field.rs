@@ -68,3 +68,13 @@ pub(crate) fn number_ui(ui: &mut Ui, number: egui::DragValue<'_>) -> Response {
     };
     ui.scope(add).inner
 }
+
+/// Where a button went down in this frame. egui's own `press_origin` forgets a tap that also ends within the frame.
+pub(crate) fn pressed_at(input: &egui::InputState) -> Option<egui::Pos2> {
+    input.events.iter().find_map(|event| match event {
+        egui::Event::PointerButton {
+            pos, pressed: true, ..
+        } => Some(*pos),
+        _ => None,
+    })
+}

@@ -25,7 +25,7 @@ pub(crate) use dialog::{
 pub(crate) use expression::{
     complete_ui, is_completing, is_pointed_at, layout_expression, mistake_ui,
 };
-pub(crate) use field::{TEXT_MARGIN, number_ui, search_ui, select_all};
+pub(crate) use field::{TEXT_MARGIN, number_ui, pressed_at, search_ui, select_all};
 pub(crate) use form::{FormSearch, group_ui};
 pub(crate) use list::{
     empty_ui, following_rows_ui, heading_ui, line_ui, matches_search, rows_ui, subject_icon,

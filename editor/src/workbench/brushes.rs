@@ -86,6 +86,9 @@ impl Session {
                     .map(|(name, stamp)| (name.to_owned(), stamp))
                     .collect(),
             };
+            self.brushes
+                .stamps
+                .sort_by_key(|(_, stamp)| stamp.key.unwrap_or(u8::MAX));
         }
         let value_of =
             |brush: &PatternBrush| self.brushes.set(&brush.set)?.value_index(&brush.value);

@@ -91,6 +91,11 @@ fn an_input_method_types_into_a_field() {
         assert_eq!(uim.0.try_wait().unwrap(), None);
         // Shift+Space turns the input method on and off. These keys then spell two syllables.
         screen.keys("F2 shift+space g k s r m f shift+space Return ctrl+s");
-        sandbox.read("game/actor.json").contains("\"한글\"")
+        let is_renamed = sandbox.read("game/actor.json").contains("\"한글\"");
+        if !is_renamed {
+            // A busy window can miss one Shift+Space, which would leave every later try the wrong way round.
+            screen.keys("F2 shift+space Return");
+        }
+        is_renamed
     });
 }

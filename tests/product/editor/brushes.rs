@@ -113,3 +113,35 @@ fn a_saved_stamp_is_put_down_with_its_layers_and_actors_by_its_number_key() {
         game.content().maps().get("hall")
     );
 }
+
+#[test]
+fn a_tap_that_ends_within_a_frame_picks_from_a_palette() {
+    let mut editor = with_sheet();
+    let pos = in_palette(&editor, 2, 1);
+    editor.move_to(pos).tap(pos).click_cell(6, 2);
+    assert_eq!(cell(editor.content(), "hall", "ground", 6, 2), "s-06");
+}
+
+#[test]
+fn palettes_stamps_and_terrains_are_found_by_name() {
+    let mut editor = Driver::editing(&sample_game("catacombs"));
+    let mut go = |search| {
+        editor
+            .ctrl(Key::K)
+            .type_text(search)
+            .key(Key::Enter)
+            .click_cell(12, 9)
+            .key(Key::Escape);
+    };
+    go("shrine stamp");
+    go("rock terrain");
+    assert_eq!(editor.editor().undo_steps().len(), 2);
+    editor
+        .ctrl(Key::K)
+        .type_text("walls palette")
+        .key(Key::Enter);
+    assert_eq!(
+        editor.node("Palette to show").value().as_deref(),
+        Some("Walls")
+    );
+}

@@ -76,7 +76,7 @@ fn a_sheet_is_cut_with_blanks_and_duplicates_left_out() {
             .dungeon("import s.png game --grid 4x6 --margin 3 --spacing 2")
             .succeeded()
             .stderr
-            .contains("2 images (1 duplicate merged)")
+            .contains("2 images and 1 palette (1 duplicate merged)")
     );
     sandbox
         .dungeon("export game --image s-01 -o out.png")

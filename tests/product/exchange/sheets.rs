@@ -150,3 +150,30 @@ fn a_cut_sheet_keeps_its_layout_and_loses_its_backdrop() {
         );
     }
 }
+
+#[test]
+fn an_import_warns_of_tiles_of_another_size_and_of_animations_that_it_removes() {
+    let sandbox = Sandbox::with_game(&sample_game("catacombs"));
+    sandbox.write("tiles.png", png(noise(96, 144, 1, true)));
+    sandbox.write(
+        "pip.png",
+        png(character_sheet(3, 4, (16, 24), Rgba([0; 4]))),
+    );
+    for (arguments, warning) in [
+        ("tiles.png game --grid 48x48", "set Tile Size to 48"),
+        (
+            "tiles.png game --grid 48x48 --autotile a2",
+            "set Tile Size to 48",
+        ),
+        (
+            "pip.png game --character --actor Hero",
+            "are removed: attack",
+        ),
+    ] {
+        let said = sandbox
+            .dungeon(&format!("import {arguments}"))
+            .succeeded()
+            .stderr;
+        assert!(said.contains(warning), "{said}");
+    }
+}

@@ -37,7 +37,12 @@ fn an_export_has_what_play_needs_and_the_notices_and_nothing_private() {
         permissions("full/notes.txt")
     );
     let mut expected = sandbox.open("guest", "sample:catacombs").files().clone();
-    expected.retain(|path, _| !path.as_str().ends_with(".play"));
+    let for_editing = ["playtests/", "palettes/", "stamps/", "patterns.json"];
+    expected.retain(|path, _| {
+        !for_editing
+            .iter()
+            .any(|start| path.as_str().starts_with(start))
+    });
     expected.insert(
         dungeon_content::GamePath::new("input.json"),
         b"{}".as_slice().into(),

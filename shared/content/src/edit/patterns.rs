@@ -32,6 +32,21 @@ impl Map {
             .position(|own| same_name(&own.properties.get(&layer::PATTERNS), set))
     }
 
+    /// Whether a cell is blank on a map that patterns draw. It lies behind their walls, so nobody gets there.
+    pub fn is_beyond_plan(&self, at: Position) -> bool {
+        self.has_plan()
+            && self
+                .layers
+                .iter()
+                .all(|own| own.cells.get(at) == Cell::EMPTY)
+    }
+
+    pub(crate) fn has_plan(&self) -> bool {
+        self.layers
+            .iter()
+            .any(|own| own.properties.own(&layer::PATTERNS).is_some())
+    }
+
     pub(crate) fn made(&self, layer: Option<usize>, at: Position) -> Made<'_> {
         let cell = self.layers[layer?].cells.get(at);
         Some((self.tile(cell)?, cell.flips()))
@@ -281,7 +296,7 @@ impl Transaction<'_> {
         self.redraw(name, region, |own| !own.properties.get(&layer::LOCKED))
     }
 
-    /// Draws the margins of a map's plans where they were off the map, which has grown from `old`.
+    /// Draws the margins of a map's plans where they were off the map, which has grown from `old`, and mends its old edges.
     pub(super) fn draw_new_margins(&mut self, name: &str, old: Area) -> Result<(), EditError> {
         if self.pattern_sets().is_err() {
             return Ok(());
@@ -302,6 +317,44 @@ impl Transaction<'_> {
             Area::new(Position::new(past.x, old.origin.y), down),
         ] {
             self.redraw(name, &Region::rectangle(strip), |_| true)?;
+            self.mend_old_edge(name, old, strip)?;
+        }
+        Ok(())
+    }
+
+    /// Follows, in the cells of `old`, the change that they see in `strip`, which was off the map.
+    fn mend_old_edge(&mut self, name: &str, old: Area, strip: Area) -> Result<(), EditError> {
+        let (content, map) = (self.content().clone(), self.map(name)?.clone());
+        let strip = strip.intersection(map.size.area());
+        for set in &self.pattern_sets()? {
+            let Some(index) = map.plan_of(&set.name).filter(|_| !strip.is_empty()) else {
+                continue;
+            };
+            let [mut was, is] =
+                [(); 2].map(|()| Plan::new(&content, set, &map, &map.layers[index].cells));
+            was.bounds = old;
+            for area in pieces(
+                grown(strip, is.reach())
+                    .intersection(old)
+                    .intersection(map.size.area()),
+            ) {
+                let (old_reading, reading) = (was.read(area), is.read(area));
+                for (layer, target) in set.layers.iter().enumerate() {
+                    let on_map = map.layer_index(&target.name);
+                    let change = |at| {
+                        let wanted = reading.made(layer, at);
+                        let is_due = old_reading.made(layer, at) != wanted
+                            && old_reading.could_make(layer, at, map.made(on_map, at));
+                        is_due.then_some((at, wanted))
+                    };
+                    self.write_made(
+                        name,
+                        set,
+                        layer,
+                        area.positions().filter_map(change).collect(),
+                    )?;
+                }
+            }
         }
         Ok(())
     }

@@ -1,9 +1,12 @@
 //! Joining maps: at their edges, and by doors.
 
+use std::sync::Arc;
+
 use super::{EditError, Transaction};
 use crate::property::{actor, map};
 use crate::{
-    ActorKey, Direction, Name, Portal, Position, Properties, Resolver, Subject, Value, Walls,
+    ActorKey, Animation, Direction, Name, Portal, Position, Properties, Resolver, Subject, Value,
+    Walls, fold,
 };
 
 impl Transaction<'_> {
@@ -18,23 +21,65 @@ impl Transaction<'_> {
         if ends[0] == ends[1] {
             return Err("a door needs two different cells".to_owned().into());
         }
+        let sprites = [self.door_sprite(&ends[0])?, self.door_sprite(&ends[1])?];
         for (map, at) in &ends {
             self.set_blocking(map, &[*at], false)?;
         }
-        let mut add = |(map, at): &(Name, Position), (other, exit): &(Name, Position)| {
+        let mut add = |(map, at): &(Name, Position),
+                       (other, exit): &(Name, Position),
+                       sprite: Option<Name>| {
             let mut door = Properties::new(actor::ALL);
             door.set(
                 actor::UNIQUE_NAME.name,
                 Value::Text(format!("Door to {other}")),
             );
             door.set_place(map, *at);
+            if let Some(sprite) = sprite {
+                door.set(
+                    actor::SPRITE.name,
+                    Value::Animation(Animation::new([sprite.as_str()])),
+                );
+            }
             door.set(
                 actor::PORTAL.name,
                 Value::Portal(Portal::new(other.as_str(), self.doorstep(other, *exit))),
             );
             self.add_actor(door)
         };
-        Ok([add(&ends[0], &ends[1])?, add(&ends[1], &ends[0])?])
+        let [first, second] = sprites;
+        Ok([
+            add(&ends[0], &ends[1], first)?,
+            add(&ends[1], &ends[0], second)?,
+        ])
+    }
+
+    /// The game's image of an open door for a cell in a wall, and of stairs for one on the floor. It refuses a cell that
+    /// nobody could step out of.
+    fn door_sprite(&self, (name, at): &(Name, Position)) -> Result<Option<Name>, EditError> {
+        let (content, map) = (self.content(), Arc::new(self.map(name)?.clone()));
+        let walls = Walls::of(&map, &Resolver::new(content));
+        let is_floor =
+            |at: Position| map.size().contains(at) && !walls.contain(at) && !map.is_beyond_plan(at);
+        if !Direction::ALL.iter().any(|way| is_floor(at.step(*way))) {
+            return Err(format!(
+                "{name} has no floor beside {at}, so nobody could reach a door there"
+            )
+            .into());
+        }
+        let word = if walls.contain(*at) { "door" } else { "stair" };
+        let named = content
+            .images()
+            .names()
+            .filter(|image| fold(image).contains(word));
+        Ok(named
+            .min_by_key(|image| {
+                (
+                    !fold(image).contains("open"),
+                    !fold(image).contains("down"),
+                    image.len(),
+                )
+            })
+            .cloned())
     }
 
     /// The free cell beside a door that is nearest to the middle of its map, or else the door's own.
@@ -48,6 +93,7 @@ impl Transaction<'_> {
         let is_free = |at: &Position| {
             map.size().contains(*at)
                 && !walls.contain(*at)
+                && !map.is_beyond_plan(*at)
                 && actors.iter().all(|(_, taken)| taken != at)
         };
         let last = map.size().area().last();

@@ -95,6 +95,7 @@ pub(super) fn import(
     else {
         return Err(format!("the picture is {size}. An A2 sheet is 16×12 tiles and an A4 sheet 16×15, with tiles of an even side; for part of one, give the grid").into());
     };
+    importer.compare_tile_size(Size::new(side, side));
     let (mut top, mut number) = (0, 0);
     for rows in kind.bands().iter().cycle() {
         if (top + rows) * side > size.height {

@@ -7,7 +7,8 @@ use super::pictures::require_image_size;
 use super::{ColorKey, ImportResult};
 use crate::property::actor;
 use crate::{
-    Animation, Area, Direction, Image, Name, Position, Properties, Size, Subject, Surface, Value,
+    Animation, Area, Direction, Image, Name, Position, Properties, Resolver, Size, Subject,
+    Surface, Value,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -110,13 +111,14 @@ impl CharacterLayout {
             .count() as f32
             / cuts.count() as f32;
         let shape = (frame.width as f32 / frame.height as f32).ln();
+        // The cuts of one wide character can all fall between those of eight.
+        let lone = if self.characters == 1 { 0.03 } else { 0.0 };
         Some(
             through
                 + 0.02 * shape.abs()
                 + 0.1 * (shape - 0.1).max(0.0)
                 + if frame.width < 8 { 1.0 } else { 0.0 }
-// The cuts of one wide character can all fall between those of eight.
-+ if self.characters == 1 { 0.03 } else { 0.0 },
+                + lone,
         )
     }
 }
@@ -231,6 +233,23 @@ fn dress(
     actor: Option<&str>,
     animations: Vec<(String, Animation)>,
 ) -> ImportResult<()> {
+    let content = importer.content();
+    let own = actor.and_then(|actor| content.actor(content.actor_named(actor)?));
+    let old = own
+        .map(|own| Resolver::new(content).traits(own).get(&actor::ANIMATIONS))
+        .unwrap_or_default();
+    let is_lost = |state: &&str| !["idle", "walk"].iter().any(|kept| state.starts_with(kept));
+    let lost: Vec<_> = old
+        .iter()
+        .map(|(state, _)| state.as_str())
+        .filter(is_lost)
+        .collect();
+    if !lost.is_empty() {
+        importer.warn(format!(
+            "The actor's other animations show its old look, and are removed: {}",
+            lost.join(", ")
+        ));
+    }
     let dressed = importer.edit(|transaction| {
         let key = match actor {
             Some(actor) => transaction

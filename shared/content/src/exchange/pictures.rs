@@ -8,6 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError};
 
 use super::importer::{ImportedTile, Importer, with_suffix};
 use super::{ImportResult, Refusal};
+use crate::property::game;
 use crate::{Area, Color, Image, Name, Position, Size, Surface, limits};
 
 /// Decoding takes up to 16 bytes a pixel.
@@ -186,6 +187,20 @@ impl Importer<'_> {
         self.count_pixels(size.count())
     }
 
+    /// Warns of square tiles that fit no cell of the game.
+    pub(super) fn compare_tile_size(&mut self, tile: Size) {
+        let content = self.content();
+        let usual = content.settings().get(&game::TILE_SIZE).unsigned_abs();
+        let fits = usual == tile.width
+            || content
+                .maps()
+                .iter()
+                .any(|(_, map)| content.tile_size(map) == tile.width);
+        if tile.width == tile.height && !fits {
+            self.warn(format!("The tiles are {tile}, and the game's cells {usual}×{usual}. To paint with them, set Tile Size to {} on a map or in Conditions", tile.width));
+        }
+    }
+
     /// A PNG, or the first frame of an Aseprite file.
     pub(super) fn picture(&mut self, path: &Path) -> ImportResult<Image> {
         let bytes = self.bytes(path)?;
@@ -331,6 +346,7 @@ pub(super) fn import_sheet(
             sheet.size()
         ));
     }
+    importer.compare_tile_size(cut.grid);
     let mut names = Vec::new();
     for (index, area) in (0..).zip(areas) {
         let tile =

@@ -57,6 +57,7 @@ fn read_set(mut fields: Fields) -> Result<PatternSet, String> {
             .map_err(|cause| format!("{key}: {cause}")),
     };
     (set.outside, set.unpainted) = (value("Outside")?, value("Unpainted")?);
+    set.continues = fields.flag("Continue")?;
     set.margin = fields
         .number("Margin", 0, 0..=limits::MARGIN as i32)?
         .unsigned_abs();
@@ -195,6 +196,7 @@ fn set_to_json(set: &PatternSet) -> Json {
         ("Name", json!(set.name)),
         ("Values", set.values.iter().map(value).collect()),
         ("Outside", name_of(set.outside)),
+        ("Continue", unless(set.continues, false)),
         ("Unpainted", name_of(set.unpainted)),
         ("Margin", unless(set.margin, 0)),
         ("Seed", unless(set.seed, 0)),

@@ -4,13 +4,14 @@
 //! leave wrong becomes a detail: a rule for that one cell, which comes again once in each room's width and height.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use super::reading::Plan;
 use super::{Makes, Need, PatternLayer, PatternRule, PatternSet, limits};
 use crate::property::layer;
 use crate::{
     EditError, Flips, Map, Name, Position, Raster, Region, Resolver, Size, Surface, Terrain,
-    TileRef, Transaction, WallCause, Walls,
+    TileRef, Transaction, WallCause, Walls, same_name,
 };
 
 const TREE_SIDE: u32 = 5;
@@ -100,7 +101,7 @@ fn leaves(
     }
     let commonest = counts(examples)
         .into_iter()
-        .max_by_key(|(_, count)| *count)
+        .max_by_key(|(class, count)| (*count, **class == Class::Nothing))
         .map_or(Class::Nothing, |(class, _)| class.clone());
     let Some((cell, value)) = best.1 else {
         return vec![(pattern, commonest)];
@@ -119,6 +120,14 @@ fn leaves(
         return vec![(pattern, found.swap_remove(0).1)];
     }
     found
+}
+
+/// Whether a layer holds odds and ends: it is mostly empty, and most of its tiles come only once or twice.
+fn is_scattered(examples: &[Example]) -> bool {
+    let mut counts = counts(&examples.iter().collect::<Vec<_>>());
+    let empty = counts.remove(&Class::Nothing).unwrap_or(0);
+    let rare: usize = counts.values().filter(|count| **count <= 2).sum();
+    2 * empty > examples.len() && 2 * rare > examples.len() - empty
 }
 
 fn general_rules(plan: &Plan<'_>, layer: usize, examples: &[Example]) -> Vec<PatternRule> {
@@ -213,7 +222,8 @@ fn values_of(
 }
 
 impl Transaction<'_> {
-    /// Adds a set whose rules repaint `region` of a map exactly, and gives that its plan. No other cell changes.
+    /// Adds a set whose rules repaint `region` of a map exactly. The room gets its plan, unless another set draws on that
+    /// map, since two sets would overwrite each other. No other cell changes.
     pub fn learn_patterns(
         &mut self,
         name: &Name,
@@ -258,13 +268,25 @@ impl Transaction<'_> {
         let cells = map.layers()[self.require_plan(map_name, &set)?].cells();
         let terrains = content.terrains();
         let bare = set.clone();
+        let walls = Walls::of(&Arc::new(map.clone()), &Resolver::new(&content));
         let plan = Plan::new(&content, &bare, &map, cells);
         for (index, layer) in layers.iter().enumerate() {
+            // Furniture follows no rule: repeated along a wall, it would close the way.
+            let is_furniture = |at| {
+                plan.value(at) == bare.value_index("floor")
+                    && walls
+                        .causes(at)
+                        .any(|cause| cause == WallCause::Tile(*layer))
+                    && Some(*layer) != layers.first().copied()
+            };
+            let tile = |at| tile_at(&map, *layer, at).filter(|_| !is_furniture(at));
             let examples: Vec<_> = region
                 .positions()
-                .map(|at| (at, class_of(&terrains, tile_at(&map, *layer, at))))
+                .map(|at| (at, class_of(&terrains, tile(at))))
                 .collect();
-            set.rules.extend(general_rules(&plan, index, &examples));
+            if !is_scattered(&examples) {
+                set.rules.extend(general_rules(&plan, index, &examples));
+            }
         }
 
         // A detail can change the shape of a terrain beside it, which then needs one too.
@@ -287,6 +309,9 @@ impl Transaction<'_> {
             if wrong.iter().any(is_misclassed) {
                 wrong.retain(is_misclassed);
             } else if wrong.is_empty() {
+                if source.has_plan() {
+                    self.change_map(map_name, |map| *map = source)?;
+                }
                 return self.add_pattern_set(set);
             }
             let details = wrong.iter().map(|(index, at)| {
@@ -304,7 +329,7 @@ impl Transaction<'_> {
         }
     }
 
-    /// Gives a new set its values, and the example its plan. A plan that another set has there is taken over.
+    /// Gives a new set its values, and the example its plan. A plan that another set has there is copied.
     fn plan_example(
         &mut self,
         set: &mut PatternSet,
@@ -360,8 +385,13 @@ impl Transaction<'_> {
                     .collect()
             }
         };
-        for plan in sets.iter().filter_map(|other| map.plan_of(&other.name)) {
-            self.paint(name, plan, None, region.positions())?;
+        for index in (0..set.values.len()).rev() {
+            let is_shown = tiles
+                .iter()
+                .any(|(_, tile)| same_name(tile, &set.values[index].tile));
+            if !is_shown && ![set.outside, set.unpainted].contains(&Some(index)) {
+                set.remove_value(index);
+            }
         }
         let plan = self.require_plan(name, set)?;
         self.change_cells(name, plan, |map, cells| {

@@ -24,7 +24,9 @@ pub struct PatternSet {
     pub values: Vec<PatternValue>,
     /// The index of the value that a cell off the map reads as.
     pub outside: Option<usize>,
-    /// The same for a cell that the plan leaves empty.
+    /// Whether it reads as the nearest cell on the map instead, so that a corridor can run on into the next map.
+    pub continues: bool,
+    /// The index of the value that an unpainted cell reads as.
     pub unpainted: Option<usize>,
     /// How far round the painted cells the rules apply.
     pub margin: u32,
@@ -136,7 +138,7 @@ impl PatternLayer {
 }
 
 impl PatternRule {
-    /// A rule that matches anywhere and makes nothing.
+    /// A rule that has no tiles yet, and so is not tried.
     pub fn new(layer: usize) -> Self {
         Self {
             name: String::new(),
@@ -172,6 +174,7 @@ impl PatternSet {
             name,
             values: Vec::new(),
             outside: None,
+            continues: false,
             unpainted: None,
             margin: 0,
             seed: 0,

@@ -13,6 +13,8 @@ pub(crate) type Made<'a> = Option<(&'a str, Flips)>;
 pub(crate) struct Plan<'a> {
     pub(crate) set: &'a PatternSet,
     pub(crate) cells: &'a Grid,
+    /// What counts as on the map.
+    pub(crate) bounds: Area,
     /// The value of each entry of the map's legend.
     values: Vec<Option<usize>>,
     rules: Vec<ReadyRule<'a>>,
@@ -216,8 +218,10 @@ impl<'a> Plan<'a> {
             rules: set
                 .rules
                 .iter()
+                .filter(|rule| rule.makes != Makes::Tiles(Vec::new()))
                 .map(|rule| ReadyRule::new(set, rule, &terrains))
                 .collect(),
+            bounds: cells.size().area(),
         }
     }
 
@@ -226,8 +230,10 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn value(&self, at: Position) -> Option<usize> {
-        if self.cells.size().contains(at) {
-            self.painted(at).or(self.set.unpainted)
+        let (first, last) = (self.bounds.origin, self.bounds.last());
+        let nearest = Position::new(at.x.max(first.x).min(last.x), at.y.max(first.y).min(last.y));
+        if nearest == at || self.set.continues {
+            self.painted(nearest).or(self.set.unpainted)
         } else {
             self.set.outside
         }

@@ -47,6 +47,7 @@ impl Transaction<'_> {
         }
         let (floor, wall) = (Need::only(Some(0)), Need::only(Some(1)));
         (set.outside, set.unpainted, set.margin) = (Some(1), Some(1), 2);
+        set.continues = true;
         set.layers = vec![
             PatternLayer::new(Name::new("ground")?, -10),
             PatternLayer::new(Name::new("walls")?, -9),

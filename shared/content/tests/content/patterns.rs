@@ -1,6 +1,6 @@
 //! Pattern rules: what they draw, what they leave alone, and learning them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dungeon_content::merge::{Choices, Merge};
 use dungeon_content::patterns::PatternSet;
@@ -141,8 +141,19 @@ fn what_patterns_draw_does_not_depend_on_the_order_of_painting() {
 fn a_learned_set_repaints_its_example() {
     let mut random = Dice::new(1);
     for sample in ["catacombs", "moonfall-cove"] {
-        let game = sample_game(sample);
-        for (map, own) in game.content().maps().iter().flat_map(|map| [map; 3]) {
+        let drawn_by_rules = sample_game(sample);
+        let by_hand = drawn_by_rules.write(&edited(drawn_by_rules.content(), |game| {
+            drawn_by_rules
+                .content()
+                .pattern_sets()
+                .unwrap()
+                .iter()
+                .try_for_each(|set| game.remove_pattern_set(&set.name))
+        }));
+        let maps = drawn_by_rules.content().maps().iter();
+        for ((map, own), game) in
+            maps.flat_map(|map| [(map, &by_hand), (map, &by_hand), (map, &drawn_by_rules)])
+        {
             let area = any_area(&mut random, own.size(), 16);
             let example = drawn(game.content(), map, area);
             if example.is_empty() {
@@ -164,7 +175,16 @@ fn a_learned_set_repaints_its_example() {
                 learned.maps().get(map).unwrap(),
                 learned.pattern_sets().unwrap().pop().unwrap(),
             );
-            let plan = source.layers()[source.plan_of("Learned").unwrap()].cells();
+            let is_whole = |plan: &&Layer| {
+                plan.name().starts_with("plan")
+                    && area
+                        .positions()
+                        .all(|at| source.tile(plan.cells().get(at)).is_some())
+            };
+            let Some(plan) = source.layers().iter().find(is_whole).map(Layer::cells) else {
+                assert!(std::ptr::eq(game, &drawn_by_rules));
+                continue;
+            };
             let repainted = edited(&learned, |game| {
                 game.add_map(&name("new"), own.size())?;
                 set.values.iter().try_for_each(|value| {
@@ -437,4 +457,89 @@ fn an_export_to_tiled_says_what_a_layer_is_for() {
             "{properties}"
         );
     }
+}
+
+#[test]
+fn a_rule_with_no_tiles_yet_changes_no_map() {
+    let game = sample_game("catacombs");
+    let content = edited(game.content(), |game| {
+        game.change_pattern_set("Crypt", |_, set| {
+            set.rules
+                .splice(..0, (0..set.layers.len()).map(patterns::PatternRule::new));
+            Ok(())
+        })
+    });
+    assert!(content.maps() == game.content().maps());
+}
+
+#[test]
+fn learning_leaves_a_planned_map_alone_and_makes_no_rule_of_its_furniture() {
+    let game = sample_game("catacombs");
+    let content = edited(game.content(), |game| {
+        game.learn_patterns(
+            &name("Learned"),
+            "Crypt",
+            &Region::rectangle(Size::new(9, 8).area()),
+        )
+    });
+    assert!(content.maps() == game.content().maps());
+    let set = content.pattern_sets().unwrap().pop().unwrap();
+    assert_eq!(
+        set.values
+            .iter()
+            .map(|value| value.name.as_str())
+            .collect::<Vec<_>>(),
+        ["floor", "wall"]
+    );
+    let general = set.rules.iter().filter(|rule| rule.every == Size::ONE);
+    let layers: BTreeSet<_> = general
+        .map(|rule| set.layers[rule.layer].name.as_str())
+        .collect();
+    assert_eq!(layers, ["ground", "walls"].into());
+}
+
+#[test]
+fn a_corridor_runs_on_past_the_edge_until_the_map_grows() {
+    let corridor = |size: Size| {
+        edited(sample_game("catacombs").content(), |game| {
+            game.add_map(&name("new"), size)?;
+            game.paint_plan(
+                "new",
+                "Crypt",
+                Some("floor"),
+                Area::between(at(0, 4), at(9, 6)).positions(),
+            )
+        })
+    };
+    let open = corridor(Size::new(10, 12));
+    assert_eq!([0, 9].map(|x| cell(&open, "new", "walls", x, 5)), ["."; 2]);
+    let grown = edited(&open, |game| game.resize_map(&name("new"), SIZE.area()));
+    assert_eq!(
+        drawn(&grown, "new", SIZE.area()),
+        drawn(&corridor(SIZE), "new", SIZE.area())
+    );
+}
+
+#[test]
+fn a_door_can_be_seen_and_is_refused_deep_in_the_rock() {
+    let mut document = Document::new(with_room());
+    let mut add = |cell| {
+        document.edit("", |game| {
+            game.add_door([(name("new"), cell), (name("new"), at(6, 6))])
+                .map(drop)
+        })
+    };
+    assert!(
+        add(at(5, 1))
+            .unwrap_err()
+            .to_string()
+            .contains("no floor beside")
+    );
+    add(at(5, 2)).unwrap();
+    let sprites = ["Door to new", "Door to new 2"]
+        .map(|door| dumped_actor(document.content(), door)["Sprite"].to_string());
+    assert!(
+        sprites[0].contains("door_open") && sprites[1].contains("stairs_down"),
+        "{sprites:?}"
+    );
 }

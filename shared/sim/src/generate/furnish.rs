@@ -3,7 +3,8 @@
 use dungeon_content::property::{actor, game, map};
 use dungeon_content::{
     Ability, AbilityKind, ActorKey, Amount, Animation, Area, Column, Direction, EditError, Name,
-    Position, Properties, Resolver, Stack, Subject, Surface, Token, Transaction, Value, numbered,
+    Position, Properties, Resolver, Stack, Subject, Surface, Token, Transaction, Value, WallCause,
+    Walls, numbered,
 };
 
 use super::floor::{Floor, Ground, middle};
@@ -161,6 +162,7 @@ fn draw(
                 .filter(|at| value(*at) == wanted),
         )?;
     }
+    clear_floor(transaction, name, floor)?;
     // It is lit as the place where the game starts is.
     let start = content
         .leader()
@@ -169,6 +171,30 @@ fn draw(
         .and_then(|start| start.properties.value(map::DARKNESS.name))
         .cloned();
     transaction.set_property(&Subject::Map(name.clone()), map::DARKNESS.name, darkness)
+}
+
+/// Takes away whatever blocks of what the set scattered on the floor, as it could stand in a corridor.
+fn clear_floor(
+    transaction: &mut Transaction<'_>,
+    name: &Name,
+    floor: &Floor,
+) -> Result<(), EditError> {
+    let content = transaction.content().clone();
+    let Some(map) = content.maps().get(name) else {
+        return Ok(());
+    };
+    let walls = Walls::of(map, &Resolver::new(&content));
+    for at in map
+        .size()
+        .area()
+        .positions()
+        .filter(|at| floor.cells.get(*at) == Ground::Floor && walls.contain(*at))
+    {
+        for WallCause::Tile(layer) | WallCause::Layer(layer) in walls.causes(at) {
+            transaction.paint(name, layer, None, [at])?;
+        }
+    }
+    Ok(())
 }
 
 impl Furnisher<'_, '_> {

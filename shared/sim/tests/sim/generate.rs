@@ -1,6 +1,6 @@
 //! Generated dungeons.
 
-use dungeon_content::{Content, Document, Problem, Stored, check};
+use dungeon_content::{Content, Document, Problem, Region, Size, Stored, check};
 use dungeon_sim::generate::{DungeonOptions, generate};
 use dungeon_sim::{Script, SolveOptions, Verdict, solve_with};
 use dungeon_test_games::*;
@@ -81,4 +81,25 @@ fn a_dungeon_in_a_sample_has_enemies_and_a_playtest_and_is_the_same_for_one_seed
         assert_its_playtest_passes(&first);
         assert_its_playtest_passes(&other);
     }
+}
+
+#[test]
+fn a_learned_set_whose_furniture_blocks_still_makes_a_dungeon() {
+    let game = sample_game("catacombs");
+    let mut document = Document::new(game.content().clone());
+    let room = Region::rectangle(Size::new(9, 8).area());
+    document
+        .edit("", |game| {
+            game.learn_patterns(&name("Learned"), "Crypt", &room)
+        })
+        .unwrap();
+    let mut options = DungeonOptions::new(document.content(), name("Deep"), 12);
+    options.patterns = Some("Learned".to_owned());
+    assert_its_playtest_passes(
+        &game.write(
+            &generate(document.content(), &options, &mut || true)
+                .unwrap()
+                .content,
+        ),
+    );
 }
