@@ -53,7 +53,7 @@ impl Transaction<'_> {
         ])
     }
 
-    /// The game's image of an open door for a cell in a wall, and of stairs for one on the floor. It refuses a cell that
+    /// The game's image of a door for a cell in a wall, and of stairs for one on the floor. It refuses a cell that
     /// nobody could step out of.
     fn door_sprite(&self, (name, at): &(Name, Position)) -> Result<Option<Name>, EditError> {
         let (content, map) = (self.content(), Arc::new(self.map(name)?.clone()));
@@ -72,13 +72,7 @@ impl Transaction<'_> {
             .names()
             .filter(|image| fold(image).contains(word));
         Ok(named
-            .min_by_key(|image| {
-                (
-                    !fold(image).contains("open"),
-                    !fold(image).contains("down"),
-                    image.len(),
-                )
-            })
+            .min_by_key(|image| (!fold(image).contains("down"), image.len()))
             .cloned())
     }
 

@@ -539,7 +539,7 @@ fn a_door_can_be_seen_and_is_refused_deep_in_the_rock() {
     let sprites = ["Door to new", "Door to new 2"]
         .map(|door| dumped_actor(document.content(), door)["Sprite"].to_string());
     assert!(
-        sprites[0].contains("door_open") && sprites[1].contains("stairs_down"),
+        sprites[0].contains("door.csv") && sprites[1].contains("stairs_down"),
         "{sprites:?}"
     );
 }
