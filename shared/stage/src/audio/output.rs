@@ -1,5 +1,7 @@
 //! Where the mixer's sounds go: to the sound card, or into samples.
 
+use std::sync::Mutex;
+
 use dungeon_content::sound::TrackDecoder;
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
@@ -18,7 +20,8 @@ pub(super) enum Output {
     Silent(String),
 }
 
-pub(super) struct Offline(Option<Renderer>);
+/// The mutex is never locked. It keeps `Speaker` `Sync`, as it was released.
+pub(super) struct Offline(Option<Mutex<Renderer>>);
 
 impl Backend for Offline {
     type Settings = u32;
@@ -29,7 +32,7 @@ impl Backend for Offline {
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
-        self.0 = Some(renderer);
+        self.0 = Some(Mutex::new(renderer));
         Ok(())
     }
 }
@@ -75,6 +78,7 @@ impl Output {
     pub(super) fn render(&mut self, stereo: &mut [f32]) {
         if let Self::Samples(manager) = self
             && let Some(renderer) = &mut manager.backend_mut().0
+            && let Ok(renderer) = renderer.get_mut()
         {
             renderer.on_start_processing();
             renderer.process(stereo, 2);

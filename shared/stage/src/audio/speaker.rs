@@ -12,6 +12,12 @@ pub struct Speaker {
     playing: Option<(String, Voice)>,
 }
 
+// A released type keeps its auto traits.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Speaker>();
+};
+
 #[derive(Debug, thiserror::Error)]
 pub enum SoundError {
     #[error(
