@@ -87,7 +87,8 @@ impl Driver {
             assert!(start.elapsed().as_secs() < 120, "it never happened");
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
-        self
+        // It may have happened in the very last frame, which does not show all of it yet.
+        self.settle()
     }
 
     /// Presses keys without waiting for the work that they start, and then the button that ends the wait for it.
