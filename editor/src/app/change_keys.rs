@@ -3,6 +3,7 @@
 use egui::{Align, Button, Event, Key, KeyboardShortcut, Layout, Ui};
 use egui_material_icons::icons::{ICON_CLOSE, ICON_UNDO};
 
+use super::keys::stamp_number;
 use crate::theme::{GRID, ROW_HEIGHT};
 use crate::widgets::{
     DialogSearch, buttons_ui, icon_button, list_room, matches_search, primary_button, rows_ui,
@@ -63,9 +64,9 @@ impl ChangeKeysDialog {
                 && matches!(keys.logical_key, Key::Tab | Key::Space | Key::Enter)
         }) {
             "Tab, Space and Enter work the window. Press another key.".clone_into(&mut self.notice);
-        } else if pressed.is_some_and(|keys| {
-            keys.modifiers.is_none() && matches!(keys.logical_key.name().parse(), Ok(1..=9u8))
-        }) {
+        } else if pressed
+            .is_some_and(|keys| stamp_number(keys.logical_key, keys.modifiers).is_some())
+        {
             "1 to 9 take up the saved stamps. Press another key.".clone_into(&mut self.notice);
         } else if let Some(keys) = pressed {
             self.listening = None;

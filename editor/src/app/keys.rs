@@ -1,10 +1,18 @@
 //! Who gets each key: the game, a shortcut or a widget.
 
-use egui::{Event, Popup};
+use egui::{Event, Key, Modifiers, Popup};
 
 use super::Editor;
 use crate::editing::clipboard_request;
 use crate::workbench::{Command, Request, is_in_f_row};
+
+/// The number of the saved stamp that a key takes up.
+pub(super) fn stamp_number(key: Key, modifiers: Modifiers) -> Option<u8> {
+    match key.name().parse() {
+        Ok(number @ 1..=9) if modifiers.is_none() => Some(number),
+        _ => None,
+    }
+}
 
 impl Editor {
     /// Gives keys to the game, and then to shortcuts, before any widget sees them.
@@ -52,10 +60,9 @@ impl Editor {
             };
             let command = self.session.preferences.keys.command_for(key, modifiers);
             if command.is_none()
-                && modifiers.is_none()
                 && !is_typing
                 && !is_in_game
-                && let Ok(number @ 1..=9) = key.name().parse::<u8>()
+                && let Some(number) = stamp_number(key, modifiers)
             {
                 requests.push(Request::Then(Box::new(move |session| {
                     session.take_stamp(|_, stamp| stamp.key == Some(number))

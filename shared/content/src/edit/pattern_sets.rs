@@ -3,7 +3,7 @@
 use super::{EditError, Transaction};
 use crate::file::brushes::Brush;
 use crate::file::layout;
-use crate::patterns::{Makes, PatternSet, PatternValue};
+use crate::patterns::{Makes, PatternSet, PatternValue, repeated_name};
 use crate::property::{game, layer};
 use crate::{Color, Image, Map, Name, Size, Subject, Value, numbered, same_name};
 
@@ -29,17 +29,14 @@ impl Transaction<'_> {
 
     /// Changes the sets, and nothing on any map.
     pub(crate) fn write_pattern_sets(&mut self, sets: Vec<PatternSet>) -> Result<(), EditError> {
-        for (index, set) in sets.iter().enumerate() {
+        for set in &sets {
             set.check_limits()?;
-            if sets[..index]
-                .iter()
-                .any(|other| same_name(&other.name, &set.name))
-            {
-                return Err(EditError::Taken {
-                    noun: "a pattern set",
-                    name: set.name.to_string(),
-                });
-            }
+        }
+        if let Some(name) = repeated_name(&sets, |set| &set.name) {
+            return Err(EditError::Taken {
+                noun: "a pattern set",
+                name: name.to_owned(),
+            });
         }
         let unknown = match self.content().brush(&layout::patterns()) {
             Some(Ok(Brush::Patterns(old, _))) if old == sets => return Ok(()),

@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 
 use super::{EditError, Transaction};
-
 use crate::file::layout;
 use crate::patterns::PatternSet;
 use crate::patterns::reading::{Made, Plan, grown, pieces};
@@ -298,7 +297,7 @@ impl Transaction<'_> {
 
     /// Draws the margins of a map's plans where they were off the map, which has grown from `old`, and mends its old edges.
     pub(super) fn draw_new_margins(&mut self, name: &str, old: Area) -> Result<(), EditError> {
-        if self.pattern_sets().is_err() {
+        if !self.map(name)?.has_plan() || self.pattern_sets().is_err() {
             return Ok(());
         }
         let (margin, Size { width, height }) = (crate::patterns::limits::MARGIN, old.size);

@@ -84,13 +84,7 @@ impl Transaction<'_> {
             return Ok(());
         }
         // Rules choose the shapes on the layers that they write.
-        let has_plan = now.layers().iter().any(|layer| {
-            layer
-                .properties
-                .own(&crate::property::layer::PATTERNS)
-                .is_some()
-        });
-        let sets = if has_plan {
+        let sets = if now.has_plan() {
             self.content().pattern_sets().unwrap_or_default()
         } else {
             Vec::new()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{EditError, Transaction};
 use crate::property::{actor, map};
 use crate::{
-    ActorKey, Animation, Direction, Name, Portal, Position, Properties, Resolver, Subject, Value,
-    Walls, fold,
+    ActorKey, Animation, Direction, Map, Name, Portal, Position, Properties, Resolver, Subject,
+    Value, Walls, fold,
 };
 
 impl Transaction<'_> {
@@ -58,9 +58,10 @@ impl Transaction<'_> {
     fn door_sprite(&self, (name, at): &(Name, Position)) -> Result<Option<Name>, EditError> {
         let (content, map) = (self.content(), Arc::new(self.map(name)?.clone()));
         let walls = Walls::of(&map, &Resolver::new(content));
-        let is_floor =
-            |at: Position| map.size().contains(at) && !walls.contain(at) && !map.is_beyond_plan(at);
-        if !Direction::ALL.iter().any(|way| is_floor(at.step(*way))) {
+        if !Direction::ALL
+            .iter()
+            .any(|way| is_floor(&map, &walls, at.step(*way)))
+        {
             return Err(format!(
                 "{name} has no floor beside {at}, so nobody could reach a door there"
             )
@@ -85,10 +86,7 @@ impl Transaction<'_> {
         let walls = Walls::of(map, &Resolver::new(content));
         let actors = content.actors_on(name);
         let is_free = |at: &Position| {
-            map.size().contains(*at)
-                && !walls.contain(*at)
-                && !map.is_beyond_plan(*at)
-                && actors.iter().all(|(_, taken)| taken != at)
+            is_floor(map, &walls, *at) && actors.iter().all(|(_, taken)| taken != at)
         };
         let last = map.size().area().last();
         let from_middle = |at: &Position| (2 * at.x - last.x).pow(2) + (2 * at.y - last.y).pow(2);
@@ -99,4 +97,8 @@ impl Transaction<'_> {
             .min_by_key(from_middle)
             .unwrap_or(door)
     }
+}
+
+fn is_floor(map: &Map, walls: &Walls, at: Position) -> bool {
+    map.size().contains(at) && !walls.contain(at) && !map.is_beyond_plan(at)
 }

@@ -5,19 +5,16 @@ use serde_json::{Value as Json, json};
 use super::brushes::{Fields, grid_to_json};
 use super::quoted;
 use crate::model::JsonObject;
-use crate::patterns::{Makes, Need, PatternLayer, PatternRule, PatternSet, PatternValue, limits};
+use crate::patterns::{
+    Makes, Need, PatternLayer, PatternRule, PatternSet, PatternValue, limits, repeated_name,
+};
 use crate::{Layer, Name, Position, Raster, Size, Surface, TileRef, same_name};
 
 pub(crate) fn from_json(json: Json) -> Result<(Vec<PatternSet>, JsonObject), String> {
     let mut fields = Fields::of(json)?;
     let sets = fields.each("Sets", read_set)?;
-    for (index, set) in sets.iter().enumerate() {
-        if sets[..index]
-            .iter()
-            .any(|other| same_name(&other.name, &set.name))
-        {
-            return Err(format!("two sets are named {}", set.name));
-        }
+    if let Some(name) = repeated_name(&sets, |set| &set.name) {
+        return Err(format!("two sets are named {name}"));
     }
     Ok((sets, fields.rest()))
 }

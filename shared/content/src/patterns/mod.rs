@@ -260,13 +260,6 @@ impl PatternSet {
 
     pub(crate) fn check_limits(&self) -> Result<(), String> {
         let is_too_large = |rule: &PatternRule| matches!(&rule.makes, Makes::Stamp(stamp) if stamp.size().width.max(stamp.size().height) > limits::STAMP_SIDE);
-        let has_twins = |names: Vec<&str>| {
-            (0..names.len()).any(|index| {
-                names[..index]
-                    .iter()
-                    .any(|other| same_name(other, names[index]))
-            })
-        };
         if self.values.len() > limits::VALUES
             || self.rules.len() > limits::RULES
             || self.layers.len() >= crate::limits::LAYERS
@@ -282,27 +275,28 @@ impl PatternSet {
                 "the stamp of a rule is {0}×{0} at most",
                 limits::STAMP_SIDE
             ))
-        } else if has_twins(
-            self.values
-                .iter()
-                .map(|value| value.name.as_str())
-                .collect(),
-        ) || has_twins(
-            self.layers
-                .iter()
-                .map(|layer| layer.name.as_str())
-                .collect(),
-        ) {
+        } else if repeated_name(&self.values, |value| &value.name).is_some()
+            || repeated_name(&self.layers, |layer| &layer.name).is_some()
+        {
             Err("two values, or two layers, have one name".to_owned())
-        } else if has_twins(
-            self.values
-                .iter()
-                .map(|value| value.tile.as_str())
-                .collect(),
-        ) {
+        } else if repeated_name(&self.values, |value| &value.tile).is_some() {
             Err("two values have one Tile".to_owned())
         } else {
             Ok(())
         }
     }
+}
+
+/// The first name that an earlier item has too.
+pub(crate) fn repeated_name<T>(items: &[T], name_of: fn(&T) -> &str) -> Option<&str> {
+    for (index, item) in items.iter().enumerate() {
+        let name = name_of(item);
+        if items[..index]
+            .iter()
+            .any(|other| same_name(name_of(other), name))
+        {
+            return Some(name);
+        }
+    }
+    None
 }

@@ -70,14 +70,13 @@ fn any_area(random: &mut Dice, within: Size, longest: usize) -> Area {
 
 /// Catacombs with a map `new`, on which one room is painted.
 fn with_room() -> Content {
+    with_floor(SIZE, Area::between(at(3, 3), at(9, 8)))
+}
+
+fn with_floor(size: Size, floor: Area) -> Content {
     edited(sample_game("catacombs").content(), |game| {
-        game.add_map(&name("new"), SIZE)?;
-        game.paint_plan(
-            "new",
-            "Crypt",
-            Some("floor"),
-            Area::between(at(3, 3), at(9, 8)).positions(),
-        )
+        game.add_map(&name("new"), size)?;
+        game.paint_plan("new", "Crypt", Some("floor"), floor.positions())
     })
 }
 
@@ -304,14 +303,8 @@ fn layer_of(content: &Content, map: &str, layer: &str) -> Subject {
 
 #[test]
 fn a_map_that_grows_gains_the_walls_that_were_off_its_edge() {
-    let content = edited(sample_game("catacombs").content(), |game| {
-        game.add_map(&name("new"), Size::new(4, 4))?;
-        game.paint_plan(
-            "new",
-            "Crypt",
-            Some("floor"),
-            Size::new(4, 4).area().positions(),
-        )?;
+    let small = Size::new(4, 4);
+    let content = edited(&with_floor(small, small.area()), |game| {
         game.resize_map(&name("new"), Area::new(at(-5, -5), SIZE))
     });
     let walls = Walls::of(content.maps().get("new").unwrap(), &Resolver::new(&content));
@@ -500,17 +493,7 @@ fn learning_leaves_a_planned_map_alone_and_makes_no_rule_of_its_furniture() {
 
 #[test]
 fn a_corridor_runs_on_past_the_edge_until_the_map_grows() {
-    let corridor = |size: Size| {
-        edited(sample_game("catacombs").content(), |game| {
-            game.add_map(&name("new"), size)?;
-            game.paint_plan(
-                "new",
-                "Crypt",
-                Some("floor"),
-                Area::between(at(0, 4), at(9, 6)).positions(),
-            )
-        })
-    };
+    let corridor = |size| with_floor(size, Area::between(at(0, 4), at(9, 6)));
     let open = corridor(Size::new(10, 12));
     assert_eq!([0, 9].map(|x| cell(&open, "new", "walls", x, 5)), ["."; 2]);
     let grown = edited(&open, |game| game.resize_map(&name("new"), SIZE.area()));
