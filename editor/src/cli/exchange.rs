@@ -19,12 +19,14 @@ use crate::files::has_extension;
 #[derive(Args)]
 #[command(after_help = "Examples:
   dungeon import cave.tmx slot:draft
+  dungeon import maps/ slot:draft --used-only --blocking Fences
+  dungeon import cave.tmx slot:draft --update
   dungeon import sheet.png slot:draft --grid 16 --spacing 1
   dungeon import sprites/ slot:draft
   dungeon import knight.png slot:draft --character --actor Hero
   dungeon import Outside_A2.png slot:draft --autotile a2")]
 pub(super) struct ImportArguments {
-    /// A .tmx, .tmj, .tsx, .tsj, .ldtk, .png or .aseprite file, or a folder of pictures
+    /// A .tmx, .tmj, .tsx, .tsj, .world, .ldtk, .png or .aseprite file, or a folder of maps or of pictures
     file: PathBuf,
     /// A folder or slot:NAME; it is created if need be
     #[arg(value_parser = super::arguments::writable)]
@@ -32,6 +34,18 @@ pub(super) struct ImportArguments {
     /// What to call the map or the image [default: the file's name]
     #[arg(long)]
     name: Option<Name>,
+    /// Bring only the tiles that the maps use
+    #[arg(long)]
+    used_only: bool,
+    /// Change the maps that the game has from this file, keeping what was done to them here
+    #[arg(long)]
+    update: bool,
+    /// A layer, class, property or IntGrid value that blocks, beside those whose names say so; may be repeated
+    #[arg(long, value_name = "NAME")]
+    blocking: Vec<String>,
+    /// One that does not block, whatever its name says; may be repeated
+    #[arg(long, value_name = "NAME")]
+    not_blocking: Vec<String>,
     /// Cut a picture into tiles of this many pixels, such as 16 or 16x32
     #[arg(long, value_name = "N", value_parser = grid)]
     grid: Option<Size>,
@@ -129,6 +143,10 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         file,
         game,
         name,
+        used_only,
+        update,
+        blocking,
+        not_blocking,
         grid,
         margin,
         spacing,
@@ -143,6 +161,8 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
     let old = Opened::new(store, game)?;
     let mut options = ImportOptions::default();
     options.name = name;
+    (options.used_only, options.update) = (used_only, update);
+    (options.blocking, options.not_blocking) = (blocking, not_blocking);
     options.color_key = color_key;
     options.autotile = autotile;
     if character {
@@ -155,9 +175,34 @@ pub(super) fn import(store: &dyn Store, arguments: ImportArguments) -> Result<()
         margin,
         spacing,
     });
-    let import = crate::exchange::read_import(old.game.content(), &[file], &options)?;
+    let bar = super::progress_bar(1);
+    let report = |done: usize, total: usize| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        bar.set_message(format!("Reading {} of {total}", done + 1));
+    };
+    let import = crate::exchange::read_import(
+        old.game.content(),
+        &[file],
+        &options,
+        &report,
+        &Default::default(),
+    )?;
+    bar.finish_and_clear();
     for warning in &import.warnings {
         eprintln!("warning: {warning}");
+    }
+    let marks = import
+        .walls
+        .iter()
+        .filter(|mark| mark.blocks)
+        .map(|mark| format!("{} ({})", mark.name, mark.kind));
+    let marks: Vec<_> = marks.collect();
+    if !marks.is_empty() {
+        eprintln!(
+            "These block: {}. --blocking and --not-blocking change that",
+            marks.join(", ")
+        );
     }
     old.save(store, &import.content)?;
     eprintln!("Imported {} into {}", import.summary(), old.location);

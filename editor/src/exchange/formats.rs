@@ -1,13 +1,13 @@
-//! Importing from the disk and exporting to it, for the command line and the dialogs alike.
+//! Exporting to the disk, for the command line and the dialogs alike.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dungeon_content::exchange::{Import, ImportOptions, encode_png, export_tiled, sheet_of};
-use dungeon_content::{Content, Map, Name, Size, limits};
+use dungeon_content::exchange::{encode_png, export_tiled, sheet_of};
+use dungeon_content::{Content, Map, Name, Size};
 use dungeon_stage::{Gpu, Picture};
 
-use crate::files::{has_extension, read_file, write_file};
+use crate::files::write_file;
 
 /// What to export.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,53 +27,6 @@ pub(crate) enum Export {
 pub(crate) struct Exported {
     files: Vec<(PathBuf, Vec<u8>)>,
     notes: Vec<String>,
-}
-
-/// A folder stands for the pictures in it.
-pub(crate) fn read_import(
-    content: &Content,
-    paths: &[PathBuf],
-    options: &ImportOptions,
-) -> Result<Import> {
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(path.clone());
-            continue;
-        }
-        let entries = std::fs::read_dir(path)
-            .with_context(|| format!("could not list {}", path.display()))?;
-        let visible = entries
-            .flatten()
-            .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-            .map(|entry| entry.path());
-        let mut pictures: Vec<_> = visible
-            .filter(|path| has_extension(path, &["png", "aseprite", "ase"]))
-            .collect();
-        ensure!(
-            !pictures.is_empty(),
-            "{} holds no PNG or Aseprite file",
-            path.display()
-        );
-        ensure!(
-            pictures.len() <= limits::IMAGES,
-            "{} holds {} pictures, and a game has {} at most",
-            path.display(),
-            pictures.len(),
-            limits::IMAGES
-        );
-        pictures.sort();
-        files.append(&mut pictures);
-    }
-    let fetch = |path: &Path| match std::fs::metadata(path) {
-        // A map can name anything, and reading a pipe or a device may never end.
-        Ok(metadata) if !metadata.is_file() => Err("this is not a plain file".to_owned()),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            Err("there is no such file".to_owned())
-        }
-        _ => read_file(path).map_err(|error| error.root_cause().to_string()),
-    };
-    Ok(Import::read(content, &files, options, &fetch)?)
 }
 
 fn map_named<'a>(content: &'a Content, name: &str) -> Result<(&'a Name, &'a Map)> {

@@ -1,16 +1,18 @@
 //! Import: the file is read into a copy of the game, and that is what the preview shows and what Import applies.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use dungeon_content::exchange::{CharacterLayout, Import, ImportOptions};
 use dungeon_content::{Name, Subject};
-use egui::{ScrollArea, Ui, vec2};
+use egui::{Align, Layout, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{ICON_ERROR, ICON_FILE_OPEN, ICON_WARNING};
 
-use super::formats::read_import;
 use super::import_preview::ImportPreview;
+use super::map_form::MapForm;
 use super::picture_form::PictureForm;
-use crate::files::has_extension;
+use super::reading::{is_of_pictures, read_import};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{
     PathInput, confirm_ui, empty_ui, inset_ui, line_ui, sentence, single_line, text_edit_ui,
@@ -18,19 +20,88 @@ use crate::widgets::{
 use crate::workbench::{Dialog, Loading, Pane, Request, Workbench};
 
 const PREVIEW_HEIGHT: f32 = 66.0 * GRID;
-const NOTES_HEIGHT: f32 = 18.0 * GRID;
+const NOTES_HEIGHT: f32 = 22.0 * GRID;
+const MARKS_WIDTH: f32 = 54.0 * GRID;
 
 type ImportSource = (Vec<PathBuf>, ImportOptions);
+
+/// The reading of one source in the background, which is cancelled when this is dropped.
+struct Reading {
+    source: ImportSource,
+    loading: Loading<Result<Import, String>>,
+    progress: Arc<Progress>,
+    is_shown: bool,
+}
+
+#[derive(Default)]
+struct Progress {
+    done: AtomicUsize,
+    total: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+impl Reading {
+    fn start(bench: &mut Workbench<'_>, source: ImportSource) -> Self {
+        let progress = Arc::new(Progress::default());
+        let (content, (files, options), shared) =
+            (bench.content.clone(), source.clone(), progress.clone());
+        let loading = Loading::start(bench, move |_, _| {
+            let report = |done, total| {
+                shared.done.store(done, Ordering::Relaxed);
+                shared.total.store(total, Ordering::Relaxed);
+            };
+            Ok(
+                read_import(&content, &files, &options, &report, &shared.is_cancelled)
+                    .map_err(|error| format!("{error:#}")),
+            )
+        });
+        Self {
+            source,
+            loading,
+            progress,
+            is_shown: false,
+        }
+    }
+
+    fn is_for(&self, source: &ImportSource) -> bool {
+        self.source == *source && !self.progress.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    fn cancel(&self) {
+        self.progress.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    fn progress_ui(&self, ui: &mut Ui) {
+        let [done, total] =
+            [&self.progress.done, &self.progress.total].map(|count| count.load(Ordering::Relaxed));
+        ui.vertical_centered(|ui| {
+            ui.add_space(ui.available_height() / 2.0 - 6.0 * GRID);
+            ui.spinner().accessible_name("Reading…");
+            if total > 1 {
+                ui.weak(format!("Reading {} of {total}", done + 1));
+            }
+        });
+    }
+}
+
+impl Drop for Reading {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
 
 pub(crate) struct ImportDialog {
     path: PathInput,
     /// Files that were dropped together. They stand while the field shows the first.
     dropped: Vec<PathBuf>,
     name: String,
+    /// The path that the forms are for, and whether it is of pictures.
+    known_path: Option<(PathBuf, bool)>,
+    maps: MapForm,
     picture: Option<PictureForm>,
     /// How the sheet was last read as characters.
     layout: Option<CharacterLayout>,
-    reading: Option<(ImportSource, Loading<Result<Import, String>>)>,
+    reading: Option<Reading>,
     preview: ImportPreview,
 }
 
@@ -44,6 +115,8 @@ impl ImportDialog {
             path,
             dropped,
             name: String::new(),
+            known_path: None,
+            maps: MapForm::default(),
             picture: None,
             layout: None,
             reading: None,
@@ -57,8 +130,7 @@ impl ImportDialog {
             .picture
             .as_ref()
             .filter(|_| is_picture)
-            .map(PictureForm::options)
-            .unwrap_or_default();
+            .map_or_else(|| self.maps.options(), PictureForm::options);
         match Some(self.name.trim())
             .filter(|name| !name.is_empty())
             .map(Name::new)
@@ -90,19 +162,30 @@ impl Dialog for ImportDialog {
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.path.ui(ui, |dialog| {
             dialog
-                .add_filter("Maps and pictures", &Import::EXTENSIONS)
+                .add_filter(
+                    "Maps and pictures",
+                    &[&Import::EXTENSIONS[..], &["world"]].concat(),
+                )
                 .pick_file()
         });
-        let is_picture = self.path.path().is_some_and(|path| {
-            has_extension(&path, &["png", "aseprite", "ase"]) || path.extension().is_none()
-        });
-        text_edit_ui(
-            ui,
-            single_line(&mut self.name)
+        if self.path.path().as_ref() != self.known_path.as_ref().map(|(path, _)| path) {
+            self.known_path = self
+                .path
+                .path()
+                .map(|path| (path.clone(), is_of_pictures(&path)));
+            self.maps = MapForm::default();
+        }
+        let is_picture = self
+            .known_path
+            .as_ref()
+            .is_some_and(|(_, is_picture)| *is_picture);
+        ui.horizontal(|ui| {
+            let name = single_line(&mut self.name)
                 .hint_text("Name, if not the file's")
-                .desired_width(40.0 * GRID),
-        )
-        .accessible_name("Name of the import");
+                .desired_width(40.0 * GRID);
+            text_edit_ui(ui, name).accessible_name("Name of the import");
+            self.maps.switches_ui(ui);
+        });
         if is_picture {
             self.picture
                 .get_or_insert_with(|| PictureForm::new(bench))
@@ -110,25 +193,31 @@ impl Dialog for ImportDialog {
         }
         let source = self.source(is_picture);
         // One reading at a time, so that typing a path does not queue one for each letter.
-        if let Some(Ok(source)) = &source
-            && self
-                .reading
-                .as_ref()
-                .is_none_or(|(known, loading)| known != source && loading.is_finished())
+        if let Some(Ok(source)) = &source {
+            match &self.reading {
+                Some(reading) if reading.is_for(source) => {}
+                Some(reading) if !reading.loading.is_finished() => reading.cancel(),
+                _ => {
+                    self.reading = Some(Reading::start(bench, source.clone()));
+                    self.preview.forget();
+                }
+            }
+        }
+        if let Some(reading) = self
+            .reading
+            .as_mut()
+            .filter(|reading| matches!(&source, Some(Ok(source)) if reading.is_for(source)))
+            && let Some(Ok(import)) = reading.loading.get()
+            && !std::mem::replace(&mut reading.is_shown, true)
         {
-            let (content, (files, options)) = (bench.content.clone(), source.clone());
-            let loading = Loading::start(bench, move |_, _| {
-                Ok(read_import(&content, &files, &options).map_err(|error| format!("{error:#}")))
-            });
-            self.reading = Some((source.clone(), loading));
-            self.preview.forget();
+            self.maps.take_from(import);
         }
         let result = match &source {
             Some(Ok(source)) => self
                 .reading
                 .as_ref()
-                .filter(|(known, _)| known == source)
-                .and_then(|(_, loading)| loading.get())
+                .filter(|reading| reading.is_for(source))
+                .and_then(|reading| reading.loading.get())
                 .map(Result::as_ref),
             Some(Err(cause)) => Some(Err(cause)),
             None => None,
@@ -137,23 +226,26 @@ impl Dialog for ImportDialog {
         self.layout = import
             .and_then(|import| import.character_layout)
             .or(self.layout);
-        inset_ui(
-            ui,
-            vec2(ui.available_width(), PREVIEW_HEIGHT),
-            |ui| match result {
-                Some(Ok(import)) => self.preview.ui(ui, bench, import),
-                Some(Err(cause)) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(cause)),
-                None if source.is_some() => {
-                    _ = ui.centered_and_justified(|ui| ui.spinner().accessible_name("Reading…"))
-                }
-                None => empty_ui(
-                    ui,
-                    ICON_FILE_OPEN,
-                    "A Tiled map or tileset, an LDtk project, a PNG, an Aseprite file, or a folder of pictures. You can also drop files on the window.",
-                    |_| {},
-                ),
-            },
-        );
+        ui.horizontal_top(|ui| {
+            let beside = if self.maps.has_marks() { MARKS_WIDTH + ui.spacing().item_spacing.x } else { 0.0 };
+            let size = vec2(ui.available_width() - beside, PREVIEW_HEIGHT);
+            ui.vertical(|ui| {
+                inset_ui(ui, size, |ui| match (result, &self.reading) {
+                    (Some(Ok(import)), _) => self.preview.ui(ui, bench, import),
+                    (Some(Err(cause)), _) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(cause)),
+                    (None, Some(reading)) if source.is_some() => reading.progress_ui(ui),
+                    (None, _) => empty_ui(
+                        ui,
+                        ICON_FILE_OPEN,
+                        "A Tiled map, world or tileset, an LDtk project, a PNG, an Aseprite file, or a folder of maps or pictures. You can also drop files on the window.",
+                        |_| {},
+                    ),
+                });
+            });
+            if self.maps.has_marks() {
+                ui.allocate_ui_with_layout(vec2(MARKS_WIDTH, PREVIEW_HEIGHT), Layout::top_down(Align::Min), |ui| self.maps.marks_ui(ui));
+            }
+        });
         ScrollArea::vertical()
             .min_scrolled_height(NOTES_HEIGHT)
             .max_height(NOTES_HEIGHT)
@@ -161,7 +253,12 @@ impl Dialog for ImportDialog {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = GRID;
                 let Some(import) = import else { return };
-                ui.strong(format!("This adds {}.", import.summary()));
+                let verb = if import.updated.is_empty() {
+                    "adds"
+                } else {
+                    "brings"
+                };
+                ui.strong(format!("This {verb} {}.", import.summary()));
                 if !import.characters.is_empty() {
                     ui.label(format!(
                         "Standing and walking in four directions, for {}.",

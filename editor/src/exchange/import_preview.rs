@@ -1,13 +1,17 @@
 //! What an import would add, as pictures.
 
+use std::sync::Arc;
+
 use dungeon_content::exchange::Import;
 use dungeon_content::property::actor;
-use dungeon_content::{Animation, Direction, Joins, Name, Position, Resolver, Size, Stamp};
-use egui::{ScrollArea, Sense, Ui, Vec2, vec2};
+use dungeon_content::{
+    Animation, Content, Direction, Joins, Map, Name, Position, Resolver, Size, Stamp, Walls,
+};
+use egui::{Color32, ColorImage, ScrollArea, Sense, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 use egui_material_icons::icons::ICON_FILE_OPEN;
 
 use crate::canvas::Thumbnail;
-use crate::theme::GRID;
+use crate::theme::{GRID, tokens};
 use crate::widgets::{
     animation_frame, combo_box, empty_ui, fit_cells, paint_chequers, paint_stamp,
 };
@@ -21,25 +25,69 @@ pub(super) struct ImportPreview {
     thumbnail: Thumbnail,
     /// The stamps that show the palette or the terrains, each with its name.
     sheets: Option<Vec<(Name, Stamp)>>,
+    /// A picture of the cells that block, with the index of its map.
+    walls: Option<(usize, TextureHandle)>,
 }
 
 impl ImportPreview {
     /// Call when another import is to be shown.
     pub(super) fn forget(&mut self) {
         self.sheets = None;
+        self.walls = None;
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
-        let sheets = self.sheets.get_or_insert_with(|| sheets(import));
         if !import.maps.is_empty() {
-            map_ui(ui, bench, import, &mut self.shown_map, &mut self.thumbnail);
-        } else if !import.characters.is_empty() {
+            return self.map_ui(ui, bench, import);
+        }
+        let sheets = self.sheets.get_or_insert_with(|| sheets(import));
+        if !import.characters.is_empty() {
             characters_ui(ui, bench, import);
         } else if !sheets.is_empty() {
             sheets_ui(ui, bench, import, sheets);
         } else {
             images_ui(ui, bench, import);
         }
+    }
+
+    fn map_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
+        let shown = &mut self.shown_map;
+        *shown = (*shown).min(import.maps.len() - 1);
+        ui.horizontal(|ui| {
+            if import.maps.len() > 1 {
+                combo_box("map")
+                    .show_index(ui, shown, import.maps.len(), |index| {
+                        import.maps[index].as_str()
+                    })
+                    .accessible_name("Map to preview");
+            }
+            ui.weak("Red cells block.");
+        });
+        let name = &import.maps[*shown];
+        let room = named_room(ui, ui.available_size(), name);
+        let Some(map) = import.content.maps().get(name) else {
+            return;
+        };
+        let rect = fit_cells(map.size(), room);
+        self.thumbnail.paint_from(
+            ui.painter(),
+            bench.gpu,
+            &import.content,
+            (name, &Name::nearest("the import")),
+            rect,
+            0,
+        );
+        self.walls.take_if(|(index, _)| index != shown);
+        let (_, walls) = self.walls.get_or_insert_with(|| {
+            let picture =
+                walls_picture(&import.content, map, tokens(ui).danger.gamma_multiply(0.55));
+            (
+                *shown,
+                ui.ctx()
+                    .load_texture("imported walls", picture, TextureOptions::NEAREST),
+            )
+        });
+        egui::Image::new(&*walls).paint_at(ui, rect);
     }
 }
 
@@ -149,36 +197,23 @@ fn characters_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
     });
 }
 
-fn map_ui(
-    ui: &mut Ui,
-    bench: &mut Workbench<'_>,
-    import: &Import,
-    shown: &mut usize,
-    thumbnail: &mut Thumbnail,
-) {
-    *shown = (*shown).min(import.maps.len() - 1);
-    if import.maps.len() > 1 {
-        combo_box("map")
-            .show_index(ui, shown, import.maps.len(), |index| {
-                import.maps[index].as_str()
-            })
-            .accessible_name("Map to preview");
-    }
-    let name = &import.maps[*shown];
-    let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Preview of {name}"))
-    });
-    if let Some(map) = import.content.maps().get(name) {
-        thumbnail.paint_from(
-            ui.painter(),
-            bench.gpu,
-            &import.content,
-            (name, &Name::nearest("the import")),
-            fit_cells(map.size(), room),
-            0,
-        );
-    }
+/// A pixel for each cell, or for each few of a very large map.
+fn walls_picture(content: &Content, map: &Arc<Map>, color: Color32) -> ColorImage {
+    const MOST_SIDE: u32 = 1024;
+    let (walls, size) = (Walls::of(map, &Resolver::new(content)), map.size());
+    let step = size.width.max(size.height).div_ceil(MOST_SIDE);
+    let shown = Size::new(size.width.div_ceil(step), size.height.div_ceil(step));
+    let pixel = |at: Position| {
+        if walls.contain(Position::new(at.x * step as i32, at.y * step as i32)) {
+            color
+        } else {
+            Color32::TRANSPARENT
+        }
+    };
+    ColorImage::new(
+        [shown.width as usize, shown.height as usize],
+        shown.area().positions().map(pixel).collect(),
+    )
 }
 
 fn images_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {

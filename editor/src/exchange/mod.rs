@@ -4,13 +4,16 @@ mod export_dialog;
 mod formats;
 mod import_dialog;
 mod import_preview;
+mod map_form;
 mod picture_form;
+mod reading;
 
 use std::path::PathBuf;
 
 pub(crate) use export_dialog::ExportDialog;
-pub(crate) use formats::{Export, png_of, read_import};
+pub(crate) use formats::{Export, png_of};
 pub(crate) use import_dialog::ImportDialog;
+pub(crate) use reading::read_import;
 
 use crate::workbench::{Question, Session, Wait};
 use formats::Exported;

@@ -117,7 +117,13 @@ fn layers_ui(ui: &mut Ui, bench: &mut Workbench<'_>, set: &PatternSet) {
             let size = egui::vec2(NAME_WIDTH, ui.spacing().interact_size.y);
             ui.allocate_ui(size, |ui| {
                 ui.set_width(NAME_WIDTH);
-                ui.add(egui::Label::new(layer.name.as_str()).truncate());
+                let label = ui.add(egui::Label::new(layer.name.as_str()).truncate());
+                if !layer.group.is_empty() {
+                    label.on_hover_text(format!(
+                        "A rule that ends a cell here ends it only for the layers of {}",
+                        layer.group
+                    ));
+                }
             });
             ui.weak("ZIndex");
             let mut z_index = layer.z_index;

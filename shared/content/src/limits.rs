@@ -6,8 +6,8 @@ pub const MAP_SIDE: u32 = 4096;
 pub const LAYERS: usize = 64;
 pub const IMAGE_SIDE: u32 = 256;
 pub const GAME_CELLS: u64 = 1 << 27;
-pub const IMAGES: usize = 20_000;
-pub const GAME_PIXELS: u64 = 1 << 26;
+pub const IMAGES: usize = 100_000;
+pub const GAME_PIXELS: u64 = 1 << 27;
 pub const ACTORS: usize = 100_000;
 /// The most rows times columns that the ability table may have.
 pub const ABILITY_CELLS: usize = 1 << 21;

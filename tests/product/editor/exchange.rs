@@ -4,7 +4,8 @@ use dungeon_tests::*;
 use egui::Key;
 
 use crate::exchange::tiled::{plain_map, with_art};
-use crate::exchange::{noise, png};
+use crate::exchange::walls::{column, floored};
+use crate::exchange::{noise, png, walls_of};
 
 #[test]
 fn an_import_is_previewed_and_is_one_undo_step() {
@@ -18,7 +19,9 @@ fn an_import_is_previewed_and_is_one_undo_step() {
     editor
         .type_into("Name of the import", "grotto")
         .wait_for(|editor| editor.has("Preview of grotto"));
-    assert!(editor.says("This adds 1 map and 12 images") && !editor.editor().is_unsaved());
+    assert!(
+        editor.says("This adds 1 map, 12 images and 1 palette") && !editor.editor().is_unsaved()
+    );
 
     assert_eq!(
         editor.key(Key::Enter).editor().undo_steps(),
@@ -123,4 +126,43 @@ fn what_is_imported_or_pasted_is_not_hidden_by_an_old_search() {
             .send(egui::Event::Paste("Rope\titem".into()))
             .has("Clear the search")
     );
+}
+
+#[test]
+fn the_dialog_chooses_what_blocks_which_tiles_come_and_whether_to_update() {
+    let (art, mut editor) = (with_art(), Driver::editing(&two_rooms()));
+    let path = art.path("cave.tmx").to_string_lossy().into_owned();
+    art.write("cave.tmx", floored("", &column("Fences")));
+    editor
+        .ctrl(Key::I)
+        .type_text(&path)
+        .wait_for(|editor| editor.says("No tile of cave blocks"));
+    editor
+        .click("Fences")
+        .click("Only the tiles in use")
+        .wait_for(|editor| editor.says("This adds 1 map, 2 images"));
+    assert!(!editor.says("No tile of cave blocks") && !editor.has("Update cave"));
+    editor.click("Import");
+    assert_eq!(walls_of(editor.content(), "cave"), ["..#..."; 5].join(" "));
+    assert!(editor.says("format 2"));
+
+    let before = editor.content().clone();
+    art.write(
+        "cave.tmx",
+        floored("", &column("Fences").replace("0,2", "2,0")),
+    );
+    editor
+        .ctrl(Key::I)
+        .type_text(&path)
+        .wait_for(|editor| editor.has("Update cave"));
+    editor
+        .click("Update cave")
+        .wait_for(|editor| editor.says("1 updated map"))
+        .click("Import");
+    assert_eq!(
+        walls_of(editor.content(), "cave"),
+        [".#...."; 5].join(" "),
+        "what was chosen to block still does"
+    );
+    assert!(*editor.ctrl(Key::Z).content() == before);
 }

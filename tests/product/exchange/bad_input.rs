@@ -86,21 +86,6 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
         ),
         (
             "a.tmx",
-            plain.replace("sheet.tsx", "gone.tsx").into(),
-            "gone.tsx: there is no such file",
-        ),
-        (
-            "a.tmx",
-            plain.replace("art/sheet.tsx", "a.tmx").into(),
-            "neither a tileset nor a template",
-        ),
-        (
-            "a.tmx",
-            plain.replace("art/sheet.tsx", "art").into(),
-            "not a plain file",
-        ),
-        (
-            "a.tmx",
             plain.replace("width=\"6\"", "width=\"2000000000\"").into(),
             "4096×4096",
         ),
@@ -138,14 +123,6 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
             "a.tmx",
             data("<data encoding=\"csv\">1,2</data>"),
             "a.tmx:4: this layer cannot be read: it has fewer cells than its 6×5",
-        ),
-        (
-            "a.tmx",
-            data(&format!(
-                "<data encoding=\"csv\">{}13</data>",
-                "1,".repeat(29)
-            )),
-            "tile 12 is used, and the tileset \"sheet\" has no such tile",
         ),
         (
             "a.tmx",
@@ -208,6 +185,22 @@ fn each_is_refused_by_name_within_a_gibibyte_and_the_game_is_unchanged() {
             "could take more than 32 MiB",
         ),
         ("a.txt", "hello".into(), "only Tiled"),
+        ("a.world", "{}".into(), "the world has no maps"),
+        (
+            "a.world",
+            r#"{"patterns": [{"regexp": "("}]}"#.into(),
+            "the pattern \"(\" cannot be read",
+        ),
+        (
+            "a.world",
+            r#"{"maps": [{"fileName": "gone.tmx"}]}"#.into(),
+            "gone.tmx: there is no such file",
+        ),
+        (
+            "a.tmx",
+            map("", &layer("", &[1; 30])).into(),
+            "tile 1 is in no tileset",
+        ),
     ];
     for (file, bytes, words) in refusals {
         sandbox.write(file, bytes);
@@ -263,15 +256,20 @@ fn no_damage_makes_an_import_panic_or_give_a_game_that_does_not_read_back() {
         [
             ("o.tmx", with_objects().into()),
             ("w.ldtk", project.to_string().into()),
+            ("r.ldtk", super::ldtk_rules::project().to_string().into()),
+            ("s.tmx", super::walls::shapes().into()),
+            ("t.tmx", super::worlds::with_wang_set().into()),
+            ("a.tmx", super::worlds::with_warps().into()),
+            ("m.aseprite", super::pictures::tilemap()),
             ("i.aseprite", super::pictures::aseprite()),
             ("p.png", png(noise(4, 4, 1, true))),
         ]
         .into_iter()
         .cycle()
-        .take(16),
+        .take(36),
     );
     let (mut dice, mut accepted) = (Dice::new(8), 0);
-    for _ in 0..std::env::var("DUNGEON_DAMAGE_CASES").map_or(1000, |count| count.parse().unwrap()) {
+    for _ in 0..std::env::var("DUNGEON_DAMAGE_CASES").map_or(1500, |count| count.parse().unwrap()) {
         let (file, mut bytes) = dice.one_of(&originals);
         let place = dice.below(bytes.len());
         let digits = place

@@ -1,14 +1,22 @@
 //! Imports, exports and the migration, on files that are made here.
 
 mod bad_input;
+mod cases;
 mod ldtk;
+mod ldtk_rules;
 mod legacy;
 mod pictures;
 pub(crate) mod sheets;
 pub(crate) mod tiled;
+mod tolerance;
+mod updates;
+pub(crate) mod walls;
+mod worlds;
 
 use std::io::Write;
 
+use dungeon_content::{Content, Document, EditError, Resolver, Transaction, Walls};
+use dungeon_slots::{Edits, Location};
 use dungeon_tests::*;
 use image::{Rgba, RgbaImage};
 
@@ -68,4 +76,49 @@ fn assert_alike(ours: &RgbaImage, theirs: &RgbaImage, tolerance: u8, what: &str)
         wrong.len(),
         wrong[0]
     );
+}
+
+/// Imports into the folder `game`, which must then have no errors, and gives what the command said.
+#[track_caller]
+fn import(sandbox: &Sandbox, arguments: &str) -> String {
+    let said = sandbox
+        .dungeon(&format!("import {arguments} game"))
+        .succeeded()
+        .stderr;
+    sandbox.dungeon("check game").succeeded();
+    said
+}
+
+fn content(sandbox: &Sandbox) -> Content {
+    sandbox.open("guest", "game").content().clone()
+}
+
+/// Changes the game as a designer would.
+fn edit(sandbox: &Sandbox, change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>) {
+    let game = sandbox.open("guest", "game");
+    let mut document = Document::new(game.content().clone());
+    document.edit("", change).unwrap();
+    let edits = Edits::between(game.files(), game.write(document.content()).files());
+    Location::Folder(sandbox.path("game"))
+        .save(&sandbox.store("guest"), &edits)
+        .unwrap();
+}
+
+/// A row of `#` and `.` for each row of a map, with spaces between.
+pub(crate) fn walls_of(content: &Content, map: &str) -> String {
+    let map = content.maps().get(map).unwrap();
+    let walls = Walls::of(map, &Resolver::new(content));
+    let row = |y| {
+        (0..map.size().width as i32)
+            .map(|x| if walls.contain(at(x, y)) { '#' } else { '.' })
+            .collect::<String>()
+    };
+    (0..map.size().height as i32)
+        .map(row)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn actor_names(content: &Content) -> Vec<&str> {
+    content.actors().map(|(_, own)| own.unique_name()).collect()
 }

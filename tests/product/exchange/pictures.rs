@@ -163,6 +163,71 @@ pub(super) fn aseprite() -> Vec<u8> {
     )
 }
 
+/// One tile of 2×2 pixels with a red top right corner, three times in a row: plain, flipped across, and flipped down.
+pub(super) fn tilemap() -> Vec<u8> {
+    let numbers = |values: &[u32]| {
+        values
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect::<Vec<_>>()
+    };
+    let [across, down] = [1 << 29, 1 << 30];
+    let pixels = zlib(&numbers(&[0, 0, 0, 0, 0, 0xFF00_00FF, 0, 0]));
+    let tileset = [
+        numbers(&[0, 6, 2]),
+        words(&[2, 2, 1]),
+        vec![0; 14],
+        words(&[0]),
+        numbers(&[pixels.len() as u32]),
+        pixels,
+    ];
+    let layer = [words(&[1, 2, 0, 0, 0, 0, 255, 0, 0]), numbers(&[0])];
+    let masks = numbers(&[across - 1, across, down, 1 << 31]);
+    let cel = [
+        words(&[0, 0, 0]),
+        vec![255],
+        words(&[3, 0]),
+        vec![0; 5],
+        words(&[3, 1, 32]),
+        masks,
+        vec![0; 10],
+        zlib(&numbers(&[1, 1 | across, 1 | down])),
+    ];
+    let chunks = [
+        sized(0x2023, &tileset.concat()),
+        sized(0x2004, &layer.concat()),
+        sized(0x2005, &cel.concat()),
+    ];
+    let mut header = words(&[1, 6, 2, 32, 1, 0]);
+    header.resize(122, 0);
+    sized(
+        0xA5E0,
+        &[
+            header,
+            sized(
+                0xF1FA,
+                &[words(&[3, 100, 0, 3, 0]), chunks.concat()].concat(),
+            ),
+        ]
+        .concat(),
+    )
+}
+
+#[test]
+fn an_aseprite_tilemap_is_drawn_with_its_flips() {
+    let sandbox = Sandbox::default();
+    sandbox.write("row.aseprite", tilemap());
+    import(&sandbox, "row.aseprite");
+    let image = content(&sandbox).image("row").unwrap().clone();
+    let red: Vec<_> = image
+        .size()
+        .area()
+        .positions()
+        .filter(|at| image.get(*at).0 == [255, 0, 0, 255])
+        .collect();
+    assert_eq!(red, [at(1, 0), at(2, 0), at(5, 1)]);
+}
+
 #[test]
 fn aseprite_frames_and_tags_become_animations() {
     let sandbox = Sandbox::default();

@@ -82,7 +82,7 @@ pub(crate) fn plain_map() -> String {
 }
 
 #[cfg(target_os = "linux")]
-fn tiled_draws(sandbox: &Sandbox, file: &str) -> RgbaImage {
+pub(super) fn tiled_draws(sandbox: &Sandbox, file: &str) -> RgbaImage {
     let mut command = assert_cmd::Command::new("tmxrasterizer");
     Outcome::of(
         command
@@ -301,7 +301,7 @@ fn objects_become_actors_and_the_map_can_be_walked() {
         .succeeded()
         .stderr;
     assert!(
-        said.contains("The rotation of objects is left out (things)")
+        said.contains("become their actors' Paths (things)")
             && said.contains("kept as \"Imported x\""),
         "{said}"
     );

@@ -20,13 +20,8 @@ impl Edit {
                 require_size(image.size(), limits::IMAGE_SIDE, "an image")?;
                 let old = content.images.get(name).map(|old| old.size().count());
                 if old.is_none_or(|old| old < image.size().count()) {
-                    let pixels: u64 = content
-                        .images
-                        .iter()
-                        .map(|(_, image)| image.size().count())
-                        .sum();
                     at_most(
-                        pixels + image.size().count() - old.unwrap_or(0),
+                        content.pixels + image.size().count() - old.unwrap_or(0),
                         limits::GAME_PIXELS,
                         "a game",
                         "pixels",

@@ -298,6 +298,7 @@ impl Transaction<'_> {
                 self.remove_actor(key)?;
             }
         }
+        self.apply(Edit::File(layout::import_record(name), None))?;
         self.apply(Edit::Map(name.clone(), None))
     }
 

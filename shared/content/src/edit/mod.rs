@@ -9,6 +9,8 @@ mod clip;
 mod document;
 mod format;
 mod guard;
+#[cfg(feature = "exchange")]
+mod hidden_cells;
 mod maps;
 mod pattern_sets;
 mod patterns;
@@ -24,6 +26,8 @@ use std::sync::Arc;
 pub use clip::{Clip, MapPart};
 pub use document::{Document, Revision};
 pub use transaction::Transaction;
+#[cfg(feature = "exchange")]
+pub(crate) use walls::{BLOCKED, MARKER_Z_INDEX};
 
 use crate::{
     AbilityTable, ActorKey, Conditions, Content, GamePath, Image, Kept, Map, Name, NameError,
@@ -89,7 +93,14 @@ impl Edit {
             }
             Self::Abilities(table) => Self::Abilities(replace(&mut content.abilities, table)),
             Self::Image(name, image) => {
+                let pixels = |image: &Option<Arc<Image>>| {
+                    image
+                        .as_ref()
+                        .map_or(0, |image| image.values().len() as u64)
+                };
+                content.pixels += pixels(&image);
                 let (name, old) = Arc::make_mut(&mut content.images).swap(name, image);
+                content.pixels -= pixels(&old);
                 Self::Image(name, old)
             }
             Self::Tile(name, properties) => {

@@ -403,7 +403,7 @@ impl Transaction<'_> {
     }
 
     /// Writes to one of a set's layers, which the map gains with its first tile. A tile that the game lacks is left out.
-    fn write_made(
+    pub(super) fn write_made(
         &mut self,
         map: &str,
         set: &PatternSet,

@@ -7,13 +7,13 @@ use crate::{
 };
 
 /// A layer whose cells say only that they block, or that they do not.
-struct MarkerLayer {
-    name: &'static str,
+pub(crate) struct MarkerLayer {
+    pub(crate) name: &'static str,
     key: &'static Key<bool>,
     color: Color,
 }
 
-const BLOCKED: MarkerLayer = MarkerLayer {
+pub(crate) const BLOCKED: MarkerLayer = MarkerLayer {
     name: "blocked",
     key: &layer::BLOCKING,
     color: Color([0xFF, 0x5A, 0x4E, 0xB0]),
@@ -24,7 +24,24 @@ const FREED: MarkerLayer = MarkerLayer {
     color: Color([0x8B, 0xE3, 0x8B, 0xB0]),
 };
 /// Marks are drawn over everything else.
-const MARKER_Z_INDEX: i32 = 1000;
+pub(crate) const MARKER_Z_INDEX: i32 = 1000;
+
+impl MarkerLayer {
+    pub(crate) fn tile_name(&self) -> String {
+        format!("{} mark", self.name)
+    }
+
+    /// Diagonal stripes.
+    pub(crate) fn image(&self, side: u32) -> Image {
+        Image::from_fn(Size::new(side, side), |at| {
+            if (at.x + at.y) % 4 == 0 {
+                self.color
+            } else {
+                Color::TRANSPARENT
+            }
+        })
+    }
+}
 
 impl Transaction<'_> {
     /// Makes cells block, or frees them. A cell is marked only if its tiles alone would do otherwise.
@@ -101,23 +118,16 @@ impl Transaction<'_> {
         Ok(index)
     }
 
-    /// A tile of diagonal stripes, which is added if the game lacks it.
+    /// Its tile, which is added if the game lacks it.
     fn marker_tile(&mut self, marker: &MarkerLayer) -> Result<Name, EditError> {
-        let name = Name::new(&format!("{} mark", marker.name))?;
+        let name = Name::new(&marker.tile_name())?;
         if self.content().tile_name(&name).is_none() {
             let side = self
                 .content()
                 .settings()
                 .get(&game::TILE_SIZE)
                 .unsigned_abs();
-            let stripes = |at: Position| {
-                if (at.x + at.y) % 4 == 0 {
-                    marker.color
-                } else {
-                    Color::TRANSPARENT
-                }
-            };
-            self.add_image(&name, Image::from_fn(Size::new(side, side), stripes))?;
+            self.add_image(&name, marker.image(side))?;
         }
         Ok(name)
     }

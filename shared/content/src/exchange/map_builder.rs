@@ -5,7 +5,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::ImportResult;
-use super::importer::{ImportedTile, Importer, with_suffix};
+use super::importer::{
+    ImportedActor, ImportedMap, ImportedTile, Importer, MapName, tile_print, with_suffix,
+};
+use super::shapes::{Outline, Point};
+use crate::edit::{BLOCKED, MARKER_Z_INDEX};
 use crate::model::JsonObject;
 use crate::property::{self, Properties, layer};
 use crate::{
@@ -16,7 +20,10 @@ use crate::{
 /// The gap between the values of ZIndex of neighbouring layers.
 pub(super) const Z_STEP: i32 = 10;
 /// How many cells may be covered by cut tiles in one map, since a small file can ask for any number.
-const MOST_PIECES: u64 = 1 << 25;
+const MOST_PIECES: u64 = 1 << 26;
+
+/// How many steps it may take to find the cells of one map's walls.
+const MOST_WALL_STEPS: u64 = 1 << 28;
 
 /// Builds one map, a layer at a time.
 pub(super) struct MapBuilder {
@@ -27,26 +34,42 @@ pub(super) struct MapBuilder {
     pieces_left: u64,
     /// The layer that is being read, and those that it has spilled into.
     stack: Vec<Grid>,
+    /// The print of each tile of the legend.
+    prints: Vec<u32>,
+    /// The cells that objects block.
+    walls: Grid,
+    wall_steps_left: u64,
+    /// The cell of the file's that is our 0, 0.
+    pub(super) origin: Position,
+    pub(super) actors: Vec<ImportedActor>,
 }
 
 /// How a layer is shown.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct LayerStyle {
     pub(super) opacity: f64,
     pub(super) is_hidden: bool,
     pub(super) offset: [f64; 2],
     pub(super) parallax: [f64; 2],
+    pub(super) blocks: bool,
+    /// Whether it is only for the editor to show.
+    pub(super) is_marker: bool,
 }
 
 /// A tile cut at the cells' edges: each piece with its cell, counted from that of the top left corner.
 pub(super) type Pieces = Vec<(Position, Cell)>;
 
 impl LayerStyle {
+    /// A layer of collisions with more kinds of tile than this is scenery too, unless it can be seen through.
+    pub(super) const MOST_MARKS: usize = 8;
+
     pub(super) const PLAIN: Self = Self {
         opacity: 1.0,
         is_hidden: false,
         offset: [0.0; 2],
         parallax: [1.0; 2],
+        blocks: false,
+        is_marker: false,
     };
 }
 
@@ -90,9 +113,63 @@ pub(super) fn flipped(image: &Image, flips: Flips) -> Image {
         .fold(image.clone(), |image, step| image.transformed(step))
 }
 
+/// The cell of a pixel, and where in that it is.
+pub(super) fn split(pixel: Position, tile_size: u32) -> (Position, Position) {
+    let side = tile_size as i32;
+    (
+        Position::new(pixel.x.div_euclid(side), pixel.y.div_euclid(side)),
+        Position::new(pixel.x.rem_euclid(side), pixel.y.rem_euclid(side)),
+    )
+}
+
+/// Cuts a tile whose corner is `within` its cell. Its properties go to the piece at `home`.
+pub(super) fn cut_tile(
+    importer: &mut Importer<'_>,
+    tile: &ImportedTile,
+    tile_size: u32,
+    within: Position,
+    home: Position,
+) -> ImportResult<Vec<(Position, ImportedTile)>> {
+    let size = tile.size();
+    let side = tile_size as i32;
+    let mut pieces = Vec::new();
+    let covered = Area::between(
+        Position::ZERO,
+        split(Area::new(within, size).last(), tile_size).0,
+    );
+    importer
+        .count_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
+    for at in covered
+        .positions()
+        .chain((!covered.contains(home)).then_some(home))
+    {
+        let corner = Position::new(
+            at.x.saturating_mul(side).clamp(-1 << 28, 1 << 28),
+            at.y.saturating_mul(side).clamp(-1 << 28, 1 << 28),
+        ) - within;
+        let mut piece = tile.with_frames(|frame| {
+            // Frames of different heights stand on one line.
+            let raised = Position::new(0, (size.height - frame.size().height) as i32);
+            Image::cut_from(
+                frame,
+                Area::new(corner - raised, Size::new(tile_size, tile_size)),
+            )
+        });
+        if at != home {
+            piece.properties.clear();
+        }
+        if !piece.is_blank() || !piece.properties.is_empty() {
+            piece.name = with_suffix(&tile.name, &format!(" {}-{}", at.x, at.y)).to_string();
+            pieces.push((at, piece));
+        }
+    }
+    Ok(pieces)
+}
+
 impl MapBuilder {
     pub(super) fn new(
         importer: &Importer<'_>,
+        name: &MapName,
         [width, height]: [i64; 2],
         tile_size: i64,
     ) -> ImportResult<Self> {
@@ -114,11 +191,17 @@ impl MapBuilder {
             .content()
             .maps()
             .iter()
+            .filter(|(other, _)| **other != name.name)
             .map(|(_, map)| map.cell_count())
             .sum();
         let map = Map::new(Size::new(width as u32, height as u32));
         let cells_left = limits::GAME_CELLS.saturating_sub(used);
         Ok(Self {
+            walls: Grid::new(map.size),
+            wall_steps_left: MOST_WALL_STEPS,
+            prints: Vec::new(),
+            origin: Position::ZERO,
+            actors: Vec::new(),
             map,
             tile_size: tile_size as u32,
             legend: HashMap::new(),
@@ -159,6 +242,7 @@ impl MapBuilder {
             .entry(importer.tile(tile)?)
             .or_insert_with_key(|name| {
                 legend.push(name.to_string());
+                self.prints.push(tile_print(tile));
                 legend.len() - 1
             });
         Ok(Cell::new(*index, flips))
@@ -182,16 +266,11 @@ impl MapBuilder {
         Ok(true)
     }
 
-    /// The cell of a pixel, and where in that it is.
     pub(super) fn split(&self, pixel: Position) -> (Position, Position) {
-        let side = self.tile_size as i32;
-        (
-            Position::new(pixel.x.div_euclid(side), pixel.y.div_euclid(side)),
-            Position::new(pixel.x.rem_euclid(side), pixel.y.rem_euclid(side)),
-        )
+        split(pixel, self.tile_size)
     }
 
-    /// Cuts a tile whose corner is `within` its cell. Its properties go to the piece at `home`.
+    /// Like [`cut_tile`], as cells of this map.
     pub(super) fn cut(
         &mut self,
         importer: &mut Importer<'_>,
@@ -199,48 +278,97 @@ impl MapBuilder {
         within: Position,
         home: Position,
     ) -> ImportResult<Pieces> {
-        let size = tile.size();
-        let side = self.tile_size as i32;
-        let mut pieces = Vec::new();
-        let covered = Area::between(Position::ZERO, self.split(Area::new(within, size).last()).0);
-        importer
-            .count_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
-        for at in covered
-            .positions()
-            .chain((!covered.contains(home)).then_some(home))
-        {
-            let corner = Position::new(
-                at.x.saturating_mul(side).clamp(-1 << 28, 1 << 28),
-                at.y.saturating_mul(side).clamp(-1 << 28, 1 << 28),
-            ) - within;
-            let mut piece = tile.with_frames(|frame| {
-                // Frames of different heights stand on one line.
-                let raised = Position::new(0, (size.height - frame.size().height) as i32);
-                Image::cut_from(
-                    frame,
-                    Area::new(corner - raised, Size::new(self.tile_size, self.tile_size)),
-                )
-            });
-            if at != home {
-                piece.properties.clear();
-            }
-            if !piece.is_blank() || !piece.properties.is_empty() {
-                piece.name = with_suffix(&tile.name, &format!(" {}-{}", at.x, at.y)).to_string();
-                pieces.push((at, self.cell(importer, &piece, Flips::default())?));
-            }
-        }
-        Ok(pieces)
+        let pieces = cut_tile(importer, tile, self.tile_size, within, home)?;
+        pieces
+            .iter()
+            .map(|(at, piece)| Ok((*at, self.cell(importer, piece, Flips::default())?)))
+            .collect()
     }
 
-    /// Places the pieces of a tile, and says whether all of them are on the map.
-    pub(super) fn place_all(&mut self, at: Position, pieces: &Pieces) -> ImportResult<bool> {
+    pub(super) fn count_pieces(&mut self, pieces: &Pieces) -> ImportResult<()> {
         self.pieces_left = self
             .pieces_left
             .checked_sub(pieces.len() as u64)
             .ok_or("too many of its tiles lie off the grid")?;
+        Ok(())
+    }
+
+    /// Places the pieces of a tile, and says whether all of them are on the map.
+    pub(super) fn place_all(&mut self, at: Position, pieces: &Pieces) -> ImportResult<bool> {
+        self.count_pieces(pieces)?;
         pieces.iter().try_fold(true, |is_inside, (offset, cell)| {
             Ok(self.place(at + *offset, *cell)? && is_inside)
         })
+    }
+
+    /// Puts a cell wherever the layer that is being read has none.
+    pub(super) fn fill_gaps(&mut self, cell: Cell) -> ImportResult<()> {
+        for at in self.map.size.area().positions() {
+            if self
+                .stack
+                .first()
+                .is_none_or(|grid| grid.get(at) == Cell::EMPTY)
+            {
+                self.place(at, cell)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the layer that is being read has any tiles.
+    pub(super) fn has_cells(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
+    /// Blocks the cells of a shape that is given in pixels: those inside it if it `is_closed`, and else those along it.
+    pub(super) fn block(
+        &mut self,
+        importer: &mut Importer<'_>,
+        points: &[Point],
+        is_closed: bool,
+    ) -> ImportResult<()> {
+        let outline = Outline::new(points, self.tile_size, self.map.size);
+        self.wall_steps_left = self
+            .wall_steps_left
+            .checked_sub(outline.cost())
+            .ok_or("its walls are too many and too large")?;
+        let (cells, has_gap) = if is_closed {
+            (outline.filled(), false)
+        } else {
+            outline.line()
+        };
+        if has_gap {
+            importer.warn("Where a line runs between two cells it blocks neither, since only whole cells can block");
+        }
+        for at in cells {
+            self.walls.set(at, Cell::new(0, Flips::default()));
+        }
+        Ok(())
+    }
+
+    /// Adds the layer of the cells that objects block, if there are any.
+    fn finish_walls(&mut self, importer: &mut Importer<'_>) -> ImportResult<()> {
+        let walls = self.walls.clone();
+        if walls.filled_cells().next().is_none() {
+            return Ok(());
+        }
+        let mark = ImportedTile::plain(BLOCKED.tile_name(), BLOCKED.image(self.tile_size));
+        let cell = self.cell(importer, &mark, Flips::default())?;
+        for (at, _) in walls.filled_cells() {
+            self.place(at, cell)?;
+        }
+        let style = LayerStyle {
+            blocks: true,
+            is_marker: true,
+            ..LayerStyle::PLAIN
+        };
+        self.finish_layer(
+            importer,
+            BLOCKED.name,
+            MARKER_Z_INDEX,
+            &style,
+            &JsonObject::new(),
+        )
     }
 
     /// Ends the layer that is being read.
@@ -279,6 +407,17 @@ impl MapBuilder {
         }
         if style.is_hidden {
             properties.set(layer::HIDDEN.name, Value::Flag(true));
+        }
+        if style.blocks {
+            properties.set(layer::BLOCKING.name, Value::Flag(true));
+        } else if given
+            .keys()
+            .any(|key| crate::name::same_key(key, layer::BLOCKING.name))
+        {
+            properties.remove(layer::BLOCKING.name);
+        }
+        if style.is_marker {
+            properties.set(layer::EDITOR_ONLY.name, Value::Flag(true));
         }
         if style.offset != LayerStyle::PLAIN.offset {
             properties.set(layer::OFFSET.name, Value::Pair(style.offset.map(decimal)));
@@ -320,9 +459,9 @@ impl MapBuilder {
     pub(super) fn finish(
         mut self,
         importer: &mut Importer<'_>,
-        name: &Name,
+        name: &MapName,
         given: &JsonObject,
-    ) -> ImportResult<Name> {
+    ) -> ImportResult<()> {
         if self.map.layers.is_empty() {
             self.finish_layer(
                 importer,
@@ -343,18 +482,24 @@ impl MapBuilder {
                 property::map::TILE_SIZE.name,
             ],
         );
-        let resolver = crate::Resolver::new(importer.content());
-        if !self.map.legend.is_empty()
-            && !self
-                .map
-                .legend
-                .iter()
-                .any(|tile| resolver.tile(tile).blocking)
-        {
-            importer.warn(format!(
-                "No tile of {name} blocks the way; choose each wall's tile and tick Blocking"
-            ));
-        }
-        importer.add_map(name, self.map, self.tile_size)
+        self.finish_walls(importer)?;
+        let Self {
+            map,
+            tile_size,
+            origin,
+            prints,
+            actors,
+            ..
+        } = self;
+        importer.add_map(
+            name,
+            ImportedMap {
+                map,
+                tile_size,
+                origin,
+                prints,
+                actors,
+            },
+        )
     }
 }

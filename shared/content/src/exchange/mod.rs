@@ -1,7 +1,8 @@
 //! Other programs' files: importing Tiled, LDtk, PNG and Aseprite, and exporting to Tiled and PNG.
 //!
 //! Each reader hands what it finds to an `importer`, which works on a copy of the game, so a refusal changes nothing.
-//! `map_builder` lays tiles out as layers, and `pictures` decodes and cuts images.
+//! `map_builder` lays tiles out as layers, and `pictures` decodes and cuts images. `sources` finds the files, and `words`
+//! reads their names.
 
 mod aseprite;
 mod autotile;
@@ -10,16 +11,21 @@ mod importer;
 mod ldtk;
 mod map_builder;
 mod pictures;
+mod shapes;
 mod sheet;
+mod sources;
 mod tiled;
+mod words;
 
 use std::path::{Path, PathBuf};
 
 pub use self::tiled::write::export_tiled;
 pub use autotile::Autotile;
 pub use character::{CharacterLayout, CharacterOptions, RowOrder};
+pub use importer::{MarkKind, WallMark};
 pub use pictures::{ColorKey, Cut, encode_png};
 pub use sheet::sheet_of;
+pub use sources::Sources;
 
 use crate::{Content, Edit, EditError, Name, Transaction};
 use importer::Importer;
@@ -52,6 +58,14 @@ pub struct ImportOptions {
     pub character: Option<CharacterOptions>,
     /// Reads a picture as blocks that become terrains.
     pub autotile: Option<Autotile>,
+    /// Brings only the tiles that the maps use.
+    pub used_only: bool,
+    /// Changes the maps that the game has from these files, where it would add them again.
+    pub update: bool,
+    /// The names of [`WallMark`]s that block, whatever they seem.
+    pub blocking: Vec<String>,
+    /// The names of those that do not.
+    pub not_blocking: Vec<String>,
 }
 
 /// A game with something imported into it.
@@ -60,10 +74,19 @@ pub struct ImportOptions {
 pub struct Import {
     pub content: Content,
     pub maps: Vec<Name>,
+    /// Those of `maps` that the game had, and that were updated.
+    pub updated: Vec<Name>,
+    /// The game's maps that [`ImportOptions::update`] changes, or would.
+    pub known_maps: Vec<Name>,
     pub images: Vec<Name>,
     pub actors: usize,
     pub palettes: Vec<Name>,
     pub terrains: Vec<Name>,
+    pub pattern_sets: Vec<Name>,
+    /// How many warps became Portals.
+    pub portals: usize,
+    /// What could mean a wall in these files.
+    pub walls: Vec<WallMark>,
     /// The actors and Granters that were given a character's animations.
     pub characters: Vec<String>,
     /// How the last sheet of characters was read.
@@ -146,7 +169,7 @@ impl From<serde_json::Error> for Refusal {
 }
 
 impl Import {
-    /// What names of files it takes end in.
+    /// What names of files it takes end in, apart from `world`.
     pub const EXTENSIONS: [&str; 9] = [
         "tmx", "tmj", "tsx", "tsj", "json", "ldtk", "png", "aseprite", "ase",
     ];
@@ -158,35 +181,48 @@ impl Import {
         options: &ImportOptions,
         fetch: Fetch<'_>,
     ) -> Result<Self, ImportError> {
-        let named = |path: &Path, refusal: Refusal| ImportError {
-            file: refusal.file.unwrap_or_else(|| path.to_owned()),
-            line: refusal.line,
-            cause: refusal.cause.replace(char::is_control, " "),
-        };
-        let mut importer = Importer::new(content, fetch);
-        for path in files {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let name = match &options.name {
-                Some(prefix) if files.len() > 1 => Name::nearest(&format!("{prefix} {stem}")),
-                Some(name) => name.clone(),
-                None => Name::nearest(&stem),
-            };
-            read_file(&mut importer, path, &name, options)
-                .map_err(|refusal| named(path, refusal))?;
-        }
-        importer
-            .finish()
-            .map_err(|refusal| named(files.first().map_or(Path::new(""), |path| path), refusal))
+        Self::read_from(content, files, options, &Sources::new(fetch))
+    }
+
+    /// Like [`Self::read`]. Where `sources` can list folders, a path may be one, and Tiled's project files are found.
+    pub fn read_from(
+        content: &Content,
+        paths: &[PathBuf],
+        options: &ImportOptions,
+        sources: &Sources<'_>,
+    ) -> Result<Self, ImportError> {
+        let mut importer = Importer::new(content, sources, options);
+        read_all(&mut importer, paths)
+            .and_then(|()| importer.finish())
+            .map_err(|refusal| ImportError {
+                file: refusal
+                    .file
+                    .or_else(|| paths.first().cloned())
+                    .unwrap_or_default(),
+                line: refusal.line,
+                cause: refusal.cause.replace(char::is_control, " "),
+            })
+    }
+
+    /// Whether [`Self::read_from`] takes a path for pictures, and so has a use for the options that only they have.
+    pub fn is_of_pictures(path: &Path, sources: &Sources<'_>) -> bool {
+        sources::is_picture(path)
+            || sources
+                .list(path)
+                .is_some_and(|entries| sources::holds_pictures(sources, &entries))
     }
 
     /// Says what was imported, such as "1 map, 132 images and 4 actors".
     pub fn summary(&self) -> String {
         let counts = [
-            (self.maps.len(), "map"),
+            (self.maps.len() - self.updated.len(), "map"),
+            (self.updated.len(), "updated map"),
             (self.images.len(), "image"),
             (self.actors, "actor"),
             (self.palettes.len(), "palette"),
             (self.terrains.len(), "terrain"),
+            (self.pattern_sets.len(), "pattern set"),
+            (self.portals, "Portal"),
         ]
         .into_iter()
         .filter(|(count, _)| *count > 0);
@@ -219,29 +255,57 @@ impl Import {
     }
 }
 
-fn read_file(
-    importer: &mut Importer<'_>,
-    path: &Path,
-    name: &Name,
-    options: &ImportOptions,
-) -> ImportResult<()> {
-    let extension = path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+fn read_all(importer: &mut Importer<'_>, paths: &[PathBuf]) -> ImportResult<()> {
+    let sources::Listing { files, worlds } = sources::list(importer, paths)?;
+    let options = importer.options;
+    let mut tiled = tiled::Batch::default();
+    let mut first_refusal = None;
+    for (done, file) in files.iter().enumerate() {
+        (importer.sources.progress)(done, files.len());
+        importer.pixels_left = Some(pictures::FILE_PIXELS);
+        let path = &file.path;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = match &options.name {
+            Some(prefix) if files.len() > 1 => Name::nearest(&format!("{prefix} {stem}")),
+            Some(name) => name.clone(),
+            None => Name::nearest(&stem),
+        };
+        let in_file = |refusal: Refusal| refusal.in_file(path);
+        if read_other(importer, path, &name).map_err(in_file)? {
+            continue;
+        }
+        match tiled::load(importer, path).map_err(in_file) {
+            Ok(loaded) => tiled
+                .import(importer, loaded, path, &name)
+                .map_err(in_file)?,
+            Err(refusal) if file.is_one_of_many => {
+                importer.warn(format!("{} is left out: {refusal}", path.display()));
+                first_refusal.get_or_insert(refusal);
+            }
+            Err(refusal) => return Err(refusal),
+        }
+    }
+    if let Some(refusal) = first_refusal.filter(|_| tiled.is_empty()) {
+        return Err(refusal);
+    }
+    tiled.finish(importer, &worlds)
+}
+
+/// Reads a file that is not Tiled's, and says whether it was one.
+fn read_other(importer: &mut Importer<'_>, path: &Path, name: &Name) -> ImportResult<bool> {
+    let (options, extension) = (importer.options, sources::extension(path));
     if !Import::EXTENSIONS.contains(&&*extension) {
         let hint = match &*extension {
             "ldtkl" => "this is one level; import its .ldtk project",
             "tx" | "tj" => "this is a template; import a map that uses it",
-            "world" => "this is a Tiled world; import its maps, and join them with Portals",
+            "tiled-project" => "this is a project; import its folder of maps, or a .world",
             _ => {
-                "only Tiled (.tmx, .tmj, .tsx, .tsj), LDtk (.ldtk), PNG and Aseprite files can be imported"
+                "only Tiled (.tmx, .tmj, .tsx, .tsj, .world), LDtk (.ldtk), PNG and Aseprite files can be imported"
             }
         };
         return Err(importer.bytes(path).err().unwrap_or_else(|| hint.into()));
     }
-    let is_picture = matches!(&*extension, "png" | "aseprite" | "ase");
+    let is_picture = sources::is_picture(path);
     if options.cut.is_some() && !is_picture {
         importer.warn("A map has its own grid, so the one that was given is not used");
     }
@@ -253,21 +317,23 @@ fn read_file(
     {
         return Err("only a picture can be read as characters or autotiles, or have its backdrop made clear".into());
     } else if let Some(character) = &options.character {
-        return character::import(importer, path, name, character);
+        character::import(importer, path, name, character)?;
     } else if let Some(kind) = options.autotile {
-        return autotile::import(
+        autotile::import(
             importer,
             path,
             name,
             kind,
             options.cut.map(|cut| cut.grid.width),
-        );
+        )?;
+    } else {
+        match (&*extension, options.cut) {
+            (_, Some(cut)) if is_picture => pictures::import_sheet(importer, path, name, cut)?,
+            ("png", _) => pictures::import_image(importer, path, name)?,
+            ("aseprite" | "ase", _) => aseprite::import(importer, path, name)?,
+            ("ldtk", _) => ldtk::import(importer, path, options.name.as_ref())?,
+            _ => return Ok(false),
+        }
     }
-    match (&*extension, options.cut) {
-        (_, Some(cut)) if is_picture => pictures::import_sheet(importer, path, name, cut),
-        ("png", _) => pictures::import_image(importer, path, name),
-        ("aseprite" | "ase", _) => aseprite::import(importer, path, name),
-        ("ldtk", _) => ldtk::import(importer, path, options.name.as_ref()),
-        _ => tiled::import(importer, path, name),
-    }
+    Ok(true)
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError};
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 
 use super::importer::{ImportedTile, Importer, with_suffix};
 use super::{ImportResult, Refusal};
@@ -13,6 +13,8 @@ use crate::{Area, Color, Image, Name, Position, Size, Surface, limits};
 
 /// Decoding takes up to 16 bytes a pixel.
 const SHEET_PIXELS: u64 = 1 << 25;
+/// How many pixels may be decoded and cut for one file, with those that it refers to.
+pub(super) const FILE_PIXELS: u64 = 1 << 26;
 /// Most of a sheet's cells may be blank or the same, so it may have more than a game has images.
 const SHEET_CELLS: u64 = 1 << 20;
 
@@ -168,13 +170,14 @@ impl Image {
 
 impl Importer<'_> {
     pub(super) fn count_pixels(&mut self, count: u64) -> ImportResult<()> {
-        self.pixels_left = self.pixels_left.checked_sub(count).ok_or_else(|| {
-            format!(
-                "one import has {} pixels at most, in all of its pictures",
-                limits::GAME_PIXELS
+        self.pixels_left = self.pixels_left.and_then(|left| left.checked_sub(count));
+        match self.pixels_left {
+            Some(_) => Ok(()),
+            None => Err(format!(
+                "one file has {FILE_PIXELS} pixels at most, in all of its pictures"
             )
-        })?;
-        Ok(())
+            .into()),
+        }
     }
 
     pub(super) fn allow_picture(&mut self, size: Size) -> ImportResult<()> {
@@ -201,14 +204,60 @@ impl Importer<'_> {
         }
     }
 
+    /// A tileset's picture. Its own editor opens a map whose picture is lost or damaged, so that gives `None` and a warning.
+    /// An Aseprite file's frames fill a sheet of `size`.
+    pub(super) fn picture_or_warn(
+        &mut self,
+        path: &Path,
+        bytes: ImportResult<Vec<u8>>,
+        size: Size,
+    ) -> ImportResult<Option<Image>> {
+        let picture = bytes.and_then(|bytes| match image::guess_format(&bytes) {
+            Ok(format @ (ImageFormat::Jpeg | ImageFormat::Bmp | ImageFormat::Gif)) => {
+                self.decode_other(&bytes, format)
+            }
+            _ => self.decode(path, &bytes, size),
+        });
+        match picture {
+            Err(refusal) if self.pixels_left.is_none() => Err(refusal.in_file(path)),
+            Err(refusal) => {
+                self.warn(format!(
+                    "{}: {refusal}, so its tiles are blank",
+                    path.display()
+                ));
+                Ok(None)
+            }
+            Ok(picture) => Ok(Some(picture)),
+        }
+    }
+
+    fn decode_other(&mut self, bytes: &[u8], format: ImageFormat) -> ImportResult<Image> {
+        let damaged =
+            |error: ImageError| Refusal::from(format!("the picture is damaged ({error})"));
+        let decoder = ImageReader::with_format(Cursor::new(bytes), format)
+            .into_decoder()
+            .map_err(damaged)?;
+        let size = Size::new(decoder.dimensions().0, decoder.dimensions().1);
+        self.allow_picture(size)?;
+        Ok(from_rgba(
+            size,
+            &DynamicImage::from_decoder(decoder)
+                .map_err(damaged)?
+                .into_rgba8(),
+        ))
+    }
+
+    fn decode(&mut self, path: &Path, bytes: &[u8], size: Size) -> ImportResult<Image> {
+        if super::aseprite::is_aseprite(bytes) {
+            super::aseprite::sheet(self, bytes, size)
+        } else {
+            self.decode_png(path, bytes)
+        }
+    }
+
     /// A PNG, or the first frame of an Aseprite file.
     pub(super) fn picture(&mut self, path: &Path) -> ImportResult<Image> {
-        let bytes = self.bytes(path)?;
-        let picture = if super::aseprite::is_aseprite(&bytes) {
-            super::aseprite::first_frame(self, &bytes)
-        } else {
-            self.decode_png(path, &bytes)
-        };
+        let picture = self.decode(path, &self.bytes(path)?, Size::default());
         let picture = picture.map_err(|refusal| refusal.in_file(path))?;
         let Some(cleared) = self.color_key.map(|key| key.cleared(&picture)) else {
             return Ok(picture);
@@ -355,16 +404,15 @@ pub(super) fn import_sheet(
         if tile.is_blank() {
             names.push(None);
         } else {
-            names.push(importer.animation(&tile)?.0.pop());
+            names.push(
+                importer
+                    .animation(&tile)?
+                    .0
+                    .pop()
+                    .and_then(|name| Name::new(&name).ok()),
+            );
             importer.merged += usize::from(importer.content().images().len() == known);
         }
     }
-    let grid = cut.count_in(sheet.size());
-    let tile = |at: Position| {
-        Some((
-            names[at.y as usize * grid.width as usize + at.x as usize].as_deref()?,
-            Default::default(),
-        ))
-    };
-    importer.add_palette(name, crate::Stamp::from_fn(grid, tile))
+    importer.add_palette_of(name, cut.count_in(sheet.size()).width, &names)
 }

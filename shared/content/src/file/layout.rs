@@ -65,6 +65,11 @@ pub(crate) fn layer(map: &str, layer: &str) -> GamePath {
     GamePath::new(&format!("maps/{map}/{layer}.csv"))
 }
 
+/// What the map's own file held when it was last imported.
+pub(crate) fn import_record(map: &str) -> GamePath {
+    GamePath::new(&format!("maps/{map}/imported.json"))
+}
+
 pub(crate) fn image_name(path: &GamePath) -> Option<&str> {
     stem(path, "tiles", &["csv"])
 }

@@ -42,6 +42,7 @@ fn read_set(mut fields: Fields) -> Result<PatternSet, String> {
         Ok(PatternLayer {
             name: name(&mut fields, "Name")?,
             z_index: fields.number("ZIndex", 0, -1_000_000..=1_000_000)?,
+            group: fields.text("Group")?,
             purposes,
             unknown: fields.rest(),
         })
@@ -184,6 +185,7 @@ fn set_to_json(set: &PatternSet) -> Json {
             [
                 ("Name", json!(layer.name)),
                 ("ZIndex", json!(layer.z_index)),
+                ("Group", unless(layer.group.as_str(), "")),
             ],
             &purposes.chain(layer.unknown.clone()).collect(),
         )

@@ -257,6 +257,7 @@ impl Reader {
                 images.swap(name, Some(Arc::new(image)));
             }
         }
+        content.pixels = pixels;
     }
 
     fn read_maps(&mut self, files: &Files, content: &mut Content) {

@@ -166,9 +166,15 @@ impl Merger<'_> {
         self.settle_removals(sides);
         drawn::settle_drawn_cells(sides);
         let sides = sides.each_ref();
+        let maps = self.shared(sides.map(|game| &game.maps), Self::maps);
+        let images = self.shared(sides.map(|game| &game.images), Self::images);
         let mut merged = Content {
-            maps: self.shared(sides.map(|game| &game.maps), Self::maps),
-            images: self.shared(sides.map(|game| &game.images), Self::images),
+            maps,
+            pixels: images
+                .iter()
+                .map(|(_, image)| image.values().len() as u64)
+                .sum(),
+            images,
             tiles: self.shared(sides.map(|game| &game.tiles), Self::tiles),
             actors: self.shared(sides.map(|game| &game.actors), Self::actors),
             abilities: self.shared(sides.map(|game| &game.abilities), Self::abilities),

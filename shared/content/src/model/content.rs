@@ -19,6 +19,8 @@ pub struct Content {
     pub(crate) settings: Arc<Properties>,
     pub(crate) conditions: Arc<Conditions>,
     pub(crate) images: Arc<NameMap<Arc<Image>>>,
+    /// How many pixels the images have in all. An import would take quadratic time to count them for each.
+    pub(crate) pixels: u64,
     pub(crate) tiles: Arc<NameMap<Arc<Properties>>>,
     pub(crate) maps: Arc<NameMap<Arc<Map>>>,
     pub(crate) actors: Arc<Actors>,
@@ -61,6 +63,7 @@ impl Default for Content {
             settings: Arc::new(Properties::new(property::game::ALL)),
             conditions: Arc::default(),
             images: Arc::default(),
+            pixels: 0,
             tiles: Arc::default(),
             maps: Arc::default(),
             actors: Arc::default(),

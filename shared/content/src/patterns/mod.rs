@@ -49,6 +49,8 @@ pub struct PatternValue {
 pub struct PatternLayer {
     pub name: Name,
     pub z_index: i32,
+    /// A rule that ends a cell does so for the layers of its own group. Most sets have one, with no name.
+    pub group: String,
     /// The names of those of [`Layer::PURPOSES`](crate::Layer) that it is made with.
     pub(crate) purposes: Vec<&'static str>,
     pub(crate) unknown: JsonObject,
@@ -71,7 +73,7 @@ pub struct PatternRule {
     pub offset: Position,
     /// Whether it is also tried mirrored left to right, and top to bottom.
     pub mirrors: [bool; 2],
-    /// Whether later rules may still fill the cell's other layers.
+    /// Whether later rules may still fill the cell on the other layers of its group.
     pub lets_through: bool,
     pub(crate) unknown: JsonObject,
 }
@@ -131,6 +133,7 @@ impl PatternLayer {
         Self {
             name,
             z_index,
+            group: String::new(),
             purposes: Vec::new(),
             unknown: JsonObject::new(),
         }

@@ -28,6 +28,8 @@ struct ReadyRule<'a> {
     /// Each way in which it is tried: 1, or -1 where it is mirrored.
     ways: Vec<Position>,
     terrain: Option<Terrain>,
+    /// A bit for the group of its layer.
+    group: u64,
     seed: u64,
 }
 
@@ -156,6 +158,7 @@ impl<'a> ReadyRule<'a> {
             needs,
             ways: ways.collect(),
             terrain: terrains.iter().find(|terrain| matches!(&rule.makes, Makes::Terrain(name) if same_name(name, &terrain.name))).cloned(),
+            group: 1 << set.layers.iter().position(|layer| layer.group == set.layers[rule.layer].group).unwrap_or(0).min(63),
             seed: seed.wrapping_add(twins as u64),
         }
     }
@@ -292,14 +295,23 @@ impl<'a> Plan<'a> {
             .iter()
             .map(|_| Window::new(around, |_| None))
             .collect();
+        let groups = self
+            .rules
+            .iter()
+            .fold(0, |groups, ready| groups | ready.group);
         for at in around.positions() {
+            let mut open = groups;
             for (index, ready) in self.rules.iter().enumerate() {
                 let layer = &mut matches[ready.rule.layer];
-                if layer.get(at).is_none()
+                if open & ready.group != 0
+                    && layer.get(at).is_none()
                     && let Some(found) = reading.claims(index, at, true).next()
                 {
                     layer.raster.set(at - around.origin, Some(found));
                     if !ready.rule.lets_through {
+                        open &= !ready.group;
+                    }
+                    if open == 0 {
                         break;
                     }
                 }

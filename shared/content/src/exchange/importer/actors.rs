@@ -1,29 +1,121 @@
-//! Objects and entities as actors, and a leader for a game that has none.
+//! Objects and entities as actors.
 
-use super::{ImportedActor, ImportedTile, Importer};
-use crate::exchange::BUILT_INTO_OBJECTS;
-use crate::exchange::ImportResult;
+use std::collections::{HashMap, HashSet};
+
+use super::record::{Record, id_of};
+use super::{ImportedTile, Importer, MapName};
+use crate::exchange::{BUILT_INTO_OBJECTS, ImportResult};
 use crate::model::JsonObject;
-use crate::name::same_key;
-use crate::property::{Properties, actor, game};
-use crate::{
-    Area, Color, Image, Name, Position, Resolver, Size, Subject, Surface, Value, fold, limits,
-};
+use crate::property::{Properties, actor};
+use crate::{ActorKey, Area, Content, Name, Position, Size, Subject, Value, fold, limits};
+
+/// A name that [`Importer::actor_name`] has reserved.
+#[derive(Clone)]
+pub(in crate::exchange) struct ActorName {
+    pub(in crate::exchange) name: String,
+    /// What its own program knows it by, within its map.
+    pub(super) source: String,
+    /// The actor of the game that it updates.
+    pub(super) updates: Option<ActorKey>,
+}
+
+/// An actor as another program has it: an object of Tiled's, or an entity of LDtk's.
+pub(in crate::exchange) struct ImportedActor {
+    pub(in crate::exchange) name: ActorName,
+    /// Its name in the file, which may be empty.
+    pub(in crate::exchange) label: String,
+    pub(in crate::exchange) class: String,
+    pub(in crate::exchange) layer: String,
+    pub(in crate::exchange) area: Area,
+    pub(in crate::exchange) sprite: Option<ImportedTile>,
+    pub(in crate::exchange) path: Vec<Position>,
+    pub(in crate::exchange) is_hidden: bool,
+    pub(in crate::exchange) blocks: bool,
+    pub(in crate::exchange) z_index: i32,
+    pub(in crate::exchange) properties: JsonObject,
+}
+
+/// An imported actor with the properties that it has here.
+pub(super) struct Converted {
+    pub(super) own: Properties,
+    pub(super) imported: ImportedActor,
+}
+
+pub(super) struct KnownActors {
+    /// Every name and Id that is taken, folded.
+    names: HashSet<String>,
+    /// How often each id has been met on each map.
+    ids: HashMap<(Name, String), u32>,
+    /// The actors that this import has added, or whose properties it has changed.
+    pub(super) arrived: Vec<(ActorKey, ImportedActor)>,
+    pub(super) updates: HashMap<Name, super::update::Update>,
+}
+
+impl KnownActors {
+    pub(super) fn of(content: &Content) -> Self {
+        let names = content
+            .actors()
+            .flat_map(|(_, own)| [Some(own.unique_name().to_owned()), own.own(&actor::ID)]);
+        Self {
+            names: names
+                .flatten()
+                .map(|name| fold(&name).into_owned())
+                .collect(),
+            ids: HashMap::new(),
+            arrived: Vec::new(),
+            updates: HashMap::new(),
+        }
+    }
+}
 
 impl Importer<'_> {
-    /// Reserves a name, so that others can refer to the actor before it is added.
-    pub(in crate::exchange) fn actor_name(&mut self, wanted: &str) -> ImportResult<String> {
-        if self.actor_names.len() >= limits::ACTORS {
-            return Err(format!("a game has {} actors at most", limits::ACTORS).into());
-        }
+    /// Reserves a name, so that others can refer to the actor before it is added. `id` is empty if it has none.
+    pub(in crate::exchange) fn actor_name(
+        &mut self,
+        map: &MapName,
+        id: &str,
+        wanted: &str,
+    ) -> ImportResult<ActorName> {
         let wanted: String = wanted
             .replace(char::is_control, " ")
             .trim()
             .chars()
             .take(limits::NAME_CHARACTERS)
             .collect();
-        let mut name = wanted.clone();
-        while !self.actor_names.insert(fold(&name).into_owned()) {
+        let id = if id.is_empty() { &wanted } else { id };
+        let repeats = self
+            .actors
+            .ids
+            .entry((map.name.clone(), id.to_owned()))
+            .or_default();
+        *repeats += 1;
+        let source = if *repeats == 1 {
+            id.to_owned()
+        } else {
+            format!("{id}#{repeats}")
+        };
+        let updates = self
+            .actors
+            .updates
+            .get_mut(&map.name)
+            .and_then(|update| update.claim(&source, &wanted));
+        let name = match updates.and_then(|key| self.before.actor(key)) {
+            Some(own) => own.unique_name().to_owned(),
+            None => self.free_actor_name(&wanted)?,
+        };
+        Ok(ActorName {
+            name,
+            source,
+            updates,
+        })
+    }
+
+    pub(super) fn free_actor_name(&mut self, wanted: &str) -> ImportResult<String> {
+        if self.actors.names.len() >= self.before.actors().len() + limits::ACTORS {
+            return Err(format!("a game has {} actors at most", limits::ACTORS).into());
+        }
+        let mut name = wanted.to_owned();
+        while !self.actors.names.insert(fold(&name).into_owned()) {
             let number = self.numbers.entry(format!("actor:{wanted}")).or_insert(1);
             *number += 1;
             name = format!("{wanted} {number}");
@@ -31,19 +123,15 @@ impl Importer<'_> {
         Ok(name)
     }
 
-    pub(in crate::exchange) fn add_actor(
+    pub(super) fn convert_actor(
         &mut self,
         map: &Name,
-        imported: ImportedActor,
-    ) -> ImportResult<&mut Properties> {
+        size: Size,
+        mut imported: ImportedActor,
+    ) -> ImportResult<Converted> {
         self.count_property_bytes(&imported.properties)?;
         let mut own = self.properties(actor::ALL, &imported.properties, &BUILT_INTO_OBJECTS);
-        let bounds = self
-            .content()
-            .maps()
-            .get(map)
-            .map_or(Size::ONE, |map| map.size())
-            .area();
+        let bounds = size.area();
         let mut area = imported.area.intersection(bounds);
         if area.is_empty() {
             let Position { x, y } = imported.area.origin;
@@ -53,12 +141,15 @@ impl Importer<'_> {
             );
         }
         if area != imported.area {
-            self.warn(format!(
-                "{} is not wholly on {map}, and is brought inside",
-                imported.name
-            ));
+            self.warn_of(
+                "What is not wholly on its map is brought inside",
+                &imported.name.name,
+            );
         }
-        own.set(actor::UNIQUE_NAME.name, Value::Text(imported.name));
+        own.set(
+            actor::UNIQUE_NAME.name,
+            Value::Text(imported.name.name.clone()),
+        );
         own.set_place(map, area.origin);
         if area.size != Size::ONE {
             own.set_size(area.size);
@@ -74,123 +165,63 @@ impl Importer<'_> {
             }
             own.set(actor::TYPE.name, Value::Text(class.to_string()));
         }
-        if let Some(sprite) = &imported.sprite {
+        if let Some(sprite) = imported.sprite.take() {
             own.set(
                 actor::SPRITE.name,
-                Value::Animation(self.animation(sprite)?),
+                Value::Animation(self.animation(&sprite)?),
             );
         }
-        Ok(self.actors.push_mut(own))
+        let mut path = std::mem::take(&mut imported.path);
+        path.retain(|at| size.contains(*at));
+        path.dedup();
+        if !path.is_empty() {
+            own.set(actor::PATH.name, Value::Path(path));
+        }
+        for (name, value, applies) in [
+            (actor::HIDDEN.name, Value::Flag(true), imported.is_hidden),
+            (actor::BLOCKING.name, Value::Flag(true), imported.blocks),
+            (
+                actor::Z_INDEX.name,
+                Value::Integer(imported.z_index),
+                imported.z_index != 0,
+            ),
+        ] {
+            if applies && own.value(name).is_none() {
+                own.set(name, value);
+            }
+        }
+        Ok(Converted { own, imported })
     }
 
-    /// A game that had nobody to play as gets someone.
-    pub(super) fn find_leader(&mut self) -> ImportResult<()> {
-        let Some((name, map)) = self
-            .maps
-            .first()
-            .and_then(|name| self.content().maps().entry(name))
-            .filter(|_| self.before.settings().get(&game::PARTY).is_empty())
-        else {
-            return Ok(());
-        };
-        let name = name.clone();
-        let map = map.clone();
-        let is_called = |own: &Properties, word: &str| {
-            same_key(own.unique_name(), word) || same_key(&own.get(&actor::TYPE), word)
-        };
-        let found = LEADER_WORDS
-            .iter()
-            .find_map(|word| self.actors.iter().position(|own| is_called(own, word)));
-        if found.is_none() {
-            let resolver = Resolver::new(self.content());
-            let blocks: Vec<_> = map
-                .legend()
-                .iter()
-                .map(|tile| resolver.tile_traits(tile).get(&actor::BLOCKING))
-                .collect();
-            let is_floor = |at: &Position| {
-                map.layers()
-                    .iter()
-                    .filter_map(|layer| layer.cells().get(*at).legend_index())
-                    .map(|tile| blocks[tile])
-                    .max()
-                    == Some(false)
-            };
-            let middle = Position::new(map.size().width as i32 / 2, map.size().height as i32 / 2);
-            let at = map
-                .size()
-                .area()
-                .positions()
-                .filter(is_floor)
-                .min_by_key(|at| at.distance(middle))
-                .unwrap_or(middle);
-            let hero = ImportedActor {
-                name: self.actor_name("Hero")?,
-                class: String::new(),
-                area: Area::new(at, Size::ONE),
-                sprite: None,
-                properties: JsonObject::new(),
-            };
-            self.warn(format!(
-                "No object is named player, so {} is added at {at} to start from",
-                hero.name
-            ));
-            self.add_actor(&name, hero)?;
+    pub(super) fn add_actors(
+        &mut self,
+        map: &Name,
+        actors: Vec<Converted>,
+        record: &mut Record,
+    ) -> ImportResult<()> {
+        let (mut owns, imported): (Vec<_>, Vec<_>) = actors
+            .into_iter()
+            .map(|actor| (actor.own, actor.imported))
+            .unzip();
+        for own in &mut owns {
+            set_id(own, map);
         }
-        let index = found.unwrap_or(self.actors.len() - 1);
-        if self.actors[index].value(actor::SPRITE.name).is_none() {
-            let sprite = self.animation(&ImportedTile::plain(
-                "hero".to_owned(),
-                default_hero_image(self.content().tile_size(&map)),
-            ))?;
-            self.actors[index].set(actor::SPRITE.name, Value::Animation(sprite));
+        let keys = self.edit(|transaction| transaction.add_actors(owns))?;
+        for (key, imported) in keys.into_iter().zip(imported) {
+            if let Some(own) = self.content().actor(key) {
+                record.identify(&imported.name.source, id_of(own));
+            }
+            self.actors.arrived.push((key, imported));
         }
-        let party = Value::Names(vec![self.actors[index].unique_name().to_owned()]);
-        self.edit(|transaction| {
-            transaction.set_property(&Subject::Settings, game::PARTY.name, Some(party))
-        })
+        Ok(())
     }
 }
 
-/// What other tools' users call the actor that play starts as.
-const LEADER_WORDS: [&str; 6] = [
-    "player",
-    "hero",
-    "player start",
-    "player spawn",
-    "start",
-    "spawn",
-];
-
-/// A figure for a leader who came with no picture.
-fn default_hero_image(side: u32) -> Image {
-    const ROWS: [&str; 16] = [
-        "................",
-        ".....oooooo.....",
-        "....oaaaaaao....",
-        "....oaccccao....",
-        "....ococcoco....",
-        "....occcccco....",
-        ".....occcco.....",
-        "....oorrrroo....",
-        "...ocrrrrrrco...",
-        "...ocrrrrrrco...",
-        "....oraaaaro....",
-        "....orrrrrro....",
-        "....orroorro....",
-        "....occoocco....",
-        ".....oo..oo.....",
-        "................",
-    ];
-    Image::from_fn(Size::new(side, side), |at| {
-        match ROWS[(at.y * 16 + 8) as usize / side as usize].as_bytes()
-            [(at.x * 16 + 8) as usize / side as usize]
-        {
-            b'o' => Color([0x14, 0x1B, 0x30, 0xFF]),
-            b'a' => Color([0xFF, 0xC4, 0x5E, 0xFF]),
-            b'c' => Color([0xF2, 0xEC, 0xD8, 0xFF]),
-            b'r' => Color([0xFF, 0x7E, 0x6B, 0xFF]),
-            _ => Color::TRANSPARENT,
-        }
-    })
+/// Names such as "Object" recur in everyone's maps. With the map, the Id differs between them, and is the same each
+/// time that one map is imported.
+pub(super) fn set_id(own: &mut Properties, map: &Name) {
+    own.set(
+        actor::ID.name,
+        Value::Text(format!("{map}/{}", own.unique_name())),
+    );
 }

@@ -13,7 +13,7 @@ use crate::limits;
 /// The most elements and attributes that one file may have. The cells of a layer are text, and do not count.
 const MOST_VALUES: usize = 1 << 21;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Element {
     pub(super) tag: String,
     attributes: Vec<(String, String)>,
@@ -51,7 +51,7 @@ impl Element {
         Ok(root)
     }
 
-    fn new(tag: &str) -> Self {
+    pub(super) fn new(tag: &str) -> Self {
         Self {
             tag: tag.to_owned(),
             ..Self::default()
@@ -63,6 +63,10 @@ impl Element {
             .iter()
             .find(|(known, _)| known == name)
             .map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn children_named(&self, tag: &'static str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.tag == tag)
     }
 
     pub(super) fn remove(&mut self, name: &str) -> Option<String> {
@@ -230,6 +234,20 @@ impl<'a> Parser<'a> {
             .map_err(|error| self.refusal(offset, Refusal::from(error).cause))
     }
 
+    /// Properties as one object of names and values, as Tiled wrote them before 1.2.
+    fn old_properties(&mut self, raw: &'a RawValue, depth: usize) -> ImportResult<Element> {
+        let mut properties = Element::new("properties");
+        for (name, raw) in self.open::<BTreeMap<String, &RawValue>>(raw, depth)? {
+            let mut property = Element::new("property");
+            let text: Option<String> = serde_json::from_str(raw.get()).ok();
+            property.set("name", &name);
+            property.set("type", if text.is_some() { "string" } else { "json" });
+            property.set("value", text.as_deref().unwrap_or(raw.get()));
+            properties.children.push(property);
+        }
+        Ok(properties)
+    }
+
     /// Reads JSON into the element that Tiled would have written for it in XML.
     fn json(&mut self, tag: &str, raw: &'a RawValue, depth: usize) -> ImportResult<Element> {
         let mut element = Element {
@@ -241,6 +259,8 @@ impl<'a> Parser<'a> {
             ..Element::new("data")
         };
         let mut image = Element::new("image");
+        // Before 1.2, what a tile has lay in two objects by its id.
+        let mut old_tiles = BTreeMap::new();
         for (key, raw) in self.open::<BTreeMap<String, &RawValue>>(raw, depth)? {
             let child = match (&*key, raw.get().as_bytes()[0]) {
                 ("layers", b'[') => "layer",
@@ -250,6 +270,15 @@ impl<'a> Parser<'a> {
                 ("chunks", b'[') => "chunk",
                 ("animation", b'[') => "frame",
                 ("wangsets", b'[') => "wangset",
+                ("colors", b'[') => "wangcolor",
+                ("edgecolors", b'[') => "wangedgecolor",
+                ("cornercolors", b'[') => "wangcornercolor",
+                ("wangtiles", b'[') => "wangtile",
+                ("terrains", b'[') => "terrain",
+                ("wangid" | "terrain", b'[') => {
+                    element.set(&key, raw.get().trim_matches(['[', ']']));
+                    continue;
+                }
                 ("polygon" | "polyline", b'[') => "point",
                 ("properties", b'[') => "property",
                 ("value", b'[') => "item",
@@ -268,11 +297,25 @@ impl<'a> Parser<'a> {
                         .clone_into(&mut data.text);
                     continue;
                 }
-                ("properties" | "tileproperties" | "tiles", b'{') => {
-                    return Err(self.refusal(
-                        self.offset_of(raw),
-                        "this is the JSON of a Tiled before 1.2; save it again in a newer one",
-                    ));
+                ("properties", b'{') => {
+                    element.children.push(self.old_properties(raw, depth + 1)?);
+                    continue;
+                }
+                ("tileproperties" | "tiles", b'{') => {
+                    for (id, raw) in self.open::<BTreeMap<String, &RawValue>>(raw, depth)? {
+                        let parts = if key == "tiles" {
+                            self.json("tile", raw, depth + 1)?
+                        } else {
+                            Element {
+                                children: vec![self.old_properties(raw, depth + 1)?],
+                                ..Element::default()
+                            }
+                        };
+                        let tile: &mut Element = old_tiles.entry(id).or_default();
+                        tile.attributes.extend(parts.attributes);
+                        tile.children.extend(parts.children);
+                    }
+                    continue;
                 }
                 (_, b'[' | b'{' | b'n') => continue,
                 (key, _) => {
@@ -305,6 +348,10 @@ impl<'a> Parser<'a> {
             match child {
                 "chunk" => data.children = list.children,
                 "frame" | "wangset" | "property" => element.children.push(list),
+                "terrain" => element.children.push(Element {
+                    tag: "terraintypes".to_owned(),
+                    ..list
+                }),
                 "point" => {
                     let points: Vec<_> = list
                         .children
@@ -320,6 +367,11 @@ impl<'a> Parser<'a> {
                 }
                 _ => element.children.append(&mut list.children),
             }
+        }
+        for (id, mut tile) in old_tiles {
+            "tile".clone_into(&mut tile.tag);
+            tile.set("id", &id);
+            element.children.push(tile);
         }
         if tag == "layer" {
             let kind = element.remove("type").unwrap_or_default();

@@ -2,76 +2,84 @@
 //! for whatever count a tileset claims, and follows templates in circles. So each file is parsed here first, and the
 //! crate gets a safe copy, without the cells.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use base64::Engine;
+
+use super::NAME_PROPERTY;
 use super::cells::Cells;
 use super::element::Element;
+use super::terrains::WangSet;
 use crate::exchange::importer::{Importer, PROPERTY_BYTES};
+use crate::exchange::sources::{beside, tidy};
 use crate::exchange::{ImportResult, Refusal};
 use crate::file::line_at;
+use crate::limits;
 
-/// The most tilesets and templates that one map may refer to.
+/// The most tilesets and templates that one map may refer to, and the most text that they may have in all.
 const MOST_FILES: usize = 4096;
+const MOST_BYTES: usize = 1 << 25;
 
-pub(super) struct Loaded {
+pub(in crate::exchange) struct Loaded {
     pub(super) map: tiled::Map,
-    /// The first gid of each of the map's tilesets.
-    pub(super) first_gids: Vec<u32>,
+    pub(super) findings: Findings,
+}
+
+/// What the crate is not told, or does not tell.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// One for each of the map's tilesets.
+    pub(super) tilesets: Vec<TilesetFindings>,
     /// The cells of each tile layer, in the order of the file.
     pub(super) cells: Vec<Cells>,
+    /// The pictures that are stored inside the files, by the paths that stand for them.
+    pub(super) pictures: HashMap<PathBuf, Vec<u8>>,
     /// Whether the file is a tileset, for which an empty map stands in.
     pub(super) is_tileset: bool,
-}
-
-#[derive(Default)]
-struct Findings {
-    first_gids: Vec<u32>,
-    cells: Vec<Cells>,
-    has_terrains: bool,
+    pub(super) is_our_export: bool,
+    templates: HashSet<PathBuf>,
     template_uses: usize,
+    files: usize,
+    bytes: usize,
+    warnings: Vec<String>,
 }
 
-pub(super) fn load(importer: &mut Importer<'_>, path: &Path) -> ImportResult<Loaded> {
+pub(super) struct TilesetFindings {
+    pub(super) first_gid: u32,
+    /// It is the same for one tileset in any map.
+    pub(super) identity: u64,
+    pub(super) wang_sets: Vec<WangSet>,
+}
+
+/// The file that an element is from.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+pub(in crate::exchange) fn load(importer: &mut Importer<'_>, path: &Path) -> ImportResult<Loaded> {
     let findings = RefCell::new(Findings::default());
-    let files = Cell::new(0);
-    let is_tileset = Cell::new(false);
     let read = |file: &Path| {
-        let text = importer.text(file)?;
-        let mut root = Element::parse(&text)?;
-        match (files.replace(files.get() + 1), &*root.tag) {
-            (0, "map") | (1..MOST_FILES, "tileset" | "template") => {}
-            (0, "tileset") => {
-                is_tileset.set(true);
-                root.set("firstgid", "1");
-                let mut map =
-                    Element::parse(r#"<map width="1" height="1" tilewidth="1" tileheight="1"/>"#)?;
-                map.children.push(root);
-                root = map;
-            }
-            (MOST_FILES.., _) => {
-                return Err(format!("a map refers to {MOST_FILES} files at most").into());
-            }
-            (0, _) => return Err("this is neither a map nor a tileset of Tiled's".into()),
-            _ => return Err("this is neither a tileset nor a template of Tiled's".into()),
-        }
-        if root.tag == "map" {
-            require_square_grid(&mut root)
-                .map_err(|cause| Refusal::at(line_at(&text, root.offset), cause))?;
-        }
-        // The crate copies a template into each object that uses it.
-        if root.tag == "template"
-            && text.len().saturating_mul(findings.borrow().template_uses) > PROPERTY_BYTES
-        {
-            return Err(format!(
-                "its copies in the map's objects could take more than {} MiB",
-                PROPERTY_BYTES >> 20
-            )
-            .into());
-        }
-        let is_map = root.tag == "map";
-        sanitise(&mut root, &text, is_map, &mut findings.borrow_mut())?;
+        let findings = &mut *findings.borrow_mut();
+        let root = if findings.files == 0 {
+            findings.files += 1;
+            read_map(importer, file, findings)?
+        } else {
+            let tag = if findings.templates.contains(file) {
+                "template"
+            } else {
+                "tileset"
+            };
+            let mut part = read_part(importer, file, tag, findings)?;
+            // The crate is strict about them, and only those of the map's own tilesets are wanted.
+            WangSet::take_from(&mut part);
+            part
+        };
         let mut xml = String::new();
         root.write(&mut xml);
         Ok(Cursor::new(xml))
@@ -90,21 +98,172 @@ pub(super) fn load(importer: &mut Importer<'_>, path: &Path) -> ImportResult<Loa
         )
         .into(),
     })?;
-    let Findings {
-        first_gids,
-        cells,
-        has_terrains,
-        ..
-    } = findings.into_inner();
-    if has_terrains {
-        importer.warn("Terrain sets (Wang sets) are left out; their tiles come along, and the Terrains panel makes a brush of them");
+    let mut findings = findings.into_inner();
+    if findings.cells.iter().map(Cells::claimed).sum::<u64>() > limits::GAME_CELLS {
+        return Err(format!(
+            "with this map the game has more than {} cells",
+            limits::GAME_CELLS
+        )
+        .into());
     }
-    Ok(Loaded {
-        map,
-        first_gids,
-        cells,
-        is_tileset: is_tileset.get(),
+    // A fault in them is found before the game is changed, so that a folder can do without this map.
+    let lowest = findings
+        .tilesets
+        .iter()
+        .map(|tileset| tileset.first_gid)
+        .min()
+        .unwrap_or(u32::MAX);
+    for cells in &findings.cells {
+        let mut stray = None;
+        cells.for_each(|_, gid| {
+            stray = stray.or(Some(gid.number()).filter(|number| *number < lowest))
+        })?;
+        if let Some(number) = stray {
+            return Err(cells.refusal(format!("tile {number} is in no tileset")));
+        }
+    }
+    for warning in findings.warnings.drain(..) {
+        importer.warn(warning);
+    }
+    Ok(Loaded { map, findings })
+}
+
+/// Gives a map with all its tilesets inside it.
+fn read_map(
+    importer: &Importer<'_>,
+    path: &Path,
+    findings: &mut Findings,
+) -> ImportResult<Element> {
+    let text = importer.text(path)?;
+    let mut map = Element::parse(&text)?;
+    if map.tag == "tileset" {
+        findings.is_tileset = true;
+        let tileset = std::mem::replace(
+            &mut map,
+            Element::parse(r#"<map width="1" height="1" tilewidth="1" tileheight="1"/>"#)?,
+        );
+        map.children.push(tileset);
+    } else if map.tag != "map" {
+        return Err("this is neither a map nor a tileset of Tiled's".into());
+    }
+    require_square_grid(&mut map)
+        .map_err(|cause| Refusal::at(line_at(&text, map.offset), cause))?;
+    let file = File { path, text: &text };
+    let tilesets: Vec<_> = map
+        .children
+        .extract_if(.., |child| child.tag == "tileset")
+        .collect();
+    sanitise(&mut map, file, true, findings)?;
+    let mut inlined = Vec::new();
+    for mut tileset in tilesets {
+        let first_gid = tileset
+            .remove("firstgid")
+            .and_then(|gid| gid.parse().ok())
+            .unwrap_or(1);
+        if let Some(source) = tileset.remove("source") {
+            tileset = read_part(importer, &beside(path, &source), "tileset", findings)?;
+            rebase_pictures(&mut tileset, Path::new(&source));
+        } else {
+            sanitise(&mut tileset, file, false, findings)?;
+        }
+        let (mut xml, mut identity) = (String::new(), DefaultHasher::new());
+        tileset.write(&mut xml);
+        (&xml, path.parent().map(tidy)).hash(&mut identity);
+        findings.is_our_export |= xml.contains(NAME_PROPERTY);
+        findings.tilesets.push(TilesetFindings {
+            first_gid,
+            identity: identity.finish(),
+            wang_sets: WangSet::take_from(&mut tileset),
+        });
+        tileset.set("firstgid", &first_gid.to_string());
+        inlined.push(tileset);
+    }
+    map.children.splice(..0, inlined);
+    Ok(map)
+}
+
+/// Reads a tileset or a template. Tiled opens a map that has lost one, so an empty one then stands in.
+fn read_part(
+    importer: &Importer<'_>,
+    path: &Path,
+    tag: &str,
+    findings: &mut Findings,
+) -> ImportResult<Element> {
+    let text = importer.text(path);
+    let length = text.as_ref().map_or(0, String::len);
+    findings.files += 1;
+    findings.bytes += length;
+    if findings.files > MOST_FILES || findings.bytes > MOST_BYTES {
+        return Err(format!(
+            "a map refers to {MOST_FILES} files at most, of {} MiB in all",
+            MOST_BYTES >> 20
+        )
+        .into());
+    }
+    // The crate copies a template into each object that uses it.
+    if tag == "template" && length.saturating_mul(findings.template_uses) > PROPERTY_BYTES {
+        return Err(format!(
+            "its copies in the map's objects could take more than {} MiB",
+            PROPERTY_BYTES >> 20
+        )
+        .into());
+    }
+    let part = text.and_then(|text| {
+        let mut part = Element::parse(&text)?;
+        if part.tag != tag {
+            return Err(format!("this is no {tag} of Tiled's").into());
+        }
+        sanitise(&mut part, File { path, text: &text }, false, findings)?;
+        Ok(part)
+    });
+    part.or_else(|refusal| {
+        let loss = if tag == "template" {
+            "its objects have only what the map gives them"
+        } else {
+            "its tiles are blank"
+        };
+        findings
+            .warnings
+            .push(format!("{}: {refusal}, so {loss}", path.display()));
+        let mut empty = Element::new(tag);
+        empty.set(
+            "name",
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+        );
+        empty
+            .children
+            .extend((tag == "template").then(|| Element::new("object")));
+        sanitise(&mut empty, File { path, text: "" }, false, findings).map(|()| empty)
     })
+}
+
+/// Makes the paths of a tileset's pictures start where the path of the tileset itself does.
+fn rebase_pictures(element: &mut Element, tileset: &Path) {
+    if let Some(source) = element.get("source").filter(|_| element.tag == "image") {
+        element.set("source", &beside(tileset, source).to_string_lossy());
+    }
+    for child in &mut element.children {
+        rebase_pictures(child, tileset);
+    }
+}
+
+/// Gives a picture that is stored inside its file a path of its own.
+fn take_picture(image: &mut Element, file: File<'_>, findings: &mut Findings) {
+    let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = format!("{stem} picture {}.stored", image.offset);
+    let letters: Vec<_> = image
+        .children_named("data")
+        .flat_map(|data| data.text.bytes())
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .collect();
+    let bytes = base64::prelude::BASE64_STANDARD
+        .decode(letters)
+        .unwrap_or_default();
+    findings
+        .pictures
+        .insert(tidy(&beside(file.path, &name)), bytes);
+    image.children.clear();
+    image.set("source", &name);
 }
 
 fn require_square_grid(map: &mut Element) -> Result<(), String> {
@@ -140,38 +299,55 @@ fn require_square_grid(map: &mut Element) -> Result<(), String> {
 /// lead on to a template.
 fn sanitise(
     element: &mut Element,
-    text: &str,
+    file: File<'_>,
     is_in_map: bool,
     findings: &mut Findings,
 ) -> ImportResult<()> {
-    match &*element.tag {
-        "tileset" => {
-            // The crate takes an element that it cannot read for a reference to a file.
-            if element.get("source").is_none() {
-                element.set("tilecount", "0");
-                element.set("columns", "0");
-            }
-            findings.has_terrains |= element.children.iter().any(|child| {
-                matches!(&*child.tag, "wangsets" | "terraintypes") && !child.children.is_empty()
-            });
-            element.children.retain(|child| child.tag != "wangsets");
+    // Tiled 1.9 alone wrote it so, and the crate lets a template's hide it.
+    if let Some(class) = element
+        .get("class")
+        .filter(|_| element.tag == "object")
+        .map(str::to_owned)
+    {
+        element.set("type", &class);
+    }
+    for color in ["backgroundcolor", "color", "tintcolor", "trans"] {
+        if element
+            .get(color)
+            .is_some_and(|text| text.parse::<tiled::Color>().is_err())
+        {
+            element.remove(color);
         }
-        "imagelayer" => element
-            .children
-            .retain(|child| child.tag != "image" || child.get("source") != Some("")),
-        "image" if element.get("source").is_none() => {
-            return Err(Refusal::at(
-                line_at(text, element.offset),
-                "a picture is stored inside this file; save it as a PNG of its own",
-            ));
+    }
+    element.children.retain(|child| {
+        child.tag != "property" || child.get("name").is_some_and(|name| !name.is_empty())
+    });
+    match &*element.tag {
+        // The crate takes an element that it cannot read for a reference to a file.
+        "tileset" if element.get("source").is_none() => {
+            for name in ["tilecount", "columns"] {
+                element.set(name, "0");
+            }
+            for name in ["tilewidth", "tileheight"] {
+                element.or_set(name, "1");
+            }
         }
         "image" => {
+            match element.get("source").filter(|source| !source.is_empty()) {
+                Some(source) => element.set("source", &source.replace('\\', "/")),
+                None => take_picture(element, file, findings),
+            }
             for name in ["width", "height"] {
                 element.set(name, "0");
             }
         }
-        "object" if !is_in_map => _ = element.remove("template"),
-        "object" => findings.template_uses += usize::from(element.get("template").is_some()),
+        "object" => {
+            if let Some(template) = element.remove("template").filter(|_| is_in_map) {
+                element.set("template", &template.replace('\\', "/"));
+                findings.templates.insert(beside(file.path, &template));
+                findings.template_uses += 1;
+            }
+        }
         // The crate would round numbers to 32 bits. Its kind for a file's name carries any value as JSON instead.
         "property" | "item" => match (
             element.get("type").unwrap_or_default(),
@@ -186,25 +362,14 @@ fn sanitise(
                     "false"
                 },
             ),
+            ("object", id) if id.parse::<u32>().is_err() => element.set("value", "0"),
             ("object" | "class" | "list", _) => {}
             _ => element.set("type", "string"),
         },
         "layer" if is_in_map => {
-            let cells = Cells::take_from(element, text)?;
+            let cells = Cells::take_from(element, file.text)?;
             findings.cells.push(cells);
         }
-        "map" => findings.first_gids.extend(
-            element
-                .children
-                .iter()
-                .filter(|child| child.tag == "tileset")
-                .map(|tileset| {
-                    tileset
-                        .get("firstgid")
-                        .and_then(|gid| gid.parse().ok())
-                        .unwrap_or(1)
-                }),
-        ),
         _ => {}
     }
     // The crate passes over what it does not know, and a layer in there would have cells here and none there.
@@ -212,6 +377,9 @@ fn sanitise(
     element.children.retain(|child| {
         (holds_layers || !matches!(&*child.tag, "layer" | "group"))
             && child.tag != "map"
+            && (child.tag != "image"
+                || child.get("source").is_some_and(|source| !source.is_empty())
+                || !child.children.is_empty())
             && child.tag.bytes().all(|byte| byte.is_ascii_lowercase())
             && !child.tag.is_empty()
     });
@@ -219,5 +387,5 @@ fn sanitise(
     element
         .children
         .iter_mut()
-        .try_for_each(|child| sanitise(child, text, is_in_map, findings))
+        .try_for_each(|child| sanitise(child, file, is_in_map, findings))
 }
