@@ -3,7 +3,8 @@
 #![windows_subsystem = "windows"]
 
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use anyhow::Context;
 use clap::Parser;
@@ -11,6 +12,10 @@ use dungeon_player::{Recipient, Reporter};
 use dungeon_sim::{BugReport, Game};
 use dungeon_slots::{Connection, GameSource, Home, Location, Manifest, Store};
 use dungeon_stage::Profile;
+
+/// A report names its game by a hash of every file. That waits for the start to be over, but not until a publish has
+/// replaced a sound.
+const HASHING_DELAY: Duration = Duration::from_secs(10);
 
 /// Plays a Dungeon game.
 ///
@@ -55,31 +60,43 @@ fn play(arguments: Arguments) -> anyhow::Result<()> {
         .join(dungeon_content::fold(&user).as_ref());
     let folder = player.join(arguments.game.key(store.as_ref()));
     let profile = Profile::open(folder.clone());
+    let opened = arguments.game.open_streamed(store.as_ref());
     let (stored, unreachable) = match &arguments.game {
-        GameSource::At(location) => location.open_or_cached(store.as_ref())?,
-        handed => (handed.open(store.as_ref())?, None),
+        GameSource::At(location) => location.or_cached(store.as_ref(), opened)?,
+        _ => (opened?, None),
     };
     if let Some(unreachable) = &unreachable {
         eprintln!("{unreachable}; playing the copy from the last visit");
     }
-    for problem in stored
-        .problems(stored.content())
-        .iter()
-        .filter(|problem| problem.is_error())
-    {
-        eprintln!("{problem}");
-    }
-    let game = Game::new(stored.content(), 0)
-        .with_context(|| format!("{} cannot be played", arguments.game))?;
-
-    let reporter = Reporter {
-        version: Manifest::of(stored.files()).hash().to_string(),
-        folder: folder.join("reports"),
-        recipient: recipient(arguments, store),
-        shows_key: true,
+    let print_errors = || {
+        let problems = stored.problems(stored.content());
+        for problem in problems.iter().filter(|problem| problem.is_error()) {
+            eprintln!("{problem}");
+        }
     };
-    dungeon_player::play_in_window("dungeon-player", game, profile, reporter)
-        .map_err(anyhow::Error::msg)
+    // The window does not wait for the checks.
+    std::thread::scope(|scope| {
+        scope.spawn(print_errors);
+        let game = Game::new(stored.content(), 0)
+            .with_context(|| format!("{} cannot be played", arguments.game))?;
+        let files = stored.files().clone();
+        let version = Arc::new(LazyLock::new(move || {
+            Manifest::of(&files).hash().to_string()
+        }));
+        let early = version.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(HASHING_DELAY);
+            LazyLock::force(&early);
+        });
+        let reporter = Reporter {
+            version: Box::new(move || String::clone(&version)),
+            folder: folder.join("reports"),
+            recipient: recipient(arguments, store),
+            shows_key: true,
+        };
+        dungeon_player::play_in_window("dungeon-player", game, profile, reporter)
+            .map_err(anyhow::Error::msg)
+    })
 }
 
 /// Reports go to the store that the game came from. For a URL that is its server, where the user must be signed in.

@@ -24,8 +24,8 @@ type Outcome = Result<String, String>;
 
 /// Where a game's reports go.
 pub struct Reporter {
-    /// The hash of the game's manifest.
-    pub version: String,
+    /// Gives the hash of the game's manifest. That may read every sound, so it is asked only for a report.
+    pub version: Box<dyn Fn() -> String>,
     /// Where reports are saved as files.
     pub folder: PathBuf,
     pub recipient: Option<Recipient>,
@@ -151,7 +151,7 @@ impl ReportForm {
             ui.colored_label(CORAL, format!("It was not sent: {cause}."));
         }
         let report = || {
-            BugReport::of(stage.timeline(), &reporter.version, &self.note)
+            BugReport::of(stage.timeline(), &(reporter.version)(), &self.note)
                 .map_err(|cause| cause.to_string())
         };
         ui.horizontal(|ui| {

@@ -33,9 +33,19 @@ impl Edits {
             .map(part_of)
             .collect();
         let in_scope = |files: &Files| {
-            let mut files = files.clone();
-            files.retain(|path, data| touched.contains(&part_of(path)) && data.bytes().is_ok());
-            files
+            let mut found = Files::new();
+            for part in &touched {
+                let folder = part.map_file().and(part.as_str().rsplit_once('/'));
+                let near = folder
+                    .into_iter()
+                    .flat_map(|(folder, _)| GamePath::below(folder, files));
+                for (path, data) in near.chain(files.get_key_value(part)) {
+                    if part_of(path) == *part && data.fault().is_none() {
+                        found.insert(path.clone(), data.clone());
+                    }
+                }
+            }
+            found
         };
         let files = in_scope(new);
         Self {
@@ -52,9 +62,7 @@ impl Edits {
     /// Whether `files` have all that the edits replace.
     pub fn were_made_on(&self, files: &Files) -> bool {
         self.before.0.keys().chain(self.touched()).all(|path| {
-            let now = files
-                .get(path)
-                .and_then(|data| Some(Hash::of(data.bytes().ok()?)));
+            let now = files.get(path).and_then(Hash::of_file);
             now.as_ref() == self.before.0.get(path)
         })
     }
@@ -66,16 +74,12 @@ impl Edits {
 
     /// The touched files that `current` has in a third state, neither as they were nor as the edits leave them.
     pub fn conflicts(&self, current: &Files) -> Vec<GamePath> {
-        let is_third =
-            |path: &&GamePath| match current.get(path).map(|data| data.bytes()).transpose() {
-                Ok(bytes) => {
-                    let now = bytes.map(|bytes| Hash::of(bytes));
-                    ![&self.before, &self.after]
-                        .iter()
-                        .any(|side| side.0.get(path) == now.as_ref())
-                }
-                Err(_) => true,
-            };
+        let is_third = |path: &&GamePath| match current.get(path).map(Hash::of_file) {
+            Some(None) => true,
+            now => ![&self.before, &self.after]
+                .iter()
+                .any(|side| side.0.get(path) == now.flatten().as_ref()),
+        };
         // A new file may also meet one of theirs that is spelled otherwise.
         let has_twin = |path: &&GamePath| {
             !self.before.0.contains_key(path)
@@ -112,7 +116,7 @@ impl Edits {
         let is_reshaped = |map_file: &GamePath| {
             let now = map_file
                 .find_in(current)
-                .and_then(|(_, data)| Some(Hash::of(data.bytes().ok()?)));
+                .and_then(|(_, data)| Hash::of_file(data));
             let [before, after] = [&self.before, &self.after]
                 .map(|side| map_file.find_in(&side.0).map(|(_, hash)| *hash));
             before != after || before != now

@@ -24,6 +24,7 @@ mod server;
 #[doc(hidden)]
 pub mod ship;
 mod store;
+mod streaming;
 mod team;
 mod wire;
 

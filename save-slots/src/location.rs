@@ -93,6 +93,16 @@ impl Location {
         &self,
         store: &dyn Store,
     ) -> Result<(Stored, Option<StoreError>), StoreError> {
+        self.or_cached(store, self.open(store))
+    }
+
+    /// Does for `opened` what [`Self::open_or_cached`] does.
+    #[doc(hidden)]
+    pub fn or_cached(
+        &self,
+        store: &dyn Store,
+        opened: Result<Stored, StoreError>,
+    ) -> Result<(Stored, Option<StoreError>), StoreError> {
         let url = match (self, store.server()) {
             (Self::Url(url), _) => Some(url.clone()),
             (Self::Public(release), Some(server)) => Some(ReleaseUrl {
@@ -101,7 +111,7 @@ impl Location {
             }),
             _ => None,
         };
-        match self.open(store) {
+        match opened {
             Err(error @ StoreError::Unreachable { .. }) => {
                 let cached = url.and_then(|url| Stored::read(url.cached(store.home())?).ok());
                 match cached {
@@ -210,7 +220,7 @@ impl Location {
         }
     }
 
-    fn in_folder<T>(
+    pub(crate) fn in_folder<T>(
         &self,
         store: &dyn Store,
         path: &Path,
@@ -220,7 +230,7 @@ impl Location {
         let name = self.key(store);
         let folder = LockedFolder::game(path)?;
         let game_history = history.of_game(&Namespace::Folders, &name);
-        game_history.catch_up(&folder.files)?;
+        game_history.catch_up(&folder)?;
         work(&game_history, &folder)
     }
 }

@@ -25,6 +25,23 @@ impl Hash {
         Self(*blake3::hash(bytes).as_bytes())
     }
 
+    pub(crate) fn of_stream(stream: impl std::io::Read) -> std::io::Result<Self> {
+        Ok(Self(
+            blake3::Hasher::new()
+                .update_reader(stream)?
+                .finalize()
+                .into(),
+        ))
+    }
+
+    /// It has none if it cannot be read.
+    pub(crate) fn of_file(data: &FileData) -> Option<Self> {
+        match data.bytes() {
+            Ok(bytes) => Some(Self::of(bytes)),
+            Err(_) => data.stream()?.hash().ok().map(Self),
+        }
+    }
+
     /// 32 bytes that nobody can guess.
     pub(crate) fn random() -> Result<Self, crate::StoreError> {
         let mut bytes = [0; 32];
@@ -42,9 +59,8 @@ impl Hash {
 
 impl Manifest {
     pub fn of(files: &Files) -> Self {
-        let entry = |(path, data): (&GamePath, &FileData)| {
-            Some((path.clone(), Hash::of(data.bytes().ok()?)))
-        };
+        let entry =
+            |(path, data): (&GamePath, &FileData)| Some((path.clone(), Hash::of_file(data)?));
         Self(files.iter().filter_map(entry).collect())
     }
 
@@ -52,11 +68,17 @@ impl Manifest {
     /// order of the paths' bytes.
     pub fn hash(&self) -> Hash {
         let mut files: Vec<_> = self.0.iter().collect();
-        files.sort_unstable_by_key(|(path, _)| path.as_str());
-        let lines: String = files
-            .iter()
-            .map(|(path, hash)| format!("{hash} {path}\n"))
-            .collect();
+        // They are nearly in order, which the stable sort is quick at.
+        files.sort_by_key(|(path, _)| path.as_str());
+        let mut lines = String::new();
+        for (path, hash) in files {
+            lines.extend([
+                &blake3::Hash::from(hash.0).to_hex(),
+                " ",
+                path.as_str(),
+                "\n",
+            ]);
+        }
         Hash::of(lines.as_bytes())
     }
 
@@ -68,18 +90,15 @@ impl Manifest {
 
     /// The paths that `other` lacks, adds, or has other bytes at.
     pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a GamePath> {
-        let added = other.0.keys().filter(|path| !self.0.contains_key(path));
-        self.0
-            .keys()
-            .filter(|path| self.0.get(path) != other.0.get(path))
-            .chain(added)
+        let (own, added): (Vec<_>, Vec<_>) = GamePath::pairs(&self.0, &other.0)
+            .filter(|(_, own, other)| own != other)
+            .partition(|(_, own, _)| own.is_some());
+        own.into_iter().chain(added).map(|(path, ..)| path)
     }
 
     /// The bytes of `files`, which it is the manifest of.
     pub(crate) fn contents(&self, files: &Files) -> Contents {
-        let entry = |(path, hash): (&GamePath, &Hash)| {
-            Some((*hash, files.get(path)?.bytes().ok()?.clone()))
-        };
+        let entry = |(path, hash): (&GamePath, &Hash)| Some((*hash, files.get(path)?.load().ok()?));
         self.0.iter().filter_map(entry).collect()
     }
 

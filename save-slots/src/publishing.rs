@@ -5,7 +5,9 @@ use dungeon_content::{Files, Name, Problem, Stored, same_name};
 use dungeon_sim::{PlaytestResult, run_playtests};
 use serde::{Deserialize, Serialize};
 
-use crate::{Deed, Hash, Manifest, Place, Release, Store, StoreError, Version, VersionNumber};
+use crate::{
+    Deed, Hash, Location, Manifest, Place, Release, Store, StoreError, Version, VersionNumber,
+};
 
 /// Makes a release equal to the saved state of a slot, or to the other release.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,12 +107,33 @@ impl Publication {
 
     /// Works out what publishing would change. `unsaved` is what the slot will hold, if it is to be saved first.
     pub fn review(&self, store: &dyn Store, unsaved: Option<Files>) -> Result<Review, StoreError> {
+        self.review_by(store, unsaved, |place| store.read(place))
+    }
+
+    /// Like [`Self::review`], with the games as [`Location::read_streamed`] gives them.
+    #[doc(hidden)]
+    pub fn review_streamed(
+        &self,
+        store: &dyn Store,
+        unsaved: Option<Files>,
+    ) -> Result<Review, StoreError> {
+        self.review_by(store, unsaved, |place| {
+            Location::from(place.clone()).read_streamed(store)
+        })
+    }
+
+    fn review_by(
+        &self,
+        store: &dyn Store,
+        unsaved: Option<Files>,
+        read: impl Fn(&Place) -> Result<Files, StoreError>,
+    ) -> Result<Review, StoreError> {
         let release = Place::Release(self.release);
         let source = match unsaved {
             Some(files) => files,
-            None => store.read(&self.source)?,
+            None => read(&self.source)?,
         };
-        let old = Stored::read(store.read(&release)?).map_err(StoreError::opening(&release))?;
+        let old = Stored::read(read(&release)?).map_err(StoreError::opening(&release))?;
         let new = Stored::read(source).map_err(StoreError::opening(&self.source))?;
         Ok(Review::of(
             [old, new],

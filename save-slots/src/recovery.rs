@@ -121,17 +121,26 @@ impl Recovery {
                 .to_string(),
             other => other.to_string(),
         };
+        // A sound whose bytes are gone must not take the other edits with it. Nothing is then done to its path.
+        let contents = edits.after.contents(&edits.files);
+        let (mut before, mut after) = (edits.before.clone(), edits.after.clone());
+        for (path, _) in edits
+            .after
+            .0
+            .iter()
+            .filter(|(_, hash)| !contents.contains_key(hash))
+        {
+            before.0.remove(path);
+            after.0.remove(path);
+        }
         let header = Header {
             format: FORMAT,
             game,
             time,
-            before: edits.before.clone(),
-            after: edits.after.clone(),
+            before,
+            after,
         };
-        disk::replace_file(
-            &file.path,
-            &bundle::pack(&header, edits.after.contents(&edits.files).values())?,
-        )?;
+        disk::replace_file(&file.path, &bundle::pack(&header, contents.values())?)?;
         if let Some(file) = moved {
             file.remove();
         }

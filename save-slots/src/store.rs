@@ -71,6 +71,12 @@ pub trait Store: Send + Sync {
         ))
     }
 
+    /// Itself, if its games lie on this machine's disk.
+    #[doc(hidden)]
+    fn as_local(&self) -> Option<&crate::LocalStore> {
+        None
+    }
+
     /// Revokes the token of a server, and forgets it even if the server cannot be told.
     fn sign_out(&self) -> Result<(), StoreError> {
         Ok(())

@@ -11,7 +11,7 @@ const TICK: usize = RATE / 60;
 const PITCHES: [usize; 3] = [300, 600, 1500];
 
 /// Half a second of a tone.
-fn wav(pitch: usize) -> Vec<u8> {
+pub(crate) fn wav(pitch: usize) -> Vec<u8> {
     let samples = (0..RATE / 2).flat_map(|index| {
         (((index * pitch % RATE) as f32 / RATE as f32 * std::f32::consts::TAU)
             .sin()

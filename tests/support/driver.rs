@@ -53,7 +53,13 @@ impl Driver {
             .allow_missing_glyphs()
             .wgpu();
         let mut driver = Self {
-            harness: builder.build_eframe(|creation| Editor::new(creation, launch).unwrap()),
+            harness: builder.build_eframe(|creation| {
+                dungeon_stage::fills::enable(
+                    &creation.egui_ctx,
+                    creation.wgpu_render_state.as_ref().unwrap(),
+                );
+                Editor::new(creation, launch).unwrap()
+            }),
             sandbox,
         };
         driver.settle();

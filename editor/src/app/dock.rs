@@ -35,8 +35,22 @@ impl Behavior<Pane> for Dock<'_, '_> {
             ..CornerRadius::same(theme::RADIUS)
         };
         ui.shrink_clip_rect(ui.max_rect());
-        ui.painter()
-            .rect_filled(ui.max_rect(), rounding, self.tokens.panel);
+        // Only its ends are round, and the rest is filled in the cheaper way.
+        let (painter, whole) = (ui.painter(), ui.max_rect());
+        let radius = f32::from(theme::RADIUS);
+        let end = (2.0 * radius + 2.0).min(whole.height());
+        for end in [
+            whole.with_max_y(whole.top() + end),
+            whole.with_min_y(whole.bottom() - end),
+        ] {
+            painter.rect_filled(end, rounding, self.tokens.panel);
+        }
+        let middle = whole.shrink2(vec2(0.0, radius));
+        painter.add(dungeon_stage::fills::solid(
+            painter,
+            middle,
+            self.tokens.panel,
+        ));
         let margin = if pane.row().style == PaneStyle::Canvas {
             0.0
         } else {

@@ -337,7 +337,14 @@ impl Drawing {
                 value: (!erases).then(|| brush.value.clone()),
                 is_over_hand: options.paints_over_hand,
             },
-            (_, Some(name)) if !is_image && !erases => Material::Terrain(name.clone()),
+            (_, Some(name)) if !is_image && !erases => Material::Terrain(
+                name.clone(),
+                if selection.terrain_is_of_corners {
+                    Size::new(2, 2)
+                } else {
+                    Size::ONE
+                },
+            ),
             _ if erases => Material::Nothing,
             _ if is_image => Material::Color(selection.color),
             _ if options.scatters => Material::Scatter {

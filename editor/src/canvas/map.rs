@@ -101,7 +101,7 @@ impl MapCanvas {
         let response = sense_ui(ui, rect, "Map canvas");
         ui.painter().set(
             under,
-            egui::Shape::rect_filled(rect, 0.0, tokens(ui).canvas),
+            dungeon_stage::fills::solid(ui.painter(), rect, tokens(ui).canvas),
         );
         let (projection, pointers) =
             self.viewport

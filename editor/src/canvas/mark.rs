@@ -40,7 +40,8 @@ pub(super) enum Material {
         percent: u8,
         seed: u64,
     },
-    Terrain(String),
+    /// A terrain, with the least patch of it.
+    Terrain(String, Size),
     /// A value for the plan of this set, or with `None` no value.
     Pattern {
         set: String,
@@ -77,6 +78,7 @@ impl Material {
             Self::Stamp(stamp) if !stamp.tiles().is_empty() => stamp.size(),
             Self::Copied(Copied::Map(clip)) if clip.size().count() > 0 => clip.size(),
             Self::Copied(Copied::Pixels(image)) => image.size(),
+            Self::Terrain(_, patch) => *patch,
             _ => Size::ONE,
         }
     }
@@ -238,7 +240,7 @@ impl Mark {
                         .then(|| choices[(chance / 100) as usize % choices.len()])
                 });
             }),
-            Material::Terrain(name) => {
+            Material::Terrain(name, _) => {
                 let cells = transaction
                     .content()
                     .maps()

@@ -36,7 +36,11 @@ use crate::theme::tokens;
 
 /// The response of the area that is drawn on, with its background painted.
 pub(crate) fn surface_ui(ui: &mut Ui, rect: Rect, label: &str) -> egui::Response {
-    ui.painter().rect_filled(rect, 0.0, tokens(ui).canvas);
+    ui.painter().add(dungeon_stage::fills::solid(
+        ui.painter(),
+        rect,
+        tokens(ui).canvas,
+    ));
     sense_ui(ui, rect, label)
 }
 

@@ -201,7 +201,7 @@ impl GameVersion {
     pub(super) fn open(&self, store: &dyn Store) -> Result<Stored, StoreError> {
         match (&self.game, self.version) {
             (GameSource::At(location), Some(version)) => location.open_version(store, version),
-            (game, _) => game.open(store),
+            (game, _) => game.open_streamed(store),
         }
     }
 }

@@ -240,7 +240,7 @@ pub(super) fn export(store: &dyn Store, arguments: ExportArguments) -> Result<()
         export.extension()
     );
     let notes = export
-        .make(open_reporting(store, &game)?.content(), &output)?
+        .make(&open_reporting(store, &game)?, &output)?
         .write()?;
     eprintln!(
         "{}.",

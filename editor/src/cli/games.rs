@@ -4,17 +4,16 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use dungeon_content::diff::{self, Change};
-use dungeon_content::{OpenError, Problem, Stored, Subject};
+use dungeon_content::{Content, OpenError, Problem, Stored, Subject};
 use dungeon_sim::Script;
 use dungeon_slots::{GameSource, IfExists, Location, Store, StoreError};
 
-use super::{exit_code, open_reporting, print, print_json, print_lines};
+use super::{exit_code, print, print_json, print_lines, report, with_spinner};
 use crate::widgets::counted;
 
 /// The game's own, and each playtest that is no script.
-fn problems_of(game: &Stored) -> Vec<Problem> {
-    let mut problems = game.problems(game.content());
-    for (_, path, data) in game.content().playtests() {
+fn with_playtests(content: &Content, mut problems: Vec<Problem>) -> Vec<Problem> {
+    for (_, path, data) in content.playtests() {
         if let Err(error) = Script::of_file(path, data) {
             let mut problem = Problem::warning(Subject::File(path.clone()), error.cause);
             problem.line = Some(error.line);
@@ -25,8 +24,8 @@ fn problems_of(game: &Stored) -> Vec<Problem> {
 }
 
 pub(super) fn check(store: &dyn Store, game: &GameSource, as_json: bool) -> Result<ExitCode> {
-    let problems = match game.open(store) {
-        Ok(game) => problems_of(&game),
+    let problems = match with_spinner("Checking", || game.check(store)) {
+        Ok((content, problems)) => with_playtests(&content, problems),
         Err(StoreError::Open {
             cause: cause @ OpenError::NewerFormat(_),
             ..
@@ -59,7 +58,8 @@ pub(super) fn copy(
     force: bool,
     rewrite: bool,
 ) -> Result<()> {
-    let game = open_reporting(store, from)?;
+    let game = with_spinner("Reading", || from.open_streamed(store))?;
+    report(&with_spinner("Checking", || game.problems(game.content())));
     // A copy is traced to its original through the history, which must first have what the folder holds now.
     if let (GameSource::At(original), Location::Slot(_)) = (from, to)
         && let Some(place) = original.place()
@@ -74,19 +74,17 @@ pub(super) fn copy(
     } else {
         game.files().clone()
     };
-    to.write(
-        store,
-        &files,
-        if force {
-            IfExists::Replace
-        } else {
-            IfExists::Refuse
+    let if_exists = if force {
+        IfExists::Replace
+    } else {
+        IfExists::Refuse
+    };
+    with_spinner("Copying", || to.write(store, &files, if_exists)).map_err(
+        |error| match error {
+            StoreError::Exists(_) => anyhow!("{error}; add --force to replace it"),
+            error => error.into(),
         },
-    )
-    .map_err(|error| match error {
-        StoreError::Exists(_) => anyhow!("{error}; add --force to replace it"),
-        error => error.into(),
-    })?;
+    )?;
     eprintln!(
         "Copied {} from {from} to {to}",
         counted(files.len(), "file")

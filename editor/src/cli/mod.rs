@@ -18,7 +18,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use dungeon_content::Stored;
+use dungeon_content::{Content, Problem};
 use dungeon_slots::{GameSource, Place, Release, Store, StoreError};
 
 use crate::exchange::Export;
@@ -52,18 +52,15 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             rewrite,
         } => games::copy(store, &from, &to, force, rewrite)?,
         Command::Check { game, json } => return games::check(store, &game, json),
-        Command::Dump { game } => print_json(&dungeon_content::dump(
-            open_reporting(store, &game)?.content(),
-        ))?,
-        Command::Run { game, script, seed } => {
-            playing::run(open_reporting(store, &game)?.content(), &script, seed)?
+        Command::Dump { game } => {
+            print_json(&dungeon_content::dump(&open_reporting(store, &game)?))?
         }
-        Command::Test { game } => return playing::test(open_reporting(store, &game)?.content()),
+        Command::Run { game, script, seed } => {
+            playing::run(&open_reporting(store, &game)?, &script, seed)?
+        }
+        Command::Test { game } => return playing::test(&open_reporting(store, &game)?),
         Command::Solve(arguments) => {
-            return solving::solve(
-                open_reporting(store, &arguments.game)?.content(),
-                &arguments,
-            );
+            return solving::solve(&open_reporting(store, &arguments.game)?, &arguments);
         }
         Command::Render(RenderArguments {
             game,
@@ -82,7 +79,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
                 scale,
                 has_actors: !no_actors,
             }
-            .make(open_reporting(store, &game)?.content(), &output)?
+            .make(&open_reporting(store, &game)?, &output)?
             .write()?;
         }
         Command::Tile(arguments) => tile::tile(&arguments)?,
@@ -120,12 +117,16 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 /// Opens a game, and says what is wrong with it, since the result may be missing something for that reason.
-fn open_reporting(store: &dyn Store, game: &GameSource) -> Result<Stored> {
-    let stored = game.open(store)?;
-    for problem in &stored.problems(stored.content()) {
+fn open_reporting(store: &dyn Store, game: &GameSource) -> Result<Content> {
+    let (content, problems) = with_spinner("Reading", || game.check(store))?;
+    report(&problems);
+    Ok(content)
+}
+
+fn report(problems: &[Problem]) {
+    for problem in problems {
         eprintln!("{problem}");
     }
-    Ok(stored)
 }
 
 /// A reader that has had enough, such as `head`, is no failure.
@@ -157,6 +158,24 @@ fn progress_bar(length: u64) -> indicatif::ProgressBar {
         Ok(style) => bar.with_style(style),
         Err(_) => bar,
     }
+}
+
+/// For work that cannot tell how far it is. Like a bar, it shows only on a terminal, and not for work that is quick.
+fn with_spinner<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    const PATIENCE: std::time::Duration = std::time::Duration::from_millis(300);
+    let (working, ended) = std::sync::mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let spinner = indicatif::ProgressBar::new_spinner();
+            while ended.recv_timeout(PATIENCE) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                spinner.set_message(format!("{doing}… {} s", spinner.elapsed().as_secs()));
+                spinner.tick();
+            }
+            spinner.finish_and_clear();
+        });
+        let _working = working;
+        work()
+    })
 }
 
 fn exit_code(has_passed: bool) -> ExitCode {

@@ -19,7 +19,7 @@ impl Opened {
         let game = if is_new {
             Location::Sample(Sample::EMPTY).open(store)
         } else {
-            location.open(store)
+            location.open_streamed(store)
         }?;
         Ok(Self {
             location,

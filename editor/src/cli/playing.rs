@@ -45,7 +45,7 @@ fn carry_out(capture: &Capture, game: &Game, gpu: &mut Option<Gpu>) -> Result<()
 }
 
 pub(super) fn test(content: &Content) -> Result<ExitCode> {
-    let results = run_playtests(content);
+    let results = super::with_spinner("Playing the playtests", || run_playtests(content));
     let (mut failed, mut known) = (0, 0);
     for result in &results {
         let PlaytestResult {

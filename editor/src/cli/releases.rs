@@ -36,7 +36,11 @@ pub(super) fn publish(
             eprintln!("  {}", crate::changes::describe_version(version));
         }
     }
-    announce(store, release, store.publish(&publication))
+    announce(
+        store,
+        release,
+        super::with_spinner("Publishing", || store.publish(&publication)),
+    )
 }
 
 /// Says what became of a publish.
@@ -75,7 +79,7 @@ pub(super) fn roll_back(
     let mut rollback = Rollback::new(release);
     rollback.to = to;
     rollback.note = note.unwrap_or_default();
-    let version = store.roll_back(&rollback)?;
+    let version = super::with_spinner("Rolling back", || store.roll_back(&rollback))?;
     eprintln!("{} of {release}", version.deed());
     Ok(())
 }

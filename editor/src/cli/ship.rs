@@ -16,7 +16,7 @@ pub(super) fn ship(
     allow_problems: bool,
     output: &Path,
 ) -> Result<()> {
-    let stored = game.open(store)?;
+    let stored = game.open_streamed(store)?;
     for warning in stored
         .problems(stored.content())
         .iter()

@@ -258,7 +258,11 @@ impl Dialog for ImportDialog {
                 } else {
                     "brings"
                 };
-                ui.strong(format!("This {verb} {}.", import.summary()));
+                if import.content == *bench.content {
+                    ui.strong("The game has all of this already.");
+                } else {
+                    ui.strong(format!("This {verb} {}.", import.summary()));
+                }
                 if !import.characters.is_empty() {
                     ui.label(format!(
                         "Standing and walking in four directions, for {}.",

@@ -1,5 +1,6 @@
 //! What an import would add, as pictures.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use dungeon_content::exchange::Import;
@@ -11,7 +12,7 @@ use egui::{Color32, ColorImage, ScrollArea, Sense, TextureHandle, TextureOptions
 use egui_material_icons::icons::ICON_FILE_OPEN;
 
 use crate::canvas::Thumbnail;
-use crate::theme::{GRID, tokens};
+use crate::theme::GRID;
 use crate::widgets::{
     animation_frame, combo_box, empty_ui, fit_cells, paint_chequers, paint_stamp,
 };
@@ -79,8 +80,7 @@ impl ImportPreview {
         );
         self.walls.take_if(|(index, _)| index != shown);
         let (_, walls) = self.walls.get_or_insert_with(|| {
-            let picture =
-                walls_picture(&import.content, map, tokens(ui).danger.gamma_multiply(0.55));
+            let picture = walls_picture(&import.content, name, map);
             (
                 *shown,
                 ui.ctx()
@@ -198,14 +198,30 @@ fn characters_ui(ui: &mut Ui, bench: &mut Workbench<'_>, import: &Import) {
 }
 
 /// A pixel for each cell, or for each few of a very large map.
-fn walls_picture(content: &Content, map: &Arc<Map>, color: Color32) -> ColorImage {
+fn walls_picture(content: &Content, name: &Name, map: &Arc<Map>) -> ColorImage {
     const MOST_SIDE: u32 = 1024;
-    let (walls, size) = (Walls::of(map, &Resolver::new(content)), map.size());
+    /// It is nearly opaque, or it would be grey over water.
+    const RED: Color32 = Color32::from_rgba_premultiplied(176, 24, 24, 190);
+    let resolver = Resolver::new(content);
+    let (walls, size) = (Walls::of(map, &resolver), map.size());
+    let blocking = content.actors_on(name).into_iter().filter_map(|(key, _)| {
+        let traits = resolver.traits(content.actor(key)?);
+        Some(
+            traits
+                .footprint()
+                .filter(|_| traits.get(&actor::BLOCKING))?
+                .1,
+        )
+    });
+    let held: HashSet<_> = blocking
+        .flat_map(|area| area.intersection(size.area()).positions())
+        .collect();
     let step = size.width.max(size.height).div_ceil(MOST_SIDE);
     let shown = Size::new(size.width.div_ceil(step), size.height.div_ceil(step));
     let pixel = |at: Position| {
-        if walls.contain(Position::new(at.x * step as i32, at.y * step as i32)) {
-            color
+        let at = Position::new(at.x * step as i32, at.y * step as i32);
+        if walls.contain(at) || held.contains(&at) {
+            RED
         } else {
             Color32::TRANSPARENT
         }

@@ -104,7 +104,8 @@ impl Dialog for PublishDialog {
         let loading = self.review.get_or_insert_with(|| {
             Loading::start(bench, move |store, open| {
                 let edited = (saves_first || is_solved).then(|| (open.edited)().files().clone());
-                let review = publication.review(store, edited.clone().filter(|_| saves_first))?;
+                let review =
+                    publication.review_streamed(store, edited.clone().filter(|_| saves_first))?;
                 let has_verdict = is_solved && edited.as_ref() == Some(review.games[1].files());
                 Ok(Reviewed {
                     review,

@@ -174,13 +174,14 @@ pub(crate) fn properties_ui(
             // The subject is part of each field's id, so that what is being typed never moves to another.
             ui.push_id(&subjects[0], |ui| {
                 for property in group {
-                    row_ui(
-                        ui,
-                        bench,
-                        &row(property.name, Some(property), &traits, &shared),
-                        first,
-                        rules_ui,
-                    );
+                    let mut row = row(property.name, Some(property), &traits, &shared);
+                    // A map with no Tile Size of its own has the game's.
+                    if row.source == Source::Default && property.name == game::TILE_SIZE.name {
+                        row.value = Some(Value::Integer(
+                            bench.content.settings().get(&game::TILE_SIZE),
+                        ));
+                    }
+                    row_ui(ui, bench, &row, first, rules_ui);
                 }
             });
         });

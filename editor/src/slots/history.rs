@@ -251,7 +251,10 @@ pub(super) fn restore_version(session: &mut Session, location: Location, version
         let (account, place) = (session.account.clone(), location.clone());
         let work = move || {
             place.restore(account.store.as_ref(), version)?;
-            Ok((place.open(account.store.as_ref())?, account.listed()?))
+            Ok((
+                place.open_for_editing(account.store.as_ref())?,
+                account.listed()?,
+            ))
         };
         session.jobs.start(
             Wait::Blocking("Restoring…"),

@@ -44,7 +44,7 @@ fn migrate(session: &mut Session) {
                 &Migration::of(&old).map_err(anyhow::Error::msg)?.files,
             ),
         )?;
-        Ok(location.open(store.as_ref())?)
+        Ok(location.open_for_editing(store.as_ref())?)
     };
     session.jobs.start(
         Wait::Blocking("Migrating…"),

@@ -167,7 +167,7 @@ pub(crate) fn create_slot(
         "The slot was not made",
         session.account.clone(),
         move |account| {
-            let mut stored = source.open(account.store.as_ref())?;
+            let mut stored = source.open_streamed(account.store.as_ref())?;
             let mut notice = None;
             if takes_only_art {
                 let blank = Location::Sample(Sample::EMPTY).open(account.store.as_ref())?;

@@ -88,7 +88,7 @@ pub(super) fn reload_outside_changes(session: &mut Session, then: Option<Then>) 
     let (store, location) = (session.account.store.clone(), session.game.location.clone());
     let stored_before = session.game.stored.clone();
     let work = move || {
-        let theirs = location.open(store.as_ref())?;
+        let theirs = location.open_for_editing(store.as_ref())?;
         let base = base.against(theirs.files());
         let mine = base.write(&content);
         let edits = Edits::between(base.files(), mine.files());

@@ -108,7 +108,7 @@ fn recover(session: &mut Session, abandoned: Abandoned) {
     let location = abandoned.location.clone();
     let edits = abandoned.edits.clone();
     let work = move || {
-        let stored = location.open(store.as_ref())?;
+        let stored = location.open_for_editing(store.as_ref())?;
         let (conflicts, merged) = match merge_by_history(store.as_ref(), &location, &edits, &stored)
         {
             Some(merge) => (

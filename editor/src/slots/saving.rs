@@ -156,9 +156,8 @@ fn save_after_warning(
             .content()
             .kept_files()
             .filter(|_| elsewhere.is_some());
-        let unread = unread.filter_map(|(path, kept)| {
-            Some(format!("{path} is left out: {}", kept.data.bytes().err()?))
-        });
+        let unread = unread
+            .filter_map(|(path, kept)| Some(format!("{path} is left out: {}", kept.data.fault()?)));
         let lines: Vec<_> = losses.chain(unread).collect();
         if lines.is_empty() {
             return start_save(session, elsewhere, then);
@@ -309,6 +308,6 @@ fn explain_failed_save(
 /// Gives the game's files without those that could not be loaded, which cannot be written anywhere else.
 pub(super) fn loaded_files(game: &Stored) -> Files {
     let mut files = game.files().clone();
-    files.retain(|_, data| data.bytes().is_ok());
+    files.retain(|_, data| data.fault().is_none());
     files
 }

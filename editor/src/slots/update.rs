@@ -134,7 +134,7 @@ fn save_update(session: &mut Session, update: Arc<Update>, merge: Arc<Merge>, re
     let (store, location) = (session.account.store.clone(), session.game.location.clone());
     let work = move || {
         update.save(store.as_ref(), &merge)?;
-        location.open(store.as_ref())
+        location.open_for_editing(store.as_ref())
     };
     session.jobs.start(
         Wait::Blocking("Updating…"),

@@ -123,7 +123,7 @@ fn watch(games: &Receiver<Watched>, report: impl Fn(Arc<Stored>)) {
         );
         // Only once it has stood still for a pause, so that a program that writes many files can finish.
         if stamp.is_some() && stamp == seen && stamp != compared {
-            let files = watched.location.read(store);
+            let files = watched.location.read_and_remember(store);
             if !files.as_ref().is_err_and(is_silent) {
                 compared = stamp;
                 if files.ok().as_ref() != Some(watched.known.files()) {

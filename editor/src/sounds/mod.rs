@@ -34,8 +34,7 @@ pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             let bytes = bench
                 .content
                 .kept_file(path)
-                .and_then(|(_, kept)| kept.data.bytes().ok())
-                .map_or(0, |bytes| bytes.len());
+                .map_or(0, |(_, kept)| kept.data.size());
             let detail = heard.map_or_else(
                 || format!("{path}, {} KiB", bytes.div_ceil(1024)),
                 |seconds| format!("{}:{:02}", seconds / 60, seconds % 60),

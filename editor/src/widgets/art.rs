@@ -22,6 +22,10 @@ pub(crate) fn animation_frame(context: &egui::Context, content: &Content) -> u64
 /// Fills `rect` with squares of `side` points, counted from its top left corner.
 pub(crate) fn paint_chequers(painter: &Painter, rect: Rect, side: f32) {
     let (context, [dark, light]) = (painter.ctx(), tokens(painter.ctx()).chequers);
+    if let Some(shape) = dungeon_stage::fills::chequers(painter, rect, side, [dark, light]) {
+        painter.add(shape);
+        return;
+    }
     let id = Id::unique(("chequers", dark));
     let texture = context
         .data(|data| data.get_temp::<TextureHandle>(id))

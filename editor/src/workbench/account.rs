@@ -92,7 +92,7 @@ impl Account {
             .into_iter()
             .chain([Location::Public(Release::Alpha)])
         {
-            match location.open(store) {
+            match location.open_for_editing(store) {
                 Ok(stored) => {
                     return Ok(LoadedGame {
                         notice,
@@ -112,7 +112,7 @@ impl Account {
     pub(crate) fn open(&self, source: GameSource) -> Result<LoadedGame, StoreError> {
         let mut game = LoadedGame::new(
             Location::Sample(Sample::EMPTY),
-            source.open(self.store.as_ref())?,
+            source.open_for_editing(self.store.as_ref())?,
         );
         if let GameSource::At(location) = source {
             game.location = location;

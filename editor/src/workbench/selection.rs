@@ -31,6 +31,7 @@ pub(crate) struct Selection {
     pub(crate) stamp: Rc<Stamp>,
     /// The terrain that is painted instead of the stamp.
     pub(crate) terrain: Option<String>,
+    pub(crate) terrain_is_of_corners: bool,
     /// What is painted instead of the stamp, unless a terrain is.
     pub(crate) pattern: Option<PatternBrush>,
     /// The stamps that were painted with, the newest first.
@@ -146,6 +147,7 @@ impl Selection {
             },
             stamp: Rc::default(),
             terrain: None,
+            terrain_is_of_corners: false,
             new_terrain: None,
             pattern: None,
             recent: Vec::new(),
@@ -334,6 +336,9 @@ impl Selection {
         });
         self.choose_stamp(content, Rc::new(stamp));
         self.terrain = Some(name.to_owned());
+        self.terrain_is_of_corners = content
+            .terrain(name)
+            .is_some_and(|terrain| terrain.is_of_corners());
     }
 
     pub(crate) fn choose_pattern(&mut self, brush: PatternBrush) {

@@ -47,7 +47,7 @@ fn play(program: &str) -> Result<(), Box<dyn Error>> {
         .join(Name::nearest(&stored.content().id()).as_str());
     let game = Game::new(stored.content(), 0)?;
     let reporter = dungeon_player::Reporter {
-        version: pack.version,
+        version: Box::new(move || pack.version.clone()),
         folder: saves.join("reports"),
         recipient: None,
         shows_key: false,

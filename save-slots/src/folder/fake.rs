@@ -149,6 +149,9 @@ impl FakeDisk {
     }
 
     fn run(&mut self, operation: Operation<'_>) -> io::Result<()> {
+        if let Operation::Copy(path, data) = operation {
+            return self.run(Operation::Write(path, &data.load()?));
+        }
         let number = self.operations;
         self.operations += 1;
         let fails = matches!(self.interruption, Interruption::StopAt(stop) if number >= stop)
@@ -182,6 +185,7 @@ impl FakeDisk {
                     synced: Vec::new(),
                 };
             }
+            Operation::Copy(..) => unreachable!("it is run as a write"),
             Operation::SyncFile(path) if !self.ignored.file_syncs => {
                 let node = self.node(path).unwrap();
                 if let NodeData::File { written, synced } = &mut self.nodes[node] {

@@ -128,9 +128,13 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
         .iter()
         .map(|(path, _)| path)
         .chain(&changes.removed);
-    let hash = |(path, data): (&GamePath, &dungeon_content::FileData)| match data.bytes() {
-        Ok(bytes) => Ok((path.to_string(), Hash::of(bytes))),
-        Err(reason) => Err(StoreError::bad_file(
+    let hash = |(path, data): (&GamePath, &dungeon_content::FileData)| match (
+        Hash::of_file(data),
+        data.fault(),
+    ) {
+        (Some(hash), _) => Ok((path.to_string(), hash)),
+        (None, None) => Err(StoreError::Conflict(vec![path.clone()])),
+        (None, Some(reason)) => Err(StoreError::bad_file(
             &folder.join(path.as_str()),
             format!(
                 "this would destroy it, and no version could keep it, because {reason}. Move it away first"
@@ -159,9 +163,10 @@ fn stage(folder: &Path, old: &Files, changes: &Changes) -> Result<Record, StoreE
         };
         let staged = staged(folder, index);
         let target = folder.join(path.as_str());
-        let bytes = data.bytes().map_err(unread)?;
-        record.hashes.push(Hash::of(bytes));
-        Operation::Write(&staged, bytes)
+        let hash = Hash::of_file(data)
+            .ok_or_else(|| unread(data.fault().unwrap_or(super::CHANGED_MEANWHILE)))?;
+        record.hashes.push(hash);
+        Operation::Copy(&staged, data)
             .run()
             .during("write", &target)?;
         if let Some(old) = fs::symlink_metadata(&target)

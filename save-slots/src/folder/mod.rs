@@ -4,67 +4,91 @@ pub(crate) mod disk;
 #[cfg(test)]
 pub(crate) mod fake;
 mod journal;
+mod loading;
 mod lock;
 mod operation;
 mod record;
+mod streamed;
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fs::{self, DirEntry};
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use dungeon_content::{FileData, Files, GamePath, OpenError, Stored, limits};
+use dungeon_content::{Files, GamePath, OpenError, Stored, limits};
 
 pub(crate) use lock::{FILE as LOCK_FILE, Lock};
 pub(crate) use operation::Operation;
 
+pub(crate) use streamed::{CHANGED_MEANWHILE, backed_by_history, changed_meanwhile};
+
+use loading::{Loaded, Stamp};
 use record::Record;
 
 use crate::error::During;
-use crate::{Hash, IfExists, StoreError};
+use crate::{Hash, IfExists, Manifest, StoreError};
 
 /// A folder that is locked, with what it holds.
 pub(crate) struct LockedFolder {
     path: PathBuf,
-    /// The folder's files, of which a vacant folder has none.
+    /// The folder's files, of which a vacant folder has none. Large ones that are only carried are streamed.
     pub(crate) files: Files,
+    loaded: Arc<Loaded>,
+    manifest: OnceCell<Arc<Manifest>>,
     _lock: Lock,
 }
 
 impl LockedFolder {
-    /// A folder with a game in it.
+    fn load(path: &Path, lock: Lock, unfinished: Option<Record>) -> Result<Self, StoreError> {
+        let loaded = Arc::new(Loaded::read(path)?);
+        let mut files = loaded.files();
+        if let Some(record) = unfinished {
+            record.apply_in_memory(path, &mut files);
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            files,
+            loaded,
+            manifest: OnceCell::new(),
+            _lock: lock,
+        })
+    }
+
+    /// A folder with a game in it, which is likely to be wanted again.
     pub(crate) fn game(path: &Path) -> Result<Self, StoreError> {
+        let folder = Self::game_once(path)?;
+        folder.loaded.remember();
+        Ok(folder)
+    }
+
+    fn game_once(path: &Path) -> Result<Self, StoreError> {
         let (lock, unfinished) = open(path)?;
         // Checked first, so that naming a large folder by mistake does not load all of it.
         if !holds_game(path) {
             return Err(StoreError::opening(&path.display())(OpenError::NotAGame));
         }
-        Ok(Self {
-            path: path.to_owned(),
-            files: load(path, unfinished)?,
-            _lock: lock,
-        })
+        Self::load(path, lock, unfinished)
     }
 
     /// A folder that a whole game may be written to. It is created if need be.
     pub(crate) fn for_writing(path: &Path, if_exists: IfExists) -> Result<Self, StoreError> {
         disk::create_folders(path)?;
         let (lock, unfinished) = open(path)?;
-        let files = if is_vacant(path) {
-            Files::new()
-        } else if !holds_game(path) {
-            return Err(StoreError::NotEmpty(path.to_owned()));
-        } else if if_exists == IfExists::Refuse {
-            return Err(StoreError::Exists(path.display().to_string()));
-        } else {
-            let files = load(path, unfinished)?;
-            Stored::check_format(&files).map_err(StoreError::opening(&path.display()))?;
-            files
-        };
-        Ok(Self {
-            path: path.to_owned(),
-            files,
-            _lock: lock,
-        })
+        if !is_vacant(path) {
+            if !holds_game(path) {
+                return Err(StoreError::NotEmpty(path.to_owned()));
+            } else if if_exists == IfExists::Refuse {
+                return Err(StoreError::Exists(path.display().to_string()));
+            }
+        }
+        let folder = Self::load(path, lock, unfinished)?;
+        if !folder.files.is_empty() {
+            Stored::check_format(&folder.files).map_err(StoreError::opening(&path.display()))?;
+        }
+        Ok(folder)
     }
 
     /// A folder that a home has for a game, with whatever it holds. One that has lost its `game.json` can so be
@@ -72,36 +96,60 @@ impl LockedFolder {
     pub(crate) fn in_home(path: &Path) -> Result<Self, StoreError> {
         disk::create_folders(path)?;
         let (lock, unfinished) = open(path)?;
-        Ok(Self {
-            path: path.to_owned(),
-            files: load(path, unfinished)?,
-            _lock: lock,
-        })
+        Self::load(path, lock, unfinished)
+    }
+
+    pub(crate) fn manifest(&self) -> &Arc<Manifest> {
+        self.manifest
+            .get_or_init(|| Arc::new(self.manifest_of(&self.files)))
+    }
+
+    /// Like [`Manifest::of`], but what this folder holds is hashed only once.
+    pub(crate) fn manifest_of(&self, files: &Files) -> Manifest {
+        self.loaded.manifest_of(files)
     }
 
     /// `files` without those that this folder would not show again: those that are left alone, and on Windows those
     /// whose names it cannot hold.
-    pub(crate) fn storable_files(&self, files: &Files) -> Files {
-        let mut files = files.clone();
-        files.retain(|path, _| {
-            let is_left_out = path
-                .as_str()
-                .split('/')
-                .any(|name| is_left_alone(name.as_bytes()))
-                || cfg!(windows) && !path.suits_windows();
+    pub(crate) fn storable_files<'a>(&self, files: &'a Files) -> Cow<'a, Files> {
+        let mut storable = Cow::Borrowed(files);
+        for (path, old, _) in GamePath::pairs(&self.files, files) {
+            let is_left_out = || {
+                path.as_str()
+                    .split('/')
+                    .any(|name| is_left_alone(name.as_bytes()))
+                    || cfg!(windows) && !path.suits_windows()
+            };
             // A path that leads out of the folder stays, so that the save refuses it.
-            !is_left_out || !path.is_portable() || self.files.contains_key(path)
-        });
-        files
+            if old.is_none() && is_left_out() && path.is_portable() {
+                storable.to_mut().remove(path);
+            }
+        }
+        storable
     }
 
     /// Makes the folder hold `files`, which [`Self::storable_files`] gave, and any dot files that it had.
     pub(crate) fn replace(&self, files: &Files) -> Result<(), StoreError> {
-        journal::save(&self.path, &self.files, files)
+        // It may have failed for a change that no stamp shows.
+        journal::save(&self.path, &self.files, files).inspect_err(|_| self.loaded.forget())
     }
 }
 
+/// Reads every byte, under the lock.
 pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
+    let mut folder = LockedFolder::game_once(folder)?;
+    for data in folder.files.values_mut() {
+        *data = data.held();
+    }
+    Ok(folder.files)
+}
+
+pub(crate) fn read_streamed(folder: &Path) -> Result<Files, StoreError> {
+    Ok(LockedFolder::game_once(folder)?.files)
+}
+
+/// Like [`read_streamed`], for a game that is likely to be read or saved again.
+pub(crate) fn read_and_remember(folder: &Path) -> Result<Files, StoreError> {
     Ok(LockedFolder::game(folder)?.files)
 }
 
@@ -113,23 +161,13 @@ pub(crate) fn write(folder: &Path, files: &Files, if_exists: IfExists) -> Result
 /// A hash of the names, sizes and times of the files.
 pub(crate) fn stamp(folder: &Path) -> Result<Hash, StoreError> {
     let (_lock, _) = open(folder)?;
-    let line = |(path, entry): (GamePath, DirEntry)| {
-        let facts = entry.metadata().ok().map(|metadata| {
-            // A program can set the time of a change back, but not the time at which it did that.
-            #[cfg(unix)]
-            let changed = {
-                use std::os::unix::fs::MetadataExt;
-                (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
-            };
-            #[cfg(not(unix))]
-            let changed = metadata.created().ok();
-            (metadata.len(), metadata.modified().ok(), changed)
-        });
-        format!("{path} {facts:?}")
-    };
-    let mut lines: Vec<_> = walk(folder)?.into_iter().map(line).collect();
+    let mut lines: Vec<_> = (walk(folder)?.into_iter())
+        .map(|(path, entry)| (path, entry.metadata().ok().as_ref().map(Stamp::of)))
+        .collect();
     lines.sort_unstable();
-    Ok(Hash::of(lines.join("\n").as_bytes()))
+    let mut hasher = DefaultHasher::new();
+    std::hash::Hash::hash(&lines, &mut hasher);
+    Ok(Hash::of(&hasher.finish().to_le_bytes()))
 }
 
 /// Whether there is a game here, or will be once its first save is rolled forward.
@@ -173,7 +211,7 @@ pub(crate) fn holds_only(folder: &Path, files: &Files) -> bool {
         }
         Ok(files)
     }
-    count(folder).ok() == Some(files.values().filter(|data| data.bytes().is_ok()).count())
+    count(folder).ok() == Some(files.values().filter(|data| data.fault().is_none()).count())
 }
 
 /// When a file of the game last changed.
@@ -191,57 +229,19 @@ fn open(folder: &Path) -> Result<(Lock, Option<Record>), StoreError> {
     Ok((lock, journal::recover_for_reading(folder)?))
 }
 
-fn load(folder: &Path, unfinished: Option<Record>) -> Result<Files, StoreError> {
-    let data = |path: &GamePath, entry: &DirEntry| {
-        load_file(path, entry).unwrap_or_else(|reason| FileData::Unread(reason.into()))
-    };
-    let mut files = walk(folder)?
-        .into_iter()
-        .map(|(path, entry)| (path.clone(), data(&path, &entry)))
-        .collect();
-    if let Some(record) = unfinished {
-        record.apply_in_memory(folder, &mut files);
-    }
-    Ok(files)
-}
-
-fn load_file(path: &GamePath, entry: &DirEntry) -> Result<FileData, String> {
-    let metadata = entry.metadata().map_err(|error| error.to_string())?;
-    if !path.is_safe() || entry.file_name().to_str().is_none() {
-        Err("its name is not valid text; rename it".to_owned())
-    } else if metadata.is_symlink() {
-        Err(
-            "it is a symbolic link, and those are not followed; put the file itself here"
-                .to_owned(),
-        )
-    } else if !metadata.is_file() {
-        Err("it is not a plain file, or it is nested too deep".to_owned())
-    } else if metadata.len() > limits::FILE_BYTES {
-        Err(format!(
-            "it has {} bytes, and {} MiB is the most",
-            metadata.len(),
-            limits::FILE_BYTES >> 20
-        ))
-    } else {
-        dungeon_disk::retry_while_in_use(|| fs::read(entry.path()))
-            .map(FileData::from)
-            .map_err(|error| format!("it could not be read: {error}"))
-    }
-}
-
 /// Everything below `folder` that is not a folder, and is not left alone.
-fn walk(folder: &Path) -> Result<Vec<(GamePath, DirEntry)>, StoreError> {
+fn walk(folder: &Path) -> Result<Vec<(String, DirEntry)>, StoreError> {
     let mut found = Vec::new();
     let mut pending = vec![(String::new(), folder.to_owned())];
     while let Some((prefix, folder)) = pending.pop() {
         for entry in visible_entries(&folder).during("list", &folder)? {
-            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            let path = [prefix.as_str(), &entry.file_name().to_string_lossy()].concat();
             if entry.file_type().is_ok_and(|kind| kind.is_dir())
                 && path.matches('/').count() < limits::NESTING
             {
                 pending.push((format!("{path}/"), entry.path()));
             } else {
-                found.push((GamePath::new(&path), entry));
+                found.push((path, entry));
             }
         }
     }

@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::{io, thread};
 
+use dungeon_content::FileData;
 use dungeon_disk::{retry_while_in_use, sync};
 
+const BLOCK_BYTES: usize = 1 << 18;
 const MOST_THREADS: usize = 8;
 /// Fewer operations than this are not worth a thread.
 const LEAST_SHARE: usize = 4;
@@ -15,6 +17,8 @@ pub(crate) enum Operation<'a> {
     CreateFolder(&'a Path),
     /// Creates or replaces a file.
     Write(&'a Path, &'a [u8]),
+    /// Like `Write`, for a file that need not be held.
+    Copy(&'a Path, &'a FileData),
     /// Makes a file's bytes durable, but not its name.
     SyncFile(&'a Path),
     /// Makes the names in a folder durable.
@@ -75,6 +79,13 @@ impl Operation<'_> {
         match self {
             Self::CreateFolder(path) => fs::create_dir(path),
             Self::Write(path, bytes) => fs::write(path, bytes),
+            Self::Copy(path, data) => match data.bytes() {
+                Ok(bytes) => fs::write(path, bytes),
+                Err(_) => {
+                    let mut blocks = io::BufReader::with_capacity(BLOCK_BYTES, data.reader()?);
+                    io::copy(&mut blocks, &mut File::create(path)?).map(drop)
+                }
+            },
             // Windows syncs only a file that is open for writing, and has no way to sync a folder.
             Self::SyncFile(path) => sync(&retry_while_in_use(|| {
                 File::options().read(true).write(cfg!(windows)).open(path)

@@ -43,8 +43,7 @@ fn hash_of_file(path: &Path) -> Option<Hash> {
     fs::symlink_metadata(path)
         .ok()
         .filter(|metadata| metadata.is_file() && metadata.len() <= limits::FILE_BYTES)?;
-    let bytes = dungeon_disk::retry_while_in_use(|| fs::read(path)).ok()?;
-    Some(Hash::of(&bytes))
+    dungeon_disk::retry_while_in_use(|| Hash::of_stream(fs::File::open(path)?)).ok()
 }
 
 impl Record {

@@ -15,7 +15,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Database {
     connection: Connection,
-    path: PathBuf,
+    pub(super) path: PathBuf,
 }
 
 impl Database {

@@ -4,7 +4,9 @@
 //! never replaced before its bytes are in the history. After a crash, the folder decides: a pending version that it
 //! matches is confirmed, and any other is dropped.
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::sync::Arc;
 
 use dungeon_content::{FileData, Files, GamePath, Name, OpenError, Stored, fold};
 use rusqlite::params;
@@ -35,6 +37,8 @@ pub(crate) struct GameHistory<'a> {
     pub(super) history: &'a History,
     pub(super) namespace: &'a Namespace,
     pub(super) name: &'a str,
+    /// The head's manifest, once the folder has been seen to match it. That saves reading a big game's from the tables.
+    pub(super) caught_up: RefCell<Option<(Version, Arc<Manifest>)>>,
 }
 
 /// What the maker of a [`Version`] says of it.
@@ -154,19 +158,32 @@ impl GameHistory<'_> {
     }
 
     /// Brings the history up to what the folder holds, which may be nothing, and gives the [head](Self::head).
-    pub(crate) fn catch_up(&self, files: &Files) -> Result<Option<Version>, StoreError> {
-        let manifest = Manifest::of(files);
+    pub(crate) fn catch_up(&self, folder: &LockedFolder) -> Result<Option<Version>, StoreError> {
+        match self.caught_up.borrow().clone() {
+            Some((head, manifest)) if Arc::ptr_eq(&manifest, folder.manifest()) => {
+                return Ok(Some(head));
+            }
+            _ => {}
+        }
+        self.catch_up_with(&folder.files, folder.manifest().clone())
+    }
+
+    pub(crate) fn catch_up_with(
+        &self,
+        files: &Files,
+        manifest: Arc<Manifest>,
+    ) -> Result<Option<Version>, StoreError> {
         let hash = manifest.hash();
         if let Some(pending) = self.select("is_pending")?.pop() {
             self.resolve_pending(&pending, pending.hash == hash)?;
         }
-        match self.head()? {
-            head if files.is_empty() => Ok(head),
-            Some(head) if head.hash == hash => Ok(Some(head)),
-            _ => self
-                .add(files, &manifest, VersionInfo::new(None, Deed::Found), false)
-                .map(Some),
-        }
+        let head = match self.head()? {
+            head if files.is_empty() => return Ok(head),
+            Some(head) if head.hash == hash => head,
+            _ => self.add(files, &manifest, VersionInfo::new(None, Deed::Found), false)?,
+        };
+        self.caught_up.replace(Some((head.clone(), manifest)));
+        Ok(Some(head))
     }
 
     /// Makes the folder hold `files`, as a new version.
@@ -182,9 +199,9 @@ impl GameHistory<'_> {
                 verdict => verdict.map_err(StoreError::opening(&self.name))?,
             }
         }
-        self.catch_up(&folder.files)?;
+        self.catch_up(folder)?;
         let files = &folder.storable_files(files);
-        let version = self.add(files, &Manifest::of(files), entry, true)?;
+        let version = self.add(files, &folder.manifest_of(files), entry, true)?;
         let result = folder.replace(files);
         // The save has happened or not, whatever becomes of this. The next `catch_up` tries again.
         let _ = self.resolve_pending(
@@ -203,7 +220,7 @@ impl GameHistory<'_> {
         entry: VersionInfo,
     ) -> Result<(), StoreError> {
         for path in edits.touched() {
-            if let Some(Err(reason)) = folder.files.get(path).map(FileData::bytes) {
+            if let Some(reason) = folder.files.get(path).and_then(FileData::fault) {
                 return Err(StoreError::bad_file(Path::new(path.as_str()), reason));
             }
         }
@@ -228,7 +245,7 @@ impl GameHistory<'_> {
         for (path, data) in folder
             .files
             .iter()
-            .filter(|(_, data)| data.bytes().is_err())
+            .filter(|(_, data)| data.fault().is_some())
         {
             files.entry(path.clone()).or_insert_with(|| data.clone());
         }
@@ -284,6 +301,13 @@ impl GameHistory<'_> {
         ))
     }
 
+    fn known_manifest_at(&self, number: VersionNumber) -> Result<Arc<Manifest>, StoreError> {
+        match &*self.caught_up.borrow() {
+            Some((head, manifest)) if head.version == number => Ok(manifest.clone()),
+            _ => self.manifest_at(number).map(Arc::new),
+        }
+    }
+
     fn add(
         &self,
         files: &Files,
@@ -291,16 +315,27 @@ impl GameHistory<'_> {
         entry: VersionInfo,
         is_pending: bool,
     ) -> Result<Version, StoreError> {
+        let mut unhashed =
+            GamePath::pairs(files, &manifest.0).filter(|(_, _, hash)| hash.is_none());
+        if let Some((path, ..)) =
+            unhashed.find(|(_, data, _)| data.is_some_and(|data| data.fault().is_none()))
+        {
+            let cause = format!(
+                "it cannot be read now, or {}",
+                crate::folder::CHANGED_MEANWHILE
+            );
+            return Err(StoreError::bad_file(Path::new(path.as_str()), cause));
+        }
         let last = self
             .select("true ORDER BY number DESC LIMIT 1")?
             .pop()
             .map_or(VersionNumber(0), |last| last.version);
-        let earlier = self.manifest_at(last)?;
-        let mut fresh = manifest.clone();
-        fresh
-            .0
-            .retain(|path, hash| earlier.0.get(path) != Some(hash));
-        let packed = self.history.pack_new(fresh.contents(files))?;
+        let earlier = self.known_manifest_at(last)?;
+        let changed: Vec<_> = earlier.differences(manifest).collect();
+        let fresh = changed
+            .iter()
+            .filter_map(|path| Some((*path, *manifest.0.get(path)?, files.get(path)?)));
+        let mut packed = self.history.pack_new(fresh)?;
         let VersionInfo {
             user,
             action,
@@ -337,8 +372,7 @@ impl GameHistory<'_> {
                 params![self.namespace.key(), fold(self.name), self.name],
                 |row| row.get(0),
             )?;
-            let mut insert = sql.prepare("INSERT OR IGNORE INTO contents VALUES (?, ?)")?;
-            for (hash, bytes) in &packed { insert.execute(params![hash, bytes])?; }
+            packed.insert(sql)?;
             sql.execute(
                 "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                 params![
@@ -352,7 +386,7 @@ impl GameHistory<'_> {
             )?;
             let sequence = sql.last_insert_rowid();
             let mut insert = sql.prepare("INSERT INTO files VALUES (?, ?, ?, ?)")?;
-            for path in earlier.differences(manifest) {
+            for path in changed {
                 insert.execute(params![
                     game_id,
                     version.version.0,
@@ -362,6 +396,7 @@ impl GameHistory<'_> {
             }
             Ok(sequence)
         })?;
+        self.caught_up.take();
         Ok(version)
     }
 
@@ -373,16 +408,19 @@ impl GameHistory<'_> {
                 if files.len() == 1 { "" } else { "s" }
             ));
         };
-        let old = self.manifest_at(head.version)?;
+        let old = self.known_manifest_at(head.version)?;
         let changed: Vec<_> = old.differences(manifest).collect();
         let mut old_files = Files::new();
         let mut new_files = Files::new();
         for path in changed.iter().copied().filter(|path| is_read(path)) {
-            // One damaged file in the history is no reason to refuse a save.
-            let before = old
-                .0
-                .get(path)
-                .and_then(|hash| self.history.content(*hash).ok());
+            let before = old.0.get(path).and_then(|hash| {
+                if path.is_carried() {
+                    // It is only named, so anything that differs will do.
+                    return Some(hash.to_string().into());
+                }
+                // One damaged file in the history is no reason to refuse a save.
+                self.history.content(*hash).ok()
+            });
             if let Some(bytes) = before {
                 old_files.insert(path.clone(), FileData::Bytes(bytes));
             }

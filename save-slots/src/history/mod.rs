@@ -5,6 +5,7 @@ mod ancestry;
 pub(crate) mod database;
 mod game;
 mod graph;
+mod packing;
 mod prune;
 mod summary;
 mod version;
@@ -20,12 +21,10 @@ pub(crate) use game::{GameHistory, Namespace, VersionInfo};
 pub(crate) use version::now;
 pub use version::{Deed, Version, VersionNumber, local_time};
 
-use crate::manifest::Contents;
 use crate::{Hash, Manifest, StoreError};
 use database::Database;
 
 pub(crate) const FILE: &str = "history.sqlite";
-const COMPRESSION_LEVEL: i32 = 3;
 const SCHEMAS: &[&str] = &["
     CREATE TABLE contents (hash BLOB PRIMARY KEY, zstd BLOB NOT NULL);
     CREATE TABLE lines (
@@ -68,6 +67,7 @@ impl History {
             history: self,
             namespace,
             name,
+            caught_up: Default::default(),
         }
     }
 
@@ -205,26 +205,6 @@ impl History {
                 }
             }
             Ok(known)
-        })
-    }
-
-    /// Compresses the contents that are not stored yet. That is slow, so it is done before the transaction.
-    fn pack_new(&self, contents: Contents) -> Result<Vec<(Hash, Vec<u8>)>, StoreError> {
-        self.database.read(|sql| {
-            let mut query = sql.prepare("SELECT 1 FROM contents WHERE hash = ?")?;
-            let mut packed = Vec::new();
-            for (hash, bytes) in contents {
-                if !query.exists([hash])? {
-                    let bytes = zstd::bulk::compress(&bytes, COMPRESSION_LEVEL);
-                    packed.push((
-                        hash,
-                        bytes.map_err(|error| {
-                            rusqlite::Error::ToSqlConversionFailure(error.into())
-                        })?,
-                    ));
-                }
-            }
-            Ok(packed)
         })
     }
 }

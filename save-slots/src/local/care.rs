@@ -87,10 +87,7 @@ impl LocalStore {
         let written = new
             .iter()
             .filter(|(path, data)| old.get(path) != Some(data));
-        let more: u64 = written
-            .flat_map(|(_, data)| data.bytes())
-            .map(|bytes| bytes.len() as u64)
-            .sum();
+        let more: u64 = written.map(|(_, data)| data.size()).sum();
         let used = self.home.usage_of(&self.user)?.bytes;
         if more == 0 || used + more <= u64::from(quota) << 20 {
             return Ok(());

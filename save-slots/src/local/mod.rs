@@ -11,6 +11,8 @@ mod saves;
 pub(crate) mod sharing;
 mod team;
 
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dungeon_content::{Files, Name, Stored, fold, same_name};
@@ -19,8 +21,8 @@ use crate::folder::{self, LockedFolder, disk};
 use crate::history::{GameHistory, History, Namespace, VersionInfo};
 use crate::home::OpenHome;
 use crate::{
-    Deed, Edits, Hash, Home, IfExists, Place, Publication, Rollback, ServerUrl, SlotInfo, Store,
-    StoreError, Team, Version, VersionNumber,
+    Deed, Edits, Hash, Home, IfExists, Manifest, Place, Publication, Rollback, ServerUrl, SlotInfo,
+    Store, StoreError, Team, Version, VersionNumber,
 };
 use saves::{ASSETS, Saves};
 
@@ -72,7 +74,7 @@ impl LocalStore {
             Place::Release(release) => {
                 let folder = LockedFolder::in_home(&home.release_folder(*release)?)?;
                 let game_history = history.of_game(&Namespace::Releases, release.name());
-                game_history.catch_up(&folder.files)?;
+                game_history.catch_up(&folder)?;
                 work(&game_history, Some(&folder))
             }
             Place::Slot(slot) => {
@@ -83,14 +85,25 @@ impl LocalStore {
                     .map(|path| LockedFolder::game(&path))
                     .transpose()?;
                 let game_history = history.of_game(&namespace, slot);
-                let head = game_history.catch_up(
-                    folder
-                        .as_ref()
-                        .map_or(&Files::new(), |folder| &folder.files),
-                )?;
+                let head = match &folder {
+                    Some(folder) => game_history.catch_up(folder),
+                    None => game_history.catch_up_with(&Files::new(), Arc::default()),
+                }?;
                 head.ok_or_else(|| saves.missing(slot))?;
                 work(&game_history, folder.as_ref())
             }
+        }
+    }
+
+    /// Does `work` on the folder of a game, which is neither renamed nor deleted meanwhile.
+    pub(crate) fn in_folder<T>(
+        &self,
+        place: &Place,
+        work: fn(&Path) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        match place {
+            Place::Slot(slot) => work(&self.saves()?.existing(slot)?),
+            Place::Release(release) => work(&self.open_home()?.release_folder(*release)?),
         }
     }
 
@@ -147,7 +160,7 @@ impl LocalStore {
         let saves = self.saves()?;
         let (history, namespace) = self.own_history()?;
         let folder = saves.for_writing(slot, if_exists)?;
-        if folder.files == folder.storable_files(files) {
+        if folder.files == *folder.storable_files(files) {
             return Ok(());
         }
         self.check_quota(&folder.files, files)?;
@@ -221,17 +234,15 @@ impl Store for LocalStore {
     }
 
     fn read(&self, place: &Place) -> Result<Files, StoreError> {
-        match place {
-            Place::Slot(slot) => folder::read(&self.saves()?.existing(slot)?),
-            Place::Release(release) => folder::read(&self.open_home()?.release_folder(*release)?),
-        }
+        self.in_folder(place, folder::read)
     }
 
     fn stamp(&self, place: &Place) -> Result<Hash, StoreError> {
-        match place {
-            Place::Slot(slot) => folder::stamp(&self.saves()?.existing(slot)?),
-            Place::Release(release) => folder::stamp(&self.open_home()?.release_folder(*release)?),
-        }
+        self.in_folder(place, folder::stamp)
+    }
+
+    fn as_local(&self) -> Option<&LocalStore> {
+        Some(self)
     }
 
     fn history(&self, place: &Place) -> Result<Vec<Version>, StoreError> {
@@ -269,7 +280,7 @@ impl Store for LocalStore {
         let saves = self.saves()?;
         let present = saves
             .find(slot)?
-            .map(|path| folder::read(&path))
+            .map(|path| folder::read_streamed(&path))
             .transpose()?;
         self.check_quota(&present.unwrap_or_default(), &files)?;
         let (history, namespace) = self.own_history()?;
@@ -306,9 +317,9 @@ impl Store for LocalStore {
         let saves = self.saves()?;
         let (history, namespace) = self.own_history()?;
         // Its own lock is let go, since Windows moves no folder that has an open file in it.
-        let files = folder::read(&saves.existing(slot)?)?;
+        let files = folder::read_streamed(&saves.existing(slot)?)?;
         let game_history = history.of_game(&namespace, slot);
-        game_history.catch_up(&files)?;
+        game_history.catch_up_with(&files, Manifest::of(&files).into())?;
         sharing::end(self, slot)?;
         let trashed = saves.move_to_trash(slot)?;
         // The slot is gone and its last state is a version, whatever becomes of this.

@@ -83,7 +83,7 @@ pub(super) fn require_still_waiting(
     let history = store.open_home()?.history()?;
     history
         .of_game(&Namespace::Releases, offer.release.name())
-        .catch_up(&release.files)?;
+        .catch_up(release)?;
     let records = all(store.home())?;
     let mut now = records
         .iter()
@@ -99,10 +99,9 @@ pub(super) fn add(
 ) -> Result<Offer, StoreError> {
     let note = one_line(note)?;
     let (version, files) = store.saved_version(slot)?;
-    if let Some((path, Err(reason))) = files
+    if let Some((path, reason)) = files
         .iter()
-        .map(|(path, data)| (path, data.bytes()))
-        .find(|(_, bytes)| bytes.is_err())
+        .find_map(|(path, data)| Some((path, data.fault()?)))
     {
         return Err(StoreError::bad_file(path.as_str().as_ref(), reason));
     }

@@ -76,7 +76,9 @@ fn lock(
     expected: Option<Hash>,
 ) -> Result<LockedFolder, StoreError> {
     let folder = LockedFolder::in_home(&home.release_folder(release)?)?;
-    if expected.is_some_and(|expected| expected != Manifest::of(&folder.files).portable().hash()) {
+    if expected
+        .is_some_and(|expected| expected != folder.manifest().as_ref().clone().portable().hash())
+    {
         return Err(StoreError::NotAsReviewed(
             Place::Release(release).to_string(),
         ));
@@ -104,7 +106,7 @@ pub(super) fn publish(
     }
     // The history is to have the version that is published.
     store.history(source)?;
-    let game = Stored::read(store.read(source)?).map_err(StoreError::opening(source))?;
+    let game = crate::Location::from(source.clone()).open_streamed(store)?;
     entry.accepted_problems = check(
         &game,
         publication.reviewed,
@@ -185,9 +187,7 @@ pub(super) fn roll_back(store: &LocalStore, rollback: &Rollback) -> Result<Versi
     let history = home.history()?;
     let game_history = history.of_game(&Namespace::Releases, release.name());
     let folder = LockedFolder::in_home(&home.release_folder(release)?)?;
-    let head = game_history
-        .catch_up(&folder.files)?
-        .map(|head| head.version);
+    let head = game_history.catch_up(&folder)?.map(|head| head.version);
     if present.is_some() && present != head {
         return Err(StoreError::NotAsReviewed(
             Place::Release(release).to_string(),

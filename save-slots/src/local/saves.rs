@@ -81,7 +81,7 @@ impl Saves {
         let holds_it = |path: &PathBuf| {
             let assets = disk::without_links(&self.folder.with_file_name(""), path.join(ASSETS));
             assets
-                .and_then(|assets| folder::read(&assets))
+                .and_then(|assets| folder::read_streamed(&assets))
                 .is_ok_and(|files| Manifest::of(&files).hash() == game)
         };
         let names = disk::named_folders(&trash)?

@@ -16,8 +16,8 @@ use super::sign_in::Caller;
 use crate::history::History;
 use crate::wire::{self, Hashes, LONGEST_LISTING, Listing, SaveMode, bundle};
 use crate::{
-    Edits, Hash, IfExists, LocalStore, Manifest, Place, Publication, Release, Side, SlotInfo,
-    Store, StoreError, Team, Version, VersionNumber,
+    Edits, Hash, IfExists, LocalStore, Place, Publication, Release, Side, SlotInfo, Store,
+    StoreError, Team, Version, VersionNumber,
 };
 
 /// The most bytes of a request that names a few things.
@@ -128,7 +128,7 @@ async fn listing(caller: Caller, target: RouteTarget) -> Answer<Listing> {
                     // A file whose name cannot be sent is listed under one that can, so that no copy lacks it unseen.
                     let unread = folder.files.iter().filter_map(|(path, data)| {
                         if path.is_portable() {
-                            Some((path.clone(), data.bytes().err()?.to_owned()))
+                            Some((path.clone(), data.fault()?.to_owned()))
                         } else {
                             Some((
                                 GamePath::new(&Name::nearest(path.as_str())),
@@ -141,7 +141,7 @@ async fn listing(caller: Caller, target: RouteTarget) -> Answer<Listing> {
                     });
                     Ok(Listing {
                         unread: unread.collect(),
-                        ..Listing::new(Manifest::of(&folder.files))
+                        ..Listing::new(folder.manifest().as_ref().clone())
                     })
                 }
                 (None, None) => Err(StoreError::NoSuchSlot {
@@ -234,12 +234,9 @@ async fn save(caller: Caller, target: RouteTarget, body: Body) -> Answer<()> {
                     after: save.files,
                     files,
                 };
-                let game = edits.onto(&store.read(&target.place)?, Side::Mine);
-                let bytes = game
-                    .values()
-                    .flat_map(|data| data.bytes())
-                    .map(|bytes| bytes.len() as u64)
-                    .sum();
+                let present = store.in_folder(&target.place, crate::folder::read_and_remember)?;
+                let game = edits.onto(&present, Side::Mine);
+                let bytes = game.values().map(|data| data.size()).sum();
                 bundle::check_size(game.len(), bytes, largest)?;
                 match save.release.zip(save.parent) {
                     Some((release, merged)) => store.save_update(slot, &edits, release, merged),

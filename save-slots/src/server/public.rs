@@ -21,7 +21,7 @@ use crate::history::{History, Namespace};
 use crate::home::OpenHome;
 use crate::ink::{Asset, Assets, Query, decode_path};
 use crate::wire::Listing;
-use crate::{Hash, InkError, Manifest, Release};
+use crate::{Hash, InkError, Release};
 
 /// The folders that are served from `public` only with `"ge_paths": true`.
 const GE_ROOTS: [&str; 3] = ["Gamepad-Enforcer", "GE", "Gamepads"];
@@ -179,8 +179,8 @@ impl ListingCache {
             }
             _ => {
                 let folder = LockedFolder::game(&path)?;
-                game_history.catch_up(&folder.files)?;
-                let listing = Arc::new(Listing::new(Manifest::of(&folder.files)));
+                game_history.catch_up(&folder)?;
+                let listing = Arc::new(Listing::new(folder.manifest().as_ref().clone()));
                 seen().insert(
                     release,
                     StampedListing {

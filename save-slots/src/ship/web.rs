@@ -78,7 +78,7 @@ impl WebGame {
         let mut pack = super::pack_of(game, version);
         let mut tracks = Vec::<ShippedFile>::new();
         for path in pack.long_tracks().into_iter().take(MOST_SEPARATE_TRACKS) {
-            let bytes = pack.files[&path].bytes().cloned().unwrap_or_default();
+            let bytes = pack.files[&path].load()?;
             let extension = path
                 .as_str()
                 .rsplit('.')

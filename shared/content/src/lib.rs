@@ -40,6 +40,8 @@ pub use file::{
     Alias, Changes, Control, FileData, Files, GamePath, Migration, OpenError, Stored, csv_to_json,
     decode_text, parse_json, read_image, write_image,
 };
+#[doc(hidden)]
+pub use file::{Reader, Stream};
 pub use model::{
     Ability, AbilityKind, AbilityTable, ActorKey, Animation, Cell, Color, Column, Conditions,
     Content, Flips, Format, Grid, Image, Joins, Kept, Layer, Map, Portal, SavedStamp, Stack, Stamp,

@@ -130,7 +130,17 @@ pub(crate) fn same_key(a: &str, b: &str) -> bool {
             .filter(significant)
             .map(|c| c.to_ascii_lowercase())
     }
-    letters(a).eq(letters(b))
+    // Most keys that are compared differ at once, or not at all.
+    match (a.bytes().next(), b.bytes().next()) {
+        (Some(x), Some(y))
+            if x.is_ascii_alphabetic()
+                && y.is_ascii_alphabetic()
+                && !x.eq_ignore_ascii_case(&y) =>
+        {
+            false
+        }
+        _ => a == b || letters(a).eq(letters(b)),
+    }
 }
 
 impl Deref for Name {

@@ -52,7 +52,9 @@ impl Pack {
                 return true;
             }
             if layout::track_name(path).is_some() {
-                return TrackDecoder::open(data).is_ok();
+                // One that has changed on the disk stays, so that packing it fails.
+                return TrackDecoder::open(data).is_ok()
+                    || data.stream().is_some_and(|stream| stream.open().is_err());
             }
             let is_font = fonts.iter().any(|font| font.path == *path);
             data.bytes().is_ok() && (is_font || path.is_same(&layout::input()))
@@ -69,16 +71,15 @@ impl Pack {
     pub fn long_tracks(&self) -> Vec<GamePath> {
         const SECONDS: f32 = 4.0;
         /// A larger file counts as long, since it may not say how long it is.
-        const BYTES: usize = 256 << 10;
-        let size = |data: &FileData| data.bytes().map_or(0, |bytes| bytes.len());
+        const BYTES: u64 = 256 << 10;
         let is_long = |data: &FileData| {
-            size(data) > BYTES
+            data.size() > BYTES
                 || TrackDecoder::open(data).is_ok_and(|track| track.seconds() > SECONDS)
         };
         let mut tracks: Vec<_> = (self.files.iter())
             .filter(|(path, data)| layout::track_name(path).is_some() && is_long(data))
             .collect();
-        tracks.sort_by_key(|(_, data)| std::cmp::Reverse(size(data)));
+        tracks.sort_by_key(|(_, data)| std::cmp::Reverse(data.size()));
         tracks.into_iter().map(|(path, _)| path.clone()).collect()
     }
 
@@ -92,7 +93,7 @@ impl Pack {
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let entry = |(path, data): (&GamePath, &FileData)| Entry {
             path: path.to_string(),
-            length: data.bytes().map_or(0, |bytes| bytes.len() as u64),
+            length: data.size(),
             address: self.addresses.get(path).cloned(),
         };
         let header = Header {
@@ -101,8 +102,11 @@ impl Pack {
         };
         let mut stream = GzEncoder::new(Vec::new(), Compression::default());
         writeln!(stream, "{}", serde_json::to_string(&header)?)?;
-        for bytes in self.files.values().flat_map(FileData::bytes) {
-            stream.write_all(bytes)?;
+        for (path, data) in self.files.iter().filter(|(_, data)| data.fault().is_none()) {
+            let copied = data
+                .reader()
+                .and_then(|mut reader| io::copy(&mut reader, &mut stream));
+            copied.map_err(|cause| io::Error::other(format!("{path}: {cause}")))?;
         }
         stream.finish()
     }

@@ -1,15 +1,14 @@
 //! Decoding a track a little at a time, so that its length costs no memory.
 
-use std::io::Cursor;
+use std::io::{self, Read, Seek, SeekFrom};
 
-use bytes::Bytes;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType, probe::Hint};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 
-use crate::FileData;
+use crate::{FileData, Reader};
 
 /// This is beyond any recording, so that a damaged header cannot make the mixer decode without end.
 const HIGHEST_SAMPLE_RATE: u32 = 768_000;
@@ -18,7 +17,7 @@ const HIGHEST_SAMPLE_RATE: u32 = 768_000;
 pub type StereoFrame = [f32; 2];
 
 pub struct TrackDecoder {
-    bytes: Bytes,
+    file: FileData,
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track: u32,
@@ -30,8 +29,45 @@ pub struct TrackDecoder {
     position: usize,
 }
 
-fn open_reader(bytes: &Bytes) -> Result<Box<dyn FormatReader>, Error> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
+/// An open file, as symphonia takes it.
+struct Source {
+    reader: Box<dyn Reader>,
+    size: u64,
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
+    }
+}
+
+impl Seek for Source {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(to)
+    }
+}
+
+impl MediaSource for Source {
+    fn is_seekable(&self) -> bool {
+        true
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        Some(self.size)
+    }
+}
+
+impl Source {
+    fn open(file: &FileData) -> io::Result<Self> {
+        Ok(Self {
+            reader: file.reader()?,
+            size: file.size(),
+        })
+    }
+}
+
+fn open_reader(source: Source) -> Result<Box<dyn FormatReader>, Error> {
+    let stream = MediaSourceStream::new(Box::new(source), Default::default());
     symphonia::default::get_probe().probe(
         &Hint::default(),
         stream,
@@ -53,11 +89,11 @@ impl TrackDecoder {
     }
 
     fn start(file: &FileData) -> Result<Self, String> {
-        let bytes = file.bytes()?.clone();
-        if bytes.is_empty() {
+        let source = Source::open(file).map_err(|error| error.to_string())?;
+        if source.size == 0 {
             return Err("the file is empty".to_owned());
         }
-        let reader = open_reader(&bytes).map_err(|_| "the file is damaged, or of another kind")?;
+        let reader = open_reader(source).map_err(|_| "the file is damaged, or of another kind")?;
         let track = reader.default_track(TrackType::Audio);
         let Some((track, Some(CodecParameters::Audio(codec)))) =
             track.map(|track| (track, &track.codec_params))
@@ -77,7 +113,7 @@ impl TrackDecoder {
             channels: 1,
             samples: Vec::new(),
             position: 0,
-            bytes,
+            file: file.clone(),
             reader,
         };
         if !opened.decode_packet() {
@@ -115,7 +151,9 @@ impl TrackDecoder {
 
     /// Goes back to the first frame. It reads the header again, since seeking is not exact in every format.
     pub fn rewind(&mut self) {
-        if let Ok(reader) = open_reader(&self.bytes) {
+        if let Ok(source) = Source::open(&self.file)
+            && let Ok(reader) = open_reader(source)
+        {
             self.reader = reader;
             self.decoder.reset();
             self.samples.clear();

@@ -19,6 +19,9 @@ pub fn run_window(
         let mut options = options(viewport.clone());
         options.wgpu_options.wgpu_setup = setup.into();
         let once: AppCreator<'_> = Box::new(|creation| {
+            if let Some(state) = &creation.wgpu_render_state {
+                dungeon_stage::fills::enable(&creation.egui_ctx, state);
+            }
             create.take().ok_or("the window has been opened already")?(creation)
         });
         let result = eframe::run_native(name, options, once);

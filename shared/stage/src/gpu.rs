@@ -6,6 +6,7 @@ use egui::emath::GuiRounding;
 use egui::{Color32, Painter, Rect, TextureId, pos2};
 use egui_wgpu::RenderState;
 
+use crate::fills;
 use crate::render::{Renderer, Scene, Target};
 
 /// Colours are blended as they are stored, in sRGB, as image editors and Tiled blend them.
@@ -139,6 +140,12 @@ impl View {
             );
         }
         gpu.renderer.draw(&mut shown.target, scene);
+        if size.iter().all(|side| *side < largest)
+            && let Some(shape) = fills::copied(painter, rect, &shown.target.view)
+        {
+            painter.add(shape);
+            return;
+        }
         painter.image(
             shown.texture,
             rect,

@@ -7,6 +7,8 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod adapters;
 mod audio;
+#[doc(hidden)]
+pub mod fills;
 mod gpu;
 mod hud;
 mod input;

@@ -78,6 +78,17 @@ pub fn render_map(
     let piece = [width.min(PIECE_SIDE), height.min(PIECE_SIDE)];
     let mut target = renderer.target(piece);
     let mut bytes = vec![0; width as usize * height as usize * 4];
+    let mut finish = |(piece, [left, top]): (Readback, [u32; 2])| {
+        let mut lines = bytes
+            .chunks_exact_mut(width.max(1) as usize * 4)
+            .skip(top as usize);
+        piece.read_rows(gpu, |texels| {
+            if let Some(line) = lines.next() {
+                convert(format, texels, &mut line[left as usize * 4..]);
+            }
+        })
+    };
+    let mut pending = None;
     for top in (0..height).step_by(piece[1].max(1) as usize) {
         for left in (0..width).step_by(piece[0].max(1) as usize) {
             let corner = Pos2::new(left as f32, top as f32) / scale as f32 - margin;
@@ -86,17 +97,12 @@ pub fn render_map(
                 zoom: scale as f32,
             };
             renderer.draw(&mut target, &scene);
-            read_rows(gpu, target.view.texture(), |row, texels| {
-                let Some(line) = bytes
-                    .chunks_exact_mut(width as usize * 4)
-                    .nth(top as usize + row)
-                else {
-                    return;
-                };
-                convert(format, texels, &mut line[left as usize * 4..]);
-            })?;
+            let started = (Readback::start(gpu, target.view.texture()), [left, top]);
+            // The adapter draws each piece while the one before is copied out.
+            pending.replace(started).map_or(Ok(()), &mut finish)?;
         }
     }
+    pending.map_or(Ok(()), finish)?;
     Ok(Picture {
         width,
         height,
@@ -202,7 +208,7 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
         queue.submit([encoder.finish()]);
     }
     let mut bytes = Vec::new();
-    read_rows(gpu, &texture, |_, row| bytes.extend_from_slice(row))?;
+    Readback::start(gpu, &texture).read_rows(gpu, |row| bytes.extend_from_slice(row))?;
     if *target_format == wgpu::TextureFormat::Bgra8Unorm {
         for pixel in bytes.chunks_exact_mut(4) {
             pixel.swap(0, 2);
@@ -215,47 +221,67 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
     })
 }
 
-/// Waits for the device, and gives each row of the texture to `visit`.
-fn read_rows(
-    gpu: &Gpu,
-    texture: &wgpu::Texture,
-    mut visit: impl FnMut(usize, &[u8]),
-) -> Result<(), GpuError> {
-    let failed = |error: &dyn std::fmt::Display| GpuError::Failed(error.to_string());
-    let row_bytes = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
-    let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = gpu.state.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("picture"),
-        size: u64::from(stride) * u64::from(texture.height()),
-        usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    });
-    let mut encoder = gpu.state.device.create_command_encoder(&Default::default());
-    let layout = wgpu::TexelCopyBufferLayout {
-        offset: 0,
-        bytes_per_row: Some(stride),
-        rows_per_image: None,
-    };
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo {
-            buffer: &buffer,
-            layout,
-        },
-        texture.size(),
-    );
-    gpu.state.queue.submit([encoder.finish()]);
-    // If the mapping fails, so does `get_mapped_range`.
-    buffer.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.state
-        .device
-        .poll(wgpu::PollType::wait_indefinitely())
-        .map_err(|error| failed(&error))?;
-    let mapped = buffer
-        .get_mapped_range(..)
-        .map_err(|error| failed(&error))?;
-    for (row, bytes) in mapped.chunks_exact(stride as usize).enumerate() {
-        visit(row, &bytes[..row_bytes as usize]);
+/// A texture on its way from the adapter.
+struct Readback {
+    buffer: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+    row_bytes: u32,
+    stride: u32,
+}
+
+impl Readback {
+    fn start(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
+        let row_bytes = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
+        let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.state.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("picture"),
+            size: u64::from(stride) * u64::from(texture.height()),
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let mut encoder = gpu.state.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(stride),
+            rows_per_image: None,
+        };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
+            texture.size(),
+        );
+
+        let submission = gpu.state.queue.submit([encoder.finish()]);
+        // If the mapping fails, so does `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        Self {
+            buffer,
+            submission,
+            row_bytes,
+            stride,
+        }
     }
-    Ok(())
+
+    fn read_rows(self, gpu: &Gpu, mut visit: impl FnMut(&[u8])) -> Result<(), GpuError> {
+        let failed = |error: &dyn std::fmt::Display| GpuError::Failed(error.to_string());
+        let copied = wgpu::PollType::Wait {
+            submission_index: Some(self.submission),
+            timeout: None,
+        };
+        gpu.state
+            .device
+            .poll(copied)
+            .map_err(|error| failed(&error))?;
+        let mapped = self
+            .buffer
+            .get_mapped_range(..)
+            .map_err(|error| failed(&error))?;
+        for bytes in mapped.chunks_exact(self.stride as usize) {
+            visit(&bytes[..self.row_bytes as usize]);
+        }
+        Ok(())
+    }
 }

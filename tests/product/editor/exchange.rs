@@ -166,3 +166,24 @@ fn the_dialog_chooses_what_blocks_which_tiles_come_and_whether_to_update() {
     );
     assert!(*editor.ctrl(Key::Z).content() == before);
 }
+
+#[test]
+fn a_click_with_a_terrain_of_corners_paints_its_least_patch() {
+    let sandbox = crate::exchange::tiled::with_art();
+    sandbox.write(
+        "m.tmx",
+        crate::exchange::worlds::with_wang_set()
+            .replace("1,1,", "10,10,")
+            .replace(",1<", ",10<"),
+    );
+    sandbox.dungeon("import m.tmx game").succeeded();
+    let mut app = Driver::editing(&sandbox.open("guest", "game"));
+    app.ctrl(Key::K)
+        .type_text("Sand")
+        .key(Key::Enter)
+        .key(Key::B)
+        .click_cell(1, 1);
+    let patch =
+        [(1, 1), (2, 1), (1, 2), (2, 2)].map(|(x, y)| cell(app.content(), "m", "ground", x, y));
+    assert_eq!(patch, ["sheet-00", "sheet-02", "sheet-06", "sheet-08"]);
+}

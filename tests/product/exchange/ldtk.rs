@@ -55,9 +55,8 @@ pub(super) fn project() -> [Value; 2] {
 fn levels_layers_and_entities_come_along() {
     let (sandbox, [project, cellar]) = (super::tiled::with_art(), project());
     sandbox.write("world.ldtk", project.to_string());
-    sandbox
-        .dungeon("import world.ldtk game")
-        .refused(1, "Cellar.ldtkl: there is no such file");
+    let said = sandbox.dungeon("import world.ldtk part").succeeded().stderr;
+    assert!(said.contains("Cellar.ldtkl is left out: there is no such file"));
     sandbox.write("world/Cellar.ldtkl", cellar.to_string());
     assert_eq!(
         sandbox.dungeon("import world.ldtk game").succeeded().stdout,

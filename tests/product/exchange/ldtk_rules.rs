@@ -124,3 +124,28 @@ fn a_second_import_uses_the_same_set() {
     import(&sandbox, "w.ldtk");
     assert_eq!(content(&sandbox).pattern_sets().unwrap().len(), 1);
 }
+
+#[test]
+fn an_update_keeps_edited_rules_and_dug_cells_and_follows_a_choice() {
+    let sandbox = imported(&project());
+    let mut sets: Value = serde_json::from_str(&sandbox.read("game/patterns.json")).unwrap();
+    sets["Sets"][0]["Rules"].as_array_mut().unwrap().pop();
+    sandbox.write("game/patterns.json", sets.to_string());
+    edit(&sandbox, |transaction| {
+        transaction.paint_plan("Yard", "Walls", None, [at(3, 1)])
+    });
+    for (flag, walls) in [
+        ("not-blocking", "..... ..... ....."),
+        ("blocking", "..... #.... ....."),
+    ] {
+        import(&sandbox, &format!("w.ldtk --update --{flag} rock"));
+        let game = content(&sandbox);
+        assert_eq!(
+            (
+                &*walls_of(&game, "Yard"),
+                game.pattern_sets().unwrap().len()
+            ),
+            (walls, 1)
+        );
+    }
+}

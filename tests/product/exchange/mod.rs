@@ -11,7 +11,7 @@ pub(crate) mod tiled;
 mod tolerance;
 mod updates;
 pub(crate) mod walls;
-mod worlds;
+pub(crate) mod worlds;
 
 use std::io::Write;
 

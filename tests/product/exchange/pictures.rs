@@ -265,3 +265,12 @@ fn aseprite_frames_and_tags_become_animations() {
         ])
     );
 }
+
+#[test]
+fn a_png_of_several_bands_reads_back_even_if_nothing_in_it_repeats() {
+    let picture = noise(1031, 1100, 3, false);
+    let file =
+        dungeon_content::exchange::encode_png(dungeon_content::Size::new(1031, 1100), &picture)
+            .unwrap();
+    assert!(image::load_from_memory(&file).unwrap().into_rgba8() == picture);
+}

@@ -231,3 +231,26 @@ fn an_export_blocks_just_where_its_map_does_whatever_its_layers_are_called() {
         COLUMN
     );
 }
+
+#[test]
+fn a_floor_that_says_passable_opens_no_wall_and_a_wall_with_more_to_say_is_an_actor() {
+    let floor = named_layer("floor", "", &[1; 30]).replace(
+        "<data",
+        &format!("{}<data", properties(&[("passable", "true")])),
+    );
+    assert_eq!(
+        walls_of(
+            &imported(&floored("", &(floor + &column("Collision"))), ""),
+            "m"
+        ),
+        COLUMN
+    );
+
+    let gate = strip(
+        "things",
+        "name=\"Last one\" type=\"wall\"",
+        &properties(&[("opens_with", "key")]),
+    );
+    let own = crate::dumped_actor(&imported(&floored("", &gate), ""), "Last one");
+    assert!(own["Blocking"] == true && own["opens_with"] == "key");
+}

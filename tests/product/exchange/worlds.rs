@@ -193,7 +193,7 @@ fn warps_become_portals_whichever_map_comes_first_and_play_starts_at_the_start()
 }
 
 /// Sand on grass by corners: tiles 0 to 8 are a patch of it, 9 is grass, and 10 a rare flower.
-pub(super) fn with_wang_set() -> String {
+pub(crate) fn with_wang_set() -> String {
     let tile = |id: i32| {
         let (column, row) = (id % 3, id / 3);
         let corner = |right: i32, down: i32| {
@@ -259,5 +259,67 @@ fn a_wang_set_becomes_terrains_and_a_tileset_a_palette() {
     assert_eq!(
         (again.terrains(), again.tile_names()),
         (game.terrains(), game.tile_names())
+    );
+}
+
+#[test]
+fn a_folder_does_without_maps_that_fail_half_way() {
+    let sandbox = with_art();
+    let put = |file: &str, text: String| {
+        sandbox.write(&format!("maps/{file}"), text.replace("art/", "../art/"))
+    };
+    put("a deep.tmx", floored("", &column("more").repeat(70)));
+    put("b.tmx", floored("", ""));
+    put("c.ldtk", "{\"levels\": [".to_owned());
+    let mut project = super::ldtk_rules::project();
+    project["levels"].as_array_mut().unwrap().push(
+        json!({"identifier": "Lost", "pxWid": 8, "pxHei": 8, "externalRelPath": "lost.ldtkl"}),
+    );
+    put("d.ldtk", project.to_string());
+    let said = import(&sandbox, "maps");
+    for file in ["deep.tmx", "c.ldtk", "lost.ldtkl"] {
+        assert!(said.contains(&format!("{file} is left out")), "{said}");
+    }
+    assert_eq!(
+        Vec::from_iter(content(&sandbox).maps().names()),
+        [&name("b"), &name("Yard")]
+    );
+}
+
+#[test]
+fn only_warps_become_portals_however_their_maps_are_named_and_whenever_they_come() {
+    let sandbox = with_art();
+    let wide = format!(
+        r#"<object name="exit" x="20" y="32" width="7.5" height="8">{}</object>"#,
+        properties(&[("target", "Dark Cave.tmx,1,0")])
+    );
+    let guard = object(
+        "name=\"Guard\"",
+        [1, 1],
+        &[("area", "Dark Cave"), ("patrol_x", "1"), ("patrol_y", "1")],
+    );
+    let unnamed = object("", [5, 0], &[("map", "Dark Cave.tmx")]);
+    sandbox.write("a.tmx", floored("", &format!("<objectgroup>{wide}{guard}</objectgroup><objectgroup name=\"Warps\">{unnamed}</objectgroup>")));
+    let starts = [2, 3].map(|x| object("name=\"start point\" gid=\"3\"", [x, 3], &[]));
+    sandbox.write("Dark Cave.tmx", with_objects(&starts));
+    sandbox.write(
+        "w.world",
+        json!({"maps": [{"fileName": "Dark Cave.tmx"}]}).to_string(),
+    );
+    import(&sandbox, "a.tmx");
+    import(&sandbox, "w.world");
+    let game = content(&sandbox);
+    let [exit, guard, unnamed, start] =
+        ["exit", "Guard", "Object", "start point"].map(|name| dumped_actor(&game, name));
+    assert_eq!(
+        json!([
+            exit["Portal"]["Map"],
+            exit["X"],
+            exit["Width"],
+            guard["Portal"],
+            unnamed["Portal"]["X"],
+            start["Hidden"]
+        ]),
+        json!(["Dark Cave", 2, 2, null, 2, true])
     );
 }

@@ -1,9 +1,10 @@
-//! The Store. Apart from those in `disk` and `others`, every test runs on a local home and through a server.
+//! The Store. Apart from those in `disk`, `others` and `streams`, every test runs on a local home and through a server.
 
 mod disk;
 mod others;
 mod publishing;
 mod slots;
+mod streams;
 mod versions;
 
 use dungeon_content::{Files, GamePath};

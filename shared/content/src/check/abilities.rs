@@ -1,6 +1,6 @@
 //! Checks of the ability table.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::property::Referent;
@@ -10,6 +10,10 @@ impl Checker<'_> {
     pub(super) fn check_abilities(&mut self) {
         let table = self.content.abilities();
         let mut names = HashSet::new();
+        // Of two with one name, the first counts.
+        let kinds: HashMap<_, _> = (table.rows.iter().rev())
+            .map(|ability| (fold(ability.name()), ability.kind()))
+            .collect();
         for (row, ability) in table.rows.iter().enumerate() {
             let subject = Subject::Ability(row);
             if ability.name().is_empty() {
@@ -55,9 +59,9 @@ impl Checker<'_> {
             let (opens, lock) = (Column::Opens.header(), ability.cell(Column::Opens));
             if !lock.is_empty() {
                 self.check_reference(&subject, opens, Referent::Ability, lock);
-                if table
-                    .get(lock)
-                    .is_some_and(|lock| lock.kind() != AbilityKind::Lock)
+                if kinds
+                    .get(&fold(lock))
+                    .is_some_and(|kind| *kind != AbilityKind::Lock)
                 {
                     self.report(
                         Problem::error,

@@ -16,7 +16,7 @@ impl Checker<'_> {
                 self.problems
                     .push(Problem::warning(Subject::File(path.clone()), message));
             };
-            let is_loaded = kept.data.bytes().is_ok();
+            let is_loaded = kept.data.fault().is_none();
             if let Some(track) = layout::track_name(path) {
                 if !tracks.insert(fold(track).into_owned()) {
                     warn(format!(

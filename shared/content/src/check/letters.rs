@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use serde_json::Value as Json;
 
 use super::Checker;
 use crate::property::{Referent, actor, game};
@@ -105,11 +106,23 @@ impl Checker<'_> {
     }
 }
 
-/// The lines and the speakers of a record's rules, joined.
+fn is_ascii(json: &Json) -> bool {
+    match json {
+        Json::String(text) => text.is_ascii(),
+        Json::Array(list) => list.iter().all(is_ascii),
+        Json::Object(object) => object.values().all(is_ascii),
+        Json::Null | Json::Bool(_) | Json::Number(_) => true,
+    }
+}
+
+/// The lines and the speakers of a record's rules, joined, unless the rules are all in ASCII.
 fn spoken_text(own: &Properties) -> String {
     let Some(Value::Raw(list)) = own.value(actor::RULES.name) else {
         return String::new();
     };
+    if is_ascii(list) {
+        return String::new();
+    }
     let mut text = String::new();
     for (_, block, verb) in rules::blocks(list) {
         for field in verb.iter().flat_map(|verb| verb.fields()) {

@@ -93,10 +93,8 @@ impl<'a> Checker<'a> {
                 self.report(Problem::error, subject, name, format!("{name}: {cause}"));
             }
         }
-        for found in properties.references() {
-            if found.property != actor::RULES.name {
-                self.check_reference(subject, found.property, found.referent, &found.name);
-            }
+        for found in properties.plain_references() {
+            self.check_reference(subject, found.property, found.referent, &found.name);
         }
         self.check_rules(subject, properties);
     }
@@ -108,7 +106,7 @@ impl<'a> Checker<'a> {
         referent: Referent,
         name: &str,
     ) {
-        self.check_reference_at(subject, property, property, referent, name);
+        self.check_reference_at(subject, property, &property, referent, name);
     }
 
     /// `place` is what the message calls where the reference stands.
@@ -116,37 +114,42 @@ impl<'a> Checker<'a> {
         &mut self,
         subject: &Subject,
         property: &str,
-        place: &str,
+        place: &dyn std::fmt::Display,
         referent: Referent,
         name: &str,
     ) {
         let is_named = |referent| self.names.contains(&(referent, fold(name).into_owned()));
-        // What may be in a file that could not be read is not reported missing: that file's problem is the cause.
-        let (exists, file, noun) = match referent {
-            Referent::Image => (
-                self.content.images().contains(name),
-                layout::image(name),
-                "image",
-            ),
-            Referent::Tile => (
-                self.content.tile_name(name).is_some() || self.is_unreadable(&layout::tiles()),
-                layout::image(name),
-                "tile",
-            ),
-            Referent::Map => (self.content.maps().contains(name), layout::map(name), "map"),
-            Referent::Actor => (is_named(referent), layout::actors(), "actor"),
-            Referent::Granter => (is_named(referent), layout::actors(), "Granter"),
-            Referent::Ability => (is_named(referent), layout::abilities(), "ability"),
-            Referent::Type => (is_named(referent), layout::conditions(), "Type"),
-            Referent::Template => (
-                is_named(Referent::Granter) || is_named(Referent::Type),
-                layout::actors(),
-                "Granter or Type",
-            ),
-            Referent::Speaker | Referent::Flag => return,
-            Referent::Track => (is_named(referent), layout::settings(), "track in sounds/"),
+        let exists = match referent {
+            Referent::Image => self.content.images().contains(name),
+            Referent::Tile => {
+                self.content.tile_name(name).is_some() || self.is_unreadable(&layout::tiles())
+            }
+            Referent::Map => self.content.maps().contains(name),
+            Referent::Template => is_named(Referent::Granter) || is_named(Referent::Type),
+            Referent::Speaker | Referent::Flag => true,
+            Referent::Actor
+            | Referent::Granter
+            | Referent::Ability
+            | Referent::Type
+            | Referent::Track => is_named(referent),
         };
-        if exists || referent != Referent::Track && self.is_unreadable(&file) {
+        if exists {
+            return;
+        }
+        let (file, noun) = match referent {
+            Referent::Image => (Some(layout::image(name)), "image"),
+            Referent::Tile => (Some(layout::image(name)), "tile"),
+            Referent::Map => (Some(layout::map(name)), "map"),
+            Referent::Actor | Referent::Speaker => (Some(layout::actors()), "actor"),
+            Referent::Granter => (Some(layout::actors()), "Granter"),
+            Referent::Ability => (Some(layout::abilities()), "ability"),
+            Referent::Type => (Some(layout::conditions()), "Type"),
+            Referent::Template => (Some(layout::actors()), "Granter or Type"),
+            Referent::Track => (None, "track in sounds/"),
+            Referent::Flag => (None, "flag"),
+        };
+        // What may be in a file that could not be read is not reported missing: that file's problem is the cause.
+        if file.is_some_and(|file| self.is_unreadable(&file)) {
             return;
         }
         let message = if referent == Referent::Granter && is_named(Referent::Actor) {

@@ -154,8 +154,10 @@ impl Checker<'_> {
             .iter()
             .filter(|field| !matches!(field.takes, Takes::List(_)))
         {
-            let mut value = field_of(json, field.name).cloned().unwrap_or_default();
-            let place = format!("{address}: {}", field.name);
+            let Some(mut value) = field_of(json, field.name).cloned() else {
+                continue;
+            };
+            let place = std::fmt::from_fn(|f| write!(f, "{address}: {}", field.name));
             field.takes.visit(&mut value, &mut |referent, name| {
                 self.check_reference_at(subject, RULES.name, &place, referent, name)
             });

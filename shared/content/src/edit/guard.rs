@@ -60,12 +60,7 @@ impl Edit {
                 if !path.is_safe() {
                     return Err(format!("{path} is not a path that a game folder can hold").into());
                 }
-                at_most(
-                    kept.data.bytes().map_or(0, |bytes| bytes.len() as u64),
-                    limits::FILE_BYTES,
-                    "a file",
-                    "bytes",
-                )
+                at_most(kept.data.size(), limits::FILE_BYTES, "a file", "bytes")
             }
             Self::Settings(_)
             | Self::Conditions(_)

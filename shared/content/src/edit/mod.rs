@@ -11,6 +11,7 @@ mod format;
 mod guard;
 #[cfg(feature = "exchange")]
 mod hidden_cells;
+mod import_record;
 mod maps;
 mod pattern_sets;
 mod patterns;

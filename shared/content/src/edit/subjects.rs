@@ -50,6 +50,7 @@ impl Transaction<'_> {
                 let name = Name::new(new)?;
                 self.change_map(map, |map| map.layers[*index].name = name.clone())?;
                 self.follow_layer_rename(map, &old, &name)?;
+                self.record_layer_rename(map, &old, &name)?;
                 subject.clone()
             }
             Subject::Type(_) => {

@@ -156,7 +156,7 @@ impl<'a> Transaction<'a> {
             .map(|(path, kept)| (path.clone(), kept.data.clone()))
             .collect::<Vec<_>>()
         {
-            if let Err(reason) = kept.bytes() {
+            if let Some(reason) = kept.fault() {
                 return Err(format!("{old} has to be moved by hand: {reason}").into());
             }
             let folders = std::iter::once("set-aside".to_owned())

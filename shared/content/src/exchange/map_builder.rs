@@ -5,17 +5,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::ImportResult;
+use super::cutting::{cut_tile, split};
 use super::importer::{
-    ImportedActor, ImportedMap, ImportedTile, Importer, MapName, tile_print, with_suffix,
+    ImportedActor, ImportedMap, ImportedTile, Importer, MapName, SourceTile, with_suffix,
 };
 use super::shapes::{Outline, Point};
 use crate::edit::{BLOCKED, MARKER_Z_INDEX};
 use crate::model::JsonObject;
 use crate::property::{self, Properties, layer};
-use crate::{
-    Area, Cell, Decimal, Flips, Grid, Image, Layer, Map, Name, Position, Size, Surface, Transform,
-    Value, limits,
-};
+use crate::{Cell, Decimal, Flips, Grid, Layer, Map, Name, Position, Size, Surface, Value, limits};
 
 /// The gap between the values of ZIndex of neighbouring layers.
 pub(super) const Z_STEP: i32 = 10;
@@ -34,8 +32,7 @@ pub(super) struct MapBuilder {
     pieces_left: u64,
     /// The layer that is being read, and those that it has spilled into.
     stack: Vec<Grid>,
-    /// The print of each tile of the legend.
-    prints: Vec<u32>,
+    sources: Vec<SourceTile>,
     /// The cells that objects block.
     walls: Grid,
     wall_steps_left: u64,
@@ -73,102 +70,9 @@ impl LayerStyle {
     };
 }
 
-/// Cuts a number down to whole cells or pixels, small enough for any sum of a few.
-pub(super) fn whole(value: f64) -> i32 {
-    value.clamp(-1e8, 1e8) as i32
-}
-
-/// The cells of a rectangle given in pixels, and whether it lies on the grid. A point is in one cell.
-pub(super) fn cells_of([left, top, width, height]: [f64; 4], tile_size: u32) -> (Area, bool) {
-    let side = f64::from(tile_size);
-    let span = |start: f64, length: f64| {
-        let count = whole((length / side).round()).clamp(1, limits::MAP_SIDE as i32);
-        (
-            whole(((start + length / 2.0) / side - f64::from(count - 1) / 2.0).floor()),
-            count as u32,
-        )
-    };
-    let ((x, columns), (y, rows)) = (span(left, width), span(top, height));
-    (
-        Area::new(Position::new(x, y), Size::new(columns, rows)),
-        [left, top, width, height]
-            .iter()
-            .all(|pixels| pixels % side == 0.0),
-    )
-}
-
-pub(super) fn flipped(image: &Image, flips: Flips) -> Image {
-    let mut steps = Vec::new();
-    if flips.diagonal {
-        steps.extend([Transform::Turn, Transform::FlipHorizontally]);
-    }
-    if flips.horizontal {
-        steps.push(Transform::FlipHorizontally);
-    }
-    if flips.vertical {
-        steps.push(Transform::FlipVertically);
-    }
-    steps
-        .into_iter()
-        .fold(image.clone(), |image, step| image.transformed(step))
-}
-
-/// The cell of a pixel, and where in that it is.
-pub(super) fn split(pixel: Position, tile_size: u32) -> (Position, Position) {
-    let side = tile_size as i32;
-    (
-        Position::new(pixel.x.div_euclid(side), pixel.y.div_euclid(side)),
-        Position::new(pixel.x.rem_euclid(side), pixel.y.rem_euclid(side)),
-    )
-}
-
-/// Cuts a tile whose corner is `within` its cell. Its properties go to the piece at `home`.
-pub(super) fn cut_tile(
-    importer: &mut Importer<'_>,
-    tile: &ImportedTile,
-    tile_size: u32,
-    within: Position,
-    home: Position,
-) -> ImportResult<Vec<(Position, ImportedTile)>> {
-    let size = tile.size();
-    let side = tile_size as i32;
-    let mut pieces = Vec::new();
-    let covered = Area::between(
-        Position::ZERO,
-        split(Area::new(within, size).last(), tile_size).0,
-    );
-    importer
-        .count_pixels(covered.size.count() * (side * side) as u64 * tile.frames.len() as u64)?;
-    for at in covered
-        .positions()
-        .chain((!covered.contains(home)).then_some(home))
-    {
-        let corner = Position::new(
-            at.x.saturating_mul(side).clamp(-1 << 28, 1 << 28),
-            at.y.saturating_mul(side).clamp(-1 << 28, 1 << 28),
-        ) - within;
-        let mut piece = tile.with_frames(|frame| {
-            // Frames of different heights stand on one line.
-            let raised = Position::new(0, (size.height - frame.size().height) as i32);
-            Image::cut_from(
-                frame,
-                Area::new(corner - raised, Size::new(tile_size, tile_size)),
-            )
-        });
-        if at != home {
-            piece.properties.clear();
-        }
-        if !piece.is_blank() || !piece.properties.is_empty() {
-            piece.name = with_suffix(&tile.name, &format!(" {}-{}", at.x, at.y)).to_string();
-            pieces.push((at, piece));
-        }
-    }
-    Ok(pieces)
-}
-
 impl MapBuilder {
     pub(super) fn new(
-        importer: &Importer<'_>,
+        importer: &mut Importer<'_>,
         name: &MapName,
         [width, height]: [i64; 2],
         tile_size: i64,
@@ -187,6 +91,7 @@ impl MapBuilder {
             )
             .into());
         }
+        importer.begin_map(name);
         let used: u64 = importer
             .content()
             .maps()
@@ -199,7 +104,7 @@ impl MapBuilder {
         Ok(Self {
             walls: Grid::new(map.size),
             wall_steps_left: MOST_WALL_STEPS,
-            prints: Vec::new(),
+            sources: Vec::new(),
             origin: Position::ZERO,
             actors: Vec::new(),
             map,
@@ -237,14 +142,12 @@ impl MapBuilder {
         flips: Flips,
     ) -> ImportResult<Cell> {
         let legend = Arc::make_mut(&mut self.map.legend);
-        let index = self
-            .legend
-            .entry(importer.tile(tile)?)
-            .or_insert_with_key(|name| {
-                legend.push(name.to_string());
-                self.prints.push(tile_print(tile));
-                legend.len() - 1
-            });
+        let (name, source) = importer.used_tile(tile)?;
+        let index = self.legend.entry(name).or_insert_with_key(|name| {
+            legend.push(name.to_string());
+            self.sources.push(source);
+            legend.len() - 1
+        });
         Ok(Cell::new(*index, flips))
     }
 
@@ -487,7 +390,7 @@ impl MapBuilder {
             map,
             tile_size,
             origin,
-            prints,
+            sources,
             actors,
             ..
         } = self;
@@ -497,7 +400,7 @@ impl MapBuilder {
                 map,
                 tile_size,
                 origin,
-                prints,
+                sources,
                 actors,
             },
         )

@@ -7,10 +7,12 @@
 mod aseprite;
 mod autotile;
 mod character;
+mod cutting;
 mod importer;
 mod ldtk;
 mod map_builder;
 mod pictures;
+mod png_writer;
 mod shapes;
 mod sheet;
 mod sources;
@@ -23,7 +25,8 @@ pub use self::tiled::write::export_tiled;
 pub use autotile::Autotile;
 pub use character::{CharacterLayout, CharacterOptions, RowOrder};
 pub use importer::{MarkKind, WallMark};
-pub use pictures::{ColorKey, Cut, encode_png};
+pub use pictures::{ColorKey, Cut};
+pub use png_writer::encode_png;
 pub use sheet::sheet_of;
 pub use sources::Sources;
 
@@ -41,6 +44,12 @@ const BUILT_INTO_OBJECTS: [&str; 8] = [
     "Width",
     "Height",
 ];
+
+/// How many maps of a folder or a world may fail half way, before the whole import is refused.
+const MOST_RESTARTS: usize = 16;
+
+/// The files that have failed half way, and why.
+type LeftOut = std::collections::HashMap<PathBuf, Refusal>;
 
 /// Gives the bytes of a file that an import names, or why not.
 pub type Fetch<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
@@ -191,17 +200,25 @@ impl Import {
         options: &ImportOptions,
         sources: &Sources<'_>,
     ) -> Result<Self, ImportError> {
-        let mut importer = Importer::new(content, sources, options);
-        read_all(&mut importer, paths)
-            .and_then(|()| importer.finish())
-            .map_err(|refusal| ImportError {
-                file: refusal
-                    .file
-                    .or_else(|| paths.first().cloned())
-                    .unwrap_or_default(),
-                line: refusal.line,
-                cause: refusal.cause.replace(char::is_control, " "),
-            })
+        let mut left_out = LeftOut::new();
+        let read = loop {
+            let mut importer = Importer::new(content, sources, options);
+            let known = left_out.len();
+            match read_all(&mut importer, paths, &mut left_out) {
+                Ok(()) => break importer.finish(),
+                // What was added of that map cannot be taken back, so all is read again without it.
+                Err(_) if (known + 1..=MOST_RESTARTS).contains(&left_out.len()) => {}
+                Err(refusal) => break Err(refusal),
+            }
+        };
+        read.map_err(|refusal| ImportError {
+            file: refusal
+                .file
+                .or_else(|| paths.first().cloned())
+                .unwrap_or_default(),
+            line: refusal.line,
+            cause: refusal.cause.replace(char::is_control, " "),
+        })
     }
 
     /// Whether [`Self::read_from`] takes a path for pictures, and so has a use for the options that only they have.
@@ -255,11 +272,15 @@ impl Import {
     }
 }
 
-fn read_all(importer: &mut Importer<'_>, paths: &[PathBuf]) -> ImportResult<()> {
+fn read_all(
+    importer: &mut Importer<'_>,
+    paths: &[PathBuf],
+    left_out: &mut LeftOut,
+) -> ImportResult<()> {
     let sources::Listing { files, worlds } = sources::list(importer, paths)?;
     let options = importer.options;
     let mut tiled = tiled::Batch::default();
-    let mut first_refusal = None;
+    let (mut first_refusal, mut has_any) = (None, false);
     for (done, file) in files.iter().enumerate() {
         (importer.sources.progress)(done, files.len());
         importer.pixels_left = Some(pictures::FILE_PIXELS);
@@ -270,25 +291,45 @@ fn read_all(importer: &mut Importer<'_>, paths: &[PathBuf]) -> ImportResult<()> 
             Some(name) => name.clone(),
             None => Name::nearest(&stem),
         };
-        let in_file = |refusal: Refusal| refusal.in_file(path);
-        if read_other(importer, path, &name).map_err(in_file)? {
-            continue;
-        }
-        match tiled::load(importer, path).map_err(in_file) {
-            Ok(loaded) => tiled
-                .import(importer, loaded, path, &name)
-                .map_err(in_file)?,
-            Err(refusal) if file.is_one_of_many => {
+        let can_be_spared = file.is_one_of_many && !sources::is_picture(path);
+        let outcome = match left_out.get(path) {
+            Some(refusal) => Ok(Err(refusal.clone())),
+            None => read_file(importer, &mut tiled, path, &name),
+        };
+        match outcome {
+            Ok(Ok(())) => has_any = true,
+            Ok(Err(refusal)) if can_be_spared => {
                 importer.warn(format!("{} is left out: {refusal}", path.display()));
-                first_refusal.get_or_insert(refusal);
+                first_refusal.get_or_insert(refusal.in_file(path));
             }
-            Err(refusal) => return Err(refusal),
+            Ok(Err(refusal)) | Err(refusal) => {
+                if can_be_spared {
+                    left_out.insert(path.clone(), refusal.clone());
+                }
+                return Err(refusal.in_file(path));
+            }
         }
     }
-    if let Some(refusal) = first_refusal.filter(|_| tiled.is_empty()) {
+    if let Some(refusal) = first_refusal.filter(|_| !has_any) {
         return Err(refusal);
     }
     tiled.finish(importer, &worlds)
+}
+
+/// The inner refusal is of a file of which nothing has been added.
+fn read_file(
+    importer: &mut Importer<'_>,
+    batch: &mut tiled::Batch,
+    path: &Path,
+    name: &Name,
+) -> ImportResult<ImportResult<()>> {
+    if read_other(importer, path, name)? {
+        return Ok(Ok(()));
+    }
+    match tiled::load(importer, path) {
+        Ok(loaded) => batch.import(importer, loaded, path, name).map(Ok),
+        Err(refusal) => Ok(Err(refusal)),
+    }
 }
 
 /// Reads a file that is not Tiled's, and says whether it was one.

@@ -1,10 +1,10 @@
-//! PNG files in and out, and sheets cut into tiles.
+//! Reading pictures, and sheets cut into tiles.
 
 use std::io::Cursor;
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::importer::{ImportedTile, Importer, with_suffix};
 use super::{ImportResult, Refusal};
@@ -136,36 +136,6 @@ pub(super) fn multiplied(image: &Image, factor: Color) -> Image {
             .filter(|color| color.0[3] > 0)
             .unwrap_or_default()
     })
-}
-
-/// `bytes` are rows of red, green, blue and alpha.
-pub fn encode_png(size: Size, bytes: &[u8]) -> Result<Vec<u8>, String> {
-    let mut png = Vec::new();
-    // Pixel art repeats itself exactly, and a filter would only hide that from the compressor.
-    let encoder =
-        PngEncoder::new_with_quality(&mut png, CompressionType::Level(2), FilterType::NoFilter);
-    encoder
-        .write_image(
-            bytes,
-            size.width,
-            size.height,
-            image::ExtendedColorType::Rgba8,
-        )
-        .map_err(|error| error.to_string())?;
-    Ok(png)
-}
-
-impl Image {
-    pub fn to_png(&self) -> Result<Vec<u8>, String> {
-        encode_png(
-            self.size(),
-            &self
-                .values()
-                .iter()
-                .flat_map(|color| color.0)
-                .collect::<Vec<_>>(),
-        )
-    }
 }
 
 impl Importer<'_> {

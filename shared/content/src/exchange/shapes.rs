@@ -1,6 +1,6 @@
 //! The cells that a shape drawn in pixels stands for.
 
-use super::map_builder::whole;
+use super::cutting::whole;
 use crate::{Area, Position, Size};
 
 pub(super) type Point = [f64; 2];

@@ -207,6 +207,12 @@ pub(super) fn says_warp(name: &str) -> bool {
     has_word(name, &WARP_WORDS)
 }
 
+/// Whether it names a place to start at, and nobody who could stand there.
+pub(super) fn says_start_mark(name: &str) -> bool {
+    start_rank(name)
+        .is_some_and(|rank| !["player", "hero", "spawn", "entry"].contains(&START_NAMES[rank]))
+}
+
 /// The place of a name among those of a start.
 pub(super) fn start_rank(name: &str) -> Option<usize> {
     let joined = words(name).concat();

@@ -1,10 +1,12 @@
 //! A game folder in memory, and the difference between two of them.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use itertools::{EitherOrBoth, Itertools};
 
 use super::layout;
 use crate::{fold, limits};
@@ -13,9 +15,8 @@ use crate::{fold, limits};
 pub type Files = BTreeMap<GamePath, FileData>;
 
 /// A path inside a game folder, with `/` between its parts.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GamePath {
-    /// This field comes first, so that the spellings of one path sort together.
     folded: Arc<str>,
     text: Arc<str>,
 }
@@ -107,9 +108,60 @@ impl GamePath {
             .take_while(move |(path, _)| path.folded == folded)
     }
 
+    /// Every path of either table in order, with what each has there.
+    #[doc(hidden)]
+    pub fn pairs<'a, A, B>(
+        left: &'a BTreeMap<Self, A>,
+        right: &'a BTreeMap<Self, B>,
+    ) -> impl Iterator<Item = (&'a Self, Option<&'a A>, Option<&'a B>)> {
+        let pairs = left.iter().merge_join_by(right, |a, b| a.0.cmp(b.0));
+        pairs.map(|pair| match pair {
+            EitherOrBoth::Both((path, a), (_, b)) => (path, Some(a), Some(b)),
+            EitherOrBoth::Left((path, a)) => (path, Some(a), None),
+            EitherOrBoth::Right((path, b)) => (path, None, Some(b)),
+        })
+    }
+
+    /// The entries of `files` in or below a folder, however that is spelled.
+    #[doc(hidden)]
+    pub fn below<'a, T>(
+        folder: &str,
+        files: &'a BTreeMap<Self, T>,
+    ) -> impl Iterator<Item = (&'a Self, &'a T)> + use<'a, T> {
+        // `0` is the letter after `/`.
+        let [first, end] = ['/', '0'].map(|letter| Self {
+            folded: format!("{}{letter}", fold(folder)).into(),
+            text: Arc::default(),
+        });
+        files.range(first..end)
+    }
+
+    /// Whether Dungeon only carries this file about, or plays it as a sound, so that it need not be held.
+    #[doc(hidden)]
+    pub fn is_carried(&self) -> bool {
+        !layout::may_be_parsed(self)
+    }
+
     /// The entry of `files` at this path, however that is spelled.
     pub fn find_in<'a, T>(&self, files: &'a BTreeMap<Self, T>) -> Option<(&'a Self, &'a T)> {
         self.spellings_in(files).next()
+    }
+}
+
+/// The spellings of one path sort together.
+impl Ord for GamePath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Two states of a game share most of their paths, whose letters then need not be fetched.
+        if Arc::ptr_eq(&self.text, &other.text) && Arc::ptr_eq(&self.folded, &other.folded) {
+            return Ordering::Equal;
+        }
+        (&self.folded, &self.text).cmp(&(&other.folded, &other.text))
+    }
+}
+
+impl PartialOrd for GamePath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -161,32 +213,17 @@ impl From<&'static [u8]> for FileData {
     }
 }
 
-impl PartialEq for FileData {
-    fn eq(&self, other: &Self) -> bool {
-        match (self.bytes(), other.bytes()) {
-            (Ok(a), Ok(b)) if std::ptr::eq::<[u8]>(a.as_ref(), b.as_ref()) => true,
-            (a, b) => a == b,
-        }
-    }
-}
-
-impl Eq for FileData {}
-
 impl Changes {
     pub fn between(old: &Files, new: &Files) -> Self {
-        let written = new
-            .iter()
-            .filter(|(path, data)| old.get(path) != Some(data));
-        Self {
-            written: written
-                .map(|(path, data)| (path.clone(), data.clone()))
-                .collect(),
-            removed: old
-                .keys()
-                .filter(|path| !new.contains_key(path))
-                .cloned()
-                .collect(),
+        let mut changes = Self::default();
+        for (path, old, new) in GamePath::pairs(old, new) {
+            match new {
+                None => changes.removed.push(path.clone()),
+                Some(data) if old != new => changes.written.push((path.clone(), data.clone())),
+                Some(_) => {}
+            }
         }
+        changes
     }
 
     pub fn is_empty(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::table::{Row, Table, TableStyle, Writer};
 use super::{Fault, Notes};
-use crate::{Color, GamePath, Image, Problem, Size, Subject, Surface, limits};
+use crate::{Color, GamePath, Image, Position, Problem, Size, Subject, Surface, limits};
 
 /// Reads an image file, with what reading noticed. `path` names it in those problems.
 pub fn read_image(path: &GamePath, bytes: &[u8]) -> Result<(Image, Vec<Problem>), Box<Problem>> {
@@ -36,6 +36,49 @@ struct PixelRow {
 }
 
 pub(super) fn read(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<Image, Fault> {
+    standard_pixels(bytes).map_or_else(|| read_any_form(path, bytes, notes), Ok)
+}
+
+/// A quick way through a file that is exactly as one is written. `None` leaves any other to the full reader, which
+/// gives the same pixels for these.
+fn standard_pixels(mut bytes: &[u8]) -> Option<Image> {
+    let mut pixels = Vec::with_capacity(bytes.len().min(1 << 16) / 6);
+    let (mut size, mut column) = (Size::default(), 0);
+    while let Some((first, rest)) = bytes.split_first() {
+        let (mut value, mut digits) = (0_u32, 0);
+        while let Some(digit) = rest
+            .get(digits)
+            .and_then(|byte| char::from(*byte).to_digit(16))
+        {
+            value = value << 4 | digit;
+            digits += 1;
+        }
+        pixels.push(match (first, digits) {
+            (b'.', 0) => Color::TRANSPARENT,
+            (b'#', 6) => Color((value << 8 | 0xFF).to_be_bytes()),
+            (b'#', 8) => Color(value.to_be_bytes()),
+            _ => return None,
+        });
+        column += 1;
+        bytes = match &rest[digits..] {
+            [b',', rest @ ..] if column < limits::IMAGE_SIDE => rest,
+            [b'\r', b'\n', rest @ ..] | [b'\n', rest @ ..]
+                if size.height == 0 || column == size.width =>
+            {
+                size = Size::new(std::mem::take(&mut column), size.height + 1);
+                rest
+            }
+            _ => return None,
+        };
+        if size.height > limits::IMAGE_SIDE {
+            return None;
+        }
+    }
+    let pixel = |at: Position| pixels[at.y as usize * size.width as usize + at.x as usize];
+    (column == 0 && size.count() > 0).then(|| Image::from_fn(size, pixel))
+}
+
+fn read_any_form(path: &GamePath, bytes: &[u8], notes: &mut Notes) -> Result<Image, Fault> {
     const SIDE: usize = limits::IMAGE_SIDE as usize;
     let too_large = format!("an image has {SIDE}×{SIDE} pixels at most");
     let table = Table::decode(bytes, is_colour)?;
@@ -121,4 +164,27 @@ pub(super) fn is_title(row: &Row<'_>, is_value: impl Fn(&str) -> bool) -> bool {
 
 pub(super) fn is_colour(cell: &str) -> bool {
     !cell.is_empty() && cell.parse::<Color>().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(3000) })]
+
+        #[test]
+        fn the_quick_reader_agrees_with_the_full_one(
+            text in "((\\.|#[0-9a-fA-F]{6}|#[0-9A-F]{7,9})(,|,|\r\n|\n|,\n)){1,6}"
+        ) {
+            if let Some(quick) = standard_pixels(text.as_bytes()) {
+                let mut notes = Notes::default();
+                let full = read_any_form(&GamePath::new("tiles/a.csv"), text.as_bytes(), &mut notes);
+                prop_assert_eq!(full.ok(), Some(quick));
+                prop_assert!(notes.warnings.is_empty() && notes.unwritable.is_none());
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast};
 use serde::Serialize;
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use super::text::{self, line_at};
 use super::{Fault, Notes, quoted};
@@ -50,6 +51,18 @@ pub(super) fn read<T>(
         },
         json,
     )
+}
+
+/// The entries of a list in strict JSON, each parsed only when it is reached: the tree of a whole file takes many times
+/// the memory of its text. Where this or an entry is `None`, [`read`] takes the file, and says what is wrong.
+pub(super) fn strict_entries(bytes: &[u8]) -> Option<impl ExactSizeIterator<Item = Option<Json>>> {
+    let text = str::from_utf8(bytes).ok()?;
+    require_countable(text).ok()?;
+    let entries: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+    Some(entries.into_iter().map(|entry| {
+        let source = ParsedFile::parse_countable(entry.get()).ok()?;
+        source.convert(&source.root, 2).ok()
+    }))
 }
 
 /// A JSON file being turned into content.
@@ -101,6 +114,10 @@ impl Reading<'_, '_> {
 impl<'a> ParsedFile<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, Fault> {
         require_countable(text)?;
+        Self::parse_countable(text)
+    }
+
+    fn parse_countable(text: &'a str) -> Result<Self, Fault> {
         let collect = CollectOptions {
             comments: CommentCollectionStrategy::Separate,
             tokens: false,
@@ -176,11 +193,14 @@ impl<'a> ParsedFile<'a> {
                     .map_err(|error| fault(value.start(), error.to_string()))?
                     .into(),
             },
-            ast::Value::Array(array) => array
-                .elements
-                .iter()
-                .map(|element| self.convert(element, depth + 1))
-                .collect::<Result<_, _>>()?,
+            ast::Value::Array(array) => {
+                // Rules are kept as they are read, so room to spare would stay.
+                let mut list = Vec::with_capacity(array.elements.len());
+                for element in &array.elements {
+                    list.push(self.convert(element, depth + 1)?);
+                }
+                list.into()
+            }
             ast::Value::Object(object) => {
                 let mut entries = JsonObject::with_capacity(object.properties.len());
                 for entry in &object.properties {

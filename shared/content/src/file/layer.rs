@@ -17,9 +17,6 @@ pub(super) fn read_cells(
     map: &Map,
     notes: &mut Notes,
 ) -> Result<Grid, Fault> {
-    if let Some(grid) = standard_cells(bytes, map) {
-        return Ok(grid);
-    }
     let table = Table::decode(bytes, is_cell)?;
     // A row of empty cells is a row of the map, unless the map has no room for those rows.
     let (grid, rows) =
@@ -39,7 +36,7 @@ pub(super) fn read_cells(
 
 /// A quick way through a file that is exactly as one is written. `None` leaves any other to the full reader, which
 /// gives the same cells for these.
-fn standard_cells(bytes: &[u8], map: &Map) -> Option<Grid> {
+pub(super) fn standard_cells(bytes: &[u8], map: &Map) -> Option<Grid> {
     let mut grid = Grid::new(map.size);
     let mut row = vec![Cell::EMPTY; map.size.width as usize];
     let mut at = 0;

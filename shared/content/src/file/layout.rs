@@ -2,6 +2,7 @@
 
 use crate::GamePath;
 
+pub(crate) const IMAGES_FOLDER: &str = "tiles";
 const SOUND_EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
 
 pub(crate) fn settings() -> GamePath {
@@ -54,7 +55,7 @@ pub(crate) fn is_brush(path: &GamePath) -> bool {
 }
 
 pub(crate) fn image(name: &str) -> GamePath {
-    GamePath::new(&format!("tiles/{name}.csv"))
+    GamePath::new(&format!("{IMAGES_FOLDER}/{name}.csv"))
 }
 
 pub(crate) fn map(name: &str) -> GamePath {
@@ -71,7 +72,7 @@ pub(crate) fn import_record(map: &str) -> GamePath {
 }
 
 pub(crate) fn image_name(path: &GamePath) -> Option<&str> {
-    stem(path, "tiles", &["csv"])
+    stem(path, IMAGES_FOLDER, &["csv"])
 }
 
 pub(crate) fn track_name(path: &GamePath) -> Option<&str> {
@@ -93,6 +94,18 @@ pub(crate) fn script_name(path: &GamePath) -> Option<&str> {
 
 pub(crate) fn font_name(path: &GamePath) -> Option<&str> {
     stem(path, "fonts", &["ttf", "otf"])
+}
+
+/// Whether it lies where a game has files of its kind to read.
+pub(crate) fn may_be_parsed(path: &GamePath) -> bool {
+    let is_text = [".json", ".csv"].map(|end| path.folded().ends_with(end));
+    let is_near = !path.as_str().contains('/') || in_map_folder(path).is_some();
+    is_near && is_text.contains(&true)
+        || is_brush(path)
+        || image_name(path)
+            .or(script_name(path))
+            .or(font_name(path))
+            .is_some()
 }
 
 /// The map whose folder holds `path`, and the rest of the path.

@@ -165,7 +165,7 @@ fn unless<T: PartialEq + Into<Json>>(value: T, default: T) -> Json {
     }
 }
 
-pub(super) fn to_json(sets: &[PatternSet], unknown: &JsonObject) -> Json {
+pub(crate) fn to_json(sets: &[PatternSet], unknown: &JsonObject) -> Json {
     object([("Sets", sets.iter().map(set_to_json).collect())], unknown)
 }
 

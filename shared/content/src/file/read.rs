@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Fault, Files, GamePath, Notes, abilities, image, layout, legacy, map, records};
+use super::{
+    Fault, Files, GamePath, Notes, abilities, image, layer, layout, legacy, map, parallel, records,
+};
 use crate::property::game;
 use crate::{Content, Kept, Name, Problem, Subject, Surface, limits};
 
@@ -29,9 +31,31 @@ pub enum OpenError {
 
 impl Stored {
     pub fn read(files: Files) -> Result<Self, OpenError> {
+        Self::parse(files.clone(), files)
+    }
+
+    /// The content and its [problems](Self::problems), for a game that will not be saved. The bytes of each image and
+    /// layer are freed as it is read.
+    #[doc(hidden)]
+    pub fn read_and_check(all: Files) -> Result<(Content, Vec<Problem>), OpenError> {
+        let mut needed = all.clone();
+        for (path, data) in &mut needed {
+            // No problem is found in these again, unless it is one of their letters.
+            let is_grid = path.folded().ends_with(".csv") && path.as_str().contains('/');
+            if is_grid && data.bytes().is_ok_and(|bytes| bytes.is_ascii()) {
+                *data = Vec::new().into();
+            }
+        }
+        let game = Self::parse(all, needed)?;
+        let problems = game.problems(&game.content);
+        Ok((game.content, problems))
+    }
+
+    /// `files` are what it keeps of `all`.
+    fn parse(all: Files, files: Files) -> Result<Self, OpenError> {
         Self::check_format(&files)?;
         let mut reader = Reader {
-            unclaimed: files.clone(),
+            unclaimed: all,
             is_legacy: legacy::is_legacy(&files),
             kept: BTreeMap::new(),
             notes: Notes::default(),
@@ -50,6 +74,8 @@ impl Stored {
             records::read_conditions,
         );
         reader.read_into(&mut content.tiles, &layout::tiles(), records::read_tiles);
+        reader.read_images(&files, &mut content);
+        reader.read_maps(&files, &mut content);
         reader.read_into(
             &mut content.actors,
             &legacy::actors_path(&files),
@@ -60,8 +86,6 @@ impl Stored {
             &layout::abilities(),
             |bytes, notes| Ok(abilities::read(bytes, notes)?.table),
         );
-        reader.read_images(&files, &mut content);
-        reader.read_maps(&files, &mut content);
         if layout::settings().find_in(&files).is_none() {
             content.settings = Arc::new(legacy::implied_settings(&content));
         }
@@ -75,8 +99,7 @@ impl Stored {
         } = reader;
         for (path, data) in unclaimed {
             let problem = data
-                .bytes()
-                .err()
+                .fault()
                 .map(|reason| Problem::error(Subject::File(path.clone()), reason));
             kept.insert(path, Kept { data, problem });
         }
@@ -274,7 +297,11 @@ impl Reader {
                 continue;
             };
             cells_left -= map.cell_count();
-            for index in 0..map.layers.len() {
+            let standard = parallel::map(&map.layers, map.cell_count(), |own| {
+                let (_, data) = layout::layer(&name, &own.name).find_in(&self.unclaimed)?;
+                layer::standard_cells(data.bytes().ok()?, &map)
+            });
+            for (index, standard) in standard.into_iter().enumerate() {
                 let path = layout::layer(&name, &map.layers[index].name);
                 if path.find_in(files).is_none() {
                     let message = format!("{path} is missing, so the layer is read as empty");
@@ -283,7 +310,7 @@ impl Reader {
                         message,
                     ));
                 } else if let Some(cells) = self.read(&path, |bytes, notes| {
-                    super::layer::read_cells(&path, bytes, &map, notes)
+                    standard.map_or_else(|| layer::read_cells(&path, bytes, &map, notes), Ok)
                 }) {
                     map.layers[index].cells = Arc::new(cells);
                 }

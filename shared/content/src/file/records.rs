@@ -158,7 +158,33 @@ pub(super) fn tiles_to_json(tiles: &NameMap<Arc<Properties>>) -> Json {
         .collect()
 }
 
+/// A quick way through a file of strict JSON that can be read. `None` leaves any other to the full reader.
+fn faultless_actors(bytes: &[u8], notes: &mut Notes) -> Option<Actors> {
+    let list = json::strict_entries(bytes).filter(|list| list.len() <= limits::ACTORS)?;
+    let mut actors = Actors {
+        next_key: list.len() as u32,
+        ..Actors::default()
+    };
+    let mut warnings = Vec::new();
+    for (key, json) in (0..).map(ActorKey).zip(list) {
+        let Json::Object(values) = json? else {
+            return None;
+        };
+        let rounded = |name: &str, message| {
+            warnings.push(Problem::warning(Subject::Actor(key), message).in_property(name))
+        };
+        let own =
+            Properties::from_json(property::actor::ALL, notes.format, values, rounded).ok()?;
+        actors.by_key.insert(key, Arc::new(own));
+    }
+    notes.warnings.append(&mut warnings);
+    Some(actors)
+}
+
 pub(super) fn read_actors(bytes: &[u8], notes: &mut Notes) -> Result<Actors, Fault> {
+    if let Some(actors) = faultless_actors(bytes, notes) {
+        return Ok(actors);
+    }
     json::read(bytes, notes, |reading, json| {
         let list = reading.list(&[], json, "the actors")?;
         if list.len() > limits::ACTORS {

@@ -30,7 +30,11 @@ struct PlannedFile<'a> {
 
 impl Part<'_> {
     /// `files` are those that the game has now.
-    fn all<'a>(content: &'a Content, files: &Files) -> Vec<(GamePath, Part<'a>)> {
+    fn all<'a>(
+        content: &'a Content,
+        files: &Files,
+        with_images: bool,
+    ) -> Vec<(GamePath, Part<'a>)> {
         let mut parts = vec![
             (layout::settings(), Part::Settings(&content.settings)),
             (layout::conditions(), Part::Conditions(&content.conditions)),
@@ -38,12 +42,10 @@ impl Part<'_> {
             (legacy::actors_path(files), Part::Actors(&content.actors)),
             (layout::abilities(), Part::Abilities(&content.abilities)),
         ];
-        parts.extend(
-            content
-                .images
-                .iter()
-                .map(|(name, image)| (layout::image(name), Part::Image(image))),
-        );
+        if with_images {
+            let images = content.images.iter();
+            parts.extend(images.map(|(name, image)| (layout::image(name), Part::Image(image))));
+        }
         for (name, map) in content.maps.iter() {
             parts.push((layout::map(name), Part::Map(map)));
             parts.extend(
@@ -94,6 +96,14 @@ impl Stored {
     /// The game as it is once `content`, an edit of this one, is saved.
     pub fn write(&self, content: &Content) -> Self {
         let mut files = kept_files(content);
+        if self.keeps_images(content) {
+            let images = GamePath::below(layout::IMAGES_FOLDER, &self.files);
+            files.append(
+                &mut images
+                    .map(|(path, data)| (path.clone(), data.clone()))
+                    .collect(),
+            );
+        }
         for PlannedFile {
             path,
             part,
@@ -134,12 +144,20 @@ impl Stored {
     /// Every file that could be read, written afresh in the standard form.
     pub fn rewritten(&self) -> Files {
         let mut files = kept_files(&self.content);
-        for (path, part) in Part::all(&self.content, &self.files) {
+        let mut parts = Part::all(&self.content, &self.files, true);
+        parts.retain(|(path, part)| {
             let exists = path.find_in(&self.files).is_some() || matches!(part, Part::Cells(_));
-            if exists && self.content.kept_file(&path).is_none() {
-                files.insert(path, part.write(None).into());
-            }
-        }
+            exists && self.content.kept_file(path).is_none()
+        });
+        let cells = self
+            .content
+            .maps
+            .iter()
+            .map(|(_, map)| map.cell_count())
+            .sum();
+        files.extend(super::parallel::map(&parts, cells, |(path, part)| {
+            (path.clone(), part.write(None).into())
+        }));
         files
     }
 
@@ -162,7 +180,10 @@ impl Stored {
             .filter(|file| !file.is_changed)
             .map(|file| file.path)
             .collect();
-        let is_kept = |path: &GamePath| unchanged.iter().any(|kept| kept.folded() == path.folded());
+        let is_kept = |path: &GamePath| {
+            self.keeps_images(content) && layout::image_name(path).is_some()
+                || unchanged.iter().any(|kept| kept.folded() == path.folded())
+        };
         self.unwritable()
             .filter(|(path, _)| !is_kept(path))
             .collect()
@@ -175,11 +196,19 @@ impl Stored {
             .map(|(path, what)| (path.clone(), *what))
     }
 
-    /// Plans a save, with an entry for each part of `content` that has a file of its own.
+    /// Whether every file of an image certainly stays as it is. They are most of a big game's files.
+    fn keeps_images(&self, content: &Content) -> bool {
+        content.shares_images_with(&self.content) && Arc::ptr_eq(&content.kept, &self.content.kept)
+    }
+
+    /// Plans a save, with an entry for each part of `content` that has a file of its own, but for images that it keeps.
     fn plan<'a>(&self, content: &'a Content) -> Vec<PlannedFile<'a>> {
+        let with_images = !self.keeps_images(content);
         let old_parts: std::collections::BTreeMap<_, _> =
-            Part::all(&self.content, &self.files).into_iter().collect();
-        let parts = Part::all(content, &self.files)
+            Part::all(&self.content, &self.files, with_images)
+                .into_iter()
+                .collect();
+        let parts = Part::all(content, &self.files, with_images)
             .into_iter()
             .filter(|(path, _)| content.kept_file(path).is_none());
         let planned = |(path, part): (GamePath, Part<'a>)| {

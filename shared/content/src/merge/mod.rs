@@ -196,7 +196,7 @@ impl Merger<'_> {
                         return Some((path.clone(), merged));
                     }
                     merger.whole(&about, sides, |(_, kept)| {
-                        format!("{} bytes", kept.data.bytes().map_or(0, |bytes| bytes.len()))
+                        format!("{} bytes", kept.data.size())
                     })
                 });
                 files.into_iter().collect()

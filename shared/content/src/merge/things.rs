@@ -261,7 +261,7 @@ pub(super) fn facts(content: &Content, subject: &Subject) -> BTreeSet<u64> {
                 content
                     .kept
                     .get(path)
-                    .and_then(|kept| kept.data.bytes().ok()),
+                    .and_then(|kept| kept.data.load().ok()),
             ));
         }
         Subject::Actor(_) | Subject::Type(_) | Subject::Settings | Subject::Conditions(_) => {}

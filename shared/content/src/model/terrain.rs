@@ -113,6 +113,16 @@ impl Terrain {
         self.tiles.iter().any(|(name, _)| same_name(name, tile))
     }
 
+    /// Whether it has corners and nothing narrower, as a Wang set of corners has, so that its least patch is 2×2.
+    #[doc(hidden)]
+    pub fn is_of_corners(&self) -> bool {
+        let has = |joins: &str| self.tiles.iter().any(|(_, own)| joins.parse() == Ok(*own));
+        ["e se s", "s sw w", "n w nw", "n ne e"]
+            .into_iter()
+            .all(has)
+            && !["", "n s", "e w"].into_iter().any(has)
+    }
+
     /// The tiles that come nearest to joining like this.
     pub fn nearest(&self, joins: Joins) -> Vec<&Name> {
         let best = self

@@ -170,6 +170,7 @@ impl Properties {
     /// Why the value of that name does not suit its property, if it does not.
     pub fn fault(&self, name: &str) -> Option<String> {
         match self.value(name)? {
+            Value::Raw(json) if json.is_array() && self.row(name)?.kind == Kind::Rules => None,
             Value::Raw(json) if !json.is_null() => {
                 Reader::default().value(self.row(name)?.kind, json).err()
             }
@@ -179,8 +180,12 @@ impl Properties {
 
     /// Everything that these properties name, each with the property that names it.
     pub(crate) fn references(&self) -> Vec<Reference> {
+        self.clone().into_references()
+    }
+
+    fn into_references(mut self) -> Vec<Reference> {
         let mut found = Vec::new();
-        self.clone().visit_references(|property, referent, name| {
+        self.visit_references(|property, referent, name| {
             found.push(Reference {
                 property,
                 referent,
@@ -188,6 +193,19 @@ impl Properties {
             })
         });
         found
+    }
+
+    /// Like [`Self::references`], without those in its rules.
+    pub(crate) fn plain_references(&self) -> Vec<Reference> {
+        let entries = self
+            .entries
+            .iter()
+            .filter(|(name, _)| name != actor::RULES.name);
+        Self {
+            entries: entries.cloned().collect(),
+            ..*self
+        }
+        .into_references()
     }
 
     pub(crate) fn visit_references(
@@ -267,8 +285,9 @@ impl Properties {
         mut rounded: impl FnMut(&str, String),
     ) -> Result<Self, String> {
         let mut properties = Self {
+            table,
             format,
-            ..Self::new(table)
+            entries: Vec::with_capacity(object.len()),
         };
         for (key, json) in object {
             let row = properties.row(&key);
@@ -276,7 +295,9 @@ impl Properties {
                 return Err(key);
             }
             let mut reader = Reader::default();
+            // Rules stay as they were written, and so need no copy.
             let value = row
+                .filter(|row| row.kind != Kind::Rules || !json.is_array())
                 .and_then(|row| reader.value(row.kind, &json).ok())
                 .unwrap_or(Value::Raw(json));
             let name = row.map_or(Cow::Owned(key), |row| row.name.into());

@@ -99,7 +99,7 @@ impl Mixer {
     fn awaits(&mut self, content: &Content, track: &str) -> bool {
         let Some((path, _)) = content
             .track(track)
-            .filter(|(_, file)| file.data.bytes().is_err())
+            .filter(|(_, file)| file.data.fault().is_some())
         else {
             return false;
         };

@@ -305,7 +305,7 @@ impl Stage {
         let painter = ui.painter_at(rect);
         let viewport = self.viewport(rect, ui.pixels_per_point());
         self.last_zoom = Some(viewport.camera.zoom);
-        painter.rect_filled(rect, 0.0, NIGHT);
+        painter.add(crate::fills::solid(&painter, rect, NIGHT));
         let neighbours = world::neighbour_scenes(
             self.timeline.game(),
             &self.feel,

@@ -11,8 +11,8 @@ use super::DAMAGED;
 use super::blend::blend;
 use super::file::{Frame, Sprite};
 use crate::exchange::ImportResult;
+use crate::exchange::cutting::flipped;
 use crate::exchange::importer::Importer;
-use crate::exchange::map_builder::flipped;
 use crate::exchange::pictures::{from_rgba, multiply_channel};
 use crate::{Color, Flips, Image, Position, Size, Surface};
 

@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::record::{Record, id_of};
 use super::{ImportedTile, Importer, MapName};
-use crate::exchange::{BUILT_INTO_OBJECTS, ImportResult};
+use crate::exchange::{BUILT_INTO_OBJECTS, ImportResult, words};
 use crate::model::JsonObject;
 use crate::property::{Properties, actor};
-use crate::{ActorKey, Area, Content, Name, Position, Size, Subject, Value, fold, limits};
+use crate::{ActorKey, Area, Content, Image, Name, Position, Size, Subject, Value, fold, limits};
 
 /// A name that [`Importer::actor_name`] has reserved.
 #[derive(Clone)]
@@ -33,6 +35,30 @@ pub(in crate::exchange) struct ImportedActor {
     pub(in crate::exchange) blocks: bool,
     pub(in crate::exchange) z_index: i32,
     pub(in crate::exchange) properties: JsonObject,
+}
+
+impl ImportedActor {
+    pub(in crate::exchange) fn is_called_warp(&self) -> bool {
+        [&self.label, &self.class, &self.layer]
+            .iter()
+            .any(|label| words::says_warp(label))
+    }
+
+    /// Whether its picture is only for the editor: that of a start, or the nearly plain square of a warp.
+    fn is_mark(&self) -> bool {
+        let is_plain = |frame: &Image| {
+            let counts = frame.values().iter().counts();
+            counts
+                .iter()
+                .any(|(color, count)| color.0[3] > 0 && 5 * count >= 4 * frame.values().len())
+        };
+        self.sprite.as_ref().is_some_and(|sprite| {
+            [&self.label, &self.class]
+                .iter()
+                .any(|label| words::says_start_mark(label))
+                || self.is_called_warp() && sprite.frames.iter().all(is_plain)
+        })
+    }
 }
 
 /// An imported actor with the properties that it has here.
@@ -165,6 +191,7 @@ impl Importer<'_> {
             }
             own.set(actor::TYPE.name, Value::Text(class.to_string()));
         }
+        imported.is_hidden |= imported.is_mark() && !self.are_walls_explicit();
         if let Some(sprite) = imported.sprite.take() {
             own.set(
                 actor::SPRITE.name,

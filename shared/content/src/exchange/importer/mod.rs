@@ -1,12 +1,16 @@
 //! Takes what a reader finds into a copy of the game: names it, merges duplicates, and holds it to the limits.
 //!
 //! `tiles`, `maps` and `actors` add those, and `properties` converts what they carry. `walls` decides what blocks.
-//! `update` changes a map that was imported before, by its `record`. Once every file is read, `warps` makes Portals,
+//! `update` changes a map that was imported before, by its `record`, with `layer_update`. Once every file is read, `portals` links `warps`,
 //! `start` finds a leader, and `faults` mends what a check would refuse.
 
 mod actors;
 mod faults;
+mod imported_tile;
+mod layer_update;
 mod maps;
+mod palettes;
+mod portals;
 mod properties;
 mod record;
 mod start;
@@ -22,10 +26,9 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 
 pub(super) use actors::{ActorName, ImportedActor};
-pub(super) use maps::{ImportedMap, MapName};
+pub(super) use imported_tile::ImportedTile;
+pub(super) use maps::{ImportedMap, MapName, SourceTile};
 pub(super) use properties::PROPERTY_BYTES;
-pub(super) use record::tile_print;
-pub(super) use tiles::ImportedTile;
 pub use walls::{MarkKind, WallMark};
 pub(super) use walls::{ObjectLabels, Role};
 

@@ -45,9 +45,17 @@ impl Importer<'_> {
                 .as_str()
                 .filter(|text| is_structured && text.starts_with(['[', '{']))
                 .and_then(|text| crate::parse_json(&GamePath::new(""), text.as_bytes()).ok());
-            let is_reserved = reserved.iter().any(|name| same_key(name, key));
+            // Elsewhere it is said of any floor. Here it would open the walls on that floor.
+            let opens_walls = table == layer::ALL
+                && same_key(key, layer::PASSABLE.name)
+                && *json == true
+                && !self.are_walls_explicit();
+            let is_reserved = opens_walls || reserved.iter().any(|name| same_key(name, key));
             let raising = RAISING.into_iter().find(|name| {
-                *json == true && same_key(name, key) && table.iter().any(|row| row.name == *name)
+                *json == true
+                    && !is_reserved
+                    && same_key(name, key)
+                    && table.iter().any(|row| row.name == *name)
             });
             if let Some(name) = raising {
                 properties.set(name, Value::Flag(true));
@@ -60,9 +68,14 @@ impl Importer<'_> {
                 {
                     properties.set(key, value)
                 }
-                _ => {
+                (_, value) => {
+                    let cause = if value.is_none() && !is_reserved {
+                        "cannot have that value here"
+                    } else {
+                        "means something else here"
+                    };
                     self.warn(format!(
-                        "The property {} means something else here, so it is kept as \"Imported {key}\"",
+                        "The property {} {cause}, so it is kept as \"Imported {key}\"",
                         crate::file::quoted(key)
                     ));
                     properties.set(&format!("Imported {key}"), Value::Raw(json.clone()));

@@ -10,10 +10,14 @@ use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 use super::actors::Converted;
-use super::{ImportedMap, ImportedTile};
+use super::{ImportedMap, ImportedTile, MapName, SourceTile};
+use crate::exchange::words;
 use crate::file::layout;
 use crate::property::{Properties, actor};
-use crate::{Cell, Content, Kept, Layer, Name, Position, Size, Surface, Value, limits};
+use crate::{Cell, Content, Kept, Layer, Position, Size, Surface, Value, limits};
+
+/// What a cell's print keeps of its tile's.
+const PRINT_BITS: u32 = u32::MAX >> 4;
 
 /// The checksum of each property, by its name.
 pub(super) type Prints = BTreeMap<String, u32>;
@@ -22,12 +26,18 @@ pub(super) type Prints = BTreeMap<String, u32>;
 #[serde(default, rename_all = "PascalCase")]
 pub(super) struct Record {
     source: String,
+    /// The name of the folder or the project that the source is in, which tells apart sources of one name.
+    folder: String,
     origin: [i32; 2],
+    /// Where its world has it.
+    pub(super) corner: Option<[i32; 2]>,
     size: [u32; 2],
     /// What the designer chose to block, or not to.
     pub(super) choices: BTreeMap<String, bool>,
     pub(super) properties: Prints,
     pub(super) layers: BTreeMap<String, LayerRecord>,
+    /// By their prints.
+    pub(super) tiles: BTreeMap<u32, TileRecord>,
     /// By what their own program knows them by.
     pub(super) actors: BTreeMap<String, ActorRecord>,
 }
@@ -35,6 +45,9 @@ pub(super) struct Record {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(super) struct LayerRecord {
+    /// What it is called here, if that is not what the file calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<String>,
     pub(super) properties: Prints,
     /// The print of each cell in reading order, in four bytes with the lowest first, through zlib and base64.
     cells: String,
@@ -44,6 +57,20 @@ pub(super) struct LayerRecord {
 #[serde(default, rename_all = "PascalCase")]
 pub(super) struct ActorRecord {
     pub(super) id: String,
+    /// Whether its layer's name says that it is a warp.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_warp: bool,
+    pub(super) properties: Prints,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(super) struct TileRecord {
+    /// What the import calls it.
+    pub(super) source: String,
+    /// The tile that it became.
+    pub(super) name: String,
+    #[serde(skip_serializing_if = "Prints::is_empty")]
     pub(super) properties: Prints,
 }
 
@@ -53,16 +80,15 @@ pub(super) fn value_print(value: &Value) -> u32 {
     sum.sum()
 }
 
-pub(in crate::exchange) fn tile_print(tile: &ImportedTile) -> u32 {
+pub(super) fn tile_print(tile: &ImportedTile) -> u32 {
     let mut sum = Crc::new();
     for frame in &tile.frames {
         sum.update(&frame.to_rgba());
     }
-    sum.update(
-        serde_json::Value::from(tile.properties.clone())
-            .to_string()
-            .as_bytes(),
-    );
+    // What blocks can be chosen, and a choice changes no cell.
+    let mut properties = tile.properties.clone();
+    properties.shift_remove(actor::BLOCKING.name);
+    sum.update(serde_json::Value::from(properties).to_string().as_bytes());
     sum.sum()
 }
 
@@ -84,8 +110,9 @@ pub(super) fn id_of(own: &Properties) -> String {
 impl ImportedMap {
     /// It is 0 only for an empty cell.
     pub(super) fn cell_print(&self, cell: Cell) -> u32 {
-        cell.legend_index()
-            .map_or(0, |index| self.prints[index] << 4 | 8 | cell.bits() & 7)
+        cell.legend_index().map_or(0, |index| {
+            self.sources[index].print << 4 | 8 | cell.bits() & 7
+        })
     }
 
     fn packed_prints(&self, layer: &Layer) -> String {
@@ -102,44 +129,47 @@ impl ImportedMap {
     }
 }
 
-fn read<T: serde::de::DeserializeOwned>(content: &Content, map: &str) -> Option<T> {
-    let path = layout::import_record(map);
-    let text = crate::decode_text(&path, content.kept_file(&path)?.1.data.bytes().ok()?).ok()?;
-    serde_json::from_str(&text).ok()
-}
-
-/// The name of the file or the level that a map came from, and the cell of that which is its 0, 0.
-pub(super) fn source_of(content: &Content, map: &str) -> Option<(String, Position)> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Head {
-        source: String,
-        origin: [i32; 2],
-    }
-    read(content, map).map(|head: Head| (head.source, position(head.origin)))
-}
-
 fn position(axes: [i32; 2]) -> Position {
     let [x, y] = axes.map(|at| at.clamp(-1 << 25, 1 << 25));
     Position::new(x, y)
 }
 
 impl Record {
-    /// `None` if there is none, or it is damaged.
-    pub(super) fn read(content: &Content, map: &str) -> Option<Self> {
-        read(content, map).filter(|record: &Self| {
-            record
+    /// The error says how it is damaged.
+    pub(super) fn read(content: &Content, map: &str) -> Result<Option<Self>, String> {
+        let Some((path, kept)) = content.kept_file(&layout::import_record(map)) else {
+            return Ok(None);
+        };
+        let read = || {
+            let text =
+                crate::decode_text(path, kept.data.bytes()?).map_err(|problem| problem.message)?;
+            let record: Self = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+            match record
                 .size
                 .iter()
                 .all(|side| (1..=limits::MAP_SIDE).contains(side))
-        })
+            {
+                true => Ok(Some(record)),
+                false => Err("it has no Size of a map".to_owned()),
+            }
+        };
+        read().map_err(|cause| format!("the game's {path} is damaged ({cause}). Restore it, or delete it to update {map} by names alone"))
     }
 
-    pub(super) fn of(source: &Name, imported: &ImportedMap, actors: &[Converted]) -> Self {
+    pub(super) fn of(map: &MapName, imported: &ImportedMap, actors: &[Converted]) -> Self {
+        let tile = |(tile, name): (&SourceTile, &String)| {
+            let record = TileRecord {
+                source: tile.name.clone(),
+                name: name.clone(),
+                properties: tile.properties.clone(),
+            };
+            (tile.print & PRINT_BITS, record)
+        };
         let layer = |layer: &Layer| {
             (
                 layer.name().to_string(),
                 LayerRecord {
+                    name: None,
                     properties: prints(&layer.properties),
                     cells: imported.packed_prints(layer),
                 },
@@ -150,12 +180,21 @@ impl Record {
                 actor.imported.name.source.clone(),
                 ActorRecord {
                     id: String::new(),
+                    is_warp: words::says_warp(&actor.imported.layer),
                     properties: prints(&actor.own),
                 },
             )
         };
         Self {
-            source: source.to_string(),
+            source: map.source.to_string(),
+            folder: map.folder.clone(),
+            corner: None,
+            tiles: imported
+                .sources
+                .iter()
+                .zip(imported.map.legend().iter())
+                .map(tile)
+                .collect(),
             choices: BTreeMap::new(),
             origin: [imported.origin.x, imported.origin.y],
             size: [imported.map.size().width, imported.map.size().height],
@@ -170,6 +209,27 @@ impl Record {
         if let Some(actor) = self.actors.get_mut(source) {
             actor.id = id;
         }
+    }
+
+    pub(super) fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub(super) fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    /// The tile of a cell's print.
+    pub(super) fn tile(&self, print: u32) -> Option<&TileRecord> {
+        self.tiles.get(&(print >> 4)).filter(|_| print != 0)
+    }
+
+    /// What one of its layers is called here.
+    pub(super) fn layer_name<'a>(&'a self, layer: &'a str) -> &'a str {
+        self.layers
+            .get(layer)
+            .and_then(|own| own.name.as_deref())
+            .unwrap_or(layer)
     }
 
     pub(super) fn origin(&self) -> Position {

@@ -107,6 +107,12 @@ impl Importer<'_> {
                 own.remove(name);
             }
         }
+        if [own.unique_name(), &own.get(&actor::TYPE)]
+            .iter()
+            .any(|label| words::says_start_mark(label))
+        {
+            own.remove(actor::HIDDEN.name);
+        }
         let party = Value::Names(vec![own.unique_name().to_owned()]);
         self.edit(|transaction| {
             transaction.change_properties(&Subject::Actor(key), |known| *known = own)?;

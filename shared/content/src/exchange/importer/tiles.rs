@@ -1,67 +1,17 @@
-//! Images, tiles and palettes. What the game has already is used again.
+//! Images and tiles. What the game has already is used again.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Importer, with_suffix};
+use super::record::{Record, TileRecord, prints, tile_print};
+use super::update::follow;
+use super::{ImportedTile, Importer, SourceTile, with_suffix};
 use crate::exchange::{ImportResult, words};
 use crate::file::layout;
-use crate::model::JsonObject;
 use crate::property::{Properties, actor, tile};
-use crate::{
-    Animation, Content, Edit, Image, Name, Resolver, Size, Stamp, Subject, Surface, Value, limits,
-    same_name,
-};
-
-/// A tile as another program has it.
-#[derive(Clone)]
-pub(in crate::exchange) struct ImportedTile {
-    pub(in crate::exchange) name: String,
-    /// There is always at least one frame.
-    pub(in crate::exchange) frames: Vec<Image>,
-    pub(in crate::exchange) properties: JsonObject,
-}
-
-impl ImportedTile {
-    pub(in crate::exchange) fn plain(name: String, image: Image) -> Self {
-        Self {
-            name,
-            frames: vec![image],
-            properties: JsonObject::new(),
-        }
-    }
-
-    pub(in crate::exchange) fn size(&self) -> Size {
-        self.frames.iter().fold(Size::default(), |most, frame| {
-            Size::new(
-                most.width.max(frame.size().width),
-                most.height.max(frame.size().height),
-            )
-        })
-    }
-
-    pub(in crate::exchange) fn is_opaque(&self) -> bool {
-        self.frames
-            .iter()
-            .all(|frame| frame.values().iter().all(|color| color.0[3] == 255))
-    }
-
-    pub(in crate::exchange) fn is_blank(&self) -> bool {
-        self.frames
-            .iter()
-            .all(|frame| frame.values().iter().all(|color| color.0[3] == 0))
-    }
-
-    pub(in crate::exchange) fn with_frames(&self, change: impl FnMut(&Image) -> Image) -> Self {
-        Self {
-            name: self.name.clone(),
-            frames: self.frames.iter().map(change).collect(),
-            properties: self.properties.clone(),
-        }
-    }
-}
+use crate::{Animation, Content, Edit, Image, Name, Resolver, Subject, Value, limits, same_name};
 
 fn tile_key(frames: &Animation, entry: Option<&Properties>) -> String {
     let mut entry = entry.map(Properties::to_json).unwrap_or_default();
@@ -79,6 +29,9 @@ pub(super) struct KnownTiles {
     pub(super) new_images: Vec<Name>,
     /// The tiles that this import has made.
     pub(super) added: HashSet<Name>,
+    /// What the tiles of the map that is being updated were at its last import, by what the import calls them. Maps can
+    /// have tilesets of one name that differ, so no other map's count.
+    earlier: HashMap<String, Vec<TileRecord>>,
 }
 
 fn look_of(content: &Content, frames: &Animation) -> Vec<Arc<Image>> {
@@ -102,6 +55,7 @@ impl KnownTiles {
             by_look: HashMap::new(),
             new_images: Vec::new(),
             added: HashSet::new(),
+            earlier: HashMap::new(),
         };
         for name in content.tile_names() {
             let frames = resolver.tile(name).frames;
@@ -116,6 +70,16 @@ impl KnownTiles {
                 .push(name.clone());
         }
         known
+    }
+
+    pub(super) fn remember(&mut self, record: Option<&Record>) {
+        self.earlier.clear();
+        for tile in record.iter().flat_map(|record| record.tiles.values()) {
+            self.earlier
+                .entry(tile.source.clone())
+                .or_default()
+                .push(tile.clone());
+        }
     }
 }
 
@@ -212,11 +176,61 @@ impl Importer<'_> {
 
     /// The game's tile that looks and acts so. It is added if there is none.
     pub(in crate::exchange) fn tile(&mut self, tile: &ImportedTile) -> ImportResult<Name> {
+        self.used_tile(tile).map(|(name, _)| name)
+    }
+
+    /// Like [`Self::tile`], with what a map's record keeps of it.
+    pub(in crate::exchange) fn used_tile(
+        &mut self,
+        tile: &ImportedTile,
+    ) -> ImportResult<(Name, SourceTile)> {
         let is_new = tile.frames.len() == 1 && !self.tiles.images.contains_key(&tile.frames[0]);
         self.count_property_bytes(&tile.properties)?;
         let frames = self.animation(tile)?;
         let entry = self.properties(tile::ALL, &tile.properties, &[tile::FRAMES.name]);
-        self.tile_of(&tile.name, frames, entry, is_new)
+        let source = SourceTile {
+            name: tile.name.clone(),
+            print: tile_print(tile),
+            properties: prints(&entry),
+        };
+        let name = match self.follow_tile(&tile.name, &frames, &entry)? {
+            Some(name) => name,
+            None => self.tile_of(&tile.name, frames, entry, is_new)?,
+        };
+        Ok((name, source))
+    }
+
+    /// In an update, a tile that still looks the same takes what the file has changed of its properties.
+    fn follow_tile(
+        &mut self,
+        source: &str,
+        frames: &Animation,
+        entry: &Properties,
+    ) -> ImportResult<Option<Name>> {
+        let known = self.tiles.earlier.get(source).and_then(|all| {
+            let earlier = all
+                .iter()
+                .find(|earlier| earlier.properties == prints(entry))
+                .or(all.first())?;
+            let alike = self.tiles.by_look.get(&look_of(self.content(), frames))?;
+            // Tiles that looked and acted alike became one, and cannot all change it.
+            let name = alike.iter().find(|name| {
+                same_name(name, &earlier.name) && same_name(name, &Name::nearest(source))
+            })?;
+            Some((name.clone(), earlier.properties.clone()))
+        });
+        let Some((name, old)) = known else {
+            return Ok(None);
+        };
+        if old != prints(entry) {
+            self.edit(|transaction| {
+                transaction.change_properties(&Subject::Tile(name.clone()), |own| {
+                    _ = follow(own, Some(&old), entry)
+                })
+            })?;
+            self.tiles.by_entry.retain(|_, known| *known != name);
+        }
+        Ok(Some(name))
     }
 
     /// Whether a tileset of so many tiles is brought whole. It warns if not.
@@ -230,15 +244,17 @@ impl Importer<'_> {
         count <= LARGEST
     }
 
-    /// Adds a tile to paint with, unless it is too large, or has nothing at all.
+    /// Adds a tile to paint with, unless it is too large, has nothing at all, or is left to the update of a map that uses it.
     pub(in crate::exchange) fn add_unused_tile(
         &mut self,
         tile: &ImportedTile,
     ) -> ImportResult<Option<Name>> {
         if tile.size().width.max(tile.size().height) > limits::IMAGE_SIDE {
-            self.warn(format!("{} is larger than {1}×{1}, so it comes along only where a map uses it, cut into cells", tile.name, limits::IMAGE_SIDE));
+            self.warn_of(&format!("What is larger than {0}×{0} comes along only where a map uses it, cut into cells", limits::IMAGE_SIDE), &tile.name);
             return Ok(None);
-        } else if tile.is_blank() && tile.properties.is_empty() {
+        } else if tile.is_blank() && tile.properties.is_empty()
+            || self.tiles.earlier.contains_key(&tile.name)
+        {
             return Ok(None);
         }
         self.merged +=
@@ -259,11 +275,20 @@ impl Importer<'_> {
     }
 
     /// The tiles of the game that look like this and have all that `entry` has, but perhaps more: the designer has marked them.
-    fn marked_tiles(&self, frames: &Animation, entry: &Properties) -> Vec<Name> {
+    /// In the `namesake`, values may have been changed too, but for those that mark walls.
+    fn marked_tiles(&self, frames: &Animation, entry: &Properties, namesake: &Name) -> Vec<Name> {
         let has_entry = |name: &&Name| {
             let own = self.before.properties(&Subject::Tile(Name::clone(name)));
             entry.iter().all(|(key, value)| {
-                key == actor::BLOCKING.name || own.and_then(|own| own.value(key)) == Some(value)
+                let may_differ = || {
+                    same_name(name, namesake)
+                        && !words::says_wall(key)
+                        && !words::says_passable(key)
+                };
+                key == actor::BLOCKING.name
+                    || own
+                        .and_then(|own| own.value(key))
+                        .is_some_and(|own| own == value || may_differ())
             })
         };
         let alike = self.tiles.by_look.get(&look_of(self.content(), frames));
@@ -285,8 +310,8 @@ impl Importer<'_> {
         owns_image: bool,
     ) -> ImportResult<Name> {
         let key = tile_key(&frames, Some(&entry));
-        let marked = self.marked_tiles(&frames, &entry);
         let namesake = Name::nearest(wanted);
+        let marked = self.marked_tiles(&frames, &entry, &namesake);
         if let Some(name) = marked.iter().find(|name| same_name(name, &namesake)) {
             return self.settle_blocking(name, &entry).map(|()| name.clone());
         }
@@ -347,6 +372,14 @@ impl Importer<'_> {
     /// The game has the last word on whether its own tile blocks, unless the designer has just chosen otherwise.
     fn settle_blocking(&mut self, name: &Name, entry: &Properties) -> ImportResult<()> {
         let subject = Subject::Tile(name.clone());
+        let own = self.content().properties(&subject);
+        let differs = |(key, value): (&str, &Value)| {
+            own.and_then(|own| own.value(key))
+                .is_some_and(|own| own != value)
+        };
+        if entry.iter().any(differs) {
+            self.warn_of("Tiles that have other values in the game than in the file stay as the game has them", name);
+        }
         let blocks = self
             .content()
             .properties(&subject)
@@ -388,60 +421,5 @@ impl Importer<'_> {
                 }
             })
         })
-    }
-
-    /// Adds a palette. One of this name and size that differs only in its gaps has those filled instead.
-    pub(in crate::exchange) fn add_palette(
-        &mut self,
-        wanted: &str,
-        palette: Stamp,
-    ) -> ImportResult<()> {
-        let agrees = |known: Stamp| {
-            known.size() == palette.size()
-                && known.size().area().positions().all(|at| {
-                    known
-                        .get(at)
-                        .zip(palette.get(at))
-                        .is_none_or(|(a, b)| a == b)
-                })
-        };
-        let suits = |importer: &Self, name: &Name| {
-            importer
-                .content()
-                .kept_file(&layout::palette(name))
-                .is_none()
-                || importer.content().palette(name).is_some_and(agrees)
-        };
-        if palette.tiles().is_empty() {
-            return Ok(());
-        }
-        let name = self.free_name(wanted, suits);
-        let Some(known) = self.content().palette(&name) else {
-            self.edit(|transaction| transaction.add_palette(&name, palette))?;
-            self.palettes.push(name);
-            return Ok(());
-        };
-        let both = Stamp::from_fn(known.size(), |at| known.get(at).or(palette.get(at)));
-        if both != known {
-            self.edit(|transaction| transaction.set_palette(&name, Some(both)))?;
-        }
-        Ok(())
-    }
-
-    /// Adds the palette of these tiles, which lie in rows of `columns`.
-    pub(in crate::exchange) fn add_palette_of(
-        &mut self,
-        wanted: &str,
-        columns: u32,
-        tiles: &[Option<Name>],
-    ) -> ImportResult<()> {
-        let size = Size::new(columns, (tiles.len() as u32).div_ceil(columns.max(1)));
-        let tile = |at: crate::Position| {
-            let name = tiles
-                .get(at.y as usize * columns as usize + at.x as usize)?
-                .as_ref()?;
-            Some((name.as_str(), Default::default()))
-        };
-        self.add_palette(wanted, Stamp::from_fn(size, tile))
     }
 }

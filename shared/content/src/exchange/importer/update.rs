@@ -2,19 +2,19 @@
 //! A map with no record takes all that the file has, and knows its actors by their names.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::actors::Converted;
+use super::layer_update::LayerUpdate;
 use super::record::{Prints, Record, id_of, prints, value_print};
 use super::{ImportedMap, Importer};
 use crate::exchange::ImportResult;
 use crate::property::{Properties, actor};
-use crate::{
-    ActorKey, Area, Cell, Edit, Grid, Layer, Map, Name, Position, Size, Subject, Surface, fold,
-};
+use crate::{ActorKey, Area, Edit, Map, Name, Position, Size, Subject, fold};
 
 pub(super) struct Update {
-    record: Option<Record>,
+    record: Option<Rc<Record>>,
     /// The actors that no object has claimed yet. With a record they go by their sources, and else by their names without numbers.
     unclaimed: HashMap<String, Vec<ActorKey>>,
 }
@@ -39,7 +39,7 @@ impl Update {
 
 /// Changes `own` as the file has changed from `old` to `new`. Gives whether there are Rules that it could not change,
 /// since they were written here.
-fn follow(own: &mut Properties, old: Option<&Prints>, new: &Properties) -> bool {
+pub(super) fn follow(own: &mut Properties, old: Option<&Prints>, new: &Properties) -> bool {
     let was = |name: &str| old.and_then(|old| old.get(name)).copied();
     let mut keeps_rules = false;
     for (name, print) in prints(new)
@@ -63,95 +63,43 @@ fn follow(own: &mut Properties, old: Option<&Prints>, new: &Properties) -> bool 
     keeps_rules
 }
 
-/// Follows the file's changes in one layer. `shift` takes a cell of the map to the same of the record.
-fn follow_layer(
-    map: &mut Map,
-    imported: &ImportedMap,
-    index: usize,
-    record: Option<&Record>,
-    shift: Position,
-) {
-    let new = &imported.map.layers()[index];
-    let old = record.and_then(|record| record.layers.get(new.name().as_str()));
-    let old_cells = record.and_then(|record| record.cells(new.name()));
-    let has_changed = |at: &Position| {
-        let print = imported.cell_print(new.cells().get(*at));
-        match (&old_cells, record, old) {
-            (Some(cells), ..) => cells.get(*at + shift) != print,
-            // It is new in the file, and may have the name of one that was added here.
-            (None, Some(_), None) => print != 0,
-            _ => true,
-        }
-    };
-    let area = imported.map.size().area();
-    let known = map.layer_index(new.name());
-    if known.is_none() && old.is_some() && !area.positions().any(|at| has_changed(&at)) {
-        return;
+/// `old` as it would be with today's origin, in so far as `given` is still in the same place of the file.
+fn shifted(old: &Prints, given: &Properties, shift: Position) -> Prints {
+    let (mut as_before, mut old) = (given.clone(), old.clone());
+    if let Some((map, at)) = given.place() {
+        as_before.move_with_path(map, at + shift, |point| point + shift);
     }
-    let place = known.unwrap_or_else(|| {
-        let below = index
-            .checked_sub(1)
-            .and_then(|below| map.layer_index(imported.map.layers()[below].name()));
-        let place = below.map_or(0, |below| below + 1);
-        map.layers
-            .insert(place, Layer::new(new.name().clone(), map.size()));
-        place
-    });
-    let mut cells = Grid::clone(map.layers[place].cells());
-    let mut ours = HashMap::new();
-    for at in area
-        .positions()
-        .filter(|at| known.is_none() || has_changed(at))
-    {
-        let theirs = new.cells().get(at);
-        let cell = || {
-            imported
-                .map
-                .tile(theirs)
-                .map_or(Cell::EMPTY, |tile| map.cell_for(tile, theirs.flips()))
+    let as_before = prints(&as_before);
+    for name in [actor::X.name, actor::Y.name, actor::PATH.name] {
+        match given.value(name) {
+            Some(value) if old.get(name) == as_before.get(name) => {
+                old.insert(name.to_owned(), value_print(value))
+            }
+            Some(_) => old.remove(name),
+            None => None,
         };
-        cells.set(at, *ours.entry(theirs).or_insert_with(cell));
     }
-    map.layers[place].cells = Arc::new(cells);
-    follow(
-        &mut map.layers[place].properties,
-        old.filter(|_| known.is_some()).map(|old| &old.properties),
-        &new.properties,
-    );
-}
-
-/// Empties what the file had on layers that it has no more, and removes those on which nothing else was painted.
-fn clear_lost_layers(map: &mut Map, imported: &ImportedMap, record: &Record, shift: Position) {
-    for name in record
-        .layers
-        .keys()
-        .filter(|name| imported.map.layer_index(name).is_none())
-    {
-        let (Some(index), Some(old)) = (map.layer_index(name), record.cells(name)) else {
-            continue;
-        };
-        let mut cells = Grid::new(map.size());
-        for (at, cell) in map.layers[index]
-            .cells()
-            .filled_cells()
-            .filter(|(at, _)| old.get(*at + shift) == 0)
-        {
-            cells.set(at, cell);
-        }
-        if cells.filled_cells().next().is_none() {
-            map.layers.remove(index);
-        } else {
-            map.layers[index].cells = Arc::new(cells);
-        }
-    }
+    old
 }
 
 impl Importer<'_> {
-    pub(super) fn begin_update(&mut self, map: &Name) {
-        let record = Record::read(&self.before, map);
+    pub(super) fn begin_update(&mut self, map: &Name, folder: &str) -> ImportResult<()> {
+        let record = match self.maps.records.get(map) {
+            Some(record) => Some(record.clone()),
+            None => Record::read(&self.before, map)?.map(Rc::new),
+        };
         let mut unclaimed = HashMap::<_, Vec<_>>::new();
         if let Some(record) = &record {
             self.remember_choices(&record.choices);
+            if ![folder, ""].contains(&record.folder()) && !folder.is_empty() {
+                self.warn_of(
+                    &format!(
+                        "What came from {} is updated from {folder}",
+                        record.folder()
+                    ),
+                    map,
+                );
+            }
             let sources: HashMap<_, _> = record
                 .actors
                 .iter()
@@ -172,6 +120,7 @@ impl Importer<'_> {
         self.actors
             .updates
             .insert(map.clone(), Update { record, unclaimed });
+        Ok(())
     }
 
     /// Gives the actors that are new, and so are still to be added.
@@ -185,18 +134,22 @@ impl Importer<'_> {
         let Some(Update { record, unclaimed }) = self.actors.updates.remove(name) else {
             return Ok(actors);
         };
-        let record = record.as_ref();
+        let record = record.as_deref();
+        new.corner = record.and_then(|record| record.corner);
         // Which of them were changed here is told before a resize moves them.
         if let Some(record) = record {
             self.remove_lost_actors(record, unclaimed)?;
         }
         let shift = record.map_or(Position::ZERO, |record| imported.origin - record.origin());
         let mut map = self.resized(name, imported.map.size(), record, shift)?;
-        for index in 0..imported.map.layers().len() {
-            follow_layer(&mut map, imported, index, record, shift);
-        }
-        if let Some(record) = record {
-            clear_lost_layers(&mut map, imported, record, shift);
+        let layers = LayerUpdate {
+            content: self.content(),
+            imported,
+            record,
+            shift,
+        };
+        for layer in layers.apply(&mut map, new) {
+            self.warn_of("Layers that are gone from the file are removed", &layer);
         }
         follow(
             &mut map.properties,
@@ -229,7 +182,8 @@ impl Importer<'_> {
                 continue;
             };
             new.identify(source, id_of(&own));
-            if follow(&mut own, old.map(|old| &old.properties), &given) {
+            let old = old.map(|old| shifted(&old.properties, &given, shift));
+            if follow(&mut own, old.as_ref(), &given) {
                 self.warn(format!("The Rules of {} were changed both here and in the file, and stay as they are here", own.unique_name()));
             }
             if let (None, Some((_, at))) = (own.place(), given.place())
@@ -240,7 +194,7 @@ impl Importer<'_> {
             self.edit(|transaction| {
                 transaction.change_properties(&Subject::Actor(key), |known| *known = own)
             })?;
-            if old.is_none_or(|old| old.properties != prints(&given)) {
+            if old.is_none_or(|old| old != prints(&given)) {
                 self.actors.arrived.push((key, imported));
             }
         }
@@ -259,9 +213,28 @@ impl Importer<'_> {
             self.warn(format!("{name} was resized here, and the file's changes are counted from its top left corner"));
             size = size.area().union(present.area()).size;
         }
+        let kept = Area::new(shift, size);
+        if kept.intersection(present.area()) != present.area() {
+            self.warn_of(
+                "What lay outside a map that the file has made smaller is cut off",
+                name,
+            );
+        }
+        for (key, _) in self
+            .content()
+            .actors_on(name)
+            .into_iter()
+            .filter(|(_, at)| !kept.contains(*at))
+        {
+            let actor = self.content().describe(&Subject::Actor(key));
+            self.warn_of(
+                "Actors that stood there are on no map, unless the file places them",
+                &actor,
+            );
+        }
         self.edit(|transaction| {
-            if Area::new(shift, size) != present.area() {
-                transaction.resize_map(name, Area::new(shift, size))?;
+            if kept != present.area() {
+                transaction.resize_map(name, kept)?;
             }
             transaction.map(name).cloned()
         })
@@ -289,19 +262,24 @@ impl Importer<'_> {
         let named: HashSet<_> = references
             .map(|found| fold(&found.name).into_owned())
             .collect();
+        let linked = self.with_unchanged_portals(lost.iter().map(|(key, _)| *key));
         for (key, source) in lost {
             let (Some(own), Some(old)) = (before.actor(key), record.actors.get(&source)) else {
                 continue;
             };
             let is_by_import = |(name, print): (String, u32)| {
                 old.properties.get(&name) == Some(&print)
-                    || name == actor::PORTAL.name
+                    || name == actor::PORTAL.name && linked.contains(&key)
                     || name.starts_with("Imported ")
             };
             if prints(own).into_iter().all(is_by_import)
                 && !named.contains(&*fold(own.unique_name()))
             {
                 self.edit(|transaction| transaction.remove_actor(key))?;
+                self.warn_of(
+                    "Actors that are gone from the file are removed",
+                    own.unique_name(),
+                );
             } else {
                 self.warn(format!(
                     "{} is gone from the file, and stays, since it was changed or is used here",

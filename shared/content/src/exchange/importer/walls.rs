@@ -99,6 +99,10 @@ impl Importer<'_> {
         self.marks.is_explicit = is_explicit;
     }
 
+    pub(super) fn are_walls_explicit(&self) -> bool {
+        self.marks.is_explicit
+    }
+
     /// Lets a choice name something that is not listed itself, since it only stands for marks that are.
     pub(in crate::exchange) fn allow_choice(&mut self, name: &str) {
         if !self.marks.unlisted.iter().any(|known| known == name) {
@@ -256,6 +260,7 @@ impl Importer<'_> {
             {
                 Role::BlockingActor
             }
+            _ if says_more && !name.is_empty() && !is_marker => Role::BlockingActor,
             _ if is_marker || !object.has_picture => Role::Marker,
             _ if says_more => Role::BlockingActor,
             _ => Role::Wall,

@@ -1,22 +1,20 @@
-//! Actors whose own properties say where they lead become Portals. One whose map is not in the game yet waits for the
-//! import that brings it.
+//! Where an actor's own properties say that it leads.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde_json::Value as Json;
 
-use super::{Importer, listed};
-use crate::exchange::{ImportResult, words};
+use super::Importer;
+use crate::exchange::words;
 use crate::property::{Properties, actor};
-use crate::{
-    ActorKey, Content, Name, Portal, Position, Resolver, Subject, Value, Walls, fold, same_name,
-};
+use crate::{Content, Name, Portal, Position, Value, fold, same_name};
 
 /// One of these is in the name of a property that says where to go.
 const DESTINATION_STEMS: [&str; 17] = [
     "map", "level", "room", "scene", "dest", "target", "area", "zone", "world", "location", "warp",
     "teleport", "portal", "door", "exit", "link", "next",
 ];
+const PLACE_STEMS: [&str; 5] = ["pos", "cell", "coord", "tile", "spawn"];
 /// With one of these, it says something else.
 const OTHER_STEMS: [&str; 10] = [
     "from", "source", "prev", "offset", "scale", "size", "speed", "dir", "minimap", "home",
@@ -94,7 +92,7 @@ impl Field<'_> {
 }
 
 /// Two properties such as `dest_x` and `dest_y`, or one such as `"5, 7"`, with whether their names say that they are a destination.
-fn cell_of(fields: &[Field<'_>]) -> Option<([f64; 2], bool)> {
+fn cell_of(fields: &[Field<'_>], is_called_warp: bool) -> Option<([f64; 2], bool)> {
     let two = |x: &Field<'_>| {
         let key = [("column", "row"), ("col", "row"), ("x", "y")]
             .into_iter()
@@ -109,16 +107,20 @@ fn cell_of(fields: &[Field<'_>]) -> Option<([f64; 2], bool)> {
                     .map(|rest| format!("{rest}{down}"))
                     .or_else(after)
             })?;
+        // On what is not called a warp, the likes of `patrol_x` are some other place.
+        let is_plain = ["x", "col", "column"].contains(&&*x.key)
+            || PLACE_STEMS.iter().any(|stem| x.key.contains(stem));
+        if !(is_called_warp || is_plain || x.says_destination()) {
+            return None;
+        }
         Some([
             number(x.value)?,
             number(fields.iter().find(|y| y.key == key)?.value)?,
         ])
     };
     let one = |field: &Field<'_>| {
-        let says_place = field.says_destination()
-            || ["pos", "cell", "coord", "tile", "spawn"]
-                .iter()
-                .any(|stem| field.key.contains(stem));
+        let says_place =
+            field.says_destination() || PLACE_STEMS.iter().any(|stem| field.key.contains(stem));
         match parts(field.text().filter(|_| says_place)?)[..] {
             [x, y] => pair(x, y),
             _ => None,
@@ -133,7 +135,7 @@ fn cell_of(fields: &[Field<'_>]) -> Option<([f64; 2], bool)> {
 }
 
 /// A text such as `teleport cave.tmx,5,7`.
-fn command(field: &Field<'_>) -> Option<Warp> {
+fn command(field: &Field<'_>, is_known: impl Fn(&str) -> bool) -> Option<Warp> {
     let parts = parts(field.text()?);
     let (index, cell) = parts
         .array_windows()
@@ -141,13 +143,23 @@ fn command(field: &Field<'_>) -> Option<Warp> {
         .find_map(|(index, [map, x, y])| {
             Some((index, pair(x, y).filter(|_| map.parse::<f64>().is_err())?))
         })?;
-    let is_meant = if index == 0 {
-        field.says_destination()
-    } else {
-        parts[..index].iter().any(|verb| words::says_warp(verb))
-    };
-    is_meant.then(|| Warp {
-        map: Some(parts[index].to_owned()),
+    // A map's name may have spaces in it.
+    let known = (0..=index)
+        .map(|first| (first, parts[first..=index].join(" ")))
+        .find(|(_, map)| is_known(map));
+    let has_verb = |first: usize| parts[..first].iter().any(|verb| words::says_warp(verb));
+    let (first, map) = known.unwrap_or_else(|| {
+        let is_file = stem(parts[index]) != parts[index];
+        let first = if is_file && !has_verb(index) {
+            0
+        } else {
+            index
+        };
+        (first, parts[first..=index].join(" "))
+    });
+    let is_meant = first == 0 && field.says_destination() || has_verb(first);
+    is_meant.then_some(Warp {
+        map: Some(map),
         cell: Some(cell),
     })
 }
@@ -162,7 +174,7 @@ fn middle(own: &Properties) -> Option<Position> {
     )
 }
 
-struct Linker<'a, 'b> {
+pub(super) struct Linker<'a, 'b> {
     importer: &'a Importer<'b>,
     /// The actors of each map, by its folded name.
     on_map: HashMap<String, Vec<&'a Properties>>,
@@ -170,7 +182,7 @@ struct Linker<'a, 'b> {
 }
 
 impl<'a, 'b> Linker<'a, 'b> {
-    fn new(importer: &'a Importer<'b>, content: &'a Content) -> Self {
+    pub(super) fn new(importer: &'a Importer<'b>, content: &'a Content) -> Self {
         let mut linker = Self {
             importer,
             on_map: HashMap::new(),
@@ -191,10 +203,13 @@ impl<'a, 'b> Linker<'a, 'b> {
 
     fn warp(&self, own: &Properties, is_called_warp: bool) -> Option<Warp> {
         let fields = fields(own);
-        if let Some(warp) = fields.iter().find_map(command) {
+        if let Some(warp) = fields
+            .iter()
+            .find_map(|field| command(field, |name| self.importer.map_from(stem(name)).is_some()))
+        {
             return Some(warp);
         }
-        let cell = cell_of(&fields);
+        let cell = cell_of(&fields, is_called_warp);
         let class = own.get(&actor::TYPE);
         let is_known = |name: &&str| self.importer.map_from(stem(name)).is_some();
         let mut named = fields
@@ -223,7 +238,7 @@ impl<'a, 'b> Linker<'a, 'b> {
         let content = self.importer.content();
         let map = content.maps().get(map)?;
         let in_units = |unit: f64| {
-            let [x, y] = cell.map(|at| crate::exchange::map_builder::whole((at / unit).floor()));
+            let [x, y] = cell.map(|at| crate::exchange::cutting::whole((at / unit).floor()));
             Some(Position::new(x, y) - origin).filter(|at| map.size().contains(*at))
         };
         in_units(1.0).or_else(|| in_units(content.tile_size(map).into()))
@@ -315,10 +330,15 @@ impl<'a, 'b> Linker<'a, 'b> {
     }
 
     /// The error is the name of a map that it cannot lead to.
-    fn portal(&self, own: &Properties, layer: &str) -> Result<Option<Portal>, String> {
-        let is_called_warp = [own.unique_name(), &own.get(&actor::TYPE), layer]
-            .iter()
-            .any(|label| words::says_warp(label));
+    pub(super) fn portal(
+        &self,
+        own: &Properties,
+        is_on_warp_layer: bool,
+    ) -> Result<Option<Portal>, String> {
+        let is_called_warp = is_on_warp_layer
+            || [own.unique_name(), &own.get(&actor::TYPE)]
+                .iter()
+                .any(|label| words::says_warp(label));
         let (Some(Warp { map, cell }), Some((home, _))) =
             (self.warp(own, is_called_warp), own.place())
         else {
@@ -334,81 +354,5 @@ impl<'a, 'b> Linker<'a, 'b> {
             None if is_called_warp => Err(source.to_owned()),
             _ => Ok(at.map(|at| Portal::new(map.as_str(), at))),
         }
-    }
-}
-
-impl Importer<'_> {
-    /// Gives how many Portals it made.
-    pub(super) fn link_warps(&mut self) -> ImportResult<usize> {
-        if self.maps.read.is_empty() {
-            return Ok(0);
-        }
-        let content = self.content().clone();
-        let arrived: HashMap<_, _> = self
-            .actors
-            .arrived
-            .iter()
-            .map(|(key, imported)| (*key, imported))
-            .collect();
-        let linker = Linker::new(self, &content);
-        let (mut portals, mut unreached) = (Vec::new(), BTreeSet::new());
-        for (key, own) in content.actors() {
-            let has_portal = own.value(actor::PORTAL.name).is_some();
-            if let Some(imported) = arrived.get(&key) {
-                let is_given = has_portal
-                    && imported
-                        .properties
-                        .keys()
-                        .any(|key| same_name(key, actor::PORTAL.name));
-                match linker.portal(own, &imported.layer) {
-                    Ok(Some(portal)) if !is_given => portals.push((key, portal)),
-                    Err(map) if !has_portal => _ = unreached.insert(map),
-                    _ => {}
-                }
-            } else if !has_portal
-                && let Ok(Some(portal)) = linker.portal(own, "")
-                && !self.before.maps().contains(&portal.map)
-            {
-                portals.push((key, portal));
-            }
-        }
-        if !unreached.is_empty() {
-            let maps: Vec<_> = unreached.into_iter().collect();
-            self.warn(format!("Some warps lead to a map that the game lacks, or to no cell of it, and become Portals once it is imported: {}", listed(&maps)));
-        }
-        let count = portals.len();
-        for (key, portal) in portals {
-            self.edit(|transaction| {
-                transaction.set_property(
-                    &Subject::Actor(key),
-                    actor::PORTAL.name,
-                    Some(Value::Portal(portal)),
-                )
-            })?;
-            self.open_way_to(key)?;
-        }
-        Ok(count)
-    }
-
-    /// Other games let a door in a wall be touched. Here it has to be stepped on.
-    fn open_way_to(&mut self, key: ActorKey) -> ImportResult<()> {
-        let content = self.content().clone();
-        let resolver = Resolver::new(&content);
-        let footprint = content
-            .actor(key)
-            .and_then(|own| resolver.traits(own).footprint());
-        let Some(((name, map), area)) =
-            footprint.and_then(|(map, area)| Some((content.maps().entry(map)?, area)))
-        else {
-            return Ok(());
-        };
-        let walls = Walls::of(map, &resolver);
-        if area.positions().all(|at| walls.contain(at))
-            && map.layers().len() < crate::limits::LAYERS
-        {
-            let cells: Vec<_> = area.positions().collect();
-            self.edit(|transaction| transaction.set_blocking(name, &cells, false))?;
-        }
-        Ok(())
     }
 }

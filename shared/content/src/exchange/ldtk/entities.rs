@@ -4,10 +4,11 @@ use serde_json::{Value as Json, json};
 
 use super::Reader;
 use super::file::{Entity, Field, Layer, Level};
+use crate::exchange::cutting::{cells_of, whole};
 use crate::exchange::importer::{
     ActorName, ImportedActor, ImportedTile, MapName, MarkKind, ObjectLabels, Role,
 };
-use crate::exchange::map_builder::{MapBuilder, cells_of, whole};
+use crate::exchange::map_builder::MapBuilder;
 use crate::exchange::{ImportResult, shapes, words};
 use crate::model::JsonObject;
 use crate::{Area, GamePath, Name, Position, Size, limits};

@@ -14,10 +14,11 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
+use super::cutting::whole;
 use super::importer::{ActorName, Importer, MapName, MarkKind};
-use super::map_builder::{LayerStyle, MapBuilder, Z_STEP, whole};
+use super::map_builder::{LayerStyle, MapBuilder, Z_STEP};
 use super::sources::beside;
-use super::{ImportResult, Refusal, words};
+use super::{ImportResult, words};
 use crate::model::JsonObject;
 use crate::{Image, Name, Position, limits};
 use file::{Definitions, Layer, Level, Project, World};
@@ -45,34 +46,51 @@ struct Planned<'a> {
 
 /// The project's worlds, with the levels that have files of their own read in.
 fn read_worlds(
-    importer: &Importer<'_>,
+    importer: &mut Importer<'_>,
     path: &Path,
     mut worlds: Vec<World>,
 ) -> ImportResult<Vec<World>> {
     let mut bytes_left = limits::FILE_BYTES;
-    for level in worlds
-        .iter_mut()
-        .flat_map(|world| &mut world.levels)
-        .filter(|level| level.layer_instances.is_none())
-    {
-        let Some(file) = level
-            .external_rel_path
-            .as_ref()
-            .map(|file| beside(path, file))
-        else {
-            continue;
-        };
-        let text = importer.text(&file)?;
-        bytes_left = bytes_left.checked_sub(text.len() as u64).ok_or_else(|| {
-            format!(
-                "its levels have {} MiB at most in all",
-                limits::FILE_BYTES >> 20
-            )
-        })?;
-        *level =
-            serde_json::from_str(&text).map_err(|error| Refusal::from(error).in_file(&file))?;
+    let mut first_refusal = None;
+    for world in &mut worlds {
+        world.levels.retain_mut(|level| {
+            let file = level
+                .external_rel_path
+                .as_ref()
+                .filter(|_| level.layer_instances.is_none());
+            let Some(file) = file.map(|file| beside(path, file)) else {
+                return true;
+            };
+            match read_level(importer, &file, &mut bytes_left) {
+                Ok(read) => *level = read,
+                Err(refusal) => {
+                    importer.warn(format!("{} is left out: {refusal}", file.display()));
+                    first_refusal.get_or_insert(refusal.in_file(&file));
+                    return false;
+                }
+            }
+            true
+        });
     }
-    Ok(worlds)
+    match first_refusal {
+        Some(refusal) if worlds.iter().all(|world| world.levels.is_empty()) => Err(refusal),
+        _ => Ok(worlds),
+    }
+}
+
+fn read_level(importer: &Importer<'_>, file: &Path, bytes_left: &mut u64) -> ImportResult<Level> {
+    let too_much = || {
+        format!(
+            "a project's levels have {} MiB at most in all",
+            limits::FILE_BYTES >> 20
+        )
+    };
+    let text = Some(file)
+        .filter(|_| *bytes_left > 0)
+        .map(|file| importer.text(file))
+        .ok_or_else(too_much)??;
+    *bytes_left = bytes_left.saturating_sub(text.len() as u64);
+    Ok(serde_json::from_str(&text)?)
 }
 
 pub(super) fn import(
@@ -110,7 +128,7 @@ pub(super) fn import(
             Some(name) => Name::nearest(&format!("{name} {}", level.identifier)),
             None => Name::nearest(&level.identifier),
         };
-        let name = reader.importer.map_name(&wanted, &level.identifier);
+        let name = reader.importer.map_name(&wanted, &level.identifier, path)?;
         planned.push(Planned {
             level,
             actors: reader.plan_entities(level, &name)?,

@@ -21,6 +21,9 @@ const MOST_HEIGHT: u8 = 12;
 /// A level with more layers of sets than this would soon have more than a map can.
 const MOST_LAYERS: usize = 40;
 
+/// A set keeps the checksum of what it was imported as, so that an update knows it however it has been edited.
+const PRINT_KEY: &str = "Imported";
+
 /// The IntGrid, and each auto-layer with its tileset and the groups of rules that are on. Levels may differ in these.
 pub(super) type SetKey = (i64, Vec<(i64, Option<i64>, Vec<i64>)>);
 
@@ -283,14 +286,26 @@ impl<'a> Reader<'a, '_> {
                 return Ok(None);
             }
         };
-        if let Some(same) = known.iter().find(|own| {
-            PatternSet {
-                name: own.name.clone(),
-                ..set.clone()
-            } == **own
-        }) {
+        let mut sum = flate2::Crc::new();
+        sum.update(
+            crate::file::patterns::to_json(std::slice::from_ref(&set), &Default::default())
+                .to_string()
+                .as_bytes(),
+        );
+        let print = serde_json::Value::from(sum.sum());
+        let is_same = |own: &&PatternSet| {
+            let (name, unknown) = (own.name.clone(), own.unknown.clone());
+            self.importer.options.update && own.unknown.get(PRINT_KEY) == Some(&print)
+                || PatternSet {
+                    name,
+                    unknown,
+                    ..set.clone()
+                } == **own
+        };
+        if let Some(same) = known.iter().find(is_same) {
             return Ok(Some(same.name.clone()));
         }
+        set.unknown.insert(PRINT_KEY.to_owned(), print);
         set.name = self.importer.free_name(&set.name, |_, name| {
             !known.iter().any(|own| same_name(&own.name, name))
         });

@@ -5,7 +5,7 @@ use super::file::{Layer, LayerDefinition, Rule, RuleGroup};
 use super::tiles::{Sheet, faded, flips_of};
 use super::values::{EMPTY, OUTSIDE};
 use crate::exchange::ImportResult;
-use crate::exchange::map_builder::{cut_tile, flipped, split, whole};
+use crate::exchange::cutting::{cut_tile, flipped, split, whole};
 use crate::patterns::{Makes, Need, PatternRule, limits};
 use crate::{Area, Flips, Position, Raster, Size, Stamp, Surface, TileRef};
 

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::Reader;
 use super::file::Layer;
+use crate::exchange::cutting::whole;
 use crate::exchange::importer::{ImportedTile, MarkKind};
-use crate::exchange::map_builder::{MapBuilder, whole};
+use crate::exchange::map_builder::MapBuilder;
 use crate::exchange::{ImportResult, words};
 use crate::property::actor;
 use crate::{Color, Flips, Image, Position, Size};

@@ -24,10 +24,8 @@ pub(super) type ObjectNames = HashMap<u32, String>;
 pub(super) struct Classes(HashMap<String, JsonObject>);
 
 fn json_of(importer: &Importer<'_>, path: &Path) -> ImportResult<Json> {
-    Ok(
-        parse_json(&GamePath::new(""), &importer.bytes(path)?)
-            .map_err(|problem| problem.message)?,
-    )
+    Ok(parse_json(&GamePath::new(""), &importer.bytes(path)?)
+        .map_err(|problem| format!("line {}: {}", problem.line.unwrap_or(1), problem.message))?)
 }
 
 /// The nearest project in or above a folder, or else the list of types that Tiled kept before it had projects.

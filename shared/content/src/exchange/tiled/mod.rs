@@ -5,6 +5,7 @@
 mod cells;
 mod classes;
 mod element;
+mod frame;
 mod layers;
 mod load;
 mod objects;
@@ -25,8 +26,9 @@ pub(super) use load::load;
 pub(super) use world::World;
 
 use super::ImportResult;
+use super::cutting::whole;
 use super::importer::Importer;
-use super::map_builder::{MapBuilder, whole};
+use super::map_builder::MapBuilder;
 use super::pictures::FILE_PIXELS;
 use super::sources::tidy;
 use crate::{Name, Position, limits};
@@ -96,10 +98,6 @@ fn layout(
 }
 
 impl Batch {
-    pub(super) fn is_empty(&self) -> bool {
-        self.maps.is_empty() && self.tilesets.is_empty()
-    }
-
     pub(super) fn import(
         &mut self,
         importer: &mut Importer<'_>,
@@ -112,7 +110,7 @@ impl Batch {
         self.source.stored.extend(findings.pictures.drain());
         self.source.classes = self
             .classes
-            .entry(folder)
+            .entry(folder.clone())
             .or_insert_with_key(|folder| Rc::new(Classes::for_folder(importer, folder)))
             .clone();
         importer.set_walls_explicit(findings.is_our_export);
@@ -123,7 +121,8 @@ impl Batch {
         let name = importer.map_name(
             name,
             &path.file_stem().unwrap_or_default().to_string_lossy(),
-        );
+            &folder,
+        )?;
         let mut builder = MapBuilder::new(
             importer,
             &name,

@@ -1,19 +1,20 @@
 //! Tiled's objects, as actors or as walls.
 
-use tiled::{ObjectAlignment, ObjectShape};
+use tiled::ObjectShape;
 
 use super::Reader;
 use super::classes::ObjectNames;
+use super::frame::{Frame, anchor, cells_touched, points_of, size_of};
 use super::layers::{FlatLayer, UNTINTED};
+use crate::exchange::cutting::{cells_of, flipped};
 use crate::exchange::importer::{
     ActorName, ImportedActor, ImportedTile, MapName, ObjectLabels, Role,
 };
-use crate::exchange::map_builder::{cells_of, flipped, whole};
 use crate::exchange::pictures::multiplied;
-use crate::exchange::shapes::{self, Point};
+use crate::exchange::shapes;
 use crate::exchange::{ImportResult, words};
 use crate::model::JsonObject;
-use crate::{Area, Color, Flips, Image, Position, Size, Surface, limits};
+use crate::{Area, Color, Flips, Position, Size, limits};
 
 /// An object with what it is to become.
 pub(super) struct Planned<'a> {
@@ -34,60 +35,6 @@ impl Planned<'_> {
     }
 }
 
-/// Where an object lies on the map.
-struct Frame {
-    /// The pixel that it is placed by, and turned round.
-    pivot: Point,
-    degrees: f64,
-    /// Its left, top, width and height from the pivot, before it is turned.
-    rectangle: [f64; 4],
-}
-
-impl Frame {
-    fn on_map(&self, points: impl IntoIterator<Item = Point>) -> Vec<Point> {
-        let turned = points
-            .into_iter()
-            .map(|point| shapes::turned(point, self.degrees));
-        turned
-            .map(|[x, y]| [x + self.pivot[0], y + self.pivot[1]])
-            .collect()
-    }
-
-    fn corners(&self) -> Vec<Point> {
-        self.on_map(shapes::corners(self.rectangle))
-    }
-
-    /// The pixels of the map that it lies in.
-    fn pixels(&self) -> Area {
-        let [left, top, width, height] =
-            shapes::bounds(&self.corners()).map(|pixels| whole(pixels.round()));
-        Area::new(
-            Position::new(left, top),
-            Size::new(width.max(1) as u32, height.max(1) as u32),
-        )
-    }
-
-    /// A picture stretched over it and turned with it, as those `pixels` of the map show it.
-    fn shown(&self, picture: &Image, pixels: Area) -> Image {
-        let [left, top, width, height] = self.rectangle;
-        Image::from_fn(pixels.size, |at| {
-            let at = at + pixels.origin;
-            let [x, y] = shapes::turned(
-                [
-                    f64::from(at.x) + 0.5 - self.pivot[0],
-                    f64::from(at.y) + 0.5 - self.pivot[1],
-                ],
-                -self.degrees,
-            );
-            let own = |share: f64, side: u32| whole((share * f64::from(side)).floor());
-            picture.get(Position::new(
-                own((x - left) / width, picture.size().width),
-                own((y - top) / height, picture.size().height),
-            ))
-        })
-    }
-}
-
 /// The object's own class, or else its tile's.
 fn class(object: &tiled::Object<'_>) -> String {
     let of_tile = || Some(object.get_tile()?.get_tile()?.user_type.clone());
@@ -102,44 +49,6 @@ fn wanted_name(object: &tiled::Object<'_>) -> String {
         .into_iter()
         .find(|name| !name.replace(char::is_control, "").trim().is_empty())
         .unwrap_or_else(|| "Object".to_owned())
-}
-
-/// How far across and down a tile object its place is.
-fn anchor(alignment: ObjectAlignment) -> [f64; 2] {
-    use ObjectAlignment::*;
-    let across = match alignment {
-        Top | Center | Bottom => 0.5,
-        TopRight | Right | BottomRight => 1.0,
-        _ => 0.0,
-    };
-    let down = match alignment {
-        TopLeft | Top | TopRight => 0.0,
-        Left | Center | Right => 0.5,
-        _ => 1.0,
-    };
-    [across, down]
-}
-
-fn points_of(shape: &ObjectShape) -> Option<Vec<Point>> {
-    match shape {
-        ObjectShape::Polyline { points } | ObjectShape::Polygon { points } => Some(
-            points
-                .iter()
-                .map(|(x, y)| [*x, *y].map(f64::from))
-                .collect(),
-        ),
-        _ => None,
-    }
-}
-
-fn size_of(shape: &ObjectShape) -> [f64; 2] {
-    match shape {
-        ObjectShape::Rect { width, height }
-        | ObjectShape::Ellipse { width, height }
-        | ObjectShape::Capsule { width, height }
-        | ObjectShape::Text { width, height, .. } => [*width, *height].map(f64::from),
-        _ => [0.0; 2],
-    }
 }
 
 impl Reader<'_, '_> {
@@ -386,8 +295,13 @@ impl Reader<'_, '_> {
         ) {
             losses.push("Ellipses and capsules become rectangles");
         }
-        let (area, is_on_grid) = cells_of(shapes::bounds(&frame.corners()), side);
-        actor.area = area;
+        let rectangle = shapes::bounds(&frame.corners());
+        let (area, is_on_grid) = cells_of(rectangle, side);
+        actor.area = if actor.is_called_warp() {
+            area.union(cells_touched(rectangle, side))
+        } else {
+            area
+        };
         if !is_on_grid {
             losses.push(OFF_GRID);
         }
