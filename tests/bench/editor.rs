@@ -89,6 +89,33 @@ pub(crate) fn paint() {
     }
 }
 
+pub(crate) fn frames() {
+    let mut window = open(128);
+    let middle = cell(&window, 64, 64).center();
+    zoom_to_16_pixels(&mut window);
+    let painting = median(
+        (0..3)
+            .flat_map(|_| stroke(&mut window, middle))
+            .map(|cost| cost.all),
+    );
+    window.key(NONE, Key::F5);
+    window.settle();
+    assert!(window.editor.running_game().is_some());
+    // The leader walks, so that the whole scene is drawn afresh.
+    let walking = (0..120).map(|frame| {
+        window
+            .key(NONE, [Key::ArrowRight, Key::ArrowDown][frame / 60])
+            .all
+    });
+    let playing = median(walking);
+    report(
+        "A whole frame of the editor",
+        format!("{painting:.0} ms while painting, {playing:.0} ms in Play"),
+        "33 ms",
+        painting.max(playing) <= 33.0,
+    );
+}
+
 pub(crate) fn patterns() {
     let [mut small, mut huge] = [128, 4096].map(|side| Window::editing(inputs::planned_game(side)));
     let (middle, mut costs) = (cell(&small, 64, 64).center(), [const { Vec::new() }; 2]);

@@ -8,7 +8,7 @@ use dungeon_tests::{Sandbox, binary};
 use crate::{inputs, median, report, timed};
 
 /// The median milliseconds and MiB of `runs` runs. What the last one wrote is removed before each.
-fn measure(
+pub(crate) fn measure(
     sandbox: &Sandbox,
     runs: usize,
     program: &Path,
@@ -84,8 +84,8 @@ pub(crate) fn copy() {
     report(
         "Load and save 1024²",
         text,
-        "4× faster, in half the memory",
-        speed >= 4.0 && 2.0 * peak <= their_peak,
+        "6× faster, in half the memory",
+        speed >= 6.0 && 2.0 * peak <= their_peak,
     );
     let (text, large, speed, peak, _) = compare(4096, 1);
     report(
@@ -127,7 +127,7 @@ pub(crate) fn render() {
     report(
         "Render 256²",
         text,
-        "1.5× faster, the PNG at most 2× as large",
-        speed >= 1.5 && size <= 2.0,
+        "3× faster, the PNG at most 2× as large",
+        speed >= 3.0 && size <= 2.0,
     );
 }

@@ -1,5 +1,6 @@
 //! The benchmarks of `./dev bench`. Every input is made from a seed, and Tiled's programs run on the same maps.
 
+mod big;
 mod editor;
 mod files;
 mod inputs;
@@ -11,7 +12,7 @@ mod window;
 use std::time::{Duration, Instant};
 
 /// The first reports the peak memory of this process, so nothing may come before it.
-const ALL: [(&str, fn()); 16] = [
+const ALL: [(&str, fn()); 21] = [
     ("rewind", simulation::rewind),
     ("music", music::music),
     ("playtest", simulation::playtest),
@@ -27,6 +28,11 @@ const ALL: [(&str, fn()); 16] = [
     ("huge", editor::huge),
     ("stalls", editor::stalls),
     ("idle", editor::idle),
+    ("frames", editor::frames),
+    ("big-tick", big::tick),
+    ("big-commands", big::commands),
+    ("big-start", big::start),
+    ("big-save", big::save),
     ("web", web::web),
 ];
 

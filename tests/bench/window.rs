@@ -48,6 +48,17 @@ pub(crate) fn render_state() -> RenderState {
     )
 }
 
+fn key_events(modifiers: Modifiers, key: Key) -> Vec<Event> {
+    let event = |pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers,
+    };
+    vec![event(true), event(false)]
+}
+
 impl Window {
     /// As `joy`, with `game` in a slot.
     pub(crate) fn editing(game: Stored) -> Self {
@@ -60,6 +71,7 @@ impl Window {
         connection.user = Some(name("joy"));
         let context = egui::Context::default();
         let state = render_state();
+        dungeon_stage::fills::enable(&context, &state);
         let mut creation = eframe::CreationContext::_new_kittest(context.clone());
         creation.wgpu_render_state = Some(state.clone());
         let screen = state.device.create_texture(&wgpu::TextureDescriptor {
@@ -94,7 +106,7 @@ impl Window {
         window
     }
 
-    pub(crate) fn frame(&mut self, events: Vec<Event>) -> Cost {
+    fn lay_out(&mut self, events: Vec<Event>) -> egui::FullOutput {
         let screen_rect = Some(Rect::from_min_size(
             Pos2::ZERO,
             vec2(SIZE[0] as f32, SIZE[1] as f32),
@@ -106,10 +118,56 @@ impl Window {
             focused: true,
             ..Default::default()
         };
-        let (start, clock) = (Instant::now(), cpu_time::ThreadTime::now());
-        let mut output = self.context.run_ui(input, |ui| {
+        self.context.run_ui(input, |ui| {
             self.editor.ui(ui, &mut eframe::Frame::_new_kittest())
+        })
+    }
+
+    /// Presses Ctrl+S, and gives the milliseconds until nothing is unsaved. A software adapter would take both cores
+    /// from the save, so the frames between are not drawn.
+    pub(crate) fn time_save(&mut self) -> f64 {
+        let mut events = key_events(Modifiers::COMMAND, Key::S);
+        let mut changes = Vec::new();
+        let (sender, wakings) = std::sync::mpsc::channel();
+        let own_thread = std::thread::current().id();
+        self.context.set_request_repaint_callback(move |_| {
+            if std::thread::current().id() != own_thread {
+                _ = sender.send(());
+            }
         });
+        let time = crate::timed(|| {
+            loop {
+                changes.push(self.lay_out(std::mem::take(&mut events)).textures_delta);
+                if !self.editor.is_unsaved() {
+                    break;
+                }
+                _ = wakings.recv_timeout(Duration::from_millis(16));
+            }
+        });
+        changes
+            .iter_mut()
+            .for_each(|change| self.update_textures(change));
+        time
+    }
+
+    fn update_textures(&self, change: &mut egui::TexturesDelta) {
+        let RenderState {
+            device,
+            queue,
+            renderer,
+            ..
+        } = &self.state;
+        for (id, deltas) in change.set.drain() {
+            for delta in &deltas {
+                renderer.write().update_texture(device, queue, id, delta);
+            }
+        }
+        change.clear();
+    }
+
+    pub(crate) fn frame(&mut self, events: Vec<Event>) -> Cost {
+        let (start, clock) = (Instant::now(), cpu_time::ThreadTime::now());
+        let mut output = self.lay_out(events);
         let shapes = self
             .context
             .tessellate(std::mem::take(&mut output.shapes), 1.0);
@@ -119,14 +177,9 @@ impl Window {
             .values()
             .any(|viewport| viewport.repaint_delay != Duration::MAX);
 
+        self.update_textures(&mut output.textures_delta);
         let RenderState { device, queue, .. } = &self.state;
         let mut renderer = self.state.renderer.write();
-        for (id, deltas) in output.textures_delta.set.drain() {
-            for delta in &deltas {
-                renderer.update_texture(device, queue, id, delta);
-            }
-        }
-        output.textures_delta.clear();
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: SIZE,
             pixels_per_point: 1.0,
@@ -173,17 +226,7 @@ impl Window {
     }
 
     pub(crate) fn key(&mut self, modifiers: Modifiers, key: Key) -> Cost {
-        self.frame(
-            [true, false]
-                .map(|pressed| Event::Key {
-                    key,
-                    physical_key: None,
-                    pressed,
-                    repeat: false,
-                    modifiers,
-                })
-                .into(),
-        )
+        self.frame(key_events(modifiers, key))
     }
 
     pub(crate) fn button(&mut self, pos: Pos2, pressed: bool) -> Cost {
