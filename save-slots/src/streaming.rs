@@ -36,10 +36,7 @@ impl Location {
         // A history that cannot be written is no reason not to open the game.
         let files = match is_heavy.then(|| self.read_into_history(store)).flatten() {
             Some(files) => files,
-            None => files
-                .into_iter()
-                .map(|(path, data)| (path, data.held()))
-                .collect(),
+            None => folder::held(&files),
         };
         Stored::read(files).map_err(StoreError::opening(self))
     }
@@ -82,21 +79,22 @@ impl Location {
 
 #[doc(hidden)]
 impl GameSource {
-    /// See [`Location::read_streamed`] and [`Stored::read_and_check`].
-    pub fn check(&self, store: &dyn Store) -> Result<(Content, Vec<Problem>), StoreError> {
-        let files = match self {
+    /// See [`Location::read_streamed`].
+    fn read_streamed(&self, store: &dyn Store) -> Result<Files, StoreError> {
+        match self {
             Self::At(location) => location.read_streamed(store),
             Self::Handed(_) => self.read(store),
-        };
-        Stored::read_and_check(files?).map_err(StoreError::opening(self))
+        }
+    }
+
+    /// See [`Stored::read_and_check`].
+    pub fn check(&self, store: &dyn Store) -> Result<(Content, Vec<Problem>), StoreError> {
+        Stored::read_and_check(self.read_streamed(store)?).map_err(StoreError::opening(self))
     }
 
     /// See [`Location::read_streamed`].
     pub fn open_streamed(&self, store: &dyn Store) -> Result<Stored, StoreError> {
-        match self {
-            Self::At(location) => location.open_streamed(store),
-            Self::Handed(_) => self.open(store),
-        }
+        Stored::read(self.read_streamed(store)?).map_err(StoreError::opening(self))
     }
 
     /// See [`Location::open_for_editing`].

@@ -23,7 +23,7 @@ use dungeon_content::{Files, GamePath, OpenError, Stored, limits};
 pub(crate) use lock::{FILE as LOCK_FILE, Lock};
 pub(crate) use operation::Operation;
 
-pub(crate) use streamed::{CHANGED_MEANWHILE, backed_by_history, changed_meanwhile};
+pub(crate) use streamed::{CHANGED_MEANWHILE, backed_by_history, changed_meanwhile, held};
 
 use loading::{Loaded, Stamp};
 use record::Record;
@@ -137,11 +137,8 @@ impl LockedFolder {
 
 /// Reads every byte, under the lock.
 pub(crate) fn read(folder: &Path) -> Result<Files, StoreError> {
-    let mut folder = LockedFolder::game_once(folder)?;
-    for data in folder.files.values_mut() {
-        *data = data.held();
-    }
-    Ok(folder.files)
+    let folder = LockedFolder::game_once(folder)?;
+    Ok(held(&folder.files))
 }
 
 pub(crate) fn read_streamed(folder: &Path) -> Result<Files, StoreError> {

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use dungeon_content::{FileData, Reader, Stream};
+use dungeon_content::{FileData, Files, Reader, Stream};
 
 use super::loading::Stamp;
 use crate::Hash;
@@ -16,6 +16,14 @@ pub(crate) const CHANGED_MEANWHILE: &str = "another program has changed or moved
 
 pub(crate) fn changed_meanwhile() -> io::Error {
     io::Error::other(CHANGED_MEANWHILE)
+}
+
+/// `files` with no stream among them.
+pub(crate) fn held(files: &Files) -> Files {
+    let files = files.iter();
+    files
+        .map(|(path, data)| (path.clone(), data.held()))
+        .collect()
 }
 
 /// A file, for as long as it stays as it was.

@@ -167,10 +167,7 @@ impl RemoteStore {
 
     /// Sends a save. One request carries the whole save, so one that is cut off leaves no trace on the server.
     fn upload(&self, slot: &Name, mut save: wire::Save, files: &Files) -> Result<(), StoreError> {
-        let files: &Files = &files
-            .iter()
-            .map(|(path, data)| (path.clone(), data.held()))
-            .collect();
+        let files = &crate::folder::held(files);
         for (path, data) in files {
             let cause = match data.bytes() {
                 Err(reason) => format!("it cannot be copied, because {reason}"),

@@ -140,13 +140,13 @@ impl<'a> Checker<'a> {
             Referent::Image => (Some(layout::image(name)), "image"),
             Referent::Tile => (Some(layout::image(name)), "tile"),
             Referent::Map => (Some(layout::map(name)), "map"),
-            Referent::Actor | Referent::Speaker => (Some(layout::actors()), "actor"),
+            Referent::Actor => (Some(layout::actors()), "actor"),
             Referent::Granter => (Some(layout::actors()), "Granter"),
             Referent::Ability => (Some(layout::abilities()), "ability"),
             Referent::Type => (Some(layout::conditions()), "Type"),
             Referent::Template => (Some(layout::actors()), "Granter or Type"),
             Referent::Track => (None, "track in sounds/"),
-            Referent::Flag => (None, "flag"),
+            Referent::Speaker | Referent::Flag => return,
         };
         // What may be in a file that could not be read is not reported missing: that file's problem is the cause.
         if file.is_some_and(|file| self.is_unreadable(&file)) {

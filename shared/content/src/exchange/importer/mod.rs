@@ -29,6 +29,7 @@ pub(super) use actors::{ActorName, ImportedActor};
 pub(super) use imported_tile::ImportedTile;
 pub(super) use maps::{ImportedMap, MapName, SourceTile};
 pub(super) use properties::PROPERTY_BYTES;
+pub(super) use record::value_print;
 pub use walls::{MarkKind, WallMark};
 pub(super) use walls::{ObjectLabels, Role};
 

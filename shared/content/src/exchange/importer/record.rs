@@ -74,7 +74,7 @@ pub(super) struct TileRecord {
     pub(super) properties: Prints,
 }
 
-pub(super) fn value_print(value: &Value) -> u32 {
+pub(in crate::exchange) fn value_print(value: &Value) -> u32 {
     let mut sum = Crc::new();
     sum.update(value.to_json().to_string().as_bytes());
     sum.sum()

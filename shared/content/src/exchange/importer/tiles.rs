@@ -193,7 +193,7 @@ impl Importer<'_> {
             print: tile_print(tile),
             properties: prints(&entry),
         };
-        let name = match self.follow_tile(&tile.name, &frames, &entry)? {
+        let name = match self.follow_tile(&source, &frames, &entry)? {
             Some(name) => name,
             None => self.tile_of(&tile.name, frames, entry, is_new)?,
         };
@@ -203,26 +203,26 @@ impl Importer<'_> {
     /// In an update, a tile that still looks the same takes what the file has changed of its properties.
     fn follow_tile(
         &mut self,
-        source: &str,
+        source: &SourceTile,
         frames: &Animation,
         entry: &Properties,
     ) -> ImportResult<Option<Name>> {
-        let known = self.tiles.earlier.get(source).and_then(|all| {
+        let known = self.tiles.earlier.get(&source.name).and_then(|all| {
             let earlier = all
                 .iter()
-                .find(|earlier| earlier.properties == prints(entry))
+                .find(|earlier| earlier.properties == source.properties)
                 .or(all.first())?;
             let alike = self.tiles.by_look.get(&look_of(self.content(), frames))?;
             // Tiles that looked and acted alike became one, and cannot all change it.
             let name = alike.iter().find(|name| {
-                same_name(name, &earlier.name) && same_name(name, &Name::nearest(source))
+                same_name(name, &earlier.name) && same_name(name, &Name::nearest(&source.name))
             })?;
             Some((name.clone(), earlier.properties.clone()))
         });
         let Some((name, old)) = known else {
             return Ok(None);
         };
-        if old != prints(entry) {
+        if old != source.properties {
             self.edit(|transaction| {
                 transaction.change_properties(&Subject::Tile(name.clone()), |own| {
                     _ = follow(own, Some(&old), entry)
@@ -377,13 +377,10 @@ impl Importer<'_> {
             own.and_then(|own| own.value(key))
                 .is_some_and(|own| own != value)
         };
+        let blocks = own.is_some_and(|own| own.get(&actor::BLOCKING));
         if entry.iter().any(differs) {
             self.warn_of("Tiles that have other values in the game than in the file stay as the game has them", name);
         }
-        let blocks = self
-            .content()
-            .properties(&subject)
-            .is_some_and(|own| own.get(&actor::BLOCKING));
         if blocks || !entry.get(&actor::BLOCKING) {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use super::file::{Layer, LayerDefinition, Level, PlacedTile, RuleGroup};
 use super::rules::{Converted, Values};
 use super::values::{EMPTY, OUTSIDE};
 use crate::exchange::ImportResult;
-use crate::exchange::importer::with_suffix;
+use crate::exchange::importer::{value_print, with_suffix};
 use crate::exchange::map_builder::Z_STEP;
 use crate::patterns::{PatternLayer, PatternSet, PatternValue, limits};
 use crate::{Name, numbered, same_name};
@@ -286,13 +286,9 @@ impl<'a> Reader<'a, '_> {
                 return Ok(None);
             }
         };
-        let mut sum = flate2::Crc::new();
-        sum.update(
-            crate::file::patterns::to_json(std::slice::from_ref(&set), &Default::default())
-                .to_string()
-                .as_bytes(),
-        );
-        let print = serde_json::Value::from(sum.sum());
+        let written =
+            crate::file::patterns::to_json(std::slice::from_ref(&set), &Default::default());
+        let print = serde_json::Value::from(value_print(&crate::Value::Raw(written)));
         let is_same = |own: &&PatternSet| {
             let (name, unknown) = (own.name.clone(), own.unknown.clone());
             self.importer.options.update && own.unknown.get(PRINT_KEY) == Some(&print)
