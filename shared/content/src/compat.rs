@@ -72,7 +72,7 @@ impl Verb {
     }
 
     pub fn faults(self, json: &Json) -> Vec<Fault> {
-        self.kind().faults(json)
+        self.kind().faults(json, crate::Format::One)
     }
 
     /// A new block, with whatever can be filled in for it.

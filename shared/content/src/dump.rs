@@ -128,7 +128,7 @@ fn conditions(content: &Content) -> Json {
         .collect();
     object[property::actor::RULES.group] = conditions.rules().cloned().unwrap_or(json!([]));
     let type_values = |name: &str| -> Json {
-        let layers: Vec<_> = conditions.type_layers(name).collect();
+        let layers: Vec<_> = content.type_layers(name).collect();
         layers
             .into_iter()
             .rev()
@@ -137,7 +137,7 @@ fn conditions(content: &Content) -> Json {
     };
     object.insert(
         "Types".to_owned(),
-        conditions
+        content
             .type_names()
             .into_iter()
             .map(|name| (name, type_values(name)))

@@ -48,7 +48,7 @@ pub use model::{
     StatToken, Terrain, TileRef, conditions,
 };
 #[doc(hidden)]
-pub use model::{Neighbour, Token, TokenValue, Tokens, WallCause, Walls};
+pub use model::{Neighbour, Token, TokenValue, Tokens, WallCause, Walls, undotted};
 pub use name::{Name, NameError, NameMap, fold, numbered, same_name};
 pub use position::{Area, Direction, Position, Size};
 pub use problem::{Problem, Severity, Subject};

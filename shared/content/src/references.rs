@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::file::{layout, playtest};
 use crate::property::{Referent, actor};
-use crate::{Column, Content, Position, Subject, fold, same_name};
+use crate::rules::{Takes, word_for};
+use crate::{Ability, Column, Content, Format, Position, Subject, Token, fold, same_name};
 
 /// One thing that refers to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub struct Use {
 pub(crate) struct Target {
     referents: &'static [Referent],
     pub(crate) name: String,
+    /// For an actor in format 2, the word that stands for it before a dot.
+    word: Option<String>,
 }
 
 impl Target {
@@ -27,11 +30,29 @@ impl Target {
         Self {
             referents,
             name: name.to_owned(),
+            word: None,
         }
     }
 
     pub(crate) fn matches(&self, referent: Referent, name: &str) -> bool {
         self.referents.contains(&referent) && same_name(name, &self.name)
+            || self.property_in(referent, name).is_some()
+    }
+
+    /// What follows the dot, in a name such as `Guard.Mood`.
+    fn property_in<'a>(&self, referent: Referent, name: &'a str) -> Option<&'a str> {
+        let own = self.word.as_ref().filter(|_| referent == Referent::Flag)?;
+        let (word, property) = name.split_once('.')?;
+        same_name(word, own).then_some(property)
+    }
+
+    /// Gives a reference the thing's new name, if it means the thing.
+    pub(crate) fn rename_in(&self, referent: Referent, name: &mut String, new: &str) {
+        if let Some(property) = self.property_in(referent, name) {
+            *name = format!("{}.{property}", word_for(new));
+        } else if self.matches(referent, name) {
+            new.clone_into(name);
+        }
     }
 }
 
@@ -67,11 +88,7 @@ impl Content {
                 .actor_named(name)
                 .and_then(|key| self.actor(key))
                 .is_some_and(|own| own.get(&actor::GRANTER)),
-            Referent::Type => self
-                .conditions()
-                .type_names()
-                .iter()
-                .any(|known| same_name(known, name)),
+            Referent::Type => self.type_names().iter().any(|known| same_name(known, name)),
             Referent::Template => {
                 self.has(Referent::Granter, name) || self.has(Referent::Type, name)
             }
@@ -94,8 +111,8 @@ impl Content {
         let names: Vec<&str> = match referent {
             Referent::Actor | Referent::Speaker => actors(false).collect(),
             Referent::Granter => actors(true).collect(),
-            Referent::Type => self.conditions().type_names(),
-            Referent::Template => actors(true).chain(self.conditions().type_names()).collect(),
+            Referent::Type => self.type_names(),
+            Referent::Template => actors(true).chain(self.type_names()).collect(),
             Referent::Ability => self
                 .abilities()
                 .rows
@@ -157,7 +174,23 @@ impl Content {
             | Subject::Conditions(_)
             | Subject::Layer(..) => return None,
         };
-        Some(Target { referents, name })
+        let word = word_for(&name);
+        let probe = format!("{word}.x");
+        let has_values = matches!(subject, Subject::Actor(_))
+            && self
+                .own_value(&probe)
+                .is_some_and(|value| value.owner == name);
+        Some(Target {
+            referents,
+            name,
+            word: has_values.then_some(word),
+        })
+    }
+
+    /// The Granter that an ability's `state` token names.
+    pub(crate) fn state_of<'a>(&self, ability: &'a Ability) -> Option<&'a str> {
+        let state = ability.tokens().text(Token::State);
+        state.filter(|_| self.format() == Format::Two)
     }
 
     /// Everything else that refers to the subject.
@@ -176,8 +209,12 @@ impl Content {
             .scripts()
             .filter_map(|(.., data)| data.bytes().ok())
             .flat_map(|bytes| playtest::references(bytes));
+        let values = self.asked_texts().into_iter();
+        let owner = |name: &str| Some(self.own_value(name)?.owner.to_owned());
         records
             .chain(scripts.map(|(_, name)| name))
+            .chain(values.map(|(.., text)| text.trim().to_owned()))
+            .flat_map(|name| owner(&name).into_iter().chain([name]))
             .map(|name| fold(&name).into_owned())
             .collect()
     }
@@ -224,7 +261,19 @@ impl Content {
                 add(&subject, property);
             }
         }
+        for (subject, asked, text) in self.asked_texts() {
+            if matches!(asked.takes, Takes::Reference(referent) if target.matches(referent, text.trim()))
+            {
+                add(&subject, &asked.name);
+            }
+        }
         for (row, ability) in self.abilities().rows.iter().enumerate() {
+            if self
+                .state_of(ability)
+                .is_some_and(|state| target.matches(Referent::Granter, state))
+            {
+                add(&Subject::Ability(row), Column::BattleStats.header());
+            }
             if ability
                 .frames()
                 .frames()

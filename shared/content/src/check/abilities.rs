@@ -41,7 +41,9 @@ impl Checker<'_> {
                     );
                 }
             }
-            for token in Token::all().filter(|token| token.value() == TokenValue::Amount) {
+            for token in Token::all().filter(|token| {
+                token.value() == TokenValue::Amount && token.format() <= self.content.format()
+            }) {
                 if let Some(Err(cause)) = ability.tokens().text(token).map(str::parse::<Amount>) {
                     let stat = token.key();
                     let column = Column::BattleStats.header();

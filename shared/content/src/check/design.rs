@@ -213,8 +213,17 @@ impl Checker<'_> {
             .into_iter()
             .flat_map(|(_, own)| own.references());
         let in_rules: HashSet<_> = in_rules
-            .filter(|found| found.property == actor::RULES.name)
-            .map(|found| fold(&found.name).into_owned())
+            .filter(|found| {
+                [actor::RULES.name, actor::DROPS.name, actor::LEARNS.name].contains(&found.property)
+            })
+            .map(|found| found.name)
+            .chain(
+                self.content
+                    .asked_texts()
+                    .into_iter()
+                    .map(|(.., text)| text.trim().to_owned()),
+            )
+            .map(|name| fold(&name).into_owned())
             .collect();
         let is_to_be_had =
             |key: &str| held.contains(&fold(key)) || in_rules.contains(fold(key).as_ref());

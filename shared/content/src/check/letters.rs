@@ -86,7 +86,14 @@ impl Checker<'_> {
                     own.unique_name().to_owned(),
                 );
             }
+            let shown = own.own(&actor::DISPLAY_NAME).unwrap_or_default();
+            add(&subject, actor::DISPLAY_NAME.name, shown);
             add(&subject, actor::RULES.name, spoken_text(own));
+        }
+        for (subject, asked, text) in content.asked_texts() {
+            if asked.takes == Takes::Line {
+                add(&subject, "", text.to_owned());
+            }
         }
         for (row, ability) in content.abilities().rows.iter().enumerate() {
             let name = ability.name();

@@ -5,7 +5,9 @@ mod actors;
 mod brushes;
 mod design;
 mod files;
+mod format;
 mod letters;
+mod rpg;
 mod rules;
 mod world;
 
@@ -34,6 +36,7 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_world();
     checker.check_brushes();
     checker.check_format();
+    checker.check_rpg();
     checker.check_flags();
     checker.check_files();
     checker.check_letters();
@@ -64,7 +67,7 @@ impl<'a> Checker<'a> {
         for (track, _) in content.tracks() {
             add(Referent::Track, track);
         }
-        for name in content.conditions().type_names() {
+        for name in content.type_names() {
             add(Referent::Type, name);
         }
         Self {
@@ -200,15 +203,6 @@ impl<'a> Checker<'a> {
                 actor::MAP.name,
                 message,
             );
-        }
-    }
-
-    fn check_format(&mut self) {
-        for (subject, name) in self.content.taken_names() {
-            let message = format!(
-                "{name} is a property of your own here, and format 2 would give it a meaning. Raising the game renames it to Custom {name}"
-            );
-            self.report(Problem::warning, &subject, &name, message);
         }
     }
 

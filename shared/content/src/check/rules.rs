@@ -32,7 +32,7 @@ impl Checker<'_> {
             .as_array()
             .into_iter()
             .flatten()
-            .map(|json| rules::read_block(json, Level::Rules))
+            .map(|json| rules::read_block_in(json, Level::Rules, self.content.format()))
             .collect();
         let mut catch_alls = Vec::<(usize, &rules::Block)>::new();
         for (index, rule) in read
@@ -43,6 +43,7 @@ impl Checker<'_> {
             self.check_purpose(subject, index, rule, &list[index]);
             let hides = |(_, earlier): &&(usize, &rules::Block)| {
                 earlier.trigger() == rule.trigger()
+                    && earlier.name(&field::NAME) == rule.name(&field::NAME)
                     && earlier.ticks(&field::EVERY) == rule.ticks(&field::EVERY)
                     && earlier
                         .name(&field::WITH)
@@ -108,7 +109,7 @@ impl Checker<'_> {
     }
 
     fn check_block(&mut self, subject: &Subject, address: &Address, json: &Json, verb: BlockKind) {
-        for fault in verb.faults(json) {
+        for fault in verb.faults(json, self.content.format()) {
             self.report(
                 Problem::error,
                 subject,
@@ -158,7 +159,7 @@ impl Checker<'_> {
                 continue;
             };
             let place = std::fmt::from_fn(|f| write!(f, "{address}: {}", field.name));
-            field.takes.visit(&mut value, &mut |referent, name| {
+            field.visit(&mut value, &mut |referent, name| {
                 self.check_reference_at(subject, RULES.name, &place, referent, name)
             });
             if let (Takes::Spot, Ok(Spot::Cell(Some(map), at))) = (field.takes, Spot::read(&value))

@@ -347,9 +347,8 @@ impl Transaction<'_> {
                         self.add_actors(vec![granter.clone().without_place()])?;
                     }
                 }
-                Referent::Type if here.conditions().type_layers(&name).next().is_none() => {
+                Referent::Type if here.type_layers(&name).next().is_none() => {
                     copied = source
-                        .conditions()
                         .type_layers(&name)
                         .next()
                         .map(|(_, properties)| properties);

@@ -119,6 +119,7 @@ impl Edit {
             } => {
                 let actors = Arc::make_mut(&mut content.actors);
                 actors.granters.take();
+                actors.words.take();
                 actors.next_key = actors.next_key.max(key.0 + 1);
                 let index = actors
                     .by_key

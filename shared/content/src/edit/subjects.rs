@@ -7,7 +7,7 @@ use crate::file::{layout, playtest};
 use crate::property::{Referent, actor};
 use crate::references::Target;
 use crate::{
-    Animation, Column, Conditions, FileData, GamePath, Kept, Name, Properties, Subject, numbered,
+    Animation, Column, FileData, GamePath, Kept, Name, Properties, Subject, Token, Value, numbered,
     same_name,
 };
 
@@ -50,6 +50,7 @@ impl Transaction<'_> {
                 let name = Name::new(new)?;
                 self.change_map(map, |map| map.layers[*index].name = name.clone())?;
                 self.follow_layer_rename(map, &old, &name)?;
+                self.follow_layer_in_rules(map, &old, &name)?;
                 self.record_layer_rename(map, &old, &name)?;
                 subject.clone()
             }
@@ -95,7 +96,7 @@ impl Transaction<'_> {
             Subject::Layer(map, index) => self.copy_layer(map, *index, Name::new(&name)?),
             Subject::Type(original) => {
                 let mut properties = Properties::new(actor::ALL);
-                let layers: Vec<_> = content.conditions().type_layers(original).collect();
+                let layers: Vec<_> = content.type_layers(original).collect();
                 for (key, value) in layers.into_iter().rev().flat_map(|(_, layer)| layer.iter()) {
                     properties.set(key, value.clone());
                 }
@@ -190,10 +191,7 @@ impl Transaction<'_> {
             Subject::Tile(_) => (content.tile_name(name).is_some(), "a tile"),
             Subject::Map(_) => (content.maps().contains(name), "a map"),
             Subject::Layer(map, _) => (self.map(map)?.layer_index(name).is_some(), "a layer"),
-            Subject::Type(_) => (
-                content.conditions().type_layers(name).next().is_some(),
-                "a Type",
-            ),
+            Subject::Type(_) => (content.type_layers(name).next().is_some(), "a Type"),
             Subject::File(path) if layout::script_name(path).is_some() => (
                 content.kept_file(&renamed_path(path, name)).is_some(),
                 if layout::preset_name(path).is_some() {
@@ -225,7 +223,7 @@ impl Transaction<'_> {
             .types
             .iter()
             .position(|(known, _)| same_name(known, name))
-            .filter(|_| !Conditions::is_built_in_type(name));
+            .filter(|_| !self.content().is_built_in_type(name));
         change(
             &mut conditions.types,
             index.ok_or_else(|| format!("{name} is built in, so it can only be adjusted"))?,
@@ -255,11 +253,7 @@ impl Transaction<'_> {
         target: &Target,
         new: &str,
     ) -> Result<(), EditError> {
-        let rewrite = |referent, name: &mut String| {
-            if target.matches(referent, name) {
-                new.clone_into(name);
-            }
-        };
+        let rewrite = |referent, name: &mut String| target.rename_in(referent, name, new);
         let content = self.content().clone();
         // References in a file that could not be read would be left behind.
         let holders = [
@@ -282,6 +276,10 @@ impl Transaction<'_> {
                         rewrite(Referent::Image, frame);
                     }
                     rewrite(Referent::Ability, &mut opens);
+                    if let Some(mut state) = content.state_of(ability).map(str::to_owned) {
+                        rewrite(Referent::Granter, &mut state);
+                        ability.set_stat(Token::State.key(), Some(&state));
+                    }
                     ability.set_frames(Animation::new(frames));
                     Ok(ability.set_cell(Column::Opens, &opens)?)
                 })?,
@@ -290,13 +288,11 @@ impl Transaction<'_> {
                     self.write_brush(path, &brush)?;
                 }
                 Subject::File(path) => {
-                    let bytes = content.kept[path].data.bytes().ok().and_then(|bytes| {
-                        playtest::rewrite(
-                            bytes,
-                            |referent, name| target.matches(referent, name),
-                            new,
-                        )
-                    });
+                    let bytes = content.kept[path]
+                        .data
+                        .bytes()
+                        .ok()
+                        .and_then(|bytes| playtest::rewrite(bytes, target, new));
                     if let Some(bytes) = bytes {
                         let kept = Kept {
                             data: bytes.into(),
@@ -306,6 +302,10 @@ impl Transaction<'_> {
                     }
                 }
                 subject => self.change_properties(subject, |record| {
+                    // A custom property is among the uses only where rules take it for a name.
+                    if record.custom().any(|(name, _)| name == found.detail) {
+                        record.set(&found.detail, Value::Raw(new.into()));
+                    }
                     record.visit_references(|_, referent, name| rewrite(referent, name))
                 })?,
             }

@@ -21,14 +21,14 @@ impl Drop for Transaction<'_> {
 }
 
 impl<'a> Transaction<'a> {
-    pub(super) fn new(content: &'a mut Content) -> Self {
+    pub(crate) fn new(content: &'a mut Content) -> Self {
         Self {
             content,
             inverses: Vec::new(),
         }
     }
 
-    pub(super) fn commit(mut self) -> Vec<Edit> {
+    pub(crate) fn commit(mut self) -> Vec<Edit> {
         std::mem::take(&mut self.inverses)
     }
 
@@ -197,7 +197,7 @@ impl Content {
                     .iter()
                     .find(|(known, _)| same_name(known, name));
                 own.map(|(_, values)| values)
-                    .or(crate::Conditions::is_built_in_type(name).then_some(&NO_TYPE_ENTRY))
+                    .or(self.is_built_in_type(name).then_some(&NO_TYPE_ENTRY))
             }
             Subject::Actor(key) => self.actor(*key),
             Subject::Tile(name) => self

@@ -47,6 +47,10 @@ impl Line {
         Self(pieces)
     }
 
+    pub(crate) fn has_values(text: &str) -> bool {
+        text.contains('{') && !values(text).is_empty()
+    }
+
     pub(crate) fn mentions(text: &str) -> Vec<Mention> {
         values(text)
             .into_iter()

@@ -56,7 +56,7 @@ pub enum Expression {
 }
 
 /// What an expression comes to. True is 1 and false is 0.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Datum {
     Number(Decimal),
@@ -169,7 +169,56 @@ impl From<Mistake> for String {
     }
 }
 
+impl Expression {
+    /// Puts the values that `known` gives in the place of names.
+    pub(crate) fn fill_in(&mut self, known: &dyn Fn(&str) -> Option<Datum>) {
+        match self {
+            Self::Literal(_) => {}
+            Self::Name(name) => {
+                if let Some(value) = known(name) {
+                    *self = Self::Literal(value);
+                }
+            }
+            Self::Call(_, arguments) => arguments.iter_mut().for_each(|own| own.fill_in(known)),
+            Self::Not(inner) => inner.fill_in(known),
+            Self::Chain(first, rest) => {
+                first.fill_in(known);
+                rest.iter_mut().for_each(|(_, own)| own.fill_in(known));
+            }
+        }
+    }
+}
+
 impl Datum {
+    /// What a value of a file comes to. A list is its entries with commas between them.
+    #[doc(hidden)]
+    pub fn from_json(json: &serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        match json {
+            Json::Null => false.into(),
+            Json::Bool(truth) => (*truth).into(),
+            Json::Number(number) => Decimal::read(number.as_str()).map_or_else(
+                |_| Self::Text(number.to_string()),
+                |(own, _)| Self::Number(own),
+            ),
+            Json::String(text) => Self::Text(text.clone()),
+            Json::Array(list) => {
+                let entries = list.iter().map(|own| Self::from_json(own).into_text());
+                Self::Text(entries.collect::<Vec<_>>().join(", "))
+            }
+            Json::Object(_) => Self::Text(json.to_string()),
+        }
+    }
+
+    /// As a line shows it: text has no quotes.
+    #[doc(hidden)]
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(number) => number.to_string(),
+        }
+    }
+
     pub fn is_true(&self) -> bool {
         match self {
             Self::Number(number) => *number != Decimal::ZERO,

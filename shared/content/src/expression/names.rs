@@ -160,7 +160,8 @@ pub fn complete(content: &Content, text: &str, cursor: usize) -> Vec<Completion>
             let flags = content
                 .names_of(Referent::Flag)
                 .into_iter()
-                .map(|name| (name, "A flag"));
+                .map(|name| (name, "A flag"))
+                .chain(content.own_values_like(typed));
             let values = BUILT_IN_VALUES.map(|(name, help)| (name.to_owned(), help));
             let functions =
                 Function::ALL.map(|function| (format!("{}(", function.name()), function.help()));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::text;
 use crate::expression::{self, Mention};
 use crate::property::Referent;
+use crate::references::Target;
 
 /// Finds each name in a script, with the kind of thing that it names, in order.
 pub(crate) fn references(bytes: &[u8]) -> Vec<(Referent, String)> {
@@ -17,19 +18,17 @@ pub(crate) fn references(bytes: &[u8]) -> Vec<(Referent, String)> {
     found.unwrap_or_default()
 }
 
-/// The script with every name that `is_old` replaced, and nothing else changed.
-pub(crate) fn rewrite(
-    bytes: &[u8],
-    is_old: impl Fn(Referent, &str) -> bool,
-    new: &str,
-) -> Option<Vec<u8>> {
+/// The script with every name of `target` replaced, and nothing else changed.
+pub(crate) fn rewrite(bytes: &[u8], target: &Target, new: &str) -> Option<Vec<u8>> {
     let (text, style) = text::decode(bytes).ok()?;
     let line = |line: &str| {
         let mut line_now = line.to_owned();
         let mut old = mentions(line);
-        old.retain(|found| is_old(found.referent, &found.name));
+        old.retain(|found| target.matches(found.referent, &found.name));
         old.dedup_by_key(|found| found.span.clone());
-        expression::rewrite(&mut line_now, old, &mut |_, name| new.clone_into(name));
+        expression::rewrite(&mut line_now, old, &mut |referent, name| {
+            target.rename_in(referent, name, new)
+        });
         line_now
     };
     Some(style.encode(text.split_inclusive('\n').map(line).collect()))

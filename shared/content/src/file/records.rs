@@ -56,6 +56,10 @@ pub(super) fn read_conditions(bytes: &[u8], notes: &mut Notes) -> Result<Conditi
         for group in &mut conditions.groups {
             let table = group.table();
             let name = group.table()[0].group;
+            // In format 1, a group that it lacks is a key like any other that is unknown.
+            if table.iter().all(|row| row.format() > reading.notes.format) {
+                continue;
+            }
             if let Some(json) = take_key(&mut object, name) {
                 // The game's rules are a group of one property, written without the group round it.
                 let values = if name == property::actor::RULES.group {

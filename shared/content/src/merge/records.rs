@@ -209,6 +209,7 @@ impl Merger<'_> {
         });
         Actors {
             granters: Default::default(),
+            words: Default::default(),
             next_key: merged.len() as u32,
             by_key: (0..).map(ActorKey).zip(merged).collect(),
         }

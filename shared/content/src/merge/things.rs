@@ -11,8 +11,8 @@ use crate::diff::Topic;
 use crate::file::layout;
 use crate::property::actor;
 use crate::{
-    ActorKey, Area, Column, Conditions, Content, Direction, Edit, Layer, Map, Properties, Size,
-    Subject, Surface, fold,
+    ActorKey, Area, Column, Content, Direction, Edit, Layer, Map, Properties, Size, Subject,
+    Surface, fold,
 };
 
 /// The cells or pixels of one thing that are looked at to tell whether another is like it.
@@ -99,8 +99,8 @@ impl Kind {
                 }
             }
             Self::Type => {
-                let names = content.conditions().type_names().into_iter();
-                for name in names.filter(|name| !Conditions::is_built_in_type(name)) {
+                let names = content.type_names().into_iter();
+                for name in names.filter(|name| !content.is_built_in_type(name)) {
                     add("", name, Subject::Type(name.to_owned()));
                 }
             }

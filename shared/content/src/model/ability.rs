@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::battle_stats::{self, StatToken};
 use crate::file::quoted;
 use crate::name::same_key;
-use crate::{Amount, Animation, Decimal, Tokens, same_name};
+use crate::{Amount, Animation, Decimal, Format, Token, Tokens, same_name};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AbilityTable {
@@ -163,6 +163,32 @@ impl Ability {
     #[doc(hidden)]
     pub fn tokens(&self) -> &Tokens {
         &self.tokens
+    }
+
+    /// Those of its tokens that format 1 passes over.
+    #[doc(hidden)]
+    pub fn later_tokens(&self) -> impl Iterator<Item = Token> {
+        let tokens = self.tokens.present();
+        tokens.filter(|token| token.format() == Format::Two)
+    }
+
+    /// The ability as a game of this format plays it.
+    #[doc(hidden)]
+    pub fn as_played_in(self: &Arc<Self>, format: Format) -> Arc<Self> {
+        let mut played = self.clone();
+        if format == Format::One && self.later_tokens().next().is_some() {
+            Arc::make_mut(&mut played).tokens.keep_only(format);
+        }
+        played
+    }
+
+    /// Renames each token that format 2 would give a meaning.
+    pub(crate) fn raise(&mut self) {
+        while let Some(token) = { self.later_tokens().next() } {
+            let value = self.stat(token.key());
+            self.set_stat(token.key(), None);
+            self.set_stat(&format!("custom-{}", token.key()), value.as_deref());
+        }
     }
 
     /// A `sprite:` token typed into Battle Stats sets the frames.

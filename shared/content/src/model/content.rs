@@ -47,6 +47,8 @@ pub(crate) struct Actors {
     pub(crate) next_key: u32,
     /// The Granters by folded name, once they have been asked for. Whatever changes `by_key` empties it.
     pub(crate) granters: OnceLock<HashMap<String, Arc<Properties>>>,
+    /// The same, for every actor by the word that stands for it before a dot.
+    pub(crate) words: OnceLock<HashMap<String, ActorKey>>,
 }
 
 impl PartialEq for Actors {

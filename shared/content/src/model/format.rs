@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::conditions::{GROUPS, TREASURE};
 use crate::file::brushes::Brush;
-use crate::property::{Properties, game};
-use crate::{Content, Map, Name, NameMap, Subject, Value};
+use crate::name::same_key;
+use crate::property::{Properties, Referent, game};
+use crate::references::Target;
+use crate::{Content, Map, Name, NameMap, Subject, Transaction, Value, numbered};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -35,6 +38,11 @@ impl Map {
     }
 }
 
+/// What a flag such as `self.seen` is called once its game is raised.
+pub fn undotted(flag: &str) -> String {
+    flag.replace('.', "_")
+}
+
 fn change_each<T: Clone>(things: &mut Arc<NameMap<Arc<T>>>, change: impl Fn(&mut T)) {
     for (name, thing) in things.clone().iter() {
         let mut thing = T::clone(thing);
@@ -61,7 +69,7 @@ impl Content {
         taken
     }
 
-    /// Says what raising it to format 2 does to its custom properties, a line for each.
+    /// Says what raising it to format 2 renames, a line for each.
     pub fn renamed_by_raising(&self) -> Vec<String> {
         let line = |(subject, name): (Subject, String)| {
             format!("{}: {name} becomes Custom {name}", self.describe(&subject))
@@ -76,7 +84,89 @@ impl Content {
                 );
             }
         }
+        for name in self.taken_flags() {
+            lines.push(format!("The flag {name} becomes {}", undotted(&name)));
+        }
+        if self.has_own_treasure() {
+            lines.push(format!("The Type {TREASURE} becomes Custom {TREASURE}"));
+        }
+        for name in self.taken_groups() {
+            lines.push(format!("The conditions: {name} becomes Custom {name}"));
+        }
+        for ability in self
+            .abilities
+            .rows
+            .iter()
+            .filter(|_| self.format() == Format::One)
+        {
+            lines.extend(ability.later_tokens().map(|token| {
+                let key = token.key();
+                format!("{}: {key} becomes custom-{key}", ability.name())
+            }));
+        }
         lines
+    }
+
+    /// The flags whose names format 2 would take for an actor's own values.
+    fn taken_flags(&self) -> Vec<String> {
+        if self.format() == Format::Two {
+            return Vec::new();
+        }
+        let names = self.flags().into_iter().map(|flag| flag.name);
+        names
+            .filter(|name| self.later_own_value(name).is_some())
+            .collect()
+    }
+
+    fn has_own_treasure(&self) -> bool {
+        self.format() == Format::One && self.type_layers(TREASURE).next().is_some()
+    }
+
+    /// The unknown keys of the conditions that are groups in format 2.
+    pub(crate) fn taken_groups(&self) -> Vec<String> {
+        let is_group = |key: &&String| GROUPS.iter().any(|group| same_key(group[0].group, key));
+        self.conditions
+            .unknown
+            .keys()
+            .filter(is_group)
+            .cloned()
+            .collect()
+    }
+
+    /// The flags and the Type that raising it has renamed, each with its name in `raised`.
+    pub(crate) fn names_taken_by_raising(&self, raised: &Self) -> Vec<(Target, String)> {
+        let flag = |name: String| (Target::new(&[Referent::Flag], &name), undotted(&name));
+        let types = self.conditions.types.iter().zip(&raised.conditions.types);
+        let types = types
+            .filter(|((was, _), (is, _))| was != is)
+            .map(|((was, _), (is, _))| {
+                (
+                    Target::new(&[Referent::Type, Referent::Template], was),
+                    is.clone(),
+                )
+            });
+        self.taken_flags()
+            .into_iter()
+            .map(flag)
+            .chain(types)
+            .collect()
+    }
+
+    /// Renames what is referred to by name, with its references. A file that cannot be read leaves a name as it is.
+    fn free_names(&mut self) {
+        let (flags, has_own_treasure) = (self.taken_flags(), self.has_own_treasure());
+        let mut transaction = Transaction::new(self);
+        for name in flags {
+            let _ = transaction
+                .rewrite_references(&Target::new(&[Referent::Flag], &name), &undotted(&name));
+        }
+        if has_own_treasure {
+            let name = numbered(&format!("Custom {TREASURE}"), |name| {
+                transaction.content().has(Referent::Type, name)
+            });
+            let _ = transaction.rename(&Subject::Type(TREASURE.to_owned()), &name);
+        }
+        transaction.commit();
     }
 
     /// The same game in format 2.
@@ -84,6 +174,19 @@ impl Content {
         let mut raised = self.clone();
         if self.format() == Format::Two {
             return raised;
+        }
+        raised.free_names();
+        for name in self.taken_groups() {
+            let unknown = &mut Arc::make_mut(&mut raised.conditions).unknown;
+            let new = numbered(&format!("Custom {name}"), |name| unknown.contains_key(name));
+            if let Some(value) = unknown.shift_remove(&name) {
+                unknown.insert(new, value);
+            }
+        }
+        for ability in &mut Arc::make_mut(&mut raised.abilities).rows {
+            if ability.later_tokens().next().is_some() {
+                Arc::make_mut(ability).raise();
+            }
         }
         let settings = Arc::make_mut(&mut raised.settings);
         settings.raise();

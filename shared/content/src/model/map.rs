@@ -38,6 +38,23 @@ impl Map {
         self.size
     }
 
+    /// What players see it called, given its name.
+    #[doc(hidden)]
+    pub fn display_name(&self, name: &str) -> String {
+        let own = self.properties.own(&property::map::DISPLAY_NAME);
+        own.filter(|own| !own.trim().is_empty())
+            .unwrap_or_else(|| name.to_owned())
+    }
+
+    /// Fills cells of a layer with a tile, or empties them.
+    #[doc(hidden)]
+    pub fn fill(&mut self, layer: usize, area: crate::Area, tile: Option<&str>) {
+        let cell = tile.map_or(Cell::EMPTY, |tile| self.cell_for(tile, Flips::default()));
+        if let Some(layer) = self.layers.get_mut(layer) {
+            Arc::make_mut(&mut layer.cells).fill(area.intersection(self.size.area()), cell);
+        }
+    }
+
     pub fn legend(&self) -> &Arc<Vec<String>> {
         &self.legend
     }

@@ -24,7 +24,7 @@ pub use battle_stats::StatToken;
 pub use conditions::Conditions;
 pub(crate) use content::Actors;
 pub use content::{ActorKey, Content, Kept};
-pub use format::Format;
+pub use format::{Format, undotted};
 pub use grid::{Cell, Flips, Grid};
 pub use image::{Color, Image};
 pub use map::{Layer, Map};

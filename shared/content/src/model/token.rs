@@ -3,7 +3,7 @@
 use strum::{EnumCount, VariantArray};
 
 use super::battle_stats;
-use crate::Amount;
+use crate::{Amount, Format};
 
 /// What a token's value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub enum TokenValue {
     /// It is written with a 1.
     Switch,
     Name,
+    Granter,
 }
 
 macro_rules! tokens {
@@ -50,18 +51,33 @@ tokens! {
     Range, "range", Amount, "", "How many cells a field ability reaches, 64 at most.";
     Stun, "stun", Amount, "stuns for #", "The target loses this many turns. On the map it stands still for this many times Stun Ticks.";
     Poison, "poison", Amount, "poisons for #", "The target takes Poison Damage at the start of this many turns.";
-    Cure, "cure", Switch, "", "Ends stun and poison.";
+    Cure, "cure", Switch, "", "Ends stun, poison and every state.";
     Scare, "scare", Amount, "", "On the map, a Hostile actor that moves flees for this many ticks.";
     Light, "light", Switch, "", "On the map, opens a Lightable actor.";
     Attack, "attack", Amount, "+# Attack", "Equipment adds this to Attack while it is worn.";
     Defense, "defense", Amount, "+# Defense", "Equipment adds this to Defense while it is worn.";
     Speed, "speed", Amount, "+# Speed", "Equipment adds this to Speed while it is worn.";
     Slot, "slot", Name, "", "An actor wears one thing for each slot. All equipment without the token shares one.";
+    Mp, "mp", Amount, "", "The MP that a use costs its user.";
+    Restore, "restore", Amount, "+# MP", "Gives back this many MP, up to the target's own.";
+    Element, "element", Name, "#", "Its damage is more to one who is Weak to this, and less to one who has it in Resist. On equipment, it is the element of the wearer's plain attack.";
+    State, "state", Granter, "#", "The target receives this Granter as a state.";
+    Turns, "turns", Amount, "for # turns", "How many of its turns the target has the state. Without it, the state lasts until it is cured.";
+    Chance, "chance", Amount, "#% chance", "How often in a hundred its state, stun or poison takes hold. With none of those, how often it does anything.";
 }
 
 impl Token {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::VARIANTS.iter().copied()
+    }
+
+    /// The first format that has it.
+    pub fn format(self) -> Format {
+        if self as usize > Self::Slot as usize {
+            Format::Two
+        } else {
+            Format::One
+        }
     }
 
     pub fn named(key: &str) -> Option<Self> {
@@ -84,6 +100,12 @@ impl Tokens {
             }
         }
         tokens
+    }
+
+    pub(super) fn keep_only(&mut self, format: Format) {
+        for token in Token::all().filter(|token| token.format() > format) {
+            self.0[token as usize] = None;
+        }
     }
 
     pub fn has(&self, token: Token) -> bool {

@@ -222,7 +222,7 @@ impl Reader {
             .ok_or_else(|| format!("{} is not a whole number", describe(json)))
     }
 
-    fn amount(&mut self, json: &Json) -> Result<Amount, String> {
+    pub(super) fn amount(&mut self, json: &Json) -> Result<Amount, String> {
         Amount::try_from(self.decimal(json)?).map_err(|error| error.to_string())
     }
 
@@ -318,14 +318,14 @@ pub(crate) fn list(json: &Json) -> Result<&[Json], String> {
         .ok_or_else(|| format!("{} is not a list in [ ]", describe(json)))
 }
 
-fn object(json: &Json, example: &str) -> Result<crate::model::JsonObject, String> {
+pub(super) fn object(json: &Json, example: &str) -> Result<crate::model::JsonObject, String> {
     json.as_object()
         .cloned()
         .ok_or_else(|| format!("{} is not like {example}", describe(json)))
 }
 
 /// Reads one name, or a list of them.
-fn names(json: &Json) -> Result<Vec<String>, String> {
+pub(super) fn names(json: &Json) -> Result<Vec<String>, String> {
     let written = list(json).unwrap_or(std::slice::from_ref(json));
     let names = written.iter().map(|name| Ok(text(name)?.trim().to_owned()));
     names

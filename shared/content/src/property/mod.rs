@@ -5,6 +5,7 @@
 pub(crate) mod kind;
 mod record;
 mod resolve;
+mod shape;
 mod tables;
 mod value;
 
@@ -14,6 +15,8 @@ use std::ops::Deref;
 pub use kind::{Kind, Referent};
 pub use record::Properties;
 pub use resolve::{Resolver, Source, TileTraits, Traits};
+#[doc(hidden)]
+pub use shape::{Entry, Shape};
 pub use tables::{actor, game, layer, map, tile};
 pub use value::{FromValue, Value};
 
@@ -54,7 +57,8 @@ impl<T: FromValue> Key<T> {
         }
     }
 
-    pub(crate) const fn row(&self) -> Property {
+    #[doc(hidden)]
+    pub const fn row(&self) -> Property {
         self.property
     }
 

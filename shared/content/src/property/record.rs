@@ -67,9 +67,10 @@ impl Properties {
 
     pub(crate) fn needs_format_2(&self) -> bool {
         tables::FORMAT_2.iter().any(|row| {
-            self.value(row.name)
-                .is_some_and(|value| !matches!(value, Value::Raw(_)))
-                && self.table.contains(row)
+            self.value(row.name).is_some_and(|value| {
+                !matches!(value, Value::Raw(_))
+                    || self.format == Format::Two && row.shape().is_some()
+            }) && self.table.contains(row)
         })
     }
 
@@ -155,6 +156,25 @@ impl Properties {
         self.text(actor::UNIQUE_NAME.name).unwrap_or_default()
     }
 
+    /// Its own rules, as they were written.
+    #[doc(hidden)]
+    pub fn rules(&self) -> Option<&Json> {
+        match self.value(actor::RULES.name)? {
+            Value::Raw(rules) => Some(rules),
+            _ => None,
+        }
+    }
+
+    /// Its properties outside the table, as they were written.
+    pub(crate) fn custom(&self) -> impl Iterator<Item = (&str, &Json)> {
+        self.iter().filter_map(|(name, value)| match value {
+            Value::Raw(json) if name != actor::RULES.name && self.row(name).is_none() => {
+                Some((name, json))
+            }
+            _ => None,
+        })
+    }
+
     /// The map and the cell where an actor stands.
     pub fn place(&self) -> Option<(&str, Position)> {
         let map = self.text(actor::MAP.name).filter(|map| !map.is_empty())?;
@@ -172,7 +192,11 @@ impl Properties {
         match self.value(name)? {
             Value::Raw(json) if json.is_array() && self.row(name)?.kind == Kind::Rules => None,
             Value::Raw(json) if !json.is_null() => {
-                Reader::default().value(self.row(name)?.kind, json).err()
+                let row = self.row(name)?;
+                match row.shape() {
+                    Some(shape) => shape.read(json).err(),
+                    None => Reader::default().value(row.kind, json).err(),
+                }
             }
             _ => None,
         }
@@ -245,6 +269,11 @@ impl Properties {
                 (Kind::Rules, Value::Raw(rules)) => {
                     crate::rules::visit_references(rules, crate::rules::Level::Rules, &mut visit)
                 }
+                (_, Value::Raw(json))
+                    if let Some(shape) = row.shape().filter(|_| self.format == Format::Two) =>
+                {
+                    shape.visit_references(json, &mut visit)
+                }
                 (_, Value::Portal(portal)) => visit(Referent::Map, &mut portal.map),
                 (
                     _,
@@ -295,9 +324,10 @@ impl Properties {
                 return Err(key);
             }
             let mut reader = Reader::default();
-            // Rules stay as they were written, and so need no copy.
+            // Rules, lists and tables stay as they were written, and so need no copy.
             let value = row
                 .filter(|row| row.kind != Kind::Rules || !json.is_array())
+                .filter(|row| row.shape().is_none())
                 .and_then(|row| reader.value(row.kind, &json).ok())
                 .unwrap_or(Value::Raw(json));
             let name = row.map_or(Cow::Owned(key), |row| row.name.into());

@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
         };
         self.add_granters(&mut traits, &mut vec![own]);
         if let Some(name) = traits.get_set(&actor::TYPE) {
-            for (name, properties) in self.content.conditions().type_layers(&name) {
+            for (name, properties) in self.content.type_layers(&name) {
                 traits.inherited.push((Source::Type(name), properties));
                 self.add_granters(&mut traits, &mut vec![properties]);
             }
@@ -84,8 +84,10 @@ impl<'a> Resolver<'a> {
 
     /// What a Type gives: `own`, which is what the game says of it, over what is built in.
     pub(crate) fn type_traits(&self, name: &str, own: &'a Properties) -> Traits<'a> {
-        let built_in = crate::Conditions::built_in_type(name)
-            .map(|(_, properties)| (Source::Default, properties));
+        let built_in = self
+            .content
+            .built_in_type(name)
+            .map(|properties| (Source::Default, properties));
         Traits {
             own,
             inherited: built_in.into_iter().collect(),
@@ -195,6 +197,9 @@ impl<'a> Traits<'a> {
         let is_rules = name == actor::RULES.name;
         let usable = |value: &Value| match value {
             Value::Raw(json) if is_rules => json.is_array(),
+            Value::Raw(json) if let Some(shape) = row.and_then(Property::shape) => {
+                self.format == Format::Two && shape.read(json).is_ok()
+            }
             Value::Raw(_) => row.is_none(),
             _ => true,
         };
@@ -275,6 +280,26 @@ impl<'a> Traits<'a> {
 
     pub fn is_door(&self) -> bool {
         crate::same_name(&self.get(&actor::TYPE), crate::conditions::DOOR)
+    }
+
+    #[doc(hidden)]
+    pub fn is_treasure(&self) -> bool {
+        self.format == Format::Two
+            && crate::same_name(&self.get(&actor::TYPE), crate::conditions::TREASURE)
+    }
+
+    /// What players see an actor called.
+    #[doc(hidden)]
+    pub fn display_name(&self) -> String {
+        let name = self.get_set(&actor::DISPLAY_NAME);
+        name.filter(|name| !name.trim().is_empty())
+            .unwrap_or_else(|| self.own.unique_name().to_owned())
+    }
+
+    /// Its own properties, and then those of each Granter and Type.
+    #[doc(hidden)]
+    pub fn records(&self) -> impl Iterator<Item = &'a Properties> {
+        std::iter::once(self.own).chain(self.inherited.iter().map(|(_, record)| *record))
     }
 
     fn layers(&self, name: &str) -> impl Iterator<Item = (Source<'a>, &'a Value)> {

@@ -1,16 +1,42 @@
 //! The property tables of actors, tiles, the game, maps and layers.
 
+use crate::conditions::{battle, growth, saves, sounds, story};
+
 /// The rows that a game of format 1 does not have.
 pub(super) const FORMAT_2: &[super::Property] = &[
     actor::KEEP_OFFSET.row(),
+    actor::DISPLAY_NAME.row(),
+    actor::MP.row(),
+    actor::XP.row(),
+    actor::WEAK.row(),
+    actor::RESIST.row(),
+    actor::DROPS.row(),
+    actor::LEVEL.row(),
+    actor::GROWTH.row(),
+    actor::LEARNS.row(),
+    map::DISPLAY_NAME.row(),
     map::WORLD.row(),
     map::BGM.row(),
     layer::BLOCKING.row(),
     layer::PASSABLE.row(),
     layer::EDITOR_ONLY.row(),
+    battle::WEAK_RATE.row(),
+    battle::RESIST_RATE.row(),
+    battle::EMPTY_BAGS.row(),
+    growth::LEVEL_XP.row(),
+    growth::SPOILS_TIME.row(),
+    story::FACE_LEADER.row(),
+    story::JOURNAL.row(),
+    story::MOST_CALLS.row(),
+    saves::COUNT.row(),
+    saves::AT_EACH_MAP.row(),
+    sounds::LEVEL_UP.row(),
+    sounds::JOIN.row(),
 ];
 
 pub mod actor {
+    use serde_json::Value as Json;
+
     use crate::property::{Key, Kind, Property, Referent, table};
     use crate::{Amount, Animation, Portal, Position, Stack, limits};
 
@@ -20,6 +46,7 @@ pub mod actor {
     table! {
         group "Identity" {
             UNIQUE_NAME: String = "Unique Name", Kind::Text, "What references call it. A rename in the editor rewrites them all.";
+            DISPLAY_NAME: String = "Display Name", Kind::Text, "What players see it called. Without one, they see its Unique Name.";
             ID: String = "Id", Kind::Text, "What player saves know it by. A new actor gets one at random, and an imported one from its map and name. It defaults to the name, and a rename keeps it.";
             TYPE: String = "Type", Kind::Reference(Referent::Type), "Takes defaults from that entry of Types in the conditions.";
             GRANTER: bool = "Granter", Kind::Flag(false), "Makes this a reusable set of traits that others can receive.";
@@ -63,6 +90,16 @@ pub mod actor {
             ATTACK: Amount = "Attack", Kind::amount(1), "Its strength in battle.";
             DEFENSE: Amount = "Defense", Kind::amount(0), "Its protection in battle.";
             SPEED: Amount = "Speed", Kind::amount(1), "Its place in the order of turns. Higher goes first.";
+            MP: Amount = "MP", Kind::amount(0), "Its points for abilities that have an mp token.";
+            XP: Amount = "XP", Kind::amount(0), "The experience that defeating it gives each standing member.";
+            WEAK: Json = "Weak", Kind::Text, "The elements that do more damage to it.";
+            RESIST: Json = "Resist", Kind::Text, "The elements that do less damage to it.";
+            DROPS: Json = "Drops", Kind::Text, "What it may leave when it is defeated, beside its inventory, each with its chance.";
+        }
+        group "Growth" {
+            LEVEL: i32 = "Level", Kind::integer(1, 1, 9999), "Its level at the start.";
+            GROWTH: Json = "Growth", Kind::Text, "What each further level adds.";
+            LEARNS: Json = "Learns", Kind::Text, "The abilities that it gains, each with the level that brings it.";
         }
         group "Movement" {
             MOVEMENT: String = "Movement", Kind::Choice(&["still", "wander", "patrol", "chase", "flee"]), "How it moves by itself.";
@@ -90,7 +127,7 @@ pub mod actor {
             LIGHT: Amount = "Light", Kind::Radius { when_on: Amount::whole(4) }, "How far it lights a dark map.", unit "cells";
         }
         group "Rules" {
-            RULES: serde_json::Value = "Rules", Kind::Rules, "What it does on events. Its own rules, its Granters' and its Type's add up.";
+            RULES: Json = "Rules", Kind::Rules, "What it does on events. Its own rules, its Granters' and its Type's add up.";
         }
     }
 
@@ -181,6 +218,7 @@ pub mod map {
 
     table! {
         group "Map" {
+            DISPLAY_NAME: String = "Display Name", Kind::Text, "What players see it called. Without one, they see its name.";
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell on this map, if it is not the game's.", unit "pixels";
             FIREFLIES: i32 = "Fireflies", Kind::integer(0, 0, 100), "How many specks of light drift over each hundred cells in play.";
             DARKNESS: Decimal = "Darkness", Kind::decimal(0, 0, 1000), "How dark it is in play away from lights, from 0, daylight, to 1, black.";

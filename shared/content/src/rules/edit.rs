@@ -122,6 +122,7 @@ impl BlockKind {
             Takes::Switch => json!(true),
             Takes::Choice(choices) => json!(choices[0]),
             Takes::Ticks => json!(60),
+            _ if *field == super::field::MOST => json!(6),
             _ => json!(""),
         };
         let required = self
@@ -179,6 +180,11 @@ impl Transaction<'_> {
         field: &Field,
         value: Option<Json>,
     ) -> Result<(), EditError> {
+        if *field == super::field::NAME
+            && let Some(new) = value.as_ref().and_then(Json::as_str)
+        {
+            self.follow_call_rename(subject, at.index, new)?;
+        }
         self.change_rules(subject, |rules| {
             let block = at.list.find(rules)?.get_mut(at.index)?;
             let fields = BlockKind::of(block, at.list.level()).ok()?.fields();

@@ -89,6 +89,8 @@ impl Content {
                 );
             }
         }
+        // What is only read from an actor is its property, and no flag.
+        flags.retain(|name, uses| !uses.setters.is_empty() || self.own_value(name).is_none());
         flags.into_values().collect()
     }
 }

@@ -5,8 +5,11 @@
 
 mod edit;
 mod flags;
+mod later;
 mod lines;
+mod own_values;
 mod read;
+mod shared_names;
 mod triggers;
 mod verbs;
 mod walk;
@@ -16,6 +19,10 @@ use std::sync::Arc;
 pub use edit::{Address, ListAddress, field_of};
 pub use flags::{FlagUse, FlagUses};
 pub use lines::WrittenLine;
+#[doc(hidden)]
+pub use own_values::{Asked, LiveStat, OwnValue, value_key, word_for};
+#[doc(hidden)]
+pub use read::read_block_in;
 pub use read::{Fault, read_block};
 #[doc(hidden)]
 pub use triggers::Cause;
@@ -26,9 +33,10 @@ pub use verbs::{Field, Need, Takes, field};
 
 #[allow(deprecated)]
 pub use crate::compat::Verb;
+pub(crate) use own_values::dotted_names;
 pub(crate) use walk::{blocks, move_cells, visit_references};
 
-use crate::expression::{Expression, Line};
+use crate::expression::{Datum, Expression, Line, Piece};
 use crate::{Animation, Position};
 
 /// Stands for the actor whose rule it is, wherever an actor is named.
@@ -36,6 +44,13 @@ pub const SELF: &str = "self";
 pub const LEADER: &str = "leader";
 /// The Speaker of a line that nobody says.
 pub const NOBODY: &str = "nobody";
+/// Stands for every member, in the Actor of a Heal, Hurt, Afflict or Cure.
+pub const PARTY: &str = "party";
+/// What a Use names for a plain attack, and for passing the turn.
+pub const ATTACK: &str = "Attack";
+pub const NOTHING: &str = "nothing";
+/// What a Set Tile names to empty cells.
+pub const NO_TILE: &str = ".";
 
 /// A rule, an action, or one choice of an Ask, as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +84,8 @@ enum Operand {
     Line(Line),
     Expression(Expression),
     Name(String),
+    /// A name with values in `{ }`.
+    WorkedOut(Line),
     Ticks(u32),
     Switch(bool),
     Animation(Animation),
@@ -93,6 +110,7 @@ impl Block {
         line: Line => Line,
         expression: Expression => Expression,
         name: Name => String,
+        worked_out: WorkedOut => Line,
         ticks: Ticks => u32,
         switch: Switch => bool,
         animation: Animation => Animation,
@@ -126,6 +144,81 @@ impl Block {
             }
         }
         blocks
+    }
+
+    /// The blocks of its lists.
+    #[doc(hidden)]
+    pub fn inner_blocks(&self) -> impl Iterator<Item = &Self> {
+        self.operands.iter().flat_map(|(_, operand)| match operand {
+            Operand::List(list) => &list[..],
+            _ => &[],
+        })
+    }
+
+    /// Whether something that it names is known only in play.
+    #[doc(hidden)]
+    pub fn has_worked_out_name(&self) -> bool {
+        let mut operands = self.operands.iter();
+        operands.any(|(_, operand)| matches!(operand, Operand::WorkedOut(_)))
+    }
+
+    /// The block with the values that `known` gives in the place of names, and with the rules that `called` gives as
+    /// the Do of each Call.
+    #[doc(hidden)]
+    pub fn spelled_out(
+        &self,
+        known: &dyn Fn(&str) -> Option<Datum>,
+        called: &dyn Fn(&str) -> Option<Arc<[Self]>>,
+    ) -> Self {
+        let mut block = self.clone();
+        for ((_, operand), takes) in block.operands.iter_mut().map(|entry| {
+            let field = self.kind.fields().iter().find(|own| own.name == entry.0);
+            (entry, field.map(|field| field.takes))
+        }) {
+            match operand {
+                Operand::Expression(expression) => expression.fill_in(known),
+                Operand::WorkedOut(line) => {
+                    let piece = |piece: &Piece| match piece {
+                        Piece::Text(text) => Some(text.clone()),
+                        Piece::Value(Expression::Name(name)) => Some(known(name)?.into_text()),
+                        Piece::Value(_) => None,
+                    };
+                    if let Some(name) = line.0.iter().map(piece).collect::<Option<String>>() {
+                        let name = name.trim().to_owned();
+                        *operand = match takes {
+                            Some(Takes::Spot) => Operand::Spot(Spot::Actor(name)),
+                            _ => Operand::Name(name),
+                        };
+                    }
+                }
+                Operand::List(list) => {
+                    *list = list
+                        .iter()
+                        .map(|own| own.spelled_out(known, called))
+                        .collect()
+                }
+                _ => {}
+            }
+        }
+        if block.kind == BlockKind::Call
+            && let Some(rules) = block.name(block.main()).and_then(|name| called(name))
+        {
+            block.operands.push((field::DO.name, Operand::List(rules)));
+        }
+        block
+    }
+
+    /// Where a list of blocks is within this block, which is at `address`.
+    #[doc(hidden)]
+    pub fn address_of(&self, wanted: &Arc<[Self]>, address: &Address) -> Option<ListAddress> {
+        self.kind.fields().iter().find_map(|field| {
+            let (list, inside) = (self.list(field)?, address.inside(field));
+            if Arc::ptr_eq(list, wanted) {
+                return Some(inside);
+            }
+            let mut blocks = list.iter().enumerate();
+            blocks.find_map(|(index, inner)| inner.address_of(wanted, &inside.at(index)))
+        })
     }
 
     #[allow(deprecated)]

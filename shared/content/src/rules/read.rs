@@ -8,7 +8,7 @@ use crate::file::json::describe;
 use crate::name::same_key;
 use crate::property::kind::{self, Reader};
 use crate::property::{Kind, Referent};
-use crate::{Position, Value};
+use crate::{Format, Position, Value};
 
 /// An hour.
 const MOST_TICKS: i32 = 216_000;
@@ -20,17 +20,22 @@ pub struct Fault {
     pub cause: String,
 }
 
-/// `None` if it, or any block inside it, has a fault.
+/// Reads it as format 1 does. `None` if it, or any block inside it, has a fault.
 pub fn read_block(json: &Json, level: Level) -> Option<Block> {
-    let verb = BlockKind::of(json, level).ok()?;
+    read_block_in(json, level, Format::One)
+}
+
+pub fn read_block_in(json: &Json, level: Level, format: Format) -> Option<Block> {
+    let verb = BlockKind::of(json, level).ok();
+    let verb = verb.filter(|verb| verb.format() <= format)?;
     let mut operands = Vec::new();
-    for field in verb.fields() {
-        let operand = match (field.takes, field.read(json).ok()?) {
+    for field in verb.fields_in(format) {
+        let operand = match (field.takes, field.read(json, format).ok()?) {
             (Takes::List(level), Some(_)) => {
                 let blocks = field_of(json, field.name)?
                     .as_array()?
                     .iter()
-                    .map(|inner| read_block(inner, level));
+                    .map(|inner| read_block_in(inner, level, format));
                 Some(Operand::List(blocks.collect::<Option<_>>()?))
             }
             (_, operand) => operand,
@@ -38,6 +43,7 @@ pub fn read_block(json: &Json, level: Level) -> Option<Block> {
         operands.extend(operand.map(|operand| (field.name, operand)));
     }
     Some(Block::new(verb, operands))
+        .filter(|block| block.trigger().is_none_or(|when| when.format() <= format))
 }
 
 impl BlockKind {
@@ -47,11 +53,15 @@ impl BlockKind {
             .as_object()
             .ok_or_else(|| format!("{} is not in {{ }}", describe(json)))?;
         let verbs = Self::all(level);
-        let named: Vec<_> = verbs
+        let mut named: Vec<_> = verbs
             .iter()
             .copied()
             .filter(|verb| object.keys().any(|key| same_key(key, verb.name())))
             .collect();
+        // Beside a verb of format 1, a later one is a key that does nothing, as it always was.
+        if named.iter().any(|verb| verb.format() == Format::One) {
+            named.retain(|verb| verb.format() == Format::One);
+        }
         // `Voice` is a verb, and also a field of `Say`.
         let has_all = |verb: &&Self| {
             named
@@ -80,14 +90,19 @@ impl BlockKind {
         }
     }
 
-    pub fn faults(self, json: &Json) -> Vec<Fault> {
+    pub(crate) fn fields_in(self, format: Format) -> impl Iterator<Item = &'static Field> {
+        let fields = self.fields().iter();
+        fields.filter(move |field| format == Format::Two || !field.is_later())
+    }
+
+    pub fn faults(self, json: &Json, format: Format) -> Vec<Fault> {
         let fault = |field: &Field| {
             Some(Fault {
                 field: field.name,
-                cause: field.read(json).err()?,
+                cause: field.read(json, format).err()?,
             })
         };
-        self.fields().iter().filter_map(fault).collect()
+        self.fields_in(format).filter_map(fault).collect()
     }
 
     /// The keys of a block that play passes over.
@@ -100,13 +115,32 @@ impl BlockKind {
     }
 }
 
+impl Takes {
+    /// Whether it names something by values in `{ }`.
+    #[doc(hidden)]
+    pub fn is_worked_out(self, json: &Json) -> bool {
+        let names = matches!(
+            self,
+            Self::Reference(_) | Self::Spot | Self::Callee | Self::Layer
+        );
+        names
+            && self != Self::Reference(Referent::Flag)
+            && json.as_str().is_some_and(Line::has_values)
+    }
+}
+
 impl Field {
+    /// Whether empty text is a value of it, and not the lack of one.
+    #[doc(hidden)]
+    pub fn may_be_empty(&self) -> bool {
+        matches!(self.takes, Takes::Line | Takes::Remark) || self.name == BlockKind::Music.name()
+    }
+
     /// The blocks of a list are left unread.
-    fn read(&self, block: &Json) -> Result<Option<Operand>, String> {
+    fn read(&self, block: &Json, format: Format) -> Result<Option<Operand>, String> {
         let is_blank = |json: &&Json| {
             json.is_null()
-                || self.takes != Takes::Line
-                    && json.as_str().is_some_and(|text| text.trim().is_empty())
+                || !self.may_be_empty() && json.as_str().is_some_and(|text| text.trim().is_empty())
         };
         let Some(json) = field_of(block, self.name).filter(|json| !is_blank(json)) else {
             return if self.need == Need::Required {
@@ -117,6 +151,9 @@ impl Field {
         };
         let name = || kind::text(json).map(|name| name.trim().to_owned());
         Ok(Some(match self.takes {
+            _ if format == Format::Two && self.takes.is_worked_out(json) => {
+                Operand::WorkedOut(Line::new(&name()?))
+            }
             Takes::Line => Operand::Line(Line::new(&kind::text(json)?)),
             Takes::Expression => Operand::Expression(match json {
                 Json::Bool(truth) => Expression::Literal((*truth).into()),
@@ -135,7 +172,9 @@ impl Field {
                     describe(json)
                 ));
             }
-            Takes::Reference(_) => Operand::Name(name()?),
+            Takes::Reference(_) | Takes::Callee | Takes::Layer | Takes::Remark => {
+                Operand::Name(name()?)
+            }
             Takes::Spot => Operand::Spot(Spot::read(json)?),
             Takes::Ticks => match Reader::default().value(Kind::integer(0, 0, MOST_TICKS), json)? {
                 Value::Integer(ticks) => Operand::Ticks(ticks.unsigned_abs()),

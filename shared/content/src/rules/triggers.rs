@@ -14,6 +14,10 @@ pub enum Cause {
     Plate,
     ItemUse,
     NewGame,
+    /// Another rule asks for it.
+    Call,
+    Turn,
+    Growth,
 }
 
 /// Who is told of an event, beside the actor that it happens to.
@@ -71,6 +75,9 @@ triggers! {
     Release, "release", Plate, Actors, "A Plate comes up.";
     Use, "use", ItemUse, Actors, "The item named by With is used from the Party Panel. For the game's rules and its holder's.";
     Start, "start", NewGame, Map, "A new game starts.";
+    Call, "call", Call, Actors, "A Call block asks for it by its Name. For the game's rules only.";
+    Turn, "turn", Turn, Actors, "Its turn in a battle begins. With Use, the rule chooses what it does.";
+    LevelUp, "level up", Growth, Actors, "It has gained a level.";
 }
 
 #[doc(hidden)]
@@ -78,6 +85,15 @@ impl Trigger {
     /// Whether the game's rules for it run once for the game, and not for each actor.
     pub fn is_of_map(self) -> bool {
         self.audience() == Audience::Map
+    }
+
+    /// The first format that has it.
+    pub fn format(self) -> crate::Format {
+        if self as usize > Self::Start as usize {
+            crate::Format::Two
+        } else {
+            crate::Format::One
+        }
     }
 
     pub fn reaches_tiles(self) -> bool {

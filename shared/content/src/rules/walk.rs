@@ -3,10 +3,13 @@
 use serde_json::Value as Json;
 
 use super::edit::field_mut;
-use super::{Address, BlockKind, LEADER, Level, ListAddress, NOBODY, SELF, Takes, field_of};
+use super::{
+    ATTACK, Address, BlockKind, Field, LEADER, Level, ListAddress, NO_TILE, NOBODY, NOTHING, PARTY,
+    SELF, Takes, field_of,
+};
 use crate::expression::{self, Line};
 use crate::property::{Referent, kind};
-use crate::{Position, Value};
+use crate::{Position, Value, same_name};
 
 /// Where a cell has gone, given its map if that is named.
 type Destination<'f, 'a> = &'f dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>;
@@ -43,18 +46,13 @@ pub(crate) fn visit_references(
     level: Level,
     visit: &mut dyn FnMut(Referent, &mut String),
 ) {
-    for block in list.as_array_mut().into_iter().flatten() {
-        for field in BlockKind::of(block, level)
-            .iter()
-            .flat_map(|verb| verb.fields())
-        {
-            match (field.takes, field_mut(block, field.name)) {
-                (Takes::List(level), Some(inner)) => visit_references(inner, level, visit),
-                (takes, Some(json)) => takes.visit(json, visit),
-                _ => {}
+    change_blocks(list, level, &mut |kind, block| {
+        for field in kind.fields() {
+            if let Some(json) = field_mut(block, field.name) {
+                field.visit(json, visit);
             }
         }
-    }
+    });
 }
 
 /// Gives each cell that the blocks name, with its Map if it has one, the place that `destination` says.
@@ -66,25 +64,64 @@ pub(crate) fn move_cells<'a>(list: &mut Json, level: Level, destination: Destina
             Position::new(whole("X")?, whole("Y")?),
         )
     };
-    for block in list.as_array_mut().into_iter().flatten() {
-        for field in BlockKind::of(block, level)
+    change_blocks(list, level, &mut |kind, block| {
+        for field in kind
+            .fields()
             .iter()
-            .flat_map(|verb| verb.fields())
+            .filter(|field| field.takes == Takes::Spot)
         {
-            match (field.takes, field_mut(block, field.name)) {
-                (Takes::List(level), Some(inner)) => move_cells(inner, level, destination),
-                (Takes::Spot, Some(cell)) if let Some((map, at)) = moved(cell) => {
-                    for (name, value) in
-                        [("Map", map.into()), ("X", at.x.into()), ("Y", at.y.into())]
-                    {
-                        field_mut(cell, name)
-                            .into_iter()
-                            .zip([value])
-                            .for_each(|(old, value): (_, Json)| *old = value);
-                    }
+            let Some(cell) = field_mut(block, field.name) else {
+                continue;
+            };
+            let Some((map, at)) = moved(cell) else {
+                continue;
+            };
+            for (name, value) in [("Map", map.into()), ("X", at.x.into()), ("Y", at.y.into())] {
+                if let Some(old) = field_mut(cell, name) {
+                    *old = value;
                 }
-                _ => {}
             }
+        }
+    });
+}
+
+/// Lets `change` see and change each block of a list, each before those inside it.
+pub(crate) fn change_blocks(
+    list: &mut Json,
+    level: Level,
+    change: &mut dyn FnMut(BlockKind, &mut Json),
+) {
+    for block in list.as_array_mut().into_iter().flatten() {
+        let Ok(kind) = BlockKind::of(block, level) else {
+            continue;
+        };
+        change(kind, block);
+        for field in kind.fields() {
+            if let (Takes::List(level), Some(inner)) = (field.takes, field_mut(block, field.name)) {
+                change_blocks(inner, level, change);
+            }
+        }
+    }
+}
+
+impl Field {
+    /// The names in its value. The words that it takes in the place of a name are none.
+    pub(crate) fn visit(&self, json: &mut Json, visit: &mut dyn FnMut(Referent, &mut String)) {
+        let is_word = |text: &str| self.words().iter().any(|word| same_name(word, text.trim()));
+        if !json.as_str().is_some_and(is_word) {
+            self.takes.visit(json, visit);
+        }
+    }
+
+    /// What it takes in the place of an ability or a tile.
+    #[doc(hidden)]
+    pub fn words(&self) -> &'static [&'static str] {
+        if self.name == BlockKind::Use.name() {
+            &[ATTACK, NOTHING]
+        } else if self.name == BlockKind::SetTile.name() {
+            &[NO_TILE]
+        } else {
+            &[]
         }
     }
 }
@@ -101,7 +138,12 @@ impl Takes {
 
     /// The names in one field that is no list.
     pub(crate) fn visit(self, json: &mut Json, visit: &mut dyn FnMut(Referent, &mut String)) {
-        match (self, json) {
+        let takes = if self.is_worked_out(json) {
+            Self::Line
+        } else {
+            self
+        };
+        match (takes, json) {
             (Self::Line, Json::String(text)) => {
                 expression::rewrite(text, Line::mentions(text), visit)
             }
@@ -113,7 +155,8 @@ impl Takes {
                 let is_actor = matches!(referent, Referent::Actor | Referent::Speaker);
                 if !(name.is_empty()
                     || is_actor
-                        && ([SELF, LEADER, NOBODY].contains(&name.as_str()) || name.contains('~')))
+                        && ([SELF, LEADER, NOBODY, PARTY].contains(&name.as_str())
+                            || name.contains('~')))
                 {
                     visit(referent, &mut name);
                     if name != text.trim() {

@@ -43,8 +43,7 @@ pub(crate) fn any_edit(
             .map(Subject::Tile),
         3 => map().cloned().map(Subject::Map),
         4 => map().map(|map| Subject::Layer(map.clone(), a % 2)),
-        5 => nth(content.conditions().type_names().into_iter(), a)
-            .map(|name| Subject::Type(name.to_owned())),
+        5 => nth(content.type_names().into_iter(), a).map(|name| Subject::Type(name.to_owned())),
         _ => nth(content.tracks(), a).map(|(_, path)| Subject::File(path.clone())),
     };
     match kind {

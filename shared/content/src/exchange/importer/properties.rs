@@ -33,14 +33,16 @@ impl Importer<'_> {
         properties.take_format(self.before.format());
         for (key, json) in given {
             let read = |json: &Json| {
-                property::kind::Reader::default()
-                    .value(properties.row(key)?.kind, json)
-                    .ok()
+                let row = properties.row(key)?;
+                match row.shape() {
+                    Some(shape) => shape.read(json).ok().map(|_| Value::Raw(json.clone())),
+                    None => property::kind::Reader::default().value(row.kind, json).ok(),
+                }
             };
             // Tiled has no lists of records, so people write those as JSON in a text.
-            let is_structured = properties
-                .row(key)
-                .is_some_and(|row| !matches!(row.kind, Kind::Text | Kind::Reference(_)));
+            let is_structured = properties.row(key).is_some_and(|row| {
+                row.shape().is_some() || !matches!(row.kind, Kind::Text | Kind::Reference(_))
+            });
             let inner = json
                 .as_str()
                 .filter(|text| is_structured && text.starts_with(['[', '{']))

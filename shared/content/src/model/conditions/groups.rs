@@ -7,8 +7,10 @@ pub const GROUPS: &[&[Property]] = &[
     movement::ALL,
     input::ALL,
     battle::ALL,
+    growth::ALL,
     field::ALL,
     story::ALL,
+    saves::ALL,
     shop::ALL,
     animation::ALL,
     camera::ALL,
@@ -97,7 +99,7 @@ pub mod input {
 }
 
 pub mod battle {
-    use super::{Key, Kind, Property, table};
+    use super::{Decimal, Key, Kind, Property, table};
     use crate::Amount;
 
     table! {
@@ -110,6 +112,31 @@ pub mod battle {
             LEAST_DAMAGE: Amount = "Least Damage", Kind::amount(1), "What a blow does, however strong the Defense.";
             POISON_DAMAGE: Amount = "Poison Damage", Kind::amount(1), "What poison does at the start of its victim's turn.";
             REVIVE_HP: Amount = "Revive HP", Kind::amount(1), "The hit points with which a fallen member gets up after a fight.";
+            WEAK_RATE: Decimal = "Weak Rate", Kind::decimal(2000, 0, 100_000), "What the damage of an element is multiplied by, for one who is Weak to it.";
+            RESIST_RATE: Decimal = "Resist Rate", Kind::decimal(500, 0, 100_000), "What it is multiplied by, for one who has it in Resist.";
+            EMPTY_BAGS: bool = "Empty Bags", Kind::Flag(true), "An enemy leaves a Body Bag even if there is nothing to put in it.";
+        }
+    }
+}
+
+pub mod growth {
+    use super::{Decimal, Key, Kind, Property, table};
+
+    table! {
+        group "Growth" {
+            LEVEL_XP: serde_json::Value = "Level XP", Kind::Text, "The total experience at which level 2 begins, then level 3, and so on. The last is the highest level.";
+            SPOILS_TIME: Decimal = "Spoils Time", Kind::decimal(4500, 100, 60_000), "How long the experience and levels that were gained stay on screen.", unit "s";
+        }
+    }
+}
+
+pub mod saves {
+    use super::{Key, Kind, Property, table};
+
+    table! {
+        group "Saves" {
+            COUNT: i32 = "Count", Kind::integer(3, 1, 9), "How many saves a player may keep, beside the automatic one.";
+            AT_EACH_MAP: bool = "At Each Map", Kind::Flag(true), "The game saves automatically whenever the party comes to another map.";
         }
     }
 }
@@ -147,6 +174,9 @@ pub mod story {
             VOICE_TICKS: i32 = "Voice Ticks", Kind::integer(180, 0, 3600), "How long a Voice action with no Ticks waits.", unit "ticks";
             MOST_STEPS: i32 = "Most Steps", Kind::integer(30_000, 100, 1_000_000), "How many actions and ticks of waiting rules may take with no answer from the player, before they are stopped as a loop.";
             MOST_MADE: i32 = "Most Made", Kind::integer(500, 1, 100_000), "How many actors that were made in play there may be at once.";
+            MOST_CALLS: i32 = "Most Calls", Kind::integer(64, 1, 1000), "How many Calls may be under way, one inside another, before they are stopped as a loop.";
+            FACE_LEADER: bool = "Face Leader", Kind::Flag(false), "An actor turns to the leader when its interact rule runs or its shop opens.";
+            JOURNAL: bool = "Journal", Kind::Flag(true), "The pause card has a journal, once an Objective has named a Quest.";
         }
     }
 }
@@ -270,6 +300,8 @@ pub mod sounds {
             PLATE: String = "Plate", TRACK, "The track for a plate going down or up.";
             FAINT: String = "Faint", TRACK, "The track for fainting.";
             OBJECTIVE: String = "Objective", TRACK, "The track for a new objective.";
+            LEVEL_UP: String = "Level Up", TRACK, "The track for gaining a level.";
+            JOIN: String = "Join", TRACK, "The track for a new member of the party.";
             LETTER: String = "Letter", TRACK, "The track for dialogue being typed out.";
             TITLE_MUSIC: String = "Title Music", TRACK, "The track for the title card.";
             BATTLE_MUSIC: String = "Battle Music", TRACK, "The track for battles, unless an enemy has a Battle BGM.";
