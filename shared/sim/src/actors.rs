@@ -4,8 +4,8 @@ use dungeon_content::conditions::movement;
 use dungeon_content::{Area, Direction, Position, shape};
 
 use crate::crowd::Crowd;
+use crate::role::Movement;
 use crate::walk::route;
-use crate::world::Movement;
 use crate::{ActorId, Game, Mode};
 
 /// Among so few, looking at each is quicker than knowing who stands where.
@@ -34,7 +34,11 @@ impl Game {
                 crowd.has_doors |= actor.role.is_door;
             }
             chasers += u32::from(matches!(actor.role.movement, Some(Movement::Chase)));
-            if actor.role.movement.is_some() || actor.motion.is_some() || actor.pulled.is_some() {
+            if actor.role.movement.is_some()
+                || actor.motion.is_some()
+                || actor.pulled.is_some()
+                || actor.stroll.is_some()
+            {
                 movers.push(ActorId(index));
             }
         }
@@ -59,6 +63,8 @@ impl Game {
                 let count = self.state.actors.len();
                 if self.actor(actor).pulled.is_some() {
                     self.slide(actor);
+                } else if self.actor(actor).stroll.is_some() {
+                    self.stroll_on(actor);
                 } else if let Some(movement) = self
                     .actor(actor)
                     .role
@@ -219,6 +225,6 @@ impl Game {
                     self.role(other).is_door && self.blocks(other)
                 })
         };
-        shape::line(from, to).all(|at| !self.world.map(self.state.map).blocks(at) && !is_shut(at))
+        shape::line(from, to).all(|at| !self.play_map(self.state.map).blocks(at) && !is_shut(at))
     }
 }

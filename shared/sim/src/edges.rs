@@ -4,8 +4,9 @@ use dungeon_content::{Area, Direction, Position, Size};
 use pathfinding::directed::astar::astar;
 
 use crate::collections::OrderedMap;
+use crate::role::Role;
 use crate::state::{Motion, Walk};
-use crate::world::{MapIndex, Role, World};
+use crate::world::{MapIndex, World};
 use crate::{ActorId, Event, Game};
 
 /// A cell of a map.
@@ -15,16 +16,6 @@ pub(crate) type Place = (MapIndex, Position);
 const MOST_LOOKED_AT: usize = 200_000;
 
 impl World {
-    /// The cell of another map that lies at `at`, just off this one, unless it is a wall.
-    pub(crate) fn across(&self, map: MapIndex, at: Position) -> Option<Place> {
-        let (other, area) = self
-            .map(map)
-            .neighbours
-            .iter()
-            .find(|(_, area)| area.contains(at))?;
-        Some((*other, at - area.origin)).filter(|(other, at)| !self.map(*other).blocks(*at))
-    }
-
     /// The corner of `other` in the coordinates of `map`, if both are in the world.
     pub(crate) fn corner_of(&self, other: MapIndex, map: MapIndex) -> Option<Position> {
         if other == map {
@@ -32,11 +23,26 @@ impl World {
         }
         Some(self.map(other).map.world_area()?.origin - self.map(map).map.world_area()?.origin)
     }
+}
+
+impl Game {
+    /// The cell of another map that lies at `at`, just off this one, unless it is a wall.
+    pub(crate) fn across(&self, map: MapIndex, at: Position) -> Option<Place> {
+        self.beyond(map, at)
+            .filter(|(other, at)| !self.play_map(*other).blocks(*at))
+    }
+
+    /// Like [`Self::across`], but it may be a wall.
+    pub(crate) fn beyond(&self, map: MapIndex, at: Position) -> Option<Place> {
+        let mut neighbours = self.world.map(map).neighbours.iter();
+        let (other, area) = neighbours.find(|(_, area)| area.contains(at))?;
+        Some((*other, at - area.origin))
+    }
 
     /// Where a portal leads one who stands `offset` from its corner.
-    pub(crate) fn landing(&self, role: &Role, offset: Position) -> Option<Place> {
+    pub(crate) fn landing_of(&self, role: &Role, offset: Position) -> Option<Place> {
         let (map, corner) = role.portal?;
-        let is_kept = role.keeps_offset && !self.map(map).blocks(corner + offset);
+        let is_kept = role.keeps_offset && !self.play_map(map).blocks(corner + offset);
         Some((map, if is_kept { corner + offset } else { corner }))
     }
 
@@ -50,12 +56,10 @@ impl World {
         offsets
             .area()
             .positions()
-            .filter_map(|offset| self.landing(role, offset))
+            .filter_map(|offset| self.landing_of(role, offset))
             .collect()
     }
-}
 
-impl Game {
     /// Where a portal leads one who stands at `at`.
     pub(crate) fn landing(&self, portal: ActorId, at: Position) -> Option<Place> {
         let area = self.area(portal);
@@ -64,7 +68,7 @@ impl Game {
         } else {
             Position::ZERO
         };
-        self.world.landing(self.role(portal), offset)
+        self.landing_of(self.role(portal), offset)
     }
 
     /// Whether it keeps the party from coming in over an edge. One that moves by itself does not, since it stands still
@@ -83,9 +87,9 @@ impl Game {
                 offset.x * area.size.width as i32,
                 offset.y * area.size.height as i32,
             );
-        let (map, at) = self.world.across(self.state.map, beyond)?;
+        let (map, at) = self.across(self.state.map, beyond)?;
         let landing = Area::new(at, area.size);
-        let is_barred = landing.positions().any(|at| self.world.map(map).blocks(at))
+        let is_barred = landing.positions().any(|at| self.play_map(map).blocks(at))
             || self.actors_on(map).any(|actor| {
                 self.bars_edge(actor) && !self.area(actor).intersection(landing).is_empty()
             });
@@ -115,8 +119,8 @@ impl Game {
             target: walk.target + shift,
             ..walk
         });
-        for member in &self.world.clone().party {
-            let member = self.actor_mut(*member);
+        for member in self.party().to_vec() {
+            let member = self.actor_mut(member);
             member.facing = direction;
             member.motion = Some(Motion {
                 is_step: true,
@@ -141,8 +145,7 @@ impl Game {
         minds_movers: bool,
     ) -> Option<Vec<Direction>> {
         let here = self.state.map;
-        if self.world.map(here).neighbours.is_empty() || self.area(self.leader()).size != Size::ONE
-        {
+        if self.play_map(here).neighbours.is_empty() || self.area(self.leader()).size != Size::ONE {
             return None;
         }
         let seen = |(map, at): Place| at + self.world.corner_of(map, here).unwrap_or_default();
@@ -156,10 +159,10 @@ impl Game {
         let mut looked_at = 0;
         let mut step = |(map, from): Place, way: Direction| {
             let at = from.step(way);
-            let onto = if self.world.map(map).map.size().contains(at) {
+            let onto = if self.play_map(map).map.size().contains(at) {
                 (map, at)
             } else {
-                self.world.across(map, at)?
+                self.across(map, at)?
             };
             let taken = obstacles.entry(onto.0).or_insert_with(|| {
                 let target = target - seen((onto.0, Position::ZERO));
@@ -169,7 +172,7 @@ impl Game {
             let is_free = if is_solid(onto) {
                 onto.0 == map
             } else {
-                !self.world.map(onto.0).blocks(onto.1) && !taken.contains(&onto.1)
+                !self.play_map(onto.0).blocks(onto.1) && !taken.contains(&onto.1)
             };
             (is_free && looked_at < 4 * MOST_LOOKED_AT).then_some((onto, 1))
         };

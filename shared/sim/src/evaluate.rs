@@ -28,10 +28,7 @@ impl Scope<'_> {
     pub(crate) fn text(&mut self, line: &Line) -> Result<String, String> {
         let piece = |piece: &Piece| match piece {
             Piece::Text(text) => Ok(text.clone()),
-            Piece::Value(value) => self.evaluate(value).map(|value| match value {
-                Datum::Text(text) => text,
-                number => number.to_string(),
-            }),
+            Piece::Value(value) => self.evaluate(value).map(Datum::into_text),
         };
         line.0.iter().map(piece).collect()
     }
@@ -88,6 +85,9 @@ impl Scope<'_> {
     /// A flag is 0 until it is set.
     fn value_named(&self, name: &str) -> Result<Datum, String> {
         let game = self.game;
+        if let Some(value) = game.content().own_value(name) {
+            return game.read_value(value, self.owner);
+        }
         Ok(match fold(name).as_ref() {
             "x" => Datum::Number(game.position().x.into()),
             "y" => Datum::Number(game.position().y.into()),
@@ -126,7 +126,7 @@ fn call(function: Function, game: &Game, arguments: &[Datum]) -> Result<Datum, S
         let holders = if arguments.len() > 1 {
             vec![actor(1)?]
         } else {
-            game.world.party.clone()
+            game.party().to_vec()
         };
         let held = game.amount_held(&holders, item);
         // A misspelled name would otherwise make `not has(…)` true for ever.

@@ -114,6 +114,32 @@ pub enum Event {
     /// The settings are the host's, so it is asked to change one: up, down, or with 0 round to the next value.
     Adjusted(Setting, i8),
     Quit,
+    Joined(ActorId),
+    Left(ActorId),
+    /// Each member who stands gained this much.
+    Experience(Amount),
+    LevelUp {
+        actor: ActorId,
+        level: u32,
+        before: crate::Stats,
+    },
+    Learned {
+        actor: ActorId,
+        ability: Arc<str>,
+    },
+    /// It got this many MP back.
+    Restored {
+        actor: ActorId,
+        amount: Amount,
+    },
+    /// It received the Granter of this name as a state.
+    StateGiven {
+        actor: ActorId,
+        state: String,
+    },
+    TilesChanged,
+    /// Like [`Self::Saved`], but nobody asked for it: the party has come to another map.
+    SavedOnTheWay,
     /// Dungeon itself uses these three. [`Game::tick`](crate::Game::tick) words them as `Refused`, `Afflicted` and `Acted`.
     #[doc(hidden)]
     Refusal(Refusal),

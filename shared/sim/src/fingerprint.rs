@@ -2,13 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use dungeon_content::conditions::battle;
+use dungeon_content::conditions::{battle, field};
 use dungeon_content::rules::Trigger;
 use dungeon_content::{AbilityKind, Decimal, expression::Datum};
 
+use crate::role::Movement;
 use crate::state::{Actor, ActorState, Controls, Progress, State};
 use crate::story::{Owner, Rule};
-use crate::world::Movement;
 use crate::{ActorId, Game};
 
 struct Bytes(Vec<u8>);
@@ -57,6 +57,8 @@ impl Game {
             has_begun,
             story,
             progress,
+            party: _,
+            cells,
         } = &self.state;
         let mut bytes = Bytes(Vec::with_capacity(1024));
         (map, has_begun, self.has_chance().then_some(rolls)).hash(&mut bytes);
@@ -77,8 +79,11 @@ impl Game {
             checkpoint,
             cooldowns,
             clock,
+            quests: _,
+            music: _,
+            tried_elements: _,
         } = progress;
-        let play_map = self.world.map(*map);
+        let play_map = self.play_map(*map);
         let scenery = play_map
             .watching_tiles
             .iter()
@@ -105,12 +110,18 @@ impl Game {
 
         let renumbered =
             |actor: ActorId| Some(ActorId(kept.partition_point(|index| *index < actor.0)));
+        for member in self.party() {
+            renumbered(*member).hash(&mut bytes);
+        }
+        for cell in cells.list() {
+            cell.hash(&mut bytes);
+        }
         for page in pages {
             let mut screen = page.screen.clone();
             if let Some(actor) = screen.actor_mut() {
                 *actor = renumbered(*actor).unwrap_or(*actor);
             }
-            format!("{screen:?}").hash(&mut bytes);
+            (format!("{screen:?}"), page.card).hash(&mut bytes);
         }
         if let Some(mut battle) = battle.clone() {
             battle.renumber(&renumbered);
@@ -154,7 +165,18 @@ impl Game {
             scared,
             immune,
             pulled,
+            xp,
+            mp_spent,
+            values,
+            states,
+            stroll,
         } = live;
+        // Beyond the highest level, more experience changes nothing that is compared with a small number.
+        let xp = self.world.level_xp.last().map(|most| xp.min(most));
+        (xp, mp_spent, values, states, stroll).hash(bytes);
+        if !states.is_empty() && self.is_real_time() {
+            (self.state.ticks_played % u64::from(self.count(&field::STUN_TICKS))).hash(bytes);
+        }
         (
             map, position, motion, rest, waypoint, hp, ess, is_open, is_removed, inventory, form,
         )
@@ -184,8 +206,16 @@ impl Game {
         };
         let is_open_fight =
             || self.party().len() > 1 || (1..100).contains(&self.count(&battle::FLEE_CHANCE));
+        if self.world.survey().has_rolls
+            || self.world.survey().has_fights_by_rule && is_open_fight()
+        {
+            return true;
+        }
         self.state.actors.iter().any(|actor| {
-            let fights = actor.role.is_hostile && !actor.is_removed && !self.is_real_time();
+            let fights = !actor.is_removed
+                && (actor.role.is_hostile && !self.is_real_time()
+                    || self.world.survey().has_fights_by_rule
+                        && !std::ptr::eq(actor, self.actor(self.leader())));
             matches!(actor.role.movement, Some(Movement::Wander))
                 || fights && (actor.inventory.iter().any(is_known) || is_open_fight())
         })

@@ -4,12 +4,17 @@ use std::sync::Arc;
 
 use dungeon_content::property::{Key, game};
 use dungeon_content::rules::Trigger;
-use dungeon_content::{Amount, Area, Content, Map, Name, Position, Size};
+use dungeon_content::{Area, Content, Map, Name, Position, Size};
 
+use crate::battle::FightRecord;
 use crate::residents::Residents;
+use crate::role::Role;
+use crate::save::Saves;
+use crate::solve::LoadedDice;
 use crate::state::{Actor, Checkpoint, Controls, Origin, State};
-use crate::world::{MapIndex, Role, World};
-use crate::{Action, ActorId, Event, Input, Mode, Refusal, Save, Screen};
+use crate::story::Footprint;
+use crate::world::{MapIndex, World};
+use crate::{Action, ActorId, Event, Input, Mode, Refusal, Screen};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -25,7 +30,7 @@ pub struct Game {
     pub(crate) world: Arc<World>,
     pub(crate) state: State,
     pub(crate) start: Arc<State>,
-    pub(crate) last_save: Option<Arc<Save>>,
+    pub(crate) saves: Saves,
     pub(crate) residents: Residents,
     pub(crate) events: Vec<Event>,
     pub(crate) worded_events: Vec<Event>,
@@ -33,6 +38,13 @@ pub struct Game {
     pub(crate) can_quit: bool,
     /// There is one only while the actors of a crowded map take their steps.
     pub(crate) crowd: Option<crate::crowd::Crowd>,
+    /// The blocks that the last tick ran.
+    pub(crate) trail: Vec<Footprint>,
+    /// Only the solver's model has these.
+    pub(crate) dice: Option<Box<LoadedDice>>,
+    /// Only a game that the solver plays keeps this.
+    pub(crate) fights: Option<Vec<FightRecord>>,
+    pub(crate) keeps_arrivals: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -120,17 +132,23 @@ impl Game {
             has_begun: false,
             story: Default::default(),
             progress: Default::default(),
+            party: None,
+            cells: Default::default(),
         };
         let mut game = Self {
-            residents: Residents::new(&world, &state.actors),
+            residents: Residents::new(&world, &state.actors, &world.party),
             world: Arc::new(world),
             start: Arc::new(state.clone()),
             state,
-            last_save: None,
+            saves: Saves::default(),
             events: Vec::new(),
             worded_events: Vec::new(),
             can_quit: true,
             crowd: None,
+            trail: Vec::new(),
+            dice: None,
+            fights: None,
+            keeps_arrivals: false,
         };
         game.place_party(map, at);
         game.start = Arc::new(game.state.clone());
@@ -168,6 +186,7 @@ impl Game {
 
     pub(crate) fn start_tick(&mut self) {
         self.events.clear();
+        self.trail.clear();
         self.begin();
         if self.mode() == Mode::Cutscene {
             self.advance_scene();
@@ -292,22 +311,19 @@ impl Game {
 
     /// The map that the leader is on.
     pub fn map(&self) -> (&Name, &Arc<Map>) {
-        let play_map = self.world.map(self.state.map);
+        let play_map = self.play_map(self.state.map);
         (&play_map.name, &play_map.map)
+    }
+
+    /// What players see that map called.
+    #[doc(hidden)]
+    pub fn place_name(&self) -> String {
+        let (name, map) = self.map();
+        map.display_name(name)
     }
 
     pub fn position(&self) -> Position {
         self.actor(self.leader()).position
-    }
-
-    /// The leader first.
-    pub fn party(&self) -> &[ActorId] {
-        &self.world.party
-    }
-
-    /// The party's Ess.
-    pub fn purse(&self) -> Amount {
-        self.actor(self.leader()).ess
     }
 
     /// Whether a step, an auto-walk, a cutscene or somebody else's turn is under way.
@@ -320,10 +336,6 @@ impl Game {
             Mode::Cutscene => true,
             _ => false,
         }
-    }
-
-    pub fn leader(&self) -> ActorId {
-        self.world.party[0]
     }
 
     pub(crate) fn actor(&self, actor: ActorId) -> &Actor {
@@ -357,38 +369,6 @@ impl Game {
         self.content().conditions().count(key)
     }
 
-    /// A number below `bound`, by the seed.
-    pub(crate) fn roll(&mut self, bound: usize) -> usize {
-        self.state.rolls = self.state.rolls.wrapping_add(1);
-        (Position::new(self.state.rolls as i32, 0).scrambled(self.state.seed) % bound.max(1) as u64)
-            as usize
-    }
-
-    pub(crate) fn place_party(&mut self, map: MapIndex, at: Position) {
-        self.state.map = map;
-        for member in &self.world.clone().party {
-            let member = self.actor_mut(*member);
-            member.map = Some(map);
-            member.position = at;
-            member.motion = None;
-        }
-    }
-
-    /// Brings followers who are not in line behind the leader to the leader's cell.
-    pub(crate) fn gather_party(&mut self) {
-        let map = self.state.map;
-        let at = self.position();
-        let leader = self.actor(self.leader()).motion;
-        let is_near = |(place, member): (usize, &ActorId)| {
-            self.actor(*member).map == Some(map)
-                && self.actor(*member).position.distance(at) as usize <= place
-        };
-        if !self.party().iter().enumerate().all(is_near) {
-            self.place_party(map, at);
-            self.actor_mut(self.leader()).motion = leader;
-        }
-    }
-
     /// Takes the party somewhere as a portal does. That becomes the place to wake up in.
     pub(crate) fn travel(&mut self, map: MapIndex, at: Position) {
         let is_new = map != self.state.map;
@@ -400,6 +380,7 @@ impl Game {
         self.set_checkpoint();
         if is_new {
             self.state.progress.clock = 0;
+            self.save_at_new_map();
             self.queue_for_map(Trigger::EnterMap);
         }
     }
@@ -416,12 +397,14 @@ impl Game {
         actor.map = None;
         actor.is_removed = true;
         actor.motion = None;
+        actor.stroll = None;
         actor.inventory.clear();
     }
 
     /// Back to how it started, with the same seed.
     pub(crate) fn restart(&mut self) {
         self.state = State::clone(&self.start);
+        self.saves.own_slot = None;
         self.events.push(Event::Restarted);
     }
 }

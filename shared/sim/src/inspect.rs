@@ -2,8 +2,8 @@
 
 use dungeon_content::expression::{Datum, Expression};
 use dungeon_content::property::actor;
-use dungeon_content::rules::{Trigger, field};
-use dungeon_content::{Area, Position, Resolver, Source, Surface, Value, WallCause};
+use dungeon_content::rules::{LiveStat, Trigger, field, value_key};
+use dungeon_content::{Area, Format, Position, Resolver, Source, Surface, Value, WallCause};
 
 use crate::story::Owner;
 use crate::timeline::describe;
@@ -60,7 +60,7 @@ pub struct RuleReport {
 fn shown(value: &Value) -> String {
     match value {
         Value::Flag(is_on) => if *is_on { "yes" } else { "no" }.to_owned(),
-        Value::Text(text) => text.clone(),
+        Value::Text(text) | Value::Raw(serde_json::Value::String(text)) => text.clone(),
         Value::Names(names) => names.join(", "),
         Value::Animation(animation) => animation.frames().join(", "),
         Value::Animations(states) => states
@@ -120,11 +120,11 @@ impl Game {
 
     /// `None` for one that is removed, or that stands on no map.
     pub fn map_of(&self, actor: ActorId) -> Option<&str> {
-        Some(&self.world.map(self.state.actors.get(actor.0)?.map?).name)
+        Some(&self.play_map(self.state.actors.get(actor.0)?.map?).name)
     }
 
     pub fn inspect(&self, at: Position) -> CellReport {
-        let play_map = self.world.map(self.state.map);
+        let play_map = self.play_map(self.state.map);
         let area = Area::between(at, at);
         let tile = |number: usize| {
             let layer = &play_map.map.layers()[number];
@@ -148,7 +148,7 @@ impl Game {
         let mut actors = self.actors_in(area);
 
         let mut blockers: Vec<_> = (!play_map.map.size().contains(at)
-            && self.world.across(self.state.map, at).is_none())
+            && self.across(self.state.map, at).is_none())
         .then(|| "It is off the map".to_owned())
         .into_iter()
         .collect();
@@ -260,13 +260,12 @@ impl Game {
         let live = self.actor(actor);
         let stats = self.stats(actor);
         let resolver = Resolver::new(self.content());
-        let Some((_, own)) =
-            self.own_properties(actor.0, live.made_from.as_ref(), live.form.as_deref())
-        else {
+        let standing = self.standing_of(actor);
+        let Some((_, own)) = self.present_properties(actor.0, live) else {
             return Vec::new();
         };
         let traits = resolver.traits(&own);
-        let now = [
+        let mut now = vec![
             (
                 actor::MAP.name,
                 self.map_of(actor).unwrap_or("none").to_owned(),
@@ -284,9 +283,26 @@ impl Game {
                 listed(live.inventory.iter().map(|slot| (&*slot.name, slot.amount))),
             ),
         ];
+        let mut custom = traits.custom_names();
+        if self.world.format == Format::Two {
+            now.push((actor::LEVEL.name, standing.level.to_string()));
+            now.push((actor::MP.name, standing.mp.to_string()));
+            for (key, value) in live
+                .values
+                .0
+                .iter()
+                .filter(|(key, _)| LiveStat::named(key).is_none())
+            {
+                let mut known = custom.iter().copied().chain([actor::DISPLAY_NAME.name]);
+                let name = known.find(|name| value_key(name) == *key);
+                custom.extend(name.is_none().then_some(key.as_str()));
+                now.push((name.unwrap_or(key), value.clone().into_text()));
+            }
+        }
         let value = |name: &str| {
             let (start, source) = traits.lookup(name);
             let start = start.as_ref().map(shown);
+            let is_new = start.is_none();
             let value = now
                 .iter()
                 .find(|(known, _)| *known == name)
@@ -298,7 +314,7 @@ impl Game {
             } else {
                 None
             };
-            (source != Source::Default || was.is_some()).then(|| LiveValue {
+            (source != Source::Default || was.is_some() || is_new).then(|| LiveValue {
                 name: name.to_owned(),
                 value,
                 was,
@@ -311,21 +327,34 @@ impl Game {
             ("Stunned", live.stunned > 0),
             ("Scared", live.scared > 0),
         ];
+        let timed = live.states.iter().map(|state| {
+            let turns = state.turns.map(|turns| format!("{turns} more turns"));
+            (
+                state.name.as_str(),
+                turns.unwrap_or_else(|| "until cured".to_owned()),
+            )
+        });
+        let experience =
+            (!live.xp.is_zero()).then(|| ("Experience", standing.experience.to_string()));
         let states = states
             .into_iter()
             .filter(|(_, is_so)| *is_so)
-            .map(|(name, _)| LiveValue {
+            .map(|(name, _)| (name, "yes".to_owned()))
+            .chain(timed)
+            .chain(experience)
+            .map(|(name, value)| LiveValue {
                 name: name.to_owned(),
-                value: "yes".to_owned(),
+                value,
                 was: None,
                 from: None,
             });
         let names = actor::ALL
             .iter()
             .map(|row| row.name)
+            .filter(|name| own.row(name).is_some() || self.world.format == Format::Two)
             .filter(|name| ![actor::RULES.name, actor::UNIQUE_NAME.name].contains(name));
         states
-            .chain(names.chain(traits.custom_names()).filter_map(value))
+            .chain(names.chain(custom).filter_map(value))
             .collect()
     }
 
@@ -334,6 +363,7 @@ impl Game {
         let actor = self.view(actor).id;
         let rules = Trigger::ALL
             .iter()
+            .filter(|trigger| **trigger != Trigger::Call)
             .flat_map(|trigger| self.rules_of(Owner::Actor(actor), *trigger));
         let report = |rule: &std::sync::Arc<crate::story::Rule>| {
             let mut scope = self.scope(Some(actor));

@@ -1,7 +1,8 @@
 //! What happens when the leader steps on an actor, walks into one, or presses confirm at one.
 
+use dungeon_content::conditions::story;
 use dungeon_content::rules::Trigger;
-use dungeon_content::{Area, Position};
+use dungeon_content::{Area, Direction, Position};
 
 use crate::story::{Owner, RuleEvent};
 use crate::world::MapIndex;
@@ -75,33 +76,73 @@ impl Game {
         if self.turn_key(actor) {
             return true;
         } else if self.start_interaction(Owner::Actor(actor)) {
+            self.face_leader(actor);
             self.events.push(Event::Met(actor));
             return true;
         }
         let role = self.role(actor);
         if self.is_locked(actor) {
-            self.refuse(Refusal::Locked(self.name(actor)));
+            self.refuse(Refusal::Locked(self.shown_name(actor)));
         } else if role.is_hostile {
             self.engage(actor);
         } else if role.is_sealed && !self.actor(actor).is_open {
-            self.refuse(Refusal::Shut(self.name(actor)));
+            self.refuse(Refusal::Shut(self.shown_name(actor)));
         } else if role.is_door && !self.actor(actor).is_open {
             self.open(actor);
         } else if role.trades || role.is_free {
-            if role.is_free && !role.is_body_bag && !self.actor(actor).is_open {
-                self.open(actor);
-            }
-            if self.role(actor).is_free {
-                self.find_ess(actor);
-            }
-            self.events.push(Event::Met(actor));
-            self.open_page(Screen::Shop(actor));
+            self.open_shop(actor);
         } else if role.is_goal {
             self.win();
         } else {
             return false;
         }
         true
+    }
+
+    /// Opens the panel of a shop or a container. A Treasure has none, and gives all that it holds.
+    pub(crate) fn open_shop(&mut self, actor: ActorId) {
+        let role = self.role(actor);
+        if role.is_treasure {
+            return self.open_treasure(actor);
+        }
+        if role.is_free && !role.is_body_bag && !self.actor(actor).is_open {
+            self.open(actor);
+        }
+        if self.role(actor).is_free {
+            self.find_ess(actor);
+        }
+        self.face_leader(actor);
+        self.events.push(Event::Met(actor));
+        self.open_page(Screen::Shop(actor));
+    }
+
+    fn open_treasure(&mut self, actor: ActorId) {
+        let is_empty = self.actor(actor).inventory.is_empty() && self.actor(actor).ess.is_zero();
+        if let Err(reason) = self.take_all(actor) {
+            return self.refuse(reason);
+        }
+        self.find_ess(actor);
+        if !self.actor(actor).is_open {
+            self.open(actor);
+        }
+        if is_empty {
+            self.refuse(Refusal::Empty(self.shown_name(actor)));
+        }
+        // A direction that is held would find it empty before the player has read what it gave.
+        self.state.controls = Default::default();
+    }
+
+    fn face_leader(&mut self, actor: ActorId) {
+        if !self.content().conditions().get(&story::FACE_LEADER) {
+            return;
+        }
+        let leader = self.area(self.leader());
+        let faces = |way: &Direction| !self.ahead(actor, *way).intersection(leader).is_empty();
+        // One that is stepping would seem to come from the wrong side.
+        if let Some(way) = Direction::ALL.into_iter().find(faces) {
+            self.actor_mut(actor).motion = None;
+            self.actor_mut(actor).facing = way;
+        }
     }
 
     pub(crate) fn open(&mut self, actor: ActorId) {

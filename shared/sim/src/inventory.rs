@@ -189,11 +189,11 @@ impl Game {
             return Err(Refusal::TooDearToBuy {
                 item: item.to_string(),
                 price,
-                buyer: self.name(buyer),
+                buyer: self.shown_name(buyer),
                 purse,
             });
         } else if self.actor(seller).ess.checked_add(price).is_none() {
-            return Err(Refusal::PurseIsFull(self.name(seller)));
+            return Err(Refusal::PurseIsFull(self.shown_name(seller)));
         }
         self.transfer(holder, slot, amount, &to)?;
         self.pay(buyer, seller, price);
@@ -203,10 +203,9 @@ impl Game {
 
     /// Empties a container into the party's bags, if all of it fits.
     pub(crate) fn take_all(&mut self, container: ActorId) -> Result<(), Refusal> {
-        let world = self.world.clone();
         let goods = self.actor(container).inventory.clone();
-        if !self.receive(&world.party, &goods) {
-            return Err(Refusal::NoRoom(self.name(container)));
+        if !self.receive(&self.party().to_vec(), &goods) {
+            return Err(Refusal::NoRoom(self.shown_name(container)));
         }
         self.actor_mut(container).inventory.clear();
         self.events

@@ -7,6 +7,8 @@ mod action;
 mod actors;
 mod battle;
 mod bug_report;
+mod cells;
+mod chance;
 mod collections;
 mod compat;
 mod crowd;
@@ -17,21 +19,29 @@ mod field;
 mod fingerprint;
 mod game;
 pub mod generate;
+mod growth;
 mod inspect;
 mod interaction;
 mod inventory;
+mod journal;
 mod live_edit;
 mod locks;
 mod movement;
+mod own_values;
 mod panel;
+mod party;
+mod play_map;
 mod report;
 mod residents;
+mod role;
 mod save;
 mod script;
 mod solve;
 mod spawn;
 mod state;
+mod states;
 mod story;
+mod survey;
 mod timeline;
 mod view;
 mod walk;
@@ -54,8 +64,9 @@ pub use script::{
     trace_playtests,
 };
 pub use solve::{
-    Culprit, DeadEnd, Milestone, MilestoneKind, Outline, Progress, Solution, SolveOptions, Verdict,
-    find_loss, solve, solve_from, solve_with,
+    Balance, BalanceError, Culprit, DeadEnd, FightBalance, Milestone, MilestoneKind, Outline,
+    Progress, Solution, SolveOptions, Spread, Verdict, balance, find_loss, solve, solve_from,
+    solve_with,
 };
 pub use state::Mode;
 pub use story::{Scene, Speech};
@@ -64,3 +75,12 @@ pub use view::{ActorView, Aura, Stats};
 #[doc(hidden)]
 pub use words::{Ailment, Detail, Refusal, RowId};
 pub use world::ActorId;
+#[doc(hidden)]
+pub use {
+    growth::Standing,
+    journal::Quest,
+    panel::Card,
+    save::SaveSlot,
+    states::Status,
+    story::{BlockPlace, RuleOwner},
+};

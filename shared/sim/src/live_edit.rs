@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use dungeon_content::property::Referent;
 use dungeon_content::{Content, Position, fold};
 
 use crate::battle::Side;
-use crate::collections::OrderedMap;
+use crate::cells::NamedCell;
+use crate::collections::{OrderedMap, OrderedSet};
 use crate::state::{Actor, ActorState};
 use crate::story::Owner;
 use crate::world::{MapIndex, World};
@@ -47,31 +49,21 @@ fn shift_of(
         .filter(|first| moves.all(|other| other == *first))
 }
 
-/// The one flag that the rules no longer mention, with the one that they now do.
-fn renamed_flag(old: &Content, new: &Content) -> Option<(String, String)> {
-    let only_in = |one: &[String], other: &[String]| match &one
-        .iter()
-        .filter(|name| !other.contains(name))
-        .collect::<Vec<_>>()[..]
-    {
-        [name] => Some(String::clone(name)),
-        _ => None,
+/// The one name that is gone, with the one that is new.
+fn renamed(old: &[String], new: &[String]) -> Option<(String, String)> {
+    let only_in = |one: &[String], other: &[String]| {
+        let other: OrderedSet<_> = other.iter().collect();
+        let mut names = one.iter().filter(|name| !other.contains(name));
+        names.next().filter(|_| names.next().is_none()).cloned()
     };
-    let [old, new] = [old, new].map(|content| {
-        content
-            .flags()
-            .into_iter()
-            .map(|flag| flag.name)
-            .collect::<Vec<_>>()
-    });
-    only_in(&old, &new).zip(only_in(&new, &old))
+    only_in(old, new).zip(only_in(new, old))
 }
 
 impl IdRemap {
     fn new(old_game: &Game, new_game: &Game) -> Self {
         let (old, new): (&World, &World) = (&old_game.world, &new_game.world);
         let renamed_map = |index: usize| {
-            let is_it = |other: &crate::world::PlayMap| {
+            let is_it = |other: &crate::play_map::PlayMap| {
                 old.map_named(&other.name).is_none() && other.map == old.maps[index].map
             };
             new.maps.iter().position(is_it).map(MapIndex)
@@ -158,6 +150,32 @@ impl IdRemap {
         ))
     }
 
+    /// The cells that rules have changed, with the present names of their maps, layers and tiles.
+    fn cells(&self, old: &Game, new: &Game) -> Vec<NamedCell> {
+        let mut cells = old.named_cells();
+        let tile_names = |game: &Game| game.content().names_of(Referent::Tile);
+        let renamed_tile = (!cells.is_empty())
+            .then(|| renamed(&tile_names(old), &tile_names(new)))
+            .flatten();
+        for ((&(map, layer, ..), _), cell) in old.state.cells.list().zip(&mut cells) {
+            let Some(now) = self.maps[map.0].map(|map| new.world.map(map)) else {
+                continue;
+            };
+            cell.map = now.name.to_string();
+            cell.at = cell.at + self.shifts[map.0];
+            let layers = now.map.layers();
+            if now.map.layer_index(&cell.layer).is_none()
+                && layers.len() == old.world.map(map).map.layers().len()
+            {
+                cell.layer = layers[layer].name().to_string();
+            }
+            if let Some((_, name)) = renamed_tile.as_ref().filter(|(was, _)| *was == cell.tile) {
+                cell.tile.clone_from(name);
+            }
+        }
+        cells
+    }
+
     /// The actor, with the present names of what it was made from and has become.
     fn renamed(&self, actor: &Actor) -> Actor {
         let mut actor = actor.clone();
@@ -166,6 +184,7 @@ impl IdRemap {
             .form
             .iter_mut()
             .chain(live.made_from.iter_mut().map(|origin| &mut origin.template))
+            .chain(live.states.iter_mut().map(|state| &mut state.name))
         {
             if let Some(now) = self.templates.get(fold(name).as_ref()) {
                 name.clone_from(now);
@@ -198,6 +217,7 @@ impl IdRemap {
             actor.position = is.position;
             actor.motion = None;
             actor.pulled = None;
+            actor.stroll = None;
         }
         // Content gives an actor only the first four. The others are what play has done to it, and stay.
         let ActorState {
@@ -217,6 +237,11 @@ impl IdRemap {
             scared: _,
             immune: _,
             pulled: _,
+            xp: _,
+            mp_spent: _,
+            values: _,
+            states: _,
+            stroll: _,
         } = is.live;
         if was.facing != facing {
             actor.facing = facing;
@@ -230,6 +255,8 @@ impl IdRemap {
         if self.things(world, was) != inventory {
             actor.inventory = inventory;
         }
+        let is_edited = |key: &str| was.role.custom_value(key) != is.role.custom_value(key);
+        actor.values.0.retain(|key, _| !is_edited(key));
         if was.role.path != is.role.path {
             actor.waypoint = 0;
         }
@@ -264,7 +291,12 @@ impl Game {
         let may_be_renamed =
             !self.state.flags.is_empty() && !self.content().shares_traits_with(content);
         if let Some((old, new)) = may_be_renamed
-            .then(|| renamed_flag(self.content(), content))
+            .then(|| {
+                renamed(
+                    &self.content().names_of(Referent::Flag),
+                    &content.names_of(Referent::Flag),
+                )
+            })
             .flatten()
             && let Some((_, value)) = self.state.flags.remove(fold(&old).as_ref())
         {
@@ -274,11 +306,10 @@ impl Game {
         let moved = |actor: ActorId| next.actors.get(actor.0).copied().flatten();
         let old_leader = self.actor(self.leader()).clone();
         let old_map = self.map().1.clone();
-        let is_same_party = self.party().iter().map(|member| moved(*member)).eq(fresh
-            .party()
-            .iter()
-            .copied()
-            .map(Some));
+        let members = self.party_after_edit(&fresh, &moved);
+        let is_same_party = (self.party().iter().map(|member| moved(*member)))
+            .eq(members.iter().copied().map(Some));
+        let cells = next.cells(self, &fresh);
         let checkpoint = self
             .world
             .map_named(&self.state.progress.checkpoint.map)
@@ -286,7 +317,18 @@ impl Game {
         self.world = fresh.world;
         self.start = fresh.start;
         self.state.actors = actors;
-        self.residents = crate::residents::Residents::new(&self.world, &self.state.actors);
+        self.residents =
+            crate::residents::Residents::new(&self.world, &self.state.actors, &members);
+        self.set_party(members);
+        self.restore_cells(&cells);
+        for actor in (0..self.state.actors.len()).map(ActorId) {
+            if !self.actor(actor).states.is_empty() {
+                let mut states = std::mem::take(&mut self.actor_mut(actor).states);
+                states.retain(|state| self.granter(&state.name).is_some());
+                self.actor_mut(actor).states = states;
+                self.refresh_role(actor);
+            }
+        }
 
         let world = &self.world;
         let state = &mut self.state;
@@ -356,6 +398,31 @@ impl Game {
         Ok(())
     }
 
+    /// The party that play now starts with, less those who have left and with those who have joined.
+    fn party_after_edit(
+        &self,
+        fresh: &Self,
+        moved: &impl Fn(ActorId) -> Option<ActorId>,
+    ) -> Vec<ActorId> {
+        let now = |members: &[ActorId]| -> Vec<_> {
+            members.iter().filter_map(|own| moved(*own)).collect()
+        };
+        let (present, first) = (now(self.party()), now(&self.world.party));
+        let mut members = fresh.party().to_vec();
+        if members == first && !present.is_empty() {
+            return present;
+        }
+        members.retain(|member| present.contains(member) || !first.contains(member));
+        for joined in present.into_iter().filter(|member| !first.contains(member)) {
+            members.extend((!members.contains(&joined)).then_some(joined));
+        }
+        if members.is_empty() {
+            fresh.party().to_vec()
+        } else {
+            members
+        }
+    }
+
     fn has_enemies(&self) -> bool {
         !self.standing(Side::Enemies).is_empty()
     }
@@ -389,17 +456,22 @@ impl Game {
             let (was, is) =
                 rebuild.unwrap_or_else(|| (self.start.actors[index].clone(), actors[now].clone()));
             let mut actor = next.carry_over(&fresh.world, live, &was, is);
-            if fresh
-                .party()
-                .iter()
-                .skip(1)
-                .any(|follower| follower.0 == now)
+            let has_joined = self.party().contains(&ActorId(index))
+                && !self.world.party.contains(&ActorId(index));
+            if has_joined
+                || fresh
+                    .party()
+                    .iter()
+                    .skip(1)
+                    .any(|follower| follower.0 == now)
             {
                 // A follower has no place of its own to edit.
                 actor.map = next.place(live).map(|(map, _)| map);
                 actor.position = next.place(live).map_or(live.position, |(_, at)| at);
             }
-            actor.is_removed &= !fresh.party().contains(&ActorId(now));
+            let has_left = self.world.party.contains(&ActorId(index))
+                && !self.party().contains(&ActorId(index));
+            actor.is_removed &= has_left || !fresh.party().contains(&ActorId(now));
             actor.form = form;
             actors[now] = actor;
         }

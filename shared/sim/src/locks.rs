@@ -38,7 +38,7 @@ impl Game {
     }
 
     pub(crate) fn turn_key(&mut self, actor: ActorId) -> bool {
-        let world = self.world.clone();
+        let (world, party) = (self.world.clone(), self.party().to_vec());
         let Some((lock, key)) = self
             .fitting_key(actor)
             .and_then(|(lock, key)| Some((lock, world.ability(&key)?)))
@@ -47,7 +47,7 @@ impl Game {
         };
 
         let strength = self.amount_held(&[actor], &lock);
-        let held = self.amount_held(&world.party, key.name());
+        let held = self.amount_held(&party, key.name());
         let (cost, fall) = match strength
             .times_rounding_up(key.depletion())
             .filter(|cost| *cost <= held)
@@ -59,11 +59,11 @@ impl Game {
                     .unwrap_or(Amount::MAX),
             ),
         };
-        self.spend(&world.party, key.name(), cost);
+        self.spend(&party, key.name(), cost);
         self.spend(&[actor], &lock, fall);
         let lock_left = strength.saturating_sub(fall);
         self.events.push(Event::KeyTurned {
-            actor: self.name(actor),
+            actor: self.shown_name(actor),
             key: key.name().to_owned(),
             lock_left,
         });

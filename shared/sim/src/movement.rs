@@ -145,17 +145,17 @@ impl Game {
 
     /// Each follower steps to where the one before it stood.
     pub(crate) fn step_party(&mut self, direction: Direction, ticks: u32) {
-        let world = self.world.clone();
         let leader = self.leader();
         let mut vacated = self.position();
         self.start_step(leader, direction, ticks);
-        for follower in &world.party[1..] {
-            let from = self.actor(*follower).position;
+        for place in 1..self.party().len() {
+            let follower = self.party()[place];
+            let from = self.actor(follower).position;
             if let Some(direction) = Direction::ALL
                 .into_iter()
                 .find(|direction| from.step(*direction) == vacated)
             {
-                self.start_step(*follower, direction, ticks);
+                self.start_step(follower, direction, ticks);
             }
             vacated = from;
         }
@@ -167,7 +167,6 @@ impl Game {
         let is_shut = |way| {
             self.is_walled(self.ahead(leader, way))
                 && self
-                    .world
                     .across(self.state.map, self.position().step(way))
                     .is_none()
                 || self
@@ -195,7 +194,7 @@ impl Game {
     }
 
     pub(crate) fn is_walled(&self, area: Area) -> bool {
-        let play_map = self.world.map(self.state.map);
+        let play_map = self.play_map(self.state.map);
         area.positions().any(|at| play_map.blocks(at))
     }
 

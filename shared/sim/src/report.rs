@@ -14,8 +14,9 @@ impl Game {
     }
 
     /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, the `actors` that have not been removed, the `objective`,
-    /// and any open `dialogue` and `menu`.
+    /// and any open `dialogue` and `menu`. Format 2 adds the `party`, the `quests` and the `music`.
     pub fn report(&self) -> Json {
+        let is_later = self.world.format == dungeon_content::Format::Two;
         let mut actors = serde_json::Map::new();
         for (index, actor) in self
             .state
@@ -25,8 +26,8 @@ impl Game {
             .filter(|(_, actor)| !actor.is_removed)
         {
             actors.entry(self.name(ActorId(index))).or_insert_with(|| {
-                json!({
-                    "Map": actor.map.map(|map| self.world.map(map).name.as_str()),
+                let mut own = json!({
+                    "Map": actor.map.map(|map| self.play_map(map).name.as_str()),
                     "X": actor.map.map(|_| actor.position.x),
                     "Y": actor.map.map(|_| actor.position.y),
                     "Facing": actor.facing.name(),
@@ -34,10 +35,19 @@ impl Game {
                     "Ess": actor.ess,
                     "Open": actor.is_open,
                     "Inventory": actor.inventory,
-                })
+                });
+                if is_later {
+                    let standing = self.standing_of(ActorId(index));
+                    own["Level"] = json!(standing.level);
+                    own["Experience"] = json!(standing.experience);
+                    own["MP"] = json!(standing.mp);
+                    own["States"] = json!(actor.states);
+                    own["Values"] = json!(actor.values);
+                }
+                own
             });
         }
-        json!({
+        let mut report = json!({
             "tick": self.ticks(),
             "mode": self.mode(),
             "map": self.map().0.as_str(),
@@ -50,6 +60,16 @@ impl Game {
             "objective": self.objective(),
             "dialogue": self.speech().map(|speech| json!({"speaker": speech.speaker, "text": speech.text})),
             "menu": self.menu().map(|menu| json!({"rows": menu.rows, "cursor": menu.cursor})),
-        })
+        });
+        if is_later {
+            report["party"] = self
+                .party()
+                .iter()
+                .map(|member| self.name(*member))
+                .collect();
+            report["quests"] = json!(self.quests());
+            report["music"] = json!(self.music());
+        }
+        report
     }
 }

@@ -12,10 +12,10 @@ use crate::{ActorId, Game};
 pub(crate) struct Residents(Arc<Vec<Vec<ActorId>>>);
 
 impl Residents {
-    pub(crate) fn new(world: &World, actors: &[Actor]) -> Self {
+    pub(crate) fn new(world: &World, actors: &[Actor], party: &[ActorId]) -> Self {
         let mut by_map = vec![Vec::new(); world.maps.len()];
         for (index, actor) in actors.iter().enumerate().take(world.actors.len()) {
-            let maps = if world.party.contains(&ActorId(index)) {
+            let maps = if party.contains(&ActorId(index)) {
                 0..by_map.len()
             } else {
                 actor.map.map_or(0..0, |map| map.0..map.0 + 1)
@@ -31,10 +31,20 @@ impl Residents {
 impl Game {
     /// Call it when an actor that is not of the party has been put on a map.
     pub(crate) fn note_arrival(&mut self, actor: ActorId) {
-        if let Some(map) = self
-            .actor(actor)
-            .map
-            .filter(|_| actor.0 < self.world.actors.len())
+        if let Some(map) = self.actor(actor).map {
+            self.note_resident(actor, map);
+        }
+    }
+
+    /// Call it when an actor has come to be of the party.
+    pub(crate) fn note_member(&mut self, actor: ActorId) {
+        for map in 0..self.world.maps.len() {
+            self.note_resident(actor, MapIndex(map));
+        }
+    }
+
+    fn note_resident(&mut self, actor: ActorId, map: MapIndex) {
+        if actor.0 < self.world.actors.len()
             && let Err(place) =
                 self.residents.0[map.0].binary_search_by_key(&actor.0, |resident| resident.0)
         {

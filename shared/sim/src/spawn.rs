@@ -6,6 +6,7 @@ use dungeon_content::{ActorKey, Area, Position, Resolver, Value, same_name};
 
 use crate::state::{Actor, Origin};
 use crate::story::RuleCache;
+use crate::world::MapIndex;
 use crate::{ActorId, Game};
 
 /// How many actors that were made in play and then removed are still known by name.
@@ -23,7 +24,7 @@ impl Game {
         Some(self.world.new_actor(
             key,
             &Resolver::new(self.content()).traits(&own),
-            &mut RuleCache::default(),
+            &mut RuleCache::new(self.world.format),
         ))
     }
 
@@ -128,17 +129,32 @@ impl Game {
 
     /// It keeps its place, its things and its wounds. Where the new form has other full hit points, it has those.
     pub(crate) fn take_form(&mut self, actor: ActorId, granter: &str) -> Option<()> {
-        let role = self
-            .rebuild(actor.0, self.actor(actor).made_from.as_ref(), Some(granter))?
-            .role;
-        let actor = self.actor_mut(actor);
-        if role.stats.full_hp != actor.role.stats.full_hp {
-            actor.hp = role.stats.full_hp;
+        let mut live = self.actor(actor).live.clone();
+        live.form = Some(granter.to_owned());
+        live.clock = 0;
+        let role = self.role_for(actor.0, &live)?;
+        let has_other_hp = role.stats.full_hp != self.role(actor).stats.full_hp;
+        self.actor_mut(actor).role = role;
+        self.actor_mut(actor).live = live;
+        if has_other_hp {
+            self.actor_mut(actor).hp = self.stats(actor).full_hp;
         }
-        actor.role = role;
-        actor.form = Some(granter.to_owned());
-        actor.clock = 0;
         Some(())
+    }
+
+    /// Puts an actor that is not of the party on the nearest free cell of any map.
+    pub(crate) fn put(&mut self, actor: ActorId, map: MapIndex, at: Position) {
+        let here = std::mem::replace(&mut self.state.map, map);
+        let at = self.free_cell_near(actor, at);
+        self.state.map = here;
+        let state = self.actor_mut(actor);
+        state.map = Some(map);
+        state.position = at;
+        state.motion = None;
+        state.pulled = None;
+        state.stroll = None;
+        state.is_removed = false;
+        self.note_arrival(actor);
     }
 
     /// The nearest cell to `wanted`, on the leader's map, where the actor is in nothing's way. Something that does

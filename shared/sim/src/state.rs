@@ -1,16 +1,19 @@
 //! Everything that a run changes. The hash is taken of exactly this.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dungeon_content::expression::Datum;
 use dungeon_content::{Amount, Direction, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::battle::Battle;
+use crate::cells::ChangedCells;
+use crate::own_values::OwnValues;
 use crate::panel::Page;
+use crate::role::CachedRole;
 use crate::story::Story;
-use crate::world::{CachedRole, MapIndex};
-use crate::{Action, ActorId, Slot};
+use crate::world::MapIndex;
+use crate::{Action, ActorId, Quest, Slot, Status};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct State {
@@ -34,6 +37,16 @@ pub(crate) struct State {
     pub(crate) has_begun: bool,
     pub(crate) story: Story,
     pub(crate) progress: Progress,
+    /// The members, unless they are those that play started with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) party: Option<Vec<ActorId>>,
+    #[serde(skip_serializing_if = "ChangedCells::is_empty")]
+    pub(crate) cells: ChangedCells,
+}
+
+/// What format 2 adds is left out of hashes and saves while it has its default.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// What a player's save holds of the run as a whole, beside its flags.
@@ -46,6 +59,14 @@ pub(crate) struct Progress {
     pub(crate) cooldowns: BTreeMap<String, u32>,
     /// For the timers of the game and of tiles: the ticks in the world since the party came to this map.
     pub(crate) clock: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) quests: Vec<Quest>,
+    /// The track that a rule has put in the place of the background's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) music: String,
+    /// By the folded name that players see of an actor, the folded elements that have been tried on one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) tried_elements: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// What has the player's input. It follows from the topmost page, and [`Screen`](crate::Screen) says how each
@@ -72,7 +93,7 @@ pub enum Mode {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Actor {
-    /// It follows from the content, and from [`ActorState::made_from`] and [`ActorState::form`].
+    /// It follows from the content, and from the origin, form and states of [`ActorState`].
     #[serde(skip)]
     pub(crate) role: CachedRole,
     /// `None` for Granters and for whatever has been removed.
@@ -112,6 +133,27 @@ pub(crate) struct ActorState {
     pub(crate) scared: u32,
     pub(crate) immune: u32,
     pub(crate) pulled: Option<Pull>,
+    /// The experience that it has gained in play.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) xp: Amount,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) mp_spent: Amount,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) values: OwnValues,
+    /// In the order in which it received them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) states: Vec<Status>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) stroll: Option<Box<Stroll>>,
+}
+
+/// A Move that goes on in the background.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Stroll {
+    /// The next step last.
+    pub(crate) route: Vec<Direction>,
+    pub(crate) ticks: u32,
 }
 
 /// Saves and the hash hold these as lists, as they always have.
@@ -233,6 +275,11 @@ impl ActorState {
             scared: 0,
             immune: 0,
             pulled: None,
+            xp: Amount::ZERO,
+            mp_spent: Amount::ZERO,
+            values: OwnValues::default(),
+            states: Vec::new(),
+            stroll: None,
         }
     }
 

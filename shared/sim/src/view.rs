@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Map, Name, Token, Traits};
+use dungeon_content::{ActorKey, Amount, Animation, Area, Direction, Map, Name, Traits};
 
 use crate::{ActorId, Game, Mode, Slot};
 
@@ -15,6 +15,8 @@ pub struct ActorView<'a> {
     /// Where the content has its other properties. `None` for one made in play.
     pub key: Option<ActorKey>,
     pub name: &'a str,
+    /// What players see it called.
+    pub display_name: &'a str,
     /// During a step, the cells that it is stepping into.
     pub area: Area,
     pub facing: Direction,
@@ -105,8 +107,8 @@ impl Game {
     /// The maps that touch the leader's, each with its cells in the coordinates of that.
     #[doc(hidden)]
     pub fn neighbours(&self) -> impl Iterator<Item = (&Name, &Arc<Map>, Area)> {
-        let neighbours = self.world.map(self.state.map).neighbours.iter();
-        neighbours.map(|(map, area)| (&self.world.map(*map).name, &self.world.map(*map).map, *area))
+        let neighbours = self.play_map(self.state.map).neighbours.iter();
+        neighbours.map(|(map, area)| (&self.play_map(*map).name, &self.play_map(*map).map, *area))
     }
 
     /// The actors on a map that the party is not on.
@@ -155,6 +157,7 @@ impl Game {
             id,
             key: role.key,
             name: &role.name,
+            display_name: self.display_name(id),
             area: self.area(id),
             facing: actor.facing,
             step,
@@ -177,31 +180,6 @@ impl Game {
             z_index: role.z_index,
             ess: actor.ess,
             inventory: &actor.inventory,
-        }
-    }
-
-    /// Whatever asks how strong an actor is asks this.
-    pub fn stats(&self, id: ActorId) -> Stats {
-        let actor = self.actor(id);
-        let Stats {
-            hp: _,
-            full_hp,
-            mut attack,
-            mut defense,
-            mut speed,
-        } = self.role(id).stats;
-        let worn = actor.inventory.iter().filter(|slot| slot.is_equipped);
-        for item in worn.filter_map(|slot| self.world.ability(&slot.name)) {
-            attack = attack.saturating_add(item.tokens().amount(Token::Attack));
-            defense = defense.saturating_add(item.tokens().amount(Token::Defense));
-            speed = speed.saturating_add(item.tokens().amount(Token::Speed));
-        }
-        Stats {
-            hp: actor.hp,
-            full_hp,
-            attack,
-            defense,
-            speed,
         }
     }
 }

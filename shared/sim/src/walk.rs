@@ -14,7 +14,6 @@ impl Game {
     pub(crate) fn start_walk(&mut self, target: Position) {
         let game = &*self;
         let beyond = game
-            .world
             .across(game.state.map, target)
             .into_iter()
             .flat_map(|(map, at)| {
@@ -115,7 +114,7 @@ impl Game {
                 && Some(*actor) != solid
                 && (blocks || !is_at_target && (role.is_goal || role.portal.is_some()))
         };
-        let bounds = self.world.map(map).map.size().area();
+        let bounds = self.play_map(map).map.size().area();
         self.actors_on(map)
             .filter(is_obstacle)
             .flat_map(|actor| self.area(actor).intersection(bounds).positions())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dungeon_content::Amount;
 
-use crate::Setting;
+use crate::{SaveSlot, Setting, clock};
 
 /// What a row of a panel or a card is. Scripts name a row by these words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +32,12 @@ pub enum RowId {
     Flee,
     TakeAll,
     Close,
+    SaveAs,
+    Load,
+    Journal,
+    /// Its name is empty for the objective that names no quest.
+    Quest(String),
+    Slot(SaveSlot),
     Setting(Setting),
     Item(Arc<str>),
     Actor(String),
@@ -40,12 +46,20 @@ pub enum RowId {
 }
 
 /// One part of what stands at the right of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Detail {
+    Mp(Amount),
+    /// Where a save was made, and after how many ticks of play.
+    Saved(String, u64),
+    Empty,
+    Done,
     Count(u64),
     Equipped,
     Price(Amount),
-    HitPoints { now: u64, full: u64 },
+    HitPoints {
+        now: u64,
+        full: u64,
+    },
 }
 
 /// Why something that the player tried changed nothing.
@@ -58,6 +72,12 @@ pub enum Refusal {
     CannotFlee,
     Locked(String),
     Shut(String),
+    Empty(String),
+    TooFewMp {
+        ability: String,
+        cost: Amount,
+        left: Amount,
+    },
     /// It names an item, or a container of several.
     NoRoom(String),
     CannotPartWith(String),
@@ -99,6 +119,11 @@ pub enum Ailment {
     Poisoned,
     Cured,
     Immune,
+    Weak,
+    Resisted,
+    Missed,
+    /// A rule has had it pass its turn.
+    Idle,
 }
 
 impl Display for RowId {
@@ -125,6 +150,13 @@ impl Display for RowId {
             Self::Flee => "Flee",
             Self::TakeAll => "Take all",
             Self::Close => "Close",
+            Self::SaveAs => "Save as",
+            Self::Load => "Load",
+            Self::Journal => "Journal",
+            Self::Quest(name) if name.is_empty() => "Objective",
+            Self::Quest(name) => name,
+            Self::Slot(SaveSlot::AUTOMATIC) => "Automatic",
+            Self::Slot(slot) => return write!(f, "Save {}", slot.number()),
             Self::Setting(Setting::Music) => "Music",
             Self::Setting(Setting::Ambient) => "Ambient",
             Self::Setting(Setting::Effects) => "Effects",
@@ -142,6 +174,10 @@ impl Display for Detail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Count(count) => write!(f, "×{count}"),
+            Self::Mp(mp) => write!(f, "{mp} MP"),
+            Self::Saved(place, ticks) => write!(f, "{place}  ·  {}", clock(*ticks)),
+            Self::Empty => write!(f, "Empty"),
+            Self::Done => write!(f, "done"),
             Self::Equipped => write!(f, "equipped"),
             Self::Price(ess) => write!(f, "{ess} Ess"),
             Self::HitPoints { now, full } => write!(f, "{now}/{full}"),
@@ -159,6 +195,12 @@ impl Display for Refusal {
             Self::CannotFlee => write!(f, "The way is barred!"),
             Self::Locked(actor) => write!(f, "{actor} is locked"),
             Self::Shut(actor) => write!(f, "{actor} is shut"),
+            Self::Empty(actor) => write!(f, "{actor} is empty"),
+            Self::TooFewMp {
+                ability,
+                cost,
+                left,
+            } => write!(f, "{ability} takes {cost} MP, and there is {left} MP"),
             Self::NoRoom(thing) => write!(f, "No room for {thing}"),
             Self::CannotPartWith(item) => write!(f, "{item} cannot be parted with"),
             Self::NotReady(ability) => write!(f, "{ability} is not ready"),
@@ -202,6 +244,10 @@ impl Ailment {
             Self::Poisoned => ["poisoned", "is poisoned"],
             Self::Cured => ["cured", "is cured"],
             Self::Immune => ["immune", "is immune"],
+            Self::Weak => ["weak!", "is weak to that"],
+            Self::Resisted => ["resists", "resists that"],
+            Self::Missed => ["miss", "is missed"],
+            Self::Idle => ["…", "does nothing"],
         }
     }
 }

@@ -1,36 +1,47 @@
 //! What never changes during a run, worked out once from the content.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use dungeon_content::conditions::{BODY_BAG, field};
+use dungeon_content::conditions::{field, growth};
 use dungeon_content::property::{actor, game};
-use dungeon_content::rules::Trigger;
 use dungeon_content::{
-    Ability, ActorKey, Amount, Animation, Area, Content, Direction, Map, Name, Position, Resolver,
-    Size, Traits, fold, same_name,
+    Ability, ActorKey, Amount, Content, Direction, Format, Map, Name, Resolver, Traits, fold,
 };
 use serde::Serialize;
 
+use crate::Slot;
 use crate::collections::OrderedMap;
+use crate::play_map::PlayMap;
+use crate::role::Role;
 use crate::state::{Actor, ActorState};
-use crate::story::{Rule, RuleCache};
-use crate::walls::Walls;
-use crate::{Aura, Slot, Stats};
+use crate::story::{Rule, RuleCache, RuleOwner};
+use crate::survey::Survey;
 
 pub(crate) struct World {
     pub(crate) content: Content,
+    pub(crate) format: Format,
+    /// They are as the content has them. [`Game::play_map`](crate::Game::play_map) has what rules have changed.
     pub(crate) maps: Vec<PlayMap>,
     pub(crate) actors: Vec<Arc<Role>>,
     /// The game's own.
     pub(crate) rules: Vec<Arc<Rule>>,
     /// Whether enemies are fought on the map, and not in Battle Mode.
     pub(crate) is_real_time: bool,
+    /// The total experience at which each level begins, from the second.
+    pub(crate) level_xp: Vec<Amount>,
+    /// Whether defeating anyone gives experience.
+    pub(crate) has_experience: bool,
+    /// The members that play starts with.
     pub(crate) party: Vec<ActorId>,
     /// The members that were chosen for this run instead of the game's own.
     pub(crate) chosen_party: Option<Vec<String>>,
     map_indices: OrderedMap<String, MapIndex>,
     actor_indices: OrderedMap<String, ActorId>,
     ability_rows: OrderedMap<String, usize>,
+    /// They have only the tokens of the game's format.
+    pub(crate) abilities: Vec<Arc<Ability>>,
+    /// Only searches ask for this.
+    survey: OnceLock<Survey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -40,161 +51,40 @@ pub(crate) struct MapIndex(pub(crate) usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct ActorId(pub(crate) usize);
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Movement {
-    Wander,
-    Patrol,
-    Chase,
-    Flee,
-}
-
-pub(crate) struct PlayMap {
-    pub(crate) name: Name,
-    pub(crate) map: Arc<Map>,
-    pub(crate) wall_tiles: dungeon_content::Walls,
-    /// The maps that touch it, each with its cells in this one's coordinates.
-    pub(crate) neighbours: Vec<(MapIndex, Area)>,
-    /// There is one for each entry of the legend.
-    pub(crate) tile_rules: Vec<Vec<Arc<Rule>>>,
-    walls: Walls,
-    /// The entries that have a rule for the map as a whole, each with its first cell.
-    pub(crate) watching_tiles: Vec<(usize, Position)>,
-}
-
-/// The traits of an actor that only becoming something else changes.
-#[derive(Clone, Debug)]
-pub(crate) struct Role {
-    pub(crate) key: Option<ActorKey>,
-    pub(crate) id: String,
-    pub(crate) stats: Stats,
-    pub(crate) name: String,
-    pub(crate) size: Size,
-    pub(crate) is_blocking: bool,
-    pub(crate) is_hidden: bool,
-    pub(crate) is_door: bool,
-    pub(crate) is_pickup: bool,
-    pub(crate) is_goal: bool,
-    pub(crate) is_hostile: bool,
-    pub(crate) is_pushable: bool,
-    pub(crate) is_pullable: bool,
-    pub(crate) is_sealed: bool,
-    pub(crate) is_lightable: bool,
-    pub(crate) is_plate: bool,
-    pub(crate) is_heavy: bool,
-    pub(crate) immune: Vec<String>,
-    pub(crate) rules: Vec<Arc<Rule>>,
-    pub(crate) has_timer: bool,
-    /// Its Granters and its Type.
-    pub(crate) templates: Vec<String>,
-    pub(crate) portrait: Animation,
-    pub(crate) aura: Aura,
-    pub(crate) is_body_bag: bool,
-    pub(crate) is_free: bool,
-    pub(crate) trades: bool,
-    /// A shop that sets no Ess can pay for anything.
-    pub(crate) has_purse: bool,
-    pub(crate) movement: Option<Movement>,
-    pub(crate) path: Vec<Position>,
-    pub(crate) sight: u32,
-    pub(crate) step_ticks: Option<u32>,
-    pub(crate) portal: Option<(MapIndex, Position)>,
-    pub(crate) keeps_offset: bool,
-    pub(crate) z_index: i32,
-    pub(crate) sprite: Animation,
-    pub(crate) open_sprite: Animation,
-    pub(crate) animations: Vec<(String, Animation)>,
-}
-
-/// An actor's [`Role`], with a copy of the few traits that every tick reads of every actor. Following the pointer for
-/// them would make a large crowd outgrow the processor's cache.
-#[derive(Clone, Debug)]
-pub(crate) struct CachedRole {
-    pub(crate) size: Size,
-    pub(crate) movement: Option<Movement>,
-    pub(crate) is_door: bool,
-    pub(crate) is_plate: bool,
-    pub(crate) has_timer: bool,
-    pub(crate) whole: Arc<Role>,
-}
-
-impl From<Role> for CachedRole {
-    fn from(role: Role) -> Self {
-        Self {
-            size: role.size,
-            movement: role.movement,
-            is_door: role.is_door,
-            is_plate: role.is_plate,
-            has_timer: role.has_timer,
-            whole: role.into(),
-        }
-    }
-}
-
-impl std::ops::Deref for CachedRole {
-    type Target = Role;
-
-    fn deref(&self) -> &Role {
-        &self.whole
-    }
-}
-
 impl World {
     /// Also gives each actor as it starts.
     pub(crate) fn new(content: &Content) -> (Self, Vec<Actor>) {
         let resolver = Resolver::new(content);
-        let mut book = RuleCache::default();
+        let format = content.format();
+        let mut book = RuleCache::new(format);
         let map_indices = index(content.maps().names().map(Name::as_str), MapIndex);
         let play_map = |(name, map): (&Name, &Arc<Map>)| {
-            let tile_rules: Vec<_> = map
-                .legend()
-                .iter()
-                .map(|tile| book.of(&resolver.tile_traits(tile), &format!("the tile {tile}")))
-                .collect();
-            let watches = |rule: &Arc<Rule>| {
-                matches!(
-                    rule.trigger,
-                    Trigger::EnterMap | Trigger::Timer | Trigger::Start
-                )
-            };
-            let first_cell = |index: usize| {
-                let mut cells = map
-                    .layers()
-                    .iter()
-                    .flat_map(|layer| layer.cells().filled_cells());
-                cells
-                    .find(|(_, cell)| cell.legend_index() == Some(index))
-                    .map(|(at, _)| (index, at))
-            };
-            PlayMap {
-                name: name.clone(),
-                map: map.clone(),
-                wall_tiles: dungeon_content::Walls::of(map, &resolver),
-                neighbours: content
-                    .neighbours(name)
-                    .iter()
-                    .filter_map(|neighbour| {
-                        Some((
-                            *map_indices.get(fold(&neighbour.name).as_ref())?,
-                            neighbour.area,
-                        ))
-                    })
-                    .collect(),
-                watching_tiles: (0..tile_rules.len())
-                    .filter(|index| tile_rules[*index].iter().any(watches))
-                    .filter_map(first_cell)
-                    .collect(),
-                tile_rules,
-                walls: Walls::new(map.size()),
-            }
+            let neighbours = content
+                .neighbours(name)
+                .into_iter()
+                .filter_map(|neighbour| {
+                    Some((
+                        *map_indices.get(fold(&neighbour.name).as_ref())?,
+                        neighbour.area,
+                    ))
+                });
+            PlayMap::new(name, map, neighbours.collect(), &resolver, &mut book)
         };
+        let level_xp = content.conditions().entries(&growth::LEVEL_XP);
+        let abilities = content.abilities().rows.iter();
         let mut world = Self {
             content: content.clone(),
+            format,
+            level_xp: level_xp.into_iter().map(|entry| entry.number).collect(),
+            has_experience: false,
+            abilities: abilities.map(|own| own.as_played_in(format)).collect(),
+            survey: OnceLock::new(),
             maps: content.maps().iter().map(play_map).collect(),
             actors: Vec::new(),
             rules: content
                 .conditions()
                 .rules()
-                .map(|rules| Rule::list(rules, "the game"))
+                .map(|rules| Rule::list(rules, &RuleOwner::Game, format))
                 .unwrap_or_default(),
             is_real_time: content.conditions().get(&field::COMBAT) == "field",
             party: Vec::new(),
@@ -218,6 +108,7 @@ impl World {
             .iter()
             .map(|actor| actor.role.whole.clone())
             .collect();
+        world.has_experience = world.actors.iter().any(|role| !role.talents().xp.is_zero());
         for name in content.settings().get(&game::PARTY) {
             let member = world
                 .actor_named(&name)
@@ -237,16 +128,19 @@ impl World {
         let portal = traits
             .get(&actor::PORTAL)
             .and_then(|portal| Some((self.map_named(&portal.map)?, portal.position)));
+        let rules = book.of(traits, || {
+            RuleOwner::Actor(traits.own().unique_name().to_owned())
+        });
         let role = Role {
             key,
             portal: portal.filter(|(map, at)| self.map(*map).map.size().contains(*at)),
-            ..Role::new(traits, book.of(traits, traits.own().unique_name()))
+            ..Role::new(traits, rules, self.format)
         };
         let stacks = traits
             .get(&actor::INVENTORY)
             .into_iter()
             .filter(|stack| !stack.amount.is_zero());
-        let live = ActorState::new(
+        let mut live = ActorState::new(
             Direction::named(&traits.get(&actor::FACING)).unwrap_or_default(),
             role.stats.hp,
             traits.get(&actor::ESS),
@@ -254,6 +148,13 @@ impl World {
                 .map(|stack| Slot::new(self.item_name(&stack.name), stack.amount))
                 .collect(),
         );
+        for name in role.talents().learned(1..=role.talents().level) {
+            let name = self.item_name(name);
+            let has_room = live.inventory.len() < dungeon_content::limits::INVENTORY_SLOTS;
+            if has_room && live.inventory.iter().all(|slot| slot.name != name) {
+                live.inventory.push(Slot::new(name, Amount::ONE));
+            }
+        }
         let place = traits.own().place();
         Actor {
             role: role.into(),
@@ -276,7 +177,11 @@ impl World {
     }
 
     pub(crate) fn ability(&self, name: &str) -> Option<&Ability> {
-        Some(&self.content.abilities().rows[*self.ability_rows.get(fold(name).as_ref())?])
+        Some(&self.abilities[*self.ability_rows.get(fold(name).as_ref())?])
+    }
+
+    pub(crate) fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(self))
     }
 
     /// The name as the ability table spells it, so that slots can be compared by their text.
@@ -292,69 +197,6 @@ impl World {
     }
 }
 
-impl Role {
-    fn new(traits: &Traits<'_>, rules: Vec<Arc<Rule>>) -> Self {
-        let name = traits.own().unique_name().to_owned();
-        let hp = traits.get(&actor::HP);
-        Self {
-            key: None,
-            id: Some(traits.get(&actor::ID))
-                .filter(|id| !id.is_empty())
-                .unwrap_or_else(|| name.clone()),
-            name,
-            stats: Stats {
-                hp,
-                full_hp: hp,
-                attack: traits.get(&actor::ATTACK),
-                defense: traits.get(&actor::DEFENSE),
-                speed: traits.get(&actor::SPEED),
-            },
-            size: traits.size(),
-            is_blocking: traits.get(&actor::BLOCKING) || traits.get(&actor::SEALED),
-            is_hidden: traits.get(&actor::HIDDEN),
-            is_door: traits.is_door() || traits.get(&actor::SEALED),
-            is_pickup: traits.get(&actor::PICKUP),
-            is_goal: traits.get(&actor::GOAL),
-            is_hostile: traits.get(&actor::HOSTILE),
-            is_pushable: traits.get(&actor::PUSHABLE),
-            is_pullable: [&actor::PULLABLE, &actor::PUSHABLE, &actor::PICKUP]
-                .iter()
-                .any(|key| traits.get(key)),
-            is_sealed: traits.get(&actor::SEALED),
-            is_lightable: traits.get(&actor::LIGHTABLE),
-            is_plate: traits.get(&actor::PLATE),
-            is_heavy: traits.get(&actor::HEAVY),
-            immune: traits.get(&actor::IMMUNE),
-            has_timer: rules.iter().any(|rule| rule.trigger == Trigger::Timer),
-            rules,
-            templates: traits.templates().map(str::to_owned).collect(),
-            aura: Aura::new(traits),
-            portrait: traits.get(&actor::PORTRAIT),
-            is_body_bag: same_name(&traits.get(&actor::TYPE), BODY_BAG),
-            is_free: traits.get(&actor::PURGE),
-            trades: traits.get(&actor::TRADE),
-            has_purse: traits.get_set(&actor::ESS).is_some(),
-            movement: match traits.get(&actor::MOVEMENT).as_str() {
-                "wander" => Some(Movement::Wander),
-                "patrol" => Some(Movement::Patrol),
-                "chase" => Some(Movement::Chase),
-                "flee" => Some(Movement::Flee),
-                _ => None,
-            },
-            path: traits.get(&actor::PATH),
-            sight: traits.get(&actor::SIGHT).unsigned_abs(),
-            step_ticks: Some(traits.get(&actor::STEP_TICKS).unsigned_abs())
-                .filter(|ticks| *ticks > 0),
-            portal: None,
-            keeps_offset: traits.get(&actor::KEEP_OFFSET),
-            z_index: traits.get(&actor::Z_INDEX),
-            sprite: traits.get(&actor::SPRITE),
-            open_sprite: traits.get(&actor::OPEN_SPRITE),
-            animations: traits.get(&actor::ANIMATIONS),
-        }
-    }
-}
-
 /// Finds the first of each name.
 fn index<'a, T>(
     names: impl Iterator<Item = &'a str>,
@@ -367,11 +209,4 @@ fn index<'a, T>(
             .or_insert_with(|| wrap(position));
     }
     indices
-}
-
-impl PlayMap {
-    /// Whether the cell is off the map, or is a wall.
-    pub(crate) fn blocks(&self, at: Position) -> bool {
-        self.walls.contain(at, |at| self.wall_tiles.contain(at))
-    }
 }

@@ -41,6 +41,8 @@ pub struct Sketch {
     pub conditions: Value,
     /// The `World` of those maps that have one. With any, the game is in format 2.
     pub world: BTreeMap<String, Position>,
+    /// Puts it in format 2 without any.
+    pub is_format_2: bool,
 }
 
 impl std::fmt::Display for Sketch {
@@ -48,6 +50,7 @@ impl std::fmt::Display for Sketch {
         for row in self.maps.values().flatten() {
             writeln!(formatter, "{}", String::from_utf8_lossy(row))?;
         }
+        writeln!(formatter, "{}", self.conditions["Rules"])?;
         self.actors
             .iter()
             .try_for_each(|actor| writeln!(formatter, "{actor}"))
@@ -152,7 +155,7 @@ impl Sketch {
         let mut files = vec![
             (
                 "game.json".to_owned(),
-                json!({"Format": if self.world.is_empty() { 1 } else { 2 }, "Party": ["Hero"]})
+                json!({"Format": if self.is_format_2 || !self.world.is_empty() { 2 } else { 1 }, "Party": ["Hero"]})
                     .to_string(),
             ),
             (

@@ -1,5 +1,6 @@
 //! Games of a few cells with rules drawn from the tables of blocks and events, for a search of every input.
 
+use dungeon_content::Format;
 use dungeon_content::rules::{BlockKind, Level, Trigger};
 use serde_json::{Value, json};
 
@@ -23,6 +24,9 @@ pub struct TinyGame {
 }
 
 struct Drawing {
+    format: Format,
+    /// The game's own, which Call blocks name.
+    called: Vec<Value>,
     dice: Dice,
     names: Vec<String>,
     floor: Vec<(i32, i32)>,
@@ -32,7 +36,7 @@ struct Drawing {
 
 /// A corridor from the Hero to the Goal, with two alcoves and a few actors. Every step takes one tick, and whatever a rule
 /// can add is limited by a condition, so that the states can be counted.
-pub fn tiny_game(seed: u64) -> TinyGame {
+pub fn tiny_game(seed: u64, format: Format) -> TinyGame {
     let mut dice = Dice::new(seed);
     let length = 4 + dice.below(2) as i32;
     let alcoves = [0, 1 + dice.below(2) as i32];
@@ -46,6 +50,8 @@ pub fn tiny_game(seed: u64) -> TinyGame {
         .map(|index| format!("Actor {index}"))
         .collect();
     let mut drawing = Drawing {
+        format,
+        called: Vec::new(),
         dice,
         names,
         floor,
@@ -108,6 +114,21 @@ pub fn tiny_game(seed: u64) -> TinyGame {
         "Field": {"Combat": if is_real_time { "field" } else { "battle" }, "Immune Ticks": 2, "Pull Ticks": 1},
         "Story": {"Text Speed": 0, "Camera Ticks": 1, "Fade Ticks": 1, "Voice Ticks": 1, "Most Steps": 100},
     });
+    if format == Format::Two {
+        sketch.is_format_2 = true;
+        sketch.actors[0]["Growth"] = json!({"Attack": 1});
+        for actor in &mut sketch.actors[2..] {
+            actor["Item"] = drawing.dice.one_of(&ITEMS).into();
+            actor["XP"] = drawing.dice.below(2).into();
+        }
+        sketch.actors.extend([
+            json!({"Unique Name": "Charm", "Granter": true, "Defense": 1, "mark": 1}),
+            json!({"Unique Name": "Imp", "Granter": true, "HP": 1, "Attack": 0, "XP": 1}),
+        ]);
+        sketch.conditions["Rules"] = drawing.called.into();
+        sketch.conditions["Growth"] = json!({"Level XP": [1]});
+        sketch.conditions["Saves"] = json!({"At Each Map": false});
+    }
     TinyGame {
         sketch,
         blocks: drawing.blocks,
@@ -183,7 +204,9 @@ impl Drawing {
     }
 
     fn add_rule(&mut self, sketch: &mut Sketch) {
-        let mut when = self.dice.one_of(Trigger::ALL);
+        let mut events = Trigger::ALL.to_vec();
+        events.retain(|event| event.format() <= self.format && *event != Trigger::Call);
+        let mut when = self.dice.one_of(&events);
         if self.dice.below(3) == 0 {
             when = Trigger::Interact;
         }
@@ -196,6 +219,8 @@ impl Drawing {
                 owner = 0;
                 rule["With"] = self.dice.one_of(&ITEMS).into();
             }
+            Trigger::LevelUp => owner = 0,
+            Trigger::Turn if self.dice.below(2) == 0 => owner = 0,
             Trigger::Timer => rule["Every"] = (2 + self.dice.below(2)).into(),
             Trigger::Press | Trigger::Release => sketch.actors[owner]["Plate"] = true.into(),
             _ => {}
@@ -212,7 +237,14 @@ impl Drawing {
 
     fn condition(&mut self) -> String {
         let (item, name) = (self.dice.one_of(&ITEMS), self.name());
-        let condition = match self.dice.below(9) {
+        let condition = match self
+            .dice
+            .below(if self.format == Format::One { 9 } else { 13 })
+        {
+            9 => "self.mark".to_owned(),
+            10 => format!("{}.mark", name.replace(' ', "_")),
+            11 => "Hero.mark".to_owned(),
+            12 => "Hero.Level > 1".to_owned(),
             0 | 1 => self.dice.one_of(&FLAGS).to_owned(),
             2 | 3 => format!("has(\"{item}\")"),
             4 => format!("amount(\"{item}\") == 1"),
@@ -235,7 +267,9 @@ impl Drawing {
     }
 
     fn action(&mut self, depth: u32) -> Value {
-        let kinds = BlockKind::all(Level::Actions);
+        let mut kinds = BlockKind::all(Level::Actions).to_vec();
+        let is_later = self.format == Format::Two && self.dice.below(2) == 0;
+        kinds.retain(|kind| (kind.format() == Format::Two) == is_later);
         let usual = [
             BlockKind::Open,
             BlockKind::Open,
@@ -247,16 +281,34 @@ impl Drawing {
         let mut kind = if self.dice.below(3) == 0 {
             self.dice.one_of(&usual)
         } else {
-            self.dice.one_of(kinds)
+            self.dice.one_of(&kinds)
         };
-        if depth == 0 && matches!(kind, BlockKind::If | BlockKind::While | BlockKind::Ask) {
+        if depth == 0
+            && matches!(
+                kind,
+                BlockKind::If
+                    | BlockKind::While
+                    | BlockKind::Ask
+                    | BlockKind::Call
+                    | BlockKind::Battle
+            )
+        {
             kind = BlockKind::Set;
         }
         self.blocks.push(kind);
         let (word, name) = (kind.name(), self.name());
         let (item, flag) = (self.dice.one_of(&ITEMS), self.dice.one_of(&FLAGS));
+        let own = format!("{}.mark", name.replace(' ', "_"));
+        let (item, flag) = match self.format {
+            Format::Two if self.dice.below(3) == 0 => {
+                ("{Actor_1.Item}", self.dice.one_of(&["self.mark", &own]))
+            }
+            _ => (item, flag),
+        };
         let only_if = |condition: &str, action: Value| json!({"If": condition, "Do": [action]});
-        let once = |action: Value| json!({"If": format!("not did_{word}"), "Do": [{"Set": format!("did_{word}")}, action]});
+        let done = format!("did_{}", word.replace(' ', "_"));
+        let once =
+            |action: Value| json!({"If": format!("not {done}"), "Do": [{"Set": done}, action]});
         match kind {
             BlockKind::When | BlockKind::Text => unreachable!("{word} is no action"),
             BlockKind::Say
@@ -304,7 +356,35 @@ impl Drawing {
                 json!({word: self.dice.one_of(&[&name, "leader"]), "To": self.cell(), "Ticks": 1})
             }
             BlockKind::Face => json!({word: "leader", "Way": self.dice.one_of(&["left", "down"])}),
-            BlockKind::Voice | BlockKind::Sound => json!({word: "chime"}),
+            BlockKind::Voice | BlockKind::Sound | BlockKind::Music => json!({word: "chime"}),
+            BlockKind::Roll => once(json!({word: flag, "From": 0, "To": 1})),
+            BlockKind::Call => {
+                self.events.push(Trigger::Call);
+                let actions = self.actions(depth - 1);
+                let name = format!("Errand {}", self.called.len());
+                self.called
+                    .push(json!({"When": "call", "Name": name, "Do": actions}));
+                json!({word: name})
+            }
+            BlockKind::Save => json!({word: true}),
+            BlockKind::Note => json!({word: "Mind the gap"}),
+            BlockKind::Shop | BlockKind::Join | BlockKind::Leave => json!({word: name}),
+            BlockKind::Gain => once(json!({word: 1})),
+            BlockKind::Battle => {
+                let mut battle =
+                    json!({word: self.dice.one_of(&["Imp", &name]), "Do": self.actions(depth - 1)});
+                if self.dice.below(2) == 0 {
+                    battle["Else"] = self.actions(depth - 1);
+                }
+                once(battle)
+            }
+            BlockKind::Use => json!({word: "Attack"}),
+            BlockKind::Afflict | BlockKind::Cure => {
+                json!({word: "Charm", "Actor": self.dice.one_of(&[&name, "leader"])})
+            }
+            BlockKind::SetTile => {
+                json!({word: self.dice.one_of(&["wall", "floor", "floor"]), "Layer": "ground", "At": {"X": self.dice.below(4), "Y": self.dice.below(2)}})
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use dungeon_content::rules::Trigger;
 use dungeon_content::{Ability, AbilityKind, Amount, Column, Decimal, Token, same_name};
 
 use super::{Move, Side};
+use crate::growth::slot_of;
 use crate::story::{Owner, RuleEvent};
 use crate::{ActorId, Ailment, Event, Game, Refusal};
 
@@ -26,8 +27,8 @@ enum Effect {
 
 fn effect_of(token: Token) -> Option<Effect> {
     match token {
-        Token::Damage | Token::Stun | Token::Poison => Some(Effect::Harm),
-        Token::Heal | Token::Cure => Some(Effect::Help),
+        Token::Damage | Token::Stun | Token::Poison | Token::State => Some(Effect::Harm),
+        Token::Heal | Token::Cure | Token::Restore => Some(Effect::Help),
         Token::Cost
         | Token::Range
         | Token::Scare
@@ -35,7 +36,11 @@ fn effect_of(token: Token) -> Option<Effect> {
         | Token::Attack
         | Token::Defense
         | Token::Speed
-        | Token::Slot => None,
+        | Token::Slot
+        | Token::Mp
+        | Token::Element
+        | Token::Turns
+        | Token::Chance => None,
     }
 }
 
@@ -107,14 +112,20 @@ impl Game {
         let name = ability.name();
         let cost = ability.tokens().amount(Token::Cost);
         let purse = self.actor(self.payer(user)).ess;
+        let (mp, left) = (
+            ability.tokens().amount(Token::Mp),
+            self.standing_of(user).mp,
+        );
         let is_ill = |target| {
             self.fighters()
                 .iter()
                 .any(|fighter| fighter.id == target && fighter.stun + fighter.poison > 0)
+                || !self.actor(target).states.is_empty()
         };
         let helps = |target: ActorId| {
             ability.tokens().has(Token::Heal) && self.actor(target).hp < self.stats(target).full_hp
                 || ability.tokens().has(Token::Cure) && is_ill(target)
+                || ability.tokens().has(Token::Restore) && !self.actor(target).mp_spent.is_zero()
         };
         let only_helps = ability.kind() != AbilityKind::Equipment && !does(ability, Effect::Harm);
         let is_thrifty =
@@ -135,11 +146,17 @@ impl Game {
                 cost,
                 purse,
             })
+        } else if mp > left {
+            Some(Refusal::TooFewMp {
+                ability: name.into(),
+                cost: mp,
+                left,
+            })
         } else {
             target
                 .filter(|target| is_thrifty && only_helps && !helps(*target))
                 .map(|target| Refusal::NotNeeded {
-                    target: self.name(target),
+                    target: self.shown_name(target),
                     item: name.into(),
                 })
         }
@@ -176,6 +193,8 @@ impl Game {
         payer.ess = payer
             .ess
             .saturating_sub(ability.tokens().amount(Token::Cost));
+        let mp = ability.tokens().amount(Token::Mp);
+        self.set_mp(user, self.standing_of(user).mp.saturating_sub(mp));
         if ability.kind() != AbilityKind::Equipment {
             self.spend(&[user], ability.name(), ability.depletion());
         }
@@ -200,16 +219,6 @@ impl Game {
         !is_immune
     }
 
-    /// What a blow with this bonus does to someone of the other side.
-    pub(crate) fn damage(&self, user: ActorId, bonus: Amount, target: ActorId) -> Amount {
-        let damage = self
-            .stats(user)
-            .attack
-            .saturating_add(bonus)
-            .saturating_sub(self.stats(target).defense);
-        damage.max(self.content().conditions().get(&battle::LEAST_DAMAGE))
-    }
-
     pub(crate) fn heal(&mut self, actor: ActorId, most: Amount) {
         let amount = most.min(
             self.stats(actor)
@@ -225,6 +234,9 @@ impl Game {
         if !is_friend && !self.reaches(ability, target) {
             return;
         }
+        let Some(takes_hold) = self.try_luck(ability, target) else {
+            return;
+        };
         let amount_of = |token| {
             ability
                 .map(Ability::tokens)
@@ -232,11 +244,10 @@ impl Game {
                 .map(|tokens| tokens.amount(token))
         };
         if let Some(bonus) = ability.map_or(Some(Amount::ZERO), |_| amount_of(Token::Damage)) {
-            let conditions = self.content().conditions();
             let damage = if is_friend {
                 bonus
             } else {
-                self.damage(user, bonus, target)
+                self.blow(user, ability, target)
             };
             // Outside a battle nobody falls.
             let most = if self.state.battle.is_some() {
@@ -244,18 +255,32 @@ impl Game {
             } else {
                 self.actor(target)
                     .hp
-                    .saturating_sub(conditions.get(&battle::REVIVE_HP))
+                    .saturating_sub(self.content().conditions().get(&battle::REVIVE_HP))
             };
             self.hurt(target, damage.min(most));
         }
         if let Some(heal) = amount_of(Token::Heal) {
             self.heal(target, heal);
         }
+        if let Some(mp) = amount_of(Token::Restore) {
+            self.restore_mp(target, mp);
+        }
+        let is_cured = amount_of(Token::Cure).is_some() && self.end_states(target, |_| true);
+        if is_cured && self.state.battle.is_none() {
+            self.events.push(Event::Ailment(target, Ailment::Cured));
+        }
+        if let Some(ability) = ability.filter(|_| takes_hold) {
+            self.give_state_of(ability, target);
+        }
         let is_standing = !self.actor(target).hp.is_zero();
         let Some(fighter) = self.fighter_mut(target).filter(|_| is_standing) else {
             return;
         };
-        let turns = |token| amount_of(token).map_or(0, |turns| turns.shown() as u32);
+        let turns = |token| {
+            amount_of(token)
+                .filter(|_| takes_hold)
+                .map_or(0, |turns| turns.shown() as u32)
+        };
         let mut ailments = Vec::new();
         if amount_of(Token::Cure).is_some() {
             fighter.stun = 0;
@@ -286,19 +311,14 @@ impl Game {
         });
         if left.is_zero() {
             self.events.push(Event::Defeated(actor));
+            self.end_states(actor, |_| true);
         }
     }
 
     /// An actor wears one thing for each `slot:` token.
     fn toggle_equipment(&mut self, actor: ActorId, item: &str) {
         let world = self.world.clone();
-        let place = |name: &str| {
-            world
-                .ability(name)
-                .and_then(|ability| ability.tokens().text(Token::Slot))
-                .unwrap_or_default()
-                .to_lowercase()
-        };
+        let place = |name: &str| world.ability(name).map(slot_of).unwrap_or_default();
         let bag = &mut self.actor_mut(actor).inventory;
         let is_worn = bag
             .iter()

@@ -2,18 +2,19 @@
 //! the pause after it is only so that it can be read, and confirm cuts that short.
 
 mod effect;
+mod elements;
+mod ending;
+mod turn;
 
 use std::sync::Arc;
 
-use dungeon_content::conditions::{battle, movement};
-use dungeon_content::rules::Trigger;
-use dungeon_content::{AbilityKind, Amount};
+use dungeon_content::conditions::battle;
 use serde::Serialize;
 
 pub(crate) use effect::Aim;
+pub(crate) use ending::{FightRecord, Outcome};
 
-use crate::story::{Owner, RuleEvent};
-use crate::{ActorId, Ailment, Event, Game, Refusal, Screen};
+use crate::{ActorId, Event, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -30,6 +31,9 @@ pub(crate) struct Battle {
     acting: Option<ActorId>,
     pause: u32,
     has_fled: bool,
+    /// There is one while the rules for the start of a turn run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<turn::Opening>,
 }
 
 impl Battle {
@@ -39,6 +43,9 @@ impl Battle {
         self.fighters.retain_mut(|fighter| follow(&mut fighter.id));
         self.waiting.retain_mut(follow);
         self.acting = self.acting.and_then(moved);
+        if let Some(opening) = &mut self.opening {
+            opening.target = opening.target.and_then(moved);
+        }
     }
 }
 
@@ -51,6 +58,17 @@ pub struct Fighter {
     pub stun: u32,
     /// Turns at the start of which it will be hurt.
     pub poison: u32,
+}
+
+impl Fighter {
+    fn new(id: ActorId, is_enemy: bool) -> Self {
+        Self {
+            id,
+            is_enemy,
+            stun: 0,
+            poison: 0,
+        }
+    }
 }
 
 /// What is done with a turn: a plain attack, or the use of an ability or an item.
@@ -111,30 +129,41 @@ impl Game {
             .collect();
         enemies.sort_by_key(|actor| (*actor != first, gap(*actor)));
         enemies.truncate(self.count(&battle::MOST_ENEMIES) as usize);
-        let fighter = |is_enemy| {
-            move |id: &ActorId| Fighter {
-                id: *id,
-                is_enemy,
-                stun: 0,
-                poison: 0,
-            }
-        };
-        let fighters = self
-            .party()
-            .iter()
-            .map(fighter(false))
-            .chain(enemies.iter().map(fighter(true)))
-            .collect();
+        self.start_battle_with(&enemies);
+    }
+
+    /// The first is the one that was met.
+    pub(crate) fn start_battle_with(&mut self, enemies: &[ActorId]) {
+        let fighter = |is_enemy| move |id: &ActorId| Fighter::new(*id, is_enemy);
+        let members = self.party().iter().map(fighter(false));
         self.state.battle = Some(Battle {
-            fighters,
+            fighters: members.chain(enemies.iter().map(fighter(true))).collect(),
             waiting: Vec::new(),
             acting: None,
             pause: self.count(&battle::TURN_TICKS),
             has_fled: false,
+            opening: None,
         });
         self.state.controls = Default::default();
-        self.events
-            .extend([Event::BattleStarted, Event::Met(first)]);
+        self.events.push(Event::BattleStarted);
+        self.events.extend(enemies.first().copied().map(Event::Met));
+        self.record_fight(enemies);
+    }
+
+    /// A new member fights too, from the next round on.
+    pub(crate) fn muster(&mut self, member: ActorId) {
+        self.dismiss(member);
+        if let Some(battle) = &mut self.state.battle {
+            let place = battle.fighters.partition_point(|fighter| !fighter.is_enemy);
+            battle.fighters.insert(place, Fighter::new(member, false));
+        }
+    }
+
+    /// Takes an actor out of the battle, if it is in one.
+    pub(crate) fn dismiss(&mut self, actor: ActorId) {
+        if let Some(battle) = &mut self.state.battle {
+            battle.renumber(&|other| Some(other).filter(|other| *other != actor));
+        }
     }
 
     pub(crate) fn hurry_battle(&mut self) {
@@ -178,162 +207,8 @@ impl Game {
             || self.standing(Side::Party).is_empty()
         {
             self.end_battle();
-        } else {
+        } else if !self.go_on_after_rules() {
             self.start_turn();
         }
-    }
-
-    fn start_turn(&mut self) {
-        let order = self.by_speed();
-        let Some(battle) = &mut self.state.battle else {
-            return;
-        };
-        if battle.waiting.is_empty() {
-            battle.waiting.extend(order.into_iter().rev());
-        }
-        let Some(actor) = battle
-            .waiting
-            .pop()
-            .filter(|actor| !self.state.actors[actor.0].hp.is_zero())
-        else {
-            return;
-        };
-        battle.acting = Some(actor);
-        let Some(fighter) = self.fighter_mut(actor) else {
-            return;
-        };
-        let Fighter {
-            is_enemy,
-            stun,
-            poison,
-            ..
-        } = *fighter;
-        fighter.stun = stun.saturating_sub(1);
-        fighter.poison = poison.saturating_sub(1);
-        if poison > 0 {
-            self.hurt(
-                actor,
-                self.content().conditions().get(&battle::POISON_DAMAGE),
-            );
-        }
-        if self.actor(actor).hp.is_zero() || stun > 0 {
-            if !self.actor(actor).hp.is_zero() {
-                self.events.push(Event::Ailment(actor, Ailment::Stunned));
-            }
-            self.end_turn();
-        } else if is_enemy {
-            self.take_enemy_turn(actor);
-        } else {
-            self.open_page(Screen::Actions);
-        }
-    }
-
-    fn take_enemy_turn(&mut self, actor: ActorId) {
-        let is_ability = |name: &&Arc<str>| {
-            self.world
-                .ability(name)
-                .is_some_and(|ability| ability.kind() == AbilityKind::Ability)
-        };
-        let known = self
-            .actor(actor)
-            .inventory
-            .iter()
-            .map(|slot| &slot.name)
-            .filter(is_ability)
-            .map(|name| Some(name.clone()));
-        let options = |chosen: Move| {
-            let mut targets = self.targets(actor, &chosen);
-            targets.retain(|target| self.why_not(actor, &chosen, Some(*target)).is_none());
-            (!targets.is_empty()).then_some((chosen, targets))
-        };
-        let mut moves: Vec<_> = std::iter::once(None)
-            .chain(known)
-            .filter_map(options)
-            .collect();
-        if moves.is_empty() {
-            return self.end_turn();
-        }
-        let (chosen, targets) = moves.swap_remove(self.roll(moves.len()));
-        let target = targets[self.roll(targets.len())];
-        self.perform(actor, &chosen, target);
-    }
-
-    pub(crate) fn end_turn(&mut self) {
-        let pause = self.count(&battle::TURN_TICKS);
-        if let Some(battle) = &mut self.state.battle {
-            battle.pause = pause;
-            self.state.pages.clear();
-        }
-    }
-
-    pub(crate) fn try_to_flee(&mut self) {
-        let has_fled = (self.roll(100) as u32) < self.count(&battle::FLEE_CHANCE);
-        if let Some(battle) = &mut self.state.battle {
-            battle.has_fled = has_fled;
-        }
-        if has_fled {
-            self.events.push(Event::Fled);
-        } else {
-            self.refuse(Refusal::CannotFlee);
-        }
-        self.end_turn();
-    }
-
-    pub(crate) fn end_battle(&mut self) {
-        let is_lost = self.standing(Side::Party).is_empty();
-        let enemies_left = self.standing(Side::Enemies);
-        let Some(battle) = self.state.battle.take() else {
-            return;
-        };
-        for fallen in self.party().to_vec() {
-            if self.actor(fallen).hp.is_zero() {
-                self.queue_event(RuleEvent::new(Owner::Actor(fallen), Trigger::Defeat));
-            }
-        }
-        if is_lost {
-            for enemy in enemies_left {
-                self.actor_mut(enemy).rest = self.count(&movement::GRACE_TICKS);
-            }
-            return self.state.story.has_fainted = true;
-        }
-        let mut ess = Amount::ZERO;
-        let revived = self.content().conditions().get(&battle::REVIVE_HP);
-        let has_won = battle.fighters.iter().any(|fighter| {
-            fighter.is_enemy && self.role(fighter.id).is_goal && self.actor(fighter.id).hp.is_zero()
-        });
-        for Fighter { id, is_enemy, .. } in battle.fighters {
-            match (is_enemy, self.actor(id).hp.is_zero()) {
-                (true, true) if self.actor(id).is_removed => {}
-                (true, true) => {
-                    ess = ess.saturating_add(self.leave_body_bag(id));
-                    self.queue_event(RuleEvent::new(Owner::Actor(id), Trigger::Defeat));
-                }
-                (true, false) => self.actor_mut(id).rest = self.count(&movement::GRACE_TICKS),
-                (false, true) => self.actor_mut(id).hp = revived.min(self.stats(id).full_hp),
-                (false, false) => {}
-            }
-        }
-        if enemies_left.is_empty() {
-            self.events.push(Event::Victory { ess });
-        }
-        self.state.story.has_won |= has_won;
-    }
-
-    /// Replaces a defeated enemy by a Body Bag with its things, and gives the Ess that went to the purse.
-    pub(crate) fn leave_body_bag(&mut self, enemy: ActorId) -> Amount {
-        let mut loot = self.actor(enemy).inventory.clone();
-        loot.retain(|slot| self.is_tradable(&slot.name));
-        for slot in &mut loot {
-            slot.is_equipped = false;
-        }
-        let ess = self.take_ess(enemy);
-        // On the map, an empty bag after every blow would only be litter.
-        if !(self.world.is_real_time && loot.is_empty()) {
-            let bag = self.make_body_bag(self.actor(enemy).position);
-            self.actor_mut(bag).inventory = loot;
-            self.actor_mut(bag).map = self.actor(enemy).map.or(self.actor(bag).map);
-        }
-        self.remove(enemy);
-        ess
     }
 }

@@ -45,9 +45,8 @@ impl Game {
     /// In the order of the ability table. The first two have a button each, and any is used from the Party Panel.
     pub fn field_abilities(&self) -> impl Iterator<Item = FieldAbility<'_>> {
         let usable = self
-            .content()
-            .abilities()
-            .rows
+            .world
+            .abilities
             .iter()
             .filter(|ability| self.is_field_ability(ability));
         usable.filter_map(|ability| {
@@ -194,17 +193,21 @@ impl Game {
             }
         }
         if self.role(target).is_hostile && !self.is_locked(target) {
+            let Some(takes_hold) = self.try_luck(Some(ability), target) else {
+                return false;
+            };
             let count =
                 |token| u32::try_from(ability.tokens().amount(token).shown()).unwrap_or(u32::MAX);
             let stun = count(Token::Stun).saturating_mul(self.count(&field::STUN_TICKS));
             let enemy = self.actor_mut(target);
-            enemy.stunned = enemy.stunned.max(stun);
+            enemy.stunned = enemy.stunned.max(if takes_hold { stun } else { 0 });
             enemy.scared = enemy.scared.max(count(Token::Scare));
             if ability.tokens().has(Token::Damage) {
-                self.wound(
-                    target,
-                    self.damage(user, ability.tokens().amount(Token::Damage), target),
-                );
+                let damage = self.blow(user, Some(ability), target);
+                self.wound(target, damage);
+            }
+            if takes_hold {
+                self.give_state_of(ability, target);
             }
         }
         !self.actor(target).is_removed

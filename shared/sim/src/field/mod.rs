@@ -32,7 +32,8 @@ impl Game {
         {
             self.actor_mut(leader).immune = self.count(&field::IMMUNE_TICKS);
             self.reaches(None, leader);
-            self.wound(leader, self.damage(enemy, Amount::ZERO, leader));
+            let damage = self.blow(enemy, None, leader);
+            self.wound(leader, damage);
         }
     }
 
@@ -51,6 +52,7 @@ impl Game {
             self.state.story.has_fainted = true;
         } else if !self.party().contains(&actor) {
             let ess = self.leave_body_bag(actor);
+            self.reward(&self.standing_members(), self.role(actor).talents().xp);
             if !ess.is_zero() {
                 self.events.push(Event::FoundEss(ess));
             }
@@ -65,7 +67,7 @@ impl Game {
         let known = self
             .world
             .map_named(&name)
-            .filter(|map| !self.world.map(*map).blocks(at))
+            .filter(|map| !self.play_map(*map).blocks(at))
             .map(|map| (map, at));
         let (map, at) = known.unwrap_or((self.start.map, self.home(self.leader())));
         self.travel(map, at);
@@ -86,6 +88,7 @@ impl Game {
         self.place_party(map, self.free_cell_near(leader, at));
         for member in self.party().to_vec() {
             self.actor_mut(member).hp = self.stats(member).full_hp;
+            self.actor_mut(member).mp_spent = Amount::ZERO;
         }
         self.actor_mut(leader).immune = self.count(&field::IMMUNE_TICKS);
     }
@@ -97,6 +100,7 @@ impl Game {
         });
         let mut plates = Vec::new();
         let mut affected = Vec::new();
+        let mut afflicted = Vec::new();
         for id in self.actors_here() {
             let actor = self.actor(id);
             if actor.role.is_plate {
@@ -105,7 +109,11 @@ impl Game {
             if actor.stunned > 0 || actor.scared > 0 || actor.immune > 0 {
                 affected.push(id);
             }
+            if !actor.states.is_empty() {
+                afflicted.push(id);
+            }
         }
+        self.advance_states(&afflicted);
         for id in affected {
             let state = &mut self.actor_mut(id).live;
             for ticks in [&mut state.stunned, &mut state.scared, &mut state.immune] {

@@ -29,16 +29,10 @@ impl Game {
                 self.begin();
             }
             Choice::Answer(index) => self.answer(index),
-            Choice::Continue => {
-                if let Some(save) = self.last_save.clone() {
-                    self.load(&save);
-                }
-            }
-            Choice::Save => {
-                self.state.pages.clear();
-                self.last_save = Some(self.save().into());
-                self.events.push(Event::Saved);
-            }
+            Choice::OpenCard(card) => self.open_card(card),
+            Choice::Load(slot) => self.load_slot(slot),
+            Choice::Save(Some(slot)) => self.save_by_hand(slot),
+            Choice::Save(None) => self.save_in_own_slot(),
             Choice::ToTitle => self.back_to_title(),
             Choice::Quit => self.events.push(Event::Quit),
             Choice::Adjust(setting) => self.events.push(Event::Adjusted(setting, 0)),

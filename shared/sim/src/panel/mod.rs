@@ -10,12 +10,22 @@ use dungeon_content::Direction;
 use serde::Serialize;
 
 use crate::battle::Move;
-use crate::{Action, ActorId, Detail, Event, Game, Input, Mode, Refusal, RowId};
+use crate::{Action, ActorId, Detail, Event, Game, Input, Mode, Refusal, RowId, SaveSlot};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Page {
     pub(crate) screen: Screen,
     cursor: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) card: Option<Card>,
+}
+
+/// The cards of format 2. [`Screen`] cannot grow, so each has that of the pause card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub enum Card {
+    Load,
+    SaveAs,
+    Journal,
 }
 
 /// The states of the game apart from the world and a battle's waiting.
@@ -107,8 +117,11 @@ enum Choice {
     Open(Screen),
     Back,
     NewGame,
-    Continue,
-    Save,
+    OpenCard(Card),
+    /// With `None`, the latest.
+    Load(Option<SaveSlot>),
+    /// With `None`, the run's own.
+    Save(Option<SaveSlot>),
     ToTitle,
     Quit,
     Adjust(Setting),
@@ -176,7 +189,10 @@ impl Game {
     }
 
     fn menu_of(&self, page: &Page) -> Menu {
-        let rows = self.rows(&page.screen);
+        let rows = match page.card {
+            Some(card) => self.card_rows(card),
+            None => self.rows(&page.screen),
+        };
         Menu {
             screen: page.screen.clone(),
             cursor: page.cursor.min(rows.len().saturating_sub(1)),
@@ -190,8 +206,32 @@ impl Game {
             .iter()
             .position(|row| row.refusal.is_none() || matches!(screen, Screen::Item(..)))
             .unwrap_or(0);
-        self.state.pages.push(Page { screen, cursor });
+        self.state.pages.push(Page {
+            screen,
+            cursor,
+            card: None,
+        });
         self.state.controls = Default::default();
+    }
+
+    pub(crate) fn open_card(&mut self, card: Card) {
+        self.state.pages.push(Page {
+            screen: Screen::Pause,
+            cursor: 0,
+            card: Some(card),
+        });
+    }
+
+    /// Which card the topmost menu is, if its screen does not say.
+    #[doc(hidden)]
+    pub fn card(&self) -> Option<Card> {
+        self.state.pages.last()?.card
+    }
+
+    /// What a script calls a row. Several actors may have one Display Name.
+    pub(crate) fn script_label(&self, row: &Row) -> String {
+        row.actor
+            .map_or_else(|| row.label.clone(), |actor| self.name(actor))
     }
 
     fn move_cursor(&mut self, to: usize) {

@@ -4,9 +4,9 @@
 use dungeon_content::{AbilityKind, Amount, Token};
 use strum::VariantArray;
 
-use super::{Choice, Row, Screen, Setting};
+use super::{Card, Choice, Row, Screen, Setting};
 use crate::battle::{Aim, Move};
-use crate::{ActorId, Detail, Game, Refusal, RowId, Slot};
+use crate::{ActorId, Detail, Game, Quest, Refusal, RowId, SaveSlot, Slot};
 
 impl Row {
     fn new(id: RowId, choice: Choice) -> Self {
@@ -70,17 +70,23 @@ impl Game {
     pub(super) fn rows(&self, screen: &Screen) -> Vec<Row> {
         let open = |id, screen| Row::new(id, Choice::Open(screen));
         let back = |id| Row::new(id, Choice::Back);
-        let resume = Row::new(RowId::Continue, Choice::Continue)
-            .unless(self.last_save.is_none().then_some(Refusal::NoSave));
+        let resume = Row::new(RowId::Continue, Choice::Load(None))
+            .unless(self.last_save().is_none().then_some(Refusal::NoSave));
         let to_title = Row::new(RowId::ToTitle, Choice::ToTitle);
+        let card = |id, card| Row::new(id, Choice::OpenCard(card));
+        let load = |least| {
+            (self.has_several_saves() && self.full_slots().len() >= least)
+                .then(|| card(RowId::Load, Card::Load))
+        };
         match screen {
             Screen::Title => {
-                let mut rows = vec![
-                    resume,
+                let mut rows = vec![resume];
+                rows.extend(load(2));
+                rows.extend([
                     Row::new(RowId::NewGame, Choice::NewGame),
                     open(RowId::Help, Screen::Help),
                     open(RowId::Settings, Screen::Settings),
-                ];
+                ]);
                 if self.can_quit {
                     rows.push(Row::new(RowId::Quit, Choice::Quit));
                 }
@@ -95,25 +101,35 @@ impl Game {
                 })
                 .chain([back(RowId::Back)])
                 .collect(),
-            Screen::Pause => vec![
-                back(RowId::Resume),
-                Row::new(RowId::Save, Choice::Save).unless(
-                    match (&self.state.battle, self.state.story.mode()) {
-                        (Some(_), _) => Some(Refusal::NoSavingInBattle),
-                        (_, Some(_)) => Some(Refusal::NoSavingInScene),
-                        _ => None,
-                    },
-                ),
-                open(RowId::Help, Screen::Help),
-                open(RowId::Settings, Screen::Settings),
-                to_title,
-            ],
+            Screen::Pause => {
+                let why_not = match (&self.state.battle, self.state.story.mode()) {
+                    (Some(_), _) => Some(Refusal::NoSavingInBattle),
+                    (_, Some(_)) => Some(Refusal::NoSavingInScene),
+                    _ => None,
+                };
+                let save = Row::new(RowId::Save, Choice::Save(None));
+                let mut rows = vec![back(RowId::Resume), save.unless(why_not.clone())];
+                if self.has_several_saves() && self.numbered_slots().count() > 1 {
+                    rows.push(card(RowId::SaveAs, Card::SaveAs).unless(why_not));
+                }
+                rows.extend(load(1));
+                if self.has_journal() {
+                    rows.push(card(RowId::Journal, Card::Journal));
+                }
+                rows.extend([
+                    open(RowId::Help, Screen::Help),
+                    open(RowId::Settings, Screen::Settings),
+                    to_title,
+                ]);
+                rows
+            }
             Screen::Won => vec![Row::new(RowId::PlayAgain, Choice::NewGame), to_title],
-            Screen::Lost => vec![
-                resume,
-                Row::new(RowId::StartAgain, Choice::NewGame),
-                to_title,
-            ],
+            Screen::Lost => {
+                let mut rows = vec![resume];
+                rows.extend(load(2));
+                rows.extend([Row::new(RowId::StartAgain, Choice::NewGame), to_title]);
+                rows
+            }
             Screen::Party => self
                 .party()
                 .iter()
@@ -172,11 +188,39 @@ impl Game {
         }
     }
 
+    pub(super) fn card_rows(&self, card: Card) -> Vec<Row> {
+        let slot_row = |slot: SaveSlot, choice| {
+            let save = self.save_in(slot).map(|save| self.describe_save(save));
+            let detail = save.map_or(Detail::Empty, |(place, ticks)| Detail::Saved(place, ticks));
+            Row::new(RowId::Slot(slot), choice).with(detail)
+        };
+        let mut rows: Vec<_> = match card {
+            Card::Load => self
+                .full_slots()
+                .map(|slot| slot_row(slot, Choice::Load(Some(slot))))
+                .collect(),
+            Card::SaveAs => self
+                .numbered_slots()
+                .map(|slot| slot_row(slot, Choice::Save(Some(slot))))
+                .collect(),
+            Card::Journal => {
+                let quest =
+                    |quest: &Quest| Row::new(RowId::Quest(quest.name.clone()), Choice::Back);
+                let (done, open): (Vec<_>, Vec<_>) =
+                    self.quests().iter().partition(|own| own.is_done);
+                let done = done.into_iter().map(|own| quest(own).with(Detail::Done));
+                open.into_iter().map(quest).chain(done).collect()
+            }
+        };
+        rows.push(Row::new(RowId::Back, Choice::Back));
+        rows
+    }
+
     fn actor_row(&self, actor: ActorId, choice: Choice) -> Row {
         let stats = self.stats(actor);
         let row = Row {
             actor: Some(actor),
-            ..Row::new(RowId::Actor(self.name(actor)), choice)
+            ..Row::new(RowId::Actor(self.shown_name(actor)), choice)
         };
         row.with(Detail::HitPoints {
             now: stats.hp.shown(),
@@ -190,10 +234,23 @@ impl Game {
             .inventory
             .iter()
             .enumerate()
-            .map(|(index, slot)| Row::of_slot(slot, Choice::Open(Screen::Item(member, index))));
+            .map(|(index, slot)| {
+                self.with_mp(Row::of_slot(
+                    slot,
+                    Choice::Open(Screen::Item(member, index)),
+                ))
+            });
         slots
             .chain([Row::new(RowId::Sort, Choice::Sort(member))])
             .collect()
+    }
+
+    fn with_mp(&self, row: Row) -> Row {
+        let ability = row.item.as_ref().and_then(|item| self.world.ability(item));
+        match ability.map(|ability| ability.tokens().amount(Token::Mp)) {
+            Some(mp) if !mp.is_zero() => row.with(Detail::Mp(mp)),
+            _ => row,
+        }
     }
 
     fn use_refusal(&self, user: ActorId, chosen: &Move) -> Option<Refusal> {
@@ -238,11 +295,9 @@ impl Game {
     fn action_rows(&self, actor: ActorId) -> Vec<Row> {
         let row = |slot: &Slot| {
             let chosen = Some(slot.name.clone());
-            let cost = self
-                .world
-                .ability(&slot.name)
-                .map(|ability| ability.tokens().amount(Token::Cost));
-            Row::of_slot(slot, Choice::Aim(actor, chosen.clone()))
+            let ability = self.world.ability(&slot.name);
+            let cost = ability.map(|ability| ability.tokens().amount(Token::Cost));
+            self.with_mp(Row::of_slot(slot, Choice::Aim(actor, chosen.clone())))
                 .priced(cost.unwrap_or_default())
                 .unless(self.use_refusal(actor, &chosen))
         };

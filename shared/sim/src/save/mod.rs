@@ -1,15 +1,20 @@
 //! A player's save: what differs from the content, by each actor's Id. So it still loads after the game is published
 //! again, and whatever the player has not touched is then as the new version has it.
 
+mod slots;
+
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
-use dungeon_content::{Position, fold};
+use dungeon_content::{Position, fold, undotted};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::state::{ActorState, Progress};
+pub use slots::SaveSlot;
+pub(crate) use slots::{Occasion, Saves};
+
+use crate::cells::NamedCell;
+use crate::state::{ActorState, Progress, is_default};
 use crate::{ActorId, Game};
 
 const VERSION: u32 = 1;
@@ -28,6 +33,23 @@ pub struct Save {
     /// Those made in play, in order.
     made: Vec<Difference>,
     progress: Progress,
+    /// The members, unless they are those that play starts with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    party: Vec<Member>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    cells: Vec<NamedCell>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    slot: SaveSlot,
+    /// It is higher for each later save of one player.
+    #[serde(default, skip_serializing_if = "is_default")]
+    order: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Member {
+    Id(String),
+    /// Its index among those made in play.
+    Made(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,27 +114,16 @@ impl Difference {
 }
 
 impl Game {
-    /// What Continue goes back to.
-    pub fn last_save(&self) -> Option<&Save> {
-        self.last_save.as_deref()
-    }
-
-    /// Gives Continue a save from an earlier run.
-    pub fn offer_save(&mut self, save: Save) {
-        self.last_save = Some(Arc::new(save));
-        // So that the cursor is on Continue.
-        if self.mode() == crate::Mode::Title {
-            self.show_title();
-        }
-    }
-
     pub(crate) fn save(&self) -> Save {
         let difference = |index: usize| {
             let now = &self.state.actors[index];
             let start = self.start.actors.get(index);
-            let old = start.map(|start| fields(start)).unwrap_or_default();
-            let mut fields = fields(now);
-            fields.retain(|key, value| old.get(key) != Some(value));
+            let mut changed = Map::new();
+            if start.is_none_or(|start| start.live != now.live) {
+                let old = start.map(|start| fields(start)).unwrap_or_default();
+                changed = fields(now);
+                changed.retain(|key, value| old.get(key) != Some(value));
+            }
             // The party's place is the player's own, even where it has not changed.
             let has_moved = self.party().contains(&ActorId(index))
                 || start.is_none_or(|start| (start.map, start.position) != (now.map, now.position));
@@ -120,9 +131,13 @@ impl Game {
                 place: now
                     .map
                     .filter(|_| has_moved)
-                    .map(|map| (self.world.map(map).name.to_string(), now.position)),
-                fields,
+                    .map(|map| (self.play_map(map).name.to_string(), now.position)),
+                fields: changed,
             }
+        };
+        let member = |member: &ActorId| match self.world.actors.get(member.0) {
+            Some(role) => Member::Id(role.id.clone()),
+            None => Member::Made(member.0 - self.world.actors.len()),
         };
         let actors = self
             .world
@@ -146,6 +161,10 @@ impl Game {
                 .filter(|(_, difference)| *difference != Difference::default())
                 .collect(),
             progress: self.state.progress.clone(),
+            party: self.state.party.iter().flatten().map(member).collect(),
+            cells: self.named_cells(),
+            slot: SaveSlot::default(),
+            order: 0,
             made: (self.world.actors.len()..self.state.actors.len())
                 .map(difference)
                 .collect(),
@@ -162,20 +181,21 @@ impl Game {
         state.rolls = save.rolls;
         state.tick = save.tick;
         state.ticks_played = save.ticks_played;
-        let datum = |value: &Json| {
-            value.as_str().map_or_else(
-                || Datum::Number(value.to_string().parse().unwrap_or_default()),
-                |text| Datum::Text(text.to_owned()),
-            )
-        };
-        state.flags = save
-            .flags
-            .iter()
-            .map(|(name, value)| (fold(name).into_owned(), (name.clone(), datum(value))))
-            .collect();
+        for (name, value) in &save.flags {
+            // Raising the game has renamed such a flag.
+            let name = match world.content.own_value(name) {
+                Some(_) => undotted(name),
+                None => name.clone(),
+            };
+            state
+                .flags
+                .insert(fold(&name).into_owned(), (name, Datum::from_json(value)));
+        }
         state.progress = save.progress.clone();
         state.has_begun = true;
+        self.restore_cells(&save.cells);
         let mut made = Vec::new();
+        let mut made_ids = Vec::new();
         for difference in &save.made {
             let live = difference
                 .applied_to(&ActorState::blank())
@@ -184,11 +204,25 @@ impl Game {
             let actor = live.and_then(|live| {
                 self.rebuild(self.state.actors.len(), live.made_from.as_ref(), None)
             });
+            made_ids.push(actor.is_some().then_some(ActorId(self.state.actors.len())));
             if actor.is_some() {
                 made.push(difference);
             }
             self.state.actors.extend(actor);
         }
+        let mut members = Vec::new();
+        for member in &save.party {
+            let found = match member {
+                Member::Id(id) => world
+                    .actors
+                    .iter()
+                    .position(|role| fold(&role.id) == fold(id))
+                    .map(ActorId),
+                Member::Made(index) => made_ids.get(*index).copied().flatten(),
+            };
+            members.extend(found.filter(|found| !members.contains(found)));
+        }
+        self.set_party(members);
         let by_id: BTreeMap<_, _> = save
             .actors
             .iter()
@@ -203,36 +237,16 @@ impl Game {
             .enumerate()
             .filter_map(|(index, difference)| Some((index, difference?)))
         {
-            let mut live = difference
-                .applied_to(&self.state.actors[index])
-                .unwrap_or_else(|_| ActorState::blank());
-            let role = live
-                .form
-                .as_deref()
-                .and_then(|form| self.rebuild(index, live.made_from.as_ref(), Some(form)))
-                .map(|actor| actor.role);
-            live.form = live.form.filter(|_| role.is_some());
-            let actor = &mut self.state.actors[index];
-            actor.live = live;
-            actor.role = role.unwrap_or(actor.role.clone());
-            actor.hp = actor.hp.min(actor.role.stats.full_hp);
-            actor.inventory.retain(|slot| !slot.amount.is_zero());
-            let place = difference
-                .place
-                .as_ref()
-                .and_then(|(map, at)| Some((world.map_named(map)?, *at)));
-            if let Some((map, at)) = place.filter(|(map, at)| !world.map(*map).blocks(*at)) {
-                actor.map = Some(map);
-                actor.position = at;
-            }
-            actor.map = actor
-                .map
-                .filter(|_| !actor.is_removed || world.party.contains(&ActorId(index)));
-            self.note_arrival(ActorId(index));
+            self.load_actor(ActorId(index), difference);
         }
         let leader = self.actor(self.leader());
-        let map = leader.map.unwrap_or(self.state.map);
-        let at = leader.position;
+        // One who joined from no map, and whose place is gone, starts where the game does.
+        let (map, at) = match leader.map {
+            Some(map) => (map, leader.position),
+            None => (self.start.map, self.start.actors[world.party[0].0].position),
+        };
+        self.actor_mut(self.leader()).map = Some(map);
+        self.actor_mut(self.leader()).position = at;
         self.state.map = map;
         // What lay in a place that is gone is left at the party's feet.
         let bags = self.state.actors[world.actors.len()..].iter_mut();
@@ -241,5 +255,31 @@ impl Game {
             bag.position = at;
         }
         self.gather_party();
+    }
+
+    fn load_actor(&mut self, id: ActorId, difference: &Difference) {
+        let live = difference.applied_to(self.actor(id));
+        let mut live = live.unwrap_or_else(|_| ActorState::blank());
+        live.form.take_if(|form| self.granter(form).is_none());
+        live.states
+            .retain(|state| self.granter(&state.name).is_some());
+        live.inventory.retain(|slot| !slot.amount.is_zero());
+        let has_changed = live.form.is_some() || !live.states.is_empty();
+        if let Some(role) = has_changed.then(|| self.role_for(id.0, &live)).flatten() {
+            self.actor_mut(id).role = role;
+        }
+        self.actor_mut(id).live = live;
+        let place = difference.place.as_ref();
+        let place = place.and_then(|(map, at)| Some((self.world.map_named(map)?, *at)));
+        let place = place.filter(|(map, at)| !self.play_map(*map).blocks(*at));
+        let (full_hp, is_member) = (self.stats(id).full_hp, self.party().contains(&id));
+        let actor = self.actor_mut(id);
+        actor.hp = actor.hp.min(full_hp);
+        if let Some((map, at)) = place {
+            actor.map = Some(map);
+            actor.position = at;
+        }
+        actor.map = actor.map.filter(|_| !actor.is_removed || is_member);
+        self.note_arrival(id);
     }
 }

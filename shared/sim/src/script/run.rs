@@ -85,10 +85,10 @@ impl Runner<'_> {
                 let ability = world
                     .ability(item)
                     .ok_or_else(|| format!("there is no ability named \"{item}\""))?;
-                if !self
-                    .game
-                    .receive(&world.party, &[Slot::new(ability.name().into(), *amount)])
-                {
+                if !self.game.receive(
+                    &self.game.party().to_vec(),
+                    &[Slot::new(ability.name().into(), *amount)],
+                ) {
                     return Err(format!("the party has no room for {amount} {item}"));
                 }
             }
@@ -97,7 +97,7 @@ impl Runner<'_> {
                     Game::with_party(&world.content, self.game.state.seed, Some(members.clone()))
                         .map_err(|error| error.to_string())?
             }
-            Step::Ess(ess) => self.game.actor_mut(world.party[0]).ess = *ess,
+            Step::Ess(ess) => self.game.actor_mut(self.game.leader()).ess = *ess,
             Step::Set(flag, value, _) | Step::Force(flag, value) => {
                 if BUILT_IN_VALUES
                     .iter()
@@ -116,7 +116,7 @@ impl Runner<'_> {
                         value.clone(),
                     ));
                 }
-                self.game.set_flag(flag, value);
+                self.game.assign(flag, value, None)?;
             }
             Step::Read => self.read()?,
             Step::Move(direction, count) => {
@@ -274,14 +274,18 @@ impl Runner<'_> {
             .game
             .menu()
             .ok_or_else(|| format!("no panel is open to choose \"{label}\" in"))?;
-        let named = menu
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| same_name(&row.label, label));
-        let Some((wanted, row)) =
-            named.min_by_key(|(_, row)| row.column != menu.rows[menu.cursor].column)
-        else {
+        let named = menu.rows.iter().enumerate().filter(|(_, row)| {
+            let is_meant = |actor| same_name(&self.game.name(actor), label);
+            same_name(&row.label, label) || row.actor.is_some_and(is_meant)
+        });
+        // An actor's Unique Name goes before another's Display Name.
+        let is_other = |actor| !same_name(&self.game.name(actor), label);
+        let Some((wanted, row)) = named.min_by_key(|(_, row)| {
+            (
+                row.actor.is_some_and(is_other),
+                row.column != menu.rows[menu.cursor].column,
+            )
+        }) else {
             let labels: Vec<_> = menu.rows.iter().map(|row| row.label.as_str()).collect();
             return Err(format!(
                 "the panel has no row \"{label}\"; it has {}",
@@ -321,14 +325,12 @@ impl Runner<'_> {
                         .map(|actor| self.game.stats(actor))
                         .is_some_and(|stats| stats.hp < stats.full_hp)
             };
-            self.choose(
-                &menu
-                    .rows
-                    .iter()
-                    .find(is_hurt)
-                    .unwrap_or(&menu.rows[menu.cursor])
-                    .label,
-            )?;
+            let row = menu
+                .rows
+                .iter()
+                .find(is_hurt)
+                .unwrap_or(&menu.rows[menu.cursor]);
+            self.choose(&self.game.script_label(row))?;
         }
         if self.game.mode() == Mode::Party {
             self.press(Action::Party);

@@ -25,6 +25,8 @@ pub struct Setup {
     pub lacks_quit: bool,
     /// What Continue loads.
     pub save: Option<Save>,
+    /// The player's other saves.
+    pub older_saves: Vec<Save>,
 }
 
 impl Setup {
@@ -44,7 +46,7 @@ impl Script {
             match step.clone() {
                 Step::StartAtTitle => setup.is_from_title = true,
                 Step::NoQuit => setup.lacks_quit = true,
-                Step::Save(save) => setup.save = Some(*save),
+                Step::Save(save) => setup.older_saves.extend(setup.save.replace(*save)),
                 Step::Party(members) => setup.party = members,
                 Step::Start(map, at) => setup.start = Some((map, at)),
                 Step::Ess(ess) => setup.ess = Some(ess),
@@ -68,10 +70,10 @@ impl fmt::Display for Setup {
                 .map(|(map, at)| format!("start {} {} {}", quoted(map), at.x, at.y)),
             self.lacks_quit.then(|| "no-quit".to_owned()),
             self.is_from_title.then(|| "start title".to_owned()),
-            (self.save.as_ref())
-                .map(|save| format!("save {}", quoted(&serde_json::json!(save).to_string()))),
-            self.ess.map(|ess| format!("ess {ess}")),
         ];
+        let saves = self.older_saves.iter().chain(&self.save);
+        let saves =
+            saves.map(|save| format!("save {}", quoted(&serde_json::json!(save).to_string())));
         let gifts = self
             .gifts
             .iter()
@@ -83,6 +85,8 @@ impl fmt::Display for Setup {
         lines
             .into_iter()
             .flatten()
+            .chain(saves)
+            .chain(self.ess.map(|ess| format!("ess {ess}")))
             .chain(gifts)
             .chain(flags)
             .try_for_each(|line| writeln!(f, "{line}"))

@@ -5,7 +5,7 @@ use super::DeadEnd;
 use super::deed::Turn;
 use super::exhaustive::Exhaustive;
 use super::ground::Place;
-use super::judge::{FIRST_TURN, Judge, MOVES_A_PROOF, Searches};
+use super::judge::{FIRST_TURN, Judge, MOVES_A_PROOF, SEEDS_FOR_ROLLS, Searches};
 use super::model::Model;
 use super::route;
 use super::search::{Goal, Search};
@@ -129,7 +129,17 @@ impl Judge<'_, '_> {
         if !findings.tried.insert(planned.clone()) {
             return;
         }
-        let mut pilot = match route::play(&self.start, model, plan, self.budget) {
+        let (mut seed, mut played) = (0, route::play(&self.start, model, plan, self.budget));
+        while self.is_at_the_start
+            && seed < SEEDS_FOR_ROLLS
+            && played.as_ref().is_err_and(|own| own.is_by_chance)
+        {
+            seed += 1;
+            let mut start = self.start.clone();
+            start.reseed(seed);
+            played = route::play(&start, model, plan, self.budget);
+        }
+        let mut pilot = match played {
             Ok(pilot) => pilot,
             Err(setback) => {
                 return findings.unproven.push(format!(
@@ -141,7 +151,7 @@ impl Judge<'_, '_> {
         let is_proven = model.doubts().is_empty() && model.untried().is_empty()
             || Judge::new(&pilot.game, self.budget).finds_it_lost();
         let cause = pilot.last_deed.take().unwrap_or(planned);
-        if is_proven && self.list_dead_end(cause.clone(), place, &pilot.lines) {
+        if is_proven && self.list_dead_end(cause.clone(), place, &pilot.lines, seed) {
             model.load(&last.from);
             findings.blamed.extend(
                 model
@@ -157,9 +167,9 @@ impl Judge<'_, '_> {
     }
 
     /// Says whether the steps can be played.
-    fn list_dead_end(&mut self, cause: String, (map, at): Place, lines: &Lines) -> bool {
+    fn list_dead_end(&mut self, cause: String, (map, at): Place, lines: &Lines, seed: u64) -> bool {
         let Some((script, _)) = self
-            .rehearse(lines, 0)
+            .rehearse(lines, seed)
             .filter(|(_, game)| game.mode() == Mode::World)
         else {
             return false;
@@ -193,7 +203,7 @@ impl Judge<'_, '_> {
                 known.at != place.1 || known.map != self.start.world.map(place.0).name.as_str()
             });
             if is_new && self.solution.dead_ends.len() < MOST_DEAD_ENDS {
-                is_whole &= self.list_dead_end(cause, place, &lines);
+                is_whole &= self.list_dead_end(cause, place, &lines, 0);
             }
         }
         is_whole

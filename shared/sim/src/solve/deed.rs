@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use dungeon_content::conditions::battle;
 use dungeon_content::{AbilityKind, Amount, Direction, limits};
 
 use super::budget::Budget;
 use super::ground::Place;
 use super::model::{Model, Snapshot};
 use super::reach::Reach;
-use super::study::FULL_BAGS;
+use super::study::{FULL_BAGS, Study};
 use crate::battle::Side;
 use crate::collections::OrderedSet;
 use crate::{ActorId, Event, Game, Menu, Mode, RowId, Screen};
@@ -17,6 +18,8 @@ use crate::{ActorId, Event, Game, Menu, Mode, RowId, Screen};
 const LONGEST_CHAIN: usize = 1000;
 /// Choices in one conversation or one visit to a shop. Each state keeps those that led to it.
 const MOST_PICKS: usize = 64;
+/// The ways in which chance may go in one deed.
+const MOST_THROWS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Deed {
@@ -43,9 +46,11 @@ pub(super) enum Act {
     Fetch(Arc<str>, ActorId),
 }
 
-/// A choice in a panel that a deed has opened.
+/// A choice in a panel that a deed has opened, or one that chance makes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pick {
+    /// What chance comes to. These stand first, in the order in which the deed and its choices throw.
+    Throw(u32),
     Answer(usize),
     Take(Arc<str>),
     Sell(Arc<str>),
@@ -63,10 +68,22 @@ pub(super) struct Turn {
     pub(super) is_eager: bool,
 }
 
+impl Turn {
+    /// Its choices, without what chance comes to.
+    pub(super) fn choices(&self) -> &[Pick] {
+        let throws = self
+            .picks
+            .iter()
+            .take_while(|pick| matches!(pick, Pick::Throw(_)));
+        &self.picks[throws.count()..]
+    }
+}
+
 impl Pick {
     pub(super) fn row(&self, menu: &Menu) -> Option<usize> {
         let mut rows = menu.rows.iter();
         match self {
+            Self::Throw(_) => None,
             Self::Answer(index) => Some(*index)
                 .filter(|index| menu.screen == Screen::Question && *index < menu.rows.len()),
             _ if menu.screen == Screen::Question => None,
@@ -82,7 +99,20 @@ impl Pick {
 
 impl Model {
     /// Goes as far as the first choice.
-    pub(super) fn begin(&mut self, deed: &Deed) {
+    pub(super) fn begin(&mut self, deed: &Deed, throws: &[Pick]) {
+        let value = |pick: &Pick| {
+            if let Pick::Throw(value) = pick {
+                Some(*value)
+            } else {
+                None
+            }
+        };
+        if let Some(dice) = &mut self.game.dice {
+            dice.values = throws.iter().map_while(value).collect();
+            dice.wanted = None;
+        }
+        self.game.state.rolls = 0;
+        self.game.trail.clear();
         self.knows_facing = matches!(deed.act, Act::Step(_) | Act::Confirm(..) | Act::Click(_))
             || self.knows_facing && self.place() == deed.stand;
         let game = &mut self.game;
@@ -99,7 +129,7 @@ impl Model {
                 game.begin();
             }
             Act::Stash(item, amount) => {
-                game.spend(&game.world.party.clone(), item, *amount);
+                game.spend(&game.party().to_vec(), item, *amount);
                 let stashed = self.stash.entry(item.clone()).or_default();
                 *stashed = stashed
                     .saturating_add(*amount)
@@ -125,7 +155,7 @@ impl Model {
                     game.queue_event(event);
                 }
             }
-            Act::Drop(item) => game.spend(&game.world.party.clone(), item, Amount::MAX),
+            Act::Drop(item) => game.spend(&game.party().to_vec(), item, Amount::MAX),
         }
         self.settle();
     }
@@ -164,6 +194,10 @@ impl Model {
                     game.state.story.abandon();
                 }
                 Mode::Dialogue | Mode::Cutscene if game.state.pages.is_empty() => {}
+                Mode::Battle if gives_up(game, &self.study) => {
+                    game.flee();
+                    game.end_battle();
+                }
                 Mode::Battle => {
                     for enemy in game.standing(Side::Enemies) {
                         game.actor_mut(enemy).hp = Amount::ZERO;
@@ -234,15 +268,51 @@ impl Model {
         picks
     }
 
-    /// Carries a deed out in every way that its choices allow, and calls `found` at the end of each.
+    /// Carries a deed out from a state in every way that chance and its choices allow, and calls `found` at the end of
+    /// each. Says whether the budget lasted.
     pub(super) fn try_every_way(
         &mut self,
+        from: &Snapshot,
         deed: &Deed,
         is_wasteful: bool,
         budget: &mut Budget<'_>,
         found: &mut dyn FnMut(&mut Self, &[Pick]),
     ) -> bool {
-        self.begin(deed);
+        let mut open = std::collections::VecDeque::from([Vec::new()]);
+        let mut count = 0;
+        while let Some(throws) = open.pop_front() {
+            self.load(from);
+            self.begin(deed, &throws);
+            let mut wanted = None;
+            let mut found = |model: &mut Self, picks: &[Pick]| {
+                wanted = wanted.max(model.game.dice.as_ref().and_then(|dice| dice.wanted));
+                found(model, &[&throws[..], picks].concat())
+            };
+            if !self.try_every_choice(is_wasteful, budget, &mut found)
+                || count > 0 && !budget.spend(1)
+            {
+                return false;
+            }
+            let values = wanted.unwrap_or(0);
+            if count + values as usize > MOST_THROWS {
+                self.surprises.insert(format!(
+                    "Chance can go more than {MOST_THROWS} ways at once, and the solver does not follow them all"
+                ));
+            }
+            for value in (0..values).take(MOST_THROWS.saturating_sub(count)) {
+                open.push_back([&throws[..], &[Pick::Throw(value)]].concat());
+                count += 1;
+            }
+        }
+        true
+    }
+
+    fn try_every_choice(
+        &mut self,
+        is_wasteful: bool,
+        budget: &mut Budget<'_>,
+        found: &mut dyn FnMut(&mut Self, &[Pick]),
+    ) -> bool {
         let mut picks = Vec::new();
         let mut open = std::collections::VecDeque::<(Game, Vec<Pick>)>::new();
         let mut seen = OrderedSet::default();
@@ -291,6 +361,9 @@ impl Model {
         for (name, (_, value)) in &mut game.state.flags {
             *value = self.study.numbers.limited(name, value);
         }
+        for actor in &mut game.state.actors {
+            actor.values = self.study.followed_values(&actor.values);
+        }
         let leader = game.leader();
         let purse = if self.study.ess_matters {
             game.purse().min(self.study.numbers.plenty_of_ess)
@@ -304,8 +377,8 @@ impl Model {
     /// Without the harmless deeds that may follow.
     pub(super) fn replay(&mut self, turn: &Turn) {
         self.load(&turn.from);
-        self.begin(&turn.deed);
-        for pick in &turn.picks {
+        self.begin(&turn.deed, &turn.picks);
+        for pick in turn.choices() {
             self.pick(pick);
         }
     }
@@ -335,7 +408,7 @@ impl Model {
                     continue;
                 }
                 let made = self.game.state.actors.len();
-                self.begin(&deed);
+                self.begin(&deed, &[]);
                 let picks: Vec<_> = self
                     .game
                     .menu()
@@ -356,6 +429,7 @@ impl Model {
                         || matches!(event, Event::RuleFired(rule, _) if self.study.matters(rule))
                 };
                 let after = (self.game.mode() == Mode::World
+                    && self.game.state.rolls == 0
                     && !self.game.events.iter().any(is_more))
                 .then(|| self.capture());
                 match after.filter(|after| after.has_other_things_than(state)) {
@@ -382,6 +456,14 @@ impl Model {
     }
 }
 
+/// A battle that a rule starts may be fled from or lost, which that rule answers.
+fn gives_up(game: &mut Game, study: &Study) -> bool {
+    let story = &game.state.story;
+    story.fighting_rule().is_some_and(|rule| study.acts(rule))
+        && (story.may_lose_fight() || game.count(&battle::FLEE_CHANCE) > 0)
+        && game.throw_loaded(2) == 1
+}
+
 /// Ends the steps that are under way, and says whether there were any.
 fn finish_steps(game: &mut Game) -> bool {
     let has_arrived = game
@@ -390,6 +472,12 @@ fn finish_steps(game: &mut Game) -> bool {
         .is_some_and(|motion| motion.is_step);
     let mut has_moved = false;
     for actor in game.actors_here().collect::<Vec<_>>() {
+        if let Some(stroll) = game.actor_mut(actor).stroll.take() {
+            let steps = stroll.route.iter();
+            game.actor_mut(actor).position =
+                steps.fold(game.actor(actor).position, |at, way| at.step(*way));
+            has_moved = true;
+        }
         has_moved |= game
             .actor_mut(actor)
             .motion

@@ -17,7 +17,7 @@ impl Model {
         let name = name
             .strip_suffix("~0")
             .map_or(name.clone(), |bag| format!("the {bag}"));
-        self.begin(&turn.deed);
+        self.begin(&turn.deed, &turn.picks);
         let telling = |event: &Event| match (event, &turn.deed.act) {
             (_, Act::Begin) => None,
             (Event::KeyTurned { key, .. }, _) => Some(format!("Turn {key} in {name}")),
@@ -26,7 +26,7 @@ impl Model {
                 way.name(),
                 place.1.step(*way)
             )),
-            (Event::Stepped, _) if !self.game.world.map(place.0).map.size().contains(place.1) => {
+            (Event::Stepped, _) if !self.game.play_map(place.0).map.size().contains(place.1) => {
                 Some(format!("Cross to {}", self.game.map().0))
             }
             (Event::BattleStarted, _) => Some(format!("Fight {name}")),
@@ -55,7 +55,7 @@ impl Model {
                 Act::Drop(item) => format!("Drop {item}"),
                 _ => format!("Go to {name}"),
             });
-        for pick in &turn.picks {
+        for pick in turn.choices() {
             words += &match (pick, self.game.menu()) {
                 (Pick::Answer(index), Some(menu)) => {
                     format!(", answer “{}”", menu.rows[*index].label)

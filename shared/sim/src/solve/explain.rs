@@ -88,7 +88,7 @@ pub(super) fn explain(model: &mut Model, generous: Option<&Analysis<'_>>, soluti
         let culprit = |message| Culprit {
             message,
             actor: Some(game.name(actor)),
-            map: Some(game.world.map(map).name.to_string()),
+            map: Some(game.play_map(map).name.to_string()),
             area,
         };
         let beside = || {
@@ -192,7 +192,7 @@ pub(super) fn explain(model: &mut Model, generous: Option<&Analysis<'_>>, soluti
         };
         is_reached(map, at) == Some(false) && !ground.node_at((map, at)).is_some_and(is_at_hand)
     };
-    for (index, play_map) in game.world.maps.iter().enumerate() {
+    for (index, play_map) in game.play_maps().enumerate() {
         let mut runs: Vec<Area> = Vec::new();
         for at in play_map
             .map

@@ -6,7 +6,8 @@ use dungeon_content::{Area, Direction, Position, Size, Surface};
 
 use super::study::Study;
 use crate::collections::{OrderedMap, OrderedSet};
-use crate::world::{MapIndex, PlayMap};
+use crate::play_map::PlayMap;
+use crate::world::MapIndex;
 use crate::{ActorId, Game};
 
 pub(super) use crate::edges::Place;
@@ -123,11 +124,11 @@ impl Ground {
             .state
             .actors
             .iter()
-            .flat_map(|actor| game.world.landings(&actor.role))
+            .flat_map(|actor| game.landings(&actor.role))
             .collect();
         let cuts_all = study.has_rule(&game.world.rules, &[Trigger::Step])
             || study.reads_position && study.has_trigger(&[Trigger::Use]);
-        for (index, play_map) in game.world.maps.iter().enumerate() {
+        for (index, play_map) in game.play_maps().enumerate() {
             let map = MapIndex(index);
             let size = play_map.map.size();
             let tiles = tiles_with(play_map, study, &[Trigger::Step, Trigger::Interact]);
@@ -140,6 +141,8 @@ impl Ground {
                 .actors_on(map)
                 .flat_map(|actor| game.area(actor).intersection(size.area()).positions());
             let (mut cuts, mut shared) = (OrderedSet::default(), OrderedSet::default());
+            let changing = study.changing_cells.iter().filter(|(own, _)| *own == map);
+            let by_rules = by_rules.chain(changing.map(|(_, at)| *at));
             for at in by_actors.chain(by_rules).take(MOST_CUTS) {
                 if !cuts.insert(at) {
                     shared.insert(at);
@@ -225,7 +228,7 @@ impl Ground {
                 let around = Area::between(area.origin - margin, area.last() + margin).positions();
                 let Floor { cuts, fixtures, .. } = &mut self.floors[map.0];
                 cuts.extend(
-                    around.filter(|at| !game.world.map(map).blocks(*at) && !fixtures.contains(at)),
+                    around.filter(|at| !game.play_map(map).blocks(*at) && !fixtures.contains(at)),
                 );
                 self.lay_out(game, study, map);
             }
@@ -233,7 +236,7 @@ impl Ground {
     }
 
     fn lay_out(&mut self, game: &Game, study: &Study, map: MapIndex) {
-        let (play_map, floor) = (game.world.map(map), &self.floors[map.0]);
+        let (play_map, floor) = (game.play_map(map), &self.floors[map.0]);
         if floor.cuts.len() >= MOST_CUTS {
             self.doubt = Some(format!(
                 "{} has too many cells where something can happen",
@@ -248,6 +251,12 @@ impl Ground {
             .positions()
             .map(|at| play_map.blocks(at))
             .collect();
+        // Whether these block is asked of each state.
+        for (_, at) in study.changing_cells.iter().filter(|(own, _)| *own == map) {
+            if let Some(index) = floor.index(*at) {
+                is_wall[index] = false;
+            }
+        }
         for index in floor.fixtures.iter().filter_map(|at| floor.index(*at)) {
             is_wall[index] = true;
         }
@@ -279,7 +288,8 @@ impl Ground {
                 place: (map, at),
                 is_cut: is_cut[index],
                 is_wall: is_wall[index],
-                answers: has_tile(play_map, at, &answering),
+                answers: has_tile(play_map, at, &answering)
+                    || answering.contains(&true) && study.changing_cells.contains(&(map, at)),
                 across: None,
                 is_reached,
                 exits: Vec::new(),
@@ -301,9 +311,8 @@ impl Ground {
             let is_beside_floor = Direction::ALL.iter().any(|way| {
                 floor.size.contains(at.step(*way)) && floor.node(at.step(*way)).is_some()
             });
-            if let Some(across) = game
-                .world
-                .across(map, at)
+            if let Some(across) = study
+                .may_cross(game, (map, at))
                 .filter(|_| is_beside_floor && !floor.gates.contains_key(&at))
             {
                 floor.gates.insert(at, nodes.len() as u32);

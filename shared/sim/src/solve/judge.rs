@@ -13,6 +13,7 @@ use super::pilot::Pilot;
 use super::route::{self, Setback};
 use super::search::{Goal, Search};
 use super::study::Study;
+use super::way::Way;
 use super::{ASSUMES, Culprit, Solution, SolveOptions, Verdict, explain};
 use crate::script::Lines;
 use crate::{Game, Mode, Script};
@@ -23,6 +24,8 @@ pub(super) const FIRST_TURN: u64 = 10_000;
 const MOST_AVOIDED: usize = 6;
 /// The seeds that a way is played on, if a fight is lost on the first.
 const SEEDS: u64 = 4;
+/// The same, if a roll matters.
+pub(super) const SEEDS_FOR_ROLLS: u64 = 32;
 /// The moves that it may take to show that one state is lost.
 pub(super) const MOVES_A_PROOF: u64 = 60_000;
 
@@ -33,7 +36,7 @@ pub(super) struct Judge<'a, 'b> {
     opening: Lines,
     pub(super) budget: &'a mut Budget<'b>,
     pub(super) solution: Solution,
-    is_at_the_start: bool,
+    pub(super) is_at_the_start: bool,
 }
 
 /// The searches, which go on from the verdict to the dead ends.
@@ -74,7 +77,10 @@ impl<'a, 'b> Judge<'a, 'b> {
             ..Solution::default()
         };
         Self {
-            start: pilot.game,
+            start: Game {
+                fights: None,
+                ..pilot.game
+            },
             opening: pilot.lines,
             budget,
             solution,
@@ -278,7 +284,7 @@ impl<'a, 'b> Judge<'a, 'b> {
         self.solution.script.is_some()
     }
 
-    /// Plays the way that the search has found. After a lost fight it looks for a way round, and tries other seeds.
+    /// Plays the way that the search has found. After a lost fight it looks for a way round, trains, and tries other seeds.
     fn play_the_plan(&mut self, searches: &mut Searches) -> bool {
         let Some(plan) = searches.deeds.way_to_win() else {
             self.solution.reasons.push("There may be a way if something is put down and fetched later, but it was not found".to_owned());
@@ -291,6 +297,8 @@ impl<'a, 'b> Judge<'a, 'b> {
         };
         self.solution.reasons.push(format!("There is a way if every fight is won and nobody is in the way, but when it was played, {}", setback.why));
         let is_fight = !setback.victors.is_empty();
+        let has_rolls = searches.model.study.has_rolls;
+        let is_worth_planning = is_fight || setback.is_by_chance || has_rolls;
         let mut avoided = Vec::new();
         for _ in 0..MOST_AVOIDED {
             if setback.victors.iter().all(|victor| {
@@ -313,14 +321,18 @@ impl<'a, 'b> Judge<'a, 'b> {
                 None => break,
             }
         }
-        for seed in (1..SEEDS)
-            .filter(|_| is_fight && self.is_at_the_start)
-            .collect::<Vec<_>>()
-        {
+        let seeds = match self.is_at_the_start {
+            true if has_rolls => SEEDS_FOR_ROLLS,
+            true if is_fight => SEEDS,
+            _ => 1,
+        };
+        for seed in (0..seeds).filter(|_| is_worth_planning) {
             let mut start = self.start.clone();
             start.reseed(seed);
-            if route::play(&start, &mut searches.model, &plan, self.budget)
-                .is_ok_and(|pilot| self.accept(&pilot.lines, seed))
+            let mut way = Way::new(Pilot::new(&start, searches.model.study.clone()));
+            // Training that has failed on one seed would only fail at more length on the others.
+            if way.find(seed == 0 || !is_fight, self.budget).is_ok()
+                && self.accept(&way.pilot.lines, seed)
             {
                 return true;
             }
@@ -331,7 +343,7 @@ impl<'a, 'b> Judge<'a, 'b> {
 
 impl Game {
     /// 0 leaves the seed as it is. Any other is only for a game that has not begun.
-    fn reseed(&mut self, seed: u64) {
+    pub(super) fn reseed(&mut self, seed: u64) {
         if seed != 0 {
             self.state.seed = seed;
         }

@@ -8,10 +8,12 @@
 //! - `explorer`, which tries errands on the real game, for what takes timing;
 //! - `exhaustive`, which tries every input of a small game.
 
+mod balance;
 mod budget;
 mod dead_ends;
 mod deed;
 mod describe;
+mod dice;
 mod exhaustive;
 mod explain;
 mod explorer;
@@ -25,13 +27,18 @@ mod route;
 mod search;
 mod stakes;
 mod study;
+mod training;
+mod version;
+mod way;
 
 use dungeon_content::conditions::playtesting;
 use dungeon_content::{Area, Content, Position, same_name};
 use serde::Serialize;
 
 use crate::{Game, StartError, Timeline};
+pub use balance::{Balance, BalanceError, FightBalance, Spread, balance};
 use budget::Budget;
+pub(crate) use dice::LoadedDice;
 pub use generous::{Milestone, MilestoneKind, Outline};
 use judge::Judge;
 

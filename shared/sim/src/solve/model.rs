@@ -5,14 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
-use dungeon_content::{Amount, Area, Direction, Position};
+use dungeon_content::rules::BlockKind;
+use dungeon_content::{Amount, Area, Direction};
 
+use super::dice::LoadedDice;
 use super::ground::{Ground, Place};
 use super::stakes::Stakes;
 use super::study::{Study, stands_and_answers};
+use super::version::{Mark, is_same};
+use crate::cells::ChangedCells;
 use crate::collections::{OrderedMap, OrderedSet};
-use crate::state::{Actor, ActorState, Origin};
-use crate::world::{MapIndex, Role};
+use crate::role::Role;
+use crate::state::Actor;
 use crate::{ActorId, Game};
 
 const MOST_REASONS: usize = 5;
@@ -48,7 +52,15 @@ pub(super) struct Model {
     /// The version that each actor had when a state was last loaded or captured.
     last_seen: Vec<u32>,
     /// By how they are spelled.
-    flag_sets: OrderedMap<String, (Flags, Stash)>,
+    flag_sets: OrderedMap<String, Shared>,
+}
+
+/// What a state has beside its actors.
+struct Shared {
+    flags: Flags,
+    stash: Stash,
+    party: Option<Vec<ActorId>>,
+    cells: ChangedCells,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,69 +73,10 @@ pub(super) struct Snapshot {
     pub(super) facing: Option<Direction>,
 }
 
-/// All that tells one version from another.
-#[derive(PartialEq, Eq, Hash)]
-struct Mark {
-    index: usize,
-    map: Option<MapIndex>,
-    position: Position,
-    is_open: bool,
-    is_removed: bool,
-    hp: Amount,
-    ess: Amount,
-    things: Vec<(Arc<str>, Amount)>,
-    form: Option<String>,
-    made_from: Option<Origin>,
-}
-
 impl Snapshot {
     pub(super) fn has_other_things_than(&self, other: &Self) -> bool {
         self.versions != other.versions
     }
-}
-
-impl Mark {
-    fn of(index: usize, actor: &Actor) -> Self {
-        // What is left out here passes by itself, and `Model::tidy` has cleared it.
-        let ActorState {
-            hp,
-            ess,
-            is_open,
-            is_removed,
-            inventory,
-            made_from,
-            form,
-            facing: _,
-            motion: _,
-            rest: _,
-            waypoint: _,
-            clock: _,
-            stunned: _,
-            scared: _,
-            immune: _,
-            pulled: _,
-        } = actor.live.clone();
-        let things = inventory
-            .into_iter()
-            .map(|slot| (slot.name, slot.amount))
-            .collect();
-        Self {
-            index,
-            map: actor.map,
-            position: actor.position,
-            is_open,
-            is_removed,
-            hp,
-            ess,
-            things,
-            form,
-            made_from,
-        }
-    }
-}
-
-fn is_same(a: &Actor, b: &Actor) -> bool {
-    a.map == b.map && a.position == b.position && a.live == b.live
 }
 
 impl Model {
@@ -134,9 +87,7 @@ impl Model {
     /// The enemies of these names are taken for walls.
     pub(super) fn avoiding(game: &Game, study: Arc<Study>, enemies: &[String]) -> Self {
         let cells: u64 = game
-            .world
-            .maps
-            .iter()
+            .play_maps()
             .map(|play_map| play_map.map.size().count())
             .sum();
         let mut model = Self {
@@ -157,6 +108,13 @@ impl Model {
             last_seen: Vec::new(),
             flag_sets: OrderedMap::default(),
         };
+        model.game.saves.are_off = true;
+        model.game.fights = None;
+        model.game.dice = Some(Box::new(LoadedDice {
+            study: model.study.clone(),
+            values: [].into(),
+            wanted: None,
+        }));
         for enemy in enemies.iter().filter_map(|name| game.actor_named(name)) {
             let role = Role {
                 is_hostile: false,
@@ -235,75 +193,6 @@ impl Model {
         (self.game.state.map, self.game.position())
     }
 
-    /// Takes from an actor all that has no bearing, so that states which differ only in that are one.
-    fn tidy(&mut self, id: ActorId) {
-        let is_involved = self.is_involved(id);
-        let is_of_party = self.game.party().contains(&id);
-        let study = &self.study;
-        let actor = &mut self.game.state.actors[id.0];
-        // Whoever moves is met where they start, and a friend who moves is in nobody's way for long.
-        if actor.role.movement.is_some() && !is_of_party {
-            actor.role = Role {
-                movement: None,
-                is_blocking: false,
-                ..Role::clone(&actor.role)
-            }
-            .into();
-        }
-        let mut live = std::mem::replace(&mut actor.live, ActorState::blank());
-        live.inventory.retain(|slot| study.is_item(&slot.name));
-        if is_of_party {
-            actor.map = None;
-            actor.position = Position::ZERO;
-            if !self.stakes.order_matters {
-                live.inventory
-                    .sort_by(|a, b| (&a.name, a.amount).cmp(&(&b.name, b.amount)));
-            }
-        }
-        if let Some(Origin { number, .. }) =
-            live.made_from.as_mut().filter(|_| actor.role.is_body_bag)
-        {
-            *number = 0;
-        }
-        // A shop that has no purse of its own can pay for anything.
-        let is_bottomless = actor.role.trades
-            && !actor.role.is_free
-            && !actor.role.has_purse
-            && !actor.role.is_hostile
-            && !actor.role.is_pickup;
-        let mut ess = if study.ess_matters && !is_bottomless {
-            live.ess
-        } else {
-            Amount::ZERO
-        };
-        let mut is_cut = ess > study.numbers.plenty_of_ess;
-        ess = ess.min(study.numbers.plenty_of_ess);
-        for slot in &mut live.inventory {
-            is_cut |= slot.amount > study.numbers.plenty_of_items;
-            slot.amount = slot.amount.min(study.numbers.plenty_of_items);
-        }
-        if is_cut {
-            let reasons = if study.numbers.reads_exact_amounts {
-                &mut self.surprises
-            } else {
-                &mut self.untried
-            };
-            reasons.insert(
-                "Ess or an item can be had without end, and the solver follows it only so far"
-                    .to_owned(),
-            );
-        }
-        // The party is taken to get over its wounds, and so is whoever no rule wounds for a purpose.
-        if is_of_party || !is_involved {
-            live.hp = actor.role.stats.full_hp;
-        }
-        actor.live = ActorState::new(Direction::default(), live.hp, ess, live.inventory);
-        actor.is_open = live.is_open && (is_involved || actor.role.is_door);
-        actor.is_removed = live.is_removed;
-        actor.made_from = live.made_from;
-        actor.form = live.form;
-    }
-
     fn number_of(&mut self, id: ActorId) -> u32 {
         let (actor, versions) = (self.game.actor(id), &mut self.versions);
         *self
@@ -348,20 +237,33 @@ impl Model {
         let facing = self.game.actor(self.game.leader()).facing;
         let placed = self.is_left_out.len();
         let mut made = self.game.state.actors.split_off(placed);
+        let mut party = self.game.party().to_vec();
+        let (mut index, mut kept) = (placed, placed);
         made.retain(|actor| {
             let is_empty_bag = actor.role.is_body_bag
                 && actor.inventory.is_empty()
                 && !self.stakes.is_in_range(actor);
             let is_spent = actor.is_removed && !self.study.names_made
                 || is_empty_bag && !self.study.involves(&actor.role);
-            !is_spent
-                && (actor.role.is_body_bag
-                    || self.study.is_significant_actor(
-                        actor,
-                        self.game.is_real_time(),
-                        self.stakes.has_pushables(),
-                    ))
+            let member = self.game.party().iter().position(|own| own.0 == index);
+            let stays = member.is_some()
+                || !is_spent
+                    && (actor.role.is_body_bag
+                        || self.study.is_significant_actor(
+                            actor,
+                            self.game.is_real_time(),
+                            self.stakes.has_pushables(),
+                        ));
+            if let Some(place) = member {
+                party[place] = ActorId(kept);
+            }
+            index += 1;
+            kept += usize::from(stays);
+            stays
         });
+        if let Some(members) = &mut self.game.state.party {
+            *members = party;
+        }
         self.stakes.order_twins(&mut self.game.state.actors);
         self.game.state.actors.append(&mut made);
         self.last_seen
@@ -398,9 +300,21 @@ impl Model {
                 .iter()
                 .map(|(item, amount)| format!("{item:?}{amount}")),
         );
+        if !self.study.has_block(&[BlockKind::SetTile]) {
+            self.game.state.cells.clone_from(&self.real.state.cells);
+        }
+        let state = &self.game.state;
+        if state.party.is_some() || !state.cells.is_empty() {
+            spelled += &format!("{:?}{:?}", state.party, state.cells);
+        }
         let entry = self.flag_sets.entry(spelled);
         let number = entry.index() as u32;
-        entry.or_insert_with(|| (flags.clone(), self.stash.clone()));
+        entry.or_insert_with(|| Shared {
+            flags: state.flags.clone(),
+            stash: self.stash.clone(),
+            party: state.party.clone(),
+            cells: state.cells.clone(),
+        });
         Snapshot {
             versions: self
                 .last_seen
@@ -436,10 +350,13 @@ impl Model {
                 None => state.actors.push(wanted.clone()),
             }
         }
-        let (flags, stash) = &self.flag_sets[snapshot.flags as usize];
-        state.flags.clone_from(flags);
-        self.stash.clone_from(stash);
-        (state.pages, state.battle, state.story) = Default::default();
+        let shared = &self.flag_sets[snapshot.flags as usize];
+        state.flags.clone_from(&shared.flags);
+        state.cells.clone_from(&shared.cells);
+        self.stash.clone_from(&shared.stash);
+        (state.pages, state.battle, state.story, state.party) = Default::default();
+        self.game
+            .set_party(shared.party.clone().unwrap_or_default());
         for version in snapshot.versions.iter() {
             self.game
                 .note_arrival(ActorId(self.versions[*version as usize].0));
@@ -485,7 +402,24 @@ impl Model {
             .versions
             .iter()
             .filter(|version| !self.versions[**version as usize].1.role.is_pushable);
-        changed.count() + self.flag_sets[snapshot.flags as usize].0.len()
+        changed.count() + self.flag_sets[snapshot.flags as usize].flags.len()
+    }
+
+    /// Like [`Self::agrees_with`], but it also counts what lies in Body Bags, since a drop is left in one.
+    pub(super) fn has_the_luck_of(&mut self, real: &Game) -> bool {
+        let loot = |game: &Game, study: &Study| {
+            let made = game.state.actors.iter().skip(game.world.actors.len());
+            let slots = made
+                .filter(|own| own.role.is_body_bag)
+                .flat_map(|own| &own.inventory);
+            let mut slots: Vec<_> = slots
+                .filter(|slot| study.is_item(&slot.name))
+                .map(|slot| slot.name.clone())
+                .collect();
+            slots.sort();
+            slots
+        };
+        self.agrees_with(real) && loot(real, &self.study) == loot(&self.game, &self.study)
     }
 
     /// Whether a real game has all that matters as the loaded state has it.
@@ -518,6 +452,7 @@ impl Model {
                 || has_same_place
                     && has_same_openness
                     && is.form == planned.form
+                    && self.study.followed_values(&is.values) == planned.values
                     && holds_the_same(&[actor])
         };
         let mut kept = (0..self.is_left_out.len())
@@ -528,7 +463,15 @@ impl Model {
                 self.study.is_flag(name) && *value != Datum::from(false)
             });
         let flags = flags.map(|(name, (_, value))| (name, self.study.numbers.limited(name, value)));
+        let has_same_values = |member: &ActorId| {
+            self.study.followed_values(&real.actor(*member).values)
+                == self.game.actor(*member).values
+        };
         (real.state.map, real.position()) == self.place()
+            && real.party() == self.game.party()
+            && real.party().iter().all(has_same_values)
+            && (!self.study.has_block(&[BlockKind::SetTile])
+                || real.state.cells.list().eq(self.game.state.cells.list()))
             && holds_the_same(real.party())
             && (!self.study.ess_matters || real.purse() == self.game.purse())
             && kept.all(agrees)

@@ -6,14 +6,14 @@ use dungeon_content::{Area, Direction};
 use pathfinding::directed::dijkstra::dijkstra;
 
 use super::budget::Budget;
-use super::deed::{Act, Deed, Pick, Turn};
+use super::deed::{Act, Turn};
 use super::ground::Place;
-use super::model::Model;
+use super::model::{Model, Snapshot};
 use super::pilot::{DROP, Pilot, USE};
 use crate::collections::OrderedSet;
 use crate::script::quoted;
 use crate::story::Owner;
-use crate::{ActorId, Game, Mode};
+use crate::{ActorId, Event, Game, Mode};
 
 /// How often a step is tried again while something is in the way.
 const PATIENCE: usize = 60;
@@ -25,6 +25,10 @@ pub(super) struct Setback {
     pub(super) why: String,
     /// The enemies, if it was a fight that was lost.
     pub(super) victors: Vec<String>,
+    /// Whether chance only went another way than planned, and play can go on from there.
+    pub(super) is_by_chance: bool,
+    /// The index of the turn in which it came.
+    pub(super) turn: usize,
 }
 
 impl Setback {
@@ -32,24 +36,29 @@ impl Setback {
         Self {
             why: why.into(),
             victors: Vec::new(),
+            is_by_chance: false,
+            turn: 0,
+        }
+    }
+
+    pub(super) fn lost_to(victors: Vec<String>) -> Self {
+        let why = format!("the party lost its fight with {}", victors.join(", "));
+        Self {
+            victors,
+            ..Self::new(why)
         }
     }
 }
 
-struct Route<'a> {
-    pilot: Pilot,
-    model: &'a mut Model,
+pub(super) struct Route<'a> {
+    pub(super) pilot: &'a mut Pilot,
+    pub(super) model: &'a mut Model,
     /// Those that it has already gone out of its way for.
-    visited: OrderedSet<ActorId>,
+    pub(super) visited: OrderedSet<ActorId>,
 }
 
-/// Gives the pilot at the plan's end. It is tried straight, and then collecting equipment on the way.
-pub(super) fn play(
-    game: &Game,
-    model: &mut Model,
-    plan: &[Turn],
-    budget: &mut Budget<'_>,
-) -> Result<Pilot, Setback> {
+/// A plan with the harmless deeds that its turns take for granted.
+pub(super) fn every_turn(model: &mut Model, plan: &[Turn]) -> Vec<Turn> {
     let mut turns = Vec::new();
     for (index, turn) in plan.iter().enumerate() {
         turns.push(turn.clone());
@@ -59,13 +68,22 @@ pub(super) fn play(
             model.do_harmless_deeds(&mut state, &mut |turn| turns.push(turn));
         }
     }
+    turns
+}
+
+/// Gives the pilot at the plan's end. It is tried straight, and then collecting equipment on the way.
+pub(super) fn play(
+    game: &Game,
+    model: &mut Model,
+    plan: &[Turn],
+    budget: &mut Budget<'_>,
+) -> Result<Pilot, Setback> {
+    let turns = every_turn(model, plan);
     let mut attempt = |forages: bool| {
-        let mut route = Route {
-            pilot: Pilot::new(game, model.study.clone()),
-            model,
-            visited: OrderedSet::default(),
-        };
-        route.follow(&turns, forages, budget).map(|()| route.pilot)
+        let mut pilot = Pilot::new(game, model.study.clone());
+        let mut route = Route::new(&mut pilot, model);
+        route.follow(&turns, forages, budget)?;
+        route.check_the_end(&turns).map(|()| pilot)
     };
     attempt(false).or_else(|setback| {
         if setback.victors.is_empty() {
@@ -96,8 +114,7 @@ fn is_dangerous(game: &mut Game, (map, at): Place) -> bool {
         })
     };
     let has_tile_rules = game
-        .world
-        .map(map)
+        .play_map(map)
         .tile_rules
         .iter()
         .any(|rules| !rules.is_empty());
@@ -109,36 +126,78 @@ fn is_dangerous(game: &mut Game, (map, at): Place) -> bool {
     is_dangerous
 }
 
-impl Route<'_> {
-    fn follow(
+impl<'a> Route<'a> {
+    pub(super) fn new(pilot: &'a mut Pilot, model: &'a mut Model) -> Self {
+        Self {
+            pilot,
+            model,
+            visited: OrderedSet::default(),
+        }
+    }
+
+    pub(super) fn follow(
         &mut self,
         turns: &[Turn],
         forages: bool,
         budget: &mut Budget<'_>,
     ) -> Result<(), Setback> {
-        for turn in turns {
+        for (index, turn) in turns.iter().enumerate() {
             if budget.is_cancelled() {
                 return Err(Setback::new("the search was stopped"));
             } else if self.pilot.game.mode() == Mode::Won {
                 break;
             }
-            if forages && turn.deed.act != Act::Begin {
-                self.forage(turn)?;
-            }
-            self.model.load(&turn.from);
-            let (planned, _) = self.model.target_of(&turn.deed);
-            let target = planned.and_then(|planned| self.counterpart(planned));
-            if turn.deed.act != Act::Begin || !turn.picks.is_empty() {
-                let twin = planned.zip(target).filter(|(planned, real)| {
-                    planned != real && self.pilot.game.role(*real).is_pushable
-                });
-                let (words, _) = self
-                    .model
-                    .describe(turn, twin.map(|(_, real)| self.pilot.game.name(real)));
-                self.pilot.announce(words);
-            }
-            self.take_turn(turn, planned, target)?;
+            let played = self.play_turn(turn, forages);
+            self.pilot.gives_up = false;
+            played.map_err(|setback| Setback {
+                turn: index,
+                ..setback
+            })?;
         }
+        Ok(())
+    }
+
+    fn play_turn(&mut self, turn: &Turn, forages: bool) -> Result<(), Setback> {
+        if forages && turn.deed.act != Act::Begin {
+            self.forage(turn)?;
+        }
+        let has_throws = self.model.study.has_chance() && {
+            self.model.replay(turn);
+            self.pilot.gives_up = self.model.game.events.contains(&Event::Fled);
+            self.model.game.state.rolls > 0
+        };
+        self.model.load(&turn.from);
+        let (planned, _) = self.model.target_of(&turn.deed);
+        let target = planned.and_then(|planned| self.counterpart(planned));
+        if turn.deed.act != Act::Begin || !turn.choices().is_empty() {
+            let twin = planned.zip(target).filter(|(planned, real)| {
+                planned != real && self.pilot.game.role(*real).is_pushable
+            });
+            let (words, _) = self
+                .model
+                .describe(turn, twin.map(|(_, real)| self.pilot.game.name(real)));
+            self.pilot.announce(words);
+        }
+        let fights = self.pilot.fights().len();
+        self.take_turn(turn, planned, target)?;
+        if !has_throws || self.pilot.game.mode() != Mode::World {
+            return Ok(());
+        }
+        self.model.replay(turn);
+        if self.model.game.mode() == Mode::World && self.model.has_the_luck_of(&self.pilot.game) {
+            return Ok(());
+        }
+        let lost = self
+            .pilot
+            .lost_fight(fights)
+            .filter(|_| !self.pilot.gives_up);
+        Err(lost.unwrap_or(Setback {
+            is_by_chance: true,
+            ..Setback::new("chance went another way")
+        }))
+    }
+
+    pub(super) fn check_the_end(&mut self, turns: &[Turn]) -> Result<(), Setback> {
         if let Some(last) = turns.last() {
             self.model.replay(last);
         }
@@ -150,7 +209,7 @@ impl Route<'_> {
     }
 
     /// The steps to `goal` over ground where the loaded state has nothing happen, each with where it ends.
-    fn way_to(&mut self, goal: Place) -> Option<Vec<(Direction, Place)>> {
+    pub(super) fn way_to(&mut self, goal: Place) -> Option<Vec<(Direction, Place)>> {
         let (game, model) = (&mut self.pilot.game, &mut *self.model);
         let start = (game.state.map, game.position());
         let mut reach = model.survey();
@@ -188,8 +247,8 @@ impl Route<'_> {
         cells.windows(2).map(way).collect()
     }
 
-    fn walk(&mut self, turn: &Turn, goal: Place) -> Result<(), Setback> {
-        self.model.load(&turn.from);
+    pub(super) fn walk(&mut self, from: &Snapshot, goal: Place) -> Result<(), Setback> {
+        self.model.load(from);
         let stuck = |route: &Self| {
             Setback::new(format!(
                 "the party found no way from {} on {}",
@@ -280,18 +339,18 @@ impl Route<'_> {
         match (&turn.deed.act, stray) {
             (Act::Begin, _) => self.pilot.say("read")?,
             (_, Some(actor)) => {
-                self.walk(turn, turn.deed.stand)?;
+                self.walk(&turn.from, turn.deed.stand)?;
                 self.go_after(actor)?;
             }
             (Act::Confirm(way, Some(run_up)), _) => {
-                self.walk(turn, *run_up)?;
+                self.walk(&turn.from, *run_up)?;
                 self.clear_the_way(*way, None)?;
                 self.pilot.repeat(&format!("move {}", way.name()))?;
                 self.pilot.settle(&[])?;
                 self.pilot.say("press confirm")?;
             }
             (act, _) => {
-                self.walk(turn, turn.deed.stand)?;
+                self.walk(&turn.from, turn.deed.stand)?;
                 let gifts = target
                     .filter(|actor| {
                         self.pilot.game.role(*actor).is_pickup
@@ -323,7 +382,7 @@ impl Route<'_> {
                 }
             }
         }
-        self.pilot.settle(&turn.picks)
+        self.pilot.settle(turn.choices())
     }
 
     /// The real actor that one of the model stands for. Of those made in play, the nearest of its kind with its things.
@@ -364,7 +423,7 @@ impl Route<'_> {
     }
 
     /// Up to the moment when it answers.
-    fn go_after(&mut self, actor: ActorId) -> Result<(), Setback> {
+    pub(super) fn go_after(&mut self, actor: ActorId) -> Result<(), Setback> {
         for _ in 0..PATIENCE {
             if self.pilot.game.actor(actor).is_removed || self.pilot.game.mode() == Mode::Won {
                 return Ok(());
@@ -395,87 +454,5 @@ impl Route<'_> {
             "the party never caught up with {}",
             self.pilot.game.name(actor)
         )))
-    }
-
-    /// Fetches whatever is free to take and has no bearing on the plan, since it may win a fight.
-    fn forage(&mut self, turn: &Turn) -> Result<(), Setback> {
-        while self.pilot.game.mode() == Mode::World {
-            self.model.load(&turn.from);
-            let (game, model) = (&self.pilot.game, &*self.model);
-            let is_spare = |actor: &ActorId| {
-                let (live, role) = (game.actor(*actor), game.role(*actor));
-                let is_useful = live
-                    .inventory
-                    .iter()
-                    .any(|slot| game.has_effect(&slot.name))
-                    && live
-                        .inventory
-                        .iter()
-                        .all(|slot| !model.study.is_item(&slot.name));
-                let may_be_planned = role.is_body_bag
-                    && model.stakes.is_in_range(live)
-                    && model.game.state.actors.len() > model.is_left_out.len();
-                let is_neutral = !may_be_planned
-                    && !model.study.involves(role)
-                    && (live.ess.is_zero() || !model.study.ess_matters);
-                role.is_free
-                    && is_useful
-                    && is_neutral
-                    && !role.is_goal
-                    && !self.visited.contains(actor)
-            };
-            let spare: Vec<_> = (0..game.state.actors.len())
-                .map(ActorId)
-                .filter(is_spare)
-                .filter_map(|actor| {
-                    Some((
-                        actor,
-                        (game.actor(actor).map?, game.actor(actor).position),
-                        game.blocks(actor),
-                    ))
-                })
-                .collect();
-            let reach = self.model.survey();
-            let mut deeds = Vec::new();
-            for (actor, (map, at), blocks) in spare {
-                let sides = Direction::ALL.map(|way| Deed {
-                    stand: (map, at - way.offset()),
-                    act: Act::Step(way),
-                });
-                let ways = if blocks {
-                    sides.to_vec()
-                } else {
-                    vec![Deed {
-                        stand: (map, at),
-                        act: Act::Underfoot,
-                    }]
-                };
-                let deed = ways.into_iter().find(|deed| {
-                    self.model
-                        .ground
-                        .node_at(deed.stand)
-                        .is_some_and(|node| reach.nodes.contains(&node))
-                });
-                deeds.extend(
-                    deed.and_then(|deed| Some((self.way_to(deed.stand)?.len(), actor, deed))),
-                );
-            }
-            let Some((_, actor, deed)) = deeds.into_iter().min_by_key(|(steps, ..)| *steps) else {
-                break;
-            };
-            self.visited.insert(actor);
-            self.pilot.lines.push(format!(
-                "# Fetch what is in {}",
-                self.pilot.game.name(actor).replace(char::is_control, " ")
-            ));
-            self.walk(turn, deed.stand)?;
-            match deed.act {
-                Act::Step(way) => self.pilot.repeat(&format!("move {}", way.name()))?,
-                _ => self.pilot.click(self.pilot.game.position())?,
-            }
-            self.pilot.settle(&[Pick::TakeAll])?;
-            self.pilot.recover()?;
-        }
-        Ok(())
     }
 }

@@ -209,7 +209,6 @@ impl Search {
                 + (model.game.state.actors.len() + model.ground.nodes.len()) as u64;
             budget.spend(1 + work / WORK_PER_MOVE).then_some(())?;
             self.credit += CELLS_PER_MOVE;
-            model.load(&snapshot);
             let mut found = |model: &mut Model, picks: &[Pick]| {
                 let Some(to) = self.number_of(model) else {
                     return;
@@ -231,7 +230,13 @@ impl Search {
                 }
             };
             model
-                .try_every_way(&deed, level > Tried::Sensible, budget, &mut found)
+                .try_every_way(
+                    &snapshot,
+                    &deed,
+                    level > Tried::Sensible,
+                    budget,
+                    &mut found,
+                )
                 .then_some(())?;
         }
         Some(())

@@ -160,9 +160,7 @@ impl Stakes {
 /// Whether a rule gives the key or the lock, or could spawn something that holds one.
 fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
     let tiles = game
-        .world
-        .maps
-        .iter()
+        .play_maps()
         .flat_map(|play_map| play_map.tile_rules.iter().flatten());
     let mut rules = game
         .world
@@ -171,13 +169,19 @@ fn is_made_by_rules(game: &Game, key: &str, lock: &str) -> bool {
         .flat_map(|role| &role.rules)
         .chain(&game.world.rules)
         .chain(tiles);
-    rules.any(|rule| {
-        rule.block.with_inner_blocks().iter().any(|block| {
-            let is_it = |name: &String| same_name(name, key) || same_name(name, lock);
-            block.kind == BlockKind::Spawn
-                || block.kind == BlockKind::Give && block.name(block.main()).is_some_and(is_it)
+    let talents = game.world.actors.iter().map(|role| role.talents());
+    let mut gained = talents.flat_map(|own| own.drops.iter().chain(&own.learns));
+    gained.any(|entry| same_name(&entry.name, key) || same_name(&entry.name, lock))
+        || rules.any(|rule| {
+            rule.block.with_inner_blocks().iter().any(|block| {
+                let is_it = |name: &String| same_name(name, key) || same_name(name, lock);
+                matches!(
+                    block.kind,
+                    BlockKind::Spawn | BlockKind::Battle | BlockKind::Join
+                ) || block.has_worked_out_name()
+                    || block.kind == BlockKind::Give && block.name(block.main()).is_some_and(is_it)
+            })
         })
-    })
 }
 
 fn twins(game: &Game, study: &Study) -> Vec<Vec<ActorId>> {
@@ -228,7 +232,7 @@ fn push_range(game: &Game, study: &Study) -> Option<OrderedSet<Place>> {
             return None;
         }
         let Some(map) = block.map else { continue };
-        let (play_map, size) = (game.world.map(map), block.role.size);
+        let (play_map, size) = (game.play_map(map), block.role.size);
         let (mut seen, mut open) = (
             OrderedSet::from_iter([block.position]),
             vec![block.position],
@@ -276,16 +280,17 @@ impl Model {
     pub(super) fn suspects(&mut self) -> Option<Vec<ActorId>> {
         let tiles = self
             .game
-            .world
-            .maps
-            .iter()
+            .play_maps()
             .flat_map(|play_map| play_map.tile_rules.iter().flatten());
         let has_other_rules = tiles
             .chain(&self.game.world.rules)
             .any(|rule| self.study.matters(&rule.label));
         if has_other_rules
             || self.study.has_trigger(&[Trigger::Use])
-            || self.study.has_block(&[BlockKind::Spawn])
+            || self
+                .study
+                .has_block(&[BlockKind::Spawn, BlockKind::Join, BlockKind::SetTile])
+            || self.study.has_chance()
         {
             return None;
         }
@@ -353,7 +358,7 @@ impl Model {
             game.area(actor).positions().any(|at| {
                 Direction::ALL
                     .iter()
-                    .any(|way| game.world.across(map, at.step(*way)).is_some())
+                    .any(|way| self.study.may_cross(game, (map, at.step(*way))).is_some())
             })
         };
         game.bars_edge(actor) && game.actor(actor).map.is_some_and(is_at_edge)

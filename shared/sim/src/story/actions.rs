@@ -1,16 +1,16 @@
 //! What each action does.
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use dungeon_content::conditions::{movement, story};
+use dungeon_content::conditions::story;
+use dungeon_content::expression::Datum;
 use dungeon_content::rules::{Block, BlockKind, field};
-use dungeon_content::{Amount, Area, Direction, Position};
+use dungeon_content::{Amount, Direction};
 
 use super::operands::Operands;
 use super::scene::{Shot, Wait};
 use super::{Halt, Owner, Story};
-use crate::walk::route;
-use crate::world::MapIndex;
-use crate::{ActorId, Event, Game, Refusal, Screen, Slot};
+use crate::save::Occasion;
+use crate::{Event, Game, Refusal, Screen, Slot};
 
 impl Game {
     /// Whether a rule's or a choice's If holds.
@@ -26,8 +26,9 @@ impl Game {
         if block.switch(main) == Some(&false) {
             return Ok(());
         }
+        let name = operands.name(self, main)?;
         match block.kind {
-            BlockKind::When | BlockKind::Text => {}
+            BlockKind::When | BlockKind::Text | BlockKind::Note => {}
             BlockKind::Say | BlockKind::Ask => self.speak(operands)?,
             BlockKind::Bubble => self.show(Event::Bubble {
                 actor: operands.actor(self, &field::OR_SELF)?,
@@ -36,16 +37,16 @@ impl Game {
             BlockKind::Toast => self.events.push(Event::Toast(operands.text(self, main)?)),
             BlockKind::Banner => self.events.push(Event::Banner(operands.text(self, main)?)),
             BlockKind::Objective => {
-                let text = operands.text(self, main)?;
-                if text != self.objective() && !text.is_empty() {
-                    self.events.push(Event::NewObjective);
-                }
-                self.state.progress.objective = text;
+                let quest = operands.text(self, &field::QUEST)?.trim().to_owned();
+                self.set_objective(quest, operands.text(self, main)?);
             }
 
             BlockKind::Set => {
-                self.set_flag(operands.name(main), operands.value(self, &field::VALUE)?)
+                self.assign(&name, operands.value(self, &field::VALUE)?, owner.actor())?
             }
+            BlockKind::Roll => self.roll_flag(&name, operands)?,
+            BlockKind::Call => self.call(&name, owner)?,
+            BlockKind::Save => self.state.story.save = Some(Occasion::Rule),
             BlockKind::If => {
                 let branch = if operands.value(self, main)?.is_true() {
                     &field::DO
@@ -68,7 +69,7 @@ impl Game {
                 self.state.story.enter(block.list(&field::DO));
             }
             BlockKind::While => {}
-            BlockKind::Stop => self.state.story.running = None,
+            BlockKind::Stop => self.state.story.stop_rule(),
             BlockKind::Win | BlockKind::Lose => {
                 self.state.story = Story::default();
                 self.state.battle = None;
@@ -98,14 +99,28 @@ impl Game {
                 self.actor_mut(leader).ess = self.purse().saturating_sub(ess);
                 self.events.push(Event::Traded(ess));
             }
-            BlockKind::Heal => self.heal(
-                operands.actor(self, &field::OR_LEADER)?,
-                operands.amount(self, main)?,
-            ),
-            BlockKind::Hurt => self.wound(
-                operands.actor(self, &field::OR_LEADER)?,
-                operands.amount(self, main)?,
-            ),
+            BlockKind::Shop => {
+                let actor = operands.actor(self, main)?;
+                let role = self.role(actor);
+                if !role.trades && !role.is_free || self.party().contains(&actor) {
+                    return Err(format!("{} is no shop and no chest", self.name(actor)).into());
+                } else if self.state.battle.is_some() {
+                    return Err("the party is in a battle".to_owned().into());
+                }
+                self.state.story.is_skipping = false;
+                self.open_shop(actor);
+            }
+
+            BlockKind::Join => self.join(operands.actor(self, main)?)?,
+            BlockKind::Leave => self.leave(operands.actor(self, main)?)?,
+            BlockKind::Gain => self.reward(&self.party().to_vec(), operands.amount(self, main)?),
+            BlockKind::Heal | BlockKind::Hurt | BlockKind::Afflict | BlockKind::Cure => {
+                self.treat(&name, operands)?
+            }
+            BlockKind::Battle => self.start_fight(operands)?,
+            BlockKind::Use => {
+                self.choose_move(&name, operands.named_actor(self, &field::TARGET)?)?
+            }
 
             BlockKind::Open => {
                 let actor = operands.actor(self, main)?;
@@ -140,11 +155,11 @@ impl Game {
             BlockKind::Spawn => self.spawn(operands)?,
             BlockKind::Become => {
                 let actor = operands.actor(self, &field::OR_SELF)?;
-                let granter = operands.name(main);
-                self.take_form(actor, granter)
-                    .ok_or_else(|| format!("there is no Granter named \"{granter}\""))?;
+                self.take_form(actor, &name)
+                    .ok_or_else(|| format!("there is no Granter named \"{name}\""))?;
             }
             BlockKind::Teleport => self.teleport(operands)?,
+            BlockKind::SetTile => self.set_tile(operands)?,
             BlockKind::Checkpoint => self.set_checkpoint(),
 
             BlockKind::Wait => {
@@ -161,23 +176,24 @@ impl Game {
             }
             BlockKind::Fade => {
                 let ticks = operands.ticks(self, &story::FADE_TICKS);
-                self.state.story.scene.fade = Some((operands.name(main) == "out", ticks));
+                self.state.story.scene.fade = Some((name == "out", ticks));
                 self.hold(Wait::Ticks(ticks, None));
             }
             BlockKind::Move => self.walk_in_scene(operands)?,
             BlockKind::Face => {
                 let actor = operands.actor(self, main)?;
                 self.actor_mut(actor).facing =
-                    Direction::named(operands.name(&field::WAY)).unwrap_or_default();
+                    Direction::named(&operands.name(self, &field::WAY)?).unwrap_or_default();
             }
             BlockKind::Voice => {
-                self.show(Event::Voice(operands.name(main).to_owned()));
+                self.show(Event::Voice(name.into_owned()));
                 self.hold(Wait::Ticks(
                     operands.ticks(self, &story::VOICE_TICKS),
                     Some(operands.speech(self, &field::CAPTION)?),
                 ));
             }
-            BlockKind::Sound => self.show(Event::Sound(operands.name(main).to_owned())),
+            BlockKind::Sound => self.show(Event::Sound(name.into_owned())),
+            BlockKind::Music => self.state.progress.music = name.into_owned(),
             BlockKind::Shake => self.show(Event::Shake),
         }
         Ok(())
@@ -210,8 +226,10 @@ impl Game {
         let is_question = !answers.is_empty();
         self.state.story.is_skipping &= !is_question;
         self.show(Event::Spoke);
-        if let Some(track) = operands.block.name(&field::VOICE) {
-            self.show(Event::Voice(track.clone()));
+        if operands.names(&field::VOICE) {
+            self.show(Event::Voice(
+                operands.name(self, &field::VOICE)?.into_owned(),
+            ));
         }
         self.hold(Wait::Answer(speech, answers));
         if is_question {
@@ -220,8 +238,45 @@ impl Game {
         Ok(())
     }
 
+    fn roll_flag(&mut self, flag: &str, operands: Operands<'_>) -> Result<(), String> {
+        let (least, most) = (
+            operands.whole(self, &field::LEAST)?,
+            operands.whole(self, &field::MOST)?,
+        );
+        if least > most {
+            return Err(format!("there is no whole number from {least} to {most}"));
+        }
+        let value = least.saturating_add_unsigned(self.roll_for(flag, most.abs_diff(least) + 1));
+        self.assign(flag, Datum::Number(value.into()), operands.owner.actor())
+    }
+
+    /// Heals, hurts, afflicts or cures an actor, or each of the party.
+    fn treat(&mut self, state: &str, operands: Operands<'_>) -> Result<(), String> {
+        let (block, main) = (operands.block, operands.block.main());
+        let actors = operands.actors(self, &field::OR_LEADER)?;
+        let amount = |field| {
+            block
+                .expression(field)
+                .map(|_| operands.amount(self, field))
+                .transpose()
+        };
+        let (hp, mp, turns) = (amount(main)?, amount(&field::MP)?, amount(&field::TURNS)?);
+        for actor in actors {
+            match hp {
+                Some(hp) if block.kind == BlockKind::Hurt => self.wound(actor, hp),
+                Some(hp) => {
+                    self.heal(actor, hp);
+                    self.restore_mp(actor, mp.unwrap_or_default());
+                }
+                None if block.kind == BlockKind::Cure => self.cure(actor, state)?,
+                None => self.afflict(actor, state, turns.map(|turns| turns.shown() as u32))?,
+            }
+        }
+        Ok(())
+    }
+
     fn give_or_take(&mut self, operands: Operands<'_>) -> Result<(), Halt> {
-        let name = operands.name(operands.block.main());
+        let name = &*operands.name(self, operands.block.main())?;
         let amount = operands.amount(self, &field::AMOUNT)?;
         let item = self.world.item_name(
             self.world
@@ -229,11 +284,7 @@ impl Game {
                 .ok_or_else(|| format!("there is no ability named \"{name}\""))?
                 .name(),
         );
-        let holder = operands
-            .block
-            .name(&field::HOLDER)
-            .map(|name| operands.actor_named(self, name))
-            .transpose()?;
+        let holder = operands.named_actor(self, &field::HOLDER)?;
         let holders = holder.map_or_else(|| self.party().to_vec(), |holder| vec![holder]);
         if operands.block.kind == BlockKind::Take {
             if self.amount_held(&holders, &item) < amount && !self.state.story.is_preview {
@@ -251,117 +302,6 @@ impl Game {
                 amount,
             });
         }
-        Ok(())
-    }
-
-    /// Puts an actor that is not of the party on the nearest free cell of any map.
-    fn put(&mut self, actor: ActorId, map: MapIndex, at: Position) {
-        let here = std::mem::replace(&mut self.state.map, map);
-        let at = self.free_cell_near(actor, at);
-        self.state.map = here;
-        let state = self.actor_mut(actor);
-        state.map = Some(map);
-        state.position = at;
-        state.motion = None;
-        state.pulled = None;
-        state.is_removed = false;
-        self.note_arrival(actor);
-    }
-
-    fn spawn(&mut self, operands: Operands<'_>) -> Result<(), String> {
-        let (template, (map, area)) = (
-            operands.name(operands.block.main()),
-            operands.spot(self, &field::AT)?,
-        );
-        let most = self.count(&story::MOST_MADE) as usize;
-        if self.state.actors[self.world.actors.len()..]
-            .iter()
-            .filter(|actor| !actor.is_removed)
-            .count()
-            >= most
-        {
-            return Err(format!(
-                "there are already {most} actors that were made in play"
-            ));
-        }
-        let actor = self
-            .make(template, area.origin)
-            .ok_or_else(|| format!("there is no Granter or Type named \"{template}\""))?;
-        self.put(actor, map, area.origin);
-        if map == self.state.map {
-            self.events.push(Event::Spawned(actor));
-        }
-        Ok(())
-    }
-
-    /// An actor that was removed comes back.
-    fn teleport(&mut self, operands: Operands<'_>) -> Result<(), String> {
-        let actor = operands.actor(self, &field::OR_LEADER)?;
-        let (map, area) = operands.spot(self, operands.block.main())?;
-        if self.party().contains(&actor) {
-            let here = std::mem::replace(&mut self.state.map, map);
-            let at = self.free_cell_near(self.leader(), area.origin);
-            self.state.map = here;
-            self.travel(map, at);
-        } else {
-            self.put(actor, map, area.origin);
-            if self.actor(actor).hp.is_zero() {
-                self.actor_mut(actor).hp = self.stats(actor).full_hp;
-            }
-        }
-        Ok(())
-    }
-
-    /// To something that blocks, the walk ends beside it.
-    fn walk_in_scene(&mut self, operands: Operands<'_>) -> Result<(), String> {
-        let actor = operands.actor(self, operands.block.main())?;
-        let goal = operands.spot_here(self, &field::DESTINATION)?;
-        if self.actor(actor).map != Some(self.state.map) {
-            return Err(format!("{} is not on the party's map", self.name(actor)));
-        }
-        // A step of the player's own ends first, with all that arriving brings.
-        if actor == self.leader()
-            && self
-                .actor_mut(actor)
-                .motion
-                .take_if(|motion| motion.is_step)
-                .is_some()
-        {
-            self.arrive();
-        }
-        let is_free = |at| {
-            let area = Area::new(at, self.role(actor).size);
-            let meets_leader = !self.party().contains(&actor)
-                && !area.intersection(self.area(self.leader())).is_empty();
-            !self.is_walled(area)
-                && !meets_leader
-                && !self
-                    .actors_in(area)
-                    .into_iter()
-                    .any(|other| other != actor && self.blocks(other))
-        };
-        let can_stand_there = is_free(goal.origin);
-        let is_beside = |at: Position| {
-            Direction::ALL.into_iter().any(|way| {
-                !Area::new(at.step(way), self.role(actor).size)
-                    .intersection(goal)
-                    .is_empty()
-            })
-        };
-        let route = route(self.actor(actor).position, goal.origin, is_free, |at| {
-            if can_stand_there {
-                at == goal.origin
-            } else {
-                is_beside(at)
-            }
-        });
-        // Where the player has left something in the way, the story goes on without the walk.
-        let ticks = operands.ticks(self, &movement::ACTOR_STEP_TICKS).max(1);
-        self.hold(Wait::Walk {
-            actor,
-            route: route.unwrap_or_default(),
-            ticks,
-        });
         Ok(())
     }
 }

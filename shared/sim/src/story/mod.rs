@@ -2,23 +2,30 @@
 //! player or for a cutscene, the world stands still.
 
 mod actions;
+mod calls;
+mod fight;
 mod operands;
+mod places;
 mod queue;
 mod rule;
 mod scene;
+mod trail;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use dungeon_content::conditions::{field, story};
 use dungeon_content::expression::Datum;
-use dungeon_content::rules::{Block, field::DO};
+use dungeon_content::rules::{Block, BlockKind, field::DO};
 use dungeon_content::{Position, fold};
 use serde::Serialize;
 
 pub(crate) use queue::{Owner, RuleEvent};
+pub use rule::RuleOwner;
 pub(crate) use rule::{Rule, RuleCache};
 pub use scene::{Scene, Speech};
+pub use trail::BlockPlace;
+pub(crate) use trail::Footprint;
 
 use crate::state::State;
 use crate::world::MapIndex;
@@ -45,6 +52,12 @@ pub(crate) struct Story {
     pub(crate) was_skipped: bool,
     /// In a preview every choice is offered, and nothing is too dear.
     is_preview: bool,
+    /// The rule that waits for the end of a battle, while that battle's own rules run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fight: Option<Box<fight::Fight>>,
+    /// The automatic save is due once the rules have had their turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) save: Option<crate::save::Occasion>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,6 +73,12 @@ struct Frame {
     #[serde(skip)]
     actions: Arc<[Block]>,
     next: usize,
+    /// If it is a called rule's own list, that rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    called: Option<Arc<Rule>>,
+    /// Whether the player has answered a question since it was entered, so that it is no part of a loop.
+    #[serde(skip)]
+    is_answered: bool,
 }
 
 /// Why a rule ends before its last action.
@@ -83,12 +102,24 @@ impl Story {
 
     /// Whether a rule of this actor's is running, or waits its turn.
     pub(crate) fn involves(&self, actor: ActorId) -> bool {
-        let running = self.running.iter().map(|running| running.owner);
-        self.queue
-            .iter()
-            .map(|event| event.owner)
-            .chain(running)
-            .any(|owner| owner == Owner::Actor(actor))
+        let running = self.all_running().map(|running| running.owner);
+        let mut owners = self.all_queued().map(|event| event.owner).chain(running);
+        owners.any(|owner| owner == Owner::Actor(actor))
+    }
+
+    fn all_running(&self) -> impl Iterator<Item = &Running> {
+        let held = self.fight.iter().map(|fight| &fight.running);
+        self.running.iter().chain(held)
+    }
+
+    fn all_queued(&self) -> impl Iterator<Item = &RuleEvent> {
+        let held = self.fight.iter().flat_map(|fight| &fight.queue);
+        self.queue.iter().chain(held)
+    }
+
+    /// How many events wait their turn.
+    pub(crate) fn queued(&self) -> usize {
+        self.queue.len()
     }
 
     /// Ends every wait at once, up to the next question.
@@ -112,6 +143,12 @@ impl Story {
         let follow = |owner: &mut Owner| moved(*owner).map(|now| *owner = now).is_some();
         self.queue.retain_mut(|event| follow(&mut event.owner));
         self.portal = None;
+        self.fight.take_if(|fight| {
+            fight.queue.retain_mut(|event| follow(&mut event.owner));
+            fight.foe = fight.foe.and_then(|foe| moved(Owner::Actor(foe))?.actor());
+            fight.portal = None;
+            !follow(&mut fight.running.owner)
+        });
         let mut goes_on = self
             .running
             .iter_mut()
@@ -134,39 +171,45 @@ impl Story {
         renumbered: &impl Fn(Owner) -> Owner,
     ) {
         let Self {
-            queue,
-            running,
+            queue: _,
+            running: _,
             wait,
             has_won,
             portal,
             has_fainted,
             has_waited,
+            fight,
             scene: _,
             steps: _,
             is_skipping: _,
             was_skipped: _,
             is_preview: _,
+            save: _,
         } = self;
-        let queue = queue.iter().map(|event| {
-            (
-                renumbered(event.owner),
-                event.trigger.name(),
-                &event.with,
-                event.every,
-            )
+        let queue = self.all_queued().map(|event| {
+            let details = (&event.with, event.every, &event.state);
+            (renumbered(event.owner), event.trigger.name(), details)
         });
-        let running = running.as_ref().map(|running| {
+        let running = self.all_running().map(|running| {
+            let frames = running
+                .frames
+                .iter()
+                .map(|frame| format!("{:?} {}", frame.actions, frame.next));
             (
                 &running.rule.label,
                 renumbered(running.owner),
-                format!("{:?}", running.frames),
+                Vec::from_iter(frames),
             )
         });
+        let fight = fight
+            .as_ref()
+            .map(|own| (own.outcome, own.has_won, own.portal));
         let wait = wait.as_ref().map(|wait| format!("{wait:?}"));
         std::hash::Hash::hash(
             &(
                 Vec::from_iter(queue),
-                running,
+                Vec::from_iter(running),
+                fight,
                 wait,
                 has_won,
                 portal,
@@ -182,6 +225,8 @@ impl Story {
             running.frames.push(Frame {
                 actions: actions.clone(),
                 next: 0,
+                called: None,
+                is_answered: false,
             });
         }
     }
@@ -209,19 +254,13 @@ impl Story {
 }
 
 impl Game {
-    /// The quest's line on the HUD. It is empty if there is none.
-    pub fn objective(&self) -> &str {
-        &self.state.progress.objective
-    }
-
     /// The rule that is running, and those that may answer the events that wait their turn.
     pub(crate) fn pending_rules(&self) -> Vec<(Owner, Arc<Rule>)> {
         let story = &self.state.story;
         let running = story
-            .running
-            .iter()
+            .all_running()
             .map(|running| (running.owner, running.rule.clone()));
-        let waiting = story.queue.iter().flat_map(|event| {
+        let waiting = story.all_queued().flat_map(|event| {
             self.rules_of(event.owner, event.trigger)
                 .map(|rule| (event.owner, rule.clone()))
         });
@@ -248,6 +287,8 @@ impl Game {
                 if self.is_due(&event) {
                     self.start_rule(&event);
                 }
+            } else if self.state.battle.is_none() && story.fight.is_some() {
+                self.resume_after_fight();
             } else if std::mem::take(&mut story.has_won) {
                 self.state.story = Story::default();
                 self.win();
@@ -263,12 +304,14 @@ impl Game {
                 *story = Story {
                     steps,
                     was_skipped,
+                    fight: story.fight.take(),
+                    save: story.save,
                     ..Story::default()
                 };
                 if had_scene {
                     self.gather_party();
                 }
-                return;
+                return self.save_if_due();
             }
         }
     }
@@ -287,12 +330,20 @@ impl Game {
                 self.state.story.queue = story.queue;
                 self.state.story.has_won = story.has_won;
                 self.state.story.has_fainted = story.has_fainted;
+                self.state.story.fight = story.fight;
                 return self.report_fault(&running.rule, "it loops for ever");
             }
             let Some((actions, index)) = self.state.story.take_action() else {
                 return self.state.story.running = None;
             };
+            let rule = self
+                .note_footprint(&actions, index)
+                .unwrap_or_else(|| running.rule.clone());
             let Err(halt) = self.carry_out_action(&actions[index], running.owner) else {
+                // The rule goes on when the shop's panel is closed.
+                if actions[index].kind == BlockKind::Shop {
+                    return;
+                }
                 continue;
             };
             if let Some((state, events)) = undo {
@@ -302,10 +353,9 @@ impl Game {
                 self.events.truncate(events);
             }
             match halt {
-                Halt::Fault(cause) => self.report_fault(
-                    &running.rule,
-                    &format!("{}: {cause}", actions[index].kind.name()),
-                ),
+                Halt::Fault(cause) => {
+                    self.report_fault(&rule, &format!("{}: {cause}", actions[index].kind.name()))
+                }
                 Halt::Refused(reason) => self.refuse(reason),
             }
             return self.state.story.running = None;

@@ -1,5 +1,7 @@
 //! An action's fields, worked out in a running game.
 
+use std::borrow::Cow;
+
 use super::Owner;
 use super::scene::Speech;
 use crate::evaluate::NO_SELF;
@@ -7,8 +9,8 @@ use crate::world::MapIndex;
 use crate::{ActorId, Game};
 use dungeon_content::expression::Datum;
 use dungeon_content::property::Key;
-use dungeon_content::rules::{Block, Field, LEADER, NOBODY, SELF, Spot, field};
-use dungeon_content::{Amount, Area};
+use dungeon_content::rules::{Block, Field, LEADER, NOBODY, PARTY, SELF, Spot, field};
+use dungeon_content::{Amount, Area, Format};
 
 /// An action, and whose rule it is part of.
 #[derive(Clone, Copy)]
@@ -17,13 +19,52 @@ pub(super) struct Operands<'a> {
     pub(super) owner: Owner,
 }
 
-impl Operands<'_> {
-    pub(super) fn name(&self, field: &Field) -> &str {
-        self.block.name(field).map_or(field.default, String::as_str)
+impl<'a> Operands<'a> {
+    pub(super) fn name(&self, game: &Game, field: &Field) -> Result<Cow<'a, str>, String> {
+        Ok(match self.block.worked_out(field) {
+            Some(line) => game
+                .scope(self.owner.actor())
+                .text(line)?
+                .trim()
+                .to_owned()
+                .into(),
+            None => self
+                .block
+                .name(field)
+                .map_or(field.default, String::as_str)
+                .into(),
+        })
+    }
+
+    /// Whether the block has a name there.
+    pub(super) fn names(&self, field: &Field) -> bool {
+        self.block.name(field).is_some() || self.block.worked_out(field).is_some()
     }
 
     pub(super) fn actor(&self, game: &Game, field: &Field) -> Result<ActorId, String> {
-        self.actor_named(game, self.name(field))
+        self.actor_named(game, &self.name(game, field)?)
+    }
+
+    /// `None` if the field is left out.
+    pub(super) fn named_actor(
+        &self,
+        game: &Game,
+        field: &Field,
+    ) -> Result<Option<ActorId>, String> {
+        self.names(field)
+            .then(|| self.actor(game, field))
+            .transpose()
+    }
+
+    /// One actor, or with `party` every member.
+    pub(super) fn actors(&self, game: &Game, field: &Field) -> Result<Vec<ActorId>, String> {
+        let name = self.name(game, field)?;
+        match self.actor_named(game, &name) {
+            Err(_) if name == PARTY && game.world.format == Format::Two => {
+                Ok(game.party().to_vec())
+            }
+            actor => Ok(vec![actor?]),
+        }
     }
 
     pub(super) fn actor_named(&self, game: &Game, name: &str) -> Result<ActorId, String> {
@@ -58,6 +99,15 @@ impl Operands<'_> {
         }
     }
 
+    pub(super) fn whole(&self, game: &Game, field: &Field) -> Result<i32, String> {
+        let value = self.value(game, field)?;
+        match &value {
+            Datum::Number(number) => number.to_whole(),
+            Datum::Text(_) => None,
+        }
+        .ok_or_else(|| format!("{value} is not a whole number"))
+    }
+
     pub(super) fn ticks(&self, game: &Game, default: &Key<i32>) -> u32 {
         self.block
             .ticks(&field::TICKS)
@@ -74,7 +124,12 @@ impl Operands<'_> {
                 game.area(actor),
             )
         };
-        let (map, area) = match (self.block.spot(field), self.owner) {
+        let worked_out = self
+            .names(field)
+            .then(|| self.name(game, field))
+            .transpose()?;
+        let worked_out = worked_out.map(|name| Spot::Actor(name.into_owned()));
+        let (map, area) = match (worked_out.as_ref().or(self.block.spot(field)), self.owner) {
             (Some(Spot::Cell(None, at)), _) => (game.state.map, Area::between(*at, *at)),
             (Some(Spot::Cell(Some(map), at)), _) => (
                 game.world
@@ -94,7 +149,7 @@ impl Operands<'_> {
             (None, Owner::Tile(map, _, at)) => (map, Area::between(at, at)),
             (None, owner) => of(owner.actor().unwrap_or(game.leader())),
         };
-        let play_map = game.world.map(map);
+        let play_map = game.play_map(map);
         match play_map.map.size().contains(area.origin) {
             true => Ok((map, area)),
             false => Err(format!("{} is outside {}", area.origin, play_map.name)),
@@ -107,13 +162,13 @@ impl Operands<'_> {
         (map == game.state.map).then_some(area).ok_or_else(|| {
             format!(
                 "that is on {}, and the party is not",
-                game.world.map(map).name
+                game.play_map(map).name
             )
         })
     }
 
     pub(super) fn speech(&self, game: &Game, text: &Field) -> Result<Speech, String> {
-        let name = self.name(&field::SPEAKER);
+        let name = &*self.name(game, &field::SPEAKER)?;
         let actor = self.actor_named(game, name).ok().filter(|_| name != NOBODY);
         let own = actor.map(|actor| {
             let portrait = &game.role(actor).portrait;
@@ -127,7 +182,7 @@ impl Operands<'_> {
         // A hidden trigger has no name for players, unless it is given as the Speaker.
         let is_unnamed = actor.is_some_and(|actor| name == SELF && game.role(actor).is_hidden);
         let speaker = match actor {
-            Some(actor) if !is_unnamed => &game.role(actor).name,
+            Some(actor) if !is_unnamed => game.display_name(actor),
             _ if [SELF, NOBODY].contains(&name) => "",
             _ => name,
         };

@@ -6,7 +6,7 @@ use dungeon_content::rules::{Trigger, field};
 use dungeon_content::{Area, Position, Subject, Surface, same_name};
 use serde::Serialize;
 
-use super::Rule;
+use super::{Rule, RuleOwner};
 use crate::battle::Move;
 use crate::world::MapIndex;
 use crate::{ActorId, Event, Game};
@@ -31,6 +31,9 @@ pub(crate) struct RuleEvent {
     pub(crate) every: u32,
     /// Whether a rule's action brought it about, so that it may be part of a loop.
     pub(crate) is_from_rule: bool,
+    /// For a turn, the state whose rules are asked in the place of the actor's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) state: Option<Arc<str>>,
 }
 
 impl RuleEvent {
@@ -41,6 +44,7 @@ impl RuleEvent {
             with: None,
             every: 0,
             is_from_rule: false,
+            state: None,
         }
     }
 
@@ -79,7 +83,10 @@ impl Game {
                 self.role(actor).rules.as_slice(),
                 if is_of_map { &[] } else { game },
             ),
-            Owner::Tile(map, tile, _) => (self.world.map(map).tile_rules[tile].as_slice(), &[][..]),
+            Owner::Tile(map, tile, _) => {
+                let rules = self.play_map(map).tile_rules.get(tile);
+                (rules.map_or(&[][..], Vec::as_slice), &[][..])
+            }
         };
         own.iter()
             .chain(shared)
@@ -87,8 +94,19 @@ impl Game {
     }
 
     fn rules_for<'a>(&'a self, event: &'a RuleEvent) -> impl Iterator<Item = &'a Arc<Rule>> {
+        let is_asked = move |rule: &Arc<Rule>| {
+            let actor = event
+                .owner
+                .actor()
+                .filter(|_| event.trigger == Trigger::Turn);
+            let mut states = actor
+                .iter()
+                .flat_map(|actor| &self.role(*actor).state_rules);
+            let state = states.find(|(_, rules)| rules.iter().any(|own| Arc::ptr_eq(own, rule)));
+            state.map(|(name, _)| name.as_str()) == event.state.as_deref()
+        };
         self.rules_of(event.owner, event.trigger)
-            .filter(|rule| event.suits(rule))
+            .filter(move |rule| event.suits(rule) && is_asked(rule))
     }
 
     /// An actor that has been removed since hears only of what removed it.
@@ -143,7 +161,7 @@ impl Game {
 
     pub(crate) fn tiles_and_game(&self) -> Vec<Owner> {
         let map = self.state.map;
-        let tiles = &self.world.map(self.state.map).watching_tiles;
+        let tiles = &self.play_map(self.state.map).watching_tiles;
         std::iter::once(Owner::Game)
             .chain(tiles.iter().map(|(tile, at)| Owner::Tile(map, *tile, *at)))
             .collect()
@@ -164,7 +182,7 @@ impl Game {
     /// The tiles in `area` that have rules, the one drawn in front first.
     pub(crate) fn tiles_in(&self, area: Area) -> Vec<Owner> {
         let map = self.state.map;
-        let play_map = self.world.map(self.state.map);
+        let play_map = self.play_map(self.state.map);
         let mut tiles = Vec::new();
         for at in area.positions() {
             for layer in play_map.map.layer_order().into_iter().rev() {
@@ -218,7 +236,7 @@ impl Game {
 
     /// A clock runs only where there is a timer, so that waiting changes nothing else.
     pub(crate) fn advance_timers(&mut self) {
-        let tiles = &self.world.map(self.state.map).watching_tiles;
+        let tiles = &self.play_map(self.state.map).watching_tiles;
         if !tiles.is_empty()
             || self
                 .world
@@ -264,7 +282,7 @@ impl Game {
     /// Runs one rule at once, whatever its If, with the party beside the actor that it belongs to. Every choice is
     /// offered, and no Take or Pay fails. Says whether the rule could be read.
     pub fn preview(&mut self, subject: &Subject, rule: &serde_json::Value) -> bool {
-        let Some(rule) = Rule::read(rule, "the rule".to_owned()) else {
+        let Some(rule) = Rule::read(rule, &RuleOwner::Nobody, 0, self.world.format) else {
             return false;
         };
         let name = self

@@ -3,14 +3,19 @@
 use crate::collections::OrderedMap;
 use std::sync::Arc;
 
-use dungeon_content::rules::{Block, Ending, Level, Trigger, field, field_of, read_block};
-use dungeon_content::{Source, Traits};
+use dungeon_content::rules::{
+    Block, BlockKind, Ending, Level, Trigger, field, field_of, read_block_in,
+};
+use dungeon_content::{Format, Source, Traits, same_name};
 use serde_json::Value as Json;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rule {
     /// Such as `rule 2 of Mayor`.
     pub(crate) label: Arc<str>,
+    /// Whose list it is in, and where.
+    pub(crate) owner: RuleOwner,
+    pub(crate) index: usize,
     /// Its If, as it was written.
     pub(crate) condition: Option<String>,
     pub(crate) trigger: Trigger,
@@ -20,22 +25,45 @@ pub(crate) struct Rule {
 }
 
 /// The lists that have been read, by their address in the content, which must outlive it.
-#[derive(Default)]
-pub(crate) struct RuleCache(OrderedMap<usize, Vec<Arc<Rule>>>);
+pub(crate) struct RuleCache(OrderedMap<usize, Vec<Arc<Rule>>>, Format);
+
+/// What has a list of rules, by its name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RuleOwner {
+    Game,
+    Actor(String),
+    Type(String),
+    Tile(String),
+    /// The rule is being previewed.
+    Nobody,
+}
 
 impl Rule {
-    pub(super) fn read(json: &Json, label: String) -> Option<Arc<Self>> {
-        let block = read_block(json, Level::Rules)?;
+    pub(super) fn read(
+        json: &Json,
+        owner: &RuleOwner,
+        index: usize,
+        format: Format,
+    ) -> Option<Arc<Self>> {
+        let block = read_block_in(json, Level::Rules, format)?;
+        let number = index + 1;
+        let label = match owner {
+            RuleOwner::Game => format!("rule {number} of the game"),
+            RuleOwner::Actor(name) | RuleOwner::Type(name) => format!("rule {number} of {name}"),
+            RuleOwner::Tile(name) => format!("rule {number} of the tile {name}"),
+            RuleOwner::Nobody => "the rule".to_owned(),
+        };
         Some(Arc::new(Self {
             label: label.into(),
+            owner: owner.clone(),
+            index,
             condition: field_of(json, field::IF.name)
                 .and_then(Json::as_str)
                 .map(str::to_owned),
             trigger: block.trigger()?,
-            may_be_refused: block
-                .with_inner_blocks()
-                .iter()
-                .any(|inner| inner.kind.ending() == Ending::MayRefuse),
+            may_be_refused: block.with_inner_blocks().iter().any(|inner| {
+                inner.kind.ending() == Ending::MayRefuse || inner.kind == BlockKind::Call
+            }),
             block,
         }))
     }
@@ -50,11 +78,20 @@ impl Rule {
     }
 
     /// A rule with a mistake in it is left out whole, and is among the game's problems.
-    pub(crate) fn list(rules: &Json, owner: &str) -> Vec<Arc<Self>> {
-        let rules = (1..).zip(rules.as_array().into_iter().flatten());
+    pub(crate) fn list(rules: &Json, owner: &RuleOwner, format: Format) -> Vec<Arc<Self>> {
+        let rules = rules.as_array().into_iter().flatten().enumerate();
         rules
-            .filter_map(|(number, json)| Self::read(json, format!("rule {number} of {owner}")))
+            .filter_map(|(index, json)| Self::read(json, owner, index, format))
             .collect()
+    }
+
+    /// Whether a Call of this name asks it.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.trigger == Trigger::Call
+            && self
+                .block
+                .name(&field::NAME)
+                .is_some_and(|own| same_name(own, name))
     }
 }
 
@@ -65,17 +102,25 @@ impl serde::Serialize for Rule {
 }
 
 impl RuleCache {
-    /// Those of an actor or a tile that messages call `name`: its own, and then those that it inherits.
-    pub(crate) fn of(&mut self, traits: &Traits<'_>, name: &str) -> Vec<Arc<Rule>> {
+    pub(crate) fn new(format: Format) -> Self {
+        Self(OrderedMap::default(), format)
+    }
+
+    /// Those of an actor or a tile: its own, and then those that it inherits.
+    pub(crate) fn of(
+        &mut self,
+        traits: &Traits<'_>,
+        own: impl Fn() -> RuleOwner,
+    ) -> Vec<Arc<Rule>> {
         let list = |(source, rules): (Source<'_>, &Json)| {
-            let owner = if let Source::Granter(owner) | Source::Type(owner) = source {
-                owner
-            } else {
-                name
+            let owner = || match source {
+                Source::Granter(name) => RuleOwner::Actor(name.to_owned()),
+                Source::Type(name) => RuleOwner::Type(name.to_owned()),
+                Source::Own | Source::Default => own(),
             };
             self.0
                 .entry(std::ptr::from_ref(rules).addr())
-                .or_insert_with(|| Rule::list(rules, owner))
+                .or_insert_with(|| Rule::list(rules, &owner(), self.1))
                 .clone()
         };
         traits.rule_lists().flat_map(list).collect()

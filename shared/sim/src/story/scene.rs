@@ -155,6 +155,7 @@ impl Game {
         self.state.pages.clear();
         self.state.story.wait = None;
         self.state.story.steps = 0;
+        self.state.story.note_answer();
         self.state.story.enter(actions.as_ref());
     }
 
@@ -180,6 +181,7 @@ impl Game {
         let is_long =
             matches!(self.state.story.wait, Some(Wait::Ticks(left, _)) if left > COUNTED_TICKS);
         self.state.story.steps += u32::from(!is_long);
+        self.advance_strolls();
         let Some(mut wait) = self.state.story.wait.take() else {
             return;
         };

@@ -149,7 +149,19 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
                     .to_owned(),
             )
         })?,
-        Event::Saved => (Detail, "The player saved".to_owned()),
+        Event::Saved => (Detail, "The game was saved".to_owned()),
+        Event::Joined(actor) => (Progress, format!("{} joined", name(actor))),
+        Event::Left(actor) => (Progress, format!("{} left", name(actor))),
+        Event::LevelUp { actor, level, .. } => {
+            (Progress, format!("{} reached level {level}", name(actor)))
+        }
+        Event::Experience(xp) => (Detail, format!("Gained {xp} experience")),
+        Event::Learned { actor, ability } => (Detail, format!("{} learned {ability}", name(actor))),
+        Event::Restored { actor, amount } => {
+            (Detail, format!("{} got {amount} MP back", name(actor)))
+        }
+        Event::StateGiven { actor, state } => (Detail, format!("{} received {state}", name(actor))),
+        Event::TilesChanged => (Detail, "Tiles were changed".to_owned()),
         _ => return None,
     })
 }

@@ -61,6 +61,7 @@ impl Timeline {
             is_from_title: game.mode() == crate::Mode::Title,
             lacks_quit: !game.can_quit,
             save: game.last_save().cloned(),
+            older_saves: game.older_saves().cloned().collect(),
             ..Setup::default()
         };
         Self::of(game, setup, Vec::new(), 0)
@@ -220,7 +221,7 @@ impl Timeline {
             return Err(format!("{name} cannot name a flag"));
         }
         let value = self.game.evaluate(expression)?;
-        self.game.set_flag(name, value.clone());
+        self.game.assign(name, value.clone(), None)?;
         self.intervene(
             Happening::Flag(name.to_owned(), value.clone()),
             format!("{name} was set to {value} by hand"),
@@ -288,7 +289,7 @@ impl Happening {
             }
             // Only an edit that the game took is kept.
             Self::Edit(content) => _ = game.edit(content),
-            Self::Flag(name, value) => game.set_flag(name, value.clone()),
+            Self::Flag(name, value) => _ = game.assign(name, value.clone(), None),
         }
         None
     }

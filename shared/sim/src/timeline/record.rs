@@ -193,7 +193,7 @@ fn write_plainly(
                 }
             });
             if let Some(row) = menu.rows.get(chosen.unwrap_or(menu.cursor)) {
-                lines.push(format!("choose {}", quoted(&row.label)));
+                lines.push(format!("choose {}", quoted(&game.script_label(row))));
             }
         }
         Some((mode @ (Mode::Dialogue | Mode::Cutscene), None))

@@ -8,6 +8,7 @@ mod format_1;
 mod generate;
 mod hashes;
 mod reports;
+mod rpg;
 mod rules;
 mod scale;
 mod solver;

@@ -63,16 +63,16 @@ impl Exhaustive {
     /// `None` if the game is too large to try.
     pub(super) fn new(game: &Game, study: Arc<Study>) -> Option<Self> {
         let cells: u64 = game
-            .world
-            .maps
-            .iter()
+            .play_maps()
             .map(|play_map| play_map.map.size().count())
             .sum();
         if cells > MOST_CELLS || game.state.actors.len() > MOST_ACTORS || study.names_made {
             return None;
         }
+        let mut start = game.clone();
+        start.saves.are_off = true;
         Some(Self {
-            start: game.clone(),
+            start,
             study,
             fingerprints: OrderedSet::default(),
             states: Vec::new(),
@@ -197,12 +197,13 @@ impl Exhaustive {
         self.states.len()
     }
 
+    /// It tries one seed, which settles nothing where a roll matters.
     pub(super) fn is_complete(&self) -> bool {
-        self.is_complete && !self.is_cut_short
+        self.is_complete && !self.is_cut_short && !self.study.has_rolls
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.is_complete() || self.is_cut_short
+        self.is_complete || self.is_cut_short
     }
 
     pub(super) fn has_win(&self) -> bool {

@@ -72,13 +72,12 @@ pub(super) fn all(game: &Game, study: &Study) -> Vec<Errand> {
         add_errands_about(actor, game, study, &mut errands);
     }
     errands.extend(
-        game.world
-            .map(game.state.map)
+        game.play_map(game.state.map)
             .neighbours
             .iter()
             .map(|(map, _)| Errand::Cross(*map)),
     );
-    let tile_rules = &game.world.map(game.state.map).tile_rules;
+    let tile_rules = &game.play_map(game.state.map).tile_rules;
     errands.extend(
         (0..tile_rules.len())
             .filter(|tile| study.has_rule(&tile_rules[*tile], &[Trigger::Step, Trigger::Interact]))
@@ -238,7 +237,7 @@ impl Errand {
             Self::Strike(_, ability) => format!("Use {ability} on {name}"),
             Self::Pull(_, ability, way, _) => format!("Pull {name} {} with {ability}", way.name()),
             Self::Touch(tile) => format!("Go to the tile {}", game.map().1.legend()[*tile]),
-            Self::Cross(map) => format!("Go to {}", game.world.map(*map).name),
+            Self::Cross(map) => format!("Go to {}", game.play_map(*map).name),
             Self::Use(_, item) => format!("Use {item}"),
             Self::Drop(_, item) => format!("Drop {item}"),
             Self::Wait(_) => "Wait".to_owned(),
@@ -300,8 +299,7 @@ impl Errand {
             }
             Self::Cross(map) => {
                 let is_beyond = |game: &Game, at, _| {
-                    game.world
-                        .across(game.state.map, at)
+                    game.across(game.state.map, at)
                         .is_some_and(|(other, _)| other == *map)
                 };
                 steer::walk_into(pilot, &is_beyond, None)?;

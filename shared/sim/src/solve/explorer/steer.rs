@@ -43,7 +43,7 @@ impl Weapon {
 
     fn hits(&self, game: &Game, from: Position, facing: Direction, target: ActorId) -> bool {
         let (area, is_wall) = (game.area(target), |at| {
-            game.world.map(game.state.map).blocks(at)
+            game.play_map(game.state.map).blocks(at)
         });
         if !self.is_line {
             return area.positions().any(|at| {
@@ -116,7 +116,7 @@ fn plan(
         {
             for way in Direction::ALL {
                 let (at, first) = (from.step(way), first.or(Some(way)));
-                let is_free = !game.world.map(game.state.map).blocks(at)
+                let is_free = !game.play_map(game.state.map).blocks(at)
                     && obstacles
                         .get(&at)
                         .is_none_or(|obstacle| is_patient && *obstacle == Obstacle::Passing);

@@ -34,7 +34,7 @@ pub(super) struct Floor {
 
 impl Floor {
     pub(super) fn all(game: &Game) -> Vec<Self> {
-        let floor = |play_map: &crate::world::PlayMap| Self {
+        let floor = |play_map: &crate::play_map::PlayMap| Self {
             size: play_map.map.size(),
             residents: Vec::new(),
             entered: None,
@@ -45,7 +45,7 @@ impl Floor {
             loose_weight: None,
             has_fight: false,
         };
-        let mut floors: Vec<_> = game.world.maps.iter().map(floor).collect();
+        let mut floors: Vec<_> = game.play_maps().map(floor).collect();
         for (index, actor) in game.state.actors.iter().enumerate() {
             if let Some(map) = actor
                 .map
@@ -111,7 +111,7 @@ impl Analysis<'_> {
                 floor.occupants.push((figure, next));
             }
         }
-        let tile_rules = &self.game.world.map(map).tile_rules;
+        let tile_rules = &self.game.play_map(map).tile_rules;
         if tile_rules.iter().any(|rules| !rules.is_empty()) {
             floor.touched_tiles = vec![None; tile_rules.len()];
         }
@@ -140,8 +140,7 @@ impl Analysis<'_> {
 
     /// A rule puts the party on the nearest free cell, which may be across a wall.
     pub(super) fn land_near(&mut self, (map, wanted): Place) {
-        let play_map = self.game.world.map(map);
-        if !play_map.blocks(wanted) {
+        if !self.is_wall((map, wanted)) {
             self.arrive((map, wanted));
         }
         let may_block = |figure: &usize| {
@@ -160,7 +159,8 @@ impl Analysis<'_> {
             .filter(may_block)
             .partition(wanders);
         let is_free = |at: &Position| {
-            !play_map.blocks(*at)
+            !self.game.play_map(map).blocks(*at)
+                && !self.changed_cells.contains_key(&(map, *at))
                 && fixtures
                     .iter()
                     .all(|figure| !self.figures[*figure].area.contains(*at))
@@ -184,10 +184,8 @@ impl Analysis<'_> {
             .map(|(index, _)| index);
         if last != Some(0) && self.is_time_for_far_fetched() {
             cells.truncate(last.map_or(cells.len(), |last| last + 1));
-            for at in cells
-                .into_iter()
-                .filter(|at| !play_map.blocks(*at) || last.is_none() && *at == wanted)
-            {
+            cells.retain(|at| !self.is_wall((map, *at)) || last.is_none() && *at == wanted);
+            for at in cells {
                 self.arrive((map, at));
             }
         }
@@ -211,7 +209,7 @@ impl Analysis<'_> {
         if self.floors[map.0].touched_tiles.is_empty() || !self.floors[map.0].size.contains(at) {
             return;
         }
-        for layer in self.game.world.map(map).map.layers() {
+        for layer in self.game.play_map(map).map.layers() {
             let Some(tile) = layer.cells().get(at).legend_index() else {
                 continue;
             };
@@ -225,7 +223,7 @@ impl Analysis<'_> {
     /// Steps onto a cell if nothing is surely in the way, and says whether the party can stay there.
     fn step_onto(&mut self, (map, at): Place) -> bool {
         let floor = &self.floors[map.0];
-        if self.game.world.map(map).blocks(at)
+        if self.is_wall((map, at))
             || floor
                 .figures_at(at)
                 .any(|figure| self.figures[figure].is_solid())
@@ -282,7 +280,11 @@ impl Analysis<'_> {
             count += 1;
             for at in Direction::ALL.map(|way| from.step(way)) {
                 if !self.floors[map.0].size.contains(at) {
-                    beyond.extend(self.game.world.across(map, at));
+                    beyond.extend(
+                        self.game
+                            .beyond(map, at)
+                            .filter(|place| !self.is_wall(*place)),
+                    );
                 } else if self.floors[map.0].reached_by(at).is_none() {
                     self.touch((map, at), step);
                     if self.step_onto((map, at)) {
@@ -305,12 +307,16 @@ impl Analysis<'_> {
         self.announce(&Fact::Figure(figure));
         self.enqueue(Owner::Figure(figure));
         let area = self.figures[figure].area;
-        let Some(map) = self.figures[figure]
-            .map
-            .filter(|map| self.floors[map.0].entered.is_some())
-        else {
+        if let Some(map) = self.figures[figure].map {
+            self.reopen(map, area);
+        }
+    }
+
+    /// Tries cells again that were in the way.
+    pub(super) fn reopen(&mut self, map: MapIndex, area: Area) {
+        if self.floors[map.0].entered.is_none() {
             return;
-        };
+        }
         self.announce(&Fact::Floor(map));
         for at in area
             .intersection(self.floors[map.0].size.area())

@@ -4,9 +4,12 @@
 //! It also notes what first brought each fact about, which gives the outline of a level.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod cells;
+mod dealings;
 mod figure;
 mod floor;
 mod outline;
+mod own_values;
 mod rules;
 mod values;
 
@@ -84,9 +87,13 @@ pub(super) struct Analysis<'a> {
     /// Whether a lock can change hands, so that any actor may be locked for a time.
     locks_move: bool,
     won: Option<StepIndex>,
-    /// Whether a rule may put the party somewhere that cannot be told, so that nothing is known to be out of reach.
+    /// Whether a rule may do what cannot be told, such as put the party anywhere, so that nothing is known to be out of reach.
     is_vague: bool,
     fired: OrderedSet<Arc<str>>,
+    /// The rules that the one being followed has called.
+    called: OrderedSet<Arc<str>>,
+    /// The cells that rules may have changed, each with whether it may then be free.
+    changed_cells: OrderedMap<Place, bool>,
 
     watchers: OrderedMap<Fact, OrderedSet<Owner>>,
     queue: VecDeque<Owner>,
@@ -190,8 +197,11 @@ impl<'a> Analysis<'a> {
             },
             locks_move: false,
             won: None,
-            is_vague: game.role(game.leader()).size != dungeon_content::Size::ONE,
+            is_vague: game.role(game.leader()).size != dungeon_content::Size::ONE
+                || game.world.survey().odd_state.is_some(),
             fired: OrderedSet::default(),
+            called: OrderedSet::default(),
+            changed_cells: OrderedMap::default(),
             watchers: OrderedMap::default(),
             queue: VecDeque::new(),
             is_queued: OrderedSet::default(),
@@ -228,6 +238,9 @@ impl<'a> Analysis<'a> {
         }
         for fighter in game.fighters().iter().filter(|fighter| fighter.is_enemy) {
             self.defeat(fighter.id.0);
+            if game.actor(fighter.id).map.is_none() {
+                self.take_goods(fighter.id.0, None);
+            }
         }
         self.take_in_the_story();
     }

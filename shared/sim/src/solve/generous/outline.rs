@@ -165,34 +165,29 @@ impl Analysis<'_> {
                 ..self.describe(step, is_win(index))
             });
         }
-        let floors = self
-            .game
-            .world
-            .maps
-            .iter()
-            .enumerate()
-            .map(|(map, play_map)| {
-                let mut runs: Vec<(Area, usize)> = Vec::new();
-                for at in play_map
-                    .map
-                    .size()
-                    .area()
-                    .positions()
-                    .take_while(|_| self.floors[map].entered.is_some())
+        let floors = self.game.play_maps().enumerate().map(|(map, play_map)| {
+            let mut runs: Vec<(Area, usize)> = Vec::new();
+            for at in play_map
+                .map
+                .size()
+                .area()
+                .positions()
+                .take_while(|_| self.floors[map].entered.is_some())
+            {
+                let Some(step) = self.floors[map].reached_by(at) else {
+                    continue;
+                };
+                let number = numbers[self.floor_owner(step)];
+                match runs
+                    .last_mut()
+                    .filter(|(run, own)| *own == number && run.last() + Position::new(1, 0) == at)
                 {
-                    let Some(step) = self.floors[map].reached_by(at) else {
-                        continue;
-                    };
-                    let number = numbers[self.floor_owner(step)];
-                    match runs.last_mut().filter(|(run, own)| {
-                        *own == number && run.last() + Position::new(1, 0) == at
-                    }) {
-                        Some((run, _)) => run.size.width += 1,
-                        None => runs.push((Area::between(at, at), number)),
-                    }
+                    Some((run, _)) => run.size.width += 1,
+                    None => runs.push((Area::between(at, at), number)),
                 }
-                (play_map.name.to_string(), runs)
-            });
+            }
+            (play_map.name.to_string(), runs)
+        });
         Outline {
             milestones,
             floors: floors.collect(),
@@ -200,11 +195,11 @@ impl Analysis<'_> {
     }
 
     fn describe(&self, step: &Step, wins: bool) -> Milestone {
-        let map_name = |map: MapIndex| self.game.world.map(map).name.to_string();
+        let map_name = |map: MapIndex| self.game.play_map(map).name.to_string();
         let (name, actor, map) = match step.owner {
             Owner::Game => ("the game".to_owned(), None, None),
             Owner::Tile(map, tile) => (
-                self.game.world.map(map).map.legend()[tile].clone(),
+                self.game.play_map(map).map.legend()[tile].clone(),
                 None,
                 Some(map),
             ),

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use dungeon_content::rules::{Block, BlockKind, Cause, Field, SELF, Spot, field};
+use dungeon_content::rules::{Block, BlockKind, Cause, Changes, Field, SELF, Spot, field};
 use dungeon_content::{Area, Position};
 
 use super::values::{Range, UNBOUNDED};
@@ -14,8 +14,8 @@ use crate::world::MapIndex;
 
 /// A rule that is being followed.
 #[derive(Clone, Copy)]
-struct Run {
-    owner: Owner,
+pub(super) struct Run {
+    pub(super) owner: Owner,
     /// It is under way in the real game, and may be anywhere in its blocks, whatever their conditions say by now.
     is_under_way: bool,
 }
@@ -37,6 +37,7 @@ impl Analysis<'_> {
             };
             // It is not tried again, so nothing of it may be put off.
             self.allows_far_fetched = true;
+            self.called.clear();
             self.follow(
                 &rule.block,
                 Run {
@@ -55,7 +56,7 @@ impl Analysis<'_> {
             Owner::Tile(map, tile) => {
                 let floor = &self.floors[map.0];
                 (
-                    &game.world.map(map).tile_rules[tile],
+                    &game.play_map(map).tile_rules[tile],
                     floor.entered,
                     floor.touched_tiles[tile],
                 )
@@ -74,7 +75,12 @@ impl Analysis<'_> {
             Cause::MapEntry | Cause::Time => on_map,
             Cause::Blow => on_map.filter(|_| game.is_real_time()),
             Cause::NewGame => (!game.state.has_begun).then_some(START),
-            Cause::Defeat | Cause::Plate | Cause::ItemUse => None,
+            Cause::Defeat
+            | Cause::Plate
+            | Cause::ItemUse
+            | Cause::Call
+            | Cause::Turn
+            | Cause::Growth => None,
         });
         // One who faints wakes up where the real game has last put them.
         if owner == Owner::Game && game.is_real_time() && game.state.has_begun {
@@ -105,7 +111,9 @@ impl Analysis<'_> {
             let step = match rule.trigger.cause() {
                 Cause::Interaction => own.met,
                 Cause::Arrival => own.met.filter(|_| own.is_stood_on || own.cleared.is_some()),
-                Cause::Blow => own.struck.or(of_party),
+                Cause::Blow | Cause::Turn => own.struck.or(of_party),
+                Cause::Growth => of_party.or(own.has_grown.then_some(START)),
+                Cause::Call => None,
                 Cause::Defeat => own.defeated.or(of_party),
                 Cause::MapEntry | Cause::Time => on_map,
                 Cause::Plate => own
@@ -151,20 +159,25 @@ impl Analysis<'_> {
                 is_under_way: false,
             };
             let condition = self.value(&rule.block, &field::IF, run);
+            // The rules of a state go when it does, and hide none of those for a turn.
+            let has_state = matches!(owner, Owner::Figure(figure) if !self.figures[figure].forms[0].state_rules.is_empty());
             if !condition.may_be_false()
                 && rule.block.name(&field::WITH).is_none()
+                && !rule.block.has_worked_out_name()
                 && rule.trigger.cause() != Cause::Time
+                && !has_state
             {
                 answered.push(rule.trigger);
             }
             if condition.may_be_true() {
                 self.fired.insert(rule.label.clone());
+                self.called.clear();
                 self.follow_list(&rule.block, &field::DO, run);
             }
         }
     }
 
-    fn value(&mut self, block: &Block, field: &Field, run: Run) -> Range {
+    pub(super) fn value(&mut self, block: &Block, field: &Field, run: Run) -> Range {
         match block.expression(field) {
             Some(_) if run.is_under_way => Range::ANY,
             Some(expression) => self.evaluate(expression, run.owner),
@@ -179,6 +192,19 @@ impl Analysis<'_> {
     }
 
     fn follow(&mut self, block: &Block, run: Run) -> bool {
+        let changes = block.kind.changes();
+        if block.has_worked_out_name()
+            && changes != Changes::Presentation
+            && block.kind != BlockKind::Ask
+            && block.kind != BlockKind::When
+        {
+            let plain = block.spelled_out(&|name| self.constant(name, run.owner), &|_| None);
+            if !plain.has_worked_out_name() {
+                return self.follow(&plain, run);
+            }
+            self.is_vague |= self.is_time_for_far_fetched();
+            return true;
+        }
         let main = block.main();
         if block.switch(main) == Some(&false) {
             return true;
@@ -210,7 +236,37 @@ impl Analysis<'_> {
             }
             BlockKind::Set => {
                 let value = self.value(block, &field::VALUE, run);
-                self.set_flag(name, value);
+                self.assign(name, value, run.owner);
+            }
+            BlockKind::Roll => {
+                let least = self.value(block, &field::LEAST, run).least;
+                let most = self.value(block, &field::MOST, run).most;
+                self.assign(
+                    name,
+                    Range {
+                        least,
+                        most: most.max(least),
+                    },
+                    run.owner,
+                );
+            }
+            BlockKind::Call => self.follow_call(name, run),
+            BlockKind::Join => self.each(name, run, Self::join),
+            BlockKind::Leave => self.each(name, run, Self::leave),
+            BlockKind::Shop => self.each(name, run, Self::visit_shop),
+            BlockKind::SetTile => self.set_tile(block, run),
+            BlockKind::Battle => {
+                for foe in self.foes_named(name, run.owner) {
+                    self.defeat(foe);
+                    self.take_goods(foe, None);
+                }
+                let after_a_win = self.follow_list(block, &field::DO, run);
+                let has_else = block.list(&field::ELSE).is_some();
+                return has_else && self.follow_list(block, &field::ELSE, run) || after_a_win;
+            }
+            // On the map, the turns of a state go by whoever has it.
+            BlockKind::Afflict if self.game.is_real_time() => {
+                self.each(actor_of(block, &field::OR_LEADER), run, Self::hurt)
             }
             BlockKind::Give => {
                 // The rule may run any number of times.
@@ -226,15 +282,7 @@ impl Analysis<'_> {
             }
             BlockKind::Earn => self.earn(UNBOUNDED),
             BlockKind::Pay => return self.value(block, main, run).least <= self.most_ess(),
-            BlockKind::Hurt => self.each(
-                actor_of(block, &field::OR_LEADER),
-                run,
-                |analysis, figure| {
-                    if !analysis.figures[figure].is_of_party {
-                        analysis.defeat(figure);
-                    }
-                },
-            ),
+            BlockKind::Hurt => self.each(actor_of(block, &field::OR_LEADER), run, Self::hurt),
             BlockKind::Open => {
                 self.each(name, run, Self::unlock);
                 self.each(name, run, Self::open);
@@ -253,7 +301,12 @@ impl Analysis<'_> {
             BlockKind::Move => self.send(name, block.spot(&field::DESTINATION), run),
             // A checkpoint is a cell that the party has been on.
             BlockKind::Checkpoint | BlockKind::Heal | BlockKind::Face => {}
+            // These only change how a fight goes. A game with any other kind of state is vague from the start.
+            BlockKind::Afflict | BlockKind::Cure | BlockKind::Use | BlockKind::Gain => {}
             BlockKind::Say
+            | BlockKind::Note
+            | BlockKind::Save
+            | BlockKind::Music
             | BlockKind::Bubble
             | BlockKind::Toast
             | BlockKind::Banner
@@ -268,6 +321,21 @@ impl Analysis<'_> {
         true
     }
 
+    /// Once in a rule is enough, since the rule is followed again whenever anything that it read has grown.
+    fn follow_call(&mut self, name: &str, run: Run) {
+        let game = self.game;
+        for rule in game.world.rules.iter().filter(|rule| rule.is_called(name)) {
+            let condition = self.value(&rule.block, &field::IF, run);
+            if condition.may_be_true() && self.called.insert(rule.label.clone()) {
+                self.fired.insert(rule.label.clone());
+                self.follow_list(&rule.block, &field::DO, run);
+            }
+            if !condition.may_be_false() && !run.is_under_way {
+                break;
+            }
+        }
+    }
+
     fn each(&mut self, name: &str, run: Run, act: impl Fn(&mut Self, usize)) {
         for figure in self.figures_named(name, run.owner) {
             act(self, figure);
@@ -276,8 +344,12 @@ impl Analysis<'_> {
 
     fn send(&mut self, who: &str, spot: Option<&Spot>, run: Run) {
         self.each(who, run, |analysis, figure| {
+            if analysis.figures[figure].is_apart {
+                analysis.displace(figure);
+            }
+            analysis.watch(Fact::Figure(figure));
             if !analysis.figures[figure].is_of_party {
-                return analysis.displace(figure);
+                return;
             }
             match analysis.places_of(spot, run) {
                 Some(places) => {
@@ -293,7 +365,11 @@ impl Analysis<'_> {
     }
 
     /// `None` if it could be anywhere.
-    fn places_of(&mut self, spot: Option<&Spot>, run: Run) -> Option<Vec<(MapIndex, Area)>> {
+    pub(super) fn places_of(
+        &mut self,
+        spot: Option<&Spot>,
+        run: Run,
+    ) -> Option<Vec<(MapIndex, Area)>> {
         let cell = |at: &Position| Area::between(*at, *at);
         match spot? {
             Spot::Cell(Some(map), at) => Some(

@@ -126,6 +126,9 @@ impl Analysis<'_> {
                 }
                 value
             }
+            Expression::Name(name) if let Some(value) = self.game.content().own_value(name) => {
+                self.own_value(value, owner)
+            }
             Expression::Name(name) => match fold(name).as_ref() {
                 "ess" => Range {
                     least: 0,
@@ -140,7 +143,14 @@ impl Analysis<'_> {
     }
 
     fn call(&mut self, function: Function, arguments: &[Expression], owner: Owner) -> Range {
+        let constant;
         let name = match arguments {
+            [Expression::Name(name)]
+                if let Some(Datum::Text(text)) = self.constant(name, owner) =>
+            {
+                constant = text;
+                &constant
+            }
             [Expression::Literal(Datum::Text(name))] => name.as_str(),
             [Expression::Name(name)] if fold(name) == "self" => dungeon_content::rules::SELF,
             _ => return Range::ANY,

@@ -5,14 +5,15 @@ use dungeon_content::{Ability, AbilityKind, Amount, Decimal, Token};
 
 use super::{GIVE, Pilot, USE};
 use crate::battle::{Move, Side};
+use crate::growth::slot_of;
 use crate::solve::route::Setback;
 use crate::solve::study::Study;
-use crate::{ActorId, Game, Mode, Screen};
+use crate::{ActorId, Game, Mode, RowId, Screen};
 
 /// Turns of a battle that is tried out.
 const LONGEST_TRIAL: usize = 600;
 
-fn size(amount: Amount) -> i64 {
+pub(in crate::solve) fn size(amount: Amount) -> i64 {
     Decimal::from(amount).millionths()
 }
 
@@ -80,7 +81,7 @@ fn habit(game: &Game, study: &Study, user: ActorId) -> Option<(Move, ActorId)> {
         (
             i64::from(is_lasting),
             -hp,
-            size(game.damage(user, bonus, *target)).min(hp) - size(bonus) / 1000,
+            size(game.damage(user, ability, *target)).min(hp) - size(bonus) / 1000,
         )
     };
     options(game, study, user).into_iter().max_by_key(worth)
@@ -95,6 +96,11 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
         && !game.standing(Side::Party).is_empty()
     {
         turns += 1;
+        game.state.story.skip();
+        game.run_rules();
+        if game.mode() != Mode::Battle {
+            break;
+        }
         match game
             .acting()
             .filter(|_| !game.state.pages.is_empty())
@@ -113,7 +119,9 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
             .map(|actor| size(game.actor(*actor).hp))
             .fold(0, i64::saturating_add)
     };
-    if !game.standing(Side::Enemies).is_empty() {
+    if game.mode() == Mode::Lost {
+        return i64::MIN;
+    } else if !game.standing(Side::Enemies).is_empty() {
         return (i64::MIN / 2).saturating_sub(hp(Side::Enemies));
     }
     let supplies = game.party_slots().filter_map(|slot| {
@@ -139,11 +147,17 @@ impl Pilot {
         let study = &*self.study;
         let stuck = || Setback::new("the party could do nothing in a battle");
         let (user, menu) = game.acting().zip(game.menu()).ok_or_else(stuck)?;
-        let (chosen, target) = options(game, study, user)
-            .into_iter()
-            .rev()
-            .max_by_key(|option| outcome(game, study, user, option))
-            .ok_or_else(stuck)?;
+        if self.gives_up && game.state.story.fighting_rule().is_some() {
+            let flee = menu.rows.iter().position(|row| row.id == RowId::Flee);
+            return self.choose(&menu, flee.ok_or_else(stuck)?);
+        }
+        let best = if self.looks_ahead {
+            let options = options(game, study, user).into_iter().rev();
+            options.max_by_key(|option| outcome(game, study, user, option))
+        } else {
+            habit(game, study, user)
+        };
+        let (chosen, target) = best.ok_or_else(stuck)?;
         self.choose(
             &menu,
             menu.rows
@@ -206,15 +220,14 @@ impl Pilot {
     }
 }
 
+/// How much a piece of equipment is worth in a fight.
+pub(super) fn rating(ability: &Ability) -> i64 {
+    let of = |token| size(ability.tokens().amount(token));
+    4 * of(Token::Attack) + 4 * of(Token::Defense) + of(Token::Speed)
+}
+
 /// Who holds something that is better than what a member wears in its place, what it is, and that member.
 fn better_equipment(game: &Game, study: &Study) -> Option<(ActorId, std::sync::Arc<str>, ActorId)> {
-    let rating = |ability: &Ability| {
-        [Token::Attack, Token::Defense]
-            .map(|token| 4 * size(ability.tokens().amount(token)))
-            .iter()
-            .sum::<i64>()
-            + size(ability.tokens().amount(Token::Speed))
-    };
     let carried = |member: ActorId, is_equipped: bool| {
         let slots = game
             .actor(member)
@@ -228,15 +241,7 @@ fn better_equipment(game: &Game, study: &Study) -> Option<(ActorId, std::sync::A
     for holder in game.party() {
         for ability in carried(*holder, false) {
             let gains = |member: &&ActorId| {
-                let worn = carried(**member, true).filter(|worn| {
-                    worn.tokens()
-                        .text(Token::Slot)
-                        .map(|slot| slot.to_lowercase())
-                        == ability
-                            .tokens()
-                            .text(Token::Slot)
-                            .map(|slot| slot.to_lowercase())
-                });
+                let worn = carried(**member, true).filter(|worn| slot_of(worn) == slot_of(ability));
                 let has_room = *member == holder
                     || game.actor(**member).inventory.len()
                         < dungeon_content::limits::INVENTORY_SLOTS;

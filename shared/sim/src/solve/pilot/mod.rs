@@ -1,6 +1,9 @@
 //! Playing the real game, and writing each step down as a line of a script.
 
 mod fight;
+mod shopping;
+
+pub(super) use fight::size;
 
 use std::sync::Arc;
 
@@ -10,24 +13,43 @@ use super::deed::Pick;
 use super::ground::Place;
 use super::route::Setback;
 use super::study::Study;
+use crate::battle::{FightRecord, Outcome};
 use crate::script::{Lines, quoted};
 use crate::{ActorId, Game, Menu, Mode, Screen, Script};
 
 /// The most lines of one conversation or one battle.
 const LONGEST_EXCHANGE: usize = 20_000;
+/// How many of those it waits for somebody who walks in the background, and whom it may be in the way of.
+const LONGEST_STROLL: usize = 1200;
 
+#[derive(Clone)]
 pub(super) struct Pilot {
     pub(super) game: Game,
     pub(super) lines: Lines,
     pub(super) study: Arc<Study>,
     /// What it last set out to do, in words.
     pub(super) last_deed: Option<String>,
+    /// Whether it tries each choice of a battle out first, and so knows how the dice will fall.
+    pub(super) looks_ahead: bool,
+    /// Whether it runs from the battle that a rule starts.
+    pub(super) gives_up: bool,
+    /// On an errand, what it answers to the first question. It then buys what makes it stronger, too.
+    pub(super) errand_answer: Option<usize>,
+    /// How many answers that question had.
+    pub(super) answer_count: usize,
 }
 
 impl Pilot {
     pub(super) fn new(game: &Game, study: Arc<Study>) -> Self {
+        let mut game = game.clone();
+        game.fights = Some(Vec::new());
+        game.saves.are_off = true;
         Self {
-            game: game.clone(),
+            game,
+            looks_ahead: true,
+            gives_up: false,
+            errand_answer: None,
+            answer_count: 0,
             lines: Lines::default(),
             study,
             last_deed: None,
@@ -95,14 +117,11 @@ impl Pilot {
 
     /// By its label, where that is enough to tell it.
     pub(super) fn choose(&mut self, menu: &Menu, row: usize) -> Result<(), Setback> {
-        let label = &menu.rows[row].label;
-        let is_plain = !label.contains(char::is_control)
-            && menu
-                .rows
-                .iter()
-                .filter(|other| dungeon_content::same_name(&other.label, label))
-                .count()
-                == 1;
+        let label = &self.game.script_label(&menu.rows[row]);
+        let is_same =
+            |other: &&crate::Row| dungeon_content::same_name(&self.game.script_label(other), label);
+        let is_plain =
+            !label.contains(char::is_control) && menu.rows.iter().filter(is_same).count() == 1;
         self.say(&if is_plain {
             format!("choose {}", quoted(label))
         } else {
@@ -136,6 +155,22 @@ impl Pilot {
         })
     }
 
+    fn has_stroller(&self) -> bool {
+        let game = &self.game;
+        game.actors_here()
+            .any(|actor| game.actor(actor).stroll.is_some())
+    }
+
+    pub(super) fn fights(&self) -> &[FightRecord] {
+        self.game.fights.as_deref().unwrap_or_default()
+    }
+
+    /// The last of its fights, if it comes after so many and was lost.
+    pub(super) fn lost_fight(&self, before: usize) -> Option<Setback> {
+        let last = self.fights().get(before..)?.last()?;
+        (last.outcome == Some(Outcome::Lost)).then(|| Setback::lost_to(last.enemies.clone()))
+    }
+
     fn go_through(&mut self, picks: Option<&[Pick]>) -> Result<(), Setback> {
         let stops_at_choice = picks.is_none();
         let mut picks = picks.unwrap_or_default().iter().peekable();
@@ -157,17 +192,17 @@ impl Pilot {
                 {
                     self.repeat("wait")?
                 }
+                (Mode::World, _) if count < LONGEST_STROLL && self.has_stroller() => {
+                    self.repeat("wait")?
+                }
                 (Mode::World, _) if !enemies.is_empty() => return self.recover(),
                 (Mode::World | Mode::Won, _) => return Ok(()),
                 (Mode::Lost, _) if enemies.is_empty() => {
-                    return Err(Setback::new("the game was lost"));
+                    return Err(self
+                        .lost_fight(0)
+                        .unwrap_or_else(|| Setback::new("the game was lost")));
                 }
-                (Mode::Lost, _) => {
-                    return Err(Setback {
-                        why: format!("the party lost its fight with {}", enemies.join(", ")),
-                        victors: enemies,
-                    });
-                }
+                (Mode::Lost, _) => return Err(Setback::lost_to(enemies)),
                 (Mode::Battle, _) => self.take_battle_turn()?,
                 (_, None) => self.say("read")?,
                 (Mode::Dialogue, Some(menu)) => {
@@ -179,6 +214,12 @@ impl Pilot {
                         .is_some_and(|rule| self.study.acts(rule));
                     if matters && stops_at_choice {
                         return Ok(());
+                    } else if let Some(answer) =
+                        self.errand_answer.filter(|_| self.answer_count == 0)
+                    {
+                        self.answer_count = menu.rows.len();
+                        self.choose(&menu, answer.min(menu.rows.len() - 1))?;
+                        continue;
                     }
                     // In idle talk the last answer is usually the way out, and the others are tried in turn.
                     let row = picks.next_if(|_| matters).and_then(|pick| pick.row(&menu));
@@ -188,6 +229,7 @@ impl Pilot {
                     )?;
                 }
                 (Mode::Shop, _) if stops_at_choice => return Ok(()),
+                (Mode::Shop, Some(menu)) if self.errand_answer.is_some() => self.shop(&menu)?,
                 (_, Some(menu)) => match picks.next().and_then(|pick| pick.row(&menu)) {
                     Some(row) => self.choose(&menu, row)?,
                     None => self.say("press cancel")?,

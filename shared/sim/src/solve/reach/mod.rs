@@ -221,11 +221,16 @@ impl Model {
         *reach.footings[node].insert(footing)
     }
 
+    fn is_wall(&self, node: usize) -> bool {
+        let (map, at) = self.ground.nodes[node].place;
+        self.ground.nodes[node].is_wall
+            || self.study.changing_cells.contains(&(map, at)) && self.game.play_map(map).blocks(at)
+    }
+
     /// The node on the other side of an edge, unless the way in is barred.
     fn way_in(&self, reach: &Reach, landing: Place) -> Option<usize> {
         self.ground.node_at(landing).filter(|to| {
-            !self.ground.nodes[*to].is_wall
-                && !reach.on(*to).any(|actor| self.game.bars_edge(actor))
+            !self.is_wall(*to) && !reach.on(*to).any(|actor| self.game.bars_edge(actor))
         })
     }
 
@@ -243,9 +248,7 @@ impl Model {
         let ((map, at), actors) = (self.ground.nodes[node].place, reach.on(node));
         if !self.ground.nodes[node].is_cut {
             return Footing::Plain;
-        } else if self.ground.nodes[node].is_wall
-            || actors.clone().any(|actor| self.game.blocks(actor))
-        {
+        } else if self.is_wall(node) || actors.clone().any(|actor| self.game.blocks(actor)) {
             return Footing::Blocked;
         }
         if self.study.has_trigger(&[Trigger::Step, Trigger::Enter]) {
@@ -291,6 +294,8 @@ impl Model {
             BlockKind::Become,
             BlockKind::Move,
             BlockKind::Remove,
+            BlockKind::SetTile,
+            BlockKind::Leave,
         ]);
         if rearranges
             || self.stakes.has_pushables()
@@ -326,8 +331,7 @@ impl Model {
             {
                 if let Some(across) = ground.nodes[onto].across {
                     // An edge can be crossed back, unless something stands on it or maps overlap there.
-                    let is_mutual =
-                        game.world.across(across.0, across.1 - way.offset()) == Some(from);
+                    let is_mutual = game.across(across.0, across.1 - way.offset()) == Some(from);
                     match ground.node_at(across) {
                         Some(to)
                             if is_mutual

@@ -2,13 +2,16 @@
 
 use dungeon_content::expression::{Datum, Expression, Function, Operator, Piece};
 use dungeon_content::property::Referent;
-use dungeon_content::rules::{Block, BlockKind, Ending, Field, Spot, Takes, Trigger, field};
+use dungeon_content::rules::{
+    Block, BlockKind, Changes, Ending, Field, LiveStat, SELF, Spot, Takes, Trigger, field,
+};
 use dungeon_content::{Decimal, fold};
 
-use super::{Cast, Study, overlap};
+use super::{Cast, Study, flag_key, overlap};
 use crate::ActorId;
 use crate::state::Actor;
 use crate::story::Rule;
+use crate::survey::is_blow;
 
 pub(super) fn name_of(block: &Block) -> &str {
     actor_of(block, block.main())
@@ -18,13 +21,20 @@ pub(super) fn actor_of<'a>(block: &'a Block, field: &Field) -> &'a str {
     block.name(field).map_or(field.default, String::as_str)
 }
 
-pub(super) fn inner_blocks(block: &Block) -> impl Iterator<Item = &Block> {
-    block
-        .kind
-        .fields()
-        .iter()
-        .filter_map(|field| block.list(field))
-        .flat_map(|list| list.iter())
+/// Whether what it changes is known only in play.
+pub(super) fn is_worked_out(block: &Block) -> bool {
+    block.has_worked_out_name()
+        && !matches!(block.kind.changes(), Changes::Presentation | Changes::Turn)
+        && block.kind != BlockKind::Ask
+}
+
+/// The value of a field that is a plain whole number, or is left out and so is 1.
+pub(super) fn whole_number(block: &Block, field: &Field) -> Option<i32> {
+    match block.expression(field) {
+        None => Some(1),
+        Some(Expression::Literal(Datum::Number(number))) => number.to_whole(),
+        Some(_) => None,
+    }
 }
 
 /// Whether it can fail for the values that it reads.
@@ -78,7 +88,7 @@ impl Study {
             || self.has_a_part(actor)
     }
 
-    pub(in crate::solve) fn watches_openness_of(&self, role: &crate::world::Role) -> bool {
+    pub(in crate::solve) fn watches_openness_of(&self, role: &crate::role::Role) -> bool {
         self.names_anything || self.watched_doors.contains(fold(&role.name).as_ref())
     }
 
@@ -108,16 +118,64 @@ impl Study {
                 .iter()
                 .any(|actor| cast.game.party().contains(&ActorId(*actor)))
         };
+        let content = cast.game.content();
+        let inside = || {
+            block
+                .inner_blocks()
+                .any(|inner| self.has_bearing(inner, cast, owner))
+        };
         match block.kind {
+            _ if is_worked_out(block) => true,
+            // Fights are taken to be won, however hard a turn makes them.
+            BlockKind::When if block.trigger() == Some(Trigger::Turn) && !self.reads_hit_points => {
+                let mut blocks = block.with_inner_blocks().into_iter();
+                blocks.any(|own| {
+                    own.kind.changes() != Changes::Flow
+                        && !is_blow(own)
+                        && self.has_bearing(own, cast, owner)
+                })
+            }
+            // One that is inside a called rule has nothing inside it. What it leads to is in the outermost.
+            BlockKind::Call if block.list(&field::DO).is_none() => {
+                self.has_block(&[BlockKind::Call])
+            }
             BlockKind::When
             | BlockKind::Text
             | BlockKind::Ask
             | BlockKind::If
-            | BlockKind::While => {
-                inner_blocks(block).any(|inner| self.has_bearing(inner, cast, owner))
+            | BlockKind::While
+            | BlockKind::Call => inside(),
+            BlockKind::Win | BlockKind::Lose | BlockKind::Join | BlockKind::Leave => true,
+            BlockKind::Set | BlockKind::Roll => match content.own_value(name) {
+                Some(value) if let Some(stat) = LiveStat::named(value.property) => {
+                    self.reads_hit_points
+                        || stat == LiveStat::Level && self.has_trigger(&[Trigger::LevelUp])
+                        || stat == LiveStat::Hp
+                            && (is_party(cast.named(value.owner, owner))
+                                || self.is_significant(cast, cast.named(value.owner, owner)))
+                }
+                _ => self.follows(content, name),
+            },
+            BlockKind::Battle => {
+                let is_wanted = |index: &usize| self.has_a_part(&cast.game.state.actors[*index]);
+                inside()
+                    || named(block.main()).iter().any(is_wanted)
+                    || cast.game.granter(name).is_none()
+                        && self.is_significant(cast, named(block.main()))
             }
-            BlockKind::Win | BlockKind::Lose => true,
-            BlockKind::Set => self.flags.contains(fold(name).as_ref()),
+            BlockKind::Shop => {
+                let is_wanted = |index: &usize| self.has_a_part(&cast.game.state.actors[*index]);
+                named(block.main()).iter().any(is_wanted)
+            }
+            BlockKind::SetTile => {
+                self.has_block(&[BlockKind::SetTile])
+                    || super::cells::changes_the_way(block, cast, owner)
+            }
+            BlockKind::Gain => self.reads_hit_points || self.has_trigger(&[Trigger::LevelUp]),
+            BlockKind::Afflict | BlockKind::Cure | BlockKind::Use => {
+                self.reads_hit_points
+                    || block.kind != BlockKind::Use && (cast.game.is_real_time() || self.is_beyond)
+            }
             BlockKind::Give | BlockKind::Take => self.folded_items.contains(fold(name).as_ref()),
             BlockKind::Earn | BlockKind::Pay => self.ess_matters,
             BlockKind::Hurt if is_party(named(&field::OR_LEADER)) => {
@@ -149,6 +207,9 @@ impl Study {
             BlockKind::Face => is_party(named(block.main())),
             BlockKind::Checkpoint => cast.game.is_real_time(),
             BlockKind::Stop
+            | BlockKind::Note
+            | BlockKind::Save
+            | BlockKind::Music
             | BlockKind::Say
             | BlockKind::Bubble
             | BlockKind::Toast
@@ -201,13 +262,16 @@ impl Study {
                     | BlockKind::Ask
                     | BlockKind::Camera
                     | BlockKind::Move
+                    | BlockKind::Battle
+                    | BlockKind::Call
             ) || inner.kind.ending() == Ending::MayRefuse
                 || inner.kind.ending() == Ending::Waits && may_be_refused
         };
         let is_read = has_bearing
             || matches!(block.kind, BlockKind::When | BlockKind::Text)
             || acts && block.with_inner_blocks().iter().any(steers);
-        if has_bearing {
+        // A flight ends the rule, and so decides whether the rest of it is done.
+        if has_bearing || acts && block.kind == BlockKind::Battle {
             self.kinds.insert(block.kind);
         }
         for field in block.kind.fields() {
@@ -230,7 +294,7 @@ impl Study {
         if is_read {
             self.read_names(block, reading);
         }
-        for inner in inner_blocks(block).filter(|_| acts) {
+        for inner in block.inner_blocks().filter(|_| acts) {
             self.read_block(inner, reading);
         }
     }
@@ -241,7 +305,21 @@ impl Study {
             || block.kind == BlockKind::Teleport
                 && (block.name(&field::OR_LEADER).is_some()
                     || !matches!(block.spot(block.main()), Some(Spot::Cell(Some(_), _))));
-        for field in block.kind.fields() {
+        self.reads_position |= block.kind == BlockKind::Leave;
+        let content = reading.cast.game.content();
+        if block.kind.changes() == Changes::Flag
+            && let Some(value) = content.own_value(name_of(block))
+        {
+            self.name(value.owner, reading);
+        } else if block.kind == BlockKind::SetTile && block.spot(&field::CORNER).is_none() {
+            self.name(SELF, reading);
+        }
+        for field in block
+            .kind
+            .fields()
+            .iter()
+            .filter(|_| block.kind != BlockKind::Use)
+        {
             if field.takes == Takes::Reference(Referent::Ability) && block.kind != BlockKind::Give {
                 self.asked_items
                     .extend(block.name(field).map(|item| fold(item).into_owned()));
@@ -268,6 +346,14 @@ impl Study {
     fn read_expression(&mut self, expression: &Expression, reading: Reading<'_>) {
         match expression {
             Expression::Literal(_) => {}
+            Expression::Name(name)
+                if let Some(value) = reading.cast.game.content().own_value(name) =>
+            {
+                self.reads_hit_points |= LiveStat::named(value.property).is_some();
+                self.flags
+                    .insert(flag_key(reading.cast.game.content(), name));
+                self.name(value.owner, reading);
+            }
             Expression::Name(name) => match fold(name).as_ref() {
                 "x" | "y" | "map" => self.reads_position = true,
                 "ess" => self.rules_read_ess = true,

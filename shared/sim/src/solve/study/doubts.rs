@@ -1,10 +1,10 @@
 //! What in a game the search over deeds does not follow exactly. While one of these holds, its word is not enough for a
 //! claim, and another search must settle it.
 
-use dungeon_content::rules::{Block, BlockKind, Cause, Changes, Ending, Trigger};
+use dungeon_content::rules::{Block, BlockKind, Cause, Changes, Ending, Trigger, field};
 use dungeon_content::{AbilityKind, Amount, Size, conditions, fold, limits};
 
-use super::blocks::name_of;
+use super::blocks::{is_worked_out, name_of};
 use super::{Cast, Study};
 use crate::ActorId;
 use crate::collections::OrderedMap;
@@ -26,9 +26,66 @@ fn turning_to(name: &str) -> String {
 }
 
 impl Study {
+    /// Where a rule could do anything, everything matters.
+    pub(super) fn find_what_is_beyond(&mut self, cast: &Cast) {
+        let mut rules = cast.lists.iter().flat_map(|list| &list.rules);
+        let worked_out = rules.find(|rule| {
+            rule.block
+                .with_inner_blocks()
+                .into_iter()
+                .any(is_worked_out)
+        });
+        let why = match (worked_out, &cast.game.world.survey().odd_state) {
+            (Some(rule), _) => format!("What {} names is known only in play", rule.label),
+            (None, Some(state)) => {
+                format!("The state {state} does more than change how a fight goes")
+            }
+            (None, None) => return,
+        };
+        self.doubts.push((None, why));
+        self.is_beyond = true;
+        self.names_anything = true;
+        self.can_be_won = true;
+    }
+
+    /// What a block of a rule that matters leaves in doubt.
+    fn doubt_block(
+        &self,
+        block: &Block,
+        rule: &Rule,
+        cast: &Cast,
+        owner: Option<usize>,
+    ) -> Option<String> {
+        let (game, name) = (&cast.game, name_of(block));
+        let is_made = |index: &usize| game.state.actors[*index].made_from.is_some();
+        let is_taken_away =
+            |other: &&Block| other.kind == BlockKind::Remove && name_of(other) == name;
+        if block.kind == BlockKind::Join && cast.named(name, owner).iter().any(is_made) {
+            Some(format!(
+                "{} lets an actor join that was made in play",
+                owner_of(rule)
+            ))
+        } else if block.kind == BlockKind::Leave
+            && (cast.named(name, owner).contains(&game.leader().0)
+                || !rule.block.with_inner_blocks().iter().any(is_taken_away))
+        {
+            Some(format!(
+                "It makes a difference where {name} stands when it leaves the party"
+            ))
+        } else if block.switch(&field::BACKGROUND) == Some(&true)
+            && self.has_bearing(block, cast, owner)
+        {
+            Some(format!(
+                "Timing matters, since {name} walks while play goes on"
+            ))
+        } else {
+            None
+        }
+    }
+
     pub(super) fn find_doubts(&mut self, cast: &Cast) {
         self.count_slots(cast);
-        let is_fixed = !self.has_block(&[BlockKind::Teleport]);
+        let is_fixed = !self.has_block(&[BlockKind::Teleport, BlockKind::Join, BlockKind::Battle]);
         for list in &cast.lists {
             let has_both = [Trigger::Interact, Trigger::Step]
                 .iter()
@@ -42,7 +99,19 @@ impl Study {
                 .iter()
                 .filter(|rule| self.acting_rules.contains(&rule.label))
             {
+                for block in rule.block.with_inner_blocks() {
+                    let why = self.doubt_block(block, rule, cast, list.owner);
+                    self.doubts.extend(why.map(|why| (None, why)));
+                }
                 let why = match rule.trigger.cause() {
+                    Cause::Turn => format!(
+                        "It matters how a fight goes, since {} acts on its turn",
+                        owner_of(rule)
+                    ),
+                    Cause::Growth => format!(
+                        "It matters which fights are fought, since {} acts on gaining a level",
+                        owner_of(rule)
+                    ),
                     Cause::Time => {
                         format!("Timing matters, since {} acts on a timer", owner_of(rule))
                     }
@@ -59,6 +128,7 @@ impl Study {
                     | Cause::Defeat
                     | Cause::MapEntry
                     | Cause::Plate
+                    | Cause::Call
                     | Cause::NewGame => {
                         let gives = rule
                             .block
@@ -93,14 +163,28 @@ impl Study {
         let counts_bags = self.names.contains(fold(conditions::BODY_BAG).as_ref())
             || self.covers_all_actors && self.has_trigger(&[Trigger::Interact, Trigger::Enter]);
         let faints = game.is_real_time() && self.has_block(&[BlockKind::Hurt]);
+        let mut lessons = game
+            .state
+            .actors
+            .iter()
+            .flat_map(|actor| &actor.role.talents().learns);
+        let is_on_its_way = |actor: &Actor| actor.stroll.is_some();
         for (applies, why) in [
+            (
+                lessons.any(|lesson| self.folded_items.contains(fold(&lesson.name).as_ref())),
+                "It matters which fights are fought, since a level brings an ability that is needed",
+            ),
+            (
+                game.state.actors.iter().any(is_on_its_way),
+                "Timing matters, since somebody is walking while play goes on",
+            ),
             (
                 game.is_real_time() && (has_enemies || has_field_abilities) || faints,
                 "Timing matters, since fights are on the map",
             ),
             (
                 self.reads_hit_points,
-                "It matters how a fight goes, since a rule reads hit points",
+                "It matters how a fight goes, since a rule reads hit points or levels",
             ),
             (
                 cast.named(dungeon_content::rules::LEADER, None)
@@ -173,6 +257,7 @@ impl Study {
                     BlockKind::Become,
                     BlockKind::Teleport,
                     BlockKind::Move,
+                    BlockKind::SetTile,
                 ]);
             if carries_weight
                 || self.has_a_part(actor)
@@ -217,7 +302,7 @@ impl Study {
         if role.is_plate && !role.is_heavy && self.involves(role) {
             let may_start_on_it =
                 game.area(id).contains(game.position()) && actor.map == Some(game.state.map);
-            if game.party().len() > 1 {
+            if game.party().len() > 1 || self.has_block(&[BlockKind::Join]) {
                 untried = Some(format!("A follower might hold {name} down"));
             } else if may_start_on_it
                 || self.has_block(&[
@@ -266,7 +351,13 @@ impl Study {
             *sum = sum.saturating_add(amount);
         };
         for (index, actor) in game.state.actors.iter().enumerate() {
-            let is_source = is_source(actor) || game.party().contains(&ActorId(index));
+            let is_named =
+                self.has_block(&[BlockKind::Join, BlockKind::Battle]) && self.involves(&actor.role);
+            let is_source = is_source(actor) || is_named || game.party().contains(&ActorId(index));
+            let talents = actor.role.talents();
+            for entry in talents.drops.iter().chain(&talents.learns) {
+                add(&entry.name, Amount::ONE);
+            }
             for slot in actor
                 .inventory
                 .iter()
@@ -303,8 +394,13 @@ impl Study {
             .filter(|(name, _)| is_undroppable(name))
             .map(slots)
             .sum();
+        let members = if self.has_block(&[BlockKind::Leave]) {
+            1
+        } else {
+            game.party().len()
+        };
         self.can_fill_bags =
-            amounts.iter().map(slots).sum::<usize>() > game.party().len() * limits::INVENTORY_SLOTS;
+            amounts.iter().map(slots).sum::<usize>() > members * limits::INVENTORY_SLOTS;
     }
 }
 

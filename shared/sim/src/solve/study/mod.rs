@@ -3,24 +3,29 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod blocks;
+mod cast;
+mod cells;
 mod doubts;
 mod numbers;
 mod overlap;
 
 use std::sync::Arc;
 
-use dungeon_content::property::actor;
-use dungeon_content::rules::{BlockKind, Trigger, field};
-use dungeon_content::{AbilityKind, Column, Position, fold};
+use dungeon_content::rules::{BlockKind, Trigger, field, value_key};
+use dungeon_content::{AbilityKind, Column, Content, fold};
 
+use cast::{Cast, RuleList};
 pub(super) use doubts::FULL_BAGS;
 pub(super) use numbers::Numbers;
 pub(super) use overlap::stands_and_answers;
 
 use crate::Game;
-use crate::collections::{OrderedMap, OrderedSet};
+use crate::collections::OrderedSet;
+use crate::edges::Place;
+use crate::own_values::OwnValues;
+use crate::role::Role;
 use crate::story::Rule;
-use crate::world::{MapIndex, Role};
+use crate::world::MapIndex;
 
 #[derive(Default)]
 pub(super) struct Study {
@@ -42,6 +47,8 @@ pub(super) struct Study {
     folded_items: OrderedSet<String>,
     /// Whether a name is worked out in play, so that it could be any.
     names_anything: bool,
+    /// Whether the game has something that could do anything at all.
+    is_beyond: bool,
     /// Whether a rule names one of those that are made in play, such as `Rat~2`.
     pub(super) names_made: bool,
     /// Whether one of the game's own rules that matter answers for every actor.
@@ -51,6 +58,10 @@ pub(super) struct Study {
     pub(super) reads_position: bool,
     pub(super) reads_hit_points: bool,
     pub(super) can_be_won: bool,
+    /// The cells that a Set Tile that matters may change.
+    pub(super) changing_cells: OrderedSet<Place>,
+    /// Whether a Roll or a drop matters, so that what holds for one seed may not for another.
+    pub(super) has_rolls: bool,
     pub(super) has_blocking_movers: bool,
     pub(super) numbers: Numbers,
     /// The slots that abilities could take, which cannot be dropped and are otherwise left out.
@@ -63,188 +74,23 @@ pub(super) struct Study {
     pub(super) doubts: Vec<(Option<MapIndex>, String)>,
 }
 
-/// A list of rules, of which the first that holds runs.
-struct RuleList {
-    rules: Vec<Arc<Rule>>,
-    /// The index of the actor that `self` means.
-    owner: Option<usize>,
-    map: Option<MapIndex>,
-    /// Whether an interaction would do something, to it or to what shares its cell, if no rule took its place.
-    has_default: bool,
+/// The name that a flag has here. One property's own values are followed together, on whichever actor.
+pub(super) fn flag_key(content: &Content, name: &str) -> String {
+    match content.own_value(name) {
+        Some(value) => key_of_value(&value_key(value.property)),
+        None => fold(name).into_owned(),
+    }
 }
 
-/// A game with one more actor for each Granter or Type that a rule could bring into play.
-struct Cast {
-    game: Game,
-    lists: Vec<RuleList>,
-    /// By folded name, the actors of that name or template, and all that those may become or have been.
-    kin: OrderedMap<String, Vec<usize>>,
-    has_pushables: bool,
-}
-
-fn with_templates(game: &Game) -> Game {
-    let (mut game, mut made, mut seen) = (game.clone(), OrderedSet::default(), 0);
-    let tiles = game
-        .world
-        .maps
-        .iter()
-        .flat_map(|play_map| play_map.tile_rules.iter().flatten());
-    let mut rules: Vec<_> = game.world.rules.iter().chain(tiles).cloned().collect();
-    rules.extend(game.pending_rules().into_iter().map(|(_, rule)| rule));
-    while seen < game.state.actors.len() {
-        rules.extend(
-            game.state.actors[seen..]
-                .iter()
-                .flat_map(|actor| actor.role.rules.clone()),
-        );
-        seen = game.state.actors.len();
-        for rule in std::mem::take(&mut rules) {
-            for block in rule.block.with_inner_blocks() {
-                if let (BlockKind::Spawn | BlockKind::Become, Some(template)) =
-                    (block.kind, block.name(block.main()))
-                    && made.insert(fold(template).into_owned())
-                {
-                    game.make(template, Position::ZERO);
-                }
-            }
-        }
-    }
-    game
-}
-
-impl Cast {
-    fn new(game: &Game, study: &mut Study) -> Self {
-        let game = with_templates(game);
-        let world = &game.world;
-        let scenery = |rules: Vec<Arc<Rule>>, map| RuleList {
-            rules,
-            owner: None,
-            map,
-            has_default: false,
-        };
-        let mut lists = vec![scenery(
-            world
-                .rules
-                .iter()
-                .filter(|rule| rule.trigger.is_of_map())
-                .cloned()
-                .collect(),
-            None,
-        )];
-        for (index, play_map) in world.maps.iter().enumerate() {
-            lists.extend(
-                play_map
-                    .tile_rules
-                    .iter()
-                    .map(|rules| scenery(rules.clone(), Some(MapIndex(index)))),
-            );
-        }
-        for (owner, rule) in game.pending_rules() {
-            lists.push(RuleList {
-                owner: owner.actor().map(|actor| actor.0),
-                ..scenery(vec![rule], None)
-            });
-        }
-        let (rivals, mut kin) = (overlap::rivals(&game), OrderedMap::<_, Vec<_>>::default());
-        for (index, actor) in game.state.actors.iter().enumerate() {
-            let role = &actor.role;
-            kin.entry(fold(&role.name).into_owned())
-                .or_default()
-                .push(index);
-            if rivals.contains(&index) {
-                study.names.insert(fold(&role.name).into_owned());
-            }
-            // A Granter acts only through those who receive it.
-            let own = role.key.and_then(|key| world.content.actor(key));
-            if actor.map.is_some() || own.is_none_or(|own| !own.get(&actor::GRANTER)) {
-                lists.push(RuleList {
-                    rules: role
-                        .rules
-                        .iter()
-                        .chain(world.rules.iter().filter(|rule| !rule.trigger.is_of_map()))
-                        .cloned()
-                        .collect(),
-                    owner: Some(index),
-                    map: actor.map.filter(|_| actor.made_from.is_none()),
-                    // One that is made in play may come to stand in front of anything.
-                    has_default: overlap::has_default(role)
-                        || rivals.contains(&index)
-                        || actor.made_from.is_some(),
-                });
-                study.can_be_won |= role.is_goal;
-            }
-        }
-        lists.retain(|list| !list.rules.is_empty());
-        let has_pushables = game.state.actors.iter().any(|actor| actor.role.is_pushable);
-        let mut cast = Self {
-            game,
-            lists,
-            kin,
-            has_pushables,
-        };
-        cast.join_forms();
-        cast
-    }
-
-    /// An actor and what it may become are one.
-    fn join_forms(&mut self) {
-        let mut pairs = Vec::new();
-        for list in &self.lists {
-            let blocks = list
-                .rules
-                .iter()
-                .flat_map(|rule| rule.block.with_inner_blocks());
-            for block in blocks.filter(|block| block.kind == BlockKind::Become) {
-                pairs.push(
-                    [
-                        blocks::actor_of(block, &field::OR_SELF),
-                        blocks::name_of(block),
-                    ]
-                    .map(|name| self.key(name, list.owner)),
-                );
-            }
-        }
-        for keys in pairs {
-            let mut all: Vec<_> = keys
-                .iter()
-                .filter_map(|key| self.kin.get(key))
-                .flatten()
-                .copied()
-                .collect();
-            all.sort_unstable();
-            all.dedup();
-            for index in &all {
-                self.kin.insert(
-                    fold(&self.game.state.actors[*index].role.name).into_owned(),
-                    all.clone(),
-                );
-            }
-        }
-    }
-
-    /// One that was made in play, such as `Rat~2`, stands for all of its kind.
-    fn key(&self, name: &str, owner: Option<usize>) -> String {
-        let actors = &self.game.state.actors;
-        let name = match name {
-            dungeon_content::rules::SELF => owner.map_or("", |owner| &actors[owner].role.name),
-            dungeon_content::rules::LEADER => &actors[self.game.leader().0].role.name,
-            name if self.game.world.actor_named(name).is_some() => name,
-            name => name.split('~').next().unwrap_or(name),
-        };
-        fold(name).into_owned()
-    }
-
-    fn named(&self, name: &str, owner: Option<usize>) -> &[usize] {
-        self.kin
-            .get(&self.key(name, owner))
-            .map_or(&[], Vec::as_slice)
-    }
+fn key_of_value(key: &str) -> String {
+    format!(".{key}")
 }
 
 impl Study {
     pub(super) fn new(game: &Game) -> Self {
         let mut study = Self::default();
         let mut cast = Cast::new(game, &mut study);
+        study.find_what_is_beyond(&cast);
         loop {
             let before = study.size();
             study.find_items(&cast);
@@ -267,6 +113,15 @@ impl Study {
         let mut roles = cast.game.state.actors.iter().map(|actor| &actor.role);
         study.has_blocking_movers =
             roles.any(|role| role.movement.is_some() && (role.is_blocking || role.is_hostile));
+        let mut drops = cast
+            .game
+            .state
+            .actors
+            .iter()
+            .flat_map(|actor| &actor.role.talents().drops);
+        study.has_rolls = study.has_block(&[BlockKind::Roll])
+            || drops.any(|drop| study.folded_items.contains(fold(&drop.name).as_ref()));
+        study.find_changing_cells(&cast);
         study.numbers = Numbers::new(&study, &cast);
         study.find_doubts(&cast);
         study
@@ -323,6 +178,25 @@ impl Study {
         self.flags.contains(folded)
     }
 
+    /// Whether a flag or an own value matters, by its name in a rule.
+    pub(super) fn follows(&self, content: &Content, name: &str) -> bool {
+        self.is_flag(&flag_key(content, name))
+    }
+
+    /// Those of an actor's own values that matter, as far as they do.
+    pub(super) fn followed_values(&self, values: &OwnValues) -> OwnValues {
+        let followed = values.0.iter().filter_map(|(key, value)| {
+            let flag = Some(key_of_value(key)).filter(|flag| self.is_flag(flag))?;
+            Some((key.clone(), self.numbers.limited(&flag, value)))
+        });
+        OwnValues(followed.collect())
+    }
+
+    /// Whether the search has throws of the dice to try.
+    pub(super) fn has_chance(&self) -> bool {
+        self.has_rolls || self.has_block(&[BlockKind::Battle])
+    }
+
     /// It takes the name as the ability table spells it.
     pub(super) fn is_item(&self, name: &str) -> bool {
         self.items.contains(name)
@@ -360,6 +234,8 @@ impl Study {
             || role.is_pushable
             || has_wealth
             || actor.inventory.iter().any(|slot| self.is_item(&slot.name))
+            || (role.talents().drops.iter())
+                .any(|drop| self.folded_items.contains(fold(&drop.name).as_ref()))
     }
 
     fn find_items(&mut self, cast: &Cast) {
@@ -379,6 +255,9 @@ impl Study {
             let given = blocks
                 .filter(|block| block.kind == BlockKind::Give)
                 .map(blocks::name_of);
+            let talents = game.state.actors.iter().map(|actor| actor.role.talents());
+            let gained = talents.flat_map(|own| own.drops.iter().chain(&own.learns));
+            let given = given.chain(gained.map(|entry| entry.name.as_str()));
             for lock in held
                 .chain(given)
                 .filter_map(|name| game.world.ability(name))

@@ -2,14 +2,16 @@
 
 use dungeon_content::expression::{Datum, Expression, Function, Operator};
 use dungeon_content::rules::{Block, BlockKind, Changes, field};
-use dungeon_content::{Amount, Decimal, fold, same_name};
+use dungeon_content::{Amount, Content, Decimal, same_name};
 
 use super::blocks::name_of;
-use super::{Cast, Study};
+use super::{Cast, Study, flag_key};
 use crate::collections::OrderedMap;
 
 #[derive(Default)]
 pub(in crate::solve) struct Numbers {
+    /// It says which names are own values.
+    content: Content,
     /// By folded name, the largest number that a flag is compared with. It is `None` for one that can fall, or whose
     /// very value is used. A flag that only counts up behaves alike at every value above that.
     compared_with: OrderedMap<String, Option<Decimal>>,
@@ -36,7 +38,11 @@ fn is_amount(expression: &Expression) -> bool {
 
 impl Numbers {
     pub(super) fn new(study: &Study, cast: &Cast) -> Self {
-        let (game, mut numbers) = (&cast.game, Self::default());
+        let game = &cast.game;
+        let mut numbers = Self {
+            content: game.content().clone(),
+            ..Self::default()
+        };
         let mut of_each = OrderedMap::<&str, Amount>::default();
         let mut of_locks = Amount::ZERO;
         for actor in &game.state.actors {
@@ -54,6 +60,10 @@ impl Numbers {
                     .map(|item| item.value())
                     .unwrap_or_default();
                 numbers.need_ess(value.times_rounding_up(slot.amount).unwrap_or(Amount::MAX));
+            }
+            for drop in &actor.role.talents().drops {
+                let sum = of_each.entry(&drop.name).or_default();
+                *sum = sum.saturating_add(Amount::ONE);
             }
             of_locks = game
                 .locks_of(actor)
@@ -115,7 +125,8 @@ impl Numbers {
             let counts_up = matches!(value, Some(Expression::Chain(first, rest))
                 if matches!(&**first, Expression::Name(own) if same_name(own, name))
                     && rest.iter().all(|(operator, step)| *operator == Operator::Add && number(step) >= Some(Decimal::ZERO)));
-            if let Some(value) = value.filter(|_| !counts_up && study.is_flag(&fold(name))) {
+            if let Some(value) = value.filter(|_| !counts_up && study.follows(&self.content, name))
+            {
                 self.read_value(value);
             }
             return;
@@ -143,7 +154,7 @@ impl Numbers {
     fn compare(&mut self, flag: &str, with: Decimal) {
         let largest = self
             .compared_with
-            .entry(fold(flag).into_owned())
+            .entry(flag_key(&self.content, flag))
             .or_insert(Some(Decimal::ZERO));
         *largest = largest.map(|largest| largest.max(with));
     }
@@ -165,7 +176,11 @@ impl Numbers {
             Expression::Name(_) | Expression::Call(..) if is_amount(expression) => {
                 self.reads_exact_amounts = true
             }
-            Expression::Name(flag) => _ = self.compared_with.insert(fold(flag).into_owned(), None),
+            Expression::Name(flag) => {
+                _ = self
+                    .compared_with
+                    .insert(flag_key(&self.content, flag), None)
+            }
             Expression::Call(_, arguments) => arguments
                 .iter()
                 .for_each(|argument| self.read_value(argument)),

@@ -4,9 +4,9 @@ use dungeon_content::rules::Trigger;
 use dungeon_content::{Area, Surface};
 
 use crate::collections::{OrderedMap, OrderedSet};
+use crate::role::Role;
 use crate::state::Actor;
 use crate::story::Rule;
-use crate::world::Role;
 use crate::{ActorId, Game};
 
 fn has_interaction(rules: &[std::sync::Arc<Rule>]) -> bool {
@@ -39,7 +39,7 @@ pub(super) fn rivals(game: &Game) -> OrderedSet<usize> {
         else {
             continue;
         };
-        let play_map = game.world.map(map);
+        let play_map = game.play_map(map);
         let area = Area::new(actor.position, actor.role.size);
         for at in area.intersection(play_map.map.size().area()).positions() {
             let first = *first_on.entry((map, at)).or_insert(index);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use dungeon_content::Direction;
 use dungeon_content::rules::{BlockKind, Level, Trigger};
+use dungeon_content::{Direction, Format};
 use dungeon_sim::{Action, Game, Input, Mode, RowId, Screen, Script, Solution, Verdict};
 use dungeon_test_games::*;
 
@@ -134,7 +134,13 @@ fn search(start: &Game) -> Option<Truth> {
     })
 }
 
+/// How many seeds an `unwinnable` is held against, where chance has a say.
+const SEEDS: u64 = 6;
+
 fn disagreement(start: &Game, truth: &Truth, solution: &Solution) -> Option<String> {
+    let wins_with =
+        |seed| search(&Game::new(start.content(), seed).unwrap()).map(|truth| truth.is_winnable);
+    let seed_of = |script: &str| script.parse::<Script>().unwrap().seed();
     let play = |script: &str| {
         script
             .parse::<Script>()
@@ -146,10 +152,19 @@ fn disagreement(start: &Game, truth: &Truth, solution: &Solution) -> Option<Stri
         Verdict::Winnable if play(solution.script.as_ref().unwrap()).mode() != Mode::Won => {
             return Some("its script does not win".to_owned());
         }
-        Verdict::Winnable if !truth.is_winnable => {
+        Verdict::Winnable
+            if !truth.is_winnable
+                && wins_with(seed_of(solution.script.as_ref().unwrap())) == Some(false) =>
+        {
             return Some("it wins where the search cannot".to_owned());
         }
         Verdict::Unwinnable if truth.is_winnable => return Some("it can be won".to_owned()),
+        Verdict::Unwinnable
+            if start.content().format() == Format::Two
+                && (1..SEEDS).any(|seed| wins_with(seed) == Some(true)) =>
+        {
+            return Some("it can be won with another seed".to_owned());
+        }
         _ => {}
     }
     for end in &solution.dead_ends {
@@ -168,19 +183,29 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 #[test]
+fn the_solver_agrees_with_every_input_on_games_of_format_1() {
+    compare(Format::One, &RARE);
+}
+
+#[test]
 fn the_solver_agrees_with_every_input_on_games_of_every_block_and_event() {
+    compare(Format::Two, &[]);
+}
+
+fn compare(format: Format, first: &[u64]) {
     let wanted = setting("DUNGEON_SOLVER_CASES", 200);
     let (mut blocks, mut events, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     let mut tally = BTreeMap::<&str, u64>::new();
     let mut compared = 0;
-    for seed in RARE
-        .into_iter()
-        .chain((setting("DUNGEON_SOLVER_SEED", 0)..).filter(|seed| !RARE.contains(seed)))
+    for seed in first
+        .iter()
+        .copied()
+        .chain((setting("DUNGEON_SOLVER_SEED", 0)..).filter(|seed| !first.contains(seed)))
     {
         if compared == wanted {
             break;
         }
-        let tiny = tiny_game(seed);
+        let tiny = tiny_game(seed, format);
         let game = tiny.sketch.game();
         let start = Game::new(game.content(), 0).unwrap();
         let Some(truth) = search(&start) else {
@@ -219,10 +244,16 @@ fn the_solver_agrees_with_every_input_on_games_of_every_block_and_event() {
         .into_iter()
         .flat_map(BlockKind::all)
     {
-        assert!(blocks.contains(kind), "{kind:?} was never drawn");
+        assert!(
+            kind.format() > format || blocks.contains(kind),
+            "{kind:?} was never drawn"
+        );
     }
     for event in Trigger::ALL {
-        assert!(events.contains(event), "{event:?} was never drawn");
+        assert!(
+            event.format() > format || events.contains(event),
+            "{event:?} was never drawn"
+        );
     }
 }
 
@@ -231,7 +262,9 @@ fn the_solver_agrees_with_every_input_on_games_that_are_cut_into_joined_maps() {
     let wanted = setting("DUNGEON_SOLVER_CASES", 200) / 2;
     let (mut faults, mut verdicts) = (Vec::new(), Vec::new());
     for seed in setting("DUNGEON_SOLVER_SEED", 0).. {
-        let sketch = tiny_game(seed).sketch.cut_at(1 + seed as usize % 3);
+        let sketch = tiny_game(seed, Format::One)
+            .sketch
+            .cut_at(1 + seed as usize % 3);
         let game = sketch.game();
         let start = Game::new(game.content(), 0).unwrap();
         if let Some(truth) = search(&start) {
