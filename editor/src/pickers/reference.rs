@@ -192,7 +192,6 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
             .map(|(name, path)| choice(name, path.to_string(), Portrait::Icon(ICON_MUSIC_NOTE)))
             .collect(),
         Referent::Type => content
-            .conditions()
             .type_names()
             .into_iter()
             .map(|name| choice(name, String::new(), Portrait::Icon(ICON_CATEGORY)))

@@ -275,7 +275,7 @@ impl Block<'_> {
             }
         }
         // An empty field already says that it is.
-        let faults = verb.faults(self.json).into_iter();
+        let faults = verb.faults(self.json, content.format()).into_iter();
         let is_told = |name: &str| {
             verb.fields().iter().any(|field| {
                 field.name == name

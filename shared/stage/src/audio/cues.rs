@@ -36,8 +36,10 @@ pub(crate) fn of_event(game: &Game, event: &Event) -> Option<(String, Channel, b
         Event::Equipped => &sounds::EQUIP,
         Event::BattleStarted => &sounds::BATTLE,
         Event::Hurt { .. } => &sounds::HIT,
-        Event::Healed { .. } => &sounds::HEAL,
-        Event::Ailment(..) => &sounds::AILMENT,
+        Event::LevelUp { .. } => &sounds::LEVEL_UP,
+        Event::Joined(_) => &sounds::JOIN,
+        Event::Healed { .. } | Event::Restored { .. } => &sounds::HEAL,
+        Event::Ailment(..) | Event::StateGiven { .. } => &sounds::AILMENT,
         Event::Defeated(_) => &sounds::DEFEAT,
         Event::Victory { .. } => &sounds::VICTORY,
         Event::Fled => &sounds::FLEE,
@@ -55,16 +57,19 @@ pub(crate) fn of_event(game: &Game, event: &Event) -> Option<(String, Channel, b
 pub(crate) fn background(game: &Game, around: &Surroundings) -> Vec<Bgm> {
     let conditions = game.content().conditions();
     let enemies = game.fighters().iter().filter(|fighter| fighter.is_enemy);
-    let mut own_tracks = enemies.map(|enemy| game.view(enemy.id).aura.battle_bgm.clone());
+    let own_tracks = enemies.map(|enemy| game.view(enemy.id).aura.battle_bgm.clone());
     let track = match game.mode() {
         Mode::Won | Mode::Lost => return Vec::new(),
         _ if !game.fighters().is_empty() => own_tracks
+            .chain([game.music().to_owned()])
             .find(|track| !track.is_empty())
             .unwrap_or_else(|| conditions.get(&sounds::BATTLE_MUSIC)),
-        Mode::Title | Mode::Help | Mode::Settings if game.menus()[0].screen == Screen::Title => {
+        Mode::Title | Mode::Help | Mode::Settings | Mode::Paused
+            if game.menus()[0].screen == Screen::Title =>
+        {
             conditions.get(&sounds::TITLE_MUSIC)
         }
-        _ => String::new(),
+        _ => game.music().to_owned(),
     };
     if track.is_empty() {
         [Channel::Music, Channel::Ambient]

@@ -3,18 +3,25 @@
 use std::collections::BTreeMap;
 
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Animation, Area, Position, Resolver, Surface};
-use dungeon_sim::{ActorId, Fighter, Game, Menu, Screen};
+use dungeon_content::{Animation, Area, Format, Position, Resolver, Surface};
+use dungeon_sim::{ActorId, Ailment, Fighter, Game, Menu, Screen};
 use egui::emath::{GuiRounding, easing};
 use egui::epaint::Vertex;
 use egui::{Align, Color32, Id, Mesh, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::canvas::{
-    AMBER, CORAL, CREAM, Canvas, DIM, NIGHT, QUIET, VIOLET, take_bottom, take_left, take_top,
+    AMBER, CORAL, CREAM, Canvas, DIM, NIGHT, QUIET, RAISED, VIOLET, take_bottom, take_left,
+    take_top,
 };
 
 /// With no alpha, this tint adds an image to what is there.
 const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
+
+/// In a view of more units across, the order of turns has room along the top edge.
+const WIDE: f32 = 50.0;
+const MOST_TURNS_SHOWN: usize = 8;
+/// The height of a line of states or elements under a fighter, in units.
+const TAG: f32 = 1.15;
 
 impl Canvas<'_> {
     /// Gives where each fighter is.
@@ -23,7 +30,16 @@ impl Canvas<'_> {
         let unit = self.unit;
         let mut field = self.centred(vec2(52.0, 44.0));
         let desk_height = (field.height() * 0.4).min(13.0 * unit);
-        let desk = take_bottom(&mut field, desk_height);
+        let mut desk = take_bottom(&mut field, desk_height);
+        let order = if self.view.width() > WIDE * unit {
+            Rect::from_x_y_ranges(
+                self.view.x_range(),
+                self.view.top() + 0.4 * unit..=self.room.top(),
+            )
+        } else {
+            take_top(&mut desk, 2.8 * unit)
+        };
+        self.turn_order(order);
         field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
         field.min.y += 2.0 * unit;
         field.max.y -= unit / 2.0;
@@ -50,7 +66,11 @@ impl Canvas<'_> {
                     field.with_max_y(field.center().y),
                 )
             };
-            let room = if is_enemy { theirs } else { ours };
+            let mut room = if is_enemy { theirs } else { ours };
+            // The two lines of tags hang below it.
+            if self.game.content().format() == Format::Two {
+                room.max.y -= 2.0 * TAG * unit - unit / 2.0;
+            }
             self.ground(room, if is_enemy { CORAL } else { CREAM }, entrance);
             let width = (room.width() / side.len() as f32)
                 .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
@@ -80,6 +100,66 @@ impl Canvas<'_> {
         places
     }
 
+    /// A small picture of each fighter, from the one whose turn it is.
+    fn turn_order(&mut self, rect: Rect) {
+        let (game, unit) = (self.game, self.unit);
+        let acting = game
+            .acting()
+            .filter(|actor| !game.stats(*actor).hp.is_zero());
+        let order: Vec<_> = acting
+            .into_iter()
+            .chain(game.next_turns())
+            .take(MOST_TURNS_SHOWN)
+            .collect();
+        let step = 2.5 * unit;
+        let whole = Rect::from_center_size(rect.center(), vec2(step * order.len() as f32, step));
+        let mut line = whole;
+        for actor in &order {
+            let place = take_left(&mut line, step).shrink(unit / 8.0);
+            let rim = match (acting == Some(*actor), game.party().contains(actor)) {
+                (true, _) => Stroke::new(unit / 8.0, AMBER),
+                (false, true) => Stroke::new(1.0, DIM),
+                (false, false) => Stroke::new(1.0, CORAL.gamma_multiply(0.7)),
+            };
+            self.painter
+                .rect(place, unit / 4.0, RAISED, rim, egui::StrokeKind::Inside);
+            self.sprite(place.shrink(unit / 8.0), self.portrait(*actor));
+        }
+        let names: Vec<_> = order
+            .iter()
+            .map(|actor| game.view(*actor).display_name)
+            .collect();
+        self.announce(whole, &format!("Turns: {}", names.join(", ")));
+    }
+
+    /// Its states, and the elements that it was found to be weak to or to resist, in lines from the top of `rect`.
+    fn tags(&self, mut rect: Rect, actor: ActorId) {
+        let found = |wanted, word| {
+            let elements = self
+                .game
+                .found_elements(actor)
+                .filter(|(_, own)| *own == wanted);
+            let names: Vec<_> = elements.map(|(name, _)| name).collect();
+            (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+        };
+        let elements = [
+            found(Ailment::Weak, "weak to"),
+            found(Ailment::Resisted, "resists"),
+        ];
+        let elements = Vec::from_iter(elements.into_iter().flatten()).join(" · ");
+        for (text, color) in [(self.states_of(actor), VIOLET), (elements, AMBER)] {
+            if !text.is_empty() {
+                self.label(
+                    take_top(&mut rect, TAG * self.unit),
+                    Align::Center,
+                    &text,
+                    0.78,
+                    color,
+                );
+            }
+        }
+    }
+
     fn battle_menu(&mut self, menu: &Menu, mut desk: Rect) {
         let unit = self.unit;
         let size = (vec2(34.0, 1.0 + 1.6 * menu.rows.len().max(4) as f32) * unit).min(desk.size());
@@ -91,7 +171,7 @@ impl Canvas<'_> {
         let name = self
             .game
             .acting()
-            .map_or("", |actor| self.game.view(actor).name);
+            .map_or("", |actor| self.game.view(actor).display_name);
         let heading = match &menu.screen {
             Screen::Targets { item, .. } => {
                 format!("{}: on whom?", item.as_deref().unwrap_or("Attack"))
@@ -107,13 +187,13 @@ impl Canvas<'_> {
             AMBER,
         );
         if let Some(row) = menu.rows.get(menu.cursor) {
-            self.about(take_top(&mut rest, 2.6 * unit), row);
+            self.about(take_top(&mut rest, 2.6 * unit), row, &[]);
         }
         let order: Vec<_> = self
             .game
             .next_turns()
             .into_iter()
-            .map(|actor| self.game.view(actor).name)
+            .map(|actor| self.game.view(actor).display_name)
             .collect();
         self.text(
             take_bottom(&mut rest, 1.4 * unit).shrink2(vec2(unit / 2.0, 0.0)),
@@ -194,7 +274,7 @@ impl Canvas<'_> {
         self.text(
             take_top(&mut label, 1.5 * unit),
             Align::Center,
-            self.game.view(id).name,
+            self.game.view(id).display_name,
             self.bold(0.9),
             color,
         );
@@ -205,7 +285,13 @@ impl Canvas<'_> {
         let ailments: String = ailments
             .map(|(turns, name)| format!("  {name} {turns}"))
             .collect();
-        let line = format!("{}/{}{ailments}", stats.hp.shown(), stats.full_hp.shown());
+        let mp = Some(self.mp_of(id)).filter(|mp| !mp.is_empty() && !fighter.is_enemy);
+        let mp = mp.map_or(String::new(), |mp| format!("  ·  {mp}"));
+        let line = format!(
+            "{}/{}{mp}{ailments}",
+            stats.hp.shown(),
+            stats.full_hp.shown()
+        );
         self.text(
             take_top(&mut label, 1.4 * unit),
             Align::Center,
@@ -213,6 +299,9 @@ impl Canvas<'_> {
             self.font(0.85),
             if ailments.is_empty() { QUIET } else { VIOLET },
         );
+        if !stats.hp.is_zero() {
+            self.tags(label.expand2(vec2(unit / 2.0, 0.0)), id);
+        }
 
         if let Some((menu, index)) = menu.and_then(|menu| {
             Some((

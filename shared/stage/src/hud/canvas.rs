@@ -1,7 +1,7 @@
 //! The colours and the strokes that the HUD is drawn with. Everything is sized from the view's short side.
 
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Animation, Decimal};
+use dungeon_content::{Amount, Animation, Decimal};
 use dungeon_sim::{Action, ActorId, Game, Mode};
 use egui::emath::easing;
 use egui::{
@@ -24,6 +24,7 @@ pub(super) const DIM: Color32 = Color32::from_rgb(0x6C, 0x72, 0x96);
 pub(crate) const AMBER: Color32 = Color32::from_rgb(0xFF, 0xC4, 0x5E);
 pub(crate) const CORAL: Color32 = Color32::from_rgb(0xFF, 0x6F, 0x61);
 pub(crate) const GREEN: Color32 = Color32::from_rgb(0x7E, 0xD9, 0x8B);
+pub(crate) const SKY: Color32 = Color32::from_rgb(0x7F, 0xC4, 0xFF);
 pub(crate) const VIOLET: Color32 = Color32::from_rgb(0xC9, 0x9B, 0xFF);
 
 /// How many units the view's short side has.
@@ -192,15 +193,44 @@ impl<'a> Canvas<'a> {
 
     pub(super) fn health_bar(&self, rect: Rect, actor: ActorId) {
         let stats = self.game.stats(actor);
-        let share = (Decimal::from(stats.hp).to_f32()
-            / Decimal::from(stats.full_hp).to_f32().max(f32::EPSILON))
-        .min(1.0);
+        let share = share(stats.hp, stats.full_hp);
+        self.bar(rect, share, if share > 0.3 { GREEN } else { CORAL });
+    }
+
+    pub(super) fn bar(&self, rect: Rect, share: f32, color: Color32) {
         self.painter.rect_filled(rect, rect.height() / 2.0, RAISED);
         self.painter.rect_filled(
             rect.with_max_x(rect.left() + rect.width() * share),
             rect.height() / 2.0,
-            if share > 0.3 { GREEN } else { CORAL },
+            color,
         );
+    }
+
+    /// Tells a screen reader what has been drawn there.
+    pub(super) fn announce(&self, rect: Rect, text: &str) {
+        self.ui
+            .interact(
+                rect,
+                Id::unique(("told", text, rect.min.x as i32, rect.min.y as i32)),
+                Sense::hover(),
+            )
+            .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    }
+
+    /// Like [`Self::text`], and a screen reader is told of it.
+    pub(super) fn label(
+        &self,
+        rect: Rect,
+        align: egui::Align,
+        text: &str,
+        units: f32,
+        color: Color32,
+    ) -> Rect {
+        let place = self.text(rect, align, text, self.font(units), color);
+        if !text.is_empty() {
+            self.announce(place, text);
+        }
+        place
     }
 
     /// Along the bottom edge, for the device in use. A click on one does it.
@@ -297,6 +327,11 @@ impl<'a> Canvas<'a> {
             }
         }
     }
+}
+
+/// From 0 to 1.
+pub(super) fn share(part: Amount, whole: Amount) -> f32 {
+    (Decimal::from(part).to_f32() / Decimal::from(whole).to_f32().max(f32::EPSILON)).min(1.0)
 }
 
 /// Cuts a strip off the top of `rect`.

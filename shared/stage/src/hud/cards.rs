@@ -22,7 +22,11 @@ impl Canvas<'_> {
             Screen::Settings => ("Settings", String::new(), AMBER),
             Screen::Won => ("Victory!", format!("{title} won in {time}"), AMBER),
             Screen::Lost => ("Defeated", "The whole party has fallen".to_owned(), CORAL),
-            _ => ("Paused", format!("{}  ·  {time}", self.game.map().0), AMBER),
+            _ => (
+                "Paused",
+                format!("{}  ·  {time}", self.game.place_name()),
+                AMBER,
+            ),
         };
         let lessons = if menu.screen == Screen::Help {
             self.lessons()

@@ -59,7 +59,7 @@ impl Items {
                     .right()
                     + 0.4 * unit;
             }
-            canvas.plate(corner, Align2::LEFT_TOP, game.map().0, CREAM);
+            canvas.plate(corner, Align2::LEFT_TOP, &game.place_name(), CREAM);
         }
         if game.mode() == Mode::World && game.is_real_time() {
             canvas.hearts();

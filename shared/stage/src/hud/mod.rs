@@ -4,19 +4,22 @@ mod battle;
 mod canvas;
 mod cards;
 mod field;
+mod growth;
 mod items;
+mod lists;
 mod panels;
 mod rows;
 mod story;
 
+use dungeon_content::Format;
 use dungeon_content::conditions::{camera, hud};
-use dungeon_sim::{Action, Event, Game, Mode, Screen};
+use dungeon_sim::{Action, Card, Event, Game, Mode, Screen};
 use egui::{Align2, Ui, vec2};
 
 use crate::input::Controls;
-use crate::play::{Feel, Viewport};
-use crate::{Profile, Textures};
-pub(crate) use canvas::{AMBER, CORAL, GREEN, NIGHT, VIOLET};
+use crate::play::{Feel, SavePictures, Viewport};
+use crate::{Gpu, Profile, Textures};
+pub(crate) use canvas::{AMBER, CORAL, GREEN, NIGHT, SKY, VIOLET};
 use canvas::{CREAM, Canvas};
 
 /// Below this share of the view's height, the dialogue box would cover the leader.
@@ -36,6 +39,8 @@ pub(crate) struct Hud {
     pub(crate) story: story::Story,
     /// Empty outside a battle.
     pub(crate) fighter_places: Vec<(dungeon_sim::ActorId, egui::Rect)>,
+    spoils: growth::Spoils,
+    save_pictures: SavePictures,
     textures: Textures,
 }
 
@@ -48,20 +53,39 @@ pub(crate) struct Shown<'a> {
     pub(crate) viewport: &'a Viewport,
 }
 
-fn message(game: &Game, event: &Event) -> Option<String> {
-    let name = |actor: &_| game.view(*actor).name;
-    Some(match event {
+/// What one interaction has found. A game of format 1 gives each thing a line of its own.
+fn findings(game: &Game, events: &[Event]) -> Vec<String> {
+    let things = events.iter().filter_map(|event| match event {
         Event::Found { item, amount } if amount.shown() > 1 => {
-            format!("Found {item} ×{}", amount.shown())
+            Some(format!("{item} ×{}", amount.shown()))
         }
-        Event::Found { item, .. } => format!("Found {item}"),
+        Event::Found { item, .. } => Some(item.to_string()),
+        Event::FoundEss(ess) => Some(format!("{ess} Ess")),
+        _ => None,
+    });
+    let things: Vec<_> = things.collect();
+    match things.split_last() {
+        Some((last, others)) if !others.is_empty() && game.content().format() == Format::Two => {
+            vec![format!("Found {} and {last}", others.join(", "))]
+        }
+        _ => things
+            .iter()
+            .map(|thing| format!("Found {thing}"))
+            .collect(),
+    }
+}
+
+fn message(game: &Game, event: &Event) -> Option<String> {
+    let name = |actor: &_| game.view(*actor).display_name;
+    Some(match event {
         Event::KeyTurned {
             actor,
             key,
             lock_left,
         } if lock_left.is_zero() => format!("{key} turns in {actor}"),
         Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
-        Event::FoundEss(ess) => format!("Found {ess} Ess"),
+        Event::Joined(actor) => format!("{} joins the party", name(actor)),
+        Event::Left(actor) => format!("{} leaves the party", name(actor)),
         Event::NoWay { .. } => "There is no way there".to_owned(),
         Event::Refusal(refusal) => refusal.to_string(),
         Event::Toast(text) => text.clone(),
@@ -100,11 +124,14 @@ impl Hud {
         }
         self.troubles.append(troubles);
         self.troubles.dedup();
+        self.spoils.tick(game, feel, events, mode == Mode::World);
+        let said = events.iter().filter_map(|event| message(game, event));
+        for text in said.chain(findings(game, events)) {
+            self.messages.retain(|(other, _)| *other != text);
+            self.messages.push((text, feel.now));
+        }
         for event in events {
-            if let Some(text) = message(game, event) {
-                self.messages.retain(|(other, _)| *other != text);
-                self.messages.push((text, feel.now));
-            } else if let Event::RuleStopped(why) = event {
+            if let Event::RuleStopped(why) = event {
                 self.troubles.retain(|other| other != why);
                 self.troubles.push(why.clone());
             } else if let Event::EnteredMap | Event::Restarted = event {
@@ -130,11 +157,13 @@ impl Hud {
             self.entered_map,
             self.entered_mode,
             self.story,
+            self.spoils,
+            self.save_pictures,
         ) = Default::default();
         self.story.settle(game);
     }
 
-    pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls) {
+    pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls, gpu: &mut Gpu) {
         let Shown {
             game,
             feel,
@@ -154,17 +183,28 @@ impl Hud {
         let menus = game.menus();
         let is_in_scene = backdrop(game) != game.mode();
         self.fighter_places.clear();
+        if !matches!(game.card(), Some(Card::Load | Card::SaveAs)) {
+            self.save_pictures = SavePictures::default();
+        }
         canvas.fireflies(viewport);
         canvas.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
         match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
             (Mode::Battle, menu) => self.fighter_places = canvas.battle(menu, entrance),
             (Mode::Party, _) => canvas.party_panel(&menus, entrance),
             (Mode::Shop, Some(menu)) => canvas.shop_panel(menu, entrance),
-            (_, Some(menu)) => canvas.card(menu, entrance),
+            (_, Some(menu)) => match game.card() {
+                Some(card) => {
+                    for place in canvas.list_card(card, menu) {
+                        self.save_pictures.paint(gpu, &canvas.painter, game, place);
+                    }
+                }
+                None => canvas.card(menu, entrance),
+            },
             (_, None) => {
                 canvas.field_marks(viewport);
                 canvas.floating_texts(|actor| Some(viewport.place_of(&game.view(actor))));
                 self.story.world_ui(&mut canvas, viewport);
+                self.spoils.ui(&mut canvas);
             }
         }
         let is_leader_low = game.scene().camera().is_none()

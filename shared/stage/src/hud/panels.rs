@@ -25,7 +25,13 @@ impl<'a> Canvas<'a> {
         self.panel(rect);
         let mut rest = rect.shrink(self.unit / 2.0);
         if let Some(row) = menu.rows.get(menu.cursor) {
-            self.about(take_bottom(&mut rest, 2.5 * self.unit), row);
+            let party = self.game.party();
+            let wearers = match menu.screen {
+                Screen::Party => party.get(row.column..=row.column).unwrap_or_default(),
+                Screen::Shop(_) if row.column == 0 => party,
+                _ => &[],
+            };
+            self.about(take_bottom(&mut rest, 2.5 * self.unit), row, wearers);
         }
         rest
     }
@@ -47,7 +53,10 @@ impl<'a> Canvas<'a> {
             .is_some_and(|row| row.refusal.is_some());
         let slot_count = (limits::INVENTORY_SLOTS + 1) as f32;
         let mut rest = self.open_panel(
-            vec2((COLUMN + 3.0) * across as f32 + 1.0, slot_count * ROW + 7.3),
+            vec2(
+                (COLUMN + 3.0) * across as f32 + 1.0,
+                slot_count * ROW + 7.3 + self.standing_height(),
+            ),
             if is_refused { top } else { slots },
             entrance,
         );
@@ -60,6 +69,8 @@ impl<'a> Canvas<'a> {
                 *member,
                 self.member(take_top(&mut rect, 3.8 * unit), *member),
             ));
+            let standing = take_top(&mut rect, self.standing_height() * unit);
+            self.standing(standing.shrink2(vec2(unit / 4.0, 0.0)), *member);
             let rows = slots.column(column);
             let Some((sort, held)) = rows.split_last() else {
                 continue;
@@ -141,7 +152,7 @@ impl<'a> Canvas<'a> {
         self.text(
             line.with_max_x(hp.left()),
             Align::Min,
-            self.game.view(member).name,
+            self.game.view(member).display_name,
             self.bold(1.1),
             AMBER,
         );
@@ -183,7 +194,7 @@ impl<'a> Canvas<'a> {
         );
         let width = rest.width() / across as f32;
         let sides = [
-            (keeper.name, shop, keeper.ess),
+            (keeper.display_name, shop, keeper.ess),
             ("The party", self.game.leader(), self.game.purse()),
         ];
         for (column, (name, actor, ess)) in sides.into_iter().enumerate().take(across) {

@@ -1,7 +1,7 @@
 //! The rows of a menu, which every panel and card shows in the same way.
 
 use dungeon_content::{Column, Direction, Token};
-use dungeon_sim::{Action, Detail, Input, Menu, Row};
+use dungeon_sim::{Action, ActorId, Detail, Input, Menu, Row};
 use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
 
 use super::canvas::{
@@ -11,30 +11,46 @@ use super::canvas::{
 /// Stands for a listed ability that has no animation, and for nothing else.
 pub(super) const GREY_BOX: Color32 = Color32::from_gray(0x80);
 
+/// The most units that the way to further pages takes.
+const MORE_HEIGHT: f32 = 1.8;
+
 impl Canvas<'_> {
-    /// One column, in rows that are `height` units high. What does not fit is on further pages. Only a menu that
-    /// `is_live` takes the pointer.
+    /// One column, in rows that are `height` units high. Only a menu that `is_live` takes the pointer.
     pub(super) fn column(
         &mut self,
-        mut rect: Rect,
+        rect: Rect,
         menu: &Menu,
         column: usize,
         height: f32,
         is_live: bool,
     ) {
-        let rows = menu.column(column);
+        for (index, place) in self.page(rect, menu, &menu.column(column), height, is_live) {
+            self.row(place, menu, index, is_live);
+        }
+    }
+
+    /// Gives a place to each of those `rows` that are on the cursor's page, and a way to the further pages.
+    pub(super) fn page(
+        &mut self,
+        mut rect: Rect,
+        menu: &Menu,
+        rows: &[usize],
+        height: f32,
+        is_live: bool,
+    ) -> Vec<(usize, Rect)> {
+        let more_height = height.min(MORE_HEIGHT) * self.unit;
         let height = height * self.unit;
         let fitting = (rect.height() / height + 0.01) as usize;
         let a_page = if rows.len() <= fitting {
             fitting
         } else {
-            fitting.saturating_sub(1)
+            ((rect.height() - more_height) / height + 0.01) as usize
         }
         .max(1);
         let page = rows.iter().position(|row| *row == menu.cursor).unwrap_or(0) / a_page;
         let pages = rows.len().div_ceil(a_page);
         if pages > 1 {
-            let place = take_bottom(&mut rect, height);
+            let place = take_bottom(&mut rect, more_height);
             self.text(
                 place,
                 Align::Center,
@@ -44,7 +60,11 @@ impl Canvas<'_> {
             );
             if is_live
                 && self
-                    .control(place, Id::unique(("more", column)), "More")
+                    .control(
+                        place,
+                        Id::unique(("more", menu.rows[rows[0]].column)),
+                        "More",
+                    )
                     .clicked()
             {
                 self.controls
@@ -52,9 +72,10 @@ impl Canvas<'_> {
                     .push(Input::Point(rows[(page + 1) % pages * a_page]));
             }
         }
-        for index in rows.into_iter().skip(page * a_page).take(a_page) {
-            self.row(take_top(&mut rect, height), menu, index, is_live);
-        }
+        let shown = rows.iter().skip(page * a_page).take(a_page);
+        shown
+            .map(|index| (*index, take_top(&mut rect, height)))
+            .collect()
     }
 
     /// Makes `rect` stand for a row of the open menu.
@@ -73,8 +94,8 @@ impl Canvas<'_> {
         }
     }
 
-    pub(super) fn row(&mut self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
-        let row = &menu.rows[index];
+    /// Marks the row if the cursor is on it.
+    pub(super) fn cursor(&self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
         let unit = self.unit;
         if index == menu.cursor {
             self.painter.rect(
@@ -85,6 +106,12 @@ impl Canvas<'_> {
                 StrokeKind::Inside,
             );
         }
+    }
+
+    pub(super) fn row(&mut self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
+        let row = &menu.rows[index];
+        let unit = self.unit;
+        self.cursor(rect, menu, index, is_live);
         let mut rest = rect.shrink2(vec2(unit / 2.0, 0.0));
         if let Some(item) = &row.item {
             let icon = take_left(&mut rest, rect.height());
@@ -151,17 +178,35 @@ impl Canvas<'_> {
         );
     }
 
-    /// Why the row cannot be chosen, or else what its ability is and does.
-    pub(super) fn about(&self, rect: Rect, row: &Row) {
+    /// Why the row cannot be chosen, or else what its ability is and does, and would do to those who might wear it.
+    pub(super) fn about(&self, mut rect: Rect, row: &Row, wearers: &[ActorId]) {
+        let lower = rect
+            .with_min_y(rect.center().y)
+            .shrink2(vec2(self.unit / 2.0, 0.0));
+        if row
+            .item
+            .as_ref()
+            .is_some_and(|item| self.equipment_changes(lower, item, wearers))
+        {
+            rect.max.y = lower.top();
+        }
+        let format = self.game.content().format();
         let described = row
             .item
             .as_ref()
             .and_then(|item| self.game.content().abilities().get(item))
             .map(|ability| {
-                let stats = Token::all().filter_map(|token| {
-                    let value = ability.tokens().text(token).filter(|value| *value != "0")?;
-                    Some(token.phrase().replace('#', value).replace("+-", "−"))
-                });
+                let stats = Token::all()
+                    .filter(|token| token.format() <= format)
+                    .filter_map(|token| {
+                        let value = ability.tokens().text(token).filter(|value| *value != "0")?;
+                        let value = if token == Token::State {
+                            self.game.state_name(value)
+                        } else {
+                            value
+                        };
+                        Some(token.phrase().replace('#', value).replace("+-", "−"))
+                    });
                 std::iter::once(ability.cell(Column::Description).to_owned())
                     .chain(stats)
                     .filter(|part| !part.is_empty())

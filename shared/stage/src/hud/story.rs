@@ -3,10 +3,7 @@
 use dungeon_content::conditions::story;
 use dungeon_sim::{Action, ActorId, Event, Game, Input, Menu, Mode, Speech, TICKS_PER_SECOND};
 use egui::text::LayoutJob;
-use egui::{
-    Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, TextFormat, Vec2, WidgetInfo,
-    vec2,
-};
+use egui::{Align, Align2, Color32, Rect, Shape, Stroke, TextFormat, Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::canvas::{AMBER, CREAM, Canvas, NIGHT, RAISED, take_left, take_top};
@@ -167,12 +164,6 @@ impl Story {
 }
 
 impl Canvas<'_> {
-    fn announce(&self, rect: Rect, text: &str) {
-        self.ui
-            .interact(rect, Id::unique(("told", text)), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-    }
-
     /// The box has the size of the whole line from the start, so that nothing moves as it is typed.
     fn dialogue(
         &mut self,

@@ -8,7 +8,7 @@ use dungeon_sim::{ActorId, Event, Game, TICKS_PER_SECOND};
 use egui::emath::easing;
 use egui::{Color32, Pos2, Vec2, pos2, vec2};
 
-use crate::hud::{AMBER, CORAL, GREEN, VIOLET};
+use crate::hud::{AMBER, CORAL, GREEN, SKY, VIOLET};
 
 #[derive(Default)]
 pub(crate) struct Feel {
@@ -77,6 +77,16 @@ impl Feel {
                 }
                 Event::Healed { actor, amount } => (*actor, format!("+{}", amount.shown()), GREEN),
                 Event::Ailment(actor, ailment) => (*actor, ailment.word().to_owned(), VIOLET),
+                Event::Restored { actor, amount } => {
+                    (*actor, format!("+{} MP", amount.shown()), SKY)
+                }
+                Event::StateGiven { actor, state } => {
+                    (*actor, game.state_name(state).to_owned(), VIOLET)
+                }
+                Event::Experience(xp) if game.is_real_time() => (leader, format!("+{xp} XP"), SKY),
+                Event::LevelUp { actor, .. } | Event::Joined(actor) => {
+                    (*actor, String::new(), AMBER)
+                }
                 Event::Victory { ess } | Event::FoundEss(ess) if !ess.is_zero() => {
                     (leader, format!("+{ess} Ess"), AMBER)
                 }

@@ -20,8 +20,9 @@ impl Stage {
         self.profile.settings.full_screen = is_full_screen;
     }
 
-    /// Makes this the player's save, and goes to the title card, where Continue loads it.
+    /// Makes this the player's latest save, and goes to the title card, where Continue loads it.
     pub fn adopt_save(&mut self, save: Save) {
+        let save = self.game().as_latest(save);
         self.profile.adopt_save(&save);
         let mut game = self.game().clone();
         game.back_to_title();

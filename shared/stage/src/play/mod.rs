@@ -4,6 +4,7 @@ mod feel;
 mod follow;
 mod host;
 mod light;
+mod save_pictures;
 mod surroundings;
 mod transport;
 mod world;
@@ -20,6 +21,7 @@ use crate::profile::Finish;
 use crate::{Camera, Channel, GamepadEvent, Gpu, Mixer, Profile, View};
 pub(crate) use feel::{Cast, Feel};
 use follow::Follow;
+pub(crate) use save_pictures::SavePictures;
 pub(crate) use surroundings::Surroundings;
 pub use transport::Speed;
 pub(crate) use world::Viewport;
@@ -89,9 +91,11 @@ impl Stage {
 
     /// Call it before the stage's first tick.
     pub fn with_profile(mut self, mut profile: Profile) -> Self {
-        if let Some(save) = profile.save.take() {
+        if !profile.saves.is_empty() {
             let mut game = self.game().clone();
-            game.offer_save(save);
+            for save in profile.saves.drain(..) {
+                game.offer_save(save);
+            }
             self.timeline = Timeline::new(game);
         }
         Self { profile, ..self }
@@ -186,7 +190,7 @@ impl Stage {
         let has_jumped = events
             .iter()
             .any(|event| matches!(event, Event::EnteredMap | Event::Restarted));
-        if has_jumped || crossing.is_some() {
+        if has_jumped || crossing.is_some() || events.contains(&Event::TilesChanged) {
             self.around = Surroundings::new(game);
         }
         if has_jumped {
@@ -238,7 +242,7 @@ impl Stage {
     /// Does what an event asks of the host, and says whether it stands.
     fn carry_out(&mut self, event: &Event) -> bool {
         match event {
-            Event::Saved => {
+            Event::Saved | Event::SavedOnTheWay => {
                 return self
                     .timeline
                     .game()
@@ -335,7 +339,7 @@ impl Stage {
             viewport: &viewport,
         };
         if !self.is_bare {
-            self.hud.ui(ui, shown, &mut self.controls);
+            self.hud.ui(ui, shown, &mut self.controls, gpu);
         }
         self.controls.inputs.retain(|input| {
             !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))

@@ -1,14 +1,13 @@
-//! What is kept of one player of one game: a save, settings and best finishes.
+//! What is kept of one player of one game: saves, settings and best finishes.
 
 mod storage;
 
-use dungeon_sim::{Save, Setting};
+use dungeon_sim::{Save, SaveSlot, Setting};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Labels;
 pub use storage::Storage;
 
-const SAVE: &str = "save.json";
 const SETTINGS: &str = "settings.json";
 const RANKINGS: &str = "rankings.json";
 const MOST_FINISHES: usize = 10;
@@ -19,8 +18,8 @@ const FULL_VOLUME: u8 = 10;
 pub struct Profile {
     storage: Option<Box<dyn Storage>>,
     /// Files that are copied aside before they are written.
-    worth_keeping: Vec<&'static str>,
-    pub(crate) save: Option<Save>,
+    worth_keeping: Vec<String>,
+    pub(crate) saves: Vec<Save>,
     pub(crate) settings: Settings,
     /// The fastest first.
     pub(crate) finishes: Vec<Finish>,
@@ -45,6 +44,14 @@ pub(crate) struct Finish {
     pub(crate) ess: u64,
 }
 
+fn file_of(slot: SaveSlot) -> String {
+    match slot.number() {
+        0 => "save-auto.json".to_owned(),
+        1 => "save.json".to_owned(),
+        number => format!("save-{number}.json"),
+    }
+}
+
 impl Profile {
     /// Reads what the folder has. It is not made until there is something to keep.
     #[cfg(not(target_arch = "wasm32"))]
@@ -59,9 +66,12 @@ impl Profile {
             ..Self::default()
         };
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
-        profile.save = profile.read(SAVE, |bytes| {
-            Save::from_bytes(bytes).map_err(|error| error.to_string())
-        });
+        for slot in SaveSlot::all() {
+            let save = profile.read(&file_of(slot), |bytes| {
+                Save::from_bytes(bytes).map_err(|error| error.to_string())
+            });
+            profile.saves.extend(save.map(|save| save.in_slot(slot)));
+        }
         profile.settings = profile
             .read(SETTINGS, |bytes| {
                 serde_json::from_slice(bytes).map_err(damaged)
@@ -80,11 +90,7 @@ impl Profile {
         &self.troubles
     }
 
-    fn read<T>(
-        &mut self,
-        name: &'static str,
-        parse: impl Fn(&[u8]) -> Result<T, String>,
-    ) -> Option<T> {
+    fn read<T>(&mut self, name: &str, parse: impl Fn(&[u8]) -> Result<T, String>) -> Option<T> {
         let storage = self.storage.as_ref()?;
         let read = storage.read(name).transpose()?;
         let read = read
@@ -95,17 +101,17 @@ impl Profile {
                 "{} cannot be loaded: {cause}. The file is kept.",
                 storage.place_of(name)
             ));
-            self.worth_keeping.push(name);
+            self.worth_keeping.push(name.to_owned());
         }
         read.ok()
     }
 
     /// Says whether it worked.
-    fn write(&mut self, name: &'static str, bytes: &[u8]) -> bool {
+    fn write(&mut self, name: &str, bytes: &[u8]) -> bool {
         let Some(storage) = &self.storage else {
             return true;
         };
-        let set_aside = if self.worth_keeping.contains(&name) {
+        let set_aside = if self.worth_keeping.iter().any(|other| other == name) {
             storage.set_aside(name)
         } else {
             Ok(())
@@ -117,18 +123,18 @@ impl Profile {
             ));
             return false;
         }
-        self.worth_keeping.retain(|other| *other != name);
+        self.worth_keeping.retain(|other| other != name);
         true
     }
 
     /// Keeps a save from elsewhere, and the one that it replaces beside it.
     pub(crate) fn adopt_save(&mut self, save: &Save) {
-        self.worth_keeping.push(SAVE);
+        self.worth_keeping.push(file_of(save.slot()));
         self.keep_save(save);
     }
 
     pub(crate) fn keep_save(&mut self, save: &Save) -> bool {
-        self.write(SAVE, &save.to_bytes())
+        self.write(&file_of(save.slot()), &save.to_bytes())
     }
 
     pub(crate) fn add_finish(&mut self, finish: Finish) {
