@@ -27,37 +27,15 @@ impl Checker<'_> {
                 ),
             }
         }
-        // Only the first rule that holds runs, so one with no If hides the later ones for the same event.
-        let read: Vec<_> = list
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|json| rules::read_block_in(json, Level::Rules, self.content.format()))
-            .collect();
-        let mut catch_alls = Vec::<(usize, &rules::Block)>::new();
-        for (index, rule) in read
-            .iter()
-            .enumerate()
-            .filter_map(|(index, rule)| Some((index, rule.as_ref()?)))
-        {
-            self.check_purpose(subject, index, rule, &list[index]);
-            let hides = |(_, earlier): &&(usize, &rules::Block)| {
-                earlier.trigger() == rule.trigger()
-                    && earlier.name(&field::NAME) == rule.name(&field::NAME)
-                    && earlier.ticks(&field::EVERY) == rule.ticks(&field::EVERY)
-                    && earlier
-                        .name(&field::WITH)
-                        .is_none_or(|with| Some(with) == rule.name(&field::WITH))
-            };
-            if let Some((earlier, _)) = catch_alls.iter().find(hides) {
-                let message = format!(
-                    "rule {} never runs, since rule {} has no If and comes first",
-                    index + 1,
-                    earlier + 1
-                );
+        let list = list.as_array().map_or(&[][..], Vec::as_slice);
+        let unreachable = rules::Unreachable::among(subject, list, self.content.format());
+        for (index, (json, unreachable)) in list.iter().zip(unreachable).enumerate() {
+            if let Some(cause) = unreachable {
+                let message = format!("rule {} never runs, since {cause}", index + 1);
                 self.report(Problem::warning, subject, RULES.name, message);
-            } else if rule.expression(&field::IF).is_none() {
-                catch_alls.push((index, rule));
+            }
+            if let Some(rule) = rules::read_block_in(json, Level::Rules, self.content.format()) {
+                self.check_purpose(subject, index, &rule, json);
             }
         }
     }
@@ -68,14 +46,6 @@ impl Checker<'_> {
             return;
         };
         let is_of_map = trigger.is_of_map();
-        if is_tile && !trigger.reaches_tiles() {
-            let message = format!(
-                "rule {} never runs, since a tile has no {} event",
-                index + 1,
-                trigger.name()
-            );
-            self.report(Problem::warning, subject, RULES.name, message);
-        }
         if !(is_tile || is_of_map && matches!(subject, Subject::Conditions(_))) {
             return;
         }

@@ -1,7 +1,9 @@
 //! The text that rules show to players.
 
-use super::{Takes, blocks, field_of};
-use crate::property::actor;
+use serde_json::Value as Json;
+
+use super::{Address, BlockKind, Field, SELF, Takes, blocks, field_of};
+use crate::property::{Referent, actor};
 use crate::{Content, Subject, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +13,20 @@ pub struct WrittenLine {
     /// Such as `rule 2, action 1`.
     pub place: String,
     pub text: String,
+    /// Who says it, if anyone does. In an actor's rules, `self` is given as that actor's name.
+    pub speaker: Option<String>,
+    #[doc(hidden)]
+    pub source: LineSource,
+}
+
+/// Where its subject keeps a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LineSource {
+    Block {
+        address: Address,
+        kind: BlockKind,
+        field: &'static Field,
+    },
 }
 
 impl Content {
@@ -22,19 +38,46 @@ impl Content {
                 continue;
             };
             for (address, json, kind) in blocks(rules) {
-                let fields = kind
-                    .iter()
-                    .flat_map(|kind| kind.fields())
-                    .filter(|field| field.takes == Takes::Line);
-                for text in fields.filter_map(|field| field_of(json, field.name)?.as_str()) {
+                let Ok(kind) = kind else { continue };
+                let fields = kind.fields().iter();
+                for field in fields.filter(|field| field.takes == Takes::Line) {
+                    let Some(text) = field_of(json, field.name).and_then(Json::as_str) else {
+                        continue;
+                    };
+                    let speaker = speaker(json, kind).map(|name| match subject {
+                        Subject::Actor(_) if name == SELF => own.unique_name(),
+                        _ => name,
+                    });
                     lines.push(WrittenLine {
                         subject: subject.clone(),
                         place: address.to_string(),
                         text: text.to_owned(),
+                        speaker: speaker.map(str::to_owned),
+                        source: LineSource::Block {
+                            address: address.clone(),
+                            kind,
+                            field,
+                        },
                     });
                 }
             }
         }
         lines
     }
+}
+
+/// A block's Speaker or, as with a Bubble, the actor that it is over.
+fn speaker(json: &Json, kind: BlockKind) -> Option<&str> {
+    let field = kind.fields().iter().find(|field| {
+        matches!(
+            field.takes,
+            Takes::Reference(Referent::Speaker | Referent::Actor)
+        )
+    })?;
+    let name = field_of(json, field.name).and_then(Json::as_str);
+    Some(
+        name.map(str::trim)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(field.default),
+    )
 }

@@ -11,6 +11,7 @@ mod own_values;
 mod read;
 mod shared_names;
 mod triggers;
+mod unreachable;
 mod verbs;
 mod walk;
 
@@ -18,6 +19,8 @@ use std::sync::Arc;
 
 pub use edit::{Address, ListAddress, field_of};
 pub use flags::{FlagUse, FlagUses};
+#[doc(hidden)]
+pub use lines::LineSource;
 pub use lines::WrittenLine;
 #[doc(hidden)]
 pub use own_values::{Asked, LiveStat, OwnValue, value_key, word_for};
@@ -27,6 +30,8 @@ pub use read::{Fault, read_block};
 #[doc(hidden)]
 pub use triggers::Cause;
 pub use triggers::Trigger;
+#[doc(hidden)]
+pub use unreachable::{Unreachable, place_for_rule};
 #[doc(hidden)]
 pub use verbs::{BlockKind, Changes, Ending};
 pub use verbs::{Field, Need, Takes, field};
