@@ -4,6 +4,7 @@ use dungeon_sim::{EntryKind, clock};
 use dungeon_stage::Stage;
 use egui::{Align, Color32, Layout, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
+use super::view::NARROWEST_FULL_BAR;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::primary_button;
 use crate::workbench::{Command, Workbench};
@@ -29,6 +30,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage, lost
     let moment = stage.timeline().moment();
     let end = *stage.timeline().span().end();
     let speed = stage.speed();
+    let has_room_for_time = ui.available_width() >= NARROWEST_FULL_BAR;
     for command in [Command::Rewind, Command::StepBack, Command::Replay] {
         bench.command_icon_ui(ui, command);
     }
@@ -53,8 +55,10 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, stage: &mut Stage, lost
             format!("{} / {}", clock(moment), clock(end))
         };
         let time = egui::RichText::new(time).weak();
-        ui.add_sized([29.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
-            .on_hover_text(format!("Tick {moment} of {end}"));
+        if has_room_for_time {
+            ui.add_sized([29.0 * GRID, theme::ROW_HEIGHT], egui::Label::new(time))
+                .on_hover_text(format!("Tick {moment} of {end}"));
+        }
         strip_ui(ui, stage, lost_at);
     });
 }

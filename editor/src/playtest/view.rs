@@ -12,6 +12,8 @@ use crate::theme::{self, GRID, overlay, tokens};
 use crate::widgets::{labelled_button, sentence};
 use crate::workbench::{ClickMode, Command, Overlay, Pane, Request, Workbench};
 
+/// Narrower bars, as beside the Rules panel, have icons in the place of words.
+pub(super) const NARROWEST_FULL_BAR: f32 = 130.0 * GRID;
 const BAR_HEIGHT: f32 = theme::ROW_HEIGHT + 2.0 * GRID;
 
 pub(crate) fn play_ui(
@@ -199,6 +201,7 @@ fn fighters_ui(ui: &mut Ui, painter: &Painter, playing: &mut Playing, requests: 
 }
 
 fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
+    let is_narrow = ui.available_width() < NARROWEST_FULL_BAR;
     for (click_mode, label) in [
         (ClickMode::Play, "Play"),
         (ClickMode::AskWhy, "Ask why"),
@@ -206,6 +209,10 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
     ] {
         let entry = Command::SetClickMode(click_mode).entry();
         let is_on = bench.commands.is_on(Command::SetClickMode(click_mode));
+        if is_narrow && !is_on {
+            bench.command_icon_ui(ui, entry.command);
+            continue;
+        }
         let button = Button::new((entry.icon.rich_text().size(theme::ICON_SIZE - 1.0), label))
             .selected(is_on)
             .frame_when_inactive(is_on);
@@ -217,7 +224,9 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         bench.command_icon_ui(ui, Command::Enlarge);
         bench.command_icon_ui(ui, Command::Report);
-        if playing.visited.is_none() {
+        if playing.visited.is_none() && is_narrow {
+            bench.command_icon_ui(ui, Command::Record);
+        } else if playing.visited.is_none() {
             let entry = Command::Record.entry();
             bench.command_ui(ui, entry.command, |ui| {
                 labelled_button(ui, entry.icon, entry.label)
