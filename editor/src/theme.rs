@@ -63,6 +63,8 @@ pub(crate) mod overlay {
     pub(crate) const DANGER: Color32 = rgb(0xFF5A4E);
     pub(crate) const UNREACHED: Color32 = Color32::from_rgba_premultiplied(70, 10, 22, 150);
     pub(crate) const LINK: Color32 = rgb(0x6FD6E8);
+    /// The cells that rules name.
+    pub(crate) const RULE: Color32 = rgb(0xF5A9CC);
 
     /// Colours for things that are numbered from 1, of which neighbours differ clearly.
     pub(crate) fn in_order(number: usize) -> Color32 {

@@ -129,6 +129,7 @@ impl Editor {
             }
             Command::SetClickMode(mode) => playtest.click_mode() == Some(mode),
             Command::Enlarge => playtest.is_enlarged(),
+            Command::RulesBesideMap => preferences.layout.is_beside_map(Pane::Rules),
             Command::ToggleScatter => selection.options.scatters,
             Command::ToggleTheme => preferences.is_light,
             Command::FoldFrames => !preferences.unfolds_frames,
@@ -256,6 +257,8 @@ impl Editor {
                     switched.insert(overlay);
                 }
             }
+            Show(pane) => session.preferences.layout.show(pane),
+            RulesBesideMap => session.preferences.layout.toggle_beside_map(Pane::Rules),
             ToggleTheme => session.preferences.is_light ^= true,
             FoldFrames => session.preferences.unfolds_frames ^= true,
             ResetLayout => session.preferences.layout = DockLayout::default(),

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, CornerRadius, FontId, Id, Rect, Response, Role, Sense, Stroke, Style, Ui,
     UiBuilder, Visuals, WidgetInfo, WidgetText, vec2,
 };
-use egui_material_icons::icons::{ICON_CLOSE_FULLSCREEN, ICON_OPEN_IN_FULL};
+use egui_material_icons::icons::{ICON_CLOSE, ICON_CLOSE_FULLSCREEN, ICON_OPEN_IN_FULL};
 use egui_tiles::{
     Behavior, EditAction, ResizeState, SimplificationOptions, TabState, TileId, Tiles, UiResponse,
 };
@@ -14,17 +14,44 @@ use crate::theme::{self, GRID, Tokens, tokens};
 use crate::widgets::icon_button;
 use crate::workbench::{DockLayout, Pane, PaneStyle, Workbench};
 
+/// The side of the cross that closes a tab.
+const CROSS: f32 = 4.0 * GRID;
+
 struct Dock<'a, 'b> {
     tokens: &'static Tokens,
     features: &'a mut Features,
     bench: &'a mut Workbench<'b>,
     enlarged: &'a mut Option<Pane>,
     has_changed: &'a mut bool,
+    /// The pane whose cross was clicked.
+    closed: Option<Pane>,
 }
 
 impl Dock<'_, '_> {
     fn toggle_enlarged(&mut self, pane: Option<Pane>) {
         *self.enlarged = pane.filter(|_| self.enlarged.is_none());
+    }
+
+    fn cross_ui(&mut self, ui: &Ui, tab: &Response, pane: Pane) {
+        let centre = tab.rect.right_center() - vec2(GRID + CROSS / 2.0, 0.0);
+        let rect = Rect::from_center_size(centre, vec2(CROSS, CROSS));
+        let label = format!("Close the {pane:?} tab");
+        let response = ui.interact(rect, tab.id.with("close"), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
+        if response.hovered() || response.has_focus() {
+            ui.painter()
+                .rect_filled(rect, theme::RADIUS, self.tokens.hovered);
+        }
+        ui.painter().text(
+            centre,
+            Align2::CENTER_CENTER,
+            ICON_CLOSE.codepoint,
+            FontId::new(theme::BODY_SIZE, ICON_CLOSE.font_family()),
+            self.tokens.quiet,
+        );
+        if response.on_hover_text(label).clicked() || tab.middle_clicked() {
+            self.closed = Some(pane);
+        }
     }
 }
 
@@ -99,7 +126,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
             tokens.panel,
         );
         let badge = vec2(count.size().x + 2.5 * GRID, 4.0 * GRID);
+        let closable = pane.filter(|pane| pane.is_on_demand());
         let width = galley.size().x
+            + closable.map_or(0.0, |_| CROSS - GRID)
             + 6.0 * GRID
             + if badge_count == 0 {
                 0.0
@@ -156,6 +185,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
                 },
             );
             painter.galley(badge.center() - count.size() / 2.0, count, tokens.panel);
+        }
+        if let Some(pane) = closable {
+            self.cross_ui(ui, &response, pane);
         }
         response
     }
@@ -244,12 +276,18 @@ pub(super) fn dock_ui(
         bench,
         enlarged: &mut layout.enlarged,
         has_changed: &mut layout.has_changed,
+        closed: None,
     };
     let rect = ui.max_rect().shrink2(vec2(GRID, 0.0));
     ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| {
         ui.name_inputs("Resize panels", |ui| layout.tree.ui(&mut dock, ui))
     });
+    let closed = dock.closed;
     for tile in aside {
         layout.tree.set_visible(tile, true);
+    }
+    if let Some(pane) = closed {
+        layout.close(pane);
+        ui.request_repaint();
     }
 }

@@ -11,7 +11,7 @@ use crate::patterns::PatternsPanel;
 use crate::playtest::Playtest;
 use crate::problems::problems_ui;
 use crate::publishing::BrowserServers;
-use crate::rules::{FlagList, rules_ui};
+use crate::rules::{DialogueTable, FlagList, RulesPanel, rules_ui};
 use crate::settings::conditions_ui;
 use crate::sheet::sheet_ui;
 use crate::slots::{Autosave, HistoryList, NewsWatcher, Watcher};
@@ -41,6 +41,8 @@ pub(super) struct Panels {
     abilities: AbilityList,
     world: WorldView,
     flags: FlagList,
+    rules: RulesPanel,
+    dialogue: DialogueTable,
     pub(super) history: HistoryList,
 }
 
@@ -81,6 +83,8 @@ impl Features {
             Pane::Abilities => panels.abilities.ui(ui, bench),
             Pane::Conditions => conditions_ui(ui, bench, rules_ui),
             Pane::World => panels.world.ui(ui, bench),
+            Pane::Rules => panels.rules.ui(ui, bench),
+            Pane::Dialogue => panels.dialogue.ui(ui, bench),
             Pane::Tiles => panels.tiles.ui(ui, bench),
             Pane::Sounds => sounds_ui(ui, bench),
             Pane::Flags => panels.flags.ui(ui, bench),

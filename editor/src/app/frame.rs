@@ -68,12 +68,16 @@ impl Editor {
 
     /// Lets go of whatever belongs to a panel that is no longer in view or in use.
     fn fit_selection_to_view(&mut self, ui: &Ui) {
+        self.session.follow_rules();
         let (selection, layout) = (
             &mut self.session.selection,
             &self.session.preferences.layout,
         );
         let is_pressed = ui.input(|input| input.pointer.any_pressed());
-        let inspected = selection.subjects();
+        let mut inspected = selection.subjects();
+        if layout.is_shown(Pane::Rules) {
+            inspected.push(selection.rules.owner.clone());
+        }
         selection
             .block
             .take_if(|block| is_pressed || !inspected.contains(&block.subject));
@@ -96,6 +100,7 @@ impl Editor {
     fn window_ui(&mut self, ui: &mut Ui, bars: &Bars) -> Vec<Request> {
         self.session.update_brushes();
         let commands = self.commands();
+        let shown_panes = self.session.preferences.layout.shown_panes();
         let previous_status = std::mem::take(&mut self.status);
         let Self {
             session,
@@ -112,6 +117,7 @@ impl Editor {
             account: &session.account,
             news: &session.news,
             commands: &commands,
+            shown_panes: &shown_panes,
             keymap: &session.preferences.keys,
             brushes: &session.brushes,
             selection: &mut session.selection,

@@ -64,6 +64,14 @@ pub(super) fn complete_pick(map: Name, at: Position, bench: &mut Workbench<'_>) 
             });
             bench.requests.push(Request::Reveal(back));
         }
+        Some(PendingPick::RuleCell(pick)) => {
+            let cell = serde_json::json!({"Map": map.as_str(), "X": at.x, "Y": at.y});
+            let back = pick.clone();
+            bench.edit(format!("Set {}", pick.field.name), move |transaction, _| {
+                transaction.set_field(&pick.subject, &pick.address, pick.field, Some(cell))
+            });
+            bench.later(move |session| session.end_cell_pick(&back));
+        }
         Some(PendingPick::PathPoints(subjects)) => {
             bench.selection.pending_pick = Some(PendingPick::PathPoints(subjects.clone()));
             bench.edit("Add to Path", move |transaction, _| {

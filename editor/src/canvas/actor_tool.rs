@@ -138,6 +138,9 @@ impl ActorTool {
             Some(PendingPick::PortalTarget(_)) => {
                 "Click the cell that the portal leads to, on this map or on one that you choose in Maps. Esc cancels."
             }
+            Some(PendingPick::RuleCell(_)) => {
+                "Click the cell for the rule, on this map or on one that you choose in Maps. Esc cancels."
+            }
             Some(PendingPick::PathPoints(_)) => {
                 "Click cells to add them to the path. Esc or the right button ends."
             }
@@ -173,7 +176,11 @@ impl ActorTool {
                     is_secondary: true, ..
                 },
                 None,
-            ) => bench.selection.pending_pick = None,
+            ) => {
+                if let Some(PendingPick::RuleCell(pick)) = bench.selection.pending_pick.take() {
+                    bench.later(move |session| session.end_cell_pick(&pick));
+                }
+            }
             (Pointer::Press { at, .. }, None)
                 if bench.selection.pending_pick.is_some() && size.contains(at) =>
             {

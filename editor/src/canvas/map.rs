@@ -17,6 +17,7 @@ use super::mark::{Mark, Target};
 use super::neighbours::Neighbours;
 use super::overlays::{Findings, paint_overlays};
 use super::plan::paint_hand_marks_near;
+use super::rule_cells::RuleCells;
 use super::thumbnail::Thumbnail;
 use super::tools::{Tools, tools_ui};
 use super::viewport::{Pointer, Projection, Viewport};
@@ -41,6 +42,7 @@ pub(crate) struct MapCanvas {
     actor_tool: ActorTool,
     door_tool: DoorTool,
     neighbours: Neighbours,
+    rule_cells: RuleCells,
     /// Whether the last right click was on an actor, and so opens its menu instead of picking a tile.
     has_actor_menu: bool,
     info: Option<MapInfo>,
@@ -143,6 +145,7 @@ impl MapCanvas {
             frame = Some(self.paint_scene(&painter, &projection, &info, bench));
         }
         paint_overlays(&painter, &projection, map, &info, findings, bench);
+        self.rule_cells.paint(&painter, &projection, name, bench);
         self.tools
             .paint(&painter, &projection, hovered, &active, bench);
         self.paint_actor_tool(&painter, &response, &on_map, bench);

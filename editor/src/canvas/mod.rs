@@ -14,6 +14,7 @@ mod options;
 mod overlays;
 mod picking;
 mod plan;
+mod rule_cells;
 mod selecting;
 mod thumbnail;
 mod tools;

@@ -13,7 +13,7 @@ pub(crate) use subjects::{applies_to_subject, run_on_subject};
 pub(crate) use undo::{go_to_step, undo_ui};
 
 use crate::widgets::counted;
-use crate::workbench::{CanvasKind, Command, Pane, Selected, Session, Tool};
+use crate::workbench::{CanvasKind, Command, Pane, PendingPick, Selected, Session, Tool};
 use subjects::delete_subjects;
 
 /// What the commands of the Edit menu are about.
@@ -121,7 +121,9 @@ pub(crate) fn select_everything(session: &mut Session) {
 /// Gives up one thing: a pending pick, else the region, else the actors.
 pub(crate) fn cancel_or_deselect(session: &mut Session) {
     let canvas = session.selection.canvas;
-    if session.selection.pending_pick.is_some() {
+    if let Some(PendingPick::RuleCell(pick)) = session.selection.pending_pick.clone() {
+        session.end_cell_pick(&pick);
+    } else if session.selection.pending_pick.is_some() {
         session.selection.pending_pick = None;
     } else if session.selection.region(canvas).is_some() {
         session.selection.set_region(canvas, Region::default());

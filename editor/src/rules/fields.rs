@@ -1,32 +1,34 @@
 //! The control for each kind of field.
 
 use dungeon_content::property::{Kind, Referent};
-use dungeon_content::rules::{Address, Field, LEADER, NOBODY, Need, SELF, Spot, Takes, field_of};
+use dungeon_content::rules::{
+    Address, Field, LEADER, Level, NOBODY, Need, SELF, Takes, field, field_of,
+};
 use dungeon_content::{Animation, Decimal, EditError, Subject, Transaction, Value};
 use egui::{Label, RichText, Ui};
-use egui_material_icons::icons::{ICON_ARROW_DROP_DOWN, ICON_MY_LOCATION};
+use egui_material_icons::icons::ICON_ARROW_DROP_DOWN;
 use serde_json::{Value as Json, json};
 
-use super::{Block, row_ui};
-use crate::pickers::{CellPicker, Picker};
+use super::{Block, row_ui, spot};
+use crate::pickers::Picker;
 use crate::sheet::{Tone, animation_ui, drop_down_ui, reference_button};
 use crate::theme::{self, tokens};
 use crate::widgets::icon_button;
 use crate::workbench::{BlockAction, TextField, Workbench};
 
-const SELF_WORD: (&str, &str) = (SELF, "whoever has this rule");
-const LEADER_WORD: (&str, &str) = (LEADER, "the party's leader");
+pub(super) const SELF_WORD: (&str, &str) = (SELF, "whoever has this rule");
+pub(super) const LEADER_WORD: (&str, &str) = (LEADER, "the party's leader");
 
 /// Sets one field of one block.
 #[derive(Clone)]
-struct Setter {
-    subject: Subject,
-    address: Address,
-    field: &'static Field,
+pub(super) struct Setter {
+    pub(super) subject: Subject,
+    pub(super) address: Address,
+    pub(super) field: &'static Field,
 }
 
 impl Setter {
-    fn new(block: Block<'_>, field: &'static Field) -> Self {
+    pub(super) fn new(block: Block<'_>, field: &'static Field) -> Self {
         Self {
             subject: block.subject.clone(),
             address: block.address.clone(),
@@ -34,7 +36,11 @@ impl Setter {
         }
     }
 
-    fn apply(&self, transaction: &mut Transaction<'_>, value: Json) -> Result<(), EditError> {
+    pub(super) fn apply(
+        &self,
+        transaction: &mut Transaction<'_>,
+        value: Json,
+    ) -> Result<(), EditError> {
         // A block is known by its first field, so that one stays even when it is empty.
         let is_kept = value != "" || self.field.need == Need::Required;
         transaction.set_field(
@@ -45,14 +51,14 @@ impl Setter {
         )
     }
 
-    fn set(self, bench: &mut Workbench<'_>, value: Json) {
+    pub(super) fn set(self, bench: &mut Workbench<'_>, value: Json) {
         bench.edit(format!("Set {}", self.field.name), move |transaction, _| {
             self.apply(transaction, value)
         });
     }
 }
 
-fn text(block: Block<'_>, field: &Field) -> String {
+pub(super) fn text(block: Block<'_>, field: &Field) -> String {
     match field_of(block.json, field.name) {
         None | Some(Json::Null) => String::new(),
         Some(Json::String(text)) => text.clone(),
@@ -67,7 +73,7 @@ pub(super) fn is_empty(block: Block<'_>, field: &Field) -> bool {
     text(block, field).trim().is_empty()
 }
 
-fn tone(bench: &Workbench<'_>, block: Block<'_>, field: &Field) -> Tone {
+pub(super) fn tone(bench: &Workbench<'_>, block: Block<'_>, field: &Field) -> Tone {
     match field_of(block.json, field.name) {
         Some(json) if !field.takes.resolves(json, bench.content) => Tone::Broken,
         _ => Tone::dimmed_if(is_empty(block, field)),
@@ -90,8 +96,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
     let label = block.label(field);
     let text = text(block, field);
     let is_typed = matches!(field.takes, Takes::Line | Takes::Expression | Takes::Ticks);
+    let is_if_of_rule = *field == field::IF && block.address.list.level() == Level::Rules;
     let takes_keyboard = is_typed
-        && field.need == Need::Required
+        && (field.need == Need::Required || is_if_of_rule)
         && ui.memory(|memory| memory.top_modal_layer().is_none())
         && block.take_action(bench, BlockAction::TakeKeyboard);
     let typed = TextField::new(&label, &text)
@@ -173,51 +180,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
                 pick(bench, setter, referent, &text);
             }
         }
-        Takes::Spot => row_ui(ui, |ui| {
-            let spot = field_of(block.json, field.name).and_then(|json| Spot::read(json).ok());
-            let cell = if let Some(Spot::Cell(map, at)) = spot {
-                Some((map, at))
-            } else {
-                None
-            };
-            if icon_button(
-                ui,
-                ICON_MY_LOCATION,
-                &format!("Pick a cell for {label}"),
-                false,
-            )
-            .clicked()
-            {
-                let setter = setter.clone();
-                let map = cell.clone().and_then(|(map, _)| map).or(bench
-                    .selection
-                    .map
-                    .as_ref()
-                    .map(ToString::to_string));
-                let choose =
-                    move |map: &str, at: dungeon_content::Position, bench: &mut Workbench<'_>| {
-                        setter.set(bench, json!({"Map": map, "X": at.x, "Y": at.y}))
-                    };
-                bench.open(CellPicker::new(
-                    map.unwrap_or_default(),
-                    cell.as_ref().map(|(_, at)| *at),
-                    choose,
-                ));
-            }
-            let place = cell.map(|(map, at)| format!("{} {at}", map.unwrap_or_default()));
-            if reference_button(
-                ui,
-                bench,
-                &label,
-                place.as_deref().unwrap_or(shown),
-                None,
-                tone(bench, block, field),
-            )
-            .clicked()
-            {
-                pick(bench, setter, Referent::Actor, &text);
-            }
-        }),
+        Takes::Spot => spot::ui(ui, bench, block, field, shown),
         Takes::Choice(choices) => {
             if let Some(choice) = drop_down_ui(ui, bench, &label, &text, choices, false) {
                 setter.set(bench, json!(choice));

@@ -1,18 +1,18 @@
 //! Adding blocks, and the menu of what can be done to one.
 
 use dungeon_content::Subject;
-use dungeon_content::rules::{Address, BlockKind, Level, Need, Takes, field_of};
+use dungeon_content::rules::{Address, BlockKind, Level, Need, Takes, field_of, place_for_rule};
 use egui::{Button, Id, Popup, RichText, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
 use serde_json::{Value as Json, json};
 
-use super::Block;
 use super::picker::BlockPicker;
 use super::preview::PreviewDialog;
+use super::{Block, as_list};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::icon_button;
-use crate::workbench::{BlockAction, ChosenBlock, Command, Workbench};
+use crate::workbench::{BlockAction, ChosenBlock, Command, Workbench, own_rules};
 
 /// The block that was last copied. It outlives a change of actor or of slot.
 #[derive(Clone)]
@@ -63,16 +63,19 @@ fn delete(bench: &mut Workbench<'_>, block: Block<'_>) {
     );
 }
 
-pub(super) fn choose(
+/// Puts it before the block of its own list that is at `to`, where it is chosen and does `action`.
+pub(super) fn move_block(
     bench: &mut Workbench<'_>,
-    subject: &Subject,
-    at: &Address,
-    pending_action: Option<BlockAction>,
+    block: Block<'_>,
+    to: Address,
+    action: Option<BlockAction>,
 ) {
-    bench.selection.block = Some(ChosenBlock {
-        subject: subject.clone(),
-        place: at.to_string(),
-        pending_action,
+    let (subject, from) = (block.subject.clone(), block.address.clone());
+    let label = format!("Move {}", from.list.level().noun());
+    bench.edit(label, move |transaction, selection| {
+        let landing = to.list.at(to.index - usize::from(to.index > from.index));
+        selection.block = Some(ChosenBlock::new(&subject, &landing, action));
+        transaction.move_block(&subject, &from, &to)
     });
 }
 
@@ -103,17 +106,26 @@ pub(super) fn run_pending_command(ui: &Ui, bench: &mut Workbench<'_>, block: Blo
 }
 
 fn insert(bench: &mut Workbench<'_>, word: &str, subject: &Subject, at: &Address, block: Json) {
-    choose(
-        bench,
-        subject,
-        at,
-        (word == "Add" && at.list.level() != Level::Rules).then_some(BlockAction::TakeKeyboard),
-    );
-    let (subject, at) = (subject.clone(), at.clone());
-    bench.edit(
-        format!("{word} {}", at.list.level().noun()),
-        move |transaction, _| transaction.insert_block(&subject, &at, block),
-    );
+    let action = match word == "Add" && at.list.level() != Level::Rules {
+        true => BlockAction::TakeKeyboard,
+        false => BlockAction::ComeIntoView,
+    };
+    insert_and(bench, word, (subject.clone(), at.clone()), block, action);
+}
+
+/// The block becomes the chosen one, and then does `action`.
+fn insert_and(
+    bench: &mut Workbench<'_>,
+    word: &str,
+    (subject, at): (Subject, Address),
+    block: Json,
+    action: BlockAction,
+) {
+    let label = format!("{word} {}", at.list.level().noun());
+    bench.edit(label, move |transaction, selection| {
+        selection.block = Some(ChosenBlock::new(&subject, &at, Some(action)));
+        transaction.insert_block(&subject, &at, block)
+    });
 }
 
 fn add(bench: &mut Workbench<'_>, subject: &Subject, at: &Address) {
@@ -124,6 +136,24 @@ fn add(bench: &mut Workbench<'_>, subject: &Subject, at: &Address) {
             insert(bench, "Add", &subject, &at, block)
         })),
     }
+}
+
+/// Adds a block at `end`, except for a rule that would never run there.
+pub(super) fn add_last(bench: &mut Workbench<'_>, subject: &Subject, end: &Address) {
+    if end.list.level() != Level::Rules {
+        return add(bench, subject, end);
+    }
+    let (subject, list) = (subject.clone(), end.list.clone());
+    bench.open(BlockPicker::new(Level::Rules, move |rule, bench| {
+        let rules = as_list(own_rules(bench.content, &subject));
+        let index = place_for_rule(rules, &rule);
+        // Until it has an If, it hides the rule that it went before.
+        let action = match index < rules.len() {
+            true => BlockAction::TakeKeyboard,
+            false => BlockAction::ComeIntoView,
+        };
+        insert_and(bench, "Add", (subject, list.at(index)), rule, action);
+    }));
 }
 
 /// Draws the buttons at the end of a list.
@@ -142,7 +172,7 @@ pub(super) fn add_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: &Subject, 
         .accessible_name(format!("Add {at}"))
         .clicked()
     {
-        add(bench, subject, at);
+        add_last(bench, subject, at);
     }
     if let Some(block) = copied(ui, level)
         && ui
@@ -165,6 +195,7 @@ pub(super) fn block_menu_ui(
         subject,
         address,
         json,
+        ..
     } = block;
     let (level, after) = (address.list.level(), address.list.at(address.index + 1));
     Popup::menu(&icon_button(
@@ -242,12 +273,12 @@ pub(super) fn block_menu_ui(
         ];
         for (icon, label, index) in moves {
             if item(ui, icon, label, index.is_some()) {
-                let subject = subject.clone();
-                let from = address.clone();
-                let to = address.list.at(index.unwrap_or_default());
-                bench.edit(format!("Move {}", level.noun()), move |transaction, _| {
-                    transaction.move_block(&subject, &from, &to)
-                });
+                move_block(
+                    bench,
+                    block,
+                    address.list.at(index.unwrap_or_default()),
+                    None,
+                );
             }
         }
         if item(ui, ICON_DELETE, "Delete", true) || is_cut {

@@ -31,7 +31,7 @@ pub(crate) use list::{
     empty_ui, following_rows_ui, heading_ui, line_ui, matches_search, rows_ui, subject_icon,
 };
 pub(crate) use path_input::PathInput;
-pub(crate) use text_edit::{multiline, single_line, text_edit_ui, unfocused_line};
+pub(crate) use text_edit::{elided_line, multiline, single_line, text_edit_ui, unfocused_line};
 pub(crate) use toasts::Toasts;
 
 /// Gives text such as `3 actors` or `3 tiles`. No other things are selected together.

@@ -21,18 +21,21 @@ pub(crate) fn single_line(text: &mut String) -> TextEdit<'_> {
 
 /// Replaces [`single_line`] in a field without the keyboard, so that long text shows its start and not its left.
 pub(crate) fn unfocused_line(text: &mut String) -> TextEdit<'_> {
-    let is_plain = !is_right_to_left(text);
+    if is_right_to_left(text) {
+        elided_line(text)
+    } else {
+        single_line(text)
+    }
+}
+
+/// Works like [`unfocused_line`], and ends any text that is cut off with an ellipsis.
+pub(crate) fn elided_line(text: &mut String) -> TextEdit<'_> {
     let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, width| {
         let mut job = job(ui, text, f32::INFINITY);
         job.wrap = TextWrapping::truncate_at_width(width);
         lay_out(ui, job)
     });
-    let edit = single_line(text);
-    if is_plain {
-        edit
-    } else {
-        edit.layouter(Box::leak(layouter))
-    }
+    TextEdit::singleline(text).layouter(Box::leak(layouter))
 }
 
 /// Replaces [`TextEdit::multiline`] for [`text_edit_ui`].

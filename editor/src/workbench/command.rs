@@ -7,6 +7,7 @@ use egui_material_icons::MaterialIcon;
 use super::keymap::Keymap;
 use super::menus::MENUS;
 use super::overlay::Overlay;
+use super::pane::Pane;
 use super::tool::{ClickMode, Tool};
 use Command::*;
 
@@ -92,6 +93,10 @@ pub(crate) enum Command {
     ZoomToFit,
     #[cfg_attr(test, strum(disabled))]
     Toggle(Overlay),
+    /// For a pane that is there on demand.
+    #[cfg_attr(test, strum(disabled))]
+    Show(Pane),
+    RulesBesideMap,
     ToggleTheme,
     ResetLayout,
     Play,
@@ -255,7 +260,14 @@ mod tests {
         let plain = Command::iter();
         let all = plain
             .chain(Tool::VARIANTS.iter().copied().map(Use))
-            .chain(Overlay::VARIANTS.iter().copied().map(Toggle));
+            .chain(Overlay::VARIANTS.iter().copied().map(Toggle))
+            .chain(
+                Pane::VARIANTS
+                    .iter()
+                    .copied()
+                    .filter(|pane| pane.is_on_demand())
+                    .map(Show),
+            );
         for command in all {
             assert!(
                 command_entries().any(|entry| entry.command == command),

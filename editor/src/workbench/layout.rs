@@ -102,7 +102,7 @@ impl From<StoredLayout> for DockLayout {
         let Some(root) = stored.tree.root.filter(|root| tiles.get(*root).is_some()) else {
             return Self::default();
         };
-        for &pane in Pane::VARIANTS {
+        for &pane in Pane::VARIANTS.iter().filter(|pane| !pane.is_on_demand()) {
             if tiles.find_pane(&pane).is_none() && !add_tab(&mut tiles, pane) {
                 return Self::default();
             }
@@ -145,15 +145,20 @@ fn known_tiles(stored: &Tiles<String>) -> Tiles<Pane> {
     tiles
 }
 
-/// Adds a pane behind the tabs that it is with by default, or else behind the map's. Says whether it found a place.
+/// Adds a pane to the tabs that it is with by default, or else to the map's. Says whether it found a place.
 fn add_tab(tiles: &mut Tiles<Pane>, pane: Pane) -> bool {
     let mut neighbours = pane.row().group.panes().chain([Pane::Map]);
     let Some(group) = neighbours.find_map(|other| tiles.parent_of(tiles.find_pane(&other)?)) else {
         return false;
     };
     let tab = tiles.insert_pane(pane);
-    if let Some(Tile::Container(container)) = tiles.get_mut(group) {
-        container.add_child(tab);
+    match tiles.get_mut(group) {
+        // The end of a full tab bar is out of sight.
+        Some(Tile::Container(Container::Tabs(tabs))) if pane.is_on_demand() => {
+            tabs.children.insert(tabs.children.len().min(1), tab)
+        }
+        Some(Tile::Container(container)) => container.add_child(tab),
+        Some(Tile::Pane(_)) | None => {}
     }
     true
 }
@@ -163,13 +168,54 @@ impl DockLayout {
         std::mem::take(&mut self.has_changed)
     }
 
-    /// Brings a pane's tab to the front.
+    /// Brings a pane's tab to the front, and makes one if it has none.
     pub(crate) fn show(&mut self, pane: Pane) {
+        if self.tree.tiles.find_pane(&pane).is_none() {
+            self.has_changed |= add_tab(&mut self.tree.tiles, pane);
+        }
         self.tree
             .make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
         if !self.is_shown(pane) {
             self.enlarged = None;
         }
+    }
+
+    /// Takes away the tab of a pane that is there on demand.
+    pub(crate) fn close(&mut self, pane: Pane) {
+        if let Some(tile) = self.tree.tiles.find_pane(&pane) {
+            self.tree.remove_recursively(tile);
+            self.enlarged.take_if(|enlarged| *enlarged == pane);
+            self.has_changed = true;
+        }
+    }
+
+    fn group_of(&self, pane: Pane) -> Option<TileId> {
+        self.tree.tiles.parent_of(self.tree.tiles.find_pane(&pane)?)
+    }
+
+    /// Whether it has a tab, in another group than the map's.
+    pub(crate) fn is_beside_map(&self, pane: Pane) -> bool {
+        self.group_of(pane)
+            .is_some_and(|group| Some(group) != self.group_of(Pane::Map))
+    }
+
+    /// Gives a pane that is there on demand the right half of the map's room, or puts it back among the map's tabs.
+    pub(crate) fn toggle_beside_map(&mut self, pane: Pane) {
+        let was_beside = self.is_beside_map(pane);
+        self.close(pane);
+        if let Some(group) = self.group_of(Pane::Map).filter(|_| !was_beside) {
+            let tiles = &mut self.tree.tiles;
+            let (parent, tab) = (tiles.parent_of(group), tiles.insert_pane(pane));
+            let beside = tiles.insert_tab_tile(vec![tab]);
+            let both = tiles.insert_horizontal_tile(vec![group, beside]);
+            match parent.and_then(|parent| tiles.get_mut(parent)) {
+                Some(Tile::Container(parent)) => _ = parent.replace_child(group, both),
+                Some(Tile::Pane(_)) | None => self.tree.root = Some(both),
+            }
+            self.has_changed = true;
+            self.show(Pane::Map);
+        }
+        self.show(pane);
     }
 
     /// The groups and columns that make way for the enlarged pane.
@@ -194,6 +240,14 @@ impl DockLayout {
             self.tree.active_tiles().contains(&tile)
                 && (aside.is_empty() || !line.any(|tile| aside.contains(&tile)))
         })
+    }
+
+    pub(crate) fn shown_panes(&self) -> Vec<Pane> {
+        let active = self.tree.active_tiles().into_iter();
+        let panes = active.filter_map(|tile| self.tree.tiles.get_pane(&tile).copied());
+        panes
+            .filter(|pane| self.enlarged.is_none() || self.is_shown(*pane))
+            .collect()
     }
 
     /// The canvas that is in view, unless both or neither are.
@@ -243,16 +297,34 @@ mod tests {
         serde_json::from_str(&json.to_string()).unwrap()
     }
 
-    fn group_of(layout: &DockLayout, pane: Pane) -> Option<TileId> {
-        let tiles = &layout.tree.tiles;
-        tiles.parent_of(tiles.find_pane(&pane)?)
+    fn constant_panes() -> impl Iterator<Item = Pane> {
+        let panes = Pane::VARIANTS.iter().copied();
+        panes.filter(|pane| !pane.is_on_demand())
     }
 
     #[test]
-    fn the_default_layout_has_every_pane_and_is_stored_unchanged() {
+    fn a_pane_on_demand_is_stored_until_it_is_closed() {
+        let again = |layout: &DockLayout| read(&serde_json::to_value(layout).unwrap());
+        let mut layout = read(&stored(&["Undo"]));
+        assert_eq!(layout.group_of(Pane::Rules), None);
+        layout.show(Pane::Rules);
+        assert!(layout.take_change() && again(&layout).is_shown(Pane::Rules));
+        layout.toggle_beside_map(Pane::Rules);
+        let mut layout = again(&layout);
+        assert!(layout.is_shown(Pane::Rules) && layout.is_shown(Pane::Map));
+        layout.close(Pane::Rules);
+        assert_eq!(again(&layout).group_of(Pane::Rules), None);
+    }
+
+    #[test]
+    fn the_default_layout_has_every_constant_pane_and_is_stored_unchanged() {
         let layout = DockLayout::default();
         for &pane in Pane::VARIANTS {
-            assert!(group_of(&layout, pane).is_some(), "{pane:?}");
+            assert_eq!(
+                layout.group_of(pane).is_none(),
+                pane.is_on_demand(),
+                "{pane:?}"
+            );
         }
         let text = serde_json::to_string(&layout).unwrap();
         let again: DockLayout = serde_json::from_str(&text).unwrap();
@@ -267,10 +339,10 @@ mod tests {
     fn a_stored_layout_gains_new_panes_and_keeps_its_arrangement() {
         let layout = read(&stored(&["Problems", "Properties"]));
         let (left, right) = (Some(TileId(2)), Some(TileId(3)));
-        for &pane in Pane::VARIANTS {
+        for pane in constant_panes() {
             let is_left = matches!(pane.row().group, TabGroup::Bottom | TabGroup::Right);
             assert_eq!(
-                group_of(&layout, pane),
+                layout.group_of(pane),
                 if is_left { left } else { right },
                 "{pane:?}"
             );
@@ -289,9 +361,9 @@ mod tests {
     #[test]
     fn a_stored_layout_survives_a_pane_that_no_longer_exists() {
         let layout = read(&stored(&["Retired", "Undo"]));
-        assert_eq!(group_of(&layout, Pane::Undo), Some(TileId(2)));
+        assert_eq!(layout.group_of(Pane::Undo), Some(TileId(2)));
         assert!(layout.is_shown(Pane::Undo) && layout.is_shown(Pane::Tile));
         let panes = layout.tree.tiles.tiles().filter(|tile| tile.is_pane());
-        assert_eq!(panes.count(), Pane::VARIANTS.len());
+        assert_eq!(panes.count(), constant_panes().count());
     }
 }

@@ -6,6 +6,7 @@ use egui_material_icons::icons::*;
 
 use super::command::{Command, CommandEntry, Menu};
 use super::overlay::Overlay;
+use super::pane::Pane;
 use super::tool::{ClickMode, Tool};
 use Command::*;
 
@@ -99,6 +100,11 @@ pub(crate) const MENUS: &[Menu] = &[
                 RollRight, "Roll right", ICON_KEYBOARD_DOUBLE_ARROW_RIGHT, ALT + ArrowRight;
                 RollUp, "Roll up", ICON_KEYBOARD_DOUBLE_ARROW_UP, ALT + ArrowUp;
                 RollDown, "Roll down", ICON_KEYBOARD_DOUBLE_ARROW_DOWN, ALT + ArrowDown;
+            },
+            section! {
+                Show(Pane::Rules), "Edit the rules", ICON_ACCOUNT_TREE, CTRL + L;
+                RulesBesideMap, "Rules beside the map", ICON_VERTICAL_SPLIT;
+                Show(Pane::Dialogue), "Edit the dialogue", ICON_CHAT, CTRL_SHIFT + D;
             },
             section! { Palette, "Find anything…", ICON_SEARCH, CTRL + K, CTRL_SHIFT + P; },
         ],

@@ -21,6 +21,7 @@ mod pane;
 mod preferences;
 mod request;
 mod reveal;
+mod rule_focus;
 mod selected;
 mod selection;
 mod session;
@@ -49,8 +50,9 @@ pub(crate) use overlay::Overlay;
 pub(crate) use pane::{Pane, PaneStyle};
 pub(crate) use preferences::Preferences;
 pub(crate) use request::{Change, Request, Then};
+pub(crate) use rule_focus::{BlockAction, ChosenBlock, game_rules, own_rules};
 pub(crate) use selected::{Copied, Selected};
-pub(crate) use selection::{BlockAction, CanvasKind, ChosenBlock, PendingPick, Selection};
+pub(crate) use selection::{CanvasKind, PendingPick, Selection};
 pub(crate) use session::Session;
 pub(crate) use solving::Solving;
 pub(crate) use tool::{ClickMode, ShapeKind, Tool, ToolAction};
@@ -66,6 +68,8 @@ pub(crate) struct Workbench<'a> {
     pub(crate) account: &'a Account,
     pub(crate) news: &'a News,
     pub(crate) commands: &'a Commands,
+    /// The panes that were in view when the frame began.
+    pub(crate) shown_panes: &'a [Pane],
     pub(crate) keymap: &'a Keymap,
     pub(crate) brushes: &'a Brushes,
     pub(crate) selection: &'a mut Selection,
@@ -111,15 +115,24 @@ impl Workbench<'_> {
 
     /// Goes to a subject and, if `place` starts with the address of one of its blocks, to that.
     pub(crate) fn reveal_at(&mut self, subject: &Subject, place: &str) {
+        if place.starts_with("rule ") && rule_focus::may_have_rules(subject) {
+            return self.reveal_rules(subject, place);
+        }
         self.requests.push(Request::Reveal(subject.clone()));
         // A search could hide the place.
         self.selection.property_search = Default::default();
         self.selection.condition_search = Default::default();
-        self.selection.block = place.starts_with("rule ").then(|| ChosenBlock {
-            subject: subject.clone(),
-            place: place.to_owned(),
-            pending_action: Some(BlockAction::ComeIntoView),
-        });
+        self.selection.block = None;
+    }
+
+    /// Shows a subject's rules in the Rules panel, at the block whose address `place` starts with, unless it is empty.
+    pub(crate) fn reveal_rules(&mut self, subject: &Subject, place: &str) {
+        let (subject, place) = (subject.clone(), place.to_owned());
+        self.later(move |session| session.reveal_rules(subject, &place));
+    }
+
+    pub(crate) fn is_shown(&self, pane: Pane) -> bool {
+        self.shown_panes.contains(&pane)
     }
 
     pub(crate) fn refuse(&mut self, cause: String) {

@@ -27,7 +27,16 @@ pub(crate) enum PaneStyle {
     Canvas,
 }
 
+/// When a pane has a tab.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Presence {
+    Always,
+    /// From when it is first shown until its tab is closed. It needs a `Command::Show` in a menu.
+    OnDemand,
+}
+
 pub(crate) struct PaneRow {
+    pub(crate) presence: Presence,
     pub(crate) group: TabGroup,
     pub(crate) style: PaneStyle,
     /// The commands at the right end of its tab bar, from the right.
@@ -35,7 +44,7 @@ pub(crate) struct PaneRow {
 }
 
 macro_rules! panes {
-    ($($pane:ident, $group:ident, $style:ident $(, $button:expr)*;)*) => {
+    ($($pane:ident $(($presence:ident))?, $group:ident, $style:ident $(, $button:expr)*;)*) => {
         /// A panel of the dock. Its name is the title of its tab, and is what a stored layout calls it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, EnumString, VariantArray)]
         pub(crate) enum Pane { $($pane),* }
@@ -44,6 +53,7 @@ macro_rules! panes {
             pub(crate) fn row(self) -> PaneRow {
                 match self {
                     $(Self::$pane => PaneRow {
+                        presence: [$(Presence::$presence,)? Presence::Always][0],
                         group: TabGroup::$group,
                         style: PaneStyle::$style,
                         buttons: &[$($button),*],
@@ -67,6 +77,8 @@ panes! {
     Conditions, Centre, Wide;
     World, Centre, Canvas;
     Outline, Centre, Wide;
+    Rules(OnDemand), Centre, Wide, Command::RulesBesideMap;
+    Dialogue(OnDemand), Centre, Wide;
     Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
     Palette, Bottom, Wide;
     Sounds, Bottom, Wide, Command::AddSound;
@@ -82,11 +94,18 @@ panes! {
     Undo, Right, Compact;
 }
 
+impl Pane {
+    pub(crate) fn is_on_demand(self) -> bool {
+        self.row().presence == Presence::OnDemand
+    }
+}
+
 impl TabGroup {
+    /// Those that it has from the start.
     pub(crate) fn panes(self) -> impl Iterator<Item = Pane> {
         Pane::VARIANTS
             .iter()
             .copied()
-            .filter(move |pane| pane.row().group == self)
+            .filter(move |pane| pane.row().group == self && !pane.is_on_demand())
     }
 }

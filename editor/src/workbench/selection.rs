@@ -8,7 +8,7 @@ use dungeon_content::{
 };
 
 use super::brushes::PatternBrush;
-use super::command::Command;
+use super::rule_focus::{CellPick, ChosenBlock, RuleFocus};
 use super::selected::{Copied, FloatingSelection};
 use super::tool::Tool;
 use crate::widgets::FormSearch;
@@ -57,25 +57,10 @@ pub(crate) struct Selection {
     pub(crate) pending_pick: Option<PendingPick>,
     /// Until the next press of the pointer, the Edit menu is about this block of a rule.
     pub(crate) block: Option<ChosenBlock>,
+    pub(crate) rules: RuleFocus,
     /// These stay while other things are selected, so that one property can be looked at on each.
     pub(crate) property_search: FormSearch,
     pub(crate) condition_search: FormSearch,
-}
-
-#[derive(Clone)]
-pub(crate) struct ChosenBlock {
-    pub(crate) subject: Subject,
-    /// Text that starts with its address, such as `rule 2, action 1`.
-    pub(crate) place: String,
-    /// What it is to do when it is next drawn.
-    pub(crate) pending_action: Option<BlockAction>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum BlockAction {
-    ComeIntoView,
-    TakeKeyboard,
-    Run(Command),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +90,7 @@ pub(crate) enum PendingPick {
     PlaceActor,
     PortalTarget(Rc<[Subject]>),
     PathPoints(Rc<[Subject]>),
+    RuleCell(Rc<CellPick>),
     Paste(Copied),
     /// A picture from the gallery, for this shape of this terrain.
     TerrainTile(String, Joins),
@@ -116,7 +102,7 @@ impl PendingPick {
     pub(crate) fn is_for_actors(&self) -> bool {
         matches!(
             self,
-            Self::PlaceActor | Self::PortalTarget(_) | Self::PathPoints(_)
+            Self::PlaceActor | Self::PortalTarget(_) | Self::PathPoints(_) | Self::RuleCell(_)
         )
     }
 }
@@ -163,6 +149,7 @@ impl Selection {
             floating: None,
             pending_pick: None,
             block: None,
+            rules: RuleFocus::default(),
             property_search: FormSearch::default(),
             condition_search: FormSearch::default(),
         };

@@ -12,6 +12,7 @@ mod monkey;
 mod play;
 mod playtesting;
 mod publishing;
+mod rule_room;
 mod rules;
 mod safety;
 mod server;

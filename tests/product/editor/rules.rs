@@ -129,7 +129,9 @@ fn blocks_are_dragged_copied_and_given_more_fields() {
         json!([{"If": "1", "Do": [wait], "Else": [toast]}])
     );
     add(&mut editor, "rule 1, action 2", "teleport");
-    editor.click_through(&["Pick a cell for Teleport of rule 1, action 2", "Cells"]);
+    editor
+        .click("Pick a cell for Teleport of rule 1, action 2")
+        .click_cell(4, 2);
     assert_eq!(
         rules(&editor)[0]["Do"][1],
         json!({"Teleport": {"Map": "hall", "X": 4, "Y": 2}})

@@ -6,8 +6,8 @@ use egui::{Id, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use crate::theme::tokens;
 use crate::widgets::{
-    TEXT_MARGIN, complete_ui, is_completing, is_pointed_at, layout_expression, mistake_ui,
-    multiline, select_all, single_line, text_edit_ui, unfocused_line,
+    TEXT_MARGIN, complete_ui, elided_line, is_completing, is_pointed_at, layout_expression,
+    mistake_ui, multiline, select_all, single_line, text_edit_ui, unfocused_line,
 };
 use crate::workbench::Workbench;
 use crate::workbench::request::Request;
@@ -57,6 +57,7 @@ pub(crate) struct TextField<'a> {
     hint: &'a str,
     width: f32,
     is_prose: bool,
+    is_brief: bool,
     is_dimmed: bool,
     takes_keyboard: bool,
     is_wrong: bool,
@@ -72,6 +73,7 @@ impl<'a> TextField<'a> {
             hint: "",
             width: f32::INFINITY,
             is_prose: false,
+            is_brief: false,
             is_dimmed: false,
             takes_keyboard: false,
             is_wrong: false,
@@ -90,6 +92,15 @@ impl<'a> TextField<'a> {
     /// Free text: it wraps, and Shift+Enter breaks a line.
     pub(crate) fn prose(self, is_prose: bool) -> Self {
         Self { is_prose, ..self }
+    }
+
+    /// Prose that keeps to one line while it does not have the keyboard.
+    pub(crate) fn brief_prose(self) -> Self {
+        Self {
+            is_prose: true,
+            is_brief: true,
+            ..self
+        }
     }
 
     pub(crate) fn focused(self, takes_keyboard: bool) -> Self {
@@ -140,12 +151,15 @@ impl<'a> TextField<'a> {
         let is_pasting_lines = |event: &egui::Event| matches!(event, egui::Event::Paste(pasted) if pasted.trim().contains('\n'));
         let takes_lines = ui.memory(|memory| memory.has_focus(id))
             && (text.contains('\n') || ui.input(|input| input.events.iter().any(is_pasting_lines)));
-        let edit = if self.is_prose || takes_lines {
+        let wraps = self.is_prose && (!self.is_brief || ui.memory(|memory| memory.has_focus(id)));
+        let edit = if wraps || takes_lines {
             multiline(&mut text)
                 .desired_rows(1)
                 .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
         } else if ui.memory(|memory| memory.has_focus(id)) {
             single_line(&mut text)
+        } else if self.is_brief {
+            elided_line(&mut text)
         } else {
             unfocused_line(&mut text)
         };
