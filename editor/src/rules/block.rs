@@ -1,6 +1,7 @@
 //! One block of a rule: its frame, its head and the lists inside it.
 
 use dungeon_content::rules::{BlockKind, Field, Level, Need, Takes, Unreachable, field_of};
+use egui::text::{LayoutJob, TextFormat};
 use egui::{
     Align, Align2, Color32, CursorIcon, FontId, Frame, Label, Layout, Margin, Rect, RichText, Role,
     Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
@@ -207,8 +208,18 @@ impl Block<'_> {
         fold: Option<&mut Fold>,
     ) {
         let (color, font) = (color(ui, verb), dungeon_stage::bold(theme::BODY_SIZE - 0.5));
-        let name = verb.map_or("?", name_of).to_owned();
-        let galley = ui.painter().layout_no_wrap(name, font, color);
+        let mut name = LayoutJob::default();
+        // Problems, the log and the reasons why a rule never runs all call it by its number.
+        if self.address.list.level() == Level::Rules {
+            let format = TextFormat::simple(font.clone(), tokens(ui).quiet);
+            name.append(&format!("{} ", self.address.index + 1), 0.0, format);
+        }
+        name.append(
+            verb.map_or("?", name_of),
+            0.0,
+            TextFormat::simple(font, color),
+        );
+        let galley = ui.painter().layout_job(name);
         let least = if self.view.is_wide { NAME_WIDTH } else { 0.0 };
         let width = GUTTER + galley.size().x.max(least) + GRID;
         let (_, whole) = ui.allocate_space(vec2(width, ROW_HEIGHT));

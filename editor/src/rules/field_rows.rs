@@ -110,7 +110,7 @@ impl<'a> FieldRows<'a> {
             ui.horizontal_top(|ui| {
                 if self.block.view.is_wide {
                     ui.add_space(3.0 * GRID);
-                    ui.set_max_width(ui.max_rect().width() - ROW_HEIGHT - GRID / 2.0);
+                    ui.set_max_width((ui.available_width() - ROW_HEIGHT - GRID / 2.0).max(GRID));
                 }
                 let count = self.count_that_fits(ui).max(1);
                 self.row_ui(ui, bench, count);
