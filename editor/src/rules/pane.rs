@@ -6,7 +6,7 @@ use dungeon_content::property::actor::RULES;
 use dungeon_content::rules::{ListAddress, Unreachable};
 use dungeon_content::{Resolver, Subject, Traits};
 use egui::{
-    Align, Button, Label, Layout, Popup, PopupCloseBehavior, RichText, ScrollArea, Stroke, Ui,
+    Align, Button, Id, Label, Layout, Popup, PopupCloseBehavior, RichText, ScrollArea, Stroke, Ui,
     UiBuilder, vec2,
 };
 use egui_material_icons::icons::*;
@@ -36,7 +36,12 @@ impl RulesPanel {
         let subject = bench.selection.rules.owner.clone();
         let mut room = ui.max_rect();
         let has_list = room.width() >= NARROWEST_WITH_LIST;
-        let part = |name, rect| UiBuilder::new().id_salt(name).max_rect(rect);
+        // The ids do not come from the tab, so that folds and scrolling outlast its being moved or closed.
+        let part = |name: &str, rect| {
+            UiBuilder::new()
+                .scope_id(Id::unique(("rules panel", name)))
+                .max_rect(rect)
+        };
         if has_list {
             let width = (room.width() / 6.0).clamp(LIST_WIDTH, 1.5 * LIST_WIDTH);
             let (list, rest) = room.split_left_right_at_x((room.left() + width).round());

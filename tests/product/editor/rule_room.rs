@@ -117,6 +117,9 @@ fn any_block_with_lists_folds_to_a_summary_and_its_fold_moves_with_it() {
     editor.click_through(&["Menu of rule 1, action 1", "Move down"]);
     assert!(editor.has("Unfold rule 1, action 2") && editor.has("Fold rule 1, action 1"));
 
+    editor.click("Close the Rules tab").ctrl(Key::L);
+    assert!(editor.has("Unfold rule 1, action 2"));
+
     editor.ctrl(Key::Z).click("Fold all");
     assert!(editor.has("Ask “Jam?”, If 1"));
     assert!(editor.click("Unfold rule 1").has("Wait 5; else Win"));
