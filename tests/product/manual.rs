@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use dungeon_content::Format;
 use dungeon_content::conditions;
 use dungeon_content::expression::{BUILT_IN_VALUES, Function};
+use dungeon_content::property::Shape;
 use dungeon_content::property::{self, Kind, Property, Referent};
 use dungeon_content::rules::{BlockKind, Field, Level, Takes, Trigger};
 use dungeon_content::{Token, TokenValue};
@@ -35,6 +37,24 @@ fn takes(kind: Kind) -> String {
     }
 }
 
+fn example(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Elements => "`[\"fire\", \"ice\"]`",
+        Shape::RisingNumbers => "`[10, 30, 70]`; left out, 20 levels",
+        Shape::Stats => "`{\"HP\": 4}`, of HP, MP, Attack, Defense and Speed",
+        Shape::AbilityLevels => "`{\"Fireball\": 3}`",
+        Shape::AbilityChances => "`{\"Potion\": 25}`, in percent",
+    }
+}
+
+fn mark(format: Format) -> &'static str {
+    if format == Format::One {
+        ""
+    } else {
+        " Format 2."
+    }
+}
+
 fn table(heading: &str, properties: &[Property]) -> String {
     let row = |property: &Property| {
         let default = property
@@ -50,15 +70,13 @@ fn table(heading: &str, properties: &[Property]) -> String {
         } else {
             format!(" ({})", property.unit)
         };
-        let format = if property.format() == dungeon_content::Format::One {
-            ""
-        } else {
-            " Format 2."
-        };
+        let format = mark(property.format());
         format!(
             "| `{}` | {}{unit} | {default} | {}{format} |\n",
             property.name,
-            takes(property.kind),
+            property
+                .shape()
+                .map_or_else(|| takes(property.kind), |shape| example(shape).to_owned()),
             property.help
         )
     };
@@ -69,15 +87,22 @@ fn table(heading: &str, properties: &[Property]) -> String {
 }
 
 fn rule_tables() -> String {
-    let events = Trigger::ALL
-        .iter()
-        .map(|when| format!("| `{}` | {} |\n", when.name(), when.help()));
+    let events = Trigger::ALL.iter().map(|when| {
+        format!(
+            "| `{}` | {}{} |\n",
+            when.name(),
+            when.help(),
+            mark(when.format())
+        )
+    });
     let field = |field: &Field| {
         let takes = match field.takes {
             Takes::Reference(Referent::Template) => "a Granter or a Type".to_owned(),
             Takes::Reference(referent) => format!("{referent:?}").to_lowercase(),
             Takes::Choice([first, .., last]) if field.name == "When" => format!("{first} … {last}"),
             Takes::Choice(choices) => choices.join(" or "),
+            Takes::Callee => "a call rule's name".to_owned(),
+            Takes::Remark => "text".to_owned(),
             Takes::Switch => "true".to_owned(),
             Takes::List(level) => format!("{}s", level.noun()),
             other => format!("{other:?}").to_lowercase(),
@@ -90,13 +115,14 @@ fn rule_tables() -> String {
         .flat_map(BlockKind::all);
     let verbs = verbs.map(|verb| {
         format!(
-            "| {} | {} |\n",
+            "| {} | {}{} |\n",
             verb.fields()
                 .iter()
                 .map(field)
                 .collect::<Vec<_>>()
                 .join(", "),
-            verb.help()
+            verb.help(),
+            mark(verb.format())
         )
     });
     let functions = Function::ALL.map(|function| {
@@ -128,8 +154,14 @@ fn token_table() -> String {
             TokenValue::Amount => "N",
             TokenValue::Switch => "1",
             TokenValue::Name => "NAME",
+            TokenValue::Granter => "GRANTER",
         };
-        format!("| `{}:{value}` | {} |\n", token.key(), token.help())
+        format!(
+            "| `{}:{value}` | {}{} |\n",
+            token.key(),
+            token.help(),
+            mark(token.format())
+        )
     });
     let rows: String = rows.collect();
     format!("\n## Tokens of abilities\n\n| In `Battle Stats` | Meaning |\n|---|---|\n{rows}")

@@ -1,18 +1,15 @@
-//! The controls of one ability: its cells, which the table shares, its Battle Stats as fields, and its frames.
+//! The controls of one ability: its cells, which the table shares, and its frames.
 
 use dungeon_content::property::Referent;
-use dungeon_content::{Ability, AbilityKind, Animation, Column, Subject, Token, same_name};
+use dungeon_content::{Ability, AbilityKind, Animation, Column, Subject};
 use egui::{Sense, Stroke, StrokeKind, Ui, Vec2};
-use egui_material_icons::icons::ICON_CLOSE;
 
+use super::stats::stats_ui;
 use crate::pickers::{Picker, SpriteGallery};
-use crate::sheet::{Tone, add_button, drop_down_ui, labelled_ui, reference_button};
+use crate::sheet::{Tone, drop_down_ui, labelled_ui, reference_button};
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{group_ui, icon_button, paint_chequers};
-use crate::workbench::{Prompt, TextField, Workbench, paint_animation};
-
-/// The tokens that always have a field.
-const USUAL_STATS: [Token; 4] = [Token::Damage, Token::Heal, Token::Cost, Token::Range];
+use crate::widgets::{group_ui, paint_chequers};
+use crate::workbench::{TextField, Workbench, paint_animation};
 
 fn help(column: Column) -> &'static str {
     match column {
@@ -31,7 +28,7 @@ fn help(column: Column) -> &'static str {
     }
 }
 
-fn change(
+pub(super) fn change(
     bench: &mut Workbench<'_>,
     label: &str,
     row: usize,
@@ -256,81 +253,4 @@ fn frames_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Abili
             }
         }
     });
-}
-
-fn stats_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: usize, ability: &Ability) {
-    let tokens = ability.stats();
-    let is_other = |key: &&str| {
-        !Token::named(key).is_some_and(|token| USUAL_STATS.contains(&token))
-            && !same_name(key, "sprite")
-    };
-    let others = tokens.iter().map(|token| token.key.as_str());
-    let keys = USUAL_STATS.map(Token::key).into_iter();
-    for (index, key) in keys.chain(others.filter(is_other)).enumerate() {
-        let help = Token::named(key).map_or("A token of your own.", Token::help);
-        let value = ability.stat(key);
-        let name = key.to_owned();
-        let is_number = index < USUAL_STATS.len();
-        ui.push_id(index, |ui| {
-            labelled_ui(ui, key, help, value.is_some(), |ui| {
-                ui.horizontal(|ui| {
-                    let field = TextField::new(key, value.as_deref().unwrap_or_default()).width(
-                        if is_number {
-                            20.0 * GRID
-                        } else {
-                            ui.available_width() - 7.0 * GRID
-                        },
-                    );
-                    field.ui(ui, bench, move |text, transaction, _| {
-                        let text = if is_number {
-                            Column::Value.normalise(text)?
-                        } else {
-                            text.trim().to_owned()
-                        };
-                        transaction.change_ability(row, |ability| {
-                            ability.set_stat(
-                                &name,
-                                Some(text.as_str()).filter(|text| !text.is_empty()),
-                            );
-                            Ok(())
-                        })
-                    });
-                    if !is_number
-                        && icon_button(ui, ICON_CLOSE, &format!("Remove {key}"), false).clicked()
-                    {
-                        let key = key.to_owned();
-                        change(bench, "Battle Stats", row, move |ability| {
-                            ability.set_stat(&key, None);
-                            Ok(())
-                        });
-                    }
-                });
-            });
-        });
-    }
-    if add_button(ui, "Battle Stats").clicked() {
-        bench.open(Prompt::for_edit(
-            "Add a battle stat",
-            "Add",
-            "",
-            move |entered, transaction, _| {
-                let key = entered.text.as_str();
-                transaction.change_ability(row, |ability| match ability.stat(key) {
-                    _ if key.is_empty()
-                        || !key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
-                        || same_name(key, "sprite") =>
-                    {
-                        Err("a stat's name is one word, and not sprite"
-                            .to_owned()
-                            .into())
-                    }
-                    Some(_) => Err(format!("it has {key} already").into()),
-                    None => {
-                        ability.set_stat(key, Some("1"));
-                        Ok(())
-                    }
-                })
-            },
-        ));
-    }
 }

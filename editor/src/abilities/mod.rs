@@ -1,6 +1,7 @@
 //! Abilities: their table, and the form of one.
 
 mod form;
+mod stats;
 mod table;
 
 use dungeon_content::Subject;

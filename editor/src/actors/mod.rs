@@ -1,5 +1,7 @@
 //! The actors by map, the open one first, with the Granters apart.
 
+mod ready;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -7,6 +9,8 @@ use dungeon_content::property::actor;
 use dungeon_content::{ActorKey, Animation, Content, Name, Resolver, Subject, fold, same_name};
 use egui::Ui;
 use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
+
+pub(crate) use ready::ReadyDialog;
 
 use crate::widgets::{empty_ui, following_rows_ui, heading_ui, matches_search, search_ui};
 use crate::workbench::{ListRow, Request, RowIcon, Selection, Tool, Workbench};
@@ -177,8 +181,9 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
         if search.is_empty()
             || matches_search(
                 &format!(
-                    "{} {} {heading}",
+                    "{} {} {} {heading}",
                     own.unique_name(),
+                    traits.display_name(),
                     traits.get(&actor::TYPE)
                 ),
                 search,

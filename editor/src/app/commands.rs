@@ -10,6 +10,7 @@ use super::change_keys::ChangeKeysDialog;
 use super::help::ShortcutsDialog;
 use super::palette::PaletteDialog;
 use crate::abilities::new_ability;
+use crate::actors::ReadyDialog;
 use crate::canvas::Viewport;
 use crate::editing::{
     Focus, applies_to_subject, cancel_or_deselect, delete_selected, duplicate_selected, edit_focus,
@@ -243,6 +244,7 @@ impl Editor {
                 self.use_tool(Tool::Actors);
                 self.session.selection.pending_pick = Some(PendingPick::PlaceActor);
             }
+            ReadyGranters => session.open(ReadyDialog::new()),
             NewAbility => new_ability(session),
             GameSettings => session.reveal(Subject::Settings, None),
 
@@ -271,6 +273,7 @@ impl Editor {
                     .run_command(session, command, &features.panels.map.viewport)
             }
             Solve => features.playtest.solve(session),
+            Balance => features.playtest.measure_balance(session),
 
             Palette => self.open_palette(),
             Shortcuts => session.open(ShortcutsDialog),

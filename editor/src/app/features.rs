@@ -92,6 +92,7 @@ impl Features {
             Pane::Playtests => playtest.list_ui(ui, bench),
             Pane::Reports => playtest.reports_ui(ui, bench),
             Pane::Solver => playtest.solver_ui(ui, bench),
+            Pane::Balance => playtest.balance_ui(ui, bench),
             Pane::Outline => playtest.outline_ui(ui, bench),
             Pane::History => panels.history.ui(ui, bench),
             Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui),

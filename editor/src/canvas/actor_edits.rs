@@ -55,6 +55,7 @@ pub(super) fn drag_handle(
 /// Does what a click on the map was being waited for.
 pub(super) fn complete_pick(map: Name, at: Position, bench: &mut Workbench<'_>) {
     match bench.selection.pending_pick.take() {
+        Some(PendingPick::PlaceReceiver(granter)) => drop_actor(granter, map, at, bench),
         Some(PendingPick::PortalTarget(subjects)) => {
             let (portals, back) = (subjects.clone(), subjects[0].clone());
             bench.edit("Set Portal", move |transaction, _| {

@@ -134,7 +134,9 @@ impl ActorTool {
 
     pub(super) fn hint(selection: &Selection) -> &'static str {
         match selection.pending_pick {
-            Some(PendingPick::PlaceActor) => "Click a cell to place the new actor. Esc cancels.",
+            Some(PendingPick::PlaceActor | PendingPick::PlaceReceiver(_)) => {
+                "Click a cell to place the new actor. Esc cancels."
+            }
             Some(PendingPick::PortalTarget(_)) => {
                 "Click the cell that the portal leads to, on this map or on one that you choose in Maps. Esc cancels."
             }

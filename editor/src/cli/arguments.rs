@@ -85,6 +85,17 @@ pub(super) enum Command {
     },
     /// Find out whether a game can be won, and lost for good; exit 0 only if it is winnable with no dead end found
     Solve(SolveArguments),
+    /// Play the winning way on many seeds, and print how each fight goes
+    Balance {
+        #[arg(help = GAME_HELP)]
+        game: GameSource,
+        /// How many; 200 unless the game's Balance Seeds says otherwise
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        seeds: Option<u32>,
+        /// Print JSON, with the least and the most of each figure
+        #[arg(long)]
+        json: bool,
+    },
     /// Draw a whole map as a PNG
     Render(RenderArguments),
     /// Flip and roll an image file, in that order

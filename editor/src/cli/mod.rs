@@ -2,6 +2,7 @@
 //! success, 1 for a failed check or a refusal, and 2 for wrong usage.
 
 mod arguments;
+mod balancing;
 mod exchange;
 mod games;
 mod generating;
@@ -61,6 +62,9 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Test { game } => return playing::test(&open_reporting(store, &game)?),
         Command::Solve(arguments) => {
             return solving::solve(&open_reporting(store, &arguments.game)?, &arguments);
+        }
+        Command::Balance { game, seeds, json } => {
+            balancing::balance(&open_reporting(store, &game)?, seeds, json)?
         }
         Command::Render(RenderArguments {
             game,

@@ -1,7 +1,7 @@
 //! The commands that act on the map, layer, tile, actor, ability, Type or track that the Properties panel shows.
 
 use dungeon_content::property::{Referent, actor, tile};
-use dungeon_content::{Animation, Conditions, Resolver, Subject, Value, numbered};
+use dungeon_content::{Animation, Resolver, Subject, Value, numbered};
 
 use crate::pickers::{Picker, ResizeDialog, SpriteGallery};
 use crate::widgets::count_subjects;
@@ -29,7 +29,7 @@ pub(crate) fn applies_to_subject(session: &Session, command: Command) -> bool {
     };
     match (command, &subject) {
         (_, Subject::Settings | Subject::Conditions(_)) => false,
-        (Rename | DeleteSubject, Subject::Type(name)) => !Conditions::is_built_in_type(name),
+        (Rename | DeleteSubject, Subject::Type(name)) => !content.is_built_in_type(name),
         (DuplicateSubject, Subject::File(_)) | (FindUses, Subject::Layer(..)) => false,
         (Rename | DuplicateSubject | DeleteSubject | FindUses, _) => {
             content.name_of(&subject).is_some()

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dungeon_content::conditions::TREASURE;
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::{Column, Content, Properties, Resolver, same_name};
 use egui::{Response, ScrollArea, Ui, vec2};
@@ -108,6 +109,12 @@ impl Picker {
         self
     }
 
+    /// Adds what another kind of name could be, below the rest.
+    pub(crate) fn and(mut self, content: &Content, referent: Referent) -> Self {
+        self.choices.extend(choices(content, referent));
+        self
+    }
+
     pub(crate) fn advising(self, advice: &'static str) -> Self {
         Self { advice, ..self }
     }
@@ -191,9 +198,11 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
             .tracks()
             .map(|(name, path)| choice(name, path.to_string(), Portrait::Icon(ICON_MUSIC_NOTE)))
             .collect(),
+        // Choosing Treasure raises a game of format 1.
         Referent::Type => content
             .type_names()
             .into_iter()
+            .chain(Some(TREASURE).filter(|name| !content.has(referent, name)))
             .map(|name| choice(name, String::new(), Portrait::Icon(ICON_CATEGORY)))
             .collect(),
     };
@@ -234,10 +243,12 @@ impl Dialog for Picker {
             .or(shown.first())
             .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
             .map(|choice| choice.name.clone());
-        let is_gallery = matches!(
-            self.referent,
-            Referent::Tile | Referent::Image | Referent::Map
-        );
+        let has_words = self.choices.iter().any(|choice| matches!(choice.picture, Portrait::Icon(icon) if icon.codepoint == ICON_LABEL.codepoint));
+        let is_gallery = !has_words
+            && matches!(
+                self.referent,
+                Referent::Tile | Referent::Image | Referent::Map
+            );
         let height = if is_gallery {
             self.choices.len().div_ceil(6).clamp(2, 4) as f32 * CELL_SIZE.y
         } else {

@@ -1,5 +1,6 @@
 //! Trying the game: Play with its timeline, live values and log, the playtests, testers' reports, and starting the solver.
 
+mod breakpoints;
 mod heat;
 mod list;
 mod live;
@@ -26,8 +27,8 @@ use egui::Ui;
 pub(crate) use report_dialogs::OpenReportDialog;
 
 use crate::canvas::{Findings, MapCanvas};
-use crate::solver::{outline_ui, paint_floor_order, paint_solution, solver_ui};
-use crate::workbench::{ClickMode, Jobs, PlayMessage, Question, Session, Solving, Workbench};
+use crate::solver::{BalancePanel, outline_ui, paint_floor_order, paint_solution, solver_ui};
+use crate::workbench::{ClickMode, Jobs, Pane, PlayMessage, Question, Session, Solving, Workbench};
 use heat::paint_heat;
 use list::PlaytestList;
 use live::LiveValues;
@@ -42,6 +43,7 @@ pub(crate) struct Playtest {
     playing: Option<Playing>,
     results: PlaytestResults,
     solving: Option<Arc<Solving>>,
+    balance: BalancePanel,
     /// What Play from here was last given. Its dialog shares it.
     setup: Rc<RefCell<Setup>>,
     list: PlaytestList,
@@ -59,6 +61,7 @@ impl Playtest {
             playing: None,
             results: PlaytestResults::default(),
             solving: None,
+            balance: BalancePanel::default(),
             setup: Rc::default(),
             list: PlaytestList::default(),
             reports: ReportList::default(),
@@ -80,6 +83,7 @@ impl Playtest {
             playing: _,
             results,
             solving,
+            balance,
             setup,
             list,
             reports,
@@ -90,6 +94,7 @@ impl Playtest {
         } = self;
         *results = PlaytestResults::default();
         *solving = None;
+        *balance = BalancePanel::default();
         session.solving = None;
         *setup = Rc::default();
         *list = PlaytestList::default();
@@ -262,6 +267,15 @@ impl Playtest {
 
     pub(crate) fn outline_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         outline_ui(ui, bench, self.solving.as_deref());
+    }
+
+    pub(crate) fn measure_balance(&mut self, session: &mut Session) {
+        self.balance.start(&session.context, session.content());
+        session.preferences.layout.show(Pane::Balance);
+    }
+
+    pub(crate) fn balance_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.balance.ui(ui, bench);
     }
 
     pub(crate) fn solver_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {

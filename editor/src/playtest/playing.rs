@@ -1,7 +1,9 @@
 //! Play: the stage in the map's place. Edits reach it, and nothing that happens in it reaches the document.
 
 use dungeon_content::{Content, Name, Position, Subject, same_name};
-use dungeon_sim::{Game, Replay, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND};
+use dungeon_sim::{
+    BlockPlace, Game, Replay, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND,
+};
 use dungeon_slots::{GameSource, Manifest};
 use dungeon_stage::Stage;
 
@@ -39,6 +41,8 @@ pub(super) struct Playing {
     pub(super) visited: Option<Visited>,
     pub(super) report: Option<OpenReport>,
     pub(super) prospect: Option<Prospect>,
+    /// The block whose breakpoint has stopped time.
+    pub(super) paused_at: Option<BlockPlace>,
     /// Why the last edit could not reach the game.
     pub(super) refusal: Option<StartError>,
     /// The document when the game was last offered it.
@@ -180,6 +184,7 @@ impl Playtest {
             visited: None,
             report: None,
             prospect: None,
+            paused_at: None,
             refusal: None,
             offered,
             maps,
@@ -190,6 +195,7 @@ impl Playtest {
     pub(crate) fn stop_playing(&mut self, session: &mut Session) {
         if let Some(playing) = self.playing.take() {
             session.preferences.layout = playing.layout;
+            session.selection.marks.lit.clear();
             if playing.stage.is_full_screen() {
                 session
                     .context
@@ -274,6 +280,11 @@ impl Playtest {
             self.set_click_mode(session, ClickMode::Edit);
         } else if was.selected != now.selected && !now.are_same() {
             playing.click_mode = ClickMode::Edit;
+        }
+        if let Some(playing) = &mut self.playing {
+            playing.follow_blocks(session);
+            // Going to a breakpoint's owner is no wish to edit its map.
+            playing.maps.selected.clone_from(&session.selection.map);
         }
     }
 

@@ -248,6 +248,10 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
                 format!("The edit waits: {}", sentence(error)),
                 tokens.danger,
             ),
+            _ if let Some(place) = &playing.paused_at => (
+                format!("Paused at {}. F9 goes on.", place.address),
+                tokens.accent_text,
+            ),
             _ if let Some(open) = &playing.report => (open.words.clone(), tokens.accent_text),
             (_, Some(script), Some(error)) => (
                 format!(

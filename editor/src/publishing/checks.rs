@@ -1,4 +1,4 @@
-//! What the checks, the playtests and the solver say of a game that may be published.
+//! What the checks, the playtests, the solver and the balance say of a game that may be published.
 
 use std::sync::Arc;
 
@@ -7,28 +7,41 @@ use dungeon_slots::{Publication, Review};
 use egui::{Margin, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
 
-use crate::solver::{progress_ui, verdict_mark};
+use crate::solver::{balance_progress_ui, progress_ui, verdict_mark};
 use crate::theme::{GRID, tokens};
 use crate::widgets::{counted, inset_ui, line_ui, sentence, single_line, text_edit_ui};
-use crate::workbench::Solving;
+use crate::workbench::{Balancing, Solving};
 
 pub(super) const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
 
-/// Three lists in a row. The solver is started if `solving` is empty.
-pub(super) fn checks_ui(ui: &mut Ui, review: &Review, solving: &mut Option<Arc<Solving>>) {
+/// The balance of the game as it would be, and then as it is. Each starts when what comes before it has ended.
+#[derive(Default)]
+pub(super) struct Balances {
+    new: Option<Balancing>,
+    old: Option<Balancing>,
+}
+
+/// Four lists in a row. The solver is started if `solving` is empty.
+pub(super) fn checks_ui(
+    ui: &mut Ui,
+    review: &Review,
+    solving: &mut Option<Arc<Solving>>,
+    balances: &mut Balances,
+) {
     let width = ui.available_width();
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0 * GRID;
         let solving = solving
             .get_or_insert_with(|| Solving::start(ui.ctx(), review.games[1].content()).into());
-        let lists: [&dyn Fn(&mut Ui); 3] = [
-            &|ui| problems_ui(ui, review),
-            &|ui| playtests_ui(ui, review),
-            &|ui| verdict_ui(ui, solving),
+        let lists: [&mut dyn FnMut(&mut Ui); 4] = [
+            &mut |ui| problems_ui(ui, review),
+            &mut |ui| playtests_ui(ui, review),
+            &mut |ui| verdict_ui(ui, solving),
+            &mut |ui| balance_ui(ui, review, solving, balances),
         ];
         for list_ui in lists {
-            inset_ui(ui, vec2((width - 4.0 * GRID) / 3.0, CHECKS_HEIGHT), |ui| {
+            inset_ui(ui, vec2((width - 6.0 * GRID) / 4.0, CHECKS_HEIGHT), |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
             });
         }
@@ -92,6 +105,74 @@ fn verdict_ui(ui: &mut Ui, solving: &Solving) {
             }
         }
     }
+}
+
+/// What has changed in it. Like the solver, it does not stop a publish.
+fn balance_ui(ui: &mut Ui, review: &Review, solving: &Solving, balances: &mut Balances) {
+    let tokens = tokens(ui);
+    let [old, new] = [0, 1].map(|index| review.games[index].content());
+    ui.spacing_mut().interact_size.y = 0.0;
+    ui.weak("Balance");
+    match solving.result() {
+        _ if old.plays_like(new) => {
+            return line_ui(
+                ui,
+                ICON_CHECK_CIRCLE,
+                tokens.good,
+                "Nothing that is played has changed.",
+            );
+        }
+        None => return line_ui(ui, ICON_INFO, tokens.quiet, "It waits for the solver."),
+        Some(Ok(solution)) if solution.script.is_some() => {}
+        Some(_) => {
+            return line_ui(
+                ui,
+                ICON_INFO,
+                tokens.quiet,
+                "There is no winning way to measure.",
+            );
+        }
+    }
+    let run = balances
+        .new
+        .get_or_insert_with(|| Balancing::start(ui.ctx(), new));
+    let balance = match run.result() {
+        None => return balance_progress_ui(ui, run),
+        Some(Err(cause)) => return line_ui(ui, ICON_INFO, tokens.quiet, sentence(cause)),
+        Some(Ok(balance)) => balance,
+    };
+    let run = balances
+        .old
+        .get_or_insert_with(|| Balancing::start(ui.ctx(), old));
+    match run
+        .result()
+        .map(|before| before.as_ref().map(|before| balance.changes_since(before)))
+    {
+        None => balance_progress_ui(ui, run),
+        Some(Err(cause)) => line_ui(
+            ui,
+            ICON_INFO,
+            tokens.quiet,
+            format!("The release is not compared: {cause}."),
+        ),
+        Some(Ok(changes)) if changes.is_empty() => line_ui(
+            ui,
+            ICON_CHECK_CIRCLE,
+            tokens.good,
+            "No change that a player would notice.",
+        ),
+        Some(Ok(changes)) => {
+            for change in changes.iter().take(MOST_LISTED) {
+                line_ui(ui, ICON_WARNING, tokens.accent_text, sentence(change));
+            }
+        }
+    }
+    line_ui(
+        ui,
+        ICON_INFO,
+        tokens.quiet,
+        format!("{}.", balance.headline()),
+    );
 }
 
 fn problems_ui(ui: &mut Ui, review: &Review) {

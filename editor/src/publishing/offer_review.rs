@@ -6,7 +6,7 @@ use dungeon_slots::{Acceptance, Handed, Offer, OfferReview};
 use egui::{Label, RichText, Ui, vec2};
 use egui_material_icons::icons::ICON_PLAY_ARROW;
 
-use super::checks::{CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
+use super::checks::{Balances, CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
 use super::published::close_ui;
 use super::report_publish;
 use crate::changes::MergeView;
@@ -20,6 +20,7 @@ pub(super) struct OfferReviewDialog {
     acceptance: Acceptance,
     view: MergeView,
     solving: Option<Arc<Solving>>,
+    balances: Balances,
     review: Reloading<OfferReview>,
 }
 
@@ -40,6 +41,7 @@ impl OfferReviewDialog {
             offer,
             acceptance,
             solving: None,
+            balances: Balances::default(),
             review: Reloading::default(),
         }
     }
@@ -133,6 +135,7 @@ impl Dialog for OfferReviewDialog {
         }
         if self.review.advance() {
             self.solving = None;
+            self.balances = Balances::default();
         }
         let note = match self.offer.note.as_str() {
             "" => RichText::new("It has no note.").weak(),
@@ -152,7 +155,7 @@ impl Dialog for OfferReviewDialog {
                     changes,
                     height - CHECKS_HEIGHT - 2.0 * GRID,
                 );
-                checks_ui(ui, review, &mut self.solving);
+                checks_ui(ui, review, &mut self.solving, &mut self.balances);
                 self.review.status_ui(ui, "");
             }
             None => inset_ui(ui, vec2(ui.available_width(), height), |ui| {

@@ -6,7 +6,7 @@ use dungeon_slots::{Place, Publication, Release, Review};
 use egui::{Ui, vec2};
 use egui_material_icons::icons::ICON_WARNING;
 
-use super::checks::{CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
+use super::checks::{Balances, CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
 use super::{overtaken_warning, start_publish};
 use crate::changes::{ChangesView, describe_version};
 use crate::theme::{GRID, tokens};
@@ -22,6 +22,7 @@ pub(crate) struct PublishDialog {
     /// The solver's run on the open game, if that is still current.
     known: Option<Arc<Solving>>,
     solving: Option<Arc<Solving>>,
+    balances: Balances,
     /// It comes after the fields that share its games, so that it is dropped last and frees them off the UI thread.
     review: Option<Loading<Reviewed>>,
 }
@@ -51,6 +52,7 @@ impl PublishDialog {
             review: None,
             known,
             solving: None,
+            balances: Balances::default(),
             view: ChangesView::default(),
         }
     }
@@ -79,6 +81,7 @@ impl PublishDialog {
         if before != (self.publication.release, self.saves_first) {
             self.review = None;
             self.solving.take_if(|_| before.1 != self.saves_first);
+            self.balances = Balances::default();
             self.view = ChangesView::default();
             self.publication.allow_problems = false;
         }
@@ -137,7 +140,7 @@ impl Dialog for PublishDialog {
                 let left = height - (ui.cursor().top() - top) - CHECKS_HEIGHT - 2.0 * GRID;
                 self.view
                     .ui(ui, bench, &review.games, &review.differences, left);
-                checks_ui(ui, review, &mut self.solving);
+                checks_ui(ui, review, &mut self.solving, &mut self.balances);
             }
             None => inset_ui(ui, vec2(width, height), |ui| {
                 _ = loading.ui(ui, "Comparing, checking and running the playtests…")

@@ -4,7 +4,7 @@ use dungeon_content::rules::{BlockKind, Field, Level, Need, Takes, Unreachable, 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{
     Align, Align2, Color32, CursorIcon, FontId, Frame, Label, Layout, Margin, Rect, RichText, Role,
-    Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::*;
@@ -28,6 +28,8 @@ fn color(ui: &Ui, verb: Option<BlockKind>) -> Color32 {
     match verb.map(BlockKind::group) {
         None => tokens.danger,
         Some("Rule") => tokens.accent_text,
+        _ if verb == Some(BlockKind::Note) => tokens.quiet,
+        Some("Party") => tokens.good,
         Some(group) => {
             tokens.kinds[["Talk", "Logic", "Things", "Actors"]
                 .iter()
@@ -104,6 +106,7 @@ impl Block<'_> {
         if is_dragged {
             ui.multiply_opacity(0.4);
         }
+        let light = ui.painter().add(Shape::Noop);
         let rect = self.frame_ui(ui, kind, is_chosen, |ui| {
             if let Some(unreachable) = unreachable {
                 self.unreachable_ui(ui, bench, unreachable);
@@ -126,6 +129,13 @@ impl Block<'_> {
                 Err(cause) => fields::fault_ui(ui, &shortened(cause, 120)),
             }
         });
+        self.light_ui(
+            ui,
+            bench,
+            light,
+            rect,
+            fold.is_some_and(|fold| fold.is_folded),
+        );
         if let Some(fold) = fold {
             fold.store(ui);
         }
@@ -229,6 +239,13 @@ impl Block<'_> {
                 self.fold_ui(ui, gutter, fold);
                 name
             }
+            None if bench
+                .selection
+                .marks
+                .has_breakpoint(self.subject, self.address) =>
+            {
+                whole
+            }
             None => {
                 let quiet = tokens(ui).quiet;
                 paint_icon(ui, gutter, ICON_DRAG_INDICATOR, theme::BODY_SIZE, quiet);
@@ -250,6 +267,7 @@ impl Block<'_> {
             subject: self.subject.clone(),
             address: self.address.clone(),
         });
+        self.breakpoint_ui(ui, bench, gutter);
         let help = verb.map_or("", BlockKind::help);
         response
             .on_hover_cursor(CursorIcon::Grab)
@@ -352,7 +370,7 @@ impl Block<'_> {
             .to_lowercase();
         let is_of_event = matches!(
             (field.name, when.as_str()),
-            ("With", "hit" | "use") | ("Every", "timer")
+            ("With", "hit" | "use") | ("Every", "timer") | ("Name", "call")
         );
         field.need != Need::Optional || is_of_event || field_of(self.json, field.name).is_some()
     }

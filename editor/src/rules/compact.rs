@@ -55,7 +55,7 @@ fn contents_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: &Subject) {
     if rules.is_empty() {
         ui.weak("Add a rule in the Rules tab.");
     }
-    let unreachable = Unreachable::among(subject, rules);
+    let unreachable = Unreachable::among(subject, rules, bench.content.format());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (rule, unreachable) in rules.iter().enumerate().zip(unreachable) {

@@ -1,7 +1,7 @@
 //! The Dialogue panel: every line that players are shown, to search and to edit.
 
 use dungeon_content::rules::{LineSource, WrittenLine};
-use dungeon_content::{Content, EditError, Subject, Transaction};
+use dungeon_content::{Content, EditError, Subject, Transaction, Value};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Shape, Ui, vec2};
 use egui_material_icons::icons::{ICON_ARROW_FORWARD, ICON_CHAT, ICON_SEARCH};
 use serde_json::json;
@@ -62,6 +62,7 @@ impl Row {
         };
         let kind = match line.source {
             LineSource::Block { kind, .. } => name_of(kind),
+            LineSource::Property => "Own value",
         };
         let speaker = line.speaker.clone().unwrap_or_default();
         Self {
@@ -85,7 +86,7 @@ impl Row {
         });
         let noun = match line.source {
             LineSource::Block { kind, field, .. } if field.name != kind.name() => field.name,
-            LineSource::Block { .. } => "Line",
+            LineSource::Block { .. } | LineSource::Property => "Line",
         };
         let (label, edited) = (format!("{noun} of {owner}, {place}"), line.clone());
         let size = vec2(
@@ -129,6 +130,9 @@ fn set_text(
             field,
         }
         .apply(transaction, json!(text)),
+        LineSource::Property => {
+            transaction.set_property(&line.subject, &line.place, Some(Value::Raw(json!(text))))
+        }
     }
 }
 

@@ -44,6 +44,7 @@ fn widths(block: Block<'_>, field: &Field) -> (f32, f32) {
     };
     let text = shown.chars().count() as f32 * LETTER;
     let (least, most) = match field.takes {
+        _ if fields::is_worked_out(block, field) => ((text + 14.0).clamp(28.0, 56.0), 56.0),
         Takes::Expression if [field::IF.name, BlockKind::While.name()].contains(&field.name) => {
             ((text + 8.0).clamp(24.0, 48.0), 120.0)
         }
@@ -58,7 +59,9 @@ fn widths(block: Block<'_>, field: &Field) -> (f32, f32) {
         Takes::Reference(Referent::Speaker | Referent::Actor) => {
             ((text + 8.0).clamp(22.0, 42.0), 42.0)
         }
-        Takes::Reference(_) | Takes::Animation => ((text + 14.0).clamp(28.0, 42.0), 42.0),
+        Takes::Reference(_) | Takes::Animation | Takes::Layer | Takes::Callee => {
+            ((text + 14.0).clamp(28.0, 42.0), 42.0)
+        }
         // Free text, which wraps.
         _ => ((text + 8.0).clamp(44.0, 60.0), f32::INFINITY),
     };

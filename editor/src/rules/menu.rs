@@ -223,6 +223,24 @@ pub(super) fn block_menu_ui(
             };
             bench.open(PreviewDialog::new(subject.clone(), rule));
         }
+        if level == Level::Actions {
+            let is_set = bench.selection.marks.has_breakpoint(subject, address);
+            if item(
+                ui,
+                ICON_PAUSE_CIRCLE,
+                if is_set {
+                    "Remove the breakpoint"
+                } else {
+                    "Pause Play here"
+                },
+                true,
+            ) {
+                bench
+                    .selection
+                    .marks
+                    .toggle_breakpoint(subject, address, json);
+            }
+        }
         for field in verb
             .iter()
             .flat_map(|verb| verb.fields())
@@ -237,6 +255,8 @@ pub(super) fn block_menu_ui(
             ) {
                 let empty = if matches!(field.takes, Takes::List(_)) {
                     json!([])
+                } else if field.takes == Takes::Switch {
+                    json!(true)
                 } else {
                     json!("")
                 };

@@ -8,6 +8,7 @@ mod field_rows;
 mod fields;
 mod flags;
 mod folding;
+mod marks;
 mod menu;
 mod owners;
 mod pane;
@@ -95,7 +96,7 @@ fn list_ui(
     view: View,
 ) {
     let unreachable = match list.level() {
-        Level::Rules => Unreachable::among(subject, blocks),
+        Level::Rules => Unreachable::among(subject, blocks, bench.content.format()),
         Level::Actions | Level::Choices => Vec::new(),
     };
     let keys = folding::lasting_keys(ui, bench.document.change_count(), blocks);

@@ -105,7 +105,7 @@ impl OwnerList {
             return;
         }
         self.known = Some((content.clone(), shown.clone()));
-        let types = content.conditions().type_names().into_iter();
+        let types = content.type_names().into_iter();
         let tiles = content.tile_names().into_iter();
         let subjects = (content.actors().map(|(key, _)| Subject::Actor(key)))
             .chain(types.map(|name| Subject::Type(name.to_owned())))

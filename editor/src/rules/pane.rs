@@ -151,7 +151,9 @@ fn inherited_ui(ui: &mut Ui, bench: &mut Workbench<'_>, subject: &Subject, trait
     }
     let own = as_list(own_rules(bench.content, subject));
     let all = (own.iter()).chain(sources.iter().flat_map(|(.., rules)| *rules));
-    let mut unreachable = Unreachable::among(subject, all).into_iter().skip(own.len());
+    let mut unreachable = Unreachable::among(subject, all, bench.content.format())
+        .into_iter()
+        .skip(own.len());
     for (owner, name, rules) in &sources {
         ui.separator();
         ui.horizontal(|ui| {

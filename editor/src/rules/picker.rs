@@ -76,7 +76,7 @@ impl Dialog for BlockPicker {
         let mut chosen = best.filter(|_| takes_enter(ui));
         let height = (ui.content_rect().height() - 55.0 * GRID).min(
             if self.level == Level::Rules {
-                74.0
+                90.0
             } else {
                 110.0
             } * GRID,

@@ -17,7 +17,9 @@ const MOST_BLOCKS: usize = 12;
 fn value(block: &Json, field: &Field) -> Option<String> {
     let json = field_of(block, field.name).filter(|json| *json != "")?;
     let text = match (field.takes, json) {
-        (Takes::Line, Json::String(text)) => format!("“{}”", shortened(text, LONGEST_VALUE)),
+        (Takes::Line | Takes::Remark, Json::String(text)) => {
+            format!("“{}”", shortened(text, LONGEST_VALUE))
+        }
         (_, Json::String(text)) => text.clone(),
         (_, Json::Number(number)) => number.to_string(),
         (Takes::Spot, _) if let Ok(Spot::Cell(map, at)) = Spot::read(json) => {

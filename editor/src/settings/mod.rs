@@ -3,7 +3,7 @@
 mod input;
 
 use dungeon_content::property::actor;
-use dungeon_content::{Conditions, Properties, Subject};
+use dungeon_content::{Properties, Subject};
 use egui::{ScrollArea, Ui};
 use egui_material_icons::icons::ICON_CATEGORY;
 
@@ -34,7 +34,7 @@ pub(crate) fn conditions_ui(ui: &mut Ui, bench: &mut Workbench<'_>, rules_ui: Ru
                 rules_ui,
             );
         }
-        let mut types = conditions.type_names();
+        let mut types = bench.content.type_names();
         types.retain(|name| search.finds(&[name, "Types"]));
         if !types.is_empty() {
             search.group_ui(ui, "Types", true, |ui| types_ui(ui, bench, &types));
@@ -50,7 +50,7 @@ fn types_ui(ui: &mut Ui, bench: &mut Workbench<'_>, names: &[&str]) {
         let row = ListRow {
             leading: RowIcon::Icon(ICON_CATEGORY),
             label: name,
-            detail: if Conditions::is_built_in_type(name) {
+            detail: if bench.content.is_built_in_type(name) {
                 "built in"
             } else {
                 ""

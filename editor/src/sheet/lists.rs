@@ -14,7 +14,7 @@ use crate::widgets::{counted, icon_button};
 use crate::workbench::{ListRow, PendingPick, RowIcon, Workbench};
 
 /// One entry of a list with a button to remove it. Says whether that was clicked.
-fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) -> bool {
+pub(super) fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) -> bool {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let is_removed = icon_button(ui, ICON_CLOSE, &format!("Remove {what}"), false).clicked();
@@ -46,7 +46,7 @@ pub(crate) fn add_button(ui: &mut Ui, what: &str) -> Response {
 }
 
 /// `list` with the entry at `index` replaced or removed, or with one added at the end.
-fn with<T: Clone>(list: &[T], index: usize, entry: Option<T>) -> Vec<T> {
+pub(super) fn with<T: Clone>(list: &[T], index: usize, entry: Option<T>) -> Vec<T> {
     let mut list = list.to_vec();
     list.splice(index..list.len().min(index + 1), entry);
     list

@@ -1,20 +1,24 @@
 //! The property sheet, generated from the property tables. It edits every selected subject at once.
 
 mod custom;
+mod entries;
 mod header;
 mod inventory;
 mod lists;
+mod own_values;
 mod reference;
 mod values;
 
 use std::rc::Rc;
 
 use dungeon_content::property::{Kind, Property, actor, game, tile};
+use dungeon_content::rules::Takes;
 use dungeon_content::{EditError, Resolver, Source, Subject, Traits, Transaction, Value};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::ICON_UNDO;
 
 pub(crate) use lists::add_button;
+pub(crate) use own_values::layer_names;
 pub(crate) use reference::{Tone, drop_down_ui, reference_button};
 pub(crate) use values::animation_ui;
 
@@ -46,6 +50,8 @@ struct Row<'a> {
     name: &'a str,
     /// `None` for a custom one.
     property: Option<&'static Property>,
+    /// What rules use a custom one as, if any does.
+    takes: Option<Takes>,
     /// The first subject's value.
     value: Option<Value>,
     source: Source<'a>,
@@ -155,8 +161,26 @@ pub(crate) fn properties_ui(
                 || ![actor::UNIQUE_NAME.name, actor::ID.name].contains(&property.name)
         }
     };
+    let mut leading = own_values::rows(content, &subjects[0], first);
+    leading.retain(|own| search.finds(&[&own.name]));
+    let leads = |name: &str| leading.iter().any(|own| own.name == name);
+    if !leading.is_empty() {
+        search.group_ui(ui, "Own values", true, |ui| {
+            ui.push_id(&subjects[0], |ui| {
+                for own in &leading {
+                    let row = Row {
+                        takes: own.takes,
+                        ..row(&own.name, own.property, &traits, &shared)
+                    };
+                    row_ui(ui, bench, &row, first, rules_ui);
+                }
+            });
+        });
+    }
     let mut table: Vec<_> = first.own().table().iter().filter(is_shown).collect();
-    table.retain(|property| search.finds(&[property.name, property.group, property.help]));
+    table.retain(|property| {
+        !leads(property.name) && search.finds(&[property.name, property.group, property.help])
+    });
     table.sort_by_key(|property| {
         FIRST_GROUPS
             .iter()
@@ -187,7 +211,7 @@ pub(crate) fn properties_ui(
         });
     }
     let mut names: Vec<_> = traits.iter().flat_map(Traits::custom_names).collect();
-    names.retain(|name| !is_form(&subjects[0]) && search.finds(&[name]));
+    names.retain(|name| !is_form(&subjects[0]) && search.finds(&[name]) && !leads(name));
     names.sort_unstable();
     names.dedup();
     if !names.is_empty() || search.is_empty() && !is_form(&subjects[0]) {
@@ -206,7 +230,7 @@ pub(crate) fn properties_ui(
             custom::add_ui(ui, bench, &shared);
         });
     }
-    table.len() + names.len()
+    leading.len() + table.len() + names.len()
 }
 
 /// The form of the conditions is long, so only its first group, and those that the game changes, start open.
@@ -242,6 +266,7 @@ fn row<'a>(
         },
         name,
         property,
+        takes: None,
         value,
         source,
     }
@@ -272,9 +297,26 @@ fn row_ui(
     let note = |ui: &mut Ui, text: &str, color| {
         _ = ui.add(Label::new(RichText::new(text).size(theme::SMALL_SIZE).color(color)).wrap())
     };
-    let help = row
+    let help = match (row.property, row.takes) {
+        (Some(property), _) => property.help,
+        (None, Some(_)) => "Its rules read this from each actor that has them.",
+        (None, None) => "A property of your own.",
+    };
+    // Changing one entry would give every subject the rest of the first one's list.
+    let is_list = row
         .property
-        .map_or("A property of your own.", |property| property.help);
+        .is_some_and(|property| property.shape().is_some())
+        || matches!(
+            kind,
+            Some(
+                Kind::Inventory
+                    | Kind::References(_)
+                    | Kind::Animations
+                    | Kind::Path
+                    | Kind::Portal
+                    | Kind::Pair(_)
+            )
+        );
     ui.push_id((name, kind.is_some()), |ui| {
         ui.horizontal_top(|ui| {
             let room = vec2(
@@ -286,15 +328,7 @@ fn row_ui(
                 labelled_ui(ui, name, help, row.is_set, |ui| {
                     let mut control = |ui: &mut Ui| {
                         match kind {
-                            // Changing one entry would give every subject the rest of the first one's list.
-                            Some(
-                                Kind::Inventory
-                                | Kind::References(_)
-                                | Kind::Animations
-                                | Kind::Path
-                                | Kind::Portal
-                                | Kind::Pair(_),
-                            ) if row.is_mixed => {
+                            _ if is_list && row.is_mixed => {
                                 let first = bench.content.describe(&row.setter.subjects[0]);
                                 if ui
                                     .add(egui::Button::new("Make alike"))

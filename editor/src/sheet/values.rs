@@ -6,7 +6,7 @@ use egui::{Checkbox, RichText, Ui};
 use egui_material_icons::icons::ICON_MY_LOCATION;
 
 use super::reference::{Tone, drop_down_ui, reference_button};
-use super::{Row, custom, inventory, lists};
+use super::{Row, custom, entries, inventory, lists, own_values};
 use crate::pickers::{Picker, SpriteGallery};
 use crate::theme::{self, GRID};
 use crate::workbench::{Pane, PendingPick, Request, TextField, Workbench};
@@ -16,8 +16,14 @@ const MIXED: &str = "Mixed";
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     let (name, setter) = (row.name, row.setter.clone());
     let Some(property) = row.property else {
-        return custom::ui(ui, bench, row);
+        return match row.takes {
+            Some(takes) => own_values::ui(ui, bench, row, takes),
+            None => custom::ui(ui, bench, row),
+        };
     };
+    if let Some(shape) = property.shape() {
+        return entries::ui(ui, bench, row, property, shape);
+    }
     match (property.kind, &row.value) {
         (_, Some(Value::Flag(value))) => {
             let mut value = *value && !row.is_mixed;

@@ -1,5 +1,6 @@
-//! Showing what the solver has found: its verdict, the outline of the level, and marks on the map.
+//! Showing what the solver has found: its verdict, the outline of the level, its balance, and marks on the map.
 
+mod balance;
 mod findings;
 mod outline;
 mod panel;
@@ -10,6 +11,7 @@ use egui::{Color32, ProgressBar, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_HELP, ICON_WARNING};
 
+pub(crate) use balance::{BalancePanel, balance_progress_ui};
 pub(crate) use findings::{paint_floor_order, paint_solution};
 pub(crate) use outline::outline_ui;
 pub(crate) use panel::solver_ui;

@@ -120,6 +120,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 NewTerrain, "New terrain…", ICON_ADD;
                 NewPatternSet, "New pattern set…", ICON_ADD;
                 NewActor, "New actor", ICON_PERSON_ADD;
+                ReadyGranters, "Ready Granters…", ICON_AUTO_AWESOME;
                 NewAbility, "New ability", ICON_ADD;
                 NewType, "New Type…", ICON_ADD;
                 AddSound, "Add a sound…", ICON_ADD;
@@ -214,6 +215,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Report, "Report a problem…", ICON_BUG_REPORT, NONE + F4, CTRL_SHIFT + B;
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
                 SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + Y;
+                Balance, "Measure the balance", ICON_BALANCE;
             },
         ],
     },

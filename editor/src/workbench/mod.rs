@@ -3,6 +3,8 @@
 
 mod account;
 mod applying;
+mod balancing;
+mod block_marks;
 mod brushes;
 mod command;
 mod command_states;
@@ -32,6 +34,7 @@ use dungeon_content::{Content, Document, EditError, Problem, Subject, Transactio
 use dungeon_stage::{Gpu, Speaker, Textures};
 
 pub(crate) use account::{Account, LoadedGame};
+pub(crate) use balancing::Balancing;
 pub(crate) use brushes::{Brushes, PatternBrush, value_color};
 pub use command::shortcut_table;
 pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};

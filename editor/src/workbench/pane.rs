@@ -31,7 +31,7 @@ pub(crate) enum PaneStyle {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Presence {
     Always,
-    /// From when it is first shown until its tab is closed. It needs a `Command::Show` in a menu.
+    /// From when it is first shown until its tab is closed. It needs a command that shows it.
     OnDemand,
 }
 
@@ -68,7 +68,7 @@ macro_rules! panes {
 panes! {
     Maps, TopLeft, Compact, Command::NewMap;
     Layers, MiddleLeft, Compact, Command::NewLayer, Command::Toggle(Overlay::DimmedLayers);
-    Actors, BottomLeft, Compact, Command::NewActor;
+    Actors, BottomLeft, Compact, Command::NewActor, Command::ReadyGranters;
     Map, Centre, Canvas;
     Tile, Centre, Canvas;
     Terrains, Centre, Wide;
@@ -79,6 +79,7 @@ panes! {
     Outline, Centre, Wide;
     Rules(OnDemand), Centre, Wide, Command::RulesBesideMap;
     Dialogue(OnDemand), Centre, Wide;
+    Balance(OnDemand), Centre, Wide;
     Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
     Palette, Bottom, Wide;
     Sounds, Bottom, Wide, Command::AddSound;

@@ -7,6 +7,7 @@ use dungeon_content::{
     Surface, same_name,
 };
 
+use super::block_marks::BlockMarks;
 use super::brushes::PatternBrush;
 use super::rule_focus::{CellPick, ChosenBlock, RuleFocus};
 use super::selected::{Copied, FloatingSelection};
@@ -58,6 +59,7 @@ pub(crate) struct Selection {
     /// Until the next press of the pointer, the Edit menu is about this block of a rule.
     pub(crate) block: Option<ChosenBlock>,
     pub(crate) rules: RuleFocus,
+    pub(crate) marks: BlockMarks,
     /// These stay while other things are selected, so that one property can be looked at on each.
     pub(crate) property_search: FormSearch,
     pub(crate) condition_search: FormSearch,
@@ -88,6 +90,8 @@ pub(crate) struct ToolOptions {
 #[derive(Clone, PartialEq)]
 pub(crate) enum PendingPick {
     PlaceActor,
+    /// A new Receiver of this Granter.
+    PlaceReceiver(ActorKey),
     PortalTarget(Rc<[Subject]>),
     PathPoints(Rc<[Subject]>),
     RuleCell(Rc<CellPick>),
@@ -102,7 +106,11 @@ impl PendingPick {
     pub(crate) fn is_for_actors(&self) -> bool {
         matches!(
             self,
-            Self::PlaceActor | Self::PortalTarget(_) | Self::PathPoints(_) | Self::RuleCell(_)
+            Self::PlaceActor
+                | Self::PlaceReceiver(_)
+                | Self::PortalTarget(_)
+                | Self::PathPoints(_)
+                | Self::RuleCell(_)
         )
     }
 }
@@ -150,6 +158,7 @@ impl Selection {
             pending_pick: None,
             block: None,
             rules: RuleFocus::default(),
+            marks: BlockMarks::default(),
             property_search: FormSearch::default(),
             condition_search: FormSearch::default(),
         };
@@ -400,6 +409,10 @@ impl Selection {
                 .map_or(0, |(_, map)| map.layers().len().saturating_sub(1)),
         );
         self.actors.retain(|key| content.actor(*key).is_some());
+        self.pending_pick.take_if(
+            |pick| matches!(pick, PendingPick::PlaceReceiver(key) if content.actor(*key).is_none()),
+        );
+        self.marks.follow(content);
         self.tile = self
             .tile
             .as_ref()

@@ -81,6 +81,7 @@ pub use {
     journal::Quest,
     panel::Card,
     save::SaveSlot,
+    solve::clock_of_seconds,
     states::Status,
     story::{BlockPlace, RuleOwner},
 };

@@ -12,6 +12,8 @@ mod monkey;
 mod play;
 mod playtesting;
 mod publishing;
+mod rpg;
+mod rpg_tools;
 mod rule_room;
 mod rules;
 mod safety;

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use crate::dumped_actor;
 
-fn add(editor: &mut Driver, place: &str, what: &str) {
+pub(super) fn add(editor: &mut Driver, place: &str, what: &str) {
     editor
         .click(&format!("Add {place}"))
         .type_text(what)
         .key(Key::Enter);
 }
 
-fn pick(editor: &mut Driver, field: &str, name: &str) {
+pub(super) fn pick(editor: &mut Driver, field: &str, name: &str) {
     editor.click(field).type_text(name).key(Key::Enter);
 }
 

@@ -59,7 +59,7 @@ fn abilities_are_added_copied_typed_into_and_deleted() {
         .click_through(&["Kind of Bomb", "key", "Opens", "Iron Lock"])
         .enter("damage", "7");
     editor
-        .click("Add to Battle Stats")
+        .click_through(&["Add to Battle Stats", "One of your own…"])
         .enter("Name", "say")
         .enter("say", "big; bang")
         .click_through(&["Frame 3", "potion_2", "Frame 1", "key", "Frame 2", "chest"])
@@ -144,7 +144,7 @@ fn awkward_text_survives_every_kind_of_text_field() {
             .click("Abilities panel")
             .enter("Description of Slash", text)
             .click("Sprite of Potion")
-            .click("Add to Battle Stats")
+            .click_through(&["Add to Battle Stats", "One of your own…"])
             .enter("Name", "say")
             .enter("say", text)
             .enter("Description", text)

@@ -83,15 +83,20 @@ impl Address {
         )
     }
 
-    /// Whether the block that is here could be moved there: to a list of its own level that is not inside it.
-    pub fn may_move_to(&self, to: &Self) -> bool {
-        let is_inside = to.list.0.starts_with(&self.list.0)
+    /// Whether `to` is inside the block that is here.
+    #[doc(hidden)]
+    pub fn encloses(&self, to: &Self) -> bool {
+        to.list.0.starts_with(&self.list.0)
             && to
                 .list
                 .0
                 .get(self.list.0.len())
-                .is_some_and(|(index, ..)| *index == self.index);
-        self.list.level() == to.list.level() && !is_inside
+                .is_some_and(|(index, ..)| *index == self.index)
+    }
+
+    /// Whether the block that is here could be moved there: to a list of its own level that is not inside it.
+    pub fn may_move_to(&self, to: &Self) -> bool {
+        self.list.level() == to.list.level() && !self.encloses(to)
     }
 }
 

@@ -27,10 +27,12 @@ pub enum LineSource {
         kind: BlockKind,
         field: &'static Field,
     },
+    /// In the custom property that its place names, which rules show.
+    Property,
 }
 
 impl Content {
-    /// Every line of dialogue, question, choice and banner.
+    /// Every line of dialogue, question, choice and banner, and every own value that a rule shows as one.
     pub fn lines(&self) -> Vec<WrittenLine> {
         let mut lines = Vec::new();
         for (subject, own) in self.records() {
@@ -60,6 +62,17 @@ impl Content {
                         },
                     });
                 }
+            }
+        }
+        for (subject, asked, text) in self.asked_texts() {
+            if asked.takes == Takes::Line {
+                lines.push(WrittenLine {
+                    subject,
+                    place: asked.name,
+                    text: text.to_owned(),
+                    speaker: None,
+                    source: LineSource::Property,
+                });
             }
         }
         lines

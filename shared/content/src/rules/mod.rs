@@ -39,7 +39,9 @@ pub use verbs::{Field, Need, Takes, field};
 #[allow(deprecated)]
 pub use crate::compat::Verb;
 pub(crate) use own_values::dotted_names;
-pub(crate) use walk::{blocks, move_cells, visit_references};
+#[doc(hidden)]
+pub use walk::blocks;
+pub(crate) use walk::{move_cells, visit_references};
 
 use crate::expression::{Datum, Expression, Line, Piece};
 use crate::{Animation, Position};

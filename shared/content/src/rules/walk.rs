@@ -15,7 +15,7 @@ use crate::{Position, Value, same_name};
 type Destination<'f, 'a> = &'f dyn Fn(Option<&str>, Position) -> Option<(&'a str, Position)>;
 
 /// Each before those inside it, with its verb or why it has none.
-pub(crate) fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<BlockKind, String>)> {
+pub fn blocks(rules: &Json) -> Vec<(Address, &Json, Result<BlockKind, String>)> {
     fn add<'a>(
         list: &'a Json,
         address: &ListAddress,

@@ -85,6 +85,10 @@ fn seconds(ticks: u64) -> f64 {
     (ticks / u64::from(crate::TICKS_PER_SECOND)) as f64
 }
 
+pub fn clock_of_seconds(seconds: f64) -> String {
+    crate::clock(seconds as u64 * u64::from(crate::TICKS_PER_SECOND))
+}
+
 fn number(amount: Amount) -> f64 {
     Decimal::from(amount).millionths() as f64 / 1e6
 }
@@ -140,6 +144,23 @@ impl Balance {
         }
     }
 
+    /// How often the game is won and how long that takes, with no full stop.
+    pub fn headline(&self) -> String {
+        let won = format!(
+            "Won on {:.0}% of {} seeds",
+            self.win_rate * 100.0,
+            self.seeds
+        );
+        let Some(time) = self.seconds else {
+            return won;
+        };
+        let [least, median, most] = [time.least, time.median, time.most].map(clock_of_seconds);
+        match least == most {
+            true => format!("{won}, in {median}"),
+            false => format!("{won}, in {median} ({least} to {most})"),
+        }
+    }
+
     /// What has changed since `before` by enough for a player to notice, a line for each.
     pub fn changes_since(&self, before: &Self) -> Vec<String> {
         let percent = |rate: f64| format!("{:.0}%", rate * 100.0);
@@ -155,12 +176,10 @@ impl Balance {
         if let Some((old, new)) = before.seconds.zip(self.seconds)
             && (old.median - new.median).abs() > (old.median / 10.0).max(2.0)
         {
-            let clock =
-                |seconds: f64| crate::clock(seconds as u64 * u64::from(crate::TICKS_PER_SECOND));
             lines.push(format!(
                 "It takes {}, and took {}",
-                clock(new.median),
-                clock(old.median)
+                clock_of_seconds(new.median),
+                clock_of_seconds(old.median)
             ));
         }
         for fight in &self.fights {

@@ -36,7 +36,7 @@ use dungeon_content::{Area, Content, Position, same_name};
 use serde::Serialize;
 
 use crate::{Game, StartError, Timeline};
-pub use balance::{Balance, BalanceError, FightBalance, Spread, balance};
+pub use balance::{Balance, BalanceError, FightBalance, Spread, balance, clock_of_seconds};
 use budget::Budget;
 pub(crate) use dice::LoadedDice;
 pub use generous::{Milestone, MilestoneKind, Outline};

@@ -6,6 +6,7 @@ mod host;
 mod light;
 mod save_pictures;
 mod surroundings;
+mod trace;
 mod transport;
 mod world;
 
@@ -47,6 +48,8 @@ pub struct Stage {
     has_quit: bool,
     /// What the window was last asked for.
     is_full_screen: bool,
+    /// `None` unless the host has asked.
+    trace: Option<trace::Trace>,
     around: Surroundings,
     follow: Follow,
     feel: Feel,
@@ -80,6 +83,7 @@ impl Stage {
             is_frozen: false,
             has_quit: false,
             is_full_screen: false,
+            trace: None,
             around,
             feel: Feel::default(),
             hud: Hud::default(),
@@ -174,6 +178,7 @@ impl Stage {
         events.retain(|event| !is_live || self.carry_out(event));
         self.is_frozen |= !is_live && self.timeline.is_live();
         let game = self.timeline.game();
+        self.is_frozen |= self.trace.as_mut().is_some_and(|trace| trace.tick(game));
         let settings = &self.profile.settings;
         let crossing = events.iter().find_map(|event| match event {
             Event::Crossed { shift } => Some(*shift),

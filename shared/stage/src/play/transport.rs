@@ -75,6 +75,9 @@ impl Stage {
         self.feel = Feel::default();
         self.follow = Follow::new(game, &self.around);
         self.hud.forget(game);
+        if let Some(trace) = &mut self.trace {
+            trace.restart(game);
+        }
         self.mixer.hush();
         self.controls.start_afresh();
     }

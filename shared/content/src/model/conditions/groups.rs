@@ -190,6 +190,7 @@ pub mod playtesting {
             REWIND_MEMORY: i32 = "Rewind Memory", Kind::integer(64, 1, 4096), "About how much memory the timeline's snapshots may take. With less, a rewind takes longer.", unit "MiB";
             SOLVER_MOVES: i32 = "Solver Moves", Kind::integer(200_000, 100, 100_000_000), "How many moves the solver may try. Left unset, it holds only for a program that gives the solver no time limit.";
             SOLVER_SECONDS: i32 = "Solver Seconds", Kind::integer(10, 1, 86_400), "How long the solver searches before it stops with what it has found.", unit "s";
+            BALANCE_SEEDS: i32 = "Balance Seeds", Kind::integer(200, 1, 100_000), "On how many seeds the balance plays the winning way.";
             REPLAY_SECONDS: i32 = "Replay Seconds", Kind::integer(10, 1, 86_400), "How long the editor may take to play a tester's report again.", unit "s";
         }
     }
