@@ -48,6 +48,10 @@ fn stage(others: Value, tiles: Value) -> Stage {
         ("sounds/high.wav", wav(PITCHES[2])),
         ("sounds/broken.ogg", b"OggS".to_vec()),
         ("tiles.json", tiles.to_string().into()),
+        (
+            "game.json",
+            json!({"Format": 2, "Party": ["Hero"]}).to_string().into(),
+        ),
     ];
     Stage::new(Game::new(cast(actors, "Name\n", &files).content(), 0).unwrap())
         .with_mixer(Mixer::offline(RATE as u32))
@@ -80,6 +84,26 @@ fn step_right(stage: &mut Stage) {
             change: GamepadChange::Button("DPadRight".into(), is_down),
         });
     }
+}
+
+#[test]
+fn a_rules_music_replaces_the_background_until_it_is_given_back() {
+    let rules =
+        json!([{"When": "interact", "Do": [{"Music": "mid"}, {"Wait": 120}, {"Music": ""}]}]);
+    let band = json!([{"Unique Name": "Band", "X": 2, "Y": 2, "Blocking": true, "BGM": "low", "Rules": rules}]);
+    let mut stage = stage(band, json!({}));
+    step_right(&mut stage);
+    let heard = listen(&mut stage, 240);
+    assert!(
+        heard[110][0] < 0.001 && heard[110][1] > 0.1,
+        "{:?}",
+        heard[110]
+    );
+    assert!(
+        heard[239][0] > 0.1 && heard[239][1] < 0.001,
+        "{:?}",
+        heard[239]
+    );
 }
 
 #[test]

@@ -120,6 +120,43 @@ fn a_damaged_save_is_reported_and_kept_and_a_new_one_continues() {
 }
 
 #[test]
+fn each_save_has_a_file_and_continue_takes_the_latest_after_a_restart() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), chapter());
+    let start = || stage(&game).with_profile(Profile::open(folder.path().to_owned()));
+    let mut first = start();
+    tap(
+        &mut first,
+        "DPadLeft Start DPadDown South DPadRight DPadRight",
+    );
+    send(&mut first, 0, GamepadChange::Unplugged, 60);
+    assert!(
+        folder.path().join("save.json").exists() && folder.path().join("save-auto.json").exists()
+    );
+
+    let mut later = start();
+    assert_eq!(later.game().last_save(), first.game().last_save());
+    tap(&mut later, "Start DPadDown DPadDown DPadDown South");
+    let places: Vec<_> = later
+        .game()
+        .menus()
+        .pop()
+        .unwrap()
+        .rows
+        .into_iter()
+        .map(|row| row.detail)
+        .collect();
+    assert!(
+        places[0].starts_with("cellar") && places[1].starts_with("hall"),
+        "{places:?}"
+    );
+    tap(&mut later, "DPadDown South");
+    assert_eq!(
+        (later.game().map().0.as_str(), later.game().party().len()),
+        ("hall", 2)
+    );
+}
+
+#[test]
 fn an_alias_from_the_editors_form_is_saved_and_plays() {
     let mut editor = Driver::editing(&two_rooms());
     editor

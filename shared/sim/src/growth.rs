@@ -167,12 +167,12 @@ impl Game {
 
     /// The total at which a level begins, or else the highest that there is.
     fn xp_at(&self, level: u32) -> Amount {
-        let totals = self
+        let mut totals = self
             .world
             .level_xp
             .iter()
             .take(level.saturating_sub(1) as usize);
-        totals.last().copied().unwrap_or_default()
+        totals.next_back().copied().unwrap_or_default()
     }
 
     fn experience(&self, id: ActorId) -> Amount {

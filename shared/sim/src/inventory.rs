@@ -204,7 +204,7 @@ impl Game {
     /// Empties a container into the party's bags, if all of it fits.
     pub(crate) fn take_all(&mut self, container: ActorId) -> Result<(), Refusal> {
         let goods = self.actor(container).inventory.clone();
-        if !self.receive(&self.party().to_vec(), &goods) {
+        if !self.receive(&self.members(), &goods) {
             return Err(Refusal::NoRoom(self.shown_name(container)));
         }
         self.actor_mut(container).inventory.clear();

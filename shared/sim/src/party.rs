@@ -12,6 +12,11 @@ impl Game {
         self.state.party.as_ref().unwrap_or(&self.world.party)
     }
 
+    /// The party, for a caller that goes on to change the game.
+    pub(crate) fn members(&self) -> Vec<ActorId> {
+        self.party().to_vec()
+    }
+
     pub fn leader(&self) -> ActorId {
         self.party()[0]
     }

@@ -114,7 +114,11 @@ impl Role {
             let value = traits.lookup(name).0?;
             Some((value_key(name), Datum::from_json(&value.to_json())))
         };
-        let names = is_later.then(|| traits.custom_names()).unwrap_or_default();
+        let names = if is_later {
+            traits.custom_names()
+        } else {
+            Vec::new()
+        };
         let name = traits.own().unique_name().to_owned();
         let hp = traits.get(&actor::HP);
         Self {

@@ -15,5 +15,5 @@ pub use games::{at, cast, cell, name, play, property_runner, text_of, two_rooms,
 pub use long::{block_room, long_game};
 pub use reports::{dumped_actor, problems};
 pub use stacks::stacked_dungeon;
-pub use stories::{STORY_ABILITIES, cook, story};
+pub use stories::{STORY_ABILITIES, chapter, cook, story};
 pub use tiny::{TinyGame, tiny_game};

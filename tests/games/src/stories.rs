@@ -31,6 +31,21 @@ pub fn story(hero: Value, others: Value, conditions: Value) -> Stored {
     )
 }
 
+/// A game of format 2 with two maps. Left of the Hero is Wren, who joins, brings experience and lays the floor to a
+/// portal at the right. Past that, a Rat guards the Goal.
+pub fn chapter() -> Stored {
+    let actions = json!([{"Join": "self"}, {"Gain": 10}, {"Roll": "die", "To": 100}, {"Set Tile": "floor", "Layer": "ground", "At": {"X": 2, "Y": 0}}]);
+    let cast = json!({
+        "H": {"Growth": {"Attack": 2}},
+        "w": {"Unique Name": "Wren", "Blocking": true, "Rules": [{"When": "interact", "Do": actions}]},
+        "p": {"Portal": {"Map": "cellar", "X": 0, "Y": 0}},
+        "r": {"Unique Name": "Rat", "Hostile": true, "HP": 9, "Drops": {"Gem": 50}},
+    });
+    let mut sketch = crate::Sketch::drawn(&["wH#p|..rG"], cast);
+    sketch.is_format_2 = true;
+    sketch.game()
+}
+
 /// With a Cook just ahead of the Hero, who does this when spoken to.
 pub fn cook(actions: Value, others: Value) -> Stored {
     let cook = json!({"Unique Name": "Cook", "X": 2, "Y": 2, "Blocking": true, "Rules": [{"When": "interact", "Do": actions}]});

@@ -97,6 +97,40 @@ fn every_playtest_of_the_samples_gives_the_native_state() {
 }
 
 #[test]
+fn a_game_of_format_2_plays_as_it_does_natively_and_keeps_its_automatic_save() {
+    let (game, browser) = (chapter(), Browser::new(640, 360));
+    let host = hosted(&ready(&game), "game");
+    let script = dungeon_sim::solve(game.content(), &mut |_| true)
+        .unwrap()
+        .script
+        .unwrap();
+    let in_page = browser
+        .play(&host.url())
+        .eval(&format!("dungeon.run({})", json!(script)));
+    assert_eq!(in_page["hash"], json!(play(&game, &script).unwrap().hash()));
+
+    browser
+        .keys("Enter ArrowLeft")
+        .reaches("party.length == 2")
+        .pass(20)
+        .keys("ArrowRight")
+        .reaches("x == 2")
+        .pass(20);
+    browser
+        .keys("ArrowRight")
+        .wait_until("Object.keys(localStorage).some((key) => key.endsWith('/save-auto.json'))");
+    browser
+        .play(&host.url())
+        .keys("Enter")
+        .reaches("map == 'cellar' && party.length == 2 && actors.Hero.Level == 2");
+    browser
+        .keys("Escape ArrowDown ArrowDown ArrowDown Enter")
+        .reaches("menu.rows[0].label == 'Automatic'")
+        .pass(20)
+        .screenshot("load");
+}
+
+#[test]
 fn touch_alone_wins_on_a_phone() {
     // Each walk ends at a wall, since a slow machine cannot lift a finger in time.
     let rows = ["H###########", ".###########", "k.....D....G"];

@@ -10,5 +10,6 @@ mod inheritance;
 mod merge;
 mod patterns;
 mod references;
+mod rpg;
 mod scale;
 mod warnings;

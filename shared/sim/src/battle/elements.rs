@@ -91,7 +91,7 @@ impl Game {
         let is_lucky = self.happens(tokens.amount(Token::Chance));
         let has = |any: &[Token]| any.iter().any(|token| tokens.has(*token));
         let is_for_ailment = has(&[Token::State, Token::Stun, Token::Poison]);
-        if !is_lucky && !(is_for_ailment && has(&[Token::Damage, Token::Heal])) {
+        if !(is_lucky || is_for_ailment && has(&[Token::Damage, Token::Heal])) {
             self.events.push(Event::Ailment(target, Ailment::Missed));
         }
         (is_lucky || is_for_ailment).then_some(is_lucky)

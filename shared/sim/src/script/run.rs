@@ -86,7 +86,7 @@ impl Runner<'_> {
                     .ability(item)
                     .ok_or_else(|| format!("there is no ability named \"{item}\""))?;
                 if !self.game.receive(
-                    &self.game.party().to_vec(),
+                    &self.game.members(),
                     &[Slot::new(ability.name().into(), *amount)],
                 ) {
                     return Err(format!("the party has no room for {amount} {item}"));

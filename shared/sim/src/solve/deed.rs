@@ -129,7 +129,7 @@ impl Model {
                 game.begin();
             }
             Act::Stash(item, amount) => {
-                game.spend(&game.party().to_vec(), item, *amount);
+                game.spend(&game.members(), item, *amount);
                 let stashed = self.stash.entry(item.clone()).or_default();
                 *stashed = stashed
                     .saturating_add(*amount)
@@ -155,7 +155,7 @@ impl Model {
                     game.queue_event(event);
                 }
             }
-            Act::Drop(item) => game.spend(&game.party().to_vec(), item, Amount::MAX),
+            Act::Drop(item) => game.spend(&game.members(), item, Amount::MAX),
         }
         self.settle();
     }

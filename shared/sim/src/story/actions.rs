@@ -113,7 +113,7 @@ impl Game {
 
             BlockKind::Join => self.join(operands.actor(self, main)?)?,
             BlockKind::Leave => self.leave(operands.actor(self, main)?)?,
-            BlockKind::Gain => self.reward(&self.party().to_vec(), operands.amount(self, main)?),
+            BlockKind::Gain => self.reward(&self.members(), operands.amount(self, main)?),
             BlockKind::Heal | BlockKind::Hurt | BlockKind::Afflict | BlockKind::Cure => {
                 self.treat(&name, operands)?
             }

@@ -21,7 +21,7 @@ pub(super) struct Fight {
     pub(super) portal: Option<Place>,
     #[serde(skip)]
     block: Block,
-    /// The enemy, if it is on no map and so leaves with the battle.
+    /// The enemy, if it was made or brought back for the battle, and so leaves with it.
     pub(super) foe: Option<ActorId>,
     pub(super) outcome: Option<Outcome>,
 }
@@ -62,6 +62,7 @@ impl Game {
         }
         // One that is elsewhere or gone comes for the battle, and leaves what it has at the party's feet.
         let is_placed = !is_made && self.actor(foe).map.is_some();
+        let is_gone = is_made || self.actor(foe).is_removed;
         if !is_placed {
             let (at, full_hp) = (self.position(), self.stats(foe).full_hp);
             let actor = self.actor_mut(foe);
@@ -80,7 +81,7 @@ impl Game {
                 has_won: story.has_won,
                 portal: story.portal,
                 block: operands.block.clone(),
-                foe: is_made.then_some(foe),
+                foe: is_gone.then_some(foe),
                 outcome: None,
             })
         });

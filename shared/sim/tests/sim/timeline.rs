@@ -282,3 +282,84 @@ fn renames_and_a_resize_keep_the_state_of_play() {
         (at(5, 0), true.into(), Some(at(7, 0)))
     );
 }
+
+/// A run on a game with blocks of format 2, by the keys that change most.
+fn restless_run(seed: u64) -> (Stored, Timeline, Vec<dungeon_sim::Game>) {
+    let game = tiny_game(seed, dungeon_content::Format::Two).sketch.game();
+    let mut timeline = Timeline::new(Game::new(game.content(), seed).unwrap());
+    let (mut dice, mut moments) = (Dice::new(seed), vec![timeline.game().clone()]);
+    for _ in 0..120 {
+        let way = Action::Move(dice.one_of(&Direction::ALL));
+        let action = dice.one_of(&[way, way, Action::Confirm]);
+        timeline.tick(&[Input::Press(action), Input::Release(action)]);
+        moments.push(timeline.game().clone());
+    }
+    (game, timeline, moments)
+}
+
+#[test]
+fn runs_with_any_block_are_rewound_recorded_saved_and_edited_without_loss() {
+    let parts = |game: &Game| {
+        ["actors", "flags", "party", "quests", "music"].map(|key| game.report()[key].clone())
+    };
+    let walls = |game: &Game| {
+        let (map, cells) = (game.map().1, game.map().1.size().area().positions());
+        Vec::from_iter(cells.map(|at| {
+            map.tile(dungeon_content::Surface::get(
+                &**map.layers()[0].cells(),
+                at,
+            ))
+            .map(str::to_owned)
+        }))
+    };
+    for seed in 0..300 {
+        let (game, mut timeline, moments) = restless_run(seed);
+        let end = timeline.game().clone();
+        // A rule that is stopped fails a script.
+        if !timeline
+            .log()
+            .iter()
+            .any(|entry| entry.text.contains("was stopped"))
+        {
+            let text = timeline.record("", game.content()).unwrap();
+            let again = text.parse::<Script>().unwrap().play(game.content());
+            assert_eq!(
+                again.map(|again| parts(&again)),
+                Ok(parts(&end)),
+                "seed {seed}"
+            );
+        }
+        timeline.seek(60);
+        assert_eq!(timeline.game().hash(), moments[60].hash(), "seed {seed}");
+
+        let other = with_property(
+            game.content(),
+            "Goal",
+            actor::LIGHT.name,
+            Value::Amount(dungeon_content::Amount::ONE),
+        );
+        for moment in moments.iter().step_by(20) {
+            let mut edited = moment.clone();
+            edited.edit(&other).unwrap();
+            assert_eq!(
+                (parts(&edited), walls(&edited)),
+                (parts(moment), walls(moment)),
+                "seed {seed}"
+            );
+            if moment.mode() == dungeon_sim::Mode::World && !moment.is_busy() {
+                let mut saving = moment.clone();
+                saving.tick(&[Input::Press(Action::Pause), Input::Choose(1)]);
+                let mut setup = Setup::default();
+                (setup.is_from_title, setup.save) = (true, saving.last_save().cloned());
+                let mut loaded = setup.start(game.content()).unwrap();
+                loaded.tick(&[Input::Choose(0)]);
+                let (loaded, moment) = (loaded.game(), &saving);
+                assert_eq!(
+                    (parts(loaded), walls(loaded)),
+                    (parts(moment), walls(moment)),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}

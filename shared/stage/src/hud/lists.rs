@@ -55,7 +55,11 @@ impl Canvas<'_> {
             }
             self.text(line, Align::Min, &row.label, self.bold(1.05), color);
             // A short one stays under its heading.
-            let width = self.painter.layout_no_wrap(text.to_owned(), self.font(0.88), QUIET).size().x;
+            let width = self
+                .painter
+                .layout_no_wrap(text.to_owned(), self.font(0.88), QUIET)
+                .size()
+                .x;
             if width < rest.width() {
                 rest = take_top(&mut rest, 1.3 * unit);
             }
