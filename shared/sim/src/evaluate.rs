@@ -33,6 +33,23 @@ impl Scope<'_> {
         line.0.iter().map(piece).collect()
     }
 
+    /// Like [`Self::text`], for players, who know actors and maps by their Display Names.
+    pub(crate) fn shown_text(&mut self, line: &Line) -> Result<String, String> {
+        let game = self.game;
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => Ok(text.clone()),
+            Piece::Value(value @ Expression::Name(name)) => match (fold(name).as_ref(), self.owner)
+            {
+                ("self", Some(owner)) => Ok(game.shown_name(owner)),
+                ("leader", _) => Ok(game.shown_name(game.leader())),
+                ("map", _) => Ok(game.place_name()),
+                _ => self.evaluate(value).map(Datum::into_text),
+            },
+            Piece::Value(value) => self.evaluate(value).map(Datum::into_text),
+        };
+        line.0.iter().map(piece).collect()
+    }
+
     pub(crate) fn evaluate(&mut self, expression: &Expression) -> Result<Datum, String> {
         let (label, value) =
             match expression {

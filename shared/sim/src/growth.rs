@@ -165,6 +165,24 @@ impl Game {
         talents.growth.map(grown)
     }
 
+    /// The least and the most full hit points that levels and states could give it.
+    pub(crate) fn full_hp_range(&self, id: ActorId) -> (Amount, Amount) {
+        let bases = self.world.survey().state_hit_points.iter().copied();
+        let plain = self.world.actors.get(id.0).map(|role| role.stats.full_hp);
+        let bases = bases
+            .chain(plain.filter(|_| !self.actor(id).states.is_empty()))
+            .chain([self.role(id).stats.full_hp]);
+        let levels = Amount::whole(self.world.level_xp.len() as u32);
+        let growth = self.role(id).talents().growth[0]
+            .times_rounding_down(levels)
+            .unwrap_or(Amount::MAX);
+        let (least, most) = (bases.clone().min(), bases.max());
+        (
+            least.unwrap_or_default(),
+            most.unwrap_or_default().saturating_add(growth),
+        )
+    }
+
     /// The total at which a level begins, or else the highest that there is.
     fn xp_at(&self, level: u32) -> Amount {
         let mut totals = self

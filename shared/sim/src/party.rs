@@ -1,5 +1,6 @@
 //! Who is of the party, and where its members stand.
 
+use dungeon_content::conditions::battle::REVIVE_HP;
 use dungeon_content::property::actor;
 use dungeon_content::{Amount, Position};
 
@@ -102,6 +103,11 @@ impl Game {
         self.set_party(members);
         if leader == id {
             self.take_ess(id);
+            let revived = self.content().conditions().get(&REVIVE_HP);
+            let next = self.actor_mut(self.leader());
+            if next.hp.is_zero() {
+                next.hp = revived;
+            }
             self.actor_mut(self.leader()).facing = self.actor(id).facing;
             self.place_party(self.state.map, at);
             self.state.controls.walk = None;

@@ -6,7 +6,7 @@ use dungeon_content::rules::{
     BlockKind, Changes, Field, LEADER, Level, LiveStat, SELF, Trigger, field, field_of,
     read_block_in, value_key,
 };
-use dungeon_content::{Format, Resolver, Token, Traits, same_name};
+use dungeon_content::{Amount, Format, Resolver, Token, Traits, same_name};
 use serde_json::Value as Json;
 
 use crate::role::Role;
@@ -20,6 +20,8 @@ pub(crate) struct Survey {
     pub(crate) has_fights_by_rule: bool,
     /// The name of a state that does more than change how a fight goes.
     pub(crate) odd_state: Option<String>,
+    /// The full hit points that each state gives, of those that set them.
+    pub(crate) state_hit_points: Vec<Amount>,
     /// The keys of the properties that rules set, on whichever actor.
     changing_values: Vec<String>,
     /// The Actor of each Become, as it is written.
@@ -96,13 +98,18 @@ impl Survey {
         let tokens = world.abilities.iter().map(|own| own.tokens());
         let given = content.blocks_of(BlockKind::Afflict).into_iter();
         let given = given.map(|block| text_of(block, &BlockKind::Afflict.fields()[0]));
-        let mut states = given.chain(tokens.clone().filter_map(|own| own.text(Token::State)));
+        let mut states: Vec<_> = given
+            .chain(tokens.clone().filter_map(|own| own.text(Token::State)))
+            .collect();
+        states.sort_unstable();
+        states.dedup();
         let resolver = Resolver::new(content);
-        let is_odd =
-            |name: &&str| match content.actor_named(name).and_then(|key| content.actor(key)) {
-                Some(own) => !only_fights(&resolver.traits(own)),
-                None => name.contains('{'),
-            };
+        let traits_of =
+            |name: &str| Some(resolver.traits(content.actor(content.actor_named(name)?)?));
+        let is_odd = |name: &&str| match traits_of(name) {
+            Some(traits) => !only_fights(&traits) || content.notices_state(&traits),
+            None => name.contains('{'),
+        };
         let becomers = content.blocks_of(BlockKind::Become).into_iter();
         Self {
             has_rolls: !content.blocks_of(BlockKind::Roll).is_empty()
@@ -113,7 +120,11 @@ impl Survey {
                     .any(has_drops)
                 || tokens.clone().any(|own| own.has(Token::Chance)),
             has_fights_by_rule: !content.blocks_of(BlockKind::Battle).is_empty(),
-            odd_state: states.find(is_odd).map(str::to_owned),
+            state_hit_points: states
+                .iter()
+                .filter_map(|name| traits_of(name)?.get_set(&actor::HP))
+                .collect(),
+            odd_state: states.iter().copied().find(is_odd).map(str::to_owned),
             changing_values: content.changing_values(),
             becomers: becomers
                 .map(|block| text_of(block, &field::OR_SELF).to_owned())

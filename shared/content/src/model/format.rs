@@ -38,9 +38,9 @@ impl Map {
     }
 }
 
-/// What a flag such as `self.seen` is called once its game is raised.
+/// What a flag such as `self.seen` is called once its game is raised. With one underscore, it might be another's.
 pub fn undotted(flag: &str) -> String {
-    flag.replace('.', "_")
+    flag.replace('.', "__")
 }
 
 fn change_each<T: Clone>(things: &mut Arc<NameMap<Arc<T>>>, change: impl Fn(&mut T)) {

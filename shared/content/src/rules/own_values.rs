@@ -204,6 +204,42 @@ impl Content {
         keys
     }
 
+    /// Whether a rule's expression could tell that an actor has this Granter as a state, other than by its stats.
+    pub fn notices_state(&self, state: &Traits<'_>) -> bool {
+        let is_set = |row: &crate::property::Property| {
+            state.records().any(|own| own.value(row.name).is_some())
+        };
+        let mut is_noticed = false;
+        let mut note = |referent, name: &mut String| {
+            let value = self
+                .own_value(name)
+                .filter(|own| LiveStat::named(own.property).is_none());
+            is_noticed |= match referent {
+                Referent::Template => same_name(name, state.own().unique_name()),
+                Referent::Flag => value
+                    .and_then(|own| own.row())
+                    .is_some_and(|row| row.name != actor::DISPLAY_NAME.name && is_set(row)),
+                _ => false,
+            };
+        };
+        for rules in self
+            .records()
+            .into_iter()
+            .filter_map(|(_, own)| own.rules())
+        {
+            for (_, json, kind) in blocks(rules) {
+                let fields = kind.iter().flat_map(|kind| kind.fields());
+                for field in fields.filter(|field| field.takes == Takes::Expression) {
+                    field.visit(
+                        &mut field_of(json, field.name).cloned().unwrap_or_default(),
+                        &mut note,
+                    );
+                }
+            }
+        }
+        is_noticed
+    }
+
     /// The custom properties that an actor's rules, and those that they call, read from it.
     pub fn asked_of(&self, traits: &Traits<'_>) -> Vec<Asked> {
         self.asked_by(

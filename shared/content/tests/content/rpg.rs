@@ -61,7 +61,7 @@ fn a_new_block_raises_the_game_and_what_was_the_designers_own_stays_so() {
         (new.content().format(), &own["Custom Level"]),
         (Format::Two, &json!("high"))
     );
-    assert_eq!(own["Rules"], doing(json!([{"Set": "self_met"}])));
+    assert_eq!(own["Rules"], doing(json!([{"Set": "self__met"}])));
     assert!(text_of(new.files(), "abilities.csv").contains("custom-mp:lots"));
     assert_eq!(problems(&new), [""; 0]);
 }

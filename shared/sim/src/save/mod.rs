@@ -271,7 +271,10 @@ impl Game {
         self.actor_mut(id).live = live;
         let place = difference.place.as_ref();
         let place = place.and_then(|(map, at)| Some((self.world.map_named(map)?, *at)));
-        let place = place.filter(|(map, at)| !self.play_map(*map).blocks(*at));
+        // A rule may have walled up the very cell that it stands on.
+        let place = place.filter(|(map, at)| {
+            !self.play_map(*map).blocks(*at) || !self.world.map(*map).blocks(*at)
+        });
         let (full_hp, is_member) = (self.stats(id).full_hp, self.party().contains(&id));
         let actor = self.actor_mut(id);
         actor.hp = actor.hp.min(full_hp);

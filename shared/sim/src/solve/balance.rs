@@ -264,10 +264,12 @@ pub fn balance(
     }
     let mut notes = Vec::new();
     if let Err(setback) = found {
-        notes.push(format!(
-            "On the first seed {}, with all the training in reach",
-            setback.why
-        ));
+        let training = if setback.victors.is_empty() {
+            ""
+        } else {
+            ", with all the training in reach"
+        };
+        notes.push(format!("On the first seed {}{training}", setback.why));
     }
     if let Some(why) = strayed.first() {
         notes.push(format!(

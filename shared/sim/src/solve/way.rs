@@ -14,6 +14,8 @@ use crate::Mode;
 /// How often it plans, and how many of those times may follow training.
 const MOST_PLANS: usize = 300;
 const MOST_ROUNDS: usize = 60;
+/// How often it goes back to a fight that it has lost, where the game goes on after that.
+const MOST_REMATCHES: usize = 10;
 /// The moves that one plan may take to find.
 const MOVES_A_PLAN: u64 = 32 * FIRST_TURN;
 
@@ -64,14 +66,20 @@ impl Way {
             let mut trial = self.pilot.clone();
             let played = Route::new(&mut trial, model).follow(&turns, true, budget);
             match played {
-                Err(setback) if setback.is_by_chance => turns.truncate(setback.turn + 1),
+                Err(setback) if setback.is_by_chance => {
+                    let rest = turns[setback.turn..].to_vec();
+                    turns.truncate(setback.turn + 1);
+                    self.pilot = trial;
+                    self.legs.push(Leg::Plan {
+                        model: index,
+                        turns,
+                    });
+                    self.try_again(index, rest, budget);
+                }
                 Err(setback)
                     if !setback.victors.is_empty()
                         && rounds.next().is_some()
-                        && self.prepare(index, &turns[..setback.turn], budget) =>
-                {
-                    continue;
-                }
+                        && self.prepare(index, &turns[..setback.turn], budget) => {}
                 _ => {
                     self.pilot = trial;
                     self.legs.push(Leg::Plan {
@@ -85,13 +93,29 @@ impl Way {
                         .ok_or_else(|| Setback::new("it did not end as planned"));
                 }
             }
-            self.pilot = trial;
-            self.legs.push(Leg::Plan {
-                model: index,
-                turns,
-            });
         }
         Err(Setback::new("chance never went the right way"))
+    }
+
+    /// Goes on with a plan whose first turn has had bad luck, for as long as that throws the dice again. It saves
+    /// planning once for each throw.
+    fn try_again(&mut self, model: usize, turns: Vec<Turn>, budget: &mut Budget<'_>) {
+        for _ in 0..MOST_PLANS {
+            let mut trial = self.pilot.clone();
+            let played =
+                Route::new(&mut trial, &mut self.models[model]).follow(&turns, true, budget);
+            let has_thrown = trial.game.state.rolls > self.pilot.game.state.rolls;
+            match played {
+                Ok(()) if trial.game.mode() == Mode::Won => {
+                    self.pilot = trial;
+                    return self.legs.push(Leg::Plan { model, turns });
+                }
+                Err(setback) if setback.is_by_chance && setback.turn == 0 && has_thrown => {
+                    self.pilot = trial
+                }
+                _ => return,
+            }
+        }
     }
 
     /// Plays these turns, and trains there. If that does not help, nothing has changed.
@@ -134,15 +158,29 @@ impl Way {
             };
             match played {
                 Ok(()) => {}
-                Err(setback) if pilot.game.mode() == Mode::Lost || !setback.victors.is_empty() => {
+                Err(setback)
+                    if !setback.victors.is_empty() && pilot.game.mode() != Mode::World
+                        || pilot.game.mode() == Mode::Lost =>
+                {
                     return (pilot, Err(setback));
                 }
-                Err(_) if matches!(leg, Leg::Errand { .. }) => pilot = before,
+                Err(setback) if setback.victors.is_empty() && matches!(leg, Leg::Errand { .. }) => {
+                    pilot = before
+                }
                 Err(_) => has_strayed = true,
             }
         }
         let mut rest = Self::new(pilot);
-        let played = rest.find(false, budget);
+        let mut played = rest.find(false, budget);
+        for _ in 0..MOST_REMATCHES {
+            let has_lost = played
+                .as_ref()
+                .is_err_and(|setback| !setback.victors.is_empty());
+            if !has_lost || rest.pilot.game.mode() != Mode::World {
+                break;
+            }
+            played = rest.find(false, budget);
+        }
         (rest.pilot, played)
     }
 }

@@ -29,26 +29,26 @@ pub(super) struct Fight {
 impl Story {
     /// Says whether the game goes on after a loss.
     pub(crate) fn end_fight(&mut self, outcome: Outcome) -> bool {
-        if let Some(fight) = &mut self.fight {
+        if let Some(fight) = self.fights.last_mut() {
             fight.outcome = Some(outcome);
         }
         self.may_lose_fight()
     }
 
     pub(crate) fn may_lose_fight(&self) -> bool {
-        let mut fights = self.fight.iter();
+        let mut fights = self.fights.iter();
         fights.any(|fight| fight.block.list(&field::ELSE).is_some())
     }
 
     /// The rule that has started the battle, if one has.
     pub(crate) fn fighting_rule(&self) -> Option<&super::Rule> {
-        Some(&self.fight.as_ref()?.running.rule)
+        Some(&self.fights.last()?.running.rule)
     }
 }
 
 impl Game {
     pub(super) fn start_fight(&mut self, operands: Operands<'_>) -> Result<(), String> {
-        if self.state.battle.is_some() || self.state.story.fight.is_some() {
+        if self.state.battle.is_some() {
             return Err("the party is in a battle already".to_owned());
         }
         let name = operands.name(self, operands.block.main())?;
@@ -74,8 +74,11 @@ impl Game {
         let story = std::mem::take(&mut self.state.story);
         self.state.story.steps = story.steps;
         self.state.story.save = story.save;
-        self.state.story.fight = story.running.map(|running| {
-            Box::new(Fight {
+        self.state.story.fights = story.fights;
+        self.state
+            .story
+            .fights
+            .extend(story.running.map(|running| Fight {
                 running,
                 queue: story.queue,
                 has_won: story.has_won,
@@ -83,8 +86,7 @@ impl Game {
                 block: operands.block.clone(),
                 foe: is_gone.then_some(foe),
                 outcome: None,
-            })
-        });
+            }));
         self.start_battle_with(&[foe]);
         Ok(())
     }
@@ -92,13 +94,21 @@ impl Game {
     /// With no Else, the rule ends unless the battle was won.
     pub(super) fn resume_after_fight(&mut self) {
         let story = &mut self.state.story;
-        let Some(fight) = story.fight.take() else {
+        let Some(fight) = story.fights.pop() else {
             return;
         };
         let has_won = fight.outcome == Some(Outcome::Won);
         let actions = fight
             .block
             .list(if has_won { &field::DO } else { &field::ELSE });
+        // So a boss's second form can be lost to as its first can.
+        if let Some(outer) = story
+            .fights
+            .last_mut()
+            .filter(|_| !has_won && actions.is_none())
+        {
+            outer.outcome = fight.outcome;
+        }
         story.queue = fight.queue;
         story.has_won |= fight.has_won;
         story.portal = story.portal.or(fight.portal);

@@ -52,9 +52,9 @@ pub(crate) struct Story {
     pub(crate) was_skipped: bool,
     /// In a preview every choice is offered, and nothing is too dear.
     is_preview: bool,
-    /// The rule that waits for the end of a battle, while that battle's own rules run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fight: Option<Box<fight::Fight>>,
+    /// The rules that wait for the end of a battle. There are several if an enemy's defeat has led to another.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fights: Vec<fight::Fight>,
     /// The automatic save is due once the rules have had their turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) save: Option<crate::save::Occasion>,
@@ -108,12 +108,12 @@ impl Story {
     }
 
     fn all_running(&self) -> impl Iterator<Item = &Running> {
-        let held = self.fight.iter().map(|fight| &fight.running);
+        let held = self.fights.iter().map(|fight| &fight.running);
         self.running.iter().chain(held)
     }
 
     fn all_queued(&self) -> impl Iterator<Item = &RuleEvent> {
-        let held = self.fight.iter().flat_map(|fight| &fight.queue);
+        let held = self.fights.iter().flat_map(|fight| &fight.queue);
         self.queue.iter().chain(held)
     }
 
@@ -143,11 +143,11 @@ impl Story {
         let follow = |owner: &mut Owner| moved(*owner).map(|now| *owner = now).is_some();
         self.queue.retain_mut(|event| follow(&mut event.owner));
         self.portal = None;
-        self.fight.take_if(|fight| {
+        self.fights.retain_mut(|fight| {
             fight.queue.retain_mut(|event| follow(&mut event.owner));
             fight.foe = fight.foe.and_then(|foe| moved(Owner::Actor(foe))?.actor());
             fight.portal = None;
-            !follow(&mut fight.running.owner)
+            follow(&mut fight.running.owner)
         });
         let mut goes_on = self
             .running
@@ -178,7 +178,7 @@ impl Story {
             portal,
             has_fainted,
             has_waited,
-            fight,
+            fights,
             scene: _,
             steps: _,
             is_skipping: _,
@@ -201,15 +201,15 @@ impl Story {
                 Vec::from_iter(frames),
             )
         });
-        let fight = fight
-            .as_ref()
+        let fight = fights
+            .iter()
             .map(|own| (own.outcome, own.has_won, own.portal));
         let wait = wait.as_ref().map(|wait| format!("{wait:?}"));
         std::hash::Hash::hash(
             &(
                 Vec::from_iter(queue),
                 Vec::from_iter(running),
-                fight,
+                Vec::from_iter(fight),
                 wait,
                 has_won,
                 portal,
@@ -287,7 +287,7 @@ impl Game {
                 if self.is_due(&event) {
                     self.start_rule(&event);
                 }
-            } else if self.state.battle.is_none() && story.fight.is_some() {
+            } else if self.state.battle.is_none() && !story.fights.is_empty() {
                 self.resume_after_fight();
             } else if std::mem::take(&mut story.has_won) {
                 self.state.story = Story::default();
@@ -304,7 +304,7 @@ impl Game {
                 *story = Story {
                     steps,
                     was_skipped,
-                    fight: story.fight.take(),
+                    fights: std::mem::take(&mut story.fights),
                     save: story.save,
                     ..Story::default()
                 };
@@ -330,7 +330,7 @@ impl Game {
                 self.state.story.queue = story.queue;
                 self.state.story.has_won = story.has_won;
                 self.state.story.has_fainted = story.has_fainted;
-                self.state.story.fight = story.fight;
+                self.state.story.fights = story.fights;
                 return self.report_fault(&running.rule, "it loops for ever");
             }
             let Some((actions, index)) = self.state.story.take_action() else {

@@ -79,7 +79,7 @@ impl<'a> Operands<'a> {
 
     pub(super) fn text(&self, game: &Game, field: &Field) -> Result<String, String> {
         self.block.line(field).map_or(Ok(String::new()), |line| {
-            game.scope(self.owner.actor()).text(line)
+            game.scope(self.owner.actor()).shown_text(line)
         })
     }
 

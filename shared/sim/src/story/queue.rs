@@ -94,19 +94,22 @@ impl Game {
     }
 
     fn rules_for<'a>(&'a self, event: &'a RuleEvent) -> impl Iterator<Item = &'a Arc<Rule>> {
-        let is_asked = move |rule: &Arc<Rule>| {
-            let actor = event
-                .owner
-                .actor()
-                .filter(|_| event.trigger == Trigger::Turn);
-            let mut states = actor
-                .iter()
-                .flat_map(|actor| &self.role(*actor).state_rules);
-            let state = states.find(|(_, rules)| rules.iter().any(|own| Arc::ptr_eq(own, rule)));
-            state.map(|(name, _)| name.as_str()) == event.state.as_deref()
-        };
-        self.rules_of(event.owner, event.trigger)
-            .filter(move |rule| event.suits(rule) && is_asked(rule))
+        let actor = event
+            .owner
+            .actor()
+            .filter(|_| event.trigger == Trigger::Turn);
+        let states = actor.map_or(&[][..], |actor| &self.role(actor).state_rules);
+        let of_state = states
+            .iter()
+            .filter(|(name, _)| Some(name.as_str()) == event.state.as_deref());
+        // The rules of its states come first among an actor's.
+        let brought = states.iter().flat_map(|(_, rules)| rules);
+        let brought = brought.filter(|rule| rule.trigger == Trigger::Turn).count();
+        let others = self.rules_of(event.owner, event.trigger).skip(brought);
+        let asked = of_state
+            .flat_map(|(_, rules)| rules)
+            .chain(others.filter(|_| event.state.is_none()));
+        asked.filter(|rule| event.suits(rule))
     }
 
     /// An actor that has been removed since hears only of what removed it.

@@ -1,6 +1,7 @@
 //! A run as a script. It is written twice: by what the player did, with no regard to time, and tick by tick. The first
 //! reads better and survives more edits, so it is used if playing it ends the same way.
 
+use dungeon_content::rules::word_for;
 use dungeon_content::{Amount, Content};
 
 use super::{Happening, Timeline, describe};
@@ -59,8 +60,12 @@ impl Timeline {
         let script =
             |lines: &Lines| format!("{note}{}{lines}\n# How it ended.\n{outcome}", self.setup);
         let passes = |text: &String| {
-            text.parse::<Script>()
-                .is_ok_and(|script| script.play(content).is_ok())
+            let played = text
+                .parse::<Script>()
+                .and_then(|script| script.play(content));
+            played.is_ok_and(|again| {
+                again.purse() == game.purse() && again.party().len() == game.party().len()
+            })
         };
         Ok(Some(script(&plain))
             .filter(passes)
@@ -257,6 +262,19 @@ fn outcome(start: &Game, game: &Game) -> String {
             game.actor(*member).hp
         )
     }));
+    for member in game
+        .party()
+        .iter()
+        .filter(|member| member.0 < start.world.actors.len().min(game.world.actors.len()))
+    {
+        if game.level(*member) != start.level(*member) {
+            facts.push(format!(
+                "{}.Level == {}",
+                word_for(&game.name(*member)),
+                game.level(*member)
+            ));
+        }
+    }
     let mut items: Vec<_> = start
         .party_slots()
         .chain(game.party_slots())

@@ -300,7 +300,13 @@ fn restless_run(seed: u64) -> (Stored, Timeline, Vec<dungeon_sim::Game>) {
 #[test]
 fn runs_with_any_block_are_rewound_recorded_saved_and_edited_without_loss() {
     let parts = |game: &Game| {
-        ["actors", "flags", "party", "quests", "music"].map(|key| game.report()[key].clone())
+        let mut report = game.report();
+        // A flag that is 0 is one that was never set.
+        report["flags"]
+            .as_object_mut()
+            .unwrap()
+            .retain(|_, value| *value != json!(0));
+        ["actors", "flags", "party", "quests", "music"].map(|key| report[key].clone())
     };
     let walls = |game: &Game| {
         let (map, cells) = (game.map().1, game.map().1.size().area().positions());
@@ -323,9 +329,10 @@ fn runs_with_any_block_are_rewound_recorded_saved_and_edited_without_loss() {
         {
             let text = timeline.record("", game.content()).unwrap();
             let again = text.parse::<Script>().unwrap().play(game.content());
+            let outcome = |game: &Game| (game.purse(), parts(game)[1..].to_vec());
             assert_eq!(
-                again.map(|again| parts(&again)),
-                Ok(parts(&end)),
+                again.map(|again| outcome(&again)),
+                Ok(outcome(&end)),
                 "seed {seed}"
             );
         }

@@ -13,6 +13,51 @@ use crate::{ActorId, Game, Mode, RowId, Screen};
 /// Turns of a battle that is tried out.
 const LONGEST_TRIAL: usize = 600;
 
+/// The party's turns for which it thinks ahead, in one battle.
+const MOST_THOUGHT: usize = 60;
+/// A battle in which the enemies are no worse off after so many of the party's turns counts as lost.
+const LONGEST_STALL: usize = 200;
+/// An outcome below this is no win.
+const LOST: i64 = i64::MIN / 4;
+
+/// How the battle has gone so far.
+#[derive(Default)]
+pub(super) struct Course {
+    /// Which of the run's battles it is.
+    battle: usize,
+    turns: usize,
+    /// The fewest hit points that the enemies have had, and on which turn.
+    lowest: Option<(i64, usize)>,
+}
+
+impl Course {
+    /// Call it at each of the party's turns.
+    pub(super) fn has_stalled(&mut self, game: &Game) -> bool {
+        let battle = game.fights.as_ref().map_or(0, Vec::len);
+        if battle != self.battle {
+            *self = Self {
+                battle,
+                ..Self::default()
+            };
+        }
+        self.turns += 1;
+        let left = hit_points(game, Side::Enemies);
+        let lowest = self
+            .lowest
+            .filter(|(least, _)| *least <= left)
+            .unwrap_or((left, self.turns));
+        self.lowest = Some(lowest);
+        self.turns - lowest.1 > LONGEST_STALL
+    }
+}
+
+fn hit_points(game: &Game, side: Side) -> i64 {
+    let standing = game.standing(side).into_iter();
+    standing
+        .map(|actor| size(game.actor(actor).hp))
+        .fold(0, i64::saturating_add)
+}
+
 pub(in crate::solve) fn size(amount: Amount) -> i64 {
     Decimal::from(amount).millionths()
 }
@@ -113,12 +158,7 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
             }
         }
     }
-    let hp = |side| {
-        game.standing(side)
-            .iter()
-            .map(|actor| size(game.actor(*actor).hp))
-            .fold(0, i64::saturating_add)
-    };
+    let hp = |side| hit_points(&game, side);
     if game.mode() == Mode::Lost {
         return i64::MIN;
     } else if !game.standing(Side::Enemies).is_empty() {
@@ -142,7 +182,7 @@ fn outcome(game: &Game, study: &Study, user: ActorId, (chosen, target): &(Move, 
 }
 
 impl Pilot {
-    pub(super) fn take_battle_turn(&mut self) -> Result<(), Setback> {
+    pub(super) fn take_battle_turn(&mut self, course: &Course) -> Result<(), Setback> {
         let game = &self.game;
         let study = &*self.study;
         let stuck = || Setback::new("the party could do nothing in a battle");
@@ -151,11 +191,22 @@ impl Pilot {
             let flee = menu.rows.iter().position(|row| row.id == RowId::Flee);
             return self.choose(&menu, flee.ok_or_else(stuck)?);
         }
-        let best = if self.looks_ahead {
+        let best_in = |game: &Game| {
             let options = options(game, study, user).into_iter().rev();
             options.max_by_key(|option| outcome(game, study, user, option))
+        };
+        let usual = habit(game, study, user);
+        let best = if course.turns > MOST_THOUGHT {
+            usual
+        } else if self.looks_ahead {
+            best_in(game)
         } else {
-            habit(game, study, user)
+            // It imagines the battle with other dice, and leaves its habit only where that would lose.
+            let mut imagined = game.clone();
+            imagined.state.seed = !game.state.seed.wrapping_add(course.turns as u64);
+            usual
+                .filter(|usual| outcome(&imagined, study, user, usual) > LOST)
+                .or_else(|| best_in(&imagined))
         };
         let (chosen, target) = best.ok_or_else(stuck)?;
         self.choose(

@@ -175,6 +175,7 @@ impl Pilot {
         let stops_at_choice = picks.is_none();
         let mut picks = picks.unwrap_or_default().iter().peekable();
         let (mut enemies, mut has_waited) = (Vec::new(), false);
+        let mut course = fight::Course::default();
         for count in 0..LONGEST_EXCHANGE {
             if enemies.is_empty() {
                 enemies.extend(
@@ -203,7 +204,13 @@ impl Pilot {
                         .unwrap_or_else(|| Setback::new("the game was lost")));
                 }
                 (Mode::Lost, _) => return Err(Setback::lost_to(enemies)),
-                (Mode::Battle, _) => self.take_battle_turn()?,
+                (Mode::Battle, _) if course.has_stalled(&self.game) => {
+                    if let Some(record) = self.game.fights.as_mut().and_then(|all| all.last_mut()) {
+                        record.outcome = Some(Outcome::Lost);
+                    }
+                    return Err(Setback::lost_to(enemies));
+                }
+                (Mode::Battle, _) => self.take_battle_turn(&course)?,
                 (_, None) => self.say("read")?,
                 (Mode::Dialogue, Some(menu)) => {
                     let matters = self

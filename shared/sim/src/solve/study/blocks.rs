@@ -3,7 +3,7 @@
 use dungeon_content::expression::{Datum, Expression, Function, Operator, Piece};
 use dungeon_content::property::Referent;
 use dungeon_content::rules::{
-    Block, BlockKind, Changes, Ending, Field, LiveStat, SELF, Spot, Takes, Trigger, field,
+    Block, BlockKind, Changes, Ending, Field, LiveStat, PARTY, SELF, Spot, Takes, Trigger, field,
 };
 use dungeon_content::{Decimal, fold};
 
@@ -113,10 +113,11 @@ impl Study {
         }
         let name = name_of(block);
         let named = |field: &Field| cast.named(actor_of(block, field), owner);
-        let is_party = |actors: &[usize]| {
-            actors
-                .iter()
-                .any(|actor| cast.game.party().contains(&ActorId(*actor)))
+        let is_party = |actors: &[usize]| actors.iter().any(|actor| cast.members.contains(actor));
+        let is_outsider = |actors: &[usize]| {
+            let mut others = actors.to_vec();
+            others.retain(|actor| !cast.game.party().contains(&ActorId(*actor)));
+            self.is_significant(cast, &others)
         };
         let content = cast.game.content();
         let inside = || {
@@ -181,9 +182,15 @@ impl Study {
             BlockKind::Hurt if is_party(named(&field::OR_LEADER)) => {
                 self.reads_hit_points
                     || may_kill(block, cast)
+                    || is_outsider(named(&field::OR_LEADER))
+                        && actor_of(block, &field::OR_LEADER) != PARTY
                     || self.has_trigger(&[Trigger::Defeat]) && self.watches_the_party_fall(cast)
             }
-            BlockKind::Heal if is_party(named(&field::OR_LEADER)) => self.reads_hit_points,
+            BlockKind::Heal
+                if is_party(named(&field::OR_LEADER)) && !is_outsider(named(&field::OR_LEADER)) =>
+            {
+                self.reads_hit_points
+            }
             BlockKind::Hurt => self.is_significant(cast, named(&field::OR_LEADER)),
             BlockKind::Heal => {
                 (self.reads_hit_points || self.has_block(&[BlockKind::Hurt]))
@@ -226,10 +233,10 @@ impl Study {
 
     pub(super) fn watches_the_party_fall(&self, cast: &Cast) -> bool {
         let game = &cast.game;
-        let mut lists = game
-            .party()
+        let mut lists = cast
+            .members
             .iter()
-            .map(|member| &game.role(*member).rules)
+            .map(|member| &game.role(ActorId(*member)).rules)
             .chain([&game.world.rules]);
         lists.any(|rules| self.has_rule(rules, &[Trigger::Defeat]))
     }
@@ -423,6 +430,21 @@ struct Reading<'a> {
 
 /// Lesser wounds are taken to be survived, as fights are.
 fn may_kill(hurt: &Block, cast: &Cast) -> bool {
-    let full = Decimal::from(cast.game.stats(cast.game.leader()).full_hp);
-    !matches!(hurt.expression(hurt.main()), Some(Expression::Literal(Datum::Number(amount))) if *amount < full)
+    let (least, _) = cast.game.full_hp_range(cast.game.leader());
+    harm_of(hurt).is_none_or(|harm| harm >= least.into())
+}
+
+/// Whether levels or states decide if the leader lives through it.
+pub(super) fn may_be_outgrown(hurt: &Block, cast: &Cast) -> bool {
+    let (least, most) = cast.game.full_hp_range(cast.game.leader());
+    least < most && may_kill(hurt, cast) && harm_of(hurt).is_none_or(|harm| harm < most.into())
+}
+
+/// `None` if it is known only in play.
+fn harm_of(hurt: &Block) -> Option<Decimal> {
+    if let Expression::Literal(Datum::Number(amount)) = hurt.expression(hurt.main())? {
+        Some(*amount)
+    } else {
+        None
+    }
 }

@@ -30,6 +30,8 @@ pub(super) struct Cast {
     pub(super) lists: Vec<RuleList>,
     /// By folded name, the actors of that name or template, and all that those may become or have been.
     pub(super) kin: OrderedMap<String, Vec<usize>>,
+    /// Those who are of the party, or whom a rule could bring into it.
+    pub(super) members: Vec<usize>,
     pub(super) has_pushables: bool,
 }
 
@@ -173,19 +175,35 @@ impl Cast {
                 study.can_be_won |= role.is_goal;
             }
         }
-        let members = game.party().iter().map(|member| member.0);
-        kin.entry(PARTY.to_owned())
-            .or_insert_with(|| members.collect());
         lists.retain(|list| !list.rules.is_empty());
         let has_pushables = game.state.actors.iter().any(|actor| actor.role.is_pushable);
         let mut cast = Self {
+            members: game.party().iter().map(|member| member.0).collect(),
             game,
             lists,
             kin,
             has_pushables,
         };
         cast.join_forms();
+        cast.find_members();
         cast
+    }
+
+    fn find_members(&mut self) {
+        let mut members = OrderedSet::from_iter(self.members.iter().copied());
+        for list in &self.lists {
+            let blocks = list
+                .rules
+                .iter()
+                .flat_map(|rule| rule.block.with_inner_blocks());
+            for join in blocks.filter(|block| block.kind == BlockKind::Join) {
+                members.extend(self.named(blocks::name_of(join), list.owner));
+            }
+        }
+        self.members = members.into_iter().collect();
+        self.kin
+            .entry(PARTY.to_owned())
+            .or_insert_with(|| self.members.clone());
     }
 
     /// An actor and what it may become are one.

@@ -4,7 +4,7 @@
 use dungeon_content::rules::{Block, BlockKind, Cause, Changes, Ending, Trigger, field};
 use dungeon_content::{AbilityKind, Amount, Size, conditions, fold, limits};
 
-use super::blocks::{is_worked_out, name_of};
+use super::blocks::{actor_of, is_worked_out, may_be_outgrown, name_of};
 use super::{Cast, Study};
 use crate::ActorId;
 use crate::collections::OrderedMap;
@@ -71,6 +71,21 @@ impl Study {
         {
             Some(format!(
                 "It makes a difference where {name} stands when it leaves the party"
+            ))
+        } else if block.kind == BlockKind::Leave && !self.items.is_empty() {
+            Some(format!(
+                "It makes a difference what {name} carries when it leaves the party"
+            ))
+        } else if block.kind == BlockKind::Hurt
+            && rule.trigger != Trigger::Turn
+            && cast
+                .named(actor_of(block, &field::OR_LEADER), owner)
+                .contains(&game.leader().0)
+            && may_be_outgrown(block, cast)
+        {
+            Some(format!(
+                "Levels or states decide whether the leader lives through what {} does",
+                owner_of(rule)
             ))
         } else if block.switch(&field::BACKGROUND) == Some(&true)
             && self.has_bearing(block, cast, owner)

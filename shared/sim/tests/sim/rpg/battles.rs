@@ -100,3 +100,38 @@ fn a_boss_heals_when_low_and_losing_to_it_runs_the_else() {
         &format!("give Sword; use Sword; move right; {blow}; expect beaten and after and not lost"),
     );
 }
+
+#[test]
+fn a_defeat_rule_starts_a_second_phase_whose_loss_is_the_first_ones() {
+    let phases = json!([
+        {"Unique Name": "Shell", "Granter": true, "HP": 1, "Rules": [{"When": "defeat", "Do": [{"Battle": "Core"}]}]},
+        {"Unique Name": "Core", "Granter": true, "HP": 9, "Attack": 99},
+    ]);
+    let fight = json!([{"Battle": "Shell", "Do": [{"Set": "beaten"}], "Else": [{"Set": "lost"}]}]);
+    let game = rpg(&["Ha"], json!({"a": doing(fight)}), phases, json!({}));
+    let steps =
+        "move right; choose Attack; choose Shell; expect not beaten; choose Attack; choose Core";
+    check(
+        &game,
+        &format!("{steps}; expect lost and not beaten and mode == \"world\""),
+    );
+    check(
+        &game,
+        &format!("give Sword; use Sword; {steps}; expect beaten and not lost"),
+    );
+}
+
+#[test]
+fn two_states_that_inherit_one_rule_each_run_it() {
+    let states = json!([
+        {"Unique Name": "Lingering", "Granter": true, "Rules": [{"When": "turn", "Do": [{"Set": "turns", "To": "turns + 1"}]}]},
+        {"Unique Name": "Burn", "Granter": true, "Receiver": "Lingering"},
+        {"Unique Name": "Chill", "Granter": true, "Receiver": "Lingering"},
+    ]);
+    let cast =
+        json!({"a": doing(json!([{"Afflict": "Burn"}, {"Afflict": "Chill"}, {"Battle": "self"}]))});
+    check(
+        &rpg(&["Ha"], cast, states, json!({})),
+        "move right; wait 200; expect turns == 2",
+    );
+}

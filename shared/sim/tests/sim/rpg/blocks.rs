@@ -204,3 +204,22 @@ fn the_journal_keeps_several_quests() {
         .collect();
     assert_eq!(rows, [("Rats", ""), ("Ring", "done"), ("Back", "")]);
 }
+
+#[test]
+fn a_line_shows_display_names_and_a_field_takes_unique_ones() {
+    let mut slime = doing(json!([{"Open": "{self}"}, {"Say": "{self} greets {leader}"}]));
+    slime["Display Name"] = "Slime".into();
+    let game = rpg(
+        &["Ha"],
+        json!({"a": slime, "H": {"Display Name": "Ada"}}),
+        json!([]),
+        json!({}),
+    );
+    assert_eq!(
+        check(&game, "move right; expect open(\"a1\")")
+            .speech()
+            .unwrap()
+            .text,
+        "Slime greets Ada"
+    );
+}

@@ -18,6 +18,7 @@ Sword,equipment,5,,,attack:6
 Fire,ability,,,enemy,damage:1 element:fire mp:2
 Mend,ability,,,self,heal:6
 Sting,ability,,,enemy,state:Venom turns:2
+Bomb,item,,,enemy,damage:50
 Ether,item,,,self,restore:3
 ";
 

@@ -60,3 +60,13 @@ fn a_player_keeps_several_saves_and_one_is_made_at_each_new_map() {
         &format!("{steps}; choose Automatic; expect map == \"cellar\" and x == 0"),
     );
 }
+
+#[test]
+fn a_save_on_a_cell_that_a_rule_has_walled_up_keeps_its_place() {
+    let crumbling = json!({"Rules": [{"When": "step", "Do": [{"Set Tile": "wall", "Layer": "ground"}, {"Save": true}]}]});
+    let game = rpg(&["H.c."], json!({"c": crumbling}), json!([]), json!({}));
+    check(
+        &game,
+        "move right 3; press pause; choose Load; choose Automatic; expect x == 2",
+    );
+}

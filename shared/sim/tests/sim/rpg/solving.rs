@@ -112,3 +112,87 @@ fn the_balance_gives_each_fight_its_chance_and_says_what_an_edit_changed() {
         .collect();
     assert_eq!(levels, [("r0", 1.0), ("o11", 2.0)]);
 }
+
+fn stepped_on(actions: Value) -> Value {
+    json!({"Rules": [{"When": "step", "Do": actions}]})
+}
+
+#[test]
+fn levels_and_states_decide_whether_a_wound_is_survived() {
+    let states = json!([{"Unique Name": "Stout", "Granter": true, "HP": 50}, {"Unique Name": "Frail", "Granter": true, "HP": 2}]);
+    let trap = |gift: Value, harm: u32| {
+        let cast = json!({"H": {"Growth": {"HP": 10}}, "a": doing(json!([{"If": "not done", "Do": [{"Set": "done"}, gift, {"Heal": 99}]}])), "t": stepped_on(json!([{"Hurt": harm}]))});
+        rpg(&["aH.tG"], cast, states.clone(), json!({}))
+    };
+    for gift in [
+        json!({"Gain": 10}),
+        json!({"Set": "Hero.Level", "To": 2}),
+        json!({"Afflict": "Stout"}),
+    ] {
+        solved(&trap(gift, 15), Verdict::Winnable);
+    }
+    assert!(
+        !solved(&trap(json!({"Afflict": "Frail"}), 5), Verdict::Winnable)
+            .dead_ends
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_state_that_a_rule_can_notice_is_followed() {
+    for condition in ["count(\"Blessed\") > 0", "leader.Light > 0"] {
+        let cast = json!({"a": doing(json!([{"Afflict": "Blessed"}])), "b": doing(json!([{"If": condition, "Do": [{"Win": true}]}]))});
+        let state = json!([{"Unique Name": "Blessed", "Granter": true, "Light": 2}]);
+        solved(&rpg(&["aHb"], cast, state, json!({})), Verdict::Winnable);
+    }
+}
+
+#[test]
+fn a_companion_can_hand_over_a_key_before_leaving_and_can_fall() {
+    let mut wren = doing(json!([{"Join": "self"}]));
+    wren["Inventory"] = json!(["Key"]);
+    let parting = stepped_on(json!([{"Leave": "w0"}, {"Remove": "w0"}]));
+    solved(
+        &rpg(
+            &["wH.tDG"],
+            json!({"w": wren, "t": parting}),
+            json!([]),
+            json!({}),
+        ),
+        Verdict::Winnable,
+    );
+
+    wren["HP"] = 5.into();
+    wren["Rules"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"When": "defeat", "Do": [{"Win": true}]}));
+    let cast = json!({"w": wren, "t": doing(json!([{"Hurt": 7, "Actor": "party"}]))});
+    solved(
+        &rpg(&["wH.t"], cast, json!([]), json!({})),
+        Verdict::Winnable,
+    );
+}
+
+#[test]
+fn the_balance_uses_things_up_to_win_and_gives_up_a_battle_that_gets_nowhere() {
+    let rate = |hero: Value, ogre: Value| {
+        let game = rpg(
+            &["HoG"],
+            json!({"H": hero, "o": ogre}),
+            json!([]),
+            json!({}),
+        );
+        balance(game.content(), 3, &mut |_| true).unwrap().fights[0].win_rate
+    };
+    assert_eq!(
+        rate(
+            json!({"Inventory": ["Bomb"]}),
+            json!({"Hostile": true, "HP": 40, "Attack": 6})
+        ),
+        1.0
+    );
+    let mender =
+        json!({"Hostile": true, "HP": 30, "Rules": [{"When": "turn", "Do": [{"Use": "Mend"}]}]});
+    assert_eq!(rate(json!({"Inventory": ["Mend"]}), mender), 0.0);
+}
