@@ -70,7 +70,8 @@ fn only_fights(traits: &Traits<'_>) -> bool {
         .rule_lists()
         .filter_map(|(_, list)| list.as_array())
         .flatten();
-    names.all(|(name, _)| is_for_fights(name)) && rules.all(is_of_a_turn)
+    names.all(|(name, _)| is_for_fights(name) || !actor::is_granted(name))
+        && rules.all(is_of_a_turn)
 }
 
 /// Whether, in a battle, it only does what a fighter's turn could.

@@ -113,6 +113,17 @@ fn the_balance_gives_each_fight_its_chance_and_says_what_an_edit_changed() {
     assert_eq!(levels, [("r0", 1.0), ("o11", 2.0)]);
 }
 
+#[test]
+fn a_state_that_was_made_on_a_map_leaves_no_doubt() {
+    let cast = json!({"b": {"Granter": true, "Attack": 2}, "a": doing(json!([{"Afflict": "b0"}]))});
+    let corridor = format!("baH{}G", ".".repeat(500));
+    let solution = solved(
+        &rpg(&[&corridor], cast, json!([]), json!({})),
+        Verdict::Winnable,
+    );
+    assert!(solution.dead_ends_complete, "{:?}", solution.reasons);
+}
+
 fn stepped_on(actions: Value) -> Value {
     json!({"Rules": [{"When": "step", "Do": actions}]})
 }
