@@ -1,8 +1,10 @@
 //! `dungeon balance`.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 use dungeon_content::Content;
-use dungeon_content::conditions::playtesting::BALANCE_SEEDS;
+use dungeon_content::conditions::playtesting::{BALANCE_SECONDS, BALANCE_SEEDS};
 use dungeon_sim::{Balance, clock_of_seconds};
 
 use super::{print_json, print_lines, progress_bar};
@@ -10,9 +12,11 @@ use super::{print_json, print_lines, progress_bar};
 pub(super) fn balance(content: &Content, seeds: Option<u32>, is_json: bool) -> Result<()> {
     let seeds = seeds.unwrap_or(content.conditions().get(&BALANCE_SEEDS).unsigned_abs());
     let bar = progress_bar(seeds.into());
+    let deadline =
+        Instant::now() + Duration::from_secs(content.conditions().count(&BALANCE_SECONDS).into());
     let balance = dungeon_sim::balance(content, seeds, &mut |done| {
-        bar.set_position(done.into());
-        true
+        bar.set_position(done.unwrap_or(0).into());
+        done.is_some() || Instant::now() < deadline
     });
     drop(bar);
     let balance = balance.context("the balance cannot be measured")?;

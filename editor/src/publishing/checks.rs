@@ -137,7 +137,7 @@ fn balance_ui(ui: &mut Ui, review: &Review, solving: &Solving, balances: &mut Ba
         .new
         .get_or_insert_with(|| Balancing::start(ui.ctx(), new));
     let balance = match run.result() {
-        None => return balance_progress_ui(ui, run),
+        None => return balance_progress_ui(ui, run, "this version"),
         Some(Err(cause)) => return line_ui(ui, ICON_INFO, tokens.quiet, sentence(cause)),
         Some(Ok(balance)) => balance,
     };
@@ -148,7 +148,7 @@ fn balance_ui(ui: &mut Ui, review: &Review, solving: &Solving, balances: &mut Ba
         .result()
         .map(|before| before.as_ref().map(|before| balance.changes_since(before)))
     {
-        None => balance_progress_ui(ui, run),
+        None => balance_progress_ui(ui, run, "the release"),
         Some(Err(cause)) => line_ui(
             ui,
             ICON_INFO,

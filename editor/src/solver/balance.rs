@@ -14,8 +14,9 @@ use crate::widgets::{empty_ui, labelled_button, line_ui, primary_button, rows_ui
 use crate::workbench::{Balancing, Command, Workbench};
 
 const TITLES: [&str; 5] = ["Chance of a win", "HP on arrival", "Level", "Ess", "Time"];
+const MOST_CHANGES: usize = 3;
 /// The room for a figure, at the left of its plot.
-const FIGURE_WIDTH: f32 = 11.0 * GRID;
+const FIGURE_WIDTH: f32 = 10.0 * GRID;
 
 #[derive(Default)]
 pub(crate) struct BalancePanel {
@@ -59,8 +60,9 @@ fn plots(fight: &FightBalance) -> [Plot; 5] {
     ]
 }
 
-pub(crate) fn balance_progress_ui(ui: &mut Ui, run: &Balancing) {
-    ui.horizontal_wrapped(|ui| {
+/// `what` is the game that is being measured.
+pub(crate) fn balance_progress_ui(ui: &mut Ui, run: &Balancing, what: &str) {
+    ui.horizontal(|ui| {
         if ui
             .button("Cancel")
             .accessible_name("Cancel the balance")
@@ -73,10 +75,13 @@ pub(crate) fn balance_progress_ui(ui: &mut Ui, run: &Balancing) {
             .desired_width(24.0 * GRID);
         ui.add(bar.fill(tokens(ui).accent))
             .accessible_name("Measuring");
-        match run.seeds_done() {
-            0 => ui.weak("Finding the way…"),
-            done => ui.weak(format!("{done} of {} seeds", run.seeds)),
-        };
+    });
+    ui.weak(match run.seeds_done() {
+        0 => format!(
+            "Finding the way through {what}… {} s",
+            run.started.elapsed().as_secs()
+        ),
+        done => format!("Playing {what}: {done} of {} seeds", run.seeds),
     });
     ui.ctx().request_repaint_after_secs(0.1);
 }
@@ -99,7 +104,7 @@ impl BalancePanel {
             });
         };
         let Some(result) = run.result() else {
-            return balance_progress_ui(ui, run);
+            return balance_progress_ui(ui, run, "the game");
         };
         let tokens = tokens(ui);
         ui.horizontal_wrapped(|ui| {
@@ -127,8 +132,14 @@ impl BalancePanel {
             .earlier
             .iter()
             .flat_map(|earlier| balance.changes_since(earlier));
-        for change in changes.take(4) {
-            line_ui(ui, ICON_HISTORY, tokens.accent_text, sentence(&change));
+        let changes: Vec<_> = changes.collect();
+        let (first, rest) = changes.split_at(changes.len().min(MOST_CHANGES));
+        for change in first {
+            line_ui(ui, ICON_HISTORY, tokens.accent_text, sentence(change));
+        }
+        if !rest.is_empty() {
+            ui.weak(format!("And {} more.", rest.len()))
+                .on_hover_text(rest.join("\n"));
         }
         if balance.fights.is_empty() {
             return line_ui(ui, ICON_INFO, tokens.quiet, "The way has no battle.");
@@ -153,7 +164,7 @@ fn table_ui(ui: &mut Ui, bench: &mut Workbench<'_>, fights: &[FightBalance]) {
     let width = (ui.available_width() - 3.0 * GRID) / 6.2;
     let cell = |row: Rect, column: usize| {
         let left = row.left() + width * (1.2 + column as f32);
-        Rect::from_x_y_ranges(left..=left + width - 2.0 * GRID, row.y_range())
+        Rect::from_x_y_ranges(left..=left + width - 5.0 * GRID, row.y_range())
     };
     let (_, head) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
     let places = (0..).map(|column| cell(head, column)).zip(TITLES);
@@ -220,8 +231,8 @@ impl Plot {
         let (tokens, painter) = (tokens(ui), ui.painter());
         let font = FontId::proportional(theme::BODY_SIZE - 1.0);
         painter.text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
+            rect.left_center() + vec2(FIGURE_WIDTH - GRID, 0.0),
+            Align2::RIGHT_CENTER,
             &self.text,
             font,
             tokens.text,

@@ -4,14 +4,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use dungeon_content::Content;
-use dungeon_content::conditions::playtesting::BALANCE_SEEDS;
+use dungeon_content::conditions::playtesting::{BALANCE_SECONDS, BALANCE_SEEDS};
 use dungeon_sim::{Balance, balance};
 
 pub(crate) struct Balancing {
     pub(crate) content: Content,
     pub(crate) seeds: u32,
+    pub(crate) started: Instant,
     shared: Arc<Shared>,
 }
 
@@ -27,14 +29,17 @@ impl Balancing {
         let balancing = Self {
             content: content.clone(),
             seeds: content.conditions().get(&BALANCE_SEEDS).unsigned_abs(),
+            started: Instant::now(),
             shared: Arc::default(),
         };
         let (content, seeds) = (content.clone(), balancing.seeds);
         let (shared, window) = (balancing.shared.clone(), context.clone());
         std::thread::spawn(move || {
-            let mut goes_on = |done| {
-                shared.done.store(done, Relaxed);
-                !shared.is_cancelled.load(Relaxed)
+            let deadline = Instant::now()
+                + Duration::from_secs(content.conditions().count(&BALANCE_SECONDS).into());
+            let mut goes_on = |done: Option<u32>| {
+                shared.done.store(done.unwrap_or(0), Relaxed);
+                !shared.is_cancelled.load(Relaxed) && (done.is_some() || Instant::now() < deadline)
             };
             let result =
                 match catch_unwind(AssertUnwindSafe(|| balance(&content, seeds, &mut goes_on))) {

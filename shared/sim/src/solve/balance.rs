@@ -22,7 +22,7 @@ const MOST_MOVES: u64 = 2_000_000;
 pub struct Balance {
     /// How many were played.
     pub seeds: u32,
-    /// In the order in which they are first met.
+    /// In the order in which they are usually met.
     pub fights: Vec<FightBalance>,
     /// The share of the seeds that win the game, from 0 to 1.
     pub win_rate: f64,
@@ -63,7 +63,9 @@ pub struct Spread {
 pub enum BalanceError {
     #[error(transparent)]
     Start(#[from] StartError),
-    #[error("no way to win was found, so there is none to play; the solver says why")]
+    #[error(
+        "no way to win was found, so there is none to play; the solver says why, and Balance Seconds allows a longer search"
+    )]
     NoWay,
     #[error("it was stopped")]
     Stopped,
@@ -133,7 +135,7 @@ impl Balance {
             .iter()
             .map(|(actor, own)| FightBalance::of(actor, own))
             .collect();
-        fights.sort_by(|a, b| a.seconds.least.total_cmp(&b.seconds.least));
+        fights.sort_by(|a, b| a.seconds.median.total_cmp(&b.seconds.median));
         let finishes = runs.iter().filter_map(|(_, ticks)| ticks.map(seconds));
         Self {
             seeds: runs.len() as u32,
@@ -161,7 +163,7 @@ impl Balance {
         }
     }
 
-    /// What has changed since `before` by enough for a player to notice, a line for each.
+    /// What has changed since `before` by enough for a player to notice, a line for each. Chances of a win come first.
     pub fn changes_since(&self, before: &Self) -> Vec<String> {
         let percent = |rate: f64| format!("{:.0}%", rate * 100.0);
         let differ = |old: f64, new: f64| (old - new).abs() >= 0.05;
@@ -177,27 +179,29 @@ impl Balance {
             && (old.median - new.median).abs() > (old.median / 10.0).max(2.0)
         {
             lines.push(format!(
-                "It takes {}, and took {}",
+                "The way now takes {}, and took {} before",
                 clock_of_seconds(new.median),
                 clock_of_seconds(old.median)
             ));
         }
+        let mut lesser = Vec::new();
         for fight in &self.fights {
             let (name, rate) = (&fight.actor, percent(fight.win_rate));
             match before.fights.iter().find(|old| old.actor == *name) {
-                None => lines.push(format!(
+                None if fight.win_rate < 0.95 => lines.push(format!(
                     "{name} is new on the way, and is won {rate} of the time"
                 )),
+                None => lesser.push(format!("{name} is new on the way")),
                 Some(old) if differ(old.win_rate, fight.win_rate) => lines.push(format!(
                     "{name} is won {rate} of the time, and was {}",
                     percent(old.win_rate)
                 )),
-                Some(old) if old.level.median != fight.level.median => lines.push(format!(
+                Some(old) if old.level.median != fight.level.median => lesser.push(format!(
                     "{name} is met at level {}, and was at {}",
                     fight.level.median, old.level.median
                 )),
                 Some(old) if (old.hp.median - fight.hp.median).abs() > old.full_hp.median / 5.0 => {
-                    lines.push(format!(
+                    lesser.push(format!(
                         "{name} is met with {} HP, and was with {}",
                         fight.hp.median, old.hp.median
                     ))
@@ -205,6 +209,7 @@ impl Balance {
                 Some(_) => {}
             }
         }
+        lines.append(&mut lesser);
         let is_gone =
             |old: &&FightBalance| self.fights.iter().all(|fight| fight.actor != old.actor);
         lines.extend(
@@ -218,11 +223,12 @@ impl Balance {
     }
 }
 
-/// Plays seeds 0 up to `seeds`. `goes_on` is told how many are done, and stops it by answering `false`.
+/// Plays seeds 0 up to `seeds`. `goes_on` is told how many are done, and stops it by answering `false`. It is told
+/// `None` while the way is looked for, and then `false` only ends that search.
 pub fn balance(
     content: &Content,
     seeds: u32,
-    goes_on: &mut dyn FnMut(u32) -> bool,
+    goes_on: &mut dyn FnMut(Option<u32>) -> bool,
 ) -> Result<Balance, BalanceError> {
     let game = Game::new(content, 0)?;
     let study = Arc::new(Study::new(&game));
@@ -233,19 +239,19 @@ pub fn balance(
         pilot
     };
     let mut way = Way::new(pilot(0));
-    let found = way.find(true, &mut Budget::new(MOST_MOVES, &mut |_| goes_on(0)));
-    if !goes_on(0) {
-        return Err(BalanceError::Stopped);
-    } else if found
-        .as_ref()
-        .is_err_and(|setback| setback.victors.is_empty() && !study.has_rolls)
+    let found = way.find(true, &mut Budget::new(MOST_MOVES, &mut |_| goes_on(None)));
+    let has_run_out = found.is_err() && !goes_on(None);
+    if has_run_out
+        || found
+            .as_ref()
+            .is_err_and(|setback| setback.victors.is_empty() && !study.has_rolls)
         || way.legs.is_empty()
     {
         return of_script(content, seeds, goes_on);
     }
     let (mut runs, mut strayed) = (Vec::new(), Vec::new());
     for seed in 0..seeds {
-        let mut goes_on = |_: Progress| goes_on(seed);
+        let mut goes_on = |_: Progress| goes_on(Some(seed));
         let (pilot, played) = way.repeat(pilot(seed), &mut Budget::new(MOST_MOVES, &mut goes_on));
         if !goes_on(Progress::default()) {
             return Err(BalanceError::Stopped);
@@ -284,15 +290,15 @@ pub fn balance(
 fn of_script(
     content: &Content,
     seeds: u32,
-    goes_on: &mut dyn FnMut(u32) -> bool,
+    goes_on: &mut dyn FnMut(Option<u32>) -> bool,
 ) -> Result<Balance, BalanceError> {
     let options = SolveOptions {
         seeks_dead_ends: false,
         ..SolveOptions::default()
     };
-    let solution = solve_with(content, options, &mut |_| goes_on(0))?;
+    let solution = solve_with(content, options, &mut |_| goes_on(None))?;
     let script: Option<Script> = solution.script.and_then(|text| text.parse().ok());
-    let script = script.ok_or(if goes_on(0) {
+    let script = script.ok_or(if goes_on(Some(0)) {
         BalanceError::NoWay
     } else {
         BalanceError::Stopped
@@ -307,7 +313,7 @@ fn of_script(
     let records = game.fights.take().unwrap_or_default();
     let mut runs = Vec::new();
     for seed in 0..seeds {
-        if !goes_on(seed) {
+        if !goes_on(Some(seed)) {
             return Err(BalanceError::Stopped);
         }
         let again = |record: &FightRecord| {

@@ -191,6 +191,7 @@ pub mod playtesting {
             SOLVER_MOVES: i32 = "Solver Moves", Kind::integer(200_000, 100, 100_000_000), "How many moves the solver may try. Left unset, it holds only for a program that gives the solver no time limit.";
             SOLVER_SECONDS: i32 = "Solver Seconds", Kind::integer(10, 1, 86_400), "How long the solver searches before it stops with what it has found.", unit "s";
             BALANCE_SEEDS: i32 = "Balance Seeds", Kind::integer(200, 1, 100_000), "On how many seeds the balance plays the winning way.";
+            BALANCE_SECONDS: i32 = "Balance Seconds", Kind::integer(60, 1, 86_400), "How long the balance may look for that way.", unit "s";
             REPLAY_SECONDS: i32 = "Replay Seconds", Kind::integer(10, 1, 86_400), "How long the editor may take to play a tester's report again.", unit "s";
         }
     }
