@@ -122,6 +122,8 @@ pub enum Event {
         actor: ActorId,
         level: u32,
         before: crate::Stats,
+        /// What it has added to its full MP.
+        more_mp: Amount,
     },
     Learned {
         actor: ActorId,

@@ -257,6 +257,7 @@ impl Game {
 
     fn set_gained(&mut self, id: ActorId, xp: Amount) {
         let (was, before) = (self.level(id), self.stats(id));
+        let old_mp = self.standing_of(id).full_mp;
         self.actor_mut(id).xp = xp;
         let (level, after) = (self.level(id), self.stats(id));
         if !before.hp.is_zero() {
@@ -270,6 +271,7 @@ impl Game {
             actor: id,
             level,
             before,
+            more_mp: self.standing_of(id).full_mp.saturating_sub(old_mp),
         });
         let role = self.actor(id).role.whole.clone();
         for name in role.talents().learned(was + 1..=level) {

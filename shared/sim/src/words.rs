@@ -52,6 +52,7 @@ pub enum Detail {
     /// Where a save was made, and after how many ticks of play.
     Saved(String, u64),
     Empty,
+    Latest,
     Done,
     Count(u64),
     Equipped,
@@ -177,6 +178,7 @@ impl Display for Detail {
             Self::Mp(mp) => write!(f, "{mp} MP"),
             Self::Saved(place, ticks) => write!(f, "{place}  ·  {}", clock(*ticks)),
             Self::Empty => write!(f, "Empty"),
+            Self::Latest => write!(f, "latest"),
             Self::Done => write!(f, "done"),
             Self::Equipped => write!(f, "equipped"),
             Self::Price(ess) => write!(f, "{ess} Ess"),

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::{Address, BlockKind, Field, SELF, Takes, blocks, field_of};
 use crate::property::{Referent, actor};
-use crate::{Content, Subject, Value};
+use crate::{Content, Format, Subject, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -46,6 +46,15 @@ impl Content {
                     let Some(text) = field_of(json, field.name).and_then(Json::as_str) else {
                         continue;
                     };
+                    // Those values are listed with the actors that have them.
+                    if text
+                        .strip_prefix("{self.")
+                        .and_then(|rest| rest.strip_suffix('}'))
+                        .is_some_and(|name| !name.contains(['{', ' ']))
+                        && self.format() == Format::Two
+                    {
+                        continue;
+                    }
                     let speaker = speaker(json, kind).map(|name| match subject {
                         Subject::Actor(_) if name == SELF => own.unique_name(),
                         _ => name,

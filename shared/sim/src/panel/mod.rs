@@ -25,6 +25,8 @@ pub(crate) struct Page {
 pub enum Card {
     Load,
     SaveAs,
+    /// Asks before a save is written over.
+    Replace(SaveSlot),
     Journal,
 }
 
@@ -217,7 +219,7 @@ impl Game {
     pub(crate) fn open_card(&mut self, card: Card) {
         self.state.pages.push(Page {
             screen: Screen::Pause,
-            cursor: 0,
+            cursor: self.first_row_of(card),
             card: Some(card),
         });
     }

@@ -188,6 +188,17 @@ impl Game {
         }
     }
 
+    /// Where the cursor starts, so that one press loses nothing.
+    pub(super) fn first_row_of(&self, card: Card) -> usize {
+        let is_wanted = |row: &Row| match card {
+            Card::Load => row.details.contains(&Detail::Latest),
+            Card::SaveAs => row.details.contains(&Detail::Empty),
+            Card::Replace(_) => row.id == RowId::Back,
+            Card::Journal => true,
+        };
+        self.card_rows(card).iter().position(is_wanted).unwrap_or(0)
+    }
+
     pub(super) fn card_rows(&self, card: Card) -> Vec<Row> {
         let slot_row = |slot: SaveSlot, choice| {
             let save = self.save_in(slot).map(|save| self.describe_save(save));
@@ -197,12 +208,21 @@ impl Game {
         let mut rows: Vec<_> = match card {
             Card::Load => self
                 .full_slots()
-                .map(|slot| slot_row(slot, Choice::Load(Some(slot))))
+                .map(|slot| match slot_row(slot, Choice::Load(Some(slot))) {
+                    row if self.last_save().is_some_and(|last| last.slot() == slot) => {
+                        row.with(Detail::Latest)
+                    }
+                    row => row,
+                })
                 .collect(),
             Card::SaveAs => self
                 .numbered_slots()
-                .map(|slot| slot_row(slot, Choice::Save(Some(slot))))
+                .map(|slot| match self.save_in(slot) {
+                    Some(_) => slot_row(slot, Choice::OpenCard(Card::Replace(slot))),
+                    None => slot_row(slot, Choice::Save(Some(slot))),
+                })
                 .collect(),
+            Card::Replace(slot) => vec![slot_row(slot, Choice::Save(Some(slot)))],
             Card::Journal => {
                 let quest =
                     |quest: &Quest| Row::new(RowId::Quest(quest.name.clone()), Choice::Back);

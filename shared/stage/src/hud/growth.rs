@@ -2,7 +2,7 @@
 
 use dungeon_content::Amount;
 use dungeon_content::conditions::growth::SPOILS_TIME;
-use dungeon_sim::{ActorId, Event, Game, Stats};
+use dungeon_sim::{ActorId, Event, Game, Mode, Stats};
 use egui::{Align, Align2, Rect, vec2};
 
 use super::canvas::{AMBER, CORAL, CREAM, Canvas, GREEN, QUIET, SKY, share, take_left, take_top};
@@ -51,12 +51,16 @@ impl Spoils {
                     actor,
                     level,
                     before,
+                    more_mp,
                 } if game.party().contains(actor) => {
                     self.gains.push((*actor, format!("Reached level {level}!")));
                     let gains = differences(*before, game.stats(*actor));
-                    let gains: Vec<_> = gains
-                        .map(|(name, old, new)| format!("+{} {name}", new.saturating_sub(old)))
-                        .collect();
+                    let gains = gains
+                        .map(|(name, old, new)| format!("+{} {name}", new.saturating_sub(old)));
+                    let mut gains: Vec<_> = gains.collect();
+                    if !more_mp.is_zero() {
+                        gains.push(format!("+{more_mp} MP"));
+                    }
                     if !gains.is_empty() {
                         self.gains.push((*actor, gains.join("  ")));
                     }
@@ -78,7 +82,7 @@ impl Spoils {
     }
 
     pub(super) fn ui(&self, canvas: &mut Canvas<'_>) {
-        let Some(since) = self.since else {
+        let Some(since) = self.since.filter(|_| canvas.game.mode() == Mode::World) else {
             return;
         };
         let (game, unit) = (canvas.game, canvas.unit);
@@ -89,9 +93,9 @@ impl Spoils {
             .iter()
             .filter(|(actor, _)| members.contains(actor));
         let head = if self.experience.is_zero() { 0.0 } else { 2.0 };
-        let height = 1.0 + head + 2.8 * members.len() as f32 + 1.3 * gains.clone().count() as f32;
+        let height = 1.0 + head + 3.0 * members.len() as f32 + 1.3 * gains.clone().count() as f32;
         let rect =
-            Align2::RIGHT_CENTER.align_size_within_rect(vec2(16.0, height) * unit, canvas.room);
+            Align2::RIGHT_CENTER.align_size_within_rect(vec2(18.0, height) * unit, canvas.room);
         canvas.painter.set_opacity(((1.0 - age) * 10.0).min(1.0));
         canvas.frame(rect);
         let mut rest = rect.shrink2(vec2(0.7, 0.5) * unit);
@@ -106,7 +110,8 @@ impl Spoils {
             );
         }
         for member in members {
-            let mut line = take_top(&mut rest, 2.8 * unit);
+            rest.min.y += 0.7 * unit;
+            let mut line = take_top(&mut rest, 2.3 * unit);
             canvas.sprite(take_left(&mut line, 2.6 * unit), canvas.portrait(*member));
             let name = take_top(&mut line, 1.6 * unit);
             let level = format!("Level {}", game.standing_of(*member).level);
@@ -190,16 +195,11 @@ impl Canvas<'_> {
                 0.85,
                 CREAM,
             );
-            let total = standing
-                .span
-                .map_or(String::new(), |(_, next)| format!("/{next}"));
-            self.label(
-                place,
-                Align::Max,
-                &format!("{}{total} XP", standing.experience),
-                0.8,
-                QUIET,
-            );
+            let text = match standing.span {
+                Some((_, next)) => format!("{} XP to go", next.saturating_sub(standing.experience)),
+                None => format!("{} XP", standing.experience),
+            };
+            self.label(place, Align::Max, &text, 0.8, QUIET);
             self.experience_bar(bar, member);
             bars.min.x += 0.6 * unit;
         } else if mp.is_empty() {

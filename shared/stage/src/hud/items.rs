@@ -7,6 +7,9 @@ use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, v
 use super::canvas::{AMBER, CREAM, Canvas, PANEL, QUIET, RIM, take_left, take_top};
 use crate::input::Device;
 
+/// How many members have their hit points shown in the world.
+pub(super) const MOST_BARS: usize = 6;
+
 #[derive(Default)]
 pub(crate) struct Items {
     pub(super) shows_overlay: bool,
@@ -69,7 +72,7 @@ impl Items {
                 canvas.view.min + vec2(0.7, 2.9) * unit,
                 vec2(6.5 * unit, f32::INFINITY),
             );
-            for member in game.party().iter().take(6) {
+            for member in game.party().iter().take(MOST_BARS) {
                 let mut line = take_top(&mut list, 1.7 * unit);
                 canvas
                     .painter

@@ -19,18 +19,13 @@ impl Canvas<'_> {
         self.panel(rect);
         let mut rest = rect.shrink(unit);
         let heading = match card {
-            Card::Load => RowId::Load,
-            Card::SaveAs => RowId::SaveAs,
-            Card::Journal => RowId::Journal,
+            Card::Load => RowId::Load.to_string(),
+            Card::SaveAs => RowId::SaveAs.to_string(),
+            Card::Replace(_) => "Replace this save?".to_owned(),
+            Card::Journal => RowId::Journal.to_string(),
         };
         let head = take_top(&mut rest, 2.6 * unit);
-        self.text(
-            head,
-            Align::Center,
-            &heading.to_string(),
-            self.bold(1.7),
-            AMBER,
-        );
+        self.text(head, Align::Center, &heading, self.bold(1.7), AMBER);
         self.row(take_bottom(&mut rest, BACK_ROW * unit), menu, back, true);
         let mut pictures = Vec::new();
         let rows: Vec<_> = (0..back).collect();

@@ -13,7 +13,7 @@ mod story;
 
 use dungeon_content::Format;
 use dungeon_content::conditions::{camera, hud};
-use dungeon_sim::{Action, Card, Event, Game, Mode, Screen};
+use dungeon_sim::{Action, Event, Game, Mode, Screen};
 use egui::{Align2, Ui, vec2};
 
 use crate::input::Controls;
@@ -124,7 +124,8 @@ impl Hud {
         }
         self.troubles.append(troubles);
         self.troubles.dedup();
-        self.spoils.tick(game, feel, events, mode == Mode::World);
+        self.spoils
+            .tick(game, feel, events, game.mode() == Mode::World);
         let said = events.iter().filter_map(|event| message(game, event));
         for text in said.chain(findings(game, events)) {
             self.messages.retain(|(other, _)| *other != text);
@@ -182,8 +183,9 @@ impl Hud {
         );
         let menus = game.menus();
         let is_in_scene = backdrop(game) != game.mode();
+        let mut objective_bottom = None;
         self.fighter_places.clear();
-        if !matches!(game.card(), Some(Card::Load | Card::SaveAs)) {
+        if game.card().is_none() {
             self.save_pictures = SavePictures::default();
         }
         canvas.fireflies(viewport);
@@ -203,7 +205,7 @@ impl Hud {
             (_, None) => {
                 canvas.field_marks(viewport);
                 canvas.floating_texts(|actor| Some(viewport.place_of(&game.view(actor))));
-                self.story.world_ui(&mut canvas, viewport);
+                objective_bottom = self.story.world_ui(&mut canvas, viewport);
                 self.spoils.ui(&mut canvas);
             }
         }
@@ -232,18 +234,8 @@ impl Hud {
             Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
         });
 
-        let mut top = canvas.view.center_top()
-            + vec2(
-                0.0,
-                canvas.unit
-                    * if game.objective().is_empty() || !menus.is_empty() {
-                        3.2
-                    } else if game.is_real_time() && canvas.view.width() < NARROW * canvas.unit {
-                        7.7
-                    } else {
-                        5.4
-                    },
-            );
+        let mut top = canvas.view.center_top() + vec2(0.0, 3.2 * canvas.unit);
+        top.y = objective_bottom.map_or(top.y, |bottom| bottom + 0.6 * canvas.unit);
         let fading = self.messages.iter().map(|(text, start)| {
             (
                 text,

@@ -62,6 +62,27 @@ impl<'a> Canvas<'a> {
         );
         let width = rest.width() / across as f32;
         let first = slots.rows.get(slots.cursor).map_or(0, |row| row.column) / across * across;
+        if across < party.len() {
+            let place = take_top(&mut rest, 1.4 * unit);
+            let (page, pages) = (first / across, party.len().div_ceil(across));
+            self.text(
+                place,
+                Align::Center,
+                &format!("‹  {} of {pages}  ›", page + 1),
+                self.font(0.9),
+                QUIET,
+            );
+            let next = slots.column((page + 1) % pages * across);
+            if menus.len() == 1
+                && self
+                    .control(place, egui::Id::unique("members"), "More members")
+                    .clicked()
+            {
+                self.controls
+                    .inputs
+                    .extend(next.first().copied().map(dungeon_sim::Input::Point));
+            }
+        }
         let mut places = Vec::new();
         for (column, member) in party.iter().enumerate().skip(first).take(across) {
             let mut rect = take_left(&mut rest, width).shrink2(vec2(unit / 4.0, 0.0));

@@ -87,8 +87,9 @@ impl Story {
         was_typing && (before / letters).ceil() < (self.typed / letters).ceil()
     }
 
-    /// What belongs to the world, and not to any panel.
-    pub(super) fn world_ui(&self, canvas: &mut Canvas<'_>, viewport: &Viewport) {
+    /// What belongs to the world, and not to any panel. Gives how far down the objective reaches.
+    pub(super) fn world_ui(&self, canvas: &mut Canvas<'_>, viewport: &Viewport) -> Option<f32> {
+        let mut bottom = None;
         let game = canvas.game;
         let feel = canvas.feel;
         let unit = canvas.unit;
@@ -105,14 +106,29 @@ impl Story {
             let age = self
                 .objective_since
                 .map_or(1.0, |since| feel.progress(game, since, &story::BANNER_TIME));
-            let is_narrow = game.is_real_time() && canvas.view.width() < super::NARROW * unit;
-            let top =
-                canvas.view.center_top() + vec2(0.0, if is_narrow { 5.2 } else { 2.9 } * unit);
-            canvas.plate(
-                top,
-                Align2::CENTER_TOP,
-                game.objective(),
-                AMBER.lerp_to_gamma(CREAM, 0.4 * age * age),
+            // With no room between the two corners, it goes below the hearts or the party's bars.
+            let galley =
+                canvas
+                    .painter
+                    .layout_no_wrap(game.objective().to_owned(), canvas.font(1.0), CREAM);
+            let (corner, drop) = match game.is_real_time() {
+                true => (super::NARROW * unit, 2.3),
+                false => (
+                    galley.size().x + 17.0 * unit,
+                    0.2 + 1.7 * game.party().len().min(super::items::MOST_BARS) as f32,
+                ),
+            };
+            let down = if canvas.view.width() < corner {
+                2.9 + drop
+            } else {
+                2.9
+            };
+            let top = canvas.view.center_top() + vec2(0.0, down * unit);
+            let color = AMBER.lerp_to_gamma(CREAM, 0.4 * age * age);
+            bottom = Some(
+                canvas
+                    .plate(top, Align2::CENTER_TOP, game.objective(), color)
+                    .bottom(),
             );
         }
         for (actor, text, since) in &self.bubbles {
@@ -122,6 +138,7 @@ impl Story {
             canvas.bubble(canvas.above(viewport, &game.view(*actor)), text);
         }
         canvas.painter.set_opacity(1.0);
+        bottom
     }
 
     pub(super) fn scene_ui(

@@ -55,6 +55,16 @@ fn a_player_keeps_several_saves_and_one_is_made_at_each_new_map() {
         &game,
         &format!("{steps}; choose \"Save 1\"; expect map == \"hall\" and x == 1"),
     );
+    let again = format!("{steps}; press cancel; choose \"Save as\"; choose \"Save 1\"");
+    let loaded = "choose Load; choose \"Save 1\"";
+    check(
+        &game,
+        &format!("{again}; press confirm; press cancel; {loaded}; expect map == \"hall\""),
+    );
+    check(
+        &game,
+        &format!("{again}; choose \"Save 1\"; press pause; {loaded}; expect map == \"cellar\""),
+    );
     check(
         &game,
         &format!("{steps}; choose Automatic; expect map == \"cellar\" and x == 0"),
