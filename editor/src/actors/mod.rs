@@ -6,14 +6,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use dungeon_content::property::actor;
-use dungeon_content::{ActorKey, Animation, Content, Name, Resolver, Subject, fold, same_name};
+use dungeon_content::{
+    ActorKey, Animation, Content, Name, Properties, Resolver, Subject, Value, fold, same_name,
+};
 use egui::Ui;
 use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
 
 pub(crate) use ready::ReadyDialog;
 
 use crate::widgets::{empty_ui, following_rows_ui, heading_ui, matches_search, search_ui};
-use crate::workbench::{ListRow, Request, RowIcon, Selection, Tool, Workbench};
+use crate::workbench::{ListRow, Pane, Prompt, Request, RowIcon, Selection, Tool, Workbench};
 
 #[derive(Default)]
 pub(crate) struct ActorList {
@@ -165,6 +167,23 @@ impl ActorList {
         }
         bench.selection.tool = Tool::Actors;
     }
+}
+
+/// It stands on no map, as a state or a template need not.
+pub(crate) fn new_granter_prompt() -> Prompt {
+    let prompt = Prompt::for_edit(
+        "New Granter",
+        "Create",
+        "",
+        |entered, transaction, selection| {
+            let mut own = Properties::new(actor::ALL);
+            own.set(actor::UNIQUE_NAME.name, Value::Text(entered.text.clone()));
+            own.set(actor::GRANTER.name, Value::Flag(true));
+            selection.actors = vec![transaction.add_actor(own)?];
+            Ok(())
+        },
+    );
+    prompt.then_show(Pane::Properties)
 }
 
 fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {

@@ -10,7 +10,7 @@ use super::change_keys::ChangeKeysDialog;
 use super::help::ShortcutsDialog;
 use super::palette::PaletteDialog;
 use crate::abilities::new_ability;
-use crate::actors::ReadyDialog;
+use crate::actors::{ReadyDialog, new_granter_prompt};
 use crate::canvas::Viewport;
 use crate::editing::{
     Focus, applies_to_subject, cancel_or_deselect, delete_selected, duplicate_selected, edit_focus,
@@ -244,6 +244,7 @@ impl Editor {
                 self.use_tool(Tool::Actors);
                 self.session.selection.pending_pick = Some(PendingPick::PlaceActor);
             }
+            NewGranter => session.open(new_granter_prompt()),
             ReadyGranters => session.open(ReadyDialog::new()),
             NewAbility => new_ability(session),
             GameSettings => session.reveal(Subject::Settings, None),

@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers, Popup};
 
 use super::Editor;
 use crate::editing::clipboard_request;
-use crate::workbench::{Command, Request, is_in_f_row};
+use crate::workbench::{Command, Pane, Request, is_in_f_row};
 
 /// The number of the saved stamp that a key takes up.
 pub(super) fn stamp_number(key: Key, modifiers: Modifiers) -> Option<u8> {
@@ -38,6 +38,10 @@ impl Editor {
         let is_typing = is_leaving_field
             || self.session.context.text_edit_focused()
             || self.session.typing.field().is_some();
+        // There, a letter that misses its field must not bring the map up with another tool.
+        let layout = &self.session.preferences.layout;
+        let is_writing = (layout.is_shown(Pane::Rules) || layout.is_shown(Pane::Dialogue))
+            && !layout.is_shown(Pane::Map);
         let mut take = |event: &Event| {
             if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {
                 requests.push(request);
@@ -55,13 +59,21 @@ impl Editor {
             };
             let is_bare = !modifiers.command && !is_in_f_row(key);
             let applies = |command: &Command| {
-                let is_taken = is_in_game && is_bare || is_in_menu && *command == Command::Cancel;
+                let is_taken = is_in_game && is_bare
+                    || is_in_menu && *command == Command::Cancel
+                    || is_bare
+                        && (is_writing || is_in_menu)
+                        && matches!(
+                            command,
+                            Command::Use(_) | Command::ToggleScatter | Command::Turn
+                        );
                 !is_taken && (!is_typing || command.works_while_typing() && !is_bare)
             };
             let command = self.session.preferences.keys.command_for(key, modifiers);
             if command.is_none()
                 && !is_typing
                 && !is_in_game
+                && !is_writing
                 && let Some(number) = stamp_number(key, modifiers)
             {
                 requests.push(Request::Then(Box::new(move |session| {

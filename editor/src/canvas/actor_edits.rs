@@ -144,6 +144,10 @@ pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Wor
                     })
                     .map(|()| key)?
             };
+            if is_granter {
+                selection.has_new_receiver = true;
+                selection.property_search = Default::default();
+            }
             selection.actors = vec![placed];
             selection.tool = Tool::Actors;
             Ok(())

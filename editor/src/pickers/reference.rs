@@ -58,7 +58,7 @@ impl Picker {
             Referent::Actor | Referent::Speaker => {
                 ("Choose an actor", "Place an actor on a map first.")
             }
-            Referent::Granter => ("Choose a Granter", "Tick Granter on an actor to make one."),
+            Referent::Granter => ("Choose a Granter", "Game > New Granter makes one."),
             Referent::Image | Referent::Tile => ("Choose a tile", "Draw a tile first."),
             Referent::Map => ("Choose a map", "Make a map first."),
             Referent::Track => ("Choose a track", "Add a sound in the Sounds panel first."),

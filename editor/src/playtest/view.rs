@@ -117,6 +117,7 @@ fn game_ui(
     }
     bench.status.hint = match (playing.click_mode, playing.stage.timeline().is_live()) {
         (ClickMode::AskWhy, _) => "Click anything to see its live values, what blocks it and what wins the click. The keys still play.",
+        _ if playing.paused_at.is_some() => "Paused at a breakpoint. F9 goes on, F10 plays one tick, and Shift+F10 shows the moment before.",
         (_, true) => "Arrows, WASD or a click walk, and Enter interacts. Drag the timeline to rewind. F5 stops.",
         (_, false) => "This is the past. F9 plays it on, F6 takes over from here, and Shift+F6 replays it on the edited level.",
     }

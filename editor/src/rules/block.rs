@@ -1,6 +1,8 @@
 //! One block of a rule: its frame, its head and the lists inside it.
 
-use dungeon_content::rules::{BlockKind, Field, Level, Need, Takes, Unreachable, field_of};
+use dungeon_content::rules::{
+    BlockKind, Field, Level, Need, Takes, Unreachable, field, field_of, read_block_in,
+};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{
     Align, Align2, Color32, CursorIcon, FontId, Frame, Label, Layout, Margin, Rect, RichText, Role,
@@ -127,6 +129,12 @@ impl Block<'_> {
                 Ok(_) if is_folded => {}
                 Ok(verb) => self.body_ui(ui, bench, *verb),
                 Err(cause) => fields::fault_ui(ui, &shortened(cause, 120)),
+            }
+            if is_rule && read_block_in(self.json, Level::Rules, bench.content.format()).is_none() {
+                fields::fault_ui(
+                    ui,
+                    "Play leaves this rule out while a field in it is empty or wrong.",
+                );
             }
         });
         self.light_ui(
@@ -349,9 +357,17 @@ impl Block<'_> {
             let (list, blocks) = (self.address.inside(field), field_of(self.json, field.name));
             ui.push_id(field.name, |ui| {
                 Frame::new().inner_margin(indent).show(ui, |ui| {
-                    if field.need == Need::Optional {
+                    let heading = match (verb, field.need) {
+                        (BlockKind::Battle, Need::Optional) => {
+                            Some("Else, after a loss or a flight")
+                        }
+                        (BlockKind::Battle, _) => Some("After a win"),
+                        (_, Need::Optional) => Some(field.name),
+                        _ => None,
+                    };
+                    if let Some(heading) = heading {
                         ui.label(
-                            RichText::new(field.name)
+                            RichText::new(heading)
                                 .font(dungeon_stage::bold(theme::BODY_SIZE - 0.5))
                                 .color(color(ui, Some(verb))),
                         );
@@ -372,6 +388,12 @@ impl Block<'_> {
             (field.name, when.as_str()),
             ("With", "hit" | "use") | ("Every", "timer") | ("Name", "call")
         );
-        field.need != Need::Optional || is_of_event || field_of(self.json, field.name).is_some()
+        // Whom it harms or helps is too easy to take for granted.
+        let is_target =
+            *field == field::OR_LEADER && field_of(self.json, BlockKind::Teleport.name()).is_none();
+        field.need != Need::Optional
+            || is_target
+            || is_of_event
+            || field_of(self.json, field.name).is_some()
     }
 }

@@ -58,7 +58,8 @@ impl Setter {
     }
 
     pub(super) fn set(self, bench: &mut Workbench<'_>, value: Json) {
-        bench.edit(format!("Set {}", self.field.name), move |transaction, _| {
+        let name = self.field.name.trim_start_matches("Set ");
+        bench.edit(format!("Set {name}"), move |transaction, _| {
             self.apply(transaction, value)
         });
     }
@@ -131,7 +132,11 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
     let text = text(block, field);
     let is_typed = matches!(
         field.takes,
-        Takes::Line | Takes::Expression | Takes::Ticks | Takes::Remark
+        Takes::Line
+            | Takes::Expression
+            | Takes::Ticks
+            | Takes::Remark
+            | Takes::Reference(Referent::Flag)
     );
     let is_if_of_rule = *field == field::IF && block.address.list.level() == Level::Rules;
     let takes_keyboard = is_typed
@@ -201,10 +206,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
             );
         }
         Takes::Expression => {
-            let hint = if field.need == Need::Required {
-                "A value or a condition"
-            } else {
-                field.default
+            let hint = match field.need {
+                Need::Required
+                    if [field::IF.name, BlockKind::While.name()].contains(&field.name) =>
+                {
+                    "A condition"
+                }
+                Need::Required => "A number",
+                _ => field.default,
             };
             typed
                 .hint(hint)

@@ -177,6 +177,9 @@ pub(crate) fn properties_ui(
             });
         });
     }
+    if matches!(subjects[0], Subject::Actor(_)) && !own_values::is_clicking(ui) {
+        bench.selection.has_new_receiver = false;
+    }
     let mut table: Vec<_> = first.own().table().iter().filter(is_shown).collect();
     table.retain(|property| {
         !leads(property.name) && search.finds(&[property.name, property.group, property.help])

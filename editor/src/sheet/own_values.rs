@@ -86,6 +86,17 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, takes: T
                 setter.set(bench, Value::Raw(name.into()));
             }
         }
+        // What it inherits is only a hint, so that typing starts afresh.
+        Takes::Line if row.is_inherited() && !row.is_mixed => {
+            let is_new = !is_clicking(ui) && std::mem::take(&mut bench.selection.has_new_receiver);
+            let field = TextField::new(row.name, "")
+                .hint(text)
+                .prose(true)
+                .focused(is_new);
+            field.ui(ui, bench, move |text, transaction, _| {
+                setter.apply(transaction, Some(Value::Raw(text.into())))
+            });
+        }
         // Nothing says yet whether it is a number.
         Takes::Expression if json.is_none() => {
             TextField::new(row.name, "")
@@ -100,4 +111,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, takes: T
         }
         _ => custom::ui(ui, bench, row),
     }
+}
+
+/// Whether a click is under way, whose end would take the keyboard away from a field again.
+pub(super) fn is_clicking(ui: &Ui) -> bool {
+    ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
 }

@@ -69,6 +69,7 @@ pub(crate) enum Command {
     NewLayer,
     NewTile,
     NewActor,
+    NewGranter,
     ReadyGranters,
     NewAbility,
     NewTerrain,

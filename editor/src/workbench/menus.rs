@@ -120,6 +120,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 NewTerrain, "New terrain…", ICON_ADD;
                 NewPatternSet, "New pattern set…", ICON_ADD;
                 NewActor, "New actor", ICON_PERSON_ADD;
+                NewGranter, "New Granter…", ICON_ADD;
                 ReadyGranters, "Ready Granters…", ICON_AUTO_AWESOME;
                 NewAbility, "New ability", ICON_ADD;
                 NewType, "New Type…", ICON_ADD;

@@ -49,6 +49,8 @@ pub(crate) struct Selection {
     pub(crate) new_terrain: Option<String>,
     /// The row of an ability that has just been added, whose name is to take the keyboard.
     pub(crate) unnamed_ability: Option<usize>,
+    /// Whether a Receiver has just been placed, whose first line of text is to take the keyboard.
+    pub(crate) has_new_receiver: bool,
     pub(crate) color: Color,
     /// The canvas that commands such as flip and zoom apply to.
     pub(crate) canvas: CanvasKind,
@@ -151,6 +153,7 @@ impl Selection {
             flag: String::new(),
             reveals_tile: false,
             unnamed_ability: None,
+            has_new_receiver: false,
             color: Color([0xFF, 0xC4, 0x5E, 0xFF]),
             canvas: CanvasKind::Map,
             regions: [None, None],

@@ -100,7 +100,9 @@ pub(super) fn read_line(editor: &mut Driver) -> String {
 fn ten_different_signs_come_from_one_granter() {
     let mut editor = blank_game();
     for x in 1..=10 {
-        place_ready(&mut editor, "Sign", x, 1).enter("Text", &format!("Milestone {x}"));
+        place_ready(&mut editor, "Sign", x, 1)
+            .type_text(&format!("Milestone {x}"))
+            .key(Key::Enter);
     }
     assert!(editor.node("Text").rect().bottom() < editor.node("Unique Name").rect().top());
     let saved = editor.saved();
@@ -185,7 +187,7 @@ fn a_level_is_gained_and_shown_with_what_it_brings() {
         assert!(editor.has(words), "{words}");
     }
     editor.key(Key::I);
-    assert!(editor.has("Level 2") && editor.has("12/30 XP") && editor.has("4/4 MP"));
+    assert!(editor.has("Level 2") && editor.has("18 XP to go") && editor.has("4/4 MP"));
 }
 
 #[test]
@@ -204,6 +206,8 @@ fn a_lever_lays_a_bridge() {
     add(editor.ctrl(Key::L), "rule 1", "interact");
     add(&mut editor, "rule 1, action 1", "set tile");
     pick(&mut editor, "Set Tile of rule 1, action 1", "bridge");
+    add(&mut editor, "rule 1, action 2", "open");
+    pick(&mut editor, "Open of rule 1, action 2", "self");
     let layer = editor.content().maps().iter().next().unwrap().1.layers()[0]
         .name()
         .to_string();
@@ -216,6 +220,7 @@ fn a_lever_lays_a_bridge() {
 
     assert_eq!(editor.key(Key::F5).walk(Key::D, 1).hero(), (1, 2));
     assert_eq!(editor.walk(Key::W, 1).walk(Key::D, 3).hero(), (4, 2));
+    expect(&editor, "open(\"Lever 2\")");
 }
 
 #[test]

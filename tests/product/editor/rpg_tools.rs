@@ -45,7 +45,7 @@ fn each_ready_granter_works_as_it_comes_and_is_one_undo_step() {
     );
     assert!(editor.walk(Key::W, 1).has("Chest is empty"));
     read_line(editor.walk(Key::D, 1).walk(Key::W, 1));
-    read_line(choose(&mut editor, "Rest (7 Ess)"));
+    read_line(choose(&mut editor, "Rest for 7 of your 12 Ess"));
     expect(&editor, "ess == 5");
     expect(
         editor.walk(Key::D, 1).walk(Key::W, 1),
@@ -63,7 +63,9 @@ fn each_ready_granter_works_as_it_comes_and_is_one_undo_step() {
 fn elements_states_and_drops_are_set_by_pickers_and_seen_in_battle() {
     let mut editor = blank_game();
     set(
-        place(&mut editor, "On Fire", 5, 5).click("Granter"),
+        editor
+            .click_through(&["Game", "New Granter…"])
+            .enter("Name", "On Fire"),
         &[("Display Name", "Burning")],
     );
     editor
@@ -237,4 +239,11 @@ fn the_balance_is_printed_as_a_table_or_as_json() {
         .refused(2, "--seeds");
     let shut = Sandbox::with_game(&Sketch::drawn(&["HDG"], json!({})).game());
     shut.dungeon("balance ./game").refused(1, "no way to win");
+}
+
+#[test]
+fn a_letter_that_misses_its_field_in_the_rules_tab_chooses_no_tool() {
+    let mut editor = blank_game();
+    assert!(editor.ctrl(Key::L).key(Key::E).has("Fold all"));
+    assert!(editor.click("Map panel").key(Key::B).says("paint"));
 }
