@@ -181,6 +181,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Toggle(Overlay::Minimap), "Minimap, when zoomed in", ICON_PICTURE_IN_PICTURE_ALT;
             },
             section! {
+                Show(Pane::Balance), "The balance, as last measured", ICON_BALANCE;
                 FoldFrames, "Fold the frames of animations away", ICON_UNFOLD_LESS;
                 ToggleTheme, "Light theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
@@ -216,7 +217,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Report, "Report a problem…", ICON_BUG_REPORT, NONE + F4, CTRL_SHIFT + B;
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
                 SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + Y;
-                Balance, "Measure the balance", ICON_BALANCE;
+                Balance, "Measure the balance", ICON_BALANCE, CTRL_SHIFT + M;
             },
         ],
     },
