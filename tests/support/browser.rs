@@ -156,7 +156,7 @@ impl Browser {
     #[track_caller]
     pub fn reaches(&self, condition: &str) -> &Self {
         self.wait_until(&format!(
-            "(({{mode, map, x, y, won, menu, tick}}) => {condition})(dungeon.state())"
+            "(({{mode, map, x, y, won, menu, tick, party, actors}}) => {condition})(dungeon.state())"
         ))
     }
 

@@ -1,6 +1,6 @@
 //! The property sheet and its pickers.
 
-use dungeon_content::property::{Kind, actor};
+use dungeon_content::property::{Kind, Shape, actor};
 use dungeon_tests::*;
 use egui::{Key, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -12,6 +12,7 @@ use crate::dumped_actor;
 fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
     let mut editor = Driver::editing(&two_rooms());
     editor.click_through(&[
+        "Growth group",
         "Trade group",
         "Movement group",
         "Puzzle group",
@@ -19,6 +20,8 @@ fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
     ]);
     for property in actor::ALL {
         let label = match property.kind {
+            _ if property.shape() == Some(Shape::Stats) => format!("HP in {}", property.name),
+            _ if property.shape().is_some() => format!("Add to {}", property.name),
             Kind::Path => "Add on the map".to_owned(),
             Kind::References(_) | Kind::Animations => {
                 format!("Add to {}", property.name)
@@ -31,6 +34,7 @@ fn every_property_has_a_control_and_every_boolean_exactly_one_checkbox() {
             .harness
             .query_all_by_label(&label)
             .map(|node| node.accesskit_node().role())
+            .filter(|role| *role != Role::Label)
             .collect();
         assert!(
             roles.len() == 1

@@ -73,6 +73,10 @@ impl Stored {
             &layout::conditions(),
             records::read_conditions,
         );
+        // The groups that the file leaves out are of the game's format too.
+        for record in Arc::make_mut(&mut content.conditions).records_mut() {
+            record.take_format(reader.notes.format);
+        }
         reader.read_into(&mut content.tiles, &layout::tiles(), records::read_tiles);
         reader.read_images(&files, &mut content);
         reader.read_maps(&files, &mut content);

@@ -61,9 +61,14 @@ impl Eq for Actors {}
 
 impl Default for Content {
     fn default() -> Self {
+        let mut settings = Properties::new(property::game::ALL);
+        let mut conditions = Conditions::default();
+        for record in conditions.records_mut().chain([&mut settings]) {
+            record.take_format(crate::Format::One);
+        }
         Self {
-            settings: Arc::new(Properties::new(property::game::ALL)),
-            conditions: Arc::default(),
+            settings: Arc::new(settings),
+            conditions: Arc::new(conditions),
             images: Arc::default(),
             pixels: 0,
             tiles: Arc::default(),
