@@ -12,7 +12,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use crate::file::layout;
-use crate::sound::TrackDecoder;
+use crate::sound::{Track, TrackDecoder};
 use crate::{FileData, Files, GamePath, Stored, limits};
 
 /// A program that has a pack joined to it ends with the pack's length and this.
@@ -51,9 +51,9 @@ impl Pack {
             if content.kept_file(path).is_none() {
                 return true;
             }
-            if layout::track_name(path).is_some() {
+            if content.track_name(path).is_some() {
                 // One that has changed on the disk stays, so that packing it fails.
-                return TrackDecoder::open(data).is_ok()
+                return Track::open(path, data, false).is_ok()
                     || data.stream().is_some_and(|stream| stream.open().is_err());
             }
             let is_font = fonts.iter().any(|font| font.path == *path);

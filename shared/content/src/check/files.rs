@@ -3,30 +3,49 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use crate::file::layout;
+use crate::file::{layout, quoted};
 use crate::sound::TrackDecoder;
-use crate::{GamePath, Problem, Subject, fold};
+use crate::{GamePath, Problem, Severity, Subject, fold};
 
 impl Checker<'_> {
     pub(super) fn check_files(&mut self) {
         let fonts = self.content.fonts();
         let mut tracks = HashSet::new();
+        let mut unplayable = Vec::new();
         for (path, kept) in self.content.kept_files() {
             let mut warn = |message: String| {
                 self.problems
                     .push(Problem::warning(Subject::File(path.clone()), message));
             };
             let is_loaded = kept.data.fault().is_none();
-            if let Some(track) = layout::track_name(path) {
+            if let Some(track) = self.content.track_name(path) {
                 if !tracks.insert(fold(track).into_owned()) {
                     warn(format!(
                         "another file is the track {track} too, so this one never plays"
                     ));
+                } else if let Some(recipe) = self.content.recipe(path) {
+                    match recipe {
+                        Ok(recipe) => recipe.unknown_keys().for_each(|key| {
+                            warn(format!("{} means nothing in a recipe", quoted(key)))
+                        }),
+                        Err(problem) if is_loaded => unplayable.push(Problem {
+                            severity: Severity::Warning,
+                            message: format!("this recipe cannot be played: {}", problem.message),
+                            ..*problem
+                        }),
+                        Err(_) => {}
+                    }
                 } else if is_loaded && let Err(cause) = TrackDecoder::open(&kept.data) {
                     warn(format!(
                         "this track cannot be played: {cause}. Use an MP3, an Ogg Vorbis or a WAV file"
                     ));
                 }
+            }
+            if layout::recipe_name(path).is_some() && self.content.track_name(path).is_none() {
+                warn(
+                    "format 1 does not play recipes, and format 2 would make this a track"
+                        .to_owned(),
+                );
             }
             if is_loaded
                 && layout::font_name(path).is_some()
@@ -43,6 +62,7 @@ impl Checker<'_> {
                 ));
             }
         }
+        self.problems.extend(unplayable);
     }
 }
 

@@ -271,14 +271,18 @@ fn unexplained_files(old: &Stored, new: &Stored, found: &[Difference]) -> Vec<Di
             Difference::new(
                 Topic::File,
                 path.to_string(),
-                [0, 1].map(|side| sides[side].map(|_| fault([old, new][side], path))),
+                [0, 1].map(|side| sides[side].map(|_| file_values([old, new][side], path))),
             )
         })
     };
     paths.into_iter().filter_map(difference).collect()
 }
 
-fn fault(game: &Stored, path: &GamePath) -> JsonObject {
+/// What can be said of a file besides that it differs: a recipe's values, or why it cannot be read.
+fn file_values(game: &Stored, path: &GamePath) -> JsonObject {
+    if let Some(Ok(recipe)) = game.content().recipe(path) {
+        return recipe.values();
+    }
     let problem = game
         .content()
         .kept

@@ -15,6 +15,7 @@ mod import_record;
 mod maps;
 mod pattern_sets;
 mod patterns;
+mod recipes;
 mod subjects;
 mod terrains;
 mod tiles;

@@ -102,6 +102,9 @@ impl Transaction<'_> {
                 }
                 self.add_type(&name, properties)
             }
+            Subject::File(path) if let Some(Ok(recipe)) = content.recipe(path) => {
+                self.add_recipe(&name, &recipe)
+            }
             Subject::File(_) | Subject::Settings | Subject::Conditions(_) => {
                 Err(format!("{} cannot be duplicated", content.describe(subject)).into())
             }
@@ -160,7 +163,8 @@ impl Transaction<'_> {
     pub fn add_track(&mut self, file_name: &str, data: FileData) -> Result<Subject, EditError> {
         let path = GamePath::new(&format!("sounds/{file_name}"));
         let stem = layout::track_name(&path)
-            .ok_or_else(|| format!("{file_name} is not an .mp3, .ogg or .wav file"))?;
+            .ok_or_else(|| format!("{file_name} is not an .mp3, .ogg, .wav or .synth file"))?;
+        self.raise_for_track(&path)?;
         let name = numbered(&Name::nearest(stem), |name| {
             self.require_free(&Subject::File(path.clone()), name)
                 .is_err()

@@ -18,6 +18,12 @@ pub fn parse_json(path: &GamePath, bytes: &[u8]) -> Result<Json, Box<Problem>> {
         .map_err(|fault| fault.into_problem(path).into())
 }
 
+/// Whether writing the file again would lose something.
+pub(crate) fn has_comments(bytes: &[u8]) -> bool {
+    let mut notes = Notes::default();
+    read(bytes, &mut notes, |_, _| Ok(())).is_ok() && notes.unwritable.is_some()
+}
+
 /// One step from a JSON value to a part of it.
 #[derive(Clone, Copy)]
 pub(super) enum Step<'a> {

@@ -3,7 +3,7 @@
 use crate::GamePath;
 
 pub(crate) const IMAGES_FOLDER: &str = "tiles";
-const SOUND_EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
+const SOUND_EXTENSIONS: [&str; 4] = ["mp3", "ogg", "wav", "synth"];
 
 pub(crate) fn settings() -> GamePath {
     GamePath::new("game.json")
@@ -79,6 +79,10 @@ pub(crate) fn track_name(path: &GamePath) -> Option<&str> {
     stem(path, "sounds", &SOUND_EXTENSIONS)
 }
 
+pub(crate) fn recipe_name(path: &GamePath) -> Option<&str> {
+    stem(path, "sounds", &["synth"])
+}
+
 pub(crate) fn playtest_name(path: &GamePath) -> Option<&str> {
     stem(path, "playtests", &["play"])
 }
@@ -105,6 +109,7 @@ pub(crate) fn may_be_parsed(path: &GamePath) -> bool {
         || image_name(path)
             .or(script_name(path))
             .or(font_name(path))
+            .or(recipe_name(path))
             .is_some()
 }
 

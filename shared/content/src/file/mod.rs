@@ -17,6 +17,7 @@ mod parallel;
 pub(crate) mod patterns;
 pub(crate) mod playtest;
 mod read;
+pub(crate) mod recipe;
 mod records;
 mod stamp;
 mod stream;

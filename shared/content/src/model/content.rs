@@ -183,13 +183,20 @@ impl Content {
     pub fn tracks(&self) -> impl Iterator<Item = (&str, &GamePath)> {
         self.kept
             .keys()
-            .filter_map(|path| Some((layout::track_name(path)?, path)))
+            .filter_map(|path| Some((self.track_name(path)?, path)))
+    }
+
+    /// In format 1, a recipe is a file like any other.
+    pub(crate) fn track_name<'a>(&self, path: &'a GamePath) -> Option<&'a str> {
+        layout::track_name(path)
+            .filter(|_| layout::recipe_name(path).is_none() || self.format() > crate::Format::One)
     }
 
     /// The sound file of the track with this name.
     pub fn track(&self, name: &str) -> Option<(&GamePath, &Kept)> {
         self.kept.iter().find(|(path, _)| {
-            layout::track_name(path).is_some_and(|track| crate::same_name(track, name))
+            self.track_name(path)
+                .is_some_and(|track| crate::same_name(track, name))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dungeon_content::conditions::audio;
-use dungeon_content::sound::TrackDecoder;
+use dungeon_content::sound::Track;
 use dungeon_content::{Content, FileData, GamePath, same_name};
 
 use super::output::{Output, Voice};
@@ -117,8 +117,7 @@ impl Mixer {
             .and_then(Option::as_ref)
             .unwrap_or(&file.data);
         self.output.open().ok()?;
-        self.output
-            .play(TrackDecoder::open(data).ok()?, loops, gain)
+        self.output.play(Track::open(path, data, loops).ok()?, gain)
     }
 
     fn start_what_has_arrived(&mut self, content: &Content) {

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use dungeon_content::sound::TrackDecoder;
+use dungeon_content::sound::Track;
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 
@@ -66,8 +66,8 @@ impl Output {
         }
     }
 
-    pub(super) fn play(&mut self, track: TrackDecoder, loops: bool, gain: f32) -> Option<Voice> {
-        let stream = Stream::new(track, loops, gain);
+    pub(super) fn play(&mut self, track: Track, gain: f32) -> Option<Voice> {
+        let stream = Stream::new(track, gain);
         match self {
             Self::Card(manager) => manager.play(stream).ok(),
             Self::Samples(manager) => manager.play(stream).ok(),

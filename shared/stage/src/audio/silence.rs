@@ -1,6 +1,6 @@
 //! The output of a build without the `audio` feature.
 
-use dungeon_content::sound::TrackDecoder;
+use dungeon_content::sound::Track;
 
 #[derive(Default)]
 pub(super) struct Output {}
@@ -16,7 +16,7 @@ impl Output {
         Err("this build has no audio feature")
     }
 
-    pub(super) fn play(&mut self, _track: TrackDecoder, _loops: bool, _gain: f32) -> Option<Voice> {
+    pub(super) fn play(&mut self, _track: Track, _gain: f32) -> Option<Voice> {
         None
     }
 

@@ -1,7 +1,7 @@
 //! Listening to one track in the editor.
 
 use dungeon_content::FileData;
-use dungeon_content::sound::TrackDecoder;
+use dungeon_content::sound::{Recipe, Synth, Track, TrackDecoder};
 
 use super::output::{Output, Voice};
 
@@ -21,7 +21,7 @@ const _: () = {
 #[derive(Debug, thiserror::Error)]
 pub enum SoundError {
     #[error(
-        "it is not a sound that can be played ({0}); use an MP3, an Ogg Vorbis or a PCM WAV file"
+        "it is not a sound that can be played ({0}); use an MP3, an Ogg Vorbis or a PCM WAV file, or a recipe"
     )]
     Undecodable(String),
     #[error("there is no sound card to play it on ({0})")]
@@ -39,6 +39,22 @@ impl Speaker {
     /// Stops whatever was playing.
     pub fn play(&mut self, track: &str, file: &FileData) -> Result<(), SoundError> {
         let decoder = TrackDecoder::open(file).map_err(SoundError::Undecodable)?;
+        self.start(
+            track,
+            Track::Recording {
+                decoder,
+                loops: false,
+            },
+        )
+    }
+
+    /// One that is made to go round does so until it is stopped.
+    #[doc(hidden)]
+    pub fn play_recipe(&mut self, track: &str, recipe: &Recipe) -> Result<(), SoundError> {
+        self.start(track, Track::Recipe(Synth::new(recipe, recipe.is_loop)))
+    }
+
+    fn start(&mut self, name: &str, track: Track) -> Result<(), SoundError> {
         self.stop();
         if let Err(cause) = self.output.open() {
             let error = SoundError::NoDevice(cause.to_owned());
@@ -46,8 +62,8 @@ impl Speaker {
             self.output = Output::default();
             return Err(error);
         }
-        let voice = self.output.play(decoder, false, 1.0);
-        self.playing = voice.map(|voice| (track.to_owned(), voice));
+        let voice = self.output.play(track, 1.0);
+        self.playing = voice.map(|voice| (name.to_owned(), voice));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use dungeon_content::sound::TrackDecoder;
+use dungeon_content::sound::Track;
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 use kira::{Frame, interpolate_frame};
@@ -12,8 +12,7 @@ use kira::{Frame, interpolate_frame};
 const STOP_SECONDS: f32 = 0.01;
 
 pub(super) struct Stream {
-    decoder: TrackDecoder,
-    loops: bool,
+    track: Track,
     /// What is heard lies between the second and the third, `fraction` of the way.
     window: [Frame; 4],
     fraction: f64,
@@ -54,10 +53,9 @@ impl AtomicFloat {
 }
 
 impl Stream {
-    pub(super) fn new(decoder: TrackDecoder, loops: bool, gain: f32) -> Self {
+    pub(super) fn new(track: Track, gain: f32) -> Self {
         let mut stream = Self {
-            decoder,
-            loops,
+            track,
             window: [Frame::ZERO; 4],
             fraction: 0.0,
             past_end: 0,
@@ -75,11 +73,7 @@ impl Stream {
     }
 
     fn shift_window(&mut self) {
-        let mut next = self.decoder.next_frame();
-        if next.is_none() && self.loops && self.past_end == 0 {
-            self.decoder.rewind();
-            next = self.decoder.next_frame();
-        }
+        let next = self.track.next_frame();
         self.past_end += usize::from(next.is_none());
         let [left, right] = next.unwrap_or_default();
         self.window = [
@@ -112,7 +106,7 @@ impl Sound for Stream {
     }
 
     fn process(&mut self, out: &mut [Frame], dt: f64, _info: &Info) {
-        let step = dt * f64::from(self.decoder.sample_rate());
+        let step = dt * f64::from(self.track.sample_rate());
         let most_change = self.slope * dt as f32;
         for frame in out.iter_mut() {
             self.gain += (self.target - self.gain).max(-most_change).min(most_change);

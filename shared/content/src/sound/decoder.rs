@@ -8,13 +8,11 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType, probe::Hint};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
+use super::StereoFrame;
 use crate::{FileData, Reader};
 
 /// This is beyond any recording, so that a damaged header cannot make the mixer decode without end.
 const HIGHEST_SAMPLE_RATE: u32 = 768_000;
-
-/// A left and a right sample.
-pub type StereoFrame = [f32; 2];
 
 pub struct TrackDecoder {
     file: FileData,
