@@ -1,4 +1,5 @@
 fn main() {
-    // The ready Granters are compiled in, and cargo does not see a file that is added to them.
+    // The ready Granters and the presets of sounds are compiled in, and cargo does not see a file that is added to them.
     println!("cargo::rerun-if-changed=ready");
+    println!("cargo::rerun-if-changed=presets");
 }

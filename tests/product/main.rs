@@ -13,9 +13,10 @@ mod format_1;
 mod ink;
 mod manual;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod recipes;
 mod scale;
 mod server;
-#[cfg(target_os = "linux")]
 mod ship;
 mod solver;
 mod sound;

@@ -8,6 +8,7 @@ use dungeon_content::expression::{BUILT_IN_VALUES, Function};
 use dungeon_content::property::Shape;
 use dungeon_content::property::{self, Kind, Property, Referent};
 use dungeon_content::rules::{BlockKind, Field, Level, Takes, Trigger};
+use dungeon_content::sound::{Knob, PartKnob, RecipeKnob};
 use dungeon_content::{Token, TokenValue};
 
 fn takes(kind: Kind) -> String {
@@ -167,6 +168,21 @@ fn token_table() -> String {
     format!("\n## Tokens of abilities\n\n| In `Battle Stats` | Meaning |\n|---|---|\n{rows}")
 }
 
+fn knob_table<K: Knob>(heading: &str) -> String {
+    let row = |knob: &K| {
+        let (name, (least, most)) = (knob.name(), knob.range().into_inner());
+        let takes = format!("{least} to {most} {}", knob.unit());
+        format!(
+            "| `{name}` | {} | {} | {} |\n",
+            takes.trim(),
+            knob.default_value(),
+            knob.help()
+        )
+    };
+    let rows: String = K::VARIANTS.iter().map(row).collect();
+    format!("\n## {heading}\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n{rows}")
+}
+
 #[test]
 fn the_reference_matches_the_tables_in_the_code() {
     let mut page = "# Reference\n\nEvery property, condition and key. This page is generated from the tables in the code: \
@@ -188,6 +204,8 @@ fn the_reference_matches_the_tables_in_the_code() {
     );
     page += &token_table();
     page += &rule_tables();
+    page += &knob_table::<RecipeKnob>("Numbers of a recipe");
+    page += &knob_table::<PartKnob>("Numbers of a part");
     page += &format!(
         "\n## Keys of the editor\n\nOn macOS, Cmd stands for Ctrl.\n\n{}",
         dungeon_editor::shortcut_table()

@@ -31,7 +31,7 @@ use crate::slots::{
     prompt_duplicate_slot, prompt_new_slot, prompt_rename_slot, prompt_save_as, prompt_sign_in,
     reload, save_then, sign_out, start_update, switch_user,
 };
-use crate::sounds::AddSoundDialog;
+use crate::sounds::{AddSoundDialog, NewSoundDialog, add_full_set};
 use crate::tiles::{new_terrain_prompt, new_tile_prompt, save_stamp_prompt};
 use crate::workbench::{
     BlockAction, CanvasKind, ClickMode, Command, Commands, DockLayout, Pane, PendingPick,
@@ -239,6 +239,8 @@ impl Editor {
             NewTile => session.open(new_tile_prompt(session.content())),
             NewTerrain => session.open(new_terrain_prompt()),
             NewType => session.open(new_type_prompt()),
+            NewSound => session.open(NewSoundDialog::default()),
+            FullSoundSet => add_full_set(session),
             AddSound => session.open(AddSoundDialog::default()),
             NewActor => {
                 self.use_tool(Tool::Actors);

@@ -15,7 +15,7 @@ use crate::rules::{DialogueTable, FlagList, RulesPanel, rules_ui};
 use crate::settings::conditions_ui;
 use crate::sheet::sheet_ui;
 use crate::slots::{Autosave, HistoryList, NewsWatcher, Watcher};
-use crate::sounds::sounds_ui;
+use crate::sounds::{recipe_ui, sounds_ui};
 use crate::tiles::{PalettePanel, PixelCanvas, TileGallery, terrains_ui};
 use crate::workbench::{CanvasKind, Pane, Workbench};
 
@@ -95,7 +95,7 @@ impl Features {
             Pane::Balance => playtest.balance_ui(ui, bench),
             Pane::Outline => playtest.outline_ui(ui, bench),
             Pane::History => panels.history.ui(ui, bench),
-            Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui),
+            Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui, recipe_ui),
             Pane::Live => playtest.live_ui(ui, bench),
             Pane::Log => playtest.log_ui(ui),
             Pane::Undo => undo_ui(ui, bench),

@@ -30,7 +30,8 @@ pub(crate) fn applies_to_subject(session: &Session, command: Command) -> bool {
     match (command, &subject) {
         (_, Subject::Settings | Subject::Conditions(_)) => false,
         (Rename | DeleteSubject, Subject::Type(name)) => !content.is_built_in_type(name),
-        (DuplicateSubject, Subject::File(_)) | (FindUses, Subject::Layer(..)) => false,
+        (DuplicateSubject, Subject::File(path)) => matches!(content.recipe(path), Some(Ok(_))),
+        (FindUses, Subject::Layer(..)) => false,
         (Rename | DuplicateSubject | DeleteSubject | FindUses, _) => {
             content.name_of(&subject).is_some()
         }

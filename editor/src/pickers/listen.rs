@@ -1,6 +1,7 @@
 //! The button that plays a track.
 
 use dungeon_content::GamePath;
+use dungeon_stage::SoundError;
 use egui::Ui;
 use egui_material_icons::icons::{ICON_PLAY_ARROW, ICON_STOP};
 
@@ -27,7 +28,12 @@ pub(crate) fn listen_ui(
     if icon_button(ui, icon, &format!("{verb} {name}"), heard.is_some()).clicked() {
         bench.speaker.stop();
         let file = bench.content.kept_file(path).filter(|_| heard.is_none());
-        if let Some(Err(error)) = file.map(|(_, kept)| bench.speaker.play(name, &kept.data)) {
+        let played = file.map(|(_, kept)| match bench.content.recipe(path) {
+            Some(Ok(recipe)) => bench.speaker.play_recipe(name, &recipe),
+            Some(Err(problem)) => Err(SoundError::Undecodable(problem.message)),
+            None => bench.speaker.play(name, &kept.data),
+        });
+        if let Some(Err(error)) = played {
             bench.refuse(format!("{name} cannot be heard: {error}"));
         }
     }

@@ -44,6 +44,8 @@ const FIRST_GROUPS: [&str; 9] = [
 pub(crate) type RulesUi = fn(&mut Ui, &mut Workbench<'_>, &[Subject], &Traits<'_>);
 /// Draws the form of the ability in a row of the table.
 pub(crate) type AbilityUi = fn(&mut Ui, &mut Workbench<'_>, usize);
+/// Draws the form of a file, such as the recipe of a sound.
+pub(crate) type FileUi = fn(&mut Ui, &mut Workbench<'_>, &dungeon_content::GamePath);
 
 /// One property of the subjects, as the sheet shows it.
 struct Row<'a> {
@@ -106,6 +108,7 @@ pub(crate) fn sheet_ui(
     bench: &mut Workbench<'_>,
     rules_ui: RulesUi,
     ability_ui: AbilityUi,
+    file_ui: FileUi,
 ) {
     let subjects = bench.selection.subjects();
     header::ui(ui, bench, &subjects);
@@ -126,6 +129,7 @@ pub(crate) fn sheet_ui(
             ui.set_max_width((ui.available_width() - GRID).min(theme::WIDEST_FORM));
             match &subjects[0] {
                 Subject::Ability(row) => ability_ui(ui, bench, *row),
+                Subject::File(path) => file_ui(ui, bench, path),
                 _ => {
                     let count = properties_ui(ui, bench, &subjects, &search, rules_ui);
                     search.summary_ui(ui, count);

@@ -1,5 +1,8 @@
 //! Adds a sound file to the game.
 
+use dungeon_content::GamePath;
+use dungeon_content::sound::Track;
+use dungeon_stage::SoundError;
 use egui::Ui;
 
 use crate::files::read_file;
@@ -9,7 +12,7 @@ use crate::workbench::{Dialog, Pane, Question, Session, Wait, Workbench};
 pub(crate) struct AddSoundDialog(PathInput);
 
 impl AddSoundDialog {
-    pub(crate) const EXTENSIONS: [&str; 3] = ["mp3", "ogg", "wav"];
+    pub(crate) const EXTENSIONS: [&str; 4] = ["mp3", "ogg", "wav", "synth"];
 }
 
 impl Default for AddSoundDialog {
@@ -24,7 +27,7 @@ impl Dialog for AddSoundDialog {
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        ui.label("An .mp3, .ogg or .wav file is copied into the game, as a track named after it. You can also drop files on the window.");
+        ui.label("An .mp3, .ogg, .wav or .synth file is copied into the game, as a track named after it. You can also drop files on the window.");
         self.0.ui(ui, |dialog| {
             dialog.add_filter("Sounds", &Self::EXTENSIONS).pick_file()
         });
@@ -47,10 +50,12 @@ pub(crate) fn add_sound(session: &mut Session, path: std::path::PathBuf) {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned();
+    let place = GamePath::new(&format!("sounds/{name}"));
     let work = move || -> anyhow::Result<_> {
         let file = read_file(&path)?.into();
-        dungeon_stage::Speaker::measure(&file)
-            .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+        Track::open(&place, &file, false).map_err(|cause| {
+            anyhow::anyhow!("{}: {}", path.display(), SoundError::Undecodable(cause))
+        })?;
         Ok(file)
     };
     session.jobs.start(

@@ -1,32 +1,52 @@
 //! The tracks of `sounds/`, each with a button to hear it.
 
 mod add;
+mod form;
+mod new;
+mod presets;
+mod waveform;
 
 use dungeon_content::Subject;
 use egui::Ui;
-use egui_material_icons::icons::{ICON_ADD, ICON_MUSIC_NOTE};
+use egui_material_icons::icons::{ICON_ADD, ICON_GRAPHIC_EQ, ICON_LIBRARY_MUSIC, ICON_MUSIC_NOTE};
 
 pub(crate) use add::{AddSoundDialog, add_sound};
+pub(crate) use form::recipe_ui;
+pub(crate) use new::NewSoundDialog;
+pub(crate) use presets::add_full_set;
 
 use crate::pickers::listen_ui;
-use crate::widgets::{empty_ui, primary_button, rows_ui};
+use crate::widgets::{empty_ui, labelled_button, primary_button, rows_ui};
 use crate::workbench::{Command, ListRow, RowIcon, Workbench};
 
 pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let tracks: Vec<_> = bench.content.tracks().collect();
     if tracks.is_empty() {
         let add = |ui: &mut Ui| {
-            bench.command_ui(ui, Command::AddSound, |ui| {
-                primary_button(ui, Some(ICON_ADD), "Add a sound file")
+            bench.command_ui(ui, Command::FullSoundSet, |ui| {
+                primary_button(ui, Some(ICON_LIBRARY_MUSIC), "Add a full set of sounds")
             })
         };
         return empty_ui(
             ui,
             ICON_MUSIC_NOTE,
-            "Drop an .mp3, .ogg or .wav file on the window to add a track.",
+            "Press + to make a sound, or drop an .mp3, .ogg or .wav file on the window.",
             add,
         );
     }
+    ui.horizontal(|ui| {
+        for (command, icon, label) in [
+            (Command::NewSound, ICON_GRAPHIC_EQ, "From a preset"),
+            (Command::AddSound, ICON_ADD, "From a file"),
+            (
+                Command::FullSoundSet,
+                ICON_LIBRARY_MUSIC,
+                "For every silent event",
+            ),
+        ] {
+            bench.command_ui(ui, command, |ui| labelled_button(ui, icon, label));
+        }
+    });
     rows_ui(ui, tracks.len(), |ui, index| {
         let (name, path) = tracks[index];
         ui.horizontal(|ui| {

@@ -124,7 +124,9 @@ pub(crate) const MENUS: &[Menu] = &[
                 ReadyGranters, "Ready Granters…", ICON_AUTO_AWESOME;
                 NewAbility, "New ability", ICON_ADD;
                 NewType, "New Type…", ICON_ADD;
+                NewSound, "New sound…", ICON_ADD;
                 AddSound, "Add a sound…", ICON_ADD;
+                FullSoundSet, "Add a full set of sounds", ICON_LIBRARY_MUSIC;
                 GameSettings, "Game settings", ICON_SETTINGS;
             },
             SUBJECT_COMMANDS,

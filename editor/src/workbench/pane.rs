@@ -82,7 +82,7 @@ panes! {
     Balance(OnDemand), Centre, Wide;
     Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
     Palette, Bottom, Wide;
-    Sounds, Bottom, Wide, Command::AddSound;
+    Sounds, Bottom, Wide, Command::NewSound;
     Flags, Bottom, Wide;
     Problems, Bottom, Wide;
     Playtests, Bottom, Wide, Command::Record, Command::Toggle(Overlay::Heat);

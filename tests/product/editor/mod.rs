@@ -20,6 +20,7 @@ mod safety;
 mod server;
 mod sheet;
 mod slots;
+mod sounds;
 mod tables;
 mod text;
 mod tiles;
