@@ -297,3 +297,16 @@ fn a_recipe_is_shipped_and_compared_by_its_values_but_is_no_track_in_format_1() 
             .contains("format 2 would make this a track")
     );
 }
+
+#[test]
+fn vary_moves_all_the_parts_of_a_tune_to_one_other_key() {
+    let tune =
+        Recipe::from_json(json!({"Parts": [{"Notes": "C0"}, {"Notes": "C4:2 | -"}]})).unwrap();
+    for seed in 0..20 {
+        let [low, high] = [0, 1].map(|part| tune.varied(seed).parts[part].notes.to_string());
+        assert!(
+            low != "C0" && high == low.replace('0', "4:2 | -"),
+            "{low}, {high}"
+        );
+    }
+}

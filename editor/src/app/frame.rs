@@ -8,7 +8,7 @@ use super::bars::Bars;
 use super::dock::dock_ui;
 use crate::exchange::ImportDialog;
 use crate::files::has_extension;
-use crate::sounds::{AddSoundDialog, add_sound};
+use crate::sounds::{AddSoundDialog, add_sound, stop_if_gone};
 use crate::theme::tokens;
 use crate::workbench::{Command, Jobs, Pane, PendingPick, Request, Then, Tool, Workbench};
 
@@ -39,6 +39,7 @@ impl Editor {
             self.session.toasts.clear();
         }
         self.take_dropped_files();
+        stop_if_gone(&mut self.session);
         self.session.toasts.show(ui);
         self.update_background_work();
         self.update_title(&bars.title());

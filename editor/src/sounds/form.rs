@@ -110,7 +110,8 @@ impl Form {
         });
     }
 
-    fn part_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, index: usize, part: &Part) {
+    fn part_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>, recipe: &Recipe, index: usize) {
+        let part = &recipe.parts[index];
         let owner = format!(" of part {}", index + 1);
         labelled_ui(
             ui,
@@ -179,7 +180,10 @@ impl Form {
                 response.on_hover_text(help);
             });
         }
-        for &knob in PartKnob::VARIANTS.iter().filter(|knob| part.uses(**knob)) {
+        for &knob in PartKnob::VARIANTS
+            .iter()
+            .filter(|knob| part.uses(**knob, recipe))
+        {
             self.knob_ui(
                 ui,
                 bench,
@@ -272,7 +276,7 @@ pub(crate) fn recipe_ui(ui: &mut Ui, bench: &mut Workbench<'_>, path: &GamePath)
             &title,
             index == 0 || is_last && part.name.is_empty(),
             |ui| {
-                form.part_ui(ui, bench, index, part);
+                form.part_ui(ui, bench, &recipe, index);
                 let remove = format!("Remove part {number}");
                 if recipe.parts.len() > 1 && labelled_button(ui, ICON_DELETE, &remove).clicked() {
                     form.edit(bench, "Remove a part", move |recipe| {

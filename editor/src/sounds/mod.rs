@@ -17,7 +17,7 @@ pub(crate) use presets::add_full_set;
 
 use crate::pickers::listen_ui;
 use crate::widgets::{empty_ui, labelled_button, primary_button, rows_ui};
-use crate::workbench::{Command, ListRow, RowIcon, Workbench};
+use crate::workbench::{Command, ListRow, RowIcon, Session, Workbench};
 
 pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
     let tracks: Vec<_> = bench.content.tracks().collect();
@@ -73,4 +73,12 @@ pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
             }
         });
     });
+}
+
+/// A loop whose track has been renamed or removed would have no button left to stop it.
+pub(crate) fn stop_if_gone(session: &mut Session) {
+    let playing = session.speaker.playing();
+    if playing.is_some_and(|(name, _)| session.content().track(name).is_none()) {
+        session.speaker.stop();
+    }
 }

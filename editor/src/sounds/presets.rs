@@ -1,9 +1,9 @@
 //! The recipes that come with the editor, and giving a game a full set of them.
 
 use dungeon_content::conditions::sounds;
-use dungeon_content::property::map;
+use dungeon_content::property::{Property, map};
 use dungeon_content::sound::Recipe;
-use dungeon_content::{EditError, GamePath, Subject, Transaction, Value, parse_json};
+use dungeon_content::{Content, EditError, GamePath, Subject, Transaction, Value, parse_json};
 use include_dir::{Dir, File, include_dir};
 
 use crate::widgets::counted;
@@ -55,28 +55,35 @@ impl Preset {
     }
 }
 
+fn group() -> Subject {
+    Subject::Conditions(sounds::STEP.group.to_owned())
+}
+
+/// The conditions of Sounds that name no track.
+fn silent_events(content: &Content) -> impl Iterator<Item = &'static Property> {
+    let own = content.properties(&group());
+    sounds::ALL.iter().filter(move |event| {
+        let track = own.and_then(|own| own.value(event.name));
+        track.is_none_or(|track| *track == Value::Text(String::new()))
+    })
+}
+
 fn fill_silences(transaction: &mut Transaction<'_>) -> Result<(), EditError> {
     let content = transaction.content().clone();
-    let group = Subject::Conditions(sounds::STEP.group.to_owned());
-    for event in sounds::ALL {
-        let own = content
-            .properties(&group)
-            .and_then(|own| own.value(event.name));
-        if own.is_some_and(|track| *track != Value::Text(String::new())) {
-            continue;
-        }
+    for event in silent_events(&content) {
         let preset = Preset::named(match event.name {
             name if name == sounds::TITLE_MUSIC.name => "title",
             name if name == sounds::BATTLE_MUSIC.name => "fight",
             name => name,
         })?;
         let track = preset.track(transaction)?;
-        transaction.set_property(&group, event.name, track)?;
+        transaction.set_property(&group(), event.name, track)?;
     }
     // In a game that has tracks, a silent map may be meant.
     if content.tracks().next().is_none() {
         let track = Preset::named("explore")?.track(transaction)?;
-        for (name, _) in content.maps().iter() {
+        let maps = content.maps().iter();
+        for (name, _) in maps.filter(|(_, own)| own.properties.get(&map::BGM).is_empty()) {
             transaction.set_property(&Subject::Map(name.clone()), map::BGM.name, track.clone())?;
         }
     }
@@ -85,22 +92,19 @@ fn fill_silences(transaction: &mut Transaction<'_>) -> Result<(), EditError> {
 
 /// Gives a track to each event that has none, and music to the maps of a game with no tracks at all.
 pub(crate) fn add_full_set(session: &mut Session) {
-    let before = session.content().clone();
+    if silent_events(session.content()).next().is_none() {
+        return session.toasts.notice("Every event has a track already");
+    }
+    let before = session.content().tracks().count();
     session.edit("Add a full set of sounds", |transaction, _| {
         fill_silences(transaction)
     });
-    let added = session
-        .content()
-        .tracks()
-        .count()
-        .saturating_sub(before.tracks().count());
-    session.toasts.notice(if *session.content() == before {
-        "Every event has a track already".to_owned()
-    } else {
-        format!(
-            "Added {}. Conditions > Sounds says when each plays",
-            counted(added, "track")
-        )
-    });
+    let added = session.content().tracks().count().saturating_sub(before);
+    if added > 0 {
+        let tracks = counted(added, "track");
+        session.toasts.notice(format!(
+            "Added {tracks}. Conditions > Sounds says when each plays"
+        ));
+    }
     session.preferences.layout.show(Pane::Sounds);
 }

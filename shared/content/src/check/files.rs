@@ -1,16 +1,13 @@
 //! Warnings about the files that a game carries as they are: tracks, fonts and the rest.
 
-use std::collections::HashSet;
-
 use super::Checker;
-use crate::file::{layout, quoted};
+use crate::file::layout;
 use crate::sound::TrackDecoder;
-use crate::{GamePath, Problem, Severity, Subject, fold};
+use crate::{GamePath, Problem, Severity, Subject};
 
 impl Checker<'_> {
     pub(super) fn check_files(&mut self) {
         let fonts = self.content.fonts();
-        let mut tracks = HashSet::new();
         let mut unplayable = Vec::new();
         for (path, kept) in self.content.kept_files() {
             let mut warn = |message: String| {
@@ -19,15 +16,17 @@ impl Checker<'_> {
             };
             let is_loaded = kept.data.fault().is_none();
             if let Some(track) = self.content.track_name(path) {
-                if !tracks.insert(fold(track).into_owned()) {
+                if self
+                    .content
+                    .track(track)
+                    .is_some_and(|(played, _)| played != path)
+                {
                     warn(format!(
                         "another file is the track {track} too, so this one never plays"
                     ));
                 } else if let Some(recipe) = self.content.recipe(path) {
                     match recipe {
-                        Ok(recipe) => recipe.unknown_keys().for_each(|key| {
-                            warn(format!("{} means nothing in a recipe", quoted(key)))
-                        }),
+                        Ok(recipe) => recipe.doubts().into_iter().for_each(&mut warn),
                         Err(problem) if is_loaded => unplayable.push(Problem {
                             severity: Severity::Warning,
                             message: format!("this recipe cannot be played: {}", problem.message),

@@ -280,14 +280,16 @@ fn unexplained_files(old: &Stored, new: &Stored, found: &[Difference]) -> Vec<Di
 
 /// What can be said of a file besides that it differs: a recipe's values, or why it cannot be read.
 fn file_values(game: &Stored, path: &GamePath) -> JsonObject {
-    if let Some(Ok(recipe)) = game.content().recipe(path) {
-        return recipe.values();
-    }
+    let recipe = match game.content().recipe(path) {
+        Some(Ok(recipe)) => return recipe.values(),
+        Some(Err(problem)) => Some(*problem),
+        None => None,
+    };
     let problem = game
         .content()
         .kept
         .get(path)
-        .and_then(|kept| kept.problem.as_ref());
+        .and_then(|kept| kept.problem.as_ref().or(recipe.as_ref()));
     problem
         .map(|problem| {
             (

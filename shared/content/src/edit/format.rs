@@ -133,6 +133,7 @@ impl Edit {
         let new = uses(self.records());
         matches!(self, Self::Settings(settings) if Format::of(settings) == Format::Two)
             || matches!(self, Self::Abilities(table) if tokens(table) > tokens(content.abilities()))
+            || matches!(self, Self::File(path, Some(_)) if layout::recipe_name(path).is_some() && content.kept_file(path).is_none())
             || self.records().iter().any(|record| record.needs_format_2())
             || !new.is_empty() && new.len() > uses(self.replaced(content)).len()
     }

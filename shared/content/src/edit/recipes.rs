@@ -42,7 +42,7 @@ impl Transaction<'_> {
         self.apply(Edit::File(path.clone(), Some(file)))
     }
 
-    /// The first release would not play a recipe.
+    /// Until the game is raised, its recipes are not tracks, and their names would seem free.
     pub(super) fn raise_for_track(&mut self, path: &GamePath) -> Result<(), EditError> {
         if layout::recipe_name(path).is_some() && self.content().format() == Format::One {
             self.raise_format()?;

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::brushes::Fields;
 use super::{Fault, FileData, GamePath, layout, parse_json, quoted};
 use crate::model::JsonObject;
-use crate::sound::{Knob, Part, Recipe, Settings, Wave};
+use crate::sound::{Knob, Part, PartKnob, Recipe, RecipeKnob, Settings, Wave};
 use crate::{Content, Problem, same_name};
 
 impl Content {
@@ -114,15 +114,27 @@ impl Recipe {
         known.chain(self.unknown.clone()).collect()
     }
 
-    /// The keys that mean nothing in it.
-    pub(crate) fn unknown_keys(&self) -> impl Iterator<Item = &String> {
+    /// What is probably a mistake, though it can be played.
+    pub(crate) fn doubts(&self) -> Vec<String> {
         let of_parts = self.parts.iter().flat_map(|part| part.unknown.keys());
-        self.unknown.keys().chain(of_parts)
+        let unknown = self.unknown.keys().chain(of_parts);
+        let mut doubts: Vec<_> = unknown
+            .map(|key| format!("{} means nothing in a recipe", quoted(key)))
+            .collect();
+        let length = self.settings.get(RecipeKnob::Length);
+        for (number, part) in (1..).zip(&self.parts) {
+            if length > 0 && part.settings.get(PartKnob::Start) >= length {
+                doubts.push(format!(
+                    "part {number} is never heard, since its Start is past the Length"
+                ));
+            }
+        }
+        doubts
     }
 
     /// All that it sets, under names such as `Pitch of part 2`, for a diff.
     pub(crate) fn values(&self) -> JsonObject {
-        let mut values: JsonObject = self.own_values().collect();
+        let mut values: JsonObject = self.own_values().chain(self.unknown.clone()).collect();
         for (number, part) in (1..).zip(&self.parts) {
             let named = |(key, value)| (format!("{key} of part {number}"), value);
             values.extend(part_to_json(part).into_iter().map(named));

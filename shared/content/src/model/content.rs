@@ -192,12 +192,13 @@ impl Content {
             .filter(|_| layout::recipe_name(path).is_none() || self.format() > crate::Format::One)
     }
 
-    /// The sound file of the track with this name.
+    /// The sound file of the track with this name. A recording comes before a recipe.
     pub fn track(&self, name: &str) -> Option<(&GamePath, &Kept)> {
-        self.kept.iter().find(|(path, _)| {
+        let named = self.kept.iter().filter(|(path, _)| {
             self.track_name(path)
                 .is_some_and(|track| crate::same_name(track, name))
-        })
+        });
+        named.min_by_key(|(path, _)| layout::recipe_name(path).is_some())
     }
 
     /// The scripts in `playtests/`, each with its name.

@@ -39,8 +39,8 @@ impl Notes {
         self.steps.iter().map(|step| step.pulses).sum()
     }
 
-    /// The same tune in another key, or as it is if that would leave the keyboard.
-    pub(super) fn transposed(&self, semitones: i32) -> Self {
+    /// The same tune in another key, unless that would leave the keyboard.
+    pub(super) fn transposed(&self, semitones: i32) -> Option<Self> {
         let moved = |name: &str| match read_key(name).map(|key| key + semitones) {
             Some(key) => format!("{}{}", NAMES[key.rem_euclid(12) as usize], key / 12 - 1),
             None => name.to_owned(),
@@ -51,7 +51,7 @@ impl Notes {
                 moved(name) + &piece[name.len()..]
             })
             .collect();
-        text.parse().unwrap_or_else(|_| self.clone())
+        text.parse().ok()
     }
 }
 

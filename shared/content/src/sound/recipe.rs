@@ -144,21 +144,24 @@ pub struct Part {
 
 impl Part {
     /// Whether the knob bears on its sound, as the rest is set.
-    pub fn uses(&self, knob: PartKnob) -> bool {
+    pub fn uses(&self, knob: PartKnob, recipe: &Recipe) -> bool {
         use PartKnob::*;
         let is_on = |knob| self.settings.get(knob) != 0;
         let has_notes = !self.is_steady && !self.notes.is_empty();
         let is_plain = !self.is_steady && !has_notes;
         match knob {
             Pitch => !has_notes,
+            Hold if self.is_steady => {
+                !recipe.is_loop && recipe.settings.get(RecipeKnob::Length) == 0
+            }
+            Release => !(self.is_steady && recipe.is_loop),
             Hold | Times => is_plain,
             Sustain => has_notes,
             Slide => !self.is_steady,
             JumpAfter => is_on(Jump),
             Cycle => is_on(Vibrato) || is_on(Tremolo),
             Scatter => is_plain && is_on(Times),
-            Volume | Attack | Release | Jump | Vibrato | Tremolo | LowPass | HighPass | Pan
-            | Start => true,
+            Volume | Attack | Jump | Vibrato | Tremolo | LowPass | HighPass | Pan | Start => true,
         }
     }
 }
@@ -180,10 +183,10 @@ impl Recipe {
     pub fn uses(&self, knob: RecipeKnob) -> bool {
         let mut parts = self.parts.iter();
         match knob {
-            RecipeKnob::Tempo => parts.any(|part| part.uses(PartKnob::Sustain)),
+            RecipeKnob::Tempo => parts.any(|part| part.uses(PartKnob::Sustain, self)),
             RecipeKnob::EchoTime => self.settings.get(RecipeKnob::Echo) > 0,
             RecipeKnob::Seed => {
-                parts.any(|part| part.wave == Wave::Noise || part.uses(PartKnob::Scatter))
+                parts.any(|part| part.wave == Wave::Noise || part.uses(PartKnob::Scatter, self))
             }
             RecipeKnob::Volume | RecipeKnob::Length | RecipeKnob::Echo => true,
         }
@@ -198,12 +201,17 @@ impl Recipe {
         varied.settings.set(RecipeKnob::Seed, new_seed);
         let scale = |value: i32, octaves: f32| (value as f32 * libm::exp2f(octaves)).round() as i32;
         // The parts move together, so that they stay in tune.
-        let semitones = (4.0 * dice.either_way()).round() as i32;
-        let is_tune = self.parts.iter().any(|part| !part.notes.is_empty());
+        let mut semitones = (1.0 + 4.0 * dice.fraction())
+            .floor()
+            .copysign(dice.either_way()) as i32;
+        let fits = |by: &i32| {
+            self.parts
+                .iter()
+                .all(|part| part.notes.transposed(*by).is_some())
+        };
+        semitones = [semitones, -semitones].into_iter().find(fits).unwrap_or(0);
         for part in &mut varied.parts {
-            if is_tune {
-                part.notes = part.notes.transposed(semitones);
-            }
+            part.notes = part.notes.transposed(semitones).unwrap_or_default();
             let own = &mut part.settings;
             let pitch = scale(own.get(PartKnob::Pitch), semitones as f32 / 12.0);
             own.set(PartKnob::Pitch, pitch);

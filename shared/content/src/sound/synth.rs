@@ -4,10 +4,10 @@ use super::notes::PULSES;
 use super::voice::{Dice, Voice, frames};
 use super::{Part, PartKnob, Recipe, RecipeKnob, StereoFrame};
 
-/// So many notes sound at once, which bounds the work for each frame. One more is left out.
+/// So many notes sound at once, which bounds the work for each frame. One more is left out, unless it is steady.
 const MOST_VOICES: usize = 32;
-/// A round has so many notes, and lasts so many milliseconds, at most.
-const MOST_ONSETS: usize = 8192;
+/// A part has so many notes in a round, which lasts so many milliseconds, at most.
+const MOST_ONSETS: usize = 2048;
 const LONGEST_ROUND: i32 = 120_000;
 /// An echo that is quieter is not waited for.
 const FAINTEST_ECHO: f32 = 0.002;
@@ -64,10 +64,10 @@ fn round_of(recipe: &Recipe) -> u64 {
 fn add_notes(recipe: &Recipe, part: &Part, round: u64, onsets: &mut Vec<Onset>) {
     let (start, plain) = (frames(part.settings.get(PartKnob::Start)), Voice::new(part));
     let sustain = u64::from(part.settings.get(PartKnob::Sustain).unsigned_abs());
-    let mut pulses = 0;
+    let (mut pulses, first) = (0, onsets.len());
     for step in part.notes.steps.iter().cycle() {
         let frame = start + frames_of_pulses(recipe, pulses);
-        if frame >= round || onsets.len() >= MOST_ONSETS {
+        if frame >= round || onsets.len() - first >= MOST_ONSETS {
             return;
         }
         pulses += step.pulses;
@@ -143,7 +143,7 @@ impl Synth {
             length: round.max(last_end.unwrap_or(0) + heard_echoes * echo_frames),
             onsets,
             next_onset: 0,
-            voices: Vec::with_capacity(MOST_VOICES),
+            voices: Vec::with_capacity(MOST_VOICES + recipe.parts.len()),
             round,
             loops,
             frame: 0,
@@ -166,8 +166,12 @@ impl Synth {
         while let Some(onset) = self.onsets.get(self.next_onset)
             && onset.frame <= place
         {
-            let is_sounding = self.frame >= self.round && !onset.voice.has_end();
-            if !is_sounding && self.voices.len() < MOST_VOICES {
+            let starts = if onset.voice.has_end() {
+                self.voices.len() < MOST_VOICES
+            } else {
+                self.frame < self.round
+            };
+            if starts {
                 self.voices.push(onset.voice);
             }
             self.next_onset += 1;
