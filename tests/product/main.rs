@@ -10,6 +10,7 @@ mod diff;
 mod editor;
 mod exchange;
 mod format_1;
+mod hud;
 mod ink;
 mod manual;
 mod pictures;

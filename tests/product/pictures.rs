@@ -190,3 +190,37 @@ fn a_battles_floor_is_the_rooms_and_not_the_tile_underfoot() {
     let (green, blue) = (count(1), count(2));
     assert!(green > 30_000 && blue == 0, "{green} green, {blue} blue");
 }
+
+#[test]
+fn a_wall_keeps_the_light_from_the_floor_behind_it_unless_it_is_told_not_to() {
+    let lit_behind = |wall: serde_json::Value| {
+        let map = json!({"Width": 9, "Height": 5, "Darkness": 1, "Legend": ["wall", "rug"], "Layers": [{"Name": "ground", "ZIndex": -10}]});
+        let files = [
+            (
+                "game.json",
+                json!({"Format": 2, "Party": ["Hero"]}).to_string(),
+            ),
+            ("tiles.json", json!({"wall": wall}).to_string()),
+            ("maps/hall/map.json", map.to_string()),
+            ("maps/hall/ground.csv", "0,0,0,1,1,2,2,2,2\n".repeat(5)),
+            ("tiles/rug.csv", "#0000FF".to_owned()),
+        ];
+        let hero = json!([{"Unique Name": "Hero", "X": 1, "Y": 2, "Light": 30}]);
+        let game = cast(
+            hero,
+            "",
+            &files.map(|(path, text)| (path, text.into_bytes())),
+        );
+        let sandbox = Sandbox::with_game(&game);
+        sandbox.write("look.play", "screenshot room.png");
+        sandbox.dungeon("run game --script look.play").succeeded();
+        let picture = image::open(sandbox.path("room.png")).unwrap().into_rgba8();
+        picture
+            .pixels()
+            .filter(|pixel| pixel[2] > 200 && pixel[1] < 30)
+            .count()
+    };
+    assert_eq!(lit_behind(json!({"Blocking": true})), 0);
+    assert_eq!(lit_behind(json!({"Stops Light": "yes"})), 0);
+    assert!(lit_behind(json!({"Blocking": true, "Stops Light": "no"})) > 10_000);
+}

@@ -367,6 +367,12 @@ impl Driver {
         self
     }
 
+    /// Lets so many ticks of Play go by.
+    pub fn ticks(&mut self, count: usize) -> &mut Self {
+        self.harness.run_steps(count);
+        self
+    }
+
     pub fn hero(&self) -> (i32, i32) {
         let position = self.editor().running_game().unwrap().position();
         (position.x, position.y)

@@ -1,6 +1,7 @@
 //! Expressions over the state of a run, such as `has("Iron Key") and x == 3`.
 
 mod line;
+mod markup;
 mod names;
 mod parse;
 mod tokens;
@@ -11,6 +12,8 @@ use std::ops::Range;
 use serde::Serialize;
 
 pub use line::{Line, Piece};
+#[doc(hidden)]
+pub use markup::{Markup, Style, Tint};
 pub(crate) use names::rewrite;
 pub use names::{Completion, Mention, complete, is_flag_name, mentions};
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! The property tables of actors, tiles, the game, maps and layers.
 
-use crate::conditions::{battle, growth, saves, sounds, story};
+use crate::conditions::{battle, feel, growth, hud, saves, sounds, story};
 
 /// The rows that a game of format 1 does not have.
 pub(super) const FORMAT_2: &[super::Property] = &[
@@ -32,6 +32,10 @@ pub(super) const FORMAT_2: &[super::Property] = &[
     saves::AT_EACH_MAP.row(),
     sounds::LEVEL_UP.row(),
     sounds::JOIN.row(),
+    story::PAUSE_TICKS.row(),
+    hud::HINT_USES.row(),
+    feel::EFFECT_TIME.row(),
+    tile::STOPS_LIGHT.row(),
 ];
 
 pub mod actor {
@@ -175,6 +179,14 @@ pub mod tile {
         unit: "",
     });
 
+    pub const STOPS_LIGHT: Key<String> = Key::new(Property {
+        name: "Stops Light",
+        group: actor::LIGHT.row().group,
+        kind: Kind::Choice(&["auto", "yes", "no"]),
+        help: "Whether it casts a shadow on a dark map. With auto, it does if it blocks and is not animated, as water is.",
+        unit: "",
+    });
+
     pub const ALL: &[Property] = &[
         FRAMES.row(),
         Property {
@@ -192,6 +204,7 @@ pub mod tile {
         actor::BGM_RADIUS.row(),
         actor::CHANNEL.row(),
         actor::LIGHT.row(),
+        STOPS_LIGHT.row(),
         actor::RULES.row(),
         TERRAIN.row(),
         JOINS.row(),

@@ -2,6 +2,7 @@
 
 use super::{Address, BlockKind, PARTY, Takes, Trigger, blocks, dotted_names, field_of};
 use crate::conditions::TREASURE;
+use crate::expression::Markup;
 use crate::name::same_key;
 use crate::property::{Referent, actor};
 use crate::{Content, Format, Properties, same_name};
@@ -55,6 +56,10 @@ impl Content {
                     add(format!("the event {text}"), true);
                 } else if field.is_later() {
                     add(format!("the field {}", field.name), false);
+                } else if field.takes == Takes::Line
+                    && let Some(tag) = Markup::first_tag(text)
+                {
+                    add(format!("the tag {tag}"), false);
                 } else if field.takes.is_worked_out(value) {
                     let is_name =
                         matches!(field.takes, Takes::Reference(own) if self.has(own, text));

@@ -145,7 +145,8 @@ impl Takes {
         };
         match (takes, json) {
             (Self::Line, Json::String(text)) => {
-                expression::rewrite(text, Line::mentions(text), visit)
+                expression::rewrite(text, Line::mentions(text), visit);
+                expression::Markup::visit_icons(text, visit);
             }
             (Self::Expression, Json::String(text)) => {
                 expression::rewrite(text, expression::mentions(text), visit)

@@ -13,6 +13,7 @@ use super::canvas::{
     AMBER, CORAL, CREAM, Canvas, DIM, NIGHT, QUIET, RAISED, VIOLET, take_bottom, take_left,
     take_top,
 };
+use super::effects::Effects;
 
 /// With no alpha, this tint adds an image to what is there.
 const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
@@ -25,7 +26,12 @@ const TAG: f32 = 1.15;
 
 impl Canvas<'_> {
     /// Gives where each fighter is.
-    pub(super) fn battle(&mut self, menu: Option<&Menu>, entrance: f32) -> Vec<(ActorId, Rect)> {
+    pub(super) fn battle(
+        &mut self,
+        menu: Option<&Menu>,
+        effects: &Effects,
+        entrance: f32,
+    ) -> Vec<(ActorId, Rect)> {
         self.veil(0.98 * entrance);
         let unit = self.unit;
         let mut field = self.centred(vec2(52.0, 44.0));
@@ -88,12 +94,12 @@ impl Canvas<'_> {
                 )
             }));
         }
-        self.floating_texts(|actor| {
-            places
-                .iter()
-                .find(|(id, _)| *id == actor)
-                .map(|(_, place)| *place)
-        });
+        let place_of = |actor| {
+            let found = places.iter().find(|(id, _)| *id == actor);
+            found.map(|(_, place)| *place)
+        };
+        effects.ui(self, place_of);
+        self.floating_texts(place_of);
         if let Some(menu) = menu {
             self.battle_menu(menu, desk);
         }

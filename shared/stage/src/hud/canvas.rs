@@ -1,8 +1,9 @@
 //! The colours and the strokes that the HUD is drawn with. Everything is sized from the view's short side.
 
 use dungeon_content::conditions::{animation, feel};
+use dungeon_content::expression::Markup;
 use dungeon_content::{Amount, Animation, Decimal};
-use dungeon_sim::{Action, ActorId, Game, Mode};
+use dungeon_sim::{ActorId, Game};
 use egui::emath::easing;
 use egui::{
     Align2, Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind,
@@ -97,6 +98,12 @@ impl<'a> Canvas<'a> {
         bold((self.unit * units).round())
     }
 
+    /// A text without its tags, which only the dialogue box shows.
+    pub(super) fn plain(&self, text: &str) -> String {
+        let markup = Markup::read(text, self.game.content().format());
+        markup.text(0..markup.letters.len())
+    }
+
     /// A rectangle of this many units in the middle of the room, or as much of it as fits.
     pub(super) fn centred(&self, units: Vec2) -> Rect {
         Rect::from_center_size(
@@ -147,7 +154,7 @@ impl<'a> Canvas<'a> {
     ) -> Rect {
         let max_rows = ((rect.height() / (font.size * 1.36)) as usize).max(1);
         let mut job =
-            egui::text::LayoutJob::simple(text.to_owned(), font, color, rect.width().max(0.0));
+            egui::text::LayoutJob::simple(self.plain(text), font, color, rect.width().max(0.0));
         job.wrap.max_rows = max_rows;
         job.wrap.break_anywhere = max_rows == 1;
         let galley = self.painter.layout_job(job);
@@ -159,6 +166,7 @@ impl<'a> Canvas<'a> {
 
     /// Text on a small panel of its own, which is given back.
     pub(super) fn plate(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
+        let text = &self.plain(text);
         let padding = vec2(0.7, 0.25) * self.unit;
         let galley = self.painter.layout(
             text.to_owned(),
@@ -231,57 +239,6 @@ impl<'a> Canvas<'a> {
             self.announce(place, text);
         }
         place
-    }
-
-    /// Along the bottom edge, for the device in use. A click on one does it.
-    pub(super) fn hints(&mut self, hints: &[(Action, &str)]) {
-        let layout = |(action, what): &(Action, &str)| {
-            let mut job = egui::text::LayoutJob::default();
-            let control = self
-                .controls
-                .hint(*action, self.profile.settings.button_labels);
-            job.append(
-                control.unwrap_or_default(),
-                0.0,
-                egui::TextFormat::simple(self.bold(0.85), AMBER),
-            );
-            job.append(
-                what,
-                control.map_or(0.0, |_| self.unit / 3.0),
-                egui::TextFormat::simple(self.font(0.85), QUIET),
-            );
-            (*action, self.painter.layout_job(job))
-        };
-        let galleys: Vec<_> = hints.iter().map(layout).collect();
-        let padding = vec2(0.7, 0.25) * self.unit;
-        let width: f32 = galleys
-            .iter()
-            .map(|(_, galley)| galley.size().x + 2.5 * padding.x)
-            .sum();
-        // In a cutscene the foot of the view is the captions'.
-        let mut corner = if self.game.mode() == Mode::Cutscene {
-            self.view.min + vec2(0.7, 2.1) * self.unit
-        } else {
-            self.view.center_bottom() - vec2(width / 2.0, self.unit / 4.0)
-        };
-        for (action, galley) in galleys {
-            let rect = Align2::LEFT_BOTTOM.anchor_size(corner, galley.size() + 2.0 * padding);
-            let response = self.control(
-                rect,
-                Id::unique(("hint", action.name())),
-                &format!("Press {}", action.name()),
-            );
-            if response.clicked() {
-                self.controls.inputs.push(dungeon_sim::Input::Press(action));
-            }
-            self.painter.rect_filled(
-                rect,
-                self.unit,
-                if response.hovered() { RAISED } else { PANEL },
-            );
-            self.painter.galley(rect.min + padding, galley, QUIET);
-            corner.x += rect.width() + padding.x / 2.0;
-        }
     }
 
     /// Floating text and sparks, over the actors that have a place.

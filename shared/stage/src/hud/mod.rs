@@ -3,17 +3,21 @@
 mod battle;
 mod canvas;
 mod cards;
+mod dialogue;
+mod effects;
 mod field;
 mod growth;
+mod hints;
 mod items;
 mod lists;
 mod panels;
+mod reading;
 mod rows;
 mod story;
 
 use dungeon_content::Format;
 use dungeon_content::conditions::{camera, hud};
-use dungeon_sim::{Action, Event, Game, Mode, Screen};
+use dungeon_sim::{Event, Game, Mode, Screen};
 use egui::{Align2, Ui, vec2};
 
 use crate::input::Controls;
@@ -39,6 +43,8 @@ pub(crate) struct Hud {
     pub(crate) story: story::Story,
     /// Empty outside a battle.
     pub(crate) fighter_places: Vec<(dungeon_sim::ActorId, egui::Rect)>,
+    pub(crate) hint_uses: hints::HintUses,
+    effects: effects::Effects,
     spoils: growth::Spoils,
     save_pictures: SavePictures,
     textures: Textures,
@@ -124,6 +130,7 @@ impl Hud {
         }
         self.troubles.append(troubles);
         self.troubles.dedup();
+        self.effects.tick(game, feel, events);
         self.spoils
             .tick(game, feel, events, game.mode() == Mode::World);
         let said = events.iter().filter_map(|event| message(game, event));
@@ -158,6 +165,7 @@ impl Hud {
             self.entered_map,
             self.entered_mode,
             self.story,
+            self.effects,
             self.spoils,
             self.save_pictures,
         ) = Default::default();
@@ -191,7 +199,9 @@ impl Hud {
         canvas.fireflies(viewport);
         canvas.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
         match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
-            (Mode::Battle, menu) => self.fighter_places = canvas.battle(menu, entrance),
+            (Mode::Battle, menu) => {
+                self.fighter_places = canvas.battle(menu, &self.effects, entrance)
+            }
             (Mode::Party, _) => canvas.party_panel(&menus, entrance),
             (Mode::Shop, Some(menu)) => canvas.shop_panel(menu, entrance),
             (_, Some(menu)) => match game.card() {
@@ -212,30 +222,21 @@ impl Hud {
         let is_leader_low = game.scene().camera().is_none()
             && viewport.place_of(&game.view(game.leader())).bottom()
                 > viewport.rect.lerp_inside([0.0, LOW]).y;
-        self.story.scene_ui(
+        let covered = self.story.scene_ui(
             &mut canvas,
             menus.last().filter(|_| is_in_scene),
             is_leader_low,
         );
-        canvas.hints(match menus.last().map(|menu| &menu.screen) {
-            None if game.mode() == Mode::Dialogue => {
-                &[(Action::Confirm, "Next"), (Action::Cancel, "Skip")]
-            }
-            None if game.mode() == Mode::Cutscene => &[(Action::Cancel, "Skip")],
-            None if game.mode() == Mode::World => &[
-                (Action::Confirm, "Interact"),
-                (Action::Party, "Party"),
-                (Action::Cancel, "Pause"),
-            ],
-            None => &[(Action::Confirm, "Hurry")],
-            Some(
-                Screen::Title | Screen::Won | Screen::Lost | Screen::Actions | Screen::Question,
-            ) => &[(Action::Confirm, "Choose")],
-            Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
-        });
+        if backdrop(game) == Mode::World {
+            self.story.banner_ui(&mut canvas, covered);
+        }
+        canvas.hints(&self.hint_uses);
 
         let mut top = canvas.view.center_top() + vec2(0.0, 3.2 * canvas.unit);
         top.y = objective_bottom.map_or(top.y, |bottom| bottom + 0.6 * canvas.unit);
+        if let Some(covered) = covered.filter(|_| is_leader_low) {
+            top.y = covered.bottom() + 0.6 * canvas.unit;
+        }
         let fading = self.messages.iter().map(|(text, start)| {
             (
                 text,

@@ -5,7 +5,7 @@ use dungeon_sim::{Action, ActorId, Detail, Input, Menu, Row};
 use egui::{Align, Color32, Id, Rect, Stroke, StrokeKind, vec2};
 
 use super::canvas::{
-    AMBER, CORAL, CREAM, Canvas, DIM, QUIET, RAISED, take_bottom, take_left, take_top,
+    AMBER, CORAL, CREAM, Canvas, DIM, QUIET, RAISED, SKY, take_bottom, take_left, take_top,
 };
 
 /// Stands for a listed ability that has no animation, and for nothing else.
@@ -129,20 +129,13 @@ impl Canvas<'_> {
         } else if menu.rows.iter().any(|other| other.item.is_some()) {
             rest.min.x += rect.height() + unit / 4.0;
         }
-        let detail = row.setting.map_or_else(
-            || row.detail.clone(),
-            |setting| format!("‹  {}  ›", self.profile.settings.shown(setting)),
-        );
-        let has_price = row
-            .details
-            .iter()
-            .any(|detail| matches!(detail, Detail::Price(_)));
-        let detail_color = if has_price || row.setting.is_some() {
-            AMBER
-        } else {
-            QUIET
+        let detail = match row.setting {
+            Some(setting) => {
+                let value = format!("‹  {}  ›", self.profile.settings.shown(setting));
+                self.text(rest, Align::Max, &value, self.font(0.9), AMBER)
+            }
+            None => self.details(rest, menu, row),
         };
-        let detail = self.text(rest, Align::Max, &detail, self.font(0.9), detail_color);
         if is_live {
             self.offer(rect, Id::unique(("row", index)), menu, index);
         }
@@ -176,6 +169,43 @@ impl Canvas<'_> {
             self.font(1.0),
             color,
         );
+    }
+
+    /// From the right: the price, the cost in MP, and the rest. Each keeps the room that the widest of its kind in
+    /// that column of the menu takes, so that they line up. Gives the room that this row's have taken.
+    fn details(&self, rect: Rect, menu: &Menu, row: &Row) -> Rect {
+        let text_of = |row: &Row, kind: usize| {
+            let kind_of = |detail: &Detail| match detail {
+                Detail::Price(_) => 0,
+                Detail::Mp(_) => 1,
+                _ => 2,
+            };
+            let own = row.details.iter().filter(|detail| kind_of(detail) == kind);
+            own.map(Detail::to_string).collect::<Vec<_>>().join("  ·  ")
+        };
+        let width_of = |text| {
+            self.painter
+                .layout_no_wrap(text, self.font(0.9), QUIET)
+                .size()
+                .x
+        };
+        let (mut rest, mut taken) = (rect, rect.with_min_x(rect.right()));
+        for (kind, color) in [AMBER, SKY, QUIET].into_iter().enumerate() {
+            let text = text_of(row, kind);
+            if !text.is_empty() {
+                taken.min.x = self
+                    .text(rest, Align::Max, &text, self.font(0.9), color)
+                    .left();
+            }
+            let others = menu.rows.iter().filter(|other| other.column == row.column);
+            let texts = others
+                .map(|other| text_of(other, kind))
+                .filter(|text| !text.is_empty());
+            if let Some(widest) = texts.map(width_of).reduce(f32::max) {
+                rest.max.x -= widest + 0.8 * self.unit;
+            }
+        }
+        taken
     }
 
     /// Why the row cannot be chosen, or else what its ability is and does, and would do to those who might wear it.

@@ -6,6 +6,7 @@ use dungeon_content::property::map;
 use dungeon_sim::Game;
 use egui::{Color32, Mesh, Pos2, pos2, vec2};
 
+use super::shadows::{self, Cells};
 use super::surroundings::light_radius;
 use super::world::{Viewport, drawn_rect};
 use super::{Feel, Surroundings};
@@ -78,6 +79,29 @@ pub(super) fn darkness(
         .filter(|(at, radius)| seen.distance_to_pos(*at) < *radius)
         .collect();
 
+    // One more cell on each side, for the blending.
+    let cells_of = |rect: egui::Rect| {
+        let rect = rect.expand(1.0);
+        Area::between(shadows::cell_of(rect.min), shadows::cell_of(rect.max))
+    };
+    let whole_map = game.map().1.size().area();
+    let around_lights = lights
+        .iter()
+        .fold(seen, |rect, (at, _)| rect.union(egui::Rect::from_pos(*at)));
+    let walls = Cells::of(cells_of(around_lights).intersection(whole_map), |at| {
+        around.walls.contain(at)
+    });
+    let lit = |(at, radius): (Pos2, f32)| {
+        let reach =
+            egui::Rect::from_center_size(at, egui::Vec2::splat(2.0 * radius)).intersect(seen);
+        (
+            at,
+            radius,
+            Cells::of(cells_of(reach), |cell| shadows::reaches(&walls, at, cell)),
+        )
+    };
+    let lights: Vec<_> = lights.into_iter().map(lit).collect();
+
     let step = (view.size().min_elem() / FINENESS).max(4.0);
     let columns = (view.width() / step) as u32 + 2;
     let rows = (view.height() / step) as u32 + 2;
@@ -87,8 +111,11 @@ pub(super) fn darkness(
         let cell = cell_of(point);
         let unlit: f32 = lights
             .iter()
-            .map(|(at, radius)| {
-                egui::emath::easing::cubic_in_out((at.distance(cell) / radius).min(1.0).powf(1.3))
+            .filter(|(at, radius, _)| at.distance(cell) < *radius)
+            .map(|(at, radius, lit)| {
+                let faded =
+                    egui::emath::easing::cubic_in_out((at.distance(cell) / radius).powf(1.3));
+                1.0 - (1.0 - faded) * lit.share_at(cell)
             })
             .product();
         mesh.colored_vertex(

@@ -5,6 +5,7 @@ mod follow;
 mod host;
 mod light;
 mod save_pictures;
+mod shadows;
 mod surroundings;
 mod trace;
 mod transport;
@@ -168,6 +169,9 @@ impl Stage {
     pub fn tick(&mut self) {
         let mut inputs = self.controls.next_tick(self.timeline.game());
         let is_live = self.timeline.is_live();
+        self.hud
+            .hint_uses
+            .count(self.timeline.game(), &self.feel, &inputs);
         self.hud.items.take_cancel(&mut inputs);
         if is_live {
             self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
@@ -385,7 +389,7 @@ impl Stage {
             Mode::World => Some(Input::Visit(viewport.cell_at(pointer))),
             Mode::Dialogue
                 if self.game().menus().is_empty()
-                    || self.hud.story.is_typing(self.timeline.game()) =>
+                    || self.hud.story.has_more(self.timeline.game()) =>
             {
                 Some(Input::Press(Action::Confirm))
             }

@@ -1,6 +1,7 @@
 //! What the actors and tiles of the current map give off: music, light and camera zones.
 
-use dungeon_content::{Area, Decimal, Position, Resolver, Surface};
+use dungeon_content::property::tile;
+use dungeon_content::{Area, Decimal, Position, Resolver, Surface, Walls};
 use dungeon_sim::{Aura, Game};
 
 use crate::{Bgm, Channel};
@@ -11,6 +12,8 @@ pub(crate) struct Surroundings {
     /// For each channel, the nearest tile in range that has a BGM, with the square of its distance from `heard_at`.
     heard: [Option<(i64, usize)>; 2],
     heard_at: Option<Position>,
+    /// The cells that stop light.
+    pub(super) walls: Walls,
 }
 
 fn plays_on(aura: &Aura, channel: Channel) -> bool {
@@ -39,7 +42,23 @@ impl Surroundings {
     /// Reads the map that the leader is on.
     pub(super) fn new(game: &Game) -> Self {
         let resolver = Resolver::new(game.content());
+        let stops_light = |name: &_| {
+            let traits = resolver.tile_traits(name);
+            match traits.get(&tile::STOPS_LIGHT).as_str() {
+                "yes" => true,
+                "no" => false,
+                _ => {
+                    traits.get(&dungeon_content::property::actor::BLOCKING)
+                        && resolver.tile(name).frames.frames().len() < 2
+                }
+            }
+        };
+        let map = game.map().1;
         Self {
+            walls: Walls::with_tiles(
+                map,
+                map.legend().iter().map(|name| stops_light(name)).collect(),
+            ),
             tiles: game
                 .map()
                 .1

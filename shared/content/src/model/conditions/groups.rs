@@ -82,6 +82,7 @@ pub mod hud {
             MESSAGE_TIME: Decimal = "Message Time", Kind::decimal(2500, 100, 30_000), "How long a message such as \"Found Iron Key\" stays.", unit "s";
             MOST_MESSAGES: i32 = "Most Messages", Kind::integer(3, 1, 10), "How many messages show at once in the world.";
             CARD_FADE: Decimal = "Card Fade", Kind::decimal(300, 0, 5000), "How long a card takes to fade up.", unit "s";
+            HINT_USES: i32 = "Hint Uses", Kind::integer(3, 0, 1000), "How often the player does what a hint says before it fades. With 0, hints stay.";
         }
     }
 }
@@ -166,6 +167,7 @@ pub mod story {
     table! {
         group "Story" {
             TEXT_SPEED: i32 = "Text Speed", Kind::integer(45, 0, 1000), "How fast dialogue is typed out. With 0 it shows at once.", unit "letters/s";
+            PAUSE_TICKS: i32 = "Pause Ticks", Kind::integer(30, 0, 600), "How long the typing waits at a pause tag that has no number.", unit "ticks";
             LETTERS_A_SOUND: i32 = "Letters A Sound", Kind::integer(3, 1, 100), "How many letters are typed out for each sound.", unit "letters";
             BUBBLE_TIME: Decimal = "Bubble Time", Kind::decimal(3000, 100, 60_000), "How long a speech bubble stays.", unit "s";
             BANNER_TIME: Decimal = "Banner Time", Kind::decimal(2800, 100, 60_000), "How long a banner stays.", unit "s";
@@ -231,6 +233,7 @@ pub mod feel {
             FLASH: Decimal = "Flash", Kind::decimal(100, 0, 5000), "How long whoever is hit shows white.", unit "s";
             SQUASH: Decimal = "Squash", Kind::decimal(200, 0, 900), "How much wider and lower whoever is hit becomes.";
             SQUASH_TIME: Decimal = "Squash Time", Kind::decimal(150, 0, 5000), "How long that lasts.", unit "s";
+            EFFECT_TIME: Decimal = "Effect Time", Kind::decimal(550, 0, 5000), "How long the effect of a move in a battle shows on its targets.", unit "s";
             LUNGE_TIME: Decimal = "Lunge Time", Kind::decimal(350, 0, 5000), "How long an attack or a hurt animation shows.", unit "s";
             TEXT_TIME: Decimal = "Text Time", Kind::decimal(800, 0, 10_000), "How long floating text and particles last.", unit "s";
             MOST_TEXTS: i32 = "Most Texts", Kind::integer(8, 0, 64), "How many floating texts show at once.";
