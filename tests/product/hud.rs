@@ -14,7 +14,7 @@ const LONG: &str = "The well ran dry in the spring. Nobody has dared to climb do
 fn game_of(format: u8, actions: Value, others: Value) -> Stored {
     let cook = json!({"Unique Name": "Cook", "X": 2, "Y": 2, "Blocking": true, "Rules": [{"When": "interact", "Do": actions}]});
     let mut actors = vec![
-        json!({"Unique Name": "Hero", "X": 1, "Y": 2, "Ess": 500, "HP": 9, "Speed": 1, "Inventory": [{"Name": "Flare"}]}),
+        json!({"Unique Name": "Hero", "X": 1, "Y": 2, "Ess": 500, "HP": 9, "Speed": 9, "Inventory": [{"Name": "Flare", "Amount": 1}]}),
         cook,
     ];
     actors.extend(others.as_array().unwrap().iter().cloned());
@@ -29,7 +29,7 @@ fn game_of(format: u8, actions: Value, others: Value) -> Stored {
     ];
     cast(
         actors.into(),
-        "Name,Value,Kind,Target,Battle Stats,Frame 1\nTea,2\nCrown,120\nFlare,,ability,enemy,damage:1 element:fire,gem\n",
+        "Name,Value,Kind,Target,Battle Stats,Frame 1\nTea,2,item\nCrown,120,item\nFlare,,ability,enemy,damage:1 element:fire,gem\n",
         &files,
     )
 }
@@ -184,11 +184,12 @@ fn a_hint_fades_once_it_has_been_followed() {
 #[test]
 fn the_counts_and_the_prices_of_a_shop_line_up() {
     let stock = json!([{"Name": "Tea", "Amount": 12}, {"Name": "Crown", "Amount": 3}]);
-    let shop = json!([{"Unique Name": "Stall", "X": 0, "Y": 2, "Inventory": stock}]);
+    let shop = json!([{"Unique Name": "Stall", "X": 0, "Y": 2, "Trade": true, "Inventory": stock}]);
     let mut editor = talking(&game_of(2, json!([{"Shop": "Stall"}]), shop));
     let runs = painted(editor.ticks(30));
+    assert_eq!(mode(&editor), Mode::Shop);
     let edges = |mark: &str| -> Vec<_> {
-        let marked = runs.iter().filter(|(text, ..)| text.contains(mark));
+        let marked = runs.iter().filter(|(text, ..)| text.starts_with(mark));
         marked.map(|(.., place)| place.right().round()).collect()
     };
     assert!(
@@ -196,13 +197,13 @@ fn the_counts_and_the_prices_of_a_shop_line_up() {
         "{:?}",
         edges("×")
     );
-    assert_eq!(edges("20 Ess")[0], edges("2 Ess")[0]);
+    assert_eq!(edges("120 Ess")[0], edges("2 Ess")[0]);
 }
 
 #[test]
 fn an_ability_bursts_on_its_target_in_the_colour_of_its_picture() {
     let rat =
-        json!([{"Unique Name": "Rat", "X": 1, "Y": 1, "HP": 50, "Speed": 50, "Hostile": true}]);
+        json!([{"Unique Name": "Rat", "X": 1, "Y": 1, "HP": 50, "Speed": 1, "Hostile": true}]);
     let mut editor = Driver::editing(&game_of(2, json!([]), rat));
     let rings = |editor: &Driver| {
         let shapes = editor.harness.output().shapes.iter();
@@ -210,7 +211,91 @@ fn an_ability_bursts_on_its_target_in_the_colour_of_its_picture() {
         shapes.filter(|clipped| is_ring(&clipped.shape)).count()
     };
     editor.key(Key::F5).walk(Key::W, 1).ticks(30);
-    assert_eq!(rings(&editor), 0);
-    assert_eq!(rings(editor.key(Key::S).key(Key::Enter).ticks(2)), 1);
+    assert_eq!((mode(&editor), rings(&editor)), (Mode::Battle, 0));
+    assert_eq!(rings(editor.click_through(&["Flare", "Rat"]).ticks(2)), 1);
     assert_eq!(rings(editor.ticks(60)), 0);
+}
+
+/// Opens the tab of Settings in a running game.
+fn settings<'a>(editor: &'a mut Driver, tab: &str) -> &'a mut Driver {
+    editor
+        .key(Key::F5)
+        .key(Key::Escape)
+        .click_through(&["Settings", tab])
+}
+
+#[test]
+fn a_player_sets_the_speed_and_the_size_of_text() {
+    let game = game_of(
+        1,
+        json!([{"Say": "Take the ladder, and mind the third rung."}]),
+        json!([]),
+    );
+    let height = |editor: &Driver| {
+        let line = painted(editor)
+            .into_iter()
+            .find(|(text, ..)| text.starts_with("Take the"));
+        line.unwrap().2.height()
+    };
+    let mut usual = talking(&game);
+    assert!(!shows(&usual, "rung."));
+    let mut editor = Driver::editing(&game);
+    settings(&mut editor, "Text and speed").click_through(&["More Text speed", "More Text speed"]);
+    editor
+        .key(Key::S)
+        .key(Key::D)
+        .click_through(&["Back", "Resume"])
+        .walk(Key::D, 1);
+    assert!(shows(&editor, "rung.") && height(&editor) > 1.2 * height(usual.key(Key::Enter)));
+}
+
+#[test]
+fn a_faster_battle_takes_fewer_frames_and_ends_the_same() {
+    let rat =
+        json!([{"Unique Name": "Rat", "X": 1, "Y": 1, "HP": 50, "Speed": 1, "Hostile": true}]);
+    let [usual, fast] = [0, 2].map(|steps| {
+        let mut editor = Driver::editing(&game_of(2, json!([]), rat.clone()));
+        settings(&mut editor, "Text and speed").click_through(&vec!["More Battle speed"; steps]);
+        editor
+            .click_through(&["Back", "Resume"])
+            .walk(Key::W, 1)
+            .ticks(30)
+            .key(Key::Enter)
+            .key(Key::Enter);
+        assert_eq!(mode(&editor), Mode::Battle);
+        let is_busy = |editor: &Driver| editor.editor().running_game().unwrap().is_busy();
+        let frames = (0..1000).take_while(|_| is_busy(editor.ticks(1))).count();
+        let game = editor.editor().running_game().unwrap();
+        (frames, game.stats(game.leader()).hp)
+    });
+    assert!(
+        2 * fast.0 < usual.0 && fast.1 == usual.1,
+        "{usual:?} {fast:?}"
+    );
+}
+
+#[test]
+fn a_key_is_rebound_and_one_that_is_taken_changes_places() {
+    let mut editor = Driver::editing(&game_of(1, json!([]), json!([])));
+    assert!(
+        settings(&mut editor, "Controls")
+            .click("Left")
+            .has("Press a key or a button")
+    );
+    editor
+        .key(Key::Q)
+        .click("Up")
+        .key(Key::Escape)
+        .click("Up")
+        .key(Key::Q);
+    editor.click_through(&["Back", "Resume"]);
+    assert_eq!(editor.walk(Key::Q, 1).hero(), (1, 1));
+    editor.key(Key::Escape).click_through(&[
+        "Settings",
+        "Controls",
+        "Use the game's own",
+        "Back",
+        "Resume",
+    ]);
+    assert_eq!(editor.walk(Key::S, 1).walk(Key::Q, 1).hero(), (1, 2));
 }

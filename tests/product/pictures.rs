@@ -203,7 +203,7 @@ fn a_wall_keeps_the_light_from_the_floor_behind_it_unless_it_is_told_not_to() {
             ("tiles.json", json!({"wall": wall}).to_string()),
             ("maps/hall/map.json", map.to_string()),
             ("maps/hall/ground.csv", "0,0,0,1,1,2,2,2,2\n".repeat(5)),
-            ("tiles/rug.csv", "#0000FF".to_owned()),
+            ("tiles/rug.csv", (["#0000FF"; 8].join(",") + "\n").repeat(8)),
         ];
         let hero = json!([{"Unique Name": "Hero", "X": 1, "Y": 2, "Light": 30}]);
         let game = cast(

@@ -200,3 +200,30 @@ fn the_huds_items_stay_live_above_a_panel_and_rows_take_clicks() {
     );
     assert_eq!(editor.hero(), (1, 1));
 }
+
+#[test]
+fn a_button_is_rebound_with_the_gamepad_alone_and_is_kept() {
+    let sandbox = Sandbox::default();
+    let open = || stage(&two_rooms()).with_profile(Profile::open(sandbox.path("player")));
+    let mut first = open();
+    tap(&mut first, "Start");
+    while first
+        .game()
+        .menus()
+        .last()
+        .is_some_and(|menu| menu.rows[menu.cursor].label != "Settings")
+    {
+        tap(&mut first, "DPadDown");
+    }
+    // Confirm follows the four directions, and takes Cancel's button.
+    tap(
+        &mut first,
+        "South North North DPadDown DPadDown DPadDown DPadDown South East",
+    );
+    let mut second = open();
+    tap(&mut second, "DPadDown");
+    let hints = [Action::Confirm, Action::Cancel].map(|action| second.hint(action));
+    assert_eq!(hints, [Some("B"), Some("A")]);
+    tap(&mut second, "South");
+    assert_eq!(second.game().mode(), Mode::Paused);
+}

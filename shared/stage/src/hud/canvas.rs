@@ -166,11 +166,33 @@ impl<'a> Canvas<'a> {
 
     /// Text on a small panel of its own, which is given back.
     pub(super) fn plate(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
+        self.plate_of_size(at, anchor, text, 1.0, color)
+    }
+
+    /// A plate in the player's size of text.
+    pub(super) fn message(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
+        self.plate_of_size(at, anchor, text, self.text_size(), color)
+    }
+
+    pub(super) fn text_size(&self) -> f32 {
+        self.profile
+            .settings
+            .factor(crate::profile::Scale::TextSize)
+    }
+
+    fn plate_of_size(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        units: f32,
+        color: Color32,
+    ) -> Rect {
         let text = &self.plain(text);
         let padding = vec2(0.7, 0.25) * self.unit;
         let galley = self.painter.layout(
             text.to_owned(),
-            self.font(1.0),
+            self.font(units),
             color,
             self.view.width() - 4.0 * self.unit,
         );

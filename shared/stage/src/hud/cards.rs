@@ -6,13 +6,16 @@ use egui::emath::easing;
 use egui::{Align, vec2};
 
 use super::canvas::{AMBER, CORAL, CREAM, Canvas, QUIET, take_left, take_top};
+use super::options::{Options, TABS};
 
 const ROW: f32 = 1.9;
 const LINE: f32 = 1.7;
+/// How many rows Settings has room for at their full height.
+const SETTINGS_ROWS: f32 = 9.5;
 
 impl Canvas<'_> {
     /// `entrance` runs from 0 to 1, and the rows fade up one after another within it.
-    pub(super) fn card(&mut self, menu: &Menu, entrance: f32) {
+    pub(super) fn card(&mut self, menu: &Menu, options: &mut Options, entrance: f32) {
         let unit = self.unit;
         let title = self.game.content().title();
         let time = clock(self.game.ticks_played());
@@ -39,14 +42,18 @@ impl Canvas<'_> {
             3.6
         };
         let note_height = if note.is_empty() { 0.0 } else { 2.0 };
-        let height =
-            2.0 + head + note_height + lessons.len() as f32 * LINE + menu.rows.len() as f32 * ROW;
-        let card = self
-            .centred(vec2(if lessons.is_empty() { 21.0 } else { 30.0 }, height))
-            .translate(vec2(
-                0.0,
-                (1.0 - easing::cubic_out(entrance)) * unit * self.feel.motion(),
-            ));
+        let has_tabs = menu.screen == Screen::Settings;
+        // The card keeps one size on every tab, so that they stay under the pointer.
+        let (width, body) = match (has_tabs, lessons.len()) {
+            (true, _) => (27.0, TABS + SETTINGS_ROWS * ROW),
+            (false, 0) => (21.0, menu.rows.len() as f32 * ROW),
+            (false, count) => (30.0, count as f32 * LINE + menu.rows.len() as f32 * ROW),
+        };
+        let height = 2.0 + head + note_height + body;
+        let card = self.centred(vec2(width, height)).translate(vec2(
+            0.0,
+            (1.0 - easing::cubic_out(entrance)) * unit * self.feel.motion(),
+        ));
 
         self.veil(0.6 * entrance);
         self.painter.set_opacity((entrance * 2.0).min(1.0));
@@ -85,6 +92,13 @@ impl Canvas<'_> {
                 AMBER,
             );
             self.text(line, Align::Min, lesson, self.font(0.95), CREAM);
+        }
+        if has_tabs {
+            options.tabs_ui(self, take_top(&mut rest, TABS * unit));
+            if options.has_own_rows() {
+                options.rows_ui(self, rest, ROW);
+                return self.painter.set_opacity(1.0);
+            }
         }
         for index in 0..menu.rows.len() {
             self.painter.set_opacity(
@@ -129,7 +143,7 @@ impl Canvas<'_> {
         };
         let basics = [
             (
-                if ways[0] == "Up" {
+                if ways == ["Up", "Left", "Down", "Right"] {
                     "Arrows".to_owned()
                 } else {
                     ways.join(" ")

@@ -61,13 +61,13 @@ impl Canvas<'_> {
             for run in letters.chunk_by(|a, b| a.1 == b.1) {
                 let style = run[0].1;
                 let font = if style.is_bold {
-                    self.bold(TEXT)
+                    self.bold(TEXT * self.text_size())
                 } else {
-                    self.font(TEXT)
+                    self.font(TEXT * self.text_size())
                 };
                 let format = TextFormat {
                     italics: style.is_italic,
-                    line_height: Some((LINE * self.unit).round()),
+                    line_height: Some((LINE * self.text_size() * self.unit).round()),
                     ..TextFormat::simple(
                         font,
                         style.tint.map_or(CREAM, color_of).gamma_multiply(opacity),
@@ -133,7 +133,7 @@ impl Canvas<'_> {
                     let middle = vec2(glyph.pos.x + half, row.size.y / 2.0);
                     let rect = Rect::from_center_size(
                         corner + row.pos.to_vec2() + middle,
-                        Vec2::splat(LINE * self.unit),
+                        Vec2::splat(LINE * self.text_size() * self.unit),
                     );
                     self.sprite(rect, &Animation::new([name.clone()]));
                     break;
@@ -154,7 +154,10 @@ impl Canvas<'_> {
         let unit = self.unit;
         let width = self.room.width().min(BOX_WIDTH * unit);
         let rows = if width < WIDE_BOX * unit { 5 } else { 3 };
-        let size = vec2(width, (HEADING + rows as f32 * LINE + 1.4) * unit);
+        let size = vec2(
+            width,
+            (HEADING + rows as f32 * LINE * self.text_size() + 1.4).max(PORTRAIT + 1.6) * unit,
+        );
         let side = if is_at_top {
             Align2::CENTER_TOP
         } else {

@@ -25,6 +25,11 @@ fn hints_of(game: &Game) -> &'static [Hint] {
         Some(Screen::Title | Screen::Won | Screen::Lost | Screen::Actions | Screen::Question) => {
             &[(Action::Confirm, "Choose")]
         }
+        Some(Screen::Settings) => &[
+            (Action::Confirm, "Choose"),
+            (Action::Party, "Next tab"),
+            (Action::Cancel, "Back"),
+        ],
         Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
     }
 }

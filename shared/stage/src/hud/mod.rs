@@ -10,6 +10,7 @@ mod growth;
 mod hints;
 mod items;
 mod lists;
+mod options;
 mod panels;
 mod reading;
 mod rows;
@@ -44,6 +45,7 @@ pub(crate) struct Hud {
     /// Empty outside a battle.
     pub(crate) fighter_places: Vec<(dungeon_sim::ActorId, egui::Rect)>,
     pub(crate) hint_uses: hints::HintUses,
+    pub(crate) options: options::Options,
     effects: effects::Effects,
     spoils: growth::Spoils,
     save_pictures: SavePictures,
@@ -210,7 +212,7 @@ impl Hud {
                         self.save_pictures.paint(gpu, &canvas.painter, game, place);
                     }
                 }
-                None => canvas.card(menu, entrance),
+                None => canvas.card(menu, &mut self.options, entrance),
             },
             (_, None) => {
                 canvas.field_marks(viewport);
@@ -251,7 +253,10 @@ impl Hud {
             .chain(fading)
         {
             canvas.painter.set_opacity(opacity);
-            top.y = canvas.plate(top, Align2::CENTER_TOP, text, color).bottom() + canvas.unit / 4.0;
+            top.y = canvas
+                .message(top, Align2::CENTER_TOP, text, color)
+                .bottom()
+                + canvas.unit / 4.0;
         }
         canvas.painter.set_opacity(1.0);
         self.items.ui(

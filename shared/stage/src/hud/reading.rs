@@ -64,18 +64,18 @@ impl Reading {
             .partition_point(|(place, _)| *place < self.start);
     }
 
-    /// Says whether the typing should sound.
-    pub(super) fn tick(&mut self, game: &Game) -> bool {
+    /// Says whether the typing should sound. `factor` is the player's setting.
+    pub(super) fn tick(&mut self, game: &Game, factor: f32) -> bool {
         let conditions = game.content().conditions();
         let (before, speed) = (self.typed, conditions.count(&story::TEXT_SPEED));
         if !self.is_typing() {
             return false;
-        } else if speed == 0 {
+        } else if speed == 0 || factor.is_infinite() {
             self.finish_page();
         } else if self.waiting > 0 {
             self.waiting -= 1;
         } else {
-            self.typed += speed as f32 / TICKS_PER_SECOND as f32;
+            self.typed += factor * speed as f32 / TICKS_PER_SECOND as f32;
             if let Some((place, ticks)) = self.line.pauses.get(self.pauses_begun)
                 && self.typed >= *place as f32
             {

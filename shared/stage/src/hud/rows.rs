@@ -80,12 +80,23 @@ impl Canvas<'_> {
 
     /// Makes `rect` stand for a row of the open menu.
     pub(super) fn offer(&mut self, rect: Rect, id: Id, menu: &Menu, index: usize) {
-        let response = self.control(rect, id, &menu.rows[index].label);
+        self.offer_row(rect, id, &menu.rows[index].label, index, menu.cursor);
+    }
+
+    pub(super) fn offer_row(
+        &mut self,
+        rect: Rect,
+        id: Id,
+        label: &str,
+        index: usize,
+        cursor: usize,
+    ) {
+        let response = self.control(rect, id, label);
         // Only a pointer that moves takes the cursor, or one at rest would fight the keys.
         if response.clicked() {
             self.controls.inputs.push(Input::Choose(index));
         } else if response.hovered()
-            && index != menu.cursor
+            && index != cursor
             && self
                 .ui
                 .input(|input| input.pointer.delta() != egui::Vec2::ZERO)
@@ -96,15 +107,42 @@ impl Canvas<'_> {
 
     /// Marks the row if the cursor is on it.
     pub(super) fn cursor(&self, rect: Rect, menu: &Menu, index: usize, is_live: bool) {
-        let unit = self.unit;
         if index == menu.cursor {
-            self.painter.rect(
-                rect,
-                unit / 4.0,
-                RAISED,
-                Stroke::new((unit / 14.0).max(1.0), if is_live { AMBER } else { DIM }),
-                StrokeKind::Inside,
+            self.mark(rect, is_live);
+        }
+    }
+
+    pub(super) fn mark(&self, rect: Rect, is_live: bool) {
+        let rim = Stroke::new(
+            (self.unit / 14.0).max(1.0),
+            if is_live { AMBER } else { DIM },
+        );
+        self.painter
+            .rect(rect, self.unit / 4.0, RAISED, rim, StrokeKind::Inside);
+    }
+
+    /// The value of the setting in the row at `index`, between arrows that change it.
+    pub(super) fn stepper(&mut self, rect: Rect, label: &str, value: &str, index: usize) {
+        let whole = rect.with_min_x(rect.right() - 8.0 * self.unit);
+        self.text(whole, Align::Center, value, self.font(0.9), AMBER);
+        let (less, more) = whole.split_left_right_at_fraction(0.5);
+        for (place, direction, word, arrow, side) in [
+            (less, Direction::Left, "Less", "‹", Align::Min),
+            (more, Direction::Right, "More", "›", Align::Max),
+        ] {
+            let response =
+                self.control(place, Id::unique((word, index)), &format!("{word} {label}"));
+            self.text(
+                place,
+                side,
+                arrow,
+                self.bold(1.1),
+                if response.hovered() { CREAM } else { QUIET },
             );
+            if response.clicked() {
+                let inputs = [Input::Point(index), Input::Press(Action::Move(direction))];
+                self.controls.inputs.extend(inputs);
+            }
         }
     }
 
@@ -129,37 +167,17 @@ impl Canvas<'_> {
         } else if menu.rows.iter().any(|other| other.item.is_some()) {
             rest.min.x += rect.height() + unit / 4.0;
         }
-        let detail = match row.setting {
-            Some(setting) => {
-                let value = format!("‹  {}  ›", self.profile.settings.shown(setting));
-                self.text(rest, Align::Max, &value, self.font(0.9), AMBER)
-            }
-            None => self.details(rest, menu, row),
-        };
+        let detail = self.details(rest, menu, row);
         if is_live {
             self.offer(rect, Id::unique(("row", index)), menu, index);
         }
-        if is_live && row.setting.is_some() {
-            let (less, more) =
-                Rect::from_x_y_ranges(detail.left() - unit..=rect.right(), rect.y_range())
-                    .split_left_right_at_x(detail.center().x);
-            for (place, direction, word) in [
-                (less, Direction::Left, "Less"),
-                (more, Direction::Right, "More"),
-            ] {
-                if self
-                    .control(
-                        place,
-                        Id::unique((word, index)),
-                        &format!("{word} {}", row.label),
-                    )
-                    .clicked()
-                {
-                    self.controls
-                        .inputs
-                        .extend([Input::Point(index), Input::Press(Action::Move(direction))]);
-                }
-            }
+        if let Some(setting) = row.setting {
+            self.stepper(
+                rest,
+                &row.label,
+                &self.profile.settings.shown(setting),
+                index,
+            );
         }
         let color = if row.refusal.is_some() { DIM } else { CREAM };
         self.text(

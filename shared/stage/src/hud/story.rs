@@ -48,7 +48,13 @@ impl Story {
     }
 
     /// Says whether the typing should sound.
-    pub(crate) fn tick(&mut self, game: &Game, feel: &Feel, events: &[Event]) -> bool {
+    pub(crate) fn tick(
+        &mut self,
+        game: &Game,
+        feel: &Feel,
+        events: &[Event],
+        text_speed: f32,
+    ) -> bool {
         let conditions = game.content().conditions();
         for event in events {
             match event {
@@ -75,7 +81,7 @@ impl Story {
         self.bars = towards(self.bars, game.mode() == Mode::Cutscene, usual / 2);
 
         self.follow_line(game);
-        game.mode() == Mode::Dialogue && self.reading.tick(game)
+        game.mode() == Mode::Dialogue && self.reading.tick(game, text_speed)
     }
 
     /// A stage may begin in the middle of a line, with no event to say so.
@@ -131,7 +137,7 @@ impl Story {
             let color = AMBER.lerp_to_gamma(CREAM, 0.4 * age * age);
             bottom = Some(
                 canvas
-                    .plate(top, Align2::CENTER_TOP, game.objective(), color)
+                    .message(top, Align2::CENTER_TOP, game.objective(), color)
                     .bottom(),
             );
         }
@@ -176,7 +182,7 @@ impl Story {
                 };
                 // In the lower bar, where it hides nothing of the scene.
                 let foot = canvas.view.center_bottom() - vec2(0.0, canvas.unit / 4.0);
-                canvas.plate(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
+                canvas.message(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
             }
             None => {}
         }
@@ -190,9 +196,12 @@ impl Canvas<'_> {
             return;
         }
         let (unit, text) = (self.unit, &self.plain(text));
-        let galley = self
-            .painter
-            .layout(text.to_owned(), self.font(0.9), NIGHT, 16.0 * self.unit);
+        let galley = self.painter.layout(
+            text.to_owned(),
+            self.font(0.9 * self.text_size()),
+            NIGHT,
+            16.0 * self.unit,
+        );
         let wanted = Align2::CENTER_BOTTOM.anchor_size(
             tip - vec2(0.0, 0.45 * unit),
             galley.size() + vec2(1.0, 0.5) * unit,

@@ -44,6 +44,9 @@ impl GamepadEvent {
 impl Controls {
     pub(crate) fn take_gamepad(&mut self, event: &GamepadEvent) {
         match &event.change {
+            GamepadChange::Button(name, true) if self.listening.is_some() => {
+                self.heard = Some((Control::Button, name.clone()))
+            }
             GamepadChange::Button(name, is_down) => {
                 self.set_from_gamepad(event, Control::Button, name.clone(), *is_down)
             }

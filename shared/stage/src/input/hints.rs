@@ -61,24 +61,35 @@ impl Labels {
 }
 
 impl Controls {
+    fn first(&self, action: Action, control: Control) -> Option<&str> {
+        let mut aliases = self.aliases.iter();
+        let found = aliases.find(|alias| alias.control == control && alias.action == action.name());
+        found.map(|alias| alias.name.as_str())
+    }
+
+    /// What to call an action's first key and its first button, whichever device is in use.
+    pub(crate) fn names(&self, action: Action, chosen: Option<Labels>) -> [Option<&str>; 2] {
+        let own = match self.device {
+            Device::Gamepad(own) => own,
+            Device::Keyboard | Device::Touch => Labels::Xbox,
+        };
+        let key = self.first(action, Control::Key);
+        let button = self.first(action, Control::Button);
+        [
+            key.map(|key| if key == "Escape" { "Esc" } else { key }),
+            button.map(|button| chosen.unwrap_or(own).of(button)),
+        ]
+    }
+
     /// `None` if nothing on that device does it. `chosen` is the player's setting, which wins over the pad's maker.
     pub(crate) fn hint(&self, action: Action, chosen: Option<Labels>) -> Option<&str> {
-        let first = |control| {
-            self.aliases
-                .iter()
-                .find(|alias| alias.control == control && alias.action == action.name())
-                .map(|alias| alias.name.as_str())
-        };
+        let [key, button] = self.names(action, chosen);
         match self.device {
-            Device::Keyboard => {
-                first(Control::Key).map(|key| if key == "Escape" { "Esc" } else { key })
-            }
+            Device::Keyboard => key,
             Device::Touch => {
                 Some("Tap").filter(|_| matches!(action, Action::Confirm | Action::Move(_)))
             }
-            Device::Gamepad(own) => first(Control::Button)
-                .map(|button| chosen.unwrap_or(own).of(button))
-                .or(first(Control::Axis).map(|_| "Stick")),
+            Device::Gamepad(_) => button.or(self.first(action, Control::Axis).map(|_| "Stick")),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Keys, gamepads and the on-screen pad become the game's actions, through the game's aliases.
 
+mod bindings;
 mod gamepad;
 mod hints;
 #[cfg(not(target_arch = "wasm32"))]
@@ -11,6 +12,7 @@ use dungeon_content::{Alias, Content, Control};
 use dungeon_sim::{Action, Game, Input, Mode};
 use egui::{Event, FocusDirection};
 
+pub(crate) use bindings::Bindings;
 pub use gamepad::{GamepadChange, GamepadEvent};
 pub(crate) use hints::{Device, Labels};
 
@@ -23,7 +25,11 @@ enum Holder {
 }
 
 pub(crate) struct Controls {
-    aliases: Vec<Alias>,
+    /// The game's, with the player's own in their place.
+    pub(crate) aliases: Vec<Alias>,
+    /// The action for which the player is about to press a key or a button, and then what was pressed.
+    pub(crate) listening: Option<Action>,
+    pub(crate) heard: Option<(Control, String)>,
     stick_threshold: f32,
     held: Vec<(Holder, Action)>,
     /// The ticks since the last press, if that was in a panel.
@@ -42,6 +48,8 @@ impl Controls {
         Self {
             aliases: content.aliases().0,
             stick_threshold: content.conditions().float(&input::STICK_THRESHOLD),
+            listening: None,
+            heard: None,
             held: Vec::new(),
             ticks_held: None,
             inputs: Vec::new(),
@@ -52,9 +60,15 @@ impl Controls {
         }
     }
 
-    pub(crate) fn read_aliases(&mut self, content: &Content) {
-        self.aliases = content.aliases().0;
+    pub(crate) fn read_aliases(&mut self, content: &Content, bindings: &Bindings) {
+        self.aliases = bindings.over(&content.aliases().0);
         self.stick_threshold = content.conditions().float(&input::STICK_THRESHOLD);
+    }
+
+    /// The next key or button does nothing else, and is given to `heard`.
+    pub(crate) fn listen_for(&mut self, action: Action) {
+        self.release(|_| true);
+        self.listening = Some(action);
     }
 
     /// Call it after a jump in time, where the game may think that a direction is held.
@@ -192,12 +206,21 @@ impl Controls {
         };
         // By position, so that WASD is the same four keys on every layout.
         let key = physical_key.unwrap_or(key);
+        let is_chord = modifiers.command || modifiers.ctrl || modifiers.alt;
+        // The function keys are the editor's and the browser's.
+        let is_function_key = (egui::Key::F1..=egui::Key::F35).contains(&key);
+        if self.listening.is_some() && pressed && !is_chord && !is_function_key {
+            if !repeat {
+                self.heard = Some((Control::Key, key.name().to_owned()));
+            }
+            return true;
+        }
         let Some(action) =
             self.action_of(Control::Key, |name| egui::Key::from_name(name) == Some(key))
         else {
             return false;
         };
-        if pressed && (modifiers.command || modifiers.ctrl || modifiers.alt) {
+        if pressed && is_chord {
             return false;
         }
         // A direction that was already down when play started counts from its first repeat.

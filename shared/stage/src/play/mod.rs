@@ -19,7 +19,7 @@ use egui::{Role, Sense, WidgetInfo};
 use crate::audio::cues;
 use crate::hud::{Hud, NIGHT, Shown};
 use crate::input::Controls;
-use crate::profile::Finish;
+use crate::profile::{Finish, Scale};
 use crate::{Camera, Channel, GamepadEvent, Gpu, Mixer, Profile, View};
 pub(crate) use feel::{Cast, Feel};
 use follow::Follow;
@@ -103,6 +103,8 @@ impl Stage {
             }
             self.timeline = Timeline::new(game);
         }
+        self.controls
+            .read_aliases(self.timeline.game().content(), &profile.settings.bindings);
         Self { profile, ..self }
     }
 
@@ -174,6 +176,10 @@ impl Stage {
             .count(self.timeline.game(), &self.feel, &inputs);
         self.hud.items.take_cancel(&mut inputs);
         if is_live {
+            let game = self.timeline.game();
+            self.hud
+                .options
+                .take_inputs(game, &mut inputs, &mut self.controls, &mut self.profile);
             self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
         }
         self.timeline.tick(&inputs);
@@ -216,7 +222,10 @@ impl Stage {
             .iter()
             .filter_map(|event| cues::of_event(game, event))
             .collect();
-        let has_typed = self.hud.story.tick(game, &self.feel, &events);
+        let has_typed =
+            self.hud
+                .story
+                .tick(game, &self.feel, &events, settings.factor(Scale::TextSpeed));
         if has_typed {
             cues.push({
                 (
@@ -299,7 +308,8 @@ impl Stage {
         } else if !self.is_frozen && ui.current_pass_index() == 0 {
             self.owed += (ui.input(|input| input.stable_dt) * TICKS_PER_SECOND as f32)
                 .min(MOST_TICKS_A_FRAME as f32)
-                * self.speed.factor();
+                * self.speed.factor()
+                * self.battle_speed();
             // A frame that is a hair short of a tick gets its tick, or a 60 Hz display would stutter.
             while self.owed >= 0.9 && !self.is_frozen {
                 self.owed -= 1.0;
@@ -357,6 +367,15 @@ impl Stage {
             self.controls.forget_taps();
         }
         (rect, viewport.camera)
+    }
+
+    /// More ticks in a second, and not fewer in a turn, so that the setting changes neither the hash nor a time.
+    fn battle_speed(&self) -> f32 {
+        if self.game().mode() == Mode::Battle && self.game().is_busy() {
+            self.profile.settings.factor(Scale::BattleSpeed)
+        } else {
+            1.0
+        }
     }
 
     /// Where each fighter of a battle was last drawn.

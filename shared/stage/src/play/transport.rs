@@ -98,7 +98,8 @@ impl Stage {
         if place(self) != before {
             self.follow = Follow::new(self.timeline.game(), &self.around);
         }
-        self.controls.read_aliases(content);
+        self.controls
+            .read_aliases(content, &self.profile.settings.bindings);
         Ok(())
     }
 

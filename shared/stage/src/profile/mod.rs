@@ -1,11 +1,13 @@
 //! What is kept of one player of one game: saves, settings and best finishes.
 
+mod scale;
 mod storage;
 
 use dungeon_sim::{Save, SaveSlot, Setting};
 use serde::{Deserialize, Serialize};
 
-use crate::input::Labels;
+use crate::input::{Bindings, Labels};
+pub(crate) use scale::Scale;
 pub use storage::Storage;
 
 const SETTINGS: &str = "settings.json";
@@ -27,7 +29,7 @@ pub struct Profile {
     pub(crate) troubles: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub(crate) struct Settings {
     /// Music, ambient, effects and voice, in tenths.
@@ -35,6 +37,9 @@ pub(crate) struct Settings {
     pub(crate) reduced_motion: bool,
     pub(crate) full_screen: bool,
     pub(crate) button_labels: Option<Labels>,
+    /// By [`Scale`], in percent.
+    scales: [u16; 3],
+    pub(crate) bindings: Bindings,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -177,6 +182,10 @@ impl Profile {
                     LABELS[(now + if by < 0 { LABELS.len() - 1 } else { 1 }) % LABELS.len()];
             }
         }
+        self.keep_settings();
+    }
+
+    pub(crate) fn keep_settings(&mut self) {
         self.write(
             SETTINGS,
             &serde_json::to_vec_pretty(&self.settings).unwrap_or_default(),
@@ -202,6 +211,8 @@ impl Default for Settings {
             reduced_motion: false,
             full_screen: false,
             button_labels: None,
+            scales: [100; 3],
+            bindings: Bindings::default(),
         }
     }
 }
