@@ -25,6 +25,9 @@ pub(crate) fn sounds_ui(ui: &mut Ui, bench: &mut Workbench<'_>) {
         let add = |ui: &mut Ui| {
             bench.command_ui(ui, Command::FullSoundSet, |ui| {
                 primary_button(ui, Some(ICON_LIBRARY_MUSIC), "Add a full set of sounds")
+            });
+            bench.command_ui(ui, Command::AddSound, |ui| {
+                labelled_button(ui, ICON_ADD, "Add a sound file")
             })
         };
         return empty_ui(

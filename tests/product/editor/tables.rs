@@ -256,7 +256,7 @@ fn a_track_is_added_heard_given_and_renamed() {
     let add = |editor: &mut Driver, file: &str| {
         let path = editor.sandbox.path(file).display().to_string();
         editor
-            .click_through(&["Sounds panel", "Add a sound"])
+            .click_through(&["Sounds panel", "Add a sound file"])
             .enter("Path of the file", &path);
     };
     add(&mut editor, "noise.mp3");
