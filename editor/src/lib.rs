@@ -12,6 +12,8 @@ mod cli;
 mod editing;
 mod exchange;
 mod files;
+mod languages;
+mod look;
 mod maps;
 mod patterns;
 mod pickers;

@@ -12,6 +12,8 @@ const ROWS: &[&[&str]] = &[
         "actors",
         "editing",
         "exchange",
+        "languages",
+        "look",
         "maps",
         "patterns",
         "playtest",

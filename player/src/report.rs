@@ -199,7 +199,14 @@ fn set_style(ui: &mut Ui) {
 }
 
 fn key_button_ui(ui: &Ui) -> bool {
-    let area = egui::Area::new(Id::unique("report key")).anchor(Align2::LEFT_TOP, [12.0, 12.0]);
+    // In a narrow view, the top line is full of the HUD's plates.
+    let view = ui.content_rect();
+    let top = if view.aspect_ratio() < 1.5 {
+        view.size().min_elem() / 11.0
+    } else {
+        12.0
+    };
+    let area = egui::Area::new(Id::unique("report key")).anchor(Align2::CENTER_TOP, [0.0, top]);
     let button = |ui: &mut Ui| {
         set_style(ui);
         let text = RichText::new(format!("Report a problem ({})", KEY.name()))

@@ -254,6 +254,15 @@ const page = (() => {
   // The window
 
   let wantedFullScreen = false;
+  let fullScreenWords = [];
+
+  function setWords(language, fullScreen, leaveFullScreen, downloadSave, loadSave) {
+    document.documentElement.lang = language;
+    fullScreenWords = [fullScreen, leaveFullScreen];
+    element("full-screen").textContent = fullScreenWords[Number(wantedFullScreen)];
+    element("download").textContent = downloadSave;
+    element("load").textContent = loadSave;
+  }
 
   async function setFullScreen(isWanted) {
     try {
@@ -267,7 +276,7 @@ const page = (() => {
 
   function noteFullScreen() {
     wantedFullScreen = Boolean(document.fullscreenElement);
-    element("full-screen").textContent = wantedFullScreen ? "Leave full screen" : "Full screen";
+    element("full-screen").textContent = fullScreenWords[Number(wantedFullScreen)];
     if (isRunning) game.noteFullScreen(wantedFullScreen);
   }
 
@@ -364,5 +373,5 @@ const page = (() => {
   }
 
   queueMicrotask(start);
-  return { frameEnded, fetchTrack, panicked, readStorage, writeStorage };
+  return { frameEnded, fetchTrack, panicked, readStorage, setWords, writeStorage };
 })();

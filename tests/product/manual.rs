@@ -6,7 +6,7 @@ use dungeon_content::Format;
 use dungeon_content::conditions;
 use dungeon_content::expression::{BUILT_IN_VALUES, Function};
 use dungeon_content::property::Shape;
-use dungeon_content::property::{self, Kind, Property, Referent};
+use dungeon_content::property::{self, Kind, Meaning, Property, Referent};
 use dungeon_content::rules::{BlockKind, Field, Level, Takes, Trigger};
 use dungeon_content::sound::{Knob, PartKnob, RecipeKnob};
 use dungeon_content::{Token, TokenValue};
@@ -65,7 +65,7 @@ fn table(heading: &str, properties: &[Property]) -> String {
             .filter(|json| !json.is_array() && !json.is_object());
         let default = default
             .map(|json| json.to_string().replace('"', ""))
-            .unwrap_or_default();
+            .unwrap_or_else(|| property.usual_text().to_owned());
         let unit = if property.unit.is_empty() {
             String::new()
         } else {
@@ -75,9 +75,12 @@ fn table(heading: &str, properties: &[Property]) -> String {
         format!(
             "| `{}` | {}{unit} | {default} | {}{format} |\n",
             property.name,
-            property
-                .shape()
-                .map_or_else(|| takes(property.kind), |shape| example(shape).to_owned()),
+            match (property.shape(), property.meaning()) {
+                (Some(shape), _) => example(shape).to_owned(),
+                (_, Some(Meaning::Asset(kind))) => format!("a {}'s name", kind.noun()),
+                (_, Some(Meaning::Color(_))) => "a colour".to_owned(),
+                _ => takes(property.kind),
+            },
             property.help
         )
     };

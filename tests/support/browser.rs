@@ -178,12 +178,14 @@ impl Browser {
                 "ArrowRight",
                 "ArrowDown",
                 "F4",
+                "Tab",
             ]
             .iter()
             .position(|name| *name == key)
             .unwrap();
             let value = [
                 "\u{E006}", "\u{E00C}", "\u{E012}", "\u{E013}", "\u{E014}", "\u{E015}", "\u{E034}",
+                "\u{E004}",
             ][code];
             let actions = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": value}));
             self.post(

@@ -1,7 +1,7 @@
 //! The table of `abilities.csv`. Sorting and filtering change only what is shown, not the file.
 
 use dungeon_content::{AbilityTable, Column, Decimal, Subject, fold};
-use egui::{Align, Button, Layout, Sense, Ui, Vec2};
+use egui::{Align, Button, FontId, Layout, Sense, Ui, Vec2};
 use egui_extras::{Column as TableColumn, TableBuilder, TableRow};
 use egui_material_icons::icons::*;
 
@@ -11,6 +11,20 @@ use crate::widgets::{empty_ui, matches_search, primary_button, search_ui};
 use crate::workbench::{Command, Workbench, paint_animation};
 
 const ROW_HEIGHT: f32 = theme::ROW_HEIGHT + GRID;
+
+/// What most rows fill comes first, since a small window does not show them all.
+const COLUMNS: [Column; Column::ALL.len()] = [
+    Column::Name,
+    Column::Kind,
+    Column::BattleStats,
+    Column::Description,
+    Column::Value,
+    Column::Target,
+    Column::Opens,
+    Column::Stack,
+    Column::Depletion,
+    Column::Cooldown,
+];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Sort {
@@ -32,29 +46,45 @@ pub(crate) struct AbilityList {
     selected: Option<usize>,
 }
 
-fn width(column: Column) -> f32 {
-    GRID * match column {
-        Column::Name => 38.0,
-        Column::Description | Column::BattleStats => 50.0,
-        Column::Kind | Column::Target => 27.0,
-        Column::Opens => 32.0,
-        Column::Value | Column::Stack => 17.0,
-        Column::Depletion | Column::Cooldown => 23.0,
-    }
-}
+/// The most that a column takes before it is dragged wider.
+const WIDEST: f32 = 90.0 * GRID;
 
-/// The columns of free text share whatever room is left over.
-fn widths(table: &AbilityTable, room: f32) -> Vec<f32> {
+/// Each column fits its heading and its longest text. Those of free text share whatever room is left over.
+fn widths(ui: &Ui, table: &AbilityTable) -> Vec<f32> {
+    let measure = |text: &str, font| {
+        ui.painter()
+            .layout_no_wrap(text.to_owned(), font, tokens(ui).text)
+            .size()
+            .x
+    };
+    let width = |column: Column| {
+        let texts = table.rows.iter().map(|row| row.cell(column));
+        let longest = texts.max_by_key(|text| text.len()).unwrap_or_default();
+        let (least, beside) = match column {
+            Column::Name => (30.0, 13.0),
+            Column::Kind | Column::Target | Column::Opens => (24.0, 12.0),
+            Column::Description | Column::BattleStats => (30.0, 7.0),
+            Column::Value | Column::Stack | Column::Depletion | Column::Cooldown => (0.0, 5.0),
+        };
+        let text = measure(longest, FontId::proportional(theme::BODY_SIZE)) + beside * GRID;
+        // With room for the arrow of a sort.
+        let heading = measure(column.header(), heading_font()) + 8.0 * GRID;
+        text.max(heading).clamp(least * GRID, WIDEST).ceil()
+    };
     let further = table.further_columns.iter().map(|_| 30.0 * GRID);
-    let mut widths: Vec<_> = Column::ALL.map(width).into_iter().chain(further).collect();
+    let mut widths: Vec<_> = COLUMNS.map(width).into_iter().chain(further).collect();
     let used: f32 = widths.iter().map(|width| width + GRID).sum();
-    let spare = (room - used - 4.0 * GRID).max(0.0);
-    for (width, column) in widths.iter_mut().zip(Column::ALL) {
+    let spare = (ui.available_width() - used - 4.0 * GRID).max(0.0);
+    for (width, column) in widths.iter_mut().zip(COLUMNS) {
         if matches!(column, Column::Description | Column::BattleStats) {
             *width += (spare / 2.0).floor();
         }
     }
     widths
+}
+
+fn heading_font() -> FontId {
+    dungeon_stage::bold(theme::SMALL_SIZE + 1.0)
 }
 
 impl AbilityList {
@@ -93,7 +123,7 @@ impl AbilityList {
             self.list(table, bench.document.change_count());
         }
 
-        let widths = widths(table, ui.available_width());
+        let widths = widths(ui, table);
         egui::ScrollArea::horizontal()
             .auto_shrink(false)
             .show(ui, |ui| {
@@ -130,7 +160,7 @@ impl AbilityList {
     }
 
     fn header_ui(&mut self, mut header: TableRow<'_, '_>, table: &AbilityTable) {
-        for column in Column::ALL {
+        for column in COLUMNS {
             header.col(|ui| {
                 let is_descending = self
                     .sort
@@ -145,7 +175,7 @@ impl AbilityList {
                     .rich_text()
                 });
                 let text = egui::RichText::new(column.header())
-                    .font(dungeon_stage::bold(theme::SMALL_SIZE + 1.0))
+                    .font(heading_font())
                     .color(tokens(ui).quiet);
                 if ui
                     .add(
@@ -186,7 +216,7 @@ impl AbilityList {
                 || matches_search(
                     &format!(
                         "{} {}",
-                        Column::ALL
+                        COLUMNS
                             .map(|column| table.rows[*row].cell(column))
                             .join(" "),
                         table.rows[*row].kind().name()
@@ -242,7 +272,7 @@ fn row_ui(line: &mut TableRow<'_, '_>, bench: &mut Workbench<'_>, row: usize) {
             ui.push_id(row, add);
         });
     };
-    for column in Column::ALL {
+    for column in COLUMNS {
         cell(line, &mut |ui| {
             if column == Column::Name {
                 let (rect, response) =

@@ -213,7 +213,9 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
                 .or_insert_with(|| (heading.to_owned(), Vec::new()));
             group.1.push(Row::Actor {
                 key,
-                sprite: traits.get(&actor::SPRITE),
+                sprite: Some(traits.get(&actor::SPRITE))
+                    .filter(|own| !own.is_empty())
+                    .unwrap_or_else(|| traits.get(&actor::OPEN_SPRITE)),
                 is_granter,
             });
         }

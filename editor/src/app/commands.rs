@@ -277,6 +277,7 @@ impl Editor {
             }
             Solve => features.playtest.solve(session),
             Balance => features.playtest.measure_balance(session),
+            Feel => features.playtest.measure_feel(session),
 
             Palette => self.open_palette(),
             Shortcuts => session.open(ShortcutsDialog),

@@ -1,11 +1,15 @@
 //! The state of every feature, and which of them draws each pane.
 
+use dungeon_content::GamePath;
+use dungeon_content::assets::Asset;
 use egui::Ui;
 
 use crate::abilities::{AbilityList, ability_form_ui};
 use crate::actors::ActorList;
 use crate::canvas::{MapCanvas, Viewport};
 use crate::editing::{Clipboard, undo_ui};
+use crate::languages::LanguagesPanel;
+use crate::look::{LookPanel, asset_ui};
 use crate::maps::{WorldView, layers_ui, maps_ui};
 use crate::patterns::PatternsPanel;
 use crate::playtest::Playtest;
@@ -43,6 +47,8 @@ pub(super) struct Panels {
     flags: FlagList,
     rules: RulesPanel,
     dialogue: DialogueTable,
+    look: LookPanel,
+    languages: LanguagesPanel,
     pub(super) history: HistoryList,
 }
 
@@ -85,6 +91,8 @@ impl Features {
             Pane::World => panels.world.ui(ui, bench),
             Pane::Rules => panels.rules.ui(ui, bench),
             Pane::Dialogue => panels.dialogue.ui(ui, bench),
+            Pane::Look => panels.look.ui(ui, bench),
+            Pane::Languages => panels.languages.ui(ui, bench),
             Pane::Tiles => panels.tiles.ui(ui, bench),
             Pane::Sounds => sounds_ui(ui, bench),
             Pane::Flags => panels.flags.ui(ui, bench),
@@ -93,9 +101,10 @@ impl Features {
             Pane::Reports => playtest.reports_ui(ui, bench),
             Pane::Solver => playtest.solver_ui(ui, bench),
             Pane::Balance => playtest.balance_ui(ui, bench),
+            Pane::Feel => playtest.feel_ui(ui, bench),
             Pane::Outline => playtest.outline_ui(ui, bench),
             Pane::History => panels.history.ui(ui, bench),
-            Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui, recipe_ui),
+            Pane::Properties => sheet_ui(ui, bench, rules_ui, ability_form_ui, file_ui),
             Pane::Live => playtest.live_ui(ui, bench),
             Pane::Log => playtest.log_ui(ui),
             Pane::Undo => undo_ui(ui, bench),
@@ -131,6 +140,15 @@ impl Features {
         if pane == Pane::Tiles {
             self.panels.tiles.tab_bar_ui(ui);
         }
+    }
+}
+
+/// The form of a file, in the Properties panel.
+fn file_ui(ui: &mut Ui, bench: &mut Workbench<'_>, path: &GamePath) {
+    if bench.content.tracks().any(|(_, track)| track == path) {
+        recipe_ui(ui, bench, path);
+    } else if Asset::at(path).is_some() {
+        asset_ui(ui, bench, path);
     }
 }
 

@@ -1,5 +1,6 @@
 //! What one frame of the window does, in order.
 
+use dungeon_content::assets::Asset;
 use dungeon_stage::Stage;
 use egui::{CentralPanel, Ui, ViewportCommand};
 
@@ -8,6 +9,7 @@ use super::bars::Bars;
 use super::dock::dock_ui;
 use crate::exchange::ImportDialog;
 use crate::files::has_extension;
+use crate::pickers::add_asset;
 use crate::sounds::{AddSoundDialog, add_sound, stop_if_gone};
 use crate::theme::tokens;
 use crate::workbench::{Command, Jobs, Pane, PendingPick, Request, Then, Tool, Workbench};
@@ -161,6 +163,11 @@ impl Editor {
             .partition(|path| has_extension(path, &AddSoundDialog::EXTENSIONS));
         for path in sounds {
             add_sound(session, path);
+        }
+        let (fonts, others): (Vec<_>, Vec<_>) =
+            (others.into_iter()).partition(|path| has_extension(path, Asset::Font.extensions()));
+        for path in fonts {
+            add_asset(session, Asset::Font, path, None);
         }
         if !others.is_empty() {
             session.open(ImportDialog::new(others));

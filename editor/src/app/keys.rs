@@ -40,7 +40,9 @@ impl Editor {
             || self.session.typing.field().is_some();
         // There, a letter that misses its field must not bring the map up with another tool.
         let layout = &self.session.preferences.layout;
-        let is_writing = (layout.is_shown(Pane::Rules) || layout.is_shown(Pane::Dialogue))
+        let is_writing = [Pane::Rules, Pane::Dialogue, Pane::Look, Pane::Languages]
+            .into_iter()
+            .any(|pane| layout.is_shown(pane))
             && !layout.is_shown(Pane::Map);
         let mut take = |event: &Event| {
             if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use dungeon_content::assets::Asset;
 use dungeon_content::property::{actor, game};
 use dungeon_content::{Animation, Resolver, Subject, conditions, fold};
 use egui::{Key, Modifiers, Ui};
@@ -213,15 +214,26 @@ impl PaletteDialog {
                 .tracks()
                 .map(|(_, path)| thing(Subject::File(path.clone()), "track", Animation::EMPTY)),
         );
+        for kind in [Asset::Picture, Asset::Font] {
+            let file = |path: &dungeon_content::GamePath| Subject::File(path.clone());
+            let assets = content.assets(kind);
+            entries.extend(
+                assets.map(|(_, path, _)| thing(file(path), kind.noun(), Animation::EMPTY)),
+            );
+        }
         entries.extend(
             content
                 .flags()
                 .into_iter()
                 .map(|flag| Entry::new(flag.name, "flag", ICON_FLAG, Goal::Flag)),
         );
-        let settings = game::ALL
-            .iter()
-            .chain(conditions::GROUPS.iter().copied().flatten());
+        let settings = game::ALL.iter().chain(
+            conditions::GROUPS
+                .iter()
+                .copied()
+                .filter(|group| content.has_use_for(group[0].group))
+                .flatten(),
+        );
         entries.extend(settings.map(|setting| {
             Entry::new(
                 setting.name,
@@ -346,7 +358,7 @@ impl Dialog for PaletteDialog {
                 }
             }
             if found.is_empty() {
-                ui.weak("Nothing has such a name.");
+                ui.weak("No results. Try fewer letters.");
             }
         });
         ui.weak(match disabled {

@@ -94,7 +94,7 @@ pub(super) fn complete_pick(map: Name, at: Position, bench: &mut Workbench<'_>) 
     }
 }
 
-/// The first actor of a game that has no party becomes its leader, so that Play works at once.
+/// The first actor of a game that has no party, and only Granters, becomes its leader, so that Play works at once.
 pub(super) fn place_actor(map: Name, at: Position, bench: &mut Workbench<'_>) {
     bench.edit("Place an actor", move |transaction, selection| {
         let is_first = transaction
@@ -102,7 +102,7 @@ pub(super) fn place_actor(map: Name, at: Position, bench: &mut Workbench<'_>) {
             .settings()
             .get(&game::PARTY)
             .is_empty()
-            && transaction.content().actors().len() == 0;
+            && (transaction.content().actors()).all(|(_, own)| own.get(&actor::GRANTER));
         let properties = new_actor(if is_first { "Hero" } else { "Actor" }, &map, at);
         if is_first {
             transaction.set_property(

@@ -24,6 +24,7 @@ pub(super) struct MapInfo {
 /// What overlays show of an actor or a tile.
 pub(super) struct Markers {
     pub(super) has_picture: bool,
+    pub(super) has_open_sprite: bool,
     pub(super) is_blocking: bool,
     pub(super) is_goal: bool,
     pub(super) portal: Option<Portal>,
@@ -52,6 +53,7 @@ impl MapInfo {
             has_picture: frames
                 .frame(0)
                 .is_some_and(|frame| content.image(frame).is_some()),
+            has_open_sprite: !traits.get(&actor::OPEN_SPRITE).is_empty(),
             is_blocking: traits.get(&actor::BLOCKING),
             is_goal: traits.get(&actor::GOAL),
             portal: traits.get(&actor::PORTAL),

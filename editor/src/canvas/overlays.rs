@@ -196,6 +196,7 @@ pub(super) fn paint_unseen_actors(
             () if markers.portal.is_some() => (ICON_DOOR_OPEN, overlay::LINK),
             () if markers.music.is_some() => (ICON_MUSIC_NOTE, overlay::MUSIC),
             () if actor.is_hidden => (ICON_VISIBILITY_OFF, overlay::LIGHT),
+            () if markers.has_open_sprite => (ICON_FLARE, overlay::LIGHT),
             () => (ICON_PERSON, overlay::LIGHT),
         };
         painter.rect(
@@ -282,6 +283,16 @@ pub(super) fn paint_path(
 }
 
 pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, info: &MapInfo) {
+    // First, since a landing is often the cell that a portal's tag is over.
+    for (at, _) in &info.arrivals {
+        paint_badge(
+            painter,
+            projection.screen_from_cell(*at),
+            0.5,
+            ICON_LOGIN,
+            overlay::LINK,
+        );
+    }
     let has_room_for_tags = projection.cell_points() >= 3.0 * GRID;
     for (actor, portal) in info
         .actors_with_markers()
@@ -298,15 +309,6 @@ pub(super) fn paint_portal_links(painter: &Painter, projection: &Projection, inf
         } else if has_room_for_tags && painter.clip_rect().intersects(rect) {
             paint_tag(painter, rect, &format!("to {}", portal.map), overlay::LINK);
         }
-    }
-    for (at, _) in &info.arrivals {
-        paint_badge(
-            painter,
-            projection.screen_from_cell(*at),
-            0.5,
-            ICON_LOGIN,
-            overlay::LINK,
-        );
     }
 }
 

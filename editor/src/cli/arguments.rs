@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use dungeon_content::language::LanguageCode;
 use dungeon_content::{Name, Stored};
 use dungeon_slots::{Connection, GameSource, Location, Release, Store, StoreError, VersionNumber};
 
@@ -77,6 +78,18 @@ pub(super) enum Command {
         /// Overrides the script's own seed
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
+        /// Also print what a player of this language is shown, and take screenshots in it
+        #[arg(long, value_name = "CODE")]
+        language: Option<LanguageCode>,
+    },
+    /// Make or update the gettext catalogue of a language, and print how much is translated
+    Translate {
+        /// A folder or slot:NAME
+        #[arg(value_parser = writable)]
+        game: Location,
+        /// Such as fr, ja or pt_BR
+        #[arg(long, value_name = "CODE")]
+        language: LanguageCode,
     },
     /// Run every playtest of a game
     Test {
@@ -93,6 +106,14 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
         seeds: Option<u32>,
         /// Print JSON, with the least and the most of each figure
+        #[arg(long)]
+        json: bool,
+    },
+    /// Play the playtests, or the solver's way, and score what is drawn and heard out of 100
+    Feel {
+        #[arg(help = GAME_HELP)]
+        game: GameSource,
+        /// Print JSON
         #[arg(long)]
         json: bool,
     },

@@ -4,6 +4,7 @@
 mod arguments;
 mod balancing;
 mod exchange;
+mod feel;
 mod games;
 mod generating;
 mod opened;
@@ -14,6 +15,7 @@ mod slots;
 mod solving;
 mod team;
 mod tile;
+mod translating;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -56,13 +58,23 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Dump { game } => {
             print_json(&dungeon_content::dump(&open_reporting(store, &game)?))?
         }
-        Command::Run { game, script, seed } => {
-            playing::run(&open_reporting(store, &game)?, &script, seed)?
-        }
+        Command::Run {
+            game,
+            script,
+            seed,
+            language,
+        } => playing::run(
+            &open_reporting(store, &game)?,
+            &script,
+            seed,
+            language.as_ref(),
+        )?,
+        Command::Translate { game, language } => translating::translate(store, game, &language)?,
         Command::Test { game } => return playing::test(&open_reporting(store, &game)?),
         Command::Solve(arguments) => {
             return solving::solve(&open_reporting(store, &arguments.game)?, &arguments);
         }
+        Command::Feel { game, json } => feel::feel(&open_reporting(store, &game)?, json)?,
         Command::Balance { game, seeds, json } => {
             balancing::balance(&open_reporting(store, &game)?, seeds, json)?
         }

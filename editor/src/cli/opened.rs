@@ -12,10 +12,19 @@ pub(super) struct Opened {
 
 impl Opened {
     pub(super) fn new(store: &dyn Store, location: Location) -> Result<Self> {
+        let is_new = !location.is_read_only() && location.is_vacant(store)?;
+        Self::open(store, location, is_new)
+    }
+
+    /// For a command that has no use for an empty game.
+    pub(super) fn existing(store: &dyn Store, location: Location) -> Result<Self> {
+        Self::open(store, location, false)
+    }
+
+    fn open(store: &dyn Store, location: Location, is_new: bool) -> Result<Self> {
         if location.is_read_only() {
             return Err(StoreError::ReadOnly(location.to_string()).into());
         }
-        let is_new = location.is_vacant(store)?;
         let game = if is_new {
             Location::Sample(Sample::EMPTY).open(store)
         } else {

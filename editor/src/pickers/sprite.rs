@@ -1,6 +1,9 @@
 //! The gallery of sprites.
 
+use std::sync::Arc;
+
 use dungeon_content::Animation;
+use dungeon_content::property::tile;
 use egui::{Align, Layout, Sense, Ui, Vec2};
 
 use super::Choose;
@@ -99,6 +102,11 @@ impl Dialog for SpriteGallery {
             bench.content.animations()
         };
         animations.retain(|animation| matches_search(animation.label(), &self.search.text));
+        // A terrain has dozens of pieces, and none is likely to be meant.
+        animations.sort_by_cached_key(|animation| {
+            let entry = bench.content.tile_entries().get(animation.label());
+            entry.is_some_and(|own| own.own(&tile::TERRAIN).is_some())
+        });
         let mut chosen = animations
             .first()
             .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
@@ -107,7 +115,19 @@ impl Dialog for SpriteGallery {
 
         let current = animations
             .iter()
-            .position(|animation| *animation == self.current);
+            .position(|animation| *animation == self.current)
+            .or_else(|| {
+                let first = bench.content.image(self.current.frame(0)?)?;
+                let is_it = |frame: &String| {
+                    bench
+                        .content
+                        .image(frame)
+                        .is_some_and(|own| Arc::ptr_eq(own, first))
+                };
+                animations
+                    .iter()
+                    .position(|own| own.frames().iter().any(is_it))
+            });
         let height = (0.6 * ui.content_rect().height()).max(4.5 * CELL_SIZE.y);
         ui.allocate_ui(list_room(ui, height), |ui| {
             gallery_ui(

@@ -4,7 +4,7 @@ use dungeon_content::{Content, Subject};
 use dungeon_sim::{BlockPlace, RuleOwner};
 
 use super::playing::Playing;
-use crate::workbench::{Pane, Session, game_rules};
+use crate::workbench::{Pane, Session};
 
 fn owner_of(content: &Content, subject: &Subject) -> Option<RuleOwner> {
     Some(match subject {
@@ -13,16 +13,6 @@ fn owner_of(content: &Content, subject: &Subject) -> Option<RuleOwner> {
         Subject::Tile(name) => RuleOwner::Tile(name.to_string()),
         _ => RuleOwner::Game,
     })
-}
-
-fn subject_of(content: &Content, owner: RuleOwner) -> Option<Subject> {
-    match owner {
-        RuleOwner::Game => Some(game_rules()),
-        RuleOwner::Actor(name) => content.actor_named(&name).map(Subject::Actor),
-        RuleOwner::Type(name) => Some(Subject::Type(name)),
-        RuleOwner::Tile(name) => content.tile_name(&name).cloned().map(Subject::Tile),
-        RuleOwner::Nobody => None,
-    }
 }
 
 impl Playing {
@@ -49,11 +39,11 @@ impl Playing {
             .lit_blocks()
             .chain(self.paused_at.clone().map(|place| (place, 1.0)));
         let lit = lit.filter_map(|(place, strength)| {
-            Some((subject_of(content, place.owner)?, place.address, strength))
+            Some((place.owner.subject(content)?, place.address, strength))
         });
         marks.lit = lit.collect();
         let Some((subject, address)) =
-            hit.and_then(|hit| Some((subject_of(content, hit.owner)?, hit.address)))
+            hit.and_then(|hit| Some((hit.owner.subject(content)?, hit.address)))
         else {
             return;
         };

@@ -27,7 +27,9 @@ use egui::Ui;
 pub(crate) use report_dialogs::OpenReportDialog;
 
 use crate::canvas::{Findings, MapCanvas};
-use crate::solver::{BalancePanel, outline_ui, paint_floor_order, paint_solution, solver_ui};
+use crate::solver::{
+    BalancePanel, FeelPanel, outline_ui, paint_floor_order, paint_solution, solver_ui,
+};
 use crate::workbench::{ClickMode, Jobs, Pane, PlayMessage, Question, Session, Solving, Workbench};
 use heat::paint_heat;
 use list::PlaytestList;
@@ -44,6 +46,7 @@ pub(crate) struct Playtest {
     results: PlaytestResults,
     solving: Option<Arc<Solving>>,
     balance: BalancePanel,
+    feel: FeelPanel,
     /// What Play from here was last given. Its dialog shares it.
     setup: Rc<RefCell<Setup>>,
     list: PlaytestList,
@@ -62,6 +65,7 @@ impl Playtest {
             results: PlaytestResults::default(),
             solving: None,
             balance: BalancePanel::default(),
+            feel: FeelPanel::default(),
             setup: Rc::default(),
             list: PlaytestList::default(),
             reports: ReportList::default(),
@@ -84,6 +88,7 @@ impl Playtest {
             results,
             solving,
             balance,
+            feel,
             setup,
             list,
             reports,
@@ -95,6 +100,7 @@ impl Playtest {
         *results = PlaytestResults::default();
         *solving = None;
         *balance = BalancePanel::default();
+        *feel = FeelPanel::default();
         session.solving = None;
         *setup = Rc::default();
         *list = PlaytestList::default();
@@ -276,6 +282,15 @@ impl Playtest {
 
     pub(crate) fn balance_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.balance.ui(ui, bench);
+    }
+
+    pub(crate) fn measure_feel(&mut self, session: &mut Session) {
+        self.feel.start(&session.context, session.content());
+        session.preferences.layout.show(Pane::Feel);
+    }
+
+    pub(crate) fn feel_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {
+        self.feel.ui(ui, bench);
     }
 
     pub(crate) fn solver_ui(&self, ui: &mut Ui, bench: &mut Workbench<'_>) {

@@ -1,5 +1,6 @@
 //! Play: the stage in the map's place. Edits reach it, and nothing that happens in it reaches the document.
 
+use dungeon_content::language::LanguageCode;
 use dungeon_content::{Content, Name, Position, Subject, same_name};
 use dungeon_sim::{
     BlockPlace, Game, Replay, Script, ScriptError, Setup, StartError, TICKS_PER_SECOND,
@@ -49,6 +50,8 @@ pub(super) struct Playing {
     offered: Content,
     /// The maps as they were on the last frame.
     maps: ShownMaps,
+    /// The language that the editor had chosen, and the one that the stage had, on the last frame.
+    languages: Option<(LanguageCode, LanguageCode)>,
     /// What Stop returns to.
     pub(super) layout: DockLayout,
 }
@@ -176,6 +179,7 @@ impl Playtest {
             is_recorded: false,
             is_large: false,
             was_typing: false,
+            languages: None,
             stage,
             click_mode: ClickMode::Play,
             title,
@@ -388,6 +392,23 @@ impl Playtest {
 }
 
 impl Playing {
+    /// The editor's choice reaches the game, and one that is made in the game's Settings comes back.
+    pub(super) fn share_language(&mut self, bench: &mut crate::workbench::Workbench<'_>) {
+        let wanted = bench.play_language();
+        match self
+            .languages
+            .take()
+            .filter(|(before, _)| *before == wanted)
+        {
+            None => self.stage.set_language(&wanted),
+            Some((_, shown)) if shown != *self.stage.language() => {
+                bench.selection.play_language = Some(self.stage.language().clone());
+            }
+            Some(_) => {}
+        }
+        self.languages = Some((bench.play_language(), self.stage.language().clone()));
+    }
+
     /// Whether it is the designer's own run, long enough that leaving it needs a question.
     pub(super) fn is_worth_keeping(&self) -> bool {
         let is_own = self.script.is_none() && self.report.is_none() && self.visited.is_none();

@@ -23,6 +23,7 @@ pub(crate) fn play_ui(
     playing: &mut Playing,
     findings: &Findings<'_>,
 ) {
+    playing.share_language(bench);
     let (top, rest) = ui
         .max_rect()
         .split_top_bottom_at_y(ui.max_rect().top() + BAR_HEIGHT);
@@ -238,6 +239,7 @@ fn bar_ui(ui: &mut Ui, bench: &mut Workbench<'_>, playing: &Playing) {
             });
         }
         bench.command_icon_ui(ui, Command::SolveFromHere);
+        bench.language_ui(ui, &playing.stage);
         let tokens = tokens(ui);
         let failure = playing
             .script

@@ -61,7 +61,7 @@ impl PublishDialog {
         let before = (self.publication.release, self.saves_first);
         for (release, detail) in Release::ALL
             .into_iter()
-            .zip(["where work is tried out", "what players get"])
+            .zip(["(for testers)", "(for players)"])
         {
             ui.radio_value(&mut self.publication.release, release, release.name());
             ui.weak(detail);

@@ -361,7 +361,8 @@ impl Block<'_> {
                         (BlockKind::Battle, Need::Optional) => {
                             Some("Else, after a loss or a flight")
                         }
-                        (BlockKind::Battle, _) => Some("After a win"),
+                        (BlockKind::Puzzle, Need::Optional) => Some("Else, after giving up"),
+                        (BlockKind::Battle | BlockKind::Puzzle, _) => Some("After a win"),
                         (_, Need::Optional) => Some(field.name),
                         _ => None,
                     };

@@ -59,7 +59,7 @@ fn widths(block: Block<'_>, field: &Field) -> (f32, f32) {
         Takes::Reference(Referent::Speaker | Referent::Actor) => {
             ((text + 8.0).clamp(22.0, 42.0), 42.0)
         }
-        Takes::Reference(_) | Takes::Animation | Takes::Layer | Takes::Callee => {
+        Takes::Reference(_) | Takes::Animation | Takes::Layer | Takes::Callee | Takes::Picture => {
             ((text + 14.0).clamp(28.0, 42.0), 42.0)
         }
         // Free text, which wraps.

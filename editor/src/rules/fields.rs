@@ -1,5 +1,6 @@
 //! The control for each kind of field.
 
+use dungeon_content::assets::Asset;
 use dungeon_content::property::{Kind, Referent};
 use dungeon_content::rules::{
     ATTACK, Address, BlockKind, Field, LEADER, Level, NO_TILE, NOBODY, NOTHING, Need, PARTY, SELF,
@@ -12,7 +13,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Block, row_ui, spot};
 use crate::pickers::Picker;
-use crate::sheet::{Tone, animation_ui, drop_down_ui, layer_names, reference_button};
+use crate::sheet::{
+    Tone, animation_ui, asset_button_ui, drop_down_ui, layer_names, reference_button,
+};
 use crate::theme::{self, tokens};
 use crate::widgets::icon_button;
 use crate::workbench::{BlockAction, TextField, Workbench};
@@ -272,6 +275,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, block: Block<'_>, field
                 pick(bench, block, field, referent);
             }
         }
+        Takes::Picture => asset_button_ui(
+            ui,
+            bench,
+            Asset::Picture,
+            &label,
+            &text,
+            move |name, transaction| setter.clone().apply(transaction, json!(name)),
+        ),
         Takes::Spot => spot::ui(ui, bench, block, field, shown),
         Takes::Choice(choices) => {
             if let Some(choice) = drop_down_ui(ui, bench, &label, &text, choices, false) {

@@ -45,10 +45,12 @@ impl Dialog for PreviewDialog {
         });
         match stage {
             Ok(stage) => {
+                stage.set_language(&bench.play_language());
                 // Once the scene is over, Esc closes the dialog.
                 stage.take_keys(
                     ui,
-                    matches!(stage.game().mode(), Mode::Dialogue | Mode::Cutscene),
+                    matches!(stage.game().mode(), Mode::Dialogue | Mode::Cutscene)
+                        || stage.game().puzzle().is_some(),
                 );
                 let size = vec2(
                     ui.available_width(),

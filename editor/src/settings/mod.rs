@@ -24,6 +24,7 @@ pub(crate) fn conditions_ui(ui: &mut Ui, bench: &mut Workbench<'_>, rules_ui: Ru
             count += 1;
         }
         let mut groups: Vec<_> = conditions.groups().collect();
+        groups.retain(|(name, _)| bench.content.has_use_for(name));
         groups.sort_by_key(|(name, _)| *name != actor::RULES.group);
         for (name, _) in groups {
             count += properties_ui(

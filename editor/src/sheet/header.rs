@@ -1,12 +1,13 @@
 //! The top of the Properties panel: what is being edited.
 
+use dungeon_content::assets::Asset;
 use dungeon_content::property::actor;
 use dungeon_content::{Resolver, Subject};
 use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
 use egui_material_icons::icons::*;
 
 use crate::theme::{self, GRID, tokens};
-use crate::widgets::{capitalised, count_subjects, icon_button, paint_chequers};
+use crate::widgets::{capitalised, count_subjects, icon_button, paint_chequers, subject_icon};
 use crate::workbench::{Command, Pane, Portrait, Request, Workbench, paint_animation};
 
 pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
@@ -85,8 +86,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
         }
         Subject::File(path) => (
             content.name_of(subject).unwrap_or_default(),
-            format!("Track, in {path}"),
-            Portrait::Icon(ICON_MUSIC_NOTE),
+            match Asset::at(path) {
+                Some((kind, _)) => format!("{}, in {path}", capitalised(kind.noun())),
+                None if content.catalogues().any(|(_, own)| own == path) => {
+                    format!("Catalogue, in {path}")
+                }
+                None => format!("Track, in {path}"),
+            },
+            Portrait::Icon(subject_icon(subject)),
         ),
         Subject::Settings => (
             "The game".to_owned(),

@@ -5,6 +5,7 @@ mod entries;
 mod header;
 mod inventory;
 mod lists;
+mod meanings;
 mod own_values;
 mod reference;
 mod values;
@@ -18,6 +19,7 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_material_icons::icons::ICON_UNDO;
 
 pub(crate) use lists::add_button;
+pub(crate) use meanings::asset_button_ui;
 pub(crate) use own_values::layer_names;
 pub(crate) use reference::{Tone, drop_down_ui, reference_button};
 pub(crate) use values::animation_ui;
@@ -61,6 +63,8 @@ struct Row<'a> {
     is_mixed: bool,
     /// Whether any subject sets it itself.
     is_set: bool,
+    /// Whether its description is left to its tooltip, even in a form.
+    is_brief: bool,
     setter: Setter,
 }
 
@@ -200,6 +204,7 @@ pub(crate) fn properties_ui(
             .any(|property| first.lookup_as(property.name, Some(property)).1 != Source::Default);
         let starts_open = is_used
             || FIRST_GROUPS.contains(&group[0].group)
+                && !matches!(subjects[0], Subject::Conditions(_))
             || group.len() == table.len() && !is_later_condition(group[0].group);
         search.group_ui(ui, group[0].group, starts_open, |ui| {
             // The subject is part of each field's id, so that what is being typed never moves to another.
@@ -240,6 +245,28 @@ pub(crate) fn properties_ui(
     leading.len() + table.len() + names.len()
 }
 
+/// Some properties of one subject, for a form that arranges them itself. None of them is its rules.
+pub(crate) fn rows_ui(
+    ui: &mut Ui,
+    bench: &mut Workbench<'_>,
+    subject: &Subject,
+    properties: impl IntoIterator<Item = &'static Property>,
+) {
+    let Some(traits) = Resolver::new(bench.content).traits_of(subject) else {
+        return;
+    };
+    let (traits, subjects) = ([traits], Rc::from([subject.clone()]));
+    ui.push_id(subject, |ui| {
+        for property in properties {
+            let row = Row {
+                is_brief: true,
+                ..row(property.name, Some(property), &traits, &subjects)
+            };
+            row_ui(ui, bench, &row, &traits[0], |_, _, _, _| {});
+        }
+    });
+}
+
 /// The form of the conditions is long, so only its first group, and those that the game changes, start open.
 fn is_later_condition(group: &str) -> bool {
     dungeon_content::conditions::GROUPS[1..]
@@ -274,6 +301,7 @@ fn row<'a>(
         name,
         property,
         takes: None,
+        is_brief: false,
         value,
         source,
     }
@@ -360,7 +388,7 @@ fn row_ui(
                     } else {
                         control(ui)
                     }
-                    if is_form(&row.setter.subjects[0]) {
+                    if is_form(&row.setter.subjects[0]) && !row.is_brief {
                         note(
                             ui,
                             &format!("{help}{}", kind.map(range).unwrap_or_default()),

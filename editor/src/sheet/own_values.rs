@@ -1,5 +1,6 @@
 //! The values that lead an actor's sheet: those that its rules read from it, each with the control that suits.
 
+use dungeon_content::assets::Asset;
 use dungeon_content::property::{Property, actor};
 use dungeon_content::rules::Takes;
 use dungeon_content::{Content, Decimal, Subject, Traits, Value};
@@ -75,6 +76,19 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, takes: T
                 }));
             }
         }
+        Takes::Picture => super::asset_button_ui(
+            ui,
+            bench,
+            Asset::Picture,
+            row.name,
+            text,
+            move |name, transaction| {
+                setter.apply(
+                    transaction,
+                    (!name.is_empty()).then(|| Value::Raw(name.into())),
+                )
+            },
+        ),
         Takes::Layer | Takes::Callee => {
             let names = if takes == Takes::Layer {
                 layer_names(content)

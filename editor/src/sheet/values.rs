@@ -6,7 +6,7 @@ use egui::{Checkbox, RichText, Ui};
 use egui_material_icons::icons::ICON_MY_LOCATION;
 
 use super::reference::{Tone, drop_down_ui, reference_button};
-use super::{Row, custom, entries, inventory, lists, own_values};
+use super::{Row, custom, entries, inventory, lists, meanings, own_values};
 use crate::pickers::{Picker, SpriteGallery};
 use crate::theme::{self, GRID};
 use crate::workbench::{Pane, PendingPick, Request, TextField, Workbench};
@@ -23,6 +23,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     };
     if let Some(shape) = property.shape() {
         return entries::ui(ui, bench, row, property, shape);
+    }
+    if let Some(meaning) = property.meaning() {
+        return meanings::ui(ui, bench, row, property, meaning);
     }
     match (property.kind, &row.value) {
         (_, Some(Value::Flag(value))) => {

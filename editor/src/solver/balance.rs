@@ -3,8 +3,7 @@
 use dungeon_content::Content;
 use dungeon_sim::{Balance, FightBalance, Spread, clock_of_seconds};
 use egui::{
-    Align, Align2, Color32, FontId, Layout, ProgressBar, Rect, RichText, Role, Sense, Ui,
-    WidgetInfo, vec2,
+    Align, Align2, Color32, FontId, Layout, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2,
 };
 use egui_material_icons::icons::{ICON_BALANCE, ICON_ERROR, ICON_HISTORY, ICON_INFO};
 
@@ -62,28 +61,8 @@ fn plots(fight: &FightBalance) -> [Plot; 5] {
 
 /// `what` is the game that is being measured.
 pub(crate) fn balance_progress_ui(ui: &mut Ui, run: &Balancing, what: &str) {
-    ui.horizontal(|ui| {
-        if ui
-            .button("Cancel")
-            .accessible_name("Cancel the balance")
-            .clicked()
-        {
-            run.cancel();
-        }
-        let bar = ProgressBar::new(run.seeds_done() as f32 / run.seeds as f32)
-            .desired_height(2.0 * GRID)
-            .desired_width(24.0 * GRID);
-        ui.add(bar.fill(tokens(ui).accent))
-            .accessible_name("Measuring");
-    });
-    ui.weak(match run.seeds_done() {
-        0 => format!(
-            "Finding the way through {what}… {} s",
-            run.started.elapsed().as_secs()
-        ),
-        done => format!("Playing {what}: {done} of {} seeds", run.seeds),
-    });
-    ui.ctx().request_repaint_after_secs(0.1);
+    let playing = |done| format!("Playing {what}: {done} of {} seeds", run.steps);
+    super::measuring_ui(ui, run, "Cancel the balance", what, playing);
 }
 
 impl BalancePanel {

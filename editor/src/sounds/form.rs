@@ -172,6 +172,7 @@ impl Form {
                 );
                 let field = TextField::new(&label, &notes)
                     .hint("None, or such as C4 E4 G4:2")
+                    .checked_by(|text| text.parse::<dungeon_content::sound::Notes>().err())
                     .prose(true);
                 let response = field.ui(ui, bench, move |text, transaction, _| {
                     let notes = text.parse()?;

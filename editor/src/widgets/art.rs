@@ -99,15 +99,34 @@ pub(crate) fn gallery_ui(
     let gap = ((ui.available_width() - 2.0 * GRID) / columns as f32 - CELL_SIZE.x)
         .max(0.0)
         .floor();
+    let (all, whole) = (
+        count.div_ceil(columns),
+        ((ui.available_height() / CELL_SIZE.y) as usize).max(1),
+    );
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
         CELL_SIZE.y,
-        count.div_ceil(columns),
+        // With one to spare, the last page too can start with a whole row.
+        all + usize::from(all > whole),
         |ui, rows| {
-            if let Some(index) = reveal {
-                let down = ((index / columns) as f32 - rows.start as f32) * CELL_SIZE.y;
-                let row = Rect::from_min_size(ui.max_rect().min + vec2(0.0, down), CELL_SIZE);
-                ui.scroll_to_rect_animation(row, None, egui::style::ScrollAnimation::none());
+            let top = ui.max_rect().min;
+            let place = |row: usize| {
+                Rect::from_min_size(
+                    top + vec2(0.0, (row as f32 - rows.start as f32) * CELL_SIZE.y),
+                    CELL_SIZE,
+                )
+            };
+            if let Some(row) = reveal.map(|index| index / columns)
+                && !ui.clip_rect().y_range().contains(place(row).center().y)
+            {
+                let first = row
+                    .saturating_sub((whole - 1) / 2)
+                    .min(all.saturating_sub(whole));
+                ui.scroll_to_rect_animation(
+                    place(first),
+                    Some(egui::Align::TOP),
+                    egui::style::ScrollAnimation::none(),
+                );
             }
             for row in rows {
                 ui.horizontal(|ui| {
@@ -210,4 +229,17 @@ pub(crate) fn paint_stamp(
             );
         }
     }
+}
+
+/// Fits a file of `pictures/` into `room`. Says whether it could be read.
+pub(crate) fn paint_picture(ui: &Ui, file: &dungeon_content::FileData, room: Rect) -> bool {
+    let Some(picture) = dungeon_stage::picture_texture(ui.ctx(), file) else {
+        return false;
+    };
+    let fit = (room.size() / picture.size).min_elem();
+    let size = picture.size * if fit >= 2.0 { fit.floor() } else { fit };
+    let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+    let place = Rect::from_center_size(room.center(), size);
+    (ui.painter()).image(picture.id, place, whole, egui::Color32::WHITE);
+    true
 }

@@ -135,8 +135,16 @@ impl DialogSearch {
 pub(crate) fn list_room(ui: &Ui, wanted: f32) -> Vec2 {
     vec2(
         ui.available_width(),
-        wanted
+        (wanted * growth(ui.ctx()))
+            .round()
             .min(ui.content_rect().height() - 55.0 * GRID)
             .max(CELL_SIZE.y),
     )
+}
+
+/// What the sizes of dialogs and their lists are multiplied by in a window that is larger than usual.
+pub(crate) fn growth(context: &egui::Context) -> f32 {
+    (context.content_rect().size() / vec2(1440.0, 810.0))
+        .min_elem()
+        .clamp(1.0, 1.5)
 }

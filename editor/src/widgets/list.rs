@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dungeon_content::assets::Asset;
 use dungeon_content::{Subject, fold};
 use egui::{Align2, Rect, RichText, Sense, Ui, vec2};
 use egui_material_icons::MaterialIcon;
@@ -64,6 +65,13 @@ pub(crate) fn matches_search(text: &str, search: &str) -> bool {
         .all(|word| text.contains(word) || stands_for_ours(word))
 }
 
+pub(crate) fn asset_icon(kind: Asset) -> MaterialIcon {
+    match kind {
+        Asset::Picture => ICON_IMAGE,
+        Asset::Font => ICON_TEXT_FIELDS,
+    }
+}
+
 pub(crate) fn subject_icon(subject: &Subject) -> MaterialIcon {
     match subject {
         Subject::Actor(_) => ICON_PERSON,
@@ -77,6 +85,7 @@ pub(crate) fn subject_icon(subject: &Subject) -> MaterialIcon {
         Subject::File(path) if path.as_str().to_lowercase().starts_with("sounds/") => {
             ICON_MUSIC_NOTE
         }
+        Subject::File(path) if let Some((kind, _)) = Asset::at(path) => asset_icon(kind),
         Subject::File(_) => ICON_DESCRIPTION,
     }
 }

@@ -13,14 +13,14 @@ mod toasts;
 
 pub(crate) use art::{
     CELL_SIZE, ability_ui, animation_frame, cell_of_point, fit_cells, gallery_ui, paint_chequers,
-    paint_stamp, paint_tile, rect_of_cells,
+    paint_picture, paint_stamp, paint_tile, rect_of_cells,
 };
 pub(crate) use buttons::{
     combo_box, icon_button, icon_only, labelled_button, mode_button, primary_button, tooltip,
 };
 pub(crate) use dialog::{
-    DialogSearch, NameInput, buttons_ui, confirm_ui, error_ui, inset_ui, list_room, size_ui,
-    takes_enter,
+    DialogSearch, NameInput, buttons_ui, confirm_ui, error_ui, growth, inset_ui, list_room,
+    size_ui, takes_enter,
 };
 pub(crate) use expression::{
     complete_ui, is_completing, is_pointed_at, layout_expression, mistake_ui,
@@ -28,7 +28,8 @@ pub(crate) use expression::{
 pub(crate) use field::{TEXT_MARGIN, number_ui, pressed_at, search_ui, select_all};
 pub(crate) use form::{FormSearch, group_ui};
 pub(crate) use list::{
-    empty_ui, following_rows_ui, heading_ui, line_ui, matches_search, rows_ui, subject_icon,
+    asset_icon, empty_ui, following_rows_ui, heading_ui, line_ui, matches_search, rows_ui,
+    subject_icon,
 };
 pub(crate) use path_input::PathInput;
 pub(crate) use text_edit::{elided_line, multiline, single_line, text_edit_ui, unfocused_line};

@@ -121,6 +121,7 @@ pub(crate) enum Command {
     Report,
     Solve,
     Balance,
+    Feel,
     SolveFromHere,
     ChangeKeys,
     Shortcuts,

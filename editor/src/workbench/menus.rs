@@ -127,7 +127,11 @@ pub(crate) const MENUS: &[Menu] = &[
                 NewSound, "New sound…", ICON_ADD;
                 AddSound, "Add a sound…", ICON_ADD;
                 FullSoundSet, "Add a full set of sounds", ICON_LIBRARY_MUSIC;
+            },
+            section! {
                 GameSettings, "Game settings", ICON_SETTINGS;
+                Show(Pane::Look), "Look", ICON_PALETTE;
+                Show(Pane::Languages), "Languages", ICON_TRANSLATE;
             },
             SUBJECT_COMMANDS,
         ],
@@ -184,6 +188,7 @@ pub(crate) const MENUS: &[Menu] = &[
             },
             section! {
                 Show(Pane::Balance), "The balance, as last measured", ICON_BALANCE;
+                Show(Pane::Feel), "The feel, as last measured", ICON_VIBRATION;
                 FoldFrames, "Fold the frames of animations away", ICON_UNFOLD_LESS;
                 ToggleTheme, "Light theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
@@ -220,6 +225,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Solve, "Solve", ICON_TROUBLESHOOT, CTRL_SHIFT + R;
                 SolveFromHere, "Solve from here", ICON_ROUTE, SHIFT + F7, CTRL_SHIFT + Y;
                 Balance, "Measure the balance", ICON_BALANCE, CTRL_SHIFT + M;
+                Feel, "Measure the feel", ICON_VIBRATION, CTRL_SHIFT + J;
             },
         ],
     },

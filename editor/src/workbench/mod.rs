@@ -3,7 +3,6 @@
 
 mod account;
 mod applying;
-mod balancing;
 mod block_marks;
 mod brushes;
 mod command;
@@ -14,6 +13,7 @@ mod jobs;
 mod keymap;
 mod layout;
 mod loading;
+mod measuring;
 mod menus;
 mod message;
 mod news;
@@ -34,7 +34,6 @@ use dungeon_content::{Content, Document, EditError, Problem, Subject, Transactio
 use dungeon_stage::{Gpu, Speaker, Textures};
 
 pub(crate) use account::{Account, LoadedGame};
-pub(crate) use balancing::Balancing;
 pub(crate) use brushes::{Brushes, PatternBrush, value_color};
 pub use command::shortcut_table;
 pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};
@@ -45,6 +44,7 @@ pub(crate) use jobs::{Jobs, Wait};
 pub(crate) use keymap::{Keymap, shortcut_of};
 pub(crate) use layout::DockLayout;
 pub(crate) use loading::{Loading, Reloading};
+pub(crate) use measuring::{Balancing, Measuring};
 pub(crate) use menus::{MENUS, SUBJECT_COMMANDS};
 pub(crate) use message::{Message, PlayMessage, ReplayStart, ReportSource, Visit};
 pub(crate) use news::News;

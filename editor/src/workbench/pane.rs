@@ -80,6 +80,9 @@ panes! {
     Rules(OnDemand), Centre, Wide, Command::RulesBesideMap;
     Dialogue(OnDemand), Centre, Wide;
     Balance(OnDemand), Centre, Wide;
+    Feel(OnDemand), Centre, Wide;
+    Look(OnDemand), Centre, Wide;
+    Languages(OnDemand), Centre, Wide;
     Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
     Palette, Bottom, Wide;
     Sounds, Bottom, Wide, Command::NewSound;

@@ -1,5 +1,7 @@
 //! Goes to a part of the game: the cause of a problem, a use, or a row of a list.
 
+use dungeon_content::assets::Asset;
+use dungeon_content::conditions::{look, words};
 use dungeon_content::{Position, Subject};
 
 use super::message::Message;
@@ -19,6 +21,11 @@ impl Session {
             Subject::Map(_) | Subject::Layer(..) => Some(Pane::Map),
             Subject::Tile(_) => Some(Pane::Tiles),
             Subject::Ability(_) => Some(Pane::Abilities),
+            Subject::Conditions(group)
+                if [look::FRAME.group, words::CURRENCY.group].contains(&group.as_str()) =>
+            {
+                return self.preferences.layout.show(Pane::Look);
+            }
             Subject::Conditions(_) | Subject::Type(_) => Some(Pane::Conditions),
             Subject::Settings => None,
             Subject::File(path) if content.tracks().any(|(_, track)| track == path) => {
@@ -31,6 +38,13 @@ impl Session {
             {
                 name.clone_into(&mut self.selection.playtest);
                 return self.preferences.layout.show(Pane::Playtests);
+            }
+            Subject::File(path) if Asset::at(path).is_some() => Some(Pane::Look),
+            Subject::File(path)
+                if let Some((code, _)) = content.catalogues().find(|(_, own)| *own == path) =>
+            {
+                self.selection.catalogue = Some(code);
+                return self.preferences.layout.show(Pane::Languages);
             }
             Subject::File(path) => {
                 return self.toasts.notice(format!(

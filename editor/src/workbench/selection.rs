@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use dungeon_content::language::LanguageCode;
 use dungeon_content::{
     ActorKey, Color, Content, Joins, Map, Name, Position, Region, Resolver, Stamp, Subject,
     Surface, same_name,
@@ -43,6 +44,10 @@ pub(crate) struct Selection {
     pub(crate) palette: String,
     pub(crate) pattern_set: String,
     pub(crate) flag: String,
+    /// The language that the Languages panel shows.
+    pub(crate) catalogue: Option<LanguageCode>,
+    /// The language of Play and of previews. `None` is the game's own.
+    pub(crate) play_language: Option<LanguageCode>,
     /// Whether the gallery is to scroll to `tile`.
     pub(crate) reveals_tile: bool,
     /// The terrain that was made last. Until it has a tile, the game does not hold it.
@@ -151,6 +156,8 @@ impl Selection {
             palette: String::new(),
             pattern_set: String::new(),
             flag: String::new(),
+            catalogue: None,
+            play_language: None,
             reveals_tile: false,
             unnamed_ability: None,
             has_new_receiver: false,

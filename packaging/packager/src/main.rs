@@ -1,6 +1,7 @@
 //! Two steps of `packaging/players`. Being in the workspace keeps its wasm-bindgen at the version of the player's.
 
 mod notices;
+mod reorder;
 
 use std::path::Path;
 
@@ -30,6 +31,6 @@ fn bind(module: &Path, folder: &Path) -> Result<()> {
     std::fs::write(folder.join("player.js"), format!("{}\n{page}", output.js()))?;
     Ok(std::fs::write(
         folder.join("player.wasm"),
-        output.wasm_mut().emit_wasm(),
+        reorder::for_gzip(&output.wasm_mut().emit_wasm())?,
     )?)
 }

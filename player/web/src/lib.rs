@@ -8,6 +8,7 @@ pub mod saves;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use dungeon_content::language::{LanguageCode, Saying};
 use dungeon_content::pack::Pack;
 use dungeon_content::{GamePath, Stored};
 use dungeon_player::Player;
@@ -27,6 +28,8 @@ fn with_stage<T>(work: impl FnOnce(&mut Stage) -> T) -> Option<T> {
 struct App {
     /// The addresses of the tracks that are not in the pack.
     addresses: BTreeMap<GamePath, String>,
+    /// The one that the page's own buttons are in.
+    language: Option<LanguageCode>,
 }
 
 impl eframe::App for App {
@@ -41,6 +44,17 @@ impl eframe::App for App {
             }
             let game = player.stage.game();
             let is_at_rest = matches!(game.mode(), Mode::Title | Mode::Paused);
+            if self.language.as_ref() != Some(player.stage.language()) {
+                let (code, words) = (player.stage.language(), player.stage.wording());
+                page::set_words(
+                    &code.as_str().replace('_', "-"),
+                    words.word(Saying::FullScreen),
+                    words.word(Saying::LeaveFullScreen),
+                    words.word(Saying::DownloadSave),
+                    words.word(Saying::LoadSave),
+                );
+                self.language = Some(code.clone());
+            }
             page::frame_ended(
                 is_at_rest,
                 game.last_save().is_some(),
@@ -81,6 +95,7 @@ pub async fn start(
         PLAYER.set(Some(player));
         Ok(Box::new(App {
             addresses: pack.addresses,
+            language: None,
         }))
     });
     let options = eframe::WebOptions {

@@ -10,6 +10,10 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchTrack)]
     pub(crate) fn fetch_track(path: &str, address: &str);
 
+    /// Gives the page its language, and the labels of its buttons.
+    #[wasm_bindgen(js_name = setWords)]
+    pub(crate) fn set_words(language: &str, full: &str, leave: &str, download: &str, load: &str);
+
     pub(crate) fn panicked(cause: &str);
 
     /// Where the browser refuses storage, these two use memory, and the page says so.

@@ -105,7 +105,7 @@ fn serve(home: Home, arguments: ServeArguments) -> anyhow::Result<()> {
     home.open()?.history()?;
     if accounts::Accounts::open(&home)?.users()?.is_empty() {
         eprintln!(
-            "Nobody can sign in yet: add a user with `dungeon-server user add NAME --password-stdin`"
+            "Links and releases can be played. For anyone to sign in, add a user with `dungeon-server user add NAME --password-stdin`"
         );
     }
     let address = arguments.listen;

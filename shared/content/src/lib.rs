@@ -5,6 +5,8 @@
 //! a window or a GPU.
 
 mod amount;
+#[doc(hidden)]
+pub mod assets;
 mod check;
 mod compat;
 pub mod diff;
@@ -16,6 +18,8 @@ pub mod expression;
 mod file;
 #[doc(hidden)]
 pub mod fonts;
+#[doc(hidden)]
+pub mod language;
 pub mod limits;
 pub mod merge;
 mod model;
@@ -23,6 +27,8 @@ mod name;
 #[doc(hidden)]
 pub mod pack;
 pub mod patterns;
+#[doc(hidden)]
+pub mod pictures;
 mod position;
 mod problem;
 pub mod property;

@@ -17,6 +17,10 @@ pub const JSON_VALUES: usize = 1 << 22;
 /// How deep JSON, expressions and Granters may nest.
 pub const NESTING: usize = 64;
 pub const PICTURE_PIXELS: u64 = 1 << 28;
+/// The longest side of a file in `pictures/`, in pixels.
+pub const PICTURE_SIDE: u32 = 4096;
+/// The largest picture, font or catalogue. Each is held whole, and a page downloads it before it starts.
+pub const ASSET_BYTES: u64 = 64 << 20;
 /// The most cells of a palette, or of all layers of a saved stamp.
 pub const BRUSH_CELLS: u64 = 1 << 20;
 pub const INVENTORY_SLOTS: usize = 15;

@@ -11,6 +11,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
+use crate::assets::Asset;
 use crate::file::layout;
 use crate::sound::{Track, TrackDecoder};
 use crate::{FileData, Files, GamePath, Stored, limits};
@@ -46,7 +47,6 @@ impl Pack {
     /// Leaves out whatever play does not read: playtests, backups, notes, and files that are damaged.
     pub fn of(game: &Stored) -> Self {
         let content = game.content();
-        let fonts = content.fonts();
         let is_played = |path: &GamePath, data: &FileData| {
             if content.kept_file(path).is_none() {
                 return true;
@@ -56,8 +56,11 @@ impl Pack {
                 return Track::open(path, data, false).is_ok()
                     || data.stream().is_some_and(|stream| stream.open().is_err());
             }
-            let is_font = fonts.iter().any(|font| font.path == *path);
-            data.bytes().is_ok() && (is_font || path.is_same(&layout::input()))
+            if let Some((kind, _)) = Asset::at(path) {
+                return kind.usable(data).is_ok();
+            }
+            matches!(content.catalogue(path), Some(Ok(_)))
+                || data.bytes().is_ok() && path.is_same(&layout::input())
         };
         let mut files = game.files().clone();
         files.retain(|path, data| is_played(path, data));

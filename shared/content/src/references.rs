@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::assets::Asset;
 use crate::file::{layout, playtest};
-use crate::property::{Referent, actor};
+use crate::property::{Referent, actor, game};
 use crate::rules::{Takes, word_for};
 use crate::{Ability, Column, Content, Format, Position, Subject, Token, fold, same_name};
 
@@ -23,6 +24,8 @@ pub(crate) struct Target {
     pub(crate) name: String,
     /// For an actor in format 2, the word that stands for it before a dot.
     word: Option<String>,
+    /// It has no referents if it is a picture or a font.
+    pub(crate) asset: Option<Asset>,
 }
 
 impl Target {
@@ -31,7 +34,12 @@ impl Target {
             referents,
             name: name.to_owned(),
             word: None,
+            asset: None,
         }
+    }
+
+    pub(crate) fn matches_asset(&self, kind: Asset, reference: &str) -> bool {
+        self.asset == Some(kind) && kind.is_called(&self.name, reference)
     }
 
     pub(crate) fn matches(&self, referent: Referent, name: &str) -> bool {
@@ -74,6 +82,8 @@ impl Content {
             Subject::Type(name) => self.properties(subject).map(|_| name.clone())?,
             Subject::File(path) => layout::track_name(path)
                 .or(layout::script_name(path))
+                .or(layout::catalogue_name(path))
+                .or(Asset::at(path).map(|(_, name)| name))
                 .filter(|_| self.kept_file(path).is_some())?
                 .to_owned(),
             Subject::Settings | Subject::Conditions(_) => return None,
@@ -167,6 +177,12 @@ impl Content {
             }
             Subject::Type(_) => &[Referent::Type, Referent::Template],
             Subject::File(path) if layout::track_name(path).is_some() => &[Referent::Track],
+            Subject::File(path) if let Some((kind, _)) = Asset::at(path) => {
+                return Some(Target {
+                    asset: Some(kind),
+                    ..Target::new(&[], &name)
+                });
+            }
             Subject::Actor(_)
             | Subject::Ability(_)
             | Subject::File(_)
@@ -184,6 +200,7 @@ impl Content {
             referents,
             name,
             word: has_values.then_some(word),
+            asset: None,
         })
     }
 
@@ -260,9 +277,22 @@ impl Content {
             {
                 add(&subject, property);
             }
+            if target.asset.is_some() {
+                let mut found = record.asset_references();
+                found.retain(|found| target.matches_asset(found.kind, &found.name));
+                found.dedup_by_key(|found| found.property);
+                for found in found {
+                    add(&subject, found.property);
+                }
+            }
+        }
+        let icon = self.settings().get(&game::ICON);
+        if self.asset(Asset::Picture, &icon).is_none() && target.matches(Referent::Image, &icon) {
+            add(&Subject::Settings, game::ICON.name);
         }
         for (subject, asked, text) in self.asked_texts() {
             if matches!(asked.takes, Takes::Reference(referent) if target.matches(referent, text.trim()))
+                || asked.takes == Takes::Picture && target.matches_asset(Asset::Picture, text)
             {
                 add(&subject, &asked.name);
             }

@@ -7,7 +7,7 @@ impl Game {
         self.worded_events.clear();
         self.worded_events.extend(self.events.iter().map(|event| {
             match event {
-                Event::Refusal(refusal) => Event::Refused(refusal.to_string()),
+                Event::Refusal(refusal) => Event::Refused(refusal.words(&self.world.wording)),
                 &Event::Ailment(actor, ailment) => Event::Afflicted {
                     actor,
                     what: ailment.phrase(),

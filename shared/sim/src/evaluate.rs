@@ -33,21 +33,19 @@ impl Scope<'_> {
         line.0.iter().map(piece).collect()
     }
 
-    /// Like [`Self::text`], for players, who know actors and maps by their Display Names.
-    pub(crate) fn shown_text(&mut self, line: &Line) -> Result<String, String> {
+    /// A value of a line for players, who know actors and maps by their Display Names.
+    pub(crate) fn shown_value(&mut self, value: &Expression) -> Result<String, String> {
         let game = self.game;
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => Ok(text.clone()),
-            Piece::Value(value @ Expression::Name(name)) => match (fold(name).as_ref(), self.owner)
-            {
-                ("self", Some(owner)) => Ok(game.shown_name(owner)),
-                ("leader", _) => Ok(game.shown_name(game.leader())),
-                ("map", _) => Ok(game.place_name()),
-                _ => self.evaluate(value).map(Datum::into_text),
-            },
-            Piece::Value(value) => self.evaluate(value).map(Datum::into_text),
+        let name = match value {
+            Expression::Name(name) => fold(name),
+            _ => "".into(),
         };
-        line.0.iter().map(piece).collect()
+        match (name.as_ref(), self.owner) {
+            ("self", Some(owner)) => Ok(game.shown_name(owner)),
+            ("leader", _) => Ok(game.shown_name(game.leader())),
+            ("map", _) => Ok(game.place_name()),
+            _ => self.evaluate(value).map(Datum::into_text),
+        }
     }
 
     pub(crate) fn evaluate(&mut self, expression: &Expression) -> Result<Datum, String> {

@@ -149,4 +149,13 @@ pub enum Event {
     Ailment(ActorId, Ailment),
     #[doc(hidden)]
     Move(ActorId, Option<Arc<str>>),
+    /// Something has happened in the twisting puzzle.
+    #[doc(hidden)]
+    Puzzle(crate::puzzle::PuzzleEvent),
+}
+
+impl Event {
+    pub(crate) fn is_puzzle_won(&self) -> bool {
+        matches!(self, Self::Puzzle(crate::puzzle::PuzzleEvent::Won(_)))
+    }
 }

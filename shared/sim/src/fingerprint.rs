@@ -59,6 +59,7 @@ impl Game {
             progress,
             party: _,
             cells,
+            phrases: _,
         } = &self.state;
         let mut bytes = Bytes(Vec::with_capacity(1024));
         (map, has_begun, self.has_chance().then_some(rolls)).hash(&mut bytes);
@@ -82,6 +83,7 @@ impl Game {
             quests: _,
             music: _,
             tried_elements: _,
+            spilled,
         } = progress;
         let play_map = self.play_map(*map);
         let scenery = play_map
@@ -92,7 +94,13 @@ impl Game {
         let checkpoint = self
             .is_real_time()
             .then_some((&checkpoint.map, checkpoint.at));
-        (checkpoint, cooldowns, u64::from(*clock) % cycle(scenery)).hash(&mut bytes);
+        (
+            checkpoint,
+            cooldowns,
+            spilled,
+            u64::from(*clock) % cycle(scenery),
+        )
+            .hash(&mut bytes);
         let Controls {
             held,
             buffered,

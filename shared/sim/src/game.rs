@@ -134,6 +134,7 @@ impl Game {
             progress: Default::default(),
             party: None,
             cells: Default::default(),
+            phrases: Default::default(),
         };
         let mut game = Self {
             residents: Residents::new(&world, &state.actors, &world.party),
@@ -208,6 +209,7 @@ impl Game {
                 Self::advance_timers,
             ],
             Mode::Battle => &[Self::advance_battle],
+            Mode::Puzzle => &[Self::advance_puzzle],
             _ => &[],
         };
         let mode = self.mode();
@@ -224,7 +226,13 @@ impl Game {
         self.state.tick += 1;
         self.state.ticks_played += u64::from(matches!(
             self.mode(),
-            Mode::World | Mode::Party | Mode::Shop | Mode::Battle | Mode::Dialogue | Mode::Cutscene
+            Mode::World
+                | Mode::Party
+                | Mode::Shop
+                | Mode::Battle
+                | Mode::Dialogue
+                | Mode::Cutscene
+                | Mode::Puzzle
         ));
     }
 
@@ -240,7 +248,8 @@ impl Game {
 
     fn take_input(&mut self, input: Input) {
         let mode = self.mode();
-        let has_menu = !self.state.pages.is_empty() || self.state.battle.is_some();
+        let has_menu =
+            !self.state.pages.is_empty() || self.state.battle.is_some() || mode == Mode::Puzzle;
         let controls = &mut self.state.controls;
         if let Input::Press(Action::Move(direction)) | Input::Release(Action::Move(direction)) =
             input
@@ -252,9 +261,10 @@ impl Game {
             }
         }
         match (mode, input) {
-            (Mode::World, Input::Press(Action::Pause | Action::Cancel)) => {
+            (Mode::World | Mode::Puzzle, Input::Press(Action::Pause | Action::Cancel)) => {
                 self.open_page(Screen::Pause)
             }
+            (Mode::Puzzle, Input::Press(action)) => self.press_in_puzzle(action),
             (Mode::Battle, Input::Press(Action::Pause)) => self.open_page(Screen::Pause),
             // Where skipping is no way out, so that no rule can keep the player from the title.
             (Mode::Dialogue | Mode::Cutscene, Input::Press(Action::Pause))

@@ -139,6 +139,12 @@ impl Game {
             .is_none_or(|ability| ability.kind() != AbilityKind::Ability)
     }
 
+    /// Whether it may leave the party altogether.
+    pub(crate) fn can_part_with(&self, item: &str) -> bool {
+        let is_key = (self.world.ability(item)).is_some_and(|own| own.kind() == AbilityKind::Key);
+        self.is_tradable(item) && !(is_key && self.content().conditions().get(&shop::KEEP_KEYS))
+    }
+
     pub(crate) fn deal(&self, shop: ActorId, holder: ActorId, slot: usize) -> Deal {
         let held = &self.actor(holder).inventory[slot];
         let amount = held.amount.min(Amount::ONE);

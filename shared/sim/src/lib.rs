@@ -30,7 +30,10 @@ mod movement;
 mod own_values;
 mod panel;
 mod party;
+mod phrases;
 mod play_map;
+#[doc(hidden)]
+pub mod puzzle;
 mod report;
 mod residents;
 mod role;

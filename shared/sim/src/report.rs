@@ -1,5 +1,6 @@
 //! The state of a run, as `dungeon run` prints it.
 
+use dungeon_content::language::Wording;
 use serde_json::{Value as Json, json};
 
 use crate::{ActorId, Game, Mode};
@@ -14,7 +15,7 @@ impl Game {
     }
 
     /// `tick`, `mode`, `map`, `x`, `y`, `won`, `hash`, `flags`, the `actors` that have not been removed, the `objective`,
-    /// and any open `dialogue` and `menu`. Format 2 adds the `party`, the `quests` and the `music`.
+    /// and any open `dialogue` and `menu`. Format 2 adds the `party`, the `quests`, the `music` and any open `puzzle`.
     pub fn report(&self) -> Json {
         let is_later = self.world.format == dungeon_content::Format::Two;
         let mut actors = serde_json::Map::new();
@@ -58,7 +59,7 @@ impl Game {
             "flags": self.state.flags.values().map(|(name, value)| (name.clone(), json!(value))).collect::<Json>(),
             "actors": actors,
             "objective": self.objective(),
-            "dialogue": self.speech().map(|speech| json!({"speaker": speech.speaker, "text": speech.text})),
+            "dialogue": self.speech(),
             "menu": self.menu().map(|menu| json!({"rows": menu.rows, "cursor": menu.cursor})),
         });
         if is_later {
@@ -69,6 +70,29 @@ impl Game {
                 .collect();
             report["quests"] = json!(self.quests());
             report["music"] = json!(self.music());
+        }
+        if let Some(puzzle) = self.puzzle() {
+            let stuck = puzzle.board().cells().map(|(at, _)| at);
+            report["puzzle"] = json!({
+                "charges": puzzle.charges(),
+                "needed": puzzle.charges_needed(),
+                "piece": Vec::from_iter(puzzle.piece().cells()),
+                "stuck": Vec::from_iter(stuck),
+            });
+        }
+        report
+    }
+
+    /// The [`Self::report`], with what the player is `shown` of any dialogue and menu.
+    #[doc(hidden)]
+    pub fn report_in(&self, wording: &Wording) -> Json {
+        let mut report = self.report();
+        if let Some(speech) = self.speech() {
+            report["dialogue"]["shown"] = self.translate(&speech.text, wording).into();
+        }
+        if let Some(menu) = self.menu() {
+            let labels = menu.rows.iter().map(|row| self.label_of(row, wording));
+            report["menu"]["shown"] = labels.collect();
         }
         report
     }

@@ -127,6 +127,16 @@ impl Game {
         bag
     }
 
+    /// A Body Bag under the leader that has an empty slot. One is made if need be.
+    pub(crate) fn bag_underfoot(&mut self) -> ActorId {
+        let has_room = |bag: &ActorId| {
+            self.role(*bag).is_body_bag
+                && self.actor(*bag).inventory.len() < dungeon_content::limits::INVENTORY_SLOTS
+        };
+        let mut underfoot = self.actors_in(self.area(self.leader())).into_iter();
+        (underfoot.find(has_room)).unwrap_or_else(|| self.make_body_bag(self.position()))
+    }
+
     /// It keeps its place, its things and its wounds. Where the new form has other full hit points, it has those.
     pub(crate) fn take_form(&mut self, actor: ActorId, granter: &str) -> Option<()> {
         let mut live = self.actor(actor).live.clone();

@@ -42,6 +42,8 @@ pub(crate) struct State {
     pub(crate) party: Option<Vec<ActorId>>,
     #[serde(skip_serializing_if = "ChangedCells::is_empty")]
     pub(crate) cells: ChangedCells,
+    #[serde(skip)]
+    pub(crate) phrases: crate::phrases::Phrases,
 }
 
 /// What format 2 adds is left out of hashes and saves while it has its default.
@@ -67,6 +69,9 @@ pub(crate) struct Progress {
     /// By the folded name that players see of an actor, the folded elements that have been tried on one.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) tried_elements: BTreeMap<String, BTreeSet<String>>,
+    /// What a harvest had no room for, until the rules have ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) spilled: Vec<Slot>,
 }
 
 /// What has the player's input. It follows from the topmost page, and [`Screen`](crate::Screen) says how each
@@ -89,6 +94,8 @@ pub enum Mode {
     Cutscene,
     Won,
     Lost,
+    /// A rule waits for the end of the twisting puzzle.
+    Puzzle,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -1,12 +1,14 @@
-//! What players are told, as ids and values. The words are made here and nowhere else, and nothing reads them back.
+//! What players are told, as ids and values. Their words are made here, in any language, and nothing reads them
+//! back.
 #![warn(clippy::wildcard_enum_match_arm)]
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use dungeon_content::Amount;
+use dungeon_content::language::{Saying, Wording};
 
-use crate::{SaveSlot, Setting, clock};
+use crate::{Game, Row, SaveSlot, Setting, clock};
 
 /// What a row of a panel or a card is. Scripts name a row by these words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +37,8 @@ pub enum RowId {
     SaveAs,
     Load,
     Journal,
+    Credits,
+    GiveUp,
     /// Its name is empty for the objective that names no quest.
     Quest(String),
     Slot(SaveSlot),
@@ -81,6 +85,8 @@ pub enum Refusal {
     },
     /// It names an item, or a container of several.
     NoRoom(String),
+    /// There was no room for this part of a harvest, so it lies at the party's feet.
+    Spilled(String),
     CannotPartWith(String),
     NotReady(String),
     CannotBeUsed(String),
@@ -127,129 +133,169 @@ pub enum Ailment {
     Idle,
 }
 
-impl Display for RowId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Continue => "Continue",
-            Self::NewGame => "New game",
-            Self::Help => "How to play",
-            Self::Settings => "Settings",
-            Self::Quit => "Quit",
-            Self::Back => "Back",
-            Self::Resume => "Resume",
-            Self::Save => "Save",
-            Self::ToTitle => "Back to the title",
-            Self::PlayAgain => "Play again",
-            Self::StartAgain => "Start again",
-            Self::Sort => "Sort",
-            Self::Use => "Use",
-            Self::Equip => "Equip",
-            Self::Unequip => "Unequip",
-            Self::Give => "Give",
-            Self::Drop => "Drop",
-            Self::Attack => "Attack",
-            Self::Flee => "Flee",
-            Self::TakeAll => "Take all",
-            Self::Close => "Close",
-            Self::SaveAs => "Save as",
-            Self::Load => "Load",
-            Self::Journal => "Journal",
-            Self::Quest(name) if name.is_empty() => "Objective",
-            Self::Quest(name) => name,
-            Self::Slot(SaveSlot::AUTOMATIC) => "Automatic",
-            Self::Slot(slot) => return write!(f, "Save {}", slot.number()),
-            Self::Setting(Setting::Music) => "Music",
-            Self::Setting(Setting::Ambient) => "Ambient",
-            Self::Setting(Setting::Effects) => "Effects",
-            Self::Setting(Setting::Voice) => "Voices",
-            Self::Setting(Setting::ReducedMotion) => "Reduced motion",
-            Self::Setting(Setting::FullScreen) => "Full screen",
-            Self::Setting(Setting::ButtonLabels) => "Button labels",
-            Self::Item(name) => name,
-            Self::Actor(text) | Self::Answer(text) => text,
-        })
+impl RowId {
+    pub fn words(&self, wording: &Wording) -> String {
+        let saying = match self {
+            Self::Continue => Saying::Continue,
+            Self::NewGame => Saying::NewGame,
+            Self::Help => Saying::Help,
+            Self::Settings => Saying::Settings,
+            Self::Quit => Saying::Quit,
+            Self::Back => Saying::Back,
+            Self::Resume => Saying::Resume,
+            Self::Save => Saying::Save,
+            Self::ToTitle => Saying::ToTitle,
+            Self::PlayAgain => Saying::PlayAgain,
+            Self::StartAgain => Saying::StartAgain,
+            Self::Sort => Saying::Sort,
+            Self::Use => Saying::Use,
+            Self::Equip => Saying::Equip,
+            Self::Unequip => Saying::Unequip,
+            Self::Give => Saying::Give,
+            Self::Drop => Saying::Drop,
+            Self::Attack => Saying::Attack,
+            Self::Flee => Saying::Flee,
+            Self::TakeAll => Saying::TakeAll,
+            Self::Close => Saying::Close,
+            Self::SaveAs => Saying::SaveAs,
+            Self::Load => Saying::Load,
+            Self::Journal => Saying::Journal,
+            Self::Credits => Saying::Credits,
+            Self::GiveUp => Saying::GiveUp,
+            Self::Quest(name) if name.is_empty() => Saying::Objective,
+            Self::Slot(SaveSlot::AUTOMATIC) => Saying::Automatic,
+            Self::Slot(slot) => return wording.say(Saying::SaveNumber, &[&slot.number()]),
+            Self::Setting(Setting::Music) => Saying::Music,
+            Self::Setting(Setting::Ambient) => Saying::Ambient,
+            Self::Setting(Setting::Effects) => Saying::Effects,
+            Self::Setting(Setting::Voice) => Saying::Voices,
+            Self::Setting(Setting::ReducedMotion) => Saying::ReducedMotion,
+            Self::Setting(Setting::FullScreen) => Saying::FullScreen,
+            Self::Setting(Setting::ButtonLabels) => Saying::ButtonLabels,
+            Self::Item(name) => return wording.text(name).to_owned(),
+            Self::Quest(text) | Self::Actor(text) | Self::Answer(text) => {
+                return wording.text(text).to_owned();
+            }
+        };
+        wording.word(saying).to_owned()
     }
 }
 
-impl Display for Detail {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Count(count) => write!(f, "×{count}"),
-            Self::Mp(mp) => write!(f, "{mp} MP"),
-            Self::Saved(place, ticks) => write!(f, "{place}  ·  {}", clock(*ticks)),
-            Self::Empty => write!(f, "Empty"),
-            Self::Latest => write!(f, "latest"),
-            Self::Done => write!(f, "done"),
-            Self::Equipped => write!(f, "equipped"),
-            Self::Price(ess) => write!(f, "{ess} Ess"),
-            Self::HitPoints { now, full } => write!(f, "{now}/{full}"),
+impl Game {
+    #[doc(hidden)]
+    pub fn label_of(&self, row: &Row, wording: &Wording) -> String {
+        match (&row.id, row.actor) {
+            // Format 1 puts a number after the name of one that was made in play.
+            (RowId::Actor(label), Some(actor)) => {
+                let name = self.display_name(actor);
+                label.replacen(name, wording.text(name), 1)
+            }
+            (RowId::Answer(text) | RowId::Quest(text), _) if !text.is_empty() => {
+                self.translate(text, wording)
+            }
+            (id, _) => id.words(wording),
         }
     }
 }
 
-impl Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Detail {
+    pub fn words(&self, wording: &Wording) -> String {
         match self {
-            Self::NoSave => write!(f, "There is no save yet"),
-            Self::NoSavingInBattle => write!(f, "There is no saving in a battle"),
-            Self::NoSavingInScene => write!(f, "There is no saving in the middle of a scene"),
-            Self::NobodyToGiveTo => write!(f, "There is nobody to give it to"),
-            Self::CannotFlee => write!(f, "The way is barred!"),
-            Self::Locked(actor) => write!(f, "{actor} is locked"),
-            Self::Shut(actor) => write!(f, "{actor} is shut"),
-            Self::Empty(actor) => write!(f, "{actor} is empty"),
+            Self::Count(count) => format!("×{count}"),
+            Self::Mp(mp) => wording.say(Saying::MpCost, &[mp]),
+            Self::Saved(place, ticks) => format!("{}  ·  {}", wording.text(place), clock(*ticks)),
+            Self::Empty => wording.say(Saying::Empty, &[]),
+            Self::Latest => wording.say(Saying::Latest, &[]),
+            Self::Done => wording.say(Saying::Done, &[]),
+            Self::Equipped => wording.say(Saying::Equipped, &[]),
+            Self::Price(ess) => wording.say(Saying::Money, &[ess]),
+            Self::HitPoints { now, full } => format!("{now}/{full}"),
+        }
+    }
+
+    /// Several, as one text.
+    pub fn joined<'a>(details: impl IntoIterator<Item = &'a Self>, wording: &Wording) -> String {
+        let parts: Vec<_> = details.into_iter().map(|own| own.words(wording)).collect();
+        parts.join("  ·  ")
+    }
+}
+
+impl Refusal {
+    pub fn words(&self, wording: &Wording) -> String {
+        let say = |saying, values: &[&dyn Display]| wording.say(saying, values);
+        match self {
+            Self::NoSave => say(Saying::NoSave, &[]),
+            Self::NoSavingInBattle => say(Saying::NoSavingInBattle, &[]),
+            Self::NoSavingInScene => say(Saying::NoSavingInScene, &[]),
+            Self::NobodyToGiveTo => say(Saying::NobodyToGiveTo, &[]),
+            Self::CannotFlee => say(Saying::CannotFlee, &[]),
+            Self::Locked(actor) => say(Saying::IsLocked, &[actor]),
+            Self::Shut(actor) => say(Saying::IsShut, &[actor]),
+            Self::Empty(actor) => say(Saying::IsEmpty, &[actor]),
             Self::TooFewMp {
                 ability,
                 cost,
                 left,
-            } => write!(f, "{ability} takes {cost} MP, and there is {left} MP"),
-            Self::NoRoom(thing) => write!(f, "No room for {thing}"),
-            Self::CannotPartWith(item) => write!(f, "{item} cannot be parted with"),
-            Self::NotReady(ability) => write!(f, "{ability} is not ready"),
-            Self::CannotBeUsed(item) => write!(f, "{item} cannot be used"),
-            Self::ForBattles(ability) => write!(f, "{ability} is for battles"),
-            Self::NotNeeded { target, item } => write!(f, "{target} does not need {item}"),
+            } => say(Saying::TooFewMp, &[ability, cost, left]),
+            Self::NoRoom(thing) => say(Saying::NoRoom, &[thing]),
+            Self::Spilled(thing) => say(Saying::Spilled, &[thing]),
+            Self::CannotPartWith(item) => say(Saying::CannotPartWith, &[item]),
+            Self::NotReady(ability) => say(Saying::NotReady, &[ability]),
+            Self::CannotBeUsed(item) => say(Saying::CannotBeUsed, &[item]),
+            Self::ForBattles(ability) => say(Saying::ForBattles, &[ability]),
+            Self::NotNeeded { target, item } => say(Saying::NotNeeded, &[target, item]),
             Self::TooDearToUse {
                 ability,
                 cost,
                 purse,
-            } => write!(f, "{ability} costs {cost} Ess, and there is {purse} Ess"),
+            } => say(Saying::TooDearToUse, &[ability, cost, purse]),
             Self::TooDearToBuy {
                 item,
                 price,
                 buyer,
                 purse,
-            } => write!(f, "{item} costs {price} Ess, and {buyer} has {purse} Ess"),
-            Self::PurseIsFull(actor) => write!(f, "{actor} cannot carry any more Ess"),
-            Self::CannotPay { cost, purse } => {
-                write!(f, "That costs {cost} Ess, and there is {purse} Ess")
-            }
-            Self::TooFew { item, amount } => write!(f, "That takes {} {item}", amount.shown()),
+            } => say(Saying::TooDearToBuy, &[item, price, buyer, purse]),
+            Self::PurseIsFull(actor) => say(Saying::PurseIsFull, &[actor]),
+            Self::CannotPay { cost, purse } => say(Saying::CannotPay, &[cost, purse]),
+            Self::TooFew { item, amount } => say(Saying::TooFew, &[&amount.shown(), item]),
         }
     }
 }
 
+/// These give English with the usual terms, which is what scripts and designers' tools go by.
+macro_rules! display_in_english {
+    ($($type:ty),*) => {$(
+        impl Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.words(&Wording::default()))
+            }
+        }
+    )*};
+}
+
+display_in_english!(RowId, Detail, Refusal);
+
 impl Ailment {
     /// What floats up from the fighter.
-    pub fn word(self) -> &'static str {
-        self.words()[0]
+    pub fn word(self, wording: &Wording) -> &str {
+        self.words().0.map_or("…", |saying| wording.word(saying))
     }
 
-    /// What follows the fighter's name.
+    /// What follows the fighter's name in a log.
     pub fn phrase(self) -> &'static str {
-        self.words()[1]
+        self.words().1
     }
 
-    fn words(self) -> [&'static str; 2] {
+    fn words(self) -> (Option<Saying>, &'static str) {
         match self {
-            Self::Stunned => ["stunned", "is stunned"],
-            Self::Poisoned => ["poisoned", "is poisoned"],
-            Self::Cured => ["cured", "is cured"],
-            Self::Immune => ["immune", "is immune"],
-            Self::Weak => ["weak!", "is weak to that"],
-            Self::Resisted => ["resists", "resists that"],
-            Self::Missed => ["miss", "is missed"],
-            Self::Idle => ["…", "does nothing"],
+            Self::Stunned => (Some(Saying::Stunned), "is stunned"),
+            Self::Poisoned => (Some(Saying::Poisoned), "is poisoned"),
+            Self::Cured => (Some(Saying::Cured), "is cured"),
+            Self::Immune => (Some(Saying::Immune), "is immune"),
+            Self::Weak => (Some(Saying::Weak), "is weak to that"),
+            Self::Resisted => (Some(Saying::Resists), "resists that"),
+            Self::Missed => (Some(Saying::Miss), "is missed"),
+            Self::Idle => (None, "does nothing"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use dungeon_content::conditions::{field, growth};
+use dungeon_content::language::Wording;
 use dungeon_content::property::{actor, game};
 use dungeon_content::{
     Ability, ActorKey, Amount, Content, Direction, Format, Map, Name, Resolver, Traits, fold,
@@ -20,6 +21,8 @@ use crate::survey::Survey;
 pub(crate) struct World {
     pub(crate) content: Content,
     pub(crate) format: Format,
+    /// It has the game's own terms, and no translations.
+    pub(crate) wording: Wording,
     /// They are as the content has them. [`Game::play_map`](crate::Game::play_map) has what rules have changed.
     pub(crate) maps: Vec<PlayMap>,
     pub(crate) actors: Vec<Arc<Role>>,
@@ -73,6 +76,7 @@ impl World {
         let level_xp = content.conditions().entries(&growth::LEVEL_XP);
         let abilities = content.abilities().rows.iter();
         let mut world = Self {
+            wording: Wording::of(content),
             content: content.clone(),
             format,
             level_xp: level_xp.into_iter().map(|entry| entry.number).collect(),

@@ -14,6 +14,7 @@ mod hud;
 mod input;
 #[cfg(not(target_arch = "wasm32"))]
 mod picture;
+mod pictures;
 mod play;
 mod profile;
 mod render;
@@ -27,7 +28,12 @@ pub use audio::{Bgm, Channel, Mixer, SoundError, Speaker};
 pub use gpu::{Gpu, GpuError, View, explain_window_failure};
 pub use input::{GamepadChange, GamepadEvent};
 #[cfg(not(target_arch = "wasm32"))]
-pub use picture::{Picture, render_map, screenshot};
+pub use picture::{Picture, SCREENSHOT_SIZE, render_map, screenshot, screenshot_of};
+#[doc(hidden)]
+pub use pictures::{PictureTexture, picture_texture};
+#[doc(hidden)]
+#[cfg(not(target_arch = "wasm32"))]
+pub use play::measure;
 pub use play::{Speed, Stage};
 pub use profile::Profile;
 #[doc(hidden)]

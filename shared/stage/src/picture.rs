@@ -11,7 +11,8 @@ use crate::{Gpu, GpuError, Stage};
 
 /// A whole map is drawn in squares of this side, since it can be larger than any texture.
 const PIECE_SIDE: u32 = 1024;
-const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
+#[doc(hidden)]
+pub const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
 
 /// Rows of red, green, blue and alpha, not premultiplied.
 pub struct Picture {
@@ -157,11 +158,17 @@ fn convert(format: wgpu::TextureFormat, texels: &[u8], pixels: &mut [u8]) {
 
 /// What a player would see of `game`, HUD included.
 pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
-    let [width, height] = SCREENSHOT_SIZE;
+    screenshot_of(gpu, Stage::still(game.clone()), SCREENSHOT_SIZE)
+}
+
+/// One frame of a stage, in a view of that many pixels.
+#[doc(hidden)]
+pub fn screenshot_of(gpu: &mut Gpu, mut stage: Stage, size: [u32; 2]) -> Result<Picture, GpuError> {
+    let [width, height] = size;
     let context = egui::Context::default();
+    stage.forget_textures();
     crate::install_fonts(&context);
-    crate::use_fonts_of(&context, game.content());
-    let mut stage = Stage::still(game.clone());
+    crate::use_fonts_of(&context, stage.game().content());
     let screen_rect = Some(Rect::from_min_size(
         Pos2::ZERO,
         vec2(width as f32, height as f32),
@@ -181,7 +188,7 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
         target_format,
         ..
     } = &gpu.state;
-    let texture = crate::render::target_texture(device, *target_format, SCREENSHOT_SIZE);
+    let texture = crate::render::target_texture(device, *target_format, size);
     {
         let mut renderer = renderer.write();
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -192,7 +199,7 @@ pub fn screenshot(gpu: &mut Gpu, game: &Game) -> Result<Picture, GpuError> {
         output.textures_delta.clear();
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: SCREENSHOT_SIZE,
+            size_in_pixels: size,
             pixels_per_point: 1.0,
         };
         let mut encoder = device.create_command_encoder(&Default::default());

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use dungeon_content::assets::Asset;
 use dungeon_content::{Files, GamePath, Stored};
+use serde_json::Value as Json;
 
 fn repository() -> &'static Path {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -30,6 +32,49 @@ pub fn sample_names() -> Vec<String> {
 /// The game in `assets/<name>`.
 pub fn sample_game(name: &str) -> Stored {
     Stored::read(read_folder(&repository().join("assets").join(name))).unwrap()
+}
+
+/// A sample as the first release had it: without its look, its display names and its pictures.
+pub fn sample_in_format_1(name: &str) -> Stored {
+    const LATER: [&str; 8] = [
+        "Title Picture",
+        "Icon",
+        "Font",
+        "Author",
+        "Credits",
+        "Look",
+        "Display Name",
+        "Battle Picture",
+    ];
+    fn strip(json: &mut Json) {
+        match json {
+            Json::Array(list) => {
+                list.retain(|block| block.get("Picture").is_none());
+                list.iter_mut().for_each(strip);
+            }
+            Json::Object(object) => {
+                object.retain(|key, _| !LATER.contains(&key.as_str()));
+                object.values_mut().for_each(strip);
+                if let Some(format) = object.get_mut("Format") {
+                    *format = 1.into();
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut files = sample_game(name).files().clone();
+    files.retain(|path, _| Asset::at(path).is_none());
+    for (path, data) in &mut files {
+        if ["game.json", "actor.json", "conditions.json", "map.json"]
+            .iter()
+            .any(|file| path.as_str().ends_with(file))
+        {
+            let mut json = serde_json::from_slice(data.bytes().unwrap()).unwrap();
+            strip(&mut json);
+            *data = format!("{json:#}").into_bytes().into();
+        }
+    }
+    Stored::read(files).unwrap()
 }
 
 /// Reads every file below `folder`, apart from dot files. It takes no lock and finishes no save.

@@ -1,6 +1,9 @@
 //! Games in memory.
 
-use dungeon_content::{Content, FileData, Files, GamePath, Name, Position, Stored, Surface};
+use dungeon_content::{
+    Content, Document, EditError, FileData, Files, GamePath, Name, Position, Stored, Surface,
+    Transaction,
+};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::{fixture, read_folder};
@@ -102,4 +105,23 @@ pub fn play(game: &Stored, steps: &str) -> Result<dungeon_sim::Game, String> {
         .run(&mut game, &mut |_, _| Ok(()))
         .map(|()| game)
         .map_err(|error| error.to_string())
+}
+
+/// The game as it is read again after that edit has been saved.
+pub fn edited(
+    game: &Stored,
+    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
+) -> Stored {
+    let mut document = Document::new(game.content().clone());
+    document.edit("", change).unwrap();
+    Stored::read(game.write(document.content()).files().clone()).unwrap()
+}
+
+/// The game with these files added, or in the place of its own.
+pub fn with_files<T: AsRef<[u8]>>(game: &Stored, changes: &[(&str, T)]) -> Stored {
+    let mut files = game.files().clone();
+    for (path, bytes) in changes {
+        files.insert(GamePath::new(path), bytes.as_ref().to_vec().into());
+    }
+    Stored::read(files).unwrap()
 }

@@ -10,8 +10,11 @@ mod stories;
 mod tiny;
 
 pub use dungeons::*;
-pub use folders::{fixture, read_folder, sample_game, sample_names};
-pub use games::{at, cast, cell, name, play, property_runner, text_of, two_rooms, two_rooms_with};
+pub use folders::{fixture, read_folder, sample_game, sample_in_format_1, sample_names};
+pub use games::{
+    at, cast, cell, edited, name, play, property_runner, text_of, two_rooms, two_rooms_with,
+    with_files,
+};
 pub use long::{block_room, long_game};
 pub use reports::{dumped_actor, problems};
 pub use stacks::stacked_dungeon;

@@ -291,6 +291,7 @@ impl Drawing {
                     | BlockKind::Ask
                     | BlockKind::Call
                     | BlockKind::Battle
+                    | BlockKind::Puzzle
             )
         {
             kind = BlockKind::Set;
@@ -315,6 +316,7 @@ impl Drawing {
             | BlockKind::Bubble
             | BlockKind::Toast
             | BlockKind::Banner
+            | BlockKind::Picture
             | BlockKind::Objective => json!({word: "Hello"}),
             BlockKind::Ask => {
                 self.blocks.push(BlockKind::Text);
@@ -325,6 +327,9 @@ impl Drawing {
             }
             BlockKind::If => {
                 json!({word: self.condition(), "Do": self.actions(depth - 1), "Else": self.actions(depth - 1)})
+            }
+            BlockKind::Puzzle => {
+                json!({word: "twist", "Charges": 1, "Do": self.actions(depth - 1), "Else": self.actions(depth - 1)})
             }
             BlockKind::While => {
                 json!({word: "turns < 2", "Do": [{"Set": "turns", "To": "turns + 1"}, self.action(depth - 1)]})

@@ -50,7 +50,7 @@ fn the_palette_shows_a_command_that_does_not_apply_but_none_of_a_publishers() {
         editor
             .ctrl(Key::K)
             .type_text("roll back")
-            .says("Nothing has such a name")
+            .says("No results")
     );
 }
 

@@ -6,6 +6,8 @@ mod canvas;
 mod everything;
 mod exchange;
 mod finding;
+mod languages;
+mod look;
 mod map_tools;
 mod maps;
 mod monkey;

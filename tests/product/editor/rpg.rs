@@ -180,7 +180,7 @@ fn a_level_is_gained_and_shown_with_what_it_brings() {
     choose(choose(editor.key(Key::F5).walk(Key::D, 1), "Attack"), "Rat");
     for words in [
         "+12 XP",
-        "Reached level 2!",
+        "Reached Level 2!",
         "+3 HP  +2 Attack",
         "Learned Spark",
     ] {

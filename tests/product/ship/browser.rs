@@ -292,3 +292,61 @@ fn each_failure_gives_a_plain_message() {
         ))
         .shows("from a web server");
 }
+
+#[test]
+fn a_page_starts_in_the_browsers_language_with_the_games_font_and_keeps_the_players_choice() {
+    let font = "/usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf";
+    let files = [
+        (
+            "languages/ar.po",
+            std::fs::read(fixture("languages/ar.po")).unwrap(),
+        ),
+        ("fonts/arabic.ttf", std::fs::read(font).unwrap()),
+    ];
+    let game = with_files(&sample_game("catacombs"), &files);
+    assert_eq!(problems(&game), [""; 0]);
+    let (host, browser) = (hosted(&ready(&game), "game"), Browser::new(640, 360));
+    browser.prepare_pages(
+        "Object.defineProperty(navigator, 'languages', { value: ['de', 'ar-EG', 'en'] })",
+    );
+    browser.play(&host.url()).pass(30).shows("تنزيل الحفظ");
+    let arabic = browser.screenshot("arabic-title");
+    assert_eq!(
+        browser.eval("dungeon.state().menu.rows[1].label"),
+        "New game"
+    );
+
+    browser
+        .keys("ArrowDown ArrowDown Enter")
+        .reaches("mode == 'settings'")
+        .keys("Tab ArrowRight");
+    browser
+        .wait_until("JSON.parse(localStorage['dungeon/catacombs/settings.json']).Language == 'en'");
+    browser.play(&host.url()).pass(30).shows("Download save");
+    assert!(browser.screenshot("english-title") != arabic);
+}
+
+#[test]
+fn the_puzzle_plays_in_a_page_as_it_does_natively() {
+    let (game, browser) = (crate::puzzle::vault(), Browser::new(390, 844));
+    let host = hosted(&ready(&game), "game");
+    let script = "move left\nsolve-puzzle\nmove right 3\nexpect won";
+    let in_page = browser
+        .play(&host.url())
+        .eval(&format!("dungeon.run({})", json!(script)));
+    assert_eq!(in_page["hash"], json!(play(&game, script).unwrap().hash()));
+
+    browser
+        .keys("Enter")
+        .reaches("mode == 'world'")
+        .keys("ArrowLeft")
+        .reaches("mode == 'puzzle'");
+    browser
+        .keys("Enter")
+        .wait_until("dungeon.state().puzzle.stuck.length > 0")
+        .pass(30)
+        .screenshot("puzzle");
+    browser
+        .keys("Escape ArrowDown Enter")
+        .reaches("mode == 'world'");
+}

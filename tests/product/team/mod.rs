@@ -10,7 +10,7 @@ mod reports;
 mod sharing;
 mod updates;
 
-use dungeon_content::{Document, EditError, Flips, Stored, Subject, Transaction, Value};
+use dungeon_content::{EditError, Flips, Stored, Subject, Transaction, Value};
 use dungeon_sim::{BugReport, Game, Input, Timeline};
 use dungeon_slots::{Edits, Location, Manifest, Place, Publication, Release, Store};
 use dungeon_tests::*;
@@ -43,15 +43,6 @@ fn draft(store: &dyn Store) -> Stored {
 
 fn alpha(store: &dyn Store) -> Stored {
     Location::Public(Release::Alpha).open(store).unwrap()
-}
-
-fn edited(
-    game: &Stored,
-    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
-) -> Stored {
-    let mut document = Document::new(game.content().clone());
-    document.edit("", change).unwrap();
-    game.write(document.content())
 }
 
 /// Edits the user's `draft`, and saves it.

@@ -2,6 +2,7 @@
 
 mod art;
 mod command_buttons;
+mod language;
 mod list_row;
 mod text_field;
 

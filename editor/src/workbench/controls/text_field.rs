@@ -7,7 +7,7 @@ use egui::{Id, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use crate::theme::tokens;
 use crate::widgets::{
     TEXT_MARGIN, complete_ui, elided_line, is_completing, is_pointed_at, layout_expression,
-    mistake_ui, multiline, select_all, single_line, text_edit_ui, unfocused_line,
+    mistake_ui, multiline, select_all, sentence, single_line, text_edit_ui, unfocused_line,
 };
 use crate::workbench::Workbench;
 use crate::workbench::request::Request;
@@ -62,6 +62,8 @@ pub(crate) struct TextField<'a> {
     takes_keyboard: bool,
     is_wrong: bool,
     is_expression: bool,
+    /// Says what is wrong with a text.
+    check: fn(&str) -> Option<String>,
 }
 
 impl<'a> TextField<'a> {
@@ -78,6 +80,7 @@ impl<'a> TextField<'a> {
             takes_keyboard: false,
             is_wrong: false,
             is_expression: false,
+            check: |_| None,
         }
     }
 
@@ -116,6 +119,11 @@ impl<'a> TextField<'a> {
 
     pub(crate) fn marked_wrong(self, is_wrong: bool) -> Self {
         Self { is_wrong, ..self }
+    }
+
+    /// A mistake is explained as it is typed, and Enter does not leave it.
+    pub(crate) fn checked_by(self, check: fn(&str) -> Option<String>) -> Self {
+        Self { check, ..self }
     }
 
     /// Makes it complete names, and underline and explain a mistake as it is typed.
@@ -188,6 +196,14 @@ impl<'a> TextField<'a> {
         if self.is_expression {
             mistake_ui(ui, bench.content, &text);
         }
+        let mistake = (self.check)(&text);
+        if let Some(mistake) = mistake.as_ref().filter(|_| response.has_focus()) {
+            bench.status.hint = sentence(mistake);
+            response.show_tooltip_text(sentence(mistake));
+        } else if response.has_focus() && self.is_prose && !self.is_expression && !self.is_brief {
+            "Enter keeps the text, and Shift+Enter starts a new line."
+                .clone_into(&mut bench.status.hint);
+        }
         if response.changed() || is_completed {
             if bench.typing.field().is_some_and(|other| other != id) {
                 bench.requests.extend(bench.typing.finish());
@@ -201,6 +217,7 @@ impl<'a> TextField<'a> {
             });
         }
         if response.has_focus()
+            && mistake.is_none()
             && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift)
         {
             response.surrender_focus();

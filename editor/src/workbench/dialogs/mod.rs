@@ -12,10 +12,12 @@ pub(crate) use uses::UsesDialog;
 
 use super::Workbench;
 use crate::theme::GRID;
+use crate::widgets::growth;
 
 pub(crate) trait Dialog {
     fn title(&self) -> &str;
 
+    /// In a large window it has more.
     fn width(&self) -> f32 {
         100.0 * GRID
     }
@@ -50,8 +52,8 @@ impl Dialogs {
         let frame = egui::Frame::window(&context.global_style());
         let response = Modal::new(*id).frame(frame).show(context, |ui| {
             ui.set_width(
-                dialog
-                    .width()
+                (dialog.width() * growth(context))
+                    .round()
                     .min(context.content_rect().width() - 16.0 * GRID),
             );
             ui.spacing_mut().item_spacing.y = 2.0 * GRID;

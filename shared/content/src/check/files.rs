@@ -1,13 +1,21 @@
-//! Warnings about the files that a game carries as they are: tracks, fonts and the rest.
+//! Warnings about the files that a game carries as they are: tracks and the rest.
+
+use std::collections::HashMap;
 
 use super::Checker;
 use crate::file::layout;
 use crate::sound::TrackDecoder;
-use crate::{GamePath, Problem, Severity, Subject};
+use crate::{GamePath, Problem, Severity, Subject, fold};
 
 impl Checker<'_> {
     pub(super) fn check_files(&mut self) {
-        let fonts = self.content.fonts();
+        // A recording comes before a recipe.
+        let mut tracks: Vec<_> = self.content.tracks().collect();
+        tracks.sort_by_key(|(_, path)| layout::recipe_name(path).is_some());
+        let mut played = HashMap::new();
+        for (name, path) in tracks {
+            played.entry(fold(name)).or_insert(path);
+        }
         let mut unplayable = Vec::new();
         for (path, kept) in self.content.kept_files() {
             let mut warn = |message: String| {
@@ -16,11 +24,7 @@ impl Checker<'_> {
             };
             let is_loaded = kept.data.fault().is_none();
             if let Some(track) = self.content.track_name(path) {
-                if self
-                    .content
-                    .track(track)
-                    .is_some_and(|(played, _)| played != path)
-                {
+                if played.get(&fold(track)) != Some(&path) {
                     warn(format!(
                         "another file is the track {track} too, so this one never plays"
                     ));
@@ -45,12 +49,6 @@ impl Checker<'_> {
                     "format 1 does not play recipes, and format 2 would make this a track"
                         .to_owned(),
                 );
-            }
-            if is_loaded
-                && layout::font_name(path).is_some()
-                && fonts.iter().all(|font| font.path != *path)
-            {
-                warn("this font cannot be read. Use a TrueType or an OpenType file".to_owned());
             }
             if !path.suits_windows() {
                 warn("Windows cannot hold a file of this name, so it is left out of copies there; rename it".to_owned());

@@ -6,9 +6,10 @@ use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::Checker;
+use crate::conditions::words;
 use crate::property::{Referent, actor, game};
 use crate::rules::{self, Takes, field_of};
-use crate::{Column, Problem, Properties, Subject, Value, fonts};
+use crate::{Column, Content, Problem, Properties, Subject, Value, fonts};
 
 /// The most warnings that are given. One font mends them all, so a game that is wholly in such letters needs no more.
 const MOST_WARNINGS: usize = 10;
@@ -21,39 +22,57 @@ struct Shown<'a> {
     text: String,
 }
 
-impl Checker<'_> {
-    pub(super) fn check_letters(&mut self) {
-        let own_fonts = self.content.fonts();
-        let mut known = HashMap::new();
-        let mut is_missing = |letter: &char| {
-            *known.entry(*letter).or_insert_with(|| {
+/// Finds the letters that no font of the game or the player has.
+pub(super) struct MissingLetters {
+    fonts: Vec<fonts::Font>,
+    known: HashMap<char, bool>,
+}
+
+impl MissingLetters {
+    pub(super) fn new(content: &Content) -> Self {
+        Self {
+            fonts: content.fonts(),
+            known: HashMap::new(),
+        }
+    }
+
+    pub(super) fn of(&mut self, text: &str) -> IndexSet<char> {
+        let is_missing = |letter: &char| {
+            *self.known.entry(*letter).or_insert_with(|| {
                 is_drawn(*letter)
                     && !fonts::is_built_in(*letter)
-                    && !own_fonts.iter().any(|font| font.has(*letter))
+                    && !self.fonts.iter().any(|font| font.has(*letter))
             })
         };
+        let beyond_ascii = text.chars().filter(|letter| !letter.is_ascii());
+        beyond_ascii.filter(is_missing).collect()
+    }
+
+    pub(super) fn warning(missing: &IndexSet<char>) -> String {
+        let listed = missing.iter().take(MOST_LETTERS_SHOWN).map(char::to_string);
+        let mut message = format!(
+            "no font of the game has the letters {}",
+            listed.collect::<Vec<_>>().join(" ")
+        );
+        if missing.len() > MOST_LETTERS_SHOWN {
+            message += &format!(" and {} more", missing.len() - MOST_LETTERS_SHOWN);
+        }
+        message + ", so some players will see boxes. Put a font that has them in fonts/"
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn check_letters(&mut self) {
+        let mut letters = MissingLetters::new(self.content);
         let mut found = Vec::new();
         for shown in self.shown_texts() {
-            let beyond_ascii = shown.text.chars().filter(|letter| !letter.is_ascii());
-            let missing: IndexSet<_> = beyond_ascii.filter(&mut is_missing).collect();
+            let missing = letters.of(&shown.text);
             if !missing.is_empty() {
                 found.push((shown, missing));
             }
         }
         for (index, (shown, missing)) in found.iter().take(MOST_WARNINGS).enumerate() {
-            let listed: Vec<_> = missing
-                .iter()
-                .take(MOST_LETTERS_SHOWN)
-                .map(char::to_string)
-                .collect();
-            let mut message = format!(
-                "no font of the game or the player has the letters {}",
-                listed.join(" ")
-            );
-            if missing.len() > MOST_LETTERS_SHOWN {
-                message += &format!(" and {} more", missing.len() - MOST_LETTERS_SHOWN);
-            }
-            message += ", so some players will see boxes. Put a font that has them in fonts/";
+            let mut message = MissingLetters::warning(missing);
             if index + 1 == MOST_WARNINGS && found.len() > MOST_WARNINGS {
                 message += &format!(". The same goes for {} more", found.len() - MOST_WARNINGS);
             }
@@ -73,11 +92,20 @@ impl Checker<'_> {
                 });
             }
         };
-        add(
-            &Subject::Settings,
-            game::TITLE.name,
-            content.settings().get(&game::TITLE),
-        );
+        for key in [&game::TITLE, &game::AUTHOR, &game::VERSION, &game::CREDITS] {
+            add(&Subject::Settings, key.name, content.settings().get(key));
+        }
+        for (group, own) in content.conditions().groups() {
+            for row in words::ALL.iter().filter(|row| row.group == group) {
+                if let Some(Value::Text(text)) = own.value(row.name) {
+                    add(
+                        &Subject::Conditions(group.to_owned()),
+                        row.name,
+                        text.clone(),
+                    );
+                }
+            }
+        }
         for (subject, own) in content.records() {
             if let Subject::Actor(_) = subject {
                 add(

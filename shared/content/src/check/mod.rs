@@ -2,7 +2,9 @@
 
 mod abilities;
 mod actors;
+mod assets;
 mod brushes;
+mod catalogues;
 mod design;
 mod files;
 mod format;
@@ -39,7 +41,9 @@ pub fn check(content: &Content) -> Vec<Problem> {
     checker.check_rpg();
     checker.check_flags();
     checker.check_files();
+    checker.check_assets();
     checker.check_letters();
+    checker.check_catalogues();
     checker.problems
 }
 

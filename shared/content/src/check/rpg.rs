@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value as Json;
 
 use super::Checker;
+use crate::conditions::field::COMBAT;
+use crate::conditions::puzzle::MOST_CHARGES;
+use crate::expression::{Datum, Expression};
 use crate::property::Referent;
 use crate::property::actor::{self, RULES};
 use crate::rules::{
@@ -19,7 +22,11 @@ fn sure_calls(rule: &Block) -> impl Iterator<Item = &String> {
         !inner.any(|own| {
             matches!(
                 own.kind,
-                BlockKind::Stop | BlockKind::Win | BlockKind::Lose | BlockKind::Battle
+                BlockKind::Stop
+                    | BlockKind::Win
+                    | BlockKind::Lose
+                    | BlockKind::Battle
+                    | BlockKind::Puzzle
             ) || own.kind.ending() == rules::Ending::MayRefuse
         })
     };
@@ -27,6 +34,21 @@ fn sure_calls(rule: &Block) -> impl Iterator<Item = &String> {
     blocks
         .filter(|block| block.kind == BlockKind::Call)
         .filter_map(|block| block.name(block.main()))
+}
+
+/// Whether a Puzzle's Charges is a plain value that no puzzle can have.
+fn asks_for_odd_charges(json: &Json) -> bool {
+    let block = rules::read_block_in(json, Level::Actions, Format::Two);
+    match block
+        .as_ref()
+        .and_then(|own| own.expression(&field::CHARGES))
+    {
+        Some(Expression::Literal(Datum::Number(number))) => {
+            !(number.to_whole()).is_some_and(|charges| (1..=MOST_CHARGES).contains(&charges))
+        }
+        Some(Expression::Literal(Datum::Text(_))) => true,
+        _ => false,
+    }
 }
 
 impl Checker<'_> {
@@ -129,6 +151,15 @@ impl Checker<'_> {
                 }
                 BlockKind::Battle if is_in(Trigger::Turn) => {
                     "a Battle cannot start inside another".to_owned()
+                }
+                BlockKind::Puzzle
+                    if is_in(Trigger::Turn)
+                        || is_in(Trigger::Hit) && content.conditions().get(&COMBAT) == "battle" =>
+                {
+                    "a Puzzle cannot open in a battle".to_owned()
+                }
+                BlockKind::Puzzle if asks_for_odd_charges(json) => {
+                    format!("Charges must be a whole number from 1 to {MOST_CHARGES}")
                 }
                 BlockKind::Join if named().is_some_and(|own| own.get(&actor::GRANTER)) => {
                     format!("{main} is a Granter, and only an actor can join")

@@ -278,10 +278,13 @@ fn unexplained_files(old: &Stored, new: &Stored, found: &[Difference]) -> Vec<Di
     paths.into_iter().filter_map(difference).collect()
 }
 
-/// What can be said of a file besides that it differs: a recipe's values, or why it cannot be read.
+/// What can be said of a file besides that it differs: a recipe's values, a catalogue's translations, or why it cannot be read.
 fn file_values(game: &Stored, path: &GamePath) -> JsonObject {
-    let recipe = match game.content().recipe(path) {
-        Some(Ok(recipe)) => return recipe.values(),
+    let content = game.content();
+    let parsed = (content.recipe(path).map(|own| own.map(|own| own.values())))
+        .or_else(|| Some(content.catalogue(path)?.map(|own| own.values())));
+    let fault = match parsed {
+        Some(Ok(values)) => return values,
         Some(Err(problem)) => Some(*problem),
         None => None,
     };
@@ -289,7 +292,7 @@ fn file_values(game: &Stored, path: &GamePath) -> JsonObject {
         .content()
         .kept
         .get(path)
-        .and_then(|kept| kept.problem.as_ref().or(recipe.as_ref()));
+        .and_then(|kept| kept.problem.as_ref().or(fault.as_ref()));
     problem
         .map(|problem| {
             (

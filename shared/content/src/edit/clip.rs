@@ -300,6 +300,9 @@ impl Transaction<'_> {
             }
             copies.push(copy);
         }
+        for copy in &copies {
+            self.copy_assets(&clip.source, copy)?;
+        }
         let keys = self.add_actors(copies)?;
         for own in keys.iter().filter_map(|key| self.content().actor(*key)) {
             wanted.extend(
@@ -394,6 +397,9 @@ impl Transaction<'_> {
                 | Referent::Track => {}
                 // These are never copied along.
                 Referent::Actor | Referent::Map | Referent::Speaker | Referent::Flag => {}
+            }
+            if let Some(copied) = copied {
+                self.copy_assets(source, copied)?;
             }
             wanted.extend(
                 copied

@@ -4,7 +4,9 @@
 mod abilities;
 mod actors;
 mod art;
+mod assets;
 mod brushes;
+mod catalogues;
 mod clip;
 mod document;
 mod format;

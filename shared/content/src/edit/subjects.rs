@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{Edit, EditError, Transaction};
+use crate::assets::Asset;
 use crate::file::{layout, playtest};
-use crate::property::{Referent, actor};
+use crate::language::LanguageCode;
+use crate::property::{Referent, actor, game};
 use crate::references::Target;
 use crate::{
     Animation, Column, FileData, GamePath, Kept, Name, Properties, Subject, Token, Value, numbered,
@@ -59,6 +61,9 @@ impl Transaction<'_> {
                 Subject::Type(new.to_owned())
             }
             Subject::File(path) => {
+                if layout::catalogue_name(path).is_some() {
+                    new.parse::<LanguageCode>()?;
+                }
                 let moved = renamed_path(path, &Name::new(new)?);
                 self.move_file(path, &moved)?;
                 Subject::File(moved)
@@ -165,11 +170,21 @@ impl Transaction<'_> {
         let stem = layout::track_name(&path)
             .ok_or_else(|| format!("{file_name} is not an .mp3, .ogg, .wav or .synth file"))?;
         self.raise_for_track(&path)?;
+        self.add_file(&path, stem, data)
+    }
+
+    /// Adds a file like that at `path`, with a number after its name if one of its kind has that already.
+    pub(super) fn add_file(
+        &mut self,
+        path: &GamePath,
+        stem: &str,
+        data: FileData,
+    ) -> Result<Subject, EditError> {
         let name = numbered(&Name::nearest(stem), |name| {
             self.require_free(&Subject::File(path.clone()), name)
                 .is_err()
         });
-        let path = renamed_path(&path, &Name::new(&name)?);
+        let path = renamed_path(path, &Name::new(&name)?);
         self.apply(Edit::File(
             path.clone(),
             Some(Kept {
@@ -203,6 +218,18 @@ impl Transaction<'_> {
                 } else {
                     "a playtest"
                 },
+            ),
+            Subject::File(path) if let Some((kind, _)) = Asset::at(path) => (
+                content.asset(kind, name).is_some(),
+                match kind {
+                    Asset::Picture => "a picture",
+                    Asset::Font => "a font",
+                },
+            ),
+            Subject::File(path) if layout::catalogue_name(path).is_some() => (
+                name.parse()
+                    .is_ok_and(|code| content.catalogue_path(&code).is_some()),
+                "a language",
             ),
             Subject::File(_) => (content.track(name).is_some(), "a track"),
             Subject::Settings | Subject::Conditions(_) => (false, ""),
@@ -310,10 +337,17 @@ impl Transaction<'_> {
                     if record.custom().any(|(name, _)| name == found.detail) {
                         record.set(&found.detail, Value::Raw(new.into()));
                     }
+                    record.visit_assets(|property, kind, name| {
+                        let is_icon = property == game::ICON.name && found.detail == property;
+                        if is_icon || target.matches_asset(kind, name) {
+                            new.clone_into(name);
+                        }
+                    });
                     record.visit_references(|_, referent, name| rewrite(referent, name))
                 })?,
             }
         }
+        self.rewrite_catalogues(target, new)?;
         for (name, _) in content.maps().iter().filter(|(_, map)| {
             map.legend()
                 .iter()

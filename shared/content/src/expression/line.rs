@@ -47,6 +47,12 @@ impl Line {
         Self(pieces)
     }
 
+    /// Each value of a text, with its braces.
+    pub(crate) fn written_values(text: &str) -> Vec<(&str, Expression)> {
+        let written = |(span, value): (Range<usize>, _)| (&text[span.start - 1..=span.end], value);
+        values(text).into_iter().map(written).collect()
+    }
+
     pub(crate) fn has_values(text: &str) -> bool {
         text.contains('{') && !values(text).is_empty()
     }

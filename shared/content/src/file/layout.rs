@@ -100,6 +100,18 @@ pub(crate) fn font_name(path: &GamePath) -> Option<&str> {
     stem(path, "fonts", &["ttf", "otf"])
 }
 
+pub(crate) fn picture_name(path: &GamePath) -> Option<&str> {
+    stem(path, "pictures", &["png"])
+}
+
+pub(crate) fn catalogue(code: &str) -> GamePath {
+    GamePath::new(&format!("languages/{code}.po"))
+}
+
+pub(crate) fn catalogue_name(path: &GamePath) -> Option<&str> {
+    stem(path, "languages", &["po"])
+}
+
 /// Whether it lies where a game has files of its kind to read.
 pub(crate) fn may_be_parsed(path: &GamePath) -> bool {
     let is_text = [".json", ".csv"].map(|end| path.folded().ends_with(end));
@@ -109,6 +121,8 @@ pub(crate) fn may_be_parsed(path: &GamePath) -> bool {
         || image_name(path)
             .or(script_name(path))
             .or(font_name(path))
+            .or(picture_name(path))
+            .or(catalogue_name(path))
             .or(recipe_name(path))
             .is_some()
 }

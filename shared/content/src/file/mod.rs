@@ -2,6 +2,7 @@
 
 pub(crate) mod abilities;
 pub(crate) mod brushes;
+pub(crate) mod catalogue;
 mod files;
 mod image;
 mod input;

@@ -6,6 +6,7 @@
 //! its winner, so a merge is simply run again after each choice.
 
 mod blocks;
+mod catalogues;
 mod cells;
 mod conflict;
 mod drawn;
@@ -192,7 +193,8 @@ impl Merger<'_> {
                 let files = merger.set(entries, |merger, sides| {
                     let (path, _) = sides.into_iter().flatten().next_back()?;
                     let about = About::new(Topic::File, path.as_str());
-                    if let Some(merged) = merger.patterns(&about, sides) {
+                    let merged = merger.patterns(&about, sides);
+                    if let Some(merged) = merged.or_else(|| merger.catalogue(&about, sides)) {
                         return Some((path.clone(), merged));
                     }
                     merger.whole(&about, sides, |(_, kept)| {

@@ -93,6 +93,16 @@ fn new_references(base: &Content, side: &Content) -> Vec<(Reference, Referent)> 
     found
 }
 
+/// Something that names a picture or a font in a side, and did not in the base.
+fn new_user(base: (&Content, &Subject), side: (&Content, &Subject)) -> Option<String> {
+    let [before, after] = [base, side].map(|(content, asset)| {
+        let uses = content.uses(asset).into_iter();
+        Vec::from_iter(uses.map(|found| (content.describe(&found.subject), found.detail)))
+    });
+    let (holder, _) = after.into_iter().find(|found| !before.contains(found))?;
+    Some(holder)
+}
+
 impl Merger<'_> {
     /// Leaves each such thing in both sides, or in neither.
     pub(super) fn settle_removals(&mut self, sides: &mut Sides<Content>) {
@@ -109,7 +119,14 @@ impl Merger<'_> {
                     else {
                         continue;
                     };
-                    let objection = if is_untouched((&base, old), (&kept, own)) {
+                    let objection = if !is_untouched((&base, old), (&kept, own)) {
+                        "kept, and changed".to_owned()
+                    } else if let Kind::Asset(_) = kind {
+                        match new_user((&base, old), (&kept, own)) {
+                            Some(holder) => format!("kept, and now used by {holder}"),
+                            None => continue,
+                        }
+                    } else {
                         let target = kept.target(own).filter(|_| !references.is_empty());
                         let is_meant = |(found, referent): &&(Reference, Referent)| {
                             target
@@ -120,8 +137,6 @@ impl Merger<'_> {
                             Some((found, _)) => format!("kept, and now used by {}", found.holder),
                             None => continue,
                         }
-                    } else {
-                        "kept, and changed".to_owned()
                     };
                     let mut values = ["removed".to_owned(), objection];
                     values.rotate_left(remover - MINE);

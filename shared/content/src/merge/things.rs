@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::cells::{adopt_tiles, layers_in};
 use super::conflict::About;
 use super::{Sides, edit};
+use crate::assets::Asset;
 use crate::diff::Topic;
 use crate::file::layout;
 use crate::property::actor;
@@ -22,6 +23,7 @@ const MOST_SAMPLES: usize = 4096;
 pub(super) enum Kind {
     Tile,
     Track,
+    Asset(Asset),
     Ability,
     Type,
     Map,
@@ -52,9 +54,11 @@ impl Key {
 
 impl Kind {
     /// A kind comes after those that its things are made of, or stand on.
-    pub(super) const IN_ORDER: [Self; 8] = [
+    pub(super) const IN_ORDER: [Self; 10] = [
         Self::Tile,
         Self::Track,
+        Self::Asset(Asset::Picture),
+        Self::Asset(Asset::Font),
         Self::Ability,
         Self::Type,
         Self::Map,
@@ -67,6 +71,7 @@ impl Kind {
         match self {
             Self::Tile => "tile",
             Self::Track => "track",
+            Self::Asset(kind) => kind.noun(),
             Self::Ability => "ability",
             Self::Type => "Type",
             Self::Map => "map",
@@ -90,6 +95,11 @@ impl Kind {
             }
             Self::Track => {
                 for (name, path) in content.tracks() {
+                    add("", name, Subject::File(path.clone()));
+                }
+            }
+            Self::Asset(kind) => {
+                for (name, path, _) in content.assets(kind) {
                     add("", name, Subject::File(path.clone()));
                 }
             }

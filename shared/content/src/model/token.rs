@@ -3,6 +3,7 @@
 use strum::{EnumCount, VariantArray};
 
 use super::battle_stats;
+use crate::language::Saying;
 use crate::{Amount, Format};
 
 /// What a token's value is.
@@ -16,7 +17,7 @@ pub enum TokenValue {
 }
 
 macro_rules! tokens {
-    ($($token:ident, $key:literal, $value:ident, $phrase:literal, $help:literal;)*) => {
+    ($($token:ident, $key:literal, $value:ident, $saying:expr, $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
         pub enum Token {
             $(#[doc = $help] $token,)*
@@ -32,9 +33,9 @@ macro_rules! tokens {
                 [$(TokenValue::$value,)*][self as usize]
             }
 
-            /// What players read of it, with `#` for its value. It is empty if they are not told.
-            pub fn phrase(self) -> &'static str {
-                [$($phrase,)*][self as usize]
+            /// What players read of its amount, if they are told.
+            pub fn saying(self) -> Option<Saying> {
+                [$($saying,)*][self as usize]
             }
 
             pub fn help(self) -> &'static str {
@@ -45,25 +46,25 @@ macro_rules! tokens {
 }
 
 tokens! {
-    Damage, "damage", Amount, "+# damage", "Strikes a blow with this added to the user's Attack.";
-    Heal, "heal", Amount, "+# HP", "Gives back this many hit points, up to the target's HP.";
-    Cost, "cost", Amount, "", "The Ess that a use costs, from the party's purse or the enemy's own.";
-    Range, "range", Amount, "", "How many cells a field ability reaches, 64 at most.";
-    Stun, "stun", Amount, "stuns for #", "The target loses this many turns. On the map it stands still for this many times Stun Ticks.";
-    Poison, "poison", Amount, "poisons for #", "The target takes Poison Damage at the start of this many turns.";
-    Cure, "cure", Switch, "", "Ends stun, poison and every state.";
-    Scare, "scare", Amount, "", "On the map, a Hostile actor that moves flees for this many ticks.";
-    Light, "light", Switch, "", "On the map, opens a Lightable actor.";
-    Attack, "attack", Amount, "+# Attack", "Equipment adds this to Attack while it is worn.";
-    Defense, "defense", Amount, "+# Defense", "Equipment adds this to Defense while it is worn.";
-    Speed, "speed", Amount, "+# Speed", "Equipment adds this to Speed while it is worn.";
-    Slot, "slot", Name, "", "An actor wears one thing for each slot. All equipment without the token shares one.";
-    Mp, "mp", Amount, "", "The MP that a use costs its user.";
-    Restore, "restore", Amount, "+# MP", "Gives back this many MP, up to the target's own.";
-    Element, "element", Name, "#", "Its damage is more to one who is Weak to this, and less to one who has it in Resist. On equipment, it is the element of the wearer's plain attack.";
-    State, "state", Granter, "#", "The target receives this Granter as a state.";
-    Turns, "turns", Amount, "for # turns", "How many of its turns the target has the state. Without it, the state lasts until it is cured.";
-    Chance, "chance", Amount, "#% chance", "How often in a hundred its state, stun or poison takes hold. With none of those, how often it does anything.";
+    Damage, "damage", Amount, Some(Saying::AddsDamage), "Strikes a blow with this added to the user's Attack.";
+    Heal, "heal", Amount, Some(Saying::AddsHp), "Gives back this many hit points, up to the target's HP.";
+    Cost, "cost", Amount, None, "The Ess that a use costs, from the party's purse or the enemy's own.";
+    Range, "range", Amount, None, "How many cells a field ability reaches, 64 at most.";
+    Stun, "stun", Amount, Some(Saying::Stuns), "The target loses this many turns. On the map it stands still for this many times Stun Ticks.";
+    Poison, "poison", Amount, Some(Saying::Poisons), "The target takes Poison Damage at the start of this many turns.";
+    Cure, "cure", Switch, None, "Ends stun, poison and every state.";
+    Scare, "scare", Amount, None, "On the map, a Hostile actor that moves flees for this many ticks.";
+    Light, "light", Switch, None, "On the map, opens a Lightable actor.";
+    Attack, "attack", Amount, Some(Saying::AddsAttack), "Equipment adds this to Attack while it is worn.";
+    Defense, "defense", Amount, Some(Saying::AddsDefense), "Equipment adds this to Defense while it is worn.";
+    Speed, "speed", Amount, Some(Saying::AddsSpeed), "Equipment adds this to Speed while it is worn.";
+    Slot, "slot", Name, None, "An actor wears one thing for each slot. All equipment without the token shares one.";
+    Mp, "mp", Amount, None, "The MP that a use costs its user.";
+    Restore, "restore", Amount, Some(Saying::AddsMp), "Gives back this many MP, up to the target's own.";
+    Element, "element", Name, None, "Its damage is more to one who is Weak to this, and less to one who has it in Resist. On equipment, it is the element of the wearer's plain attack.";
+    State, "state", Granter, None, "The target receives this Granter as a state.";
+    Turns, "turns", Amount, Some(Saying::ForTurns), "How many of its turns the target has the state. Without it, the state lasts until it is cured.";
+    Chance, "chance", Amount, Some(Saying::Chance), "How often in a hundred its state, stun or poison takes hold. With none of those, how often it does anything.";
 }
 
 impl Token {

@@ -3,6 +3,7 @@
 //! A table here drives the reader, the checks, the editor's sheets and the manual's reference alike.
 
 pub(crate) mod kind;
+mod meaning;
 mod record;
 mod resolve;
 mod shape;
@@ -13,6 +14,8 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 pub use kind::{Kind, Referent};
+#[doc(hidden)]
+pub use meaning::Meaning;
 pub use record::Properties;
 pub use resolve::{Resolver, Source, TileTraits, Traits};
 #[doc(hidden)]
@@ -34,7 +37,7 @@ pub struct Property {
 impl Property {
     /// The first format that has it.
     pub fn format(&self) -> crate::Format {
-        if tables::FORMAT_2.contains(self) {
+        if tables::format_2().any(|row| row == self) {
             crate::Format::Two
         } else {
             crate::Format::One

@@ -58,15 +58,14 @@ impl Properties {
     pub(crate) fn taken_names(&self) -> impl Iterator<Item = &str> {
         let is_taken = |name: &&str| {
             self.format == Format::One
-                && tables::FORMAT_2
-                    .iter()
+                && tables::format_2()
                     .any(|row| same_key(row.name, name) && self.table.contains(row))
         };
         self.iter().map(|(name, _)| name).filter(is_taken)
     }
 
     pub(crate) fn needs_format_2(&self) -> bool {
-        tables::FORMAT_2.iter().any(|row| {
+        tables::format_2().any(|row| {
             self.value(row.name).is_some_and(|value| {
                 !matches!(value, Value::Raw(_))
                     || self.format == Format::Two && row.shape().is_some()
@@ -198,6 +197,7 @@ impl Properties {
                     None => Reader::default().value(row.kind, json).err(),
                 }
             }
+            Value::Text(text) => self.row(name)?.fault_of_text(text),
             _ => None,
         }
     }
@@ -289,6 +289,16 @@ impl Properties {
                 ) => {}
             }
         }
+    }
+
+    /// The values that have a row in its table.
+    pub(crate) fn known_values_mut(
+        &mut self,
+    ) -> impl Iterator<Item = (&'static Property, &mut Value)> {
+        let table = self.table;
+        self.entries.iter_mut().filter_map(move |(name, value)| {
+            Some((table.iter().find(|row| row.name == name)?, value))
+        })
     }
 
     pub(crate) fn visit_animations(&mut self, visit: impl Fn(&mut Animation)) {

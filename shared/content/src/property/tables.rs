@@ -1,9 +1,24 @@
 //! The property tables of actors, tiles, the game, maps and layers.
 
-use crate::conditions::{battle, feel, growth, hud, saves, sounds, story};
+use crate::conditions::{battle, feel, growth, hud, look, puzzle, saves, sounds, story, words};
 
 /// The rows that a game of format 1 does not have.
-pub(super) const FORMAT_2: &[super::Property] = &[
+pub(super) fn format_2() -> impl Iterator<Item = &'static super::Property> {
+    [FORMAT_2, look::ALL, words::ALL, puzzle::ALL]
+        .into_iter()
+        .flatten()
+}
+
+const FORMAT_2: &[super::Property] = &[
+    game::ID.row(),
+    game::AUTHOR.row(),
+    game::VERSION.row(),
+    game::CREDITS.row(),
+    game::ICON.row(),
+    game::TITLE_PICTURE.row(),
+    game::FONT.row(),
+    game::LANGUAGE.row(),
+    map::BATTLE_PICTURE.row(),
     actor::KEEP_OFFSET.row(),
     actor::DISPLAY_NAME.row(),
     actor::MP.row(),
@@ -28,12 +43,14 @@ pub(super) const FORMAT_2: &[super::Property] = &[
     story::FACE_LEADER.row(),
     story::JOURNAL.row(),
     story::MOST_CALLS.row(),
+    crate::conditions::shop::KEEP_KEYS.row(),
     saves::COUNT.row(),
     saves::AT_EACH_MAP.row(),
     sounds::LEVEL_UP.row(),
     sounds::JOIN.row(),
     story::PAUSE_TICKS.row(),
     hud::HINT_USES.row(),
+    hud::CREDITS_SPEED.row(),
     feel::EFFECT_TIME.row(),
     tile::STOPS_LIGHT.row(),
 ];
@@ -222,6 +239,16 @@ pub mod game {
             TILE_SIZE: i32 = "Tile Size", Kind::integer(16, 1, limits::IMAGE_SIDE as i32), "The side of a cell.", unit "pixels";
             PARTY: Vec<String> = "Party", Kind::References(Referent::Actor), "The actors that the player leads. Play starts where the first one stands.";
         }
+        group "Presentation" {
+            TITLE_PICTURE: String = "Title Picture", Kind::Text, "The picture that fills the view behind the title card.";
+            ICON: String = "Icon", Kind::Text, "The picture, or the image, for its window, page and program. Without one, it is the leader.";
+            FONT: String = "Font", Kind::Text, "The font of all that players read. A pixel font is drawn only at whole sizes.";
+            AUTHOR: String = "Author", Kind::Text, "Who made it, on the title card.";
+            VERSION: String = "Version", Kind::Text, "Its version, on the title card.";
+            CREDITS: String = "Credits", Kind::Text, "The text of a card that opens from the title and after a win. Shift+Enter starts a new line.";
+            LANGUAGE: String = "Language", Kind::Text, "The code of the language that its text is written in.";
+            ID: String = "Id", Kind::Text, "What browsers and exported games keep saves under. Without one it is the Title, so set it to the old Title before changing that.";
+        }
     }
 }
 
@@ -236,6 +263,7 @@ pub mod map {
             FIREFLIES: i32 = "Fireflies", Kind::integer(0, 0, 100), "How many specks of light drift over each hundred cells in play.";
             DARKNESS: Decimal = "Darkness", Kind::decimal(0, 0, 1000), "How dark it is in play away from lights, from 0, daylight, to 1, black.";
             BGM: String = "BGM", Kind::Reference(Referent::Track), "Its music, wherever no actor or tile plays any.";
+            BATTLE_PICTURE: String = "Battle Picture", Kind::Text, "The picture behind battles on it. Without one, it is that of the Look.";
             WORLD: [Decimal; 2] = "World", Kind::Pair(Decimal::ZERO), "Its top left corner among the other maps. A step off its edge enters the map that touches there.", unit "cells";
         }
     }

@@ -32,7 +32,7 @@ pub fn field_of<'a>(block: &'a Json, name: &str) -> Option<&'a Json> {
         .map(|(_, value)| value)
 }
 
-pub(super) fn field_mut<'a>(block: &'a mut Json, name: &str) -> Option<&'a mut Json> {
+pub(crate) fn field_mut<'a>(block: &'a mut Json, name: &str) -> Option<&'a mut Json> {
     block
         .as_object_mut()?
         .iter_mut()

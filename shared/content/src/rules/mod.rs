@@ -38,10 +38,11 @@ pub use verbs::{Field, Need, Takes, field};
 
 #[allow(deprecated)]
 pub use crate::compat::Verb;
+pub(crate) use edit::field_mut;
 pub(crate) use own_values::dotted_names;
 #[doc(hidden)]
 pub use walk::blocks;
-pub(crate) use walk::{move_cells, visit_references};
+pub(crate) use walk::{change_blocks, move_cells, visit_references};
 
 use crate::expression::{Datum, Expression, Line, Piece};
 use crate::{Animation, Position};
@@ -88,7 +89,8 @@ pub enum Spot {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Operand {
-    Line(Line),
+    /// It has its text as it was written, which is what catalogues know it by.
+    Line(Line, Arc<str>),
     Expression(Expression),
     Name(String),
     /// A name with values in `{ }`.
@@ -105,7 +107,7 @@ macro_rules! operands {
         /// `None` if the block leaves the field out.
         pub fn $name(&self, field: &Field) -> Option<&$type> {
             self.operands.iter().find_map(|(name, operand)| match operand {
-                Operand::$variant(value) if *name == field.name => Some(value),
+                Operand::$variant(value, ..) if *name == field.name => Some(value),
                 _ => None,
             })
         }
@@ -123,6 +125,15 @@ impl Block {
         animation: Animation => Animation,
         spot: Spot => Spot,
         list: List => Arc<[Block]>,
+    }
+
+    /// The text that a field's [`Self::line`] was read from.
+    #[doc(hidden)]
+    pub fn written_line(&self, field: &Field) -> Option<&str> {
+        (self.operands.iter()).find_map(|(name, operand)| match operand {
+            Operand::Line(_, text) if *name == field.name => Some(&**text),
+            _ => None,
+        })
     }
 
     /// The field that has its verb's name.

@@ -121,7 +121,7 @@ impl Takes {
     pub fn is_worked_out(self, json: &Json) -> bool {
         let names = matches!(
             self,
-            Self::Reference(_) | Self::Spot | Self::Callee | Self::Layer
+            Self::Reference(_) | Self::Spot | Self::Callee | Self::Layer | Self::Picture
         );
         names
             && self != Self::Reference(Referent::Flag)
@@ -154,7 +154,10 @@ impl Field {
             _ if format == Format::Two && self.takes.is_worked_out(json) => {
                 Operand::WorkedOut(Line::new(&name()?))
             }
-            Takes::Line => Operand::Line(Line::new(&kind::text(json)?)),
+            Takes::Line => {
+                let text = kind::text(json)?;
+                Operand::Line(Line::new(&text), text.into())
+            }
             Takes::Expression => Operand::Expression(match json {
                 Json::Bool(truth) => Expression::Literal((*truth).into()),
                 Json::Number(number) => Expression::Literal(crate::expression::Datum::Number(
@@ -172,7 +175,7 @@ impl Field {
                     describe(json)
                 ));
             }
-            Takes::Reference(_) | Takes::Callee | Takes::Layer | Takes::Remark => {
+            Takes::Reference(_) | Takes::Callee | Takes::Layer | Takes::Remark | Takes::Picture => {
                 Operand::Name(name()?)
             }
             Takes::Spot => Operand::Spot(Spot::read(json)?),

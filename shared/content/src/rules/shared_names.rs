@@ -39,6 +39,16 @@ impl Content {
         blocks.map(|(_, json, _)| json).collect()
     }
 
+    /// A game that has none is shown none of the puzzle's conditions and words.
+    pub fn has_puzzle(&self) -> bool {
+        !self.blocks_of(BlockKind::Puzzle).is_empty()
+    }
+
+    /// Whether that group of the conditions is to be shown.
+    pub fn has_use_for(&self, group: &str) -> bool {
+        group != crate::conditions::puzzle::CHARGES.group || self.has_puzzle()
+    }
+
     /// The names that a Call can ask for, each once.
     pub fn call_names(&self) -> Vec<&str> {
         let mut names = Vec::<&str>::new();

@@ -44,6 +44,8 @@ pub enum Takes {
     Layer,
     /// Text that only designers read.
     Remark,
+    /// The name of a file in `pictures/`.
+    Picture,
 }
 
 /// The fields that come after a block's first.
@@ -130,6 +132,12 @@ pub mod field {
     pub const WIDTH: Field = new("Width", Takes::Expression, Need::Usual, "1");
     pub const HEIGHT: Field = new("Height", Takes::Expression, Need::Usual, "1");
     pub const TURNS: Field = new("Turns", Takes::Expression, Need::Usual, "until cured");
+    pub const CHARGES: Field = new(
+        "Charges",
+        Takes::Expression,
+        Need::Usual,
+        "from the conditions",
+    );
     pub const TARGET: Field = new(
         "Actor",
         Takes::Reference(Referent::Actor),
@@ -250,6 +258,7 @@ verbs! {
         Bubble, One, Line, [OR_SELF], Presentation, GoesOn, "Shows a speech bubble over an actor. Play goes on.";
         Toast, One, Line, [], Presentation, GoesOn, "Shows a short message. Play goes on.";
         Banner, One, Line, [], Presentation, GoesOn, "Shows a name in large letters, as for a new zone.";
+        Picture, Two, Picture, [CAPTION], Presentation, Waits, "Fills the view with a picture, and waits for confirm.";
         Objective, One, Line, [QUEST], Presentation, GoesOn, "Sets the quest's line on the HUD, and with a Quest in the journal. Empty text ends it.";
     }
     "Logic" {
@@ -257,6 +266,7 @@ verbs! {
         Roll, Two, Reference(Flag), [LEAST, MOST], Flag, GoesOn, "Sets a flag to a whole number by chance.";
         If, One, Expression, [DO, ELSE], Flow, GoesOn, "Does some actions only if a condition holds.";
         While, One, Expression, [DO], Flow, GoesOn, "Repeats some actions for as long as a condition holds.";
+        Puzzle, Two, Choice(&["twist"]), [CHARGES, DO, ELSE], Flow, Waits, "Opens the twisting puzzle as a lock. Do follows a win, and Else giving up.";
         Call, Two, Callee, [], Flow, GoesOn, "Runs the game's call rule of that Name, with the same self, and goes on.";
         Stop, One, Switch, [], Flow, GoesOn, "Ends the rule here.";
         Win, One, Switch, [], Outcome, GoesOn, "Wins the game.";

@@ -130,6 +130,11 @@ impl Takes {
     /// Whether everything that the value names is in the game.
     pub fn resolves(self, json: &Json, content: &crate::Content) -> bool {
         let mut resolves = true;
+        if let Some(name) = json.as_str().filter(|_| self == Self::Picture)
+            && !(name.is_empty() || self.is_worked_out(json))
+        {
+            return content.asset(crate::assets::Asset::Picture, name).is_some();
+        }
         self.visit(&mut json.clone(), &mut |referent, name| {
             resolves &= content.has(referent, name)
         });

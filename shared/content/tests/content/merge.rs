@@ -25,15 +25,6 @@ fn base() -> Stored {
     two_rooms_with(&[("actor.json", json!(actors).to_string())])
 }
 
-fn edited(
-    game: &Stored,
-    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
-) -> Stored {
-    let mut document = Document::new(game.content().clone());
-    document.edit("", change).unwrap();
-    Stored::read(game.write(document.content()).files().clone()).unwrap()
-}
-
 fn merged(mine: &Stored, theirs: &Stored, choice: Option<Choice>) -> Merge {
     Merge::of(&base(), mine, theirs, &Choices::preferring(choice)).unwrap()
 }

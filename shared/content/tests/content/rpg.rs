@@ -20,15 +20,6 @@ fn actor(content: &Content, name: &str) -> Subject {
     Subject::Actor(content.actor_named(name).unwrap())
 }
 
-fn edited(
-    game: &Stored,
-    change: impl FnOnce(&mut Transaction<'_>) -> Result<(), EditError>,
-) -> Stored {
-    let mut document = Document::new(game.content().clone());
-    document.edit("", change).unwrap();
-    Stored::read(game.write(document.content()).files().clone()).unwrap()
-}
-
 #[test]
 fn a_new_block_raises_the_game_and_what_was_the_designers_own_stays_so() {
     let mut old = sketch(

@@ -81,7 +81,7 @@ fn letters_that_no_font_of_the_game_or_the_player_has_are_named() {
     let ask = json!([{"Ask": "Grüße, Ελλάδα, Привет… \u{200f}", "Choices": [{"Text": "שלום"}]}, {"Say": "はい"}]);
     assert_warns(
         &with_rule(ask, &[]),
-        &["Guard: no font of the game or the player has the letters ש ל ו ם は い,"],
+        &["Guard: no font of the game has the letters ש ל ו ם は い,"],
     );
     let described = ("abilities.csv", "Name,Description\nHerb,ยา\n".into());
     assert_warns(

@@ -63,19 +63,11 @@ impl Game {
                 self.perform(user, &item, target);
                 self.state.pages.truncate(1);
             }
+            Choice::GiveUp => self.give_up_puzzle(),
             Choice::Flee => self.try_to_flee(),
             Choice::Give { from, slot, to } => self.hand_over(from, slot, to)?,
             Choice::Drop(from, slot) => {
-                let has_room = |bag: &ActorId| {
-                    self.role(*bag).is_body_bag
-                        && self.actor(*bag).inventory.len()
-                            < dungeon_content::limits::INVENTORY_SLOTS
-                };
-                let underfoot = self
-                    .actors_in(self.area(self.leader()))
-                    .into_iter()
-                    .find(has_room);
-                let bag = underfoot.unwrap_or_else(|| self.make_body_bag(self.position()));
+                let bag = self.bag_underfoot();
                 self.hand_over(from, slot, bag)?;
             }
             Choice::Sort(member) => {

@@ -28,6 +28,7 @@ pub enum Card {
     /// Asks before a save is written over.
     Replace(SaveSlot),
     Journal,
+    Credits,
 }
 
 /// The states of the game apart from the world and a battle's waiting.
@@ -131,6 +132,7 @@ enum Choice {
     Aim(ActorId, Move),
     Perform(ActorId, Move, ActorId),
     Flee,
+    GiveUp,
     Give {
         from: ActorId,
         slot: usize,
@@ -191,10 +193,15 @@ impl Game {
     }
 
     fn menu_of(&self, page: &Page) -> Menu {
-        let rows = match page.card {
+        let mut rows = match page.card {
             Some(card) => self.card_rows(card),
             None => self.rows(&page.screen),
         };
+        let wording = &self.world.wording;
+        for row in rows.iter_mut().filter(|_| wording.has_own_terms()) {
+            row.detail = Detail::joined(&row.details, wording);
+            row.refusal = row.why_not.as_ref().map(|own| own.words(wording));
+        }
         Menu {
             screen: page.screen.clone(),
             cursor: page.cursor.min(rows.len().saturating_sub(1)),

@@ -1,6 +1,7 @@
 //! The rows of each panel and card.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+use dungeon_content::property::game;
 use dungeon_content::{AbilityKind, Amount, Token};
 use strum::VariantArray;
 
@@ -42,9 +43,8 @@ impl Row {
 
     fn with(mut self, detail: Detail) -> Self {
         self.details.push(detail);
-        let parts: Vec<_> = self.details.iter().map(Detail::to_string).collect();
         Self {
-            detail: parts.join("  ·  "),
+            detail: Detail::joined(&self.details, &Default::default()),
             ..self
         }
     }
@@ -78,6 +78,10 @@ impl Game {
             (self.has_several_saves() && self.full_slots().len() >= least)
                 .then(|| card(RowId::Load, Card::Load))
         };
+        let credits = || {
+            let text = self.content().settings().get(&game::CREDITS);
+            (!text.trim().is_empty()).then(|| card(RowId::Credits, Card::Credits))
+        };
         match screen {
             Screen::Title => {
                 let mut rows = vec![resume];
@@ -87,6 +91,7 @@ impl Game {
                     open(RowId::Help, Screen::Help),
                     open(RowId::Settings, Screen::Settings),
                 ]);
+                rows.extend(credits());
                 if self.can_quit {
                     rows.push(Row::new(RowId::Quit, Choice::Quit));
                 }
@@ -108,7 +113,11 @@ impl Game {
                     _ => None,
                 };
                 let save = Row::new(RowId::Save, Choice::Save(None));
-                let mut rows = vec![back(RowId::Resume), save.unless(why_not.clone())];
+                let mut rows = vec![back(RowId::Resume)];
+                if self.puzzle().is_some() {
+                    rows.push(Row::new(RowId::GiveUp, Choice::GiveUp));
+                }
+                rows.push(save.unless(why_not.clone()));
                 if self.has_several_saves() && self.numbered_slots().count() > 1 {
                     rows.push(card(RowId::SaveAs, Card::SaveAs).unless(why_not));
                 }
@@ -123,7 +132,11 @@ impl Game {
                 ]);
                 rows
             }
-            Screen::Won => vec![Row::new(RowId::PlayAgain, Choice::NewGame), to_title],
+            Screen::Won => {
+                let mut rows = vec![Row::new(RowId::PlayAgain, Choice::NewGame), to_title];
+                rows.extend(credits());
+                rows
+            }
             Screen::Lost => {
                 let mut rows = vec![resume];
                 rows.extend(load(2));
@@ -194,7 +207,7 @@ impl Game {
             Card::Load => row.details.contains(&Detail::Latest),
             Card::SaveAs => row.details.contains(&Detail::Empty),
             Card::Replace(_) => row.id == RowId::Back,
-            Card::Journal => true,
+            Card::Journal | Card::Credits => true,
         };
         self.card_rows(card).iter().position(is_wanted).unwrap_or(0)
     }
@@ -223,6 +236,7 @@ impl Game {
                 })
                 .collect(),
             Card::Replace(slot) => vec![slot_row(slot, Choice::Save(Some(slot)))],
+            Card::Credits => Vec::new(),
             Card::Journal => {
                 let quest =
                     |quest: &Quest| Row::new(RowId::Quest(quest.name.clone()), Choice::Back);
@@ -300,15 +314,15 @@ impl Game {
         } else {
             RowId::Equip
         };
-        let kept =
-            (!self.is_tradable(&slot.name)).then(|| Refusal::CannotPartWith(slot.name.to_string()));
+        let kept = |may_go: bool| (!may_go).then(|| Refusal::CannotPartWith(slot.name.to_string()));
         let alone = (self.party().len() < 2).then_some(Refusal::NobodyToGiveTo);
         vec![
             Row::new(verb, Choice::Aim(holder, chosen.clone()))
                 .unless(self.use_refusal(holder, &chosen)),
             Row::new(RowId::Give, Choice::Open(Screen::Recipients(holder, index)))
-                .unless(kept.clone().or(alone)),
-            Row::new(RowId::Drop, Choice::Drop(holder, index)).unless(kept),
+                .unless(kept(self.is_tradable(&slot.name)).or(alone)),
+            Row::new(RowId::Drop, Choice::Drop(holder, index))
+                .unless(kept(self.can_part_with(&slot.name))),
         ]
     }
 
@@ -342,7 +356,7 @@ impl Game {
                 .inventory
                 .iter()
                 .enumerate()
-                .filter(move |(_, slot)| holder == shop || self.is_tradable(&slot.name));
+                .filter(move |(_, slot)| holder == shop || self.can_part_with(&slot.name));
             slots.map(move |(index, slot)| {
                 let deal = self.deal(shop, holder, index);
                 Row {

@@ -4,6 +4,7 @@
 mod slots;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dungeon_content::expression::Datum;
 use dungeon_content::{Position, fold, undotted};
@@ -14,6 +15,7 @@ pub use slots::SaveSlot;
 pub(crate) use slots::{Occasion, Saves};
 
 use crate::cells::NamedCell;
+use crate::phrases::Phrase;
 use crate::state::{ActorState, Progress, is_default};
 use crate::{ActorId, Game};
 
@@ -43,6 +45,8 @@ pub struct Save {
     /// It is higher for each later save of one player.
     #[serde(default, skip_serializing_if = "is_default")]
     order: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    phrases: Vec<Arc<Phrase>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,6 +169,7 @@ impl Game {
             cells: self.named_cells(),
             slot: SaveSlot::default(),
             order: 0,
+            phrases: self.lasting_phrases(),
             made: (self.world.actors.len()..self.state.actors.len())
                 .map(difference)
                 .collect(),
@@ -192,6 +197,7 @@ impl Game {
                 .insert(fold(&name).into_owned(), (name, Datum::from_json(value)));
         }
         state.progress = save.progress.clone();
+        state.phrases = save.phrases.clone().into();
         state.has_begun = true;
         self.restore_cells(&save.cells);
         let mut made = Vec::new();

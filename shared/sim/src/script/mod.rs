@@ -44,6 +44,7 @@ enum Step {
     Choose(String),
     Use(String),
     Read,
+    SolvePuzzle,
     Press(Action),
     /// It takes no time, and arrives with the next tick.
     Send(Input),

@@ -8,7 +8,7 @@ use dungeon_content::{Amount, Direction, Position};
 use super::{Capture, Script, ScriptError, Step};
 use crate::{Action, Input, Save};
 
-const STEPS: &str = "seed, party, start, give, ess, set, move, walk-to, press, hold, release, click, follow, point, pick, choose, use, read, wait, expect, dump or screenshot";
+const STEPS: &str = "seed, party, start, give, ess, set, move, walk-to, press, hold, release, click, follow, point, pick, choose, use, read, solve-puzzle, wait, expect, dump or screenshot";
 const SET_UP_STEPS: [&str; 8] = [
     "seed", "party", "start", "give", "ess", "set", "save", "no-quit",
 ];
@@ -101,6 +101,7 @@ impl Script {
             }
             "choose" => Step::Choose(words.next("a row")?),
             "read" => Step::Read,
+            "solve-puzzle" => Step::SolvePuzzle,
             "use" => Step::Use(words.next("an item")?),
             "walk-to" if words.0.starts_with('"') => Step::WalkToActor(words.next("an actor")?),
             "walk-to" => Step::WalkTo(words.position()?),

@@ -6,6 +6,7 @@ use dungeon_content::{Direction, Position, same_name};
 use super::expect::{corrected, what_was_false};
 use super::trace::Trace;
 use super::{Capture, Script, ScriptError, Step};
+use crate::puzzle::Autoplay;
 use crate::{Action, ActorId, Event, Game, Input, Mode, Save, Slot};
 
 /// Ten minutes: a walk after an actor that keeps ahead, or a battle in which the party never gets a turn, must end.
@@ -119,6 +120,7 @@ impl Runner<'_> {
                 self.game.assign(flag, value, None)?;
             }
             Step::Read => self.read()?,
+            Step::SolvePuzzle => self.solve_puzzle()?,
             Step::Move(direction, count) => {
                 for _ in 0..*count {
                     self.settle()?;
@@ -220,6 +222,27 @@ impl Runner<'_> {
         Err("the scene has gone on for ten minutes".to_owned())
     }
 
+    /// Plays the open puzzle with a player's presses, until it is won.
+    fn solve_puzzle(&mut self) -> Result<(), String> {
+        self.settle()?;
+        self.read()?;
+        let mut autoplay = Autoplay::default();
+        for _ in 0..LONGEST_WAIT {
+            let puzzle = self
+                .game
+                .puzzle()
+                .filter(|_| self.game.mode() == Mode::Puzzle);
+            match autoplay.next(puzzle.ok_or("no puzzle is being played")?) {
+                Some(action) => self.press(action),
+                None => self.tick(),
+            }
+            if self.game.events.iter().any(Event::is_puzzle_won) {
+                return Ok(());
+            }
+        }
+        Err("the puzzle was not won in ten minutes".to_owned())
+    }
+
     fn press(&mut self, action: Action) {
         self.queued
             .extend([Input::Press(action), Input::Release(action)]);
@@ -232,6 +255,7 @@ impl Runner<'_> {
             Mode::World => Ok(()),
             Mode::Battle => Err("the party is in a battle".to_owned()),
             Mode::Dialogue => Err("somebody is speaking; read or choose first".to_owned()),
+            Mode::Puzzle => Err("a puzzle is open; solve-puzzle first".to_owned()),
             Mode::Party | Mode::Shop => Err("a panel is open; press cancel first".to_owned()),
             _ => Err("nobody can walk now: the game is paused or over".to_owned()),
         }

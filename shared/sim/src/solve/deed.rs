@@ -189,11 +189,12 @@ impl Model {
                 .running_rule()
                 .is_some_and(|rule| !self.study.acts(rule));
             match game.mode() {
-                Mode::Dialogue if is_idle_talk => {
+                Mode::Dialogue | Mode::Puzzle if is_idle_talk => {
                     game.state.pages.clear();
                     game.state.story.abandon();
                 }
                 Mode::Dialogue | Mode::Cutscene if game.state.pages.is_empty() => {}
+                Mode::Puzzle => game.ask_how_puzzle_ends(),
                 Mode::Battle if gives_up(game, &self.study) => {
                     game.flee();
                     game.end_battle();
@@ -220,10 +221,12 @@ impl Model {
                 None
             }
         }));
-        let is_refused = game
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Refusal(crate::Refusal::NoRoom(_))));
+        let is_refused = game.events.iter().any(|event| {
+            matches!(
+                event,
+                Event::Refusal(crate::Refusal::NoRoom(_) | crate::Refusal::Spilled(_))
+            )
+        });
         if game.party_slots().count() + self.study.undroppable + usize::from(is_refused)
             > game.party().len() * limits::INVENTORY_SLOTS
         {

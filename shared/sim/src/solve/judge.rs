@@ -14,7 +14,7 @@ use super::route::{self, Setback};
 use super::search::{Goal, Search};
 use super::study::Study;
 use super::way::Way;
-use super::{ASSUMES, Culprit, Solution, SolveOptions, Verdict, explain};
+use super::{ASSUMES, ASSUMES_WITH_PUZZLES, Culprit, Solution, SolveOptions, Verdict, explain};
 use crate::script::Lines;
 use crate::{Game, Mode, Script};
 
@@ -73,7 +73,11 @@ impl<'a, 'b> Judge<'a, 'b> {
         let mut pilot = Pilot::new(game, Arc::default());
         pilot.take_the_controls();
         let solution = Solution {
-            assumes: ASSUMES,
+            assumes: if game.content().has_puzzle() {
+                ASSUMES_WITH_PUZZLES
+            } else {
+                ASSUMES
+            },
             ..Solution::default()
         };
         Self {

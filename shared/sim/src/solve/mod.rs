@@ -44,6 +44,8 @@ use judge::Judge;
 
 const ASSUMES: &str = "Fights are won, wounds are survived, nothing is thrown away on purpose, and whoever moves about can be met and does not stay in the way.";
 
+const ASSUMES_WITH_PUZZLES: &str = "Fights and puzzles are won, wounds are survived, nothing is thrown away on purpose, and whoever moves about can be met and does not stay in the way.";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {

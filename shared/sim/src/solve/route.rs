@@ -16,7 +16,7 @@ use crate::story::Owner;
 use crate::{ActorId, Event, Game, Mode};
 
 /// How often a step is tried again while something is in the way.
-const PATIENCE: usize = 60;
+const PATIENCE: usize = 180;
 /// The detour, in steps, that it is worth to avoid a fight or a wound.
 const DANGER_COST: u32 = 40;
 

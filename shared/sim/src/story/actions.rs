@@ -7,7 +7,7 @@ use dungeon_content::rules::{Block, BlockKind, field};
 use dungeon_content::{Amount, Direction};
 
 use super::operands::Operands;
-use super::scene::{Shot, Wait};
+use super::scene::{Shot, Speech, Wait};
 use super::{Halt, Owner, Story};
 use crate::save::Occasion;
 use crate::{Event, Game, Refusal, Screen, Slot};
@@ -30,15 +30,33 @@ impl Game {
         match block.kind {
             BlockKind::When | BlockKind::Text | BlockKind::Note => {}
             BlockKind::Say | BlockKind::Ask => self.speak(operands)?,
-            BlockKind::Bubble => self.show(Event::Bubble {
-                actor: operands.actor(self, &field::OR_SELF)?,
-                text: operands.text(self, main)?,
-            }),
-            BlockKind::Toast => self.events.push(Event::Toast(operands.text(self, main)?)),
-            BlockKind::Banner => self.events.push(Event::Banner(operands.text(self, main)?)),
+            BlockKind::Bubble => {
+                let actor = operands.actor(self, &field::OR_SELF)?;
+                let text = operands.text(self, main)?;
+                self.show(Event::Bubble { actor, text });
+            }
+            BlockKind::Toast => {
+                let text = operands.text(self, main)?;
+                self.events.push(Event::Toast(text));
+            }
+            BlockKind::Banner => {
+                let text = operands.text(self, main)?;
+                self.events.push(Event::Banner(text));
+            }
+            BlockKind::Picture => {
+                let speech = Speech {
+                    speaker: String::new(),
+                    text: operands.text(self, &field::CAPTION)?,
+                    portrait: Default::default(),
+                    picture: Some(name.into_owned()),
+                };
+                self.show(Event::Spoke);
+                self.hold(Wait::Answer(speech, Vec::new()));
+            }
             BlockKind::Objective => {
                 let quest = operands.text(self, &field::QUEST)?.trim().to_owned();
-                self.set_objective(quest, operands.text(self, main)?);
+                let text = operands.text(self, main)?;
+                self.set_objective(quest, text);
             }
 
             BlockKind::Set => {
@@ -46,6 +64,7 @@ impl Game {
             }
             BlockKind::Roll => self.roll_flag(&name, operands)?,
             BlockKind::Call => self.call(&name, owner)?,
+            BlockKind::Puzzle => self.open_puzzle(operands)?,
             BlockKind::Save => self.state.story.save = Some(Occasion::Rule),
             BlockKind::If => {
                 let branch = if operands.value(self, main)?.is_true() {
@@ -187,10 +206,9 @@ impl Game {
             }
             BlockKind::Voice => {
                 self.show(Event::Voice(name.into_owned()));
-                self.hold(Wait::Ticks(
-                    operands.ticks(self, &story::VOICE_TICKS),
-                    Some(operands.speech(self, &field::CAPTION)?),
-                ));
+                let caption = operands.speech(self, &field::CAPTION)?;
+                let ticks = operands.ticks(self, &story::VOICE_TICKS);
+                self.hold(Wait::Ticks(ticks, Some(caption)));
             }
             BlockKind::Sound => self.show(Event::Sound(name.into_owned())),
             BlockKind::Music => self.state.progress.music = name.into_owned(),
@@ -295,7 +313,9 @@ impl Game {
             }
             self.spend(&holders, &item, amount);
         } else if !self.receive(&holders, &[Slot::new(item.clone(), amount)]) {
-            return Err(Halt::Refused(Refusal::NoRoom(item.to_string())));
+            if !self.gather_harvest(&holders, Slot::new(item.clone(), amount)) {
+                return Err(Halt::Refused(Refusal::NoRoom(item.to_string())));
+            }
         } else if self.party().contains(&holders[0]) && !amount.is_zero() {
             self.events.push(Event::Found {
                 item: item.to_string(),

@@ -114,6 +114,9 @@ impl Game {
         story.portal = story.portal.or(fight.portal);
         story.has_waited = true;
         story.running = (has_won || actions.is_some()).then_some(fight.running);
+        if let Some(running) = &mut story.running {
+            running.is_harvest |= has_won;
+        }
         story.note_answer();
         story.enter(actions);
         if let Some(made) = fight.foe.filter(|foe| !self.party().contains(foe)) {

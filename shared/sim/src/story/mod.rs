@@ -4,6 +4,7 @@
 mod actions;
 mod calls;
 mod fight;
+mod lock;
 mod operands;
 mod places;
 mod queue;
@@ -66,6 +67,9 @@ struct Running {
     owner: Owner,
     /// The lists of actions that it is inside, the innermost last.
     frames: Vec<Frame>,
+    /// Whether it has gone on from a puzzle or a battle that was won.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_harvest: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -199,6 +203,7 @@ impl Story {
                 &running.rule.label,
                 renumbered(running.owner),
                 Vec::from_iter(frames),
+                running.is_harvest,
             )
         });
         let fight = fights
@@ -236,6 +241,7 @@ impl Story {
             rule: rule.clone(),
             owner,
             frames: Vec::new(),
+            is_harvest: false,
         });
         self.enter(rule.block.list(&DO));
     }
@@ -311,6 +317,7 @@ impl Game {
                 if had_scene {
                     self.gather_party();
                 }
+                self.drop_spilled();
                 return self.save_if_due();
             }
         }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use super::Owner;
 use super::scene::Speech;
 use crate::evaluate::NO_SELF;
+use crate::phrases::Phrase;
 use crate::world::MapIndex;
 use crate::{ActorId, Game};
-use dungeon_content::expression::Datum;
+use dungeon_content::expression::{Datum, Piece};
 use dungeon_content::property::Key;
 use dungeon_content::rules::{Block, Field, LEADER, NOBODY, PARTY, SELF, Spot, field};
 use dungeon_content::{Amount, Area, Format};
@@ -77,10 +78,27 @@ impl<'a> Operands<'a> {
         }
     }
 
-    pub(super) fn text(&self, game: &Game, field: &Field) -> Result<String, String> {
-        self.block.line(field).map_or(Ok(String::new()), |line| {
-            game.scope(self.owner.actor()).shown_text(line)
-        })
+    /// The game remembers what the text was made from, unless it is just as it was written.
+    pub(super) fn text(&self, game: &mut Game, field: &Field) -> Result<String, String> {
+        let (mut text, mut values) = (String::new(), Vec::new());
+        for piece in self.block.line(field).iter().flat_map(|line| &line.0) {
+            match piece {
+                Piece::Text(own) => text += own,
+                Piece::Value(value) => {
+                    let value = game.scope(self.owner.actor()).shown_value(value)?;
+                    text += &value;
+                    values.push(value);
+                }
+            }
+        }
+        if let Some(source) = self.block.written_line(field).filter(|own| *own != text) {
+            game.remember(Phrase {
+                text: text.clone(),
+                source: source.to_owned(),
+                values,
+            });
+        }
+        Ok(text)
     }
 
     /// 1 if the field is left out.
@@ -167,7 +185,8 @@ impl<'a> Operands<'a> {
         })
     }
 
-    pub(super) fn speech(&self, game: &Game, text: &Field) -> Result<Speech, String> {
+    pub(super) fn speech(&self, game: &mut Game, text: &Field) -> Result<Speech, String> {
+        let text = self.text(game, text)?;
         let name = &*self.name(game, &field::SPEAKER)?;
         let actor = self.actor_named(game, name).ok().filter(|_| name != NOBODY);
         let own = actor.map(|actor| {
@@ -188,7 +207,8 @@ impl<'a> Operands<'a> {
         };
         Ok(Speech {
             speaker: speaker.to_owned(),
-            text: self.text(game, text)?,
+            text,
+            picture: None,
             portrait: self
                 .block
                 .animation(&field::PORTRAIT)

@@ -3,10 +3,11 @@
 use crate::collections::OrderedMap;
 use std::sync::Arc;
 
+use dungeon_content::property::actor;
 use dungeon_content::rules::{
     Block, BlockKind, Ending, Level, Trigger, field, field_of, read_block_in,
 };
-use dungeon_content::{Format, Source, Traits, same_name};
+use dungeon_content::{Content, Format, Source, Subject, Traits, same_name};
 use serde_json::Value as Json;
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,19 @@ pub enum RuleOwner {
     Tile(String),
     /// The rule is being previewed.
     Nobody,
+}
+
+impl RuleOwner {
+    /// Where the content has its rules.
+    pub fn subject(&self, content: &Content) -> Option<Subject> {
+        match self {
+            Self::Game => Some(Subject::Conditions(actor::RULES.group.to_owned())),
+            Self::Actor(name) => content.actor_named(name).map(Subject::Actor),
+            Self::Type(name) => Some(Subject::Type(name.clone())),
+            Self::Tile(name) => content.tile_name(name).cloned().map(Subject::Tile),
+            Self::Nobody => None,
+        }
+    }
 }
 
 impl Rule {

@@ -7,6 +7,7 @@ use dungeon_content::rules::Block;
 use dungeon_content::{Animation, Area, Direction, Position};
 use serde::Serialize;
 
+use crate::puzzle::Puzzle;
 use crate::{Action, ActorId, Event, Game, Input, Mode};
 
 /// One wait counts for at most this many steps, so that a long one is not taken for a loop.
@@ -21,6 +22,9 @@ pub struct Speech {
     pub text: String,
     #[serde(skip)]
     pub portrait: Animation,
+    /// The picture that fills the view behind it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
 }
 
 /// How rules have set the camera and the light. All of it goes back when the last of them ends.
@@ -52,14 +56,16 @@ pub(super) enum Wait {
         ticks: u32,
     },
     Fainting(u32),
+    /// With the block that has opened it.
+    Puzzle(Box<Puzzle>, #[serde(skip)] Block),
 }
 
 impl Wait {
     pub(super) fn mode(&self) -> Mode {
-        if matches!(self, Self::Answer(..)) {
-            Mode::Dialogue
-        } else {
-            Mode::Cutscene
+        match self {
+            Self::Answer(..) => Mode::Dialogue,
+            Self::Puzzle(..) => Mode::Puzzle,
+            Self::Ticks(..) | Self::Walk { .. } | Self::Fainting(_) => Mode::Cutscene,
         }
     }
 }
@@ -159,7 +165,7 @@ impl Game {
         self.state.story.enter(actions.as_ref());
     }
 
-    /// Ends the wait at once, unless it is a question. Says whether it did.
+    /// Ends the wait at once, unless it is a question or a puzzle. Says whether it did.
     pub(super) fn skip_wait(&mut self) -> bool {
         while self.mode() == Mode::Cutscene {
             self.count_down();
@@ -186,7 +192,7 @@ impl Game {
             return;
         };
         let goes_on = match &mut wait {
-            Wait::Answer(..) => true,
+            Wait::Answer(..) | Wait::Puzzle(..) => true,
             Wait::Ticks(left, _) | Wait::Fainting(left) => {
                 *left = left.saturating_sub(1);
                 *left > 0

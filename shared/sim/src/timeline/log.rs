@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::battle::Side;
+use crate::puzzle::PuzzleEvent;
 use crate::{Event, Game};
 
 /// This many entries are kept, and as many marks.
@@ -162,6 +163,12 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
         }
         Event::StateGiven { actor, state } => (Detail, format!("{} received {state}", name(actor))),
         Event::TilesChanged => (Detail, "Tiles were changed".to_owned()),
+        Event::Puzzle(PuzzleEvent::Opened) => (Detail, "A puzzle opened".to_owned()),
+        Event::Puzzle(PuzzleEvent::Charged { now, .. }) => {
+            (Detail, format!("The puzzle reached charge {now}"))
+        }
+        Event::Puzzle(PuzzleEvent::Won(_)) => (Progress, "The puzzle was won".to_owned()),
+        Event::Puzzle(PuzzleEvent::GivenUp) => (Detail, "The puzzle was given up".to_owned()),
         _ => return None,
     })
 }

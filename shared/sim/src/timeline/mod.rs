@@ -129,6 +129,17 @@ impl Timeline {
         self.snapshots.len()
     }
 
+    /// The inputs that the next tick of a replay has.
+    #[doc(hidden)]
+    pub fn inputs_ahead(&self) -> impl Iterator<Item = Input> {
+        let ahead = self.happenings[self.next..].iter();
+        let now = ahead.take_while(|(moment, _)| *moment == self.moment);
+        now.filter_map(|(_, happening)| match happening {
+            Happening::Input(input) => Some(*input),
+            _ => None,
+        })
+    }
+
     /// Advances by a tick: with `inputs` if it is live, and else with those that came then.
     pub fn tick(&mut self, inputs: &[Input]) -> &[Event] {
         if self.is_live() {

@@ -116,6 +116,7 @@ fn place(game: &Game) -> String {
 fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
     let mut held = game.state.controls.held.clone();
     let menu = (!inputs.is_empty()).then(|| game.menu()).flatten();
+    let holds_nothing = menu.is_some() || game.mode() == Mode::Puzzle;
     let label = |row: usize| {
         menu.as_ref()
             .and_then(|menu| menu.rows.get(row))
@@ -128,7 +129,7 @@ fn write_exactly(lines: &mut Lines, game: &Game, inputs: &[Input]) {
         match *input {
             Input::Press(action) => {
                 written.push(format!("hold {}", action.name()));
-                is_tap = !matches!(action, Action::Move(_)) || menu.is_some() && inputs.len() == 1;
+                is_tap = !matches!(action, Action::Move(_)) || holds_nothing && inputs.len() == 1;
                 held.extend(if let Action::Move(direction) = action {
                     Some(direction)
                 } else {
@@ -207,6 +208,9 @@ fn write_plainly(
         {
             lines.push_once("read".to_owned())
         }
+        Some((Mode::Puzzle, _)) if game.mode() == Mode::Paused => {
+            lines.push("press pause".to_owned())
+        }
         Some((mode, menu)) if mode == Mode::World || menu.is_some() => {
             for input in inputs {
                 if let Input::Press(
@@ -228,6 +232,7 @@ fn write_plainly(
             Event::Tried(Action::Move(direction)) => {
                 lines.count(format!("move {}", direction.name()))
             }
+            event if event.is_puzzle_won() => lines.push("solve-puzzle".to_owned()),
             Event::Tried(action) => lines.push(format!("press {}", action.name())),
             _ => {}
         }

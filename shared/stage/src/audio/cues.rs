@@ -1,6 +1,8 @@
 //! Which tracks the game's state and events call for.
 
 use dungeon_content::conditions::sounds;
+use dungeon_content::property::Key;
+use dungeon_sim::puzzle::PuzzleEvent;
 use dungeon_sim::{Event, Game, Mode, Screen};
 
 use super::{Bgm, Channel};
@@ -8,12 +10,21 @@ use crate::play::Surroundings;
 
 /// A track, its channel, and whether it ducks the background.
 pub(crate) fn of_event(game: &Game, event: &Event) -> Option<(String, Channel, bool)> {
-    let key = match event {
-        Event::Met(actor) => {
-            return Some((game.view(*actor).aura.voice.clone(), Channel::Voice, true));
-        }
-        Event::Voice(track) => return Some((track.clone(), Channel::Voice, true)),
-        Event::Sound(track) => return Some((track.clone(), Channel::Effects, false)),
+    Some(match event {
+        Event::Met(actor) => (game.view(*actor).aura.voice.clone(), Channel::Voice, true),
+        Event::Voice(track) => (track.clone(), Channel::Voice, true),
+        Event::Sound(track) => (track.clone(), Channel::Effects, false),
+        _ => (
+            game.content().conditions().get(condition_of(event)?),
+            Channel::Effects,
+            matches!(event, Event::Victory { .. }),
+        ),
+    })
+}
+
+/// The condition of Sounds that names an event's track.
+pub(crate) fn condition_of(event: &Event) -> Option<&'static Key<String>> {
+    Some(match event {
         Event::Burst { .. } => &sounds::BURST,
         Event::Line { .. } => &sounds::LINE,
         Event::Lit(_) => &sounds::LIGHT,
@@ -45,13 +56,20 @@ pub(crate) fn of_event(game: &Game, event: &Event) -> Option<(String, Channel, b
         Event::Fled => &sounds::FLEE,
         Event::Won => &sounds::WIN,
         Event::Lost => &sounds::LOSE,
+        Event::Puzzle(event) => match event {
+            PuzzleEvent::Opened => &sounds::UNLOCK,
+            PuzzleEvent::Steered => &sounds::MOVE,
+            PuzzleEvent::Blocked => &sounds::BUMP,
+            PuzzleEvent::Stuck => &sounds::PLATE,
+            PuzzleEvent::Missed => &sounds::REFUSE,
+            PuzzleEvent::Turned(_) => &sounds::PUSH,
+            PuzzleEvent::Charged { .. } => &sounds::HEAL,
+            PuzzleEvent::Crumbled(_) => &sounds::DEFEAT,
+            PuzzleEvent::Won(_) => &sounds::VICTORY,
+            PuzzleEvent::GivenUp => &sounds::BACK,
+        },
         _ => return None,
-    };
-    Some((
-        game.content().conditions().get(key),
-        Channel::Effects,
-        matches!(event, Event::Victory { .. }),
-    ))
+    })
 }
 
 pub(crate) fn background(game: &Game, around: &Surroundings) -> Vec<Bgm> {

@@ -136,6 +136,24 @@ impl Mixer {
         self.backgrounds = backgrounds;
     }
 
+    /// Fills `stereo` with the start of what an offline mixer has been given to play once, and then ends that. So the
+    /// tail of one sound is never taken for another. Gives the loudest sample.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn take_peak(&mut self, stereo: &mut [f32]) -> f32 {
+        if self.sounding.is_empty() {
+            return 0.0;
+        }
+        self.render(stereo);
+        let peak = stereo
+            .iter()
+            .fold(0.0, |peak: f32, own| peak.max(own.abs()));
+        self.sounding.clear();
+        // What is ended takes a moment to fade.
+        let moment = stereo.len() / 16 * 2;
+        self.render(&mut stereo[..moment]);
+        peak
+    }
+
     /// Cuts off the voices that are speaking.
     pub(crate) fn hush(&mut self) {
         const SECONDS: f32 = 0.05;

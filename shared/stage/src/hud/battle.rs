@@ -1,22 +1,15 @@
 //! Battle Mode: the enemies above, the party below, and the menu of whoever's turn it is.
 
-use std::collections::BTreeMap;
-
-use dungeon_content::conditions::{animation, feel};
-use dungeon_content::{Animation, Area, Format, Position, Resolver, Surface};
-use dungeon_sim::{ActorId, Ailment, Fighter, Game, Menu, Screen};
+use dungeon_content::conditions::{animation, feel, look};
+use dungeon_content::language::Saying;
+use dungeon_content::{Animation, Format, Surface};
+use dungeon_sim::{ActorId, Ailment, Fighter, Menu, Screen};
 use egui::emath::{GuiRounding, easing};
-use egui::epaint::Vertex;
-use egui::{Align, Color32, Id, Mesh, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::{Align, Color32, Id, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
-use super::canvas::{
-    AMBER, CORAL, CREAM, Canvas, DIM, NIGHT, QUIET, RAISED, VIOLET, take_bottom, take_left,
-    take_top,
-};
+use super::canvas::{Canvas, take_bottom, take_left, take_top};
 use super::effects::Effects;
-
-/// With no alpha, this tint adds an image to what is there.
-const ADD: Color32 = Color32::from_rgba_premultiplied(255, 255, 255, 0);
+use super::look::{AMBER, NIGHT};
 
 /// In a view of more units across, the order of turns has room along the top edge.
 const WIDE: f32 = 50.0;
@@ -32,10 +25,11 @@ impl Canvas<'_> {
         effects: &Effects,
         entrance: f32,
     ) -> Vec<(ActorId, Rect)> {
-        self.veil(0.98 * entrance);
+        self.battle_backdrop(entrance);
         let unit = self.unit;
-        let mut field = self.centred(vec2(52.0, 44.0));
-        let desk_height = (field.height() * 0.4).min(13.0 * unit);
+        let size = (vec2(52.0, 40.0) * unit).min(self.room.size());
+        let mut field = egui::Align2::CENTER_BOTTOM.align_size_within_rect(size, self.room);
+        let desk_height = (field.height() * 0.34).min(13.0 * unit);
         let mut desk = take_bottom(&mut field, desk_height);
         let order = if self.view.width() > WIDE * unit {
             Rect::from_x_y_ranges(
@@ -45,7 +39,9 @@ impl Canvas<'_> {
         } else {
             take_top(&mut desk, 2.8 * unit)
         };
-        self.turn_order(order);
+        if self.shows(&look::SHOW_TURNS) {
+            self.turn_order(order);
+        }
         field = field.translate(self.feel.shake(self.game) * self.view.size().min_elem());
         field.min.y += 2.0 * unit;
         field.max.y -= unit / 2.0;
@@ -73,11 +69,10 @@ impl Canvas<'_> {
                 )
             };
             let mut room = if is_enemy { theirs } else { ours };
-            // The two lines of tags hang below it.
+            // Tags hang below it.
             if self.game.content().format() == Format::Two {
-                room.max.y -= 2.0 * TAG * unit - unit / 2.0;
+                room.max.y -= TAG * unit;
             }
-            self.ground(room, if is_enemy { CORAL } else { CREAM }, entrance);
             let width = (room.width() / side.len() as f32)
                 .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))
@@ -123,47 +118,41 @@ impl Canvas<'_> {
         for actor in &order {
             let place = take_left(&mut line, step).shrink(unit / 8.0);
             let rim = match (acting == Some(*actor), game.party().contains(actor)) {
-                (true, _) => Stroke::new(unit / 8.0, AMBER),
-                (false, true) => Stroke::new(1.0, DIM),
-                (false, false) => Stroke::new(1.0, CORAL.gamma_multiply(0.7)),
+                (true, _) => Stroke::new(unit / 8.0, self.look.accent),
+                (false, true) => Stroke::new(1.0, self.look.dim),
+                (false, false) => Stroke::new(1.0, self.look.bad.gamma_multiply(0.7)),
             };
-            self.painter
-                .rect(place, unit / 4.0, RAISED, rim, egui::StrokeKind::Inside);
+            self.painter.rect(
+                place,
+                self.rounding(0.25),
+                self.look.cursor,
+                rim,
+                egui::StrokeKind::Inside,
+            );
             self.sprite(place.shrink(unit / 8.0), self.portrait(*actor));
         }
-        let names: Vec<_> = order
-            .iter()
-            .map(|actor| game.view(*actor).display_name)
-            .collect();
+        let names: Vec<_> = order.iter().map(|actor| self.name_of(*actor)).collect();
         self.announce(whole, &format!("Turns: {}", names.join(", ")));
     }
 
-    /// Its states, and the elements that it was found to be weak to or to resist, in lines from the top of `rect`.
-    fn tags(&self, mut rect: Rect, actor: ActorId) {
-        let found = |wanted, word| {
-            let elements = self
-                .game
-                .found_elements(actor)
-                .filter(|(_, own)| *own == wanted);
-            let names: Vec<_> = elements.map(|(name, _)| name).collect();
-            (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+    /// A line for its states, and one for the elements that it was found to be weak to or to resist.
+    fn tags(&self, actor: ActorId) -> Vec<(String, Color32)> {
+        let found = |wanted, saying| {
+            let elements = (self.game.found_elements(actor)).filter(|(_, own)| *own == wanted);
+            let names: Vec<_> = elements.map(|(name, _)| self.words.text(name)).collect();
+            (!names.is_empty()).then(|| self.words.say_of(saying, &[&names.join(", ")]))
         };
         let elements = [
-            found(Ailment::Weak, "weak to"),
-            found(Ailment::Resisted, "resists"),
+            found(Ailment::Weak, Saying::WeakTo),
+            found(Ailment::Resisted, Saying::ResistsElements),
         ];
         let elements = Vec::from_iter(elements.into_iter().flatten()).join(" · ");
-        for (text, color) in [(self.states_of(actor), VIOLET), (elements, AMBER)] {
-            if !text.is_empty() {
-                self.label(
-                    take_top(&mut rect, TAG * self.unit),
-                    Align::Center,
-                    &text,
-                    0.78,
-                    color,
-                );
-            }
-        }
+        let mut tags = vec![
+            (self.states_of(actor), self.look.state),
+            (elements, self.look.accent),
+        ];
+        tags.retain(|(text, _)| !text.is_empty());
+        tags
     }
 
     fn battle_menu(&mut self, menu: &Menu, mut desk: Rect) {
@@ -171,82 +160,51 @@ impl Canvas<'_> {
         let size = (vec2(34.0, 1.0 + 1.6 * menu.rows.len().max(4) as f32) * unit).min(desk.size());
         desk = egui::Align2::CENTER_TOP.anchor_size(desk.center_top(), size);
         self.panel(desk);
-        let mut rest = desk.shrink(unit / 2.0);
-        let list = take_left(&mut rest, desk.width() * 0.52);
+        let [list, rest] = self.in_reading_order(desk, |canvas| {
+            let mut rest = desk.shrink(unit / 2.0);
+            let list = take_left(&mut rest, desk.width() * 0.52);
+            [list, rest.with_min_x(rest.left() + unit / 2.0)].map(|rect| canvas.placed(rect))
+        });
         self.column(list, menu, 0, 1.6, true);
-        let name = self
-            .game
-            .acting()
-            .map_or("", |actor| self.game.view(actor).display_name);
+        self.in_reading_order(rest, |canvas| canvas.about_turn(rest, menu));
+    }
+
+    fn about_turn(&mut self, mut rest: Rect, menu: &Menu) {
+        let unit = self.unit;
+        let name = self.game.acting().map_or("", |actor| self.name_of(actor));
         let heading = match &menu.screen {
-            Screen::Targets { item, .. } => {
-                format!("{}: on whom?", item.as_deref().unwrap_or("Attack"))
-            }
-            _ => format!("{name}'s turn"),
+            Screen::Targets { item, .. } => self.say(
+                Saying::OnWhom,
+                &[&item.as_deref().unwrap_or(Saying::Attack.english())],
+            ),
+            _ => self.words.say_of(Saying::TurnOf, &[name]),
         };
-        rest.min.x += unit / 2.0;
         self.text(
             take_top(&mut rest, 1.6 * unit).shrink2(vec2(unit / 2.0, 0.0)),
             Align::Min,
             &heading,
             self.bold(1.05),
-            AMBER,
+            self.look.accent,
         );
         if let Some(row) = menu.rows.get(menu.cursor) {
             self.about(take_top(&mut rest, 2.6 * unit), row, &[]);
+        }
+        if !self.shows(&look::SHOW_TURNS) {
+            return;
         }
         let order: Vec<_> = self
             .game
             .next_turns()
             .into_iter()
-            .map(|actor| self.game.view(actor).display_name)
+            .map(|actor| self.name_of(actor))
             .collect();
         self.text(
             take_bottom(&mut rest, 1.4 * unit).shrink2(vec2(unit / 2.0, 0.0)),
             Align::Min,
-            &format!("Next: {}", order.join(", ")),
+            &self.words.say_of(Saying::NextTurns, &[&order.join(", ")]),
             self.font(0.8),
-            DIM,
+            self.look.dim,
         );
-    }
-
-    /// A patch of floor, which fades out around the fighters' feet.
-    fn ground(&mut self, room: Rect, light: Color32, entrance: f32) {
-        let game = self.game;
-        let unit = self.unit;
-        let Some(image) = floor_near_leader(game).and_then(|tile| game.content().image(tile))
-        else {
-            return;
-        };
-        let mut mesh = Mesh::with_texture(self.textures.get(self.painter.ctx(), image));
-        let middle = pos2(room.center().x, room.bottom() - 5.0 * unit);
-        let reach = vec2(room.width() * 0.62, 5.0 * unit);
-        let side = vec2(4.0, 2.0) * unit;
-        let count = (reach / side).ceil();
-        let tint = Color32::WHITE.lerp_to_gamma(light, 0.35);
-        for y in -count.y as i32..count.y as i32 {
-            for x in -count.x as i32..count.x as i32 {
-                let first = mesh.vertices.len() as u32;
-                for uv in [
-                    pos2(0.0, 0.0),
-                    pos2(1.0, 0.0),
-                    pos2(0.0, 1.0),
-                    pos2(1.0, 1.0),
-                ] {
-                    let offset = (vec2(x as f32, y as f32) + uv.to_vec2()) * side;
-                    let strength = (1.6 * (1.0 - (offset / reach).length())).clamp(0.0, 1.0);
-                    let color = tint.gamma_multiply(strength * entrance);
-                    mesh.vertices.push(Vertex {
-                        pos: middle + offset,
-                        uv,
-                        color,
-                    });
-                }
-                mesh.add_triangle(first, first + 1, first + 2);
-                mesh.add_triangle(first + 1, first + 2, first + 3);
-            }
-        }
-        self.painter.add(mesh);
     }
 
     /// Gives where its picture went.
@@ -260,9 +218,9 @@ impl Canvas<'_> {
         let is_acting = self.game.acting() == Some(id);
         self.painter.add(Shape::ellipse_filled(
             floor,
-            vec2(rect.width() * 0.4, unit * 0.6),
+            vec2((rect.width() * 0.4).min(2.6 * unit), unit * 0.5),
             if is_acting {
-                AMBER.gamma_multiply(0.35)
+                AMBER.gamma_multiply(0.45)
             } else {
                 NIGHT.gamma_multiply(0.55)
             },
@@ -270,26 +228,37 @@ impl Canvas<'_> {
         let picture = self.figure(rect.with_max_y(floor.y), id, fighter.is_enemy);
 
         let color = if stats.hp.is_zero() {
-            DIM
+            self.look.dim
         } else if is_acting {
-            AMBER
+            self.look.accent
         } else {
-            CREAM
+            self.look.text
         };
-        label.min.y += unit / 3.0;
+        label.min.y += unit / 4.0;
+        let tags = if stats.hp.is_zero() {
+            Vec::new()
+        } else {
+            self.tags(id)
+        };
+        let plate = label.with_max_y(label.top() + (3.5 + tags.len() as f32 * TAG) * unit);
+        self.plain_frame(plate.expand2(vec2(0.35 * unit, 0.0)), 0.33);
+        label.min.y += unit / 8.0;
         self.text(
             take_top(&mut label, 1.5 * unit),
             Align::Center,
-            self.game.view(id).display_name,
+            self.name_of(id),
             self.bold(0.9),
             color,
         );
         self.health_bar(take_top(&mut label, 0.4 * unit), id);
-        let ailments = [(fighter.stun, "stun"), (fighter.poison, "poison")]
-            .into_iter()
-            .filter(|(turns, _)| *turns > 0 && !stats.hp.is_zero());
+        let ailments = [
+            (fighter.stun, Saying::StunLeft),
+            (fighter.poison, Saying::PoisonLeft),
+        ]
+        .into_iter()
+        .filter(|(turns, _)| *turns > 0 && !stats.hp.is_zero());
         let ailments: String = ailments
-            .map(|(turns, name)| format!("  {name} {turns}"))
+            .map(|(turns, saying)| format!("  {}", self.say(saying, &[&turns])))
             .collect();
         let mp = Some(self.mp_of(id)).filter(|mp| !mp.is_empty() && !fighter.is_enemy);
         let mp = mp.map_or(String::new(), |mp| format!("  ·  {mp}"));
@@ -303,10 +272,20 @@ impl Canvas<'_> {
             Align::Center,
             &line,
             self.font(0.85),
-            if ailments.is_empty() { QUIET } else { VIOLET },
+            if ailments.is_empty() {
+                self.look.quiet
+            } else {
+                self.look.state
+            },
         );
-        if !stats.hp.is_zero() {
-            self.tags(label.expand2(vec2(unit / 2.0, 0.0)), id);
+        for (text, color) in tags {
+            self.label(
+                take_top(&mut label, TAG * unit),
+                Align::Center,
+                &text,
+                0.78,
+                color,
+            );
         }
 
         if let Some((menu, index)) = menu.and_then(|menu| {
@@ -326,7 +305,7 @@ impl Canvas<'_> {
                         tip + vec2(0.6, -0.8) * unit,
                     ],
                     AMBER,
-                    Stroke::NONE,
+                    Stroke::new(unit / 12.0, NIGHT),
                 ));
             }
         }
@@ -404,38 +383,7 @@ impl Canvas<'_> {
             whole,
             Color32::WHITE.gamma_multiply(1.0 - 0.85 * fallen),
         );
-        let flashes = if self.feel.since_hurt(game, id, &feel::FLASH) < 1.0 {
-            6
-        } else {
-            0
-        };
-        for _ in 0..flashes {
-            self.painter.image(texture, rect, whole, ADD);
-        }
+        self.flash(id, image, rect);
         rect
     }
-}
-
-/// The commonest tile that can be walked on. The one underfoot may be the edge of a rug, which repeats as stripes.
-fn floor_near_leader(game: &Game) -> Option<&str> {
-    const REACH: Position = Position::new(8, 8);
-    let map = game.map().1;
-    let at = game.position();
-    let mut order = map.layer_order();
-    order.retain(|layer| map.layers()[*layer].is_drawn_in_play());
-    let mut counts = BTreeMap::<_, u32>::new();
-    for at in Area::between(at - REACH, at + REACH).positions() {
-        let mut cells = order
-            .iter()
-            .map(|layer| map.layers()[*layer].cells().get(at));
-        if let Some(lowest) = cells.find_map(|cell| map.tile(cell)) {
-            *counts.entry(lowest).or_default() += 1;
-        }
-    }
-    let resolver = Resolver::new(game.content());
-    counts
-        .into_iter()
-        .filter(|(tile, _)| !resolver.tile(tile).blocking)
-        .max_by_key(|(_, count)| *count)
-        .map(|(tile, _)| tile)
 }

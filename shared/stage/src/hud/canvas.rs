@@ -1,32 +1,21 @@
-//! The colours and the strokes that the HUD is drawn with. Everything is sized from the view's short side.
+//! The strokes that the HUD is drawn with. Everything is sized from the view's short side.
 
 use dungeon_content::conditions::{animation, feel};
-use dungeon_content::expression::Markup;
+use dungeon_content::language::Wording;
+use dungeon_content::property::Key;
 use dungeon_content::{Amount, Animation, Decimal};
 use dungeon_sim::{ActorId, Game};
 use egui::emath::easing;
 use egui::{
-    Align2, Color32, FontId, Id, Painter, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind,
-    Ui, Vec2, WidgetInfo, vec2,
+    Align2, Color32, Id, Painter, Rangef, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use super::Shown;
+use super::look::Look;
+use super::look::NIGHT;
+use super::{Presentation, Shown};
 use crate::input::Controls;
 use crate::play::Feel;
-use crate::{Profile, Textures, bold, paint_image};
-
-pub(crate) const NIGHT: Color32 = Color32::from_rgb(0x0E, 0x0C, 0x1A);
-pub(super) const PANEL: Color32 = Color32::from_rgba_premultiplied(0x17, 0x16, 0x2B, 0xF8);
-pub(super) const RAISED: Color32 = Color32::from_rgb(0x2C, 0x2D, 0x4E);
-pub(super) const RIM: Color32 = Color32::from_rgb(0x4A, 0x52, 0x7A);
-pub(super) const CREAM: Color32 = Color32::from_rgb(0xF2, 0xEC, 0xD8);
-pub(super) const QUIET: Color32 = Color32::from_rgb(0xA4, 0xAC, 0xC8);
-pub(super) const DIM: Color32 = Color32::from_rgb(0x6C, 0x72, 0x96);
-pub(crate) const AMBER: Color32 = Color32::from_rgb(0xFF, 0xC4, 0x5E);
-pub(crate) const CORAL: Color32 = Color32::from_rgb(0xFF, 0x6F, 0x61);
-pub(crate) const GREEN: Color32 = Color32::from_rgb(0x7E, 0xD9, 0x8B);
-pub(crate) const SKY: Color32 = Color32::from_rgb(0x7F, 0xC4, 0xFF);
-pub(crate) const VIOLET: Color32 = Color32::from_rgb(0xC9, 0x9B, 0xFF);
+use crate::{Profile, Textures, paint_image};
 
 /// How many units the view's short side has.
 const UNITS: f32 = 32.0;
@@ -43,6 +32,11 @@ pub(super) struct Canvas<'a> {
     pub(super) game: &'a Game,
     pub(super) feel: &'a Feel,
     pub(super) profile: &'a Profile,
+    pub(super) presentation: &'a Presentation,
+    pub(super) look: Look,
+    pub(super) words: &'a Wording,
+    /// The span in which left and right change places just now.
+    pub(super) mirror: Option<Rangef>,
     pub(super) controls: &'a mut Controls,
     pub(super) textures: &'a mut Textures,
 }
@@ -59,6 +53,7 @@ impl<'a> Canvas<'a> {
             game,
             feel,
             profile,
+            presentation,
             viewport,
         } = shown;
         let view = viewport.rect;
@@ -85,23 +80,48 @@ impl<'a> Canvas<'a> {
             game,
             feel,
             profile,
+            presentation,
+            look: presentation.look,
+            words: &presentation.words,
+            mirror: None,
             controls,
             textures,
         }
     }
 
-    pub(super) fn font(&self, units: f32) -> FontId {
-        FontId::proportional((self.unit * units).round())
+    /// Several stages may be in one window.
+    pub(super) fn id(&self, salt: impl std::hash::Hash + std::fmt::Debug) -> Id {
+        self.ui.make_persistent_id(salt)
     }
 
-    pub(super) fn bold(&self, units: f32) -> FontId {
-        bold((self.unit * units).round())
+    /// Whether the game has that part of the HUD switched on.
+    pub(super) fn shows(&self, switch: &Key<bool>) -> bool {
+        self.game.content().conditions().get(switch)
     }
 
-    /// A text without its tags, which only the dialogue box shows.
-    pub(super) fn plain(&self, text: &str) -> String {
-        let markup = Markup::read(text, self.game.content().format());
-        markup.text(0..markup.letters.len())
+    /// The radius of a corner that usually has this many units.
+    pub(super) fn rounding(&self, units: f32) -> f32 {
+        units * self.unit * self.look.roundness
+    }
+
+    /// `draw` lays `rect` out from the left. In a language that is read from the right, its texts, sprites, bars and
+    /// controls come out the other way round.
+    pub(super) fn in_reading_order<T>(
+        &mut self,
+        rect: Rect,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mirror = self.words.is_right_to_left().then(|| rect.x_range());
+        let outer = std::mem::replace(&mut self.mirror, mirror);
+        let drawn = draw(self);
+        self.mirror = outer;
+        drawn
+    }
+
+    /// Where [`Self::in_reading_order`] puts it.
+    pub(super) fn placed(&self, rect: Rect) -> Rect {
+        let shift = |span: Rangef| 2.0 * (span.center() - rect.center().x);
+        rect.translate(vec2(self.mirror.map_or(0.0, shift), 0.0))
     }
 
     /// A rectangle of this many units in the middle of the room, or as much of it as fits.
@@ -117,98 +137,15 @@ impl<'a> Canvas<'a> {
             .rect_filled(self.view, 0.0, NIGHT.gamma_multiply(opacity));
     }
 
-    /// A click on it goes no further.
-    pub(super) fn panel(&self, rect: Rect) {
-        self.ui.interact(
-            rect,
-            Id::unique(("panel", rect.min.x as i32, rect.min.y as i32)),
-            Sense::CLICK,
-        );
-        self.frame(rect);
-    }
-
-    pub(super) fn frame(&self, rect: Rect) {
-        self.painter.rect(
-            rect,
-            self.unit / 2.5,
-            PANEL,
-            Stroke::new((self.unit / 16.0).max(1.0), RIM),
-            StrokeKind::Inside,
-        );
-    }
-
     pub(super) fn control(&self, rect: Rect, id: Id, label: &str) -> Response {
-        let response = self.ui.interact(rect, id, Sense::CLICK);
+        let response = (self.ui).interact(self.placed(rect), self.id(id), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
         response
     }
 
-    /// Text in the middle of `rect`'s height, cut short where it has no more room. Gives where it went.
-    pub(super) fn text(
-        &self,
-        rect: Rect,
-        align: egui::Align,
-        text: &str,
-        font: FontId,
-        color: Color32,
-    ) -> Rect {
-        let max_rows = ((rect.height() / (font.size * 1.36)) as usize).max(1);
-        let mut job =
-            egui::text::LayoutJob::simple(self.plain(text), font, color, rect.width().max(0.0));
-        job.wrap.max_rows = max_rows;
-        job.wrap.break_anywhere = max_rows == 1;
-        let galley = self.painter.layout_job(job);
-        let place =
-            Align2([align, egui::Align::Center]).align_size_within_rect(galley.size(), rect);
-        self.painter.galley(place.min, galley, color);
-        place
-    }
-
-    /// Text on a small panel of its own, which is given back.
-    pub(super) fn plate(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
-        self.plate_of_size(at, anchor, text, 1.0, color)
-    }
-
-    /// A plate in the player's size of text.
-    pub(super) fn message(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) -> Rect {
-        self.plate_of_size(at, anchor, text, self.text_size(), color)
-    }
-
-    pub(super) fn text_size(&self) -> f32 {
-        self.profile
-            .settings
-            .factor(crate::profile::Scale::TextSize)
-    }
-
-    fn plate_of_size(
-        &self,
-        at: Pos2,
-        anchor: Align2,
-        text: &str,
-        units: f32,
-        color: Color32,
-    ) -> Rect {
-        let text = &self.plain(text);
-        let padding = vec2(0.7, 0.25) * self.unit;
-        let galley = self.painter.layout(
-            text.to_owned(),
-            self.font(units),
-            color,
-            self.view.width() - 4.0 * self.unit,
-        );
-        let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);
-        self.painter.rect(
-            rect,
-            self.unit / 3.0,
-            PANEL,
-            Stroke::new(1.0, RIM),
-            StrokeKind::Inside,
-        );
-        self.painter.galley(rect.min + padding, galley, color);
-        self.ui
-            .interact(rect, Id::unique(("plate", text)), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-        rect
+    /// The ground of a portrait or a key.
+    pub(super) fn well(&self, rect: Rect) {
+        (self.painter).rect_filled(self.placed(rect), self.rounding(0.3), self.look.cursor);
     }
 
     /// Says whether the animation had a frame to show.
@@ -216,6 +153,7 @@ impl<'a> Canvas<'a> {
         let image = animation
             .frame(self.feel.frame(self.game, &animation::IDLE_RATE))
             .and_then(|frame| self.game.content().image(frame));
+        let rect = self.placed(rect);
         image
             .map(|image| paint_image(&self.painter, self.textures, image, rect))
             .is_some()
@@ -224,43 +162,33 @@ impl<'a> Canvas<'a> {
     pub(super) fn health_bar(&self, rect: Rect, actor: ActorId) {
         let stats = self.game.stats(actor);
         let share = share(stats.hp, stats.full_hp);
-        self.bar(rect, share, if share > 0.3 { GREEN } else { CORAL });
+        self.bar(
+            rect,
+            share,
+            if share > 0.3 {
+                self.look.good
+            } else {
+                self.look.bad
+            },
+        );
     }
 
     pub(super) fn bar(&self, rect: Rect, share: f32, color: Color32) {
-        self.painter.rect_filled(rect, rect.height() / 2.0, RAISED);
-        self.painter.rect_filled(
-            rect.with_max_x(rect.left() + rect.width() * share),
-            rect.height() / 2.0,
-            color,
-        );
+        let corners = rect.height() / 2.0 * self.look.roundness;
+        let filled = rect.with_max_x(rect.left() + rect.width() * share);
+        (self.painter).rect_filled(self.placed(rect), corners, self.look.cursor);
+        (self.painter).rect_filled(self.placed(filled), corners, color);
     }
 
     /// Tells a screen reader what has been drawn there.
     pub(super) fn announce(&self, rect: Rect, text: &str) {
         self.ui
             .interact(
-                rect,
-                Id::unique(("told", text, rect.min.x as i32, rect.min.y as i32)),
+                self.placed(rect),
+                self.id(("told", text, rect.min.x as i32, rect.min.y as i32)),
                 Sense::hover(),
             )
             .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-    }
-
-    /// Like [`Self::text`], and a screen reader is told of it.
-    pub(super) fn label(
-        &self,
-        rect: Rect,
-        align: egui::Align,
-        text: &str,
-        units: f32,
-        color: Color32,
-    ) -> Rect {
-        let place = self.text(rect, align, text, self.font(units), color);
-        if !text.is_empty() {
-            self.announce(place, text);
-        }
-        place
     }
 
     /// Floating text and sparks, over the actors that have a place.
@@ -289,21 +217,9 @@ impl<'a> Canvas<'a> {
                 .count();
             let at = place.center_top()
                 - vec2(0.0, (flown * 1.2 + later as f32 * 1.4 - 0.8) * self.unit);
-            let outline = (0..8).map(|step| {
-                (
-                    Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * self.unit / 10.0,
-                    NIGHT,
-                )
-            });
-            for (offset, color) in outline.chain([(Vec2::ZERO, burst.color)]) {
-                self.painter.text(
-                    at + offset,
-                    Align2::CENTER_BOTTOM,
-                    &burst.text,
-                    self.bold(1.5),
-                    color.gamma_multiply(opacity),
-                );
-            }
+            let galley = self.lay_out(&burst.text, self.bold(1.5), f32::INFINITY);
+            let corner = Align2::CENTER_BOTTOM.anchor_size(at, galley.size()).min;
+            self.outlined(corner, &galley, burst.color, opacity);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The dialogue box, a page at a time, and the answers to a question.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use dungeon_content::Animation;
 use dungeon_content::expression::{Markup, Style, Tint};
@@ -9,9 +10,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, Galley, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::canvas::{
-    AMBER, CORAL, CREAM, Canvas, GREEN, QUIET, RAISED, SKY, VIOLET, take_left, take_top,
-};
+use super::canvas::{Canvas, take_left, take_top};
 use super::reading::Reading;
 
 /// These are measured in the HUD's units.
@@ -19,25 +18,13 @@ const BOX_WIDTH: f32 = 42.0;
 const PORTRAIT: f32 = 6.2;
 const HEADING: f32 = 1.8;
 const TEXT: f32 = 1.15;
-const LINE: f32 = 1.6;
+pub(super) const LINE: f32 = 1.6;
 const ANSWER: f32 = 1.8;
 /// A narrower box has more lines.
 const WIDE_BOX: f32 = 36.0;
 const MOST_ANSWERS: usize = 6;
 /// More letters than a page can hold. No more are laid out to find its end.
 const MOST_LETTERS: usize = 1000;
-
-fn color_of(tint: Tint) -> Color32 {
-    match tint {
-        Tint::Red => CORAL,
-        Tint::Green => GREEN,
-        Tint::Blue => SKY,
-        Tint::Yellow => AMBER,
-        Tint::Violet => VIOLET,
-        Tint::Grey => QUIET,
-        Tint::Own(color) => Color32::from_rgb(color.0[0], color.0[1], color.0[2]),
-    }
-}
 
 /// How many of a text's letters it takes to end the character that the first `count` reach into.
 fn whole_characters(letters: &[(char, Style)], count: usize) -> usize {
@@ -52,6 +39,29 @@ fn whole_characters(letters: &[(char, Style)], count: usize) -> usize {
 }
 
 impl Canvas<'_> {
+    /// In a font that has no bold, emphasis takes the accent's colour.
+    fn color_of(&self, style: Style) -> Color32 {
+        match style.tint {
+            Some(Tint::Red) => self.look.bad,
+            Some(Tint::Green) => self.look.good,
+            Some(Tint::Blue) => self.look.magic,
+            Some(Tint::Yellow) => self.look.accent,
+            Some(Tint::Violet) => self.look.state,
+            Some(Tint::Grey) => self.look.quiet,
+            Some(Tint::Own(color)) => Color32::from_rgb(color.0[0], color.0[1], color.0[2]),
+            None if style.is_bold && !self.presentation.typeface.has_bold() => self.look.accent,
+            None => self.look.text,
+        }
+    }
+
+    /// A long text with its tags, each row centred on the point at which it is painted.
+    pub(super) fn centred_paragraphs(&self, text: &str, width: f32) -> Arc<Galley> {
+        let letters = Markup::read(text, self.game.content().format()).letters;
+        let mut job = self.styled(&letters, letters.len(), width);
+        job.halign = Align::Center;
+        crate::lay_out(self.ui.ctx(), job)
+    }
+
     /// Those from the first `shown` on take their room unseen, so that nothing moves as they are typed.
     fn styled(&self, letters: &[(char, Style)], shown: usize, width: f32) -> LayoutJob {
         let mut job = LayoutJob::default();
@@ -68,10 +78,7 @@ impl Canvas<'_> {
                 let format = TextFormat {
                     italics: style.is_italic,
                     line_height: Some((LINE * self.text_size() * self.unit).round()),
-                    ..TextFormat::simple(
-                        font,
-                        style.tint.map_or(CREAM, color_of).gamma_multiply(opacity),
-                    )
+                    ..TextFormat::simple(font, self.color_of(style).gamma_multiply(opacity))
                 };
                 job.append(
                     &run.iter().map(|(letter, _)| letter).collect::<String>(),
@@ -98,7 +105,7 @@ impl Canvas<'_> {
             .find(|place| *place > start);
         let limit = forced.unwrap_or(line.letters.len());
         let letters = &line.letters[start..limit.min(start + MOST_LETTERS)];
-        let galley = self.painter.layout_job(self.styled(letters, 0, width));
+        let galley = crate::lay_out(self.ui.ctx(), self.styled(letters, 0, width));
         let rows = galley.rows.iter().take(rows);
         let fitting: usize = rows
             .map(|row| usize::from(row.char_count_including_newline()))
@@ -165,15 +172,19 @@ impl Canvas<'_> {
         };
         let rect = side.align_size_within_rect(size, self.room);
         self.frame(rect);
-        let mut rest = rect.shrink(0.8 * unit);
-        if !speech.portrait.is_empty() {
-            let corner = take_left(&mut rest, (PORTRAIT + 0.6) * unit).min;
-            let frame = Rect::from_min_size(corner, Vec2::splat(PORTRAIT * unit));
-            self.painter.rect_filled(frame, unit / 3.0, RAISED);
-            self.sprite(frame, &speech.portrait);
-        }
-        rest.min.x += 0.3 * unit;
-        rest.max.x -= 1.1 * unit;
+        let rest_after_portrait = |canvas: &mut Self| {
+            let mut rest = rect.shrink(0.8 * unit);
+            if !speech.portrait.is_empty() {
+                let corner = take_left(&mut rest, (PORTRAIT + 0.6) * unit).min;
+                let frame = Rect::from_min_size(corner, Vec2::splat(PORTRAIT * unit));
+                canvas.well(frame);
+                canvas.sprite(frame, &speech.portrait);
+            }
+            rest.min.x += 0.3 * unit;
+            rest.max.x -= 1.1 * unit;
+            canvas.placed(rest)
+        };
+        let mut rest = self.in_reading_order(rect, rest_after_portrait);
 
         let rows = rows + usize::from(speech.speaker.is_empty());
         let page = self.page_of(&reading.line, reading.start, rest.width(), rows);
@@ -189,14 +200,20 @@ impl Canvas<'_> {
         };
         if !speech.speaker.is_empty() {
             let heading = take_top(&mut rest, HEADING * unit);
-            self.text(heading, side, &speech.speaker, self.bold(1.05), AMBER);
+            self.text(
+                heading,
+                side,
+                self.words.text(&speech.speaker),
+                self.bold(1.05),
+                self.look.accent,
+            );
         }
         let corner = Align2([side, Align::Min])
             .align_size_within_rect(galley.size(), rest)
             .min;
         let shown = page.start..page.start + typed;
         self.icons(line, shown.clone(), &galley, corner);
-        self.painter.galley(corner, galley, CREAM);
+        self.painter.galley(corner, galley, self.look.text);
         self.announce(rect, line.text(shown).trim_end());
 
         match question.filter(|_| reading.is_done()) {
@@ -210,10 +227,7 @@ impl Canvas<'_> {
     fn answers(&mut self, beside: Rect, menu: &Menu, is_below: bool) -> Rect {
         let unit = self.unit;
         let label_width = |row: &dungeon_sim::Row| {
-            let label = self
-                .painter
-                .layout_no_wrap(self.plain(&row.label), self.font(1.0), CREAM);
-            label.size().x
+            self.width_of(&self.game.label_of(row, self.words), self.font(1.0))
         };
         let widest = menu.rows.iter().map(label_width).fold(8.0 * unit, f32::max) + 2.6 * unit;
         let size = vec2(
@@ -235,13 +249,19 @@ impl Canvas<'_> {
     fn next_mark(&self, rect: Rect) {
         let unit = self.unit;
         let bob = 0.12 * (self.feel.seconds() * 6.0).sin() * self.feel.motion();
-        let tip = rect.right_bottom() - vec2(1.1, 0.55 + bob) * unit;
+        let tip = match self.words.is_right_to_left() {
+            true => rect.left_bottom() + vec2(1.1, -0.55 - bob) * unit,
+            false => rect.right_bottom() - vec2(1.1, 0.55 + bob) * unit,
+        };
         let corners = vec![
             tip,
             tip + vec2(-0.35, -0.45) * unit,
             tip + vec2(0.35, -0.45) * unit,
         ];
-        self.painter
-            .add(Shape::convex_polygon(corners, AMBER, Stroke::NONE));
+        self.painter.add(Shape::convex_polygon(
+            corners,
+            self.look.accent,
+            Stroke::NONE,
+        ));
     }
 }

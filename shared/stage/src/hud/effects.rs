@@ -8,7 +8,8 @@ use dungeon_sim::{ActorId, Event, Game};
 use egui::emath::easing;
 use egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::canvas::{AMBER, CREAM, Canvas, GREEN, SKY, VIOLET};
+use super::canvas::Canvas;
+use super::look::{AMBER, CREAM, GREEN, SKY, VIOLET};
 use crate::play::Feel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

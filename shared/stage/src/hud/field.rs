@@ -1,18 +1,20 @@
 //! What fighting on the map shows: hearts, abilities with their cooldowns, floating_texts and lines. Also the fireflies.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
+use dungeon_content::conditions::feel;
 use dungeon_content::conditions::field::HEART_HP;
+use dungeon_content::language::Saying;
 use dungeon_content::property::map::FIREFLIES;
-use dungeon_content::{Area, Decimal, Position};
-use dungeon_sim::Action;
+use dungeon_content::{Area, Decimal, Image, Position, Surface};
+use dungeon_sim::{Action, ActorId};
 use egui::emath::easing;
-use egui::{
-    Align, Align2, Color32, Id, Rect, Role, Sense, Shape, Stroke, Vec2, WidgetInfo, pos2, vec2,
-};
+use egui::{Align, Align2, Color32, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
-use super::canvas::{AMBER, CORAL, CREAM, Canvas, NIGHT, PANEL, RAISED};
-use crate::play::{Cast, Viewport};
+use super::canvas::Canvas;
+use super::look::{ADD, AMBER, CREAM, NIGHT};
+use crate::play::{Cast, Viewport, image_of};
 
 const HEART: [&str; 6] = [
     ".##.##.", "#######", "#######", ".#####.", "..###..", "...#...",
@@ -37,15 +39,10 @@ impl Canvas<'_> {
             count.div_ceil(HEARTS_IN_A_ROW) as f32 * 7.0 + 3.0,
         ) * dot;
         let rect = Rect::from_min_size((self.view.min + vec2(0.7, 2.9) * self.unit).round(), size);
-        self.painter.rect_filled(rect, self.unit / 3.0, PANEL);
-        let label = format!(
-            "{} of {} hit points",
-            stats.hp.shown(),
-            stats.full_hp.shown()
-        );
-        self.ui
-            .interact(rect, Id::unique("hearts"), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Label, true, &label));
+        self.painter
+            .rect_filled(rect, self.rounding(0.33), self.look.panel);
+        let label = self.say(Saying::HpOf, &[&stats.hp.shown(), &stats.full_hp.shown()]);
+        self.announce(rect, &label);
         for heart in 0..count {
             let corner = rect.min
                 + vec2(
@@ -56,11 +53,11 @@ impl Canvas<'_> {
                 for (x, _) in row.match_indices('#') {
                     let is_filled = (x as f32) < (hp * scale - heart as f32) * row.len() as f32;
                     let color = if !is_filled {
-                        RAISED
+                        self.look.cursor
                     } else if (x, y) == (1, 1) {
                         CREAM
                     } else {
-                        CORAL
+                        self.look.bad
                     };
                     self.painter.rect_filled(
                         Rect::from_min_size(
@@ -93,8 +90,12 @@ impl Canvas<'_> {
             let corner = self.view.right_bottom() - vec2(right + place as f32 * 3.9, lift) * unit;
             let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, Vec2::splat(3.5 * unit));
             let (left, whole) = slot.cooldown;
-            let response =
-                self.button(rect, slot.ability.name(), "", self.controls.is_down(action));
+            let response = self.button(
+                rect,
+                self.words.text(slot.ability.name()),
+                "",
+                self.controls.is_down(action),
+            );
             let is_down = response.clicked() || self.controls.fingers.hold(rect, rect);
             self.controls.set_from_overlay(action, is_down);
             if !self.sprite(rect.shrink(unit / 4.0), slot.ability.frames()) {
@@ -103,9 +104,9 @@ impl Canvas<'_> {
                 self.text(
                     rect.shrink(unit / 4.0),
                     Align::Center,
-                    slot.ability.name(),
+                    self.words.text(slot.ability.name()),
                     self.font(0.7),
-                    CREAM,
+                    self.look.text,
                 );
             }
             if left > 0 {
@@ -114,24 +115,54 @@ impl Canvas<'_> {
                 );
                 self.painter.with_clip_rect(shaded).rect_filled(
                     rect,
-                    unit * 0.7,
+                    self.rounding(0.7),
                     NIGHT.gamma_multiply(0.75),
                 );
             }
-            if let Some(key) = self
-                .controls
-                .hint(action, self.profile.settings.button_labels)
-            {
-                let galley = self
-                    .painter
-                    .layout_no_wrap(key.to_owned(), self.bold(0.8), AMBER);
+            if let Some(key) = self.control_name(action) {
+                let galley = self.lay_out(key, self.bold(0.8), f32::INFINITY);
                 let badge = Rect::from_center_size(
                     rect.center_bottom() + vec2(0.0, unit / 3.0),
                     galley.size() + vec2(0.7, 0.1) * unit,
                 );
-                self.painter.rect_filled(badge, unit, PANEL);
                 self.painter
-                    .galley(badge.center() - galley.size() / 2.0, galley, AMBER);
+                    .rect_filled(badge, self.rounding(1.0), self.look.panel);
+                self.painter.galley(
+                    badge.center() - galley.size() / 2.0,
+                    galley,
+                    self.look.accent,
+                );
+            }
+        }
+    }
+
+    /// Whoever has just been hit shows white, where its picture is.
+    pub(super) fn flash(&mut self, actor: ActorId, image: &Arc<Image>, rect: Rect) {
+        if self.feel.since_hurt(self.game, actor, &feel::FLASH) < 1.0 {
+            let texture = self.textures.get(self.painter.ctx(), image);
+            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+            // Even its darkest colours add up to white.
+            for _ in 0..6 {
+                self.painter.image(texture, rect, whole, ADD);
+            }
+        }
+    }
+
+    /// For blows on the map. One who has fallen is gone, and flashes where it stood.
+    pub(super) fn flashes(&mut self, viewport: &Viewport) {
+        let (game, feel) = (self.game, self.feel);
+        let scale = viewport.cell_side() / game.content().tile_size(game.map().1) as f32;
+        for actor in feel
+            .struck()
+            .map(|actor| game.view(actor))
+            .filter(|own| !own.is_hidden)
+        {
+            if let Some(image) = image_of(game, feel, &actor) {
+                let size = vec2(image.size().width as f32, image.size().height as f32);
+                let foot = viewport.place_of(&actor).center_bottom();
+                let rect = Align2::CENTER_BOTTOM
+                    .anchor_size(foot, size * scale * feel.squash(game, actor.id));
+                self.flash(actor.id, image, rect);
             }
         }
     }
@@ -220,9 +251,7 @@ impl Canvas<'_> {
             .animation
             .frame(0)
             .and_then(|frame| content.image(frame))
-            .map_or(0, |image| {
-                dungeon_content::Surface::size(image.as_ref()).height
-            });
+            .map_or(0, |image| image.size().height);
         let height =
             pixels as f32 / content.tile_size(self.game.map().1) as f32 * viewport.cell_side();
         place.center_bottom() - vec2(0.0, height.max(place.height()))

@@ -2,10 +2,11 @@
 
 use dungeon_content::Amount;
 use dungeon_content::conditions::growth::SPOILS_TIME;
+use dungeon_content::language::{Saying, Term, Wording};
 use dungeon_sim::{ActorId, Event, Game, Mode, Stats};
 use egui::{Align, Align2, Rect, vec2};
 
-use super::canvas::{AMBER, CORAL, CREAM, Canvas, GREEN, QUIET, SKY, share, take_left, take_top};
+use super::canvas::{Canvas, share, take_left, take_top};
 use crate::play::Feel;
 
 const MOST_MEMBERS: usize = 6;
@@ -20,22 +21,26 @@ pub(super) struct Spoils {
 }
 
 /// Each stat that differs, with its name and both values.
-fn differences(
-    before: Stats,
-    after: Stats,
-) -> impl Iterator<Item = (&'static str, Amount, Amount)> {
+fn differences(before: Stats, after: Stats) -> impl Iterator<Item = (Term, Amount, Amount)> {
     let all = [
-        ("HP", before.full_hp, after.full_hp),
-        ("Attack", before.attack, after.attack),
-        ("Defense", before.defense, after.defense),
-        ("Speed", before.speed, after.speed),
+        (Term::Hp, before.full_hp, after.full_hp),
+        (Term::Attack, before.attack, after.attack),
+        (Term::Defense, before.defense, after.defense),
+        (Term::Speed, before.speed, after.speed),
     ];
     all.into_iter().filter(|(_, before, after)| before != after)
 }
 
 impl Spoils {
     /// Its time runs only while it `is_seen`.
-    pub(super) fn tick(&mut self, game: &Game, feel: &Feel, events: &[Event], is_seen: bool) {
+    pub(super) fn tick(
+        &mut self,
+        game: &Game,
+        feel: &Feel,
+        words: &Wording,
+        events: &[Event],
+        is_seen: bool,
+    ) {
         if self
             .since
             .is_some_and(|since| feel.progress(game, since, &SPOILS_TIME) >= 1.0)
@@ -53,21 +58,29 @@ impl Spoils {
                     before,
                     more_mp,
                 } if game.party().contains(actor) => {
-                    self.gains.push((*actor, format!("Reached level {level}!")));
+                    self.gains
+                        .push((*actor, words.say(Saying::ReachedLevel, &[level])));
                     let gains = differences(*before, game.stats(*actor));
-                    let gains = gains
-                        .map(|(name, old, new)| format!("+{} {name}", new.saturating_sub(old)));
+                    let gains = gains.map(|(term, old, new)| {
+                        let saying = match term {
+                            Term::Attack => Saying::AddsAttack,
+                            Term::Defense => Saying::AddsDefense,
+                            Term::Speed => Saying::AddsSpeed,
+                            _ => Saying::AddsHp,
+                        };
+                        words.say(saying, &[&new.saturating_sub(old)])
+                    });
                     let mut gains: Vec<_> = gains.collect();
                     if !more_mp.is_zero() {
-                        gains.push(format!("+{more_mp} MP"));
+                        gains.push(words.say(Saying::AddsMp, &[more_mp]));
                     }
                     if !gains.is_empty() {
                         self.gains.push((*actor, gains.join("  ")));
                     }
                 }
-                Event::Learned { actor, ability } => {
-                    self.gains.push((*actor, format!("Learned {ability}")))
-                }
+                Event::Learned { actor, ability } => self
+                    .gains
+                    .push((*actor, words.say(Saying::Learned, &[ability]))),
                 Event::Restarted => {
                     *self = Self::default();
                     continue;
@@ -93,20 +106,26 @@ impl Spoils {
             .iter()
             .filter(|(actor, _)| members.contains(actor));
         let head = if self.experience.is_zero() { 0.0 } else { 2.0 };
-        let height = 1.0 + head + 3.0 * members.len() as f32 + 1.3 * gains.clone().count() as f32;
+        let height = 1.0 + head + 3.0 * members.len() as f32 + 1.3 * gains.count() as f32;
         let rect =
             Align2::RIGHT_CENTER.align_size_within_rect(vec2(18.0, height) * unit, canvas.room);
         canvas.painter.set_opacity(((1.0 - age) * 10.0).min(1.0));
         canvas.frame(rect);
+        canvas.in_reading_order(rect, |canvas| self.gains_ui(canvas, rect, members));
+        canvas.painter.set_opacity(1.0);
+    }
+
+    fn gains_ui(&self, canvas: &mut Canvas<'_>, rect: Rect, members: &[ActorId]) {
+        let (game, unit) = (canvas.game, canvas.unit);
         let mut rest = rect.shrink2(vec2(0.7, 0.5) * unit);
         if !self.experience.is_zero() {
-            let text = format!("+{} XP", self.experience);
+            let text = canvas.say(Saying::AddsXp, &[&self.experience]);
             canvas.label(
-                take_top(&mut rest, head * unit),
+                take_top(&mut rest, 2.0 * unit),
                 Align::Min,
                 &text,
                 1.2,
-                SKY,
+                canvas.look.magic,
             );
         }
         for member in members {
@@ -114,22 +133,21 @@ impl Spoils {
             let mut line = take_top(&mut rest, 2.3 * unit);
             canvas.sprite(take_left(&mut line, 2.6 * unit), canvas.portrait(*member));
             let name = take_top(&mut line, 1.6 * unit);
-            let level = format!("Level {}", game.standing_of(*member).level);
-            let level = canvas.label(name, Align::Max, &level, 0.85, QUIET);
+            let level = canvas.say(Saying::LevelNumber, &[&game.standing_of(*member).level]);
+            let level = canvas.label(name, Align::Max, &level, 0.85, canvas.look.quiet);
             canvas.text(
                 name.with_max_x(level.left()),
                 Align::Min,
-                game.view(*member).display_name,
+                canvas.name_of(*member),
                 canvas.bold(1.0),
-                CREAM,
+                canvas.look.text,
             );
             canvas.experience_bar(take_top(&mut line, 0.4 * unit), *member);
-            for (_, text) in gains.clone().filter(|(actor, _)| actor == member) {
+            for (_, text) in self.gains.iter().filter(|(actor, _)| actor == member) {
                 let place = take_top(&mut rest, 1.3 * unit).with_min_x(line.left());
-                canvas.label(place, Align::Min, text, 0.85, AMBER);
+                canvas.label(place, Align::Min, text, 0.85, canvas.look.accent);
             }
         }
-        canvas.painter.set_opacity(1.0);
     }
 }
 
@@ -142,7 +160,7 @@ impl Canvas<'_> {
                 end.saturating_sub(start),
             )
         });
-        self.bar(rect, share, AMBER);
+        self.bar(rect, share, self.look.accent);
     }
 
     /// Empty for one who has no MP.
@@ -150,7 +168,10 @@ impl Canvas<'_> {
         let standing = self.game.standing_of(actor);
         match standing.full_mp.is_zero() {
             true => String::new(),
-            false => format!("{}/{} MP", standing.mp.shown(), standing.full_mp.shown()),
+            false => self.say(
+                Saying::MpOf,
+                &[&standing.mp.shown(), &standing.full_mp.shown()],
+            ),
         }
     }
 
@@ -160,8 +181,8 @@ impl Canvas<'_> {
             .game
             .states_of(actor)
             .map(|(name, state)| match state.turns {
-                Some(turns) if turns > 0 => format!("{name} {turns}"),
-                _ => name.to_owned(),
+                Some(turns) if turns > 0 => format!("{} {turns}", self.words.text(name)),
+                _ => self.words.text(name).to_owned(),
             });
         states.collect::<Vec<_>>().join(", ")
     }
@@ -188,33 +209,41 @@ impl Canvas<'_> {
         if self.game.shows_levels() {
             let width = line.width() * if mp.is_empty() { 1.0 } else { 0.66 };
             let (place, bar) = (take_left(&mut line, width), take_left(&mut bars, width));
-            self.label(
+            let level = self.label(
                 place,
                 Align::Min,
-                &format!("Level {}", standing.level),
+                &self.say(Saying::LevelNumber, &[&standing.level]),
                 0.85,
-                CREAM,
+                self.look.text,
             );
             let text = match standing.span {
-                Some((_, next)) => format!("{} XP to go", next.saturating_sub(standing.experience)),
-                None => format!("{} XP", standing.experience),
+                Some((_, next)) => {
+                    self.say(Saying::XpToGo, &[&next.saturating_sub(standing.experience)])
+                }
+                None => self.say(Saying::Xp, &[&standing.experience]),
             };
-            self.label(place, Align::Max, &text, 0.8, QUIET);
+            self.label(
+                place.with_min_x(level.right() + unit / 3.0),
+                Align::Max,
+                &text,
+                0.8,
+                self.look.quiet,
+            );
             self.experience_bar(bar, member);
             bars.min.x += 0.6 * unit;
         } else if mp.is_empty() {
             rect.min.y = line.top().max(rect.bottom() - 1.3 * unit);
         }
         if !mp.is_empty() {
-            self.label(line, Align::Max, &mp, 0.8, SKY);
-            self.bar(bars, share(standing.mp, standing.full_mp), SKY);
+            self.label(line, Align::Max, &mp, 0.8, self.look.magic);
+            self.bar(bars, share(standing.mp, standing.full_mp), self.look.magic);
         }
         self.label(
             rect,
             Align::Min,
             &self.states_of(member),
             0.85,
-            super::VIOLET,
+            self.look.state,
         );
     }
 
@@ -237,21 +266,28 @@ impl Canvas<'_> {
                 .iter()
                 .any(|slot| slot.is_equipped && *slot.name == *item);
             let mut parts = vec![(
-                format!(
-                    "{}{}:",
-                    actor.display_name,
-                    if is_worn { " without it" } else { "" }
+                self.say(
+                    if is_worn {
+                        Saying::WithoutIt
+                    } else {
+                        Saying::WithIt
+                    },
+                    &[&actor.display_name],
                 ),
-                CREAM,
+                self.look.text,
             )];
-            for (name, old, new) in differences(self.game.stats(*wearer), after) {
+            for (term, old, new) in differences(self.game.stats(*wearer), after) {
                 parts.push((
-                    format!("{name} {old} › {new}"),
-                    if new > old { GREEN } else { CORAL },
+                    format!("{} {old} › {new}", self.words.term(term)),
+                    if new > old {
+                        self.look.good
+                    } else {
+                        self.look.bad
+                    },
                 ));
             }
             if parts.len() == 1 {
-                parts.push(("no change".to_owned(), QUIET));
+                parts.push((self.say(Saying::NoChange, &[]), self.look.quiet));
             }
             for (text, color) in parts {
                 if rect.width() > 2.0 * self.unit {

@@ -1,36 +1,48 @@
 //! The hints of what the controls do, which fade once the player has learnt them.
 
-use dungeon_content::conditions::hud;
+use dungeon_content::Direction;
+use dungeon_content::conditions::{hud, look};
+use dungeon_content::language::Saying;
 use dungeon_sim::{Action, Game, Input, Mode, Screen};
-use egui::{Align2, Id, vec2};
+use egui::{Align, Align2, Id, vec2};
 
-use super::canvas::{AMBER, Canvas, PANEL, QUIET, RAISED};
+use super::canvas::Canvas;
 use crate::input::Device;
 use crate::play::Feel;
 
-type Hint = (Action, &'static str);
+type Hint = (Action, Saying);
 
 fn hints_of(game: &Game) -> &'static [Hint] {
     match game.menus().last().map(|menu| &menu.screen) {
-        None if game.mode() == Mode::Dialogue => {
-            &[(Action::Confirm, "Next"), (Action::Cancel, "Skip")]
-        }
-        None if game.mode() == Mode::Cutscene => &[(Action::Cancel, "Skip")],
-        None if game.mode() == Mode::World => &[
-            (Action::Confirm, "Interact"),
-            (Action::Party, "Party"),
-            (Action::Cancel, "Pause"),
+        None if game.mode() == Mode::Dialogue => &[
+            (Action::Confirm, Saying::Next),
+            (Action::Cancel, Saying::Skip),
         ],
-        None => &[(Action::Confirm, "Hurry")],
+        None if game.mode() == Mode::Cutscene => &[(Action::Cancel, Saying::Skip)],
+        None if game.mode() == Mode::World => &[
+            (Action::Confirm, Saying::Interact),
+            (Action::Party, Saying::Party),
+            (Action::Cancel, Saying::Pause),
+        ],
+        None if game.mode() == Mode::Puzzle => &[
+            (Action::Move(Direction::Up), Saying::Rotate),
+            (Action::Confirm, Saying::Slam),
+            (Action::Party, Saying::ShakeOff),
+            (Action::Cancel, Saying::Pause),
+        ],
+        None => &[(Action::Confirm, Saying::Hurry)],
         Some(Screen::Title | Screen::Won | Screen::Lost | Screen::Actions | Screen::Question) => {
-            &[(Action::Confirm, "Choose")]
+            &[(Action::Confirm, Saying::Choose)]
         }
         Some(Screen::Settings) => &[
-            (Action::Confirm, "Choose"),
-            (Action::Party, "Next tab"),
-            (Action::Cancel, "Back"),
+            (Action::Confirm, Saying::Choose),
+            (Action::Party, Saying::NextTab),
+            (Action::Cancel, Saying::Back),
         ],
-        Some(_) => &[(Action::Confirm, "Choose"), (Action::Cancel, "Back")],
+        Some(_) => &[
+            (Action::Confirm, Saying::Choose),
+            (Action::Cancel, Saying::Back),
+        ],
     }
 }
 
@@ -76,41 +88,30 @@ impl HintUses {
 impl Canvas<'_> {
     /// Along the bottom edge, for the device in use. A click on one does it.
     pub(super) fn hints(&mut self, uses: &HintUses) {
-        let layout = |(action, what): &Hint| {
-            let mut job = egui::text::LayoutJob::default();
-            let control = self
-                .controls
-                .hint(*action, self.profile.settings.button_labels);
-            job.append(
-                control.unwrap_or_default(),
-                0.0,
-                egui::TextFormat::simple(self.bold(0.85), AMBER),
-            );
-            job.append(
-                what,
-                control.map_or(0.0, |_| self.unit / 3.0),
-                egui::TextFormat::simple(self.font(0.85), QUIET),
-            );
-            (
-                *action,
-                uses.opacity(self, (*action, what)),
-                self.painter.layout_job(job),
-            )
+        if !self.shows(&look::SHOW_HINTS) {
+            return;
+        }
+        let (padding, gap) = (vec2(0.7, 0.25) * self.unit, self.unit / 3.0);
+        let measured = |hint: &Hint| {
+            let control = self.control_name(hint.0).unwrap_or_default().to_owned();
+            let control_width = match control.is_empty() {
+                true => 0.0,
+                false => self.width_of(&control, self.bold(0.85)) + gap,
+            };
+            let width = control_width + self.width_of(self.word(hint.1), self.font(0.85));
+            (*hint, control, width + 2.0 * padding.x)
         };
-        let galleys: Vec<_> = hints_of(self.game).iter().map(layout).collect();
-        let padding = vec2(0.7, 0.25) * self.unit;
-        let width: f32 = galleys
-            .iter()
-            .map(|(.., galley)| galley.size().x + 2.5 * padding.x)
-            .sum();
+        let hints: Vec<_> = hints_of(self.game).iter().map(measured).collect();
+        let width: f32 = hints.iter().map(|(.., own)| own + padding.x / 2.0).sum();
         // In a cutscene the foot of the view is the captions'.
         let mut corner = if self.game.mode() == Mode::Cutscene {
             self.view.min + vec2(0.7, 2.1) * self.unit
         } else {
             self.view.center_bottom() - vec2(width / 2.0, self.unit / 4.0)
         };
-        for (action, opacity, galley) in galleys {
-            let rect = Align2::LEFT_BOTTOM.anchor_size(corner, galley.size() + 2.0 * padding);
+        for ((action, what), control, own_width) in hints {
+            let opacity = uses.opacity(self, (action, what));
+            let rect = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(own_width, 1.65 * self.unit));
             let response = self.control(
                 rect,
                 Id::unique(("hint", action.name())),
@@ -127,10 +128,24 @@ impl Canvas<'_> {
                 .set_opacity(if is_near { 1.0 } else { opacity });
             self.painter.rect_filled(
                 rect,
-                self.unit,
-                if response.hovered() { RAISED } else { PANEL },
+                self.rounding(1.0),
+                if response.hovered() {
+                    self.look.cursor
+                } else {
+                    self.look.panel
+                },
             );
-            self.painter.galley(rect.min + padding, galley, QUIET);
+            self.in_reading_order(rect, |canvas| {
+                let (face, look) = (rect.shrink2(vec2(padding.x - 1.0, 0.0)), canvas.look);
+                canvas.text(face, Align::Min, &control, canvas.bold(0.85), look.accent);
+                canvas.text(
+                    face,
+                    Align::Max,
+                    canvas.word(what),
+                    canvas.font(0.85),
+                    look.quiet,
+                );
+            });
             corner.x += rect.width() + padding.x / 2.0;
         }
         self.painter.set_opacity(1.0);

@@ -1,10 +1,12 @@
 //! The HUD's items, which stay live above every panel: the purse, the Overlay and the Rankings.
 
 use dungeon_content::Direction;
+use dungeon_content::conditions::look;
+use dungeon_content::language::Saying;
 use dungeon_sim::{Action, Input, Mode, clock};
 use egui::{Align, Align2, Id, Rect, Response, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::canvas::{AMBER, CREAM, Canvas, PANEL, QUIET, RIM, take_left, take_top};
+use super::canvas::{Canvas, take_left, take_top};
 use crate::input::Device;
 
 /// How many members have their hit points shown in the world.
@@ -31,7 +33,7 @@ impl Items {
         }
     }
 
-    pub(super) fn ui(&mut self, canvas: &mut Canvas<'_>, is_playing: bool) {
+    pub(super) fn ui(&mut self, canvas: &mut Canvas<'_>, has_plates: bool) {
         let unit = canvas.unit;
         let game = canvas.game;
         if canvas.controls.device == Device::Touch
@@ -40,43 +42,62 @@ impl Items {
             self.shows_overlay = true;
         }
         let mut corner = canvas.view.right_top() + vec2(-0.7, 0.6) * unit;
-        for (label, is_on) in [
-            ("Rankings", &mut self.shows_rankings),
-            ("Overlay", &mut self.shows_overlay),
+        for (name, switch, is_on) in [
+            (
+                Saying::Rankings,
+                &look::SHOW_RANKINGS,
+                &mut self.shows_rankings,
+            ),
+            (
+                Saying::Overlay,
+                &look::SHOW_OVERLAY,
+                &mut self.shows_overlay,
+            ),
         ] {
-            let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(5.4, 1.85) * unit);
-            *is_on ^= canvas.button(rect, label, label, *is_on).clicked();
-            corner.x -= 5.8 * unit;
+            if canvas.shows(switch) {
+                let rect = Align2::RIGHT_TOP.anchor_size(corner, vec2(5.4, 1.85) * unit);
+                let label = canvas.word(name);
+                *is_on ^= canvas.button(rect, label, label, *is_on).clicked();
+                corner.x -= 5.8 * unit;
+            }
         }
-        if is_playing {
+        if has_plates {
             let mut corner = canvas.view.min + vec2(0.7, 0.6) * unit;
             // A game that is fought on the map may have no use for Ess at all.
-            if !(game.is_real_time() && game.purse().is_zero()) {
-                corner.x = canvas
-                    .plate(
-                        corner,
-                        Align2::LEFT_TOP,
-                        &format!("{} Ess", game.purse()),
-                        AMBER,
-                    )
-                    .right()
-                    + 0.4 * unit;
+            if canvas.shows(&look::SHOW_PURSE) && !(game.is_real_time() && game.purse().is_zero()) {
+                let purse = canvas.say(Saying::Money, &[&game.purse()]);
+                let plate = canvas.plate(corner, Align2::LEFT_TOP, &purse, canvas.look.accent);
+                corner.x = plate.right() + 0.4 * unit;
             }
-            canvas.plate(corner, Align2::LEFT_TOP, &game.place_name(), CREAM);
+            if canvas.shows(&look::SHOW_PLACE) {
+                let place = game.place_name();
+                canvas.plate(
+                    corner,
+                    Align2::LEFT_TOP,
+                    canvas.words.text(&place),
+                    canvas.look.text,
+                );
+            }
         }
         if game.mode() == Mode::World && game.is_real_time() {
-            canvas.hearts();
-            canvas.field_abilities();
-        } else if game.mode() == Mode::World {
+            if canvas.shows(&look::SHOW_HEALTH) {
+                canvas.hearts();
+            }
+            if canvas.shows(&look::SHOW_ABILITIES) || self.shows_overlay {
+                canvas.field_abilities();
+            }
+        } else if game.mode() == Mode::World && canvas.shows(&look::SHOW_HEALTH) {
             let mut list = Rect::from_min_size(
                 canvas.view.min + vec2(0.7, 2.9) * unit,
                 vec2(6.5 * unit, f32::INFINITY),
             );
             for member in game.party().iter().take(MOST_BARS) {
                 let mut line = take_top(&mut list, 1.7 * unit);
-                canvas
-                    .painter
-                    .rect_filled(line.shrink2(vec2(0.0, unit / 16.0)), unit / 3.0, PANEL);
+                canvas.painter.rect_filled(
+                    line.shrink2(vec2(0.0, unit / 16.0)),
+                    canvas.rounding(0.33),
+                    canvas.look.panel,
+                );
                 canvas.sprite(take_left(&mut line, 1.9 * unit), canvas.portrait(*member));
                 canvas.health_bar(line.shrink2(vec2(0.3, 0.62) * unit), *member);
             }
@@ -98,15 +119,15 @@ impl Canvas<'_> {
             .ui
             .animate_bool(response.id.with("glow"), is_on || is_pressed);
         let rect = rect.shrink(sunk * self.unit / 8.0);
-        let rounding = self.unit * 0.7;
+        let rounding = self.rounding(0.7);
         self.painter.rect_stroke(
             rect,
             rounding,
-            Stroke::new(self.unit / 4.0, AMBER.gamma_multiply(0.3 * glow)),
+            Stroke::new(self.unit / 4.0, self.look.accent.gamma_multiply(0.3 * glow)),
             StrokeKind::Outside,
         );
-        let rim = RIM.lerp_to_gamma(
-            AMBER,
+        let rim = self.look.edge.lerp_to_gamma(
+            self.look.accent,
             if response.hovered() {
                 glow.max(0.4)
             } else {
@@ -116,16 +137,16 @@ impl Canvas<'_> {
         self.painter.rect(
             rect,
             rounding,
-            PANEL.gamma_multiply(0.85),
+            self.look.panel.gamma_multiply(0.85),
             Stroke::new((self.unit / 14.0).max(1.0), rim),
             StrokeKind::Inside,
         );
         self.text(
-            rect,
+            rect.shrink2(vec2(self.unit / 5.0, 0.0)),
             Align::Center,
             face,
             self.font(0.8),
-            CREAM.lerp_to_gamma(AMBER, glow),
+            self.look.text.lerp_to_gamma(self.look.accent, glow),
         );
         response
     }
@@ -138,15 +159,36 @@ impl Canvas<'_> {
         let right = egui::pos2(self.view.right() - 5.4 * unit, y);
         let way =
             |direction: Direction| vec2(direction.offset().x as f32, direction.offset().y as f32);
+        let is_in_puzzle = self.game.mode() == Mode::Puzzle;
         for action in Action::ALL {
             let (at, face) = match action {
                 Action::Move(direction) => (left + way(direction) * 3.1 * unit, ""),
-                Action::Confirm => (right + way(Direction::Down) * 3.1 * unit, "OK"),
-                Action::Cancel => (right + way(Direction::Right) * 3.1 * unit, "Back"),
-                Action::Party => (right + way(Direction::Up) * 3.1 * unit, "Party"),
+                Action::Confirm => (
+                    right + way(Direction::Down) * 3.1 * unit,
+                    self.word(if is_in_puzzle {
+                        Saying::Slam
+                    } else {
+                        Saying::Ok
+                    }),
+                ),
+                Action::Cancel => (
+                    right + way(Direction::Right) * 3.1 * unit,
+                    self.word(Saying::Back),
+                ),
+                Action::Party => (
+                    right + way(Direction::Up) * 3.1 * unit,
+                    self.word(if is_in_puzzle {
+                        Saying::ShakeOff
+                    } else {
+                        Saying::Party
+                    }),
+                ),
                 // Their icons on the HUD are their buttons.
                 Action::Field1 | Action::Field2 => continue,
-                Action::Pause => (right + way(Direction::Left) * 3.1 * unit, "Pause"),
+                Action::Pause => (
+                    right + way(Direction::Left) * 3.1 * unit,
+                    self.word(Saying::Pause),
+                ),
             };
             let rect = Rect::from_center_size(at, Vec2::splat(3.0 * unit));
             let response = is_shown.then(|| {
@@ -175,14 +217,14 @@ impl Canvas<'_> {
                         at - ahead * 0.6 - ahead.rot90(),
                         at - ahead * 0.6 + ahead.rot90(),
                     ],
-                    CREAM,
+                    self.look.text,
                     Stroke::NONE,
                 ));
             }
         }
     }
 
-    fn rankings(&self) {
+    fn rankings(&mut self) {
         let unit = self.unit;
         let finishes = &self.profile.finishes;
         let rect = Align2::RIGHT_TOP.anchor_size(
@@ -190,21 +232,26 @@ impl Canvas<'_> {
             vec2(13.0, 3.0 + 1.5 * finishes.len().max(1) as f32) * unit,
         );
         self.panel(rect);
+        self.in_reading_order(rect, |canvas| canvas.finishes(rect));
+    }
+
+    fn finishes(&self, rect: Rect) {
+        let (unit, finishes) = (self.unit, &self.profile.finishes);
         let mut rest = rect.shrink2(vec2(unit, unit / 2.0));
         self.text(
             take_top(&mut rest, 2.0 * unit),
             Align::Min,
-            "Best finishes",
+            self.word(Saying::BestFinishes),
             self.bold(1.05),
-            AMBER,
+            self.look.accent,
         );
         if finishes.is_empty() {
             self.text(
                 rest,
                 Align::Min,
-                "Win to set a time",
+                self.word(Saying::NoFinishes),
                 self.font(0.95),
-                QUIET,
+                self.look.quiet,
             );
         }
         for (place, finish) in (1..).zip(finishes) {
@@ -214,14 +261,14 @@ impl Canvas<'_> {
                 Align::Min,
                 &format!("{place}.   {}", clock(finish.ticks)),
                 self.font(1.0),
-                CREAM,
+                self.look.text,
             );
             self.text(
                 line,
                 Align::Max,
-                &format!("{} Ess", finish.ess),
+                &self.say(Saying::Money, &[&finish.ess]),
                 self.font(0.9),
-                QUIET,
+                self.look.quiet,
             );
         }
     }

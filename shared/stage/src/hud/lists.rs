@@ -1,9 +1,11 @@
 //! The cards that list saves and quests, each in a tall row.
 
-use dungeon_sim::{Card, Menu, RowId, SaveSlot};
+use dungeon_content::language::Saying;
+use dungeon_sim::{Card, Detail, Menu, RowId, SaveSlot};
 use egui::{Align, Id, Rect, vec2};
 
-use super::canvas::{AMBER, CREAM, Canvas, DIM, NIGHT, QUIET, take_bottom, take_left, take_top};
+use super::canvas::{Canvas, take_bottom, take_left, take_top};
+use super::look::NIGHT;
 
 /// Both are in units.
 const TALL_ROW: f32 = 4.6;
@@ -14,58 +16,65 @@ impl Canvas<'_> {
     pub(super) fn list_card(&mut self, card: Card, menu: &Menu) -> Vec<(SaveSlot, Rect)> {
         let unit = self.unit;
         let back = menu.rows.len() - 1;
-        let rect = self.centred(vec2(30.0, 4.9 + back as f32 * TALL_ROW + BACK_ROW));
+        let rect = self.centred(vec2(30.0, 5.5 + back as f32 * TALL_ROW + BACK_ROW));
         self.veil(0.6);
         self.panel(rect);
         let mut rest = rect.shrink(unit);
         let heading = match card {
-            Card::Load => RowId::Load.to_string(),
-            Card::SaveAs => RowId::SaveAs.to_string(),
-            Card::Replace(_) => "Replace this save?".to_owned(),
-            Card::Journal => RowId::Journal.to_string(),
+            Card::Load => Saying::Load,
+            Card::SaveAs => Saying::SaveAs,
+            Card::Replace(_) => Saying::Replace,
+            Card::Journal => Saying::Journal,
+            Card::Credits => Saying::Credits,
         };
-        let head = take_top(&mut rest, 2.6 * unit);
-        self.text(head, Align::Center, &heading, self.bold(1.7), AMBER);
+        self.heading(
+            take_top(&mut rest, 3.2 * unit),
+            self.word(heading),
+            self.look.accent,
+        );
         self.row(take_bottom(&mut rest, BACK_ROW * unit), menu, back, true);
         let mut pictures = Vec::new();
         let rows: Vec<_> = (0..back).collect();
         for (index, place) in self.page(rest, menu, &rows, TALL_ROW, true) {
-            let row = &menu.rows[index];
             self.cursor(place, menu, index, true);
             self.offer(place, Id::unique(("row", index)), menu, index);
-            let mut rest = place.shrink2(vec2(0.5, 0.25) * unit);
-            let (mut text, mut color) = (row.detail.as_str(), CREAM);
-            if let RowId::Slot(slot) = row.id {
-                let picture = take_left(&mut rest, 7.6 * unit).shrink2(vec2(0.0, unit / 8.0));
-                self.painter.rect_filled(picture, 0.0, NIGHT);
-                pictures.push((slot, picture));
-                rest.min.x += 0.8 * unit;
-            }
-            let line = take_top(&mut rest, 1.6 * unit);
-            if let RowId::Quest(name) = &row.id
-                && let Some(quest) = self.game.quests().iter().find(|quest| quest.name == *name)
-            {
-                self.text(line, Align::Max, &row.detail, self.font(0.9), DIM);
-                (text, color) = (&quest.text, if quest.is_done { DIM } else { CREAM });
-            }
-            self.text(line, Align::Min, &row.label, self.bold(1.05), color);
-            // A short one stays under its heading.
-            let width = self
-                .painter
-                .layout_no_wrap(text.to_owned(), self.font(0.88), QUIET)
-                .size()
-                .x;
-            if width < rest.width() {
-                rest = take_top(&mut rest, 1.3 * unit);
-            }
-            self.label(
-                rest,
-                Align::Min,
-                text,
-                0.88,
-                if color == DIM { DIM } else { QUIET },
-            );
+            let row = &menu.rows[index];
+            pictures.extend(self.in_reading_order(place, |canvas| canvas.tall_row(place, row)));
         }
         pictures
+    }
+
+    fn tall_row(&self, place: Rect, row: &dungeon_sim::Row) -> Option<(SaveSlot, Rect)> {
+        let (unit, look) = (self.unit, self.look);
+        let mut rest = place.shrink2(vec2(0.5, 0.25) * unit);
+        let (mut text, mut is_done) = (Detail::joined(&row.details, self.words), false);
+        let mut picture = None;
+        if let RowId::Slot(slot) = row.id {
+            let place =
+                self.placed(take_left(&mut rest, 7.6 * unit).shrink2(vec2(0.0, unit / 8.0)));
+            self.painter.rect_filled(place, 0.0, NIGHT);
+            picture = Some((slot, place));
+            rest.min.x += 0.8 * unit;
+        }
+        let line = take_top(&mut rest, 1.6 * unit);
+        if let RowId::Quest(name) = &row.id
+            && let Some(quest) = self.game.quests().iter().find(|quest| quest.name == *name)
+        {
+            self.text(line, Align::Max, &text, self.font(0.9), look.dim);
+            (text, is_done) = (self.line(&quest.text), quest.is_done);
+        }
+        let colors = if is_done {
+            [look.dim; 2]
+        } else {
+            [look.text, look.quiet]
+        };
+        let label = self.game.label_of(row, self.words);
+        self.text(line, Align::Min, &label, self.bold(1.05), colors[0]);
+        // A short one stays under its heading.
+        if self.width_of(&text, self.font(0.88)) < rest.width() {
+            rest = take_top(&mut rest, 1.3 * unit);
+        }
+        self.label(rest, Align::Min, &text, 0.88, colors[1]);
+        picture
     }
 }

@@ -1,5 +1,7 @@
 //! What is drawn over the world: panels, cards, battles, messages, and the HUD's items above them all.
 
+mod art;
+mod backdrop;
 mod battle;
 mod canvas;
 mod cards;
@@ -7,25 +9,36 @@ mod dialogue;
 mod effects;
 mod field;
 mod growth;
+mod help;
 mod hints;
 mod items;
+mod lettering;
 mod lists;
+mod look;
+mod messages;
 mod options;
 mod panels;
+mod party;
+mod presentation;
+mod puzzle;
 mod reading;
 mod rows;
 mod story;
+mod title;
 
-use dungeon_content::Format;
 use dungeon_content::conditions::{camera, hud};
-use dungeon_sim::{Event, Game, Mode, Screen};
+use dungeon_content::language::Wording;
+use dungeon_sim::{Card, Event, Game, Mode, Screen};
 use egui::{Align2, Ui, vec2};
 
 use crate::input::Controls;
 use crate::play::{Feel, SavePictures, Viewport};
 use crate::{Gpu, Profile, Textures};
-pub(crate) use canvas::{AMBER, CORAL, GREEN, NIGHT, SKY, VIOLET};
-use canvas::{CREAM, Canvas};
+use canvas::Canvas;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use look::ADD;
+pub(crate) use look::{AMBER, CORAL, GREEN, NIGHT, SKY, VIOLET};
+pub(crate) use presentation::Presentation;
 
 /// Below this share of the view's height, the dialogue box would cover the leader.
 const LOW: f32 = 0.66;
@@ -40,6 +53,8 @@ pub(crate) struct Hud {
     troubles: Vec<String>,
     entered_map: Option<u64>,
     entered_mode: Option<(Mode, u64)>,
+    /// The tick at which the card that is up was opened.
+    entered_card: u64,
     pub(crate) items: items::Items,
     pub(crate) story: story::Story,
     /// Empty outside a battle.
@@ -48,8 +63,9 @@ pub(crate) struct Hud {
     pub(crate) options: options::Options,
     effects: effects::Effects,
     spoils: growth::Spoils,
+    afterglow: puzzle::Afterglow,
     save_pictures: SavePictures,
-    textures: Textures,
+    pub(crate) textures: Textures,
 }
 
 /// What the HUD shows.
@@ -58,53 +74,8 @@ pub(crate) struct Shown<'a> {
     pub(crate) game: &'a Game,
     pub(crate) feel: &'a Feel,
     pub(crate) profile: &'a Profile,
+    pub(crate) presentation: &'a Presentation,
     pub(crate) viewport: &'a Viewport,
-}
-
-/// What one interaction has found. A game of format 1 gives each thing a line of its own.
-fn findings(game: &Game, events: &[Event]) -> Vec<String> {
-    let things = events.iter().filter_map(|event| match event {
-        Event::Found { item, amount } if amount.shown() > 1 => {
-            Some(format!("{item} ×{}", amount.shown()))
-        }
-        Event::Found { item, .. } => Some(item.to_string()),
-        Event::FoundEss(ess) => Some(format!("{ess} Ess")),
-        _ => None,
-    });
-    let things: Vec<_> = things.collect();
-    match things.split_last() {
-        Some((last, others)) if !others.is_empty() && game.content().format() == Format::Two => {
-            vec![format!("Found {} and {last}", others.join(", "))]
-        }
-        _ => things
-            .iter()
-            .map(|thing| format!("Found {thing}"))
-            .collect(),
-    }
-}
-
-fn message(game: &Game, event: &Event) -> Option<String> {
-    let name = |actor: &_| game.view(*actor).display_name;
-    Some(match event {
-        Event::KeyTurned {
-            actor,
-            key,
-            lock_left,
-        } if lock_left.is_zero() => format!("{key} turns in {actor}"),
-        Event::KeyTurned { actor, key, .. } => format!("{key} wears out, and {actor} still holds"),
-        Event::Joined(actor) => format!("{} joins the party", name(actor)),
-        Event::Left(actor) => format!("{} leaves the party", name(actor)),
-        Event::NoWay { .. } => "There is no way there".to_owned(),
-        Event::Refusal(refusal) => refusal.to_string(),
-        Event::Toast(text) => text.clone(),
-        Event::Move(actor, None) => format!("{} attacks", name(actor)),
-        Event::Move(actor, Some(ability)) => format!("{} uses {ability}", name(actor)),
-        Event::Defeated(actor) if !game.is_real_time() => format!("{} falls", name(actor)),
-        Event::Victory { .. } => "The fight is won".to_owned(),
-        Event::Fled => "The party gets away".to_owned(),
-        Event::Saved => "Saved".to_owned(),
-        _ => return None,
-    })
 }
 
 /// What is shown behind any dialogue or cutscene.
@@ -121,6 +92,7 @@ impl Hud {
         &mut self,
         game: &Game,
         feel: &Feel,
+        words: &Wording,
         events: &[Event],
         troubles: &mut Vec<String>,
     ) {
@@ -130,13 +102,16 @@ impl Hud {
             self.messages.clear();
             self.troubles.clear();
         }
+        if game.card().is_none() {
+            self.entered_card = feel.now;
+        }
         self.troubles.append(troubles);
         self.troubles.dedup();
         self.effects.tick(game, feel, events);
+        self.afterglow.tick(feel, events);
         self.spoils
-            .tick(game, feel, events, game.mode() == Mode::World);
-        let said = events.iter().filter_map(|event| message(game, event));
-        for text in said.chain(findings(game, events)) {
+            .tick(game, feel, words, events, game.mode() == Mode::World);
+        for text in messages::of(game, words, events) {
             self.messages.retain(|(other, _)| *other != text);
             self.messages.push((text, feel.now));
         }
@@ -159,6 +134,11 @@ impl Hud {
         );
     }
 
+    /// Drops what was worded in another language.
+    pub(crate) fn forget_words(&mut self) {
+        (self.messages, self.spoils) = Default::default();
+    }
+
     /// Call it after a jump in time, when what was showing belongs to another moment.
     pub(crate) fn forget(&mut self, game: &Game) {
         (
@@ -169,12 +149,20 @@ impl Hud {
             self.story,
             self.effects,
             self.spoils,
+            self.afterglow,
             self.save_pictures,
         ) = Default::default();
         self.story.settle(game);
     }
 
-    pub(crate) fn ui(&mut self, ui: &Ui, shown: Shown<'_>, controls: &mut Controls, gpu: &mut Gpu) {
+    /// With no `gpu`, saves are listed without their pictures.
+    pub(crate) fn ui(
+        &mut self,
+        ui: &Ui,
+        shown: Shown<'_>,
+        controls: &mut Controls,
+        mut gpu: Option<&mut Gpu>,
+    ) {
         let Shown {
             game,
             feel,
@@ -200,25 +188,45 @@ impl Hud {
         }
         canvas.fireflies(viewport);
         canvas.veil((1.0 - since(self.entered_map, &camera::FADE)).max(self.story.darkness));
+        let is_at_title = (menus.first()).is_some_and(|menu| menu.screen == Screen::Title);
+        if is_at_title {
+            canvas.title_backdrop();
+        }
+        if game.puzzle().is_some() && !menus.is_empty() {
+            // The card's own veil has yet to fade in.
+            canvas.veil(puzzle::VEIL * (1.0 - entrance));
+        }
         match (backdrop(game), menus.last().filter(|_| !is_in_scene)) {
             (Mode::Battle, menu) => {
                 self.fighter_places = canvas.battle(menu, &self.effects, entrance)
             }
+            (Mode::Puzzle, _) if let Some(puzzle) = game.puzzle() => {
+                canvas.puzzle(puzzle, &self.afterglow, entrance)
+            }
             (Mode::Party, _) => canvas.party_panel(&menus, entrance),
             (Mode::Shop, Some(menu)) => canvas.shop_panel(menu, entrance),
             (_, Some(menu)) => match game.card() {
+                Some(Card::Credits) => canvas.credits(menu, self.entered_card),
                 Some(card) => {
                     for place in canvas.list_card(card, menu) {
-                        self.save_pictures.paint(gpu, &canvas.painter, game, place);
+                        if let Some(gpu) = &mut gpu {
+                            self.save_pictures.paint(gpu, &canvas.painter, game, place);
+                        }
                     }
                 }
+                None if menu.screen == Screen::Title => canvas.title(menu, entrance),
                 None => canvas.card(menu, &mut self.options, entrance),
             },
             (_, None) => {
+                canvas.flashes(viewport);
                 canvas.field_marks(viewport);
                 canvas.floating_texts(|actor| Some(viewport.place_of(&game.view(actor))));
                 objective_bottom = self.story.world_ui(&mut canvas, viewport);
                 self.spoils.ui(&mut canvas);
+                canvas.harvest(
+                    &self.afterglow,
+                    viewport.place_of(&game.view(game.leader())),
+                );
             }
         }
         let is_leader_low = game.scene().camera().is_none()
@@ -233,6 +241,7 @@ impl Hud {
             self.story.banner_ui(&mut canvas, covered);
         }
         canvas.hints(&self.hint_uses);
+        let look = canvas.look;
 
         let mut top = canvas.view.center_top() + vec2(0.0, 3.2 * canvas.unit);
         top.y = objective_bottom.map_or(top.y, |bottom| bottom + 0.6 * canvas.unit);
@@ -242,14 +251,14 @@ impl Hud {
         let fading = self.messages.iter().map(|(text, start)| {
             (
                 text,
-                CREAM,
+                look.text,
                 ((1.0 - since(Some(*start), &hud::MESSAGE_TIME)) * 6.0).min(1.0),
             )
         });
         for (text, color, opacity) in self
             .troubles
             .iter()
-            .map(|text| (text, CORAL, 1.0))
+            .map(|text| (text, look.bad, 1.0))
             .chain(fading)
         {
             canvas.painter.set_opacity(opacity);
@@ -259,12 +268,8 @@ impl Hud {
                 + canvas.unit / 4.0;
         }
         canvas.painter.set_opacity(1.0);
-        self.items.ui(
-            &mut canvas,
-            !is_in_scene
-                && menus
-                    .first()
-                    .is_none_or(|menu| menu.screen != Screen::Title),
-        );
+        let is_covered = game.speech().is_some_and(|speech| speech.picture.is_some());
+        let has_plates = !is_at_title && !is_covered && game.mode() != Mode::Cutscene;
+        self.items.ui(&mut canvas, has_plates);
     }
 }

@@ -1,11 +1,13 @@
 //! The tabs of Settings. The first is the game's own menu. The others take their input before the game sees it, so
 //! that no script or hash knows of them.
 
+use dungeon_content::language::Saying;
 use dungeon_content::{Control, Direction};
 use dungeon_sim::{Action, Game, Input, Mode};
 use egui::{Align, Id, Rect, Stroke, vec2};
 
-use super::canvas::{AMBER, CREAM, Canvas, QUIET, RIM, take_left, take_top};
+use super::Presentation;
+use super::canvas::{Canvas, take_left, take_top};
 use crate::Profile;
 use crate::input::Controls;
 use crate::profile::Scale;
@@ -22,15 +24,16 @@ enum Tab {
 }
 
 impl Tab {
-    const ALL: [(Self, &str); 3] = [
-        (Self::General, "General"),
-        (Self::Pace, "Text and speed"),
-        (Self::Controls, "Controls"),
+    const ALL: [(Self, Saying); 3] = [
+        (Self::General, Saying::General),
+        (Self::Pace, Saying::Pace),
+        (Self::Controls, Saying::Controls),
     ];
 }
 
 #[derive(Clone, Copy)]
 enum Row {
+    Language,
     Scale(Scale),
     Bind(Action),
     Reset,
@@ -38,21 +41,22 @@ enum Row {
 }
 
 impl Row {
-    fn label(self) -> &'static str {
+    fn label(self) -> Saying {
         match self {
+            Self::Language => Saying::Language,
             Self::Scale(scale) => scale.label(),
-            Self::Bind(Action::Move(Direction::Up)) => "Up",
-            Self::Bind(Action::Move(Direction::Down)) => "Down",
-            Self::Bind(Action::Move(Direction::Left)) => "Left",
-            Self::Bind(Action::Move(Direction::Right)) => "Right",
-            Self::Bind(Action::Confirm) => "Confirm",
-            Self::Bind(Action::Cancel) => "Cancel",
-            Self::Bind(Action::Party) => "Party",
-            Self::Bind(Action::Pause) => "Pause",
-            Self::Bind(Action::Field1) => "First ability",
-            Self::Bind(Action::Field2) => "Second ability",
-            Self::Reset => "Use the game's own",
-            Self::Back => "Back",
+            Self::Bind(Action::Move(Direction::Up)) => Saying::Up,
+            Self::Bind(Action::Move(Direction::Down)) => Saying::Down,
+            Self::Bind(Action::Move(Direction::Left)) => Saying::Left,
+            Self::Bind(Action::Move(Direction::Right)) => Saying::Right,
+            Self::Bind(Action::Confirm) => Saying::Confirm,
+            Self::Bind(Action::Cancel) => Saying::Cancel,
+            Self::Bind(Action::Party) => Saying::Party,
+            Self::Bind(Action::Pause) => Saying::Pause,
+            Self::Bind(Action::Field1) => Saying::FirstAbility,
+            Self::Bind(Action::Field2) => Saying::SecondAbility,
+            Self::Reset => Saying::GamesOwnControls,
+            Self::Back => Saying::Back,
         }
     }
 }
@@ -65,14 +69,18 @@ pub(crate) struct Options {
 
 impl Options {
     /// None for the first tab.
-    fn rows(&self, game: &Game) -> Vec<Row> {
+    fn rows(&self, game: &Game, presentation: &Presentation) -> Vec<Row> {
         let is_of_use = |row: &Row| match row {
             Row::Bind(Action::Field1 | Action::Field2) => game.is_real_time(),
+            Row::Language => presentation.languages.len() > 1,
             _ => true,
         };
-        let mut rows = match self.tab {
+        let mut rows: Vec<_> = match self.tab {
             Tab::General => return Vec::new(),
-            Tab::Pace => Scale::ALL.map(Row::Scale).to_vec(),
+            Tab::Pace => [Row::Language]
+                .into_iter()
+                .chain(Scale::ALL.map(Row::Scale))
+                .collect(),
             Tab::Controls => Action::ALL
                 .map(Row::Bind)
                 .into_iter()
@@ -92,6 +100,7 @@ impl Options {
     pub(crate) fn take_inputs(
         &mut self,
         game: &Game,
+        presentation: &Presentation,
         inputs: &mut Vec<Input>,
         controls: &mut Controls,
         profile: &mut Profile,
@@ -112,7 +121,7 @@ impl Options {
                 .bind(&controls.aliases, action, control, &name);
         }
         *inputs = (inputs.drain(..))
-            .filter_map(|input| self.take(input, game, controls, profile))
+            .filter_map(|input| self.take(input, game, presentation, controls, profile))
             .collect();
         if profile.settings != before {
             controls.read_aliases(game.content(), &profile.settings.bindings);
@@ -125,10 +134,11 @@ impl Options {
         &mut self,
         input: Input,
         game: &Game,
+        presentation: &Presentation,
         controls: &mut Controls,
         profile: &mut Profile,
     ) -> Option<Input> {
-        let rows = self.rows(game);
+        let rows = self.rows(game, presentation);
         let turn =
             |by: i32| (self.cursor as i32 + by).rem_euclid(rows.len().max(1) as i32) as usize;
         let by = match input {
@@ -160,6 +170,15 @@ impl Options {
         };
         match (rows.get(self.cursor)?, by) {
             (Row::Scale(scale), _) => profile.settings.turn(*scale, by.unwrap_or(1)),
+            (Row::Language, Some(0)) => {}
+            (Row::Language, _) => {
+                let all = &presentation.languages;
+                let now = all
+                    .iter()
+                    .position(|own| own == profile.language_among(all));
+                let next = (now.unwrap_or(0) as i32 + by.unwrap_or(1)).rem_euclid(all.len() as i32);
+                profile.settings.language = Some(all[next as usize].to_string());
+            }
             (_, Some(_)) => {}
             (Row::Bind(action), None) => controls.listen_for(*action),
             (Row::Reset, None) => profile.settings.bindings = Default::default(),
@@ -175,23 +194,34 @@ impl Options {
     pub(super) fn tabs_ui(&mut self, canvas: &mut Canvas<'_>, rect: Rect) {
         let unit = canvas.unit;
         let mut line = rect.with_max_y(rect.bottom() - 0.6 * unit);
-        canvas
-            .painter
-            .hline(line.x_range(), line.bottom(), Stroke::new(1.0, RIM));
-        for (tab, name) in Tab::ALL {
+        canvas.painter.hline(
+            line.x_range(),
+            line.bottom(),
+            Stroke::new(1.0, canvas.look.edge),
+        );
+        let mut tabs = Tab::ALL;
+        if canvas.words.is_right_to_left() {
+            tabs.reverse();
+        }
+        for (tab, name) in tabs {
             let place = take_left(&mut line, rect.width() / Tab::ALL.len() as f32);
+            let has_languages = canvas.presentation.languages.len() > 1;
+            let name = match tab {
+                Tab::Pace if has_languages => canvas.word(Saying::LanguageAndPace),
+                _ => canvas.word(name),
+            };
             let response = canvas.control(place, Id::unique(("tab", name)), name);
             let color = match (tab == self.tab, response.hovered()) {
-                (true, _) => AMBER,
-                (false, true) => CREAM,
-                (false, false) => QUIET,
+                (true, _) => canvas.look.accent,
+                (false, true) => canvas.look.text,
+                (false, false) => canvas.look.quiet,
             };
             canvas.text(place, Align::Center, name, canvas.bold(0.95), color);
             if tab == self.tab {
                 canvas.painter.hline(
                     place.x_range(),
                     place.bottom(),
-                    Stroke::new(unit / 8.0, AMBER),
+                    Stroke::new(unit / 8.0, canvas.look.accent),
                 );
             }
             if response.clicked() {
@@ -203,49 +233,62 @@ impl Options {
 
     /// The rows share `rect`, and are `height` units high where there is room for that.
     pub(super) fn rows_ui(&self, canvas: &mut Canvas<'_>, mut rect: Rect, height: f32) {
-        let (rows, unit, settings) = (
-            self.rows(canvas.game),
-            canvas.unit,
-            &canvas.profile.settings,
-        );
-        let height = (height * unit).min(rect.height() / rows.len() as f32);
+        let rows = self.rows(canvas.game, canvas.presentation);
+        let height = (height * canvas.unit).min(rect.height() / rows.len() as f32);
         for (index, row) in rows.into_iter().enumerate() {
-            let place = take_top(&mut rect, height);
+            let (place, label) = (take_top(&mut rect, height), canvas.word(row.label()));
             if index == self.cursor {
                 canvas.mark(place, true);
             }
             canvas.offer_row(
                 place,
                 Id::unique(("option", index)),
-                row.label(),
+                label,
                 index,
                 self.cursor,
             );
-            let mut rest = place.shrink2(vec2(unit / 2.0, 0.0));
-            canvas.text(rest, Align::Min, row.label(), canvas.font(1.0), CREAM);
-            match row {
-                Row::Scale(scale) => {
-                    canvas.stepper(rest, row.label(), settings.step_name(scale), index)
-                }
-                Row::Bind(action) if canvas.controls.listening == Some(action) => {
-                    canvas.label(rest, Align::Max, "Press a key or a button", 0.9, AMBER);
-                }
-                Row::Bind(action) => {
-                    let width = 0.28 * rest.width();
-                    rest.min.x = rest.right() - 2.0 * width;
-                    let names = canvas.controls.names(action, settings.button_labels);
-                    for (name, color) in names.into_iter().zip([AMBER, QUIET]) {
-                        canvas.text(
-                            take_left(&mut rest, width),
-                            Align::Max,
-                            name.unwrap_or("–"),
-                            canvas.font(0.9),
-                            color,
-                        );
-                    }
-                }
-                Row::Reset | Row::Back => {}
+            canvas.in_reading_order(place, |canvas| {
+                let mut rest = place.shrink2(vec2(canvas.unit / 2.0, 0.0));
+                rest.max.x = row.value_ui(canvas, rest, index).left();
+                canvas.text(rest, Align::Min, label, canvas.font(1.0), canvas.look.text);
+            });
+        }
+    }
+}
+
+impl Row {
+    /// Gives the room that it has taken, at the end of `rect`.
+    fn value_ui(self, canvas: &mut Canvas<'_>, rect: Rect, index: usize) -> Rect {
+        let (label, look) = (canvas.word(self.label()), canvas.look);
+        let settings = &canvas.profile.settings;
+        match self {
+            Self::Language => {
+                canvas.stepper(rect, label, &canvas.presentation.language.own_name(), index)
             }
+            Self::Scale(scale) => {
+                canvas.stepper(rect, label, canvas.word(settings.step_name(scale)), index)
+            }
+            Self::Bind(action) if canvas.controls.listening == Some(action) => canvas.label(
+                rect,
+                Align::Max,
+                canvas.word(Saying::PressAKey),
+                0.9,
+                look.accent,
+            ),
+            Self::Bind(action) => {
+                let taken = rect.with_min_x(rect.right() - 0.56 * rect.width());
+                let (key, button) = taken.split_left_right_at_fraction(0.5);
+                let names = canvas.controls.names(action, settings.button_labels);
+                for (name, (place, color)) in names
+                    .into_iter()
+                    .zip([(key, look.accent), (button, look.quiet)])
+                {
+                    let name = canvas.words.text(name.unwrap_or("–"));
+                    canvas.text(place, Align::Max, name, canvas.font(0.9), color);
+                }
+                taken
+            }
+            Self::Reset | Self::Back => rect.with_min_x(rect.right()),
         }
     }
 }

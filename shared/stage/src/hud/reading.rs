@@ -2,10 +2,13 @@
 
 use dungeon_content::conditions::story;
 use dungeon_content::expression::Markup;
+use dungeon_content::language::Wording;
 use dungeon_sim::{Game, Mode, TICKS_PER_SECOND};
 
 #[derive(Default)]
 pub(super) struct Reading {
+    /// What `line` was read from, in the player's language. It is `None` until the line has been seen.
+    text: Option<String>,
     pub(super) line: Markup,
     /// The first letter of the page.
     pub(super) start: usize,
@@ -18,14 +21,27 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    /// Starts on the line that is being spoken, if any is.
-    pub(super) fn of(game: &Game) -> Self {
-        let speech = game.speech().filter(|_| game.mode() == Mode::Dialogue);
-        let read = |text| Markup::read(text, game.content().format());
+    /// One whose first page shows at once.
+    pub(super) fn settled() -> Self {
         Self {
-            line: speech.map(|speech| read(&speech.text)).unwrap_or_default(),
+            typed: f32::INFINITY,
             ..Self::default()
         }
+    }
+
+    /// Takes up the line that is being spoken, if any is. In another language it starts again, already typed.
+    pub(super) fn follow(&mut self, game: &Game, words: &Wording) {
+        let Some(speech) = game.speech().filter(|_| game.mode() == Mode::Dialogue) else {
+            return;
+        };
+        let text = game.translate(&speech.text, words);
+        if self.text.as_ref() == Some(&text) {
+            return;
+        } else if self.text.is_some() {
+            *self = Self::settled();
+        }
+        self.line = Markup::read(&text, game.content().format());
+        self.text = Some(text);
     }
 
     fn page_end(&self) -> usize {

@@ -1,10 +1,12 @@
 //! What rules show: dialogue, captions, bubbles, banners, the objective and fades.
 
-use dungeon_content::conditions::story;
+use dungeon_content::conditions::{look, story};
+use dungeon_content::language::{Saying, Wording};
 use dungeon_sim::{Action, ActorId, Event, Game, Input, Menu, Mode, Speech};
 use egui::{Align, Align2, Rect, Shape, Stroke, vec2};
 
-use super::canvas::{AMBER, CREAM, Canvas, NIGHT};
+use super::canvas::Canvas;
+use super::look::{AMBER, CREAM, NIGHT};
 use super::reading::Reading;
 use crate::play::{Feel, Viewport};
 
@@ -20,7 +22,7 @@ pub(crate) struct Story {
     banner: Option<(String, u64)>,
     objective_since: Option<u64>,
     /// How far a Fade and the bars of a cutscene have come, from 0 to 1.
-    pub(super) darkness: f32,
+    pub(crate) darkness: f32,
     bars: f32,
 }
 
@@ -31,8 +33,8 @@ impl Story {
     }
 
     /// Until then, a confirm finishes or turns the page, and does not reach the game.
-    pub(crate) fn take_hurry(&mut self, game: &Game, inputs: &mut Vec<Input>) {
-        self.follow_line(game);
+    pub(crate) fn take_hurry(&mut self, game: &Game, words: &Wording, inputs: &mut Vec<Input>) {
+        self.reading.follow(game, words);
         if self.has_more(game) && inputs.contains(&Input::Press(Action::Confirm)) {
             inputs.retain(|input| *input != Input::Press(Action::Confirm));
             self.reading.go_on();
@@ -41,8 +43,7 @@ impl Story {
 
     /// Ends every fade and finishes the typing, as a long wait would.
     pub(crate) fn settle(&mut self, game: &Game) {
-        self.reading = Reading::of(game);
-        self.reading.finish_page();
+        self.reading = Reading::settled();
         self.darkness = f32::from(game.scene().fade().is_some_and(|(is_out, _)| is_out));
         self.bars = f32::from(game.mode() == Mode::Cutscene);
     }
@@ -52,6 +53,7 @@ impl Story {
         &mut self,
         game: &Game,
         feel: &Feel,
+        words: &Wording,
         events: &[Event],
         text_speed: f32,
     ) -> bool {
@@ -80,15 +82,8 @@ impl Story {
         self.darkness = towards(self.darkness, is_out, ticks);
         self.bars = towards(self.bars, game.mode() == Mode::Cutscene, usual / 2);
 
-        self.follow_line(game);
+        self.reading.follow(game, words);
         game.mode() == Mode::Dialogue && self.reading.tick(game, text_speed)
-    }
-
-    /// A stage may begin in the middle of a line, with no event to say so.
-    fn follow_line(&mut self, game: &Game) {
-        if self.reading.line.letters.is_empty() {
-            self.reading = Reading::of(game);
-        }
     }
 
     /// It keeps clear of what the dialogue has `covered`.
@@ -101,7 +96,7 @@ impl Story {
             .progress(canvas.game, *since, &story::BANNER_TIME);
         if age < 1.0 {
             canvas.painter.set_opacity(fading(age));
-            canvas.banner(text, covered);
+            canvas.banner(&canvas.line(text), covered);
             canvas.painter.set_opacity(1.0);
         }
     }
@@ -112,19 +107,20 @@ impl Story {
         let game = canvas.game;
         let feel = canvas.feel;
         let unit = canvas.unit;
-        if !game.objective().is_empty() && game.mode() == Mode::World {
+        let objective = canvas.line(game.objective());
+        if !objective.is_empty()
+            && game.mode() == Mode::World
+            && canvas.shows(&look::SHOW_OBJECTIVE)
+        {
             let age = self
                 .objective_since
                 .map_or(1.0, |since| feel.progress(game, since, &story::BANNER_TIME));
             // With no room between the two corners, it goes below the hearts or the party's bars.
-            let galley =
-                canvas
-                    .painter
-                    .layout_no_wrap(game.objective().to_owned(), canvas.font(1.0), CREAM);
+            let width = canvas.width_of(&objective, canvas.font(canvas.text_size()));
             let (corner, drop) = match game.is_real_time() {
                 true => (super::NARROW * unit, 2.3),
                 false => (
-                    galley.size().x + 17.0 * unit,
+                    width + 17.0 * unit,
                     0.2 + 1.7 * game.party().len().min(super::items::MOST_BARS) as f32,
                 ),
             };
@@ -134,10 +130,13 @@ impl Story {
                 2.9
             };
             let top = canvas.view.center_top() + vec2(0.0, down * unit);
-            let color = AMBER.lerp_to_gamma(CREAM, 0.4 * age * age);
+            let color = canvas
+                .look
+                .accent
+                .lerp_to_gamma(canvas.look.text, 0.4 * age * age);
             bottom = Some(
                 canvas
-                    .message(top, Align2::CENTER_TOP, game.objective(), color)
+                    .message(top, Align2::CENTER_TOP, &objective, color)
                     .bottom(),
             );
         }
@@ -145,7 +144,10 @@ impl Story {
             canvas
                 .painter
                 .set_opacity(fading(feel.progress(game, *since, &story::BUBBLE_TIME)));
-            canvas.bubble(canvas.above(viewport, &game.view(*actor)), text);
+            canvas.bubble(
+                canvas.above(viewport, &game.view(*actor)),
+                &canvas.line(text),
+            );
         }
         canvas.painter.set_opacity(1.0);
         bottom
@@ -158,7 +160,7 @@ impl Story {
         question: Option<&Menu>,
         is_at_top: bool,
     ) -> Option<Rect> {
-        self.follow_line(canvas.game);
+        self.reading.follow(canvas.game, canvas.words);
         let bar = self.bars * 2.4 * canvas.unit;
         for rect in [
             canvas.view.with_max_y(canvas.view.top() + bar),
@@ -172,17 +174,31 @@ impl Story {
             .filter(|speech| canvas.game.mode() == Mode::Dialogue || !speech.text.is_empty())
         {
             Some(speech) if canvas.game.mode() == Mode::Dialogue => {
+                if let Some(name) = &speech.picture {
+                    canvas.veil(1.0);
+                    if let Some(picture) = canvas.picture(name) {
+                        canvas.show_whole(picture);
+                        canvas.announce(canvas.view, name);
+                    }
+                    if speech.text.is_empty() {
+                        return None;
+                    }
+                }
+                let is_at_top = is_at_top && speech.picture.is_none();
                 return Some(canvas.dialogue(speech, &mut self.reading, question, is_at_top));
             }
             Some(Speech { speaker, text, .. }) => {
                 let caption = if speaker.is_empty() {
-                    text.clone()
+                    canvas.line(text)
                 } else {
-                    format!("{speaker}: {text}")
+                    (canvas.words).say_of(
+                        Saying::Caption,
+                        &[canvas.words.text(speaker), &canvas.line(text)],
+                    )
                 };
                 // In the lower bar, where it hides nothing of the scene.
                 let foot = canvas.view.center_bottom() - vec2(0.0, canvas.unit / 4.0);
-                canvas.message(foot, Align2::CENTER_BOTTOM, &caption, CREAM);
+                canvas.message(foot, Align2::CENTER_BOTTOM, &caption, canvas.look.text);
             }
             None => {}
         }
@@ -196,12 +212,7 @@ impl Canvas<'_> {
             return;
         }
         let (unit, text) = (self.unit, &self.plain(text));
-        let galley = self.painter.layout(
-            text.to_owned(),
-            self.font(0.9 * self.text_size()),
-            NIGHT,
-            16.0 * self.unit,
-        );
+        let galley = self.lay_out(text, self.font(0.9 * self.text_size()), 16.0 * unit);
         let wanted = Align2::CENTER_BOTTOM.anchor_size(
             tip - vec2(0.0, 0.45 * unit),
             galley.size() + vec2(1.0, 0.5) * unit,
@@ -221,7 +232,7 @@ impl Canvas<'_> {
             CREAM,
             Stroke::NONE,
         ));
-        self.painter.rect_filled(rect, unit / 2.0, CREAM);
+        self.painter.rect_filled(rect, self.rounding(0.5), CREAM);
         self.painter
             .galley(rect.center() - galley.size() / 2.0, galley, NIGHT);
         self.announce(rect, text);

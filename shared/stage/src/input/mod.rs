@@ -131,7 +131,12 @@ impl Controls {
             .is_some_and(|late| {
                 late > 0 && late % conditions.count(&input::REPEAT_TICKS).max(1) == 0
             });
-        if let (true, Some((_, action @ Action::Move(_)))) = (is_due, self.held.last()) {
+        // A piece of the puzzle would spin.
+        let is_rotation =
+            |way| game.mode() == Mode::Puzzle && way == dungeon_content::Direction::Up;
+        if let (true, Some((_, action @ Action::Move(way)))) = (is_due, self.held.last())
+            && !is_rotation(*way)
+        {
             self.inputs.push(Input::Press(*action));
         }
         std::mem::take(&mut self.inputs)

@@ -3,6 +3,7 @@
 
 use dungeon_content::Decimal;
 use dungeon_content::conditions::feel;
+use dungeon_content::language::{Saying, Wording};
 use dungeon_content::property::Key;
 use dungeon_sim::{ActorId, Event, Game, TICKS_PER_SECOND};
 use egui::emath::easing;
@@ -41,7 +42,13 @@ pub(crate) struct FloatingText {
 }
 
 impl Feel {
-    pub(super) fn tick(&mut self, game: &Game, events: &[Event], has_reduced_motion: bool) {
+    pub(super) fn tick(
+        &mut self,
+        game: &Game,
+        words: &Wording,
+        events: &[Event],
+        has_reduced_motion: bool,
+    ) {
         self.motion = if has_reduced_motion {
             game.content().conditions().float(&feel::REDUCED_MOTION)
         } else {
@@ -76,19 +83,23 @@ impl Feel {
                     )
                 }
                 Event::Healed { actor, amount } => (*actor, format!("+{}", amount.shown()), GREEN),
-                Event::Ailment(actor, ailment) => (*actor, ailment.word().to_owned(), VIOLET),
+                Event::Ailment(actor, ailment) => (*actor, ailment.word(words).to_owned(), VIOLET),
                 Event::Restored { actor, amount } => {
-                    (*actor, format!("+{} MP", amount.shown()), SKY)
+                    (*actor, words.say(Saying::AddsMp, &[&amount.shown()]), SKY)
                 }
-                Event::StateGiven { actor, state } => {
-                    (*actor, game.state_name(state).to_owned(), VIOLET)
+                Event::StateGiven { actor, state } => (
+                    *actor,
+                    words.text(game.state_name(state)).to_owned(),
+                    VIOLET,
+                ),
+                Event::Experience(xp) if game.is_real_time() => {
+                    (leader, words.say(Saying::AddsXp, &[xp]), SKY)
                 }
-                Event::Experience(xp) if game.is_real_time() => (leader, format!("+{xp} XP"), SKY),
                 Event::LevelUp { actor, .. } | Event::Joined(actor) => {
                     (*actor, String::new(), AMBER)
                 }
                 Event::Victory { ess } | Event::FoundEss(ess) if !ess.is_zero() => {
-                    (leader, format!("+{ess} Ess"), AMBER)
+                    (leader, words.say(Saying::AddsMoney, &[ess]), AMBER)
                 }
                 Event::Found { .. } => (leader, String::new(), AMBER),
                 Event::Burst { range } => {
@@ -119,6 +130,7 @@ impl Feel {
                 }
                 Event::Restarted | Event::EnteredMap | Event::Crossed { .. } => {
                     self.floating_texts.clear();
+                    self.hurt.clear();
                     self.last_cast = None;
                     continue;
                 }
@@ -146,20 +158,14 @@ impl Feel {
     }
 
     fn strike(&mut self, game: &Game, actor: ActorId, share: u32) {
-        let (stop, trauma) = match share {
-            _ if game.stats(actor).hp.is_zero() => (&feel::FINAL_STOP, &feel::HEAVY_TRAUMA),
-            _ if share >= game.content().conditions().count(&feel::HEAVY_BLOW) => {
-                (&feel::HEAVY_STOP, &feel::HEAVY_TRAUMA)
-            }
-            _ if share >= game.content().conditions().count(&feel::MEDIUM_BLOW) => {
-                (&feel::MEDIUM_STOP, &feel::MEDIUM_TRAUMA)
-            }
-            _ => (&feel::LIGHT_STOP, &feel::LIGHT_TRAUMA),
-        };
-        if self.last_stop.is_none_or(|last| {
-            self.now - last >= u64::from(game.content().conditions().count(&feel::STOP_GAP))
-        }) {
-            self.stop = game.content().conditions().count(stop);
+        let (stop, trauma) = conditions_of_blow(game, actor, share);
+        let stop = game.content().conditions().count(stop);
+        if stop > 0
+            && self.last_stop.is_none_or(|last| {
+                self.now - last >= u64::from(game.content().conditions().count(&feel::STOP_GAP))
+            })
+        {
+            self.stop = stop;
             self.last_stop = Some(self.now);
         }
         self.trauma = (self.trauma + game.content().conditions().float(trauma)).min(1.0);
@@ -204,6 +210,11 @@ impl Feel {
             * self.motion
     }
 
+    /// Those who have been hit on this map.
+    pub(crate) fn struck(&self) -> impl Iterator<Item = ActorId> {
+        self.hurt.iter().map(|(actor, _)| *actor)
+    }
+
     /// How far along that span is since the actor was last hit. 1 if it never was.
     pub(crate) fn since_hurt(&self, game: &Game, actor: ActorId, span: &Key<Decimal>) -> f32 {
         self.hurt
@@ -218,5 +229,23 @@ impl Feel {
             * game.content().conditions().float(&feel::SQUASH)
             * self.motion;
         vec2(1.0 + amount, 1.0 - amount)
+    }
+}
+
+/// Those that give a blow its stop and its shake.
+pub(super) fn conditions_of_blow(
+    game: &Game,
+    actor: ActorId,
+    share: u32,
+) -> (&'static Key<i32>, &'static Key<Decimal>) {
+    match share {
+        _ if game.stats(actor).hp.is_zero() => (&feel::FINAL_STOP, &feel::HEAVY_TRAUMA),
+        _ if share >= game.content().conditions().count(&feel::HEAVY_BLOW) => {
+            (&feel::HEAVY_STOP, &feel::HEAVY_TRAUMA)
+        }
+        _ if share >= game.content().conditions().count(&feel::MEDIUM_BLOW) => {
+            (&feel::MEDIUM_STOP, &feel::MEDIUM_TRAUMA)
+        }
+        _ => (&feel::LIGHT_STOP, &feel::LIGHT_TRAUMA),
     }
 }

@@ -1,11 +1,31 @@
-//! What a page tells the stage, which a window has no need to.
+//! What only the page and the editor need of the stage.
 
+use dungeon_content::language::{LanguageCode, Wording};
 use dungeon_sim::{Action, Input, Mode, Save, Timeline};
 
 use super::Stage;
 
 #[doc(hidden)]
 impl Stage {
+    pub fn language(&self) -> &LanguageCode {
+        &self.presentation.language
+    }
+
+    /// Those that the game has, its own first.
+    pub fn languages(&self) -> &[LanguageCode] {
+        &self.presentation.languages
+    }
+
+    /// Does what choosing it in Settings does, though the choice is not written down.
+    pub fn set_language(&mut self, code: &LanguageCode) {
+        self.profile.settings.language = Some(code.to_string());
+        self.follow_presentation();
+    }
+
+    pub fn wording(&self) -> &Wording {
+        &self.presentation.words
+    }
+
     /// Puts the pause card up, if the game would otherwise go on without the player.
     pub fn pause(&mut self) {
         if matches!(self.game().mode(), Mode::World | Mode::Battle) {

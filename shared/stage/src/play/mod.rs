@@ -4,6 +4,8 @@ mod feel;
 mod follow;
 mod host;
 mod light;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod measure;
 mod save_pictures;
 mod shadows;
 mod surroundings;
@@ -17,7 +19,7 @@ use egui::emath::GuiRounding;
 use egui::{Role, Sense, WidgetInfo};
 
 use crate::audio::cues;
-use crate::hud::{Hud, NIGHT, Shown};
+use crate::hud::{Hud, NIGHT, Presentation, Shown};
 use crate::input::Controls;
 use crate::profile::{Finish, Scale};
 use crate::{Camera, Channel, GamepadEvent, Gpu, Mixer, Profile, View};
@@ -26,7 +28,7 @@ use follow::Follow;
 pub(crate) use save_pictures::SavePictures;
 pub(crate) use surroundings::Surroundings;
 pub use transport::Speed;
-pub(crate) use world::Viewport;
+pub(crate) use world::{Viewport, image_of};
 
 /// After a stall the game loses time rather than racing to catch up.
 const MOST_TICKS_A_FRAME: u32 = 5;
@@ -42,6 +44,7 @@ pub struct Stage {
     /// `None` until it has been drawn. It holds while the stage is bare, though the host's tools take some of its room.
     last_zoom: Option<f32>,
     profile: Profile,
+    presentation: Presentation,
     controls: Controls,
     /// Elapsed time that has not become a tick yet, in ticks.
     owed: f32,
@@ -74,6 +77,7 @@ impl Stage {
         Self {
             controls: Controls::new(game.content()),
             follow: Follow::new(game, &around),
+            presentation: Presentation::new(game.content(), &Profile::default()),
             timeline,
             speed: Speed::NORMAL,
             is_hands_off: false,
@@ -113,14 +117,20 @@ impl Stage {
     }
 
     /// A frozen stage with nothing left to fade in.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn still(game: Game) -> Self {
+    #[doc(hidden)]
+    pub fn still(game: Game) -> Self {
         let mut stage = Self {
             is_frozen: true,
             ..Self::new(game)
         };
         stage.hud.story.settle(stage.timeline.game());
         stage
+    }
+
+    /// Those that it has belong to the context that it was last drawn in.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn forget_textures(&mut self) {
+        self.hud.textures = Default::default();
     }
 
     pub fn game(&self) -> &Game {
@@ -169,6 +179,8 @@ impl Stage {
 
     /// Advances by one tick, frozen or not.
     pub fn tick(&mut self) {
+        self.follow_presentation();
+        let words = &self.presentation.words;
         let mut inputs = self.controls.next_tick(self.timeline.game());
         let is_live = self.timeline.is_live();
         self.hud
@@ -177,10 +189,14 @@ impl Stage {
         self.hud.items.take_cancel(&mut inputs);
         if is_live {
             let game = self.timeline.game();
-            self.hud
-                .options
-                .take_inputs(game, &mut inputs, &mut self.controls, &mut self.profile);
-            self.hud.story.take_hurry(self.timeline.game(), &mut inputs);
+            self.hud.options.take_inputs(
+                game,
+                &self.presentation,
+                &mut inputs,
+                &mut self.controls,
+                &mut self.profile,
+            );
+            self.hud.story.take_hurry(game, words, &mut inputs);
         }
         self.timeline.tick(&inputs);
         let mut events = self.game().events().to_vec();
@@ -189,7 +205,7 @@ impl Stage {
         self.is_frozen |= !is_live && self.timeline.is_live();
         let game = self.timeline.game();
         self.is_frozen |= self.trace.as_mut().is_some_and(|trace| trace.tick(game));
-        let settings = &self.profile.settings;
+        let (settings, words) = (&self.profile.settings, &self.presentation.words);
         let crossing = events.iter().find_map(|event| match event {
             Event::Crossed { shift } => Some(*shift),
             _ => None,
@@ -215,17 +231,21 @@ impl Stage {
         }
         self.around.follow(game);
         self.follow.tick(game, &self.around);
-        self.feel.tick(game, &events, settings.reduced_motion);
+        self.feel
+            .tick(game, words, &events, settings.reduced_motion);
 
         let gains = settings.gains();
         let mut cues: Vec<_> = events
             .iter()
             .filter_map(|event| cues::of_event(game, event))
             .collect();
-        let has_typed =
-            self.hud
-                .story
-                .tick(game, &self.feel, &events, settings.factor(Scale::TextSpeed));
+        let has_typed = self.hud.story.tick(
+            game,
+            &self.feel,
+            words,
+            &events,
+            settings.factor(Scale::TextSpeed),
+        );
         if has_typed {
             cues.push({
                 (
@@ -254,7 +274,14 @@ impl Stage {
             1.0 / TICKS_PER_SECOND as f32,
         );
         self.hud
-            .tick(game, &self.feel, &events, &mut self.profile.troubles);
+            .tick(game, &self.feel, words, &events, &mut self.profile.troubles);
+    }
+
+    fn follow_presentation(&mut self) {
+        let content = self.timeline.game().content();
+        if self.presentation.follow(content, &self.profile) {
+            self.hud.forget_words();
+        }
     }
 
     /// Does what an event asks of the host, and says whether it stands.
@@ -325,6 +352,8 @@ impl Stage {
                 .send_viewport_cmd(egui::ViewportCommand::Fullscreen(self.is_full_screen));
         }
 
+        self.follow_presentation();
+        self.presentation.typeface.install(ui.ctx());
         let painter = ui.painter_at(rect);
         let viewport = self.viewport(rect, ui.pixels_per_point());
         self.last_zoom = Some(viewport.camera.zoom);
@@ -355,10 +384,11 @@ impl Stage {
             game: self.timeline.game(),
             feel: &self.feel,
             profile: &self.profile,
+            presentation: &self.presentation,
             viewport: &viewport,
         };
         if !self.is_bare {
-            self.hud.ui(ui, shown, &mut self.controls, gpu);
+            self.hud.ui(ui, shown, &mut self.controls, Some(gpu));
         }
         self.controls.inputs.retain(|input| {
             !self.is_hands_off || !matches!(input, Input::Point(_) | Input::Choose(_))

@@ -139,34 +139,7 @@ fn scene_of<'a>(
     let walk_frame = feel.frame(game, &animation::WALK_RATE);
     let shade = content.conditions().float(&feel::SHADOW);
     for actor in actors.filter(|actor| !actor.is_hidden) {
-        let is_casting = actor.id == game.leader() && feel.cast(game).is_some();
-        let state = [
-            (
-                "hurt",
-                feel.since_hurt(game, actor.id, &feel::LUNGE_TIME) < 1.0,
-            ),
-            ("attack", is_casting),
-        ];
-        let struck = state
-            .into_iter()
-            .filter(|(_, is_so)| *is_so && game.is_real_time());
-        let frame = match struck
-            .filter_map(|(state, _)| {
-                Animation::for_state(actor.animations, state, actor.facing.name())
-            })
-            .next()
-        {
-            Some(frames) => frames.frame(feel.frame(game, &animation::ATTACK_RATE)),
-            None => actor.animation.frame(if actor.is_walking {
-                walk_frame
-            } else {
-                scene.frame
-            }),
-        };
-        let Some(image) = frame
-            .and_then(|frame| content.image(frame))
-            .or((actor.is_body_bag && actor.key.is_none()).then_some(&*BAG))
-        else {
+        let Some(image) = image_of(game, feel, &actor) else {
             continue;
         };
         let mut sprite = Sprite::of_actor(image, actor.area, tile_size, actor.z_index);
@@ -196,6 +169,42 @@ fn scene_of<'a>(
         scene.sprites.push(sprite);
     }
     scene
+}
+
+/// The picture that an actor shows just now.
+pub(crate) fn image_of<'a>(
+    game: &'a Game,
+    feel: &Feel,
+    actor: &ActorView<'_>,
+) -> Option<&'a Arc<Image>> {
+    let is_casting = actor.id == game.leader() && feel.cast(game).is_some();
+    let state = [
+        (
+            "hurt",
+            feel.since_hurt(game, actor.id, &feel::LUNGE_TIME) < 1.0,
+        ),
+        ("attack", is_casting),
+    ];
+    let struck = state
+        .into_iter()
+        .filter(|(_, is_so)| *is_so && game.is_real_time());
+    let frame = match struck
+        .filter_map(|(state, _)| Animation::for_state(actor.animations, state, actor.facing.name()))
+        .next()
+    {
+        Some(frames) => frames.frame(feel.frame(game, &animation::ATTACK_RATE)),
+        None => actor.animation.frame(feel.frame(
+            game,
+            if actor.is_walking {
+                &animation::WALK_RATE
+            } else {
+                &animation::IDLE_RATE
+            },
+        )),
+    };
+    frame
+        .and_then(|frame| game.content().image(frame))
+        .or((actor.is_body_bag && actor.key.is_none()).then_some(&*BAG))
 }
 
 /// In the map's pixels. In mid-step, that is behind the cells that it is stepping into.

@@ -3,6 +3,7 @@
 mod scale;
 mod storage;
 
+use dungeon_content::language::{LanguageCode, Saying, Wording};
 use dungeon_sim::{Save, SaveSlot, Setting};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,8 @@ pub struct Profile {
     pub(crate) finishes: Vec<Finish>,
     /// What the player has yet to be told.
     pub(crate) troubles: Vec<String>,
+    /// The system's, in the order in which they are wanted.
+    system_languages: Vec<LanguageCode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +43,9 @@ pub(crate) struct Settings {
     /// By [`Scale`], in percent.
     scales: [u16; 3],
     pub(crate) bindings: Bindings,
+    /// `None` until the player has chosen one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) language: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -68,6 +74,8 @@ impl Profile {
     pub fn in_storage(storage: impl Storage + 'static) -> Self {
         let mut profile = Self {
             storage: Some(Box::new(storage)),
+            system_languages: (sys_locale::get_locales().filter_map(|code| code.parse().ok()))
+                .collect(),
             ..Self::default()
         };
         let damaged = |error: serde_json::Error| format!("it is damaged ({error})");
@@ -88,6 +96,14 @@ impl Profile {
             })
             .unwrap_or_default();
         profile
+    }
+
+    /// The player's choice, or else the system's language, or else the first of `offered`, which is never empty.
+    pub(crate) fn language_among<'a>(&self, offered: &'a [LanguageCode]) -> &'a LanguageCode {
+        let chosen = (self.settings.language.as_ref()).and_then(|code| code.parse().ok());
+        let mut wanted = chosen.iter().chain(&self.system_languages);
+        let found = wanted.find_map(|code| code.best_among(offered));
+        found.unwrap_or(&offered[0])
     }
 
     /// What could not be read, each with its cause.
@@ -213,26 +229,33 @@ impl Default for Settings {
             button_labels: None,
             scales: [100; 3],
             bindings: Bindings::default(),
+            language: None,
         }
     }
 }
 
 impl Settings {
     /// Amplitudes by [`Channel`](crate::Channel). They are squared, so that the steps sound even.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn mute_background(&mut self) {
+        self.volumes[..2].fill(0);
+    }
+
     pub(crate) fn gains(&self) -> [f32; 4] {
         self.volumes
             .map(|volume| (f32::from(volume.min(FULL_VOLUME)) / f32::from(FULL_VOLUME)).powi(2))
     }
 
-    pub(crate) fn shown(&self, setting: Setting) -> String {
-        let switch = |is_on| if is_on { "On" } else { "Off" }.to_owned();
+    pub(crate) fn shown(&self, setting: Setting, words: &Wording) -> String {
+        let switch = |is_on| words.say(if is_on { Saying::On } else { Saying::Off }, &[]);
         match (setting, channel_of(setting)) {
             (_, Some(channel)) => format!("{}%", self.volumes[channel].min(FULL_VOLUME) * 10),
             (Setting::ReducedMotion, _) => switch(self.reduced_motion),
             (Setting::FullScreen, _) => switch(self.full_screen),
-            _ => self
-                .button_labels
-                .map_or_else(|| "Automatic".to_owned(), |labels| format!("{labels:?}")),
+            _ => self.button_labels.map_or_else(
+                || words.say(Saying::Automatic, &[]),
+                |labels| format!("{labels:?}"),
+            ),
         }
     }
 }

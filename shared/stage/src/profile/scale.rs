@@ -1,5 +1,7 @@
 //! The settings that make something faster or larger than the game has it.
 
+use dungeon_content::language::Saying;
+
 use super::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,34 +14,34 @@ pub(crate) enum Scale {
 impl Scale {
     pub(crate) const ALL: [Self; 3] = [Self::TextSpeed, Self::TextSize, Self::BattleSpeed];
 
-    pub(crate) fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> Saying {
         match self {
-            Self::TextSpeed => "Text speed",
-            Self::TextSize => "Text size",
-            Self::BattleSpeed => "Battle speed",
+            Self::TextSpeed => Saying::TextSpeed,
+            Self::TextSize => Saying::TextSize,
+            Self::BattleSpeed => Saying::BattleSpeed,
         }
     }
 
     /// What there is to choose from, each with its percentage.
-    fn steps(self) -> [(&'static str, u16); 4] {
+    fn steps(self) -> [(Saying, u16); 4] {
         match self {
             Self::TextSpeed => [
-                ("Slow", 50),
-                ("Normal", 100),
-                ("Fast", 200),
-                ("At once", u16::MAX),
+                (Saying::Slow, 50),
+                (Saying::Normal, 100),
+                (Saying::Fast, 200),
+                (Saying::AtOnce, u16::MAX),
             ],
             Self::TextSize => [
-                ("Small", 85),
-                ("Normal", 100),
-                ("Large", 125),
-                ("Largest", 150),
+                (Saying::Small, 85),
+                (Saying::Normal, 100),
+                (Saying::Large, 125),
+                (Saying::Largest, 150),
             ],
             Self::BattleSpeed => [
-                ("Slow", 70),
-                ("Normal", 100),
-                ("Fast", 150),
-                ("Fastest", 250),
+                (Saying::Slow, 70),
+                (Saying::Normal, 100),
+                (Saying::Fast, 150),
+                (Saying::Fastest, 250),
             ],
         }
     }
@@ -63,7 +65,7 @@ impl Settings {
         }
     }
 
-    pub(crate) fn step_name(&self, scale: Scale) -> &'static str {
+    pub(crate) fn step_name(&self, scale: Scale) -> Saying {
         scale.steps()[self.step(scale)].0
     }
 

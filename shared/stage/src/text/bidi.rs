@@ -1,5 +1,6 @@
 //! Right-to-left text. egui shapes a word of Hebrew or Arabic, but puts words, numbers and signs in the order in which
 //! they are stored. So such text is cut into pieces that egui gets right, and [`rows`](super::rows) places them.
+//! Chinese and Japanese that wrap go the same way, since egui lets a row end in an opening bracket or start with `ー`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,11 +35,26 @@ fn is_arabic_digit(letter: char) -> bool {
     matches!(letter, '\u{660}'..='\u{66C}' | '\u{6F0}'..='\u{6F9}')
 }
 
+/// Whether it is of Chinese or Japanese, where a row may end between most letters.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{3000}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{FF00}'..='\u{FF9F}')
+}
+
+/// Where a row may start in a line, beside after a space.
+fn unspaced_breaks(line: &str) -> Vec<usize> {
+    let breaks = unicode_linebreak::linebreaks(line).map(|(index, _)| index);
+    let is_beside_one = |index: &usize| {
+        line[..*index].ends_with(is_unspaced) || line[*index..].starts_with(is_unspaced)
+    };
+    breaks.filter(is_beside_one).collect()
+}
+
 /// Like egui's own layout, with any right-to-left text in its proper order. Labels need not call it: it is for text
 /// that is measured or edited.
 pub fn lay_out(context: &Context, job: LayoutJob) -> Arc<Galley> {
     let plain = context.fonts_mut(|fonts| fonts.layout_job(job));
-    if has_right_to_left(plain.text()) {
+    let is_wrapped = || (plain.rows.iter().rev().skip(1)).any(|row| !row.ends_with_newline);
+    if has_right_to_left(plain.text()) || is_wrapped() && plain.text().contains(is_unspaced) {
         reordered(context, &plain, |_| None)
     } else {
         plain
@@ -70,15 +86,20 @@ fn reordered(
         .split(|letter| letter == '\n' && job.break_on_newline)
     {
         let bidi = BidiInfo::new(line, level_of(line));
-        let pieces = cut(line, &bidi.levels, |index| section_at(job, start + index));
+        let breaks = unspaced_breaks(line);
+        let pieces = cut(line, &bidi.levels, &breaks, |index| {
+            section_at(job, start + index)
+        });
         let piece = |range: Range<usize>| {
             let format = format_at(job, start + range.start);
-            Piece::new(
+            let mut piece = Piece::new(
                 context,
                 &line[range.clone()],
                 bidi.levels[range.start],
                 format,
-            )
+            );
+            piece.may_start_row = breaks.binary_search(&range.start).is_ok();
+            piece
         };
         paragraphs.push(Paragraph {
             level: bidi
@@ -115,8 +136,13 @@ enum Word {
     },
 }
 
-/// Whole words, and each space or sign by itself.
-fn cut(line: &str, levels: &[Level], section_at: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
+/// Whole words, and each space or sign by itself. A piece also starts at each of `breaks`.
+fn cut(
+    line: &str,
+    levels: &[Level],
+    breaks: &[usize],
+    section_at: impl Fn(usize) -> usize,
+) -> Vec<Range<usize>> {
     let (mut pieces, mut last) = (Vec::<Range<usize>>::new(), None);
     for (index, letter) in line.grapheme_indices(true) {
         let level = levels[index];
@@ -134,7 +160,11 @@ fn cut(line: &str, levels: &[Level], section_at: impl Fn(usize) -> usize) -> Vec
             })
         };
         match pieces.last_mut() {
-            Some(piece) if word.is_some() && word == last => piece.end += letter.len(),
+            Some(piece)
+                if word.is_some() && word == last && breaks.binary_search(&index).is_err() =>
+            {
+                piece.end += letter.len()
+            }
             _ => pieces.push(index..index + letter.len()),
         }
         last = word;

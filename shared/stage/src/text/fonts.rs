@@ -80,7 +80,7 @@ impl FontProvider for GameFonts {
             family: request.family.clone(),
             priority: FontPriority::Lowest,
         };
-        let data = FontData::from_blob(Arc::new(font.bytes.clone()), 0);
+        let data = super::typeface::font_data(font);
         Some(FontInsert::new(font.path.as_str(), data, vec![family]))
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Piece {
     level: Level,
     format: TextFormat,
     galley: Arc<Galley>,
+    /// Whether it may though no space comes before it.
+    pub(super) may_start_row: bool,
 }
 
 /// The pieces of one row, in the order in which they are read.
@@ -59,6 +61,7 @@ impl Piece {
             level,
             format,
             galley,
+            may_start_row: false,
         }
     }
 
@@ -112,7 +115,7 @@ fn width_of(pieces: &[Piece]) -> f32 {
 
 /// Takes the pieces of the next row from the front of `rest`.
 fn take_row(context: &Context, rest: &mut VecDeque<Piece>, wrap: &TextWrapping) -> Vec<Piece> {
-    let mut row = Vec::new();
+    let mut row = Vec::<Piece>::new();
     let mut room = wrap.max_width;
     while let Some(piece) = rest.pop_front() {
         if piece.is_space() || piece.width() <= room {
@@ -120,12 +123,12 @@ fn take_row(context: &Context, rest: &mut VecDeque<Piece>, wrap: &TextWrapping) 
             row.push(piece);
             continue;
         }
-        let carried = match row
-            .iter()
-            .rposition(Piece::is_space)
-            .filter(|_| !wrap.break_anywhere)
-        {
-            Some(space) => row.drain(space + 1..).chain([piece]).collect(),
+        let may_start = |index: &usize| {
+            row[index - 1].is_space() || row.get(*index).unwrap_or(&piece).may_start_row
+        };
+        let start = (1..=row.len()).rfind(may_start);
+        let carried = match start.filter(|_| !wrap.break_anywhere) {
+            Some(start) => row.drain(start..).chain([piece]).collect(),
             None => {
                 let [head, tail] = piece.split(context, room, usize::from(row.is_empty()));
                 row.extend(head);

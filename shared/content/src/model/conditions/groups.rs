@@ -12,6 +12,7 @@ pub const GROUPS: &[&[Property]] = &[
     story::ALL,
     saves::ALL,
     shop::ALL,
+    puzzle::ALL,
     animation::ALL,
     camera::ALL,
     hud::ALL,
@@ -20,6 +21,8 @@ pub const GROUPS: &[&[Property]] = &[
     audio::ALL,
     sounds::ALL,
     playtesting::ALL,
+    super::look::ALL,
+    super::words::ALL,
     &[Property {
         help: "The rules of the whole game. An actor's or a tile's own come first.",
         ..crate::property::actor::RULES.row()
@@ -82,6 +85,7 @@ pub mod hud {
             MESSAGE_TIME: Decimal = "Message Time", Kind::decimal(2500, 100, 30_000), "How long a message such as \"Found Iron Key\" stays.", unit "s";
             MOST_MESSAGES: i32 = "Most Messages", Kind::integer(3, 1, 10), "How many messages show at once in the world.";
             CARD_FADE: Decimal = "Card Fade", Kind::decimal(300, 0, 5000), "How long a card takes to fade up.", unit "s";
+            CREDITS_SPEED: Decimal = "Credits Speed", Kind::decimal(1500, 100, 20_000), "How fast credits roll that are too long for their card.", unit "lines/s";
             HINT_USES: i32 = "Hint Uses", Kind::integer(3, 0, 1000), "How often the player does what a hint says before it fades. With 0, hints stay.";
         }
     }
@@ -193,7 +197,7 @@ pub mod playtesting {
             SOLVER_MOVES: i32 = "Solver Moves", Kind::integer(200_000, 100, 100_000_000), "How many moves the solver may try. Left unset, it holds only for a program that gives the solver no time limit.";
             SOLVER_SECONDS: i32 = "Solver Seconds", Kind::integer(10, 1, 86_400), "How long the solver searches before it stops with what it has found.", unit "s";
             BALANCE_SEEDS: i32 = "Balance Seeds", Kind::integer(200, 1, 100_000), "On how many seeds the balance plays the winning way.";
-            BALANCE_SECONDS: i32 = "Balance Seconds", Kind::integer(60, 1, 86_400), "How long the balance may look for that way.", unit "s";
+            BALANCE_SECONDS: i32 = "Balance Seconds", Kind::integer(60, 1, 86_400), "How long the balance and the feel may look for that way.", unit "s";
             REPLAY_SECONDS: i32 = "Replay Seconds", Kind::integer(10, 1, 86_400), "How long the editor may take to play a tester's report again.", unit "s";
         }
     }
@@ -207,6 +211,28 @@ pub mod shop {
         group "Shop" {
             BUY_RATE: Decimal = "Buy Rate", Kind::decimal(1000, 0, 1_000_000), "What the party pays, times an item's Value.";
             SELL_RATE: Decimal = "Sell Rate", Kind::decimal(500, 0, 1_000_000), "What a shop pays, times an item's Value.";
+            KEEP_KEYS: bool = "Keep Keys", Kind::Flag(false), "The party cannot sell, put away or drop a key.";
+        }
+    }
+}
+
+pub mod puzzle {
+    use super::{Key, Kind, Property, table};
+    use crate::Decimal;
+
+    /// The most that a puzzle may ask for. Its board then has room for a piece on a phone.
+    pub const MOST_CHARGES: i32 = 6;
+
+    table! {
+        group "Twist" {
+            CHARGES: i32 = "Charges", Kind::integer(4, 1, MOST_CHARGES), "How many squares win a Puzzle that has no Charges of its own.";
+            MARGIN: i32 = "Margin", Kind::integer(3, 2, 6), "How far the board reaches beyond the last square. What sticks further out brings the loose cells down.", unit "cells";
+            LARGEST_PIECE: i32 = "Largest Piece", Kind::integer(4, 1, 4), "The size of the largest piece. Smaller ones are easier.", unit "cells";
+            TIPPING: i32 = "Tipping", Kind::integer(5, 1, 10), "How far out of balance the mass is when it turns. Each cell weighs its distance from the middle.";
+            FALL_TICKS: i32 = "Fall Ticks", Kind::integer(36, 8, 600), "How long a piece takes to fall by one cell.", unit "ticks";
+            TWIST_TICKS: i32 = "Twist Ticks", Kind::integer(20, 0, 120), "How long a quarter turn takes. The next piece waits for it.", unit "ticks";
+            BURST_TIME: Decimal = "Burst Time", Kind::decimal(600, 0, 5000), "How long a new square shines, and loose cells take to fall.", unit "s";
+            HARVEST_TIME: Decimal = "Harvest Time", Kind::decimal(1600, 0, 5000), "How long the board takes to go after a win. Play has gone on by then.", unit "s";
         }
     }
 }

@@ -1,7 +1,9 @@
 //! What `conditions.json` holds: values for the groups, and the Types.
 
 mod groups;
+pub mod look;
 mod types;
+pub mod words;
 
 use super::Unknown;
 use crate::Decimal;

@@ -261,6 +261,8 @@ impl Exhaustive {
                 Move::Tap(action) | Move::Press(action) => {
                     (format!("Press {} at {at}", action.name()), at)
                 }
+                Move::SolvePuzzle => ("Win the puzzle".to_owned(), at),
+                Move::GiveUp => ("Give the puzzle up".to_owned(), at),
                 Move::Click(at) => (format!("Click {at}"), at),
                 Move::Choose(index) => (format!("Choose “{}”", row(index)), at),
             };

@@ -23,6 +23,8 @@ impl Exhaustive {
     pub(super) fn moves(&self, game: &Game) -> Vec<(Move, bool)> {
         if let Some(menu) = game.menu() {
             return self.choices(game, &menu);
+        } else if game.puzzle().is_some() {
+            return vec![(Move::SolvePuzzle, false), (Move::GiveUp, false)];
         }
         let mut moves = vec![Move::Wait];
         // A press during a step only waits for its end.

@@ -2,9 +2,10 @@
 
 use dungeon_content::Position;
 
+use crate::puzzle::Autoplay;
 use crate::script::Lines;
 use crate::timeline::{EntryKind, describe};
-use crate::{Action, Event, Game, Input, Mode};
+use crate::{Action, Event, Game, Input, Mode, RowId};
 
 /// The ticks and lines that may pass with no choice for the player.
 const LONGEST_WAIT: usize = 100_000;
@@ -18,6 +19,9 @@ pub(super) enum Move {
     Click(Position),
     Press(Action),
     Choose(usize),
+    /// These two end the open puzzle.
+    SolvePuzzle,
+    GiveUp,
 }
 
 /// Plays moves, and writes them down if it has lines.
@@ -124,6 +128,28 @@ impl<'a> Player<'a> {
         false
     }
 
+    /// Does what the step `solve-puzzle` does, and says whether that won.
+    fn solve_puzzle(&mut self) -> bool {
+        self.next_tick();
+        if let Some(lines) = &mut self.lines {
+            lines.push("solve-puzzle".to_owned());
+        }
+        let mut autoplay = Autoplay::default();
+        for _ in 0..LONGEST_WAIT {
+            if let Some(action) = self.game.puzzle().and_then(|puzzle| autoplay.next(puzzle)) {
+                self.game.feed(Input::Press(action));
+            }
+            self.game.finish_tick();
+            let is_won = self.game.events.iter().any(Event::is_puzzle_won);
+            self.take_events();
+            self.game.start_tick();
+            if is_won {
+                return true;
+            }
+        }
+        false
+    }
+
     pub(super) fn play(&mut self, input: Move) -> bool {
         match input {
             Move::Wait => {}
@@ -134,6 +160,14 @@ impl<'a> Player<'a> {
             Move::Click(at) => self.feed(Input::Visit(at)),
             Move::Press(action) => self.feed(Input::Press(action)),
             Move::Choose(row) => self.feed(Input::Choose(row)),
+            Move::SolvePuzzle => return self.solve_puzzle() && self.settle(),
+            Move::GiveUp => {
+                self.feed(Input::Press(Action::Pause));
+                let rows = self.game.menu().map(|menu| menu.rows).unwrap_or_default();
+                if let Some(row) = rows.iter().position(|row| row.id == RowId::GiveUp) {
+                    self.feed(Input::Choose(row));
+                }
+            }
         }
         if matches!(input, Move::Wait | Move::Tap(_) | Move::Click(_)) {
             self.next_tick();

@@ -22,6 +22,10 @@ const LONGEST_WAIT: u32 = 7200;
 pub(super) enum Errand {
     /// Chooses a row of the open panel.
     Choose(usize),
+    /// Wins the open puzzle, or gives it up.
+    Puzzle {
+        wins: bool,
+    },
     /// Walks into an actor, or onto it.
     Meet(ActorId),
     /// Stands on one that does not block, and interacts with it.
@@ -49,7 +53,12 @@ pub(super) fn helps_fights(game: &Game, item: &str) -> bool {
 
 /// The nearest come first.
 pub(super) fn all(game: &Game, study: &Study) -> Vec<Errand> {
-    if let Some(menu) = game.menu() {
+    if game.mode() == Mode::Puzzle {
+        return vec![
+            Errand::Puzzle { wins: true },
+            Errand::Puzzle { wins: false },
+        ];
+    } else if let Some(menu) = game.menu() {
         let is_wanted = |row: &crate::Row| {
             let is_goods = |item: &Arc<str>| {
                 study.is_item(item) || row.column == 0 && helps_fights(game, item)
@@ -199,6 +208,7 @@ impl Errand {
             | Self::Strike(actor, _)
             | Self::Pull(actor, ..) => Some(*actor),
             Self::Choose(_)
+            | Self::Puzzle { .. }
             | Self::Touch(_)
             | Self::Cross(_)
             | Self::Use(..)
@@ -232,6 +242,8 @@ impl Errand {
                     .map(|menu| menu.rows[*row].label.clone())
                     .unwrap_or_default()
             ),
+            Self::Puzzle { wins: true } => "Win the puzzle".to_owned(),
+            Self::Puzzle { wins: false } => "Give the puzzle up".to_owned(),
             Self::Meet(_) | Self::Examine(_) => format!("Go to {name}"),
             Self::Push(_, way) => format!("Push {name} {}", way.name()),
             Self::Strike(_, ability) => format!("Use {ability} on {name}"),
@@ -252,6 +264,7 @@ impl Errand {
                     pilot.choose(&menu, *row)?;
                 }
             }
+            Self::Puzzle { wins } => pilot.end_puzzle(*wins)?,
             Self::Meet(actor) => {
                 pilot.make_room(usize::from(pilot.study.can_fill_bags))?;
                 steer::walk_into(

@@ -195,6 +195,8 @@ impl Explorer {
         let menu = game
             .menu()
             .map(|menu| Vec::from_iter(menu.rows.into_iter().map(|row| row.label)));
+        // An open puzzle is a choice too, with no rows.
+        let menu = menu.or(game.puzzle().map(|_| Vec::new()));
         let seen = &mut self.tiers[tier].seen;
         if !seen.insert(hashed((&feats, &places, &menu, game.position()))) {
             return has_new_feat;

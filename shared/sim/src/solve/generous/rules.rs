@@ -229,6 +229,10 @@ impl Analysis<'_> {
                 let if_not = condition.may_be_false() && self.follow_list(block, &field::ELSE, run);
                 return if_so || if_not;
             }
+            BlockKind::Puzzle => {
+                let after_a_win = self.follow_list(block, &field::DO, run);
+                return self.follow_list(block, &field::ELSE, run) || after_a_win;
+            }
             BlockKind::Stop | BlockKind::Lose => return false,
             BlockKind::Win => {
                 self.win();
@@ -310,6 +314,7 @@ impl Analysis<'_> {
             | BlockKind::Bubble
             | BlockKind::Toast
             | BlockKind::Banner
+            | BlockKind::Picture
             | BlockKind::Objective
             | BlockKind::Wait
             | BlockKind::Camera

@@ -19,7 +19,9 @@ use crate::{ActorId, Game, Menu, Mode, Screen, Script};
 
 /// The most lines of one conversation or one battle.
 const LONGEST_EXCHANGE: usize = 20_000;
-/// How many of those it waits for somebody who walks in the background, and whom it may be in the way of.
+/// The most puzzles of one scene. Each takes as long to play as thousands of lines.
+const MOST_PUZZLES: usize = 8;
+/// How many lines it waits for somebody who walks in the background, and whom it may be in the way of.
 const LONGEST_STROLL: usize = 1200;
 
 #[derive(Clone)]
@@ -129,6 +131,14 @@ impl Pilot {
         })
     }
 
+    pub(super) fn end_puzzle(&mut self, wins: bool) -> Result<(), Setback> {
+        self.say(if wins {
+            "solve-puzzle"
+        } else {
+            "press pause\nchoose \"Give up\""
+        })
+    }
+
     pub(super) fn place(&self) -> Place {
         (self.game.state.map, self.game.position())
     }
@@ -175,7 +185,7 @@ impl Pilot {
         let stops_at_choice = picks.is_none();
         let mut picks = picks.unwrap_or_default().iter().peekable();
         let (mut enemies, mut has_waited) = (Vec::new(), false);
-        let mut course = fight::Course::default();
+        let (mut course, mut puzzles) = (fight::Course::default(), 0);
         for count in 0..LONGEST_EXCHANGE {
             if enemies.is_empty() {
                 enemies.extend(
@@ -186,6 +196,8 @@ impl Pilot {
                         .map(|fighter| self.game.name(fighter.id)),
                 );
             }
+            let rule = self.game.state.story.running_rule();
+            let matters = rule.is_some_and(|rule| self.study.acts(rule));
             match (self.game.mode(), self.game.menu()) {
                 (Mode::World | Mode::Battle, _) if self.game.is_busy() => self.repeat("wait")?,
                 (Mode::World, _)
@@ -211,14 +223,16 @@ impl Pilot {
                     return Err(Setback::lost_to(enemies));
                 }
                 (Mode::Battle, _) => self.take_battle_turn(&course)?,
+                (Mode::Puzzle, _) if matters && stops_at_choice => return Ok(()),
+                (Mode::Puzzle, _) if puzzles == MOST_PUZZLES => break,
+                (Mode::Puzzle, _) => {
+                    // One that comes again and again with no bearing is won and given up in turn.
+                    let pick = picks.next_if(|_| matters);
+                    self.end_puzzle(pick.map_or(puzzles % 2 == 0, |own| *own != Pick::Answer(1)))?;
+                    puzzles += 1;
+                }
                 (_, None) => self.say("read")?,
                 (Mode::Dialogue, Some(menu)) => {
-                    let matters = self
-                        .game
-                        .state
-                        .story
-                        .running_rule()
-                        .is_some_and(|rule| self.study.acts(rule));
                     if matters && stops_at_choice {
                         return Ok(());
                     } else if let Some(answer) =
@@ -309,7 +323,9 @@ impl Pilot {
                     .map(move |slot| (*member, slot))
             });
             let spare = carried.filter(|(_, slot)| {
-                !self.study.is_item(&slot.name) && game.is_tradable(&slot.name) && !slot.is_equipped
+                !self.study.is_item(&slot.name)
+                    && game.can_part_with(&slot.name)
+                    && !slot.is_equipped
             });
             let Some((member, slot)) = spare.min_by_key(|(_, slot)| game.has_effect(&slot.name))
             else {

@@ -66,9 +66,12 @@ impl Model {
             }));
             for (stand, way, onto) in self.ground.exits(node).collect::<Vec<_>>() {
                 let (footing, about) = (self.footing(reach, onto), only(reach, onto));
+                // A rule may turn the cell underfoot into a wall, which cannot be stepped back onto.
+                let side_matters =
+                    self.study.reads_position || self.study.changing_cells.contains(&stand);
                 // It comes to the same from any side, unless the side decides where it goes or who joins in.
                 let is_sideless = |actor: &ActorId| {
-                    !self.study.reads_position
+                    !side_matters
                         && !self.game.role(*actor).is_pushable
                         && !self.game.role(*actor).is_hostile
                 };
@@ -108,7 +111,7 @@ impl Model {
                     },
                     about,
                 )));
-                if (leads_out || footing != Footing::Plain || self.study.reads_position)
+                if (leads_out || footing != Footing::Plain || side_matters)
                     && self.answers(reach, onto)
                 {
                     let behind = (stand.0, stand.1 - way.offset());
@@ -141,13 +144,20 @@ impl Model {
             }
         }
         if self.study.has_trigger(&[Trigger::Use]) {
+            let places = reach
+                .nodes
+                .iter()
+                .map(|node| self.ground.nodes[*node].place);
             let stands: Vec<_> = match self.study.reads_position && !reach.is_pinned {
-                true => reach
-                    .nodes
-                    .iter()
-                    .map(|node| self.ground.nodes[*node].place)
-                    .collect(),
-                false => vec![place],
+                true => places.collect(),
+                false => {
+                    let is_changing =
+                        |own: &Place| *own != place && self.study.changing_cells.contains(own);
+                    [place]
+                        .into_iter()
+                        .chain(places.filter(is_changing))
+                        .collect()
+                }
             };
             for stand in stands {
                 self.game.place_party(stand.0, stand.1);

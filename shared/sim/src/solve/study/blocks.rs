@@ -143,6 +143,7 @@ impl Study {
             BlockKind::When
             | BlockKind::Text
             | BlockKind::Ask
+            | BlockKind::Puzzle
             | BlockKind::If
             | BlockKind::While
             | BlockKind::Call => inside(),
@@ -221,6 +222,7 @@ impl Study {
             | BlockKind::Bubble
             | BlockKind::Toast
             | BlockKind::Banner
+            | BlockKind::Picture
             | BlockKind::Objective
             | BlockKind::Wait
             | BlockKind::Camera
@@ -267,6 +269,7 @@ impl Study {
                 BlockKind::Stop
                     | BlockKind::While
                     | BlockKind::Ask
+                    | BlockKind::Puzzle
                     | BlockKind::Camera
                     | BlockKind::Move
                     | BlockKind::Battle

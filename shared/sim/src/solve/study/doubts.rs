@@ -145,12 +145,7 @@ impl Study {
                     | Cause::Plate
                     | Cause::Call
                     | Cause::NewGame => {
-                        let gives = rule
-                            .block
-                            .with_inner_blocks()
-                            .iter()
-                            .any(|block| block.kind == BlockKind::Give);
-                        if !gives || !self.can_fill_bags {
+                        if !has_refusable_gift(&rule.block) || !self.can_fill_bags {
                             continue;
                         }
                         format!(
@@ -260,6 +255,11 @@ impl Study {
             None
         };
         let mut untried = None;
+        if role.is_plate && role.is_door {
+            untried = Some(format!(
+                "{name} is a door and a Plate, and the party might slip through before it comes up"
+            ));
+        }
         if role.movement.is_some() {
             let carries_weight =
                 forms().any(|role| role.is_pullable || role.portal.is_some() || role.is_plate);
@@ -417,6 +417,25 @@ impl Study {
         self.can_fill_bags =
             amounts.iter().map(slots).sum::<usize>() > members * limits::INVENTORY_SLOTS;
     }
+}
+
+/// What follows a win is never refused: with no room, it is left at the party's feet. That is as good as given, unless
+/// the rule goes on to count on it.
+fn has_refusable_gift(block: &Block) -> bool {
+    let only_gives = |own: &Block| {
+        let may_count = matches!(
+            own.kind.changes(),
+            Changes::Flow | Changes::Items | Changes::Anything
+        );
+        !may_count || own.kind == BlockKind::Give && own.name(&field::HOLDER).is_none()
+    };
+    let list = |name| block.list(name).into_iter().flat_map(|list| list.iter());
+    if matches!(block.kind, BlockKind::Battle | BlockKind::Puzzle)
+        && list(&field::DO).all(only_gives)
+    {
+        return list(&field::ELSE).any(has_refusable_gift);
+    }
+    block.kind == BlockKind::Give || block.inner_blocks().any(has_refusable_gift)
 }
 
 /// A refusal takes a rule back only as far as its last wait, so what it changed before that stays.

@@ -223,3 +223,21 @@ fn a_line_shows_display_names_and_a_field_takes_unique_ones() {
         "Slime greets Ada"
     );
 }
+
+#[test]
+fn with_keep_keys_a_key_is_neither_sold_nor_dropped() {
+    for (keeps, left) in [(true, 1), (false, 0)] {
+        let cast = json!({"H": {"Inventory": ["Key"]}, "s": {"Trade": true, "Blocking": true}});
+        let game = rpg(
+            &["sH.G"],
+            cast,
+            json!([]),
+            json!({"Shop": {"Keep Keys": keeps}}),
+        );
+        check(
+            &game,
+            &format!("press party; choose Key; choose Drop; expect amount(\"Key\") == {left}"),
+        );
+        assert_eq!(play(&game, "move left; choose Key").is_err(), keeps);
+    }
+}

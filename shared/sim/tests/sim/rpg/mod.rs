@@ -2,6 +2,7 @@
 
 mod battles;
 mod blocks;
+mod puzzle;
 mod saves;
 mod solving;
 

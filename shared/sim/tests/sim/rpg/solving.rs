@@ -5,7 +5,7 @@ use dungeon_sim::{Mode, Solution, Verdict, balance, solve};
 use super::*;
 
 #[track_caller]
-fn solved(game: &Stored, verdict: Verdict) -> Solution {
+pub(super) fn solved(game: &Stored, verdict: Verdict) -> Solution {
     let solution = solve(game.content(), &mut |_| true).unwrap();
     assert_eq!(solution.verdict, verdict, "{:?}", solution.reasons);
     if let Some(script) = &solution.script {
@@ -206,4 +206,12 @@ fn the_balance_uses_things_up_to_win_and_gives_up_a_battle_that_gets_nowhere() {
     let mender =
         json!({"Hostile": true, "HP": 30, "Rules": [{"When": "turn", "Do": [{"Use": "Mend"}]}]});
     assert_eq!(rate(json!({"Inventory": ["Mend"]}), mender), 0.0);
+}
+
+#[test]
+fn it_finds_the_dead_end_of_a_wall_that_is_laid_underfoot() {
+    let wall = json!({"Set Tile": "wall", "Layer": "ground", "At": {"X": 2, "Y": 0}});
+    let cast = json!({"b": {"Rules": [{"When": "interact", "Do": [wall]}]}});
+    let game = rpg(&["H..bG"], cast, json!([]), json!({}));
+    assert!(!solved(&game, Verdict::Winnable).dead_ends.is_empty());
 }

@@ -22,6 +22,28 @@ struct Choice {
     is_wasteful: bool,
 }
 
+/// Where one choice leads. A puzzle has too many states to search, and is won or given up as a whole.
+fn successors(game: &Game) -> Vec<(Game, bool)> {
+    let after = |script: &str| {
+        let mut next = game.clone();
+        // A rule that is stopped afterwards fails the step, and the game goes on.
+        let _ = script
+            .parse::<Script>()
+            .unwrap()
+            .run(&mut next, &mut |_, _| Ok(()));
+        (next, false)
+    };
+    if game.mode() == Mode::Puzzle {
+        return vec![after("solve-puzzle"), after("press pause\npick 2\nwait 1")];
+    }
+    let tick = |choice: Choice| {
+        let mut next = game.clone();
+        next.tick(&choice.inputs);
+        (next, choice.is_wasteful)
+    };
+    choices(game).into_iter().map(tick).collect()
+}
+
 fn choices(game: &Game) -> Vec<Choice> {
     let plain = |inputs: &[Input]| Choice {
         inputs: inputs.to_vec(),
@@ -101,16 +123,14 @@ fn search(start: &Game) -> Option<Truth> {
         let from = is_won.len();
         is_won.push(game.mode() == Mode::Won);
         is_at_rest.push(game.mode() == Mode::World && !game.is_busy());
-        for choice in choices(&game) {
-            let mut next = game.clone();
-            next.tick(&choice.inputs);
+        for (next, is_wasteful) in successors(&game) {
             let count = numbers.len();
             let to = *numbers.entry(next.fingerprint()).or_insert(count);
             if to == count {
                 waiting.push_back(next);
             }
             backward.push((to, from));
-            if !choice.is_wasteful {
+            if !is_wasteful {
                 sensible.push((from, to));
             }
         }
