@@ -27,6 +27,7 @@ mod ship;
 mod solver;
 mod sound;
 mod stage;
+mod stolen_wind;
 mod store;
 mod story;
 mod team;

@@ -120,25 +120,53 @@ fn random_input_never_panics_and_undoing_everything_gives_the_start() {
         for step in 0..200 {
             println!("seed {seed}, step {step}: {}", act(&mut editor, &mut dice));
         }
-        for _ in 0..4 {
-            editor.key(Key::Escape);
-        }
-        if editor.editor().running_game().is_some() {
-            editor.key(Key::F5);
-        }
-        let steps = editor.editor().undo_steps().len();
-        for _ in 0..steps {
-            editor.ctrl(Key::Z);
-        }
-        assert!(
-            editor.editor().undo_steps().is_empty() && editor.content() == start.content(),
-            "seed {seed} left {:?}",
-            editor.editor().undo_steps()
-        );
-        edits += steps;
+        edits += undo_everything(&mut editor, &start);
     }
     assert!(
         edits as u64 > 2 * seeds,
         "the monkey made only {edits} edits"
     );
+}
+
+/// Gives how many steps that took.
+fn undo_everything(editor: &mut Driver, start: &Stored) -> usize {
+    for _ in 0..4 {
+        editor.key(Key::Escape);
+    }
+    if editor.editor().running_game().is_some() {
+        editor.key(Key::F5);
+    }
+    let steps = editor.editor().undo_steps().len();
+    for _ in 0..steps {
+        editor.ctrl(Key::Z);
+    }
+    assert!(
+        editor.editor().undo_steps().is_empty() && editor.content() == start.content(),
+        "it left {:?}",
+        editor.editor().undo_steps()
+    );
+    steps
+}
+
+#[test]
+fn random_input_never_panics_in_the_panels_that_have_no_tab_at_first() {
+    let start = sample_game("stolen-wind");
+    let ways: [&[&str]; 5] = [
+        &["Game", "Look"],
+        &["Game", "Languages"],
+        &["View", "The balance, as last measured"],
+        &["View", "The feel, as last measured"],
+        &["Open in the Rules tab"],
+    ];
+    for (seed, way) in (0..).zip(ways) {
+        let (mut editor, mut dice) = (Driver::editing(&start), Dice::new(seed));
+        editor
+            .type_into("Search actors", "Sun Door")
+            .click("Sun Door")
+            .click_through(way);
+        for step in 0..40 {
+            println!("{way:?}, step {step}: {}", act(&mut editor, &mut dice));
+        }
+        undo_everything(&mut editor, &start);
+    }
 }
