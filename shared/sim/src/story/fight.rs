@@ -114,8 +114,8 @@ impl Game {
         story.portal = story.portal.or(fight.portal);
         story.has_waited = true;
         story.running = (has_won || actions.is_some()).then_some(fight.running);
-        if let Some(running) = &mut story.running {
-            running.is_harvest |= has_won;
+        if has_won {
+            story.begin_harvest();
         }
         story.note_answer();
         story.enter(actions);

@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
+use dungeon_content::Position;
 use dungeon_content::conditions::puzzle::{CHARGES, MOST_CHARGES};
 use dungeon_content::language::Saying;
 use dungeon_content::rules::{Block, field};
-use dungeon_content::{Amount, Position};
 
 use super::operands::Operands;
 use super::scene::{Speech, Wait};
 use crate::puzzle::{Puzzle, PuzzleEvent};
-use crate::{Action, ActorId, Event, Game, Refusal, Screen, Slot};
-
-/// One Give fills no more Body Bags than this.
-const MOST_BAGS: usize = 20;
+use crate::{Action, Event, Game, Screen};
 
 impl Game {
     /// The one that is open, also while the game is paused.
@@ -39,16 +36,10 @@ impl Game {
                 "Charges is {charges}, and must be from 1 to {MOST_CHARGES}"
             ));
         }
-        // It draws no number, so the dice of later fights do not depend on how often it was tried.
-        let rule = self
-            .state
-            .story
-            .running_rule()
-            .map_or("", |rule| &rule.label);
-        let mixed = |seed, letter| {
-            Position::new(self.state.rolls as i32, i32::from(letter)).scrambled(seed)
-        };
-        let seed = rule.bytes().fold(self.state.seed, mixed);
+        // It draws no number, so the dice of later fights do not depend on how often it was tried. Nor does it go by
+        // any name, so a recorded run outlasts a rename.
+        let seed = Position::new(self.state.rolls as i32, charges).scrambled(self.state.seed);
+        let seed = self.position().scrambled(seed);
         let puzzle = Puzzle::new(conditions, charges, seed);
         self.state.story.is_skipping = false;
         self.hold(Wait::Puzzle(Box::new(puzzle), operands.block.clone()));
@@ -93,8 +84,8 @@ impl Game {
         story.steps = 0;
         story.note_answer();
         story.enter(block.list(if is_won { &field::DO } else { &field::ELSE }));
-        if let Some(running) = &mut story.running {
-            running.is_harvest |= is_won;
+        if is_won {
+            story.begin_harvest();
         }
     }
 
@@ -122,50 +113,5 @@ impl Game {
         self.state.story.is_skipping = false;
         self.state.story.wait = Some(Wait::Answer(speech, answers));
         self.open_page(Screen::Question);
-    }
-
-    /// After a puzzle or a battle is won, a Give to the party never fails: the `holders` take what they have room for, and the rest is kept
-    /// for [`Self::drop_spilled`]. Says whether this is such a Give.
-    pub(super) fn gather_harvest(&mut self, holders: &[ActorId], goods: Slot) -> bool {
-        let running = self.state.story.running.as_ref();
-        if !running.is_some_and(|own| own.is_harvest) || !self.party().contains(&holders[0]) {
-            return false;
-        }
-        let left = self.receive_some(holders, &goods);
-        if left < goods.amount {
-            self.events.push(Event::Found {
-                item: goods.name.to_string(),
-                amount: goods.amount.saturating_sub(left),
-            });
-        }
-        self.refuse(Refusal::Spilled(goods.name.to_string()));
-        self.state
-            .progress
-            .spilled
-            .push(Slot::new(goods.name, left));
-        true
-    }
-
-    /// It waits for the rules to end, so that a Teleport leaves nothing behind.
-    pub(super) fn drop_spilled(&mut self) {
-        for mut goods in std::mem::take(&mut self.state.progress.spilled) {
-            for _ in 0..MOST_BAGS {
-                if !goods.amount.is_zero() {
-                    let bag = self.bag_underfoot();
-                    goods.amount = self.receive_some(&[bag], &goods);
-                }
-            }
-        }
-    }
-
-    /// Fills the `holders` a stack at a time, and gives what is left over.
-    fn receive_some(&mut self, holders: &[ActorId], goods: &Slot) -> Amount {
-        let (mut left, stack) = (goods.amount, self.world.stack_limit(&goods.name));
-        while !left.min(stack).is_zero()
-            && self.receive(holders, &[Slot::new(goods.name.clone(), left.min(stack))])
-        {
-            left = left.saturating_sub(stack);
-        }
-        left
     }
 }

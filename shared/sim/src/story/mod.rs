@@ -4,6 +4,7 @@
 mod actions;
 mod calls;
 mod fight;
+mod harvest;
 mod lock;
 mod operands;
 mod places;

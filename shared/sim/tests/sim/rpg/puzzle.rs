@@ -210,3 +210,32 @@ fn what_a_boss_gives_is_not_lost_to_full_bags_either() {
     let mut bags = game.actors_in_view().filter(|own| own.is_body_bag);
     assert!(bags.any(|bag| bag.inventory.iter().any(|slot| &*slot.name == "Key")));
 }
+
+#[test]
+fn a_harvest_too_large_for_twenty_bags_loses_nothing() {
+    let harvest = json!([{"Give": "Nut", "Amount": 1000}]);
+    let mut sketch = Sketch::drawn(&["lH#.G"], json!({"l": lock(1, harvest, json!([]))}));
+    sketch.is_format_2 = true;
+    sketch.abilities = "Name,Stack\nNut,1\n".to_owned();
+    let game = check(
+        &sketch.game(),
+        "move left; solve-puzzle; expect amount(\"Nut\") == 15",
+    );
+    let bags = game.actors_in_view().filter(|own| own.is_body_bag);
+    let lying: u64 = bags
+        .flat_map(|bag| bag.inventory)
+        .map(|slot| slot.amount.shown())
+        .sum();
+    assert_eq!(lying, 985);
+}
+
+#[test]
+fn the_pieces_do_not_depend_on_what_the_lock_is_called() {
+    let boards = ["l", "k"].map(|letter| {
+        let cast = json!({letter: lock(4, json!([]), json!([]))});
+        let game = rpg(&[&format!("{letter}H.G")], cast, json!([]), json!({}));
+        let steps = format!("move left{}", "; press confirm; wait 60".repeat(5));
+        check(&game, &steps).report()["puzzle"].clone()
+    });
+    assert!(boards[0].is_object() && boards[0] == boards[1]);
+}
