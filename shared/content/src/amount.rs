@@ -49,6 +49,12 @@ impl Amount {
         self.0.unsigned_abs().div_ceil(UNIT.unsigned_abs())
     }
 
+    /// Without its fraction.
+    #[doc(hidden)]
+    pub fn floor(self) -> Self {
+        Self(self.0 - self.0 % UNIT)
+    }
+
     pub fn checked_add(self, other: Self) -> Option<Self> {
         Some(Self(self.0 + other.0)).filter(|sum| *sum <= Self::MAX)
     }

@@ -160,9 +160,11 @@ impl Game {
                 .times_rounding_up(rate(&shop::BUY_RATE))
                 .and_then(|each| each.times_rounding_up(amount))
         } else {
+            let is_rounded = self.content().conditions().get(&shop::ROUND_SALES);
             value
                 .times_rounding_down(rate(&shop::SELL_RATE))
                 .and_then(|each| each.times_rounding_down(amount))
+                .map(|price| if is_rounded { price.floor() } else { price })
         };
         Deal {
             shop,

@@ -43,6 +43,7 @@ const FORMAT_2: &[super::Property] = &[
     story::FACE_LEADER.row(),
     story::JOURNAL.row(),
     story::MOST_CALLS.row(),
+    crate::conditions::shop::ROUND_SALES.row(),
     crate::conditions::shop::KEEP_KEYS.row(),
     saves::COUNT.row(),
     saves::AT_EACH_MAP.row(),

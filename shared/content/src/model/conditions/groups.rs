@@ -211,6 +211,7 @@ pub mod shop {
         group "Shop" {
             BUY_RATE: Decimal = "Buy Rate", Kind::decimal(1000, 0, 1_000_000), "What the party pays, times an item's Value.";
             SELL_RATE: Decimal = "Sell Rate", Kind::decimal(500, 0, 1_000_000), "What a shop pays, times an item's Value.";
+            ROUND_SALES: bool = "Round Sales", Kind::Flag(false), "What a shop pays is rounded down to a whole number.";
             KEEP_KEYS: bool = "Keep Keys", Kind::Flag(false), "The party cannot sell, put away or drop a key.";
         }
     }

@@ -241,3 +241,19 @@ fn with_keep_keys_a_key_is_neither_sold_nor_dropped() {
         assert_eq!(play(&game, "move left; choose Key").is_err(), keeps);
     }
 }
+
+#[test]
+fn with_round_sales_a_shop_pays_no_fraction() {
+    for (is_rounded, paid) in [(true, "2"), (false, "2.5")] {
+        let cast =
+            json!({"H": {"Inventory": ["Nut"]}, "s": {"Trade": true, "Blocking": true, "Ess": 9}});
+        let mut sketch = Sketch::drawn(&["sH.G"], cast);
+        sketch.is_format_2 = true;
+        sketch.abilities = "Name,Value\nNut,5\n".to_owned();
+        sketch.conditions = json!({"Shop": {"Round Sales": is_rounded}});
+        check(
+            &sketch.game(),
+            &format!("move left; choose Nut; expect ess == {paid}"),
+        );
+    }
+}
