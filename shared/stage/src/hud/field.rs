@@ -14,6 +14,7 @@ use egui::{Align, Align2, Color32, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::canvas::Canvas;
 use super::look::{ADD, AMBER, CREAM, NIGHT};
+use crate::Sprite;
 use crate::play::{Cast, Viewport, image_of};
 
 const HEART: [&str; 6] = [
@@ -151,14 +152,17 @@ impl Canvas<'_> {
     /// For blows on the map. One who has fallen is gone, and flashes where it stood.
     pub(super) fn flashes(&mut self, viewport: &Viewport) {
         let (game, feel) = (self.game, self.feel);
-        let scale = viewport.cell_side() / game.content().tile_size(game.map().1) as f32;
+        let tile_size = game.content().tile_size(game.map().1);
+        let scale = viewport.cell_side() / tile_size as f32;
         for actor in feel
             .struck()
             .map(|actor| game.view(actor))
             .filter(|own| !own.is_hidden)
         {
             if let Some(image) = image_of(game, feel, &actor) {
-                let size = vec2(image.size().width as f32, image.size().height as f32);
+                let size = Sprite::of_actor(image, actor.area, tile_size, 0)
+                    .rect
+                    .size();
                 let foot = viewport.place_of(&actor).center_bottom();
                 let rect = Align2::CENTER_BOTTOM
                     .anchor_size(foot, size * scale * feel.squash(game, actor.id));
