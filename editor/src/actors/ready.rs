@@ -3,7 +3,7 @@
 use dungeon_content::property::{Referent, actor};
 use dungeon_content::{Content, Files, GamePath, Resolver, Stored};
 use dungeon_stage::paint_image;
-use egui::{Ui, Vec2};
+use egui::{Role, Sense, Ui, Vec2, WidgetInfo};
 use include_dir::{Dir, include_dir};
 
 use crate::theme::{GRID, ROW_HEIGHT};
@@ -12,13 +12,17 @@ use crate::workbench::{Command, Dialog, ListRow, Message, PendingPick, RowIcon, 
 
 static READY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/ready");
 
-const PURPOSES: [(&str, &str); 6] = [
+const PURPOSES: [(&str, &str); 10] = [
+    ("Villager", "Says its Text"),
     ("Sign", "Shows its Text"),
+    ("Locked Door", "Takes a Key to open"),
+    ("Key", "Is picked up, and opens one Locked Door"),
+    ("Slime", "An enemy that wanders"),
+    ("Goal", "Wins the game"),
     ("Treasure Chest", "Gives what you fill it with, once"),
     ("Inn", "Heals the party for its Price"),
     ("Lever", "Opens and closes another actor"),
     ("Save Point", "Saves, and is where the party wakes up"),
-    ("Villager", "Says its Text"),
 ];
 
 pub(crate) struct ReadyDialog {
@@ -81,7 +85,8 @@ impl Dialog for ReadyDialog {
             let image = sprite.and_then(|sprite| self.source.image(sprite.frame(0)?));
             ui.horizontal(|ui| {
                 ui.set_min_height(ROW_HEIGHT + 3.0 * GRID);
-                let (_, place) = ui.allocate_space(Vec2::splat(9.0 * GRID));
+                let (place, picture) =
+                    ui.allocate_exact_size(Vec2::splat(9.0 * GRID), Sense::CLICK);
                 if let Some(image) = image {
                     paint_image(ui.painter(), bench.textures, image, place);
                 }
@@ -96,11 +101,11 @@ impl Dialog for ReadyDialog {
                     },
                     is_selected: false,
                 };
-                if row
-                    .ui(ui, bench)
-                    .accessible_name(format!("Ready {name}"))
-                    .clicked()
-                {
+                let row = row.ui(ui, bench).accessible_name(format!("Ready {name}"));
+                picture.widget_info(|| {
+                    WidgetInfo::labeled(Role::Button, true, format!("Picture of {name}"))
+                });
+                if row.clicked() || picture.clicked() {
                     self.choose(bench, name);
                     ui.close();
                 }

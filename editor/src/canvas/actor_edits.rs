@@ -130,7 +130,7 @@ pub(super) fn drop_actor(key: ActorKey, map: Name, at: Position, bench: &mut Wor
         },
         move |transaction, selection| {
             let placed = if is_granter {
-                let mut receiver = new_actor(own.unique_name(), &map, at);
+                let mut receiver = new_actor(&format!("{} 1", own.unique_name()), &map, at);
                 receiver.set(
                     actor::RECEIVER.name,
                     Value::Names(vec![own.unique_name().to_owned()]),

@@ -114,7 +114,7 @@ fn ten_different_signs_come_from_one_granter() {
 
     editor
         .click_through(&["Edit", "Edit the dialogue"])
-        .enter("Line of Sign 11, Text", "The end");
+        .enter("Line of Sign 10, Text", "The end");
     editor.key(Key::F5);
     for x in 1..=10 {
         editor.key(Key::W);
@@ -220,7 +220,7 @@ fn a_lever_lays_a_bridge() {
 
     assert_eq!(editor.key(Key::F5).walk(Key::D, 1).hero(), (1, 2));
     assert_eq!(editor.walk(Key::W, 1).walk(Key::D, 3).hero(), (4, 2));
-    expect(&editor, "open(\"Lever 2\")");
+    expect(&editor, "open(\"Lever 1\")");
 }
 
 #[test]
