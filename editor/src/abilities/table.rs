@@ -47,7 +47,7 @@ pub(crate) struct AbilityList {
 }
 
 /// The most that a column takes before it is dragged wider.
-const WIDEST: f32 = 90.0 * GRID;
+const WIDEST: f32 = 150.0 * GRID;
 
 /// Each column fits its heading and its longest text. Those of free text share whatever room is left over.
 fn widths(ui: &Ui, table: &AbilityTable) -> Vec<f32> {

@@ -7,10 +7,14 @@ use std::ops::Range;
 
 use dungeon_content::property::actor;
 use dungeon_content::{
-    ActorKey, Animation, Content, Name, Properties, Resolver, Subject, Value, fold, same_name,
+    ActorKey, Animation, Content, Name, Properties, Resolver, Subject, Traits, Value, fold,
+    same_name,
 };
 use egui::Ui;
-use egui_material_icons::icons::{ICON_AUTO_AWESOME, ICON_PERSON};
+use egui_material_icons::MaterialIcon;
+use egui_material_icons::icons::{
+    ICON_AUTO_AWESOME, ICON_DOOR_OPEN, ICON_FLAG, ICON_MUSIC_NOTE, ICON_PERSON,
+};
 
 pub(crate) use ready::ReadyDialog;
 
@@ -30,7 +34,8 @@ enum Row {
     Actor {
         key: ActorKey,
         sprite: Animation,
-        is_granter: bool,
+        /// It stands in for an empty sprite.
+        icon: MaterialIcon,
     },
 }
 
@@ -84,17 +89,9 @@ impl ActorList {
             self.followed(bench.selection),
             |ui, index| match &self.rows[index] {
                 Row::Heading(text) => heading_ui(ui, text),
-                Row::Actor {
-                    key,
-                    sprite,
-                    is_granter,
-                } => {
+                Row::Actor { key, sprite, icon } => {
                     let leading = if sprite.is_empty() {
-                        RowIcon::Icon(if *is_granter {
-                            ICON_AUTO_AWESOME
-                        } else {
-                            ICON_PERSON
-                        })
+                        RowIcon::Icon(*icon)
                     } else {
                         RowIcon::Sprite(sprite)
                     };
@@ -216,7 +213,7 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
                 sprite: Some(traits.get(&actor::SPRITE))
                     .filter(|own| !own.is_empty())
                     .unwrap_or_else(|| traits.get(&actor::OPEN_SPRITE)),
-                is_granter,
+                icon: icon_of(&traits),
             });
         }
     }
@@ -224,4 +221,18 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
         .into_values()
         .flat_map(|(heading, rows)| std::iter::once(Row::Heading(heading)).chain(rows))
         .collect()
+}
+
+fn icon_of(traits: &Traits<'_>) -> MaterialIcon {
+    if traits.own().get(&actor::GRANTER) {
+        ICON_AUTO_AWESOME
+    } else if traits.get(&actor::GOAL) {
+        ICON_FLAG
+    } else if traits.get(&actor::PORTAL).is_some() {
+        ICON_DOOR_OPEN
+    } else if !traits.get(&actor::BGM).is_empty() {
+        ICON_MUSIC_NOTE
+    } else {
+        ICON_PERSON
+    }
 }

@@ -13,7 +13,9 @@ use crate::changes::describe_version;
 use crate::slots::{refresh_lists, switch_game, switch_user};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{counted, heading_ui, labelled_button, primary_button, sentence, shortened};
-use crate::workbench::{Account, Command, MENUS, Message, Prompt, Session, Status, Workbench};
+use crate::workbench::{
+    Account, Command, MENUS, Menu, Message, Prompt, SUBJECT_COMMANDS, Session, Status, Workbench,
+};
 
 const TRANSPORT_WIDTH: f32 = 42.0 * GRID;
 
@@ -314,23 +316,36 @@ fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
         for menu in MENUS {
             ui.menu_button(menu.title, |ui| {
                 ui.set_min_width(56.0 * GRID);
-                let is_offered =
-                    |command: Command| !command.is_for_publishers() || account.store.may_publish();
-                let sections = menu
-                    .sections
-                    .iter()
-                    .filter(|section| section.iter().all(|entry| is_offered(entry.command)));
-                for (index, section) in sections.enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    for entry in *section {
-                        bench.command_item_ui(ui, entry.command);
-                    }
-                }
+                let room = ui.content_rect().height() - 2.0 * theme::ROW_HEIGHT - 2.0 * GRID;
+                ScrollArea::vertical()
+                    .max_height(room)
+                    .min_scrolled_height(room)
+                    .show(ui, |ui| menu_ui(ui, bench, account, menu));
             });
         }
     });
+}
+
+fn menu_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account, menu: &Menu) {
+    let is_listed = |command: Command| {
+        let is_of_subject = SUBJECT_COMMANDS.iter().any(|own| own.command == command);
+        (!command.is_for_publishers() || account.store.may_publish())
+            && (!is_of_subject || bench.commands.is_enabled(command))
+    };
+    let mut sections = Vec::new();
+    for section in menu.sections {
+        let commands = section.iter().map(|entry| entry.command);
+        sections.push(Vec::from_iter(commands.filter(|own| is_listed(*own))));
+    }
+    sections.retain(|commands| !commands.is_empty());
+    for (index, commands) in sections.into_iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for command in commands {
+            bench.command_item_ui(ui, command);
+        }
+    }
 }
 
 fn drop_down(

@@ -1,10 +1,11 @@
 //! Who gets each key: the game, a shortcut or a widget.
 
 use egui::{Event, Key, Modifiers, Popup};
+use strum::VariantArray;
 
 use super::Editor;
 use crate::editing::clipboard_request;
-use crate::workbench::{Command, Pane, Request, is_in_f_row};
+use crate::workbench::{Command, Pane, PaneStyle, Request, is_in_f_row};
 
 /// The number of the saved stamp that a key takes up.
 pub(super) fn stamp_number(key: Key, modifiers: Modifiers) -> Option<u8> {
@@ -38,11 +39,9 @@ impl Editor {
         let is_typing = is_leaving_field
             || self.session.context.text_edit_focused()
             || self.session.typing.field().is_some();
-        // There, a letter that misses its field must not bring the map up with another tool.
         let layout = &self.session.preferences.layout;
-        let is_writing = [Pane::Rules, Pane::Dialogue, Pane::Look, Pane::Languages]
-            .into_iter()
-            .any(|pane| layout.is_shown(pane))
+        let is_writing = (Pane::VARIANTS.iter())
+            .any(|pane| pane.row().style == PaneStyle::Writing && layout.is_shown(*pane))
             && !layout.is_shown(Pane::Map);
         let mut take = |event: &Event| {
             if let Some(request) = clipboard_request(event).filter(|_| !is_typing) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dungeon_content::{Area, Name, Position, Size, Subject};
+use egui::text::LayoutJob;
 use egui::{
     Align2, CursorIcon, FontId, Frame, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2,
 };
@@ -14,7 +15,7 @@ use crate::canvas::{
     surface_ui,
 };
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{empty_ui, mode_button, shortened};
+use crate::widgets::{empty_ui, mode_button};
 use crate::workbench::{Command, Request, Tool, Workbench};
 
 /// The side of a cell at a zoom of 1.
@@ -350,12 +351,12 @@ fn paint_joins(painter: &Painter, shown: &Shown<'_>) {
     for map in &layout.maps {
         let rect = shown.rect_of(map.area);
         if shown.projection.rect.intersects(rect) && rect.width() > 8.0 * GRID {
-            let name = shortened(&map.name, (rect.width() / (1.6 * GRID)) as usize);
-            let galley = painter.layout_no_wrap(
-                name,
-                FontId::proportional(theme::BODY_SIZE - 1.0),
-                tokens.text,
-            );
+            // A long name takes a second line before it is cut.
+            let font = FontId::proportional(theme::SMALL_SIZE);
+            let width = rect.width().max(14.0 * GRID);
+            let mut job = LayoutJob::simple(map.name.to_string(), font, tokens.text, width);
+            job.wrap.max_rows = 2;
+            let galley = painter.layout_job(job);
             paint_plate(
                 painter,
                 (

@@ -12,7 +12,7 @@ pub(crate) use cell::CellPicker;
 pub(crate) use listen::listen_ui;
 pub(crate) use reference::Picker;
 pub(crate) use resize::ResizeDialog;
-pub(crate) use sprite::SpriteGallery;
+pub(crate) use sprite::{SpriteGallery, is_terrain_piece};
 
 use crate::workbench::Workbench;
 

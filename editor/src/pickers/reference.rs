@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use dungeon_content::conditions::TREASURE;
 use dungeon_content::property::{Referent, actor};
-use dungeon_content::{Column, Content, Properties, Resolver, same_name};
+use dungeon_content::{Column, Content, GamePath, Properties, Resolver, same_name};
 use egui::{Response, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{
     ICON_CATEGORY, ICON_FLAG, ICON_LABEL, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF,
@@ -89,6 +89,19 @@ impl Picker {
                 .sort_by_key(|choice| !same_name(&choice.name, map)),
             _ => {}
         }
+    }
+
+    /// For a property or a field of that name, lists the recipes last that do not suit it: effects where it takes
+    /// music, and loops anywhere else.
+    pub(crate) fn for_field(mut self, content: &Content, field: &str) -> Self {
+        if self.referent == Referent::Track {
+            let takes_music = field.ends_with("BGM") || field.ends_with("Music");
+            self.choices.sort_by_cached_key(|choice| {
+                let recipe = content.recipe(&GamePath::new(&choice.detail));
+                matches!(recipe, Some(Ok(recipe)) if recipe.is_loop != takes_music)
+            });
+        }
+        self
     }
 
     pub(crate) fn or_none(self) -> Self {
@@ -292,12 +305,7 @@ impl Dialog for Picker {
                         };
                         let row = |ui: &mut Ui| {
                             if self.referent == Referent::Track {
-                                listen_ui(
-                                    ui,
-                                    bench,
-                                    &choice.name,
-                                    &dungeon_content::GamePath::new(&choice.detail),
-                                );
+                                listen_ui(ui, bench, &choice.name, &GamePath::new(&choice.detail));
                             }
                             ListRow {
                                 leading,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use dungeon_content::Animation;
 use dungeon_content::property::tile;
+use dungeon_content::{Animation, Content};
 use egui::{Align, Layout, Sense, Ui, Vec2};
 
 use super::Choose;
@@ -13,6 +13,12 @@ use crate::widgets::{
     takes_enter,
 };
 use crate::workbench::{Dialog, GalleryCell, Workbench, paint_animation};
+
+/// A terrain has dozens of pieces, and one alone is seldom wanted, so galleries list them last.
+pub(crate) fn is_terrain_piece(content: &Content, tile: &str) -> bool {
+    let entry = content.tile_entries().get(tile);
+    entry.is_some_and(|own| own.own(&tile::TERRAIN).is_some())
+}
 
 /// Chooses an animation. Empty comes first.
 pub(crate) struct SpriteGallery {
@@ -102,11 +108,7 @@ impl Dialog for SpriteGallery {
             bench.content.animations()
         };
         animations.retain(|animation| matches_search(animation.label(), &self.search.text));
-        // A terrain has dozens of pieces, and none is likely to be meant.
-        animations.sort_by_cached_key(|animation| {
-            let entry = bench.content.tile_entries().get(animation.label());
-            entry.is_some_and(|own| own.own(&tile::TERRAIN).is_some())
-        });
+        animations.sort_by_cached_key(|own| is_terrain_piece(bench.content, own.label()));
         let mut chosen = animations
             .first()
             .filter(|_| !self.search.text.is_empty() && takes_enter(ui))

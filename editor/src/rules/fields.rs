@@ -325,7 +325,8 @@ fn pick(bench: &mut Workbench<'_>, block: Block<'_>, field: &'static Field, refe
         referent,
         &text(block, field),
         move |name, bench| setter.set_name(bench, &name),
-    );
+    )
+    .for_field(content, field.name);
     let kind = BlockKind::of(block.json, block.address.list.level()).ok();
     let words: &[_] = match (referent, kind) {
         (Referent::Actor, Some(Heal | Hurt | Afflict | Cure)) => {

@@ -2,10 +2,15 @@
 
 use dungeon_content::assets::Asset;
 use dungeon_content::property::actor;
-use dungeon_content::{Resolver, Subject};
-use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, Vec2};
+use dungeon_content::{Animation, Resolver, Subject, Value};
+use egui::{
+    Align, Align2, FontId, Label, Layout, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo,
+};
 use egui_material_icons::icons::*;
 
+use super::Setter;
+use crate::pickers::SpriteGallery;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{capitalised, count_subjects, icon_button, paint_chequers, subject_icon};
 use crate::workbench::{Command, Pane, Portrait, Request, Workbench, paint_animation};
@@ -105,11 +110,14 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
     ui.horizontal(|ui| {
         ui.add_space(GRID);
         let (rect, _) = ui.allocate_exact_size(Vec2::new(10.0 * GRID, 12.0 * GRID), Sense::hover());
-        let rect = egui::Rect::from_center_size(rect.center(), Vec2::splat(10.0 * GRID));
+        let rect = Rect::from_center_size(rect.center(), Vec2::splat(10.0 * GRID));
         match picture {
             Portrait::Sprite(animation) => {
                 paint_chequers(ui.painter(), rect, GRID * 1.25);
                 paint_animation(ui, bench, &animation, rect);
+                if let Subject::Actor(_) = subject {
+                    sprite_button_ui(ui, bench, subject, animation, rect);
+                }
             }
             Portrait::Icon(icon) => {
                 ui.painter()
@@ -159,4 +167,31 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             });
         });
     });
+}
+
+/// An actor's Sprite is what is set first, and its row is often out of view.
+fn sprite_button_ui(
+    ui: &Ui,
+    bench: &mut Workbench<'_>,
+    subject: &Subject,
+    current: Animation,
+    rect: Rect,
+) {
+    const LABEL: &str = "Choose its Sprite";
+    let response = ui.interact(rect, ui.make_persistent_id(LABEL), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), LABEL));
+    let color = match response.hovered() || response.has_focus() {
+        true => tokens(ui).accent,
+        false => tokens(ui).outline,
+    };
+    (ui.painter()).rect_stroke(rect, 2.0, (1.0, color), StrokeKind::Outside);
+    if response.on_hover_text(LABEL).clicked() {
+        let setter = Setter {
+            subjects: [subject.clone()].into(),
+            name: actor::SPRITE.name.into(),
+        };
+        bench.open(SpriteGallery::new(current, move |chosen, bench| {
+            setter.set(bench, Value::Animation(chosen))
+        }));
+    }
 }

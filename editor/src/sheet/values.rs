@@ -65,12 +65,12 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
             )
             .clicked()
             {
-                bench.open(Picker::new(
-                    bench.content,
-                    referent,
-                    current,
-                    move |chosen, bench| setter.set(bench, Value::Text(chosen)),
-                ));
+                bench.open(
+                    Picker::new(bench.content, referent, current, move |chosen, bench| {
+                        setter.set(bench, Value::Text(chosen))
+                    })
+                    .for_field(bench.content, row.name),
+                );
             }
         }
         (Kind::References(referent), Some(Value::Names(names))) => {

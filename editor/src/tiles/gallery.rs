@@ -13,6 +13,7 @@ use egui::{Response, Ui};
 use egui_material_icons::icons::{ICON_GRID_VIEW, ICON_SEARCH_OFF};
 
 use super::terrains;
+use crate::pickers::is_terrain_piece;
 use crate::theme::GRID;
 use crate::widgets::{empty_ui, gallery_ui, matches_search, search_ui};
 use crate::workbench::{
@@ -38,6 +39,7 @@ struct Source {
     content: Content,
     search: String,
     folds_frames: bool,
+    is_setting_up: bool,
 }
 
 /// The tile that is being dragged from the gallery.
@@ -53,7 +55,12 @@ impl TileGallery {
             .source
             .as_ref()
             .is_some_and(|source| source.search != self.search);
-        self.list(bench);
+        // While a terrain is being set up, neither it nor its pieces may shift the pictures under the pointer.
+        let is_setting_up = matches!(
+            bench.selection.pending_pick,
+            Some(PendingPick::TerrainTile(..))
+        );
+        self.list(bench, is_setting_up);
         if self.tiles.is_empty() && self.brushes.is_empty() {
             let (icon, text) = if self.search.is_empty() {
                 (ICON_GRID_VIEW, "Press + to draw a tile.")
@@ -62,11 +69,6 @@ impl TileGallery {
             };
             return empty_ui(ui, icon, text, |_| {});
         }
-        // While a terrain is being set up, its arrival must not shift the pictures under the pointer.
-        let is_setting_up = matches!(
-            bench.selection.pending_pick,
-            Some(PendingPick::TerrainTile(..))
-        );
         let first = if is_setting_up { 0 } else { self.brushes.len() };
         let reveal = if std::mem::take(&mut bench.selection.reveals_tile) {
             self.tiles
@@ -87,7 +89,7 @@ impl TileGallery {
         );
     }
 
-    fn list(&mut self, bench: &Workbench<'_>) {
+    fn list(&mut self, bench: &Workbench<'_>, is_setting_up: bool) {
         let (content, folds_frames) = (bench.content, bench.commands.is_on(Command::FoldFrames));
         if let Some(source) = &self.source {
             let known = &source.content;
@@ -96,6 +98,7 @@ impl TileGallery {
                 && known.shares_brushes_with(content)
                 && source.search == self.search
                 && source.folds_frames == folds_frames
+                && source.is_setting_up == is_setting_up
             {
                 return;
             }
@@ -132,6 +135,9 @@ impl TileGallery {
         self.tiles = names
             .map(|name| (name.clone(), resolver.tile(name).frames))
             .collect();
+        if !is_setting_up {
+            (self.tiles).sort_by_cached_key(|(name, _)| is_terrain_piece(content, name));
+        }
 
         self.brushes.clear();
         for set in &bench.brushes.sets {
@@ -163,6 +169,7 @@ impl TileGallery {
             content: content.clone(),
             search: self.search.clone(),
             folds_frames,
+            is_setting_up,
         });
     }
 }
@@ -172,10 +179,11 @@ fn typical_tile(content: &Content, set: &PatternSet, value: usize) -> Option<Str
     let rules = set
         .rules
         .iter()
-        .filter(|rule| rule.pattern.get(rule.middle()) == Need::only(Some(value)));
+        .filter(|rule| rule.pattern.get(rule.middle()).accepts(Some(value)));
     let rule = rules.min_by_key(|rule| {
         (
             rule.chance < 100 || rule.every != Size::ONE,
+            rule.pattern.get(rule.middle()) != Need::only(Some(value)),
             rule.pattern
                 .values()
                 .iter()

@@ -109,7 +109,7 @@ pub(crate) fn rows_ui(ui: &mut Ui, count: usize, row_ui: impl FnMut(&mut Ui, usi
     following_rows_ui(ui, count, None, row_ui);
 }
 
-/// Works like [`rows_ui`]. Whenever `followed` becomes other rows, it scrolls to as many of them as fit.
+/// Works like [`rows_ui`]. Whenever `followed` becomes other rows, or the list is resized, it scrolls to as many of them as fit.
 pub(crate) fn following_rows_ui(
     ui: &mut Ui,
     count: usize,
@@ -117,7 +117,7 @@ pub(crate) fn following_rows_ui(
     mut row_ui: impl FnMut(&mut Ui, usize),
 ) {
     let (id, height) = (ui.make_persistent_id("followed row"), ui.available_height());
-    let first = followed.as_ref().map(|rows| rows.start);
+    let first = followed.as_ref().map(|rows| (rows.start, height as u32));
     let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), first));
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical()

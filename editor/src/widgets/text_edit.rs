@@ -31,7 +31,8 @@ pub(crate) fn unfocused_line(text: &mut String) -> TextEdit<'_> {
 /// Works like [`unfocused_line`], and ends any text that is cut off with an ellipsis.
 pub(crate) fn elided_line(text: &mut String) -> TextEdit<'_> {
     let layouter = Box::new(|ui: &Ui, text: &dyn TextBuffer, width| {
-        let mut job = job(ui, text, f32::INFINITY);
+        // One letter for another, so that a click finds its place.
+        let mut job = job(ui, &text.as_str().replace('\n', "↵"), f32::INFINITY);
         job.wrap = TextWrapping::truncate_at_width(width);
         lay_out(ui, job)
     });

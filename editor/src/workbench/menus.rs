@@ -22,7 +22,7 @@ macro_rules! section {
     };
 }
 
-/// What can be done to the thing that the Properties panel shows. Its context menu lists those that apply.
+/// What can be done to the thing that the Properties panel shows. Menus list only those that apply.
 pub(crate) const SUBJECT_COMMANDS: &[CommandEntry] = section! {
     Rename, "Rename…", ICON_EDIT, NONE + F2;
     DuplicateSubject, "Make a copy", ICON_LIBRARY_ADD;
@@ -190,7 +190,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Show(Pane::Balance), "The balance, as last measured", ICON_BALANCE;
                 Show(Pane::Feel), "The feel, as last measured", ICON_VIBRATION;
                 FoldFrames, "Fold the frames of animations away", ICON_UNFOLD_LESS;
-                ToggleTheme, "Light theme", ICON_LIGHT_MODE;
+                ToggleTheme, "Light or dark theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
             },
         ],

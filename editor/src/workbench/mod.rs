@@ -36,7 +36,7 @@ use dungeon_stage::{Gpu, Speaker, Textures};
 pub(crate) use account::{Account, LoadedGame};
 pub(crate) use brushes::{Brushes, PatternBrush, value_color};
 pub use command::shortcut_table;
-pub(crate) use command::{Command, CommandEntry, command_entries, is_in_f_row};
+pub(crate) use command::{Command, CommandEntry, Menu, command_entries, is_in_f_row};
 pub(crate) use command_states::Commands;
 pub(crate) use controls::{GalleryCell, ListRow, Portrait, RowIcon, TextField, paint_animation};
 pub(crate) use dialogs::{Dialog, Prompt, Question, UsesDialog, free_name};

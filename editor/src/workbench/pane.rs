@@ -23,6 +23,8 @@ pub(crate) enum PaneStyle {
     /// Its tab bar is too narrow or too full for the button that enlarges it. A double click on its tab still does.
     Compact,
     Wide,
+    /// It is wide and full of text fields, so a letter that misses its field does not choose a tool.
+    Writing,
     /// It is wide, and reaches the edges with no margin.
     Canvas,
 }
@@ -77,12 +79,12 @@ panes! {
     Conditions, Centre, Wide;
     World, Centre, Canvas;
     Outline, Centre, Wide;
-    Rules(OnDemand), Centre, Wide, Command::RulesBesideMap;
-    Dialogue(OnDemand), Centre, Wide;
+    Rules(OnDemand), Centre, Writing, Command::RulesBesideMap;
+    Dialogue(OnDemand), Centre, Writing;
     Balance(OnDemand), Centre, Wide;
     Feel(OnDemand), Centre, Wide;
-    Look(OnDemand), Centre, Wide;
-    Languages(OnDemand), Centre, Wide;
+    Look(OnDemand), Centre, Writing;
+    Languages(OnDemand), Centre, Writing;
     Tiles, Bottom, Compact, Command::NewTile, Command::FoldFrames;
     Palette, Bottom, Wide;
     Sounds, Bottom, Wide, Command::NewSound;

@@ -247,3 +247,59 @@ fn a_letter_that_misses_its_field_in_the_rules_tab_chooses_no_tool() {
     assert!(editor.ctrl(Key::L).key(Key::E).has("Fold all"));
     assert!(editor.click("Map panel").key(Key::B).says("paint"));
 }
+
+#[test]
+fn a_whole_dungeon_is_made_of_ready_granters() {
+    let mut editor = blank_game();
+    for (name, x) in [("Locked Door", 2), ("Locked Door", 3), ("Goal", 4)] {
+        place_ready(&mut editor, name, x, 2);
+    }
+    for x in [1, 2] {
+        editor
+            .click_through(&["Ready Granters", "Picture of Key"])
+            .click_cell(x, 1);
+    }
+    assert_eq!(problems(&editor.saved()), [""; 0]);
+
+    assert_eq!(editor.key(Key::F5).walk(Key::D, 2).hero(), (1, 2));
+    editor.walk(Key::W, 1).walk(Key::S, 1).walk(Key::D, 4);
+    expect(
+        &editor,
+        "open(\"Locked Door 1\") and not open(\"Locked Door 2\")",
+    );
+    editor.walk(Key::W, 1).walk(Key::S, 1).walk(Key::D, 3);
+    assert_eq!(game(&editor).mode(), dungeon_sim::Mode::Won);
+}
+
+#[test]
+fn a_new_hero_beats_the_ready_slime() {
+    let mut editor = blank_game();
+    set(
+        place_ready(&mut editor, "Slime", 2, 2),
+        &[("Step Ticks", "600")],
+    );
+    let fight = format!(
+        "move right{}",
+        "; choose Attack; press confirm; wait 200".repeat(3)
+    );
+    let end = play(&editor.saved(), &fight).unwrap();
+    assert!(
+        end.evaluate("mode == \"world\" and leader.Experience == 2")
+            .unwrap()
+            .is_true()
+    );
+}
+
+#[test]
+fn a_click_on_an_actors_portrait_chooses_its_sprite() {
+    let mut editor = blank_game();
+    place_ready(&mut editor, "Sign", 1, 1).click_through(&[
+        "Hero",
+        "Choose its Sprite",
+        "ready_sign",
+    ]);
+    assert_eq!(
+        dumped_actor(editor.content(), "Hero")["Sprite"],
+        json!(["ready_sign.csv"])
+    );
+}
