@@ -10,7 +10,6 @@ mod diff;
 mod editor;
 mod exchange;
 mod feel;
-mod format_1;
 mod hud;
 mod ink;
 mod languages;
@@ -20,6 +19,7 @@ mod pictures;
 mod puzzle;
 #[cfg(target_os = "linux")]
 mod recipes;
+mod released;
 mod scale;
 mod screens;
 mod server;
