@@ -299,3 +299,20 @@ fn a_key_is_rebound_and_one_that_is_taken_changes_places() {
     ]);
     assert_eq!(editor.walk(Key::S, 1).walk(Key::Q, 1).hero(), (1, 2));
 }
+
+#[test]
+fn an_icon_in_an_actors_own_line_follows_a_rename_and_is_checked() {
+    let sign = json!({"Unique Name": "Sign", "X": 3, "Y": 3, "Text": "Mind the [icon=gem] [icon=lost]",
+        "Rules": [{"When": "interact", "Do": [{"Say": "{self.Text}"}]}]});
+    let game = game_of(2, json!([]), json!([sign]));
+    let mut document = dungeon_content::Document::new(game.content().clone());
+    let gem = Subject::Tile(document.content().tile_name("gem").unwrap().clone());
+    let renamed = document.edit("", |transaction| transaction.rename(&gem, "ruby"));
+    renamed.unwrap();
+    assert_eq!(
+        dumped_actor(document.content(), "Sign")["Text"],
+        "Mind the [icon=ruby] [icon=lost]"
+    );
+    let problems = check(document.content());
+    assert!(problems.iter().any(|own| own.message.contains("lost")));
+}

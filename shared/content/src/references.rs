@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::assets::Asset;
+use crate::expression::Markup;
 use crate::file::{layout, playtest};
 use crate::property::{Referent, actor, game};
 use crate::rules::{Takes, word_for};
@@ -45,6 +46,15 @@ impl Target {
     pub(crate) fn matches(&self, referent: Referent, name: &str) -> bool {
         self.referents.contains(&referent) && same_name(name, &self.name)
             || self.property_in(referent, name).is_some()
+    }
+
+    /// Whether a line has it as an icon.
+    pub(crate) fn is_icon_in(&self, line: &str) -> bool {
+        let mut is_found = false;
+        Markup::visit_icons(&mut line.to_owned(), &mut |referent, name| {
+            is_found |= self.matches(referent, name)
+        });
+        is_found
     }
 
     /// What follows the dot, in a name such as `Guard.Mood`.
@@ -293,6 +303,7 @@ impl Content {
         for (subject, asked, text) in self.asked_texts() {
             if matches!(asked.takes, Takes::Reference(referent) if target.matches(referent, text.trim()))
                 || asked.takes == Takes::Picture && target.matches_asset(Asset::Picture, text)
+                || asked.takes == Takes::Line && target.is_icon_in(text)
             {
                 add(&subject, &asked.name);
             }

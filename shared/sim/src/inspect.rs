@@ -79,6 +79,16 @@ fn shown(value: &Value) -> String {
             .map(Position::to_string)
             .collect::<Vec<_>>()
             .join(" → "),
+        Value::Raw(serde_json::Value::Array(items)) => {
+            let item = |own: &serde_json::Value| shown(&Value::Raw(own.clone()));
+            Vec::from_iter(items.iter().map(item)).join(", ")
+        }
+        Value::Raw(serde_json::Value::Object(entries)) => {
+            let entry = |(name, own): (_, &serde_json::Value)| {
+                format!("{name} {}", shown(&Value::Raw(own.clone())))
+            };
+            Vec::from_iter(entries.iter().map(entry)).join(", ")
+        }
         other => other.to_json().to_string(),
     }
 }

@@ -44,6 +44,7 @@ pub(crate) struct Role {
     pub(crate) is_pickup: bool,
     pub(crate) is_goal: bool,
     pub(crate) is_hostile: bool,
+    pub(crate) bars_escape: bool,
     pub(crate) is_pushable: bool,
     pub(crate) is_pullable: bool,
     pub(crate) is_sealed: bool,
@@ -146,6 +147,7 @@ impl Role {
             is_pickup: traits.get(&actor::PICKUP),
             is_goal: traits.get(&actor::GOAL),
             is_hostile: traits.get(&actor::HOSTILE),
+            bars_escape: traits.get(&actor::NO_ESCAPE),
             is_pushable: traits.get(&actor::PUSHABLE),
             is_pullable: [&actor::PULLABLE, &actor::PUSHABLE, &actor::PICKUP]
                 .iter()

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::Checker;
 use crate::conditions::field::COMBAT;
 use crate::conditions::puzzle::MOST_CHARGES;
-use crate::expression::{Datum, Expression};
+use crate::expression::{Datum, Expression, Markup};
 use crate::property::Referent;
 use crate::property::actor::{self, RULES};
 use crate::rules::{
@@ -73,9 +73,14 @@ impl Checker<'_> {
                     .contains(&text.trim())
             {
                 self.check_reference(&subject, &asked.name, referent, text.trim());
+            } else if asked.takes == Takes::Line {
+                Markup::visit_icons(&mut text.to_owned(), &mut |referent, name| {
+                    self.check_reference(&subject, &asked.name, referent, name)
+                });
             }
         }
         self.check_call_circles();
+        self.check_quests();
         self.check_elements_and_states();
     }
 
@@ -181,6 +186,35 @@ impl Checker<'_> {
                 RULES.name,
                 format!("{address}: {cause}"),
             );
+        }
+    }
+
+    /// A quest is named by free text, so a slip of the finger would leave it open for good.
+    fn check_quests(&mut self) {
+        let (mut begun, mut ended) = (HashSet::new(), Vec::new());
+        for (subject, own) in self.content.records() {
+            for (address, json, kind) in own.rules().into_iter().flat_map(rules::blocks) {
+                let text = |name| field_of(json, name).and_then(Json::as_str).map(str::trim);
+                let Some(quest) = text(field::QUEST.name)
+                    .filter(|own| !own.is_empty() && kind == Ok(BlockKind::Objective))
+                else {
+                    continue;
+                };
+                if quest.contains('{') {
+                    return;
+                } else if text(BlockKind::Objective.name()) == Some("") {
+                    ended.push((subject.clone(), address, quest));
+                } else {
+                    begun.insert(fold(quest));
+                }
+            }
+        }
+        for (subject, address, quest) in ended {
+            if !begun.contains(&fold(quest)) {
+                let message =
+                    format!("{address} ends the quest \"{quest}\", which no Objective begins");
+                self.report(Problem::warning, &subject, RULES.name, message);
+            }
         }
     }
 

@@ -38,6 +38,7 @@ impl Transaction<'_> {
                 layer.take_purposes(&model.layers[index].purposes());
                 if let Some(set) = own.own(&layer::PATTERNS) {
                     layer.become_plan_of(&set);
+                    layer.take_seed_from(name);
                 }
                 layer
             };

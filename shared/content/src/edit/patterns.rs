@@ -55,7 +55,7 @@ impl Map {
 /// For each chunk, the bounds of the cells that read differently in two plans.
 fn differences(old: &Plan<'_>, new: &Plan<'_>) -> Vec<Area> {
     let empty = Grid::new(new.cells.size());
-    let is_same_set = old.set == new.set;
+    let is_same_set = old.set == new.set && old.seed == new.seed;
     let chunks: Vec<_> = if is_same_set {
         new.cells.chunks_changed_since(old.cells).collect()
     } else {
@@ -124,6 +124,9 @@ impl Transaction<'_> {
             .chain(set.layers.iter().map(|layer| layer.z_index))
             .min();
         let index = self.add_layer(map, &name)?;
+        let is_used_elsewhere =
+            (self.content().maps().iter()).any(|(_, other)| other.plan_of(&set.name).is_some());
+        let map_name = map;
         self.change_map(map, |map| {
             // A layer with nothing on it yet, such as a new map's ground, takes its place among the set's.
             for own in map
@@ -142,6 +145,9 @@ impl Transaction<'_> {
                 }
             }
             map.layers[index].become_plan_of(&set.name);
+            if is_used_elsewhere {
+                map.layers[index].take_seed_from(map_name);
+            }
             map.layers[index].properties.set(
                 layer::Z_INDEX.name,
                 Value::Integer((lowest.unwrap_or(0) - 1).max(-1_000_000)),
@@ -223,10 +229,13 @@ impl Transaction<'_> {
             || plans.peek().is_none()
             || has_same_sets
                 && plans.all(|plan| {
-                    plan.cells
-                        .chunks_changed_since(old_cells(plan))
-                        .next()
-                        .is_none()
+                    let old_plan = old.layer_index(&plan.name).map(|index| &old.layers[index]);
+                    old_plan.is_none_or(|own| own.pattern_seed() == plan.pattern_seed())
+                        && plan
+                            .cells
+                            .chunks_changed_since(old_cells(plan))
+                            .next()
+                            .is_none()
                 })
         {
             return Ok(());

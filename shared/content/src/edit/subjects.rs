@@ -333,9 +333,20 @@ impl Transaction<'_> {
                     }
                 }
                 subject => self.change_properties(subject, |record| {
-                    // A custom property is among the uses only where rules take it for a name.
-                    if record.custom().any(|(name, _)| name == found.detail) {
-                        record.set(&found.detail, Value::Raw(new.into()));
+                    // A custom property is among the uses only where rules take it for a name, or for a line with an icon.
+                    let custom = record.custom().find(|(name, _)| *name == found.detail);
+                    if let Some(mut text) =
+                        custom.and_then(|(_, json)| json.as_str().map(str::to_owned))
+                    {
+                        if target.is_icon_in(&text) {
+                            crate::expression::Markup::visit_icons(
+                                &mut text,
+                                &mut |referent, name| rewrite(referent, name),
+                            );
+                        } else {
+                            new.clone_into(&mut text);
+                        }
+                        record.set(&found.detail, Value::Raw(text.into()));
                     }
                     record.visit_assets(|property, kind, name| {
                         let is_icon = property == game::ICON.name && found.detail == property;

@@ -116,7 +116,10 @@ impl<'a> Transaction<'a> {
             }
             Subject::Map(name) => self.change_map(name, |map| map.properties = new),
             Subject::Layer(name, index) => {
-                self.change_map(name, |map| map.layers[*index].properties = new)
+                let seed = &crate::property::layer::PATTERN_SEED;
+                let before = (new.get(seed) != old.get(seed)).then(|| self.content.clone());
+                self.change_map(name, |map| map.layers[*index].properties = new)?;
+                before.map_or(Ok(()), |before| self.follow_patterns(name, &before))
             }
             Subject::Conditions(name) | Subject::Type(name) => {
                 let mut conditions = self.content.conditions().clone();

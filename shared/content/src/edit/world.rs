@@ -6,7 +6,7 @@ use super::{EditError, Transaction};
 use crate::property::{actor, map};
 use crate::{
     ActorKey, Animation, Direction, Map, Name, Portal, Position, Properties, Resolver, Subject,
-    Value, Walls, fold,
+    Surface, Value, Walls, fold,
 };
 
 impl Transaction<'_> {
@@ -53,8 +53,8 @@ impl Transaction<'_> {
         ])
     }
 
-    /// The game's image of a door for a cell in a wall, and of stairs for one on the floor. It refuses a cell that
-    /// nobody could step out of.
+    /// The game's image of a door for a cell in a wall, and of stairs for one on the floor, unless either is painted
+    /// there already. It refuses a cell that nobody could step out of.
     fn door_sprite(&self, (name, at): &(Name, Position)) -> Result<Option<Name>, EditError> {
         let (content, map) = (self.content(), Arc::new(self.map(name)?.clone()));
         let walls = Walls::of(&map, &Resolver::new(content));
@@ -67,11 +67,17 @@ impl Transaction<'_> {
             )
             .into());
         }
+        let mut tiles = (map.layers().iter())
+            .filter(|layer| layer.is_drawn_in_play())
+            .filter_map(|layer| map.tile(layer.cells().get(*at)));
+        if tiles.any(|tile| is_named_for(tile, "door") || is_named_for(tile, "stair")) {
+            return Ok(None);
+        }
         let word = if walls.contain(*at) { "door" } else { "stair" };
         let named = content
             .images()
             .names()
-            .filter(|image| fold(image).contains(word));
+            .filter(|image| is_named_for(image, word));
         Ok(named
             .min_by_key(|image| (!fold(image).contains("down"), image.len()))
             .cloned())
@@ -101,4 +107,12 @@ impl Transaction<'_> {
 
 fn is_floor(map: &Map, walls: &Walls, at: Position) -> bool {
     map.size().contains(at) && !walls.contain(at) && !map.is_beyond_plan(at)
+}
+
+/// Whether a name has the word in it, as `trapdoor_2` has "door" and `outdoor_grass` has not.
+fn is_named_for(name: &str, word: &str) -> bool {
+    let places = ["indoor", "outdoor", "upstairs"];
+    fold(name)
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|part| part.contains(word) && !places.iter().any(|place| part.starts_with(place)))
 }

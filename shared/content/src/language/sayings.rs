@@ -125,6 +125,7 @@ sayings! {
         HelpAbilities "Use your abilities, or click their icons.";
         HelpTouch "Enemies hurt by touch. Keep your distance.";
         HelpBattle "In a battle, choose an action and then its target.";
+        HelpShops "{Currency} pays in shops.";
         HelpCurrency "{Currency} pays in shops, and for strong abilities.";
     }
     "The HUD" {

@@ -151,6 +151,18 @@ impl Layer {
         }
     }
 
+    pub(crate) fn pattern_seed(&self) -> u32 {
+        (self.properties.get(&property::layer::PATTERN_SEED)).unsigned_abs()
+    }
+
+    /// It is worked out from the map's name once, and then stored, so that a rename scatters nothing afresh.
+    pub(crate) fn take_seed_from(&mut self, map: &str) {
+        let mixed = |seed, byte: u8| crate::Position::new(byte.into(), 0).scrambled(seed);
+        let seed = crate::Value::Integer((map.bytes().fold(0, mixed) % 1000) as i32 + 1);
+        self.properties
+            .set(property::layer::PATTERN_SEED.name, seed);
+    }
+
     /// A plan is drawn in no release: its Opacity is 0.
     pub(crate) fn become_plan_of(&mut self, set: &str) {
         self.properties.set(

@@ -15,6 +15,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) cells: &'a Grid,
     /// What counts as on the map.
     pub(crate) bounds: Area,
+    /// The set's and the layer's together.
+    pub(crate) seed: u64,
     /// The value of each entry of the map's legend.
     values: Vec<Option<usize>>,
     rules: Vec<ReadyRule<'a>>,
@@ -127,7 +129,7 @@ fn noise(at: Position, scale: i32, seed: u64) -> u64 {
 }
 
 impl<'a> ReadyRule<'a> {
-    fn new(set: &PatternSet, rule: &'a PatternRule, terrains: &[Terrain]) -> Self {
+    fn new(set: &PatternSet, seed: u64, rule: &'a PatternRule, terrains: &[Terrain]) -> Self {
         let cells = rule
             .pattern
             .size()
@@ -150,7 +152,7 @@ impl<'a> ReadyRule<'a> {
         } else {
             0
         };
-        let seed = rule.name.bytes().fold(u64::from(set.seed), |seed, byte| {
+        let seed = rule.name.bytes().fold(seed, |seed, byte| {
             Position::new(byte.into(), twins as i32).scrambled(seed)
         });
         Self {
@@ -214,15 +216,20 @@ impl<'a> Plan<'a> {
                 .iter()
                 .position(|value| same_name(&value.tile, tile))
         };
+        let own = map
+            .plan_of(&set.name)
+            .map(|index| map.layers[index].pattern_seed());
+        let seed = u64::from(set.seed) + u64::from(own.unwrap_or(0));
         Self {
             set,
+            seed,
             cells,
             values: map.legend().iter().map(value).collect(),
             rules: set
                 .rules
                 .iter()
                 .filter(|rule| rule.makes != Makes::Tiles(Vec::new()))
-                .map(|rule| ReadyRule::new(set, rule, &terrains))
+                .map(|rule| ReadyRule::new(set, seed, rule, &terrains))
                 .collect(),
             bounds: cells.size().area(),
         }

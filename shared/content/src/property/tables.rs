@@ -26,6 +26,7 @@ const FORMAT_2: &[super::Property] = &[
     actor::WEAK.row(),
     actor::RESIST.row(),
     actor::DROPS.row(),
+    actor::NO_ESCAPE.row(),
     actor::LEVEL.row(),
     actor::GROWTH.row(),
     actor::LEARNS.row(),
@@ -117,6 +118,7 @@ pub mod actor {
             WEAK: Json = "Weak", Kind::Text, "The elements that do more damage to it.";
             RESIST: Json = "Resist", Kind::Text, "The elements that do less damage to it.";
             DROPS: Json = "Drops", Kind::Text, "What it may leave when it is defeated, beside its inventory, each with its chance.";
+            NO_ESCAPE: bool = "No Escape", Kind::Flag(false), "The party cannot flee from a battle with it.";
         }
         group "Growth" {
             LEVEL: i32 = "Level", Kind::integer(1, 1, 9999), "Its level at the start.";
@@ -286,6 +288,7 @@ pub mod layer {
             PASSABLE: bool = "Passable", Kind::Flag(false), "No tile or layer blocks under a filled cell of it.";
             EDITOR_ONLY: bool = "Editor Only", Kind::Flag(false), "It is not drawn in play.";
             PATTERNS: String = "Patterns", Kind::Text, "The pattern set that reads this layer as its plan.";
+            PATTERN_SEED: i32 = "Pattern Seed", Kind::integer(0, 0, 1_000_000), "As a plan, it is added to its set's Seed, so that this map is scattered in its own way.";
         }
     }
 }

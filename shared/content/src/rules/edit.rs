@@ -128,6 +128,7 @@ impl BlockKind {
             Takes::Choice(choices) => json!(choices[0]),
             Takes::Ticks => json!(60),
             _ if *field == super::field::MOST => json!(6),
+            _ if self == Self::Join => json!(super::SELF),
             _ => json!(""),
         };
         let required = self

@@ -526,3 +526,51 @@ fn a_door_can_be_seen_and_is_refused_deep_in_the_rock() {
         "{sprites:?}"
     );
 }
+
+#[test]
+fn two_maps_are_scattered_differently_and_a_seed_redraws_its_own_map() {
+    let floor = Area::between(at(1, 1), at(12, 10));
+    let content = edited(&with_floor(SIZE, floor), |game| {
+        game.add_map(&name("twin"), SIZE)?;
+        game.paint_plan("twin", "Crypt", Some("floor"), floor.positions())
+    });
+    let [new, twin] = ["new", "twin"].map(|map| drawn(&content, map, floor));
+    assert_ne!(new, twin);
+
+    let plan = content.properties(&layer_of(&content, "new", "plan"));
+    let seed = plan.unwrap().value("Pattern Seed").cloned();
+    let alike = edited(&content, |game| {
+        game.set_property(&layer_of(&content, "twin", "plan"), "Pattern Seed", seed)
+    });
+    assert_eq!(drawn(&alike, "twin", floor), new);
+
+    // Stored cells that today's rules could not have made count as painted by hand, so a seed must keep its result.
+    let row = (twin.iter()).filter(|((_, at), _)| at.y == 5);
+    let row = Vec::from_iter(row.map(|(_, (tile, _))| tile.as_str())).join(" ");
+    assert_eq!(
+        row,
+        "floor_overgrown floor_a floor floor_a floor_a floor_b floor_d floor_d floor floor_a floor_b floor shadow_w"
+    );
+}
+
+#[test]
+fn a_door_leaves_a_painted_doorway_as_it_looks() {
+    let content = edited(&with_room(), |game| {
+        let layer = game.add_layer("new", &name("house"))?;
+        game.paint("new", layer, Some(("door", Flips::default())), [at(4, 4)])?;
+        game.paint(
+            "new",
+            layer,
+            Some(("outdoor_rug", Flips::default())),
+            [at(6, 6)],
+        )?;
+        game.add_door([(name("new"), at(4, 4)), (name("new"), at(6, 6))])
+            .map(drop)
+    });
+    let sprites = ["Door to new", "Door to new 2"]
+        .map(|door| dumped_actor(&content, door)["Sprite"].to_string());
+    assert!(
+        sprites[0] == "[]" && sprites[1].contains("stairs"),
+        "{sprites:?}"
+    );
+}

@@ -160,3 +160,18 @@ fn a_diff_shows_the_new_values_and_a_merge_follows_a_rename_into_them() {
     );
     assert_eq!(problems(&merge.game), [""; 0]);
 }
+
+#[test]
+fn ending_a_quest_that_nothing_begins_is_a_warning() {
+    let warnings = |ended: &str| {
+        let rules = doing(
+            json!([{"Objective": "Look", "Quest": "Lost feather"}, {"Objective": "", "Quest": ended}]),
+        );
+        problems(&sketch(json!({"a": {"Rules": rules}}), true).game())
+    };
+    assert_eq!(warnings("lost feather"), [""; 0]);
+    assert!(
+        warnings("Lost fether")[0]
+            .contains("ends the quest \"Lost fether\", which no Objective begins")
+    );
+}

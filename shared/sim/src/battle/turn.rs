@@ -131,6 +131,7 @@ impl Game {
             return self.end_turn();
         }
         if let Some(Choice::Move(chosen)) = opening.choice
+            && !self.is_out_of(actor, &chosen)
             && let Some(target) = self.target_for(actor, &chosen, opening.target)
         {
             self.perform(actor, &chosen, target);
@@ -143,6 +144,16 @@ impl Game {
             }
             self.open_page(Screen::Actions);
         }
+    }
+
+    /// A rule may name any ability, but an item has to be held.
+    fn is_out_of(&self, user: ActorId, chosen: &Move) -> bool {
+        let ability = chosen.as_ref().and_then(|name| self.world.ability(name));
+        ability.is_some_and(|ability| {
+            let mut held = self.actor(user).inventory.iter();
+            ability.kind() != AbilityKind::Ability
+                && !held.any(|slot| same_name(&slot.name, ability.name()))
+        })
     }
 
     /// Whom a move that a rule chose is for: the friend who is worst off, or any foe. `None` if it cannot be made.
@@ -225,8 +236,17 @@ impl Game {
         }
     }
 
+    /// The percentage for the battle that is under way.
+    pub(crate) fn flee_chance(&self) -> u32 {
+        let mut enemies = self.fighters().iter().filter(|fighter| fighter.is_enemy);
+        if enemies.any(|enemy| self.role(enemy.id).bars_escape) {
+            return 0;
+        }
+        self.count(&battle::FLEE_CHANCE)
+    }
+
     pub(crate) fn try_to_flee(&mut self) {
-        let has_fled = (self.roll(100) as u32) < self.count(&battle::FLEE_CHANCE);
+        let has_fled = (self.roll(100) as u32) < self.flee_chance();
         if has_fled {
             self.flee();
         } else {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use dungeon_content::conditions::battle;
 use dungeon_content::{AbilityKind, Amount, Direction, limits};
 
 use super::budget::Budget;
@@ -463,7 +462,7 @@ impl Model {
 fn gives_up(game: &mut Game, study: &Study) -> bool {
     let story = &game.state.story;
     story.fighting_rule().is_some_and(|rule| study.acts(rule))
-        && (story.may_lose_fight() || game.count(&battle::FLEE_CHANCE) > 0)
+        && (story.may_lose_fight() || game.flee_chance() > 0)
         && game.throw_loaded(2) == 1
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use dungeon_content::expression::Markup;
+
 use crate::battle::Side;
 use crate::puzzle::PuzzleEvent;
 use crate::{Event, Game};
@@ -143,11 +145,16 @@ pub(crate) fn describe(game: &Game, event: &Event) -> Option<(EntryKind, String)
         Event::Spawned(actor) => (Detail, format!("{} appeared", name(actor))),
         Event::Toast(text) | Event::Banner(text) => (Detail, text.clone()),
         Event::Spoke => game.speech().map(|speech| {
+            let markup = Markup::read(&speech.text, game.content().format());
             (
                 Detail,
-                format!("{} “{}”", speech.speaker, speech.text)
-                    .trim()
-                    .to_owned(),
+                format!(
+                    "{} “{}”",
+                    speech.speaker,
+                    markup.text(0..markup.letters.len())
+                )
+                .trim()
+                .to_owned(),
             )
         })?,
         Event::Saved => (Detail, "The game was saved".to_owned()),

@@ -257,3 +257,18 @@ fn with_round_sales_a_shop_pays_no_fraction() {
         );
     }
 }
+
+#[test]
+fn an_enemy_stops_using_an_item_that_it_has_run_out_of() {
+    let boss = json!({"Hostile": true, "HP": 30, "Attack": 0, "Speed": 0, "Inventory": ["Salve"],
+        "Rules": [{"When": "turn", "Do": [{"Use": "Salve"}]}]});
+    let mut sketch = Sketch::drawn(&["bH.G"], json!({"b": boss, "H": {"Attack": 5, "HP": 50}}));
+    sketch.is_format_2 = true;
+    sketch.abilities =
+        "Name,Kind,Target,Depletion,Battle Stats\nSalve,item,ally,1,heal:5\n".to_owned();
+    let rounds = "; choose Attack; press confirm; wait 200".repeat(3);
+    check(
+        &sketch.game(),
+        &format!("move left{rounds}; expect hp(\"b1\") == 20"),
+    );
+}

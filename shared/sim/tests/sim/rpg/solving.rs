@@ -215,3 +215,22 @@ fn it_finds_the_dead_end_of_a_wall_that_is_laid_underfoot() {
     let game = rpg(&["H..bG"], cast, json!([]), json!({}));
     assert!(!solved(&game, Verdict::Winnable).dead_ends.is_empty());
 }
+
+#[test]
+fn nobody_flees_from_a_boss_with_no_escape_and_the_solver_knows_it() {
+    for (no_escape, mode, dead_ends) in [(false, "world", 1), (true, "battle", 0)] {
+        let boss = json!({"Unique Name": "Boss", "Granter": true, "HP": 1, "Attack": 0, "Speed": 0,
+            "No Escape": no_escape});
+        // The fight comes once, so a flight loses the game for good.
+        let fight = json!([{"When": "interact", "If": "not met",
+            "Do": [{"Set": "met"}, {"Battle": "Boss", "Do": [{"Win": true}]}]}]);
+        let conditions = json!({"Battle": {"Flee Chance": 100}});
+        let cast = json!({"a": {"Rules": fight, "Blocking": true}});
+        let game = rpg(&["Ha"], cast, json!([boss]), conditions);
+        check(
+            &game,
+            &format!("move right; choose Flee; expect mode == \"{mode}\""),
+        );
+        assert_eq!(solved(&game, Verdict::Winnable).dead_ends.len(), dead_ends);
+    }
+}
