@@ -70,9 +70,7 @@ fn what_the_settings_promise_counts_for_nothing_if_it_is_not_drawn_or_mixed() {
         &game,
         &[("sounds/hush.wav", crate::sound::wav(0))],
     ));
-    assert!(
-        matches!(&places(&feel, "Actions with no sound")[..], [only] if only.ends_with("Step"))
-    );
+    assert!(matches!(&places(&feel, "Sounds of actions")[..], [only] if only.ends_with("Step")));
     assert_eq!(named(&feel, "Blows with a shake").points, 0);
 }
 
@@ -91,7 +89,7 @@ fn dull() -> Stored {
 fn with_no_playtest_the_solvers_way_is_played_and_each_fault_has_its_place() {
     let feel = score(&dull());
     assert!(feel.notes[0].contains("the solver's way"));
-    assert_eq!(places(&feel, "Walkers with no walk"), ["Hero, Animations"]);
+    assert_eq!(places(&feel, "Walk animations"), ["Hero, Animations"]);
     assert!(places(&feel, "A shake dies down")[0].ends_with("Trauma Decay"));
     assert_eq!(named(&feel, "Blows with a stop").value, None);
     assert_eq!(named(&feel, "Ticks to an answer").value, Some(0.0));

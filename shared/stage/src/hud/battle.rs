@@ -74,7 +74,7 @@ impl Canvas<'_> {
                 room.max.y -= TAG * unit;
             }
             let width = (room.width() / side.len() as f32)
-                .min(if side.len() == 1 { 11.0 } else { 9.0 } * unit);
+                .min(if side.len() == 1 { 11.0 } else { 10.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))
                 * self.feel.motion()
                 * unit
@@ -261,7 +261,7 @@ impl Canvas<'_> {
             .map(|(turns, saying)| format!("  {}", self.say(saying, &[&turns])))
             .collect();
         let mp = Some(self.mp_of(id)).filter(|mp| !mp.is_empty() && !fighter.is_enemy);
-        let mp = mp.map_or(String::new(), |mp| format!("  ·  {mp}"));
+        let mp = mp.map_or(String::new(), |mp| format!(" · {mp}"));
         let line = format!(
             "{}/{}{mp}{ailments}",
             stats.hp.shown(),

@@ -1,6 +1,7 @@
 //! How to play: each control as the keys that it has now, and then some advice.
 
 use dungeon_content::Direction;
+use dungeon_content::Token;
 use dungeon_content::language::Saying;
 use dungeon_sim::Action;
 use egui::{Align, Rect, Stroke, StrokeKind, vec2};
@@ -66,10 +67,13 @@ impl<'a> Canvas<'a> {
     }
 
     fn advice(&self) -> &'static [Saying] {
+        let mut abilities = self.game.content().abilities().rows.iter();
+        let costs = abilities.any(|ability| ability.tokens().has(Token::Cost));
         match self.game.is_real_time() {
             _ if self.game.puzzle().is_some() => &[Saying::HelpSides, Saying::HelpTurning],
             true => &[Saying::HelpTouch],
-            false => &[Saying::HelpBattle, Saying::HelpCurrency],
+            false if costs => &[Saying::HelpBattle, Saying::HelpCurrency],
+            false => &[Saying::HelpBattle, Saying::HelpShops],
         }
     }
 

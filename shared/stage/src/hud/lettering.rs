@@ -17,16 +17,31 @@ use crate::profile::Scale;
 
 /// A text that is too long for its place is tried at these shares of its size, before it is cut short.
 const SMALLER: [f32; 2] = [0.86, 0.72];
+/// The least size of text that is meant to be read, in units.
+const SMALL_TEXT: f32 = 0.75;
 /// The height of a row, in sizes of its font.
 const ROW_PITCH: f32 = 1.36;
 
 impl<'a> Canvas<'a> {
     pub(super) fn font(&self, units: f32) -> FontId {
-        (self.presentation.typeface).font(self.unit * units, false, self.ui.pixels_per_point())
+        self.font_beside_body(units, false)
     }
 
     pub(super) fn bold(&self, units: f32) -> FontId {
-        (self.presentation.typeface).font(self.unit * units, true, self.ui.pixels_per_point())
+        self.font_beside_body(units, true)
+    }
+
+    /// A pixel font has no size between its first and twice that, and small text at half the body's cannot be read.
+    fn font_beside_body(&self, units: f32, is_bold: bool) -> FontId {
+        let [own, body] = [units, 1.0].map(|units| self.nearest_font(self.unit * units, is_bold));
+        match units >= SMALL_TEXT && own.size <= body.size / 2.0 {
+            true => body,
+            false => own,
+        }
+    }
+
+    fn nearest_font(&self, size: f32, is_bold: bool) -> FontId {
+        (self.presentation.typeface).font(size, is_bold, self.ui.pixels_per_point())
     }
 
     pub(super) fn text_size(&self) -> f32 {
@@ -88,7 +103,7 @@ impl<'a> Canvas<'a> {
         let mut galley = lay_out(font.size);
         for share in SMALLER {
             if galley.elided {
-                galley = lay_out(self.font(share * font.size / self.unit).size);
+                galley = lay_out(self.nearest_font(share * font.size, false).size);
             }
         }
         galley

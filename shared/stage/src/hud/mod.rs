@@ -134,6 +134,13 @@ impl Hud {
         );
     }
 
+    /// Time has stopped, so a card that has just come up would never fade in.
+    pub(crate) fn end_entrance(&mut self) {
+        if let Some((_, since)) = &mut self.entered_mode {
+            *since = 0;
+        }
+    }
+
     /// Drops what was worded in another language.
     pub(crate) fn forget_words(&mut self) {
         (self.messages, self.spoils) = Default::default();

@@ -109,7 +109,9 @@ impl Stage {
         }
         self.controls
             .read_aliases(self.timeline.game().content(), &profile.settings.bindings);
-        Self { profile, ..self }
+        self.profile = profile;
+        self.follow_presentation();
+        self
     }
 
     pub fn with_mixer(self, mixer: Mixer) -> Self {
@@ -275,6 +277,9 @@ impl Stage {
         );
         self.hud
             .tick(game, &self.feel, words, &events, &mut self.profile.troubles);
+        if self.is_frozen {
+            self.hud.end_entrance();
+        }
     }
 
     fn follow_presentation(&mut self) {

@@ -64,7 +64,7 @@ impl Sounds {
         };
         let faults: Vec<_> = silent.map(fault).collect();
         Finding {
-            name: "Actions with no sound",
+            name: "Sounds of actions",
             most: 25,
             seen: format!("{} of {all} kinds were silent", faults.len()),
             value: (all > 0).then_some(faults.len() as f64),

@@ -87,7 +87,7 @@ impl Walkers {
             .map(fault)
             .collect();
         Finding {
-            name: "Walkers with no walk",
+            name: "Walk animations",
             most: 12,
             seen: format!("{} of {all} walkers slid", faults.len()),
             value: (all > 0).then_some(faults.len() as f64),
