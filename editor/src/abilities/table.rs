@@ -16,8 +16,8 @@ const ROW_HEIGHT: f32 = theme::ROW_HEIGHT + GRID;
 const COLUMNS: [Column; Column::ALL.len()] = [
     Column::Name,
     Column::Kind,
-    Column::BattleStats,
     Column::Description,
+    Column::BattleStats,
     Column::Value,
     Column::Target,
     Column::Opens,

@@ -7,19 +7,15 @@ use std::ops::Range;
 
 use dungeon_content::property::actor;
 use dungeon_content::{
-    ActorKey, Animation, Content, Name, Properties, Resolver, Subject, Traits, Value, fold,
-    same_name,
+    ActorKey, Content, Name, Properties, Resolver, Subject, Value, fold, same_name,
 };
 use egui::Ui;
-use egui_material_icons::MaterialIcon;
-use egui_material_icons::icons::{
-    ICON_AUTO_AWESOME, ICON_DOOR_OPEN, ICON_FLAG, ICON_MUSIC_NOTE, ICON_PERSON,
-};
+use egui_material_icons::icons::ICON_PERSON;
 
 pub(crate) use ready::ReadyDialog;
 
 use crate::widgets::{empty_ui, following_rows_ui, heading_ui, matches_search, search_ui};
-use crate::workbench::{ListRow, Pane, Prompt, Request, RowIcon, Selection, Tool, Workbench};
+use crate::workbench::{ListRow, Pane, Portrait, Prompt, Selection, Tool, Workbench};
 
 #[derive(Default)]
 pub(crate) struct ActorList {
@@ -31,12 +27,7 @@ pub(crate) struct ActorList {
 
 enum Row {
     Heading(String),
-    Actor {
-        key: ActorKey,
-        sprite: Animation,
-        /// It stands in for an empty sprite.
-        icon: MaterialIcon,
-    },
+    Actor { key: ActorKey, portrait: Portrait },
 }
 
 impl ActorList {
@@ -89,15 +80,10 @@ impl ActorList {
             self.followed(bench.selection),
             |ui, index| match &self.rows[index] {
                 Row::Heading(text) => heading_ui(ui, text),
-                Row::Actor { key, sprite, icon } => {
-                    let leading = if sprite.is_empty() {
-                        RowIcon::Icon(*icon)
-                    } else {
-                        RowIcon::Sprite(sprite)
-                    };
+                Row::Actor { key, portrait } => {
                     let label = content.describe(&Subject::Actor(*key));
                     let response = ListRow {
-                        leading,
+                        leading: portrait.row_icon(),
                         label: &label,
                         detail: "",
                         is_selected: bench.selection.actors.contains(key),
@@ -160,7 +146,14 @@ impl ActorList {
                     .collect();
             }
             None if modifiers.command => bench.selection.choose_actor(key, true),
-            None => bench.requests.push(Request::Reveal(Subject::Actor(key))),
+            None => bench.later(move |session| {
+                // Whoever is writing rules wants this actor's, and not the map.
+                let is_writing = session.preferences.layout.is_shown(Pane::Rules);
+                session.reveal(Subject::Actor(key), None);
+                if is_writing {
+                    session.preferences.layout.show(Pane::Rules);
+                }
+            }),
         }
         bench.selection.tool = Tool::Actors;
     }
@@ -210,10 +203,7 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
                 .or_insert_with(|| (heading.to_owned(), Vec::new()));
             group.1.push(Row::Actor {
                 key,
-                sprite: Some(traits.get(&actor::SPRITE))
-                    .filter(|own| !own.is_empty())
-                    .unwrap_or_else(|| traits.get(&actor::OPEN_SPRITE)),
-                icon: icon_of(&traits),
+                portrait: Portrait::of_actor(&traits),
             });
         }
     }
@@ -221,18 +211,4 @@ fn rows(content: &Content, search: &str, open_map: Option<&str>) -> Vec<Row> {
         .into_values()
         .flat_map(|(heading, rows)| std::iter::once(Row::Heading(heading)).chain(rows))
         .collect()
-}
-
-fn icon_of(traits: &Traits<'_>) -> MaterialIcon {
-    if traits.own().get(&actor::GRANTER) {
-        ICON_AUTO_AWESOME
-    } else if traits.get(&actor::GOAL) {
-        ICON_FLAG
-    } else if traits.get(&actor::PORTAL).is_some() {
-        ICON_DOOR_OPEN
-    } else if !traits.get(&actor::BGM).is_empty() {
-        ICON_MUSIC_NOTE
-    } else {
-        ICON_PERSON
-    }
 }

@@ -1,7 +1,7 @@
 //! The Granters that come with the editor. They are an ordinary game, from which one is copied when it is chosen.
 
-use dungeon_content::property::{Referent, actor};
-use dungeon_content::{Content, Files, GamePath, Resolver, Stored};
+use dungeon_content::property::actor;
+use dungeon_content::{Animation, Content, Files, GamePath, Resolver, Stored};
 use dungeon_stage::paint_image;
 use egui::{Role, Sense, Ui, Vec2, WidgetInfo};
 use include_dir::{Dir, include_dir};
@@ -12,7 +12,7 @@ use crate::workbench::{Command, Dialog, ListRow, Message, PendingPick, RowIcon, 
 
 static READY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/ready");
 
-const PURPOSES: [(&str, &str); 10] = [
+const PURPOSES: [(&str, &str); 12] = [
     ("Villager", "Says its Text"),
     ("Sign", "Shows its Text"),
     ("Locked Door", "Takes a Key to open"),
@@ -20,6 +20,8 @@ const PURPOSES: [(&str, &str); 10] = [
     ("Slime", "An enemy that wanders"),
     ("Goal", "Wins the game"),
     ("Treasure Chest", "Gives what you fill it with, once"),
+    ("Shopkeeper", "Sells what you fill it with, and buys"),
+    ("Companion", "Says its Text, and joins the party"),
     ("Inn", "Heals the party for its Price"),
     ("Lever", "Opens and closes another actor"),
     ("Save Point", "Saves, and is where the party wakes up"),
@@ -64,6 +66,11 @@ impl ReadyDialog {
     }
 }
 
+fn sprite_of(game: &Content, granter: &str) -> Option<Animation> {
+    let own = game.actor(game.actor_named(granter)?)?;
+    (own.get(&actor::GRANTER)).then(|| Resolver::new(game).traits(own).get(&actor::SPRITE))
+}
+
 impl Dialog for ReadyDialog {
     fn title(&self) -> &str {
         "Ready Granters"
@@ -75,14 +82,21 @@ impl Dialog for ReadyDialog {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         ui.weak("Choose one, and click the map to place it. The Granter and its pictures join your game, and are yours to change.");
-        let resolver = Resolver::new(&self.source);
         for (name, purpose) in PURPOSES {
-            let own = self
-                .source
-                .actor_named(name)
-                .and_then(|key| self.source.actor(key));
-            let sprite = own.map(|own| resolver.traits(own).get(&actor::SPRITE));
-            let image = sprite.and_then(|sprite| self.source.image(sprite.frame(0)?));
+            // A Granter of that name that the game has already is the one that gets placed.
+            let (ready, own) = (
+                sprite_of(&self.source, name),
+                sprite_of(bench.content, name),
+            );
+            let is_ready = own.is_none() || own == ready;
+            let game = if own.is_some() {
+                bench.content
+            } else {
+                &self.source
+            };
+            let image = own
+                .or(ready)
+                .and_then(|sprite| game.image(sprite.frame(0)?));
             ui.horizontal(|ui| {
                 ui.set_min_height(ROW_HEIGHT + 3.0 * GRID);
                 let (place, picture) =
@@ -90,14 +104,13 @@ impl Dialog for ReadyDialog {
                 if let Some(image) = image {
                     paint_image(ui.painter(), bench.textures, image, place);
                 }
-                let is_known = bench.content.has(Referent::Granter, name);
                 let row = ListRow {
                     leading: RowIcon::None,
                     label: name,
-                    detail: if is_known {
-                        "The game has it; places another"
-                    } else {
+                    detail: if is_ready {
                         purpose
+                    } else {
+                        "Places the game's own Granter of this name"
                     },
                     is_selected: false,
                 };

@@ -328,9 +328,14 @@ fn menus_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account) {
 
 fn menu_ui(ui: &mut Ui, bench: &mut Workbench<'_>, account: &Account, menu: &Menu) {
     let is_listed = |command: Command| {
-        let is_of_subject = SUBJECT_COMMANDS.iter().any(|own| own.command == command);
+        // These seldom apply, and would make their menus taller than a small window.
+        let is_rare = SUBJECT_COMMANDS.iter().any(|own| own.command == command)
+            || matches!(
+                command,
+                Command::Migrate | Command::SignOut | Command::WorkLocally
+            );
         (!command.is_for_publishers() || account.store.may_publish())
-            && (!is_of_subject || bench.commands.is_enabled(command))
+            && (!is_rare || bench.commands.is_enabled(command))
     };
     let mut sections = Vec::new();
     for section in menu.sections {

@@ -1,5 +1,6 @@
 //! How the docked panels and their tabs are drawn.
 
+use egui::style::ScrollAnimation;
 use egui::{
     Align2, Color32, CornerRadius, FontId, Id, Rect, Response, Role, Sense, Stroke, Style, Ui,
     UiBuilder, Visuals, WidgetInfo, WidgetText, vec2,
@@ -16,6 +17,8 @@ use crate::workbench::{DockLayout, Pane, PaneStyle, Workbench};
 
 /// The side of the cross that closes a tab.
 const CROSS: f32 = 4.0 * GRID;
+/// The room on either side of a title. With more, the bottom tabs would not fit a window 1280 wide.
+const PADDING: f32 = 2.25 * GRID;
 
 struct Dock<'a, 'b> {
     tokens: &'static Tokens,
@@ -128,8 +131,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
         let badge = vec2(count.size().x + 2.5 * GRID, 4.0 * GRID);
         let closable = pane.filter(|pane| pane.is_on_demand());
         let width = galley.size().x
-            + closable.map_or(0.0, |_| CROSS - GRID)
-            + 6.0 * GRID
+            + closable.map_or(0.0, |_| CROSS)
+            + 2.0 * PADDING
             + if badge_count == 0 {
                 0.0
             } else {
@@ -140,6 +143,14 @@ impl Behavior<Pane> for Dock<'_, '_> {
         response.widget_info(|| {
             WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
         });
+        let was_active = ui.data_mut(|data| {
+            std::mem::replace(data.get_temp_mut_or(id.with("active"), false), state.active)
+        });
+        if state.active && !was_active {
+            // With room for the arrows, which lie over the ends of the bar.
+            let wanted = rect.expand2(vec2(6.0 * GRID, 0.0));
+            ui.scroll_to_rect_animation(wanted, None, ScrollAnimation::none());
+        }
         if response.double_clicked() {
             self.toggle_enlarged(pane);
         }
@@ -160,7 +171,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             );
         }
         let text = Align2::LEFT_CENTER
-            .align_size_within_rect(galley.size(), rect.shrink2(vec2(3.0 * GRID, 0.0)));
+            .align_size_within_rect(galley.size(), rect.shrink2(vec2(PADDING, 0.0)));
         painter.galley(
             text.min,
             galley,

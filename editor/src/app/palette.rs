@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use dungeon_content::assets::Asset;
 use dungeon_content::property::{actor, game};
-use dungeon_content::{Animation, Resolver, Subject, conditions, fold};
+use dungeon_content::{Resolver, Subject, conditions, fold};
 use egui::{Key, Modifiers, Ui};
 use egui_material_icons::MaterialIcon;
 use egui_material_icons::icons::{
@@ -16,9 +16,9 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 use strum::VariantArray;
 
 use crate::theme::{GRID, ROW_HEIGHT};
-use crate::widgets::{DialogSearch, FormSearch, matches_search, subject_icon, takes_enter};
+use crate::widgets::{DialogSearch, FormSearch, growth, matches_search, subject_icon, takes_enter};
 use crate::workbench::{
-    Command, Dialog, ListRow, Pane, PatternBrush, Request, RowIcon, Session, Workbench,
+    Command, Dialog, ListRow, Pane, PatternBrush, Portrait, Request, Session, Workbench,
     command_entries,
 };
 
@@ -37,8 +37,7 @@ pub(crate) struct PaletteDialog {
 struct Entry {
     name: String,
     detail: String,
-    icon: MaterialIcon,
-    sprite: Animation,
+    portrait: Portrait,
     goal: Goal,
     /// A command that does not apply now is listed all the same, so that a search shows that it exists.
     is_enabled: bool,
@@ -70,8 +69,7 @@ impl Entry {
         Self {
             name: name.into(),
             detail: detail.into(),
-            icon,
-            sprite: Animation::EMPTY,
+            portrait: Portrait::Icon(icon),
             goal,
             is_enabled: true,
         }
@@ -116,14 +114,13 @@ impl PaletteDialog {
     pub(crate) fn new(session: &Session, is_enabled: impl Fn(Command) -> bool) -> Self {
         let (content, may_publish) = (session.content(), session.account.store.may_publish());
         let resolver = Resolver::new(content);
-        let thing = |subject: Subject, detail: &str, sprite| Entry {
-            sprite,
-            ..Entry::new(
-                content.name_of(&subject).unwrap_or_default(),
-                detail,
-                subject_icon(&subject),
-                Goal::Reveal(subject),
-            )
+        let thing = |subject: Subject, detail: &str| {
+            let name = content.name_of(&subject).unwrap_or_default();
+            Entry::new(name, detail, subject_icon(&subject), Goal::Reveal(subject))
+        };
+        let pictured = |subject, detail: &str, portrait| Entry {
+            portrait,
+            ..thing(subject, detail)
         };
         let mut entries = Vec::new();
         for entry in command_entries().filter(|entry| {
@@ -144,7 +141,7 @@ impl PaletteDialog {
             content
                 .maps()
                 .names()
-                .map(|name| thing(Subject::Map(name.clone()), "map", Animation::EMPTY)),
+                .map(|name| thing(Subject::Map(name.clone()), "map")),
         );
         let mut actors: Vec<_> = content.actors().collect();
         actors.sort_by_key(|(_, own)| {
@@ -158,10 +155,10 @@ impl PaletteDialog {
             } else {
                 "actor"
             };
-            entries.push(thing(
+            entries.push(pictured(
                 Subject::Actor(key),
                 detail,
-                resolver.traits(own).get(&actor::SPRITE),
+                Portrait::of_actor(&resolver.traits(own)),
             ));
         }
         entries.extend(
@@ -171,7 +168,11 @@ impl PaletteDialog {
                 .iter()
                 .enumerate()
                 .map(|(row, ability)| {
-                    thing(Subject::Ability(row), "ability", ability.frames().clone())
+                    pictured(
+                        Subject::Ability(row),
+                        "ability",
+                        Portrait::Sprite(ability.frames().clone()),
+                    )
                 }),
         );
         for name in content.palette_names() {
@@ -189,10 +190,10 @@ impl PaletteDialog {
             ));
         }
         entries.extend(content.tile_names().into_iter().map(|name| {
-            thing(
+            pictured(
                 Subject::Tile(name.clone()),
                 "tile",
-                resolver.tile(name).frames,
+                Portrait::Sprite(resolver.tile(name).frames),
             )
         }));
         for set in &session.brushes.sets {
@@ -212,14 +213,12 @@ impl PaletteDialog {
         entries.extend(
             content
                 .tracks()
-                .map(|(_, path)| thing(Subject::File(path.clone()), "track", Animation::EMPTY)),
+                .map(|(_, path)| thing(Subject::File(path.clone()), "track")),
         );
         for kind in [Asset::Picture, Asset::Font] {
             let file = |path: &dungeon_content::GamePath| Subject::File(path.clone());
             let assets = content.assets(kind);
-            entries.extend(
-                assets.map(|(_, path, _)| thing(file(path), kind.noun(), Animation::EMPTY)),
-            );
+            entries.extend(assets.map(|(_, path, _)| thing(file(path), kind.noun())));
         }
         entries.extend(
             content
@@ -329,25 +328,19 @@ impl Dialog for PaletteDialog {
             .map(|index| &self.entries[*index])
             .filter(|entry| !entry.is_enabled);
         let mut chosen = current.filter(|_| takes_enter(ui) && disabled.is_none());
+        let rows = (ROWS as f32 * growth(ui.ctx())) as usize;
         ui.vertical(|ui| {
-            ui.set_min_height(ROWS as f32 * ROW_HEIGHT);
+            ui.set_min_height(rows as f32 * ROW_HEIGHT);
             ui.spacing_mut().item_spacing.y = 0.0;
             for (place, index) in found
                 .iter()
                 .enumerate()
-                .skip(self.cursor.saturating_sub(ROWS - 1))
-                .take(ROWS)
+                .skip(self.cursor.saturating_sub(rows - 1))
+                .take(rows)
             {
                 let entry = &self.entries[*index];
-                let shows_sprite = !entry.sprite.is_empty()
-                    || matches!(entry.goal, Goal::Reveal(Subject::Ability(_)));
-                let leading = if shows_sprite {
-                    RowIcon::Sprite(&entry.sprite)
-                } else {
-                    RowIcon::Icon(entry.icon)
-                };
                 let row = ListRow {
-                    leading,
+                    leading: entry.portrait.row_icon(),
                     label: &entry.name,
                     detail: &entry.detail,
                     is_selected: place == self.cursor,

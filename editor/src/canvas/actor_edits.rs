@@ -94,24 +94,25 @@ pub(super) fn complete_pick(map: Name, at: Position, bench: &mut Workbench<'_>) 
     }
 }
 
-/// The first actor of a game that has no party, and only Granters, becomes its leader, so that Play works at once.
+/// In a game that has no party, it becomes the leader, so that Play works at once.
 pub(super) fn place_actor(map: Name, at: Position, bench: &mut Workbench<'_>) {
     bench.edit("Place an actor", move |transaction, selection| {
-        let is_first = transaction
+        let is_hero = transaction
             .content()
             .settings()
             .get(&game::PARTY)
-            .is_empty()
-            && (transaction.content().actors()).all(|(_, own)| own.get(&actor::GRANTER));
-        let properties = new_actor(if is_first { "Hero" } else { "Actor" }, &map, at);
-        if is_first {
+            .is_empty();
+        let key =
+            transaction.add_actor(new_actor(if is_hero { "Hero" } else { "Actor" }, &map, at))?;
+        if is_hero {
+            let party = Vec::from_iter(transaction.content().name_of(&Subject::Actor(key)));
             transaction.set_property(
                 &Subject::Settings,
                 game::PARTY.name,
-                Some(Value::Names(vec![properties.unique_name().to_owned()])),
+                Some(Value::Names(party)),
             )?;
         }
-        selection.actors = vec![transaction.add_actor(properties)?];
+        selection.actors = vec![key];
         Ok(())
     });
 }

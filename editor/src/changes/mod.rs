@@ -14,7 +14,7 @@ pub(crate) use merge::MergeView;
 pub(crate) use version::describe_version;
 
 use crate::theme::{self, GRID, ROW_HEIGHT, tokens};
-use crate::widgets::{counted, empty_ui, inset_ui, rows_ui, shortened};
+use crate::widgets::{counted, empty_ui, inset_ui, line_ui, rows_ui, shortened};
 use crate::workbench::{ListRow, RowIcon, Workbench};
 use pictures::{MapPair, paint_image};
 
@@ -47,6 +47,11 @@ impl ChangesView {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0 * GRID;
             inset_ui(ui, vec2(LIST_WIDTH, height), |ui| {
+                if is_replaced(games) {
+                    let color = tokens(ui).danger;
+                    let text = RichText::new("No map is kept: this replaces the whole game.");
+                    line_ui(ui, ICON_WARNING, color, text.color(color));
+                }
                 self.list_ui(ui, bench, differences)
             });
             inset_ui(ui, vec2(ui.available_width(), height), |ui| {
@@ -83,6 +88,15 @@ impl ChangesView {
     }
 
     fn list_ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>, differences: &[Difference]) {
+        let totals = [Change::Added, Change::Changed, Change::Removed].map(|change| {
+            let count = differences
+                .iter()
+                .filter(|own| own.change == change)
+                .count();
+            (count > 0).then(|| format!("{count} {change}"))
+        });
+        let totals = Vec::from_iter(totals.into_iter().flatten()).join(", ");
+        ui.add(egui::Label::new(RichText::new(totals).size(theme::SMALL_SIZE).weak()).wrap());
         rows_ui(ui, differences.len(), |ui, index| {
             let Difference {
                 topic,
@@ -183,6 +197,11 @@ impl ChangesView {
             }
         }
     }
+}
+
+fn is_replaced([before, after]: &[Stored; 2]) -> bool {
+    let [before, after] = [before, after].map(|game| game.content().maps());
+    before.len() > 1 && before.names().all(|name| !after.contains(name))
 }
 
 fn icon(topic: Topic) -> MaterialIcon {

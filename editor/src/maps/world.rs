@@ -1,9 +1,9 @@
 //! Every map as a thumbnail. Maps are joined here, at their edges by dragging them together, and by doors.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use dungeon_content::{Area, Name, Position, Size, Subject};
-use egui::text::LayoutJob;
 use egui::{
     Align2, CursorIcon, FontId, Frame, Painter, Pos2, Rect, Response, Sense, Stroke, Ui, vec2,
 };
@@ -15,7 +15,7 @@ use crate::canvas::{
     surface_ui,
 };
 use crate::theme::{self, GRID, overlay, tokens};
-use crate::widgets::{empty_ui, mode_button};
+use crate::widgets::{empty_ui, mode_button, shortened};
 use crate::workbench::{Command, Request, Tool, Workbench};
 
 /// The side of a cell at a zoom of 1.
@@ -118,6 +118,7 @@ impl WorldView {
         let painter = ui.painter_at(projection.rect);
         self.maps_ui(ui, &painter, &response, &shown, bench);
         paint_joins(&painter, &shown);
+        paint_names(&painter, &shown, bench.selection.map.as_ref());
         if let Some(Drag {
             map,
             landing: Some(area),
@@ -346,27 +347,51 @@ fn paint_joins(painter: &Painter, shown: &Shown<'_>) {
         });
         paint_arrow(painter, from, to, overlay::LINK);
     }
-    // Last, so that no arrow crosses a name.
+}
+
+/// Where two names would overlap, the open map's is shown, or else the larger map's.
+fn paint_names(painter: &Painter, shown: &Shown<'_>, open: Option<&Name>) {
     let tokens = tokens(painter.ctx());
-    for map in &layout.maps {
+    let mut maps: Vec<_> = (shown.layout.maps.iter())
+        .filter(|map| shown.projection.rect.intersects(shown.rect_of(map.area)))
+        .collect();
+    maps.sort_by_key(|map| (Some(&map.name) != open, Reverse(map.area.size.width)));
+    let mut taken = Vec::<Rect>::new();
+    for map in maps {
         let rect = shown.rect_of(map.area);
-        if shown.projection.rect.intersects(rect) && rect.width() > 8.0 * GRID {
-            // A long name takes a second line before it is cut.
-            let font = FontId::proportional(theme::SMALL_SIZE);
-            let width = rect.width().max(14.0 * GRID);
-            let mut job = LayoutJob::simple(map.name.to_string(), font, tokens.text, width);
-            job.wrap.max_rows = 2;
-            let galley = painter.layout_job(job);
+        if rect.width() < 2.0 * GRID {
+            continue;
+        }
+        let font = FontId::proportional(theme::SMALL_SIZE);
+        let galley = painter.layout_no_wrap(shortened(&map.name, 24), font, tokens.text);
+        let size = galley.size() + vec2(2.0 * GRID, 0.0);
+        let inside = rect.center_bottom() - vec2(0.0, 3.0 * GRID);
+        let places = [
+            rect.center_bottom() + vec2(0.0, size.y / 2.0),
+            rect.center_top() - vec2(0.0, size.y / 2.0),
+            rect.left_center() - vec2(size.x / 2.0, 0.0),
+            rect.right_center() + vec2(size.x / 2.0, 0.0),
+        ];
+        // Outside a joined map it would seem to name its neighbour.
+        let places = if map.is_placed {
+            &[inside][..]
+        } else {
+            &places
+        };
+        let mut plates = places.iter().map(|at| Rect::from_center_size(*at, size));
+        let is_free = |plate: &Rect| {
+            !taken
+                .iter()
+                .any(|other| other.intersects(plate.shrink(1.0)))
+        };
+        if let Some(plate) = plates.find(is_free) {
             paint_plate(
                 painter,
-                (
-                    Align2::CENTER_CENTER,
-                    rect.center_bottom()
-                        - vec2(0.0, if map.is_placed { 3.0 * GRID } else { -GRID }),
-                ),
+                (Align2::CENTER_CENTER, plate.center()),
                 galley,
                 tokens.panel,
             );
+            taken.push(plate);
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, set: &PatternSet) {
     values_ui(ui, bench, set);
     heading_ui(ui, "Layers that the rules draw on");
     layers_ui(ui, bench, set);
-    heading_ui(ui, "Round what is painted");
+    heading_ui(ui, "Beyond what is painted");
     let mut continues = set.continues;
     if ui
         .checkbox(&mut continues, "Continue past the map's edges")

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use dungeon_content::conditions::TREASURE;
 use dungeon_content::property::{Referent, actor};
-use dungeon_content::{Column, Content, GamePath, Properties, Resolver, same_name};
+use dungeon_content::{Animation, Column, Content, GamePath, Properties, Resolver, same_name};
 use egui::{Response, ScrollArea, Ui, vec2};
 use egui_material_icons::icons::{
     ICON_CATEGORY, ICON_FLAG, ICON_LABEL, ICON_MAP, ICON_MUSIC_NOTE, ICON_SEARCH_OFF,
@@ -15,10 +15,10 @@ use super::listen::listen_ui;
 use crate::canvas::Thumbnail;
 use crate::theme::{self, GRID};
 use crate::widgets::{
-    CELL_SIZE, DialogSearch, buttons_ui, empty_ui, fit_cells, gallery_ui, list_room,
+    CELL_SIZE, DialogSearch, buttons_ui, counted, empty_ui, fit_cells, gallery_ui, list_room,
     matches_search, takes_enter,
 };
-use crate::workbench::{Dialog, GalleryCell, ListRow, Portrait, RowIcon, Workbench};
+use crate::workbench::{Dialog, GalleryCell, ListRow, Portrait, Workbench};
 
 /// Chooses one ability, actor, Granter, tile, map, track or Type by name.
 pub(crate) struct Picker {
@@ -39,6 +39,12 @@ struct Choice {
     name: String,
     detail: String,
     picture: Portrait,
+}
+
+impl Choice {
+    fn is_word(&self) -> bool {
+        matches!(self.picture, Portrait::Icon(icon) if icon.codepoint == ICON_LABEL.codepoint)
+    }
 }
 
 impl Picker {
@@ -77,13 +83,40 @@ impl Picker {
         }
     }
 
+    /// Chooses among the characters that images are named for, and gives that one's animations by state.
+    pub(crate) fn of_characters(
+        content: &Content,
+        choose: impl FnOnce(Vec<(String, Animation)>, &mut Workbench<'_>) + 'static,
+    ) -> Self {
+        let characters = content.characters();
+        let choice = |(name, states): &(String, Vec<(String, Animation)>)| {
+            let standing = Animation::for_state(states, "idle", "down").unwrap_or(&states[0].1);
+            Choice {
+                name: name.clone(),
+                detail: counted(states.len(), "animation"),
+                picture: Portrait::Sprite(standing.clone()),
+            }
+        };
+        let choices = characters.iter().map(choice).collect();
+        let picker = Self::new(content, Referent::Image, "", move |chosen, bench| {
+            if let Some((_, states)) = characters.into_iter().find(|(name, _)| *name == chosen) {
+                choose(states, bench);
+            }
+        });
+        Self {
+            title: "Choose a character",
+            advice: "No images are named like pip_walk_up_1.",
+            choices,
+            ..picker
+        }
+    }
+
     /// Moves a map, or the actors on it, to the top. Words such as `self` stay above those.
     fn put_first(&mut self, map: &str) {
         match self.referent {
-            Referent::Actor | Referent::Speaker => self.choices.sort_by_key(|choice| {
-                matches!(choice.picture, Portrait::Sprite(_))
-                    .then(|| !same_name(&choice.detail, map))
-            }),
+            Referent::Actor | Referent::Speaker => self
+                .choices
+                .sort_by_key(|choice| (!choice.is_word()).then(|| !same_name(&choice.detail, map))),
             Referent::Map => self
                 .choices
                 .sort_by_key(|choice| !same_name(&choice.name, map)),
@@ -150,7 +183,7 @@ fn choices(content: &Content, referent: Referent) -> Vec<Choice> {
         choice(
             own.unique_name(),
             own.get(&actor::MAP),
-            Portrait::Sprite(resolver.traits(own).get(&actor::SPRITE)),
+            Portrait::of_actor(&resolver.traits(own)),
         )
     };
     let actors = content.actors().map(|(_, own)| own);
@@ -256,7 +289,7 @@ impl Dialog for Picker {
             .or(shown.first())
             .filter(|_| !self.search.text.is_empty() && takes_enter(ui))
             .map(|choice| choice.name.clone());
-        let has_words = self.choices.iter().any(|choice| matches!(choice.picture, Portrait::Icon(icon) if icon.codepoint == ICON_LABEL.codepoint));
+        let has_words = self.choices.iter().any(Choice::is_word);
         let is_gallery = !has_words
             && matches!(
                 self.referent,
@@ -299,10 +332,7 @@ impl Dialog for Picker {
                     }
                     .ui(ui, bench),
                     (_, picture) => {
-                        let leading = match picture {
-                            Portrait::Sprite(sprite) => RowIcon::Sprite(sprite),
-                            Portrait::Icon(icon) => RowIcon::Icon(*icon),
-                        };
+                        let leading = picture.row_icon();
                         let row = |ui: &mut Ui| {
                             if self.referent == Referent::Track {
                                 listen_ui(ui, bench, &choice.name, &GamePath::new(&choice.detail));

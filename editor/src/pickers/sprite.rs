@@ -141,7 +141,7 @@ impl Dialog for SpriteGallery {
                     let cell = GalleryCell {
                         animation,
                         label: animation.label(),
-                        is_selected: *animation == self.current,
+                        is_selected: Some(index) == current,
                     };
                     match (
                         cell.ui(ui, bench).clicked(),

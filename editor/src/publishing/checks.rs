@@ -9,10 +9,9 @@ use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_
 
 use crate::solver::{balance_progress_ui, progress_ui, verdict_mark};
 use crate::theme::{GRID, tokens};
-use crate::widgets::{counted, inset_ui, line_ui, sentence, single_line, text_edit_ui};
+use crate::widgets::{counted, growth, inset_ui, line_ui, sentence, single_line, text_edit_ui};
 use crate::workbench::{Balancing, Solving};
 
-pub(super) const CHECKS_HEIGHT: f32 = 36.0 * GRID;
 const MOST_LISTED: usize = 100;
 
 /// The balance of the game as it would be, and then as it is. Each starts when what comes before it has ended.
@@ -20,6 +19,10 @@ const MOST_LISTED: usize = 100;
 pub(super) struct Balances {
     new: Option<Balancing>,
     old: Option<Balancing>,
+}
+
+pub(super) fn checks_height(ui: &Ui) -> f32 {
+    36.0 * GRID * growth(ui.ctx())
 }
 
 /// Four lists in a row. The solver is started if `solving` is empty.
@@ -41,9 +44,13 @@ pub(super) fn checks_ui(
             &mut |ui| balance_ui(ui, review, solving, balances),
         ];
         for list_ui in lists {
-            inset_ui(ui, vec2((width - 6.0 * GRID) / 4.0, CHECKS_HEIGHT), |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
-            });
+            inset_ui(
+                ui,
+                vec2((width - 6.0 * GRID) / 4.0, checks_height(ui)),
+                |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, list_ui);
+                },
+            );
         }
     });
 }
@@ -227,12 +234,7 @@ fn playtests_ui(ui: &mut Ui, review: &Review) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.weak("Playtests");
     if results.is_empty() {
-        line_ui(
-            ui,
-            ICON_INFO,
-            tokens.quiet,
-            "The game has none, so nothing shows that it can be won.",
-        );
+        line_ui(ui, ICON_INFO, tokens.quiet, "The game has none.");
     }
     results.sort_by_key(|result| result.outcome.is_ok());
     for result in results.into_iter().take(MOST_LISTED) {

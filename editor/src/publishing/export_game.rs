@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
+use dungeon_content::property::game;
 use dungeon_content::{Content, Name, Stored};
 use dungeon_slots::StoreError;
 use dungeon_slots::ship::{Platform, Players, ShipError, Shipment, Step, is_zip};
 use egui::{ProgressBar, ScrollArea, Ui};
-use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_WARNING};
+use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_WARNING};
 
 use super::player_build::PlayerBuild;
 use super::published::{place_ui, show_folder_ui};
@@ -51,7 +52,7 @@ fn platform_label(platform: Platform) -> (&'static str, &'static str) {
     match platform {
         Platform::Web => ("Web", "for itch.io or any web host; it plays on phones too"),
         Platform::Windows => ("Windows", "one program, for a double click"),
-        Platform::MacOs => ("macOS", "an app, which has never been tried on a Mac"),
+        Platform::MacOs => ("macOS", "an app (untested)"),
         other => (other.title(), "one program"),
     }
 }
@@ -115,6 +116,15 @@ impl ExportGameDialog {
             Some(path) if is_zip(path) => ui.weak("A zip. Leave off .zip to get a folder."),
             _ => ui.weak("A folder. End the name in .zip to get a zip."),
         };
+        if self.content.settings().get(&game::ID).is_empty() {
+            let text = "Players' saves are kept under the Title. Give the game an Id, in Game settings, and it can be renamed later.";
+            line_ui(
+                ui,
+                ICON_INFO,
+                tokens(ui).quiet,
+                egui::RichText::new(text).weak(),
+            );
+        }
         let has_player = self.build.ui(ui, &self.players, self.platform);
         self.objections_ui(ui);
         if let Some(failure) = &self.failure {

@@ -6,12 +6,12 @@ use dungeon_slots::{Acceptance, Handed, Offer, OfferReview};
 use egui::{Label, RichText, Ui, vec2};
 use egui_material_icons::icons::ICON_PLAY_ARROW;
 
-use super::checks::{Balances, CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
+use super::checks::{Balances, checks_height, checks_ui, note_ui, objections_ui};
 use super::published::close_ui;
 use super::report_publish;
 use crate::changes::MergeView;
 use crate::theme::GRID;
-use crate::widgets::{buttons_ui, inset_ui, labelled_button, primary_button};
+use crate::widgets::{buttons_ui, growth, inset_ui, labelled_button, primary_button};
 use crate::workbench::{Dialog, PlayMessage, Reloading, Session, Solving, Visit, Wait, Workbench};
 
 pub(super) struct OfferReviewDialog {
@@ -142,7 +142,8 @@ impl Dialog for OfferReviewDialog {
             note => RichText::new(format!("“{note}”")),
         };
         ui.add(Label::new(note).truncate());
-        let height = (ui.content_rect().height() - 62.0 * GRID).min(140.0 * GRID);
+        let height =
+            (ui.content_rect().height() - 62.0 * GRID).min(140.0 * GRID * growth(ui.ctx()));
         let before = self.acceptance.choices.clone();
         match self.review.get() {
             Some(OfferReview { merge, review, .. }) => {
@@ -153,7 +154,7 @@ impl Dialog for OfferReviewDialog {
                     merge,
                     &mut self.acceptance.choices,
                     changes,
-                    height - CHECKS_HEIGHT - 2.0 * GRID,
+                    height - checks_height(ui) - 2.0 * GRID,
                 );
                 checks_ui(ui, review, &mut self.solving, &mut self.balances);
                 self.review.status_ui(ui, "");

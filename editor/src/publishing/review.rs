@@ -6,11 +6,11 @@ use dungeon_slots::{Place, Publication, Release, Review};
 use egui::{Ui, vec2};
 use egui_material_icons::icons::ICON_WARNING;
 
-use super::checks::{Balances, CHECKS_HEIGHT, checks_ui, note_ui, objections_ui};
+use super::checks::{Balances, checks_height, checks_ui, note_ui, objections_ui};
 use super::{overtaken_warning, start_publish};
 use crate::changes::{ChangesView, describe_version};
 use crate::theme::{GRID, tokens};
-use crate::widgets::{confirm_ui, inset_ui, line_ui, shortened};
+use crate::widgets::{confirm_ui, growth, inset_ui, line_ui, shortened};
 use crate::workbench::{Command, Dialog, Loading, Message, Solving, Workbench};
 
 pub(crate) struct PublishDialog {
@@ -116,7 +116,8 @@ impl Dialog for PublishDialog {
                 })
             })
         });
-        let height = (ui.content_rect().height() - 66.0 * GRID).min(130.0 * GRID);
+        let height =
+            (ui.content_rect().height() - 66.0 * GRID).min(130.0 * GRID * growth(ui.ctx()));
         if loading.get().is_some_and(|loaded| loaded.has_verdict) {
             self.solving.clone_from(&self.known);
         }
@@ -137,7 +138,7 @@ impl Dialog for PublishDialog {
                     bench.send(Message::Command(Command::Update(release)));
                     ui.close();
                 }
-                let left = height - (ui.cursor().top() - top) - CHECKS_HEIGHT - 2.0 * GRID;
+                let left = height - (ui.cursor().top() - top) - checks_height(ui) - 2.0 * GRID;
                 self.view
                     .ui(ui, bench, &review.games, &review.differences, left);
                 checks_ui(ui, review, &mut self.solving, &mut self.balances);

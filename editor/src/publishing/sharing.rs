@@ -191,7 +191,7 @@ impl Dialog for ShareDialog {
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         self.sharing.advance();
-        ui.weak("They get the slot as you last saved it. Its history and your other slots stay private.");
+        ui.weak("Others get the slot as you last saved it. Its history and your other slots stay private.");
         let change = self.sharing.get().cloned().and_then(|sharing| {
             self.users_ui(ui, &sharing.users)
                 .or(self.links_ui(ui, bench, &sharing.links))

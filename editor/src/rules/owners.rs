@@ -1,14 +1,14 @@
 //! The list of everything that has rules, and the Granters and Types that a subject has rules from.
 
 use dungeon_content::property::actor;
-use dungeon_content::{Animation, Content, Resolver, Source, Subject, Traits, fold};
+use dungeon_content::{Content, Resolver, Source, Subject, Traits, fold};
 use egui::Ui;
 use egui_material_icons::icons::ICON_CASTLE;
 use serde_json::Value as Json;
 
 use super::as_list;
 use crate::widgets::{following_rows_ui, matches_search, search_ui, subject_icon};
-use crate::workbench::{ListRow, RowIcon, Workbench, game_rules, own_rules};
+use crate::workbench::{ListRow, Portrait, Workbench, game_rules, own_rules};
 
 #[derive(Default)]
 pub(super) struct OwnerList {
@@ -23,24 +23,27 @@ pub(super) struct Owner {
     pub(super) name: String,
     /// Such as `Granter` or `Actor on hall`.
     pub(super) kind: String,
-    sprite: Animation,
+    portrait: Portrait,
     pub(super) rule_count: usize,
 }
 
 impl Owner {
     pub(super) fn of(content: &Content, resolver: &Resolver<'_>, subject: Subject) -> Self {
-        let (kind, sprite) = match (&subject, content.properties(&subject)) {
+        let (kind, portrait) = match (&subject, content.properties(&subject)) {
             (Subject::Actor(_), Some(own)) => (
                 match own.place() {
                     _ if own.get(&actor::GRANTER) => "Granter".to_owned(),
                     Some((map, _)) => format!("Actor on {map}"),
                     None => "Actor on no map".to_owned(),
                 },
-                resolver.traits(own).get(&actor::SPRITE),
+                Portrait::of_actor(&resolver.traits(own)),
             ),
-            (Subject::Tile(name), _) => ("Tile".to_owned(), resolver.tile(name).frames),
-            (Subject::Type(_), _) => ("Type".to_owned(), Animation::EMPTY),
-            _ => ("For every map".to_owned(), Animation::EMPTY),
+            (Subject::Tile(name), _) => (
+                "Tile".to_owned(),
+                Portrait::Sprite(resolver.tile(name).frames),
+            ),
+            (Subject::Type(_), _) => ("Type".to_owned(), Portrait::Icon(subject_icon(&subject))),
+            _ => ("For every map".to_owned(), Portrait::Icon(ICON_CASTLE)),
         };
         Self {
             name: match &subject {
@@ -52,7 +55,7 @@ impl Owner {
             rule_count: as_list(own_rules(content, &subject)).len(),
             subject,
             kind,
-            sprite,
+            portrait,
         }
     }
 }
@@ -76,11 +79,7 @@ impl OwnerList {
         following_rows_ui(ui, found.len(), row.map(|row| row..row + 1), |ui, index| {
             let owner = found[index];
             let row = ListRow {
-                leading: match &owner.subject {
-                    Subject::Conditions(_) => RowIcon::Icon(ICON_CASTLE),
-                    subject if owner.sprite.is_empty() => RowIcon::Icon(subject_icon(subject)),
-                    _ => RowIcon::Sprite(&owner.sprite),
-                },
+                leading: owner.portrait.row_icon(),
                 label: &owner.name,
                 detail: &owner.rule_count.to_string(),
                 is_selected: owner.subject == shown,

@@ -2,7 +2,7 @@
 
 use dungeon_content::assets::Asset;
 use dungeon_content::property::actor;
-use dungeon_content::{Animation, Resolver, Subject, Value};
+use dungeon_content::{Resolver, Subject, Value};
 use egui::{
     Align, Align2, FontId, Label, Layout, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2,
     WidgetInfo,
@@ -40,7 +40,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             (
                 content.describe(subject),
                 kind,
-                Portrait::Sprite(resolver.traits(own).get(&actor::SPRITE)),
+                Portrait::of_actor(&resolver.traits(own)),
             )
         }
         Subject::Tile(name) => (
@@ -115,9 +115,6 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
             Portrait::Sprite(animation) => {
                 paint_chequers(ui.painter(), rect, GRID * 1.25);
                 paint_animation(ui, bench, &animation, rect);
-                if let Subject::Actor(_) = subject {
-                    sprite_button_ui(ui, bench, subject, animation, rect);
-                }
             }
             Portrait::Icon(icon) => {
                 ui.painter()
@@ -130,6 +127,9 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
                     tokens(ui).quiet,
                 );
             }
+        }
+        if let [Subject::Actor(_)] = subjects {
+            sprite_button_ui(ui, bench, subject, rect);
         }
         ui.add_space(GRID);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -170,13 +170,7 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, subjects: &[Subject]) {
 }
 
 /// An actor's Sprite is what is set first, and its row is often out of view.
-fn sprite_button_ui(
-    ui: &Ui,
-    bench: &mut Workbench<'_>,
-    subject: &Subject,
-    current: Animation,
-    rect: Rect,
-) {
+fn sprite_button_ui(ui: &Ui, bench: &mut Workbench<'_>, subject: &Subject, rect: Rect) {
     const LABEL: &str = "Choose its Sprite";
     let response = ui.interact(rect, ui.make_persistent_id(LABEL), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), LABEL));
@@ -190,6 +184,10 @@ fn sprite_button_ui(
             subjects: [subject.clone()].into(),
             name: actor::SPRITE.name.into(),
         };
+        let traits = Resolver::new(bench.content).traits_of(subject);
+        let current = traits
+            .map(|own| own.get(&actor::SPRITE))
+            .unwrap_or_default();
         bench.open(SpriteGallery::new(current, move |chosen, bench| {
             setter.set(bench, Value::Animation(chosen))
         }));

@@ -10,8 +10,8 @@ use super::reference::{Tone, reference_button};
 use super::values::{animation_ui, cell_from_pair, pair_ui, pick_on_map_ui};
 use crate::pickers::{Picker, SpriteGallery};
 use crate::theme::{self, tokens};
-use crate::widgets::{counted, icon_button};
-use crate::workbench::{ListRow, PendingPick, RowIcon, Workbench};
+use crate::widgets::icon_button;
+use crate::workbench::{PendingPick, Workbench};
 
 /// One entry of a list with a button to remove it. Says whether that was clicked.
 pub(super) fn entry_ui(ui: &mut Ui, index: usize, what: &str, add: impl FnOnce(&mut Ui)) -> bool {
@@ -176,40 +176,20 @@ pub(super) fn animations_ui(
 fn by_name_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
     let button = Button::new(egui::RichText::new("By name").color(tokens(ui).quiet))
         .frame_when_inactive(false);
-    Popup::menu(
-        &ui.add(button)
-            .on_hover_text("Fill them all from images named like pip_walk_up_1"),
-    )
-    .show(|ui| {
-        let characters = bench.content.characters();
-        if characters.is_empty() {
-            ui.weak("No images are named like pip_walk_up_1.");
-        }
-        egui::ScrollArea::vertical()
-            .max_height(12.0 * theme::ROW_HEIGHT)
-            .show(ui, |ui| {
-                ui.set_width(50.0 * theme::GRID);
-                for (name, animations) in characters {
-                    let standing = Animation::for_state(&animations, "idle", "down")
-                        .unwrap_or(&animations[0].1);
-                    let choice = ListRow {
-                        leading: RowIcon::Sprite(standing),
-                        label: &name,
-                        detail: &counted(animations.len(), "animation"),
-                        is_selected: false,
-                    };
-                    if choice.ui(ui, bench).clicked() {
-                        let subjects = row.setter.subjects.clone();
-                        bench.edit(format!("Set {}", row.name), move |transaction, _| {
-                            subjects.iter().try_for_each(|subject| {
-                                transaction.set_animations(subject, animations.clone())
-                            })
-                        });
-                        ui.close();
-                    }
-                }
-            });
-    });
+    let hint = "Fill them all from images named like pip_walk_up_1";
+    if !ui.add(button).on_hover_text(hint).clicked() {
+        return;
+    }
+    let (subjects, label) = (row.setter.subjects.clone(), format!("Set {}", row.name));
+    bench.open(Picker::of_characters(
+        bench.content,
+        move |animations, bench| {
+            bench.edit(label, move |transaction, _| {
+                (subjects.iter())
+                    .try_for_each(|subject| transaction.set_animations(subject, animations.clone()))
+            })
+        },
+    ));
 }
 
 pub(super) fn path_ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>, points: &[Position]) {

@@ -34,7 +34,7 @@ pub(super) fn rows(content: &Content, subject: &Subject, traits: &Traits<'_>) ->
         |row: &&Property| [actor::INVENTORY.name, actor::ESS.name].contains(&row.name);
     for row in actor::ALL
         .iter()
-        .filter(|_| traits.is_treasure())
+        .filter(|_| traits.is_treasure() || traits.get(&actor::TRADE) && !traits.get(&actor::PURGE))
         .filter(is_contents)
     {
         rows.push(OwnValue {

@@ -1,6 +1,6 @@
 //! The control for each kind of value.
 
-use dungeon_content::property::{Kind, Property, Referent, actor};
+use dungeon_content::property::{Kind, Property, Referent, actor, map};
 use dungeon_content::{Animation, Decimal, Position, Value};
 use egui::{Checkbox, RichText, Ui};
 use egui_material_icons::icons::ICON_MY_LOCATION;
@@ -90,6 +90,13 @@ pub(super) fn ui(ui: &mut Ui, bench: &mut Workbench<'_>, row: &Row<'_>) {
         (_, Some(Value::Animations(states))) => lists::animations_ui(ui, bench, row, states),
         (_, Some(Value::Inventory(stacks))) => inventory::ui(ui, bench, row, stacks),
         (_, Some(Value::Path(points))) => lists::path_ui(ui, bench, row, points),
+        // Its default, 0 and 0, would look like a place.
+        (Kind::Pair(_), _) if name == map::WORLD.name && !row.is_set => {
+            let text = "Not placed";
+            if reference_button(ui, bench, name, text, None, Tone::Dimmed).clicked() {
+                bench.requests.push(Request::Show(Pane::World));
+            }
+        }
         (_, Some(Value::Pair(pair))) => {
             pair_ui(ui, bench, row, name, *pair, |pair| Ok(Value::Pair(pair)))
         }

@@ -13,7 +13,7 @@ use super::saving::ask_to_save;
 use super::sign_in::{report_failed_change, report_failure};
 use crate::changes::MergeView;
 use crate::theme::GRID;
-use crate::widgets::{confirm_ui, inset_ui};
+use crate::widgets::{confirm_ui, growth, inset_ui};
 use crate::workbench::{Dialog, Reloading, Session, UPDATE_STEP, Wait, Workbench};
 
 const FAILURE: &str = "The slot was not updated";
@@ -89,7 +89,8 @@ impl Dialog for UpdateDialog {
             self.merge(bench);
         }
         self.outcome.advance();
-        let height = (ui.content_rect().height() - 50.0 * GRID).min(130.0 * GRID);
+        let height =
+            (ui.content_rect().height() - 50.0 * GRID).min(130.0 * GRID * growth(ui.ctx()));
         let before = self.choices.clone();
         match self.outcome.get() {
             Some(Outcome {

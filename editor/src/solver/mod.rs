@@ -53,7 +53,7 @@ fn measuring_ui<T>(
     playing: impl Fn(u32) -> String,
 ) {
     ui.horizontal(|ui| {
-        if ui.button("Cancel").accessible_name(cancel).clicked() {
+        if ui.button("Stop").accessible_name(cancel).clicked() {
             run.cancel();
         }
         let bar = ProgressBar::new(run.steps_done() as f32 / run.steps as f32)

@@ -37,17 +37,19 @@ pub(crate) fn solver_ui(ui: &mut Ui, bench: &mut Workbench<'_>, solving: Option<
                 if !solving.content.plays_like(bench.content) {
                     ui.colored_label(tokens(ui).accent_text, "The game has been edited since.");
                 }
-                if let Ok(solution) = result {
-                    _ = ui.add(
-                        Label::new(RichText::new(format!("Assumed: {}", solution.assumes)).weak())
-                            .truncate(),
-                    );
-                }
             });
             ScrollArea::vertical()
                 .auto_shrink(false)
                 .show(ui, |ui| match result {
-                    Ok(solution) => solution_ui(ui, bench, solution),
+                    Ok(solution) => {
+                        solution_ui(ui, bench, solution);
+                        ui.add(
+                            Label::new(
+                                RichText::new(format!("Assumed: {}", solution.assumes)).weak(),
+                            )
+                            .wrap(),
+                        );
+                    }
                     Err(error) => line_ui(ui, ICON_ERROR, tokens(ui).danger, sentence(error)),
                 });
         }

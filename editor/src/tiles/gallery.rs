@@ -47,7 +47,7 @@ pub(crate) struct DraggedTile(pub(crate) Name);
 
 impl TileGallery {
     pub(crate) fn tab_bar_ui(&mut self, ui: &mut Ui) {
-        search_ui(ui, &mut self.search, "Search tiles", 40.0 * GRID);
+        search_ui(ui, &mut self.search, "Search tiles", 29.0 * GRID);
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -65,7 +65,7 @@ impl TileGallery {
             let (icon, text) = if self.search.is_empty() {
                 (ICON_GRID_VIEW, "Press + to draw a tile.")
             } else {
-                (ICON_SEARCH_OFF, "No tile has such a name.")
+                (ICON_SEARCH_OFF, "No tile matches. Try fewer letters.")
             };
             return empty_ui(ui, icon, text, |_| {});
         }

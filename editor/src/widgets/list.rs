@@ -42,7 +42,8 @@ pub(crate) fn empty_ui(ui: &mut Ui, icon: MaterialIcon, text: &str, actions: imp
 }
 
 /// The words of other editors, each with the start of ours for the same thing.
-const USUAL_WORDS: [(&str, &str); 3] = [
+const USUAL_WORDS: [(&str, &str); 4] = [
+    ("dark", "light theme"),
     ("templates", "granter"),
     ("settings", "condition"),
     ("items", "abilit"),

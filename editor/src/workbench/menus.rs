@@ -125,7 +125,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 NewAbility, "New ability", ICON_ADD;
                 NewType, "New Type…", ICON_ADD;
                 NewSound, "New sound…", ICON_ADD;
-                AddSound, "Add a sound…", ICON_ADD;
+                AddSound, "Add a sound file…", ICON_ADD;
                 FullSoundSet, "Add a full set of sounds", ICON_LIBRARY_MUSIC;
             },
             section! {
@@ -190,7 +190,7 @@ pub(crate) const MENUS: &[Menu] = &[
                 Show(Pane::Balance), "The balance, as last measured", ICON_BALANCE;
                 Show(Pane::Feel), "The feel, as last measured", ICON_VIBRATION;
                 FoldFrames, "Fold the frames of animations away", ICON_UNFOLD_LESS;
-                ToggleTheme, "Light or dark theme", ICON_LIGHT_MODE;
+                ToggleTheme, "Light theme", ICON_LIGHT_MODE;
                 ResetLayout, "Reset the layout", ICON_DASHBOARD;
             },
         ],

@@ -284,3 +284,11 @@ fn find_anything_is_fuzzy_and_knows_settings_flags_dialogue_and_the_usual_words(
         editor.key(Key::Escape).key(Key::Escape);
     }
 }
+
+#[test]
+fn a_map_that_has_no_place_among_the_others_leads_to_the_world_panel() {
+    let mut editor = two_maps();
+    editor.click("cellar");
+    assert!(!editor.has("World X"));
+    assert!(editor.click("World").has("Thumbnail of hall"));
+}

@@ -151,12 +151,13 @@ fn undo_everything(editor: &mut Driver, start: &Stored) -> usize {
 #[test]
 fn random_input_never_panics_in_the_panels_that_have_no_tab_at_first() {
     let start = sample_game("stolen-wind");
-    let ways: [&[&str]; 5] = [
+    let ways: [&[&str]; 6] = [
         &["Game", "Look"],
         &["Game", "Languages"],
         &["View", "The balance, as last measured"],
         &["View", "The feel, as last measured"],
         &["Open in the Rules tab"],
+        &["Edit", "Edit the dialogue"],
     ];
     for (seed, way) in (0..).zip(ways) {
         let (mut editor, mut dice) = (Driver::editing(&start), Dice::new(seed));

@@ -303,3 +303,39 @@ fn a_click_on_an_actors_portrait_chooses_its_sprite() {
         json!(["ready_sign.csv"])
     );
 }
+
+#[test]
+fn the_ready_shopkeeper_sells_and_the_ready_companion_joins() {
+    let mut editor = blank_game();
+    editor
+        .click_through(&["Game", "New ability"])
+        .enter("Name", "Gem");
+    editor.click("Map panel");
+    pick(
+        place_ready(&mut editor, "Shopkeeper", 1, 1),
+        "Slot 1: empty",
+        "Gem",
+    );
+    place_ready(&mut editor, "Companion", 2, 2);
+    let steps = "move right; read; move up; choose Gem; expect has(\"Gem\")";
+    assert_eq!(play(&editor.saved(), steps).unwrap().party().len(), 2);
+}
+
+#[test]
+fn a_click_in_the_actors_list_keeps_the_rules_tab_in_view() {
+    let mut editor = blank_game();
+    place_ready(&mut editor, "Sign", 1, 1)
+        .ctrl(Key::L)
+        .click("Hero");
+    assert!(editor.has("Add rule") && !editor.has("Map canvas"));
+}
+
+#[test]
+fn by_name_finds_a_character_as_it_is_typed() {
+    let mut editor = blank_game();
+    place_ready(&mut editor, "Companion", 2, 2);
+    place(&mut editor, "Twin", 4, 4);
+    pick(&mut editor, "By name", "ready_companion");
+    let animations = &dumped_actor(editor.content(), "Twin")["Animations"];
+    assert!(animations.to_string().contains("ready_companion_walk_up_1"));
+}

@@ -226,13 +226,7 @@ fn a_bad_file_is_listed_refuses_edits_and_survives_a_save() {
 #[test]
 fn the_last_slot_and_the_theme_are_remembered() {
     let mut editor = with_unsaved_wall();
-    editor.click_through(&[
-        "Slot",
-        "other",
-        "Save changes",
-        "View",
-        "Light or dark theme",
-    ]);
+    editor.click_through(&["Slot", "other", "Save changes", "View", "Light theme"]);
     let Driver { harness, sandbox } = editor;
     drop(harness);
     let editor = Driver::start(sandbox, "guest", None);

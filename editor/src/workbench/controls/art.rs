@@ -1,6 +1,7 @@
 //! The game's animations as pictures and as cells of a gallery.
 
-use dungeon_content::Animation;
+use dungeon_content::property::actor;
+use dungeon_content::{Animation, Traits};
 use dungeon_stage::paint_image;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -8,8 +9,9 @@ use egui::{
     vec2,
 };
 use egui_material_icons::MaterialIcon;
-use egui_material_icons::icons::{ICON_BLOCK, ICON_BROKEN_IMAGE};
+use egui_material_icons::icons::*;
 
+use super::RowIcon;
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{CELL_SIZE, animation_frame, paint_chequers};
 use crate::workbench::Workbench;
@@ -128,4 +130,35 @@ impl GalleryCell<'_> {
 pub(crate) enum Portrait {
     Sprite(Animation),
     Icon(MaterialIcon),
+}
+
+impl Portrait {
+    pub(crate) fn of_actor(traits: &Traits<'_>) -> Self {
+        let sprites = [&actor::SPRITE, &actor::OPEN_SPRITE].map(|key| traits.get(key));
+        match sprites.into_iter().find(|sprite| !sprite.is_empty()) {
+            Some(sprite) => Self::Sprite(sprite),
+            None => Self::Icon(icon_of(traits)),
+        }
+    }
+
+    pub(crate) fn row_icon(&self) -> RowIcon<'_> {
+        match self {
+            Self::Sprite(sprite) => RowIcon::Sprite(sprite),
+            Self::Icon(icon) => RowIcon::Icon(*icon),
+        }
+    }
+}
+
+fn icon_of(traits: &Traits<'_>) -> MaterialIcon {
+    if traits.own().get(&actor::GRANTER) {
+        ICON_AUTO_AWESOME
+    } else if traits.get(&actor::GOAL) {
+        ICON_FLAG
+    } else if traits.get(&actor::PORTAL).is_some() {
+        ICON_DOOR_OPEN
+    } else if !traits.get(&actor::BGM).is_empty() {
+        ICON_MUSIC_NOTE
+    } else {
+        ICON_PERSON
+    }
 }
