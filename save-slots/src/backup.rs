@@ -28,9 +28,9 @@ impl Home {
         name.push(".partial");
         let partial = destination.with_file_name(name);
         disk::create_folders(partial.parent().unwrap_or(&partial))?;
-        let mut builder = fs::DirBuilder::new();
+        let builder = &mut fs::DirBuilder::new();
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
         builder.create(&partial).during("create", &partial)?;
 
         let copy = || {

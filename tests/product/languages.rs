@@ -57,6 +57,7 @@ fn message(game: &Stored, source: &str) -> (String, Status) {
     (found.translation().to_owned(), found.status())
 }
 
+#[cfg(target_os = "linux")]
 fn gettext(sandbox: &Sandbox, command: &str) {
     let mut words = command.split(' ');
     let mut program = assert_cmd::Command::new(words.next().unwrap());

@@ -143,10 +143,11 @@ impl Behavior<Pane> for Dock<'_, '_> {
         response.widget_info(|| {
             WidgetInfo::selected(Role::Tab, true, state.active, format!("{title} panel"))
         });
-        let was_active = ui.data_mut(|data| {
-            std::mem::replace(data.get_temp_mut_or(id.with("active"), false), state.active)
-        });
-        if state.active && !was_active {
+        // It comes into view when it is chosen, and again when its bar changes width.
+        let now = state.active.then(|| ui.clip_rect().width());
+        let before = ui
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or(id.with("active"), None), now));
+        if state.active && now != before {
             // With room for the arrows, which lie over the ends of the bar.
             let wanted = rect.expand2(vec2(6.0 * GRID, 0.0));
             ui.scroll_to_rect_animation(wanted, None, ScrollAnimation::none());

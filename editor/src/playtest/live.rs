@@ -64,6 +64,8 @@ impl LiveValues {
                         .flags()
                         .into_iter()
                         .map(|flag| flag.name)
+                        // An actor's own values show with that actor.
+                        .filter(|name| bench.content.own_value(name).is_none())
                         .collect(),
                 )
             })
@@ -225,10 +227,7 @@ fn cell_ui(
         None => {}
     }
     if !report.outcome.is_empty() {
-        ui.weak(format!(
-            "It would come to this: {}",
-            report.outcome.join(". ")
-        ));
+        ui.weak(format!("What would happen. {}", report.outcome.join(". ")));
     }
     if report.actors.len() > 1 {
         ui.horizontal_wrapped(|ui| {

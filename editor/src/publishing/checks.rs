@@ -9,9 +9,12 @@ use egui_material_icons::icons::{ICON_CHECK_CIRCLE, ICON_ERROR, ICON_INFO, ICON_
 
 use crate::solver::{balance_progress_ui, progress_ui, verdict_mark};
 use crate::theme::{GRID, tokens};
-use crate::widgets::{counted, growth, inset_ui, line_ui, sentence, single_line, text_edit_ui};
+use crate::widgets::{
+    counted, growth, inset_ui, line_ui, sentence, shortened, single_line, text_edit_ui,
+};
 use crate::workbench::{Balancing, Solving};
 
+const LONGEST_FAILURE: usize = 60;
 const MOST_LISTED: usize = 100;
 
 /// The balance of the game as it would be, and then as it is. Each starts when what comes before it has ended.
@@ -251,12 +254,20 @@ fn playtests_ui(ui: &mut Ui, review: &Review) {
                 tokens.accent_text,
                 format!("{} fails, as is known", result.name),
             ),
-            Err(error) => line_ui(
-                ui,
-                ICON_ERROR,
-                tokens.danger,
-                format!("{} fails at {error}", result.name),
-            ),
+            Err(error) => {
+                // One long cause would push the other failures out of view.
+                let text = format!("{} fails at {error}", result.name);
+                ui.scope(|ui| {
+                    line_ui(
+                        ui,
+                        ICON_ERROR,
+                        tokens.danger,
+                        shortened(&text, LONGEST_FAILURE),
+                    )
+                })
+                .response
+                .on_hover_text(text);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use dungeon_content::assets::Asset;
 use dungeon_content::property::actor;
-use dungeon_content::{Resolver, Subject, Value};
+use dungeon_content::{Animation, Resolver, Subject, Value};
 use egui::{
     Align, Align2, FontId, Label, Layout, Rect, RichText, Role, Sense, StrokeKind, Ui, Vec2,
     WidgetInfo,
@@ -185,11 +185,26 @@ fn sprite_button_ui(ui: &Ui, bench: &mut Workbench<'_>, subject: &Subject, rect:
             name: actor::SPRITE.name.into(),
         };
         let traits = Resolver::new(bench.content).traits_of(subject);
+        let opens = (traits.as_ref()).is_some_and(|own| !own.get(&actor::OPEN_SPRITE).is_empty());
         let current = traits
             .map(|own| own.get(&actor::SPRITE))
             .unwrap_or_default();
         bench.open(SpriteGallery::new(current, move |chosen, bench| {
-            setter.set(bench, Value::Animation(chosen))
+            bench.edit("Set Sprite", move |transaction, _| {
+                // A door that is given `gate` opens as `gate_open`, and not as its old self.
+                let open = chosen.frame(0).map(|image| format!("{image}_open"));
+                let open =
+                    open.filter(|open| opens && transaction.content().images().contains(open));
+                if let Some(open) = open {
+                    let open = Value::Animation(Animation::new([open]));
+                    transaction.set_or_inherit(
+                        &setter.subjects[0],
+                        actor::OPEN_SPRITE.name,
+                        Some(open),
+                    )?;
+                }
+                setter.apply(transaction, Some(Value::Animation(chosen)))
+            })
         }));
     }
 }

@@ -260,7 +260,7 @@ impl Game {
                 "it ties with {} on ZIndex, and is lower on screen or later in the list",
                 self.name(*other)
             ),
-            (None, None) => "no other hitbox is there".to_owned(),
+            (None, None) => "nothing else is there".to_owned(),
         }
     }
 

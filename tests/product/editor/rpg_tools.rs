@@ -325,9 +325,11 @@ fn the_ready_shopkeeper_sells_and_the_ready_companion_joins() {
 fn a_click_in_the_actors_list_keeps_the_rules_tab_in_view() {
     let mut editor = blank_game();
     place_ready(&mut editor, "Sign", 1, 1)
+        .key(Key::Enter)
         .ctrl(Key::L)
         .click("Hero");
-    assert!(editor.has("Add rule") && !editor.has("Map canvas"));
+    assert!(editor.has("Add rule") && editor.has("Rules of Hero"));
+    assert!(!editor.has("Map canvas"));
 }
 
 #[test]
@@ -338,4 +340,15 @@ fn by_name_finds_a_character_as_it_is_typed() {
     pick(&mut editor, "By name", "ready_companion");
     let animations = &dumped_actor(editor.content(), "Twin")["Animations"];
     assert!(animations.to_string().contains("ready_companion_walk_up_1"));
+}
+
+#[test]
+fn a_door_that_gets_a_new_picture_opens_as_that_one_does() {
+    let mut editor = Driver::editing(&sample_game("stolen-wind"));
+    place_ready(&mut editor, "Locked Door", 3, 6).enter("Unique Name", "Wicket");
+    pick(&mut editor, "Choose its Sprite", "gate");
+    assert_eq!(
+        dumped_actor(editor.content(), "Wicket")["Open Sprite"],
+        json!(["gate_open.csv"])
+    );
 }

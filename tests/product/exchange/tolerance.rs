@@ -3,7 +3,7 @@
 use base64::Engine;
 use serde_json::json;
 
-use super::tiled::{map, plain_map, with_art};
+use super::tiled::{plain_map, with_art};
 use super::walls::{column, floored};
 use super::*;
 
@@ -129,7 +129,10 @@ fn objects_that_are_turned_scaled_or_large_and_off_the_grid_are_where_tiled_draw
         let objects = format!(
             r#"<objectgroup><object name="player" visible="0" gid="1" x="0" y="16"/><object gid="1" {place}/></objectgroup>"#
         );
-        sandbox.write("m.tmx", map("", &format!("{tileset}{objects}")));
+        sandbox.write(
+            "m.tmx",
+            super::tiled::map("", &format!("{tileset}{objects}")),
+        );
         import(&sandbox, &format!("m.tmx --name m{index}"));
         assert_alike(
             &rendered(&sandbox, &format!("game --map m{index}")),

@@ -254,3 +254,14 @@ fn a_floor_that_says_passable_opens_no_wall_and_a_wall_with_more_to_say_is_an_ac
     let own = crate::dumped_actor(&imported(&floored("", &gate), ""), "Last one");
     assert!(own["Blocking"] == true && own["opens_with"] == "key");
 }
+
+#[test]
+fn a_tile_that_blocks_through_its_granter_agrees_with_its_own_export() {
+    let sandbox = Sandbox::default();
+    sandbox.dungeon("copy sample:stolen-wind game").succeeded();
+    sandbox
+        .dungeon("export game --map Village -o again.tmx")
+        .succeeded();
+    let said = import(&sandbox, "again.tmx");
+    assert!(!said.contains("block in the file"), "{said}");
+}

@@ -121,9 +121,7 @@ impl Session {
             [Subject::Tile(_)] => {
                 "It will be erased from these maps, and taken out of these animations."
             }
-            _ => {
-                "These references will be broken. Problems lists them, and a playtest that has one fails."
-            }
+            _ => "What names it will be broken, and show in Problems or as a failing playtest.",
         };
         if uses.is_empty() {
             delete(self);

@@ -49,6 +49,11 @@ impl Canvas<'_> {
         let fighters = self.game.fighters();
         let is_wide = field.width() > 2.0 * field.height();
         let friends = fighters.iter().filter(|fighter| !fighter.is_enemy).count();
+        // Tags hang below the fighters. One line is always kept, so that a first tag moves nobody.
+        let tag_lines = (fighters.iter().map(|fighter| self.tags(fighter.id).len())).fold(
+            usize::from(self.game.content().format() == Format::Two),
+            usize::max,
+        );
         let mut places = Vec::new();
         for is_enemy in [false, true] {
             let side: Vec<_> = fighters
@@ -69,10 +74,7 @@ impl Canvas<'_> {
                 )
             };
             let mut room = if is_enemy { theirs } else { ours };
-            // Tags hang below it.
-            if self.game.content().format() == Format::Two {
-                room.max.y -= TAG * unit;
-            }
+            room.max.y -= tag_lines as f32 * TAG * unit;
             let width = (room.width() / side.len() as f32)
                 .min(if side.len() == 1 { 11.0 } else { 10.0 } * unit);
             let slide = (1.0 - easing::cubic_out(entrance))

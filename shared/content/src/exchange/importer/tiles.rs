@@ -377,7 +377,8 @@ impl Importer<'_> {
             own.and_then(|own| own.value(key))
                 .is_some_and(|own| own != value)
         };
-        let blocks = own.is_some_and(|own| own.get(&actor::BLOCKING));
+        let traits = Resolver::new(self.content()).traits_of(&subject);
+        let blocks = traits.is_some_and(|traits| traits.get(&actor::BLOCKING));
         if entry.iter().any(differs) {
             self.warn_of("Tiles that have other values in the game than in the file stay as the game has them", name);
         }
