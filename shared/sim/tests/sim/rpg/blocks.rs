@@ -269,6 +269,6 @@ fn an_enemy_stops_using_an_item_that_it_has_run_out_of() {
     let rounds = "; choose Attack; press confirm; wait 200".repeat(3);
     check(
         &sketch.game(),
-        &format!("move left{rounds}; expect hp(\"b1\") == 20"),
+        &format!("move left{rounds}; expect hp(\"b0\") == 20"),
     );
 }
