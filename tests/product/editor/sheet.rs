@@ -160,7 +160,7 @@ fn a_granter_is_made_from_an_actor_and_dragged_onto_the_map() {
     let from = editor.locate("Coffer");
     editor.drag_between(from, editor.point(6, 3));
     assert!(editor.has("Actor on hall at 6, 3") && editor.has("from Coffer"));
-    for name in ["Old Chest", "Coffer 2"] {
+    for name in ["Old Chest", "Coffer 1"] {
         let actor = dumped_actor(editor.content(), name);
         assert!(
             ["Sprite", "Inventory", "Trade", "Weight"]
