@@ -18,5 +18,6 @@ pub(crate) fn new_ability(session: &mut Session) {
         selection.unnamed_ability = Some(row);
         Ok(())
     });
+    session.preferences.layout.show(Pane::Properties);
     session.preferences.layout.show(Pane::Abilities);
 }

@@ -222,6 +222,9 @@ impl Selection {
         self.inspected = inspected;
         self.floating.clone_from(&earlier.floating);
         self.regions = if with_regions { regions } else { [None, None] };
+        // A field that took the keyboard now would take the next Ctrl+Z too.
+        self.unnamed_ability = None;
+        self.has_new_receiver = false;
     }
 
     /// What the Properties panel shows.

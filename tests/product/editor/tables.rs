@@ -293,7 +293,7 @@ fn a_track_is_added_heard_given_and_renamed() {
 fn a_new_ability_takes_its_name_at_once_and_a_new_terrain_waits_for_its_first_tile() {
     let mut editor = Driver::editing(&two_rooms());
     editor
-        .click_through(&["Abilities panel", "New ability"])
+        .click_through(&["Undo panel", "Abilities panel", "New ability"])
         .type_text("Rope")
         .key(Key::Enter);
     assert!(editor.content().abilities().get("Rope").is_some());
