@@ -9,7 +9,7 @@ use crate::pickers::{Picker, SpriteGallery};
 use crate::sheet::{Tone, drop_down_ui, labelled_ui, reference_button};
 use crate::theme::{self, GRID, tokens};
 use crate::widgets::{group_ui, paint_chequers};
-use crate::workbench::{TextField, Workbench, paint_animation};
+use crate::workbench::{Pane, TextField, Workbench, paint_animation};
 
 fn help(column: Column) -> &'static str {
     match column {
@@ -141,8 +141,9 @@ pub(crate) fn cell_ui(
             } else {
                 String::new()
             };
+            // A new ability is named in the form, or in the table while the form is out of view.
             let is_new = column == Column::Name
-                && has_room
+                && (has_room || !bench.is_shown(Pane::Properties))
                 && bench
                     .selection
                     .unnamed_ability

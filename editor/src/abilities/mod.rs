@@ -18,6 +18,5 @@ pub(crate) fn new_ability(session: &mut Session) {
         selection.unnamed_ability = Some(row);
         Ok(())
     });
-    session.preferences.layout.show(Pane::Properties);
     session.preferences.layout.show(Pane::Abilities);
 }

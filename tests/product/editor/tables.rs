@@ -290,10 +290,23 @@ fn a_track_is_added_heard_given_and_renamed() {
 }
 
 #[test]
+fn a_new_ability_is_named_in_the_table_while_its_form_is_out_of_view() {
+    for hiding in ["Undo panel", "Enlarge this panel"] {
+        let mut editor = Driver::editing(&two_rooms());
+        editor
+            .click_through(&["Abilities panel", hiding, "New ability"])
+            .type_text("Rope")
+            .key(Key::Enter);
+        assert!(editor.content().abilities().get("Rope").is_some());
+        assert!(!editor.has("Add to Battle Stats"), "{hiding}");
+    }
+}
+
+#[test]
 fn a_new_ability_takes_its_name_at_once_and_a_new_terrain_waits_for_its_first_tile() {
     let mut editor = Driver::editing(&two_rooms());
     editor
-        .click_through(&["Undo panel", "Abilities panel", "New ability"])
+        .click_through(&["Abilities panel", "New ability"])
         .type_text("Rope")
         .key(Key::Enter);
     assert!(editor.content().abilities().get("Rope").is_some());
